@@ -1,0 +1,57 @@
+//! Is there an orphan: a solution that is rejected together with all its images? If there is none,
+//! the formula loses no class of solutions, and may be breaking symmetry on purpose.
+
+use itertools::Itertools;
+
+use super::Search;
+use super::tight::{Rejections, try_solutions};
+use crate::cnf::model::{Choices, Model};
+use crate::cnf::{Sink, Var};
+use crate::engine::Limit;
+use crate::engine::sat::solver::Solver;
+use crate::problem::Solution;
+use crate::problem::symmetry::Symmetry;
+
+pub(super) fn find(rejections: &Rejections<'_>, rejected: &Solution, limit: &Limit) -> Search<Solution> {
+    let formula = rejections.formula;
+    let mut solver = formula.solver(limit);
+    let mut is_orphan = |solution: &Solution| {
+        for symmetry in Symmetry::all() {
+            let image = solution.queens().map(|queen| symmetry.apply(queen, formula.n));
+            if solver.solve_assuming(&formula.board(image)).ok()? {
+                return Some(false);
+            }
+        }
+        Some(true)
+    };
+    if is_orphan(rejected) == Some(true) {
+        return Search::Found(rejected.clone());
+    }
+    let by_patterns =
+        (rejections.is_complete && formula.n > 10).then(|| among_patterns(rejections, &limit.first_half()));
+    by_patterns.flatten().unwrap_or_else(|| try_solutions(formula, limit, is_orphan))
+}
+
+/// Asks a solver for a solution of which each image matches some rejected pattern.
+fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<Solution>> {
+    let formula = rejections.formula;
+    let model = Model::of_whole_board(&formula.problem, Choices::default());
+    let mut solver = Solver::within(limit);
+    model.write(&mut solver);
+    let mut fresh = (model.board_variables()..).map(|index| Var::from_index(index).is(true));
+    for symmetry in Symmetry::all() {
+        let matches = fresh.by_ref().take(rejections.patterns.len()).collect_vec();
+        solver.clause(&matches);
+        for (&matched, pattern) in matches.iter().zip(&rejections.patterns) {
+            for &lit in pattern {
+                let image = symmetry.apply(formula.square_of(lit)?, formula.n);
+                solver.clause(&[!matched, formula.queen_on(image).var().is(lit.is_positive())]);
+            }
+        }
+    }
+    if !solver.solve().ok()? {
+        return Some(Search::Absent);
+    }
+    let queens = solver.true_variables().filter_map(|var| model.square_of(var)).collect_vec();
+    Solution::new(&formula.problem, &queens).ok().map(Search::Found)
+}

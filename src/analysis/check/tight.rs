@@ -1,0 +1,231 @@
+//! Does the formula reject a solution?
+//!
+//! Most clauses are plainly true in every solution. The others fall into parts that share no helper
+//! variable, and a part usually touches one line of the board, on which a solution has only a few
+//! patterns. Trying those lists every partial board that the formula rejects, and a native engine
+//! then says whether any of them extends to a solution. Nothing is enumerated, unless some part
+//! touches too much of the board.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Mutex;
+
+use itertools::Itertools;
+
+use super::Search;
+use super::formula::Formula;
+use super::propagate::Propagator;
+use crate::cnf::{Lit, Sink, Var};
+use crate::engine::Limit;
+use crate::engine::auto::Auto;
+use crate::engine::run::Monitor;
+use crate::engine::sat::solver::Solver;
+use crate::engine::{Answer, Goal, Options, Run, Status, Stop, find_one};
+use crate::problem::{Direction, Solution, Square};
+use crate::vector::Backend;
+
+/// A part with more patterns than this is judged by trying solutions.
+const MOST_PATTERNS: usize = 20_000;
+/// Up to this size all solutions can be tried; above it, so many random ones.
+const LARGEST_ENUMERATED: usize = 14;
+const SAMPLES: u64 = 300;
+
+/// What the formula rejects, as far as is known without looking at solutions.
+pub(super) struct Rejections<'a> {
+    pub(super) formula: &'a Formula,
+    /// Sets of board literals that the formula does not allow together.
+    pub(super) patterns: Vec<Vec<Lit>>,
+    /// Whether each rejected solution matches one of them.
+    pub(super) is_complete: bool,
+}
+
+impl<'a> Rejections<'a> {
+    pub(super) fn new(formula: &'a Formula, limit: &Limit) -> Self {
+        let mut rejections = Self { formula, patterns: Vec::new(), is_complete: true };
+        let is_helper = |lit: Lit| formula.square_of(lit).is_none();
+        // Filling in the helpers that unit clauses force often makes one part fall into many.
+        let forced = Propagator::new(formula, |clause| clause.iter().all(|&lit| is_helper(lit)));
+        let mut with_helpers = Vec::new();
+        for clause in formula.clauses.iter() {
+            if clause.iter().any(|&lit| is_helper(lit) && forced.is_true(lit)) {
+                continue;
+            }
+            let left = || clause.iter().copied().filter(|&lit| !forced.is_true(!lit));
+            if is_true_in_all_solutions(clause, formula) {
+                continue;
+            }
+            match left().any(is_helper) {
+                true => with_helpers.push(left().collect_vec()),
+                false => rejections.patterns.push(left().map(|lit| !lit).collect()),
+            }
+        }
+        for part in parts(with_helpers, formula) {
+            rejections.is_complete &= rejections.add_patterns_of(&part, limit).is_some();
+        }
+        rejections
+    }
+
+    /// `None` if the part has too many patterns, or time runs out.
+    fn add_patterns_of(&mut self, part: &[Vec<Lit>], limit: &Limit) -> Option<()> {
+        let formula = self.formula;
+        let variables: Vec<Var> = part.iter().flatten().map(|lit| lit.var()).sorted().dedup().collect();
+        let local = |lit: Lit| {
+            Var::from_index(variables.partition_point(|&var| var < lit.var())).is(lit.is_positive())
+        };
+        let squares: Vec<Square> = variables.iter().filter_map(|var| var.square(formula.n)).collect();
+        let patterns = peaceful_subsets(&squares)?;
+
+        let mut solver = Solver::within(limit);
+        for clause in part {
+            solver.clause(&clause.iter().map(|&lit| local(lit)).collect_vec());
+        }
+        for queens in patterns {
+            limit.check().ok()?;
+            let pattern = squares
+                .iter()
+                .map(|square| formula.queen_on(*square).var().is(queens.contains(square)))
+                .collect_vec();
+            if !solver.solve_assuming(&pattern.iter().map(|&lit| local(lit)).collect_vec()).ok()? {
+                self.patterns.push(pattern);
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn find_solution(&self, limit: &Limit) -> Search<Solution> {
+        let formula = self.formula;
+        let mut is_settled = self.is_complete;
+        for pattern in &self.patterns {
+            let squares = |value| {
+                pattern
+                    .iter()
+                    .filter(move |lit| lit.is_positive() == value)
+                    .filter_map(|&lit| formula.square_of(lit))
+            };
+            let problem = formula
+                .problem
+                .clone()
+                .with_queens(squares(true))
+                .and_then(|problem| problem.with_blocks(squares(false)));
+            match problem.map_or(Answer::Unknown, |problem| {
+                find_one(&Auto, &problem, &Options::default(), &limit.first_half())
+            }) {
+                Answer::Yes(solution) => return Search::Found(solution),
+                Answer::No => {}
+                Answer::Unknown => is_settled = false,
+            }
+            if limit.reached().is_some() {
+                return Search::Undecided(
+                    "time ran out before any solution was found to be rejected".to_owned(),
+                );
+            }
+        }
+        if is_settled {
+            return Search::Absent;
+        }
+        let mut solver = formula.solver(limit);
+        try_solutions(formula, limit, |solution| {
+            Some(!solver.solve_assuming(&formula.board(solution.queens())).ok()?)
+        })
+    }
+}
+
+/// Looks through the solutions, or a random sample of them, for one that `is_wanted`, which gives
+/// `None` when time runs out.
+pub(super) fn try_solutions(
+    formula: &Formula,
+    limit: &Limit,
+    mut is_wanted: impl FnMut(&Solution) -> Option<bool>,
+) -> Search<Solution> {
+    let (problem, mut tried) = (&formula.problem, 0);
+    let mut solutions = Vec::new();
+    let mut has_all = false;
+    if let (..=LARGEST_ENUMERATED, Ok(backend)) = (formula.n, Backend::chosen()) {
+        let listener = Mutex::new(|queens: Vec<Square>| {
+            solutions.push(Solution::new(problem, &queens).map_err(|_| Stop(()))?);
+            Ok(())
+        });
+        let (options, monitor) = (Options::default(), Monitor::new(limit.clone()));
+        let outcome =
+            Run::new(problem, &options, backend, &monitor).listening(Goal::All, &listener).execute(&Auto);
+        has_all = outcome.status == Status::Complete && outcome.count == solutions.len() as u64;
+    }
+    let sample = (0..if has_all { 0 } else { SAMPLES }).map_while(|seed| {
+        match find_one(&Auto, problem, &Options { seed: Some(seed), ..Options::default() }, limit) {
+            Answer::Yes(solution) => Some(solution),
+            _ => None,
+        }
+    });
+    for solution in solutions.into_iter().chain(sample) {
+        match is_wanted(&solution).filter(|_| limit.reached().is_none()) {
+            Some(true) => return Search::Found(solution),
+            Some(false) => tried += 1,
+            None => {
+                has_all = false;
+                break;
+            }
+        }
+    }
+    match has_all {
+        true => Search::Absent,
+        false => Search::Undecided(format!(
+            "{tried} solutions were tried and passed, but there are too many to try all"
+        )),
+    }
+}
+
+/// Whether the clause forbids two queens that attack each other, or offers a whole row or column.
+fn is_true_in_all_solutions(clause: &[Lit], formula: &Formula) -> bool {
+    let squares = |value| {
+        clause.iter().filter(move |lit| lit.is_positive() == value).filter_map(|&lit| formula.square_of(lit))
+    };
+    let fills = |direction: Direction| {
+        squares(true).counts_by(|square| direction.index_of(square, formula.n)).values().contains(&formula.n)
+    };
+    // Among any n + 1 squares two share a row, so the search for a pair ends early in a long clause.
+    squares(false)
+        .enumerate()
+        .any(|(earlier, square)| squares(false).take(earlier).any(|other| other.in_line_with(square)))
+        || clause.windows(2).any(|pair| pair[0] == !pair[1])
+        || clause.len() >= formula.n && (fills(Direction::Row) || fills(Direction::Column))
+}
+
+/// Groups clauses that are linked by helper variables. Each clause has one, as its last literal.
+fn parts(clauses: Vec<Vec<Lit>>, formula: &Formula) -> impl Iterator<Item = Vec<Vec<Lit>>> {
+    let mut leader: HashMap<Var, Var> = HashMap::new();
+    fn root(leader: &mut HashMap<Var, Var>, var: Var) -> Var {
+        let path = std::iter::successors(Some(var), |var| leader.get(var).copied()).collect_vec();
+        let (&root, followers) = path.split_last().unwrap_or((&var, &[]));
+        leader.extend(followers.iter().map(|&follower| (follower, root)));
+        root
+    }
+    for clause in &clauses {
+        let helpers = clause.iter().filter(|&&lit| formula.square_of(lit).is_none());
+        for (a, b) in helpers.tuple_windows() {
+            let (a, b) = (root(&mut leader, a.var()), root(&mut leader, b.var()));
+            if a != b {
+                leader.insert(a.max(b), a.min(b));
+            }
+        }
+    }
+    let mut parts: BTreeMap<Option<Var>, Vec<Vec<Lit>>> = BTreeMap::new();
+    for clause in clauses {
+        parts.entry(clause.last().map(|lit| root(&mut leader, lit.var()))).or_default().push(clause);
+    }
+    parts.into_values()
+}
+
+/// Every set of these squares in which no queen attacks another, unless there are too many.
+fn peaceful_subsets(squares: &[Square]) -> Option<Vec<Vec<Square>>> {
+    let mut subsets = vec![Vec::new()];
+    for &square in squares {
+        for position in 0..subsets.len() {
+            if subsets[position].iter().all(|queen: &Square| !queen.in_line_with(square)) {
+                subsets.push([subsets[position].as_slice(), &[square]].concat());
+            }
+        }
+        if subsets.len() > MOST_PATTERNS {
+            return None;
+        }
+    }
+    Some(subsets)
+}

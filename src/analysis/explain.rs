@@ -1,0 +1,196 @@
+//! Why a problem has no solution: a minimal set of given queens and blocks that is already too much.
+//!
+//! Taking any of them away can only add solutions. So they are tried in turn, in large groups first,
+//! and dropped for good whenever the problem stays impossible without them.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use crate::engine::Limit;
+use crate::engine::auto::Auto;
+use crate::engine::{Answer, Options, find_one};
+use crate::problem::{Fault, Line, OpenBoard, Problem, Solution, Square};
+
+pub(crate) enum Explanation {
+    Solvable(Solution),
+    Impossible { reason: Problem, is_minimal: bool },
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Cause {
+    Block(Square),
+    Queen(Square),
+}
+
+/// Above this many open rows the board is not looked at square by square.
+const WIDEST: usize = 3_000;
+
+/// `progress` hears the size of the reason so far.
+pub(crate) fn explain(
+    problem: &Problem,
+    options: &Options,
+    limit: &Limit,
+    progress: &dyn Fn(usize),
+) -> Explanation {
+    let mut causes = match simple_causes(problem) {
+        Some(causes) => causes,
+        None => match find_one(&Auto, problem, options, limit) {
+            Answer::Yes(solution) => return Explanation::Solvable(solution),
+            Answer::Unknown => return Explanation::Unknown,
+            Answer::No => {
+                let blocks = problem.blocked_squares().sorted().dedup().map(Cause::Block);
+                blocks.chain(problem.queens().iter().copied().map(Cause::Queen)).collect()
+            }
+        },
+    };
+
+    let mut needed: HashSet<Cause> = HashSet::new();
+    // A hard question is put off, so that easy ones shrink the reason first.
+    let (mut group_size, mut patience) = (causes.len().div_ceil(2).max(1), Duration::from_millis(100));
+    loop {
+        let mut is_stuck = true;
+        let open = causes.iter().copied().filter(|cause| !needed.contains(cause)).collect_vec();
+        for group in open.chunks(group_size).take_while(|_| limit.reached().is_none()) {
+            progress(causes.len());
+            let rest =
+                causes.iter().copied().filter(|cause| group.binary_search(cause).is_err()).collect_vec();
+            let turn = limit.within(Some(patience));
+            match find_one(&Auto, &problem_of(&rest, problem.n()), options, &turn) {
+                Answer::No => causes = rest,
+                Answer::Yes(_) => needed.extend(group.iter().filter(|_| group.len() == 1)),
+                Answer::Unknown => is_stuck &= turn.reached().is_none(),
+            }
+        }
+        let is_minimal = needed.len() == causes.len();
+        // Stuck: the engines gave up on what is left, and more time would not help.
+        if is_minimal || limit.reached().is_some() || group_size == 1 && is_stuck {
+            return Explanation::Impossible { reason: problem_of(&causes, problem.n()), is_minimal };
+        }
+        if group_size == 1 {
+            patience = patience.saturating_mul(4);
+        }
+        group_size = group_size.div_ceil(2);
+    }
+}
+
+fn problem_of(causes: &[Cause], n: usize) -> Problem {
+    let (queens, blocks): (Vec<Square>, Vec<Square>) = causes.iter().partition_map(|&cause| match cause {
+        Cause::Queen(square) => itertools::Either::Left(square),
+        Cause::Block(square) => itertools::Either::Right(square),
+    });
+    // The squares come from a problem of this size, so they are on the board.
+    Problem::plain(n)
+        .with_queens(queens)
+        .and_then(|problem| problem.with_blocks(blocks))
+        .unwrap_or_else(|_| Problem::plain(n))
+}
+
+/// Ascending causes that are enough at a glance, which people prefer to a subtle reason.
+fn simple_causes(problem: &Problem) -> Option<Vec<Cause>> {
+    let causes = match problem.contradiction() {
+        Some(Fault::Blocked(square)) => vec![Cause::Block(square), Cause::Queen(square)],
+        Some(fault) => fault.queens().into_iter().map(Cause::Queen).collect(),
+        None => {
+            let cause = |square: Square| {
+                let attacker = problem.queens().iter().find(|queen| queen.in_line_with(square));
+                attacker.map_or(Cause::Block(square), |&queen| Cause::Queen(queen))
+            };
+            empty_line(problem)?.squares(problem.n()).map(cause).collect()
+        }
+    };
+    Some(causes.into_iter().sorted().dedup().collect())
+}
+
+fn empty_line(problem: &Problem) -> Option<Line> {
+    if problem.open_rows() > WIDEST {
+        let rows = problem.blocked_squares().unique().counts_by(|square| square.row.index());
+        return rows
+            .into_iter()
+            .filter(|&(_, blocked)| blocked == problem.n())
+            .map(|(row, _)| Line::row(row))
+            .min();
+    }
+    OpenBoard::new(problem).tightest_line().filter(|(_, squares)| squares.is_empty()).map(|(line, _)| line)
+}
+
+/// Why the problem has no solution, if a sentence can say it.
+pub(crate) fn in_words(problem: &Problem) -> Option<String> {
+    if let Some(fault) = problem.contradiction() {
+        return Some(fault.as_given());
+    }
+    if problem.is_plain() {
+        return Some(format!("no board of size {} has a solution", problem.n()));
+    }
+    if let Some(line) = empty_line(problem) {
+        return Some(format!("{line} has no square left"));
+    }
+
+    // A short chain of forced moves is still easy to follow.
+    let mut board = (problem.open_rows() <= WIDEST).then(|| OpenBoard::new(problem))?;
+    let mut steps = Vec::new();
+    while steps.len() <= 4 {
+        match board.tightest_line()? {
+            (line, squares) if squares.is_empty() => {
+                return Some(format!("{}, and then {line} has no square left", steps.join(", then ")));
+            }
+            (line, squares) if squares.len() == 1 => {
+                steps.push(format!("{line} must take {}", squares[0]));
+                board = board.after(&squares);
+            }
+            _ => return None,
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{naive_solutions, random_problem};
+
+    #[test]
+    fn a_reason_is_part_of_the_problem_impossible_and_minimal() {
+        let (mut rng, mut reasons) = (fastrand::Rng::with_seed(9), 0);
+        for _ in 0..400 {
+            let problem = random_problem(&mut rng, 7);
+            match explain(&problem, &Options::default(), &Limit::default(), &|_| ()) {
+                Explanation::Solvable(solution) => {
+                    assert!(naive_solutions(&problem).contains(&solution.queens().collect()))
+                }
+                Explanation::Impossible { reason, is_minimal } => {
+                    assert!(is_minimal && naive_solutions(&reason).is_empty(), "{problem:?}");
+                    assert!(
+                        reason.queens().iter().all(|&queen| problem.is_given(queen))
+                            && reason.blocked_squares().all(|block| problem.is_blocked(block))
+                    );
+                    let causes = reason
+                        .blocked_squares()
+                        .map(Cause::Block)
+                        .chain(reason.queens().iter().copied().map(Cause::Queen))
+                        .collect_vec();
+                    for left_out in &causes {
+                        let rest = causes.iter().copied().filter(|cause| cause != left_out).collect_vec();
+                        assert!(!naive_solutions(&problem_of(&rest, problem.n())).is_empty(), "{problem:?}");
+                    }
+                    reasons += 1;
+                }
+                Explanation::Unknown => panic!("{problem:?}"),
+            }
+        }
+        assert!(reasons > 100);
+    }
+
+    #[test]
+    fn out_of_time_the_reason_is_not_called_minimal() {
+        let walled = Problem::plain(8).with_blocks(Line::row(4).squares(8)).unwrap();
+        let expired = Limit::default().within(Some(Duration::ZERO));
+        assert!(matches!(
+            explain(&walled, &Options::default(), &expired, &|_| ()),
+            Explanation::Impossible { is_minimal: false, .. }
+        ));
+        assert_eq!(in_words(&walled).unwrap(), "row 5 has no square left");
+    }
+}

@@ -1,0 +1,123 @@
+//! Flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::Context;
+use super::exit::Failure;
+use super::output::say;
+use crate::cnf::Encoding;
+use crate::engine::{Engine, Goal, Options, refusal};
+use crate::formats::text::quoted;
+use crate::problem::Problem;
+
+const MOST_THREADS: usize = 1024;
+
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    let bare_seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = bare_seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.filter(|time| !time.is_zero())
+        .ok_or_else(|| "write a time above zero, such as 500ms, 10s, 5m or 2h".to_owned())
+}
+
+pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= MOST_THREADS);
+    threads.ok_or_else(|| format!("write a number from 1 to {MOST_THREADS}"))
+}
+
+pub(super) fn all_cores() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "SAT model")]
+pub(super) struct Rules {
+    /// Leave out the redundant at-least-one clauses on columns
+    #[arg(long)]
+    rows_only: bool,
+    /// Add clauses that keep exactly one solution of each symmetry class
+    #[arg(long)]
+    break_symmetry: bool,
+}
+
+impl Rules {
+    pub(super) fn options(&self, encoding: Option<Encoding>) -> Options {
+        Options {
+            encoding,
+            rows_only: self.rows_only,
+            break_symmetry: self.break_symmetry,
+            ..Options::default()
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ModelArgs {
+    /// How to say "at most one": pairwise (the default), sequential, binary, commander, product, bimander
+    #[arg(long, value_name = "NAME", help_heading = "SAT model")]
+    encoding: Option<Encoding>,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+impl ModelArgs {
+    pub(super) fn options(&self) -> Options {
+        self.rules.options(self.encoding)
+    }
+}
+
+/// The flags of a command that runs one engine.
+#[derive(clap::Args)]
+pub(super) struct EngineArgs {
+    /// The engine; `queens engines` lists them
+    #[arg(short, long, value_name = "NAME", default_value = "auto")]
+    pub(super) engine: String,
+    /// How many threads to use [default: all cores]
+    #[arg(short, long, value_name = "T", value_parser = threads)]
+    threads: Option<NonZeroUsize>,
+    /// Give up after this long, such as 10s or 2h [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub(super) timeout: Option<Duration>,
+    /// Report placements, backtracks, attack tests and recursive calls
+    #[arg(long)]
+    stats: bool,
+}
+
+impl EngineArgs {
+    pub(super) fn options(&self, model: &ModelArgs) -> Options {
+        Options { threads: self.threads.unwrap_or_else(all_cores), stats: self.stats, ..model.options() }
+    }
+}
+
+impl Context {
+    pub(super) fn engine(&self, name: &str) -> Result<Arc<dyn Engine>, Failure> {
+        self.engines.shared(name).cloned().ok_or_else(|| {
+            let names = self.engines.iter().map(|engine| engine.about().name).join(", ");
+            Failure::usage(format!("there is no engine {}; choose from {names}", quoted(name)))
+        })
+    }
+
+    /// The engine, if it takes the job.
+    pub(super) fn engine_for(
+        &self,
+        name: &str,
+        problem: &Problem,
+        goal: Goal,
+        options: &Options,
+    ) -> Result<Arc<dyn Engine>, Failure> {
+        let engine = self.engine(name)?;
+        if let (None, Some(reason)) =
+            (problem.contradiction(), refusal(engine.as_ref(), problem, goal, options))
+        {
+            return Err(Failure::usage(reason));
+        }
+        let about = engine.about();
+        if options.asks_for_sat() && !about.uses_sat && about.name != "auto" {
+            say("note", format!("{} uses no CNF, so the flags of the SAT model do nothing", about.name));
+        }
+        Ok(engine)
+    }
+}

@@ -1,0 +1,27 @@
+//! `queens completions`
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::Cli;
+use super::exit::{Exit, Failure};
+use super::output::print;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens completions bash > ~/.local/share/bash-completion/completions/queens
+  queens completions fish > ~/.config/fish/completions/queens.fish")]
+pub(super) struct Args {
+    /// The shell
+    #[arg(value_name = "SHELL", ignore_case = true)]
+    shell: Shell,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Exit, Failure> {
+        // The generator panics if a write fails, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "queens", &mut script);
+        print(&String::from_utf8_lossy(&script)).map(|()| Exit::Answered)
+    }
+}

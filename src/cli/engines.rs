@@ -1,0 +1,87 @@
+//! `queens engines`
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::Context;
+use super::exit::{Exit, Failure};
+use super::output::{TextOrJson, print, print_json};
+use crate::cnf::Encoding;
+use crate::engine::About;
+use crate::report::figures::grouped;
+use crate::report::table::Table;
+use crate::report::terminal::lay_out;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens engines
+  queens engines --format json")]
+pub(super) struct Args {
+    /// The form of the list
+    #[arg(short, long, default_value = "text", ignore_case = true)]
+    format: TextOrJson,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Exit, Failure> {
+        let engines = context.engines.iter().map(|engine| engine.about()).collect_vec();
+        if self.format == TextOrJson::Json {
+            let engine = |about: &About| {
+                json!({
+                    "name": about.name,
+                    "summary": about.summary,
+                    "goals": about.goals,
+                    "largest_n": about.largest_n,
+                    "most_open_rows": about.most_open_rows,
+                    "plain_boards_only": about.plain_only,
+                    "uses": about.techniques,
+                    "sat": about.uses_sat,
+                    "traces": about.traces,
+                    "shards": about.splitter.is_some(),
+                })
+            };
+            let encodings = Encoding::all()
+                .map(|encoding| json!({ "name": encoding.name(), "summary": encoding.summary() }));
+            print_json(
+                json!({ "engines": engines.iter().map(engine).collect_vec(), "encodings": encodings.collect_vec(), "simd": context.backend.name() }),
+            )?;
+            return Ok(Exit::Answered);
+        }
+
+        let mut approaches = Table::new("", &["engine", "approach"]);
+        approaches
+            .add(None, engines.iter().map(|about| vec![about.name.to_owned(), about.summary.to_owned()]));
+        let mut abilities = Table::new("", &["engine", "can do", ">largest n", ">open rows", "uses"]);
+        abilities.add(None, engines.iter().map(abilities_of));
+        let mut encodings = Table::new("", &["encoding", "\"at most one of k\""]);
+        encodings.add(
+            None,
+            Encoding::all().map(|encoding| vec![encoding.name().to_owned(), encoding.summary().to_owned()]),
+        );
+        let notes = format!(
+            "Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
+             long before. Vector back end: {} (QUEENS_SIMD chooses another).\n",
+            context.backend.name()
+        );
+        print(&format!("{}\n{}{notes}\n{}", lay_out(&approaches), lay_out(&abilities), lay_out(&encodings)))?;
+        Ok(Exit::Answered)
+    }
+}
+
+fn abilities_of(about: &About) -> Vec<String> {
+    let named = |flags: &[(bool, &str)]| flags.iter().filter(|(has, _)| *has).map(|(_, name)| name).join(" ");
+    let goals = about.goals.iter().map(|goal| (true, goal.name()));
+    let can = goals.chain([
+        (about.traces, "trace"),
+        (about.splitter.is_some(), "shard"),
+        (about.plain_only, "(plain boards)"),
+    ]);
+    let uses = about.techniques;
+    vec![
+        about.name.to_owned(),
+        named(&can.collect_vec()),
+        grouped(about.largest_n as u64),
+        about.most_open_rows.map(|rows| grouped(rows as u64)).unwrap_or_default(),
+        named(&[(uses.symmetry, "symmetry"), (uses.vectors, "vectors"), (uses.threads, "threads")]),
+    ]
+}

@@ -1,0 +1,70 @@
+//! `queens export`
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::arguments::ModelArgs;
+use super::exit::{Exit, Failure};
+use super::output::{file_path, say, stream};
+use super::problems::ProblemArgs;
+use super::supervise::StatusLine;
+use crate::cnf::Clauses;
+use crate::formats::export_limits::model_within_limits;
+use crate::formats::{dimacs_writer, minizinc};
+use crate::report::figures::grouped;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens export 8 --output queens8.cnf
+  queens export 50 --encoding sequential | cadical | queens decode -
+  queens export 8 --format minizinc")]
+pub(super) struct Args {
+    /// The kind of model [default: dimacs, or minizinc if --output ends in .mzn]
+    #[arg(short, long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write a CNF even if it has over 100 million clauses
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Clauses, for SAT solvers and model counters
+    #[value(alias = "cnf")]
+    Dimacs,
+    /// Three `alldifferent` constraints
+    #[value(alias = "mzn")]
+    Minizinc,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Exit, Failure> {
+        let (problem, _) = self.problem.load()?;
+        let (choices, output) = (self.model.options().choices(), self.output.as_deref());
+        if let Some(fault) = problem.contradiction() {
+            say("note", format!("the model has no solution: {}", fault.as_given()));
+        }
+        let by_extension =
+            output.and_then(|path| clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok());
+        if self.format.or(by_extension) == Some(Format::Minizinc) {
+            stream(output, |out| minizinc::write(out, &problem, choices.break_symmetry))?;
+            return Ok(Exit::Answered);
+        }
+
+        let model = model_within_limits(&problem, choices, self.force)?;
+        let clauses = model.size().clauses;
+        let status_line = StatusLine::new(
+            clauses > 10_000_000 && (file_path(output).is_some() || !std::io::stdout().is_terminal()),
+        );
+        status_line.keep_showing(format!("writing {} clauses", grouped(clauses)));
+        stream(output, |out| dimacs_writer::write(out, &problem, &model, &Clauses::default()))?;
+        Ok(Exit::Answered)
+    }
+}

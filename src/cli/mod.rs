@@ -1,0 +1,163 @@
+//! The command line. This is the only part of the library that prints.
+
+mod arguments;
+mod check;
+mod compare;
+mod completions;
+mod count;
+mod decode;
+mod engines;
+mod exit;
+mod explain;
+mod export;
+mod generate;
+mod merge;
+mod output;
+mod problems;
+mod prove;
+mod report;
+mod solve;
+mod supervise;
+mod trace;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::compare::protocol::WORKER_COMMAND;
+use crate::compare::worker;
+use crate::engine::Engines;
+use crate::vector::Backend;
+use exit::{Exit, Failure};
+
+/// N-queens by SAT and by native search, cross-checked and fairly timed
+#[derive(Parser)]
+#[command(name = "queens", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  queens compare                         SAT against backtracking, for n = 4 to 10
+  queens solve 8 --queen b4              a solution with a queen on b4
+  queens count 16                        the number of solutions, on all cores
+  queens export 8 | cadical | queens decode -
+
+Exit codes: 0 answered, 1 the answer is no, 2 bad usage or input, 3 no answer within the limits,
+4 engines disagree, 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run engines side by side, and check that they agree
+    Compare(compare::Args),
+    /// Print the number of solutions
+    Count(count::Args),
+    /// Draw the first solution, or more
+    Solve(solve::Args),
+    /// Write the problem as DIMACS CNF, or as a MiniZinc model
+    Export(export::Args),
+    /// Turn a SAT solver's output into verified boards
+    Decode(decode::Args),
+    /// Say whether a CNF, written by anyone, models N-queens
+    Check(check::Args),
+    /// Say whether a placement solves a problem
+    Verify(verify::Args),
+    /// Write a certificate of the number of solutions
+    Prove(prove::Args),
+    /// Name a minimal reason why there is no solution
+    Explain(explain::Args),
+    /// Write a random problem in one of CSPLib's formats
+    Generate(generate::Args),
+    /// Show a search step by step, as text or as a page
+    Trace(trace::Args),
+    /// Add up the results of shards
+    Merge(merge::Args),
+    /// Render saved comparisons in another format
+    Report(report::Args),
+    /// List the engines and the encodings
+    Engines(engines::Args),
+    /// Print a script that teaches a shell to complete these commands
+    Completions(completions::Args),
+}
+
+/// What every command has to hand.
+struct Context {
+    engines: Engines,
+    backend: Backend,
+}
+
+/// Runs the `queens` command line on the process's arguments, with these engines.
+///
+/// Call it first thing in `main`, and return what it returns. `compare` starts the running program
+/// again for each of its rows, and those processes must get here with the same engines.
+pub fn run_cli(engines: Engines) -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_COMMAND) {
+        let served = Backend::chosen().is_ok_and(|backend| worker::serve(&engines, backend).is_ok());
+        return if served { Exit::Answered } else { Exit::BadInput }.into();
+    }
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { Exit::BadInput } else { Exit::Answered }.into();
+        }
+    };
+    let context = Backend::chosen().map(|backend| Context { engines, backend });
+    context
+        .map_err(Failure::usage)
+        .and_then(|context| run(command, &context))
+        .unwrap_or_else(Failure::report)
+        .into()
+}
+
+fn run(command: Command, context: &Context) -> Result<Exit, Failure> {
+    match command {
+        Command::Compare(args) => args.run(context),
+        Command::Count(args) => args.run(context),
+        Command::Solve(args) => args.run(context),
+        Command::Export(args) => args.run(),
+        Command::Decode(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::Verify(args) => args.run(),
+        Command::Prove(args) => args.run(context),
+        Command::Explain(args) => args.run(),
+        Command::Generate(args) => args.run(),
+        Command::Trace(args) => args.run(context),
+        Command::Merge(args) => args.run(),
+        Command::Report(args) => args.run(),
+        Command::Engines(args) => args.run(context),
+        Command::Completions(args) => args.run(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_help_has_an_example_that_parses() {
+        let cli = Cli::command();
+        cli.clone().debug_assert();
+        for command in cli.get_subcommands() {
+            let help =
+                command.get_after_help().unwrap_or_else(|| panic!("{}", command.get_name())).to_string();
+            let examples: Vec<_> = help
+                .lines()
+                .filter_map(|line| {
+                    line.find("queens ").filter(|_| line.starts_with("  ")).map(|at| &line[at..])
+                })
+                .collect();
+            assert!(!examples.is_empty(), "{}", command.get_name());
+            for example in examples {
+                let words =
+                    shlex::split(example.split(['|', '>']).next().unwrap().split("  ").next().unwrap())
+                        .unwrap();
+                assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
+    }
+}

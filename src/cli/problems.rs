@@ -1,0 +1,173 @@
+//! From the words of a command line to problems: sizes, ranges, files and folders.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use super::exit::Failure;
+use super::output::say;
+use crate::compare::Subject;
+use crate::formats::ProblemFile;
+use crate::formats::squares::TypedSquare;
+use crate::formats::text::{Source, printable, quoted};
+use crate::problem::{LARGEST_N, Problem, Square};
+
+/// What flags add to a size or a file.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem")]
+pub(super) struct Additions {
+    /// A given queen, as ROW,COL (from 1, top left) or in chess notation (b4); may be repeated
+    #[arg(short, long = "queen", value_name = "SQUARE")]
+    queens: Vec<TypedSquare>,
+    /// A square where no queen may stand; may be repeated
+    #[arg(short, long = "block", value_name = "SQUARE")]
+    blocks: Vec<TypedSquare>,
+    /// Take the first D diagonals of an excluded-diagonals file [default: all]
+    #[arg(long, value_name = "D")]
+    diagonals: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ProblemArgs {
+    /// A board size, or a file: a CSPLib instance or a drawn board; - is standard input
+    #[arg(value_name = "PROBLEM", allow_negative_numbers = true)]
+    pub(super) problem: PathBuf,
+    #[command(flatten)]
+    additions: Additions,
+}
+
+impl ProblemArgs {
+    pub(super) fn load(&self) -> Result<(Problem, Subject), Failure> {
+        if range(&self.problem).is_some() {
+            return Err(Failure::usage("only `queens compare` takes a range; give one size"));
+        }
+        let (problem, subject) = self.additions.load(&self.problem)?;
+        match (self.additions.diagonals, subject.diagonals) {
+            (Some(_), None) => {
+                Err(Failure::usage("--diagonals needs a file of excluded diagonals; leave it out"))
+            }
+            _ => Ok((problem, subject)),
+        }
+    }
+}
+
+/// A word of digits is a size, even if a file has that name; `./8` names the file.
+pub(super) fn size(word: &Path) -> Option<Result<usize, Failure>> {
+    let text = word.to_str()?.trim();
+    let digits = text.trim_start_matches(['-', '+']).replace(['_', ','], "");
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    // `4,5` is more likely two sizes than 45.
+    let is_grouped_well = text.split(',').skip(1).all(|group| group.len() == 3);
+    let n = digits
+        .parse()
+        .ok()
+        .filter(|n| (1..=LARGEST_N).contains(n) && !text.starts_with('-') && is_grouped_well);
+    is_number.then(|| {
+        n.ok_or_else(|| {
+            Failure::usage(format!(
+                "a board cannot have size {}; give one size from 1 to {LARGEST_N}",
+                quoted(text)
+            ))
+        })
+    })
+}
+
+/// `4..10` and `4..=10` both include 10.
+pub(super) fn range(word: &Path) -> Option<Result<RangeInclusive<usize>, Failure>> {
+    const MOST_SIZES: usize = 10_000;
+    let text = word.to_str()?;
+    let (first, last) = text.split_once("..").or_else(|| text.split_once('-').filter(|_| !word.exists()))?;
+    let ends = [size(Path::new(first))?, size(Path::new(last.strip_prefix('=').unwrap_or(last)))?];
+    Some(match ends {
+        [Ok(first), Ok(last)] if first > last => {
+            Err(Failure::usage(format!("the range {text} is empty; write {last}..{first}")))
+        }
+        [Ok(first), Ok(last)] if last - first >= MOST_SIZES => Err(Failure::usage(format!(
+            "the range {text} has more than {MOST_SIZES} sizes; name the ones you want"
+        ))),
+        [Ok(first), Ok(last)] => Ok(first..=last),
+        [Err(failure), _] | [_, Err(failure)] => Err(failure),
+    })
+}
+
+impl Additions {
+    pub(super) fn load(&self, word: &Path) -> Result<(Problem, Subject), Failure> {
+        let (name, file) = match size(word).transpose()? {
+            Some(n) => (n.to_string(), ProblemFile { problem: Problem::new(n)?, diagonals: None }),
+            None => (word.display().to_string(), ProblemFile::read(Source::open(word)?)?),
+        };
+        let n = file.problem.n();
+        let on_board = |flag: &str, typed: &[TypedSquare]| -> Result<Vec<Square>, Failure> {
+            typed
+                .iter()
+                .map(|square| square.on_board(n).map_err(|error| Failure::usage(format!("{flag} {error}"))))
+                .collect()
+        };
+        let (queens, blocks) = (on_board("--queen", &self.queens)?, on_board("--block", &self.blocks)?);
+        let mut problem =
+            file.problem.with_queens(queens.iter().copied())?.with_blocks(blocks.iter().copied())?;
+
+        let mut taken = None;
+        if let Some(diagonals) = file.diagonals {
+            let (listed, shown) = (diagonals.len(), printable(&name));
+            match self.diagonals {
+                Some(wanted) if wanted > listed => {
+                    return Err(Failure::usage(format!(
+                        "{shown} has {listed} diagonals; --diagonals cannot be more"
+                    )));
+                }
+                Some(_) => {}
+                None => say(
+                    "note",
+                    format!("{shown}: all {listed} diagonals are excluded; --diagonals D takes the first D"),
+                ),
+            }
+            problem = problem.with_excluded(diagonals.into_iter().take(self.diagonals.unwrap_or(listed)));
+            taken = self.diagonals.or(Some(listed));
+        }
+        let problem_fingerprint = Some(problem.fingerprint());
+        Ok((
+            problem,
+            Subject { problem: name, n: Some(n), queens, blocks, diagonals: taken, problem_fingerprint },
+        ))
+    }
+}
+
+/// The files in a folder and below it, with numbers in their names in order. Hidden files, such as
+/// the `._*` that macOS puts in archives, and READMEs are left out.
+pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        entry.depth() == 0
+            || !(name.starts_with('.')
+                || name.starts_with("readme")
+                || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str()))
+    };
+    let in_order = |a: &walkdir::DirEntry, b: &walkdir::DirEntry| {
+        natord::compare(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy())
+    };
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by(in_order).into_iter().filter_entry(is_wanted) {
+        let path = entry
+            .map_err(|error| {
+                Failure::usage(format!("cannot list a folder: {}", printable(&error.to_string())))
+            })?
+            .into_path();
+        // A link that leads nowhere is kept, so that it is reported.
+        if path.is_file() || !path.exists() {
+            files.push(path);
+        }
+    }
+    if files.is_empty() {
+        return Err(Failure::usage(format!(
+            "the folder {} has no files; check the path",
+            printable(&folder.display().to_string())
+        )));
+    }
+    Ok(files)
+}
+
+/// The paths, with each folder replaced by its files.
+pub(super) fn with_folders_opened(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    let opened = paths.iter().map(|path| if path.is_dir() { files_in(path) } else { Ok(vec![path.clone()]) });
+    itertools::Itertools::flatten_ok(opened).collect()
+}

@@ -1,0 +1,77 @@
+//! `queens prove`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::Context;
+use super::arguments;
+use super::exit::{Exit, Failure};
+use super::output::{TextOrJson, print, print_json};
+use super::problems::ProblemArgs;
+use super::supervise::{StatusLine, listen_for_signals};
+use crate::analysis::prove::{FILES, ProveError, prove};
+use crate::cnf::Encoding;
+use crate::engine::Options;
+use crate::formats::text::printable;
+use crate::report::figures::counted;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens prove 8 --output proof8
+  rate proof8/problem.cnf proof8/proof.drat    an independent DRAT checker")]
+pub(super) struct Args {
+    /// The folder for solutions.txt, problem.cnf and proof.drat
+    #[arg(short, long, value_name = "DIR", default_value = "proof")]
+    output: PathBuf,
+    /// The at-most-one encoding of problem.cnf [default: pairwise]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    /// Give up after this long [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = arguments::duration)]
+    timeout: Option<Duration>,
+    /// The form of the answer
+    #[arg(short, long, default_value = "text", ignore_case = true)]
+    format: TextOrJson,
+    #[command(flatten)]
+    problem: ProblemArgs,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Exit, Failure> {
+        let (problem, subject) = self.problem.load()?;
+        let (limit, options) = (
+            listen_for_signals().within(self.timeout),
+            Options { encoding: self.encoding, ..Options::default() },
+        );
+        let status_line = StatusLine::new(true);
+        status_line.keep_showing("proving that there is no other solution".to_owned());
+        let count =
+            prove(&problem, &options, context.backend, &self.output, &limit).map_err(
+                |error| match error {
+                    ProveError::Stopped => {
+                        Failure::new(limit.reached().map_or(Exit::NoAnswer, Exit::from), error)
+                    }
+                    ProveError::Disagreement(_) => Failure::new(Exit::Disagreement, error),
+                    ProveError::TooLarge | ProveError::Write(_) => Failure::usage(error),
+                },
+            )?;
+        drop(status_line);
+
+        let paths = FILES.map(|name| self.output.join(name).display().to_string());
+        if self.format == TextOrJson::Json {
+            print_json(
+                json!({ "problem": subject.problem, "n": subject.n, "status": "complete", "count": count, "files": paths }),
+            )?;
+            return Ok(Exit::Answered);
+        }
+        let [list, cnf, proof] = paths.map(|path| printable(&shlex::try_quote(&path).unwrap_or_default()));
+        print(&format!(
+            "Exactly {}.\n  {list}: the verified boards\n  {cnf}: the model, and a blocking clause for each of them\n  \
+             {proof}: the proof that this formula is unsatisfiable\nTo check the proof: rate {cnf} {proof}\n",
+            counted(count, "solution")
+        ))?;
+        Ok(Exit::Answered)
+    }
+}

@@ -1,0 +1,30 @@
+//! Bimander: groups as in the commander encoding, numbers as in the binary one. Split the line into
+//! pairs; not both of a pair, and a true literal forces the helpers to spell the number of its pair.
+//!
+//! Size: b = ceil(log2(k/2)) helpers, k * b + k/2 clauses.
+//! Source: Nguyen and Mai, "A New Method to Encode the At-Most-One Constraint into SAT", 2015.
+
+use super::{Cnf, Definition, Lit, Size, binary, pairwise};
+
+pub(super) const ENCODING: Definition = Definition {
+    name: "bimander",
+    summary: "Pairs, numbered in binary. log(k/2) helpers, about k log k clauses.",
+    encode,
+    size,
+    helpers_are_determined: false,
+};
+
+fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
+    let bits = cnf.helpers(binary::bits_for(literals.len().div_ceil(2)));
+    for (number, pair) in literals.chunks(2).enumerate() {
+        pairwise::encode(pair, cnf);
+        for &literal in pair {
+            binary::spell(literal, number, &bits, cnf);
+        }
+    }
+}
+
+fn size(k: usize) -> Size {
+    let bits = binary::bits_for(k.div_ceil(2));
+    Size::new(bits, k * bits + k / 2)
+}

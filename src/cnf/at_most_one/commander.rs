@@ -1,0 +1,41 @@
+//! Commander: split the line into groups of three, each with a commander that is true exactly when
+//! one of its group is. At most one in each group; then, in the same way, at most one commander.
+//!
+//! Size: about k/2 helpers, about 3.5k clauses.
+//! Source: Klieber and Kwon, "Efficient CNF Encoding for Selecting 1 from N Objects", 2007.
+
+use super::{Cnf, Definition, Lit, Size, pairwise};
+
+pub(super) const ENCODING: Definition = Definition {
+    name: "commander",
+    summary: "A tree of groups of three. About k/2 helpers, 3.5k clauses.",
+    encode,
+    size,
+    helpers_are_determined: true,
+};
+
+const GROUP: usize = 3;
+
+fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
+    if literals.len() <= GROUP {
+        return pairwise::encode(literals, cnf);
+    }
+    let commanders = cnf.helpers(literals.len().div_ceil(GROUP));
+    for (group, &commander) in literals.chunks(GROUP).zip(&commanders) {
+        pairwise::encode(group, cnf);
+        for &member in group {
+            cnf.implies(member, commander);
+        }
+        cnf.clause(&[&[!commander], group].concat());
+    }
+    encode(&commanders, cnf);
+}
+
+fn size(k: usize) -> Size {
+    if k <= GROUP {
+        return pairwise::size(k);
+    }
+    let groups = k.div_ceil(GROUP);
+    let within_groups = pairwise::size(GROUP) * (k / GROUP) + pairwise::size(k % GROUP);
+    within_groups + Size::new(groups, k + groups) + size(groups)
+}

@@ -1,0 +1,26 @@
+//! Pairwise: for every two literals, not both.
+//!
+//! Size: no helpers, k(k-1)/2 clauses.
+//! Source: folklore; also called the binomial or naive encoding.
+
+use super::{Cnf, Definition, Lit, Size};
+
+pub(super) const ENCODING: Definition = Definition {
+    name: "pairwise",
+    summary: "One clause for each pair. No helpers, k(k-1)/2 clauses.",
+    encode,
+    size,
+    helpers_are_determined: true,
+};
+
+pub(super) fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
+    for (position, &first) in literals.iter().enumerate() {
+        for &second in &literals[position + 1..] {
+            cnf.clause(&[!first, !second]);
+        }
+    }
+}
+
+pub(super) fn size(k: usize) -> Size {
+    Size::new(0, k * k.saturating_sub(1) / 2)
+}

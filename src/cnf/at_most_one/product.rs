@@ -1,0 +1,46 @@
+//! Product: lay the literals out in a grid. A true literal selects its grid row and its grid column,
+//! and at most one row and one column may be selected, which is the same question on shorter lines.
+//!
+//! Size: about 2 sqrt(k) helpers, about 2k + 4 sqrt(k) clauses.
+//! Source: Chen, "A New SAT Encoding of the At-Most-One Constraint", 2010.
+
+use super::{Cnf, Definition, Lit, Size, pairwise};
+
+pub(super) const ENCODING: Definition = Definition {
+    name: "product",
+    summary: "A grid with one row and one column chosen. About 2 sqrt(k) helpers, 2k clauses.",
+    encode,
+    size,
+    helpers_are_determined: false,
+};
+
+/// Up to this length a grid only adds clauses.
+const SHORT: usize = 4;
+
+fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
+    if literals.len() <= SHORT {
+        return pairwise::encode(literals, cnf);
+    }
+    let (height, width) = grid(literals.len());
+    let (rows, columns) = (cnf.helpers(height), cnf.helpers(width));
+    for (position, &literal) in literals.iter().enumerate() {
+        cnf.implies(literal, rows[position / width]);
+        cnf.implies(literal, columns[position % width]);
+    }
+    encode(&rows, cnf);
+    encode(&columns, cnf);
+}
+
+/// The height and width of a nearly square grid with room for `k`.
+fn grid(k: usize) -> (usize, usize) {
+    let width = (k - 1).isqrt() + 1;
+    (k.div_ceil(width), width)
+}
+
+fn size(k: usize) -> Size {
+    if k <= SHORT {
+        return pairwise::size(k);
+    }
+    let (height, width) = grid(k);
+    Size::new(height + width, 2 * k) + size(height) + size(width)
+}

@@ -1,0 +1,30 @@
+//! Sequential counter: walk along the line, with a helper after each literal that means "a true one
+//! has been seen". Once it is set it stays set, and forbids every later literal.
+//!
+//! Size: k - 1 helpers, 3k - 4 clauses.
+//! Source: Sinz, "Towards an Optimal CNF Encoding of Boolean Cardinality Constraints", 2005.
+
+use super::{Cnf, Definition, Lit, Size};
+
+pub(super) const ENCODING: Definition = Definition {
+    name: "sequential",
+    summary: "A chain of \"seen one\" flags. k-1 helpers, 3k-4 clauses.",
+    encode,
+    size,
+    helpers_are_determined: false,
+};
+
+fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
+    let seen = cnf.helpers(literals.len() - 1);
+    for i in 0..seen.len() {
+        cnf.implies(literals[i], seen[i]);
+        cnf.implies(seen[i], !literals[i + 1]);
+        if i + 1 < seen.len() {
+            cnf.implies(seen[i], seen[i + 1]);
+        }
+    }
+}
+
+fn size(k: usize) -> Size {
+    Size::new(k - 1, 3 * k - 4)
+}

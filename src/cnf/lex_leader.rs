@@ -1,0 +1,30 @@
+//! Symmetry breaking by lex-leader clauses: of each class, only the least solution is a model.
+//!
+//! Read a board row by row as a string of bits. The solution whose list of columns is least has the
+//! greatest string, so it is the one that is at least as great as each of its images.
+//! Source: Crawford, Ginsberg, Luks and Roy, "Symmetry-Breaking Predicates for Search Problems", 1996.
+
+use super::{Cnf, Lit, Size};
+
+/// Requires that the string of first members is at least as great as the string of second members.
+///
+/// A helper for each position means "equal so far". It is defined in both directions, so it does
+/// not multiply the models.
+pub(super) fn encode(pairs: &[(Lit, Lit)], cnf: &mut Cnf<'_>) {
+    let mut equal_before = cnf.helper();
+    cnf.clause(&[equal_before]);
+    for &(own, image) in pairs {
+        cnf.clause(&[!equal_before, own, !image]);
+
+        let equal_after = cnf.helper();
+        cnf.clause(&[!equal_before, own, equal_after]);
+        cnf.clause(&[!equal_before, !image, equal_after]);
+        cnf.implies(equal_after, equal_before);
+        cnf.clause(&[!equal_after, !own, image]);
+        equal_before = equal_after;
+    }
+}
+
+pub(super) fn size(pairs: usize) -> Size {
+    Size::new(pairs + 1, 5 * pairs + 1)
+}

@@ -1,0 +1,160 @@
+//! What `compare` and its worker processes say to each other: one JSON value a line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::SolverCommand;
+use crate::cnf::Size;
+use crate::engine::observer::Counters;
+use crate::engine::{Goal, Options, Outcome, Status, Techniques};
+use crate::problem::Parts;
+
+/// The hidden command that makes the program a worker.
+pub(crate) const WORKER_COMMAND: &str = "__worker";
+/// Marks a worker's replies, since a user's engine may print things of its own.
+pub(super) const REPLY_MARK: &str = "queens-sample ";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Runner {
+    Engine(String),
+    Solver(SolverCommand),
+}
+
+impl Runner {
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Engine(name) => name,
+            Self::Solver(command) => &command.text,
+        }
+    }
+}
+
+/// The first message to a worker.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub(super) problem: Parts,
+    pub(super) runner: Runner,
+    pub(super) goal: Goal,
+    pub(super) timeout: Duration,
+    /// A folder for files, which `compare` removes whatever becomes of the worker.
+    pub(super) scratch: PathBuf,
+    threads: NonZeroUsize,
+    seed: Option<u64>,
+    encoding: Option<String>,
+    rows_only: bool,
+    break_symmetry: bool,
+}
+
+impl Job {
+    pub(super) fn new(
+        problem: Parts,
+        runner: Runner,
+        goal: Goal,
+        timeout: Duration,
+        options: &Options,
+    ) -> Self {
+        let &Options { threads, seed, encoding, rows_only, break_symmetry, .. } = options;
+        let encoding = encoding.map(|encoding| encoding.name().to_owned());
+        Self {
+            problem,
+            runner,
+            goal,
+            timeout,
+            scratch: PathBuf::new(),
+            threads,
+            seed,
+            encoding,
+            rows_only,
+            break_symmetry,
+        }
+    }
+
+    pub(super) fn options(&self, stats: bool) -> Options {
+        let &Self { threads, seed, rows_only, break_symmetry, .. } = self;
+        let encoding = self.encoding.as_ref().and_then(|name| name.parse().ok());
+        Options { threads, seed, encoding, rows_only, break_symmetry, stats }
+    }
+}
+
+/// Each later message asks for one sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Request {
+    pub(super) stats: bool,
+}
+
+/// One measurement, or the reason why there is none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Sample {
+    pub(crate) status: Status,
+    pub(crate) reason: Option<String>,
+    pub(crate) count: Option<u64>,
+    pub(crate) wrong_answer: bool,
+    pub(crate) seconds: f64,
+    pub(crate) encode_seconds: Option<f64>,
+    pub(crate) peak_bytes: Option<u64>,
+    pub(crate) formula: Option<(usize, Size)>,
+    pub(crate) counters: Option<Counters>,
+    pub(crate) setup: Option<Setup>,
+}
+
+/// What was really run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub(crate) engine: String,
+    pub(crate) encoding: Option<String>,
+    pub(crate) threads: usize,
+    pub(crate) uses: Techniques,
+    pub(crate) method: Option<String>,
+}
+
+impl Sample {
+    pub(crate) fn without_answer(status: Status, reason: Option<String>) -> Self {
+        Self {
+            status,
+            reason,
+            count: None,
+            wrong_answer: false,
+            seconds: 0.0,
+            encode_seconds: None,
+            peak_bytes: None,
+            formula: None,
+            counters: None,
+            setup: None,
+        }
+    }
+
+    pub(crate) fn failure(reason: impl ToString) -> Self {
+        Self::without_answer(Status::Failed, Some(reason.to_string()))
+    }
+
+    /// Turns the sample into a failure that `compare` counts as a wrong answer.
+    pub(crate) fn discredited(self, reason: String) -> Self {
+        Self { status: Status::Failed, reason: Some(reason), count: None, wrong_answer: true, ..self }
+    }
+
+    pub(crate) fn of(outcome: Outcome, time: Duration, options: &Options) -> Self {
+        let Outcome { status, reason, count, notes } = outcome;
+        let setup = notes.engine.map(|about| {
+            let threads = if about.techniques.threads { options.threads.get() } else { 1 };
+            Setup {
+                engine: about.name.to_owned(),
+                encoding: about.uses_sat.then(|| options.choices().encoding.name().to_owned()),
+                threads,
+                uses: Techniques { threads: threads > 1, ..about.techniques },
+                method: None,
+            }
+        });
+        Self {
+            count: Some(count).filter(|_| !matches!(status, Status::Unsupported | Status::Failed)),
+            seconds: time.as_secs_f64(),
+            encode_seconds: notes.formula.map(|_| notes.encode_time.as_secs_f64()),
+            formula: notes.formula,
+            counters: options.stats.then_some(notes.counters),
+            setup,
+            ..Self::without_answer(status, reason)
+        }
+    }
+}

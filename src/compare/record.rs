@@ -1,0 +1,200 @@
+//! One result: a row of a comparison, or the answer of `count` or `solve`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::observer::Counters;
+use crate::engine::{Goal, Options, Status, Techniques};
+use crate::long_run::shard::Stamp;
+use crate::problem::Square;
+
+use super::protocol::Sample;
+
+/// The problem as the user named it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Subject {
+    /// A size, or a file's path.
+    pub(crate) problem: String,
+    /// `None` for a file that could not be read.
+    pub(crate) n: Option<usize>,
+    /// What flags added.
+    #[serde(default)]
+    pub(crate) queens: Vec<Square>,
+    #[serde(default)]
+    pub(crate) blocks: Vec<Square>,
+    pub(crate) diagonals: Option<usize>,
+    pub(crate) problem_fingerprint: Option<String>,
+}
+
+impl Subject {
+    pub(crate) fn is_size(&self) -> bool {
+        self.n.is_some() && self.problem.parse().ok() == self.n
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    #[serde(flatten)]
+    pub(crate) subject: Subject,
+    /// For `auto`, the engine that it chose; for another solver, its command.
+    pub(crate) engine: String,
+    #[serde(default)]
+    pub(crate) auto: bool,
+    pub(crate) encoding: Option<String>,
+    #[serde(default)]
+    pub(crate) rows_only: bool,
+    #[serde(default)]
+    pub(crate) break_symmetry: bool,
+    pub(crate) goal: Goal,
+    pub(crate) threads: usize,
+    pub(crate) seed: Option<u64>,
+    #[serde(default)]
+    pub(crate) uses: Techniques,
+    /// For another solver: how it was made to answer.
+    pub(crate) method: Option<String>,
+
+    pub(crate) status: Status,
+    pub(crate) reason: Option<String>,
+    pub(crate) count: Option<u64>,
+    /// The count is of classes.
+    #[serde(default)]
+    pub(crate) unique: bool,
+    /// What the count should be, where that is published.
+    pub(crate) published: Option<u64>,
+    /// The engine returned an invalid board, or different counts in different runs.
+    #[serde(default)]
+    pub(crate) wrong_answer: bool,
+
+    pub(crate) seconds: Option<f64>,
+    #[serde(default)]
+    pub(crate) samples: Vec<f64>,
+    pub(crate) encode_seconds: Option<f64>,
+    pub(crate) solve_seconds: Option<f64>,
+    pub(crate) timeout_seconds: Option<f64>,
+    pub(crate) peak_bytes: Option<u64>,
+    pub(crate) variables: Option<u64>,
+    pub(crate) helper_variables: Option<u64>,
+    pub(crate) clauses: Option<u64>,
+    pub(crate) counters: Option<Counters>,
+
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) shard: Option<Stamp>,
+    /// Where several comparisons are shown together: the file that this row is from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) source: Option<String>,
+}
+
+impl Record {
+    /// A row that has not run.
+    pub(crate) fn new(subject: Subject, engine: &str, goal: Goal, options: &Options) -> Self {
+        Self {
+            subject,
+            engine: engine.to_owned(),
+            auto: engine.eq_ignore_ascii_case("auto"),
+            encoding: options.encoding.map(|encoding| encoding.name().to_owned()),
+            rows_only: options.rows_only,
+            break_symmetry: options.break_symmetry,
+            goal,
+            threads: 1,
+            seed: options.seed,
+            uses: Techniques::default(),
+            method: None,
+            status: Status::Skipped,
+            reason: None,
+            count: None,
+            unique: false,
+            published: None,
+            wrong_answer: false,
+            seconds: None,
+            samples: Vec::new(),
+            encode_seconds: None,
+            solve_seconds: None,
+            timeout_seconds: None,
+            peak_bytes: None,
+            variables: None,
+            helper_variables: None,
+            clauses: None,
+            counters: None,
+            shard: None,
+            source: None,
+        }
+    }
+
+    pub(crate) fn of_one_run(
+        subject: Subject,
+        engine: &str,
+        goal: Goal,
+        options: &Options,
+        sample: Sample,
+    ) -> Self {
+        let mut record = Self::new(subject, engine, goal, options);
+        record.absorb(&sample);
+        record.set_times(&[sample]);
+        record
+    }
+
+    /// Takes over all that a run says, except its time.
+    pub(crate) fn absorb(&mut self, sample: &Sample) {
+        (self.status, self.reason, self.count) = (sample.status, sample.reason.clone(), sample.count);
+        self.wrong_answer = sample.wrong_answer;
+        self.peak_bytes = self.peak_bytes.max(sample.peak_bytes);
+        self.counters = self.counters.or(sample.counters);
+        if let Some(setup) = sample.setup.clone() {
+            (self.engine, self.threads, self.uses, self.method) =
+                (setup.engine, setup.threads, setup.uses, setup.method);
+            self.encoding = setup.encoding;
+            self.rows_only &= self.encoding.is_some();
+            self.break_symmetry &= self.encoding.is_some() || self.method.is_some();
+        }
+        if let Some((board_variables, size)) = sample.formula {
+            self.variables = Some(board_variables as u64 + size.helpers);
+            (self.helper_variables, self.clauses) = (Some(size.helpers), Some(size.clauses));
+        }
+    }
+
+    /// The median run gives the time, and its two parts, so that they add up.
+    pub(crate) fn set_times(&mut self, samples: &[Sample]) {
+        self.samples = samples.iter().map(|sample| sample.seconds).collect();
+        let mut sorted: Vec<&Sample> = samples.iter().collect();
+        sorted.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        let Some(last) = sorted.len().checked_sub(1) else { return };
+        let (low, high) = (sorted[last / 2], sorted[last.div_ceil(2)]);
+        let seconds = low.seconds.midpoint(high.seconds);
+        self.seconds = Some(seconds);
+        self.encode_seconds =
+            low.encode_seconds.zip(high.encode_seconds).map(|(low, high)| low.midpoint(high).min(seconds));
+        self.solve_seconds = self.encode_seconds.map(|encoding| seconds - encoding);
+    }
+
+    /// The time of a complete row.
+    pub(crate) fn time(&self) -> Option<f64> {
+        self.seconds
+            .filter(|seconds| self.status == Status::Complete && seconds.is_finite() && *seconds > 0.0)
+    }
+
+    /// The median distance of the samples from their median, as a share of it.
+    pub(crate) fn spread(&self) -> Option<f64> {
+        let median = self.time().filter(|_| self.samples.len() > 1)?;
+        let mut distances: Vec<f64> =
+            self.samples.iter().map(|sample| (sample - median).abs() / median).collect();
+        distances.sort_by(f64::total_cmp);
+        Some(distances[distances.len() / 2])
+    }
+
+    /// What tells this row's engine from the others on the same problem.
+    pub(crate) fn contender(&self) -> Contender {
+        Contender {
+            engine: if self.auto { "auto".to_owned() } else { self.engine.clone() },
+            encoding: self.encoding.clone().filter(|_| !self.auto),
+            goal: self.goal.name(),
+            source: self.source.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Contender {
+    pub(crate) engine: String,
+    pub(crate) encoding: Option<String>,
+    pub(crate) goal: &'static str,
+    pub(crate) source: Option<String>,
+}

@@ -1,0 +1,208 @@
+//! A bound from prices on columns and diagonals: the dual of the linear relaxation.
+//!
+//! Give each column any price, and each diagonal a price of at least 0. A square costs what its
+//! three lines cost together. A solution uses every column once and no diagonal twice, so its queens
+//! cost at most the sum of all prices. They also cost at least the sum of each row's cheapest square.
+//! The gap between the two is the *slack*. If it is negative there is no solution; and a square that
+//! costs more than the slack above its row's cheapest is in none.
+//!
+//! That holds for any prices, and they are integers, so the bound is exact. Floating point is used
+//! only to find good ones, in [`super::scaling`].
+
+use crate::problem::{OpenBoard, Square};
+
+/// The widest board that has prices.
+pub(super) const LARGEST_N: usize = 64;
+/// Prices are kept within this, so that no sum over a square overflows.
+pub(super) const DEAREST: i32 = 1 << 22;
+
+/// A board of at most `W` rows part-way through the search, with the prices found so far.
+#[derive(Clone)]
+pub(super) struct Node<const W: usize> {
+    /// For each row, its possible squares.
+    pub(super) rows: [u64; W],
+    /// The rows and the columns that need a queen.
+    pub(super) open_rows: u64,
+    pub(super) open_columns: u64,
+    pub(super) prices: PerLine<i32, W>,
+}
+
+/// A value for each column and each diagonal.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct PerLine<T, const W: usize>(pub(super) [[T; W]; 5]);
+
+impl<T: Copy, const W: usize> PerLine<T, W> {
+    pub(super) const FALLING: usize = W;
+    pub(super) const RISING: usize = 3 * W;
+
+    #[inline(always)]
+    pub(super) fn filled(value: T) -> Self {
+        Self([[value; W]; 5])
+    }
+
+    #[inline(always)]
+    pub(super) fn all(&self) -> &[T] {
+        self.0.as_flattened()
+    }
+
+    #[inline(always)]
+    pub(super) fn all_mut(&mut self) -> &mut [T] {
+        self.0.as_flattened_mut()
+    }
+
+    /// The values of the columns, falling diagonals and rising diagonals that cross a row, each in
+    /// the order of the row's squares.
+    #[inline(always)]
+    pub(super) fn crossing(&self, row: usize) -> [[T; W]; 3] {
+        let (all, row) = (self.all(), row % W);
+        [self.0[0], window(all, Self::FALLING + (W - 1 - row)), window(all, Self::RISING + row)]
+    }
+}
+
+/// A copy of the `W` values from `start` on.
+#[inline(always)]
+pub(super) fn window<T: Copy, const W: usize>(values: &[T], start: usize) -> [T; W] {
+    values[start..start + W].as_chunks().0[0]
+}
+
+/// The positions of the set bits, ascending.
+#[inline(always)]
+pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(position)
+    })
+}
+
+/// What each square costs above the cheapest of its row, and the slack.
+pub(super) struct Excess<const W: usize> {
+    /// Only the open rows are kept up to date. Impossible squares have [`Self::IMPOSSIBLE`] or so.
+    pub(super) squares: [[i32; W]; W],
+    pub(super) slack: i64,
+}
+
+impl<const W: usize> Excess<W> {
+    const IMPOSSIBLE: i32 = 1 << 30;
+
+    pub(super) fn new() -> Self {
+        Self { squares: [[0; W]; W], slack: 0 }
+    }
+}
+
+impl<const W: usize> Node<W> {
+    pub(super) fn new(board: &OpenBoard) -> Self {
+        let mask = |lines: &[usize]| lines.iter().map(|line| 1 << line).sum();
+        let mut rows = [0; W];
+        for square in &board.squares {
+            rows[square.row.index()] |= 1 << square.col.index();
+        }
+        Self {
+            rows,
+            open_rows: mask(&board.rows),
+            open_columns: mask(&board.cols),
+            prices: PerLine::filled(0),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn squares_left(&self) -> usize {
+        self.rows.iter().map(|row| row.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&mut self, queen: Square) {
+        let (row, col) = queen.indices();
+        let bit = 1_u64 << col;
+        for (other, squares) in self.rows.iter_mut().enumerate() {
+            let distance = other.abs_diff(row) % 64;
+            *squares &= !(bit | bit << distance | bit >> distance);
+        }
+        self.rows[row] = 0;
+        self.open_rows ^= 1 << row;
+        self.open_columns ^= bit;
+    }
+
+    /// Places every queen that has only one square in its row or column. False at a dead end.
+    #[inline(always)]
+    pub(super) fn place_forced(&mut self, standing: &mut Vec<Square>) -> bool {
+        loop {
+            let (mut once, mut twice, mut forced) = (0, 0, None);
+            for row in bits(self.open_rows) {
+                let squares = self.rows[row];
+                if squares == 0 {
+                    return false;
+                }
+                if squares.is_power_of_two() {
+                    forced = Some((row, squares));
+                }
+                (once, twice) = (once | squares, twice | once & squares);
+            }
+            if once != self.open_columns {
+                return false;
+            }
+            if forced.is_none() && once != twice {
+                forced = bits(self.open_rows)
+                    .map(|row| (row, self.rows[row] & !twice))
+                    .find(|&(_, only)| only != 0);
+            }
+            let Some((row, squares)) = forced else { return true };
+            let queen = Square::at(row, squares.trailing_zeros() as usize);
+            self.place(queen);
+            standing.push(queen);
+        }
+    }
+
+    /// Sets the price of each line that has no possible square to 0, which can only tighten the bound.
+    #[inline(always)]
+    pub(super) fn forget_dead_lines(&mut self) {
+        let (mut falling, mut rising) = (0_u128, 0_u128);
+        for row in bits(self.open_rows) {
+            falling |= u128::from(self.rows[row]) << (W - 1 - row);
+            rising |= u128::from(self.rows[row]) << row;
+        }
+        let alive =
+            [self.open_columns, falling as u64, (falling >> W) as u64, rising as u64, (rising >> W) as u64];
+        for (prices, alive) in self.prices.0.iter_mut().zip(alive) {
+            for (position, price) in prices.iter_mut().enumerate() {
+                *price = if has_bit(alive, position) { *price } else { 0 };
+            }
+        }
+    }
+
+    /// Works out the bound. Every open row must have a possible square, and every column that is not
+    /// open a price of 0.
+    #[inline(always)]
+    pub(super) fn assess(&self, excess: &mut Excess<W>) {
+        excess.slack = self.prices.all().iter().map(|&price| i64::from(price)).sum();
+        for row in bits(self.open_rows) {
+            let [column, falling, rising] = self.prices.crossing(row);
+            let mut costs = [0; W];
+            for col in 0..W {
+                let cost = column[col] + falling[col] + rising[col];
+                costs[col] = if has_bit(self.rows[row], col) { cost } else { Excess::<W>::IMPOSSIBLE };
+            }
+            let cheapest = costs.iter().copied().fold(i32::MAX, i32::min);
+            costs.iter_mut().for_each(|cost| *cost -= cheapest);
+            excess.squares[row] = costs;
+            excess.slack -= i64::from(cheapest);
+        }
+    }
+
+    /// Strikes out the squares that the slack cannot pay for.
+    #[inline(always)]
+    pub(super) fn strike_dear_squares(&mut self, excess: &Excess<W>) {
+        let slack = excess.slack.min(i64::from(i32::MAX)) as i32;
+        for row in bits(self.open_rows) {
+            let costs = excess.squares[row].iter().enumerate();
+            self.rows[row] &= costs.fold(0, |kept, (col, &cost)| kept | u64::from(cost <= slack) << col);
+        }
+    }
+}
+
+/// In 32-bit halves, which vectorizes better beside 32-bit values.
+#[inline(always)]
+pub(super) fn has_bit(mask: u64, position: usize) -> bool {
+    (if position < 32 { mask as u32 } else { (mask >> 32) as u32 }) & 1 << (position % 32) != 0
+}

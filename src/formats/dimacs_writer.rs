@@ -1,0 +1,107 @@
+//! Streams a model as DIMACS CNF. The same problem and choices give the same bytes.
+
+use std::io::{self, Write};
+
+use crate::cnf::model::Model;
+use crate::cnf::{Clauses, Lit, Sink, Var};
+use crate::problem::Problem;
+
+/// Writes the model of the whole board, and after it a blocking clause for each of `blocked`.
+pub(crate) fn write(
+    out: &mut dyn Write,
+    problem: &Problem,
+    model: &Model<'_>,
+    blocked: &Clauses,
+) -> io::Result<()> {
+    let mut writer =
+        Writer { out, buffer: Vec::with_capacity(2 * Writer::BUFFER), result: Ok(()), section: None };
+    writer.preamble(problem, model, blocked.len() as u64);
+    model.write(&mut writer);
+    writer.section("one blocking clause for each solution");
+    blocked.iter().for_each(|clause| writer.clause(clause));
+    writer.drain();
+    writer.result.and_then(|()| out.flush())
+}
+
+struct Writer<'a> {
+    out: &'a mut dyn Write,
+    buffer: Vec<u8>,
+    result: io::Result<()>,
+    /// A title is written with its first clause, so that an empty group has none.
+    section: Option<String>,
+}
+
+impl Writer<'_> {
+    const BUFFER: usize = 1 << 16;
+
+    fn preamble(&mut self, problem: &Problem, model: &Model<'_>, more_clauses: u64) {
+        let (n, choices, size) = (problem.n(), model.choices(), model.size());
+        let squares = model.board_variables();
+        let variables = squares as u64 + size.helpers;
+        self.text(&format!("c N-queens, n = {n}\n"));
+        self.text(&format!(
+            "c Variable (r-1)*{n} + c is true if a queen stands on row r, column c; row 1 is at the top.\n"
+        ));
+        self.text(&format!("c At-most-one encoding: {}.\n", choices.encoding.name()));
+        if size.helpers > 0 {
+            self.text(&format!("c Variables {} to {variables} are helpers.\n", squares + 1));
+        }
+        if size.helpers > 0 && !choices.encoding.helpers_are_determined() {
+            self.text(
+                "c A board does not fix its helpers, so counting all models gives too many solutions.\n",
+            );
+            self.text(&format!(
+                "c To count, project on the board: variables 1 to {squares}, as declared below.\n"
+            ));
+        }
+        if !model.broken_symmetries().is_trivial() {
+            self.text("c Symmetry is broken: only the least solution of each class is a model.\n");
+        }
+        self.text(&format!("p cnf {variables} {}\n", size.clauses + more_clauses));
+        // CryptoMiniSat, the model counting competition and clasp each have their own spelling.
+        for declaration in ["c ind ", "c p show ", "c project "] {
+            self.text(declaration);
+            self.numbers((0..squares).map(|index| Var::from_index(index).is(true)));
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        self.buffer.extend_from_slice(text.as_bytes());
+    }
+
+    fn numbers(&mut self, literals: impl Iterator<Item = Lit>) {
+        let mut digits = itoa::Buffer::new();
+        for literal in literals {
+            self.text(digits.format(literal.to_dimacs() as i32));
+            self.buffer.push(b' ');
+            if self.buffer.len() >= Self::BUFFER {
+                self.drain();
+            }
+        }
+        self.text("0\n");
+    }
+
+    fn drain(&mut self) {
+        if self.result.is_ok() {
+            self.result = self.out.write_all(&self.buffer);
+        }
+        self.buffer.clear();
+    }
+}
+
+impl Sink for Writer<'_> {
+    fn clause(&mut self, literals: &[Lit]) {
+        if let Some(title) = self.section.take() {
+            self.text(&format!("c {title}\n"));
+        }
+        self.numbers(literals.iter().copied());
+    }
+
+    fn section(&mut self, title: &str) {
+        self.section = Some(title.to_owned());
+    }
+
+    fn is_closed(&self) -> bool {
+        self.result.is_err()
+    }
+}

@@ -1,0 +1,59 @@
+//! The problem as a constraint model: one variable for each row, and three `alldifferent`s.
+
+use std::io::{self, Write};
+
+use crate::problem::Problem;
+use crate::problem::Square;
+use crate::problem::symmetry::{Group, Symmetry};
+
+pub(crate) fn write(out: &mut dyn Write, problem: &Problem, break_symmetry: bool) -> io::Result<()> {
+    let n = problem.n();
+    write!(
+        out,
+        "% N-queens. q[r] is the column of the queen in row r; row 1 is at the top.
+include \"alldifferent.mzn\";
+
+int: n = {n};
+array[1..n] of var 1..n: q;
+
+constraint alldifferent(q);                      % columns
+constraint alldifferent([q[r] + r | r in 1..n]); % rising diagonals
+constraint alldifferent([q[r] - r | r in 1..n]); % falling diagonals
+"
+    )?;
+    if !problem.queens().is_empty() {
+        writeln!(out, "\n% Given queens.")?;
+    }
+    for queen in problem.queens() {
+        writeln!(out, "constraint q[{}] = {};", queen.row, queen.col)?;
+    }
+    if problem.has_blocks() {
+        writeln!(out, "\n% Blocked squares.")?;
+    }
+    for block in problem.blocked_squares() {
+        writeln!(out, "constraint q[{}] != {};", block.row, block.col)?;
+    }
+    let group = if break_symmetry { Group::of(problem) } else { Group::trivial(n) };
+    if !group.is_trivial() && n > 1 {
+        writeln!(out, "\n% Symmetry breaking: the board comes no later than any of its images.")?;
+        writeln!(out, "include \"inverse.mzn\";\ninclude \"lex_lesseq.mzn\";")?;
+        writeln!(
+            out,
+            "array[1..n] of var 1..n: p; % the row of the queen in each column\nconstraint inverse(q, p);"
+        )?;
+        for &symmetry in &group.members()[1..] {
+            writeln!(out, "constraint lex_lesseq(q, [{} | r in 1..n]);", image_of_row(symmetry))?;
+        }
+    }
+    writeln!(out, "\nsolve :: int_search(q, first_fail, indomain_min) satisfy;")?;
+    writeln!(out, "output [show(q), \"\\n\"];")?;
+    out.flush()
+}
+
+/// The column that the image has in row r, read off from where the symmetry takes one square.
+fn image_of_row(symmetry: Symmetry) -> String {
+    let (row, col) = symmetry.apply(Square::at(0, 1), 4).indices();
+    let array = if matches!(row, 0 | 3) { "q" } else { "p" };
+    let index = if row < 2 { "r" } else { "n + 1 - r" };
+    format!("{}{array}[{index}]", if col < 2 { "" } else { "n + 1 - " })
+}

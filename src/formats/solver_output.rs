@@ -1,0 +1,204 @@
+//! What SAT solvers print, and what people paste: one model or many, with or without a status.
+
+use super::text::{Flaw, InputError, Source, quoted};
+use crate::cnf::{Lit, Var};
+use crate::problem::Square;
+
+/// Enough for all models of n = 14.
+pub(crate) const MOST_BYTES: u64 = 1 << 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Claim {
+    Satisfiable,
+    Unsatisfiable,
+    Unknown,
+    /// PicoSAT's closing line after an enumeration.
+    Solutions(u64),
+}
+
+/// One model, or the start of one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Assignment {
+    pub(crate) line: usize,
+    pub(crate) true_variables: Vec<Var>,
+    /// The length of the run 1, 2, 3, ... of variables that it gives a value.
+    pub(crate) covered: usize,
+    /// Some people list the true variables alone.
+    pub(crate) has_negatives: bool,
+    /// It is on `v` lines, and lacks their closing 0.
+    unfinished: bool,
+}
+
+impl Assignment {
+    /// The queens on a board of size `n`. Later variables are helpers.
+    pub(crate) fn queens(&self, n: usize) -> Result<Vec<Square>, Flaw> {
+        let queens: Vec<Square> = self.true_variables.iter().filter_map(|var| var.square(n)).collect();
+        let squares = n.saturating_mul(n);
+        if self.covered < squares && (self.has_negatives || self.unfinished && queens.len() < n) {
+            let gap = format!("it has no value for variable {} of {squares}", self.covered + 1);
+            return Err(Flaw::at(
+                self.line,
+                format!("the model is incomplete: {gap}; the output is cut short, or the size is wrong"),
+            ));
+        }
+        Ok(queens)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SolverOutput {
+    pub(crate) models: Vec<Assignment>,
+    /// The last status. An enumeration may end with "unsatisfiable"; its models still stand.
+    pub(crate) claim: Option<Claim>,
+    /// The first line that means nothing here, for a message.
+    pub(crate) first_other_line: Option<String>,
+}
+
+/// Collects literals into models.
+#[derive(Default)]
+struct Models {
+    done: Vec<Assignment>,
+    literals: Vec<Lit>,
+    line: usize,
+    last_line_length: usize,
+}
+
+impl Models {
+    fn line(&mut self, number: usize, values: &[Option<Lit>], is_value_line: bool) -> Result<(), Flaw> {
+        // With no 0 between them, a new model shows by starting over.
+        if let (Some(Some(first)), Some(start), Some(last)) =
+            (values.first(), self.literals.first(), self.literals.last())
+        {
+            let only_positives =
+                self.last_line_length > 2 && self.literals.iter().all(|literal| literal.is_positive());
+            if first.var() == start.var() || only_positives && first.var() <= last.var() {
+                self.close(is_value_line)?;
+            }
+        }
+        self.last_line_length = values.len();
+        for value in values {
+            if self.literals.is_empty() {
+                self.line = number;
+            }
+            match value {
+                Some(literal) => self.literals.push(*literal),
+                None => self.close(false)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, unfinished: bool) -> Result<(), Flaw> {
+        if self.literals.is_empty() {
+            return Ok(());
+        }
+        self.literals.sort_unstable();
+        self.literals.dedup();
+        if let Some(pair) = self.literals.windows(2).find(|pair| pair[0] == !pair[1]).filter(|_| !unfinished)
+        {
+            return Err(Flaw::at(
+                self.line,
+                format!("variable {} is both true and false; is this a solver's output?", pair[0]),
+            ));
+        }
+        self.literals.dedup_by_key(|literal| literal.var());
+        self.done.push(Assignment {
+            line: self.line,
+            true_variables: self
+                .literals
+                .iter()
+                .filter(|literal| literal.is_positive())
+                .map(|literal| literal.var())
+                .collect(),
+            covered: self
+                .literals
+                .iter()
+                .enumerate()
+                .take_while(|(index, literal)| literal.var().index() == *index)
+                .count(),
+            has_negatives: self.literals.iter().any(|literal| !literal.is_positive()),
+            unfinished,
+        });
+        self.literals.clear();
+        Ok(())
+    }
+}
+
+fn claim(words: &[&str]) -> Option<Claim> {
+    match words.iter().map(|word| word.trim_end_matches(['.', '!'])).collect::<Vec<_>>()[..] {
+        ["sat" | "satisfiable" | "true"] => Some(Claim::Satisfiable),
+        ["unsat" | "unsatisfiable" | "false"] => Some(Claim::Unsatisfiable),
+        ["unknown" | "indet" | "indeterminate" | "timeout" | "interrupted"] => Some(Claim::Unknown),
+        ["solutions", count] => count.parse().ok().map(Claim::Solutions),
+        _ => None,
+    }
+}
+
+/// `None` stands for the 0 that ends a model.
+fn values<'a>(words: &[&'a str]) -> Result<Vec<Option<Lit>>, &'a str> {
+    let value = |&word: &&'a str| match word.parse() {
+        Ok(0) => Ok(None),
+        Ok(number) => Lit::from_dimacs(number).map(Some).ok_or(word),
+        Err(_) => Err(word),
+    };
+    words.iter().map(value).collect()
+}
+
+pub(crate) fn read(mut source: Source<'_>) -> Result<SolverOutput, InputError> {
+    let name = source.name().to_owned();
+    let mut output = SolverOutput::default();
+    // Bare numbers count only in an output that has no `v` lines.
+    let (mut marked, mut bare) = (Models::default(), Models::default());
+    let mut is_empty = true;
+    while let Some((number, original)) = source.next_line(MOST_BYTES)? {
+        let line = original.to_ascii_lowercase();
+        let mut words: Vec<&str> = line
+            .split([' ', '\t', ',', ';', '[', ']', '(', ')', '{', '}', '"'])
+            .filter(|word| !word.is_empty())
+            .collect();
+        is_empty &= words.is_empty();
+        // A label, as in `Model: [1, -2]`.
+        if words.len() > 1
+            && words[0] != "c"
+            && (words[0].ends_with(':') || words[1] == "=")
+            && line.contains('[')
+        {
+            words.drain(..if words[1] == "=" { 2 } else { 1 });
+        }
+        let read = match &words[..] {
+            [] => Ok(()),
+            ["c", rest @ ..] => {
+                output.claim = claim(rest).filter(|&claim| claim == Claim::Unknown).or(output.claim);
+                Ok(())
+            }
+            ["p", "cnf", ..] => {
+                Err(Flaw::at(number, "this is a formula, not a solver's answer; run a solver on it first"))
+            }
+            ["v", rest @ ..] => match values(rest.strip_suffix(&["-"]).unwrap_or(rest)) {
+                Ok(values) => marked.line(number, &values, true),
+                Err(word) => Err(Flaw::at(number, format!("{} is not a literal", quoted(word)))),
+            },
+            ["s" | "result:" | "status:", rest @ ..] | rest if claim(rest).is_some() => {
+                output.claim = claim(rest);
+                bare.close(false)
+            }
+            _ => match values(&words) {
+                Ok(values) if line.contains([']', ')']) => {
+                    bare.line(number, &values, false).and_then(|()| bare.close(false))
+                }
+                Ok(values) => bare.line(number, &values, false),
+                Err(_) => {
+                    output.first_other_line.get_or_insert_with(|| quoted(original.trim()));
+                    Ok(())
+                }
+            },
+        };
+        read.map_err(|flaw| flaw.in_file(&name))?;
+    }
+    if is_empty {
+        return Err(source.empty());
+    }
+    marked.close(true).and_then(|()| bare.close(false)).map_err(|flaw| flaw.in_file(&name))?;
+    output.models = if marked.done.is_empty() { bare.done } else { marked.done };
+    Ok(output)
+}

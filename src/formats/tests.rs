@@ -1,0 +1,276 @@
+use std::io::Write;
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::*;
+use crate::cnf::model::{Choices, Model};
+use crate::cnf::{Clauses, Encoding};
+use crate::problem::{Direction, Square};
+use crate::testing::{proptest_config, random_problem};
+
+fn source(bytes: &[u8]) -> Source<'_> {
+    Source::new("f", bytes).unwrap()
+}
+
+fn problem(text: impl AsRef<[u8]>) -> Result<Problem, String> {
+    let file = Source::new("f", text.as_ref()).and_then(ProblemFile::read);
+    file.map(ProblemFile::with_all_diagonals).map_err(|error| error.to_string())
+}
+
+/// A queen on (2,4) and a block on (4,1).
+fn small() -> Problem {
+    Problem::plain(4).with_queens([Square::at(1, 3)]).unwrap().with_blocks([Square::at(3, 0)]).unwrap()
+}
+
+#[test]
+fn every_spelling_of_a_problem_gives_the_same_problem() {
+    let spellings = [
+        "....\n...Q\n....\n#...\n",
+        "Week 3: the puzzle\n==========\n\n. . . .\n. . . q\n\n. . . .\n# . . .\n\nDue on Monday.",
+        "n = 4\n- - - -\r- - - Q\r- - - -\rx - - -\r",
+        "_ _ _ _\n_ _ _ ♛\n_ _ _ _\n■ _ _ _",
+        "sep=;\nBoard;;;\n;;;\n0;0;0;0;\n0;0;0;1;\n0;0;0;0;\n#;0;0;0;\n;;;\n",
+        ",,,\n,,,Q\n,,,\n#,,,\n",
+        "\t\t\t\n\t\t\tQ\n\t\t\t\n#\t\t\t\n",
+        "\"0\",\"0\",\"0\",\"0\"\n\"0\",\"0\",\"0\",\"1\"\n\"0\",\"0\",\"0\",\"0\"\n\"#\",\"0\",\"0\",\"0\"\n",
+        ",0,1,2,3\n0,0,0,0,0\n1,0,0,0,1\n2,0,0,0,0\n3,#,0,0,0\n",
+        "  a b c d\n4 . . . . 4\n3 . . . Q 3\n2 . . . . 2\n1 # . . . 1\n  a b c d\n",
+        "+---+---+---+---+\n|   |   |   |   |\n+---+---+---+---+\n|   |   |   | Q |\n|   |   |   |   |\n| # |   |   |   |\n+---+---+---+---+",
+        "| . | . | . | . |\n|---|---|---|---|\n| . | . | . | Q |\n| . | . | . | . |\n| # | . | . | . |",
+        "[['.', '.', '.', '.'],\n ['.', '.', '.', 'Q'],\n ['.', '.', '.', '.'],\n ['#', '.', '.', '.']]",
+        "# my board\n--------\n.\u{a0}.\u{a0}.\u{a0}.\n. . . Q\n. . . .\n# . . .\n",
+        "letting n = 4\nletting init = [[1,3]]\nletting blocks = [[4,1],\n]",
+        "Homework 2\nlanguage ESSENCE' 1.0\nLETTING Blocks BE [[4, 1; int(1..2)]; int(1..1)] $ one\nletting N be 4\ninit=[(1,3)]\nEnd of file",
+        "{\"n\": 4, \"init\": [[1, 3]], \"blocks\": [[4, 1]]}",
+    ];
+    for text in spellings {
+        assert_eq!(problem(text), Ok(small()), "{text}");
+    }
+}
+
+#[test]
+fn every_encoding_of_text_gives_the_same_problem() {
+    let text = "Übung\r\n....\r\n...Q\r\n....\r\n#...\r\n";
+    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("{mark}{text}").encode_utf16().flat_map(bytes).collect_vec()
+    };
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(&utf16("\u{FEFF}", u16::to_le_bytes)).unwrap();
+    let latin = encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+    for bytes in [
+        utf16("\u{FEFF}", u16::to_be_bytes),
+        utf16("", u16::to_le_bytes),
+        gzip.finish().unwrap(),
+        latin,
+        format!("\u{FEFF}{text}\u{1A}").into(),
+    ] {
+        assert_eq!(problem(bytes), Ok(small()));
+    }
+}
+
+#[test]
+fn diagonals_count_as_in_csplib() {
+    let read = problem("n = 5\nnumdiags = 2\ndiags = [[1, 1], [0, 0]]").unwrap();
+    assert_eq!(
+        read.blocked_squares().sorted().collect_vec(),
+        [Square::at(0, 1), Square::at(0, 4), Square::at(1, 0)]
+    );
+    let mut written = Vec::new();
+    param::write_diagonals(
+        &mut written,
+        5,
+        &[Line { direction: Direction::Rising, index: 1 }, Line { direction: Direction::Falling, index: 0 }],
+    )
+    .unwrap();
+    assert_eq!(problem(written), Ok(read));
+}
+
+#[test]
+fn a_bad_problem_is_refused_with_its_line_and_cause() {
+    let cases = [
+        ("", "the file is empty"),
+        ("hello", "no problem found"),
+        ("....\n.Q..\n...\n....", "line 3: this row has 3 squares"),
+        ("....\n.Q..\n....", "3 rows of 4 squares"),
+        ("....\n.Qy.\n....\n....", "line 2: 'y' is not a square"),
+        ("..\n..\n\n..\n..", "line 4: a second board"),
+        ("....\n.x..\n....\n....", "line 2: 'x' could be a queen or a blocked square"),
+        ("letting n = 6\nletting blocks = [[0,2]]", "line 2: [0,2] is off the board: blocks count from 1"),
+        ("letting n = 6\nletting init = [[6,2]]", "init counts from 0 to 5"),
+        ("letting n = 6\nletting blocks = [[1,2],[3,", "line 2: the list of blocks is not closed"),
+        ("letting n = 6\nletting blocks = [[1,2]],[3,4]]", "line 2: '3' is not expected"),
+        ("letting n = 6\nletting block = [[1,2]]", "line 2: 'block' is not expected"),
+        ("n = 6\nqueens = [[1,2]]", "line 2: 'queens' is not expected"),
+        ("letting n = 6\nletting blocks = [[1,2,3]]", "must be a list of pairs"),
+        ("letting n = 6\nletting blocks = [[[[[[1,2]]]]]]", "must be a list of pairs"),
+        ("letting n = 6\nletting n = 7", "line 2: n is set a second time"),
+        ("letting blocks = [[1,2]]", "the board size is missing"),
+        ("letting n = 99999999999999999999", "not a whole number"),
+        ("n = 6\nnumdiags = 3\ndiags = [[1,1]]", "line 2: numdiags is 3 but 1"),
+        ("a\0b", "not a text file"),
+    ];
+    for (text, cause) in cases {
+        let error = problem(text).unwrap_err();
+        assert!(error.starts_with("f: ") && error.contains(cause), "{text:?} gave {error:?}");
+    }
+}
+
+#[test]
+fn every_spelling_of_a_placement_gives_the_same_queens() {
+    let spellings = [
+        "2 4 1 3",
+        "[1, 3, 0, 2]",
+        "My answer\nq = [2,4,1,3];",
+        "2\n4\n1\n3\n",
+        "1\n3\n0\n2\n",
+        "b4, D3, Qa2; c1",
+        "(1,2) (2,4) (3,1) (4,3)",
+        "row,col\n0,1\n1,3\n2,0\n3,2",
+        ".Q..\n...Q\nQ...\n..Q.",
+        "- x - -\n- - - x\nx - - -\n- - x -",
+        "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
+        "{\"schema\":1,\"solutions\":[[2,4,1,3]],\"n\":4}",
+    ];
+    for text in spellings {
+        let queens =
+            placement::read(source(text.as_bytes()), 4).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!(
+            queens.iter().map(|queen| queen.indices()).collect_vec(),
+            [(0, 1), (1, 3), (2, 0), (3, 2)],
+            "{text}"
+        );
+    }
+    for (text, cause) in [
+        ("0 4 1 3", "both 0 and 4"),
+        ("2 4 l 3", "'l' is neither"),
+        ("a1 b9", "b9 is off the board"),
+        ("..\n..", "size 2"),
+        ("2 4 1 3\n3 1 4 2", "2 placements"),
+    ] {
+        assert!(
+            placement::read(source(text.as_bytes()), 4).unwrap_err().to_string().contains(cause),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn dimacs_is_read_as_people_write_it() {
+    let clean = dimacs_reader::read(source(b"p cnf 3 2\n1 -2 0\n3 0\n")).unwrap();
+    assert!(clean.warnings.is_empty());
+    let cases = [
+        ("\u{FEFF}c é\r\nP  CNF\t3 2\r\n  c 1 2 0\r\n+1\t\u{2212}2 0 c note\r\n3 0\r\n%\r\n0\r\n", None),
+        ("p cnf 3 2\n1\n-2 0 3\n0", None),
+        ("1 -2 0\n3 0", Some("line 1: the header is missing")),
+        ("My formula\np cnf 3 2\n1 -2 0\n3 0", Some("line 1: skipped as a title")),
+        ("c\np cnf 2 2\n1 -2 0\n3 0", Some("line 2: the header declares 2 variables, but 3 are used")),
+        ("p cnf 3 9\n1 -2 0\n3 0", Some("the file may be cut short")),
+        ("p cnf 3 2\n1 -2 0\n3", Some("line 3: the last clause has no closing 0")),
+    ];
+    for (text, warning) in cases {
+        let file = dimacs_reader::read(source(text.as_bytes())).unwrap();
+        assert_eq!(file.clauses, clean.clauses, "{text}");
+        assert_eq!(file.warnings.len(), usize::from(warning.is_some()), "{text}");
+        assert!(file.warnings.iter().join("").contains(warning.unwrap_or_default()), "{text}");
+    }
+    for (text, cause) in [
+        ("p cnf 1 1\n1 2147483648 0", "line 2: variable '2147483648' is too large"),
+        ("1 0\n1_1 0", "line 2: '1_1'"),
+        ("1 2\n3 4\n", "no clause ends with 0"),
+    ] {
+        assert!(
+            dimacs_reader::read(source(text.as_bytes())).unwrap_err().to_string().contains(cause),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn solver_output_is_read_as_solvers_print_it() {
+    let boards = |text: &str| {
+        let output = solver_output::read(source(text.as_bytes())).unwrap();
+        output
+            .models
+            .iter()
+            .map(|model| {
+                model.queens(2).map(|queens| queens.iter().join("")).unwrap_or("incomplete".to_owned())
+            })
+            .join(" ")
+    };
+    for text in [
+        "s SATISFIABLE\nv -1 2\nv 3 -4 5 0\n",
+        "2024\nv -1 2 3 -4 0\ns SATISFIABLE",
+        "sat\r\n-1 2 3 -4",
+        "Model: [-1, 2, 3, -4]",
+        "2 3",
+        "-1\n2\n3\n-4\n",
+    ] {
+        assert_eq!(boards(text), "(1,2)(2,1)", "{text}");
+    }
+    for text in ["v -1 2 3 -4 0\nv 1 -2 -3 4 0\ns UNSATISFIABLE", "-1 2 3 -4\n1 -2 -3 4", "[2, 3]\n[1, 4]"] {
+        assert_eq!(boards(text), "(1,2)(2,1) (1,1)(2,2)", "{text}");
+    }
+    for text in ["v -1 2 3", "v 1", "v -1 2 -"] {
+        assert_eq!(boards(text), "incomplete", "{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(proptest_config(200))]
+
+    #[test]
+    fn written_dimacs_reads_back_the_same(seed: u64, encoding in 0..6_usize, rows_only: bool, break_symmetry: bool) {
+        let problem = random_problem(&mut fastrand::Rng::with_seed(seed), 9);
+        let model = Model::of_whole_board(&problem, Choices { encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry });
+        let (mut clauses, mut bytes) = (Clauses::default(), Vec::new());
+        model.write(&mut clauses);
+        dimacs_writer::write(&mut bytes, &problem, &model, &Clauses::default()).unwrap();
+        let file = dimacs_reader::read(source(&bytes)).unwrap();
+        prop_assert_eq!((file.clauses, file.warnings, file.stated_size), (clauses, vec![], Some(problem.n())));
+    }
+
+    #[test]
+    fn a_drawn_board_reads_back(seed: u64) {
+        let drawn = random_problem(&mut fastrand::Rng::with_seed(seed), 14);
+        let text = drawing::numbered(&drawn, drawn.queens(), drawn.queens());
+        let blocks = drawn.blocked_squares().filter(|&block| !drawn.is_given(block));
+        let expected = Problem::plain(drawn.n()).with_queens(drawn.queens().to_vec()).unwrap().with_blocks(blocks).unwrap();
+        prop_assert_eq!(problem(&text), Ok(expected), "{}", text);
+    }
+}
+
+proptest! {
+    #![proptest_config(proptest_config(5000))]
+
+    #[test]
+    fn no_reader_panics_on_mutated_input(sample in 0..8_usize, edits in prop::collection::vec((any::<usize>(), 0..3_usize, prop_oneof![any::<u8>(), prop::sample::select(b"019-[],;| \n.Q#vp".to_vec())]), 1..8)) {
+        let samples = [
+            "letting n = 4\nletting blocks = [[1,2],[4,4]]\nletting init = [[0,0]]",
+            "n = 4\nnumdiags = 1\ndiags = [[3, 1]]",
+            "  1 2 3\n1 . Q .\n2 # . .\n3 . . ♛",
+            "0;1\n1;0",
+            "c x\np cnf 4 2\n1 -2 0\n3 2147483647 0\n%\n0",
+            "s SATISFIABLE\nv -1 2 -3 -4 0\n[1, -2, 3, 4]",
+            "(1,2) (2,4) (3,1) (4,18446744073709551615)",
+            "a1 Qb4 c2 d18446744073709551615",
+        ];
+        let mut bytes = samples[sample].as_bytes().to_vec();
+        for (position, kind, byte) in edits {
+            let position = position % bytes.len();
+            match kind {
+                0 => bytes[position] = byte,
+                1 => bytes.insert(position, byte),
+                _ => bytes.truncate(position + 1),
+            }
+        }
+        let open = || Source::new("f", bytes.as_slice());
+        let errors = [
+            open().and_then(ProblemFile::read).err(),
+            open().and_then(|source| placement::read(source, 4)).err(),
+            open().and_then(dimacs_reader::read).err(),
+            open().and_then(solver_output::read).err(),
+        ];
+        prop_assert!(errors.iter().flatten().all(|error| error.to_string().starts_with("f: ")));
+    }
+}

@@ -1,0 +1,241 @@
+//! Text as people really save it. Every reader gets its lines here, so gzip, UTF-16, Windows-1252,
+//! byte-order marks, any line end, no-break spaces and typographic minus signs work for all of them.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+/// A list of ten million columns on one line takes 80 MB.
+const LONGEST_LINE: usize = 256 << 20;
+
+/// A file that cannot be read. It prints as the file, the line, the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct InputError {
+    file: String,
+    flaw: Flaw,
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.file, self.flaw)
+    }
+}
+
+/// What is wrong with some text, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Flaw {
+    line: Option<usize>,
+    message: String,
+}
+
+impl Flaw {
+    pub(crate) fn at(line: usize, message: impl ToString) -> Self {
+        Self { line: Some(line), message: message.to_string() }
+    }
+
+    pub(crate) fn general(message: impl ToString) -> Self {
+        Self { line: None, message: message.to_string() }
+    }
+
+    pub(crate) fn in_file(self, file: &str) -> InputError {
+        InputError { file: file.to_owned(), flaw: self }
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+/// The start of a user's text, in quotes, for a message.
+pub(crate) fn quoted(text: &str) -> String {
+    const SHOWN: usize = 40;
+    let start: String = text.chars().take(SHOWN).collect();
+    format!("'{}{}'", printable(&start), if start.len() < text.len() { "..." } else { "" })
+}
+
+/// "1 square", "2 squares".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The text with control characters spelled out, so that it cannot break a line or steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() { shown.extend(character.escape_default()) } else { shown.push(character) }
+    }
+    shown
+}
+
+/// A stream of lines.
+pub(crate) struct Source<'a> {
+    name: String,
+    reader: Box<dyn BufRead + 'a>,
+    bytes: Vec<u8>,
+    line: String,
+    number: usize,
+    bytes_read: u64,
+    /// The last line ended with a carriage return, so a line feed that comes next belongs to it.
+    after_return: bool,
+}
+
+impl<'a> Source<'a> {
+    /// `-` is standard input.
+    pub(crate) fn open(path: &Path) -> Result<Self, InputError> {
+        if path == Path::new("-") {
+            return Self::new("standard input", io::stdin().lock());
+        }
+        let name = printable(&path.display().to_string());
+        match File::open(path) {
+            Ok(_) if path.is_dir() => {
+                Err(Flaw::general("this is a folder; name a file in it").in_file(&name))
+            }
+            Ok(file) => Self::new(&name, file),
+            Err(error) => {
+                Err(Flaw::general(format!("cannot open it ({error}); check the path")).in_file(&name))
+            }
+        }
+    }
+
+    pub(crate) fn new(name: &str, bytes: impl Read + 'a) -> Result<Self, InputError> {
+        let reader = decoded(Box::new(bytes)).map_err(|error| unreadable(&error).in_file(name))?;
+        let (bytes, line) = (Vec::new(), String::new());
+        Ok(Self { name: name.to_owned(), reader, bytes, line, number: 0, bytes_read: 0, after_return: false })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The next line and its number. Fails once more than `most_bytes` have been read in all.
+    pub(crate) fn next_line(&mut self, most_bytes: u64) -> Result<Option<(usize, &str)>, InputError> {
+        self.number += 1;
+        match self.read_line(most_bytes) {
+            Ok(true) => Ok(Some((self.number, &self.line))),
+            Ok(false) => Ok(None),
+            Err(flaw) => Err(flaw.in_file(&self.name)),
+        }
+    }
+
+    /// All lines that are not empty, with their numbers. Fails if there is nothing but white space.
+    pub(crate) fn all_lines(&mut self, most_bytes: u64) -> Result<Vec<(usize, String)>, InputError> {
+        const MOST_LINES: usize = 20_000_000;
+        let mut lines = Vec::new();
+        while let Some((number, line)) = self.next_line(most_bytes)? {
+            if !line.is_empty() {
+                lines.push((number, line.to_owned()));
+            }
+            if lines.len() > MOST_LINES {
+                return Err(Flaw::general(format!("it has more than {MOST_LINES} lines, the limit"))
+                    .in_file(&self.name));
+            }
+        }
+        if lines.iter().all(|(_, line)| line.trim().is_empty()) {
+            return Err(self.empty());
+        }
+        Ok(lines)
+    }
+
+    pub(crate) fn empty(&self) -> InputError {
+        Flaw::general("the file is empty; check the step that wrote it").in_file(&self.name)
+    }
+
+    fn read_line(&mut self, most_bytes: u64) -> Result<bool, Flaw> {
+        self.bytes.clear();
+        loop {
+            let available = self.reader.fill_buf().map_err(|error| unreadable(&error))?;
+            if available.is_empty() && self.bytes.is_empty() {
+                return Ok(false);
+            }
+            if std::mem::take(&mut self.after_return) && available.first() == Some(&b'\n') {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = available.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
+            let ender = end.map(|end| available[end]);
+            self.bytes.extend_from_slice(&available[..end.unwrap_or(available.len())]);
+            let used = end.map_or(available.len(), |end| end + 1);
+            self.reader.consume(used);
+            self.bytes_read += used as u64;
+            if ender == Some(0) {
+                return Err(Flaw::general("this is not a text file; save it as plain text"));
+            }
+            if self.bytes_read > most_bytes {
+                return Err(Flaw::general(format!("it is larger than the limit of {} MB", most_bytes >> 20)));
+            }
+            if self.bytes.len() > LONGEST_LINE {
+                return Err(Flaw::at(
+                    self.number,
+                    format!("a line may have {} MB at most", LONGEST_LINE >> 20),
+                ));
+            }
+            if ender.is_some() || used == 0 {
+                self.after_return = ender == Some(b'\r');
+                self.tidy_line();
+                return Ok(true);
+            }
+        }
+    }
+
+    fn tidy_line(&mut self) {
+        /// DOS programs end a file with this.
+        const END_OF_FILE: u8 = 0x1A;
+        self.bytes.pop_if(|byte| *byte == END_OF_FILE);
+        self.line.clear();
+        let text = match std::str::from_utf8(&self.bytes) {
+            Ok(text) if text.is_ascii() => return self.line.push_str(text),
+            Ok(text) => text.into(),
+            Err(_) => WINDOWS_1252.decode_without_bom_handling(&self.bytes).0,
+        };
+        self.line.extend(text.chars().filter_map(|character| match character {
+            '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{FE0E}' | '\u{FE0F}' => None,
+            '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+            '‘' | '’' => Some('\''),
+            '“' | '”' => Some('"'),
+            // The full-width forms of East Asian keyboards.
+            '\u{FF01}'..='\u{FF5E}' => char::from_u32(u32::from(character) - 0xFEE0),
+            other if other.is_whitespace() && !other.is_ascii() => Some(' '),
+            other => Some(other),
+        }));
+    }
+}
+
+fn unreadable(error: &io::Error) -> Flaw {
+    Flaw::general(format!("cannot read it: {error}"))
+}
+
+/// The first bytes of a stream, and the whole stream.
+fn peek<'a>(mut stream: Box<dyn Read + 'a>) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+    let mut start = Vec::new();
+    stream.by_ref().take(4).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
+}
+
+fn decoded<'a>(stream: Box<dyn Read + 'a>) -> io::Result<Box<dyn BufRead + 'a>> {
+    let (mut start, mut stream) = peek(stream)?;
+    if start.starts_with(&[0x1F, 0x8B]) {
+        (start, stream) = peek(Box::new(MultiGzDecoder::new(stream)))?;
+    }
+    let encoding = match start[..] {
+        [b'P', b'K', 3, 4] => {
+            return Err(io::Error::other("it is a zip archive or a workbook; unpack it, or save it as CSV"));
+        }
+        [0xFD, b'7', b'z', b'X'] | [b'B', b'Z', b'h', b'1'..=b'9'] | [0x28, 0xB5, 0x2F, 0xFD] => {
+            return Err(io::Error::other("it is compressed, and not by gzip; unpack it first"));
+        }
+        [0xFF, 0xFE, ..] | [1..=0xFF, 0, _, 0] => UTF_16LE,
+        [0xFE, 0xFF, ..] | [0, 1..=0xFF, 0, _] => UTF_16BE,
+        _ => return Ok(Box::new(BufReader::with_capacity(1 << 16, stream))),
+    };
+    Ok(Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream))))
+}

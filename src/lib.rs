@@ -1,0 +1,56 @@
+//! N-queens in many ways, as a SAT formula and by native search, cross-checked and fairly timed.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//! use queens::{Engines, Goal, Options, Problem, Square};
+//!
+//! // Nauck's puzzle of 1850: complete a board with queens on b4 and d5. `Square::at` counts from 0.
+//! let puzzle = Problem::new(8)?.with_queens([Square::at(4, 1), Square::at(3, 3)])?;
+//! let (engines, options) = (Engines::default(), Options::default());
+//!
+//! for name in ["recursive", "sat", "dlx"] {
+//!     let engine = engines.get(name).ok_or("no such engine")?;
+//!     assert_eq!(queens::count(engine, &puzzle, &options)?, 2);
+//! }
+//!
+//! let auto = engines.get("auto").ok_or("no such engine")?;
+//! let mut boards = Vec::new();
+//! queens::solve(auto, &Problem::new(8)?, Goal::First, &options, |solution| {
+//!     boards.push(solution.to_string());
+//!     ControlFlow::Continue(())
+//! })?;
+//! assert_eq!(boards, ["1 5 8 6 3 7 2 4"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To put an engine of your own into the comparison, implement [`Engine`] and call [`run_cli`].
+
+// Data flows down this list: a module uses only those above it.
+mod problem;
+
+mod cnf;
+
+mod vector;
+
+mod engine;
+
+mod formats;
+
+mod analysis;
+
+mod long_run;
+
+mod compare;
+
+mod report;
+
+mod cli;
+
+#[cfg(test)]
+mod testing;
+
+pub use cli::run_cli;
+pub use cnf::at_most_one::{Encoding, UnknownEncoding};
+pub use engine::{About, Engine, Engines, Error, Goal, Options, Run, Stop, count, solve};
+pub use formats::{InputError, read_problem};
+pub use problem::{Col, Problem, ProblemError, Row, Solution, Square};

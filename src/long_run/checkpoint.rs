@@ -1,0 +1,197 @@
+//! The checkpoint file: one JSON object with a checksum.
+//!
+//! Each save writes a new file, locks it and renames it over the old one. So at any moment the path
+//! holds a whole checkpoint, and it is locked for exactly as long as its run lives.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::shard::Shard;
+use super::{Progress, SplitId};
+use crate::formats::text::printable;
+use crate::formats::whole_file::{draft_beside, followed};
+use crate::problem::short_digest;
+
+const FORMAT: &str = "queens checkpoint";
+const VERSION: u64 = 1;
+/// A checkpoint has a few hundred bytes, and a few more for each task that finished out of order.
+const MOST_BYTES: u64 = 64 << 20;
+
+/// The count that a checkpoint belongs to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Job {
+    /// For messages only; the fingerprint decides.
+    pub(crate) problem: String,
+    pub(crate) problem_fingerprint: String,
+    pub(crate) split: SplitId,
+    pub(crate) shard: Shard,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub(crate) job: Job,
+    pub(crate) progress: Progress,
+    /// The wall time of all runs so far.
+    pub(crate) milliseconds: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Document {
+    format: String,
+    version: u64,
+    #[serde(flatten)]
+    state: State,
+    /// Of the compact JSON of the fields of `state`, in their order here.
+    checksum: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("checkpoint {}: {cause}", printable(&path.display().to_string()))]
+pub(crate) struct CheckpointError {
+    path: PathBuf,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("it is in use by another run; wait for that run, or name another file")]
+    InUse,
+    #[error(
+        "it is damaged, or is no checkpoint, and was left as it is; restore it, or delete it to start again"
+    )]
+    Damaged,
+    #[error("it has format version {0}, from a newer queens; resume it with that one")]
+    Newer(u64),
+    #[error("it belongs to another problem ({0}, with its queens and blocks); name another file")]
+    OtherProblem(String),
+    #[error("it belongs to shard {0}; give that --shard, or name another file")]
+    OtherShard(Shard),
+    #[error("its work was split by {0}; resume it with that --engine, or name another file")]
+    OtherSplit(SplitId),
+    #[error("cannot read it ({0}); check the path and its permissions")]
+    Read(io::Error),
+    #[error(
+        "cannot save it ({0}); the last good one is kept. Check the folder and the free space, then run again"
+    )]
+    Save(io::Error),
+}
+
+pub(crate) struct Checkpoint {
+    path: PathBuf,
+    /// The file at `path`, locked; `None` until there is one.
+    held: Option<File>,
+    saved: Option<State>,
+}
+
+impl Checkpoint {
+    /// Takes hold of the file, if it exists.
+    pub(crate) fn open(path: &Path) -> Result<Self, CheckpointError> {
+        let mut checkpoint = Self { path: followed(path), held: None, saved: None };
+        checkpoint.load().map_err(|cause| checkpoint.error(cause))?;
+        Ok(checkpoint)
+    }
+
+    fn error(&self, cause: Cause) -> CheckpointError {
+        CheckpointError { path: self.path.clone(), cause }
+    }
+
+    fn load(&mut self) -> Result<(), Cause> {
+        match std::fs::metadata(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            Ok(metadata) if !metadata.is_file() || metadata.len() > MOST_BYTES => return Err(Cause::Damaged),
+            _ => {}
+        }
+        // Network file systems lock only what is open for writing.
+        let mut file = File::options().read(true).write(true).open(&self.path).map_err(Cause::Read)?;
+        take_lock(&file)?;
+        // If the path has moved on to a newer file since it was opened, a live run just saved it.
+        let is_current = || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(&self.path)?);
+        if !is_current().map_err(Cause::Read)? {
+            return Err(Cause::InUse);
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(Cause::Read)?;
+        (self.saved, self.held) = (Some(parse(&bytes)?), Some(file));
+        Ok(())
+    }
+
+    /// The engine that began the stored count.
+    pub(crate) fn engine(&self) -> Option<&str> {
+        self.saved.as_ref().map(|state| state.job.split.engine.as_str())
+    }
+
+    /// The stored state, if there is one. It must be of this job.
+    pub(crate) fn resume(&self, job: &Job) -> Result<Option<State>, CheckpointError> {
+        let Some(state) = self.saved.clone() else { return Ok(None) };
+        let Job { problem, problem_fingerprint, split, shard } = state.job.clone();
+        Err(self.error(match () {
+            () if problem_fingerprint != job.problem_fingerprint => Cause::OtherProblem(printable(&problem)),
+            () if shard != job.shard => Cause::OtherShard(shard),
+            () if split != job.split => Cause::OtherSplit(split),
+            () => return Ok(Some(state)),
+        }))
+    }
+
+    pub(crate) fn save(&mut self, state: &State) -> Result<(), CheckpointError> {
+        self.replace(state).map_err(|cause| self.error(cause))
+    }
+
+    fn replace(&mut self, state: &State) -> Result<(), Cause> {
+        let document = Document {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            state: state.clone(),
+            checksum: checksum(state),
+        };
+        let text = serde_json::to_string_pretty(&document).map_err(|error| Cause::Save(error.into()))? + "\n";
+        let mut draft = draft_beside(&self.path).map_err(Cause::Save)?;
+        draft
+            .as_file_mut()
+            .write_all(text.as_bytes())
+            .and_then(|()| draft.as_file().sync_all())
+            .map_err(Cause::Save)?;
+        take_lock(draft.as_file())?;
+        let persisted =
+            if self.held.is_some() { draft.persist(&self.path) } else { draft.persist_noclobber(&self.path) };
+        self.held = Some(persisted.map_err(|failure| match failure.error.kind() {
+            io::ErrorKind::AlreadyExists => Cause::InUse,
+            _ => Cause::Save(failure.error),
+        })?);
+        Ok(())
+    }
+}
+
+fn take_lock(file: &File) -> Result<(), Cause> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(Cause::InUse),
+        // Some cluster file systems have no locks. Two runs on one file then only repeat each other's
+        // work, since each saves a state that is true by itself.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+    }
+}
+
+fn checksum(state: &State) -> String {
+    short_digest(Sha256::new_with_prefix(serde_json::to_vec(state).unwrap_or_default()))
+}
+
+fn parse(bytes: &[u8]) -> Result<State, Cause> {
+    #[derive(Deserialize)]
+    struct Stamp {
+        format: String,
+        version: u64,
+    }
+    match serde_json::from_slice(bytes) {
+        Ok(Stamp { format, version }) if format == FORMAT && version > VERSION => {
+            return Err(Cause::Newer(version));
+        }
+        Ok(Stamp { format, version: VERSION }) if format == FORMAT => {}
+        _ => return Err(Cause::Damaged),
+    }
+    let document: Document = serde_json::from_slice(bytes).map_err(|_| Cause::Damaged)?;
+    if document.checksum == checksum(&document.state) { Ok(document.state) } else { Err(Cause::Damaged) }
+}

@@ -1,0 +1,113 @@
+//! Counts that outlive a process (checkpoints) or a machine (shards).
+
+pub(crate) mod checkpoint;
+pub(crate) mod shard;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::engine::run::{Flow, lock};
+use crate::engine::split::{self, Split, Worker};
+use crate::engine::{About, Engine, Options, Run};
+use crate::problem::{Problem, short_digest};
+
+/// Says how a count was cut into tasks, so that parts of two different cuts are never mixed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct SplitId {
+    pub(crate) engine: String,
+    pub(crate) scheme: String,
+    pub(crate) tasks: usize,
+    pub(crate) fingerprint: String,
+}
+
+impl SplitId {
+    pub(crate) fn of(split: &dyn Split) -> Self {
+        let mut hasher = Sha256::new();
+        split.fingerprint(&mut hasher);
+        let (engine, scheme) = (split.engine().name.to_owned(), split.scheme().to_owned());
+        Self { engine, scheme, tasks: split.tasks(), fingerprint: short_digest(hasher) }
+    }
+}
+
+impl std::fmt::Display for SplitId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} into {} tasks ({}, {})", self.engine, self.tasks, self.scheme, self.fingerprint)
+    }
+}
+
+/// Which tasks are done, by their position in the order of work, and what they came to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    /// Every position of the share below this one is done.
+    done_below: usize,
+    /// Threads finish out of order, so a few later ones are done too.
+    done_above: BTreeSet<usize>,
+    pub(crate) count: u64,
+}
+
+impl Progress {
+    pub(crate) fn starting_at(position: usize) -> Self {
+        Self { done_below: position, ..Self::default() }
+    }
+
+    fn finish(&mut self, position: usize, count: u64) {
+        self.count = self.count.saturating_add(count);
+        self.done_above.insert(position);
+        while self.done_above.remove(&self.done_below) {
+            self.done_below += 1;
+        }
+    }
+}
+
+/// The engine's tasks for a problem that it accepts; `None` if it has no way to make any.
+pub(crate) fn split(engine: &dyn Engine, problem: &Problem, options: &Options) -> Option<Box<dyn Split>> {
+    let splitter = engine.about().splitter?;
+    match problem.contradiction() {
+        Some(_) => Some(Box::new(NoTasks(engine.about()))),
+        None => splitter(problem, options),
+    }
+}
+
+/// Where the given queens already break a rule, no engine is asked.
+struct NoTasks(About);
+
+impl Split for NoTasks {
+    fn engine(&self) -> About {
+        self.0
+    }
+
+    fn scheme(&self) -> &'static str {
+        "none/1"
+    }
+
+    fn tasks(&self) -> usize {
+        0
+    }
+
+    fn fingerprint(&self, _: &mut Sha256) {}
+
+    fn worker<'a>(&'a self, _: &'a Run<'a>) -> Worker<'a> {
+        Box::new(|_| Ok(0))
+    }
+}
+
+/// Counts the positions of `share` that are not done yet, and keeps `progress` up to date.
+pub(crate) fn count_share(
+    split: &dyn Split,
+    share: Range<usize>,
+    progress: &Mutex<Progress>,
+    run: &Run<'_>,
+) -> Flow {
+    let before = lock(progress).clone();
+    let to_do = (before.done_below.max(share.start)..share.end)
+        .filter(|position| !before.done_above.contains(position));
+    run.monitor.notes().engine = Some(split.engine());
+    run.monitor.tasks_to_do.store(to_do.clone().count() as u64, Relaxed);
+    run.add_to_count(before.count);
+    split::count_positions(split, run, to_do, &|position, count| lock(progress).finish(position, count))
+}

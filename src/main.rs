@@ -1,0 +1,5 @@
+//! The `queens` program. All of it is in the library, so that other programs can add engines.
+
+fn main() -> std::process::ExitCode {
+    queens::run_cli(queens::Engines::default())
+}
