@@ -1,5 +1,7 @@
 //! Turns a SAT solver's models into boards, and has the validator judge them.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -7,7 +9,7 @@ use super::check::{Numbering, likely_readings};
 use crate::formats::dimacs_reader::DimacsFile;
 use crate::formats::solver_output::{Assignment, Claim, SolverOutput};
 use crate::formats::text::Flaw;
-use crate::problem::{Fault, Problem, ProblemError, Solution, Square, validate};
+use crate::problem::{Direction, Fault, Problem, ProblemError, Solution, Square, validate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -84,5 +86,13 @@ pub(crate) fn problem_of_formula(file: &DimacsFile, n: usize) -> Result<Problem,
             file.clauses.iter().filter(move |clause| clause.len() == 1 && clause[0].is_positive() == value);
         units.filter_map(move |clause| clause[0].var().square(n))
     };
-    problem.with_queens(units(true))?.with_blocks(units(false))
+    // `export` also rules out what the given queens attack. Those squares are no blocks.
+    let lines_of = |square: Square| Direction::ALL.map(|direction| direction.line_through(square, n));
+    let (problem, attacked) =
+        (problem.with_queens(units(true))?, units(true).flat_map(lines_of).collect::<HashSet<_>>());
+    let is_block = |&square: &Square| {
+        problem.is_given(square) || !lines_of(square).iter().any(|line| attacked.contains(line))
+    };
+    let blocks = units(false).filter(is_block).collect_vec();
+    problem.with_blocks(blocks)
 }

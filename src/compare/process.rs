@@ -62,7 +62,7 @@ impl Process {
             let lines = BufReader::new(stdout).split(b'\n').map_while(Result::ok);
             let mut samples = lines
                 .filter_map(|line| serde_json::from_slice(line.strip_prefix(REPLY_MARK.as_bytes())?).ok());
-            samples.try_for_each(|sample| sender.send(sample))
+            samples.all(|sample| sender.send(sample).is_ok())
         })?;
         process.complaint = Some(thread::Builder::new().spawn(|| first_line(stderr))?);
         process.send(&job)?;

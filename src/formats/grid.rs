@@ -57,10 +57,12 @@ fn fields(line: &str) -> Vec<String> {
     }
     let bare = |field: &str| {
         let field = field.trim_matches(|c: char| c.is_whitespace() || "[](){}\"'!".contains(c));
-        match field.to_ascii_lowercase().as_str() {
-            "0." | "0.0" | "0.00" | "0,0" | "0,00" | "false" => "0".to_owned(),
-            "1." | "1.0" | "1.00" | "1,0" | "1,00" | "true" => "1".to_owned(),
-            _ => field.to_owned(),
+        let is_decimal = matches!(field.as_bytes(), [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..]);
+        let value = is_decimal.then(|| field.replace(',', ".").parse::<f64>().ok()).flatten();
+        match () {
+            () if value == Some(0.0) || field.eq_ignore_ascii_case("false") => "0".to_owned(),
+            () if value == Some(1.0) || field.eq_ignore_ascii_case("true") => "1".to_owned(),
+            () => field.to_owned(),
         }
     };
     let words =
@@ -96,6 +98,10 @@ fn is_column_heading(fields: &[String]) -> bool {
 
 /// `None` for a line that is no part of a board.
 fn drawn_row(number: usize, line: &str) -> Result<Option<DrawnRow>, Flaw> {
+    // The usual case needs none of what follows, which matters on a board of thousands of rows.
+    if line.bytes().all(|byte| b". Q#".contains(&byte)) && line.contains('.') {
+        return Ok(Some(DrawnRow { line: number, label: None, cells: line.replace(' ', "") }));
+    }
     let is_border = line.chars().all(|c| c.is_whitespace() || BORDERS.contains(c))
         && (line.contains(|c| !"-| \t│┃║".contains(c)) || line.contains('|') && line.contains("---"));
     let mut fields = fields(line);
@@ -113,17 +119,21 @@ fn drawn_row(number: usize, line: &str) -> Result<Option<DrawnRow>, Flaw> {
     }
 
     let cells: String = fields.iter().map(|field| if field.is_empty() { " " } else { field }).collect();
-    let Some(stranger) = cells.chars().find(|&sign| !is_cell(sign)) else {
+    if cells.chars().all(is_cell) {
         return Ok(Some(DrawnRow { line: number, label, cells }));
-    };
-    let (known, unknown): (Vec<char>, Vec<char>) =
-        cells.chars().filter(|&sign| sign != BLANK).partition(|&sign| is_cell(sign));
-    let is_banner = unknown.len() > 2 && unknown.iter().any(|sign| sign.is_alphabetic());
-    if known.len() > 2 * unknown.len() && !is_banner {
-        let advice = "use Q for a queen, . for an empty square and # for a blocked one";
-        return Err(Flaw::at(number, format!("{} is not a square; {advice}", quoted(&stranger.to_string()))));
     }
-    Ok(None)
+    // A line of mostly squares is a row with a mistake in it. Any other is a title.
+    let parts: Vec<String> =
+        if fields.len() > 1 { fields } else { cells.chars().map(String::from).collect() };
+    let (known, unknown): (Vec<String>, Vec<String>) =
+        parts.into_iter().filter(|part| !part.is_empty()).partition(|part| part.chars().all(is_cell));
+    match &unknown[..] {
+        [stranger] | [stranger, _] if known.len() + usize::from(label.is_some()) > 2 * unknown.len() => {
+            let advice = "use Q for a queen, . for an empty square and # for a blocked one";
+            Err(Flaw::at(number, format!("{} is not a square; {advice}", quoted(stranger))))
+        }
+        _ => Ok(None),
+    }
 }
 
 /// Gives first fields that are not labels back to their rows.

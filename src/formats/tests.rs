@@ -94,6 +94,7 @@ fn a_bad_problem_is_refused_with_its_line_and_cause() {
         ("....\n.Q..\n...\n....", "line 3: this row has 3 squares"),
         ("....\n.Q..\n....", "3 rows of 4 squares"),
         ("....\n.Qy.\n....\n....", "line 2: 'y' is not a square"),
+        ("0;0;0;0\n0;n/a;0;0\n0;0;0;0\n0;0;0;0", "line 2: 'n/a' is not a square"),
         ("..\n..\n\n..\n..", "line 4: a second board"),
         ("....\n.x..\n....\n....", "line 2: 'x' could be a queen or a blocked square"),
         ("letting n = 6\nletting blocks = [[0,2]]", "line 2: [0,2] is off the board: blocks count from 1"),
@@ -129,6 +130,7 @@ fn every_spelling_of_a_placement_gives_the_same_queens() {
         "row,col\n0,1\n1,3\n2,0\n3,2",
         ".Q..\n...Q\nQ...\n..Q.",
         "- x - -\n- - - x\nx - - -\n- - x -",
+        "0.0e+00 1.0e+00 0 0.00\n0E+0 0 0 TRUE\n1 0 0 false\n0 0 1 0",
         "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
         "{\"schema\":1,\"solutions\":[[2,4,1,3]],\"n\":4}",
     ];

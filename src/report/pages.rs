@@ -15,7 +15,7 @@ use crate::compare::Comparison;
 use crate::formats::text::printable;
 use crate::problem::{Problem, Solution, Square};
 
-const TEMPLATES: [(&str, &str); 8] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("plot.svg", include_str!("templates/plot.svg")),
     ("plots.svg", include_str!("templates/plots.svg")),
     ("boards.svg", include_str!("templates/boards.svg")),
@@ -23,8 +23,9 @@ const TEMPLATES: [(&str, &str); 8] = [
     ("trace.html", include_str!("templates/trace.html")),
     ("page.css", include_str!("templates/page.css")),
     ("trace.css", include_str!("templates/trace.css")),
-    ("trace.js", include_str!("templates/trace.js")),
 ];
+
+const TRACE_SCRIPT: &str = include_str!("templates/trace.js");
 
 /// A crown in a square of side 100, so that no font is needed to show a queen.
 const CROWN: &str = "M24 70 15 30l19 19 4-27 12 24 12-24 4 27 19-19-9 40zM24 74h52v9H24z";
@@ -105,5 +106,8 @@ pub(crate) fn trace(name: &str, problem: &Problem, traces: &[Trace]) -> Result<S
     }
     let blocks = problem.blocked_squares().unique().collect_vec();
     let data = json!({ "n": problem.n(), "crown": CROWN, "givens": problem.queens(), "blocks": blocks, "events": distinct, "runs": runs });
-    fill("trace.html", json!({ "name": printable(name), "traces": traces, "data": data }))
+    fill(
+        "trace.html",
+        json!({ "name": printable(name), "traces": traces, "data": data, "script": TRACE_SCRIPT }),
+    )
 }

@@ -35,6 +35,8 @@ struct Series {
     label: String,
     key: (f64, f64),
     path: String,
+    /// Leads on to a timeout, whose cross may lie under those of others.
+    tail: String,
     points: Vec<Point>,
 }
 
@@ -45,6 +47,9 @@ struct Point {
     is_timeout: bool,
     tip: String,
 }
+
+/// A value to plot, whether it is a timeout, and its words.
+type Height = (f64, bool, String);
 
 /// How values map to an axis.
 #[derive(Clone, Copy)]
@@ -142,7 +147,19 @@ impl Draft {
                     _ => format!("L{x} {y}"),
                 },
             );
-            Series { label: printable(label), key: key(index), path: steps.format(" ").to_string(), points }
+            let tail = match &points[..] {
+                [.., last, timeout] if timeout.is_timeout => {
+                    format!("M{} {}L{} {}", last.x, last.y, timeout.x, timeout.y)
+                }
+                _ => String::new(),
+            };
+            Series {
+                label: printable(label),
+                tail,
+                key: key(index),
+                path: steps.format(" ").to_string(),
+                points,
+            }
         });
         Some(Plot {
             title: self.title,
@@ -162,7 +179,7 @@ impl Draft {
 pub(super) fn plots(comparison: &Comparison) -> Vec<Plot> {
     let view = View::new(comparison);
     let contenders = comparison.by_contender();
-    let against_n = |rows: &[&Record], value: &dyn Fn(&Record) -> Option<(f64, bool, String)>| {
+    let against_n = |rows: &[&Record], value: &dyn Fn(&Record) -> Option<Height>| {
         let point = |row: &&Record| {
             let (n, (y, is_timeout, tip)) = (row.subject.n.filter(|_| row.subject.is_size())?, value(row)?);
             (y.is_finite() && y > 0.0).then(|| Point {

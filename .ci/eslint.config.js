@@ -1,0 +1,8 @@
+const { recommended } = require("@eslint/js").configs;
+const globals = require("globals");
+
+module.exports = [
+  recommended,
+  { files: ["src/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["tests/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+];

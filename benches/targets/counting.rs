@@ -1,0 +1,129 @@
+//! The native counters.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use crate::harness::{backends, compare, json, median, number, on, program, published, queens, race, timed};
+
+/// Cycles a second, from a chain of steps that each wait for the last: a multiplication takes three
+/// cycles on current x86 CPUs, and an exclusive or one. Virtual machines rarely have a cycle counter.
+fn clock_rate() -> f64 {
+    const STEPS: u64 = 200_000_000;
+    let (started, factor) = (Instant::now(), black_box(0x9E37_79B9_7F4A_7C15_u64));
+    black_box((0..STEPS).fold(1, |chain: u64, step| chain.wrapping_mul(factor) ^ step));
+    4.0 * STEPS as f64 / started.elapsed().as_secs_f64()
+}
+
+pub fn counters() {
+    let tuned: Vec<(&str, &str)> = ["simd", "halves"]
+        .into_iter()
+        .flat_map(|engine| backends().into_iter().map(move |backend| (engine, backend)))
+        .collect();
+    let contenders = [vec![("bitmask", "portable")], tuned].concat();
+    let count = |&(engine, backend): &(&str, &str)| {
+        on(backend, queens(&format!("count 16 --threads 1 --engine {engine}")))
+    };
+    let times = race(16, 3, &mut contenders.iter().map(count).collect::<Vec<_>>());
+    let rate = clock_rate();
+    println!("n = 16, one thread, {:.1} GHz", rate / 1e9);
+    for (contender, seconds) in contenders.iter().zip(&times) {
+        let counters = &json(count(contender).arg("--stats"))["counters"];
+        let steps = counters["steps"].as_f64().unwrap_or_else(|| number(counters, "placements"));
+        let (engine, backend) = contender;
+        println!(
+            "{engine:8} {backend:9} {seconds:7.3} s {:6.1}x bitmask {:7.1} M steps {:6.1} cycles a step",
+            times[0] / seconds,
+            steps / 1e6,
+            seconds * rate / steps
+        );
+    }
+    for row in compare("17 --engine simd,halves --threads 2 --runs 1") {
+        println!("n = 17, two threads, {}: {:.1} MB", row["engine"], number(&row, "peak_bytes") / 1e6);
+    }
+}
+
+/// Two independent processes show what two cores can give here, if they are shared or half cores.
+pub fn threads() {
+    for engine in ["simd", "halves"] {
+        let count = |threads: usize| queens(&format!("count 17 --engine {engine} --threads {threads}"));
+        let (mut by_threads, mut by_processes) = (Vec::new(), Vec::new());
+        for _ in 0..5 {
+            let times = race(17, 1, &mut [count(1), count(2)]);
+            let started = Instant::now();
+            std::thread::scope(|scope| {
+                [(); 2].map(|()| scope.spawn(|| race(17, 1, &mut [count(1)]))).map(drop)
+            });
+            by_threads.push(times[0] / times[1]);
+            by_processes.push(2.0 * times[0] / started.elapsed().as_secs_f64());
+        }
+        println!(
+            "n = 17, {engine}: two threads {:.2}x, two processes {:.2}x",
+            median(by_threads),
+            median(by_processes)
+        );
+    }
+}
+
+pub fn shards() {
+    for engine in ["halves", "simd"] {
+        let mut times = vec![Vec::new(); 16];
+        for _ in 0..5 {
+            let shard = |index: usize| {
+                json(&mut queens(&format!("count 18 --engine {engine} --threads 1 --shard {index}/16")))
+            };
+            let results: Vec<_> = (1..=16).map(shard).collect();
+            assert_eq!(
+                results.iter().map(|result| number(result, "count")).sum::<f64>(),
+                published(18) as f64
+            );
+            times.iter_mut().zip(&results).for_each(|(times, result)| times.push(number(result, "seconds")));
+        }
+        let times: Vec<f64> = times.into_iter().map(median).collect();
+        let (slowest, mean) = (times.iter().copied().fold(0.0, f64::max), times.iter().sum::<f64>() / 16.0);
+        println!(
+            "n = 18 in 16 shards, {engine}: the slowest takes {:.0}% more than the mean",
+            100.0 * (slowest / mean - 1.0)
+        );
+    }
+}
+
+/// One shard of a large count is an even sample of it, so it tells the time of the whole.
+pub fn growth() {
+    for (n, shards) in [(20, 20), (21, 200), (22, 1_000), (23, 8_000), (24, 20_000), (25, 100_000)] {
+        let shard = json(&mut queens(&format!("count {n} --threads 1 --shard {}/{shards}", shards / 2)));
+        // A count that is out of time at once only sets up.
+        let (setup, _) =
+            timed(&mut queens(&format!("count {n} --threads 1 --timeout 1ms --shard 1/{shards}")));
+        let (hours, tasks) = (
+            (number(&shard, "seconds") - setup) * f64::from(shards) / 3600.0,
+            number(&shard["shard"]["split"], "tasks"),
+        );
+        println!(
+            "n = {n}: {:.0} of {tasks} tasks in {:.1} s; the whole in about {hours:.2} core-hours",
+            tasks / f64::from(shards),
+            number(&shard, "seconds")
+        );
+    }
+}
+
+pub fn against_peer(peer: &str, n: usize) {
+    let backends: Vec<&str> = backends()
+        .into_iter()
+        .filter(|&backend| backend != "portable" || cfg!(not(target_arch = "x86_64")))
+        .collect();
+    let ours = backends.iter().map(|backend| on(backend, queens(&format!("count {n} --threads 1"))));
+    let mut commands: Vec<_> =
+        std::iter::once(program(&peer.replace("{n}", &n.to_string()))).chain(ours).collect();
+    let rounds = match n {
+        ..=16 => 9,
+        17 | 18 => 3,
+        _ => 1,
+    };
+    let times = race(n, rounds, &mut commands);
+    let ratios: Vec<String> = backends
+        .iter()
+        .zip(&times[1..])
+        .map(|(backend, ours)| format!("{backend} {ours:.3} s ({:.2}x)", times[0] / ours))
+        .collect();
+    println!("n = {n}, all count {}: peer {:.3} s, {}", published(n), times[0], ratios.join(", "));
+}

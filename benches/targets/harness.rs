@@ -1,0 +1,93 @@
+//! Running and timing programs.
+
+use std::process::Command;
+use std::time::Instant;
+
+use serde_json::Value;
+
+/// OEIS A000170, from n = 12.
+const PUBLISHED: [u64; 10] = [
+    14_200,
+    73_712,
+    365_596,
+    2_279_184,
+    14_772_512,
+    95_815_104,
+    666_090_624,
+    4_968_057_848,
+    39_029_188_884,
+    314_666_222_712,
+];
+
+pub fn published(n: usize) -> u64 {
+    *n.checked_sub(12).and_then(|index| PUBLISHED.get(index)).expect("a size from 12 to 21")
+}
+
+pub fn program(line: &str) -> Command {
+    let words = shlex::split(line).expect("a command line");
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
+    command
+}
+
+pub fn queens(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_queens"));
+    command.args(shlex::split(arguments).expect("arguments"));
+    command
+}
+
+pub fn on(backend: &str, mut command: Command) -> Command {
+    command.env("QUEENS_SIMD", backend);
+    command
+}
+
+/// The back ends that this CPU has, the fastest first.
+pub fn backends() -> Vec<&'static str> {
+    let works =
+        |backend: &&str| on(backend, queens("engines")).output().is_ok_and(|output| output.status.success());
+    ["avx512", "avx2", "portable"].into_iter().filter(works).collect()
+}
+
+/// The wall time of the whole process, and its standard output.
+pub fn timed(command: &mut Command) -> (f64, String) {
+    let started = Instant::now();
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+pub fn json(command: &mut Command) -> Value {
+    let (_, output) = timed(command.args(["--format", "json"]));
+    serde_json::from_str(&output).unwrap_or_else(|error| panic!("{command:?}: {error}"))
+}
+
+/// The rows of a `compare` whose answers agree.
+pub fn compare(arguments: &str) -> Vec<Value> {
+    let comparison = json(&mut queens(&format!("compare {arguments}")));
+    assert_eq!(comparison["agree"], true, "{arguments}");
+    comparison["results"].as_array().expect("results").clone()
+}
+
+pub fn number(row: &Value, field: &str) -> f64 {
+    row[field].as_f64().unwrap_or(f64::NAN)
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+}
+
+/// Runs the commands in turn, `rounds` times, and returns the median time of each. Each must print
+/// the published count of size `n`.
+pub fn race(n: usize, rounds: usize, commands: &mut [Command]) -> Vec<f64> {
+    let mut times = vec![Vec::new(); commands.len()];
+    for _ in 0..rounds {
+        for (command, times) in commands.iter_mut().zip(&mut times) {
+            let (seconds, output) = timed(command);
+            let digits = output.replace([',', '_', '.'], "");
+            let mut numbers = digits.split(|c: char| !c.is_ascii_digit());
+            assert!(numbers.any(|number| number.parse() == Ok(published(n))), "{command:?} printed {output}");
+            times.push(seconds);
+        }
+    }
+    times.into_iter().map(median).collect()
+}

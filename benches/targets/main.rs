@@ -1,0 +1,67 @@
+//! The benchmarks behind `docs/performance.md`. Each prints ratios from one interleaved run of the
+//! release binary, and checks every answer that it times.
+//!
+//! ```text
+//! cargo bench                                  those that need only Rust and a few minutes
+//! cargo bench -- counters sat                  some, by name
+//! cargo bench -- peer './peer{n} 1' 16 17 18   against another counter; {n} is the size
+//! ```
+
+mod counting;
+mod harness;
+mod instances;
+mod modelling;
+
+use std::process::ExitCode;
+
+/// Name, what it needs, and the benchmark.
+type Benchmark = (&'static str, Option<&'static str>, fn());
+
+const BENCHMARKS: [Benchmark; 11] = [
+    ("counters", None, counting::counters),
+    ("threads", None, counting::threads),
+    ("shards", None, counting::shards),
+    ("sat", None, modelling::cubes),
+    ("export", None, modelling::export),
+    ("huge", None, instances::huge),
+    ("growth", Some("five minutes"), counting::growth),
+    ("encodings", Some("five minutes"), modelling::encodings),
+    ("clasp", Some("clasp"), modelling::against_clasp),
+    ("cadical", Some("cadical and QUEENS_SHARED"), instances::against_cadical),
+    ("frontier", Some("QUEENS_SHARED and ten minutes"), instances::frontier),
+];
+
+fn main() -> ExitCode {
+    // `cargo test --all-targets` runs this without `--bench`, on an unoptimized binary.
+    if !std::env::args().any(|word| word == "--bench") {
+        println!("These are benchmarks: run them with `cargo bench`.");
+        return ExitCode::SUCCESS;
+    }
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let [first, command, sizes @ ..] = &words[..]
+        && first == "peer"
+    {
+        sizes.iter().for_each(|n| counting::against_peer(command, n.parse().expect("a size")));
+        return ExitCode::SUCCESS;
+    }
+    if let Some(unknown) = words.iter().find(|word| BENCHMARKS.iter().all(|(name, ..)| name != word)) {
+        eprintln!(
+            "no benchmark '{unknown}'; choose from {:?}, or peer COMMAND N...",
+            BENCHMARKS.map(|(name, ..)| name)
+        );
+        return ExitCode::FAILURE;
+    }
+    for (name, needs, benchmark) in BENCHMARKS {
+        match needs {
+            Some(needs) if words.is_empty() => {
+                println!("\n== {name}: not run; it needs {needs} (cargo bench -- {name})")
+            }
+            _ if words.is_empty() || words.iter().any(|word| word == name) => {
+                println!("\n== {name}");
+                benchmark();
+            }
+            _ => {}
+        }
+    }
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,89 @@
+use serde_json::json;
+
+use crate::support::{Desk, each};
+
+#[test]
+fn the_default_table_fits_and_agrees() {
+    let ran = Desk::new().run("queens compare --runs 1").expect(0);
+    assert!(ran.err.is_empty() && ran.out.lines().all(|line| line.chars().count() <= 100), "{ran:#?}");
+    assert_eq!(ran.out.matches(" 724 ").count(), 5);
+    assert!(ran.out.ends_with("All engines agree with each other and with the published counts.\n"));
+}
+
+#[test]
+fn every_engine_and_encoding_fits_too() {
+    let table = Desk::new().out("queens compare 6 --engine all --encoding all --stats --threads 2 --runs 1");
+    assert!(table.lines().all(|line| line.chars().count() <= 100), "{table}");
+    assert!(
+        ["sat-cubes/bimander", "helpers", "placements", "SVT"].iter().all(|word| table.contains(word)),
+        "{table}"
+    );
+}
+
+#[test]
+fn a_row_has_its_samples_counters_and_sizes() {
+    let comparison = Desk::new()
+        .json("queens compare 8 --engine recursive,sat,min-conflicts --goal first --runs 3 --stats");
+    let rows = &comparison["results"];
+    assert_eq!((each(rows, "count"), each(rows, "clauses")), (json!([1, 1, 1]), json!([null, 744, null])));
+    assert_eq!(
+        rows[0]["counters"],
+        json!({ "placements": 113, "backtracks": 105, "checks": 876, "calls": 114, "steps": null })
+    );
+    let samples = rows[1]["samples"].as_array().unwrap();
+    assert!(samples.len() == 3 && samples.contains(&rows[1]["seconds"]));
+    assert_eq!(rows[0]["peak_bytes"].as_u64().is_some(), cfg!(unix));
+}
+
+#[test]
+fn a_timeout_is_a_lower_bound_and_skips_the_rest_of_the_range() {
+    let ran = Desk::new()
+        .run("queens compare 15..16 4 --engine sat,min-conflicts --timeout 1s --runs 1 --format json")
+        .expect(0);
+    let rows = &ran.json()["results"];
+    assert_eq!(
+        each(rows, "status"),
+        json!(["timeout", "unsupported", "skipped", "unsupported", "complete", "unsupported"])
+    );
+    assert!((1..2_279_184).contains(&rows[0]["count"].as_u64().unwrap()));
+}
+
+#[test]
+fn a_folder_gives_a_row_for_a_bad_file_and_a_summary() {
+    let desk = Desk::new();
+    desk.write("set/p10.param", "n = 4\ninit = [[0,0]]");
+    desk.write("set/p2.txt", ".Q..\n....\n....\n....");
+    desk.write("set/p3.param", "letting n = four");
+    desk.write("set/._p2.txt", "\0\x05\x16");
+    desk.run("queens compare set --goal first --engine dlx --runs 1 --output set.json")
+        .expect(0)
+        .says("Summary")
+        .says("p3.param: line 1");
+    let rows = &desk.json("queens report set.json")["results"];
+    assert_eq!(
+        (each(rows, "status"), each(rows, "count")),
+        (json!(["complete", "failed", "complete"]), json!([1, null, 0]))
+    );
+    assert!(!desk.path("set.json.partial").exists());
+    desk.run("queens compare set/p3.param").expect(2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stopped_sweep_keeps_its_rows_and_the_old_file_and_leaves_no_process() {
+    use crate::support::{has_processes, stop_with, wait_until};
+
+    for signal in [libc::SIGINT, libc::SIGKILL] {
+        let desk = Desk::new();
+        desk.write("run.json", "old");
+        let child = desk.spawn("queens compare 6 20 --engine sat --timeout 1h --output run.json");
+        wait_until(|| desk.path("run.json.partial").exists());
+        let ran = stop_with(child, signal);
+        wait_until(|| !has_processes(&desk));
+        assert_eq!(desk.read("run.json"), "old");
+        assert_eq!(desk.json("queens report run.json.partial")["results"][0]["count"], 4);
+        if signal == libc::SIGINT {
+            ran.expect(130).says("cut short");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::support::{Desk, Ran, in_repository, wait_until};
+
+fn stored_count(desk: &Desk) -> u64 {
+    let stored = std::fs::read(desk.path("c")).ok();
+    stored.map_or(0, |bytes| {
+        serde_json::from_slice::<Value>(&bytes).expect("a whole checkpoint")["progress"]["count"]
+            .as_u64()
+            .unwrap()
+    })
+}
+
+#[test]
+fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
+    let (mut rng, mut resumed) = (fastrand::Rng::with_seed(6), 0);
+    for (problem, count) in
+        [("18", 666_090_624), ("17 --engine simd", 95_815_104), ("14 --engine sat-cubes", 365_596)]
+    {
+        let desk = Desk::new();
+        for round in 0..24 {
+            // Some runs are killed as they start, some as they save at a time limit, some in between.
+            let limit = rng.u64(20..150);
+            let line = format!(
+                "queens count {problem} --checkpoint c --threads {} --timeout {limit}ms",
+                rng.u8(1..4)
+            );
+            let mut command = desk.command(&line);
+            command
+                .envs((round % 3 == 0).then_some(("QUEENS_SIMD", "portable")))
+                .stderr(std::process::Stdio::null());
+            let (before, mut child) =
+                (stored_count(&desk), command.stdout(std::process::Stdio::null()).spawn().unwrap());
+            std::thread::sleep(Duration::from_millis(rng.u64(..2 * limit)));
+            child.kill().unwrap();
+            assert_ne!(child.wait().unwrap().code(), Some(2));
+            assert!((before..=count).contains(&stored_count(&desk)));
+            resumed += usize::from((1..count).contains(&before));
+        }
+        assert_eq!(desk.out(&format!("queens count {problem} --checkpoint c")), format!("{count}\n"));
+    }
+    assert!(resumed > 10, "only {resumed} runs started from a partial count");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_running_count_saves_by_itself_and_on_signals_and_keeps_others_out() {
+    let desk = Desk::new();
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        let (before, child) = (stored_count(&desk), desk.spawn("queens count 21 --checkpoint c --threads 1"));
+        wait_until(|| stored_count(&desk) > before);
+        desk.run("queens count 21 --checkpoint c").expect(2).says("checkpoint c: it is in use");
+        assert_eq!(crate::support::stop_with(child, signal).expect(130).says("checkpoint is saved").out, "");
+    }
+}
+
+#[test]
+fn a_wrong_checkpoint_is_refused_and_left_untouched() {
+    let desk = Desk::new();
+    assert_eq!(desk.out("queens count 12 --checkpoint c"), "14200\n");
+    let good = desk.read("c");
+    let cases = [
+        (good.clone(), "13", "another problem"),
+        (good.clone(), "12 --block 1,1", "another problem"),
+        (good.clone(), "12 --shard 1/2", "shard 1/1"),
+        (good.clone(), "12 --engine sat-cubes", "split by halves"),
+        (good.replace("14200", "14201"), "12", "damaged"),
+        (good.replace("\"version\": 1", "\"version\": 2"), "12", "newer"),
+        (good[..good.len() / 2].to_owned(), "12", "damaged"),
+        (String::new(), "12", "damaged"),
+    ];
+    for (contents, arguments, cause) in cases {
+        desk.write("c", &contents);
+        desk.run(&format!("queens count {arguments} --checkpoint c"))
+            .expect(2)
+            .says("checkpoint c:")
+            .says(cause);
+        assert_eq!(desk.read("c"), contents);
+    }
+}
+
+#[test]
+#[ignore = "needs sh, to limit the size of files"]
+fn a_full_disk_keeps_the_last_good_checkpoint() {
+    let desk = Desk::new();
+    desk.run("queens count 20 --checkpoint c --timeout 300ms").expect(3);
+    let good = desk.read("c");
+    Ran::from(
+        desk.command("sh -c 'ulimit -f 0; exec \"$QUEENS\" count 20 --checkpoint c'").output().unwrap(),
+    )
+    .expect(2)
+    .says("the last good one is kept");
+    assert_eq!((desk.read("c"), desk.path("").read_dir().unwrap().count()), (good, 1));
+}
+
+#[test]
+fn merge_adds_shards_and_names_those_to_run_again() {
+    let desk = Desk::new();
+    let shard = |name: &str, arguments: &str| {
+        desk.write(name, desk.out(&format!("queens count {arguments} --format json")))
+    };
+    for index in 1..=3 {
+        shard(&format!("s{index}"), &format!("10 --shard {index}/3"));
+        shard(&format!("unique/{index}"), &format!("10 --unique --shard {index}/3"));
+        shard(&format!("none/{index}"), &format!("10 --queen 1,1 --queen 2,2 --shard {index}/3"));
+    }
+    assert_eq!(
+        [desk.out("queens merge s3 s1 s2"), desk.out("queens merge unique"), desk.out("queens merge none")],
+        ["724\n", "92\n", "0\n"]
+    );
+    assert_eq!(desk.json("queens merge s1 s2 s3")["count"], 724);
+
+    shard("other", "10 --block 1,1 --shard 2/3");
+    shard("quarter", "10 --shard 2/4");
+    shard("cubes", "10 --engine sat-cubes --shard 2/3");
+    shard("whole", "10");
+    desk.write("empty", "");
+    desk.write("late", desk.read("s2").replace("complete", "timeout"));
+    let cases = [
+        ("", "missing"),
+        ("s1", "s1 repeats shard 1/3"),
+        ("other", "another problem"),
+        ("quarter", "another split"),
+        ("cubes", "another split"),
+        ("whole", "no shard"),
+        ("empty", "unfinished"),
+        ("late", "unfinished"),
+    ];
+    for (odd_one, cause) in cases {
+        assert_eq!(
+            desk.run(&format!("queens merge {odd_one} s1 s3")).expect(2).says(cause).says("--shard 2/3").out,
+            ""
+        );
+    }
+}
+
+/// These files stay as they are. If one fails to open, write a migration, or keep the old scheme.
+#[test]
+fn checkpoints_and_shards_of_the_first_release_still_open() {
+    let desk = Desk::new();
+    let jobs = [
+        ("halves", "16", 14_772_512),
+        ("simd", "15", 2_279_184),
+        ("sat-cubes", "12", 14_200),
+        ("first-fail", "14 --block 1,1", 353704),
+    ];
+    for (engine, problem, count) in jobs {
+        for kind in ["checkpoint", "shard"] {
+            desk.write(
+                kind,
+                std::fs::read(in_repository(&format!("tests/stored/{kind}-1-{engine}.json"))).unwrap(),
+            );
+        }
+        assert_eq!(
+            desk.out(&format!("queens count {problem} --checkpoint checkpoint")),
+            format!("{count}\n")
+        );
+        desk.write(
+            "second",
+            desk.out(&format!("queens count {problem} --engine {engine} --shard 2/2 --format json")),
+        );
+        assert_eq!(desk.out("queens merge shard second"), format!("{count}\n"));
+    }
+}

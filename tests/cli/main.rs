@@ -1,0 +1,11 @@
+//! The program as its users meet it. The tests that are ignored need other programs or the folder
+//! of shared instances; `.ci/run` provides those and runs them.
+
+mod commands;
+mod compare;
+mod docs;
+mod long_runs;
+mod other_programs;
+mod reports;
+mod shared;
+mod support;

@@ -1,0 +1,127 @@
+//! Checks against the folder that `QUEENS_SHARED` names.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use crate::support::Desk;
+
+fn shared(path: &str) -> String {
+    let folder = PathBuf::from(std::env::var_os("QUEENS_SHARED").expect("QUEENS_SHARED is not set"));
+    folder.canonicalize().unwrap().join(path).display().to_string()
+}
+
+fn table(path: &str) -> Vec<HashMap<String, String>> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .comment(Some(b'#'))
+        .flexible(true)
+        .from_path(shared(path))
+        .unwrap();
+    reader
+        .records()
+        .map(Result::unwrap)
+        .collect::<Vec<_>>()
+        .iter()
+        .map(|row| {
+            reader
+                .headers()
+                .unwrap()
+                .iter()
+                .zip(row)
+                .map(|(name, value)| (name.to_owned(), value.to_owned()))
+                .collect()
+        })
+        .collect()
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
+fn every_sample_input_gets_its_expected_answer() {
+    let (desk, rows) = (Desk::new(), table("inputs/expected.tsv"));
+    assert!(rows.len() > 50);
+    for row in rows {
+        let command =
+            row["command"].replace("FILE", &format!("'{}'", shared(&format!("inputs/{}", row["file"]))));
+        let ran = desk.run(&format!("queens {command} --format json"));
+        let answer = match ran.code {
+            2 => "exit 2".to_owned(),
+            _ => match ran.json()["verdict"].as_str() {
+                Some("valid") => format!("valid {}", ran.json()["solutions"]),
+                Some(verdict) => verdict.to_owned(),
+                None => ran.json()["count"].to_string(),
+            },
+        };
+        assert_eq!(answer, row["expected"], "{command}");
+    }
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
+fn counts_and_counters_equal_the_reference() {
+    let (desk, rows) = (Desk::new(), table("reference.tsv"));
+    for row in &rows[..18] {
+        let n = &row["n"];
+        assert_eq!(desk.out(&format!("queens count {n}")).trim(), row["solutions"]);
+        assert_eq!(desk.out(&format!("queens count {n} --unique")).trim(), row["unique"]);
+    }
+    for (row, engine, (command, goal)) in itertools::iproduct!(
+        &rows[..10],
+        ["recursive", "iterative", "board", "flags"],
+        [("solve", "first"), ("count", "all")]
+    ) {
+        let counters =
+            &desk.json(&format!("queens {command} {} --engine {engine} --stats", row["n"]))["counters"];
+        for name in ["placements", "backtracks", "checks", "calls"]
+            .into_iter()
+            .filter(|&name| (engine, name) != ("iterative", "calls"))
+        {
+            assert_eq!(counters[name].to_string(), row[&format!("{goal}_{name}")], "{engine} {row:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
+fn all_published_verdicts_are_reproduced() {
+    let (desk, rows) = (Desk::new(), table("csplib/verdicts.tsv"));
+    assert_eq!(rows.len(), 81);
+    for row in rows {
+        let diagonals = if row["diagonals"].is_empty() {
+            String::new()
+        } else {
+            format!("--diagonals {}", row["diagonals"])
+        };
+        let problem = format!("'{}' {diagonals}", shared(&format!("csplib/{}", row["file"])));
+        for threads in [1, 2] {
+            assert_eq!(
+                desk.json(&format!("queens solve {problem} --threads {threads}"))["count"].to_string(),
+                row["solvable"],
+                "{problem}"
+            );
+        }
+        if row["file"].contains(".28.") {
+            let comparison =
+                desk.json(&format!("queens compare {problem} --goal first --engine sat,sat-cubes --runs 1"));
+            assert!(
+                comparison["agree"] == true
+                    && comparison["results"][0]["count"] == row["solvable"].parse::<u64>().unwrap(),
+                "{comparison}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
+fn the_frontier_at_25_is_decided_as_by_the_trial_search() {
+    let desk = Desk::new();
+    let is_solvable = |seed: &u32| {
+        let result = desk.json(&format!(
+            "queens solve '{}' --diagonals 24",
+            shared(&format!("csplib/frontier/n25/diag-25-4-{seed}.param"))
+        ));
+        assert_eq!(result["status"], "complete");
+        result["count"] == 1
+    };
+    assert_eq!((1..=20).filter(is_solvable).collect::<Vec<_>>(), [1, 3, 7, 8, 12, 15, 19, 20]);
+}
