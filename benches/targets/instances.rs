@@ -38,11 +38,9 @@ pub fn against_cadical() {
     let verdicts = std::fs::read_to_string(csplib().join("verdicts.tsv")).expect("verdicts.tsv");
     let folder = tempfile::tempdir().expect("a temporary folder");
     let cnf = folder.path().join("queens.cnf");
-    let encodings = std::env::var("QUEENS_ENCODINGS")
-        .unwrap_or("pairwise,sequential,binary,commander,product,bimander".to_owned());
     for family in ["diagonals/n18/", "blocked/"] {
         let (mut ours, mut theirs) =
-            (0.0, encodings.split(',').map(|encoding| (encoding, 0.0)).collect::<Vec<_>>());
+            (0.0, queens::Encoding::all().map(|encoding| (encoding.name(), 0.0)).collect::<Vec<_>>());
         for fields in verdicts
             .lines()
             .filter(|line| line.starts_with(family))

@@ -24,10 +24,10 @@ const BENCHMARKS: [Benchmark; 11] = [
     ("sat", None, modelling::cubes),
     ("export", None, modelling::export),
     ("huge", None, instances::huge),
-    ("growth", Some("five minutes"), counting::growth),
-    ("encodings", Some("five minutes"), modelling::encodings),
+    ("growth", Some("two minutes"), counting::growth),
+    ("encodings", None, modelling::encodings),
     ("clasp", Some("clasp"), modelling::against_clasp),
-    ("cadical", Some("cadical and QUEENS_SHARED"), instances::against_cadical),
+    ("cadical", Some("cadical, QUEENS_SHARED and twenty minutes"), instances::against_cadical),
     ("frontier", Some("QUEENS_SHARED and ten minutes"), instances::frontier),
 ];
 

@@ -55,7 +55,7 @@ impl Args {
         }
         let files = with_folders_opened(&self.files)?;
         let (limit, status_line) = (listen_for_signals(), StatusLine::new(true));
-        let name_width = files.iter().map(|path| name_of(path).chars().count()).max().unwrap_or(0).min(40);
+        let name_width = files.iter().map(|path| name_of(path).chars().count()).max().unwrap_or(0).min(70);
         let mut markings = Vec::new();
         for path in files.iter().take_while(|_| limit.reached().is_none()) {
             status_line.keep_showing(format!("checking {}", name_of(path)));

@@ -97,7 +97,16 @@ fn account(reason: &Problem, blocks: &[Square], words: Option<&str>, is_minimal:
     // A long list says less than the drawing, if there is one.
     let listed = parts.filter(|(squares, _)| squares.len() <= 20 || reason.n() > LARGEST_DRAWN);
     let lists = listed
-        .map(|(squares, noun)| wrapped(&format!("The {noun}{}: {}", if squares.len() == 1 { "" } else { "s" }, squares.iter().join(" ")), 0))
+        .map(|(squares, noun)| {
+            wrapped(
+                &format!(
+                    "The {noun}{}: {}",
+                    if squares.len() == 1 { "" } else { "s" },
+                    squares.iter().join(" ")
+                ),
+                0,
+            )
+        })
         .join("");
     let minimal = match is_minimal {
         true => "This reason is minimal: without any one of them there is a solution.",

@@ -25,7 +25,7 @@ pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     /// A drawn board, a list of columns (from 0 or from 1), or chess squares; - is standard input
-    #[arg(value_name = "FILE", help_heading = "Arguments")]
+    #[arg(value_name = "FILE", help_heading = None::<&str>)]
     file: PathBuf,
 }
 

@@ -251,6 +251,16 @@ mod tests {
         }
     }
 
+    /// At the largest size the bit of the middle column's queen reaches the end of the key.
+    #[test]
+    fn the_middle_queen_is_found_at_every_distance() {
+        let layout = Layout::new(27);
+        for (above, within) in itertools::iproduct!(1..=13, 1..=12) {
+            let key = layout.lowered(layout.downwards(13), above - 1);
+            assert_eq!(key & layout.middle_queen_within(within) != 0, above <= within);
+        }
+    }
+
     /// Boards from n = 22 on stack three bands, and are too large to count in a test.
     #[test]
     fn three_short_bands_give_the_same_halves_as_two_tall_ones() {

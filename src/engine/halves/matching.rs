@@ -220,3 +220,31 @@ fn fill_tables<V: Vector, const TABLES: usize>(block: &[u64], tables: &mut [Tabl
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Options;
+    use crate::engine::run::Monitor;
+    use crate::problem::Problem;
+    use crate::vector::Backend;
+
+    /// The widest keys belong to boards that are too large to count in a test.
+    #[test]
+    fn keys_of_every_width_match_as_pair_by_pair() {
+        let (problem, options, monitor) = (Problem::plain(1), Options::default(), Monitor::default());
+        let mut rng = fastrand::Rng::with_seed(8);
+        for n in 2..=crate::engine::halves::key::LARGEST_N {
+            let mut keys = |count: usize, bits: usize| -> Vec<u64> {
+                (0..count).map(|_| (rng.u64(..) & rng.u64(..)) >> (64 - bits)).collect()
+            };
+            let (a, b) = (keys(200 * n, 64), keys(3000, 2 * (n - 1)));
+            let expected = a.iter().map(|a| b.iter().filter(|&b| a & b == 0).count() as u64).sum();
+            for backend in Backend::available() {
+                let run = Run::new(&problem, &options, backend, &monitor);
+                let pairs = Matcher::new(Layout::new(n), &run).disjoint_pairs(&mut a.clone(), &mut b.clone());
+                assert_eq!(pairs.ok(), Some(expected), "n = {n}, {backend:?}");
+            }
+        }
+    }
+}
