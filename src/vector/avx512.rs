@@ -184,6 +184,15 @@ impl<const COUNTS_BITS: bool> Vector for Avx512<COUNTS_BITS> {
         planes
     }
 
+    /// One instruction gives the offset in bytes, where shifting and masking take three.
+    #[inline(always)]
+    fn entry<T>(table: &[T; 64], key: u64, field: usize) -> &T {
+        const { assert!(size_of::<T>() == 64) };
+        // SAFETY: `Avx512` is only reachable through a `Token`. The offset has twelve bits, of which
+        // the lowest six are zero, so it is that of one of the 64 entries.
+        unsafe { &*table.as_ptr().byte_add(_pext_u64(key << 6, 63 << (6 * field + 6) | 63) as usize) }
+    }
+
     #[inline(always)]
     fn prefetch(words: &[u64]) {
         avx2::prefetch(words);

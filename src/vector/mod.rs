@@ -61,6 +61,11 @@ pub(crate) trait Vector {
     fn add_bit_counts(totals: Self::U64s, words: Self::U64s) -> Self::U64s;
     /// Transposes 64 bytes: bit i of result b is bit b of byte i.
     fn bit_planes(bytes: &[u8; 64]) -> [u64; 8];
+    /// Looks up the six bits of `key` from bit `6 * field` on. `field` is below 9, and an entry has 64 bytes.
+    #[inline(always)]
+    fn entry<T>(table: &[T; 64], key: u64, field: usize) -> &T {
+        &table[(key >> (6 * field)) as usize % 64]
+    }
     /// Asks for words that will soon be read.
     fn prefetch(words: &[u64]);
 }
@@ -224,6 +229,10 @@ mod tests {
                 let bytes: [u8; 64] = std::array::from_fn(|_| rng.u8(..));
                 let plane = |bit: usize| (0..64).map(|i| u64::from(bytes[i] >> bit & 1) << i).sum::<u64>();
                 assert_eq!(V::bit_planes(&bytes), std::array::from_fn(plane));
+
+                let table: [[u8; 64]; 64] = std::array::from_fn(|index| [index as u8; 64]);
+                let (key, field) = (rng.u64(..), rng.usize(..9));
+                assert_eq!(*V::entry(&table, key, field), [(key >> (6 * field) & 63) as u8; 64]);
             }
         }
     }

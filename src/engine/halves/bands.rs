@@ -162,6 +162,11 @@ impl Lister<'_> {
     }
 }
 
+/// A bit that no lower seam has. Every upper seam gets it, and so do the lanes past the last lower
+/// one, which then fit nothing.
+const CLASH: u64 = 1 << 63;
+const PADDING: &[u64] = [[0; MOST_LANES], [CLASH; MOST_LANES]].as_flattened();
+
 /// Appends the key of each upper placement on top of each lower one that it fits.
 struct Stack<'a> {
     layout: Layout,
@@ -202,7 +207,7 @@ impl Stack<'_> {
         let mut upper_count = 0;
         for &seam in &self.uppers[uppers.clone()] {
             let exit = layout.lowered(seam, lower.rows);
-            (upper_seams[upper_count], upper_exits[upper_count]) = (seam, exit);
+            (upper_seams[upper_count], upper_exits[upper_count]) = (seam | CLASH, exit);
             upper_count += usize::from(exit & forbidden == 0);
         }
 
@@ -224,10 +229,10 @@ impl Stack<'_> {
         let room = self.out.room(upper_count * lower_count);
         let mut written = 0;
         for at in (0..lower_count).step_by(L::COUNT) {
-            let (seam, exit) = (L::load(&seams[at..]), L::load(&exits[at..]));
-            let present = first_lanes(lower_count - at);
+            let past_the_end = L::load(&PADDING[MOST_LANES - (lower_count - at).min(L::COUNT)..]);
+            let (seam, exit) = (L::load(&seams[at..]) | past_the_end, L::load(&exits[at..]));
             for (&upper_seam, &upper_exit) in upper_seams[..upper_count].iter().zip(&*upper_exits) {
-                let fitting = seam.disjoint(L::splat(upper_seam)) & present;
+                let fitting = seam.disjoint(L::splat(upper_seam));
                 (exit | L::splat(upper_exit)).compress(fitting).store(&mut room[written..]);
                 written += L::members(fitting);
             }

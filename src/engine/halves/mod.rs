@@ -10,6 +10,7 @@
 //! Kluev, which builds its halves from quarters.
 
 mod bands;
+mod block;
 mod key;
 mod matching;
 
