@@ -2,7 +2,7 @@
 //! first with a queen on it and then without. Small nodes go to the plain search, whose steps are a
 //! hundred times cheaper.
 
-use super::packed::PackedBoard;
+use super::packed::pack;
 use super::prices::{LARGEST_N, Node, bits};
 use super::scaling::Scaler;
 use super::search::Start;
@@ -16,11 +16,10 @@ const SWEEPS: usize = 5;
 const ROOT_ROUNDS: usize = 500;
 const ROUNDS: usize = 2;
 /// A node with at most this many squares goes to the plain search.
-pub(super) const PLAIN_SQUARES: usize = 130;
+pub(super) const PLAIN_SQUARES: usize = 170;
 
 pub(super) struct Guided<'a> {
     pub(super) board: &'a OpenBoard,
-    pub(super) packed: &'a dyn PackedBoard,
     pub(super) start: Start<'a>,
     /// [`PLAIN_SQUARES`], except in tests, where the bound is to be used on small boards too.
     pub(super) plain_squares: usize,
@@ -105,12 +104,15 @@ impl<const W: usize> Tree<'_, W> {
     }
 
     fn finish(&self, node: &Node<W>, standing: &[Square]) -> Flow {
-        let Guided { packed, start, run, .. } = *self.guided;
+        let Guided { start, run, .. } = *self.guided;
         let mut possible = Vec::with_capacity(self.guided.plain_squares);
         for row in bits(node.open_rows) {
             possible.extend(bits(node.rows[row]).map(|col| self.numbers[row][col]));
         }
-        packed.search(Some(&possible), Start { standing, ..start }, run).map(drop)
+        // Packed by itself, a small node gets narrower masks than the whole board would.
+        let packed =
+            pack(start.lines, &possible).ok_or_else(|| run.fail("a node is wider than its board"))?;
+        packed.search(Start { standing, ..start }, run).map(drop)
     }
 }
 
@@ -118,7 +120,6 @@ impl<const W: usize> Tree<'_, W> {
 mod tests {
     use super::*;
     use crate::analysis::generate::{Instance, Kind};
-    use crate::engine::first_fail::packed::pack;
     use crate::engine::incidence::Incidence;
     use crate::engine::run::Monitor;
     use crate::engine::textbook::Bitmask;
@@ -133,10 +134,8 @@ mod tests {
             (OpenBoard::new(problem), Options { stats: true, ..Options::default() }, Monitor::default());
         let (lines, run) = (Incidence::new(&board), Run::new(problem, &options, backend, &monitor));
         let start = Start { lines: &lines, standing: &[], fixed: &[], budget: u64::MAX };
-        let packed = pack(&lines).unwrap();
-        let solutions = run.subtotal(|run| {
-            Guided { board: &board, packed: packed.as_ref(), start, plain_squares: 0, threads, run }.search()
-        });
+        let solutions =
+            run.subtotal(|run| Guided { board: &board, start, plain_squares: 0, threads, run }.search());
         (solutions.unwrap(), monitor.notes().counters.placements.unwrap())
     }
 

@@ -51,7 +51,7 @@ impl Engine for FirstFail {
 
 fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> Flow {
     let lines = Incidence::new(board);
-    let Some(packed) = packed::pack(&lines) else {
+    let Some(packed) = packed::pack(&lines, &Vec::from_iter(0..lines.squares.len())) else {
         run.note_techniques(|techniques| (techniques.vectors, techniques.threads) = (false, false));
         return wide::search_with_restarts(&lines, fixed, run);
     };
@@ -59,17 +59,16 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
     let shares_out = threads > 1 && board.rows.len() > FEWEST_ROWS;
     let has_prices = board.n <= prices::LARGEST_N && board.density() >= DENSE && !run.is_tracing();
     if !(has_prices || shares_out) {
-        return packed.search(None, start, run).map(drop);
+        return packed.search(start, run).map(drop);
     }
 
     // A first search that meets a solution goes on to the end alone. A count should use the threads.
     let skips_probe = shares_out && run.goal == Goal::Count;
-    if !skips_probe && packed.search(None, Start { budget: PROBE, ..start }, run)? == Ending::Finished {
+    if !skips_probe && packed.search(Start { budget: PROBE, ..start }, run)? == Ending::Finished {
         return Ok(());
     }
     if has_prices {
-        return Guided { board, packed: packed.as_ref(), start, plain_squares: PLAIN_SQUARES, threads, run }
-            .search();
+        return Guided { board, start, plain_squares: PLAIN_SQUARES, threads, run }.search();
     }
     let tasks = Tasks::new(board.clone());
     if run.goal == Goal::Count {

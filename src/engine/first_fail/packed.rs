@@ -2,6 +2,9 @@
 //!
 //! Bit i of a line's mask is its i-th open square, so a sparse board needs only narrow masks, and
 //! the whole state fits in a few vector registers. Placing a queen is one AND with a stored mask.
+//!
+//! If every line has a square, masks are numbered as the lines are. A trace relies on that: it starts
+//! from the whole board, and chooses a line only if none is empty.
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -11,28 +14,55 @@ use crate::engine::observer::observe;
 use crate::engine::{Run, Stop};
 
 /// A board packed into masks of some width.
-pub(super) trait PackedBoard: Sync {
-    /// Searches with only the `possible` squares, or with all if that is `None`.
-    fn search(&self, possible: Option<&[usize]>, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop>;
+pub(super) trait PackedBoard {
+    fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop>;
 }
 
-/// Packs into the narrowest form that fits, if any does.
-pub(super) fn pack(lines: &Incidence) -> Option<Box<dyn PackedBoard + '_>> {
-    let longest = lines.members[..lines.needy.len()].iter().map(Vec::len).max().unwrap_or(0);
-    Some(match (longest, lines.needy.len()) {
-        (..=32, ..=64) => Box::new(Table::<u32, 64>::new(lines)),
-        (..=16, ..=128) => Box::new(Table::<u16, 128>::new(lines)),
-        (..=32, ..=128) => Box::new(Table::<u32, 128>::new(lines)),
-        (..=64, ..=128) => Box::new(Table::<u64, 128>::new(lines)),
-        (..=32, ..=256) => Box::new(Table::<u32, 256>::new(lines)),
+const MOST_LINES: usize = 256;
+const LONGEST_LINE: u8 = 64;
+
+/// Where a square is in the masks: its row and its column, each with the square's position there.
+type Place = [(u8, u8); 2];
+
+/// Packs the `possible` squares into the narrowest form that fits, if any does. Only the rows and
+/// columns that have such a square get a mask.
+pub(super) fn pack(lines: &Incidence, possible: &[usize]) -> Option<Box<dyn PackedBoard>> {
+    let mut lengths = [0; MOST_LINES];
+    let lengths = lengths.get_mut(..lines.needy.len())?;
+    let mut places = vec![Place::default(); lines.squares.len()];
+    for &square in possible {
+        for (place, line) in places[square].iter_mut().zip(lines.row_and_column_of(square)) {
+            if lengths[line] == LONGEST_LINE {
+                return None;
+            }
+            *place = (line as u8, lengths[line]);
+            lengths[line] += 1;
+        }
+    }
+    let (mut mask_of_line, mut masks) = ([0; MOST_LINES], 0);
+    for (mask, &length) in mask_of_line.iter_mut().zip(&*lengths) {
+        *mask = masks as u8;
+        masks += usize::from(length > 0);
+    }
+    for &square in possible {
+        places[square] = places[square].map(|(line, position)| (mask_of_line[usize::from(line)], position));
+    }
+    Some(match (lengths.iter().copied().max().unwrap_or(0), masks) {
+        (..=16, ..=32) => Box::new(Table::<u16, 32>::new(lines, possible, places)),
+        (..=16, ..=64) => Box::new(Table::<u16, 64>::new(lines, possible, places)),
+        (..=32, ..=64) => Box::new(Table::<u32, 64>::new(lines, possible, places)),
+        (..=16, ..=128) => Box::new(Table::<u16, 128>::new(lines, possible, places)),
+        (..=32, ..=128) => Box::new(Table::<u32, 128>::new(lines, possible, places)),
+        (..=64, ..=128) => Box::new(Table::<u64, 128>::new(lines, possible, places)),
+        (..=32, _) => Box::new(Table::<u32, MOST_LINES>::new(lines, possible, places)),
         _ => return None,
     })
 }
 
-trait Mask: Copy + Ord + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
+trait Mask: Copy + Ord + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
     const EMPTY: Self;
 
-    fn bit(position: usize) -> Self;
+    fn bit(position: u8) -> Self;
     fn widen(self) -> u64;
     /// Orders lines by their number of squares, then by position. Empty lines come last.
     fn rank(self, line: usize) -> Self;
@@ -46,7 +76,7 @@ macro_rules! mask {
             const EMPTY: Self = 0;
 
             #[inline(always)]
-            fn bit(position: usize) -> Self {
+            fn bit(position: u8) -> Self {
                 1 << position
             }
 
@@ -74,49 +104,43 @@ mask!(u16, u32, u64);
 #[repr(align(64))]
 struct Masks<M, const LINES: usize>([M; LINES]);
 
-struct Table<'a, M, const LINES: usize> {
-    lines: &'a Incidence,
-    /// For each square: its row and its column, each with the square's bit there.
-    bits: Vec<[(usize, M); 2]>,
-    /// For each line, the square of each bit.
-    squares: [[u16; 64]; LINES],
+struct Table<M, const LINES: usize> {
+    places: Vec<Place>,
+    /// For each mask, the square of each bit.
+    squares: [[u16; LONGEST_LINE as usize]; LINES],
     /// For each square, what a queen on it leaves.
     spared: Vec<Masks<M, LINES>>,
+    first: Masks<M, LINES>,
 }
 
-impl<'a, M: Mask, const LINES: usize> Table<'a, M, LINES> {
-    fn new(lines: &'a Incidence) -> Self {
-        let mut bits = vec![[(0, M::EMPTY); 2]; lines.squares.len()];
-        let mut squares = [[0; 64]; LINES];
-        for line in 0..lines.needy.len() {
-            for (position, square) in lines.squares_on(line).enumerate() {
-                bits[square][usize::from(line >= lines.open_rows())] = (line, M::bit(position));
-                squares[line][position] = square as u16;
+impl<M: Mask, const LINES: usize> Table<M, LINES> {
+    fn new(lines: &Incidence, possible: &[usize], places: Vec<Place>) -> Self {
+        let none = Masks([M::EMPTY; LINES]);
+        let (mut first, mut squares) = (none, [[0; LONGEST_LINE as usize]; LINES]);
+        let mut on_line = vec![none; lines.members.len()];
+        for &square in possible {
+            for (mask, position) in places[square] {
+                let (mask, bit) = (usize::from(mask), M::bit(position));
+                squares[mask][usize::from(position)] = square as u16;
+                first.0[mask] = first.0[mask] | bit;
+                for line in lines.lines_of(square) {
+                    on_line[line].0[mask] = on_line[line].0[mask] | bit;
+                }
             }
         }
-        let mut table = Self { lines, bits, squares, spared: Vec::new() };
-        let spared_by = |queen| Masks(table.masks_of(lines.in_line_with(queen)).0.map(Not::not));
-        table.spared = (0..lines.squares.len()).map(spared_by).collect();
-        table
-    }
-
-    fn masks_of(&self, squares: impl Iterator<Item = usize>) -> Masks<M, LINES> {
-        let mut masks = Masks([M::EMPTY; LINES]);
-        for (line, bit) in squares.flat_map(|square| self.bits[square]) {
-            masks.0[line] = masks.0[line] | bit;
+        let mut spared = vec![none; lines.squares.len()];
+        for &square in possible {
+            let [a, b, c, d] = lines.lines_of(square).map(|line| &on_line[line].0);
+            spared[square] = Masks(std::array::from_fn(|mask| !(a[mask] | b[mask] | c[mask] | d[mask])));
         }
-        masks
+        Self { places, squares, spared, first }
     }
 }
 
-impl<M: Mask, const LINES: usize> PackedBoard for Table<'_, M, LINES> {
-    fn search(&self, possible: Option<&[usize]>, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop> {
-        let first = match possible {
-            Some(squares) => self.masks_of(squares.iter().copied()),
-            None => self.masks_of(0..self.bits.len()),
-        };
-        let to_place = self.lines.open_rows() - start.standing.len();
-        let mut state = State { table: self, history: vec![first; to_place + 1], depth: 0, to_place };
+impl<M: Mask, const LINES: usize> PackedBoard for Table<M, LINES> {
+    fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop> {
+        let to_place = start.lines.open_rows() - start.standing.len();
+        let mut state = State { table: self, history: vec![self.first; to_place + 1], depth: 0, to_place };
         observe!(run, |observer| run.backend.vectorize(
             #[inline(always)]
             || search(&mut state, start, observer)
@@ -125,7 +149,7 @@ impl<M: Mask, const LINES: usize> PackedBoard for Table<'_, M, LINES> {
 }
 
 struct State<'a, M, const LINES: usize> {
-    table: &'a Table<'a, M, LINES>,
+    table: &'a Table<M, LINES>,
     /// The masks before each queen, and after the last.
     history: Vec<Masks<M, LINES>>,
     depth: usize,
@@ -180,7 +204,7 @@ impl<M: Mask, const LINES: usize> Remaining for State<'_, M, LINES> {
     }
 
     fn is_possible(&self, square: usize) -> bool {
-        let (line, bit) = self.table.bits[square][0];
-        self.history[self.depth].0[line] & bit != M::EMPTY
+        let [(row, position), _] = self.table.places[square];
+        self.history[self.depth].0[usize::from(row)] & M::bit(position) != M::EMPTY
     }
 }
