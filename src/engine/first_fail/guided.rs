@@ -14,9 +14,9 @@ use crate::problem::{OpenBoard, Square};
 const SWEEPS: usize = 5;
 /// The root starts from nothing; any other node starts from its parent's prices.
 const ROOT_ROUNDS: usize = 500;
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 5;
 /// A node with at most this many squares goes to the plain search.
-pub(super) const PLAIN_SQUARES: usize = 170;
+pub(super) const PLAIN_SQUARES: usize = 180;
 
 pub(super) struct Guided<'a> {
     pub(super) board: &'a OpenBoard,
@@ -38,7 +38,10 @@ impl Guided<'_> {
             numbers[square.row.index()][square.col.index()] = number;
         }
         let scalers = (0..self.threads).map(|_| Scaler::new().into()).collect();
-        let tree = Tree { guided: self, numbers, scalers };
+        let indices = [self.board.rows.as_slice(), &self.board.cols].concat();
+        let mut middle_first = Vec::from_iter(0..indices.len());
+        middle_first.sort_by_key(|&line| (2 * indices[line] + 1).abs_diff(self.board.n));
+        let tree = Tree { guided: self, numbers, middle_first, scalers };
         let explore = || tree.explore(Node::new(self.board), Vec::new(), ROOT_ROUNDS);
         if self.threads > 1 { self.run.thread_pool(self.threads)?.install(explore) } else { explore() }
     }
@@ -48,6 +51,9 @@ struct Tree<'a, const W: usize> {
     guided: &'a Guided<'a>,
     /// The number that the plain search has for each square.
     numbers: [[usize; W]; W],
+    /// The rows and columns, in the order in which the plain search breaks ties. A queen in the middle
+    /// strikes out more, which saves a fifth of the nodes.
+    middle_first: Vec<usize>,
     /// One for each thread.
     scalers: Vec<std::sync::Mutex<Scaler<W>>>,
 }
@@ -110,8 +116,8 @@ impl<const W: usize> Tree<'_, W> {
             possible.extend(bits(node.rows[row]).map(|col| self.numbers[row][col]));
         }
         // Packed by itself, a small node gets narrower masks than the whole board would.
-        let packed =
-            pack(start.lines, &possible).ok_or_else(|| run.fail("a node is wider than its board"))?;
+        let packed = pack(start.lines, &possible, &self.middle_first)
+            .ok_or_else(|| run.fail("a node is wider than its board"))?;
         packed.search(Start { standing, ..start }, run).map(drop)
     }
 }

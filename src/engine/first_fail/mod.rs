@@ -51,7 +51,7 @@ impl Engine for FirstFail {
 
 fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> Flow {
     let lines = Incidence::new(board);
-    let Some(packed) = packed::pack(&lines, &Vec::from_iter(0..lines.squares.len())) else {
+    let Some(packed) = packed::pack_whole(&lines) else {
         run.note_techniques(|techniques| (techniques.vectors, techniques.threads) = (false, false));
         return wide::search_with_restarts(&lines, fixed, run);
     };

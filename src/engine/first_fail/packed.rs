@@ -3,8 +3,7 @@
 //! Bit i of a line's mask is its i-th open square, so a sparse board needs only narrow masks, and
 //! the whole state fits in a few vector registers. Placing a queen is one AND with a stored mask.
 //!
-//! If every line has a square, masks are numbered as the lines are. A trace relies on that: it starts
-//! from the whole board, and chooses a line only if none is empty.
+//! On a whole board, masks are numbered as the lines are unless one is empty. A trace relies on that.
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -24,9 +23,13 @@ const LONGEST_LINE: u8 = 64;
 /// Where a square is in the masks: its row and its column, each with the square's position there.
 type Place = [(u8, u8); 2];
 
+pub(super) fn pack_whole(lines: &Incidence) -> Option<Box<dyn PackedBoard>> {
+    pack(lines, &Vec::from_iter(0..lines.squares.len()), &Vec::from_iter(0..lines.needy.len()))
+}
+
 /// Packs the `possible` squares into the narrowest form that fits, if any does. Only the rows and
-/// columns that have such a square get a mask.
-pub(super) fn pack(lines: &Incidence, possible: &[usize]) -> Option<Box<dyn PackedBoard>> {
+/// columns that have such a square get a mask. `order` lists them all, and breaks ties between them.
+pub(super) fn pack(lines: &Incidence, possible: &[usize], order: &[usize]) -> Option<Box<dyn PackedBoard>> {
     let mut lengths = [0; MOST_LINES];
     let lengths = lengths.get_mut(..lines.needy.len())?;
     let mut places = vec![Place::default(); lines.squares.len()];
@@ -40,9 +43,9 @@ pub(super) fn pack(lines: &Incidence, possible: &[usize]) -> Option<Box<dyn Pack
         }
     }
     let (mut mask_of_line, mut masks) = ([0; MOST_LINES], 0);
-    for (mask, &length) in mask_of_line.iter_mut().zip(&*lengths) {
-        *mask = masks as u8;
-        masks += usize::from(length > 0);
+    for &line in order {
+        mask_of_line[line] = masks as u8;
+        masks += usize::from(lengths[line] > 0);
     }
     for &square in possible {
         places[square] = places[square].map(|(line, position)| (mask_of_line[usize::from(line)], position));
