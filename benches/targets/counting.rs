@@ -64,25 +64,27 @@ pub fn threads() {
     }
 }
 
+/// The longest of 16 noisy times is long even if the shards are equal. So each shard counts with its
+/// best time of five, and the steps, which no noise touches, are shown too.
 pub fn shards() {
     for engine in ["halves", "simd"] {
-        let mut times = vec![Vec::new(); 16];
+        let (mut seconds, mut steps) = ([f64::INFINITY; 16], [0.0; 16]);
         for _ in 0..5 {
-            let shard = |index: usize| {
-                json(&mut queens(&format!("count 18 --engine {engine} --threads 1 --shard {index}/16")))
-            };
-            let results: Vec<_> = (1..=16).map(shard).collect();
-            assert_eq!(
-                results.iter().map(|result| number(result, "count")).sum::<f64>(),
-                published(18) as f64
-            );
-            times.iter_mut().zip(&results).for_each(|(times, result)| times.push(number(result, "seconds")));
+            let mut count = 0.0;
+            for index in 0..16 {
+                let flags = format!("--engine {engine} --threads 1 --stats --shard {}/16", index + 1);
+                let result = json(&mut queens(&format!("count 18 {flags}")));
+                count += number(&result, "count");
+                seconds[index] = seconds[index].min(number(&result, "seconds"));
+                steps[index] = number(&result["counters"], "steps");
+            }
+            assert_eq!(count, published(18) as f64);
         }
-        let times: Vec<f64> = times.into_iter().map(median).collect();
-        let (slowest, mean) = (times.iter().copied().fold(0.0, f64::max), times.iter().sum::<f64>() / 16.0);
+        let [seconds, steps] = [seconds, steps].map(|shards| {
+            100.0 * (16.0 * shards.into_iter().fold(0.0, f64::max) / shards.iter().sum::<f64>() - 1.0)
+        });
         println!(
-            "n = 18 in 16 shards, {engine}: the slowest takes {:.0}% more than the mean",
-            100.0 * (slowest / mean - 1.0)
+            "n = 18 in 16 shards, {engine}: the largest is above the mean by {seconds:.0}% in time, {steps:.0}% in steps"
         );
     }
 }
