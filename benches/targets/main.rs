@@ -27,7 +27,7 @@ const BENCHMARKS: [Benchmark; 11] = [
     ("growth", Some("two minutes"), counting::growth),
     ("encodings", None, modelling::encodings),
     ("clasp", Some("clasp"), modelling::against_clasp),
-    ("cadical", Some("cadical, QUEENS_SHARED and twenty minutes"), instances::against_cadical),
+    ("cadical", Some("cadical, QUEENS_SHARED and ten minutes"), instances::against_cadical),
     ("frontier", Some("QUEENS_SHARED and ten minutes"), instances::frontier),
 ];
 
