@@ -18,6 +18,8 @@ const BLANK: char = ' ';
 pub(super) struct Grid {
     pub(super) n: usize,
     pub(super) queens: Vec<Square>,
+    /// It is nothing but empty cells of a sheet.
+    pub(super) is_blank: bool,
     blocks: Vec<Square>,
     /// The first line with a sign that could mean a queen or a block, if nothing says which.
     unclear: Option<(usize, char)>,
@@ -136,6 +138,17 @@ fn drawn_row(number: usize, line: &str) -> Result<Option<DrawnRow>, Flaw> {
     }
 }
 
+/// Whether the line can only be a row of a drawn board of about size `n`. Rules, banners, the blank rows
+/// of a sheet and numbers such as 1000 are made of the same signs, but are not that.
+pub(super) fn is_row_with_a_queen(line: &str, n: usize) -> bool {
+    let Ok(Some(DrawnRow { label, mut cells, .. })) = drawn_row(0, line) else { return false };
+    if !cells.contains(|sign| sign != '1' && (QUEENS.contains(sign) || EITHER.contains(sign))) {
+        cells.extend(label.map(|(_, text)| text));
+        return cells.contains('1') && cells.contains('0') && cells.len() >= (n / 2).max(3);
+    }
+    cells.contains(|sign| sign == BLANK || EMPTIES.contains(sign))
+}
+
 /// Gives first fields that are not labels back to their rows.
 fn settle_labels(rows: &mut Vec<DrawnRow>) {
     let labels: Vec<usize> =
@@ -223,5 +236,6 @@ pub(super) fn read(lines: &[(usize, String)]) -> Result<Option<Grid>, Flaw> {
         Some((row.line, row.cells.chars().nth(first.col.index())?))
     });
     queens.append(&mut either);
-    Ok(Some(Grid { n, queens, blocks, unclear }))
+    let is_blank = rows.iter().all(|row| row.label.is_none() && row.cells.trim_matches(BLANK).is_empty());
+    Ok(Some(Grid { n, queens, is_blank, blocks, unclear }))
 }

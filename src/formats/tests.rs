@@ -124,6 +124,15 @@ fn every_spelling_of_a_placement_gives_the_same_queens() {
         "[1, 3, 0, 2]",
         "My answer\nq = [2,4,1,3];",
         "2\n4\n1\n3\n",
+        "My answer,,,\n,,,\n2,4,1,3\n,,,\n,,,",
+        "2,4,1,3\n,,,\n,,,\n,,,\n,,,",
+        "n = 4;\nq = [2,4,1,3];",
+        "Board size: 4\nb4 d3 a2 c1",
+        "4\n2 4 1 3",
+        "4\n1 2\n2 4\n3 1\n4 3",
+        "Exercise 3\n2 4 1 3\nFound in 26 steps",
+        "*******\n-------\n2 4 1 3\n-------\n*******",
+        "2.000000000000000000e+00\n4E+00\n1.00\n3.0",
         "1\n3\n0\n2\n",
         "b4, D3, Qa2; c1",
         "(1,2) (2,4) (3,1) (4,3)",
@@ -149,11 +158,37 @@ fn every_spelling_of_a_placement_gives_the_same_queens() {
         ("a1 b9", "b9 is off the board"),
         ("..\n..", "size 2"),
         ("2 4 1 3\n3 1 4 2", "2 placements"),
+        ("2 4 1.000 3", "'1.000' is neither"),
+        ("N = 5\n2 4 1 3", "line 1: it is for size 5"),
+        ("1,2\n2,\n3,1\n4,3", "line 2: the other lines are pairs"),
+        ("2\nabout 4\n1\n3", "line 2: 'about' is neither"),
+        ("2 4 1.5 3", "'1.5' is neither"),
+        ("  1 2 3 4\n1 . Q . .\n2 . . . Q\n3 Q . .\n4 . . Q .", "line 4: this row has 3 squares"),
+        ("  1 2 3 4\n1 . Q . .\n2 . . . Q\n3 Q . z .\n4 . . Q .", "line 4: 'z' is not a square"),
+        (",1,2,3,4\n1,0,1,0,0\n2,0,0,0,1\n3,1,0,0\n4,0,0,1,0", "line 4: this row has 3 squares"),
+        ("0 1 0 0\n0 0 0 1\n1 0 0\n0 0 1 0", "line 3: this row has 3 squares"),
     ] {
         assert!(
             placement::read(source(text.as_bytes()), 4).unwrap_err().to_string().contains(cause),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn numbers_made_of_ones_and_zeros_are_not_taken_for_a_drawing() {
+    for (n, first) in (5..=13).chain([103, 1013, 10_013]).cartesian_product([0, 1]) {
+        let queens = (0..n).map(|row| Square::at(row, (row + 2) % n)).collect_vec();
+        let numbers =
+            || queens.iter().map(|queen| queen.indices()).map(|(row, col)| (row + first, col + first));
+        for body in [
+            numbers().map(|(_, col)| col).join("\n"),
+            numbers().map(|(_, col)| col).join(","),
+            numbers().map(|(row, col)| format!("{row},{col}")).join("\n"),
+        ] {
+            let text = format!("My answer,,\n,,\n{body}\n,,\n");
+            assert_eq!(placement::read(source(text.as_bytes()), n).unwrap(), queens, "n = {n} from {first}");
+        }
     }
 }
 
