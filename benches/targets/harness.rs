@@ -5,22 +5,12 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-/// OEIS A000170, from n = 12.
-const PUBLISHED: [u64; 10] = [
-    14_200,
-    73_712,
-    365_596,
-    2_279_184,
-    14_772_512,
-    95_815_104,
-    666_090_624,
-    4_968_057_848,
-    39_029_188_884,
-    314_666_222_712,
-];
+#[path = "../../src/problem/published_counts.rs"]
+mod published_counts;
 
 pub fn published(n: usize) -> u64 {
-    *n.checked_sub(12).and_then(|index| PUBLISHED.get(index)).expect("a size from 12 to 21")
+    assert!((12..=21).contains(&n), "a size from 12 to 21");
+    published_counts::COUNTS[n - 1]
 }
 
 pub fn program(line: &str) -> Command {

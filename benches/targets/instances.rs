@@ -66,11 +66,6 @@ pub fn against_cadical() {
                 );
                 *total += seconds;
             }
-            // Only the best encoding matters, and the worst would take most of the time.
-            let best = theirs.iter().map(|&(_, total)| total).fold(f64::INFINITY, f64::min);
-            for (encoding, _) in theirs.extract_if(.., |(_, total)| *total > 2.0 * best + 20.0) {
-                println!("{family}: {encoding} is left out after {}, being far behind", fields[0]);
-            }
         }
         for (encoding, total) in theirs {
             println!("{family}: auto {ours:.3} s, cadical on {encoding} {total:.2} s, {:.0}x", total / ours);

@@ -1,7 +1,5 @@
 //! Turns a SAT solver's models into boards, and has the validator judge them.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -86,13 +84,13 @@ pub(crate) fn problem_of_formula(file: &DimacsFile, n: usize) -> Result<Problem,
             file.clauses.iter().filter(move |clause| clause.len() == 1 && clause[0].is_positive() == value);
         units.filter_map(move |clause| clause[0].var().square(n))
     };
+    let problem = problem.with_queens(units(true))?;
     // `export` also rules out what the given queens attack. Those squares are no blocks.
-    let lines_of = |square: Square| Direction::ALL.map(|direction| direction.line_through(square, n));
-    let (problem, attacked) =
-        (problem.with_queens(units(true))?, units(true).flat_map(lines_of).collect::<HashSet<_>>());
-    let is_block = |&square: &Square| {
-        problem.is_given(square) || !lines_of(square).iter().any(|line| attacked.contains(line))
+    let taken = problem.taken_lines();
+    let is_attacked = |square: Square| {
+        Direction::ALL.iter().zip(&taken).any(|(direction, taken)| taken[direction.index_of(square, n)])
     };
-    let blocks = units(false).filter(is_block).collect_vec();
+    let blocks =
+        units(false).filter(|&square| problem.is_given(square) || !is_attacked(square)).collect_vec();
     problem.with_blocks(blocks)
 }

@@ -13,8 +13,8 @@ use super::supervise::{StatusLine, listen_for_signals};
 use crate::analysis::explain::{Explanation, explain, in_words};
 use crate::engine::{Options, Status};
 use crate::formats::drawing::{self, LARGEST_DRAWN};
+use crate::formats::text::{counted, noun_for};
 use crate::problem::{Problem, Square};
-use crate::report::figures::counted;
 use crate::report::terminal::wrapped;
 
 #[derive(clap::Args)]
@@ -97,16 +97,8 @@ fn account(reason: &Problem, blocks: &[Square], words: Option<&str>, is_minimal:
     // A long list says less than the drawing, if there is one.
     let listed = parts.filter(|(squares, _)| squares.len() <= 20 || reason.n() > LARGEST_DRAWN);
     let lists = listed
-        .map(|(squares, noun)| {
-            wrapped(
-                &format!(
-                    "The {noun}{}: {}",
-                    if squares.len() == 1 { "" } else { "s" },
-                    squares.iter().join(" ")
-                ),
-                0,
-            )
-        })
+        .map(|(squares, noun)| format!("The {}: {}", noun_for(squares.len(), noun), squares.iter().join(" ")))
+        .map(|list| wrapped(&list, 0))
         .join("");
     let minimal = match is_minimal {
         true => "This reason is minimal: without any one of them there is a solution.",

@@ -61,10 +61,12 @@ fn fields(line: &str) -> Vec<String> {
         let field = field.trim_matches(|c: char| c.is_whitespace() || "[](){}\"'!".contains(c));
         let is_decimal = matches!(field.as_bytes(), [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..]);
         let value = is_decimal.then(|| field.replace(',', ".").parse::<f64>().ok()).flatten();
-        match () {
-            () if value == Some(0.0) || field.eq_ignore_ascii_case("false") => "0".to_owned(),
-            () if value == Some(1.0) || field.eq_ignore_ascii_case("true") => "1".to_owned(),
-            () => field.to_owned(),
+        if value == Some(0.0) || field.eq_ignore_ascii_case("false") {
+            "0".to_owned()
+        } else if value == Some(1.0) || field.eq_ignore_ascii_case("true") {
+            "1".to_owned()
+        } else {
+            field.to_owned()
         }
     };
     let words =

@@ -92,10 +92,9 @@ fn from_words(lines: &[(usize, String)], n: usize) -> Result<Vec<Square>, Flaw> 
                 .filter(|word| !word.is_empty())
         };
         let before = numbers.values.len() + chess.len();
-        if words().all(|word| as_number(word).is_some()) {
-            numbers.values.extend(words().filter_map(as_number));
-            let width = numbers.values.len() + chess.len() - before;
-            numbers.widths.extend((width > 0).then_some((*number, width)));
+        if let Some(values) = words().map(as_number).collect::<Option<Vec<_>>>() {
+            numbers.widths.extend((!values.is_empty()).then_some((*number, values.len())));
+            numbers.values.extend(values);
             numbers.brackets += data.matches(['[', '(']).count();
         } else if let Some(squares) = words().map(TypedSquare::from_chess).collect::<Option<Vec<_>>>() {
             for square in squares {

@@ -65,7 +65,12 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// "1 square", "2 squares".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{count} {}", noun_for(count, noun))
+}
+
+/// The noun, in the plural unless there is one.
+pub(crate) fn noun_for(count: usize, noun: &str) -> String {
+    format!("{noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The text with control characters spelled out, so that it cannot break a line or steer a terminal.

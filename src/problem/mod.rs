@@ -2,6 +2,7 @@
 
 mod open_board;
 pub(crate) mod published;
+mod published_counts;
 mod square;
 pub(crate) mod symmetry;
 pub(crate) mod validate;
@@ -111,6 +112,17 @@ impl Problem {
 
     pub(crate) fn is_given(&self, square: Square) -> bool {
         self.0.queens.binary_search(&square).is_ok()
+    }
+
+    /// For each of [`Direction::ALL`], whether each of its lines holds a given queen.
+    pub(crate) fn taken_lines(&self) -> [Vec<bool>; 4] {
+        Direction::ALL.map(|direction| {
+            let mut taken = vec![false; 2 * self.n()];
+            for &queen in self.queens() {
+                taken[direction.index_of(queen, self.n())] = true;
+            }
+            taken
+        })
     }
 
     /// Every blocked square, those of excluded diagonals included. A square may come more than once.

@@ -20,7 +20,7 @@ pub(crate) struct OpenBoard {
 impl OpenBoard {
     pub(crate) fn new(problem: &Problem) -> Self {
         let n = problem.n();
-        let [row_taken, col_taken, falling_taken, rising_taken] = taken_lines(problem);
+        let [row_taken, col_taken, falling_taken, rising_taken] = problem.taken_lines();
         let rows: Vec<usize> = (0..n).filter(|&row| !row_taken[row]).collect();
         let cols: Vec<usize> = (0..n).filter(|&col| !col_taken[col]).collect();
         let mut squares = Vec::with_capacity(rows.len() * cols.len());
@@ -84,15 +84,4 @@ impl OpenBoard {
     pub(crate) fn density(&self) -> f64 {
         self.squares.len() as f64 / (self.rows.len() * self.cols.len()).max(1) as f64
     }
-}
-
-/// For each direction, whether each of its lines holds a given queen.
-fn taken_lines(problem: &Problem) -> [Vec<bool>; 4] {
-    Direction::ALL.map(|direction| {
-        let mut taken = vec![false; 2 * problem.n()];
-        for &queen in problem.queens() {
-            taken[direction.index_of(queen, problem.n())] = true;
-        }
-        taken
-    })
 }

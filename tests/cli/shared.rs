@@ -17,21 +17,11 @@ fn table(path: &str) -> Vec<HashMap<String, String>> {
         .flexible(true)
         .from_path(shared(path))
         .unwrap();
-    reader
-        .records()
-        .map(Result::unwrap)
-        .collect::<Vec<_>>()
-        .iter()
-        .map(|row| {
-            reader
-                .headers()
-                .unwrap()
-                .iter()
-                .zip(row)
-                .map(|(name, value)| (name.to_owned(), value.to_owned()))
-                .collect()
-        })
-        .collect()
+    let names = reader.headers().unwrap().clone();
+    let named = |row: csv::StringRecord| {
+        names.iter().zip(&row).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+    };
+    reader.records().map(Result::unwrap).map(named).collect()
 }
 
 #[test]
