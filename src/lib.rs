@@ -28,11 +28,15 @@
 // Data flows down this list: a module uses only those above it.
 mod problem;
 
-mod cnf;
+mod limit;
+
+mod sat;
 
 mod vector;
 
-mod engine;
+mod search;
+
+mod engines;
 
 mod formats;
 
@@ -50,7 +54,8 @@ mod cli;
 mod testing;
 
 pub use cli::run_cli;
-pub use cnf::at_most_one::{Encoding, UnknownEncoding};
-pub use engine::{About, Engine, Engines, Error, Goal, Options, Run, Stop, count, solve};
+pub use engines::Engines;
 pub use formats::{InputError, read_problem};
 pub use problem::{Col, Problem, ProblemError, Row, Solution, Square};
+pub use sat::at_most_one::{Encoding, UnknownEncoding};
+pub use search::{About, Engine, Error, Goal, Options, Run, Stop, count, solve};

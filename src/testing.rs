@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::engine::auto::Auto;
-use crate::engine::{Answer, Limit, Options, find_one};
+use crate::engines::auto::Auto;
 use crate::problem::symmetry::Symmetry;
 use crate::problem::{Direction, Line, Problem, Square};
+use crate::search::{Answer, Limit, Options, find_one};
 
 /// A few given queens, blocks and excluded diagonals. One in three is symmetric on purpose.
 pub(crate) fn random_problem(rng: &mut Rng, largest_n: usize) -> Problem {

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::engine::Limit;
-use crate::engine::auto::Auto;
-use crate::engine::{Answer, Options, find_one};
+use crate::engines::auto::Auto;
 use crate::problem::{Fault, Line, OpenBoard, Problem, Solution, Square};
+use crate::search::Limit;
+use crate::search::{Answer, Options, find_one};
 
 pub(crate) enum Explanation {
     Solvable(Solution),

@@ -10,16 +10,16 @@ use std::sync::Mutex;
 
 use itertools::Itertools;
 
-use crate::cnf::model::Model;
-use crate::cnf::{Clauses, Sink};
-use crate::engine::Limit;
-use crate::engine::auto::Auto;
-use crate::engine::run::Monitor;
-use crate::engine::sat::solver::Solver;
-use crate::engine::{Goal, Options, Run, Status, Stop};
+use crate::engines::auto::Auto;
 use crate::formats::dimacs_writer;
 use crate::formats::whole_file::{WholeFile, WriteError};
 use crate::problem::{Problem, Solution, Square};
+use crate::sat::model::Model;
+use crate::sat::solver::Solver;
+use crate::sat::{Clauses, Sink};
+use crate::search::Limit;
+use crate::search::run::Monitor;
+use crate::search::{Goal, Options, Run, Status, Stop};
 use crate::vector::Backend;
 
 /// n = 13 has 73,712 solutions, and its proof already takes many minutes.

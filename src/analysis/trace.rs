@@ -5,12 +5,12 @@ use std::sync::Mutex;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::cnf::Var;
-use crate::engine::observer::{Counters, Step};
-use crate::engine::run::Monitor;
-use crate::engine::{Engine, Goal, Options, Run, Status, Stop};
 use crate::formats::text::counted;
 use crate::problem::{Col, Direction, Line, Problem, Row, Square};
+use crate::sat::Var;
+use crate::search::observer::{Counters, Step};
+use crate::search::run::Monitor;
+use crate::search::{Engine, Goal, Options, Run, Status, Stop};
 use crate::vector::Backend;
 
 /// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.

@@ -9,10 +9,10 @@ use itertools::Itertools;
 use super::Context;
 use super::exit::Failure;
 use super::output::say;
-use crate::cnf::Encoding;
-use crate::engine::{Engine, Goal, Options, refusal};
 use crate::formats::text::quoted;
 use crate::problem::Problem;
+use crate::sat::Encoding;
+use crate::search::{Engine, Goal, Options, refusal};
 
 const MOST_THREADS: usize = 1024;
 

@@ -14,10 +14,10 @@ use super::output::{TextOrJson, print, print_json, say};
 use super::problems::with_folders_opened;
 use super::supervise::{StatusLine, listen_for_signals};
 use crate::analysis::check::{self, LARGEST_N, Numbering, Reading, Verdict};
-use crate::engine::Limit;
 use crate::formats::dimacs_reader;
 use crate::formats::text::{Flaw, Source, printable};
 use crate::report::terminal::wrapped;
+use crate::search::Limit;
 use marking::{Marking, flags_for};
 
 #[derive(clap::Args)]

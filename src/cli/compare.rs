@@ -14,15 +14,15 @@ use super::output::{print, say};
 use super::problems::{self, Additions};
 use super::report::Destination;
 use super::supervise::{StatusLine, listen_for_signals};
-use crate::cnf::Encoding;
 use crate::compare::process::Processes;
 use crate::compare::protocol::Runner;
 use crate::compare::schedule::{Audience, Case, Plan, Sweep};
 use crate::compare::{Comparison, Environment, Record, SolverCommand, Subject};
-use crate::engine::{Goal, Options};
 use crate::formats::text::printable;
 use crate::formats::whole_file::WholeFile;
 use crate::report::{self, Format};
+use crate::sat::Encoding;
+use crate::search::{Goal, Options};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -15,14 +15,14 @@ use super::problems::ProblemArgs;
 use super::supervise::{StatusLine, listen_for_signals, supervise};
 use crate::compare::protocol::Sample;
 use crate::compare::{Record, Subject};
-use crate::engine::run::{Monitor, lock};
-use crate::engine::{Engine, Goal, Options, Outcome, Run, Status};
 use crate::long_run::checkpoint::{Checkpoint, Job, State};
 use crate::long_run::shard::{self, Shard, Stamp};
 use crate::long_run::{Progress, SplitId, count_share};
 use crate::problem::symmetry::Burnside;
 use crate::problem::{Problem, published};
 use crate::report::figures::duration;
+use crate::search::run::{Monitor, lock};
+use crate::search::{Engine, Goal, Options, Outcome, Run, Status};
 use crate::vector::Backend;
 
 const TIME_BETWEEN_SAVES: Duration = Duration::from_secs(1);

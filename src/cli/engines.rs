@@ -6,11 +6,11 @@ use serde_json::json;
 use super::Context;
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json};
-use crate::cnf::Encoding;
-use crate::engine::About;
 use crate::report::figures::grouped;
 use crate::report::table::Table;
 use crate::report::terminal::lay_out;
+use crate::sat::Encoding;
+use crate::search::About;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -4,12 +4,12 @@ use std::io;
 use std::process::ExitCode;
 
 use super::output::say;
-use crate::engine::Status;
 use crate::formats::InputError;
 use crate::formats::export_limits::TooLarge;
 use crate::formats::whole_file::WriteError;
 use crate::long_run::checkpoint::CheckpointError;
 use crate::report::RenderError;
+use crate::search::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Exit {

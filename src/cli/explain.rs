@@ -11,11 +11,11 @@ use super::output::{TextOrJson, print, print_json, sentence};
 use super::problems::ProblemArgs;
 use super::supervise::{StatusLine, listen_for_signals};
 use crate::analysis::explain::{Explanation, explain, in_words};
-use crate::engine::{Options, Status};
 use crate::formats::drawing::{self, LARGEST_DRAWN};
 use crate::formats::text::{counted, noun_for};
 use crate::problem::{Problem, Square};
 use crate::report::terminal::wrapped;
+use crate::search::{Options, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -8,10 +8,10 @@ use super::exit::{Exit, Failure};
 use super::output::{file_path, say, stream};
 use super::problems::ProblemArgs;
 use super::supervise::StatusLine;
-use crate::cnf::Clauses;
 use crate::formats::export_limits::model_within_limits;
 use crate::formats::{dimacs_writer, minizinc};
 use crate::report::figures::grouped;
+use crate::sat::Clauses;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

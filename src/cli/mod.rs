@@ -27,7 +27,7 @@ use clap::{Parser, Subcommand};
 
 use crate::compare::protocol::WORKER_COMMAND;
 use crate::compare::worker;
-use crate::engine::Engines;
+use crate::search::Engines;
 use crate::vector::Backend;
 use exit::{Exit, Failure};
 

@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::exit::{Exit, Failure};
 use super::supervise::listen_for_signals;
 use crate::compare::SCHEMA;
-use crate::engine::observer::Counters;
 use crate::formats::whole_file::{WholeFile, WriteError};
+use crate::search::observer::Counters;
 
 /// For commands that answer in words or in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

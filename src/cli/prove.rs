@@ -12,10 +12,10 @@ use super::output::{TextOrJson, print, print_json};
 use super::problems::ProblemArgs;
 use super::supervise::{StatusLine, listen_for_signals};
 use crate::analysis::prove::{FILES, ProveError, prove};
-use crate::cnf::Encoding;
-use crate::engine::Options;
 use crate::formats::text::printable;
 use crate::report::figures::counted;
+use crate::sat::Encoding;
+use crate::search::Options;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -13,8 +13,8 @@ use super::problems::ProblemArgs;
 use super::supervise::{StatusLine, listen_for_signals, supervise};
 use crate::compare::Record;
 use crate::compare::protocol::Sample;
-use crate::engine::run::{Monitor, lock};
-use crate::engine::{Goal, Run, Status};
+use crate::search::run::{Monitor, lock};
+use crate::search::{Goal, Run, Status};
 use printer::{Format, Printer};
 
 #[derive(clap::Args)]

@@ -11,9 +11,9 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::exit::Failure;
-use crate::engine::run::{Monitor, STACK_BYTES};
-use crate::engine::{Limit, Outcome};
 use crate::report::figures::grouped;
+use crate::search::run::{Monitor, STACK_BYTES};
+use crate::search::{Limit, Outcome};
 
 const TICK: Duration = Duration::from_millis(50);
 /// Work that is over sooner shows no progress at all.

@@ -12,8 +12,8 @@ use super::exit::{Exit, Failure};
 use super::output::{counters_in_words, json, say, stream};
 use super::problems::ProblemArgs;
 use crate::analysis::trace::{self, Event, LARGEST_N, MOST_EVENTS, Trace};
-use crate::engine::{Goal, Options, Status};
 use crate::report::pages;
+use crate::search::{Goal, Options, Status};
 
 const MOST_ENGINES: usize = 6;
 

@@ -18,16 +18,16 @@ use super::process::first_line;
 use super::protocol::{Job, Sample, Setup};
 use super::solver_habits::{Habit, SolverCommand};
 use super::system;
-use crate::cnf::model::Model;
-use crate::cnf::{Clauses, Sink};
-use crate::engine::run::lock;
-use crate::engine::{Goal, Limit, Options, Status, Techniques};
 use crate::formats::export_limits;
 use crate::formats::solver_output::{self, Claim};
 use crate::formats::text::Source;
 use crate::formats::{dimacs_writer, minizinc};
 use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution, Square};
+use crate::sat::model::Model;
+use crate::sat::{Clauses, Sink};
+use crate::search::run::lock;
+use crate::search::{Goal, Limit, Options, Status, Techniques};
 
 /// Held while a solver is being started.
 pub(super) static STARTING: Mutex<()> = Mutex::new(());

@@ -17,8 +17,8 @@ pub(crate) use environment::Environment;
 pub(crate) use record::{Record, Subject};
 pub(crate) use solver_habits::SolverCommand;
 
-use crate::engine::Status;
 use crate::formats::text::{Flaw, InputError, Source};
+use crate::search::Status;
 
 /// The version of every JSON document. Fields may be added within a version, but none changes.
 pub(crate) const SCHEMA: u64 = 1;

@@ -7,10 +7,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::SolverCommand;
-use crate::cnf::Size;
-use crate::engine::observer::Counters;
-use crate::engine::{Goal, Options, Outcome, Status, Techniques};
 use crate::problem::Parts;
+use crate::sat::Size;
+use crate::search::observer::Counters;
+use crate::search::{Goal, Options, Outcome, Status, Techniques};
 
 /// The hidden command that makes the program a worker.
 pub(crate) const WORKER_COMMAND: &str = "__worker";

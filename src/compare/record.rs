@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::observer::Counters;
-use crate::engine::{Goal, Options, Status, Techniques};
 use crate::long_run::shard::Stamp;
 use crate::problem::Square;
+use crate::search::observer::Counters;
+use crate::search::{Goal, Options, Status, Techniques};
 
 use super::protocol::Sample;
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::protocol::{Job, Request, Runner, Sample};
 use super::{Record, Subject};
-use crate::engine::{Goal, Limit, Options, Status};
 use crate::problem::{Problem, published};
+use crate::search::{Goal, Limit, Options, Status};
 
 pub(super) const UNSTEADY: &str = "it gave different counts in different runs";
 /// A run of this length gains nothing from a warm-up, so its warm-up counts as a sample...

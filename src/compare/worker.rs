@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 
 use super::protocol::{Job, REPLY_MARK, Request, Runner, Sample};
 use super::{external, system};
-use crate::engine::run::{Monitor, STACK_BYTES, lock};
-use crate::engine::{Engine, Engines, Goal, Limit, Options, Run, Status};
 use crate::problem::{Problem, Solution, Square};
+use crate::search::run::{Monitor, STACK_BYTES, lock};
+use crate::search::{Engine, Engines, Goal, Limit, Options, Run, Status};
 use crate::vector::Backend;
 
 /// A shorter run is repeated until this much time has passed, and the mean is one sample.

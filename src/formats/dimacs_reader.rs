@@ -2,7 +2,7 @@
 //! count. Nothing is allocated for a variable's number, so a huge one is harmless.
 
 use super::text::{Flaw, InputError, Source, quoted};
-use crate::cnf::{Clauses, Lit, Sink, Var};
+use crate::sat::{Clauses, Lit, Sink, Var};
 
 /// The pairwise model of n = 300 has 0.7 GB and 90 million literals.
 const MOST_BYTES: u64 = 1 << 30;

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::cnf::model::Model;
-use crate::cnf::{Clauses, Lit, Sink, Var};
 use crate::problem::Problem;
+use crate::sat::model::Model;
+use crate::sat::{Clauses, Lit, Sink, Var};
 
 /// Writes the model of the whole board, and after it a blocking clause for each of `blocked`.
 pub(crate) fn write(

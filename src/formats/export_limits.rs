@@ -1,8 +1,8 @@
 //! Refuses a CNF file that is too large to be meant, before any of it is made.
 
-use crate::cnf::Var;
-use crate::cnf::model::{Choices, Model, rough_size};
 use crate::problem::Problem;
+use crate::sat::Var;
+use crate::sat::model::{Choices, Model, rough_size};
 
 /// The pairwise model of n = 391, about 1.6 GB.
 const MOST_CLAUSES: u64 = 100_000_000;

@@ -1,8 +1,8 @@
 //! What SAT solvers print, and what people paste: one model or many, with or without a status.
 
 use super::text::{Flaw, InputError, Source, quoted};
-use crate::cnf::{Lit, Var};
 use crate::problem::Square;
+use crate::sat::{Lit, Var};
 
 /// Enough for all models of n = 14.
 pub(crate) const MOST_BYTES: u64 = 1 << 30;

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
-use crate::cnf::model::{Choices, Model};
-use crate::cnf::{Clauses, Encoding};
 use crate::problem::{Direction, Square};
+use crate::sat::model::{Choices, Model};
+use crate::sat::{Clauses, Encoding};
 use crate::testing::{proptest_config, random_problem};
 
 fn source(bytes: &[u8]) -> Source<'_> {

@@ -11,10 +11,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::engine::run::{Flow, lock};
-use crate::engine::split::{self, Split, Worker};
-use crate::engine::{About, Engine, Options, Run};
 use crate::problem::{Problem, short_digest};
+use crate::search::run::{Flow, lock};
+use crate::search::split::{self, Split, Worker};
+use crate::search::{About, Engine, Options, Run};
 
 /// Says how a count was cut into tasks, so that parts of two different cuts are never mixed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::figures::{bytes, counted, duration, grouped, rounded};
 use super::table::Table;
 use crate::compare::{Comparison, Environment, Record, Subject};
-use crate::engine::{Goal, Status};
 use crate::formats::text::printable;
+use crate::search::{Goal, Status};
 
 #[derive(Debug, Serialize)]
 pub(super) struct Summary {

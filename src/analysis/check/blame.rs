@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::LostSolution;
 use super::formula::Formula;
-use crate::cnf::{Lit, Sink, Var};
-use crate::engine::Limit;
-use crate::engine::sat::solver::Solver;
 use crate::problem::Solution;
+use crate::sat::solver::Solver;
+use crate::sat::{Lit, Sink, Var};
+use crate::search::Limit;
 
 pub(super) fn blame(formula: &Formula, solution: Solution, limit: &Limit) -> LostSolution {
     let board: HashSet<Lit> = formula.board(solution.queens()).into_iter().collect();

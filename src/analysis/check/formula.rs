@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
-use crate::cnf::{Clauses, Lit, Sink, Var};
-use crate::engine::Limit;
-use crate::engine::sat::solver::Solver;
 use crate::formats::dimacs_reader::DimacsFile;
 use crate::problem::{Line, Problem, Square};
+use crate::sat::solver::Solver;
+use crate::sat::{Clauses, Lit, Sink, Var};
+use crate::search::Limit;
 
 pub(crate) const LARGEST_N: usize = 300;
 

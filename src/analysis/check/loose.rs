@@ -13,9 +13,9 @@ use itertools::Itertools;
 use super::formula::Formula;
 use super::propagate::Propagator;
 use super::{BadBoard, Search};
-use crate::cnf::{Lit, Sink};
-use crate::engine::Limit;
 use crate::problem::{Direction, Line, Square};
+use crate::sat::{Lit, Sink};
+use crate::search::Limit;
 
 /// One case of a rule, which the formula is not yet known to enforce.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

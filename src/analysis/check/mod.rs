@@ -17,9 +17,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::engine::Limit;
 use crate::formats::dimacs_reader::DimacsFile;
 use crate::problem::{Problem, Solution, Square};
+use crate::search::Limit;
 use formula::Formula;
 pub(crate) use formula::{LARGEST_N, Numbering, Reading, likely_readings};
 pub(crate) use loose::Gap;

@@ -5,12 +5,12 @@ use itertools::Itertools;
 
 use super::Search;
 use super::tight::{Rejections, try_solutions};
-use crate::cnf::model::{Choices, Model};
-use crate::cnf::{Sink, Var};
-use crate::engine::Limit;
-use crate::engine::sat::solver::Solver;
 use crate::problem::Solution;
 use crate::problem::symmetry::Symmetry;
+use crate::sat::model::{Choices, Model};
+use crate::sat::solver::Solver;
+use crate::sat::{Sink, Var};
+use crate::search::Limit;
 
 pub(super) fn find(rejections: &Rejections<'_>, rejected: &Solution, limit: &Limit) -> Search<Solution> {
     let formula = rejections.formula;

@@ -1,7 +1,7 @@
 //! Unit propagation: what a formula says outright, as opposed to what a solver can work out.
 
 use super::formula::Formula;
-use crate::cnf::Lit;
+use crate::sat::Lit;
 
 pub(super) struct Propagator<'a> {
     formula: &'a Formula,

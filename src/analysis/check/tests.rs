@@ -4,10 +4,10 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
-use crate::cnf::model::{Choices, Model};
-use crate::cnf::{Clauses, Encoding, Lit, Sink, Var};
-use crate::engine::sat::solver::Solver;
 use crate::problem::Direction;
+use crate::sat::model::{Choices, Model};
+use crate::sat::solver::Solver;
+use crate::sat::{Clauses, Encoding, Lit, Sink, Var};
 use crate::testing::{naive_solutions, proptest_config};
 
 fn model(n: usize, choices: Choices) -> Vec<Vec<Lit>> {

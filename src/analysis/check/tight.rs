@@ -14,13 +14,13 @@ use itertools::Itertools;
 use super::Search;
 use super::formula::Formula;
 use super::propagate::Propagator;
-use crate::cnf::{Lit, Sink, Var};
-use crate::engine::Limit;
-use crate::engine::auto::Auto;
-use crate::engine::run::Monitor;
-use crate::engine::sat::solver::Solver;
-use crate::engine::{Answer, Goal, Options, Run, Status, Stop, find_one};
+use crate::engines::auto::Auto;
 use crate::problem::{Direction, Solution, Square};
+use crate::sat::solver::Solver;
+use crate::sat::{Lit, Sink, Var};
+use crate::search::Limit;
+use crate::search::run::Monitor;
+use crate::search::{Answer, Goal, Options, Run, Status, Stop, find_one};
 use crate::vector::Backend;
 
 /// A part with more patterns than this is judged by trying solutions.

@@ -10,13 +10,13 @@ use crate::analysis::explain::in_words;
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::output::{counters_in_words, say};
 use crate::compare::{Record, SCHEMA};
-use crate::engine::run::Flow;
-use crate::engine::{Status, Stop};
 use crate::formats::drawing::{self, LARGEST_DRAWN};
 use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution, Square};
 use crate::report::figures::counted;
 use crate::report::pages;
+use crate::search::run::Flow;
+use crate::search::{Status, Stop};
 
 const LARGEST_PICTURE: usize = 200;
 const MOST_PICTURES: usize = 1_000;

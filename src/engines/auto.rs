@@ -1,0 +1,88 @@
+//! Picks the best engine for a problem and a goal.
+
+use super::construction::Construction;
+use super::local::MinConflicts;
+use super::sat::{Sat, SatCubes};
+use super::textbook::Bitmask;
+use super::tuned::FirstFail;
+use super::tuned::Halves;
+use super::tuned::Simd;
+use crate::problem::{OpenBoard, Problem};
+use crate::search::{About, Engine, Goal, Options, Run, Stop, own_refusal};
+
+pub(crate) struct Auto;
+
+/// From these sizes on `halves` beats `simd`. An odd board costs it more than an even one.
+const HALVES_FROM_EVEN: usize = 10;
+const HALVES_FROM_ODD: usize = 19;
+/// Up to these sizes plain backtracking finds a solution at once, and lists them in ascending order.
+const SMALL_PLAIN: usize = 24;
+const SMALL_CONSTRAINED: usize = 16;
+/// With this share of the squares open, looking ahead costs `simd` more than it would save.
+const DENSE: f64 = 0.7;
+/// Up to this many open rows `first-fail` is quick, and local search gets only a brief try.
+const NARROW: usize = 64;
+
+impl Engine for Auto {
+    fn about(&self) -> About {
+        let splitter = |problem: &Problem, options: &Options| {
+            plan(problem, Goal::Count, options).first()?.about().splitter?(problem, options)
+        };
+        About {
+            splitter: Some(splitter),
+            ..About::new("auto", "The best engine for the problem and the goal.")
+        }
+    }
+
+    fn declines(&self, problem: &Problem, goal: Goal, options: &Options) -> Option<String> {
+        // Every smaller board has an engine, and planning twice would add to its time.
+        (problem.open_rows() > NARROW && plan(problem, goal, options).is_empty())
+            .then(|| own_refusal(&FirstFail, problem, goal, options))?
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        let plan = plan(problem, run.goal, run.options);
+        for (position, engine) in plan.iter().enumerate() {
+            run.monitor.notes().engine = Some(engine.about());
+            let flow = engine.search(problem, run);
+            if position + 1 == plan.len() || !run.take_back_giving_up() {
+                return flow;
+            }
+        }
+        Err(run.fail("no engine takes this problem"))
+    }
+}
+
+/// The engines to try: each one only if those before it gave up.
+fn plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
+    let by_cubes = goal == Goal::Count && !options.break_symmetry;
+    let sat: &[&'static dyn Engine] = if by_cubes { &[&SatCubes, &Sat] } else { &[&Sat] };
+    let accepts = |engine: &&dyn Engine| own_refusal(*engine, problem, goal, options).is_none();
+    match options.asks_for_sat().then(|| sat.iter().copied().find(accepts)).flatten() {
+        Some(engine) => vec![engine],
+        None => native_plan(problem, goal, options),
+    }
+}
+
+pub(super) fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
+    let (n, plain, narrow) = (problem.n(), problem.is_plain(), problem.open_rows() <= NARROW);
+    let is_dense = |share: f64| plain || OpenBoard::new(problem).density() >= share;
+    let mut engines: Vec<&'static dyn Engine> = match goal {
+        Goal::Count if plain && n >= if n % 2 == 0 { HALVES_FROM_EVEN } else { HALVES_FROM_ODD } => {
+            vec![&Halves, &Simd, &FirstFail]
+        }
+        Goal::Count if narrow && is_dense(DENSE) => vec![&Simd, &FirstFail],
+        Goal::Count => vec![&FirstFail],
+        Goal::First if plain && n > 3 && options.seed.is_some() => {
+            vec![&MinConflicts::PATIENT, &Construction]
+        }
+        _ if n <= if plain { SMALL_PLAIN } else { SMALL_CONSTRAINED } => vec![&Bitmask],
+        Goal::All => vec![&FirstFail],
+        Goal::First if plain => vec![&Construction],
+        Goal::First if !narrow => vec![&MinConflicts::PATIENT, &FirstFail],
+        Goal::First if problem.open_rows() > 32 && is_dense(0.3) => vec![&MinConflicts::BRIEF, &FirstFail],
+        Goal::First => vec![&FirstFail],
+    };
+    engines.retain(|engine| own_refusal(*engine, problem, goal, options).is_none());
+    engines
+}

@@ -1,0 +1,34 @@
+//! One solution for any plain board, with no search: two staircases of knight's moves.
+//!
+//! The queens take the even columns in order, then the odd ones. If n leaves 2 or 3 when divided by
+//! 6, the two staircases meet on a diagonal, and a few columns change places to avoid it.
+//! Source: Bell and Stevens, "A Survey of Known Results and Research Areas for n-Queens", 2009,
+//! which traces such patterns back to Pauls, 1874.
+
+use crate::problem::{Problem, Square};
+use crate::search::{About, Engine, Goal, Options, Run, Stop};
+
+pub(super) struct Construction;
+
+impl Engine for Construction {
+    fn about(&self) -> About {
+        let about = About::new("construction", "Writes down one solution by a formula, with no search.");
+        About { goals: &[Goal::First], ..about.plain_boards_only() }
+    }
+
+    fn declines(&self, problem: &Problem, _: Goal, _: &Options) -> Option<String> {
+        matches!(problem.n(), 2 | 3).then(|| "has no formula for n = 2 or 3".to_owned())
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        // Columns count from 1 here, as in the literature.
+        let n = problem.n();
+        let every_other = |first: usize| (first..=n).step_by(2);
+        let columns: Box<dyn Iterator<Item = usize>> = match n % 6 {
+            2 => Box::new(every_other(2).chain([3, 1]).chain(every_other(7)).chain([5])),
+            3 => Box::new(every_other(4).chain([2]).chain(every_other(5)).chain([1, 3])),
+            _ => Box::new(every_other(2).chain(every_other(1))),
+        };
+        run.found(columns.enumerate().map(|(row, number)| Square::at(row, number - 1)))
+    }
+}

@@ -1,0 +1,145 @@
+//! Cubes: sub-problems that are made by fixing a few queens.
+//!
+//! Symmetry comes in through the ring, the outermost rows and columns. A symmetry maps the ring to
+//! itself, so the queens on it can be fixed first, and of each class of such placements only the
+//! least needs solving: the others have the images of its solutions.
+
+use sha2::{Digest, Sha256};
+
+use crate::problem::symmetry::{Group, Symmetry};
+use crate::problem::{Line, OpenBoard, Square};
+use crate::search::run::{Flow, Run};
+use crate::search::split::share_out;
+
+/// Cubes are cut further until there are this many, so that threads and shards share evenly...
+const ENOUGH_CUBES: usize = 2_000;
+/// ...and until they have at most this many open rows, so that a checkpoint loses little work...
+const SHORT_TASK_ROWS: usize = 15;
+/// ...unless there are already this many, which bounds the memory.
+const MANY_CUBES: usize = 50_000;
+
+#[derive(Clone, Debug)]
+pub(super) struct Cube {
+    pub(super) queens: Vec<Square>,
+    /// Each solution of the cube stands for its images under these symmetries.
+    pub(super) images: Vec<Symmetry>,
+}
+
+impl Cube {
+    pub(super) fn weight(&self) -> u64 {
+        self.images.len() as u64
+    }
+
+    /// Reports every solution that this cube, completed by `rest`, stands for.
+    pub(super) fn report(&self, rest: &[Square], run: &Run<'_>) -> Flow {
+        let n = run.problem.n();
+        let queens = || self.queens.iter().chain(rest);
+        self.images.iter().try_for_each(|symmetry| run.found(queens().map(|&queen| symmetry.apply(queen, n))))
+    }
+}
+
+/// Which line a cube is cut along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cut {
+    TopRow,
+    TightestLine,
+}
+
+impl Cut {
+    pub(super) fn squares(self, board: &OpenBoard) -> Vec<Square> {
+        match self {
+            Self::TopRow => board.rows.first().map(|&row| board.row(row).to_vec()),
+            Self::TightestLine => board.tightest_line().map(|(_, squares)| squares),
+        }
+        .unwrap_or_default()
+    }
+}
+
+/// Cubes that together stand for each solution of `board` exactly once.
+pub(super) struct Cubes {
+    pub(super) board: OpenBoard,
+    pub(super) list: Vec<Cube>,
+}
+
+impl Cubes {
+    /// Cubes with `fewest_rows` open rows or fewer are not cut further.
+    pub(super) fn new(board: OpenBoard, group: &Group, cut: Cut, fewest_rows: usize) -> Self {
+        let mut list = ring_cubes(&board, group);
+        let open_rows = |cube: &Cube| board.rows.len() - cube.queens.len();
+        loop {
+            let longest = list.iter().map(open_rows).max().unwrap_or(0);
+            let enough = match cut {
+                Cut::TopRow if longest > SHORT_TASK_ROWS => MANY_CUBES,
+                _ => ENOUGH_CUBES,
+            };
+            if longest <= fewest_rows || list.len() >= enough {
+                return Self { board, list };
+            }
+            let mut finer = Vec::new();
+            for cube in list {
+                if open_rows(&cube) < longest {
+                    finer.push(cube);
+                    continue;
+                }
+                finer.extend(cut.squares(&board.after(&cube.queens)).into_iter().map(|queen| Cube {
+                    queens: [cube.queens.as_slice(), &[queen]].concat(),
+                    images: cube.images.clone(),
+                }));
+            }
+            list = finer;
+        }
+    }
+
+    /// Calls `solve` for each cube, on the run's threads.
+    pub(super) fn for_each(&self, run: &Run<'_>, solve: impl Fn(&Cube) -> Flow + Sync) -> Flow {
+        share_out(run, self.list.iter(), self.list.len(), |next| {
+            std::iter::from_fn(next).try_for_each(|cube| run.keep_going().and_then(|()| solve(cube)))
+        })
+    }
+
+    pub(super) fn fingerprint(&self, hasher: &mut Sha256) {
+        for cube in &self.list {
+            hasher.update([cube.queens.len() as u8, cube.images.len() as u8]);
+            for queen in &cube.queens {
+                hasher.update(queen.row.number().to_le_bytes());
+                hasher.update(queen.col.number().to_le_bytes());
+            }
+        }
+    }
+}
+
+/// The least placement of each class on the ring; without symmetry, the one cube that fixes nothing.
+fn ring_cubes(board: &OpenBoard, group: &Group) -> Vec<Cube> {
+    if group.is_trivial() {
+        return vec![Cube { queens: Vec::new(), images: vec![Symmetry::IDENTITY] }];
+    }
+    let (n, needy) = (board.n, board.needy_lines());
+    let least_image = |square| group.members().iter().map(|symmetry| symmetry.apply(square, n)).min();
+    let mut placements: Vec<Vec<Square>> = vec![Vec::new()];
+    for edge in [Line::row(0), Line::row(n - 1), Line::column(0), Line::column(n - 1)] {
+        if !needy.contains(&edge) {
+            continue;
+        }
+        let candidates: Vec<_> = board.squares_on(edge).map(|square| (square, least_image(square))).collect();
+        let mut longer = Vec::new();
+        for queens in placements {
+            if queens.iter().any(|&queen| edge.contains(queen, n)) {
+                longer.push(queens);
+                continue;
+            }
+            // A least placement starts with the least square that any image of it has.
+            let top = queens.first().copied().filter(|first| first.row.index() == 0);
+            for &(square, least) in &candidates {
+                if least >= top && queens.iter().all(|queen| !queen.in_line_with(square)) {
+                    longer.push([queens.as_slice(), &[square]].concat());
+                }
+            }
+        }
+        placements = longer;
+    }
+    let cubes = placements.into_iter().filter_map(|mut queens| {
+        queens.sort_unstable();
+        group.spread_if_least(&queens).map(|images| Cube { queens, images })
+    });
+    cubes.collect()
+}

@@ -1,0 +1,62 @@
+//! An open board as squares and lines that know each other by number.
+
+use std::collections::HashMap;
+
+use crate::problem::{Direction, Line, OpenBoard, Square};
+
+/// Squares are numbered as in [`OpenBoard::squares`]. The lines that need a queen come first, rows
+/// before columns; the diagonals follow.
+pub(crate) struct Incidence {
+    pub(crate) squares: Vec<Square>,
+    pub(crate) needy: Vec<Line>,
+    /// For each line, its squares in ascending order.
+    pub(crate) members: Vec<Vec<u32>>,
+    /// For each square: its row, its column and its two diagonals.
+    lines: Vec<[u32; 4]>,
+}
+
+impl Incidence {
+    pub(crate) fn new(board: &OpenBoard) -> Self {
+        let needy = board.needy_lines();
+        let mut members = vec![Vec::new(); needy.len()];
+        let mut diagonals: HashMap<Line, usize> = HashMap::new();
+        let mut lines = Vec::with_capacity(board.squares.len());
+        for (number, &square) in (0..).zip(&board.squares) {
+            let [row, col] = board.needy_lines_of(square);
+            let [falling, rising] = [Direction::Falling, Direction::Rising].map(|direction| {
+                *diagonals.entry(direction.line_through(square, board.n)).or_insert_with(|| {
+                    members.push(Vec::new());
+                    members.len() - 1
+                })
+            });
+            lines.push([row, col, falling, rising].map(|line| {
+                members[line].push(number);
+                line as u32
+            }));
+        }
+        Self { squares: board.squares.clone(), needy, members, lines }
+    }
+
+    /// How many queens are to be placed.
+    pub(crate) fn open_rows(&self) -> usize {
+        self.needy.len() / 2
+    }
+
+    pub(crate) fn lines_of(&self, square: usize) -> [usize; 4] {
+        self.lines[square].map(|line| line as usize)
+    }
+
+    pub(crate) fn row_and_column_of(&self, square: usize) -> [usize; 2] {
+        let [row, col, ..] = self.lines_of(square);
+        [row, col]
+    }
+
+    pub(crate) fn squares_on(&self, line: usize) -> impl Iterator<Item = usize> {
+        self.members[line].iter().map(|&square| square as usize)
+    }
+
+    /// The squares that a queen here rules out, its own among them.
+    pub(crate) fn in_line_with(&self, square: usize) -> impl Iterator<Item = usize> {
+        self.lines_of(square).into_iter().flat_map(|line| self.squares_on(line))
+    }
+}

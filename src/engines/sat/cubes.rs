@@ -1,0 +1,147 @@
+//! Cube and conquer: a fresh solver for each of many small sub-problems.
+//!
+//! Blocking clauses slow a solver down as they pile up. Cubes are cut until they are small, however
+//! large the board, so no solver holds more than a few and the time for each solution stays level.
+
+use std::time::{Duration, Instant};
+
+use sha2::Sha256;
+
+use super::enumerate;
+use crate::engines::cubes::{Cube, Cubes, Cut};
+use crate::problem::symmetry::Group;
+use crate::problem::{OpenBoard, Problem, Square};
+use crate::sat::model::{Choices, Model};
+use crate::sat::solver::Solver;
+use crate::search::run::Flow;
+use crate::search::split::{self, Split, Worker};
+use crate::search::{About, Engine, Goal, Run, Stop};
+
+/// A cube with at most this many open squares goes to the solver.
+const SMALL_CUBE_SQUARES: usize = 48;
+/// So does one with this many queens, or on large boards the cutting would do all the work.
+const DEEPEST_CUBE: usize = 12;
+/// The ring has about n^4 placements, which is too many to list beyond this.
+const MOST_ROWS_FOR_SYMMETRY: usize = 32;
+
+pub(in crate::engines) struct SatCubes;
+
+impl Engine for SatCubes {
+    fn about(&self) -> About {
+        let about = About::new("sat-cubes", "varisat with blocking clauses on many small sub-problems.");
+        About {
+            most_open_rows: Some(100),
+            uses_sat: true,
+            splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options.choices())))),
+            ..about.using_symmetry().using_threads()
+        }
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        let started = Instant::now();
+        let tasks = Tasks::new(problem, run.options.choices());
+        tasks.note_formula(run);
+        run.monitor.notes().encode_time = started.elapsed();
+        if run.goal == Goal::Count {
+            return split::count_all(&tasks, run);
+        }
+        tasks.cubes.for_each(run, |cube| tasks.solve(cube, run, &mut |rest| cube.report(rest, run)))
+    }
+}
+
+struct Tasks {
+    cubes: Cubes,
+    choices: Choices,
+}
+
+impl Tasks {
+    const FEWEST_ROWS: usize = 9;
+
+    fn new(problem: &Problem, choices: Choices) -> Self {
+        let group = match problem.open_rows() <= MOST_ROWS_FOR_SYMMETRY {
+            true => Group::of(problem),
+            false => Group::trivial(problem.n()),
+        };
+        Self {
+            cubes: Cubes::new(OpenBoard::new(problem), &group, Cut::TightestLine, Self::FEWEST_ROWS),
+            choices,
+        }
+    }
+
+    fn note_formula(&self, run: &Run<'_>) {
+        run.monitor.notes().formula.get_or_insert_with(|| {
+            let undivided = Model::of_part(self.cubes.board.clone(), self.choices);
+            (undivided.board_variables(), undivided.size())
+        });
+    }
+
+    /// Calls `each` with the other queens of every solution of the cube.
+    fn solve(&self, cube: &Cube, run: &Run<'_>, each: &mut dyn FnMut(&[Square]) -> Flow) -> Flow {
+        let (depth, choices) = (DEEPEST_CUBE.saturating_sub(cube.queens.len()), self.choices);
+        let mut conquest = Conquest { run, choices, each, queens: Vec::new(), encode_time: Duration::ZERO };
+        let flow = conquest.solve(self.cubes.board.after(&cube.queens), depth);
+        // Threads encode side by side, so each adds only its share of the wall time.
+        let threads = run.options.threads.get().min(self.cubes.list.len());
+        run.monitor.notes().encode_time += conquest.encode_time.div_f64(threads as f64);
+        flow
+    }
+}
+
+struct Conquest<'a> {
+    run: &'a Run<'a>,
+    choices: Choices,
+    each: &'a mut dyn FnMut(&[Square]) -> Flow,
+    /// The queens fixed on the way to the current sub-problem.
+    queens: Vec<Square>,
+    encode_time: Duration,
+}
+
+impl Conquest<'_> {
+    fn solve(&mut self, board: OpenBoard, cuts_left: usize) -> Flow {
+        self.run.keep_going()?;
+        if board.squares.len() > SMALL_CUBE_SQUARES && cuts_left > 0 {
+            for queen in Cut::TightestLine.squares(&board) {
+                self.queens.push(queen);
+                self.solve(board.after(&[queen]), cuts_left - 1)?;
+                self.queens.pop();
+            }
+            return Ok(());
+        }
+        let started = Instant::now();
+        let model = Model::of_part(board, self.choices);
+        let mut solver = Solver::new();
+        model.write(&mut solver);
+        self.encode_time += started.elapsed();
+        enumerate(&mut solver, &model, self.run, |rest| (self.each)(&[self.queens.as_slice(), rest].concat()))
+    }
+}
+
+impl Split for Tasks {
+    fn engine(&self) -> About {
+        SatCubes.about()
+    }
+
+    fn scheme(&self) -> &'static str {
+        "ring-tightest/1"
+    }
+
+    fn tasks(&self) -> usize {
+        self.cubes.list.len()
+    }
+
+    fn fingerprint(&self, hasher: &mut Sha256) {
+        self.cubes.fingerprint(hasher);
+    }
+
+    fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a> {
+        self.note_formula(run);
+        Box::new(move |task| {
+            let (cube, mut solutions) = (&self.cubes.list[task], 0);
+            self.solve(cube, run, &mut |_| {
+                solutions += cube.weight();
+                run.keep_going()
+            })?;
+            Ok(solutions)
+        })
+    }
+}

@@ -1,0 +1,350 @@
+//! One suite for every engine in the list, on every back end that the CPU has.
+
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::*;
+use crate::long_run::shard::Shard;
+use crate::long_run::{self, Progress};
+use crate::problem::symmetry::{Burnside, Group};
+use crate::problem::{Solution, Square, published};
+use crate::sat::Encoding;
+use crate::search::observer::Counters;
+use crate::search::run::Monitor;
+use crate::search::*;
+use crate::testing::{naive_solutions, planted_completion, proptest_config, random_problem};
+use crate::vector::Backend;
+
+fn run(
+    engine: &dyn Engine,
+    problem: &Problem,
+    goal: Goal,
+    options: &Options,
+    backend: Backend,
+) -> (Outcome, Vec<Vec<Square>>) {
+    let mut boards = Vec::new();
+    let listener = Mutex::new(|queens| {
+        boards.push(queens);
+        Ok(())
+    });
+    let monitor = Monitor::default();
+    let run = Run::new(problem, options, backend, &monitor);
+    let outcome = if goal == Goal::Count {
+        run.execute(engine)
+    } else {
+        run.listening(goal, &listener).execute(engine)
+    };
+    (outcome, boards)
+}
+
+fn backends_of(engine: &dyn Engine) -> Vec<Backend> {
+    Backend::available()
+        .into_iter()
+        .take(if engine.about().techniques.vectors { usize::MAX } else { 1 })
+        .collect()
+}
+
+fn with_threads(threads: usize) -> Options {
+    Options { threads: NonZeroUsize::new(threads).unwrap(), ..Options::default() }
+}
+
+fn engine(name: &str) -> Arc<dyn Engine> {
+    Engines::default().shared(name).unwrap().clone()
+}
+
+/// Holds each goal that the engine takes against the solutions, which are in ascending order.
+fn assert_finds(engine: &dyn Engine, problem: &Problem, options: &Options, expected: &[Vec<Square>]) {
+    let name = engine.about().name;
+    for (goal, backend) in
+        [Goal::Count, Goal::First, Goal::All].into_iter().cartesian_product(backends_of(engine))
+    {
+        // Local search takes its time to give up; a test below has it do so once.
+        if refusal(engine, problem, goal, options).is_some() || name == "min-conflicts" && expected.is_empty()
+        {
+            continue;
+        }
+        let (outcome, boards) = run(engine, problem, goal, options, backend);
+        let context = format!("{name}, {goal:?}, {backend:?}, {options:?}, {problem:?}");
+        assert_eq!(outcome.status, Status::Complete, "{context}");
+        match goal {
+            Goal::Count => assert_eq!(outcome.count, expected.len() as u64, "{context}"),
+            Goal::First => assert!(
+                boards.len() == expected.len().min(1) && boards.iter().all(|board| expected.contains(board)),
+                "{context}"
+            ),
+            Goal::All => assert_eq!(boards.into_iter().sorted().collect_vec(), expected, "{context}"),
+        }
+    }
+}
+
+#[test]
+fn counts_equal_the_published_ones() {
+    for engine in Engines::default().iter().filter(|engine| engine.about().goals.contains(&Goal::Count)) {
+        let largest = match engine.about().name {
+            "sat" => 10,
+            "simd" | "halves" | "auto" => 16,
+            _ => 12,
+        };
+        for (n, backend) in (1..=largest).cartesian_product(backends_of(engine)) {
+            let problem = Problem::plain(n);
+            let (outcome, _) = run(engine, &problem, Goal::Count, &with_threads(1 + n % 2), backend);
+            assert_eq!(
+                (outcome.status, Some(outcome.count)),
+                (Status::Complete, published::count(&problem)),
+                "{}, n = {n}",
+                engine.about().name
+            );
+        }
+    }
+}
+
+#[test]
+fn plain_boards_have_exactly_the_naive_solutions() {
+    for problem in (1..=8).map(Problem::plain) {
+        let expected = naive_solutions(&problem);
+        Engines::default()
+            .iter()
+            .for_each(|engine| assert_finds(engine, &problem, &Options::default(), &expected));
+    }
+}
+
+proptest! {
+    #![proptest_config(proptest_config(250))]
+
+    #[test]
+    fn random_problems_have_exactly_the_naive_solutions(seed: u64, threads in 1..3_usize) {
+        let problem = random_problem(&mut fastrand::Rng::with_seed(seed), 8);
+        let expected = naive_solutions(&problem);
+        Engines::default().iter().for_each(|engine| assert_finds(engine, &problem, &with_threads(threads), &expected));
+
+        let group = Group::of(&problem);
+        let classes = expected.iter().map(|board| group.class_of(board)).unique().count() as u64;
+        prop_assert_eq!(Burnside::of(&problem, &|| false).unwrap().classes(expected.len() as u64), classes);
+    }
+
+    #[test]
+    fn modelling_choices_change_no_answer(seed: u64, encoding in 0..6_usize, rows_only: bool, break_symmetry: bool) {
+        let problem = random_problem(&mut fastrand::Rng::with_seed(seed), 7);
+        let options = Options { encoding: Encoding::all().nth(encoding), rows_only, break_symmetry, ..Options::default() };
+        for name in ["sat", "sat-cubes", "auto"] {
+            assert_finds(engine(name).as_ref(), &problem, &options, &naive_solutions(&problem));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(proptest_config(40))]
+
+    #[test]
+    fn shards_add_up_to_the_whole(seed: u64, of in prop_oneof![1..20_u32, 3000..3100_u32], threads in 1..3_usize) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let problem = if rng.u8(..4) == 0 { Problem::plain(rng.usize(1..=11)) } else { random_problem(&mut rng, 11) };
+        let (options, backend) = (with_threads(if of < 20 { threads } else { 1 }), Backend::chosen().unwrap());
+        let whole = count(engine("bitmask").as_ref(), &problem, &options).unwrap();
+        for engine in Engines::default().iter().filter(|engine| refusal(*engine, &problem, Goal::Count, &options).is_none()) {
+            let Some(split) = long_run::split(engine, &problem, &options) else { continue };
+            let shard = |index| {
+                let share = Shard { index, of }.share_of(split.tasks());
+                let (progress, monitor) = (Mutex::new(Progress::starting_at(share.start)), Monitor::default());
+                long_run::count_share(split.as_ref(), share, &progress, &Run::new(&problem, &options, backend, &monitor)).unwrap();
+                progress.into_inner().unwrap().count
+            };
+            prop_assert_eq!((1..=of).map(shard).sum::<u64>(), whole, "{}", engine.about().name);
+        }
+    }
+}
+
+#[test]
+fn boards_large_enough_to_be_cut_into_cubes_agree() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for round in 0..6 {
+        let n = 13 + round % 2;
+        let blocks = (0..5 * n).map(|_| Square::at(rng.usize(..n), rng.usize(..n))).collect_vec();
+        let mirrored = blocks
+            .iter()
+            .take(3 * n)
+            .flat_map(|&block| [block, Square::at(block.col.index(), block.row.index())])
+            .collect_vec();
+        let problem = Problem::plain(n).with_blocks(if round < 3 { blocks } else { mirrored }).unwrap();
+        let (_, expected) = run(
+            engine("bitmask").as_ref(),
+            &problem,
+            Goal::All,
+            &Options::default(),
+            Backend::available()[0],
+        );
+        for name in ["simd", "sat-cubes", "first-fail"] {
+            assert_finds(engine(name).as_ref(), &problem, &with_threads(1 + round % 2), &expected);
+        }
+    }
+}
+
+#[test]
+fn sparse_boards_of_every_mask_width_agree_with_dancing_links() {
+    for (n, open_rows) in [(60, 24), (400, 36), (900, 50), (6_000, 66), (60_000, 130)] {
+        // Blocks thin the board out until it has only a few solutions.
+        let completion = planted_completion(n, open_rows, 1);
+        let Answer::Yes(solution) =
+            find_one(&auto::Auto, &completion, &Options::default(), &Limit::default())
+        else {
+            panic!("n = {n}")
+        };
+        let mut rng = fastrand::Rng::with_seed(2);
+        let open = crate::problem::OpenBoard::new(&completion).squares;
+        let keep = if n == 60_000 { 1.0 } else { 2.5 } * open_rows as f64 / open.len() as f64;
+        let first_row = open[0].row;
+        let blocks = open.into_iter().filter(|square| {
+            solution.columns()[square.row.index()] != square.col
+                && square.row != first_row
+                && rng.f64() > keep
+        });
+        let problem = completion.with_blocks(blocks).unwrap();
+        let expected = count(engine("dlx").as_ref(), &problem, &Options::default()).unwrap();
+        for (threads, backend) in [1, 2].into_iter().cycle().zip(Backend::available()) {
+            assert_eq!(
+                run(engine("first-fail").as_ref(), &problem, Goal::Count, &with_threads(threads), backend)
+                    .0
+                    .count,
+                expected,
+                "n = {n}"
+            );
+        }
+    }
+}
+
+#[test]
+fn textbook_counters_are_those_of_the_literature() {
+    // n, goal, placements, backtracks, checks (OEIS A140450), calls (OEIS A319283).
+    let table = [
+        (1, Goal::First, 1, 0, 1, 2),
+        (3, Goal::First, 5, 5, 18, 6),
+        (6, Goal::First, 31, 25, 171, 32),
+        (8, Goal::First, 113, 105, 876, 114),
+        (8, Goal::Count, 2056, 2056, 15720, 2057),
+        (10, Goal::All, 35538, 35538, 348150, 35539),
+    ];
+    let options = Options { stats: true, ..Options::default() };
+    for ((n, goal, placements, backtracks, checks, calls), name) in
+        table.into_iter().cartesian_product(["recursive", "iterative", "board", "flags", "bitmask"])
+    {
+        let (outcome, _) =
+            run(engine(name).as_ref(), &Problem::plain(n), goal, &options, Backend::available()[0]);
+        let (checks, calls) = ((name != "bitmask").then_some(checks), (name != "iterative").then_some(calls));
+        let expected = Counters {
+            placements: Some(placements),
+            backtracks: Some(backtracks),
+            checks,
+            calls,
+            steps: None,
+        };
+        assert_eq!(outcome.notes.counters, expected, "{name}, n = {n}");
+    }
+}
+
+#[test]
+fn all_encodings_count_92_and_724() {
+    for (encoding, name) in Encoding::all().cartesian_product(["sat", "sat-cubes"]) {
+        let options = Options { encoding: Some(encoding), ..Options::default() };
+        assert_eq!(
+            [8, 10].map(|n| count(engine(name).as_ref(), &Problem::plain(n), &options).unwrap()),
+            [92, 724],
+            "{name}, {encoding:?}"
+        );
+    }
+}
+
+#[test]
+fn a_huge_board_with_ten_open_rows_is_a_ten_row_problem() {
+    let problem = planted_completion(2_550, 10, 7);
+    let expected = count(engine("dlx").as_ref(), &problem, &Options::default()).unwrap();
+    assert!(expected > 0);
+    for name in [
+        "recursive",
+        "iterative",
+        "board",
+        "flags",
+        "forward-checking",
+        "first-fail",
+        "sat",
+        "sat-cubes",
+        "auto",
+    ] {
+        let (outcome, _) =
+            run(engine(name).as_ref(), &problem, Goal::Count, &Options::default(), Backend::available()[0]);
+        assert_eq!((outcome.status, outcome.count), (Status::Complete, expected), "{name}");
+        assert!(outcome.notes.formula.is_none_or(|(variables, _)| variables <= 100), "{name}");
+    }
+}
+
+#[test]
+fn auto_solves_every_size() {
+    for n in (1..=400).chain([99_998, 99_999, 100_000]) {
+        let answer = find_one(&auto::Auto, &Problem::plain(n), &Options::default(), &Limit::default());
+        assert!(
+            if n == 2 || n == 3 { answer == Answer::No } else { matches!(answer, Answer::Yes(_)) },
+            "n = {n}"
+        );
+    }
+}
+
+#[test]
+fn large_constrained_boards_are_solved_or_refuted() {
+    for (n, name) in
+        [30, 50, 64, 65, 130, 300].into_iter().cartesian_product(["auto", "first-fail", "min-conflicts"])
+    {
+        let problem = planted_completion(n, n - 5, 1)
+            .with_blocks((0..n).map(|row| Square::at(row, row)).filter(|_| n == 300))
+            .unwrap();
+        let (outcome, boards) = run(
+            engine(name).as_ref(),
+            &problem,
+            Goal::First,
+            &Options::default(),
+            Backend::chosen().unwrap(),
+        );
+        assert!(Solution::new(&problem, &boards[0]).is_ok(), "{name}, n = {n}: {outcome:?}");
+    }
+    let walled = Problem::plain(200).with_blocks((0..200).map(|row| Square::at(row, 7))).unwrap();
+    assert_eq!(find_one(&auto::Auto, &walled, &Options::default(), &Limit::default()), Answer::No);
+}
+
+#[test]
+fn local_search_is_seeded_and_never_claims_that_there_is_no_solution() {
+    let search = |n, seed| {
+        run(
+            engine("min-conflicts").as_ref(),
+            &Problem::plain(n),
+            Goal::First,
+            &Options { seed: Some(seed), ..Options::default() },
+            Backend::available()[0],
+        )
+    };
+    assert_eq!(search(1000, 1).1, search(1000, 1).1);
+    assert_ne!(search(1000, 1).1, search(1000, 2).1);
+    let (outcome, _) = search(3, 1);
+    assert_eq!(outcome.status, Status::GaveUp);
+    assert!(outcome.reason.unwrap().starts_with("not found"));
+}
+
+#[test]
+fn an_engine_past_its_limit_names_one_that_can() {
+    let refusal = |name, n, goal| {
+        refusal(engine(name).as_ref(), &Problem::plain(n), goal, &Options::default()).unwrap()
+    };
+    assert_eq!(refusal("bitmask", 65, Goal::First), "bitmask goes up to n = 64; construction can do it");
+    assert_eq!(refusal("min-conflicts", 8, Goal::Count), "min-conflicts cannot count; simd can do it");
+}
+
+#[test]
+fn every_counter_stops_at_a_time_limit() {
+    for engine in Engines::default().iter().filter(|engine| engine.about().goals.contains(&Goal::Count)) {
+        let (problem, options) = (Problem::plain(20), with_threads(2));
+        let monitor = Monitor::new(Limit::default().within(Some(Duration::from_millis(20))));
+        let outcome = Run::new(&problem, &options, Backend::chosen().unwrap(), &monitor).execute(engine);
+        assert_eq!(outcome.status, Status::Timeout, "{}", engine.about().name);
+    }
+}

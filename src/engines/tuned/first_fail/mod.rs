@@ -1,0 +1,112 @@
+//! First-fail: always branch on the row or column that has the fewest squares left.
+//!
+//! This is the engine for hard instances. [`search`] is the algorithm; it runs on bit masks
+//! ([`packed`]) or, for very wide boards, on counters ([`wide`]). If a short search settles nothing,
+//! it starts again under a stronger bound ([`guided`]) or on threads.
+
+mod guided;
+mod packed;
+mod prices;
+mod scaling;
+mod search;
+mod wide;
+
+use sha2::Sha256;
+
+use crate::engines::cubes::{Cubes, Cut};
+use crate::engines::incidence::Incidence;
+use crate::problem::symmetry::Group;
+use crate::problem::{OpenBoard, Problem, Square};
+use crate::search::run::Flow;
+use crate::search::split::{self, Split, Worker};
+use crate::search::{About, Engine, Goal, Run, Stop};
+use guided::{Guided, PLAIN_SQUARES};
+use search::{Ending, Start};
+
+/// The backtracks of the short first search: about a millisecond.
+const PROBE: u64 = 50_000;
+/// With a smaller share of the squares open, as on the published blocked boards, prices cost more than
+/// they save.
+const DENSE: f64 = 0.3;
+/// Boards with at most this many open rows are not worth sharing among threads.
+const FEWEST_ROWS: usize = 12;
+
+pub(crate) struct FirstFail;
+
+impl Engine for FirstFail {
+    fn about(&self) -> About {
+        let about = About::new("first-fail", "Branches on the row or column with the fewest squares left.");
+        About {
+            most_open_rows: Some(2_000),
+            traces: true,
+            splitter: Some(|problem, _| Some(Box::new(Tasks::new(OpenBoard::new(problem))))),
+            ..about.using_vectors().using_threads()
+        }
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        solve(&OpenBoard::new(problem), &[], run.options.threads.get(), run)
+    }
+}
+
+fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> Flow {
+    let lines = Incidence::new(board);
+    let Some(packed) = packed::pack_whole(&lines) else {
+        run.note_techniques(|techniques| (techniques.vectors, techniques.threads) = (false, false));
+        return wide::search_with_restarts(&lines, fixed, run);
+    };
+    let start = Start { lines: &lines, standing: &[], fixed, budget: u64::MAX };
+    let shares_out = threads > 1 && board.rows.len() > FEWEST_ROWS;
+    let has_prices = board.n <= prices::LARGEST_N && board.density() >= DENSE && !run.is_tracing();
+    if !(has_prices || shares_out) {
+        return packed.search(start, run).map(drop);
+    }
+
+    // A first search that meets a solution goes on to the end alone. A count should use the threads.
+    let skips_probe = shares_out && run.goal == Goal::Count;
+    if !skips_probe && packed.search(Start { budget: PROBE, ..start }, run)? == Ending::Finished {
+        return Ok(());
+    }
+    if has_prices {
+        return Guided { board, start, plain_squares: PLAIN_SQUARES, threads, run }.search();
+    }
+    let tasks = Tasks::new(board.clone());
+    if run.goal == Goal::Count {
+        return split::count_all(&tasks, run);
+    }
+    tasks.0.for_each(run, |cube| solve(&board.after(&cube.queens), &cube.queens, 1, run))
+}
+
+struct Tasks(Cubes);
+
+impl Tasks {
+    fn new(board: OpenBoard) -> Self {
+        let group = Group::trivial(board.n);
+        Self(Cubes::new(board, &group, Cut::TightestLine, FEWEST_ROWS))
+    }
+}
+
+impl Split for Tasks {
+    fn engine(&self) -> About {
+        FirstFail.about()
+    }
+
+    fn scheme(&self) -> &'static str {
+        "tightest/1"
+    }
+
+    fn tasks(&self) -> usize {
+        self.0.list.len()
+    }
+
+    fn fingerprint(&self, hasher: &mut Sha256) {
+        self.0.fingerprint(hasher);
+    }
+
+    fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a> {
+        Box::new(move |task| {
+            let queens = &self.0.list[task].queens;
+            run.subtotal(|run| solve(&self.0.board.after(queens), queens, 1, run))
+        })
+    }
+}

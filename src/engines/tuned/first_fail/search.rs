@@ -1,0 +1,100 @@
+//! The first-fail search itself, over any way of keeping the squares that remain.
+
+use crate::engines::incidence::Incidence;
+use crate::problem::Square;
+use crate::search::Stop;
+use crate::search::observer::{Observer, Step};
+
+/// The squares that remain as queens are put down and taken back. Lines and squares are numbered as
+/// in [`Incidence`].
+pub(super) trait Remaining {
+    /// The squares of a line that are yet to be tried.
+    type Untried;
+
+    /// The first of the rows and columns that need a queen and have the fewest squares, with their
+    /// number; `None` if one has no square at all. Some line must still need a queen.
+    fn tightest(&self) -> Option<(usize, usize)>;
+    fn squares_on(&mut self, line: usize) -> Self::Untried;
+    fn next_square(&self, untried: &mut Self::Untried) -> Option<usize>;
+    fn place(&mut self, square: usize);
+    fn take_back(&mut self);
+    fn is_possible(&self, square: usize) -> bool;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ending {
+    Finished,
+    /// The budget ran out before any solution was reported, so starting over repeats none.
+    OutOfBudget,
+}
+
+/// Where a search starts.
+#[derive(Clone, Copy)]
+pub(super) struct Start<'a> {
+    pub(super) lines: &'a Incidence,
+    /// Queens that stand already, on squares of `lines`.
+    pub(super) standing: &'a [Square],
+    /// Queens that were fixed before `lines` was made.
+    pub(super) fixed: &'a [Square],
+    /// How many backtracks the search may make before its first solution.
+    pub(super) budget: u64,
+}
+
+/// A loop with its own stack, since only inlined code is compiled for the vector back end.
+#[inline(always)]
+pub(super) fn search<R: Remaining>(
+    remaining: &mut R,
+    start: Start<'_>,
+    observer: &mut impl Observer,
+) -> Result<Ending, Stop> {
+    let Start { lines, standing, fixed, mut budget } = start;
+    let to_place = lines.open_rows() - standing.len();
+    let mut stack: Vec<(usize, R::Untried)> = Vec::with_capacity(to_place);
+    loop {
+        let mut untried = None;
+        if stack.len() == to_place {
+            budget = u64::MAX;
+            let placed = stack.iter().map(|&(square, _)| lines.squares[square]);
+            observer.solution(placed.chain(standing.iter().chain(fixed).copied()))?;
+        } else if let Some((line, size)) = remaining.tightest() {
+            observer.show(|| Step::Choose(lines.needy[line], size));
+            untried = Some(remaining.squares_on(line));
+        } else {
+            observer.show(|| dead_end(remaining, lines, &stack));
+        }
+
+        // Take the next square of this line, or else back up to a line that has one.
+        let (square, rest) = loop {
+            if let Some(mut rest) = untried
+                && let Some(square) = remaining.next_square(&mut rest)
+            {
+                break (square, rest);
+            }
+            let Some((square, rest)) = stack.pop() else { return Ok(Ending::Finished) };
+            remaining.take_back();
+            observer.remove(lines.squares[square]);
+            untried = Some(rest);
+            budget -= 1;
+            if budget == 0 {
+                stack.iter().rev().for_each(|&(square, _)| observer.remove(lines.squares[square]));
+                return Ok(Ending::OutOfBudget);
+            }
+        };
+        observer.place(lines.squares[square])?;
+        observer.show(|| struck_by(square, remaining, lines));
+        remaining.place(square);
+        stack.push((square, rest));
+    }
+}
+
+fn struck_by(queen: usize, remaining: &impl Remaining, lines: &Incidence) -> Step {
+    let struck = lines.in_line_with(queen).filter(|&square| square != queen && remaining.is_possible(square));
+    Step::Strike(struck.map(|square| lines.squares[square]).collect())
+}
+
+fn dead_end<T>(remaining: &impl Remaining, lines: &Incidence, stack: &[(usize, T)]) -> Step {
+    let is_alive =
+        |square: usize| remaining.is_possible(square) || stack.iter().any(|(queen, _)| *queen == square);
+    let empty = (0..lines.needy.len()).find(|&line| !lines.squares_on(line).any(is_alive));
+    Step::DeadEnd(lines.needy[empty.unwrap_or_default()])
+}

@@ -1,0 +1,77 @@
+//! Boards too wide for bit masks: a counter for each line, and restarts.
+//!
+//! Such boards mostly have many solutions, but an early bad choice can cost a search that never
+//! ends. A few short runs in different random orders nearly always find one first.
+
+use fastrand::Rng;
+
+use super::search::{Ending, Remaining, Start, search};
+use crate::engines::incidence::Incidence;
+use crate::engines::textbook::candidates::Candidates;
+use crate::problem::Square;
+use crate::search::observer::observe;
+use crate::search::run::{Flow, Run};
+
+const RESTARTS: u64 = 100;
+
+pub(super) fn search_with_restarts(lines: &Incidence, fixed: &[Square], run: &Run<'_>) -> Flow {
+    let mut rng = run.options.rng();
+    for attempt in 1..=RESTARTS + 1 {
+        let budget = if attempt <= RESTARTS { 200 * attempt } else { u64::MAX };
+        let mut state = State { lines, candidates: Candidates::new(lines), placed: 0, rng: &mut rng };
+        let start = Start { lines, standing: &[], fixed, budget };
+        if observe!(run, |observer| search(&mut state, start, observer))? == Ending::Finished {
+            break;
+        }
+    }
+    Ok(())
+}
+
+struct State<'a> {
+    lines: &'a Incidence,
+    candidates: Candidates<'a>,
+    placed: usize,
+    rng: &'a mut Rng,
+}
+
+impl Remaining for State<'_> {
+    type Untried = Vec<usize>;
+
+    fn tightest(&self) -> Option<(usize, usize)> {
+        let (mut empty, mut tightest) = (0, (0, usize::MAX));
+        for line in 0..self.lines.needy.len() {
+            let left = self.candidates.left_on(line);
+            empty += usize::from(left == 0);
+            if left != 0 && left < tightest.1 {
+                tightest = (line, left);
+            }
+        }
+        // Each queen empties its own row and column.
+        (empty == 2 * self.placed).then_some(tightest)
+    }
+
+    fn squares_on(&mut self, line: usize) -> Vec<usize> {
+        let mut squares: Vec<usize> =
+            self.lines.squares_on(line).filter(|&square| self.is_possible(square)).collect();
+        self.rng.shuffle(&mut squares);
+        squares
+    }
+
+    fn next_square(&self, untried: &mut Vec<usize>) -> Option<usize> {
+        untried.pop()
+    }
+
+    fn place(&mut self, square: usize) {
+        self.placed += 1;
+        self.candidates.place(square);
+    }
+
+    fn take_back(&mut self) {
+        self.placed -= 1;
+        self.candidates.take_back();
+    }
+
+    fn is_possible(&self, square: usize) -> bool {
+        self.candidates.is_possible(square)
+    }
+}

@@ -1,0 +1,145 @@
+//! Tuned backtracking: the three-mask search on ring cubes, in vector registers, on threads.
+
+mod levels;
+
+use sha2::Sha256;
+
+use crate::engines::cubes::{Cube, Cubes, Cut};
+use crate::problem::symmetry::{Group, Symmetry};
+use crate::problem::{OpenBoard, Problem, Square};
+use crate::search::about::Techniques;
+use crate::search::observer::Counters;
+use crate::search::run::Flow;
+use crate::search::split::{self, Split, Worker};
+use crate::search::{About, Engine, Goal, Run, Stop};
+use levels::{Levels, OpenRow};
+
+pub(crate) struct Simd;
+
+impl Engine for Simd {
+    fn about(&self) -> About {
+        About {
+            techniques: Techniques::ALL,
+            splitter: Some(|problem, _| Some(Box::new(Tasks::new(problem)))),
+            ..About::new("simd", "Tuned backtracking: symmetry, vector instructions, threads.")
+                .up_to(u32::BITS as usize)
+        }
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        let tasks = Tasks::new(problem);
+        if run.goal == Goal::Count {
+            return split::count_all(&tasks, run);
+        }
+        // A lane does not remember how it got to its state, so boards are listed without vectors.
+        run.note_techniques(|techniques| techniques.vectors = false);
+        tasks.cubes.for_each(run, |cube| {
+            let rows = tasks.open_rows(&cube.queens);
+            Lister { cube, run, queens: Vec::new(), placements: 0 }.list(&rows, 0, 0, 0)
+        })
+    }
+}
+
+struct Tasks {
+    cubes: Cubes,
+    group: Group,
+    /// For each row, the columns of its open squares.
+    allowed: [u32; u32::BITS as usize],
+}
+
+impl Tasks {
+    /// Smaller tasks would not fill the vectors.
+    const FEWEST_ROWS: usize = 11;
+
+    fn new(problem: &Problem) -> Self {
+        let (board, group) = (OpenBoard::new(problem), Group::of(problem));
+        let mut allowed = [0; u32::BITS as usize];
+        for square in &board.squares {
+            allowed[square.row.index()] |= 1 << square.col.index();
+        }
+        Self { cubes: Cubes::new(board, &group, Cut::TopRow, Self::FEWEST_ROWS), group, allowed }
+    }
+
+    fn open_rows(&self, queens: &[Square]) -> Vec<OpenRow> {
+        let mut rows: Vec<OpenRow> = Vec::with_capacity(self.cubes.board.rows.len());
+        for &index in &self.cubes.board.rows {
+            if queens.iter().any(|queen| queen.row.index() == index) {
+                continue;
+            }
+            let attacked = queens.iter().fold(0, |attacked, queen| {
+                let (bit, distance) = (1_u32 << queen.col.index(), queen.row.index().abs_diff(index));
+                attacked | bit | bit << distance | bit >> distance
+            });
+            let from_previous = rows.last().map_or(0, |previous| index - previous.index) as u32;
+            rows.push(OpenRow { index, from_previous, allowed: self.allowed[index] & !attacked });
+        }
+        rows
+    }
+
+    /// All images of a cube have the same count. This is the one whose first rows offer the fewest
+    /// choices, which makes the search tree smallest.
+    fn cheapest_image(&self, cube: &Cube) -> Vec<OpenRow> {
+        let image = |symmetry: &Symmetry| self.open_rows(&symmetry.image(&cube.queens, self.cubes.board.n));
+        let choices = |rows: &Vec<OpenRow>| {
+            let early = rows.iter().take(rows.len() * 2 / 3);
+            early.fold(1_u128, |product, row| product * u128::from(row.allowed.count_ones()))
+        };
+        self.group.members().iter().map(image).min_by_key(choices).unwrap_or_default()
+    }
+}
+
+impl Split for Tasks {
+    fn engine(&self) -> About {
+        Simd.about()
+    }
+
+    fn scheme(&self) -> &'static str {
+        "ring-rows/1"
+    }
+
+    fn tasks(&self) -> usize {
+        self.cubes.list.len()
+    }
+
+    fn fingerprint(&self, hasher: &mut Sha256) {
+        self.cubes.fingerprint(hasher);
+    }
+
+    fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a> {
+        let mut levels = Levels::default();
+        Box::new(move |task| {
+            let cube = &self.cubes.list[task];
+            let tally = levels.count(&self.cheapest_image(cube), run)?;
+            run.add_counters(Counters { steps: Some(tally.steps), ..Counters::default() });
+            Ok(tally.solutions * cube.weight())
+        })
+    }
+}
+
+/// Lists the solutions of one cube.
+struct Lister<'a> {
+    cube: &'a Cube,
+    run: &'a Run<'a>,
+    queens: Vec<Square>,
+    placements: u16,
+}
+
+impl Lister<'_> {
+    fn list(&mut self, rows: &[OpenRow], above: u32, falling: u32, rising: u32) -> Flow {
+        let Some((row, below)) = rows.split_first() else { return self.cube.report(&self.queens, self.run) };
+        let (falling, rising) = (falling << row.from_previous, rising >> row.from_previous);
+        let mut safe = row.allowed & !(above | falling | rising);
+        while safe != 0 {
+            let bit = safe & safe.wrapping_neg();
+            safe ^= bit;
+            self.placements = self.placements.wrapping_add(1);
+            if self.placements == 0 {
+                self.run.keep_going()?;
+            }
+            self.queens.push(Square::at(row.index, bit.trailing_zeros() as usize));
+            self.list(below, above | bit, falling | bit, rising | bit)?;
+            self.queens.pop();
+        }
+        Ok(())
+    }
+}

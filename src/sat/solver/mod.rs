@@ -1,0 +1,5 @@
+//! SAT solvers.
+
+mod varisat;
+
+pub(crate) use self::varisat::Solver;

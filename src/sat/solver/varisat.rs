@@ -1,0 +1,91 @@
+//! varisat behind this crate's literals. Its quirks are dealt with here and nowhere else.
+
+use std::io::{self, Write};
+
+use varisat::{ExtendFormula, ProofFormat};
+
+use crate::sat::{Lit, Sink, Var};
+use crate::search::Limit;
+
+/// Using variable k makes varisat allocate all below k, so callers number theirs without gaps.
+pub(crate) struct Solver<'a> {
+    inner: varisat::Solver<'a>,
+    buffer: Vec<varisat::Lit>,
+    /// varisat panics if it is asked again after an error.
+    broken: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the SAT solver stopped: {0}")]
+pub(crate) struct SolverError(String);
+
+impl<'a> Solver<'a> {
+    pub(crate) fn new() -> Self {
+        Self { inner: varisat::Solver::new(), buffer: Vec::new(), broken: false }
+    }
+
+    /// A solver whose [`Self::solve`] fails once the limit is reached, and from then on.
+    ///
+    /// varisat cannot be interrupted, but it does stop when its proof cannot be written. Making the
+    /// proof costs time, so the engines, which are timed, do not use this.
+    pub(crate) fn within(limit: &Limit) -> Self {
+        let mut solver = Self::new();
+        solver.inner.write_proof(limit.guard(io::sink()), ProofFormat::Varisat);
+        solver
+    }
+
+    /// A solver that writes a DRAT proof. Solve once, with no assumptions: varisat panics otherwise.
+    pub(crate) fn proving(proof: impl Write + 'a) -> Self {
+        let mut solver = Self::new();
+        solver.inner.write_proof(proof, ProofFormat::Drat);
+        solver
+    }
+
+    /// Writes what is left of the proof.
+    pub(crate) fn close_proof(&mut self) -> Result<(), SolverError> {
+        self.inner.close_proof().map_err(|error| SolverError(error.to_string()))
+    }
+
+    /// Whether the clauses are satisfiable, under the last assumptions.
+    pub(crate) fn solve(&mut self) -> Result<bool, SolverError> {
+        if self.broken {
+            return Err(SolverError("it had stopped before".to_owned()));
+        }
+        let result = self.inner.solve();
+        self.broken = result.is_err();
+        result.map_err(|error| SolverError(error.to_string()))
+    }
+
+    /// Whether the clauses are satisfiable with these literals true.
+    pub(crate) fn solve_assuming(&mut self, assumptions: &[Lit]) -> Result<bool, SolverError> {
+        self.translate(assumptions);
+        self.inner.assume(&self.buffer);
+        self.solve()
+    }
+
+    /// The true variables of the model just found, ascending. Adding a clause discards the model.
+    pub(crate) fn true_variables(&self) -> impl Iterator<Item = Var> + use<> {
+        let model = self.inner.model().unwrap_or_default();
+        model.into_iter().filter(|lit| lit.is_positive()).map(|lit| Var::from_index(lit.index()))
+    }
+
+    /// After "unsatisfiable": assumptions that are enough to make it so.
+    pub(crate) fn failed_assumptions(&self) -> impl Iterator<Item = Lit> {
+        let core = self.inner.failed_core().unwrap_or_default();
+        core.iter().map(|lit| Var::from_index(lit.index()).is(lit.is_positive()))
+    }
+
+    fn translate(&mut self, literals: &[Lit]) {
+        self.buffer.clear();
+        self.buffer.extend(
+            literals.iter().map(|lit| varisat::Lit::from_index(lit.var().index(), lit.is_positive())),
+        );
+    }
+}
+
+impl Sink for Solver<'_> {
+    fn clause(&mut self, literals: &[Lit]) {
+        self.translate(literals);
+        self.inner.add_clause(&self.buffer);
+    }
+}

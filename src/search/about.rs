@@ -1,0 +1,104 @@
+//! What an engine says of itself.
+
+use serde::{Deserialize, Serialize};
+
+use super::Goal;
+use super::split::Splitter;
+use crate::problem::{LARGEST_N, Problem};
+
+/// An engine's name, limits and techniques.
+#[derive(Clone, Copy, Debug)]
+pub struct About {
+    pub(crate) name: &'static str,
+    pub(crate) summary: &'static str,
+    pub(crate) goals: &'static [Goal],
+    pub(crate) largest_n: usize,
+    pub(crate) most_open_rows: Option<usize>,
+    pub(crate) plain_only: bool,
+    pub(crate) techniques: Techniques,
+    pub(crate) uses_sat: bool,
+    pub(crate) traces: bool,
+    /// Cuts a count into tasks, for checkpoints and shards.
+    pub(crate) splitter: Option<Splitter>,
+}
+
+/// What makes an engine faster than its algorithm alone would be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Techniques {
+    pub(crate) symmetry: bool,
+    pub(crate) vectors: bool,
+    pub(crate) threads: bool,
+}
+
+impl Techniques {
+    pub(crate) const ALL: Techniques = Techniques { symmetry: true, vectors: true, threads: true };
+}
+
+impl About {
+    /// An engine that takes every problem. `name` is what `--engine` takes; `summary` is one sentence.
+    pub fn new(name: &'static str, summary: &'static str) -> Self {
+        Self {
+            name,
+            summary,
+            goals: &[Goal::Count, Goal::First, Goal::All],
+            largest_n: LARGEST_N,
+            most_open_rows: None,
+            plain_only: false,
+            techniques: Techniques::default(),
+            uses_sat: false,
+            traces: false,
+            splitter: None,
+        }
+    }
+
+    /// Larger boards are declined for the engine.
+    #[must_use]
+    pub fn up_to(self, largest_n: usize) -> Self {
+        Self { largest_n, ..self }
+    }
+
+    /// Problems with given queens or blocked squares are declined for the engine.
+    #[must_use]
+    pub fn plain_boards_only(self) -> Self {
+        Self { plain_only: true, ..self }
+    }
+
+    /// Marks the engine's rows in a comparison as using symmetry.
+    #[must_use]
+    pub fn using_symmetry(self) -> Self {
+        Self { techniques: Techniques { symmetry: true, ..self.techniques }, ..self }
+    }
+
+    /// Marks the engine's rows in a comparison as using vector instructions.
+    #[must_use]
+    pub fn using_vectors(self) -> Self {
+        Self { techniques: Techniques { vectors: true, ..self.techniques }, ..self }
+    }
+
+    /// Marks the engine's rows in a comparison as using [`Options::threads`](super::Options::threads).
+    #[must_use]
+    pub fn using_threads(self) -> Self {
+        Self { techniques: Techniques { threads: true, ..self.techniques }, ..self }
+    }
+
+    /// The name that `--engine` takes.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The end of a sentence that starts with the engine's name.
+    pub(crate) fn refusal(&self, problem: &Problem, goal: Goal) -> Option<String> {
+        let open_rows = problem.open_rows();
+        if !self.goals.contains(&goal) {
+            Some(format!("cannot {}", goal.verb()))
+        } else if problem.n() > self.largest_n {
+            Some(format!("goes up to n = {}", self.largest_n))
+        } else if let Some(most) = self.most_open_rows.filter(|&most| open_rows > most) {
+            Some(format!("goes up to {most} rows without a given queen, and this board has {open_rows}"))
+        } else if self.plain_only && !problem.is_plain() {
+            Some("takes no given queens or blocks".to_owned())
+        } else {
+            None
+        }
+    }
+}
