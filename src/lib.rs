@@ -30,7 +30,7 @@ mod problem;
 
 mod limit;
 
-mod sat;
+pub mod sat;
 
 mod vector;
 
@@ -57,5 +57,5 @@ pub use cli::run_cli;
 pub use engines::Engines;
 pub use formats::{InputError, read_problem};
 pub use problem::{Col, Problem, ProblemError, Row, Solution, Square};
-pub use sat::at_most_one::{Encoding, UnknownEncoding};
+pub use sat::{Encoding, UnknownEncoding};
 pub use search::{About, Engine, Error, Goal, Options, Run, Stop, count, solve};

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::check::{Numbering, likely_readings};
+use super::check::{Scheme, likely_readings};
 use crate::formats::dimacs_reader::DimacsFile;
 use crate::formats::solver_output::{Assignment, Claim, SolverOutput};
 use crate::formats::text::Flaw;
 use crate::problem::{Direction, Fault, Problem, ProblemError, Solution, Square, validate};
+use crate::sat::Numbering;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -67,13 +68,16 @@ pub(crate) fn size_of(model: &Assignment) -> Option<usize> {
     }
     // With helpers, the board is the one prefix that is a solution. Below size 4 that could be luck.
     let fills_prefix = |&n: &usize| model.true_variables.partition_point(|var| var.index() < n * n) == n;
-    let is_solution =
-        |&n: &usize| model.queens(n).is_ok_and(|queens| Solution::new(&Problem::plain(n), &queens).is_ok());
+    let is_solution = |&n: &usize| {
+        model
+            .queens(&Numbering::row_major(n))
+            .is_ok_and(|queens| Solution::new(&Problem::plain(n), &queens).is_ok())
+    };
     (4..=queens).filter(fills_prefix).filter(is_solution).exactly_one().ok()
 }
 
 pub(crate) fn size_of_formula(file: &DimacsFile) -> Option<usize> {
-    file.stated_size.or_else(|| likely_readings(file, Numbering::RowMajor).first().map(|reading| reading.n))
+    file.stated_size.or_else(|| likely_readings(file, Scheme::RowMajor).first().map(|reading| reading.n))
 }
 
 /// The problem that a formula's unit clauses state: true squares are given, false ones blocked.
@@ -82,7 +86,7 @@ pub(crate) fn problem_of_formula(file: &DimacsFile, n: usize) -> Result<Problem,
     let units = |value: bool| {
         let units =
             file.clauses.iter().filter(move |clause| clause.len() == 1 && clause[0].is_positive() == value);
-        units.filter_map(move |clause| clause[0].var().square(n))
+        Numbering::row_major(n).queens(units.map(|clause| clause[0].var()).sorted())
     };
     let problem = problem.with_queens(units(true))?;
     // `export` also rules out what the given queens attack. Those squares are no blocks.
@@ -90,7 +94,9 @@ pub(crate) fn problem_of_formula(file: &DimacsFile, n: usize) -> Result<Problem,
     let is_attacked = |square: Square| {
         Direction::ALL.iter().zip(&taken).any(|(direction, taken)| taken[direction.index_of(square, n)])
     };
-    let blocks =
-        units(false).filter(|&square| problem.is_given(square) || !is_attacked(square)).collect_vec();
+    let blocks = units(false)
+        .into_iter()
+        .filter(|&square| problem.is_given(square) || !is_attacked(square))
+        .collect_vec();
     problem.with_blocks(blocks)
 }

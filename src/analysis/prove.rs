@@ -14,7 +14,7 @@ use crate::engines::auto::Auto;
 use crate::formats::dimacs_writer;
 use crate::formats::whole_file::{WholeFile, WriteError};
 use crate::problem::{Problem, Solution, Square};
-use crate::sat::model::Model;
+use crate::sat::Formula;
 use crate::sat::solver::Solver;
 use crate::sat::{Clauses, Sink};
 use crate::search::Limit;
@@ -56,10 +56,10 @@ pub(crate) fn prove(
         return Err(ProveError::TooLarge);
     }
     let solutions = all_solutions(problem, backend, limit)?;
-    let model = Model::of_whole_board(problem, options.choices());
+    let model = Formula::of_whole_board(problem, options.choices());
     let mut blocking = Clauses::default();
     for solution in &solutions {
-        blocking.clause(&model.blocking_clause(&solution.queens().collect_vec()));
+        blocking.clause(&model.numbering().forbidding(solution.queens()));
     }
 
     std::fs::create_dir_all(folder).map_err(WriteError::of(folder))?;
@@ -68,7 +68,7 @@ pub(crate) fn prove(
         (WholeFile::create(&list_path)?, WholeFile::create(&cnf_path)?, WholeFile::create(&proof_path)?);
     let lines = solutions.iter().map(|solution| format!("{solution}\n")).join("");
     list.write_all(lines.as_bytes()).map_err(WriteError::of(&list_path))?;
-    dimacs_writer::write(&mut BufWriter::new(&mut cnf), problem, &model, &blocking)
+    dimacs_writer::write(&mut BufWriter::new(&mut cnf), &model, &blocking)
         .map_err(WriteError::of(&cnf_path))?;
 
     let mut solver = Solver::proving(limit.guard(&mut proof));

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::formats::text::counted;
 use crate::problem::{Col, Direction, Line, Problem, Row, Square};
-use crate::sat::Var;
+use crate::sat::{Lit, Numbering};
 use crate::search::observer::{Counters, Step};
 use crate::search::run::Monitor;
 use crate::search::{Engine, Goal, Options, Run, Status, Stop};
@@ -118,9 +118,9 @@ impl Narrator {
             _ => Event { col: Some(Col::from_index(line.index)), ..event(kind, text) },
         };
         let n = self.n;
-        let literals = |queens: &[Square], value| {
-            queens.iter().map(|&queen| Var::of_square(queen, n).is(value).to_dimacs()).collect_vec()
-        };
+        let (numbering, numbers) = (Numbering::row_major(n), |literals: Vec<Lit>| {
+            literals.into_iter().map(Lit::to_dimacs).collect_vec()
+        });
         match step {
             Step::Place(queen) => {
                 self.standing.push(queen);
@@ -189,7 +189,7 @@ impl Narrator {
                 Event { from: Some(from), ..on(to, "move", text) }
             }
             Step::Model(queens) => {
-                let literals = literals(&queens, true);
+                let literals = numbers(numbering.placing(queens.iter().copied()));
                 let text = format!(
                     "The solver finds a model: queens on {}, variables {}.",
                     queens.iter().join(" "),
@@ -198,7 +198,7 @@ impl Narrator {
                 Event { squares: Some(queens), literals: Some(literals), ..event("model", text) }
             }
             Step::Block(queens) => {
-                let literals = literals(&queens, false);
+                let literals = numbers(numbering.forbidding(queens.iter().copied()));
                 let in_squares = queens.iter().map(|queen| format!("not {queen}")).join(" or ");
                 let text = format!("Add the blocking clause {in_squares}: {} 0.", literals.iter().join(" "));
                 Event { squares: Some(queens), literals: Some(literals), ..event("block", text) }

@@ -13,7 +13,7 @@ use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json, say};
 use super::problems::with_folders_opened;
 use super::supervise::{StatusLine, listen_for_signals};
-use crate::analysis::check::{self, LARGEST_N, Numbering, Reading, Verdict};
+use crate::analysis::check::{self, LARGEST_N, Reading, Scheme, Verdict};
 use crate::formats::dimacs_reader;
 use crate::formats::text::{Flaw, Source, printable};
 use crate::report::terminal::wrapped;
@@ -34,7 +34,7 @@ pub(super) struct Args {
     size: Option<u32>,
     /// Which variable is which square; all others are helpers
     #[arg(long, default_value = "row-major", ignore_case = true)]
-    numbering: Numbering,
+    numbering: Scheme,
     /// Accept a formula that rejects solutions, if it keeps an image of each
     #[arg(long)]
     up_to_symmetry: bool,

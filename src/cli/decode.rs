@@ -52,8 +52,9 @@ impl Args {
             Flaw::general("the board size cannot be told from this; add --size N or --cnf FILE")
                 .in_file(&name)
         })?;
-        let boards =
-            output.models.iter().map(|model| model.queens(problem.n()).map_err(|flaw| flaw.in_file(&name)));
+        let boards = output.models.iter().map(|model| {
+            model.queens(&crate::sat::Numbering::row_major(problem.n())).map_err(|flaw| flaw.in_file(&name))
+        });
         let boards: Vec<_> = boards.try_collect()?;
         let judged = boards.into_iter().unique().map(|queens| Judged::new(&problem, queens)).collect_vec();
         if judged.len() < output.models.len() {

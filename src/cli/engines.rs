@@ -41,7 +41,7 @@ impl Args {
                 })
             };
             let encodings = Encoding::all()
-                .map(|encoding| json!({ "name": encoding.name(), "summary": encoding.summary() }));
+                .map(|encoding| json!({ "name": encoding.name(), "summary": encoding.summary }));
             print_json(
                 json!({ "engines": engines.iter().map(engine).collect_vec(), "encodings": encodings.collect_vec(), "simd": context.backend.name() }),
             )?;
@@ -56,7 +56,7 @@ impl Args {
         let mut encodings = Table::new("", &["encoding", "\"at most one of k\""]);
         encodings.add(
             None,
-            Encoding::all().map(|encoding| vec![encoding.name().to_owned(), encoding.summary().to_owned()]),
+            Encoding::all().map(|encoding| vec![encoding.name().to_owned(), encoding.summary.to_owned()]),
         );
         let notes = format!(
             "Open rows are those without a given queen. These are limits of size: most engines run out of time\n\

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use super::output::say;
 use crate::formats::InputError;
-use crate::formats::export_limits::TooLarge;
 use crate::formats::whole_file::WriteError;
 use crate::long_run::checkpoint::CheckpointError;
 use crate::report::RenderError;
+use crate::sat::TooLarge;
 use crate::search::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,10 +8,9 @@ use super::exit::{Exit, Failure};
 use super::output::{file_path, say, stream};
 use super::problems::ProblemArgs;
 use super::supervise::StatusLine;
-use crate::formats::export_limits::model_within_limits;
-use crate::formats::{dimacs_writer, minizinc};
+use crate::formats::minizinc;
 use crate::report::figures::grouped;
-use crate::sat::Clauses;
+use crate::sat::Formula;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -58,13 +57,13 @@ impl Args {
             return Ok(Exit::Answered);
         }
 
-        let model = model_within_limits(&problem, choices, self.force)?;
+        let model = Formula::within_limits(&problem, choices, self.force)?;
         let clauses = model.size().clauses;
         let status_line = StatusLine::new(
             clauses > 10_000_000 && (file_path(output).is_some() || !std::io::stdout().is_terminal()),
         );
         status_line.keep_showing(format!("writing {} clauses", grouped(clauses)));
-        stream(output, |out| dimacs_writer::write(out, &problem, &model, &Clauses::default()))?;
+        stream(output, |out| model.write_dimacs(out))?;
         Ok(Exit::Answered)
     }
 }

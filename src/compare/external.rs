@@ -18,14 +18,13 @@ use super::process::first_line;
 use super::protocol::{Job, Sample, Setup};
 use super::solver_habits::{Habit, SolverCommand};
 use super::system;
-use crate::formats::export_limits;
 use crate::formats::solver_output::{self, Claim};
 use crate::formats::text::Source;
 use crate::formats::{dimacs_writer, minizinc};
 use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution, Square};
-use crate::sat::model::Model;
-use crate::sat::{Clauses, Sink};
+use crate::sat::Formula;
+use crate::sat::{Clauses, Numbering, Sink};
 use crate::search::run::lock;
 use crate::search::{Goal, Limit, Options, Status, Techniques};
 
@@ -54,19 +53,15 @@ pub(super) fn measure(
     session: &Limit,
 ) -> Sample {
     let choices = options.choices();
-    let model = match command
-        .reads_clauses()
-        .then(|| export_limits::model_within_limits(problem, choices, false))
-        .transpose()
-    {
+    let model = match command.reads_clauses().then(|| Formula::new(problem, choices)).transpose() {
         Ok(model) => model,
         Err(error) => return Sample::without_answer(Status::Unsupported, Some(error.size)),
     };
-    let formula = model.as_ref().map(|model| (model.board_variables(), model.size()));
+    let formula = model.as_ref().map(|model| (model.numbering().variables(), model.size()));
     let enumerates = job.goal == Goal::Count
         && match command.habit() {
             Habit::Standard | Habit::Minisat => false,
-            Habit::Picosat => choices.encoding.helpers_are_determined(),
+            Habit::Picosat => choices.encoding.helpers_are_determined,
             Habit::Cryptominisat | Habit::Clasp | Habit::Minizinc => true,
         };
     let method = match (job.goal, enumerates) {
@@ -128,7 +123,7 @@ struct Attempt<'a> {
     problem: &'a Problem,
     job: &'a Job,
     /// `None` for MiniZinc.
-    model: Option<Model<'a>>,
+    model: Option<Formula>,
     /// The symmetries that the model breaks.
     group: Group,
     limit: Limit,
@@ -159,7 +154,7 @@ impl Attempt<'_> {
                 if let (true, Some(model)) =
                     (self.boards.insert(solution), self.model.as_ref().filter(|_| !enumerates))
                 {
-                    blocking.clause(&model.blocking_clause(queens));
+                    blocking.clause(&model.numbering().forbidding(queens.iter().copied()));
                 }
             }
             if finished.exit_code.is_none() {
@@ -182,7 +177,7 @@ impl Attempt<'_> {
         let path = self.job.scratch.join(if self.model.is_some() { "queens.cnf" } else { "queens.mzn" });
         let mut file = BufWriter::new(self.limit.guard(File::create(&path)?));
         let written = match &self.model {
-            Some(model) => dimacs_writer::write(&mut file, self.problem, model, blocking),
+            Some(model) => dimacs_writer::write(&mut file, model, blocking),
             None => minizinc::write(&mut file, self.problem, !self.group.is_trivial()),
         };
         self.writing += started.elapsed();
@@ -246,8 +241,10 @@ impl Attempt<'_> {
     /// neither is an error. One that was killed may have stopped anywhere.
     fn read(&self, finished: &Finished) -> Result<(Vec<Vec<Square>>, bool), Halt> {
         let was_killed = finished.exit_code.is_none();
-        let read =
-            if self.model.is_some() { self.read_models(finished) } else { read_minizinc(&finished.output) };
+        let read = match &self.model {
+            Some(model) => read_models(finished, model.numbering()),
+            None => read_minizinc(&finished.output),
+        };
         match read {
             Err(_) if was_killed => Err(Halt::Timeout),
             Ok((boards, false)) if boards.is_empty() && !was_killed => {
@@ -256,29 +253,29 @@ impl Attempt<'_> {
             read => read,
         }
     }
+}
 
-    fn read_models(&self, finished: &Finished) -> Result<(Vec<Vec<Square>>, bool), Halt> {
-        let garbled = |error: &dyn std::fmt::Display| Halt::Failed(format!("{error}{}", finished.complaint));
-        if finished.output.trim_ascii().is_empty() {
-            return Ok((Vec::new(), false));
+fn read_models(finished: &Finished, numbering: &Numbering) -> Result<(Vec<Vec<Square>>, bool), Halt> {
+    let garbled = |error: &dyn std::fmt::Display| Halt::Failed(format!("{error}{}", finished.complaint));
+    if finished.output.trim_ascii().is_empty() {
+        return Ok((Vec::new(), false));
+    }
+    let read = Source::new("its output", finished.output.as_slice()).and_then(solver_output::read);
+    let output = read.map_err(|error| garbled(&error))?;
+    let boards = output.models.iter().map(|model| model.queens(numbering));
+    let boards: Vec<Vec<Square>> = match finished.exit_code {
+        Some(_) => boards.try_collect().map_err(|flaw| garbled(&flaw.in_file("its output")))?,
+        None => boards.map_while(Result::ok).collect(),
+    };
+    match output.claim {
+        Some(Claim::Unknown) if boards.is_empty() => Err(Halt::GaveUp),
+        Some(Claim::Satisfiable) if boards.is_empty() => {
+            Err(garbled(&"it said \"satisfiable\" but printed no model"))
         }
-        let read = Source::new("its output", finished.output.as_slice()).and_then(solver_output::read);
-        let output = read.map_err(|error| garbled(&error))?;
-        let boards = output.models.iter().map(|model| model.queens(self.problem.n()));
-        let boards: Vec<Vec<Square>> = match finished.exit_code {
-            Some(_) => boards.try_collect().map_err(|flaw| garbled(&flaw.in_file("its output")))?,
-            None => boards.map_while(Result::ok).collect(),
-        };
-        match output.claim {
-            Some(Claim::Unknown) if boards.is_empty() => Err(Halt::GaveUp),
-            Some(Claim::Satisfiable) if boards.is_empty() => {
-                Err(garbled(&"it said \"satisfiable\" but printed no model"))
-            }
-            Some(Claim::Unsatisfiable | Claim::Solutions(_)) => Ok((boards, true)),
-            // clasp ends a finished enumeration with "satisfiable", and says so by its exit code.
-            _ if boards.is_empty() => Ok((boards, false)),
-            _ => Ok((boards, finished.exit_code == Some(30))),
-        }
+        Some(Claim::Unsatisfiable | Claim::Solutions(_)) => Ok((boards, true)),
+        // clasp ends a finished enumeration with "satisfiable", and says so by its exit code.
+        _ if boards.is_empty() => Ok((boards, false)),
+        _ => Ok((boards, finished.exit_code == Some(30))),
     }
 }
 

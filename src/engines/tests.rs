@@ -127,7 +127,7 @@ proptest! {
     }
 
     #[test]
-    fn modelling_choices_change_no_answer(seed: u64, encoding in 0..6_usize, rows_only: bool, break_symmetry: bool) {
+    fn modelling_choices_change_no_answer(seed: u64, encoding in 0..Encoding::all().count(), rows_only: bool, break_symmetry: bool) {
         let problem = random_problem(&mut fastrand::Rng::with_seed(seed), 7);
         let options = Options { encoding: Encoding::all().nth(encoding), rows_only, break_symmetry, ..Options::default() };
         for name in ["sat", "sat-cubes", "auto"] {

@@ -1,23 +1,25 @@
 //! Streams a model as DIMACS CNF. The same problem and choices give the same bytes.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::problem::Problem;
-use crate::sat::model::Model;
+use crate::sat::Formula;
 use crate::sat::{Clauses, Lit, Sink, Var};
 
-/// Writes the model of the whole board, and after it a blocking clause for each of `blocked`.
-pub(crate) fn write(
-    out: &mut dyn Write,
-    problem: &Problem,
-    model: &Model<'_>,
-    blocked: &Clauses,
-) -> io::Result<()> {
+impl Formula {
+    /// Writes the formula as DIMACS CNF.
+    pub fn write_dimacs(&self, mut out: impl Write) -> io::Result<()> {
+        write(&mut out, self, &Clauses::default())
+    }
+}
+
+/// Writes the formula, and after it the blocking clauses.
+pub(crate) fn write(out: &mut dyn Write, formula: &Formula, blocked: &Clauses) -> io::Result<()> {
     let mut writer =
         Writer { out, buffer: Vec::with_capacity(2 * Writer::BUFFER), result: Ok(()), section: None };
-    writer.preamble(problem, model, blocked.len() as u64);
-    model.write(&mut writer);
-    writer.section("one blocking clause for each solution");
+    writer.preamble(formula, blocked.len() as u64);
+    formula.write(&mut writer);
+    writer.section(&"one blocking clause for each solution");
     blocked.iter().for_each(|clause| writer.clause(clause));
     writer.drain();
     writer.result.and_then(|()| out.flush())
@@ -34,9 +36,9 @@ struct Writer<'a> {
 impl Writer<'_> {
     const BUFFER: usize = 1 << 16;
 
-    fn preamble(&mut self, problem: &Problem, model: &Model<'_>, more_clauses: u64) {
-        let (n, choices, size) = (problem.n(), model.choices(), model.size());
-        let squares = model.board_variables();
+    fn preamble(&mut self, formula: &Formula, more_clauses: u64) {
+        let (n, choices, size) = (formula.numbering().n(), formula.choices(), formula.size());
+        let squares = formula.numbering().variables();
         let variables = squares as u64 + size.helpers;
         self.text(&format!("c N-queens, n = {n}\n"));
         self.text(&format!(
@@ -46,7 +48,7 @@ impl Writer<'_> {
         if size.helpers > 0 {
             self.text(&format!("c Variables {} to {variables} are helpers.\n", squares + 1));
         }
-        if size.helpers > 0 && !choices.encoding.helpers_are_determined() {
+        if size.helpers > 0 && !choices.encoding.helpers_are_determined {
             self.text(
                 "c A board does not fix its helpers, so counting all models gives too many solutions.\n",
             );
@@ -54,7 +56,7 @@ impl Writer<'_> {
                 "c To count, project on the board: variables 1 to {squares}, as declared below.\n"
             ));
         }
-        if !model.broken_symmetries().is_trivial() {
+        if !formula.broken_symmetries().is_trivial() {
             self.text("c Symmetry is broken: only the least solution of each class is a model.\n");
         }
         self.text(&format!("p cnf {variables} {}\n", size.clauses + more_clauses));
@@ -97,8 +99,8 @@ impl Sink for Writer<'_> {
         self.numbers(literals.iter().copied());
     }
 
-    fn section(&mut self, title: &str) {
-        self.section = Some(title.to_owned());
+    fn section(&mut self, title: &dyn Display) {
+        self.section = Some(title.to_string());
     }
 
     fn is_closed(&self) -> bool {

@@ -3,7 +3,6 @@
 pub(crate) mod dimacs_reader;
 pub(crate) mod dimacs_writer;
 pub(crate) mod drawing;
-pub(crate) mod export_limits;
 mod grid;
 pub(crate) mod minizinc;
 pub(crate) mod param;

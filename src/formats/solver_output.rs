@@ -2,7 +2,7 @@
 
 use super::text::{Flaw, InputError, Source, quoted};
 use crate::problem::Square;
-use crate::sat::{Lit, Var};
+use crate::sat::{Lit, Numbering, Var};
 
 /// Enough for all models of n = 14.
 pub(crate) const MOST_BYTES: u64 = 1 << 30;
@@ -30,11 +30,11 @@ pub(crate) struct Assignment {
 }
 
 impl Assignment {
-    /// The queens on a board of size `n`. Later variables are helpers.
-    pub(crate) fn queens(&self, n: usize) -> Result<Vec<Square>, Flaw> {
-        let queens: Vec<Square> = self.true_variables.iter().filter_map(|var| var.square(n)).collect();
-        let squares = n.saturating_mul(n);
-        if self.covered < squares && (self.has_negatives || self.unfinished && queens.len() < n) {
+    /// The queens, if every variable of the board has a value.
+    pub(crate) fn queens(&self, numbering: &Numbering) -> Result<Vec<Square>, Flaw> {
+        let (queens, squares) =
+            (numbering.queens(self.true_variables.iter().copied()), numbering.variables());
+        if self.covered < squares && (self.has_negatives || self.unfinished && queens.len() < numbering.n()) {
             let gap = format!("it has no value for variable {} of {squares}", self.covered + 1);
             return Err(Flaw::at(
                 self.line,

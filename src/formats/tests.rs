@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::problem::{Direction, Square};
-use crate::sat::model::{Choices, Model};
+use crate::sat::{Choices, Formula};
 use crate::sat::{Clauses, Encoding};
 use crate::testing::{proptest_config, random_problem};
 
@@ -231,7 +231,10 @@ fn solver_output_is_read_as_solvers_print_it() {
             .models
             .iter()
             .map(|model| {
-                model.queens(2).map(|queens| queens.iter().join("")).unwrap_or("incomplete".to_owned())
+                model
+                    .queens(&crate::sat::Numbering::row_major(2))
+                    .map(|queens| queens.iter().join(""))
+                    .unwrap_or("incomplete".to_owned())
             })
             .join(" ")
     };
@@ -257,12 +260,12 @@ proptest! {
     #![proptest_config(proptest_config(200))]
 
     #[test]
-    fn written_dimacs_reads_back_the_same(seed: u64, encoding in 0..6_usize, rows_only: bool, break_symmetry: bool) {
+    fn written_dimacs_reads_back_the_same(seed: u64, encoding in 0..Encoding::all().count(), rows_only: bool, break_symmetry: bool) {
         let problem = random_problem(&mut fastrand::Rng::with_seed(seed), 9);
-        let model = Model::of_whole_board(&problem, Choices { encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry });
+        let model = Formula::of_whole_board(&problem, Choices { encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry });
         let (mut clauses, mut bytes) = (Clauses::default(), Vec::new());
         model.write(&mut clauses);
-        dimacs_writer::write(&mut bytes, &problem, &model, &Clauses::default()).unwrap();
+        model.write_dimacs(&mut bytes).unwrap();
         let file = dimacs_reader::read(source(&bytes)).unwrap();
         prop_assert_eq!((file.clauses, file.warnings, file.stated_size), (clauses, vec![], Some(problem.n())));
     }

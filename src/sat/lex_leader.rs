@@ -4,16 +4,17 @@
 //! greatest string, so it is the one that is at least as great as each of its images.
 //! Source: Crawford, Ginsberg, Luks and Roy, "Symmetry-Breaking Predicates for Search Problems", 1996.
 
-use super::{Cnf, Lit, Size};
+use super::cnf::{Cnf, Size};
+use super::literal::Lit;
 
-/// Requires that the string of first members is at least as great as the string of second members.
+/// Requires that the string `board` is at least as great as the string `images`.
 ///
 /// A helper for each position means "equal so far". It is defined in both directions, so it does
 /// not multiply the models.
-pub(super) fn encode(pairs: &[(Lit, Lit)], cnf: &mut Cnf<'_>) {
+pub(super) fn encode(board: &[Lit], images: &[Lit], cnf: &mut Cnf<'_>) {
     let mut equal_before = cnf.helper();
     cnf.clause(&[equal_before]);
-    for &(own, image) in pairs {
+    for (&own, &image) in board.iter().zip(images) {
         cnf.clause(&[!equal_before, own, !image]);
 
         let equal_after = cnf.helper();
@@ -25,6 +26,6 @@ pub(super) fn encode(pairs: &[(Lit, Lit)], cnf: &mut Cnf<'_>) {
     }
 }
 
-pub(super) fn size(pairs: usize) -> Size {
-    Size::new(pairs + 1, 5 * pairs + 1)
+pub(super) fn size(length: usize) -> Size {
+    Size::new(length + 1, 5 * length + 1)
 }

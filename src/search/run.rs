@@ -12,7 +12,7 @@ use super::observer::{Counters, Step};
 use super::{About, Status};
 use crate::limit::Limit;
 use crate::problem::{Problem, Square};
-use crate::sat::model::Choices;
+use crate::sat::Choices;
 use crate::sat::{Encoding, Size};
 use crate::vector::Backend;
 

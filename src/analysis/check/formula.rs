@@ -7,40 +7,38 @@ use itertools::Itertools;
 use crate::formats::dimacs_reader::DimacsFile;
 use crate::problem::{Line, Problem, Square};
 use crate::sat::solver::Solver;
-use crate::sat::{Clauses, Lit, Sink, Var};
+use crate::sat::{Clauses, Lit, Numbering, Sink, Var};
 use crate::search::Limit;
 
 pub(crate) const LARGEST_N: usize = 300;
 
 /// How squares map to variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
-pub(crate) enum Numbering {
+pub(crate) enum Scheme {
     /// Square (r, c) is variable (r-1)*n + c
     RowMajor,
     /// Square (2,3) is variable 23; from n = 10 on, 203
     Digits,
 }
 
-impl Numbering {
-    pub(crate) const ALL: [Numbering; 2] = [Self::RowMajor, Self::Digits];
+impl Scheme {
+    pub(crate) const ALL: [Scheme; 2] = [Self::RowMajor, Self::Digits];
 }
 
 /// A way to read a file's variables as a board. `n` is from 1 to [`LARGEST_N`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Reading {
     pub(crate) n: usize,
-    pub(crate) numbering: Numbering,
+    pub(crate) numbering: Scheme,
 }
 
 impl Reading {
     pub(crate) fn variable(self, square: Square) -> Var {
-        match self.numbering {
-            Numbering::RowMajor => Var::of_square(square, self.n),
-            Numbering::Digits => {
-                let number = square.row.number() * 10_u64.pow(self.n.ilog10() + 1) + square.col.number();
-                Var::from_index(number as usize - 1)
-            }
-        }
+        let (row, col) = square.indices();
+        Var::from_index(match self.numbering {
+            Scheme::RowMajor => row * self.n + col,
+            Scheme::Digits => (row + 1) * 10_usize.pow(self.n.ilog10() + 1) + col,
+        })
     }
 }
 
@@ -48,7 +46,7 @@ impl Reading {
 ///
 /// Our own comment is sure. So are "at least one" clauses for most rows or columns of a board.
 /// Failing those, a file without helpers ends at the last square.
-pub(crate) fn likely_readings(file: &DimacsFile, numbering: Numbering) -> Vec<Reading> {
+pub(crate) fn likely_readings(file: &DimacsFile, numbering: Scheme) -> Vec<Reading> {
     let reading = |n: usize| (1..=LARGEST_N).contains(&n).then_some(Reading { n, numbering });
     let positive = file
         .clauses
@@ -71,7 +69,7 @@ pub(crate) fn likely_readings(file: &DimacsFile, numbering: Numbering) -> Vec<Re
         reading.variable(Square::at(reading.n - 1, reading.n - 1)).index() + 1 == file.variables
     };
     let by_last_variable = (1..=LARGEST_N).filter_map(reading).filter(ends_there);
-    let stated = file.stated_size.and_then(reading).filter(|_| numbering == Numbering::RowMajor);
+    let stated = file.stated_size.and_then(reading).filter(|_| numbering == Scheme::RowMajor);
     stated.into_iter().chain(by_lines).chain(by_last_variable).unique().collect()
 }
 
@@ -80,6 +78,7 @@ pub(super) struct Formula {
     pub(super) n: usize,
     /// The plain board of this size.
     pub(super) problem: Problem,
+    pub(super) numbering: Numbering,
     pub(super) clauses: Clauses,
     pub(super) variables: usize,
 }
@@ -87,13 +86,15 @@ pub(super) struct Formula {
 impl Formula {
     pub(super) fn new(file: &DimacsFile, reading: Reading) -> Self {
         let n = reading.n;
-        let mut numbers: HashMap<Var, Var> =
-            Square::all(n).map(|square| (reading.variable(square), Var::of_square(square, n))).collect();
+        let mut numbers: HashMap<Var, Var> = Square::all(n)
+            .enumerate()
+            .map(|(index, square)| (reading.variable(square), Var::from_index(index)))
+            .collect();
         let (mut clauses, mut renumbered) = (Clauses::default(), Vec::new());
         for clause in file.clauses.iter() {
             renumbered.clear();
             renumbered.extend(clause.iter().map(|lit| {
-                if reading.numbering == Numbering::RowMajor && lit.var().index() < n * n {
+                if reading.numbering == Scheme::RowMajor && lit.var().index() < n * n {
                     return *lit;
                 }
                 let next = Var::from_index(numbers.len());
@@ -103,15 +104,21 @@ impl Formula {
             renumbered.dedup();
             clauses.clause(&renumbered);
         }
-        Self { n, problem: Problem::plain(n), clauses, variables: numbers.len() }
+        Self {
+            n,
+            numbering: Numbering::row_major(n),
+            problem: Problem::plain(n),
+            clauses,
+            variables: numbers.len(),
+        }
     }
 
     pub(super) fn queen_on(&self, square: Square) -> Lit {
-        Var::of_square(square, self.n).is(true)
+        self.numbering.placing([square])[0]
     }
 
     pub(super) fn square_of(&self, lit: Lit) -> Option<Square> {
-        lit.var().square(self.n)
+        self.numbering.queens([lit.var()]).pop()
     }
 
     /// A literal for each square: true for these queens, false for the rest.

@@ -127,8 +127,7 @@ pub(super) fn find(formula: &Formula, limit: &Limit) -> (Search<BadBoard>, Vec<G
             while let Some(gap) = gaps.0[rule].pop_front() {
                 match solver.solve_assuming(&gap.breach(formula)) {
                     Ok(true) => {
-                        let queens =
-                            solver.true_variables().filter_map(|var| var.square(formula.n)).collect();
+                        let queens = formula.numbering.queens(solver.true_variables());
                         return (Search::Found(BadBoard { queens, gap }), Vec::new());
                     }
                     Ok(false) => harmless.extend(Some(gap).filter(|_| rule == DIAGONALS_SINGLE)),

@@ -21,7 +21,7 @@ use crate::formats::dimacs_reader::DimacsFile;
 use crate::problem::{Problem, Solution, Square};
 use crate::search::Limit;
 use formula::Formula;
-pub(crate) use formula::{LARGEST_N, Numbering, Reading, likely_readings};
+pub(crate) use formula::{LARGEST_N, Reading, Scheme, likely_readings};
 pub(crate) use loose::Gap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -117,7 +117,7 @@ pub(crate) fn check(file: &DimacsFile, reading: Reading, up_to_symmetry: bool, l
 
 /// Another size or numbering under which the file is correct.
 pub(crate) fn better_reading(file: &DimacsFile, tried: Option<Reading>, limit: &Limit) -> Option<Reading> {
-    let others = Numbering::ALL.into_iter().flat_map(|numbering| likely_readings(file, numbering));
+    let others = Scheme::ALL.into_iter().flat_map(|numbering| likely_readings(file, numbering));
     others.filter(|&reading| Some(reading) != tried).find(|&reading| {
         check(file, reading, false, &limit.within(Some(SIDE_QUESTION))).verdict() == Verdict::Correct
     })

@@ -7,7 +7,7 @@ use super::Search;
 use super::tight::{Rejections, try_solutions};
 use crate::problem::Solution;
 use crate::problem::symmetry::Symmetry;
-use crate::sat::model::{Choices, Model};
+use crate::sat::Choices;
 use crate::sat::solver::Solver;
 use crate::sat::{Sink, Var};
 use crate::search::Limit;
@@ -35,10 +35,10 @@ pub(super) fn find(rejections: &Rejections<'_>, rejected: &Solution, limit: &Lim
 /// Asks a solver for a solution of which each image matches some rejected pattern.
 fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<Solution>> {
     let formula = rejections.formula;
-    let model = Model::of_whole_board(&formula.problem, Choices::default());
+    let model = crate::sat::Formula::of_whole_board(&formula.problem, Choices::default());
     let mut solver = Solver::within(limit);
     model.write(&mut solver);
-    let mut fresh = (model.board_variables()..).map(|index| Var::from_index(index).is(true));
+    let mut fresh = (model.numbering().variables()..).map(|index| Var::from_index(index).is(true));
     for symmetry in Symmetry::all() {
         let matches = fresh.by_ref().take(rejections.patterns.len()).collect_vec();
         solver.clause(&matches);
@@ -52,6 +52,6 @@ fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<S
     if !solver.solve().ok()? {
         return Some(Search::Absent);
     }
-    let queens = solver.true_variables().filter_map(|var| model.square_of(var)).collect_vec();
+    let queens = model.numbering().queens(solver.true_variables());
     Solution::new(&formula.problem, &queens).ok().map(Search::Found)
 }

@@ -5,14 +5,14 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::problem::Direction;
-use crate::sat::model::{Choices, Model};
 use crate::sat::solver::Solver;
+use crate::sat::{Choices, Formula, Numbering};
 use crate::sat::{Clauses, Encoding, Lit, Sink, Var};
 use crate::testing::{naive_solutions, proptest_config};
 
 fn model(n: usize, choices: Choices) -> Vec<Vec<Lit>> {
     let mut clauses = Clauses::default();
-    Model::of_whole_board(&Problem::plain(n), choices).write(&mut clauses);
+    Formula::of_whole_board(&Problem::plain(n), choices).write(&mut clauses);
     clauses.iter().map(<[Lit]>::to_vec).collect()
 }
 
@@ -28,11 +28,11 @@ fn file(clauses: &[Vec<Lit>]) -> DimacsFile {
 }
 
 fn findings(clauses: &[Vec<Lit>], n: usize, up_to_symmetry: bool) -> Findings {
-    check(&file(clauses), Reading { n, numbering: Numbering::RowMajor }, up_to_symmetry, &Limit::default())
+    check(&file(clauses), Reading { n, numbering: Scheme::RowMajor }, up_to_symmetry, &Limit::default())
 }
 
 fn queen(row: usize, col: usize, n: usize) -> Lit {
-    Var::of_square(Square::at(row, col), n).is(true)
+    Var::from_index(row * n + col).is(true)
 }
 
 fn accepts(clauses: &[Vec<Lit>], queens: &[Square], n: usize) -> bool {
@@ -41,7 +41,9 @@ fn accepts(clauses: &[Vec<Lit>], queens: &[Square], n: usize) -> bool {
     solver
         .solve_assuming(
             &Square::all(n)
-                .map(|square| Var::of_square(square, n).is(queens.contains(&square)))
+                .map(|square| {
+                    queen(square.row.index(), square.col.index(), n).var().is(queens.contains(&square))
+                })
                 .collect_vec(),
         )
         .unwrap()
@@ -52,10 +54,12 @@ fn accepted_boards(clauses: &[Vec<Lit>], n: usize) -> BTreeSet<Vec<Square>> {
     let (mut solver, mut boards) = (Solver::new(), BTreeSet::new());
     clauses.iter().for_each(|clause| solver.clause(clause));
     while solver.solve().unwrap() {
-        let queens = solver.true_variables().filter_map(|var| var.square(n)).collect_vec();
+        let queens = Numbering::row_major(n).queens(solver.true_variables());
         solver.clause(
             &Square::all(n)
-                .map(|square| Var::of_square(square, n).is(!queens.contains(&square)))
+                .map(|square| {
+                    queen(square.row.index(), square.col.index(), n).var().is(!queens.contains(&square))
+                })
                 .collect_vec(),
         );
         boards.insert(queens);
@@ -67,7 +71,7 @@ proptest! {
     #![proptest_config(proptest_config(400))]
 
     #[test]
-    fn a_dropped_or_added_clause_gets_the_verdict_of_brute_force(n in 2..=6_usize, encoding in 0..6_usize, rows_only: bool, dropped in 0..3_usize, added in 0..3_usize, seed: u64) {
+    fn a_dropped_or_added_clause_gets_the_verdict_of_brute_force(n in 2..=6_usize, encoding in 0..Encoding::all().count(), rows_only: bool, dropped in 0..3_usize, added in 0..3_usize, seed: u64) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut clauses = model(n, Choices { encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry: rng.u8(..6) == 0 });
         let variables = file(&clauses).variables;
@@ -106,7 +110,7 @@ fn every_export_is_correct_and_tells_its_size() {
     for (n, encoding, rows_only) in itertools::iproduct!([2, 3, 8, 30], Encoding::all(), [false, true]) {
         let clauses = model(n, Choices { encoding, rows_only, break_symmetry: false });
         assert_eq!(findings(&clauses, n, false).verdict(), Verdict::Correct, "{n} {encoding:?}");
-        assert_eq!(likely_readings(&file(&clauses), Numbering::RowMajor)[0].n, n);
+        assert_eq!(likely_readings(&file(&clauses), Scheme::RowMajor)[0].n, n);
     }
 }
 
@@ -143,7 +147,11 @@ fn a_rule_that_follows_by_counting_needs_no_solver() {
 fn forgetting_the_shortest_diagonals_is_harmless_up_to_nine() {
     for n in 4..=10 {
         let is_on_short_diagonal = |clause: &Vec<Lit>| {
-            let Some([a, b]) = clause.iter().filter_map(|lit| lit.var().square(n)).collect_array() else {
+            let Some([a, b]) = Numbering::row_major(n)
+                .queens(clause.iter().map(|lit| lit.var()))
+                .into_iter()
+                .collect_array()
+            else {
                 return false;
             };
             Direction::between(a, b, n)
@@ -179,7 +187,7 @@ fn symmetry_breaking_is_told_from_losing_a_class() {
 #[test]
 fn an_unfinished_proof_is_unknown_and_never_correct() {
     let expired = Limit::default().within(Some(Duration::ZERO));
-    let reading = Reading { n: 8, numbering: Numbering::RowMajor };
+    let reading = Reading { n: 8, numbering: Scheme::RowMajor };
     assert_eq!(check(&file(&encoded(8, "binary")), reading, false, &expired).verdict(), Verdict::Unknown);
 
     // One helper that every square implies ties the whole board into one part.
@@ -196,11 +204,12 @@ fn an_unfinished_proof_is_unknown_and_never_correct() {
 
 #[test]
 fn another_numbering_is_suggested() {
-    let digits = Reading { n: 6, numbering: Numbering::Digits };
-    let renumber = |lit: &Lit| digits.variable(lit.var().square(6).unwrap()).is(lit.is_positive());
+    let digits = Reading { n: 6, numbering: Scheme::Digits };
+    let renumber =
+        |lit: &Lit| digits.variable(Numbering::row_major(6).queens([lit.var()])[0]).is(lit.is_positive());
     let file = file(
         &encoded(6, "pairwise").iter().map(|clause| clause.iter().map(renumber).collect()).collect_vec(),
     );
-    assert_eq!(likely_readings(&file, Numbering::RowMajor), []);
+    assert_eq!(likely_readings(&file, Scheme::RowMajor), []);
     assert_eq!(better_reading(&file, None, &Limit::default()), Some(digits));
 }

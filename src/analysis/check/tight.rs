@@ -71,7 +71,7 @@ impl<'a> Rejections<'a> {
         let local = |lit: Lit| {
             Var::from_index(variables.partition_point(|&var| var < lit.var())).is(lit.is_positive())
         };
-        let squares: Vec<Square> = variables.iter().filter_map(|var| var.square(formula.n)).collect();
+        let squares: Vec<Square> = formula.numbering.queens(variables.iter().copied());
         let patterns = peaceful_subsets(&squares)?;
 
         let mut solver = Solver::within(limit);

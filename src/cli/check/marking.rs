@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::analysis::check::{Findings, LostSolution, Numbering, Reading, Search, Verdict};
+use crate::analysis::check::{Findings, LostSolution, Reading, Scheme, Search, Verdict};
 use crate::formats::dimacs_reader::DimacsFile;
 use crate::formats::drawing;
 use crate::problem::{Solution, Square};
@@ -35,7 +35,7 @@ pub(super) struct Marking {
 }
 
 pub(super) fn flags_for(reading: Reading) -> String {
-    let numbering = if reading.numbering == Numbering::Digits { "digits" } else { "row-major" };
+    let numbering = if reading.numbering == Scheme::Digits { "digits" } else { "row-major" };
     format!("--size {} --numbering {numbering}", reading.n)
 }
 

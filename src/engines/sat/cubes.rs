@@ -11,8 +11,8 @@ use super::enumerate;
 use crate::engines::cubes::{Cube, Cubes, Cut};
 use crate::problem::symmetry::Group;
 use crate::problem::{OpenBoard, Problem, Square};
-use crate::sat::model::{Choices, Model};
 use crate::sat::solver::Solver;
+use crate::sat::{Choices, Formula};
 use crate::search::run::Flow;
 use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Engine, Goal, Run, Stop};
@@ -70,8 +70,8 @@ impl Tasks {
 
     fn note_formula(&self, run: &Run<'_>) {
         run.monitor.notes().formula.get_or_insert_with(|| {
-            let undivided = Model::of_part(self.cubes.board.clone(), self.choices);
-            (undivided.board_variables(), undivided.size())
+            let undivided = Formula::of_part(self.cubes.board.clone(), self.choices);
+            (undivided.numbering().variables(), undivided.size())
         });
     }
 
@@ -108,11 +108,13 @@ impl Conquest<'_> {
             return Ok(());
         }
         let started = Instant::now();
-        let model = Model::of_part(board, self.choices);
+        let model = Formula::of_part(board, self.choices);
         let mut solver = Solver::new();
         model.write(&mut solver);
         self.encode_time += started.elapsed();
-        enumerate(&mut solver, &model, self.run, |rest| (self.each)(&[self.queens.as_slice(), rest].concat()))
+        enumerate(&mut solver, model.numbering(), self.run, |rest| {
+            (self.each)(&[self.queens.as_slice(), rest].concat())
+        })
     }
 }
 

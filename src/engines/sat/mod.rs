@@ -7,9 +7,9 @@ use std::time::Instant;
 pub(super) use cubes::SatCubes;
 
 use crate::problem::{Problem, Square};
-use crate::sat::Sink;
-use crate::sat::model::Model;
+use crate::sat::Formula;
 use crate::sat::solver::Solver;
+use crate::sat::{Numbering, Sink};
 use crate::search::observer::Step;
 use crate::search::run::Flow;
 use crate::search::{About, Engine, Goal, Options, Run, Stop};
@@ -31,7 +31,7 @@ impl Engine for Sat {
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
         // Smaller boards are far below the limit, and measuring them would add to their time.
         let clauses = (problem.open_rows() > 300)
-            .then(|| Model::of_open_squares(problem, options.choices()).size().clauses)?;
+            .then(|| Formula::of_open_squares(problem, options.choices()).size().clauses)?;
         let advice = "--encoding product needs far fewer";
         (clauses > MOST_CLAUSES)
             .then(|| format!("takes up to {MOST_CLAUSES} clauses, and this model has {clauses} ({advice})"))
@@ -39,17 +39,17 @@ impl Engine for Sat {
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let started = Instant::now();
-        let model = Model::of_open_squares(problem, run.options.choices());
+        let model = Formula::of_open_squares(problem, run.options.choices());
         let group = model.broken_symmetries();
         run.note_techniques(|techniques| techniques.symmetry = !group.is_trivial());
         let mut solver = Solver::new();
         let size = model.write(&mut solver);
         let mut notes = run.monitor.notes();
-        (notes.formula, notes.encode_time) = (Some((model.board_variables(), size)), started.elapsed());
+        (notes.formula, notes.encode_time) = (Some((model.numbering().variables(), size)), started.elapsed());
         drop(notes);
 
         // Where symmetry is broken, each model stands for its whole class.
-        enumerate(&mut solver, &model, run, |queens| {
+        enumerate(&mut solver, model.numbering(), run, |queens| {
             group.class_of(queens).into_iter().try_for_each(|image| run.found(image))
         })
     }
@@ -58,14 +58,14 @@ impl Engine for Sat {
 /// Solves, forbids the model, reports it, and solves again, until no model is left.
 fn enumerate(
     solver: &mut Solver<'_>,
-    model: &Model<'_>,
+    numbering: &Numbering,
     run: &Run<'_>,
     mut each: impl FnMut(&[Square]) -> Flow,
 ) -> Flow {
     while solver.solve().map_err(|error| run.fail(error))? {
-        let queens: Vec<Square> = solver.true_variables().filter_map(|var| model.square_of(var)).collect();
+        let queens = numbering.queens(solver.true_variables());
         run.trace(|| Step::Model(queens.clone()))?;
-        solver.clause(&model.blocking_clause(&queens));
+        solver.clause(&numbering.forbidding(queens.iter().copied()));
         run.trace(|| Step::Block(queens.clone()))?;
         each(&queens)?;
     }

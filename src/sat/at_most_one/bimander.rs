@@ -4,15 +4,9 @@
 //! Size: b = ceil(log2(k/2)) helpers, k * b + k/2 clauses.
 //! Source: Nguyen and Mai, "A New Method to Encode the At-Most-One Constraint into SAT", 2015.
 
-use super::{Cnf, Definition, Lit, Size, binary, pairwise};
-
-pub(super) const ENCODING: Definition = Definition {
-    name: "bimander",
-    summary: "Pairs, numbered in binary. log(k/2) helpers, about k log k clauses.",
-    encode,
-    size,
-    helpers_are_determined: false,
-};
+use super::encoding::Encoding;
+use super::{binary, pairwise};
+use crate::sat::{Cnf, Lit, Size};
 
 fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
     let bits = cnf.helpers(binary::bits_for(literals.len().div_ceil(2)));
@@ -28,3 +22,11 @@ fn size(k: usize) -> Size {
     let bits = binary::bits_for(k.div_ceil(2));
     Size::new(bits, k * bits + k / 2)
 }
+
+pub(super) const ENCODING: Encoding = Encoding {
+    name: "bimander",
+    summary: "Pairs, numbered in binary. log(k/2) helpers, about k log k clauses.",
+    encode,
+    size: Some(size),
+    helpers_are_determined: false,
+};

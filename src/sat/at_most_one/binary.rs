@@ -5,15 +5,8 @@
 //! Source: Frisch, Peugniez, Doggett and Nightingale, "Solving Non-Boolean Satisfiability Problems
 //! with Stochastic Local Search", 2005.
 
-use super::{Cnf, Definition, Lit, Size};
-
-pub(super) const ENCODING: Definition = Definition {
-    name: "binary",
-    summary: "Helpers spell the position in binary. log k helpers, k log k clauses.",
-    encode,
-    size,
-    helpers_are_determined: false,
-};
+use super::encoding::Encoding;
+use crate::sat::{Cnf, Lit, Size};
 
 fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
     let bits = cnf.helpers(bits_for(literals.len()));
@@ -37,3 +30,11 @@ pub(super) fn bits_for(count: usize) -> usize {
 fn size(k: usize) -> Size {
     Size::new(bits_for(k), k * bits_for(k))
 }
+
+pub(super) const ENCODING: Encoding = Encoding {
+    name: "binary",
+    summary: "Helpers spell the position in binary. log k helpers, k log k clauses.",
+    encode,
+    size: Some(size),
+    helpers_are_determined: false,
+};

@@ -4,15 +4,9 @@
 //! Size: about k/2 helpers, about 3.5k clauses.
 //! Source: Klieber and Kwon, "Efficient CNF Encoding for Selecting 1 from N Objects", 2007.
 
-use super::{Cnf, Definition, Lit, Size, pairwise};
-
-pub(super) const ENCODING: Definition = Definition {
-    name: "commander",
-    summary: "A tree of groups of three. About k/2 helpers, 3.5k clauses.",
-    encode,
-    size,
-    helpers_are_determined: true,
-};
+use super::encoding::Encoding;
+use super::pairwise;
+use crate::sat::{Cnf, Lit, Size};
 
 const GROUP: usize = 3;
 
@@ -39,3 +33,11 @@ fn size(k: usize) -> Size {
     let within_groups = pairwise::size(GROUP) * (k / GROUP) + pairwise::size(k % GROUP);
     within_groups + Size::new(groups, k + groups) + size(groups)
 }
+
+pub(super) const ENCODING: Encoding = Encoding {
+    name: "commander",
+    summary: "A tree of groups of three. About k/2 helpers, 3.5k clauses.",
+    encode,
+    size: Some(size),
+    helpers_are_determined: true,
+};

@@ -1,4 +1,4 @@
-//! Six ways to say "at most one of these k literals is true".
+//! Ways to say "at most one of these k literals is true".
 //!
 //! Each file has the encoding and a formula for its size, so that a file's header can be written,
 //! or a huge job refused, before any clause is made. To add one, write its file and list it below.
@@ -6,113 +6,74 @@
 mod bimander;
 mod binary;
 mod commander;
+mod encoding;
 mod pairwise;
 mod product;
 mod sequential;
 
-use std::fmt;
 use std::str::FromStr;
 
-use super::{Cnf, Lit, Size};
+use itertools::Itertools;
 
-const ALL: [Encoding; 6] = [
-    Encoding(&pairwise::ENCODING),
-    Encoding(&sequential::ENCODING),
-    Encoding(&binary::ENCODING),
-    Encoding(&commander::ENCODING),
-    Encoding(&product::ENCODING),
-    Encoding(&bimander::ENCODING),
+pub use encoding::Encoding;
+
+const ALL: &[Encoding] = &[
+    pairwise::ENCODING,
+    sequential::ENCODING,
+    binary::ENCODING,
+    commander::ENCODING,
+    product::ENCODING,
+    bimander::ENCODING,
 ];
 
-struct Definition {
-    name: &'static str,
-    summary: &'static str,
-    /// Called for two literals or more.
-    encode: fn(&[Lit], &mut Cnf<'_>),
-    size: fn(usize) -> Size,
-    /// Whether the literals fix every helper, so that each board is exactly one model.
-    helpers_are_determined: bool,
-}
-
-/// An encoding of "at most one" as clauses. The default is `pairwise`; get others by name:
-/// `"sequential".parse()`.
-#[derive(Clone, Copy)]
-pub struct Encoding(&'static Definition);
-
 impl Encoding {
-    /// Every encoding.
+    /// Every built-in encoding.
     pub fn all() -> impl Iterator<Item = Encoding> + Clone {
-        ALL.into_iter()
+        ALL.iter().copied()
     }
 
-    /// The name that `--encoding` takes.
-    pub fn name(self) -> &'static str {
-        self.0.name
-    }
-
-    pub(crate) fn summary(self) -> &'static str {
-        self.0.summary
-    }
-
-    pub(crate) fn helpers_are_determined(self) -> bool {
-        self.0.helpers_are_determined
-    }
-
-    pub(crate) fn encode(self, literals: &[Lit], cnf: &mut Cnf<'_>) {
-        if literals.len() > 1 {
-            (self.0.encode)(literals, cnf);
-        }
-    }
-
-    pub(crate) fn size(self, k: usize) -> Size {
-        if k > 1 { (self.0.size)(k) } else { Size::default() }
+    /// The one of `known` that has this name.
+    pub(crate) fn named(name: &str, known: &[Encoding]) -> Result<Self, UnknownEncoding> {
+        let found = known.iter().copied().find(|encoding| encoding.name().eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| UnknownEncoding {
+            name: name.to_owned(),
+            known: known.iter().map(|encoding| encoding.name()).join(", "),
+        })
     }
 }
 
 impl Default for Encoding {
     fn default() -> Self {
-        Self(&pairwise::ENCODING)
-    }
-}
-
-impl PartialEq for Encoding {
-    fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name()
-    }
-}
-
-impl Eq for Encoding {}
-
-impl fmt::Debug for Encoding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        pairwise::ENCODING
     }
 }
 
 /// No encoding has this name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no encoding '{0}'; choose from {names}", names = ALL.map(Encoding::name).join(", "))]
-pub struct UnknownEncoding(String);
+#[error("there is no encoding '{name}'; choose from {known}")]
+pub struct UnknownEncoding {
+    name: String,
+    known: String,
+}
 
 impl FromStr for Encoding {
     type Err = UnknownEncoding;
 
     fn from_str(name: &str) -> Result<Self, UnknownEncoding> {
-        let found = Self::all().find(|encoding| encoding.name().eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| UnknownEncoding(name.to_owned()))
+        Self::named(name, ALL)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sat::{Clauses, Var};
+    use crate::sat::{Clauses, Cnf, Lit, Size, Var};
 
     fn encoded(encoding: Encoding, k: usize) -> (Clauses, Size) {
         let mut clauses = Clauses::default();
         let mut cnf = Cnf::new(&mut clauses, k);
-        encoding.encode(&(0..k).map(|i| Var::from_index(i).is(true)).collect::<Vec<_>>(), &mut cnf);
-        let size = cnf.size;
+        encoding.at_most_one(&(0..k).map(|i| Var::from_index(i).is(true)).collect::<Vec<_>>(), &mut cnf);
+        let size = cnf.size();
         (clauses, size)
     }
 
@@ -130,7 +91,7 @@ mod tests {
                     };
                     let models = (0..1u32 << size.helpers).filter(satisfies).count();
                     assert_eq!(models > 0, line.count_ones() <= 1, "{encoding:?}, k = {k}, {line:b}");
-                    assert!(models <= 1 || !encoding.helpers_are_determined(), "{encoding:?}, k = {k}");
+                    assert!(models <= 1 || !encoding.helpers_are_determined, "{encoding:?}, k = {k}");
                 }
             }
         }
@@ -141,6 +102,7 @@ mod tests {
         for encoding in Encoding::all() {
             for k in 0..300 {
                 assert_eq!(encoding.size(k), encoded(encoding, k).1, "{encoding:?}, k = {k}");
+                assert_eq!(encoding.size(k), Encoding::new("", "", encoding.encode).size(k));
             }
         }
     }

@@ -3,15 +3,8 @@
 //! Size: no helpers, k(k-1)/2 clauses.
 //! Source: folklore; also called the binomial or naive encoding.
 
-use super::{Cnf, Definition, Lit, Size};
-
-pub(super) const ENCODING: Definition = Definition {
-    name: "pairwise",
-    summary: "One clause for each pair. No helpers, k(k-1)/2 clauses.",
-    encode,
-    size,
-    helpers_are_determined: true,
-};
+use super::encoding::Encoding;
+use crate::sat::{Cnf, Lit, Size};
 
 pub(super) fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
     for (position, &first) in literals.iter().enumerate() {
@@ -24,3 +17,11 @@ pub(super) fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
 pub(super) fn size(k: usize) -> Size {
     Size::new(0, k * k.saturating_sub(1) / 2)
 }
+
+pub(super) const ENCODING: Encoding = Encoding {
+    name: "pairwise",
+    summary: "One clause for each pair. No helpers, k(k-1)/2 clauses.",
+    encode,
+    size: Some(size),
+    helpers_are_determined: true,
+};

@@ -4,15 +4,9 @@
 //! Size: about 2 sqrt(k) helpers, about 2k + 4 sqrt(k) clauses.
 //! Source: Chen, "A New SAT Encoding of the At-Most-One Constraint", 2010.
 
-use super::{Cnf, Definition, Lit, Size, pairwise};
-
-pub(super) const ENCODING: Definition = Definition {
-    name: "product",
-    summary: "A grid with one row and one column chosen. About 2 sqrt(k) helpers, 2k clauses.",
-    encode,
-    size,
-    helpers_are_determined: false,
-};
+use super::encoding::Encoding;
+use super::pairwise;
+use crate::sat::{Cnf, Lit, Size};
 
 /// Up to this length a grid only adds clauses.
 const SHORT: usize = 4;
@@ -44,3 +38,11 @@ fn size(k: usize) -> Size {
     let (height, width) = grid(k);
     Size::new(height + width, 2 * k) + size(height) + size(width)
 }
+
+pub(super) const ENCODING: Encoding = Encoding {
+    name: "product",
+    summary: "A grid with one row and one column chosen. About 2 sqrt(k) helpers, 2k clauses.",
+    encode,
+    size: Some(size),
+    helpers_are_determined: false,
+};

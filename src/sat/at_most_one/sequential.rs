@@ -4,15 +4,8 @@
 //! Size: k - 1 helpers, 3k - 4 clauses.
 //! Source: Sinz, "Towards an Optimal CNF Encoding of Boolean Cardinality Constraints", 2005.
 
-use super::{Cnf, Definition, Lit, Size};
-
-pub(super) const ENCODING: Definition = Definition {
-    name: "sequential",
-    summary: "A chain of \"seen one\" flags. k-1 helpers, 3k-4 clauses.",
-    encode,
-    size,
-    helpers_are_determined: false,
-};
+use super::encoding::Encoding;
+use crate::sat::{Cnf, Lit, Size};
 
 fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
     let seen = cnf.helpers(literals.len() - 1);
@@ -28,3 +21,11 @@ fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
 fn size(k: usize) -> Size {
     Size::new(k - 1, 3 * k - 4)
 }
+
+pub(super) const ENCODING: Encoding = Encoding {
+    name: "sequential",
+    summary: "A chain of \"seen one\" flags. k-1 helpers, 3k-4 clauses.",
+    encode,
+    size: Some(size),
+    helpers_are_determined: false,
+};

@@ -1,0 +1,143 @@
+//! Clauses: where they go, how they are counted, and how they are kept.
+
+use std::fmt::Display;
+use std::ops::{Add, Mul};
+
+use serde::{Deserialize, Serialize};
+
+use super::literal::{Lit, Var};
+
+/// Where clauses go: a solver, a file, a list. A formula is streamed into it, never built first.
+pub(crate) trait Sink {
+    fn clause(&mut self, literals: &[Lit]);
+
+    /// Names the clauses that follow.
+    fn section(&mut self, _title: &dyn Display) {}
+
+    /// Whether the sink has failed, so that the rest of the formula can be skipped.
+    fn is_closed(&self) -> bool {
+        false
+    }
+}
+
+/// Keeps nothing, for when only the size is wanted.
+impl Sink for () {
+    fn clause(&mut self, _: &[Lit]) {}
+}
+
+/// A formula being written. It hands out auxiliary variables, called helpers here, and counts what passes.
+pub struct Cnf<'a> {
+    sink: &'a mut dyn Sink,
+    board_variables: usize,
+    size: Size,
+}
+
+impl<'a> Cnf<'a> {
+    pub(crate) fn new(sink: &'a mut dyn Sink, board_variables: usize) -> Self {
+        Self { sink, board_variables, size: Size::default() }
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Names the clauses that follow.
+    pub(crate) fn section(&mut self, title: impl Display) {
+        self.sink.section(&title);
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.sink.is_closed()
+    }
+
+    /// A variable that no clause has used yet.
+    pub fn helper(&mut self) -> Lit {
+        self.size.helpers += 1;
+        Var::from_index(self.board_variables + self.size.helpers as usize - 1).is(true)
+    }
+
+    /// So many variables that no clause has used yet.
+    pub fn helpers(&mut self, count: usize) -> Vec<Lit> {
+        (0..count).map(|_| self.helper()).collect()
+    }
+
+    /// Adds the clause "at least one of these is true".
+    pub fn clause(&mut self, literals: &[Lit]) {
+        self.size.clauses += 1;
+        self.sink.clause(literals);
+    }
+
+    /// Adds the clause "if `cause` then `effect`".
+    pub fn implies(&mut self, cause: Lit, effect: Lit) {
+        self.clause(&[!cause, effect]);
+    }
+}
+
+/// What a formula, or a part of one, adds to the board variables.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Size {
+    pub(crate) helpers: u64,
+    pub(crate) clauses: u64,
+}
+
+impl Size {
+    pub(crate) fn new(helpers: usize, clauses: usize) -> Self {
+        Self { helpers: helpers as u64, clauses: clauses as u64 }
+    }
+}
+
+impl Add for Size {
+    type Output = Size;
+
+    fn add(self, other: Size) -> Size {
+        Size {
+            helpers: self.helpers.saturating_add(other.helpers),
+            clauses: self.clauses.saturating_add(other.clauses),
+        }
+    }
+}
+
+impl Mul<usize> for Size {
+    type Output = Size;
+
+    fn mul(self, times: usize) -> Size {
+        Size {
+            helpers: self.helpers.saturating_mul(times as u64),
+            clauses: self.clauses.saturating_mul(times as u64),
+        }
+    }
+}
+
+/// Clauses in memory, end to end.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Clauses {
+    literals: Vec<Lit>,
+    ends: Vec<usize>,
+}
+
+impl Clauses {
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(crate) fn get(&self, position: usize) -> &[Lit] {
+        let start = position.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.literals[start..self.ends[position]]
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[Lit]> {
+        (0..self.len()).map(|position| self.get(position))
+    }
+
+    /// The literals of all clauses.
+    pub(crate) fn literals(&self) -> &[Lit] {
+        &self.literals
+    }
+}
+
+impl Sink for Clauses {
+    fn clause(&mut self, literals: &[Lit]) {
+        self.literals.extend_from_slice(literals);
+        self.ends.push(self.literals.len());
+    }
+}
