@@ -30,6 +30,8 @@ mod problem;
 
 mod limit;
 
+mod words;
+
 pub mod sat;
 
 mod vector;
@@ -54,8 +56,9 @@ mod cli;
 mod testing;
 
 pub use cli::run_cli;
-pub use engines::Engines;
+pub use engines::{Engines, UnknownEngine, count, solve};
 pub use formats::{InputError, read_problem};
-pub use problem::{Col, Problem, ProblemError, Row, Solution, Square};
+pub use limit::{Limit, Stop};
+pub use problem::{Col, Line, Problem, ProblemError, Row, Solution, Square};
 pub use sat::{Encoding, UnknownEncoding};
-pub use search::{About, Engine, Error, Goal, Options, Run, Stop, count, solve};
+pub use search::{About, Counters, Engine, Error, Goal, Job, Observer, Options, Outcome, Run, Status, Step};

@@ -1,34 +1,43 @@
-//! Time limits and interruption.
+//! Time limits and cancellation.
 
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::search::run::Flow;
-use crate::search::{Status, Stop};
+use web_time::Instant;
 
-/// When work has to end: on a signal, or at a moment.
+/// The search is to end now. Pass it up with `?`.
+#[derive(Debug)]
+pub struct Stop(pub(crate) ());
+
+pub(crate) type Flow = Result<(), Stop>;
+
+/// When work has to end: at a moment, or once it is cancelled. The default has no moment.
+///
+/// Clones, and the limits that [`Limit::within`] makes, are all cancelled together.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Limit {
-    interrupted: Arc<AtomicBool>,
+pub struct Limit {
+    cancelled: Arc<AtomicBool>,
     deadline: Option<Instant>,
 }
 
 impl Limit {
-    /// The flag that ends the work, for a signal handler to set.
-    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.interrupted)
+    /// The flag that cancels the work, for a signal handler to set.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.cancelled)
     }
 
-    pub(crate) fn interrupt(&self) {
-        self.interrupted.store(true, Relaxed);
+    /// Ends the work. Any thread may call it.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
     }
 
     /// This limit, or `time` from now if that comes first.
-    pub(crate) fn within(&self, time: Option<Duration>) -> Limit {
-        let own = time.and_then(|time| Instant::now().checked_add(time));
-        Limit { interrupted: self.flag(), deadline: own.into_iter().chain(self.deadline).min() }
+    #[must_use]
+    pub fn within(&self, time: impl Into<Option<Duration>>) -> Limit {
+        let own = time.into().and_then(|time| Instant::now().checked_add(time));
+        Limit { cancelled: self.flag(), deadline: own.into_iter().chain(self.deadline).min() }
     }
 
     /// Half of the time that is left, so that a later step gets its turn.
@@ -36,16 +45,18 @@ impl Limit {
         self.within(self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()) / 2))
     }
 
-    /// `Interrupted` or `Timeout`, once the limit is reached.
-    pub(crate) fn reached(&self) -> Option<Status> {
-        if self.interrupted.load(Relaxed) {
-            return Some(Status::Interrupted);
-        }
-        self.deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Status::Timeout)
+    /// Whether the work was cancelled.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
+    /// Whether the work was cancelled, or its time is up.
+    pub fn is_reached(&self) -> bool {
+        self.is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub(crate) fn check(&self) -> Flow {
-        self.reached().map_or(Ok(()), |_| Err(Stop(())))
+        if self.is_reached() { Err(Stop(())) } else { Ok(()) }
     }
 
     /// A writer that fails once the limit is reached, which stops whatever is writing.

@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::engines::auto::Auto;
+use crate::engines::{Answer, find_one};
 use crate::problem::symmetry::Symmetry;
 use crate::problem::{Direction, Line, Problem, Square};
-use crate::search::{Answer, Limit, Options, find_one};
+use crate::search::{Limit, Options};
 
 /// A few given queens, blocks and excluded diagonals. One in three is symmetric on purpose.
 pub(crate) fn random_problem(rng: &mut Rng, largest_n: usize) -> Problem {
@@ -31,7 +31,7 @@ pub(crate) fn random_problem(rng: &mut Rng, largest_n: usize) -> Problem {
 /// A random solution with all but `open_rows` of its queens given.
 pub(crate) fn planted_completion(n: usize, open_rows: usize, seed: u64) -> Problem {
     let options = Options { seed: Some(seed), ..Options::default() };
-    let Answer::Yes(solution) = find_one(&Auto, &Problem::plain(n), &options, &Limit::default()) else {
+    let Answer::Yes(solution) = find_one(&Problem::plain(n), &options, &Limit::default()) else {
         panic!("n = {n}")
     };
     let mut queens = solution.queens().collect_vec();

@@ -8,10 +8,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::engines::auto::Auto;
+use crate::engines::{Answer, find_one};
 use crate::problem::{Fault, Line, OpenBoard, Problem, Solution, Square};
-use crate::search::Limit;
-use crate::search::{Answer, Options, find_one};
+use crate::search::{Limit, Options};
 
 pub(crate) enum Explanation {
     Solvable(Solution),
@@ -37,7 +36,7 @@ pub(crate) fn explain(
 ) -> Explanation {
     let mut causes = match simple_causes(problem) {
         Some(causes) => causes,
-        None => match find_one(&Auto, problem, options, limit) {
+        None => match find_one(problem, options, limit) {
             Answer::Yes(solution) => return Explanation::Solvable(solution),
             Answer::Unknown => return Explanation::Unknown,
             Answer::No => {
@@ -53,20 +52,20 @@ pub(crate) fn explain(
     loop {
         let mut is_stuck = true;
         let open = causes.iter().copied().filter(|cause| !needed.contains(cause)).collect_vec();
-        for group in open.chunks(group_size).take_while(|_| limit.reached().is_none()) {
+        for group in open.chunks(group_size).take_while(|_| !limit.is_reached()) {
             progress(causes.len());
             let rest =
                 causes.iter().copied().filter(|cause| group.binary_search(cause).is_err()).collect_vec();
             let turn = limit.within(Some(patience));
-            match find_one(&Auto, &problem_of(&rest, problem.n()), options, &turn) {
+            match find_one(&problem_of(&rest, problem.n()), options, &turn) {
                 Answer::No => causes = rest,
                 Answer::Yes(_) => needed.extend(group.iter().filter(|_| group.len() == 1)),
-                Answer::Unknown => is_stuck &= turn.reached().is_none(),
+                Answer::Unknown => is_stuck &= !turn.is_reached(),
             }
         }
         let is_minimal = needed.len() == causes.len();
         // Stuck: the engines gave up on what is left, and more time would not help.
-        if is_minimal || limit.reached().is_some() || group_size == 1 && is_stuck {
+        if is_minimal || limit.is_reached() || group_size == 1 && is_stuck {
             return Explanation::Impossible { reason: problem_of(&causes, problem.n()), is_minimal };
         }
         if group_size == 1 {

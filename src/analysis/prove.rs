@@ -5,22 +5,19 @@
 //! That engine need not be trusted: if it missed one, there would be no proof.
 
 use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Mutex;
 
 use itertools::Itertools;
 
 use crate::engines::auto::Auto;
 use crate::formats::dimacs_writer;
 use crate::formats::whole_file::{WholeFile, WriteError};
-use crate::problem::{Problem, Solution, Square};
+use crate::problem::{Problem, Solution};
 use crate::sat::Formula;
 use crate::sat::solver::Solver;
 use crate::sat::{Clauses, Sink};
-use crate::search::Limit;
-use crate::search::run::Monitor;
-use crate::search::{Goal, Options, Run, Status, Stop};
-use crate::vector::Backend;
+use crate::search::{Error, Goal, Job, Limit, Options};
 
 /// n = 13 has 73,712 solutions, and its proof already takes many minutes.
 const MOST_SOLUTIONS: usize = 400_000;
@@ -48,14 +45,13 @@ pub(crate) enum ProveError {
 pub(crate) fn prove(
     problem: &Problem,
     options: &Options,
-    backend: Backend,
     folder: &Path,
     limit: &Limit,
 ) -> Result<usize, ProveError> {
     if problem.n() > LARGEST_N || problem.open_rows() > MOST_OPEN_ROWS {
         return Err(ProveError::TooLarge);
     }
-    let solutions = all_solutions(problem, backend, limit)?;
+    let solutions = all_solutions(problem, limit)?;
     let model = Formula::of_whole_board(problem, options.choices());
     let mut blocking = Clauses::default();
     for solution in &solutions {
@@ -82,7 +78,7 @@ pub(crate) fn prove(
                 solutions.len()
             )));
         }
-        Err(_) if limit.reached().is_some() => return Err(ProveError::Stopped),
+        Err(_) if limit.is_reached() => return Err(ProveError::Stopped),
         Err(error) => return Err(WriteError::of(&proof_path)(io::Error::other(error)).into()),
     }
     [proof, cnf, list].into_iter().try_for_each(WholeFile::finish)?;
@@ -90,23 +86,16 @@ pub(crate) fn prove(
 }
 
 /// Validated, distinct and ascending.
-fn all_solutions(problem: &Problem, backend: Backend, limit: &Limit) -> Result<Vec<Solution>, ProveError> {
-    let mut boards: Vec<Vec<Square>> = Vec::new();
-    let listener = Mutex::new(|queens| {
-        boards.push(queens);
-        if boards.len() > MOST_SOLUTIONS { Err(Stop(())) } else { Ok(()) }
+fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solution>, ProveError> {
+    let mut solutions = Vec::new();
+    let job = Job::new(problem).goal(Goal::All).limit(limit).on_solution(|solution| {
+        solutions.push(solution);
+        if solutions.len() > MOST_SOLUTIONS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    let (options, monitor) = (Options::default(), Monitor::new(limit.clone()));
-    let outcome =
-        Run::new(problem, &options, backend, &monitor).listening(Goal::All, &listener).execute(&Auto);
-    if outcome.status != Status::Complete {
-        return Err(ProveError::Stopped);
+    match job.run(&Auto).count() {
+        Ok(_) if solutions.len() > MOST_SOLUTIONS => Err(ProveError::TooLarge),
+        Ok(_) => Ok(solutions.into_iter().sorted().dedup().collect()),
+        Err(Error::Stopped(_)) => Err(ProveError::Stopped),
+        Err(error) => Err(ProveError::Disagreement(error.to_string())),
     }
-    if boards.len() > MOST_SOLUTIONS {
-        return Err(ProveError::TooLarge);
-    }
-    let validated = boards.iter().map(|queens| Solution::new(problem, queens));
-    let solutions: Vec<Solution> =
-        validated.try_collect().map_err(|fault| ProveError::Disagreement(fault.to_string()))?;
-    Ok(solutions.into_iter().sorted().dedup().collect())
 }

@@ -1,6 +1,6 @@
 //! Records the steps of a real engine, and puts each into words.
 
-use std::sync::Mutex;
+use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -8,10 +8,7 @@ use serde::Serialize;
 use crate::formats::text::counted;
 use crate::problem::{Col, Direction, Line, Problem, Row, Square};
 use crate::sat::{Lit, Numbering};
-use crate::search::observer::{Counters, Step};
-use crate::search::run::Monitor;
-use crate::search::{Engine, Goal, Options, Run, Status, Stop};
-use crate::vector::Backend;
+use crate::search::{Counters, Engine, Family, Goal, Job, Options, Status, Step};
 
 /// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.
 pub(crate) const MOST_EVENTS: usize = 100_000;
@@ -47,6 +44,8 @@ pub(crate) struct Trace {
     pub(crate) engine: &'static str,
     pub(crate) summary: &'static str,
     #[serde(skip)]
+    pub(crate) family: Family,
+    #[serde(skip)]
     pub(crate) events: Vec<Event>,
     pub(crate) status: Status,
     /// The trace stopped at [`MOST_EVENTS`].
@@ -57,34 +56,24 @@ pub(crate) struct Trace {
     pub(crate) ending: String,
 }
 
-pub(crate) fn record(
-    engine: &dyn Engine,
-    problem: &Problem,
-    goal: Goal,
-    options: &Options,
-    backend: Backend,
-) -> Trace {
+pub(crate) fn record(engine: &dyn Engine, problem: &Problem, goal: Goal, options: &Options) -> Trace {
     let about = engine.about();
     let mut narrator = Narrator { n: problem.n(), standing: Vec::new(), solutions: 0 };
     let (mut events, mut truncated) = (Vec::new(), false);
-    let tracer = Mutex::new(|step: Step| {
+    let options = Options { stats: true, ..options.clone() };
+    let job = Job::new(problem).goal(goal).options(&options).observe(|step| {
         truncated |= events.len() == MOST_EVENTS;
         if truncated {
-            return Err(Stop(()));
+            return ControlFlow::Break(());
         }
         let event = narrator.narrate(step);
         events.push(Event { engine: about.name, depth: narrator.standing.len(), ..event });
-        Ok(())
+        ControlFlow::Continue(())
     });
-    let (options, monitor) = (Options { stats: true, ..options.clone() }, Monitor::default());
-    let listener = Mutex::new(|_| Ok(()));
-    let outcome = Run::new(problem, &options, backend, &monitor)
-        .listening(goal, &listener)
-        .tracing(&tracer)
-        .execute(engine);
+    let outcome = job.run(engine);
 
     let count = narrator.solutions;
-    let ending = match (problem.contradiction(), &outcome.reason) {
+    let ending = match (problem.contradiction(), &outcome.ending.reason) {
         _ if truncated => {
             format!("The trace stops here, at its limit of {MOST_EVENTS} steps; the search would go on.")
         }
@@ -94,9 +83,18 @@ pub(crate) fn record(
         _ if goal == Goal::First => "The search stops at its first solution.".to_owned(),
         _ => format!("The search is over, with {}.", counted(count as usize, "solution")),
     };
-    let (status, counters) =
-        (if truncated { Status::Interrupted } else { outcome.status }, outcome.notes.counters);
-    Trace { engine: about.name, summary: about.summary, events, status, truncated, count, counters, ending }
+    let (status, counters) = (outcome.status(), outcome.counters());
+    Trace {
+        engine: about.name,
+        summary: about.summary,
+        family: about.family,
+        events,
+        status,
+        truncated,
+        count,
+        counters,
+        ending,
+    }
 }
 
 struct Narrator {
@@ -188,7 +186,7 @@ impl Narrator {
                 );
                 Event { from: Some(from), ..on(to, "move", text) }
             }
-            Step::Model(queens) => {
+            Step::Model { queens } => {
                 let literals = numbers(numbering.placing(queens.iter().copied()));
                 let text = format!(
                     "The solver finds a model: queens on {}, variables {}.",
@@ -197,7 +195,7 @@ impl Narrator {
                 );
                 Event { squares: Some(queens), literals: Some(literals), ..event("model", text) }
             }
-            Step::Block(queens) => {
+            Step::Block { queens } => {
                 let literals = numbers(numbering.forbidding(queens.iter().copied()));
                 let in_squares = queens.iter().map(|queen| format!("not {queen}")).join(" or ");
                 let text = format!("Add the blocking clause {in_squares}: {} 0.", literals.iter().join(" "));

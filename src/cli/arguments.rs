@@ -4,15 +4,12 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use itertools::Itertools;
-
 use super::Context;
 use super::exit::Failure;
 use super::output::say;
-use crate::formats::text::quoted;
 use crate::problem::Problem;
 use crate::sat::Encoding;
-use crate::search::{Engine, Goal, Options, refusal};
+use crate::search::{Engine, Family, Goal, Options, refusal};
 
 const MOST_THREADS: usize = 1024;
 
@@ -94,10 +91,7 @@ impl EngineArgs {
 
 impl Context {
     pub(super) fn engine(&self, name: &str) -> Result<Arc<dyn Engine>, Failure> {
-        self.engines.shared(name).cloned().ok_or_else(|| {
-            let names = self.engines.iter().map(|engine| engine.about().name).join(", ");
-            Failure::usage(format!("there is no engine {}; choose from {names}", quoted(name)))
-        })
+        self.engines.shared(name).cloned().map_err(Failure::usage)
     }
 
     /// The engine, if it takes the job.
@@ -112,10 +106,15 @@ impl Context {
         if let (None, Some(reason)) =
             (problem.contradiction(), refusal(engine.as_ref(), problem, goal, options))
         {
-            return Err(Failure::usage(reason));
+            return Err(Failure::usage(crate::engines::auto::with_advice(
+                &format!("{} {reason}", engine.about().name),
+                problem,
+                goal,
+                options,
+            )));
         }
         let about = engine.about();
-        if options.asks_for_sat() && !about.uses_sat && about.name != "auto" {
+        if options.asks_for_sat() && !matches!(about.family, Family::Sat | Family::Chooser) {
             say("note", format!("{} uses no CNF, so the flags of the SAT model do nothing", about.name));
         }
         Ok(engine)

@@ -17,7 +17,7 @@ use crate::analysis::check::{self, LARGEST_N, Reading, Scheme, Verdict};
 use crate::formats::dimacs_reader;
 use crate::formats::text::{Flaw, Source, printable};
 use crate::report::terminal::wrapped;
-use crate::search::Limit;
+use crate::search::{Limit, Status};
 use marking::{Marking, flags_for};
 
 #[derive(clap::Args)]
@@ -57,7 +57,7 @@ impl Args {
         let (limit, status_line) = (listen_for_signals(), StatusLine::new(true));
         let name_width = files.iter().map(|path| name_of(path).chars().count()).max().unwrap_or(0).min(70);
         let mut markings = Vec::new();
-        for path in files.iter().take_while(|_| limit.reached().is_none()) {
+        for path in files.iter().take_while(|_| !limit.is_reached()) {
             status_line.keep_showing(format!("checking {}", name_of(path)));
             let marking = self
                 .mark(path, || limit.clone())
@@ -84,7 +84,7 @@ impl Args {
         }
         let exits = markings.iter().map(exit_code).collect_vec();
         let worst = [Exit::No, Exit::BadInput, Exit::NoAnswer].into_iter().find(|exit| exits.contains(exit));
-        Ok(limit.reached().map(Exit::from).or(worst).unwrap_or(Exit::Answered))
+        Ok(Status::at(&limit).map(Exit::from).or(worst).unwrap_or(Exit::Answered))
     }
 
     fn check_one(&self, path: &Path) -> Result<Exit, Failure> {
@@ -100,7 +100,7 @@ impl Args {
             TextOrJson::Json => print_json(&marking)?,
             TextOrJson::Text => print(&marking.text)?,
         }
-        Ok(limit.reached().map_or(exit_code(&marking), Exit::from))
+        Ok(Status::at(&limit).map_or(exit_code(&marking), Exit::from))
     }
 
     /// `limit` is asked for once the file is read.

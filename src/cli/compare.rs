@@ -22,7 +22,7 @@ use crate::formats::text::printable;
 use crate::formats::whole_file::WholeFile;
 use crate::report::{self, Format};
 use crate::sat::Encoding;
-use crate::search::{Goal, Options};
+use crate::search::{Family, Goal, Options};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -119,7 +119,7 @@ impl Args {
         .run(cases);
         drop(spectator);
 
-        let comparison = Comparison::new(environment, records, limit.reached().is_none());
+        let comparison = Comparison::new(environment, records, !limit.is_reached());
         let Some(path) = self.destination.path() else {
             return print(&report::render(&comparison, format)?).map(|()| exit_code(&comparison));
         };
@@ -154,14 +154,14 @@ impl Args {
                 .engines
                 .iter()
                 .map(|engine| engine.about())
-                .filter(|about| about.goals.contains(&goal) && about.name != "auto");
+                .filter(|about| about.goals.contains(&goal) && about.family != Family::Chooser);
             if is_all(name) { engines.extend(able) } else { engines.push(context.engine(name)?.about()) }
         }
 
         let engines = engines
             .iter()
             .unique_by(|about| about.name)
-            .map(|about| (Runner::Engine(about.name.to_owned()), about.uses_sat));
+            .map(|about| (Runner::Engine(about.name.to_owned()), about.family == Family::Sat));
         let solvers = self
             .solvers
             .iter()

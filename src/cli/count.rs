@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::Context;
 use super::arguments::{EngineArgs, ModelArgs};
 use super::exit::{Exit, Failure};
-use super::output::{TextOrJson, counters_in_words, print, print_json, say};
+use super::output::{TextOrJson, print, print_json, say};
 use super::problems::ProblemArgs;
 use super::supervise::{StatusLine, listen_for_signals, supervise};
 use crate::compare::protocol::Sample;
@@ -21,9 +21,7 @@ use crate::long_run::{Progress, SplitId, count_share};
 use crate::problem::symmetry::Burnside;
 use crate::problem::{Problem, published};
 use crate::report::figures::duration;
-use crate::search::run::{Monitor, lock};
-use crate::search::{Engine, Goal, Options, Outcome, Run, Status};
-use crate::vector::Backend;
+use crate::search::{Engine, Goal, Limit, Monitor, Options, Outcome, Status, lock};
 
 const TIME_BETWEEN_SAVES: Duration = Duration::from_secs(1);
 
@@ -59,8 +57,7 @@ struct Count {
     engine: Arc<dyn Engine>,
     problem: Arc<Problem>,
     options: Options,
-    backend: Backend,
-    monitor: Arc<Monitor>,
+    limit: Limit,
 }
 
 impl Args {
@@ -79,37 +76,33 @@ impl Args {
             say("note", format!("there is no solution: {}", fault.as_given()));
         }
 
-        let monitor = Arc::new(Monitor::new(listen_for_signals().within(self.engine.timeout)));
-        let count = Count {
-            engine,
-            problem: Arc::clone(&problem),
-            options: options.clone(),
-            backend: context.backend,
-            monitor: Arc::clone(&monitor),
-        };
-        let (mut outcome, time, split) = match (checkpoint, self.shard) {
+        let limit = listen_for_signals().within(self.engine.timeout);
+        let count =
+            Count { engine, problem: Arc::clone(&problem), options: options.clone(), limit: limit.clone() };
+        let (mut outcome, split) = match (checkpoint, self.shard) {
             (None, None) => count.whole()?,
             (checkpoint, shard) => count.in_tasks(&subject, shard.unwrap_or(Shard::WHOLE), checkpoint)?,
         };
         let mut classes = None;
-        if self.unique && outcome.status == Status::Complete {
-            classes = Burnside::of(&problem, &|| monitor.limit.reached().is_some());
-            outcome.status =
-                monitor.limit.reached().filter(|_| classes.is_none()).unwrap_or(Status::Complete);
+        if self.unique && outcome.ending.status == Status::Complete {
+            classes = Burnside::of(&problem, &|| limit.is_reached());
+            outcome.ending.status =
+                Status::at(&limit).filter(|_| classes.is_none()).unwrap_or(Status::Complete);
         }
-        if outcome.status != Status::Complete {
+        if outcome.ending.status != Status::Complete {
             return Err(self.unfinished(outcome));
         }
         if let Some(expected) =
-            published::count(&problem).filter(|&expected| self.shard.is_none() && expected != outcome.count)
+            published::count(&problem).filter(|&expected| self.shard.is_none() && expected != outcome.found)
         {
             return Err(Failure::new(
                 Exit::Disagreement,
-                format!("the engine counted {}, but the published count is {expected}", outcome.count),
+                format!("the engine counted {}, but the published count is {expected}", outcome.found),
             ));
         }
 
-        let sample = Sample::of(outcome, time, &options);
+        let time = outcome.time;
+        let sample = Sample::of(outcome, &options);
         let mut record = Record::of_one_run(subject, &self.engine.engine, Goal::Count, &options, sample);
         record.unique = self.unique;
         match self.shard.zip(split) {
@@ -133,7 +126,7 @@ impl Args {
             say(
                 &record.engine,
                 std::iter::once(duration(time.as_secs_f64()))
-                    .chain(record.counters.map(counters_in_words))
+                    .chain(record.counters.map(|counters| counters.to_string()))
                     .join("; "),
             );
         }
@@ -147,23 +140,28 @@ impl Args {
     }
 
     fn unfinished(&self, outcome: Outcome) -> Failure {
-        let how = if outcome.status == Status::Timeout { "time ran out" } else { "interrupted" };
+        let how = if outcome.ending.status == Status::Timeout { "time ran out" } else { "interrupted" };
         let next = match self.checkpoint {
             Some(_) => "The checkpoint is saved; the same command goes on from there",
             None => "With --checkpoint FILE a count can be resumed",
         };
-        let progress = format!("{how}; there are at least {} solutions. {next}.", outcome.count);
-        Failure::new(outcome.status.into(), outcome.reason.unwrap_or(progress))
+        let progress = format!("{how}; there are at least {} solutions. {next}.", outcome.found);
+        Failure::new(outcome.ending.status.into(), outcome.ending.reason.unwrap_or(progress))
     }
 }
 
 impl Count {
-    fn whole(self) -> Result<(Outcome, Duration, Option<SplitId>), Failure> {
-        let Self { engine, problem, options, backend, monitor } = self;
-        let work =
-            move |monitor: &Monitor| Run::new(&problem, &options, backend, monitor).execute(engine.as_ref());
-        let (outcome, time) = supervise(&monitor, StatusLine::new(true), work, || Ok(()))?;
-        Ok((outcome, time, None))
+    fn whole(self) -> Result<(Outcome, Option<SplitId>), Failure> {
+        let Self { engine, problem, options, limit } = self;
+        let work = move |monitor: &Monitor, limit: &Limit| {
+            crate::search::Job::new(&problem)
+                .options(&options)
+                .limit(limit)
+                .supervised(monitor)
+                .run(engine.as_ref())
+        };
+        let outcome = supervise(&limit, StatusLine::new(true), work, || Ok(()))?;
+        Ok((outcome, None))
     }
 
     fn in_tasks(
@@ -171,8 +169,8 @@ impl Count {
         subject: &Subject,
         shard: Shard,
         mut checkpoint: Option<Checkpoint>,
-    ) -> Result<(Outcome, Duration, Option<SplitId>), Failure> {
-        let Self { engine, problem, options, backend, monitor } = self;
+    ) -> Result<(Outcome, Option<SplitId>), Failure> {
+        let Self { engine, problem, options, limit } = self;
         let started = Instant::now();
         let split = crate::long_run::split(engine.as_ref(), &problem, &options).ok_or_else(|| {
             let able = "use auto, halves, simd, sat-cubes or first-fail, and no --break-symmetry";
@@ -204,12 +202,12 @@ impl Count {
         };
         save()?;
         let shared = Arc::clone(&progress);
-        let work = move |monitor: &Monitor| {
-            let run = Run::new(&problem, &options, backend, monitor);
-            run.execute_as(engine.as_ref(), || count_share(split.as_ref(), share, &shared, &run))
+        let work = move |monitor: &Monitor, limit: &Limit| {
+            let job = crate::search::Job::new(&problem).options(&options).limit(limit).supervised(monitor);
+            job.run_as(engine.as_ref(), |run| count_share(split.as_ref(), share, &shared, run))
         };
         let mut last_save = Instant::now();
-        let (outcome, _) = supervise(&monitor, StatusLine::new(true), work, || {
+        let outcome = supervise(&limit, StatusLine::new(true), work, || {
             if last_save.elapsed() < TIME_BETWEEN_SAVES {
                 return Ok(());
             }
@@ -217,6 +215,6 @@ impl Count {
             save()
         })?;
         save()?;
-        Ok((outcome, time_so_far(), Some(job.split)))
+        Ok((Outcome { time: time_so_far(), ..outcome }, Some(job.split)))
     }
 }

@@ -10,7 +10,7 @@ use crate::report::figures::grouped;
 use crate::report::table::Table;
 use crate::report::terminal::lay_out;
 use crate::sat::Encoding;
-use crate::search::About;
+use crate::search::{About, Family};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -35,7 +35,7 @@ impl Args {
                     "most_open_rows": about.most_open_rows,
                     "plain_boards_only": about.plain_only,
                     "uses": about.techniques,
-                    "sat": about.uses_sat,
+                    "sat": about.family == Family::Sat,
                     "traces": about.traces,
                     "shards": about.splitter.is_some(),
                 })

@@ -79,7 +79,7 @@ impl Args {
             TextOrJson::Text => print(&text)?,
         }
         Ok(match explanation {
-            _ if limit.reached() == Some(Status::Interrupted) => Exit::Interrupted,
+            _ if Status::at(&limit) == Some(Status::Interrupted) => Exit::Interrupted,
             Explanation::Unknown => Exit::NoAnswer,
             _ => Exit::Answered,
         })

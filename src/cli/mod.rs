@@ -27,7 +27,7 @@ use clap::{Parser, Subcommand};
 
 use crate::compare::protocol::WORKER_COMMAND;
 use crate::compare::worker;
-use crate::search::Engines;
+use crate::engines::Engines;
 use crate::vector::Backend;
 use exit::{Exit, Failure};
 
@@ -94,7 +94,7 @@ struct Context {
 /// again for each of its rows, and those processes must get here with the same engines.
 pub fn run_cli(engines: Engines) -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_COMMAND) {
-        let served = Backend::chosen().is_ok_and(|backend| worker::serve(&engines, backend).is_ok());
+        let served = worker::serve(&engines).is_ok();
         return if served { Exit::Answered } else { Exit::BadInput }.into();
     }
     let command = match Cli::try_parse() {
@@ -121,7 +121,7 @@ fn run(command: Command, context: &Context) -> Result<Exit, Failure> {
         Command::Decode(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Verify(args) => args.run(),
-        Command::Prove(args) => args.run(context),
+        Command::Prove(args) => args.run(),
         Command::Explain(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Trace(args) => args.run(context),

@@ -10,7 +10,6 @@ use super::exit::{Exit, Failure};
 use super::supervise::listen_for_signals;
 use crate::compare::SCHEMA;
 use crate::formats::whole_file::{WholeFile, WriteError};
-use crate::search::observer::Counters;
 
 /// For commands that answer in words or in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -64,18 +63,11 @@ pub(super) fn stream(
     let limit = listen_for_signals();
     match buffered(&mut limit.guard(&mut file)) {
         Ok(()) => Ok(file.finish()?),
-        Err(_) if limit.reached().is_some() => {
+        Err(_) if limit.is_reached() => {
             Err(Failure::new(Exit::Interrupted, "interrupted; nothing was written"))
         }
         Err(error) => Err(WriteError::of(path)(error).into()),
     }
-}
-
-/// "113 placements, 105 backtracks, ...".
-pub(super) fn counters_in_words(counters: Counters) -> String {
-    let words: Vec<String> =
-        counters.named().iter().filter_map(|(name, value)| Some(format!("{} {name}", (*value)?))).collect();
-    if words.is_empty() { "no counters".to_owned() } else { words.join(", ") }
 }
 
 /// The text as a sentence: a capital first, and a full stop.

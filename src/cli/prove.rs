@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::Context;
 use super::arguments;
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json};
@@ -15,7 +14,7 @@ use crate::analysis::prove::{FILES, ProveError, prove};
 use crate::formats::text::printable;
 use crate::report::figures::counted;
 use crate::sat::Encoding;
-use crate::search::Options;
+use crate::search::{Options, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -39,7 +38,7 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, context: &Context) -> Result<Exit, Failure> {
+    pub(super) fn run(self) -> Result<Exit, Failure> {
         let (problem, subject) = self.problem.load()?;
         let (limit, options) = (
             listen_for_signals().within(self.timeout),
@@ -47,16 +46,11 @@ impl Args {
         );
         let status_line = StatusLine::new(true);
         status_line.keep_showing("proving that there is no other solution".to_owned());
-        let count =
-            prove(&problem, &options, context.backend, &self.output, &limit).map_err(
-                |error| match error {
-                    ProveError::Stopped => {
-                        Failure::new(limit.reached().map_or(Exit::NoAnswer, Exit::from), error)
-                    }
-                    ProveError::Disagreement(_) => Failure::new(Exit::Disagreement, error),
-                    ProveError::TooLarge | ProveError::Write(_) => Failure::usage(error),
-                },
-            )?;
+        let count = prove(&problem, &options, &self.output, &limit).map_err(|error| match error {
+            ProveError::Stopped => Failure::new(Status::at(&limit).map_or(Exit::NoAnswer, Exit::from), error),
+            ProveError::Disagreement(_) => Failure::new(Exit::Disagreement, error),
+            ProveError::TooLarge | ProveError::Write(_) => Failure::usage(error),
+        })?;
         drop(status_line);
 
         let paths = FILES.map(|name| self.output.join(name).display().to_string());

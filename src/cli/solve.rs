@@ -13,8 +13,7 @@ use super::problems::ProblemArgs;
 use super::supervise::{StatusLine, listen_for_signals, supervise};
 use crate::compare::Record;
 use crate::compare::protocol::Sample;
-use crate::search::run::{Monitor, lock};
-use crate::search::{Goal, Run, Status};
+use crate::search::{Goal, Job, Limit, Monitor, Status, lock};
 use printer::{Format, Printer};
 
 #[derive(clap::Args)]
@@ -60,28 +59,25 @@ impl Args {
         let problem = Arc::new(problem);
         let printer =
             Arc::new(Mutex::new(Printer::new(Arc::clone(&problem), self.format, most, self.unique)?));
-        let monitor = Arc::new(Monitor::new(listen_for_signals().within(self.engine.timeout)));
+        let limit = listen_for_signals().within(self.engine.timeout);
         let work = {
-            let (printer, options, backend) = (Arc::clone(&printer), options.clone(), context.backend);
-            move |monitor: &Monitor| {
-                let listener = Mutex::new(|queens: Vec<_>| lock(&printer).show(&queens));
-                Run::new(&problem, &options, backend, monitor)
-                    .listening(goal, &listener)
-                    .execute(engine.as_ref())
+            let (printer, options) = (Arc::clone(&printer), options.clone());
+            move |monitor: &Monitor, limit: &Limit| {
+                let job = Job::new(&problem).goal(goal).options(&options).limit(limit).supervised(monitor);
+                job.on_solution(|solution| match lock(&printer).show(&Vec::from_iter(solution.queens())) {
+                    Ok(()) => std::ops::ControlFlow::Continue(()),
+                    Err(_) => std::ops::ControlFlow::Break(()),
+                })
+                .run(engine.as_ref())
             }
         };
         // A stream of boards on the terminal is progress enough.
         let status_line = StatusLine::new(goal == Goal::First || !std::io::stdout().is_terminal());
         let flush = || printer.try_lock().map_or(Ok(()), |mut printer| printer.flush());
-        let (outcome, time) = supervise(&monitor, status_line, work, flush)?;
+        let outcome = supervise(&limit, status_line, work, flush)?;
 
-        let mut record = Record::of_one_run(
-            subject,
-            &self.engine.engine,
-            goal,
-            &options,
-            Sample::of(outcome, time, &options),
-        );
+        let mut record =
+            Record::of_one_run(subject, &self.engine.engine, goal, &options, Sample::of(outcome, &options));
         lock(&printer).finish(&mut record)?;
         let shown = record.count.unwrap_or_default();
         let so_far = if shown == 0 {
@@ -91,6 +87,9 @@ impl Args {
         };
         match (record.status, record.reason) {
             (Status::Complete, _) => Ok(if shown == 0 { Exit::No } else { Exit::Answered }),
+            (_, Some(reason)) if record.wrong_answer => {
+                Err(Failure::new(Exit::Disagreement, format!("{}: {reason}", record.engine)))
+            }
             (status, Some(reason)) => {
                 Err(Failure::new(status.into(), format!("{}: {reason}", record.engine)))
             }

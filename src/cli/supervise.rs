@@ -2,7 +2,6 @@
 
 use std::io::IsTerminal;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,8 +11,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::exit::Failure;
 use crate::report::figures::grouped;
-use crate::search::run::{Monitor, STACK_BYTES};
-use crate::search::{Limit, Outcome};
+use crate::search::threads::STACK_BYTES;
+use crate::search::{Limit, Monitor, Outcome, Status};
 
 const TICK: Duration = Duration::from_millis(50);
 /// Work that is over sooner shows no progress at all.
@@ -82,35 +81,37 @@ impl Drop for StatusLine {
 /// If the limit is reached and the work does not end, as inside a call of varisat, it is left behind
 /// for the end of the process, and the outcome is read from the monitor.
 pub(super) fn supervise(
-    monitor: &Arc<Monitor>,
+    limit: &Limit,
     status_line: StatusLine,
-    work: impl FnOnce(&Monitor) -> Outcome + Send + 'static,
+    work: impl FnOnce(&Monitor, &Limit) -> Outcome + Send + 'static,
     mut tick: impl FnMut() -> Result<(), Failure>,
-) -> Result<(Outcome, Duration), Failure> {
+) -> Result<Outcome, Failure> {
     let (sender, receiver) = mpsc::channel();
-    let (started, watched) = (Instant::now(), Arc::clone(monitor));
+    let monitor = Arc::<Monitor>::default();
+    let (started, watched, own_limit) = (Instant::now(), Arc::clone(&monitor), limit.clone());
     let worker = thread::Builder::new()
         .stack_size(STACK_BYTES)
-        .spawn(move || sender.send((work(&watched), started.elapsed())).is_ok());
+        .spawn(move || sender.send(work(&watched, &own_limit)).is_ok());
     worker.map_err(|error| Failure::usage(format!("cannot start a thread: {error}")))?;
     loop {
-        let overdue = monitor.limit.reached();
+        let overdue = Status::at(limit);
         match (receiver.recv_timeout(TICK), overdue) {
             (Ok(ended), _) => return Ok(ended),
             (Err(RecvTimeoutError::Disconnected), _) => return Err(Failure::usage("the engine crashed")),
-            (Err(_), Some(status)) => return Ok((monitor.outcome(status, None), started.elapsed())),
+            (Err(_), Some(status)) => return Ok(monitor.outcome(status.into(), started.elapsed())),
             (Err(_), None) => tick()?,
         }
-        status_line.show(|| progress(monitor, started.elapsed()));
+        status_line.show(|| progress(&monitor, started.elapsed()));
     }
 }
 
 /// Tasks are done in an order that samples them evenly, so the pace so far is a fair guide.
 fn progress(monitor: &Monitor, elapsed: Duration) -> String {
     const ENOUGH_FOR_AN_ESTIMATE: u64 = 20;
-    let engine = monitor.notes().engine.map_or("starting", |about| about.name);
-    let found = grouped(monitor.found.load(Relaxed));
-    let (done, to_do) = (monitor.tasks_done.load(Relaxed), monitor.tasks_to_do.load(Relaxed));
+    let so_far = monitor.outcome(Status::Interrupted.into(), elapsed);
+    let engine = so_far.engine().unwrap_or("starting");
+    let found = grouped(so_far.lower_bound());
+    let (done, to_do) = monitor.tasks();
     let left =
         Duration::try_from_secs_f64(elapsed.as_secs_f64() * to_do.saturating_sub(done) as f64 / done as f64);
     let tasks = match left {

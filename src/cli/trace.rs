@@ -9,11 +9,11 @@ use serde::Serialize;
 use super::Context;
 use super::arguments::ModelArgs;
 use super::exit::{Exit, Failure};
-use super::output::{counters_in_words, json, say, stream};
+use super::output::{json, say, stream};
 use super::problems::ProblemArgs;
 use crate::analysis::trace::{self, Event, LARGEST_N, MOST_EVENTS, Trace};
 use crate::report::pages;
-use crate::search::{Goal, Options, Status};
+use crate::search::{Family, Goal, Options, Status};
 
 const MOST_ENGINES: usize = 6;
 
@@ -94,7 +94,7 @@ impl Args {
                 )));
             }
             let engine = context.engine_for(name, &problem, goal, &options)?;
-            traces.push(trace::record(engine.as_ref(), &problem, goal, &options, context.backend));
+            traces.push(trace::record(engine.as_ref(), &problem, goal, &options));
         }
 
         let truncated = traces.iter().any(|trace| trace.truncated);
@@ -141,14 +141,14 @@ impl Args {
 /// Steps are indented by the number of queens on the board, so that the text shows the tree.
 fn as_text(trace: &Trace) -> String {
     let mut text = format!("{}: {}\n", trace.engine, trace.summary);
-    let is_tree = trace.engine != "min-conflicts";
+    let is_tree = trace.family != Family::Local;
     for (number, event) in (1..).zip(&trace.events) {
         let depth = if is_tree { event.depth.saturating_sub(usize::from(event.kind == "place")) } else { 0 };
         let _ = writeln!(text, "{number:>6}  {}{}", "  ".repeat(depth), event.text);
     }
     let _ = writeln!(text, "{}", trace.ending);
     if trace.counters.placements.is_some() {
-        let _ = writeln!(text, "In all: {}.", counters_in_words(trace.counters));
+        let _ = writeln!(text, "In all: {}.", trace.counters);
     }
     text
 }

@@ -25,8 +25,7 @@ use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution, Square};
 use crate::sat::Formula;
 use crate::sat::{Clauses, Numbering, Sink};
-use crate::search::run::lock;
-use crate::search::{Goal, Limit, Options, Status, Techniques};
+use crate::search::{Goal, Limit, Options, Status, Techniques, lock};
 
 /// Held while a solver is being started.
 pub(super) static STARTING: Mutex<()> = Mutex::new(());
@@ -205,7 +204,7 @@ impl Attempt<'_> {
         })?;
         let complainer = thread::Builder::new().spawn(|| first_line(stderr))?;
         let mut status = child.try_wait()?;
-        while status.is_none() && self.limit.reached().is_none() {
+        while status.is_none() && !self.limit.is_reached() {
             // Looking this often makes the time wrong by half a percent at most.
             thread::sleep((started.elapsed() / 200).min(Duration::from_millis(10)));
             status = child.try_wait()?;

@@ -102,7 +102,7 @@ impl Session for Process {
             match self.replies.recv_timeout(POLL) {
                 Ok(sample) => return sample,
                 Err(RecvTimeoutError::Disconnected) => return self.crash(),
-                Err(_) if self.limit.reached().is_some() => {
+                Err(_) if self.limit.is_reached() => {
                     return Sample::without_answer(Status::Interrupted, None);
                 }
                 Err(_) if started.elapsed() > self.patience => {

@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::SolverCommand;
 use crate::problem::Parts;
 use crate::sat::Size;
-use crate::search::observer::Counters;
-use crate::search::{Goal, Options, Outcome, Status, Techniques};
+use crate::search::{Counters, Ending, Family, Goal, Options, Outcome, Status, Techniques};
 
 /// The hidden command that makes the program a worker.
 pub(crate) const WORKER_COMMAND: &str = "__worker";
@@ -135,13 +134,13 @@ impl Sample {
         Self { status: Status::Failed, reason: Some(reason), count: None, wrong_answer: true, ..self }
     }
 
-    pub(crate) fn of(outcome: Outcome, time: Duration, options: &Options) -> Self {
-        let Outcome { status, reason, count, notes } = outcome;
+    pub(crate) fn of(outcome: Outcome, options: &Options) -> Self {
+        let Outcome { ending: Ending { status, reason, is_wrong }, found: count, time, notes, .. } = outcome;
         let setup = notes.engine.map(|about| {
             let threads = if about.techniques.threads { options.threads.get() } else { 1 };
             Setup {
                 engine: about.name.to_owned(),
-                encoding: about.uses_sat.then(|| options.choices().encoding.name().to_owned()),
+                encoding: (about.family == Family::Sat).then(|| options.choices().encoding.name().to_owned()),
                 threads,
                 uses: Techniques { threads: threads > 1, ..about.techniques },
                 method: None,
@@ -154,6 +153,7 @@ impl Sample {
             formula: notes.formula,
             counters: options.stats.then_some(notes.counters),
             setup,
+            wrong_answer: is_wrong,
             ..Self::without_answer(status, reason)
         }
     }

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::long_run::shard::Stamp;
 use crate::problem::Square;
-use crate::search::observer::Counters;
-use crate::search::{Goal, Options, Status, Techniques};
+use crate::search::{Counters, Goal, Options, Status, Techniques};
 
 use super::protocol::Sample;
 

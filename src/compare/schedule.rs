@@ -70,7 +70,7 @@ impl Sweep<'_> {
         let mut records = Vec::new();
         // For a range and a contender: the size at which it ran out of time.
         let mut timed_out: HashMap<(usize, usize), usize> = HashMap::new();
-        for case in cases.into_iter().take_while(|_| self.limit.reached().is_none()) {
+        for case in cases.into_iter().take_while(|_| !self.limit.is_reached()) {
             let problem = match &case.problem {
                 Ok(problem) => problem,
                 Err(reason) => {
@@ -144,7 +144,7 @@ impl Sweep<'_> {
         // Counting steps costs time, so only the warm-up does it.
         let request = Request { stats: self.plan.stats && is_warm_up };
         let mut sample = match &mut row.session {
-            Some(session) if self.limit.reached().is_none() => session.sample(request),
+            Some(session) if !self.limit.is_reached() => session.sample(request),
             _ => Sample::without_answer(Status::Interrupted, None),
         };
         if sample.status == Status::Interrupted && !row.samples.is_empty() {

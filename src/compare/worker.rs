@@ -12,10 +12,10 @@ use std::time::{Duration, Instant};
 
 use super::protocol::{Job, REPLY_MARK, Request, Runner, Sample};
 use super::{external, system};
-use crate::problem::{Problem, Solution, Square};
-use crate::search::run::{Monitor, STACK_BYTES, lock};
-use crate::search::{Engine, Engines, Goal, Limit, Options, Run, Status};
-use crate::vector::Backend;
+use crate::engines::Engines;
+use crate::problem::Problem;
+use crate::search::threads::STACK_BYTES;
+use crate::search::{Engine, Limit, Monitor, Options, Status, lock};
 
 /// A shorter run is repeated until this much time has passed, and the mean is one sample.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(4);
@@ -29,7 +29,7 @@ enum Event {
 }
 
 /// Serves one job from standard input, until that closes or a run does not complete.
-pub(crate) fn serve(engines: &Engines, backend: Backend) -> io::Result<()> {
+pub(crate) fn serve(engines: &Engines) -> io::Result<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
     let job: Job = serde_json::from_str(&line)?;
@@ -47,7 +47,6 @@ pub(crate) fn serve(engines: &Engines, backend: Backend) -> io::Result<()> {
         job,
         problem,
         engines: engines.clone(),
-        backend,
         session: Limit::default(),
         current: Mutex::default(),
     });
@@ -60,7 +59,7 @@ pub(crate) fn serve(engines: &Engines, backend: Backend) -> io::Result<()> {
     })?;
 
     let served = bench.answer_requests(&inbox, &orders);
-    bench.session.interrupt();
+    bench.session.cancel();
     // Holding the lock keeps the other thread from starting one more solver.
     std::mem::forget(lock(&external::STARTING));
     system::end_children();
@@ -71,7 +70,6 @@ struct Bench {
     job: Job,
     problem: Problem,
     engines: Engines,
-    backend: Backend,
     session: Limit,
     /// The monitor of the run under way.
     current: Mutex<Arc<Monitor>>,
@@ -91,8 +89,8 @@ impl Bench {
             let mut sample = match inbox.recv_timeout(patience) {
                 Ok(Event::Measured(sample)) => *sample,
                 Err(RecvTimeoutError::Timeout) => {
-                    let outcome = lock(&self.current).outcome(Status::Timeout, None);
-                    Sample::of(outcome, self.job.timeout, &self.job.options(false))
+                    let outcome = lock(&self.current).outcome(Status::Timeout.into(), self.job.timeout);
+                    Sample::of(outcome, &self.job.options(false))
                 }
                 _ => break,
             };
@@ -147,28 +145,16 @@ impl Bench {
     }
 
     fn run_once(&self, engine: &dyn Engine, options: &Options) -> Sample {
-        let monitor = Arc::new(Monitor::new(self.session.within(Some(self.job.timeout))));
+        let (monitor, limit) = (Arc::default(), self.session.within(self.job.timeout));
         *lock(&self.current) = Arc::clone(&monitor);
-        let mut board: Option<Vec<Square>> = None;
-        let listener = Mutex::new(|queens| {
-            board = Some(queens);
-            Ok(())
-        });
-        let mut run = Run::new(&self.problem, options, self.backend, &monitor);
-        if self.job.goal == Goal::First {
-            run = run.listening(Goal::First, &listener);
+        let job = crate::search::Job::new(&self.problem).goal(self.job.goal).options(options).limit(&limit);
+        let mut sample = Sample::of(job.supervised(&monitor).run(engine), options);
+        if sample.status == Status::Unsupported {
+            let advised = |reason: String| {
+                crate::engines::auto::with_advice(&reason, &self.problem, self.job.goal, options)
+            };
+            sample.reason = sample.reason.map(advised);
         }
-
-        let started = Instant::now();
-        let outcome = run.execute(engine);
-        let sample = Sample::of(outcome, started.elapsed(), options);
-
-        match board.map(|queens| Solution::new(&self.problem, &queens)) {
-            Some(Err(fault)) => sample.discredited(format!("it returned an invalid board: {fault}")),
-            None if self.job.goal == Goal::First && sample.count > Some(0) => {
-                sample.discredited("it counted a solution but showed none".to_owned())
-            }
-            _ => sample,
-        }
+        sample
     }
 }

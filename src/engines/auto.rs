@@ -8,7 +8,7 @@ use super::tuned::FirstFail;
 use super::tuned::Halves;
 use super::tuned::Simd;
 use crate::problem::{OpenBoard, Problem};
-use crate::search::{About, Engine, Goal, Options, Run, Stop, own_refusal};
+use crate::search::{About, Engine, Family, Goal, Options, Run, Stop, delegate, refusal};
 
 pub(crate) struct Auto;
 
@@ -30,6 +30,7 @@ impl Engine for Auto {
         };
         About {
             splitter: Some(splitter),
+            family: Family::Chooser,
             ..About::new("auto", "The best engine for the problem and the goal.")
         }
     }
@@ -37,19 +38,19 @@ impl Engine for Auto {
     fn declines(&self, problem: &Problem, goal: Goal, options: &Options) -> Option<String> {
         // Every smaller board has an engine, and planning twice would add to its time.
         (problem.open_rows() > NARROW && plan(problem, goal, options).is_empty())
-            .then(|| own_refusal(&FirstFail, problem, goal, options))?
+            .then(|| refusal(&FirstFail, problem, goal, options))?
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        let plan = plan(problem, run.goal, run.options);
-        for (position, engine) in plan.iter().enumerate() {
-            run.monitor.notes().engine = Some(engine.about());
-            let flow = engine.search(problem, run);
-            if position + 1 == plan.len() || !run.take_back_giving_up() {
-                return flow;
-            }
-        }
-        Err(run.fail("no engine takes this problem"))
+        delegate(&plan(problem, run.goal(), run.options()), problem, run)
+    }
+}
+
+/// An engine's reason to decline, and which engine would take the job.
+pub(crate) fn with_advice(reason: &str, problem: &Problem, goal: Goal, options: &Options) -> String {
+    match native_plan(problem, goal, options).first() {
+        Some(other) => format!("{reason}; {} can do it", other.about().name),
+        None => format!("{reason}; no engine can {} on a board this large", goal.verb()),
     }
 }
 
@@ -57,14 +58,14 @@ impl Engine for Auto {
 fn plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
     let by_cubes = goal == Goal::Count && !options.break_symmetry;
     let sat: &[&'static dyn Engine] = if by_cubes { &[&SatCubes, &Sat] } else { &[&Sat] };
-    let accepts = |engine: &&dyn Engine| own_refusal(*engine, problem, goal, options).is_none();
+    let accepts = |engine: &&dyn Engine| refusal(*engine, problem, goal, options).is_none();
     match options.asks_for_sat().then(|| sat.iter().copied().find(accepts)).flatten() {
         Some(engine) => vec![engine],
         None => native_plan(problem, goal, options),
     }
 }
 
-pub(super) fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
+fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
     let (n, plain, narrow) = (problem.n(), problem.is_plain(), problem.open_rows() <= NARROW);
     let is_dense = |share: f64| plain || OpenBoard::new(problem).density() >= share;
     let mut engines: Vec<&'static dyn Engine> = match goal {
@@ -83,6 +84,6 @@ pub(super) fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> V
         Goal::First if problem.open_rows() > 32 && is_dense(0.3) => vec![&MinConflicts::BRIEF, &FirstFail],
         Goal::First => vec![&FirstFail],
     };
-    engines.retain(|engine| own_refusal(*engine, problem, goal, options).is_none());
+    engines.retain(|engine| refusal(*engine, problem, goal, options).is_none());
     engines
 }

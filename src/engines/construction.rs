@@ -6,14 +6,14 @@
 //! which traces such patterns back to Pauls, 1874.
 
 use crate::problem::{Problem, Square};
-use crate::search::{About, Engine, Goal, Options, Run, Stop};
+use crate::search::{About, Engine, Family, Goal, Options, Run, Stop};
 
 pub(super) struct Construction;
 
 impl Engine for Construction {
     fn about(&self) -> About {
         let about = About::new("construction", "Writes down one solution by a formula, with no search.");
-        About { goals: &[Goal::First], ..about.plain_boards_only() }
+        About { goals: &[Goal::First], family: Family::Tuned, ..about.plain_boards_only() }
     }
 
     fn declines(&self, problem: &Problem, _: Goal, _: &Options) -> Option<String> {

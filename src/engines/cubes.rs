@@ -3,13 +3,15 @@
 //! Symmetry comes in through the ring, the outermost rows and columns. A symmetry maps the ring to
 //! itself, so the queens on it can be fixed first, and of each class of such placements only the
 //! least needs solving: the others have the images of its solutions.
+//! Sources: the word is from Heule, Kullmann, Wieringa and Biere, "Cube and Conquer", 2011; the ring
+//! from Preußer and Engelhardt, "Putting Queens in Carry Chains, No. 27", 2017.
 
 use sha2::{Digest, Sha256};
 
 use crate::problem::symmetry::{Group, Symmetry};
 use crate::problem::{Line, OpenBoard, Square};
-use crate::search::run::{Flow, Run};
-use crate::search::split::share_out;
+use crate::search::threads::share_out;
+use crate::search::{Flow, Run};
 
 /// Cubes are cut further until there are this many, so that threads and shards share evenly...
 const ENOUGH_CUBES: usize = 2_000;
@@ -31,8 +33,7 @@ impl Cube {
     }
 
     /// Reports every solution that this cube, completed by `rest`, stands for.
-    pub(super) fn report(&self, rest: &[Square], run: &Run<'_>) -> Flow {
-        let n = run.problem.n();
+    pub(super) fn report(&self, rest: &[Square], n: usize, run: &Run<'_>) -> Flow {
         let queens = || self.queens.iter().chain(rest);
         self.images.iter().try_for_each(|symmetry| run.found(queens().map(|&queen| symmetry.apply(queen, n))))
     }

@@ -1,7 +1,8 @@
 //! One suite for every engine in the list, on every back end that the CPU has.
 
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -10,12 +11,10 @@ use proptest::prelude::*;
 use super::*;
 use crate::long_run::shard::Shard;
 use crate::long_run::{self, Progress};
-use crate::problem::symmetry::{Burnside, Group};
-use crate::problem::{Solution, Square, published};
+use crate::problem::symmetry::Group;
+use crate::problem::{Problem, Solution, Square, published};
 use crate::sat::Encoding;
-use crate::search::observer::Counters;
-use crate::search::run::Monitor;
-use crate::search::*;
+use crate::search::{Counters, Engine, Error, Family, Goal, Job, Limit, Options, Outcome, Status, refusal};
 use crate::testing::{naive_solutions, planted_completion, proptest_config, random_problem};
 use crate::vector::Backend;
 
@@ -27,17 +26,11 @@ fn run(
     backend: Backend,
 ) -> (Outcome, Vec<Vec<Square>>) {
     let mut boards = Vec::new();
-    let listener = Mutex::new(|queens| {
-        boards.push(queens);
-        Ok(())
+    let job = Job::new(problem).goal(goal).options(options).backend(backend).on_solution(|solution| {
+        boards.push(solution.queens().collect());
+        ControlFlow::Continue(())
     });
-    let monitor = Monitor::default();
-    let run = Run::new(problem, options, backend, &monitor);
-    let outcome = if goal == Goal::Count {
-        run.execute(engine)
-    } else {
-        run.listening(goal, &listener).execute(engine)
-    };
+    let outcome = job.run(engine);
     (outcome, boards)
 }
 
@@ -63,15 +56,16 @@ fn assert_finds(engine: &dyn Engine, problem: &Problem, options: &Options, expec
         [Goal::Count, Goal::First, Goal::All].into_iter().cartesian_product(backends_of(engine))
     {
         // Local search takes its time to give up; a test below has it do so once.
-        if refusal(engine, problem, goal, options).is_some() || name == "min-conflicts" && expected.is_empty()
+        if refusal(engine, problem, goal, options).is_some()
+            || engine.about().family == Family::Local && expected.is_empty()
         {
             continue;
         }
         let (outcome, boards) = run(engine, problem, goal, options, backend);
         let context = format!("{name}, {goal:?}, {backend:?}, {options:?}, {problem:?}");
-        assert_eq!(outcome.status, Status::Complete, "{context}");
+        assert_eq!(outcome.status(), Status::Complete, "{context}");
         match goal {
-            Goal::Count => assert_eq!(outcome.count, expected.len() as u64, "{context}"),
+            Goal::Count => assert_eq!(outcome.found, expected.len() as u64, "{context}"),
             Goal::First => assert!(
                 boards.len() == expected.len().min(1) && boards.iter().all(|board| expected.contains(board)),
                 "{context}"
@@ -93,7 +87,7 @@ fn counts_equal_the_published_ones() {
             let problem = Problem::plain(n);
             let (outcome, _) = run(engine, &problem, Goal::Count, &with_threads(1 + n % 2), backend);
             assert_eq!(
-                (outcome.status, Some(outcome.count)),
+                (outcome.status(), Some(outcome.found)),
                 (Status::Complete, published::count(&problem)),
                 "{}, n = {n}",
                 engine.about().name
@@ -123,7 +117,14 @@ proptest! {
 
         let group = Group::of(&problem);
         let classes = expected.iter().map(|board| group.class_of(board)).unique().count() as u64;
-        prop_assert_eq!(Burnside::of(&problem, &|| false).unwrap().classes(expected.len() as u64), classes);
+        prop_assert_eq!(Job::new(&problem).up_to_symmetry().run(&auto::Auto).count(), Ok(classes));
+        let mut sizes = Vec::new();
+        let job = Job::new(&problem).goal(Goal::All).up_to_symmetry().on_solution(|least| {
+            sizes.push(least.class_size(&problem));
+            ControlFlow::Continue(())
+        });
+        prop_assert_eq!(job.run(&auto::Auto).count(), Ok(classes));
+        prop_assert_eq!(sizes.iter().sum::<usize>(), expected.len());
     }
 
     #[test]
@@ -143,14 +144,15 @@ proptest! {
     fn shards_add_up_to_the_whole(seed: u64, of in prop_oneof![1..20_u32, 3000..3100_u32], threads in 1..3_usize) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let problem = if rng.u8(..4) == 0 { Problem::plain(rng.usize(1..=11)) } else { random_problem(&mut rng, 11) };
-        let (options, backend) = (with_threads(if of < 20 { threads } else { 1 }), Backend::chosen().unwrap());
+        let options = with_threads(if of < 20 { threads } else { 1 });
         let whole = count(engine("bitmask").as_ref(), &problem, &options).unwrap();
         for engine in Engines::default().iter().filter(|engine| refusal(*engine, &problem, Goal::Count, &options).is_none()) {
             let Some(split) = long_run::split(engine, &problem, &options) else { continue };
             let shard = |index| {
                 let share = Shard { index, of }.share_of(split.tasks());
-                let (progress, monitor) = (Mutex::new(Progress::starting_at(share.start)), Monitor::default());
-                long_run::count_share(split.as_ref(), share, &progress, &Run::new(&problem, &options, backend, &monitor)).unwrap();
+                let progress = Mutex::new(Progress::starting_at(share.start));
+                let job = Job::new(&problem).options(&options);
+                job.run_as(engine, |run| long_run::count_share(split.as_ref(), share, &progress, run)).count().unwrap();
                 progress.into_inner().unwrap().count
             };
             prop_assert_eq!((1..=of).map(shard).sum::<u64>(), whole, "{}", engine.about().name);
@@ -188,9 +190,7 @@ fn sparse_boards_of_every_mask_width_agree_with_dancing_links() {
     for (n, open_rows) in [(60, 24), (400, 36), (900, 50), (6_000, 66), (60_000, 130)] {
         // Blocks thin the board out until it has only a few solutions.
         let completion = planted_completion(n, open_rows, 1);
-        let Answer::Yes(solution) =
-            find_one(&auto::Auto, &completion, &Options::default(), &Limit::default())
-        else {
+        let Answer::Yes(solution) = find_one(&completion, &Options::default(), &Limit::default()) else {
             panic!("n = {n}")
         };
         let mut rng = fastrand::Rng::with_seed(2);
@@ -208,7 +208,7 @@ fn sparse_boards_of_every_mask_width_agree_with_dancing_links() {
             assert_eq!(
                 run(engine("first-fail").as_ref(), &problem, Goal::Count, &with_threads(threads), backend)
                     .0
-                    .count,
+                    .found,
                 expected,
                 "n = {n}"
             );
@@ -275,7 +275,7 @@ fn a_huge_board_with_ten_open_rows_is_a_ten_row_problem() {
     ] {
         let (outcome, _) =
             run(engine(name).as_ref(), &problem, Goal::Count, &Options::default(), Backend::available()[0]);
-        assert_eq!((outcome.status, outcome.count), (Status::Complete, expected), "{name}");
+        assert_eq!((outcome.status(), outcome.found), (Status::Complete, expected), "{name}");
         assert!(outcome.notes.formula.is_none_or(|(variables, _)| variables <= 100), "{name}");
     }
 }
@@ -283,7 +283,7 @@ fn a_huge_board_with_ten_open_rows_is_a_ten_row_problem() {
 #[test]
 fn auto_solves_every_size() {
     for n in (1..=400).chain([99_998, 99_999, 100_000]) {
-        let answer = find_one(&auto::Auto, &Problem::plain(n), &Options::default(), &Limit::default());
+        let answer = find_one(&Problem::plain(n), &Options::default(), &Limit::default());
         assert!(
             if n == 2 || n == 3 { answer == Answer::No } else { matches!(answer, Answer::Yes(_)) },
             "n = {n}"
@@ -309,7 +309,7 @@ fn large_constrained_boards_are_solved_or_refuted() {
         assert!(Solution::new(&problem, &boards[0]).is_ok(), "{name}, n = {n}: {outcome:?}");
     }
     let walled = Problem::plain(200).with_blocks((0..200).map(|row| Square::at(row, 7))).unwrap();
-    assert_eq!(find_one(&auto::Auto, &walled, &Options::default(), &Limit::default()), Answer::No);
+    assert_eq!(find_one(&walled, &Options::default(), &Limit::default()), Answer::No);
 }
 
 #[test]
@@ -326,14 +326,21 @@ fn local_search_is_seeded_and_never_claims_that_there_is_no_solution() {
     assert_eq!(search(1000, 1).1, search(1000, 1).1);
     assert_ne!(search(1000, 1).1, search(1000, 2).1);
     let (outcome, _) = search(3, 1);
-    assert_eq!(outcome.status, Status::GaveUp);
-    assert!(outcome.reason.unwrap().starts_with("not found"));
+    assert_eq!(outcome.status(), Status::GaveUp);
+    assert!(outcome.ending.reason.unwrap().starts_with("not found"));
 }
 
 #[test]
 fn an_engine_past_its_limit_names_one_that_can() {
-    let refusal = |name, n, goal| {
-        refusal(engine(name).as_ref(), &Problem::plain(n), goal, &Options::default()).unwrap()
+    let refusal = |name, n, goal| match solve(
+        engine(name).as_ref(),
+        &Problem::plain(n),
+        goal,
+        &Options::default(),
+        |_| unreachable!(),
+    ) {
+        Err(Error::Unsupported(reason)) => reason,
+        other => panic!("{other:?}"),
     };
     assert_eq!(refusal("bitmask", 65, Goal::First), "bitmask goes up to n = 64; construction can do it");
     assert_eq!(refusal("min-conflicts", 8, Goal::Count), "min-conflicts cannot count; simd can do it");
@@ -343,8 +350,22 @@ fn an_engine_past_its_limit_names_one_that_can() {
 fn every_counter_stops_at_a_time_limit() {
     for engine in Engines::default().iter().filter(|engine| engine.about().goals.contains(&Goal::Count)) {
         let (problem, options) = (Problem::plain(20), with_threads(2));
-        let monitor = Monitor::new(Limit::default().within(Some(Duration::from_millis(20))));
-        let outcome = Run::new(&problem, &options, Backend::chosen().unwrap(), &monitor).execute(engine);
-        assert_eq!(outcome.status, Status::Timeout, "{}", engine.about().name);
+        let limit = Limit::default().within(Duration::from_millis(20));
+        let outcome = Job::new(&problem).options(&options).limit(&limit).run(engine);
+        assert_eq!(outcome.status(), Status::Timeout, "{}", engine.about().name);
     }
+}
+
+#[test]
+fn a_limit_holds_inside_one_call_of_the_sat_solver() {
+    // Twenty rows share nineteen columns: a pigeonhole problem, on which one call of varisat never ends.
+    let walled = Problem::plain(20).with_blocks((0..20).map(|row| Square::at(row, 0))).unwrap();
+    let (options, limit) = (Options { rows_only: true, ..Options::default() }, Limit::default());
+    let job = || Job::new(&walled).options(&options);
+    assert_eq!(
+        job().limit(&limit.within(Duration::from_millis(50))).run(&sat::Sat).status(),
+        Status::Timeout
+    );
+    limit.cancel();
+    assert!(matches!(job().limit(&limit).run(&sat::Sat).count(), Err(Error::Stopped(_))));
 }

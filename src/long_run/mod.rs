@@ -6,15 +6,13 @@ pub(crate) mod shard;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::problem::{Problem, short_digest};
-use crate::search::run::{Flow, lock};
 use crate::search::split::{self, Split, Worker};
-use crate::search::{About, Engine, Options, Run};
+use crate::search::{About, Engine, Flow, Identity, Options, Run, lock};
 
 /// Says how a count was cut into tasks, so that parts of two different cuts are never mixed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,8 +75,8 @@ pub(crate) fn split(engine: &dyn Engine, problem: &Problem, options: &Options) -
 struct NoTasks(About);
 
 impl Split for NoTasks {
-    fn engine(&self) -> About {
-        self.0
+    fn engine(&self) -> Identity {
+        self.0.identity()
     }
 
     fn scheme(&self) -> &'static str {
@@ -106,8 +104,6 @@ pub(crate) fn count_share(
     let before = lock(progress).clone();
     let to_do = (before.done_below.max(share.start)..share.end)
         .filter(|position| !before.done_above.contains(position));
-    run.monitor.notes().engine = Some(split.engine());
-    run.monitor.tasks_to_do.store(to_do.clone().count() as u64, Relaxed);
-    run.add_to_count(before.count);
+    split::resume(split, before.count, run);
     split::count_positions(split, run, to_do, &|position, count| lock(progress).finish(position, count))
 }

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 pub(crate) use open_board::OpenBoard;
-pub use square::{Col, Row, Square};
-pub(crate) use square::{Direction, Line};
+pub(crate) use square::Direction;
+pub use square::{Col, Line, Row, Square};
 pub(crate) use validate::Fault;
 pub use validate::Solution;
 

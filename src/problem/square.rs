@@ -182,17 +182,19 @@ impl Direction {
 
 /// A row, column or diagonal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Line {
+pub struct Line {
     pub(crate) direction: Direction,
     pub(crate) index: usize,
 }
 
 impl Line {
-    pub(crate) fn row(index: usize) -> Self {
+    /// The row with this index, counted from 0.
+    pub fn row(index: usize) -> Self {
         Self { direction: Direction::Row, index }
     }
 
-    pub(crate) fn column(index: usize) -> Self {
+    /// The column with this index, counted from 0.
+    pub fn column(index: usize) -> Self {
         Self { direction: Direction::Column, index }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{OpenBoard, Problem, Square};
+use super::{OpenBoard, Problem, Solution, Square};
 
 /// A rotation or reflection of the board, as three steps that are each taken or not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,8 @@ pub(crate) struct Group {
 }
 
 impl Group {
+    pub(crate) const LARGEST: u64 = 8;
+
     pub(crate) fn of(problem: &Problem) -> Self {
         let n = problem.n();
         let fits = |&symmetry: &Symmetry| {
@@ -81,6 +83,14 @@ impl Group {
         images
     }
 
+    pub(crate) fn class_size(&self, solution: &Solution) -> usize {
+        let is_unchanged = |symmetry: &&Symmetry| {
+            let mut image = solution.queens().map(|queen| symmetry.apply(queen, self.n));
+            image.all(|queen| solution.columns()[queen.row.index()] == queen.col)
+        };
+        self.members.len() / self.members.iter().filter(is_unchanged).count()
+    }
+
     /// If the ascending `queens` are the least of their class: one symmetry for each distinct image.
     pub(crate) fn spread_if_least(&self, queens: &[Square]) -> Option<Vec<Symmetry>> {
         let mut images: Vec<Vec<Square>> = Vec::new();
@@ -96,6 +106,13 @@ impl Group {
             }
         }
         Some(spread)
+    }
+}
+
+impl Solution {
+    /// How many solutions, this one included, are its images under the symmetries of the problem.
+    pub fn class_size(&self, problem: &Problem) -> usize {
+        if self.columns().len() == problem.n() { Group::of(problem).class_size(self) } else { 1 }
     }
 }
 

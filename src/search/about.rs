@@ -1,8 +1,7 @@
 //! What an engine says of itself.
 
-use serde::{Deserialize, Serialize};
-
-use super::Goal;
+use super::identity::{Family, Identity, Techniques};
+use super::request::Goal;
 use super::split::Splitter;
 use crate::problem::{LARGEST_N, Problem};
 
@@ -16,22 +15,10 @@ pub struct About {
     pub(crate) most_open_rows: Option<usize>,
     pub(crate) plain_only: bool,
     pub(crate) techniques: Techniques,
-    pub(crate) uses_sat: bool,
+    pub(crate) family: Family,
     pub(crate) traces: bool,
     /// Cuts a count into tasks, for checkpoints and shards.
     pub(crate) splitter: Option<Splitter>,
-}
-
-/// What makes an engine faster than its algorithm alone would be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Techniques {
-    pub(crate) symmetry: bool,
-    pub(crate) vectors: bool,
-    pub(crate) threads: bool,
-}
-
-impl Techniques {
-    pub(crate) const ALL: Techniques = Techniques { symmetry: true, vectors: true, threads: true };
 }
 
 impl About {
@@ -45,7 +32,7 @@ impl About {
             most_open_rows: None,
             plain_only: false,
             techniques: Techniques::default(),
-            uses_sat: false,
+            family: Family::Own,
             traces: false,
             splitter: None,
         }
@@ -75,10 +62,24 @@ impl About {
         Self { techniques: Techniques { vectors: true, ..self.techniques }, ..self }
     }
 
-    /// Marks the engine's rows in a comparison as using [`Options::threads`](super::Options::threads).
+    /// Marks the engine's rows in a comparison as using [`Options::threads`](crate::Options::threads).
     #[must_use]
     pub fn using_threads(self) -> Self {
         Self { techniques: Techniques { threads: true, ..self.techniques }, ..self }
+    }
+
+    /// Lets `trace` take the engine, which tells each step to [`Run::observer`](crate::Run::observer).
+    #[must_use]
+    pub fn traceable(self) -> Self {
+        Self { traces: true, ..self }
+    }
+
+    pub(crate) fn in_family(self, family: Family) -> Self {
+        Self { family, ..self }
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        Identity { name: self.name, family: self.family, techniques: self.techniques }
     }
 
     /// The name that `--engine` takes.
@@ -87,7 +88,7 @@ impl About {
     }
 
     /// The end of a sentence that starts with the engine's name.
-    pub(crate) fn refusal(&self, problem: &Problem, goal: Goal) -> Option<String> {
+    pub(super) fn refusal(&self, problem: &Problem, goal: Goal) -> Option<String> {
         let open_rows = problem.open_rows();
         if !self.goals.contains(&goal) {
             Some(format!("cannot {}", goal.verb()))

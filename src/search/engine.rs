@@ -1,11 +1,14 @@
 //! The trait that every engine implements.
 
-use super::{About, Goal, Options, Run, Stop};
+use super::about::About;
+use super::request::{Goal, Options};
+use super::run::Run;
+use crate::limit::{Flow, Stop};
 use crate::problem::Problem;
 
 /// A way to solve N-queens.
 ///
-/// Write one, add it to [`Engines`], and pass those to [`run_cli`](crate::run_cli): every command
+/// Write one, add it to [`Engines`](crate::Engines), and pass those to `run_cli`: every command
 /// then knows it. `examples/own_engine.rs` does so.
 pub trait Engine: Send + Sync {
     /// The engine's name and limits.
@@ -23,7 +26,20 @@ pub trait Engine: Send + Sync {
     }
 }
 
-pub(crate) fn own_refusal(
+/// Lets each engine search in turn, for as long as they give up.
+pub(crate) fn delegate(engines: &[&dyn Engine], problem: &Problem, run: &Run<'_>) -> Flow {
+    for (position, engine) in engines.iter().enumerate() {
+        run.monitor.introduce(engine.about().identity());
+        let flow = engine.search(problem, run);
+        if position + 1 == engines.len() || !run.monitor.take_back_giving_up() {
+            return flow;
+        }
+    }
+    Err(run.fail("no engine takes this problem"))
+}
+
+/// Why the engine will not take the job, as the end of a sentence that starts with its name.
+pub(crate) fn refusal(
     engine: &dyn Engine,
     problem: &Problem,
     goal: Goal,

@@ -1,19 +1,35 @@
 //! What an engine is, and how one is run. Nothing here knows any engine.
 
-pub(crate) mod about;
+mod about;
+mod counters;
+mod delivery;
 mod engine;
+mod identity;
+mod job;
+mod monitor;
+mod observed;
 pub(crate) mod observer;
 mod outcome;
-pub(crate) mod run;
+mod request;
+mod run;
 pub(crate) mod split;
+mod step;
+pub(crate) mod threads;
 
 pub use about::About;
-pub(crate) use about::Techniques;
+pub use counters::Counters;
 pub use engine::Engine;
-pub(crate) use engine::own_refusal;
-pub(crate) use outcome::{Answer, Outcome, Status, find_one};
-pub use outcome::{Error, count, solve};
-pub use run::{Goal, Options, Run, Stop};
+pub(crate) use engine::{delegate, refusal};
+pub(crate) use identity::{Family, Identity, Techniques};
+pub use job::Job;
+pub(crate) use monitor::{Monitor, lock};
+pub(crate) use observed::Observed;
+pub use observer::Observer;
+pub(crate) use observer::observe;
+pub(crate) use outcome::Ending;
+pub use outcome::{Error, Outcome, Status};
+pub use request::{Goal, Options};
+pub use run::Run;
+pub use step::Step;
 
-pub(crate) use crate::engines::{Engines, refusal};
-pub(crate) use crate::limit::Limit;
+pub(crate) use crate::limit::{Flow, Limit, Stop};

@@ -3,124 +3,49 @@
 //! A search is generic over its [`Observer`], so the code that is timed, the code that is traced and
 //! the code that a student reads are the same code. In a timed run the calls compile to almost nothing.
 
-use serde::{Deserialize, Serialize};
+use super::counters::Counters;
+use super::request::Goal;
+use super::run::Run;
+use super::step::Step;
+use crate::limit::{Flow, Stop};
+use crate::problem::Square;
 
-use super::run::{Flow, Run};
-use super::{About, Engine, Goal, Stop};
-use crate::problem::{Line, Problem, Square};
-
-pub(crate) trait Observer {
+/// Counts a search's steps, records them for a trace, passes its solutions on, and tells it when to
+/// stop. [`Run::observer`] gives one.
+pub trait Observer: sealed::Sealed {
     /// The recursive search was called.
     fn call(&mut self);
     /// A square was tested for attacks. Returns `safe`, so that it fits in an `if`.
     fn test(&mut self, square: Square, safe: bool) -> bool;
     /// A queen was put down. An `Err` ends the search.
-    fn place(&mut self, queen: Square) -> Flow;
+    fn place(&mut self, queen: Square) -> Result<(), Stop>;
     /// A queen was taken off.
     fn remove(&mut self, queen: Square);
     /// The queens that were placed complete the board. An `Err` ends the search.
-    fn solution(&mut self, queens: impl Iterator<Item = Square>) -> Flow;
+    fn solution(&mut self, queens: impl Iterator<Item = Square>) -> Result<(), Stop>;
     /// Something happened that only a trace shows. `step` is not called otherwise.
     fn show(&mut self, step: impl FnOnce() -> Step);
 }
 
-/// One step of a trace.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
-    Place(Square),
-    Remove(Square),
-    Reject(Square),
-    Solution(Vec<Square>),
-    /// The last queen rules out these squares.
-    Strike(Vec<Square>),
-    /// The search goes on to the next line in order, which has so many squares left.
-    Next(Line, usize),
-    /// The search branches on this line because it has the fewest squares left: so many.
-    Choose(Line, usize),
-    /// This line needs a queen and has no square left.
-    DeadEnd(Line),
-    /// Local search moved a queen along its row, to a square with so many attackers.
-    Move {
-        from: Square,
-        to: Square,
-        attackers: u32,
-    },
-    /// The SAT solver found a model with these queens.
-    Model(Vec<Square>),
-    /// The SAT solver was given the clause that forbids these queens together.
-    Block(Vec<Square>),
+mod sealed {
+    /// Only this crate makes observers, so that the trait can grow.
+    pub trait Sealed {}
+
+    impl<const DETAIL: bool> Sealed for super::Watch<'_, DETAIL> {}
 }
 
-impl Step {
-    /// The step of a search that has found its tightest line.
-    pub(crate) fn branching_on(line: Line, squares_left: usize) -> Step {
-        if squares_left == 0 { Step::DeadEnd(line) } else { Step::Choose(line, squares_left) }
-    }
-}
-
-/// What `--stats` reports. `None` where an engine has no such thing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Counters {
-    pub(crate) placements: Option<u64>,
-    pub(crate) backtracks: Option<u64>,
-    pub(crate) checks: Option<u64>,
-    pub(crate) calls: Option<u64>,
-    /// Rounds of a tuned counter's innermost loop.
-    pub(crate) steps: Option<u64>,
-}
-
-impl Counters {
-    pub(crate) fn named(self) -> [(&'static str, Option<u64>); 5] {
-        [
-            ("placements", self.placements),
-            ("backtracks", self.backtracks),
-            ("checks", self.checks),
-            ("calls", self.calls),
-            ("steps", self.steps),
-        ]
-    }
-
-    pub(crate) fn add(&mut self, other: Counters) {
-        let sum = |a: Option<u64>, b: Option<u64>| a.into_iter().chain(b).reduce(u64::saturating_add);
-        *self = Counters {
-            placements: sum(self.placements, other.placements),
-            backtracks: sum(self.backtracks, other.backtracks),
-            checks: sum(self.checks, other.checks),
-            calls: sum(self.calls, other.calls),
-            steps: sum(self.steps, other.steps),
-        };
-    }
-}
-
-/// An engine whose whole search goes through an observer.
-pub(crate) trait Observed: Send + Sync {
-    const IS_RECURSIVE: bool;
-    const TESTS_ATTACKS: bool;
-
-    fn about() -> About;
-    fn search(problem: &Problem, observer: &mut impl Observer) -> Flow;
-}
-
-impl<T: Observed> Engine for T {
-    fn about(&self) -> About {
-        About { traces: true, ..T::about() }
-    }
-
-    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        let zero_if = |kept: bool| kept.then_some(0);
-        run.add_counters(Counters {
-            checks: zero_if(T::TESTS_ATTACKS),
-            calls: zero_if(T::IS_RECURSIVE),
-            ..Counters::default()
-        });
-        observe!(run, |observer| T::search(problem, observer))
+impl Run<'_> {
+    /// An observer for one thread. An engine that tells it each step has counters, and can be traced
+    /// if it says [`About::traceable`](crate::About::traceable).
+    pub fn observer(&self) -> impl Observer {
+        Watch::<true>::new(self)
     }
 }
 
 /// Runs an expression with the cheapest observer that serves the run.
 macro_rules! observe {
     ($run:expr, |$observer:ident| $search:expr) => {
-        if $run.options.stats || $run.is_tracing() {
+        if $run.options().stats || $run.is_tracing() {
             let $observer = &mut $crate::search::observer::Watch::<true>::new($run);
             $search
         } else {
@@ -147,7 +72,7 @@ impl<'a, const DETAIL: bool> Watch<'a, DETAIL> {
     const PLACEMENTS_BETWEEN_REPORTS: u64 = 1024;
 
     pub(crate) fn new(run: &'a Run<'a>) -> Self {
-        let only_counting = run.goal == Goal::Count;
+        let only_counting = run.goal() == Goal::Count;
         Self { run, only_counting, unreported: 0, placements: 0, backtracks: 0, checks: 0, calls: 0 }
     }
 
@@ -214,7 +139,7 @@ impl<const DETAIL: bool> Drop for Watch<'_, DETAIL> {
             backtracks: Some(self.backtracks),
             checks: Some(self.checks).filter(|&checks| checks > 0),
             calls: Some(self.calls).filter(|&calls| calls > 0),
-            steps: None,
+            ..Counters::default()
         });
     }
 }

@@ -1,31 +1,42 @@
-//! Running an engine, and what comes of it.
+//! What comes of running an engine.
 
-use std::ops::ControlFlow;
-use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Limit;
-use super::run::{Flow, Monitor, Notes};
-use super::{Engine, Goal, Options, Run, Stop, refusal};
-use crate::problem::{Problem, Solution, Square};
-use crate::vector::Backend;
+use super::counters::Counters;
+use super::identity::Identity;
+use crate::limit::Limit;
+use crate::problem::Solution;
+use crate::sat::Size;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Status {
+#[non_exhaustive]
+pub enum Status {
+    /// The answer is exact.
     Complete,
+    /// The time was up.
     Timeout,
+    /// It was cancelled.
     Interrupted,
+    /// The engine cannot tell whether there is a solution.
     GaveUp,
+    /// A comparison left it out, since a smaller board had timed out.
     Skipped,
+    /// The engine does not take this job.
     Unsupported,
+    /// The engine could not run, or its answer was wrong.
     Failed,
 }
 
 impl Status {
+    /// How work ends that is stopped by this limit; `None` until that is reached.
+    pub(crate) fn at(limit: &Limit) -> Option<Self> {
+        limit.is_reached().then(|| if limit.is_cancelled() { Self::Interrupted } else { Self::Timeout })
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Complete => "complete",
@@ -40,47 +51,97 @@ impl Status {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Outcome {
+pub(crate) struct Ending {
     pub(crate) status: Status,
     pub(crate) reason: Option<String>,
-    /// Exact if the status is `Complete`, else a lower bound.
-    pub(crate) count: u64,
+    /// The engine claimed something false.
+    pub(crate) is_wrong: bool,
+}
+
+impl Ending {
+    pub(crate) fn because(status: Status, reason: impl ToString) -> Self {
+        Self { reason: Some(reason.to_string()), ..status.into() }
+    }
+
+    pub(crate) fn wrong(reason: impl ToString) -> Self {
+        Self { is_wrong: true, ..Self::because(Status::Failed, reason) }
+    }
+}
+
+impl From<Status> for Ending {
+    fn from(status: Status) -> Self {
+        Self { status, reason: None, is_wrong: false }
+    }
+}
+
+/// What an engine reports besides solutions.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    /// The engine at work, which for `auto` is the one that it chose.
+    pub(crate) engine: Option<Identity>,
+    pub(crate) counters: Counters,
+    /// The number of board variables, and the rest of the formula's size.
+    pub(crate) formula: Option<(usize, Size)>,
+    pub(crate) encode_time: Duration,
+}
+
+/// What [`Job::run`](crate::Job::run) came to.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Outcome {
+    pub(crate) ending: Ending,
+    pub(crate) found: u64,
+    pub(crate) solution: Option<Solution>,
+    pub(crate) time: Duration,
     pub(crate) notes: Notes,
 }
 
-impl Monitor {
-    /// The outcome if the run ended now.
-    pub(crate) fn outcome(&self, status: Status, reason: Option<String>) -> Outcome {
-        Outcome { status, reason, count: self.found.load(Relaxed), notes: self.notes().clone() }
+impl Outcome {
+    /// How the run ended.
+    pub fn status(&self) -> Status {
+        self.ending.status
+    }
+
+    /// The number of solutions, or why it is not known. For [`Goal::First`](crate::Goal::First) it is 0 or 1.
+    pub fn count(&self) -> Result<u64, Error> {
+        let reason = |otherwise: &str| self.ending.reason.as_deref().unwrap_or(otherwise).to_owned();
+        Err(match self.status() {
+            Status::Complete => return Ok(self.found),
+            Status::Timeout => Error::Stopped(reason("time ran out")),
+            Status::Interrupted | Status::Skipped => Error::Stopped(reason("the search was cancelled")),
+            Status::Unsupported => Error::Unsupported(reason("the engine declined")),
+            Status::GaveUp => Error::GaveUp(reason("the engine gave up")),
+            Status::Failed => Error::Failed(reason("the engine failed")),
+        })
+    }
+
+    /// How many solutions were found, however the run ended.
+    pub fn lower_bound(&self) -> u64 {
+        self.found
+    }
+
+    /// For [`Goal::First`](crate::Goal::First), the solution.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.solution.as_ref()
+    }
+
+    /// The engine that did the work: for `auto`, the one that it chose.
+    pub fn engine(&self) -> Option<&'static str> {
+        self.notes.engine.map(|engine| engine.name)
+    }
+
+    /// What was counted, if [`Options::stats`](crate::Options::stats) asked for it.
+    pub fn counters(&self) -> Counters {
+        self.notes.counters
+    }
+
+    /// How long the engine ran.
+    pub fn time(&self) -> Duration {
+        self.time
     }
 }
 
-impl Run<'_> {
-    /// Runs the engine to its end, unless it declines.
-    pub(crate) fn execute(&self, engine: &dyn Engine) -> Outcome {
-        self.execute_as(engine, || engine.search(self.problem, self))
-    }
-
-    /// As [`Self::execute`], with `work` in place of the engine's own search.
-    pub(crate) fn execute_as(&self, engine: &dyn Engine, work: impl FnOnce() -> Flow) -> Outcome {
-        self.monitor.notes().engine = Some(engine.about());
-        if self.problem.contradiction().is_some() {
-            return self.monitor.outcome(Status::Complete, None);
-        }
-        if let Some(reason) = refusal(engine, self.problem, self.goal, self.options) {
-            return self.monitor.outcome(Status::Unsupported, Some(reason));
-        }
-        let flow = work();
-        let verdict = self.monitor.notes().verdict.clone();
-        let (status, reason) = verdict.unwrap_or_else(|| match flow {
-            Ok(()) => (Status::Complete, None),
-            Err(_) => (self.monitor.limit.reached().unwrap_or(Status::Interrupted), None),
-        });
-        self.monitor.outcome(status, reason)
-    }
-}
-
-/// Why [`count`] or [`solve`] has no answer. Each variant holds a sentence for the user.
+/// Why a run has no answer. Each variant holds a sentence for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -93,80 +154,7 @@ pub enum Error {
     /// The engine could not run, or returned a board that is not a solution.
     #[error("{0}")]
     Failed(String),
-}
-
-impl Outcome {
-    fn into_count(self) -> Result<u64, Error> {
-        let reason = self.reason.unwrap_or_else(|| "the engine stopped early".to_owned());
-        match self.status {
-            Status::Complete => Ok(self.count),
-            Status::Unsupported => Err(Error::Unsupported(reason)),
-            Status::GaveUp => Err(Error::GaveUp(reason)),
-            _ => Err(Error::Failed(reason)),
-        }
-    }
-}
-
-fn backend() -> Result<Backend, Error> {
-    Backend::chosen().map_err(|error| Error::Failed(error.to_string()))
-}
-
-/// Counts the problem's solutions.
-pub fn count(engine: &dyn Engine, problem: &Problem, options: &Options) -> Result<u64, Error> {
-    Run::new(problem, options, backend()?, &Monitor::default()).execute(engine).into_count()
-}
-
-/// Passes validated solutions to `each`, and returns how many there were.
-///
-/// With [`Goal::First`] there is at most one. With [`Goal::All`] they come until `each` breaks. With
-/// [`Goal::Count`] they are only counted.
-pub fn solve(
-    engine: &dyn Engine,
-    problem: &Problem,
-    goal: Goal,
-    options: &Options,
-    mut each: impl FnMut(Solution) -> ControlFlow<()> + Send,
-) -> Result<u64, Error> {
-    if goal == Goal::Count {
-        return count(engine, problem, options);
-    }
-    let mut fault = None;
-    let listener = Mutex::new(|queens: Vec<Square>| {
-        let solution = Solution::new(problem, &queens).map_err(|found| fault = Some(found));
-        if solution.is_ok_and(|solution| each(solution).is_continue()) { Ok(()) } else { Err(Stop(())) }
-    });
-    let monitor = Monitor::default();
-    let outcome = Run::new(problem, options, backend()?, &monitor).listening(goal, &listener).execute(engine);
-    match fault {
-        Some(fault) => {
-            Err(Error::Failed(format!("{} returned an invalid board: {fault}", engine.about().name)))
-        }
-        None => outcome.into_count(),
-    }
-}
-
-/// What a search for one solution came to.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
-    Yes(Solution),
-    No,
-    Unknown,
-}
-
-/// Looks for one solution within a limit: the question that the analyses ask over and over.
-pub(crate) fn find_one(engine: &dyn Engine, problem: &Problem, options: &Options, limit: &Limit) -> Answer {
-    let Ok(backend) = Backend::chosen() else { return Answer::Unknown };
-    let mut found = None;
-    let listener = Mutex::new(|queens: Vec<Square>| {
-        found = Some(Solution::new(problem, &queens));
-        Ok(())
-    });
-    let monitor = Monitor::new(limit.clone());
-    let outcome =
-        Run::new(problem, options, backend, &monitor).listening(Goal::First, &listener).execute(engine);
-    match found {
-        Some(Ok(solution)) => Answer::Yes(solution),
-        None if outcome.status == Status::Complete => Answer::No,
-        _ => Answer::Unknown,
-    }
+    /// The [`Limit`] was reached.
+    #[error("{0}")]
+    Stopped(String),
 }

@@ -1,12 +1,14 @@
 //! A count cut into tasks. The same tasks serve threads, checkpoints and shards.
 
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use sha2::Sha256;
 
-use super::run::{Flow, Run, lock};
-use super::{About, Options, Stop};
+use super::identity::Identity;
+use super::request::Options;
+use super::run::Run;
+use super::threads::share_out;
+use crate::limit::{Flow, Stop};
 use crate::problem::Problem;
 
 /// Cuts a problem that the engine accepts; `None` if this engine cannot.
@@ -22,7 +24,7 @@ pub(crate) type Worker<'a> = Box<dyn FnMut(usize) -> Result<u64, Stop> + 'a>;
 /// for files that name it.
 pub(crate) trait Split: Send + Sync {
     /// The engine that works on the tasks.
-    fn engine(&self) -> About;
+    fn engine(&self) -> Identity;
     /// The name and version of the way of cutting.
     fn scheme(&self) -> &'static str;
     fn tasks(&self) -> usize;
@@ -60,18 +62,24 @@ impl Order {
 
 /// Counts all tasks into the run.
 pub(crate) fn count_all(split: &dyn Split, run: &Run<'_>) -> Flow {
-    run.monitor.tasks_to_do.store(split.tasks() as u64, Relaxed);
     count_positions(split, run, 0..split.tasks(), &|_, _| ())
+}
+
+/// Starts a run that goes on from an `earlier` count of some tasks.
+pub(crate) fn resume(split: &dyn Split, earlier: u64, run: &Run<'_>) {
+    run.monitor.introduce(split.engine());
+    run.add_to_count(earlier);
 }
 
 /// Counts the tasks at these positions of the [`Order`], and tells `finished` each position's count.
 pub(crate) fn count_positions(
     split: &dyn Split,
     run: &Run<'_>,
-    positions: impl Iterator<Item = usize> + Send,
+    positions: impl Iterator<Item = usize> + Clone + Send,
     finished: &(dyn Fn(usize, u64) + Sync),
 ) -> Flow {
     let order = Order::new(split.tasks());
+    run.monitor.tasks_to_do.store(positions.clone().count() as u64, Relaxed);
     share_out(run, positions, split.tasks(), |next| {
         let mut worker = split.worker(run);
         while let Some(position) = next() {
@@ -83,21 +91,6 @@ pub(crate) fn count_positions(
         }
         Ok(())
     })
-}
-
-/// Runs `work` on each of the run's threads, with a function that hands out the next of `items`.
-pub(crate) fn share_out<T>(
-    run: &Run<'_>,
-    items: impl Iterator<Item = T> + Send,
-    most_items: usize,
-    work: impl Fn(&dyn Fn() -> Option<T>) -> Flow + Sync,
-) -> Flow {
-    let items = Mutex::new(items);
-    let next = || lock(&items).next();
-    match run.options.threads.get().min(most_items) {
-        0 | 1 => work(&next),
-        threads => run.thread_pool(threads)?.broadcast(|_| work(&next)).into_iter().collect(),
-    }
 }
 
 #[cfg(test)]

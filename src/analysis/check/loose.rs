@@ -115,7 +115,7 @@ pub(super) fn find(formula: &Formula, limit: &Limit) -> (Search<BadBoard>, Vec<G
     loop {
         for rule in 0..RULES.len() {
             gaps.close_by_counting();
-            if gaps.holds(rule) || limit.reached().is_some() {
+            if gaps.holds(rule) || limit.is_reached() {
                 continue;
             }
             let turn_limit = limit.within(Some(turn));
@@ -142,7 +142,7 @@ pub(super) fn find(formula: &Formula, limit: &Limit) -> (Search<BadBoard>, Vec<G
         if gaps.0.iter().all(VecDeque::is_empty) {
             return (Search::Absent, harmless);
         }
-        if limit.reached().is_some() {
+        if limit.is_reached() {
             return (Search::Undecided(gaps.progress()), harmless);
         }
         turn = turn.saturating_mul(4);

@@ -7,7 +7,6 @@
 //! touches too much of the board.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Mutex;
 
 use itertools::Itertools;
 
@@ -15,13 +14,11 @@ use super::Search;
 use super::formula::Formula;
 use super::propagate::Propagator;
 use crate::engines::auto::Auto;
+use crate::engines::{Answer, find_one};
 use crate::problem::{Direction, Solution, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Lit, Sink, Var};
-use crate::search::Limit;
-use crate::search::run::Monitor;
-use crate::search::{Answer, Goal, Options, Run, Status, Stop, find_one};
-use crate::vector::Backend;
+use crate::search::{Goal, Job, Limit, Options, Status};
 
 /// A part with more patterns than this is judged by trying solutions.
 const MOST_PATTERNS: usize = 20_000;
@@ -107,13 +104,13 @@ impl<'a> Rejections<'a> {
                 .with_queens(squares(true))
                 .and_then(|problem| problem.with_blocks(squares(false)));
             match problem.map_or(Answer::Unknown, |problem| {
-                find_one(&Auto, &problem, &Options::default(), &limit.first_half())
+                find_one(&problem, &Options::default(), &limit.first_half())
             }) {
                 Answer::Yes(solution) => return Search::Found(solution),
                 Answer::No => {}
                 Answer::Unknown => is_settled = false,
             }
-            if limit.reached().is_some() {
+            if limit.is_reached() {
                 return Search::Undecided(
                     "time ran out before any solution was found to be rejected".to_owned(),
                 );
@@ -139,24 +136,21 @@ pub(super) fn try_solutions(
     let (problem, mut tried) = (&formula.problem, 0);
     let mut solutions = Vec::new();
     let mut has_all = false;
-    if let (..=LARGEST_ENUMERATED, Ok(backend)) = (formula.n, Backend::chosen()) {
-        let listener = Mutex::new(|queens: Vec<Square>| {
-            solutions.push(Solution::new(problem, &queens).map_err(|_| Stop(()))?);
-            Ok(())
+    if formula.n <= LARGEST_ENUMERATED {
+        let job = Job::new(problem).goal(Goal::All).limit(limit).on_solution(|solution| {
+            solutions.push(solution);
+            std::ops::ControlFlow::Continue(())
         });
-        let (options, monitor) = (Options::default(), Monitor::new(limit.clone()));
-        let outcome =
-            Run::new(problem, &options, backend, &monitor).listening(Goal::All, &listener).execute(&Auto);
-        has_all = outcome.status == Status::Complete && outcome.count == solutions.len() as u64;
+        has_all = job.run(&Auto).status() == Status::Complete;
     }
     let sample = (0..if has_all { 0 } else { SAMPLES }).map_while(|seed| {
-        match find_one(&Auto, problem, &Options { seed: Some(seed), ..Options::default() }, limit) {
+        match find_one(problem, &Options { seed: Some(seed), ..Options::default() }, limit) {
             Answer::Yes(solution) => Some(solution),
             _ => None,
         }
     });
     for solution in solutions.into_iter().chain(sample) {
-        match is_wanted(&solution).filter(|_| limit.reached().is_none()) {
+        match is_wanted(&solution).filter(|_| !limit.is_reached()) {
             Some(true) => return Search::Found(solution),
             Some(false) => tried += 1,
             None => {

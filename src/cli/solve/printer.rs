@@ -8,15 +8,14 @@ use serde::Serialize;
 
 use crate::analysis::explain::in_words;
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::output::{counters_in_words, say};
+use crate::cli::output::say;
 use crate::compare::{Record, SCHEMA};
 use crate::formats::drawing::{self, LARGEST_DRAWN};
 use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution, Square};
 use crate::report::figures::counted;
 use crate::report::pages;
-use crate::search::run::Flow;
-use crate::search::{Status, Stop};
+use crate::search::{Flow, Status, Stop};
 
 const LARGEST_PICTURE: usize = 200;
 const MOST_PICTURES: usize = 1_000;
@@ -156,7 +155,7 @@ impl Printer {
         let why = has_none.then(|| in_words(&self.problem).filter(|_| !self.problem.is_plain())).flatten();
         let no_solution = has_none
             .then(|| format!("No solution{}.", why.map(|why| format!(": {why}")).unwrap_or_default()));
-        let counters = record.counters.map(counters_in_words);
+        let counters = record.counters.map(|counters| counters.to_string());
 
         match self.format {
             Format::Boards => {

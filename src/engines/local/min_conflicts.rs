@@ -6,9 +6,7 @@
 use fastrand::Rng;
 
 use crate::problem::{Problem, Square};
-use crate::search::observer::{Counters, Step};
-use crate::search::run::Flow;
-use crate::search::{About, Engine, Goal, Run, Stop};
+use crate::search::{About, Counters, Engine, Family, Flow, Goal, Run, Step, Stop};
 
 pub(crate) struct MinConflicts {
     /// It gives up after looking at about this many squares.
@@ -34,7 +32,7 @@ impl Engine for MinConflicts {
             "min-conflicts",
             "Local search for huge boards. Cannot prove that there is no solution.",
         );
-        About { goals: &[Goal::First], traces: true, ..about }
+        About { goals: &[Goal::First], traces: true, family: Family::Local, ..about }
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
@@ -83,7 +81,7 @@ impl<'a> Search<'a> {
         }
         let open_rows = (0..n as u32).filter(|&row| columns[row as usize] == u32::MAX).collect();
         let open_columns = (0..n as u32).filter(|&col| lines[col as usize].queens == 0).collect();
-        let (rng, suspects) = (run.options.rng(), Vec::new());
+        let (rng, suspects) = (run.options().rng(), Vec::new());
         Self { problem, run, rng, columns, open_rows, open_columns, lines, suspects, placements: 0, moves: 0 }
     }
 

@@ -2,20 +2,21 @@
 //!
 //! Blocking clauses slow a solver down as they pile up. Cubes are cut until they are small, however
 //! large the board, so no solver holds more than a few and the time for each solution stays level.
+//! Source: Heule, Kullmann, Wieringa and Biere, "Cube and Conquer: Guiding CDCL SAT Solvers by
+//! Lookaheads", 2011.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sha2::Sha256;
+use web_time::Instant;
 
-use super::enumerate;
+use super::blocking::{enumerate, solver_for};
 use crate::engines::cubes::{Cube, Cubes, Cut};
 use crate::problem::symmetry::Group;
 use crate::problem::{OpenBoard, Problem, Square};
-use crate::sat::solver::Solver;
 use crate::sat::{Choices, Formula};
-use crate::search::run::Flow;
 use crate::search::split::{self, Split, Worker};
-use crate::search::{About, Engine, Goal, Run, Stop};
+use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop};
 
 /// A cube with at most this many open squares goes to the solver.
 const SMALL_CUBE_SQUARES: usize = 48;
@@ -31,7 +32,7 @@ impl Engine for SatCubes {
         let about = About::new("sat-cubes", "varisat with blocking clauses on many small sub-problems.");
         About {
             most_open_rows: Some(100),
-            uses_sat: true,
+            family: Family::Sat,
             splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options.choices())))),
             ..about.using_symmetry().using_threads()
         }
@@ -39,13 +40,15 @@ impl Engine for SatCubes {
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let started = Instant::now();
-        let tasks = Tasks::new(problem, run.options.choices());
+        let tasks = Tasks::new(problem, run.options().choices());
         tasks.note_formula(run);
-        run.monitor.notes().encode_time = started.elapsed();
-        if run.goal == Goal::Count {
+        run.note().time_spent_encoding(started.elapsed());
+        if run.goal() == Goal::Count {
             return split::count_all(&tasks, run);
         }
-        tasks.cubes.for_each(run, |cube| tasks.solve(cube, run, &mut |rest| cube.report(rest, run)))
+        tasks
+            .cubes
+            .for_each(run, |cube| tasks.solve(cube, run, &mut |rest| cube.report(rest, problem.n(), run)))
     }
 }
 
@@ -69,7 +72,7 @@ impl Tasks {
     }
 
     fn note_formula(&self, run: &Run<'_>) {
-        run.monitor.notes().formula.get_or_insert_with(|| {
+        run.note().formula(|| {
             let undivided = Formula::of_part(self.cubes.board.clone(), self.choices);
             (undivided.numbering().variables(), undivided.size())
         });
@@ -81,8 +84,8 @@ impl Tasks {
         let mut conquest = Conquest { run, choices, each, queens: Vec::new(), encode_time: Duration::ZERO };
         let flow = conquest.solve(self.cubes.board.after(&cube.queens), depth);
         // Threads encode side by side, so each adds only its share of the wall time.
-        let threads = run.options.threads.get().min(self.cubes.list.len());
-        run.monitor.notes().encode_time += conquest.encode_time.div_f64(threads as f64);
+        let threads = run.options().threads.get().min(self.cubes.list.len());
+        run.note().time_spent_encoding(conquest.encode_time.div_f64(threads as f64));
         flow
     }
 }
@@ -108,19 +111,19 @@ impl Conquest<'_> {
             return Ok(());
         }
         let started = Instant::now();
-        let model = Formula::of_part(board, self.choices);
-        let mut solver = Solver::new();
-        model.write(&mut solver);
+        let formula = Formula::of_part(board, self.choices);
+        let mut solver = solver_for(self.run);
+        formula.write(&mut solver);
         self.encode_time += started.elapsed();
-        enumerate(&mut solver, model.numbering(), self.run, |rest| {
+        enumerate(&mut solver, formula.numbering(), self.run, |rest| {
             (self.each)(&[self.queens.as_slice(), rest].concat())
         })
     }
 }
 
 impl Split for Tasks {
-    fn engine(&self) -> About {
-        SatCubes.about()
+    fn engine(&self) -> Identity {
+        SatCubes.about().identity()
     }
 
     fn scheme(&self) -> &'static str {

@@ -4,9 +4,7 @@
 //! Source: Richards, "Backtracking Algorithms in MCPL using Bit Patterns and Recursion", 1997.
 
 use crate::problem::{OpenBoard, Problem, Square};
-use crate::search::About;
-use crate::search::observer::{Observed, Observer};
-use crate::search::run::Flow;
+use crate::search::{About, Flow, Observed, Observer};
 
 pub(crate) struct Bitmask;
 

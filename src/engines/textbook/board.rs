@@ -3,9 +3,7 @@
 
 use super::Plan;
 use crate::problem::{Problem, Square};
-use crate::search::About;
-use crate::search::observer::{Observed, Observer};
-use crate::search::run::Flow;
+use crate::search::{About, Flow, Observed, Observer};
 
 pub(crate) struct Board;
 

@@ -7,9 +7,7 @@
 
 use crate::engines::incidence::Incidence;
 use crate::problem::{OpenBoard, Problem, Square};
-use crate::search::About;
-use crate::search::observer::{Observed, Observer, Step};
-use crate::search::run::Flow;
+use crate::search::{About, Flow, Observed, Observer, Step};
 
 pub(crate) struct Dlx;
 

@@ -3,12 +3,10 @@
 //! Source: Haralick and Elliott, "Increasing Tree Search Efficiency for Constraint Satisfaction
 //! Problems", 1980.
 
-use super::candidates::Candidates;
 use crate::engines::incidence::Incidence;
+use crate::engines::tuned::first_fail::candidates::Candidates;
 use crate::problem::{OpenBoard, Problem};
-use crate::search::About;
-use crate::search::observer::{Observed, Observer, Step};
-use crate::search::run::Flow;
+use crate::search::{About, Flow, Observed, Observer, Step};
 
 pub(crate) struct ForwardChecking;
 

@@ -4,9 +4,7 @@
 use super::recursive::is_safe;
 use super::{Plan, queens_by_row};
 use crate::problem::{Problem, Square};
-use crate::search::About;
-use crate::search::observer::{Observed, Observer};
-use crate::search::run::Flow;
+use crate::search::{About, Flow, Observed, Observer};
 
 pub(crate) struct Iterative;
 

@@ -2,7 +2,6 @@
 
 mod bitmask;
 mod board;
-pub(super) mod candidates;
 mod dlx;
 mod flags;
 mod forward_checking;
@@ -18,11 +17,11 @@ pub(super) use iterative::Iterative;
 pub(super) use recursive::Recursive;
 
 use crate::problem::{OpenBoard, Problem, Square};
-use crate::search::About;
+use crate::search::{About, Family};
 
 /// The limits that these engines share. They bound memory and the depth of recursion, not time.
 fn about(name: &'static str, summary: &'static str) -> About {
-    About { most_open_rows: Some(1_000), ..About::new(name, summary) }
+    About { most_open_rows: Some(1_000), ..About::new(name, summary).in_family(Family::Backtracking) }
 }
 
 /// Given queens and blocks, as a search that goes line by line needs them. On a plain board every

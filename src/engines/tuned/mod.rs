@@ -1,6 +1,6 @@
 //! The engines that are written for speed.
 
-mod first_fail;
+pub(super) mod first_fail;
 mod halves;
 mod simd;
 

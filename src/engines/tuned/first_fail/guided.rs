@@ -7,8 +7,8 @@ use super::prices::{LARGEST_N, Node, bits};
 use super::scaling::Scaler;
 use super::search::Start;
 use crate::problem::{OpenBoard, Square};
-use crate::search::observer::Counters;
-use crate::search::run::{Flow, Run, lock};
+use crate::search::threads::thread_pool;
+use crate::search::{Counters, Flow, Run, lock};
 
 /// Prices are improved in rounds of so many sweeps, with a test of the bound after each round.
 const SWEEPS: usize = 5;
@@ -43,7 +43,7 @@ impl Guided<'_> {
         middle_first.sort_by_key(|&line| (2 * indices[line] + 1).abs_diff(self.board.n));
         let tree = Tree { guided: self, numbers, middle_first, scalers };
         let explore = || tree.explore(Node::new(self.board), Vec::new(), ROOT_ROUNDS);
-        if self.threads > 1 { self.run.thread_pool(self.threads)?.install(explore) } else { explore() }
+        if self.threads > 1 { thread_pool(self.threads, self.run)?.install(explore) } else { explore() }
     }
 }
 
@@ -91,7 +91,7 @@ impl<const W: usize> Tree<'_, W> {
     fn examine(&self, node: &mut Node<W>, standing: &mut Vec<Square>, rounds: usize) -> Next {
         let Guided { run, plain_squares, threads, .. } = *self.guided;
         let scaler = &mut *lock(&self.scalers[rayon::current_thread_index().unwrap_or(0) % threads]);
-        run.backend.vectorize(
+        run.backend().vectorize(
             #[inline(always)]
             || {
                 if !node.place_forced(standing) {
@@ -126,23 +126,23 @@ impl<const W: usize> Tree<'_, W> {
 mod tests {
     use super::*;
     use crate::analysis::generate::{Instance, Kind};
+    use crate::engines::count;
     use crate::engines::incidence::Incidence;
     use crate::engines::textbook::Bitmask;
     use crate::problem::Problem;
-    use crate::search::run::Monitor;
-    use crate::search::{Options, count};
+    use crate::search::{Job, Options};
     use crate::testing::random_problem;
     use crate::vector::Backend;
 
     /// Counts with the bound at every node, so that one wrongly struck square would lose solutions.
     fn guided_count(problem: &Problem, backend: Backend, threads: usize) -> (u64, u64) {
-        let (board, options, monitor) =
-            (OpenBoard::new(problem), Options { stats: true, ..Options::default() }, Monitor::default());
-        let (lines, run) = (Incidence::new(&board), Run::new(problem, &options, backend, &monitor));
+        let (board, options) = (OpenBoard::new(problem), Options { stats: true, ..Options::default() });
+        let lines = Incidence::new(&board);
         let start = Start { lines: &lines, standing: &[], fixed: &[], budget: u64::MAX };
-        let solutions =
-            run.subtotal(|run| Guided { board: &board, start, plain_squares: 0, threads, run }.search());
-        (solutions.unwrap(), monitor.notes().counters.placements.unwrap())
+        let job = Job::new(problem).options(&options).backend(backend);
+        let outcome = job
+            .run_as(&Bitmask, |run| Guided { board: &board, start, plain_squares: 0, threads, run }.search());
+        (outcome.count().unwrap(), outcome.counters().placements.unwrap())
     }
 
     #[test]

@@ -3,7 +3,14 @@
 //! This is the engine for hard instances. [`search`] is the algorithm; it runs on bit masks
 //! ([`packed`]) or, for very wide boards, on counters ([`wide`]). If a short search settles nothing,
 //! it starts again under a stronger bound ([`guided`]) or on threads.
+//!
+//! This is the minimum-remaining-values (MRV) rule, over rows and columns at once.
+//! Sources: Haralick and Elliott, "Increasing Tree Search Efficiency for Constraint Satisfaction
+//! Problems", 1980, for the principle; Knuth, "Dancing Links", 2000, for using both kinds of line,
+//! middle first; Gent, Jefferson and Nightingale, "Complexity of n-Queens Completion", 2017, for the
+//! hard instances.
 
+pub(crate) mod candidates;
 mod guided;
 mod packed;
 mod prices;
@@ -17,9 +24,8 @@ use crate::engines::cubes::{Cubes, Cut};
 use crate::engines::incidence::Incidence;
 use crate::problem::symmetry::Group;
 use crate::problem::{OpenBoard, Problem, Square};
-use crate::search::run::Flow;
 use crate::search::split::{self, Split, Worker};
-use crate::search::{About, Engine, Goal, Run, Stop};
+use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop};
 use guided::{Guided, PLAIN_SQUARES};
 use search::{Ending, Start};
 
@@ -39,20 +45,21 @@ impl Engine for FirstFail {
         About {
             most_open_rows: Some(2_000),
             traces: true,
+            family: Family::Tuned,
             splitter: Some(|problem, _| Some(Box::new(Tasks::new(OpenBoard::new(problem))))),
             ..about.using_vectors().using_threads()
         }
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        solve(&OpenBoard::new(problem), &[], run.options.threads.get(), run)
+        solve(&OpenBoard::new(problem), &[], run.options().threads.get(), run)
     }
 }
 
 fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> Flow {
     let lines = Incidence::new(board);
     let Some(packed) = packed::pack_whole(&lines) else {
-        run.note_techniques(|techniques| (techniques.vectors, techniques.threads) = (false, false));
+        run.note().techniques(|techniques| (techniques.vectors, techniques.threads) = (false, false));
         return wide::search_with_restarts(&lines, fixed, run);
     };
     let start = Start { lines: &lines, standing: &[], fixed, budget: u64::MAX };
@@ -63,7 +70,7 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
     }
 
     // A first search that meets a solution goes on to the end alone. A count should use the threads.
-    let skips_probe = shares_out && run.goal == Goal::Count;
+    let skips_probe = shares_out && run.goal() == Goal::Count;
     if !skips_probe && packed.search(Start { budget: PROBE, ..start }, run)? == Ending::Finished {
         return Ok(());
     }
@@ -71,7 +78,7 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
         return Guided { board, start, plain_squares: PLAIN_SQUARES, threads, run }.search();
     }
     let tasks = Tasks::new(board.clone());
-    if run.goal == Goal::Count {
+    if run.goal() == Goal::Count {
         return split::count_all(&tasks, run);
     }
     tasks.0.for_each(run, |cube| solve(&board.after(&cube.queens), &cube.queens, 1, run))
@@ -87,8 +94,8 @@ impl Tasks {
 }
 
 impl Split for Tasks {
-    fn engine(&self) -> About {
-        FirstFail.about()
+    fn engine(&self) -> Identity {
+        FirstFail.about().identity()
     }
 
     fn scheme(&self) -> &'static str {

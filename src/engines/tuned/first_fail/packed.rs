@@ -9,8 +9,7 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use super::search::{Ending, Remaining, Start, search};
 use crate::engines::incidence::Incidence;
-use crate::search::observer::observe;
-use crate::search::{Run, Stop};
+use crate::search::{Run, Stop, observe};
 
 /// A board packed into masks of some width.
 pub(super) trait PackedBoard {
@@ -144,7 +143,7 @@ impl<M: Mask, const LINES: usize> PackedBoard for Table<M, LINES> {
     fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop> {
         let to_place = start.lines.open_rows() - start.standing.len();
         let mut state = State { table: self, history: vec![self.first; to_place + 1], depth: 0, to_place };
-        observe!(run, |observer| run.backend.vectorize(
+        observe!(run, |observer| run.backend().vectorize(
             #[inline(always)]
             || search(&mut state, start, observer)
         ))

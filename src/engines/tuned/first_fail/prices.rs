@@ -1,4 +1,4 @@
-//! A bound from prices on columns and diagonals: the dual of the linear relaxation.
+//! The Lagrangian bound: prices on columns and diagonals, which are the multipliers of their constraints.
 //!
 //! Give each column any price, and each diagonal a price of at least 0. A square costs what its
 //! three lines cost together. A solution uses every column once and no diagonal twice, so its queens
@@ -8,6 +8,7 @@
 //!
 //! That holds for any prices, and they are integers, so the bound is exact. Floating point is used
 //! only to find good ones, in [`super::scaling`].
+//! Source: Fisher, "The Lagrangian Relaxation Method for Solving Integer Programming Problems", 1981.
 
 use crate::problem::{OpenBoard, Square};
 

@@ -1,4 +1,4 @@
-//! Finds good [`super::prices`] by iterative scaling.
+//! Finds good [`super::prices`] by Sinkhorn scaling.
 //!
 //! Spread each row's queen over its squares, giving a square a share in proportion to 2^-cost. Raise
 //! the price of each column and diagonal that gets more than one queen, lower it where it gets less,
@@ -7,6 +7,7 @@
 //! say which square is likeliest to hold a queen.
 //!
 //! Nothing here needs to be exact. Loops have fixed lengths so that the compiler vectorizes them.
+//! Source: Sinkhorn and Knopp, "Concerning Nonnegative Matrices and Doubly Stochastic Matrices", 1967.
 
 use super::prices::{DEAREST, Excess, LARGEST_N, Node, PerLine, bits, has_bit, window};
 use crate::problem::Square;

@@ -2,8 +2,7 @@
 
 use crate::engines::incidence::Incidence;
 use crate::problem::Square;
-use crate::search::Stop;
-use crate::search::observer::{Observer, Step};
+use crate::search::{Observer, Step, Stop};
 
 /// The squares that remain as queens are put down and taken back. Lines and squares are numbered as
 /// in [`Incidence`].

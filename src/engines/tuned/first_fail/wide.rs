@@ -5,17 +5,16 @@
 
 use fastrand::Rng;
 
+use super::candidates::Candidates;
 use super::search::{Ending, Remaining, Start, search};
 use crate::engines::incidence::Incidence;
-use crate::engines::textbook::candidates::Candidates;
 use crate::problem::Square;
-use crate::search::observer::observe;
-use crate::search::run::{Flow, Run};
+use crate::search::{Flow, Run, observe};
 
 const RESTARTS: u64 = 100;
 
 pub(super) fn search_with_restarts(lines: &Incidence, fixed: &[Square], run: &Run<'_>) -> Flow {
-    let mut rng = run.options.rng();
+    let mut rng = run.options().rng();
     for attempt in 1..=RESTARTS + 1 {
         let budget = if attempt <= RESTARTS { 200 * attempt } else { u64::MAX };
         let mut state = State { lines, candidates: Candidates::new(lines), placed: 0, rng: &mut rng };

@@ -53,11 +53,11 @@ impl<'a> Matcher<'a> {
             self.run.keep_going()?;
         }
         let (bit, mut kept) = (self.sieve[depth], self.spare.pop().unwrap_or_default());
-        let having = self.run.backend.run(MoveToFront { keys: stored, bit, scratch: &mut kept });
+        let having = self.run.backend().run(MoveToFront { keys: stored, bit, scratch: &mut kept });
 
         // Only whole blocks are split off. The keys left over are tested on this bit like any other.
         let (having, rest) = stored.split_at_mut(having - having % BLOCK);
-        self.run.backend.run(KeepLacking { keys: probes, bits: bit, out: &mut kept });
+        self.run.backend().run(KeepLacking { keys: probes, bits: bit, out: &mut kept });
         let pairs = self.sift(having, kept.as_slice(), depth + 1)?;
         self.spare.push(kept);
         Ok(pairs + self.sift(rest, probes, depth + 1)?)
@@ -72,7 +72,7 @@ impl<'a> Matcher<'a> {
         }
         let splits = |bit: u64| {
             stored.len() >= 3 * BLOCK
-                || self.run.backend.vectorize(
+                || self.run.backend().vectorize(
                     #[inline(always)]
                     || {
                         stored.iter().map(|key| (key & bit) >> bit.trailing_zeros()).sum::<u64>()
@@ -85,7 +85,7 @@ impl<'a> Matcher<'a> {
 
     fn compare(&mut self, block: &[u64], probes: &[u64]) -> u64 {
         self.probes += probes.len() as u64;
-        self.tables.disjoint_pairs(self.run.backend, block, probes)
+        self.tables.disjoint_pairs(self.run.backend(), block, probes)
     }
 }
 
@@ -155,14 +155,13 @@ impl Kernel for KeepLacking<'_> {
 mod tests {
     use super::*;
     use crate::problem::Problem;
-    use crate::search::Options;
-    use crate::search::run::Monitor;
+    use crate::search::Job;
     use crate::vector::Backend;
 
     /// The widest keys belong to boards that are too large to count in a test.
     #[test]
     fn keys_of_every_width_match_as_pair_by_pair() {
-        let (problem, options, monitor) = (Problem::plain(1), Options::default(), Monitor::default());
+        let problem = Problem::plain(1);
         let mut rng = fastrand::Rng::with_seed(8);
         for n in 2..=super::super::key::LARGEST_N {
             let mut keys = |count: usize, bits: usize| -> Vec<u64> {
@@ -171,9 +170,13 @@ mod tests {
             let (a, b) = (keys(200 * n, 64), keys(3000, 2 * (n - 1)));
             let expected = a.iter().map(|a| b.iter().filter(|&b| a & b == 0).count() as u64).sum();
             for backend in Backend::available() {
-                let run = Run::new(&problem, &options, backend, &monitor);
-                let pairs = Matcher::new(Layout::new(n), &run).disjoint_pairs(&mut a.clone(), &mut b.clone());
-                assert_eq!(pairs.ok(), Some(expected), "n = {n}, {backend:?}");
+                let outcome = Job::new(&problem).backend(backend).run_as(&super::super::Halves, |run| {
+                    run.add_to_count(
+                        Matcher::new(Layout::new(n), run).disjoint_pairs(&mut a.clone(), &mut b.clone())?,
+                    );
+                    Ok(())
+                });
+                assert_eq!(outcome.count(), Ok(expected), "n = {n}, {backend:?}");
             }
         }
     }

@@ -17,10 +17,8 @@ mod matching;
 use sha2::{Digest, Sha256};
 
 use crate::problem::Problem;
-use crate::search::about::Techniques;
-use crate::search::observer::Counters;
 use crate::search::split::{self, Split, Worker};
-use crate::search::{About, Engine, Goal, Run, Stop};
+use crate::search::{About, Counters, Engine, Family, Goal, Identity, Run, Stop, Techniques};
 use bands::{Bands, subsets};
 use key::{Keys, Layout};
 use matching::{KeepLacking, Matcher};
@@ -33,6 +31,7 @@ impl Engine for Halves {
         About {
             goals: &[Goal::Count],
             techniques: Techniques::ALL,
+            family: Family::Tuned,
             splitter: Some(|problem, _| Some(Box::new(Tasks::new(problem.n())))),
             ..about.up_to(key::LARGEST_N).plain_boards_only()
         }
@@ -103,8 +102,8 @@ impl Tasks {
 }
 
 impl Split for Tasks {
-    fn engine(&self) -> About {
-        Halves.about()
+    fn engine(&self) -> Identity {
+        Halves.about().identity()
     }
 
     fn scheme(&self) -> &'static str {
@@ -121,7 +120,7 @@ impl Split for Tasks {
 
     fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a> {
         let [mut all_tops, mut tops, mut bottoms]: [Keys; 3] = Default::default();
-        let mut lister = self.bands.lister(run.backend);
+        let mut lister = self.bands.lister(run.backend());
         let mut matcher = Matcher::new(self.layout, run);
         Box::new(move |task| {
             let mut solutions = 0;
@@ -130,13 +129,13 @@ impl Split for Tasks {
                 let tops = match pairing.top_forbidden {
                     0 => &mut all_tops,
                     bits => {
-                        run.backend.run(KeepLacking { keys: all_tops.as_slice(), bits, out: &mut tops });
+                        run.backend().run(KeepLacking { keys: all_tops.as_slice(), bits, out: &mut tops });
                         &mut tops
                     }
                 };
                 // A bottom half is a top half turned upside down.
                 lister.list(pairing.bottom, pairing.bottom_forbidden, &mut bottoms);
-                run.backend.vectorize(
+                run.backend().vectorize(
                     #[inline(always)]
                     || {
                         for key in bottoms.as_mut_slice() {

@@ -95,7 +95,7 @@ impl Levels {
         self.0.iter_mut().for_each(|buffer| buffer.len = 0);
         self.0[0].pack(0, States { above: 0, falling: 0, rising: 0, untried: rows[0].allowed }, 1);
         self.0[0].len = 1;
-        run.backend.run(Search { buffers: &mut self.0, rows, run })
+        run.backend().run(Search { buffers: &mut self.0, rows, run })
     }
 }
 

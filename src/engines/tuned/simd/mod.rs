@@ -7,11 +7,8 @@ use sha2::Sha256;
 use crate::engines::cubes::{Cube, Cubes, Cut};
 use crate::problem::symmetry::{Group, Symmetry};
 use crate::problem::{OpenBoard, Problem, Square};
-use crate::search::about::Techniques;
-use crate::search::observer::Counters;
-use crate::search::run::Flow;
 use crate::search::split::{self, Split, Worker};
-use crate::search::{About, Engine, Goal, Run, Stop};
+use crate::search::{About, Counters, Engine, Family, Flow, Goal, Identity, Run, Stop, Techniques};
 use levels::{Levels, OpenRow};
 
 pub(crate) struct Simd;
@@ -20,6 +17,7 @@ impl Engine for Simd {
     fn about(&self) -> About {
         About {
             techniques: Techniques::ALL,
+            family: Family::Tuned,
             splitter: Some(|problem, _| Some(Box::new(Tasks::new(problem)))),
             ..About::new("simd", "Tuned backtracking: symmetry, vector instructions, threads.")
                 .up_to(u32::BITS as usize)
@@ -28,14 +26,14 @@ impl Engine for Simd {
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let tasks = Tasks::new(problem);
-        if run.goal == Goal::Count {
+        if run.goal() == Goal::Count {
             return split::count_all(&tasks, run);
         }
         // A lane does not remember how it got to its state, so boards are listed without vectors.
-        run.note_techniques(|techniques| techniques.vectors = false);
+        run.note().techniques(|techniques| techniques.vectors = false);
         tasks.cubes.for_each(run, |cube| {
             let rows = tasks.open_rows(&cube.queens);
-            Lister { cube, run, queens: Vec::new(), placements: 0 }.list(&rows, 0, 0, 0)
+            Lister { cube, n: problem.n(), run, queens: Vec::new(), placements: 0 }.list(&rows, 0, 0, 0)
         })
     }
 }
@@ -89,8 +87,8 @@ impl Tasks {
 }
 
 impl Split for Tasks {
-    fn engine(&self) -> About {
-        Simd.about()
+    fn engine(&self) -> Identity {
+        Simd.about().identity()
     }
 
     fn scheme(&self) -> &'static str {
@@ -119,6 +117,7 @@ impl Split for Tasks {
 /// Lists the solutions of one cube.
 struct Lister<'a> {
     cube: &'a Cube,
+    n: usize,
     run: &'a Run<'a>,
     queens: Vec<Square>,
     placements: u16,
@@ -126,7 +125,9 @@ struct Lister<'a> {
 
 impl Lister<'_> {
     fn list(&mut self, rows: &[OpenRow], above: u32, falling: u32, rising: u32) -> Flow {
-        let Some((row, below)) = rows.split_first() else { return self.cube.report(&self.queens, self.run) };
+        let Some((row, below)) = rows.split_first() else {
+            return self.cube.report(&self.queens, self.n, self.run);
+        };
         let (falling, rising) = (falling << row.from_previous, rising >> row.from_previous);
         let mut safe = row.allowed & !(above | falling | rising);
         while safe != 0 {

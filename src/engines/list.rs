@@ -1,0 +1,96 @@
+//! The one list of engines.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{auto, construction, local, sat, textbook, tuned};
+use crate::sat::{Encoding, UnknownEncoding};
+use crate::search::{About, Engine};
+use crate::words::quoted;
+
+/// The engines and encodings that a program offers. The default holds the built-in ones.
+#[derive(Clone)]
+pub struct Engines {
+    engines: Vec<Arc<dyn Engine>>,
+    encodings: Vec<Encoding>,
+}
+
+impl Default for Engines {
+    fn default() -> Self {
+        let engines: Vec<Arc<dyn Engine>> = vec![
+            Arc::new(textbook::Recursive),
+            Arc::new(textbook::Iterative),
+            Arc::new(textbook::Board),
+            Arc::new(textbook::Flags),
+            Arc::new(textbook::Bitmask),
+            Arc::new(tuned::Simd),
+            Arc::new(tuned::Halves),
+            Arc::new(sat::Sat),
+            Arc::new(sat::SatCubes),
+            Arc::new(textbook::ForwardChecking),
+            Arc::new(tuned::FirstFail),
+            Arc::new(textbook::Dlx),
+            Arc::new(local::MinConflicts::PATIENT),
+            Arc::new(construction::Construction),
+            Arc::new(auto::Auto),
+        ];
+        Self { engines, encodings: Encoding::all().collect() }
+    }
+}
+
+impl Engines {
+    /// Adds an engine, in place of any that has the same name.
+    #[must_use]
+    pub fn with(mut self, engine: impl Engine + 'static) -> Self {
+        self.engines.retain(|other| !other.about().name.eq_ignore_ascii_case(engine.about().name));
+        self.engines.push(Arc::new(engine));
+        self
+    }
+
+    /// Adds an at-most-one encoding, in place of any that has the same name.
+    #[must_use]
+    pub fn with_encoding(mut self, encoding: Encoding) -> Self {
+        self.encodings.retain(|other| !other.name().eq_ignore_ascii_case(encoding.name()));
+        self.encodings.push(encoding);
+        self
+    }
+
+    /// The encoding of this name.
+    pub fn encoding(&self, name: &str) -> Result<Encoding, UnknownEncoding> {
+        Encoding::named(name, &self.encodings)
+    }
+
+    /// Every encoding.
+    pub fn encodings(&self) -> impl Iterator<Item = Encoding> {
+        self.encodings.iter().copied()
+    }
+
+    /// The engine of this name.
+    pub fn get(&self, name: &str) -> Option<&dyn Engine> {
+        self.shared(name).ok().map(Arc::as_ref)
+    }
+
+    /// Every engine.
+    pub fn iter(&self) -> impl Iterator<Item = &dyn Engine> {
+        self.engines.iter().map(Arc::as_ref)
+    }
+
+    pub(crate) fn shared(&self, name: &str) -> Result<&Arc<dyn Engine>, UnknownEngine> {
+        let found = self.engines.iter().find(|engine| engine.about().name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| UnknownEngine { name: name.to_owned(), known: self.names(|_| true) })
+    }
+
+    /// The names of some engines, for a message.
+    pub(crate) fn names(&self, is_wanted: impl Fn(&About) -> bool) -> String {
+        self.iter().map(Engine::about).filter(is_wanted).map(|about| about.name).join(", ")
+    }
+}
+
+/// No engine has this name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no engine {}; choose from {known}", quoted(name))]
+pub struct UnknownEngine {
+    name: String,
+    known: String,
+}

@@ -1,0 +1,70 @@
+//! All solutions from a SAT solver: solve, forbid the board that it found with a blocking clause, and
+//! solve again, until the formula is unsatisfiable.
+
+use web_time::Instant;
+
+use crate::problem::{Problem, Square};
+use crate::sat::solver::Solver;
+use crate::sat::{Formula, Numbering, Sink};
+use crate::search::{About, Engine, Family, Flow, Goal, Options, Run, Step, Stop};
+
+pub(super) fn enumerate(
+    solver: &mut Solver<'_>,
+    numbering: &Numbering,
+    run: &Run<'_>,
+    mut each: impl FnMut(&[Square]) -> Flow,
+) -> Flow {
+    while solver.solve().map_err(|error| run.keep_going().err().unwrap_or_else(|| run.fail(error)))? {
+        let queens = numbering.queens(solver.true_variables());
+        run.trace(|| Step::Model { queens: queens.clone() })?;
+        solver.clause(&numbering.forbidding(queens.iter().copied()));
+        run.trace(|| Step::Block { queens: queens.clone() })?;
+        each(&queens)?;
+    }
+    Ok(())
+}
+
+/// A solver that can be stopped is slower, so a timed run, whose limit is kept from outside, gets none.
+pub(super) fn solver_for(run: &Run<'_>) -> Solver<'static> {
+    run.unenforced_limit().map_or_else(Solver::new, Solver::within)
+}
+
+pub(crate) struct Sat;
+
+/// varisat needs about 40 bytes for a short clause, so this is about 2 GB.
+const MOST_CLAUSES: u64 = 50_000_000;
+
+impl Engine for Sat {
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        let started = Instant::now();
+        let formula = Formula::of_open_squares(problem, run.options().choices());
+        let mut solver = solver_for(run);
+        let size = formula.write(&mut solver);
+        run.note().time_spent_encoding(started.elapsed());
+        run.note().formula(|| (formula.numbering().variables(), size));
+
+        // Where symmetry is broken, each model stands for its whole class.
+        let group = formula.broken_symmetries();
+        run.note().techniques(|techniques| techniques.symmetry = !group.is_trivial());
+        enumerate(&mut solver, formula.numbering(), run, |queens| {
+            group.class_of(queens).into_iter().try_for_each(|image| run.found(image))
+        })
+    }
+
+    fn about(&self) -> About {
+        let about = About::new(
+            "sat",
+            "One varisat solver on the whole problem; a blocking clause for each solution.",
+        );
+        About { most_open_rows: Some(1_000), family: Family::Sat, ..about.traceable() }
+    }
+
+    fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
+        // Smaller boards are far below the limit, and measuring them would add to their time.
+        let clauses = (problem.open_rows() > 300)
+            .then(|| Formula::of_open_squares(problem, options.choices()).size().clauses)?;
+        let advice = "--encoding product needs far fewer";
+        (clauses > MOST_CLAUSES)
+            .then(|| format!("takes up to {MOST_CLAUSES} clauses, and this model has {clauses} ({advice})"))
+    }
+}

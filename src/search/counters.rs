@@ -1,0 +1,57 @@
+//! What a search counts about itself.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+/// What `--stats` reports. `None` where an engine has no such thing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Queens put down, not counting given ones.
+    pub placements: Option<u64>,
+    /// Queens taken off.
+    pub backtracks: Option<u64>,
+    /// Attack tests.
+    pub checks: Option<u64>,
+    /// Calls of the recursive search, the outermost included.
+    pub calls: Option<u64>,
+    /// Rounds of a tuned counter's innermost loop.
+    pub steps: Option<u64>,
+}
+
+impl Counters {
+    pub(crate) fn named(self) -> [(&'static str, Option<u64>); 5] {
+        [
+            ("placements", self.placements),
+            ("backtracks", self.backtracks),
+            ("checks", self.checks),
+            ("calls", self.calls),
+            ("steps", self.steps),
+        ]
+    }
+
+    pub(crate) fn add(&mut self, other: Counters) {
+        let sum = |a: Option<u64>, b: Option<u64>| a.into_iter().chain(b).reduce(u64::saturating_add);
+        *self = Counters {
+            placements: sum(self.placements, other.placements),
+            backtracks: sum(self.backtracks, other.backtracks),
+            checks: sum(self.checks, other.checks),
+            calls: sum(self.calls, other.calls),
+            steps: sum(self.steps, other.steps),
+        };
+    }
+}
+
+impl fmt::Display for Counters {
+    /// "113 placements, 105 backtracks, ...".
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = self
+            .named()
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("{} {name}", value?)))
+            .join(", ");
+        f.write_str(if words.is_empty() { "no counters" } else { &words })
+    }
+}

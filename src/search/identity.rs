@@ -1,0 +1,36 @@
+//! What a result records of the engine that gave it.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Identity {
+    pub(crate) name: &'static str,
+    pub(crate) family: Family,
+    pub(crate) techniques: Techniques,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    Backtracking,
+    /// Mends a full board.
+    Local,
+    /// Solves a CNF.
+    Sat,
+    Tuned,
+    /// Only chooses another engine.
+    Chooser,
+    /// A user's.
+    Own,
+}
+
+/// What makes an engine faster than its algorithm alone would be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Techniques {
+    pub(crate) symmetry: bool,
+    pub(crate) vectors: bool,
+    pub(crate) threads: bool,
+}
+
+impl Techniques {
+    pub(crate) const ALL: Techniques = Techniques { symmetry: true, vectors: true, threads: true };
+}

@@ -1,0 +1,79 @@
+//! What an engine is asked: a goal, and settings.
+
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Serialize};
+
+use crate::sat::{Choices, Encoding};
+
+/// What is wanted of an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Goal {
+    /// The number of solutions.
+    Count,
+    /// One solution, or proof that there is none.
+    First,
+    /// The solutions themselves, one after another.
+    All,
+}
+
+impl Goal {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Count => "count",
+            Self::First => "first",
+            Self::All => "all",
+        }
+    }
+
+    pub(crate) fn verb(self) -> &'static str {
+        match self {
+            Self::Count => "count",
+            Self::First => "show a solution",
+            Self::All => "list more than one solution",
+        }
+    }
+}
+
+/// Settings for an engine. Start from the default and change fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// How many threads an engine may use. The default is one.
+    pub threads: NonZeroUsize,
+    /// Seeds the engines that make random choices.
+    pub seed: Option<u64>,
+    /// The at-most-one encoding of the SAT engines; `None` means `pairwise`.
+    pub encoding: Option<Encoding>,
+    /// See [`Choices::rows_only`].
+    pub rows_only: bool,
+    /// See [`Choices::break_symmetry`]. Engines still report all solutions.
+    pub break_symmetry: bool,
+    /// Keep [`Counters`](crate::Counters), which costs some time.
+    pub stats: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let threads = NonZeroUsize::MIN;
+        Self { threads, seed: None, encoding: None, rows_only: false, break_symmetry: false, stats: false }
+    }
+}
+
+impl Options {
+    pub(crate) fn choices(&self) -> Choices {
+        let encoding = self.encoding.unwrap_or_default();
+        Choices { encoding, rows_only: self.rows_only, break_symmetry: self.break_symmetry }
+    }
+
+    /// Whether a setting was made that only means something to a SAT engine.
+    pub(crate) fn asks_for_sat(&self) -> bool {
+        self.encoding.is_some() || self.rows_only || self.break_symmetry
+    }
+
+    pub(crate) fn rng(&self) -> fastrand::Rng {
+        fastrand::Rng::with_seed(self.seed.unwrap_or(1))
+    }
+}

@@ -1,0 +1,53 @@
+//! The steps that a trace is made of.
+
+use crate::problem::{Line, Square};
+
+/// One step of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step {
+    /// A queen is put down.
+    Place(Square),
+    /// A queen is taken off.
+    Remove(Square),
+    /// A square fails the attack test.
+    Reject(Square),
+    /// These queens, the given ones included, complete the board.
+    Solution(Vec<Square>),
+    /// The last queen rules out these squares.
+    Strike(Vec<Square>),
+    /// The search goes on to the next line in order, which has so many squares left.
+    Next(Line, usize),
+    /// The search branches on this line because it has the fewest squares left: so many.
+    Choose(Line, usize),
+    /// This line needs a queen and has no square left.
+    DeadEnd(Line),
+    /// Local search moves a queen along its row.
+    Move {
+        /// Where it stood.
+        from: Square,
+        /// Where it stands now.
+        to: Square,
+        /// How many queens attack it there.
+        attackers: u32,
+    },
+    /// The SAT solver finds a model.
+    #[non_exhaustive]
+    Model {
+        /// The model's queens.
+        queens: Vec<Square>,
+    },
+    /// The SAT solver is given a blocking clause.
+    #[non_exhaustive]
+    Block {
+        /// The queens that it forbids together.
+        queens: Vec<Square>,
+    },
+}
+
+impl Step {
+    /// The step of a search that has found its tightest line.
+    pub(crate) fn branching_on(line: Line, squares_left: usize) -> Step {
+        if squares_left == 0 { Step::DeadEnd(line) } else { Step::Choose(line, squares_left) }
+    }
+}
