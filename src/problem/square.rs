@@ -95,6 +95,10 @@ impl Square {
         rows == 0 || cols == 0 || rows == cols
     }
 
+    pub(crate) fn attacks(self, other: Square) -> bool {
+        self != other && self.in_line_with(other)
+    }
+
     pub(crate) fn is_on_board(self, n: usize) -> bool {
         self.row.index() < n && self.col.index() < n
     }

@@ -74,8 +74,9 @@ impl About {
         Self { traces: true, ..self }
     }
 
-    pub(crate) fn in_family(self, family: Family) -> Self {
-        Self { family, ..self }
+    /// The limit that the textbook's searches share bounds memory and the depth of recursion, not time.
+    pub(crate) fn backtracking(name: &'static str, summary: &'static str) -> Self {
+        Self { family: Family::Backtracking, most_open_rows: Some(1_000), ..Self::new(name, summary) }
     }
 
     pub(crate) fn identity(&self) -> Identity {

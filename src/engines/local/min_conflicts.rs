@@ -8,81 +8,28 @@ use fastrand::Rng;
 use crate::problem::{Problem, Square};
 use crate::search::{About, Counters, Engine, Family, Flow, Goal, Run, Step, Stop};
 
-pub(crate) struct MinConflicts {
-    /// It gives up after looking at about this many squares.
-    patience: usize,
-}
-
-impl MinConflicts {
-    pub(crate) const PATIENT: Self = Self { patience: 100_000_000 };
-    /// For a try before a complete engine takes over.
-    pub(crate) const BRIEF: Self = Self { patience: 1_000_000 };
-}
-
-/// However large the board, it gets this many moves; however small, no more than that many.
-const MOVES: std::ops::RangeInclusive<usize> = 2_000..=200_000;
-/// How many random columns the greedy start tries for a row.
-const GREEDY_TRIES: usize = 128;
-/// One move in so many goes to a random square, which gets the search out of local minima.
-const NOISE: u32 = 200;
-
-impl Engine for MinConflicts {
-    fn about(&self) -> About {
-        let about = About::new(
-            "min-conflicts",
-            "Local search for huge boards. Cannot prove that there is no solution.",
-        );
-        About { goals: &[Goal::First], traces: true, family: Family::Local, ..about }
-    }
-
-    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        let moves = (self.patience / problem.open_rows().max(1)).clamp(*MOVES.start(), *MOVES.end());
-        let mut search = Search::new(problem, run);
-        let flow = search.start_greedily().and_then(|()| search.repair(moves));
-        let (placements, backtracks) = (Some(search.placements), Some(search.moves));
-        run.add_counters(Counters { placements, backtracks, ..Counters::default() });
-        flow
-    }
-}
-
-/// The queens on one line. When there is just one, `rows_xor` is its row.
-#[derive(Clone, Copy, Default)]
-struct Occupancy {
-    queens: u32,
-    rows_xor: u32,
-}
-
-/// As `queens`, this marks the line of a given queen: no other may ever stand there.
-const GIVEN: u32 = 1 << 29;
-
-struct Search<'a> {
-    problem: &'a Problem,
-    run: &'a Run<'a>,
-    rng: Rng,
-    /// The column of each row's queen.
-    columns: Vec<u32>,
-    open_rows: Vec<u32>,
-    open_columns: Vec<u32>,
-    /// The columns, then the falling diagonals, then the rising ones.
-    lines: Vec<Occupancy>,
-    /// Holds the row of every attacked queen, and perhaps some that are no longer attacked.
-    suspects: Vec<u32>,
-    placements: u64,
-    moves: u64,
-}
-
 impl<'a> Search<'a> {
-    fn new(problem: &'a Problem, run: &'a Run<'a>) -> Self {
-        let n = problem.n();
-        let (mut columns, mut lines) = (vec![u32::MAX; n], vec![Occupancy::default(); 5 * n]);
-        for (row, col) in problem.queens().iter().map(|queen| queen.indices()) {
-            columns[row] = col as u32;
-            lines_through(row, col, n).into_iter().for_each(|line| lines[line].queens = GIVEN);
+    fn repair(&mut self, most_moves: usize) -> Flow {
+        while let Some(row) = self.pick_attacked_row() {
+            if self.moves >= most_moves as u64 {
+                return Err(self
+                    .run
+                    .give_up(format!("not found in {most_moves} moves; try another --seed or engine")));
+            }
+            self.run.keep_going()?;
+            let from = self.columns[row] as usize;
+            self.toggle(row, from, false);
+            let to = self.best_column(row, Some(from)).unwrap_or(from);
+            let attackers = self.attackers(row, to);
+            self.put(row, to);
+            self.moves += 1;
+            self.run.trace(|| Step::Move {
+                from: Square::at(row, from),
+                to: Square::at(row, to),
+                attackers,
+            })?;
         }
-        let open_rows = (0..n as u32).filter(|&row| columns[row as usize] == u32::MAX).collect();
-        let open_columns = (0..n as u32).filter(|&col| lines[col as usize].queens == 0).collect();
-        let (rng, suspects) = (run.options().rng(), Vec::new());
-        Self { problem, run, rng, columns, open_rows, open_columns, lines, suspects, placements: 0, moves: 0 }
+        self.run.found(self.columns.iter().enumerate().map(|(row, &col)| Square::at(row, col as usize)))
     }
 
     /// Gives each row a column that no other has, and if it can, one with free diagonals too.
@@ -114,29 +61,6 @@ impl<'a> Search<'a> {
             }
         }
         Ok(())
-    }
-
-    fn repair(&mut self, most_moves: usize) -> Flow {
-        while let Some(row) = self.pick_attacked_row() {
-            if self.moves >= most_moves as u64 {
-                return Err(self
-                    .run
-                    .give_up(format!("not found in {most_moves} moves; try another --seed or engine")));
-            }
-            self.run.keep_going()?;
-            let from = self.columns[row] as usize;
-            self.toggle(row, from, false);
-            let to = self.best_column(row, Some(from)).unwrap_or(from);
-            let attackers = self.attackers(row, to);
-            self.put(row, to);
-            self.moves += 1;
-            self.run.trace(|| Step::Move {
-                from: Square::at(row, from),
-                to: Square::at(row, to),
-                attackers,
-            })?;
-        }
-        self.run.found(self.columns.iter().enumerate().map(|(row, &col)| Square::at(row, col as usize)))
     }
 
     /// Takes a random attacked queen's row off the list of suspects.
@@ -200,6 +124,19 @@ impl<'a> Search<'a> {
         }
     }
 
+    fn new(problem: &'a Problem, run: &'a Run<'a>) -> Self {
+        let n = problem.n();
+        let (mut columns, mut lines) = (vec![u32::MAX; n], vec![Occupancy::default(); 5 * n]);
+        for (row, col) in problem.queens().iter().map(|queen| queen.indices()) {
+            columns[row] = col as u32;
+            lines_through(row, col, n).into_iter().for_each(|line| lines[line].queens = GIVEN);
+        }
+        let open_rows = (0..n as u32).filter(|&row| columns[row as usize] == u32::MAX).collect();
+        let open_columns = (0..n as u32).filter(|&col| lines[col as usize].queens == 0).collect();
+        let (rng, suspects) = (run.options().rng(), Vec::new());
+        Self { problem, run, rng, columns, open_rows, open_columns, lines, suspects, placements: 0, moves: 0 }
+    }
+
     fn no_square(&self, row: usize) -> Stop {
         self.run.give_up(format!("not found: row {} has no open square", Square::at(row, 0).row))
     }
@@ -207,4 +144,67 @@ impl<'a> Search<'a> {
 
 fn lines_through(row: usize, col: usize, n: usize) -> [usize; 3] {
     [col, 2 * n + col - row, 3 * n + row + col]
+}
+
+/// The queens on one line. When there is just one, `rows_xor` is its row.
+#[derive(Clone, Copy, Default)]
+struct Occupancy {
+    queens: u32,
+    rows_xor: u32,
+}
+
+/// As `queens`, this marks the line of a given queen: no other may ever stand there.
+const GIVEN: u32 = 1 << 29;
+
+struct Search<'a> {
+    problem: &'a Problem,
+    run: &'a Run<'a>,
+    rng: Rng,
+    /// The column of each row's queen.
+    columns: Vec<u32>,
+    open_rows: Vec<u32>,
+    open_columns: Vec<u32>,
+    /// The columns, then the falling diagonals, then the rising ones.
+    lines: Vec<Occupancy>,
+    /// Holds the row of every attacked queen, and perhaps some that are no longer attacked.
+    suspects: Vec<u32>,
+    placements: u64,
+    moves: u64,
+}
+
+/// However large the board, it gets this many moves; however small, no more than that many.
+const MOVES: std::ops::RangeInclusive<usize> = 2_000..=200_000;
+/// How many random columns the greedy start tries for a row.
+const GREEDY_TRIES: usize = 128;
+/// One move in so many goes to a random square, which gets the search out of local minima.
+const NOISE: u32 = 200;
+
+pub(crate) struct MinConflicts {
+    /// It gives up after looking at about this many squares.
+    patience: usize,
+}
+
+impl MinConflicts {
+    pub(crate) const PATIENT: Self = Self { patience: 100_000_000 };
+    /// For a try before a complete engine takes over.
+    pub(crate) const BRIEF: Self = Self { patience: 1_000_000 };
+}
+
+impl Engine for MinConflicts {
+    fn about(&self) -> About {
+        let about = About::new(
+            "min-conflicts",
+            "Local search for huge boards. Cannot prove that there is no solution.",
+        );
+        About { goals: &[Goal::First], traces: true, family: Family::Local, ..about }
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        let moves = (self.patience / problem.open_rows().max(1)).clamp(*MOVES.start(), *MOVES.end());
+        let mut search = Search::new(problem, run);
+        let flow = search.start_greedily().and_then(|()| search.repair(moves));
+        let (placements, backtracks) = (Some(search.placements), Some(search.moves));
+        run.add_counters(Counters { placements, backtracks, ..Counters::default() });
+        flow
+    }
 }

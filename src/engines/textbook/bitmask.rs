@@ -6,6 +6,58 @@
 use crate::problem::{OpenBoard, Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
+/// `rows` are those still to fill, and `board[r]` has the bit of the queen in row r.
+fn place_queens(
+    rows: &[Row],
+    above: u64,
+    falling: u64,
+    rising: u64,
+    board: &mut [u64; 64],
+    observer: &mut impl Observer,
+) -> Flow {
+    observer.call();
+    let [row, below @ ..] = rows else {
+        return report(board, observer);
+    };
+    let mut safe = row.allowed & !(above | falling | rising);
+    while safe != 0 {
+        let bit = safe & safe.wrapping_neg(); // The lowest set bit.
+        safe ^= bit;
+        board[row.index] = bit;
+        observer.place(square(row.index, bit))?;
+        place_queens(
+            below,
+            above | bit,
+            (falling | bit) << row.down,
+            (rising | bit) >> row.down,
+            board,
+            observer,
+        )?;
+        observer.remove(square(row.index, bit));
+    }
+    Ok(())
+}
+
+/// Kept out of line, which makes every call of the search a tenth cheaper.
+#[inline(never)]
+fn report(board: &[u64; 64], observer: &mut impl Observer) -> Flow {
+    observer.solution((0..64).filter(|&row| board[row] != 0).map(|row| square(row, board[row])))
+}
+
+fn square(row: usize, bit: u64) -> Square {
+    debug_assert!(bit.is_power_of_two());
+    Square::at(row, bit.trailing_zeros() as usize)
+}
+
+/// A row without a given queen.
+struct Row {
+    index: usize,
+    /// The columns that are neither blocked nor attacked by a given queen.
+    allowed: u64,
+    /// How far down the next such row is: 1, unless given queens are in between.
+    down: usize,
+}
+
 pub(crate) struct Bitmask;
 
 impl Observed for Bitmask {
@@ -13,69 +65,19 @@ impl Observed for Bitmask {
     const TESTS_ATTACKS: bool = false;
 
     fn about() -> About {
-        About::new("bitmask", "The classic three-mask recursion. The baseline for speed.")
-            .up_to(u64::BITS as usize)
+        let about =
+            About::backtracking("bitmask", "The classic three-mask recursion. The baseline for speed.");
+        About { most_open_rows: None, ..about.up_to(u64::BITS as usize) }
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
         let board = OpenBoard::new(problem);
-        let open_row = |(position, &index): (usize, &usize)| OpenRow {
+        let row = |(position, &index): (usize, &usize)| Row {
             index,
             allowed: board.row(index).iter().map(|square| 1 << square.col.index()).sum(),
-            to_next: board.rows.get(position + 1).map_or(1, |next| next - index) as u32,
-            queen: 0.into(),
+            down: board.rows.get(position + 1).map_or(1, |next| next - index),
         };
-        let rows: Vec<OpenRow> = board.rows.iter().enumerate().map(open_row).collect();
-        Search { all_rows: &rows, observer }.fill(&rows, 0, 0, 0)
-    }
-}
-
-/// A row without a given queen.
-struct OpenRow {
-    index: usize,
-    /// The columns that are neither blocked nor attacked by a given queen.
-    allowed: u64,
-    /// How far down the next open row is: 1, unless given queens are in between.
-    to_next: u32,
-    /// The bit of the queen that stands here now.
-    queen: std::cell::Cell<u64>,
-}
-
-impl OpenRow {
-    fn square(&self, bit: u64) -> Square {
-        Square::at(self.index, bit.trailing_zeros() as usize)
-    }
-}
-
-struct Search<'a, O> {
-    all_rows: &'a [OpenRow],
-    observer: &'a mut O,
-}
-
-impl<O: Observer> Search<'_, O> {
-    /// Inlined, so that the commonest case, a row with no safe square, costs no call.
-    #[inline(always)]
-    fn fill(&mut self, rows: &[OpenRow], above: u64, falling: u64, rising: u64) -> Flow {
-        self.observer.call();
-        let Some(row) = rows.first() else {
-            return self.observer.solution(self.all_rows.iter().map(|row| row.square(row.queen.get())));
-        };
-        match row.allowed & !(above | falling | rising) {
-            0 => Ok(()),
-            safe => self.try_each(safe, rows, above, falling, rising),
-        }
-    }
-
-    fn try_each(&mut self, mut safe: u64, rows: &[OpenRow], above: u64, falling: u64, rising: u64) -> Flow {
-        let (row, below) = (&rows[0], &rows[1..]);
-        while safe != 0 {
-            let bit = safe & safe.wrapping_neg(); // The lowest set bit.
-            safe ^= bit;
-            row.queen.set(bit);
-            self.observer.place(row.square(bit))?;
-            self.fill(below, above | bit, (falling | bit) << row.to_next, (rising | bit) >> row.to_next)?;
-            self.observer.remove(row.square(bit));
-        }
-        Ok(())
+        let rows: Vec<Row> = board.rows.iter().enumerate().map(row).collect();
+        place_queens(&rows, 0, 0, 0, &mut [0; 64], observer)
     }
 }

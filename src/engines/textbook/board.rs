@@ -1,42 +1,23 @@
 //! Backtracking, column by column, on a board as one would draw it. `board[row][col]` is true where
 //! a queen stands.
 
-use super::Plan;
+use super::plan::Plan;
 use crate::problem::{Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
-pub(crate) struct Board;
-
-impl Observed for Board {
-    const IS_RECURSIVE: bool = true;
-    const TESTS_ATTACKS: bool = true;
-
-    fn about() -> About {
-        super::about("board", "Column by column on a two-dimensional board; an attack test scans it.")
-            .up_to(Plan::LARGEST_N)
-    }
-
-    fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
-        let mut board = vec![vec![false; problem.n()]; problem.n()];
-        for given in problem.queens() {
-            board[given.row.index()][given.col.index()] = true;
-        }
-        fill_from(0, &mut board, &Plan::by_columns(problem), observer)
-    }
-}
-
-fn fill_from(col: usize, board: &mut [Vec<bool>], plan: &Plan, observer: &mut impl Observer) -> Flow {
+fn place_queens(col: usize, board: &mut [Vec<bool>], plan: &Plan, observer: &mut impl Observer) -> Flow {
     observer.call();
-    let Some(col) = plan.open_from(col) else {
+    if col == board.len() {
         let has_queen = |square: &Square| board[square.row.index()][square.col.index()];
         return observer.solution(Square::all(board.len()).filter(has_queen));
-    };
-    for &row in plan.positions(col) {
+    }
+    debug_assert!(board.iter().all(|row| !row[col]), "this column has no queen yet");
+    for &row in &plan.positions[col] {
         let square = Square::at(row, col);
         if observer.test(square, is_safe(row, col, board)) {
             board[row][col] = true;
             observer.place(square)?;
-            fill_from(col + 1, board, plan, observer)?;
+            place_queens(plan.after(col), board, plan, observer)?;
             board[row][col] = false;
             observer.remove(square);
         }
@@ -50,4 +31,25 @@ fn is_safe(row: usize, col: usize, board: &[Vec<bool>]) -> bool {
     leftwards().all(|c| !board[row][c])
         && (0..row).rev().zip(leftwards()).all(|(r, c)| !board[r][c])
         && (row + 1..board.len()).zip(leftwards()).all(|(r, c)| !board[r][c])
+}
+
+pub(crate) struct Board;
+
+impl Observed for Board {
+    const IS_RECURSIVE: bool = true;
+    const TESTS_ATTACKS: bool = true;
+
+    fn about() -> About {
+        About::backtracking("board", "Column by column on a two-dimensional board; an attack test scans it.")
+            .up_to(Plan::LARGEST_N)
+    }
+
+    fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
+        let mut board = vec![vec![false; problem.n()]; problem.n()];
+        for given in problem.queens() {
+            board[given.row.index()][given.col.index()] = true;
+        }
+        let plan = Plan::by_columns(problem);
+        place_queens(plan.first(), &mut board, &plan, observer)
+    }
 }

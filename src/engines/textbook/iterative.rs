@@ -1,10 +1,37 @@
 //! The search of `recursive` as a loop. What the call stack remembered is now `tried`: how many
 //! columns each row has been through.
 
+use super::plan::{Plan, queens_by_row};
 use super::recursive::is_safe;
-use super::{Plan, queens_by_row};
 use crate::problem::{Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
+
+fn place_queens(columns: &mut [usize], plan: &Plan, observer: &mut impl Observer) -> Flow {
+    let n = columns.len();
+    let mut tried = vec![0; n];
+    let mut row = plan.first();
+    loop {
+        if row == n {
+            observer.solution(queens_by_row(columns))?;
+        } else if let Some(&col) = plan.positions[row].get(tried[row]) {
+            tried[row] += 1;
+            if observer.test(Square::at(row, col), is_safe(row, col, columns)) {
+                columns[row] = col;
+                observer.place(Square::at(row, col))?;
+                row = plan.after(row);
+            }
+            continue;
+        } else {
+            tried[row] = 0;
+        }
+
+        // The board is full, or this row has no column left: backtrack.
+        debug_assert!(tried[row..].iter().all(|&count| count == 0), "the rows below start afresh");
+        let Some(previous) = plan.before(row) else { return Ok(()) };
+        row = previous;
+        observer.remove(Square::at(row, columns[row]));
+    }
+}
 
 pub(crate) struct Iterative;
 
@@ -13,33 +40,12 @@ impl Observed for Iterative {
     const TESTS_ATTACKS: bool = true;
 
     fn about() -> About {
-        super::about("iterative", "The same search as a loop, with no recursion.").up_to(Plan::LARGEST_N)
+        About::backtracking("iterative", "The same search as a loop, with no recursion.")
+            .up_to(Plan::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
-        let (n, plan) = (problem.n(), Plan::by_rows(problem));
-        let mut columns = plan.start.clone();
-        let mut tried = vec![0; n];
-        let mut row = plan.open_from(0).unwrap_or(n);
-        loop {
-            if row == n {
-                observer.solution(queens_by_row(&columns))?;
-            } else if let Some(&col) = plan.positions(row).get(tried[row]) {
-                tried[row] += 1;
-                if observer.test(Square::at(row, col), is_safe(row, col, &columns)) {
-                    columns[row] = col;
-                    observer.place(Square::at(row, col))?;
-                    row = plan.open_from(row + 1).unwrap_or(n);
-                }
-                continue;
-            } else {
-                tried[row] = 0;
-            }
-
-            // The board is full, or this row has no column left: go back.
-            let Some(previous) = plan.open_before(row) else { return Ok(()) };
-            row = previous;
-            observer.remove(Square::at(row, columns[row]));
-        }
+        let plan = Plan::by_rows(problem);
+        place_queens(&mut plan.start.clone(), &plan, observer)
     }
 }

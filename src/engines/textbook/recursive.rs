@@ -1,37 +1,20 @@
 //! Backtracking, row by row. `columns[row]` is where that row's queen stands.
 
-use super::{Plan, queens_by_row};
+use super::plan::{Plan, queens_by_row};
 use crate::problem::{Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
-pub(crate) struct Recursive;
-
-impl Observed for Recursive {
-    const IS_RECURSIVE: bool = true;
-    const TESTS_ATTACKS: bool = true;
-
-    fn about() -> About {
-        super::about("recursive", "Row by row, recursive; an attack test walks the earlier rows.")
-            .up_to(Plan::LARGEST_N)
-    }
-
-    fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
-        let plan = Plan::by_rows(problem);
-        fill_from(0, &mut plan.start.clone(), &plan, observer)
-    }
-}
-
-fn fill_from(row: usize, columns: &mut [usize], plan: &Plan, observer: &mut impl Observer) -> Flow {
+fn place_queens(row: usize, columns: &mut [usize], plan: &Plan, observer: &mut impl Observer) -> Flow {
     observer.call();
-    let Some(row) = plan.open_from(row) else {
+    if row == columns.len() {
         return observer.solution(queens_by_row(columns));
-    };
-    for &col in plan.positions(row) {
+    }
+    for &col in &plan.positions[row] {
         let square = Square::at(row, col);
         if observer.test(square, is_safe(row, col, columns)) {
             columns[row] = col;
             observer.place(square)?;
-            fill_from(row + 1, columns, plan, observer)?;
+            place_queens(plan.after(row), columns, plan, observer)?;
             observer.remove(square);
         }
     }
@@ -41,4 +24,21 @@ fn fill_from(row: usize, columns: &mut [usize], plan: &Plan, observer: &mut impl
 /// Two queens share a diagonal when they are as many rows apart as columns.
 pub(super) fn is_safe(row: usize, col: usize, columns: &[usize]) -> bool {
     (0..row).all(|earlier| columns[earlier] != col && columns[earlier].abs_diff(col) != row - earlier)
+}
+
+pub(crate) struct Recursive;
+
+impl Observed for Recursive {
+    const IS_RECURSIVE: bool = true;
+    const TESTS_ATTACKS: bool = true;
+
+    fn about() -> About {
+        About::backtracking("recursive", "Row by row, recursive; an attack test walks the earlier rows.")
+            .up_to(Plan::LARGEST_N)
+    }
+
+    fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
+        let plan = Plan::by_rows(problem);
+        place_queens(plan.first(), &mut plan.start.clone(), &plan, observer)
+    }
 }

@@ -1,6 +1,6 @@
 //! The engines that are written for speed.
 
-pub(super) mod first_fail;
+mod first_fail;
 mod halves;
 mod simd;
 

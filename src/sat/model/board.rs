@@ -35,9 +35,10 @@ impl Board {
 
     /// The variables of the open squares of each line.
     pub(super) fn open_lines(&self, direction: Direction) -> impl Iterator<Item = Vec<Lit>> {
-        let line_of = move |square: &Square| direction.index_of(*square, self.open.n);
+        let n = self.open.n;
+        let line_of = move |square: &Square| direction.index_of(*square, n);
         let mut squares = self.open.squares.clone();
-        squares.sort_unstable_by_key(|square| (line_of(square), *square));
+        squares.sort_by_key(line_of);
         let mut start = 0;
         std::iter::from_fn(move || {
             let line = squares[start..].chunk_by(|a, b| line_of(a) == line_of(b)).next()?;

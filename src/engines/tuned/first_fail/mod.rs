@@ -10,7 +10,7 @@
 //! middle first; Gent, Jefferson and Nightingale, "Complexity of n-Queens Completion", 2017, for the
 //! hard instances.
 
-pub(crate) mod candidates;
+mod candidates;
 mod guided;
 mod packed;
 mod prices;

@@ -1,0 +1,66 @@
+//! Given queens and blocks, as a search that goes line by line needs them.
+//!
+//! On a plain board every position of every line is tried and `after(line)` is `line + 1`, so the
+//! searches are exactly those of the slides.
+
+use crate::problem::{OpenBoard, Problem, Square};
+
+pub(super) struct Plan {
+    /// For each line, the position of its given queen; 0 on a line without one.
+    pub(super) start: Vec<usize>,
+    /// For each line, the positions that are neither blocked nor attacked by a given queen, ascending.
+    pub(super) positions: Vec<Vec<usize>>,
+    /// For each line and for n, the first line from there on without a given queen; n if there is none.
+    open_from: Vec<usize>,
+}
+
+impl Plan {
+    /// A plan has a few words for each line, so it stops short of the largest boards.
+    pub(super) const LARGEST_N: usize = 10_000;
+
+    /// The lines are rows, and a position is a column.
+    pub(super) fn by_rows(problem: &Problem) -> Self {
+        Self::new(problem, |square| square.indices())
+    }
+
+    /// The lines are columns, and a position is a row.
+    pub(super) fn by_columns(problem: &Problem) -> Self {
+        Self::new(problem, |square| (square.col.index(), square.row.index()))
+    }
+
+    fn new(problem: &Problem, line_and_position: impl Fn(Square) -> (usize, usize)) -> Self {
+        let n = problem.n();
+        let mut plan =
+            Self { start: vec![0; n], positions: vec![Vec::new(); n], open_from: (0..=n).collect() };
+        for (line, position) in problem.queens().iter().copied().map(&line_and_position) {
+            (plan.start[line], plan.open_from[line]) = (position, line + 1);
+        }
+        for line in (0..n).rev() {
+            plan.open_from[line] = plan.open_from[plan.open_from[line]];
+        }
+        for (line, position) in OpenBoard::new(problem).squares.into_iter().map(&line_and_position) {
+            plan.positions[line].push(position);
+        }
+        plan
+    }
+
+    /// The first line that needs a queen; n if none does.
+    pub(super) fn first(&self) -> usize {
+        self.open_from[0]
+    }
+
+    /// The next line that needs a queen; n if none does.
+    pub(super) fn after(&self, line: usize) -> usize {
+        self.open_from[line + 1]
+    }
+
+    /// The previous line that needs a queen.
+    pub(super) fn before(&self, line: usize) -> Option<usize> {
+        (0..line).rfind(|&earlier| self.open_from[earlier] == earlier)
+    }
+}
+
+/// The queens of an array that holds a column for each row.
+pub(super) fn queens_by_row(columns: &[usize]) -> impl Iterator<Item = Square> {
+    columns.iter().enumerate().map(|(row, &col)| Square::at(row, col))
+}
