@@ -4,7 +4,9 @@
 pub(crate) fn quoted(text: &str) -> String {
     const SHOWN: usize = 40;
     let start: String = text.chars().take(SHOWN).collect();
-    format!("'{}{}'", printable(&start), if start.len() < text.len() { "..." } else { "" })
+    let more = if start.len() < text.len() { "..." } else { "" };
+    let advice = if text.contains(char::REPLACEMENT_CHARACTER) { " (save the file as UTF-8)" } else { "" };
+    format!("'{}{more}'{advice}", printable(&start))
 }
 
 /// "1 square", "2 squares".
@@ -24,4 +26,24 @@ pub(crate) fn printable(text: &str) -> String {
         if character.is_control() { shown.extend(character.escape_default()) } else { shown.push(character) }
     }
     shown
+}
+
+/// Whether it is a letter, or a byte that is not UTF-8, which in a word is nearly always one.
+pub(crate) fn is_letter(character: char) -> bool {
+    character.is_alphabetic() || character == char::REPLACEMENT_CHARACTER
+}
+
+/// The width of the terminal that output is laid out for.
+pub(crate) const WIDTH: usize = 100;
+
+/// Lines that fit the terminal. A longer word, such as a path, stays whole, so that it can be copied.
+pub(crate) fn wrapped(text: &str) -> String {
+    let options = textwrap::Options::new(WIDTH).subsequent_indent("  ").break_words(false);
+    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
+}
+
+/// The text as a sentence: a capital first, and a full stop.
+pub(crate) fn sentence(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
 }

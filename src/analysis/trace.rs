@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::formats::text::counted;
 use crate::problem::{Col, Direction, Line, Problem, Row, Square};
 use crate::sat::{Lit, Numbering};
 use crate::search::{Counters, Engine, Family, Goal, Job, Options, Status, Step};
+use crate::words::counted;
 
 /// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.
 pub(crate) const MOST_EVENTS: usize = 100_000;

@@ -15,9 +15,10 @@ use super::problems::with_folders_opened;
 use super::supervise::{StatusLine, listen_for_signals};
 use crate::analysis::check::{self, LARGEST_N, Reading, Scheme, Verdict};
 use crate::formats::dimacs_reader;
-use crate::formats::text::{Flaw, Source, printable};
-use crate::report::terminal::wrapped;
+use crate::formats::text::{Flaw, Source};
 use crate::search::{Limit, Status};
+use crate::words::printable;
+use crate::words::wrapped;
 use marking::{Marking, flags_for};
 
 #[derive(clap::Args)]
@@ -79,7 +80,7 @@ impl Args {
             TextOrJson::Json => print_json(json!({ "results": markings }))?,
             TextOrJson::Text => print(&format!(
                 "\n{}",
-                wrapped(&format!("{} files: {}.", markings.len(), tally.format(", ")), 0)
+                wrapped(&format!("{} files: {}.", markings.len(), tally.format(", ")))
             ))?,
         }
         let exits = markings.iter().map(exit_code).collect_vec();

@@ -18,11 +18,11 @@ use crate::compare::process::Processes;
 use crate::compare::protocol::Runner;
 use crate::compare::schedule::{Audience, Case, Plan, Sweep};
 use crate::compare::{Comparison, Environment, Record, SolverCommand, Subject};
-use crate::formats::text::printable;
 use crate::formats::whole_file::WholeFile;
 use crate::report::{self, Format};
 use crate::sat::Encoding;
 use crate::search::{Family, Goal, Options};
+use crate::words::printable;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -14,7 +14,7 @@ use crate::formats::drawing::{self, LARGEST_DRAWN};
 use crate::formats::solver_output::{self, SolverOutput};
 use crate::formats::text::{Flaw, Source};
 use crate::problem::Problem;
-use crate::report::figures::counted;
+use crate::words::counted;
 
 /// The largest board whose squares DIMACS can number.
 const LARGEST_N: i64 = 46_340;

@@ -7,15 +7,15 @@ use serde_json::json;
 
 use super::arguments::{self, all_cores};
 use super::exit::{Exit, Failure};
-use super::output::{TextOrJson, print, print_json, sentence};
+use super::output::{TextOrJson, print, print_json};
 use super::problems::ProblemArgs;
 use super::supervise::{StatusLine, listen_for_signals};
 use crate::analysis::explain::{Explanation, explain, in_words};
 use crate::formats::drawing::{self, LARGEST_DRAWN};
-use crate::formats::text::{counted, noun_for};
 use crate::problem::{Problem, Square};
-use crate::report::terminal::wrapped;
 use crate::search::{Options, Status};
+use crate::words::{counted, noun_for};
+use crate::words::{sentence, wrapped};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -87,7 +87,7 @@ impl Args {
 }
 
 fn account(reason: &Problem, blocks: &[Square], words: Option<&str>, is_minimal: bool) -> String {
-    let words = words.map(|words| wrapped(&sentence(words), 0)).unwrap_or_default();
+    let words = words.map(|words| wrapped(&sentence(words))).unwrap_or_default();
     if reason.is_plain() {
         return format!("No solution, whatever is given or blocked.\n{words}");
     }
@@ -98,7 +98,7 @@ fn account(reason: &Problem, blocks: &[Square], words: Option<&str>, is_minimal:
     let listed = parts.filter(|(squares, _)| squares.len() <= 20 || reason.n() > LARGEST_DRAWN);
     let lists = listed
         .map(|(squares, noun)| format!("The {}: {}", noun_for(squares.len(), noun), squares.iter().join(" ")))
-        .map(|list| wrapped(&list, 0))
+        .map(|list| wrapped(&list))
         .join("");
     let minimal = match is_minimal {
         true => "This reason is minimal: without any one of them there is a solution.",

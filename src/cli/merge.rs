@@ -9,10 +9,11 @@ use super::output::{TextOrJson, print, print_json};
 use super::problems::with_folders_opened;
 use crate::compare::{Record, read_json};
 use crate::formats::InputError;
-use crate::formats::text::{Flaw, Source, printable};
+use crate::formats::text::{Flaw, Source};
 use crate::long_run::shard::{self, Part};
 use crate::problem::{Problem, published};
 use crate::search::Status;
+use crate::words::printable;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

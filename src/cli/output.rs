@@ -69,9 +69,3 @@ pub(super) fn stream(
         Err(error) => Err(WriteError::of(path)(error).into()),
     }
 }
-
-/// The text as a sentence: a capital first, and a full stop.
-pub(super) fn sentence(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
-}

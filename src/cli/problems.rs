@@ -8,8 +8,9 @@ use super::output::say;
 use crate::compare::Subject;
 use crate::formats::ProblemFile;
 use crate::formats::squares::TypedSquare;
-use crate::formats::text::{Source, printable, quoted};
+use crate::formats::text::Source;
 use crate::problem::{LARGEST_N, Problem, Square};
+use crate::words::{printable, quoted};
 
 /// What flags add to a size or a file.
 #[derive(clap::Args)]

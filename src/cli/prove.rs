@@ -11,10 +11,10 @@ use super::output::{TextOrJson, print, print_json};
 use super::problems::ProblemArgs;
 use super::supervise::{StatusLine, listen_for_signals};
 use crate::analysis::prove::{FILES, ProveError, prove};
-use crate::formats::text::printable;
-use crate::report::figures::counted;
 use crate::sat::Encoding;
 use crate::search::{Options, Status};
+use crate::words::counted;
+use crate::words::printable;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

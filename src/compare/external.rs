@@ -259,7 +259,7 @@ fn read_models(finished: &Finished, numbering: &Numbering) -> Result<(Vec<Vec<Sq
     if finished.output.trim_ascii().is_empty() {
         return Ok((Vec::new(), false));
     }
-    let read = Source::new("its output", finished.output.as_slice()).and_then(solver_output::read);
+    let read = solver_output::read(Source::new("its output", finished.output.as_slice()));
     let output = read.map_err(|error| garbled(&error))?;
     let boards = output.models.iter().map(|model| model.queens(numbering));
     let boards: Vec<Vec<Square>> = match finished.exit_code {

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use super::protocol::{Job, REPLY_MARK, Request, Runner, Sample, WORKER_COMMAND};
 use super::schedule::{Executor, Session};
 use super::system;
-use crate::formats::text::printable;
 use crate::search::{Limit, Status};
+use crate::words::printable;
 
 /// How long past the time limit a worker may stay silent. It keeps the limit itself, but it may have a
 /// gigabyte of a solver's output to read.

@@ -1,8 +1,9 @@
 //! Reads DIMACS CNF as students and their programs write it. Where the header is wrong, the clauses
 //! count. Nothing is allocated for a variable's number, so a huge one is harmless.
 
-use super::text::{Flaw, InputError, Source, quoted};
+use super::text::{Flaw, InputError, Source};
 use crate::sat::{Clauses, Lit, Sink, Var};
+use crate::words::{is_letter, quoted};
 
 /// The pairwise model of n = 300 has 0.7 GB and 90 million literals.
 const MOST_BYTES: u64 = 1 << 30;
@@ -71,7 +72,7 @@ impl Reader {
         if first.eq_ignore_ascii_case("p") {
             return self.header(number, &words.collect::<Vec<_>>());
         }
-        let is_prose = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
+        let is_prose = |word: &str| word.len() > 2 && word.chars().all(is_letter);
         if before_clauses && self.header.is_none() && line.split([' ', ':', ',', ';', '-']).any(is_prose) {
             self.file.warnings.push(Flaw::at(number, "skipped as a title; a comment starts with 'c'"));
             return Ok(());

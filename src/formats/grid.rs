@@ -3,8 +3,9 @@
 //! Text above and below the board is skipped, and so are borders and the labels of rows and columns.
 //! What is left must be a square, so a line that is wrongly skipped or kept never goes unnoticed.
 
-use super::text::{Flaw, quoted};
+use super::text::Flaw;
 use crate::problem::{Problem, Square};
+use crate::words::quoted;
 
 const QUEENS: &str = "Qq1♛♕👑●";
 const EMPTIES: &str = ".-_0·•□◻⬜○";
@@ -125,6 +126,9 @@ fn drawn_row(number: usize, line: &str) -> Result<Option<DrawnRow>, Flaw> {
     let cells: String = fields.iter().map(|field| if field.is_empty() { " " } else { field }).collect();
     if cells.chars().all(is_cell) {
         return Ok(Some(DrawnRow { line: number, label, cells }));
+    }
+    if cells.chars().all(|sign| is_cell(sign) || sign == char::REPLACEMENT_CHARACTER) {
+        return Err(Flaw::at(number, format!("{} is no row that can be read", quoted(line))));
     }
     // A line of mostly squares is a row with a mistake in it. Any other is a title.
     let parts: Vec<String> =

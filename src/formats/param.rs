@@ -12,8 +12,9 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::ProblemFile;
-use super::text::{Flaw, quoted};
+use super::text::Flaw;
 use crate::problem::{Direction, Line, Problem, Square};
+use crate::words::{is_letter, quoted};
 
 const NUMBERS: [&str; 2] = ["n", "numdiags"];
 const LISTS: [&str; 3] = ["blocks", "init", "diags"];
@@ -94,9 +95,7 @@ fn starts_statement(line: &str) -> bool {
 /// A line of words that sets nothing and holds no data, such as a footer.
 fn is_prose(line: &str) -> bool {
     let is_plain_word = |token| matches!(token, Token::Word(_)) && name_of(token).is_none();
-    line.trim_start().starts_with(char::is_alphabetic)
-        && !starts_statement(line)
-        && tokens(line).all(is_plain_word)
+    line.trim_start().starts_with(is_letter) && !starts_statement(line) && tokens(line).all(is_plain_word)
 }
 
 fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Result<Values, Flaw> {

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::squares::TypedSquare;
-use super::text::{Flaw, InputError, Source, quoted};
+use super::text::{Flaw, InputError, Source};
 use super::{MOST_PROBLEM_BYTES, grid};
 use crate::problem::Square;
+use crate::words::quoted;
 
 /// The queens of a placement for a board of size `n`. They may break any rule.
 pub(crate) fn read(mut source: Source<'_>, n: usize) -> Result<Vec<Square>, InputError> {

@@ -1,8 +1,9 @@
 //! What SAT solvers print, and what people paste: one model or many, with or without a status.
 
-use super::text::{Flaw, InputError, Source, quoted};
+use super::text::{Flaw, InputError, Source};
 use crate::problem::Square;
 use crate::sat::{Lit, Numbering, Var};
+use crate::words::quoted;
 
 /// Enough for all models of n = 14.
 pub(crate) const MOST_BYTES: u64 = 1 << 30;

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::text::quoted;
 use crate::problem::{Col, Row, Square};
+use crate::words::quoted;
 
 /// A square whose meaning may depend on the board size: chess counts ranks from the bottom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,11 +10,11 @@ use crate::sat::{Clauses, Encoding};
 use crate::testing::{proptest_config, random_problem};
 
 fn source(bytes: &[u8]) -> Source<'_> {
-    Source::new("f", bytes).unwrap()
+    Source::new("f", bytes)
 }
 
 fn problem(text: impl AsRef<[u8]>) -> Result<Problem, String> {
-    let file = Source::new("f", text.as_ref()).and_then(ProblemFile::read);
+    let file = ProblemFile::read(source(text.as_ref()));
     file.map(ProblemFile::with_all_diagonals).map_err(|error| error.to_string())
 }
 
@@ -60,12 +60,21 @@ fn every_encoding_of_text_gives_the_same_problem() {
     let latin = encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
     for bytes in [
         utf16("\u{FEFF}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
+        utf16("\u{FEFF}", u16::to_le_bytes),
         gzip.finish().unwrap(),
         latin,
         format!("\u{FEFF}{text}\u{1A}").into(),
     ] {
         assert_eq!(problem(bytes), Ok(small()));
+    }
+    let windows = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+    assert_eq!(problem(windows("n = 4\ninit = [[1,3]] $ Größe\nblocks = [[4,1]]\nÜbung zwei")), Ok(small()));
+    assert_eq!(
+        dimacs_reader::read(source(&windows("Übung\nc Größe\np cnf 1 1\n1 0"))).unwrap().clauses.len(),
+        1
+    );
+    for unreadable in [windows("n = 2\n· Q\n· ·"), utf16("", u16::to_le_bytes)] {
+        assert!(problem(unreadable).unwrap_err().contains("as UTF-8"));
     }
 }
 
@@ -304,7 +313,7 @@ proptest! {
                 _ => bytes.truncate(position + 1),
             }
         }
-        let open = || Source::new("f", bytes.as_slice());
+        let open = || Ok(source(&bytes));
         let errors = [
             open().and_then(ProblemFile::read).err(),
             open().and_then(|source| placement::read(source, 4)).err(),

@@ -1,16 +1,16 @@
-//! Text as people really save it. Every reader gets its lines here, so gzip, UTF-16, Windows-1252,
-//! byte-order marks, any line end, no-break spaces and typographic minus signs work for all of them.
+//! Text as people really save it. Every reader gets its lines here, so gzip, UTF-16, byte-order marks,
+//! any line end, no-break spaces and typographic minus signs work for all of them.
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::MultiGzDecoder;
 
-pub(crate) use crate::words::{counted, noun_for, printable, quoted};
+use crate::words::printable;
 
 /// A list of ten million columns on one line takes 80 MB.
 const LONGEST_LINE: usize = 256 << 20;
@@ -58,8 +58,8 @@ impl fmt::Display for Flaw {
     }
 }
 
-/// A stream of lines.
-pub(crate) struct Source<'a> {
+/// Text for a reader, and the name that errors call it by.
+pub struct Source<'a> {
     name: String,
     reader: Box<dyn BufRead + 'a>,
     bytes: Vec<u8>,
@@ -74,24 +74,38 @@ impl<'a> Source<'a> {
     /// `-` is standard input.
     pub(crate) fn open(path: &Path) -> Result<Self, InputError> {
         if path == Path::new("-") {
-            return Self::new("standard input", io::stdin().lock());
+            return Ok(Self::new("standard input", io::stdin().lock()));
         }
         let name = printable(&path.display().to_string());
         match File::open(path) {
             Ok(_) if path.is_dir() => {
                 Err(Flaw::general("this is a folder; name a file in it").in_file(&name))
             }
-            Ok(file) => Self::new(&name, file),
+            Ok(file) => Ok(Self::new(&name, file)),
             Err(error) => {
                 Err(Flaw::general(format!("cannot open it ({error}); check the path")).in_file(&name))
             }
         }
     }
 
-    pub(crate) fn new(name: &str, bytes: impl Read + 'a) -> Result<Self, InputError> {
-        let reader = decoded(Box::new(bytes)).map_err(|error| unreadable(&error).in_file(name))?;
-        let (bytes, line) = (Vec::new(), String::new());
-        Ok(Self { name: name.to_owned(), reader, bytes, line, number: 0, bytes_read: 0, after_return: false })
+    /// Text from any stream of bytes, plain or gzipped. Errors call it `name`.
+    ///
+    /// It is UTF-8, or UTF-16 with a byte-order mark. Other bytes do no harm in a title or a comment.
+    pub fn new(name: &str, bytes: impl Read + 'a) -> Self {
+        const GZIP: u8 = 0x1F;
+        let mut bytes = BufReader::with_capacity(1 << 16, bytes);
+        let is_packed = bytes.fill_buf().is_ok_and(|start| start.first() == Some(&GZIP));
+        let bytes: Box<dyn Read + 'a> =
+            if is_packed { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+        let text = DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(bytes);
+        let (reader, bytes, line) =
+            (Box::new(BufReader::with_capacity(1 << 16, text)), Vec::new(), String::new());
+        Self { name: name.to_owned(), reader, bytes, line, number: 0, bytes_read: 0, after_return: false }
+    }
+
+    /// Text that is already in memory.
+    pub fn text(text: &'a str) -> Self {
+        Self::new("the text", text.as_bytes())
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -149,7 +163,9 @@ impl<'a> Source<'a> {
             self.reader.consume(used);
             self.bytes_read += used as u64;
             if ender == Some(0) {
-                return Err(Flaw::general("this is not a text file; save it as plain text"));
+                return Err(Flaw::general(
+                    "this is not a text file; if it is an archive or a workbook, unpack it or save it as CSV, and otherwise save it as UTF-8",
+                ));
             }
             if self.bytes_read > most_bytes {
                 return Err(Flaw::general(format!("it is larger than the limit of {} MB", most_bytes >> 20)));
@@ -173,11 +189,10 @@ impl<'a> Source<'a> {
         const END_OF_FILE: u8 = 0x1A;
         self.bytes.pop_if(|byte| *byte == END_OF_FILE);
         self.line.clear();
-        let text = match std::str::from_utf8(&self.bytes) {
-            Ok(text) if text.is_ascii() => return self.line.push_str(text),
-            Ok(text) => text.into(),
-            Err(_) => WINDOWS_1252.decode_without_bom_handling(&self.bytes).0,
-        };
+        let text = std::str::from_utf8(&self.bytes).unwrap_or_default();
+        if text.is_ascii() {
+            return self.line.push_str(text);
+        }
         self.line.extend(text.chars().filter_map(|character| match character {
             '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{FE0E}' | '\u{FE0F}' => None,
             '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
@@ -193,30 +208,4 @@ impl<'a> Source<'a> {
 
 fn unreadable(error: &io::Error) -> Flaw {
     Flaw::general(format!("cannot read it: {error}"))
-}
-
-/// The first bytes of a stream, and the whole stream.
-fn peek<'a>(mut stream: Box<dyn Read + 'a>) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
-    let mut start = Vec::new();
-    stream.by_ref().take(4).read_to_end(&mut start)?;
-    Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
-}
-
-fn decoded<'a>(stream: Box<dyn Read + 'a>) -> io::Result<Box<dyn BufRead + 'a>> {
-    let (mut start, mut stream) = peek(stream)?;
-    if start.starts_with(&[0x1F, 0x8B]) {
-        (start, stream) = peek(Box::new(MultiGzDecoder::new(stream)))?;
-    }
-    let encoding = match start[..] {
-        [b'P', b'K', 3, 4] => {
-            return Err(io::Error::other("it is a zip archive or a workbook; unpack it, or save it as CSV"));
-        }
-        [0xFD, b'7', b'z', b'X'] | [b'B', b'Z', b'h', b'1'..=b'9'] | [0x28, 0xB5, 0x2F, 0xFD] => {
-            return Err(io::Error::other("it is compressed, and not by gzip; unpack it first"));
-        }
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, _, 0] => UTF_16LE,
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, 0, _] => UTF_16BE,
-        _ => return Ok(Box::new(BufReader::with_capacity(1 << 16, stream))),
-    };
-    Ok(Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream))))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::text::printable;
+use crate::words::printable;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}: {cause}; check the folder, its permissions and the free space", printable(&path.display().to_string()))]

@@ -13,9 +13,9 @@ use sha2::{Digest, Sha256};
 
 use super::shard::Shard;
 use super::{Progress, SplitId};
-use crate::formats::text::printable;
 use crate::formats::whole_file::{draft_beside, followed};
 use crate::problem::short_digest;
+use crate::words::printable;
 
 const FORMAT: &str = "queens checkpoint";
 const VERSION: u64 = 1;

@@ -1,7 +1,5 @@
 //! Numbers as people read them.
 
-pub(crate) use crate::formats::text::counted;
-
 /// Three significant digits, or all those before the point.
 pub(crate) fn rounded(value: f64) -> String {
     match value {
@@ -13,7 +11,10 @@ pub(crate) fn rounded(value: f64) -> String {
 
 /// `14,772,512`.
 pub(crate) fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
 }
 
 pub(crate) fn duration(seconds: f64) -> String {

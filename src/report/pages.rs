@@ -12,8 +12,8 @@ use super::plot;
 use super::summary::{Summary, View, facts};
 use crate::analysis::trace::Trace;
 use crate::compare::Comparison;
-use crate::formats::text::printable;
 use crate::problem::{Problem, Solution, Square};
+use crate::words::printable;
 
 const TEMPLATES: [(&str, &str); 7] = [
     ("plot.svg", include_str!("templates/plot.svg")),

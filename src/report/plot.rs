@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::figures::{duration, grouped};
 use super::summary::View;
 use crate::compare::{Comparison, Record};
-use crate::formats::text::printable;
 use crate::search::Status;
+use crate::words::printable;
 
 const LEFT: f64 = 76.0;
 const RIGHT: f64 = 620.0;

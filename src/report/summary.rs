@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::figures::{bytes, counted, duration, grouped, rounded};
+use super::figures::{bytes, duration, grouped, rounded};
 use super::table::Table;
 use crate::compare::{Comparison, Environment, Record, Subject};
-use crate::formats::text::printable;
 use crate::search::{Goal, Status};
+use crate::words::counted;
+use crate::words::printable;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Summary {

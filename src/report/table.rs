@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::formats::text::printable;
+use crate::words::printable;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Column {

@@ -7,8 +7,8 @@ use tabled::settings::{Alignment, Padding, Style};
 
 use super::summary::Summary;
 use super::table::{Column, Table};
+use crate::words::{WIDTH, wrapped};
 
-pub(crate) const WIDTH: usize = 100;
 /// Two marks for each factor of ten, up to a million.
 const LONGEST_BAR: usize = 13;
 
@@ -27,7 +27,7 @@ pub(super) fn render(summary: &Summary) -> String {
     }
     let in_full = cut_labels.iter().enumerate().map(|(index, label)| format!("[{}] is {label}", index + 1));
     for line in in_full.chain(summary.notes.iter().cloned()).chain([summary.verdict.clone()]) {
-        text += &wrapped(&line, 0);
+        text += &wrapped(&line);
     }
     text
 }
@@ -51,7 +51,7 @@ pub(crate) fn lay_out(table: &Table) -> String {
         if spaced && position > 0 {
             text.push('\n');
         }
-        text.extend(group.heading.iter().map(|heading| wrapped(heading, 0)));
+        text.extend(group.heading.iter().map(|heading| wrapped(heading)));
         text.extend(lines.by_ref().take(group.rows.len()));
     }
     text
@@ -94,23 +94,4 @@ fn shortened(table: &Table, cut_labels: &mut Vec<String>) -> Table {
         }
     }
     table
-}
-
-/// Breaks text at spaces into lines that fit, each starting with `indent` spaces. A word that is
-/// longer than a line, such as a path, stays whole, so that it can be copied.
-pub(crate) fn wrapped(text: &str, indent: usize) -> String {
-    let (mut lines, mut used) = (" ".repeat(indent), indent);
-    for (position, word) in text.split(' ').enumerate() {
-        let length = word.chars().count();
-        if position > 0 && used + 1 + length > WIDTH {
-            lines += &format!("\n{}", " ".repeat(indent + 2));
-            used = indent + 2;
-        } else if position > 0 {
-            lines.push(' ');
-            used += 1;
-        }
-        lines += word;
-        used += length;
-    }
-    lines + "\n"
 }

@@ -7,8 +7,8 @@ use crate::analysis::check::{Findings, LostSolution, Reading, Scheme, Search, Ve
 use crate::formats::dimacs_reader::DimacsFile;
 use crate::formats::drawing;
 use crate::problem::{Solution, Square};
-use crate::report::figures::counted;
-use crate::report::terminal::wrapped;
+use crate::words::counted;
+use crate::words::wrapped;
 
 const MOST_QUOTED_CLAUSES: usize = 40;
 const MOST_QUOTED_LITERALS: usize = 30;
@@ -123,7 +123,7 @@ impl Marking {
                 ));
                 if findings.breaks_symmetry {
                     let remark = "Every rejected solution still has an accepted image, so this may be symmetry breaking; --up-to-symmetry accepts that.";
-                    paragraphs.push(wrapped(remark, 0));
+                    paragraphs.push(wrapped(remark));
                 }
             }
             Search::Absent if findings.breaks_symmetry => {
@@ -134,9 +134,8 @@ impl Marking {
                 self.undecided.push(format!("whether it rejects a solution: {progress}"))
             }
         }
-        paragraphs.extend(
-            self.undecided.iter().map(|question| wrapped(&format!("It is not known {question}."), 0)),
-        );
+        paragraphs
+            .extend(self.undecided.iter().map(|question| wrapped(&format!("It is not known {question}."))));
         paragraphs.extend(self.suggestion.iter().map(|flags| format!("The file is correct with {flags}.\n")));
         let gloss = if self.verdict == Verdict::Both { " too loose and too tight" } else { "" };
         format!(

@@ -13,9 +13,9 @@ use crate::compare::{Record, SCHEMA};
 use crate::formats::drawing::{self, LARGEST_DRAWN};
 use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution, Square};
-use crate::report::figures::counted;
 use crate::report::pages;
 use crate::search::{Flow, Status, Stop};
+use crate::words::counted;
 
 const LARGEST_PICTURE: usize = 200;
 const MOST_PICTURES: usize = 1_000;
