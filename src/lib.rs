@@ -42,13 +42,15 @@ mod engines;
 
 mod formats;
 
-mod analysis;
+pub mod analysis;
 
 mod long_run;
 
-mod compare;
+pub mod compare;
 
-mod report;
+pub mod report;
+
+pub mod host;
 
 mod cli;
 
@@ -57,7 +59,9 @@ mod testing;
 
 pub use cli::run_cli;
 pub use engines::{Engines, UnknownEngine, count, solve};
-pub use formats::{InputError, read_problem};
+pub use formats::ProblemFile;
+pub use formats::text::{InputError, Source};
+pub use host::files::read_problem;
 pub use limit::{Limit, Stop};
 pub use problem::{Col, Line, Problem, ProblemError, Row, Solution, Square};
 pub use sat::{Encoding, UnknownEncoding};

@@ -12,7 +12,32 @@ use crate::engines::{Answer, find_one};
 use crate::problem::{Fault, Line, OpenBoard, Problem, Solution, Square};
 use crate::search::{Limit, Options};
 
-pub(crate) enum Explanation {
+/// What [`explain`] found.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub(crate) problem: Problem,
+    pub(crate) finding: Finding,
+}
+
+impl Explanation {
+    /// A solution, if there is one after all.
+    pub fn solution(&self) -> Option<&Solution> {
+        if let Finding::Solvable(solution) = &self.finding { Some(solution) } else { None }
+    }
+
+    /// Some of the given queens and blocks, which already leave no solution.
+    pub fn reason(&self) -> Option<&Problem> {
+        if let Finding::Impossible { reason, .. } = &self.finding { Some(reason) } else { None }
+    }
+
+    /// Whether there is a reason, and without any one part of it there would be a solution.
+    pub fn is_minimal(&self) -> bool {
+        matches!(self.finding, Finding::Impossible { is_minimal: true, .. })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Finding {
     Solvable(Solution),
     Impossible { reason: Problem, is_minimal: bool },
     Unknown,
@@ -27,18 +52,38 @@ enum Cause {
 /// Above this many open rows the board is not looked at square by square.
 const WIDEST: usize = 3_000;
 
+/// Finds a minimal reason why the problem has no solution; at the limit, the smallest so far.
+///
+/// ```
+/// use queens::{Limit, Options, Problem, Square};
+///
+/// let queens = [Square::at(0, 0), Square::at(1, 2), Square::at(2, 4)];
+/// let problem = Problem::new(8)?.with_queens(queens)?;
+/// let explanation = queens::analysis::explain(&problem, &Options::default(), &Limit::default());
+/// assert_eq!(explanation.reason().ok_or("solvable")?.queens(), &queens[..2]);
+/// println!("{explanation}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn explain(problem: &Problem, options: &Options, limit: &Limit) -> Explanation {
+    explain_with_progress(problem, options, limit, &|_| ())
+}
+
 /// `progress` hears the size of the reason so far.
-pub(crate) fn explain(
+pub(crate) fn explain_with_progress(
     problem: &Problem,
     options: &Options,
     limit: &Limit,
     progress: &dyn Fn(usize),
 ) -> Explanation {
+    Explanation { problem: problem.clone(), finding: find(problem, options, limit, progress) }
+}
+
+fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(usize)) -> Finding {
     let mut causes = match simple_causes(problem) {
         Some(causes) => causes,
         None => match find_one(problem, options, limit) {
-            Answer::Yes(solution) => return Explanation::Solvable(solution),
-            Answer::Unknown => return Explanation::Unknown,
+            Answer::Yes(solution) => return Finding::Solvable(solution),
+            Answer::Unknown => return Finding::Unknown,
             Answer::No => {
                 let blocks = problem.blocked_squares().sorted().dedup().map(Cause::Block);
                 blocks.chain(problem.queens().iter().copied().map(Cause::Queen)).collect()
@@ -66,7 +111,7 @@ pub(crate) fn explain(
         let is_minimal = needed.len() == causes.len();
         // Stuck: the engines gave up on what is left, and more time would not help.
         if is_minimal || limit.is_reached() || group_size == 1 && is_stuck {
-            return Explanation::Impossible { reason: problem_of(&causes, problem.n()), is_minimal };
+            return Finding::Impossible { reason: problem_of(&causes, problem.n()), is_minimal };
         }
         if group_size == 1 {
             patience = patience.saturating_mul(4);
@@ -80,11 +125,7 @@ fn problem_of(causes: &[Cause], n: usize) -> Problem {
         Cause::Queen(square) => itertools::Either::Left(square),
         Cause::Block(square) => itertools::Either::Right(square),
     });
-    // The squares come from a problem of this size, so they are on the board.
-    Problem::plain(n)
-        .with_queens(queens)
-        .and_then(|problem| problem.with_blocks(blocks))
-        .unwrap_or_else(|_| Problem::plain(n))
+    Problem::plain(n).with(queens, blocks)
 }
 
 /// Ascending causes that are enough at a glance, which people prefer to a subtle reason.
@@ -155,11 +196,11 @@ mod tests {
         let (mut rng, mut reasons) = (fastrand::Rng::with_seed(9), 0);
         for _ in 0..400 {
             let problem = random_problem(&mut rng, 7);
-            match explain(&problem, &Options::default(), &Limit::default(), &|_| ()) {
-                Explanation::Solvable(solution) => {
+            match find(&problem, &Options::default(), &Limit::default(), &|_| ()) {
+                Finding::Solvable(solution) => {
                     assert!(naive_solutions(&problem).contains(&solution.queens().collect()))
                 }
-                Explanation::Impossible { reason, is_minimal } => {
+                Finding::Impossible { reason, is_minimal } => {
                     assert!(is_minimal && naive_solutions(&reason).is_empty(), "{problem:?}");
                     assert!(
                         reason.queens().iter().all(|&queen| problem.is_given(queen))
@@ -176,7 +217,7 @@ mod tests {
                     }
                     reasons += 1;
                 }
-                Explanation::Unknown => panic!("{problem:?}"),
+                Finding::Unknown => panic!("{problem:?}"),
             }
         }
         assert!(reasons > 100);
@@ -187,8 +228,8 @@ mod tests {
         let walled = Problem::plain(8).with_blocks(Line::row(4).squares(8)).unwrap();
         let expired = Limit::default().within(Some(Duration::ZERO));
         assert!(matches!(
-            explain(&walled, &Options::default(), &expired, &|_| ()),
-            Explanation::Impossible { is_minimal: false, .. }
+            find(&walled, &Options::default(), &expired, &|_| ()),
+            Finding::Impossible { is_minimal: false, .. }
         ));
         assert_eq!(in_words(&walled).unwrap(), "row 5 has no square left");
     }

@@ -1,24 +1,96 @@
 //! Random problems. By default they lie at the phase transition, where about half are solvable and
 //! deciding is hardest.
 
+use std::fmt;
+
 use fastrand::Rng;
 
-use crate::problem::{Direction, Line, Square};
+use crate::formats::param;
+use crate::problem::{Direction, Line, Problem, Square};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Kind {
-    /// Blocked squares
+/// What a random problem is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Blocked squares.
     Blocked,
-    /// Given queens that do not attack each other
+    /// Given queens that do not attack each other.
     Completion,
-    /// Excluded diagonals
+    /// Excluded diagonals.
     Diagonals,
 }
 
-pub(crate) enum Instance {
+/// A random problem. It prints as a file in CSPLib's format.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    n: usize,
+    parts: Parts,
+}
+
+#[derive(Clone, Debug)]
+enum Parts {
     Blocked(Vec<Square>),
     Completion(Vec<Square>),
     Diagonals(Vec<Line>),
+}
+
+/// Why there is no such random problem.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GenerateError {
+    /// The size must be from 1 to this.
+    #[error("N must be from 1 to {0} for this kind of problem")]
+    Size(usize),
+    /// The board has room for only so many.
+    #[error("--count can be {0} at most on this board")]
+    Count(usize),
+    /// So many queens could not be placed at random.
+    #[error("random queens run out of safe squares before there are {0}; lower --count")]
+    NoSafeSquare(usize),
+}
+
+/// A problem with `count` blocks, queens or diagonals; with `None`, so many that about half are solvable.
+///
+/// ```
+/// use queens::analysis::{Kind, generate};
+///
+/// let instance = generate(Kind::Completion, 20, Some(5), 1)?;
+/// assert_eq!(instance.problem().queens().len(), 5);
+/// assert!(instance.to_string().starts_with("letting n = 20"));
+/// # Ok::<(), queens::analysis::GenerateError>(())
+/// ```
+pub fn generate(kind: Kind, n: usize, count: Option<usize>, seed: u64) -> Result<Instance, GenerateError> {
+    if !(1..=kind.largest_n()).contains(&n) {
+        return Err(GenerateError::Size(kind.largest_n()));
+    }
+    let count = count.unwrap_or_else(|| kind.hardest(n));
+    if count > kind.most(n) {
+        return Err(GenerateError::Count(kind.most(n)));
+    }
+    let parts = kind.draw(n, count, &mut Rng::with_seed(seed)).ok_or(GenerateError::NoSafeSquare(count))?;
+    Ok(Instance { n, parts })
+}
+
+impl Instance {
+    /// The problem itself.
+    pub fn problem(&self) -> Problem {
+        let plain = Problem::plain(self.n);
+        match &self.parts {
+            Parts::Blocked(blocks) => plain.with([], blocks.iter().copied()),
+            Parts::Completion(queens) => plain.with(queens.iter().copied(), []),
+            Parts::Diagonals(diagonals) => plain.with_excluded(diagonals.iter().copied()),
+        }
+    }
+}
+
+impl fmt::Display for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.parts {
+            Parts::Blocked(blocks) => param::write_blocked(f, self.n, blocks),
+            Parts::Completion(queens) => param::write_completion(f, self.n, queens),
+            Parts::Diagonals(diagonals) => param::write_diagonals(f, self.n, diagonals),
+        }
+    }
 }
 
 // Where half of the instances are solvable, as (n, value), found by bisection over up to 120 seeds.
@@ -74,7 +146,7 @@ fn interpolate(table: &[(usize, f64)], n: usize) -> usize {
 }
 
 impl Kind {
-    pub(crate) fn largest_n(self) -> usize {
+    fn largest_n(self) -> usize {
         match self {
             Self::Blocked => 1_000,
             Self::Completion | Self::Diagonals => 10_000,
@@ -82,7 +154,7 @@ impl Kind {
     }
 
     /// The most blocks, queens or diagonals that a board has room for.
-    pub(crate) fn most(self, n: usize) -> usize {
+    fn most(self, n: usize) -> usize {
         match self {
             Self::Blocked => n * n,
             Self::Completion => n,
@@ -91,7 +163,7 @@ impl Kind {
     }
 
     /// The number of blocks, queens or diagonals at the phase transition.
-    pub(crate) fn hardest(self, n: usize) -> usize {
+    fn hardest(self, n: usize) -> usize {
         match self {
             Self::Blocked => (n * n).saturating_sub(interpolate(OPEN_SQUARES, n)),
             Self::Completion => n.saturating_sub(interpolate(OPEN_ROWS, n)),
@@ -100,20 +172,18 @@ impl Kind {
     }
 
     /// `count` is at most [`Self::most`]. `None` if so many queens could not be placed at random.
-    pub(crate) fn generate(self, n: usize, count: usize, rng: &mut Rng) -> Option<Instance> {
+    fn draw(self, n: usize, count: usize, rng: &mut Rng) -> Option<Parts> {
         match self {
             Self::Blocked => {
                 let mut blocks = sample(Square::all(n).collect(), count, rng);
                 blocks.sort_unstable();
-                Some(Instance::Blocked(blocks))
+                Some(Parts::Blocked(blocks))
             }
-            Self::Completion => {
-                (0..200).find_map(|_| peaceful_queens(n, count, rng)).map(Instance::Completion)
-            }
+            Self::Completion => (0..200).find_map(|_| peaceful_queens(n, count, rng)).map(Parts::Completion),
             Self::Diagonals => {
                 let lines = |direction| (0..2 * n - 1).map(move |index| Line { direction, index });
                 let all = lines(Direction::Falling).chain(lines(Direction::Rising));
-                Some(Instance::Diagonals(sample(all.collect(), count, rng)))
+                Some(Parts::Diagonals(sample(all.collect(), count, rng)))
             }
         }
     }

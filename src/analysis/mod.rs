@@ -1,8 +1,16 @@
 //! Questions about a problem or a formula, other than "what are its solutions?".
+//!
+//! Each answer prints as the command line's text, and serializes as the fields of its JSON.
 
 pub(crate) mod check;
 pub(crate) mod decode;
-pub(crate) mod explain;
+mod explain;
 pub(crate) mod generate;
 pub(crate) mod prove;
 pub(crate) mod trace;
+
+pub use explain::{Explanation, explain};
+pub(crate) use explain::{Finding, explain_with_progress, in_words};
+pub use generate::{GenerateError, Instance, Kind, generate};
+pub use prove::{ProveError, prove};
+pub use trace::{TraceError, Traces, trace};

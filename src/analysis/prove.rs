@@ -4,20 +4,17 @@
 //! varisat cannot write DRAT incrementally, so the solutions are found first, by a native engine.
 //! That engine need not be trusted: if it missed one, there would be no proof.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use itertools::Itertools;
 
 use crate::engines::auto::Auto;
 use crate::formats::dimacs_writer;
-use crate::formats::whole_file::{WholeFile, WriteError};
 use crate::problem::{Problem, Solution};
-use crate::sat::Formula;
 use crate::sat::solver::Solver;
-use crate::sat::{Clauses, Sink};
-use crate::search::{Error, Goal, Job, Limit, Options};
+use crate::sat::{Choices, Clauses, Encoding, Formula, Sink};
+use crate::search::{Error, Goal, Job, Limit};
 
 /// n = 13 has 73,712 solutions, and its proof already takes many minutes.
 const MOST_SOLUTIONS: usize = 400_000;
@@ -25,68 +22,84 @@ const MOST_SOLUTIONS: usize = 400_000;
 const LARGEST_N: usize = 3_000;
 const MOST_OPEN_ROWS: usize = 100;
 
-pub(crate) const FILES: [&str; 3] = ["solutions.txt", "problem.cnf", "proof.drat"];
-
+/// Why there is no certificate.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum ProveError {
+#[non_exhaustive]
+pub enum ProveError {
+    /// The problem is past the limits.
     #[error(
         "prove goes up to n = {LARGEST_N}, with {MOST_OPEN_ROWS} open rows and {MOST_SOLUTIONS} solutions; add given queens, or use count"
     )]
     TooLarge,
+    /// The [`Limit`] was reached.
     #[error("stopped before the proof was complete; nothing was written")]
     Stopped,
+    /// The encoding is wrong, or an engine is.
     #[error("the search and the SAT solver disagree: {0}")]
     Disagreement(String),
-    #[error(transparent)]
-    Write(#[from] WriteError),
+    /// The formula could not be written.
+    #[error("cannot write the formula: {0}")]
+    Formula(io::Error),
+    /// The proof could not be written.
+    #[error("cannot write the proof: {0}")]
+    Proof(io::Error),
 }
 
-/// Writes the three [`FILES`] into `folder`, all or none, and returns the number of solutions.
-pub(crate) fn prove(
+/// Gives all solutions, and writes a `formula` that excludes just those, and a DRAT `proof` that it is
+/// unsatisfiable. After an error, what was written proves nothing.
+///
+/// ```
+/// use queens::{Encoding, Limit, Problem};
+///
+/// let (mut formula, mut proof) = (Vec::new(), Vec::new());
+/// let solutions = queens::analysis::prove(&Problem::new(6)?, Encoding::default(), &Limit::default(), &mut formula, &mut proof)?;
+/// assert!(solutions.len() == 4 && proof.ends_with(b"0\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn prove(
     problem: &Problem,
-    options: &Options,
-    folder: &Path,
+    encoding: Encoding,
     limit: &Limit,
-) -> Result<usize, ProveError> {
-    if problem.n() > LARGEST_N || problem.open_rows() > MOST_OPEN_ROWS {
-        return Err(ProveError::TooLarge);
-    }
+    formula: impl Write,
+    proof: impl Write,
+) -> Result<Vec<Solution>, ProveError> {
     let solutions = all_solutions(problem, limit)?;
-    let model = Formula::of_whole_board(problem, options.choices());
+    refute_others(problem, &solutions, encoding, limit, formula, proof).map(|()| solutions)
+}
+
+pub(crate) fn refute_others(
+    problem: &Problem,
+    solutions: &[Solution],
+    encoding: Encoding,
+    limit: &Limit,
+    cnf: impl Write,
+    proof: impl Write,
+) -> Result<(), ProveError> {
+    let formula = Formula::of_whole_board(problem, Choices { encoding, ..Choices::default() });
     let mut blocking = Clauses::default();
-    for solution in &solutions {
-        blocking.clause(&model.numbering().forbidding(solution.queens()));
-    }
+    solutions.iter().for_each(|solution| blocking.clause(&formula.numbering().forbidding(solution.queens())));
+    let stopped_or = |error: ProveError| if limit.is_reached() { ProveError::Stopped } else { error };
+    dimacs_writer::write(&mut limit.guard(cnf), &formula, &blocking)
+        .map_err(|error| stopped_or(ProveError::Formula(error)))?;
 
-    std::fs::create_dir_all(folder).map_err(WriteError::of(folder))?;
-    let [list_path, cnf_path, proof_path] = FILES.map(|name| folder.join(name));
-    let (mut list, mut cnf, mut proof) =
-        (WholeFile::create(&list_path)?, WholeFile::create(&cnf_path)?, WholeFile::create(&proof_path)?);
-    let lines = solutions.iter().map(|solution| format!("{solution}\n")).join("");
-    list.write_all(lines.as_bytes()).map_err(WriteError::of(&list_path))?;
-    dimacs_writer::write(&mut BufWriter::new(&mut cnf), &model, &blocking)
-        .map_err(WriteError::of(&cnf_path))?;
-
-    let mut solver = Solver::proving(limit.guard(&mut proof));
-    model.write(&mut solver);
+    let mut solver = Solver::proving(limit.guard(proof));
+    formula.write(&mut solver);
     blocking.iter().for_each(|clause| solver.clause(clause));
     match solver.solve().and_then(|satisfiable| solver.close_proof().map(|()| satisfiable)) {
-        Ok(false) => drop(solver),
-        Ok(true) => {
-            return Err(ProveError::Disagreement(format!(
-                "the formula has a model beyond the {} found",
-                solutions.len()
-            )));
-        }
-        Err(_) if limit.is_reached() => return Err(ProveError::Stopped),
-        Err(error) => return Err(WriteError::of(&proof_path)(io::Error::other(error)).into()),
+        Ok(false) => Ok(()),
+        Ok(true) => Err(ProveError::Disagreement(format!(
+            "the formula has a model beyond the {} found",
+            solutions.len()
+        ))),
+        Err(error) => Err(stopped_or(ProveError::Proof(io::Error::other(error)))),
     }
-    [proof, cnf, list].into_iter().try_for_each(WholeFile::finish)?;
-    Ok(solutions.len())
 }
 
 /// Validated, distinct and ascending.
-fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solution>, ProveError> {
+pub(crate) fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solution>, ProveError> {
+    if problem.n() > LARGEST_N || problem.open_rows() > MOST_OPEN_ROWS {
+        return Err(ProveError::TooLarge);
+    }
     let mut solutions = Vec::new();
     let job = Job::new(problem).goal(Goal::All).limit(limit).on_solution(|solution| {
         solutions.push(solution);

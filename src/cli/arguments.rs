@@ -4,12 +4,12 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Context;
 use super::exit::Failure;
 use super::output::say;
+use crate::engines::Engines;
 use crate::problem::Problem;
 use crate::sat::Encoding;
-use crate::search::{Engine, Family, Goal, Options, refusal};
+use crate::search::{Engine, Family, Goal, Options};
 
 const MOST_THREADS: usize = 1024;
 
@@ -55,14 +55,14 @@ impl Rules {
 pub(super) struct ModelArgs {
     /// How to say "at most one": pairwise (the default), sequential, binary, commander, product, bimander
     #[arg(long, value_name = "NAME", help_heading = "SAT model")]
-    encoding: Option<Encoding>,
+    encoding: Option<String>,
     #[command(flatten)]
     rules: Rules,
 }
 
 impl ModelArgs {
-    pub(super) fn options(&self) -> Options {
-        self.rules.options(self.encoding)
+    pub(super) fn options(&self, engines: &Engines) -> Result<Options, Failure> {
+        Ok(self.rules.options(encoding(self.encoding.as_deref(), engines)?))
     }
 }
 
@@ -84,39 +84,34 @@ pub(super) struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub(super) fn options(&self, model: &ModelArgs) -> Options {
-        Options { threads: self.threads.unwrap_or_else(all_cores), stats: self.stats, ..model.options() }
+    pub(super) fn options(&self, model: &ModelArgs, engines: &Engines) -> Result<Options, Failure> {
+        Ok(Options {
+            threads: self.threads.unwrap_or_else(all_cores),
+            stats: self.stats,
+            ..model.options(engines)?
+        })
     }
 }
 
-impl Context {
-    pub(super) fn engine(&self, name: &str) -> Result<Arc<dyn Engine>, Failure> {
-        self.engines.shared(name).cloned().map_err(Failure::usage)
-    }
+pub(super) fn encoding(name: Option<&str>, engines: &Engines) -> Result<Option<Encoding>, Failure> {
+    name.map(|name| engines.encoding(name)).transpose().map_err(Failure::usage)
+}
 
-    /// The engine, if it takes the job.
-    pub(super) fn engine_for(
-        &self,
-        name: &str,
-        problem: &Problem,
-        goal: Goal,
-        options: &Options,
-    ) -> Result<Arc<dyn Engine>, Failure> {
-        let engine = self.engine(name)?;
-        if let (None, Some(reason)) =
-            (problem.contradiction(), refusal(engine.as_ref(), problem, goal, options))
-        {
-            return Err(Failure::usage(crate::engines::auto::with_advice(
-                &format!("{} {reason}", engine.about().name),
-                problem,
-                goal,
-                options,
-            )));
-        }
-        let about = engine.about();
-        if options.asks_for_sat() && !matches!(about.family, Family::Sat | Family::Chooser) {
-            say("note", format!("{} uses no CNF, so the flags of the SAT model do nothing", about.name));
-        }
-        Ok(engine)
+/// The engine, if it takes the job.
+pub(super) fn engine_for(
+    engines: &Engines,
+    name: &str,
+    problem: &Problem,
+    goal: Goal,
+    options: &Options,
+) -> Result<Arc<dyn Engine>, Failure> {
+    let engine = engines.taking(name, problem, goal, options).map_err(Failure::usage)?;
+    note_idle_flags(engine.about().name, engine.about().family, options);
+    Ok(engine)
+}
+
+pub(super) fn note_idle_flags(engine: &str, family: Family, options: &Options) {
+    if options.asks_for_sat() && !matches!(family, Family::Sat | Family::Chooser) {
+        say("note", format!("{engine} uses no CNF, so the flags of the SAT model do nothing"));
     }
 }

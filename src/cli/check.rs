@@ -11,13 +11,13 @@ use serde_json::json;
 use super::arguments;
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json, say};
-use super::problems::with_folders_opened;
-use super::supervise::{StatusLine, listen_for_signals};
+use super::status_line::StatusLine;
 use crate::analysis::check::{self, LARGEST_N, Reading, Scheme, Verdict};
 use crate::formats::dimacs_reader;
 use crate::formats::text::{Flaw, Source};
+use crate::host::files::{name_of, with_folders_opened};
+use crate::host::signals::listen_for_signals;
 use crate::search::{Limit, Status};
-use crate::words::printable;
 use crate::words::wrapped;
 use marking::{Marking, flags_for};
 
@@ -62,7 +62,7 @@ impl Args {
             status_line.keep_showing(format!("checking {}", name_of(path)));
             let marking = self
                 .mark(path, || limit.clone())
-                .unwrap_or_else(|failure| Marking::unreadable(name_of(path), failure.into_message()));
+                .unwrap_or_else(|failure| Marking::unreadable(name_of(path), failure.message));
             if self.format == TextOrJson::Text {
                 status_line.aside(|| print(&marking.row(name_width)))?;
             }
@@ -130,10 +130,6 @@ impl Args {
         let better = is_wrong.then(|| check::better_reading(&file, Some(reading), &limit)).flatten();
         Ok(Marking::new(name, &file, &findings, better))
     }
-}
-
-fn name_of(path: &Path) -> String {
-    printable(&path.display().to_string())
 }
 
 fn exit_code(marking: &Marking) -> Exit {

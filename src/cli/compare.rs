@@ -1,27 +1,26 @@
 //! `queens compare`
 
-use std::fs;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::Context;
 use super::arguments::{self, Rules};
+use super::destination::Destination;
 use super::exit::{Exit, Failure};
 use super::output::{print, say};
 use super::problems::{self, Additions};
-use super::report::Destination;
-use super::supervise::{StatusLine, listen_for_signals};
-use crate::compare::process::Processes;
-use crate::compare::protocol::Runner;
-use crate::compare::schedule::{Audience, Case, Plan, Sweep};
-use crate::compare::{Comparison, Environment, Record, SolverCommand, Subject};
-use crate::formats::whole_file::WholeFile;
-use crate::report::{self, Format};
-use crate::sat::Encoding;
-use crate::search::{Family, Goal, Options};
+use super::status_line::StatusLine;
+use crate::compare::schedule::{Audience, Case};
+use crate::compare::{Comparison, Environment, Record, Subject, Sweep};
+use crate::engines::Engines;
+use crate::host::files::files_in;
+use crate::host::saving::Saving;
+use crate::host::signals::listen_for_signals;
+use crate::host::{SolverCommand, Workers};
+use crate::report::Format;
+use crate::search::{Goal, Options};
 use crate::words::printable;
 
 #[derive(clap::Args)]
@@ -80,110 +79,38 @@ enum GoalArg {
 }
 
 impl Args {
-    pub(super) fn run(self, context: &Context) -> Result<Exit, Failure> {
+    pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         let goal = match self.goal {
             GoalArg::Count => Goal::Count,
             GoalArg::First => Goal::First,
         };
-        let contenders = self.contenders(context, goal)?;
-        let plan = Plan {
-            contenders,
-            goal,
-            runs: self.runs.map(NonZeroUsize::get),
-            timeout: self.timeout,
-            stats: self.stats,
-        };
-        let cases = self.cases()?;
-        let format = self.destination.format()?;
-        // A path that cannot be written is found out now, not after the sweep.
-        let file = self.destination.path().map(WholeFile::create).transpose()?;
-        let partial = self.destination.path().filter(|_| file.as_ref().is_some_and(WholeFile::is_ordinary));
-        let partial = partial.map(|path| {
-            PathBuf::from([path.as_os_str(), ".partial".as_ref()].into_iter().collect::<std::ffi::OsString>())
-        });
-        let pipe = file.filter(|file| !file.is_ordinary());
+        let options =
+            Options { threads: self.threads, seed: self.seed, stats: self.stats, ..self.rules.options(None) };
+        let sweep = Sweep::new(engines)
+            .goal(goal)
+            .engines(&self.engines)
+            .encodings(&self.encodings)
+            .options(&options);
+        let sweep = sweep
+            .runs(self.runs.map(NonZeroUsize::get))
+            .timeout(self.timeout)
+            .workers(Workers::this_program());
+        let mut sweep = self.solvers.iter().fold(sweep, Sweep::solver);
+        let plan = sweep.plan().map_err(Failure::usage)?;
+        sweep.cases = self.cases()?;
+        let (format, environment) = (self.destination.format()?, Environment::here());
+        let saving =
+            self.destination.path().map(|path| Saving::begin(path, format, &environment)).transpose()?;
 
-        let limit = listen_for_signals();
-        let environment = Environment::here(context.backend);
-        let mut spectator = Spectator {
-            status_line: StatusLine::new(true),
-            environment: &environment,
-            partial: partial.as_deref(),
-        };
-        let records = Sweep {
-            plan: &plan,
-            executor: &Processes { limit: limit.clone() },
-            audience: &mut spectator,
-            limit: &limit,
-        }
-        .run(cases);
-        drop(spectator);
+        let mut spectator = Spectator { status_line: StatusLine::new(true), saving, has_warned: false };
+        let comparison = sweep.limit(&listen_for_signals()).run_before(&plan, environment, &mut spectator);
+        spectator.status_line.clear();
 
-        let comparison = Comparison::new(environment, records, !limit.is_reached());
-        let Some(path) = self.destination.path() else {
-            return print(&report::render(&comparison, format)?).map(|()| exit_code(&comparison));
-        };
-        let saved = save(&comparison, format, path, pipe, partial.as_deref());
-        let shown = print(&report::render(&comparison, Format::Table)?);
-        saved.and(shown).map(|()| exit_code(&comparison))
-    }
-
-    fn contenders(&self, context: &Context, goal: Goal) -> Result<Vec<(Runner, Options)>, Failure> {
-        let is_all = |name: &String| name.trim().eq_ignore_ascii_case("all");
-        let mut encodings: Vec<Encoding> = Vec::new();
-        for name in &self.encodings {
-            if is_all(name) {
-                encodings.extend(Encoding::all())
-            } else {
-                encodings.push(name.parse().map_err(Failure::usage)?)
-            }
-        }
-        let defaults: &[&str] = match goal {
-            _ if !encodings.is_empty() => &["sat"],
-            Goal::First => &["recursive", "bitmask", "first-fail", "dlx", "sat"],
-            _ => &["recursive", "bitmask", "simd", "sat", "sat-cubes"],
-        };
-        let names = if self.engines.is_empty() {
-            defaults.iter().map(ToString::to_string).collect()
-        } else {
-            self.engines.clone()
-        };
-        let mut engines = Vec::new();
-        for name in &names {
-            let able = context
-                .engines
-                .iter()
-                .map(|engine| engine.about())
-                .filter(|about| about.goals.contains(&goal) && about.family != Family::Chooser);
-            if is_all(name) { engines.extend(able) } else { engines.push(context.engine(name)?.about()) }
-        }
-
-        let engines = engines
-            .iter()
-            .unique_by(|about| about.name)
-            .map(|about| (Runner::Engine(about.name.to_owned()), about.family == Family::Sat));
-        let solvers = self
-            .solvers
-            .iter()
-            .unique_by(|command| &command.text)
-            .map(|command| (Runner::Solver(command.clone()), command.reads_clauses()));
-        let encodings = if encodings.is_empty() {
-            vec![Encoding::default()]
-        } else {
-            encodings.into_iter().unique_by(|encoding| encoding.name()).collect()
-        };
-        let mut contenders = Vec::new();
-        for (runner, takes_clauses) in engines.chain(solvers) {
-            let variants = match (takes_clauses, &runner) {
-                (true, _) => encodings.iter().map(|&encoding| self.rules.options(Some(encoding))).collect(),
-                (false, Runner::Solver(_)) => vec![self.rules.options(None)],
-                (false, Runner::Engine(_)) => vec![Options::default()],
-            };
-            contenders.extend(variants.into_iter().map(|options| {
-                (runner.clone(), Options { threads: self.threads, seed: self.seed, ..options })
-            }));
-        }
-        Ok(contenders)
+        let shown_as = if spectator.saving.is_some() { Format::Table } else { format };
+        let saved = spectator.saving.map_or(Ok(None), |saving| saving.finish(&comparison));
+        saved.iter().flatten().for_each(|note| say("note", note));
+        let shown = print(&comparison.render(shown_as)?);
+        saved.map_err(Failure::usage).and(shown).map(|()| exit_code(&comparison))
     }
 
     /// A bad file among several problems becomes a row. Any other bad input is an error.
@@ -193,7 +120,7 @@ impl Args {
             match problems::range(word).transpose()? {
                 Some(sizes) => words.extend(sizes.map(|n| (n.to_string().into(), Some(position)))),
                 None if problems::size(word).is_none() && word.is_dir() => {
-                    words.extend(problems::files_in(word)?.into_iter().map(|file| (file, None)))
+                    words.extend(files_in(word)?.into_iter().map(|file| (file, None)))
                 }
                 None => words.push((word.clone(), None)),
             }
@@ -204,7 +131,7 @@ impl Args {
             Err(failure) if is_alone || problems::size(&word).is_some() => Err(failure),
             Err(failure) => Ok(Case {
                 subject: Subject { problem: word.display().to_string(), ..Subject::default() },
-                problem: Err(failure.into_message()),
+                problem: Err(failure.message),
                 range,
             }),
         };
@@ -221,51 +148,23 @@ fn exit_code(comparison: &Comparison) -> Exit {
     }
 }
 
-fn save(
-    comparison: &Comparison,
-    format: Format,
-    path: &Path,
-    pipe: Option<WholeFile>,
-    partial: Option<&Path>,
-) -> Result<(), Failure> {
-    if let Some(partial) = partial.filter(|_| !comparison.finished && path.exists()) {
-        WholeFile::create(partial)?.write_whole(report::render(comparison, Format::Json)?.as_bytes())?;
-        say(
-            "note",
-            format!("{} is left as it was; the finished rows are in {}", path.display(), partial.display()),
-        );
-        return Ok(());
-    }
-    pipe.map_or_else(|| WholeFile::create(path), Ok)?
-        .write_whole(report::render(comparison, format)?.as_bytes())?;
-    // After an interruption the raw samples stay, unless the file itself has them.
-    if let Some(partial) = partial.filter(|_| comparison.finished || format == Format::Json) {
-        let _ = fs::remove_file(partial);
-    }
-    Ok(())
-}
-
-struct Spectator<'a> {
+struct Spectator {
     status_line: StatusLine,
-    environment: &'a Environment,
-    partial: Option<&'a Path>,
+    saving: Option<Saving>,
+    has_warned: bool,
 }
 
-impl Audience for Spectator<'_> {
+impl Audience for Spectator {
     fn about_to_run(&mut self, row: &Record) {
         self.status_line.keep_showing(printable(&format!("{} on {}", row.engine, row.subject.problem)));
     }
 
     fn finished(&mut self, rows: &[Record]) {
-        let Some(partial) = self.partial else { return };
-        let json =
-            report::render(&Comparison::new(self.environment.clone(), rows.to_vec(), false), Format::Json);
-        let saved = json
-            .map_err(Failure::from)
-            .and_then(|json| Ok(WholeFile::create(partial)?.write_whole(json.as_bytes())?));
-        if let Err(failure) = saved {
-            self.status_line.aside(|| say("warning", failure.into_message()));
-            self.partial = None;
+        if let Some(Err(error)) =
+            self.saving.as_mut().filter(|_| !self.has_warned).map(|saving| saving.keep(rows))
+        {
+            self.status_line.aside(|| say("warning", error));
+            self.has_warned = true;
         }
     }
 }

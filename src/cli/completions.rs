@@ -1,9 +1,7 @@
 //! `queens completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::Cli;
 use super::exit::{Exit, Failure};
 use super::output::print;
 
@@ -18,10 +16,10 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
+    pub(super) fn run(self, mut command: clap::Command) -> Result<Exit, Failure> {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "queens", &mut script);
+        clap_complete::generate(self.shell, &mut command, "queens", &mut script);
         print(&String::from_utf8_lossy(&script)).map(|()| Exit::Answered)
     }
 }

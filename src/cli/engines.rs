@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::Context;
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json};
+use crate::engines::Engines;
 use crate::report::figures::grouped;
 use crate::report::table::Table;
 use crate::report::terminal::lay_out;
-use crate::sat::Encoding;
 use crate::search::{About, Family};
+use crate::vector::Backend;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -23,8 +23,9 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, context: &Context) -> Result<Exit, Failure> {
-        let engines = context.engines.iter().map(|engine| engine.about()).collect_vec();
+    pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
+        let (known, backend) = (engines, Backend::chosen().map_err(Failure::usage)?);
+        let engines = known.iter().map(|engine| engine.about()).collect_vec();
         if self.format == TextOrJson::Json {
             let engine = |about: &About| {
                 json!({
@@ -40,10 +41,11 @@ impl Args {
                     "shards": about.splitter.is_some(),
                 })
             };
-            let encodings = Encoding::all()
+            let encodings = known
+                .encodings()
                 .map(|encoding| json!({ "name": encoding.name(), "summary": encoding.summary }));
             print_json(
-                json!({ "engines": engines.iter().map(engine).collect_vec(), "encodings": encodings.collect_vec(), "simd": context.backend.name() }),
+                json!({ "engines": engines.iter().map(engine).collect_vec(), "encodings": encodings.collect_vec(), "simd": backend.name() }),
             )?;
             return Ok(Exit::Answered);
         }
@@ -56,12 +58,12 @@ impl Args {
         let mut encodings = Table::new("", &["encoding", "\"at most one of k\""]);
         encodings.add(
             None,
-            Encoding::all().map(|encoding| vec![encoding.name().to_owned(), encoding.summary.to_owned()]),
+            known.encodings().map(|encoding| vec![encoding.name().to_owned(), encoding.summary.to_owned()]),
         );
         let notes = format!(
             "Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
              long before. Vector back end: {} (QUEENS_SIMD chooses another).\n",
-            context.backend.name()
+            backend.name()
         );
         print(&format!("{}\n{}{notes}\n{}", lay_out(&approaches), lay_out(&abilities), lay_out(&encodings)))?;
         Ok(Exit::Answered)

@@ -1,12 +1,10 @@
 //! Exit codes, and the errors that lead to them.
 
-use std::io;
 use std::process::ExitCode;
 
-use super::output::say;
-use crate::formats::InputError;
-use crate::formats::whole_file::WriteError;
-use crate::long_run::checkpoint::CheckpointError;
+use crate::formats::text::InputError;
+use crate::host::files::FolderError;
+use crate::host::whole_file::WriteError;
 use crate::report::RenderError;
 use crate::sat::TooLarge;
 use crate::search::Status;
@@ -40,42 +38,17 @@ impl From<Status> for Exit {
 
 #[derive(Debug)]
 pub(super) struct Failure {
-    exit: Exit,
-    /// `None` if there is nothing to say.
-    message: Option<String>,
+    pub(super) exit: Exit,
+    pub(super) message: String,
 }
 
 impl Failure {
     pub(super) fn new(exit: Exit, message: impl ToString) -> Self {
-        Self { exit, message: Some(message.to_string()) }
+        Self { exit, message: message.to_string() }
     }
 
     pub(super) fn usage(message: impl ToString) -> Self {
         Self::new(Exit::BadInput, message)
-    }
-
-    pub(super) fn into_message(self) -> String {
-        self.message.unwrap_or_default()
-    }
-
-    pub(super) fn report(self) -> Exit {
-        if let Some(message) = self.message {
-            say(
-                if matches!(self.exit, Exit::BadInput | Exit::Disagreement) { "error" } else { "queens" },
-                message,
-            );
-        }
-        self.exit
-    }
-}
-
-/// An error in writing to standard output. A reader that has seen enough, such as `head`, is none.
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self { exit: Exit::Answered, message: None },
-            _ => Self::usage(format!("cannot write the output: {error}")),
-        }
     }
 }
 
@@ -89,4 +62,4 @@ macro_rules! bad_input {
     )*};
 }
 
-bad_input!(InputError, WriteError, CheckpointError, RenderError, TooLarge, crate::problem::ProblemError);
+bad_input!(InputError, WriteError, FolderError, RenderError, TooLarge, crate::problem::ProblemError);

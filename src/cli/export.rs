@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use super::arguments::ModelArgs;
 use super::exit::{Exit, Failure};
-use super::output::{file_path, say, stream};
+use super::output::{by_extension, file_path, say, stream};
 use super::problems::ProblemArgs;
-use super::supervise::StatusLine;
+use super::status_line::StatusLine;
+use crate::engines::Engines;
 use crate::formats::minizinc;
 use crate::report::figures::grouped;
 use crate::sat::Formula;
@@ -44,15 +45,13 @@ enum Format {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
+    pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         let (problem, _) = self.problem.load()?;
-        let (choices, output) = (self.model.options().choices(), self.output.as_deref());
+        let (choices, output) = (self.model.options(engines)?.choices(), self.output.as_deref());
         if let Some(fault) = problem.contradiction() {
             say("note", format!("the model has no solution: {}", fault.as_given()));
         }
-        let by_extension =
-            output.and_then(|path| clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok());
-        if self.format.or(by_extension) == Some(Format::Minizinc) {
+        if self.format.or(by_extension(output)) == Some(Format::Minizinc) {
             stream(output, |out| minizinc::write(out, &problem, choices.break_symmetry))?;
             return Ok(Exit::Answered);
         }

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::exit::{Exit, Failure};
 use super::output::stream;
-use crate::analysis::generate::{Instance, Kind};
-use crate::formats::param;
+use crate::analysis;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -30,30 +29,25 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    /// Blocked squares
+    Blocked,
+    /// Given queens that do not attack each other
+    Completion,
+    /// Excluded diagonals
+    Diagonals,
+}
+
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let Self { kind, n, seed, .. } = self;
-        if !(1..=kind.largest_n()).contains(&n) {
-            return Err(Failure::usage(format!(
-                "N must be from 1 to {} for this kind of problem",
-                kind.largest_n()
-            )));
-        }
-        let count = self.count.unwrap_or_else(|| kind.hardest(n));
-        if count > kind.most(n) {
-            return Err(Failure::usage(format!("--count can be {} at most on this board", kind.most(n))));
-        }
-        let instance = kind.generate(n, count, &mut fastrand::Rng::with_seed(seed));
-        let instance = instance.ok_or_else(|| {
-            Failure::usage(format!(
-                "random queens run out of safe squares before there are {count}; lower --count"
-            ))
-        })?;
-        stream(self.output.as_deref(), |out| match &instance {
-            Instance::Blocked(blocks) => param::write_blocked(out, n, blocks),
-            Instance::Completion(queens) => param::write_completion(out, n, queens),
-            Instance::Diagonals(diagonals) => param::write_diagonals(out, n, diagonals),
-        })?;
+        let kind = match self.kind {
+            Kind::Blocked => analysis::Kind::Blocked,
+            Kind::Completion => analysis::Kind::Completion,
+            Kind::Diagonals => analysis::Kind::Diagonals,
+        };
+        let instance = analysis::generate(kind, self.n, self.count, self.seed).map_err(Failure::usage)?;
+        stream(self.output.as_deref(), |out| write!(out, "{instance}"))?;
         Ok(Exit::Answered)
     }
 }

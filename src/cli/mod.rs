@@ -6,6 +6,7 @@ mod compare;
 mod completions;
 mod count;
 mod decode;
+mod destination;
 mod engines;
 mod exit;
 mod explain;
@@ -17,17 +18,16 @@ mod problems;
 mod prove;
 mod report;
 mod solve;
-mod supervise;
+mod status_line;
 mod trace;
 mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::compare::protocol::WORKER_COMMAND;
-use crate::compare::worker;
 use crate::engines::Engines;
+use crate::host::Workers;
 use crate::vector::Backend;
 use exit::{Exit, Failure};
 
@@ -82,20 +82,13 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// What every command has to hand.
-struct Context {
-    engines: Engines,
-    backend: Backend,
-}
-
 /// Runs the `queens` command line on the process's arguments, with these engines.
 ///
 /// Call it first thing in `main`, and return what it returns. `compare` starts the running program
 /// again for each of its rows, and those processes must get here with the same engines.
 pub fn run_cli(engines: Engines) -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_COMMAND) {
-        let served = worker::serve(&engines).is_ok();
-        return if served { Exit::Answered } else { Exit::BadInput }.into();
+    if let Some(code) = Workers::serve(&engines) {
+        return code;
     }
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
@@ -104,38 +97,39 @@ pub fn run_cli(engines: Engines) -> ExitCode {
             return if error.use_stderr() { Exit::BadInput } else { Exit::Answered }.into();
         }
     };
-    let context = Backend::chosen().map(|backend| Context { engines, backend });
-    context
-        .map_err(Failure::usage)
-        .and_then(|context| run(command, &context))
-        .unwrap_or_else(Failure::report)
-        .into()
+    let ran = Backend::chosen().map_err(Failure::usage).and_then(|_| run(command, &engines));
+    ran.unwrap_or_else(|Failure { exit, message }| {
+        output::say(
+            if matches!(exit, Exit::BadInput | Exit::Disagreement) { "error" } else { "queens" },
+            message,
+        );
+        exit
+    })
+    .into()
 }
 
-fn run(command: Command, context: &Context) -> Result<Exit, Failure> {
+fn run(command: Command, engines: &Engines) -> Result<Exit, Failure> {
     match command {
-        Command::Compare(args) => args.run(context),
-        Command::Count(args) => args.run(context),
-        Command::Solve(args) => args.run(context),
-        Command::Export(args) => args.run(),
+        Command::Compare(args) => args.run(engines),
+        Command::Count(args) => args.run(engines),
+        Command::Solve(args) => args.run(engines),
+        Command::Export(args) => args.run(engines),
         Command::Decode(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Verify(args) => args.run(),
-        Command::Prove(args) => args.run(),
+        Command::Prove(args) => args.run(engines),
         Command::Explain(args) => args.run(),
         Command::Generate(args) => args.run(),
-        Command::Trace(args) => args.run(context),
+        Command::Trace(args) => args.run(engines),
         Command::Merge(args) => args.run(),
         Command::Report(args) => args.run(),
-        Command::Engines(args) => args.run(context),
-        Command::Completions(args) => args.run(),
+        Command::Engines(args) => args.run(engines),
+        Command::Completions(args) => args.run(Cli::command()),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

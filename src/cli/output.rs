@@ -7,9 +7,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::exit::{Exit, Failure};
-use super::supervise::listen_for_signals;
-use crate::compare::SCHEMA;
-use crate::formats::whole_file::{WholeFile, WriteError};
+use crate::formats::json::Document;
+use crate::host::signals::listen_for_signals;
+use crate::host::whole_file::{WholeFile, WriteError};
 
 /// For commands that answer in words or in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -24,24 +24,32 @@ pub(super) fn say(label: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {message}");
 }
 
-pub(super) fn print(text: &str) -> Result<(), Failure> {
-    let mut stdout = io::stdout().lock();
-    Ok(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())?)
+/// A reader that has seen enough, such as `head`, is no error, and changes no exit code.
+pub(super) fn unless_unread(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::usage(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
 }
 
-/// One object, with `"schema"` before the fields of `body`.
-pub(super) fn json(body: impl Serialize) -> Result<String, Failure> {
-    #[derive(Serialize)]
-    struct Document<T> {
-        schema: u64,
-        #[serde(flatten)]
-        body: T,
-    }
-    Ok(serde_json::to_string(&Document { schema: SCHEMA, body }).map_err(io::Error::from)? + "\n")
+pub(super) fn print(text: &str) -> Result<(), Failure> {
+    stream(None, |out| out.write_all(text.as_bytes()))
+}
+
+pub(super) fn write_json(out: &mut dyn Write, body: impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, &Document::new(body))?;
+    writeln!(out)
 }
 
 pub(super) fn print_json(body: impl Serialize) -> Result<(), Failure> {
-    print(&json(body)?)
+    stream(None, |out| write_json(out, body))
+}
+
+/// The format that the extension of `--output` names.
+pub(super) fn by_extension<Format: clap::ValueEnum>(output: Option<&Path>) -> Option<Format> {
+    Format::from_str(output?.extension()?.to_str()?, true).ok()
 }
 
 /// The path of `--output`, unless it stands for standard output.
@@ -58,7 +66,7 @@ pub(super) fn stream(
         let mut out = BufWriter::new(out);
         write(&mut out).and_then(|()| out.flush())
     };
-    let Some(path) = file_path(output) else { return Ok(buffered(&mut io::stdout().lock())?) };
+    let Some(path) = file_path(output) else { return unless_unread(buffered(&mut io::stdout().lock())) };
     let mut file = WholeFile::create(path)?;
     let limit = listen_for_signals();
     match buffered(&mut limit.guard(&mut file)) {

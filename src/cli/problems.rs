@@ -1,4 +1,4 @@
-//! From the words of a command line to problems: sizes, ranges, files and folders.
+//! From the words of a command line to problems: sizes, ranges and files.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,9 @@ use crate::compare::Subject;
 use crate::formats::ProblemFile;
 use crate::formats::squares::TypedSquare;
 use crate::formats::text::Source;
+use crate::host::files::name_of;
 use crate::problem::{LARGEST_N, Problem, Square};
-use crate::words::{printable, quoted};
+use crate::words::quoted;
 
 /// What flags add to a size or a file.
 #[derive(clap::Args)]
@@ -92,11 +93,24 @@ pub(super) fn range(word: &Path) -> Option<Result<RangeInclusive<usize>, Failure
 
 impl Additions {
     pub(super) fn load(&self, word: &Path) -> Result<(Problem, Subject), Failure> {
-        let (name, file) = match size(word).transpose()? {
-            Some(n) => (n.to_string(), ProblemFile { problem: Problem::new(n)?, diagonals: None }),
-            None => (word.display().to_string(), ProblemFile::read(Source::open(word)?)?),
+        let (name, problem, taken) = match size(word).transpose()? {
+            Some(n) => (n.to_string(), Problem::new(n)?, None),
+            None => {
+                let file = ProblemFile::read(Source::open(word)?)?;
+                if let (Some(listed), None) = (file.diagonals(), self.diagonals) {
+                    let shown = name_of(word);
+                    say(
+                        "note",
+                        format!(
+                            "{shown}: all {listed} diagonals are excluded; --diagonals D takes the first D"
+                        ),
+                    );
+                }
+                let taken = file.diagonals().map(|listed| self.diagonals.unwrap_or(listed));
+                (word.display().to_string(), file.problem(taken)?, taken)
+            }
         };
-        let n = file.problem.n();
+        let n = problem.n();
         let on_board = |flag: &str, typed: &[TypedSquare]| -> Result<Vec<Square>, Failure> {
             typed
                 .iter()
@@ -104,71 +118,8 @@ impl Additions {
                 .collect()
         };
         let (queens, blocks) = (on_board("--queen", &self.queens)?, on_board("--block", &self.blocks)?);
-        let mut problem =
-            file.problem.with_queens(queens.iter().copied())?.with_blocks(blocks.iter().copied())?;
-
-        let mut taken = None;
-        if let Some(diagonals) = file.diagonals {
-            let (listed, shown) = (diagonals.len(), printable(&name));
-            match self.diagonals {
-                Some(wanted) if wanted > listed => {
-                    return Err(Failure::usage(format!(
-                        "{shown} has {listed} diagonals; --diagonals cannot be more"
-                    )));
-                }
-                Some(_) => {}
-                None => say(
-                    "note",
-                    format!("{shown}: all {listed} diagonals are excluded; --diagonals D takes the first D"),
-                ),
-            }
-            problem = problem.with_excluded(diagonals.into_iter().take(self.diagonals.unwrap_or(listed)));
-            taken = self.diagonals.or(Some(listed));
-        }
-        let problem_fingerprint = Some(problem.fingerprint());
-        Ok((
-            problem,
-            Subject { problem: name, n: Some(n), queens, blocks, diagonals: taken, problem_fingerprint },
-        ))
+        let problem = problem.with_queens(queens.iter().copied())?.with_blocks(blocks.iter().copied())?;
+        let subject = Subject { queens, blocks, diagonals: taken, ..Subject::of(name, &problem) };
+        Ok((problem, subject))
     }
-}
-
-/// The files in a folder and below it, with numbers in their names in order. Hidden files, such as
-/// the `._*` that macOS puts in archives, and READMEs are left out.
-pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        entry.depth() == 0
-            || !(name.starts_with('.')
-                || name.starts_with("readme")
-                || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str()))
-    };
-    let in_order = |a: &walkdir::DirEntry, b: &walkdir::DirEntry| {
-        natord::compare(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy())
-    };
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by(in_order).into_iter().filter_entry(is_wanted) {
-        let path = entry
-            .map_err(|error| {
-                Failure::usage(format!("cannot list a folder: {}", printable(&error.to_string())))
-            })?
-            .into_path();
-        // A link that leads nowhere is kept, so that it is reported.
-        if path.is_file() || !path.exists() {
-            files.push(path);
-        }
-    }
-    if files.is_empty() {
-        return Err(Failure::usage(format!(
-            "the folder {} has no files; check the path",
-            printable(&folder.display().to_string())
-        )));
-    }
-    Ok(files)
-}
-
-/// The paths, with each folder replaced by its files.
-pub(super) fn with_folders_opened(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
-    let opened = paths.iter().map(|path| if path.is_dir() { files_in(path) } else { Ok(vec![path.clone()]) });
-    itertools::Itertools::flatten_ok(opened).collect()
 }

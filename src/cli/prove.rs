@@ -9,12 +9,13 @@ use super::arguments;
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json};
 use super::problems::ProblemArgs;
-use super::supervise::{StatusLine, listen_for_signals};
-use crate::analysis::prove::{FILES, ProveError, prove};
-use crate::sat::Encoding;
-use crate::search::{Options, Status};
-use crate::words::counted;
-use crate::words::printable;
+use super::status_line::StatusLine;
+use crate::analysis::ProveError;
+use crate::engines::Engines;
+use crate::host::signals::listen_for_signals;
+use crate::host::{CERTIFICATE, CertificateError, write_certificate};
+use crate::search::Status;
+use crate::words::{counted, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -26,7 +27,7 @@ pub(super) struct Args {
     output: PathBuf,
     /// The at-most-one encoding of problem.cnf [default: pairwise]
     #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
+    encoding: Option<String>,
     /// Give up after this long [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = arguments::duration)]
     timeout: Option<Duration>,
@@ -38,22 +39,25 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
+    pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         let (problem, subject) = self.problem.load()?;
-        let (limit, options) = (
-            listen_for_signals().within(self.timeout),
-            Options { encoding: self.encoding, ..Options::default() },
-        );
+        let encoding = arguments::encoding(self.encoding.as_deref(), engines)?.unwrap_or_default();
+        let limit = listen_for_signals().within(self.timeout);
         let status_line = StatusLine::new(true);
         status_line.keep_showing("proving that there is no other solution".to_owned());
-        let count = prove(&problem, &options, &self.output, &limit).map_err(|error| match error {
-            ProveError::Stopped => Failure::new(Status::at(&limit).map_or(Exit::NoAnswer, Exit::from), error),
-            ProveError::Disagreement(_) => Failure::new(Exit::Disagreement, error),
-            ProveError::TooLarge | ProveError::Write(_) => Failure::usage(error),
-        })?;
+        let count =
+            write_certificate(&problem, encoding, &self.output, &limit).map_err(|error| match error {
+                CertificateError::Prove(ProveError::Stopped) => {
+                    Failure::new(Status::at(&limit).map_or(Exit::NoAnswer, Exit::from), error)
+                }
+                CertificateError::Prove(ProveError::Disagreement(_)) => {
+                    Failure::new(Exit::Disagreement, error)
+                }
+                _ => Failure::usage(error),
+            })?;
         drop(status_line);
 
-        let paths = FILES.map(|name| self.output.join(name).display().to_string());
+        let paths = CERTIFICATE.map(|name| self.output.join(name).display().to_string());
         if self.format == TextOrJson::Json {
             print_json(
                 json!({ "problem": subject.problem, "n": subject.n, "status": "complete", "count": count, "files": paths }),

@@ -1,41 +1,14 @@
 //! `queens report`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::destination::Destination;
 use super::exit::{Exit, Failure};
-use super::output::{file_path, stream};
+use super::output::stream;
 use crate::compare::Comparison;
 use crate::formats::text::Source;
-use crate::report::{Format, render};
-
-/// Where a comparison goes, and in what form.
-#[derive(clap::Args)]
-pub(super) struct Destination {
-    /// The form of the report [default: by the extension of --output, or else table]
-    #[arg(short, long, ignore_case = true)]
-    format: Option<Format>,
-    /// Write the report to this file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
-
-impl Destination {
-    pub(super) fn path(&self) -> Option<&Path> {
-        file_path(self.output.as_deref())
-    }
-
-    pub(super) fn format(&self) -> Result<Format, Failure> {
-        match (self.format, self.path().filter(|path| path.extension().is_some())) {
-            (Some(format), _) => Ok(format),
-            (None, None) => Ok(Format::Table),
-            (None, Some(path)) => Format::of_extension(path).ok_or_else(|| {
-                Failure::usage("the extension of --output names no format; use .txt, .md, .csv, .json, .tex, .svg or .html, or add --format")
-            }),
-        }
-    }
-}
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -61,7 +34,7 @@ impl Args {
             named.push((name.to_string_lossy().into_owned(), Comparison::read(Source::open(path)?)?));
         }
         let comparison = Comparison::join(named).ok_or_else(|| Failure::usage("name a file"))?;
-        let text = render(&comparison, format)?;
+        let text = comparison.render(format)?;
         stream(self.destination.path(), |out| out.write_all(text.as_bytes()))?;
         Ok(if comparison.has_wrong_answer() { Exit::Disagreement } else { Exit::Answered })
     }

@@ -1,20 +1,20 @@
 //! `queens solve`
 
-mod printer;
-
-use std::io::IsTerminal;
+use std::io::{self, BufWriter, IsTerminal};
 use std::num::NonZeroU64;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::Context;
-use super::arguments::{EngineArgs, ModelArgs};
+use super::arguments::{EngineArgs, ModelArgs, engine_for};
 use super::exit::{Exit, Failure};
+use super::output::{say, unless_unread};
 use super::problems::ProblemArgs;
-use super::supervise::{StatusLine, listen_for_signals, supervise};
-use crate::compare::Record;
-use crate::compare::protocol::Sample;
-use crate::search::{Goal, Job, Limit, Monitor, Status, lock};
-use printer::{Format, Printer};
+use super::status_line::{StatusLine, in_words};
+use crate::engines::Engines;
+use crate::host::signals::listen_for_signals;
+use crate::host::solve::{Solve, goal_for};
+use crate::host::supervise::Progress;
+use crate::report::solutions::{Feed, Layout, Listing, ListingError};
+use crate::search::{Options, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -47,38 +47,61 @@ pub(super) struct Args {
     model: ModelArgs,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Drawn boards; above n = 60, lines
+    #[value(aliases = ["board", "text"])]
+    Boards,
+    /// One line for each solution: the queen's column in each row
+    #[value(aliases = ["line", "list"])]
+    Lines,
+    /// One object, with the solutions and what was run
+    Json,
+    /// A picture for slides
+    Svg,
+}
+
 impl Args {
-    pub(super) fn run(self, context: &Context) -> Result<Exit, Failure> {
+    pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         let (problem, subject) = self.problem.load()?;
-        let most = self.limit.map_or(if self.all || self.unique { u64::MAX } else { 1 }, NonZeroU64::get);
-        let goal = if most == 1 { Goal::First } else { Goal::All };
-        let mut options = self.engine.options(&self.model);
-        options.seed = self.seed;
-        let engine = context.engine_for(&self.engine.engine, &problem, goal, &options)?;
-
-        let problem = Arc::new(problem);
-        let printer =
-            Arc::new(Mutex::new(Printer::new(Arc::clone(&problem), self.format, most, self.unique)?));
-        let limit = listen_for_signals().within(self.engine.timeout);
-        let work = {
-            let (printer, options) = (Arc::clone(&printer), options.clone());
-            move |monitor: &Monitor, limit: &Limit| {
-                let job = Job::new(&problem).goal(goal).options(&options).limit(limit).supervised(monitor);
-                job.on_solution(|solution| match lock(&printer).show(&Vec::from_iter(solution.queens())) {
-                    Ok(()) => std::ops::ControlFlow::Continue(()),
-                    Err(_) => std::ops::ControlFlow::Break(()),
-                })
-                .run(engine.as_ref())
-            }
+        let (problem, unique) = (Arc::new(problem), self.unique);
+        let most = self.limit.map_or(if self.all || unique { u64::MAX } else { 1 }, NonZeroU64::get);
+        let options = Options { seed: self.seed, ..self.engine.options(&self.model, engines)? };
+        let engine = engine_for(engines, &self.engine.engine, &problem, goal_for(most), &options)?;
+        let layout = match self.format {
+            Format::Boards => Layout::Boards,
+            Format::Lines => Layout::Lines,
+            Format::Json => Layout::Json,
+            Format::Svg => Layout::Svg,
         };
-        // A stream of boards on the terminal is progress enough.
-        let status_line = StatusLine::new(goal == Goal::First || !std::io::stdout().is_terminal());
-        let flush = || printer.try_lock().map_or(Ok(()), |mut printer| printer.flush());
-        let outcome = supervise(&limit, status_line, work, flush)?;
+        let listing = Listing::new(&problem, layout, unique).map_err(Failure::usage)?;
 
-        let mut record =
-            Record::of_one_run(subject, &self.engine.engine, goal, &options, Sample::of(outcome, &options));
-        lock(&printer).finish(&mut record)?;
+        // A stream of boards on the terminal is progress enough.
+        let status_line = StatusLine::new(most == 1 || !io::stdout().is_terminal());
+        let watch = &|progress: &Progress| match progress.has_ended {
+            true => status_line.clear(),
+            false => status_line.show(|| in_words(progress)),
+        };
+        let solve = Solve { engine, problem: Arc::clone(&problem), subject, options, most, unique, watch };
+        let mut feed = solve.start(&listen_for_signals().within(self.engine.timeout));
+        match listing.write(&mut feed, BufWriter::with_capacity(1 << 16, io::stdout())) {
+            Ok(()) => {}
+            Err(ListingError::Write(error)) => {
+                return unless_unread(Err(error))
+                    .map(|()| if feed.record().count() == Some(0) { Exit::No } else { Exit::Answered });
+            }
+            Err(error) => return Err(Failure::usage(error)),
+        }
+
+        let record = feed.record();
+        if listing.layout != Layout::Boards {
+            listing.no_solution(&record).into_iter().for_each(|message| say("queens", message));
+            record
+                .counters
+                .filter(|_| layout != Layout::Json)
+                .into_iter()
+                .for_each(|counters| say(&record.engine, counters));
+        }
         let shown = record.count.unwrap_or_default();
         let so_far = if shown == 0 {
             "before any solution was found".to_owned()

@@ -1,21 +1,14 @@
 //! `queens trace`
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
-use itertools::Itertools;
-use serde::Serialize;
-
-use super::Context;
-use super::arguments::ModelArgs;
+use super::arguments::{ModelArgs, note_idle_flags};
 use super::exit::{Exit, Failure};
-use super::output::{json, say, stream};
+use super::output::{by_extension, say, stream, write_json};
 use super::problems::ProblemArgs;
-use crate::analysis::trace::{self, Event, LARGEST_N, MOST_EVENTS, Trace};
-use crate::report::pages;
-use crate::search::{Family, Goal, Options, Status};
-
-const MOST_ENGINES: usize = 6;
+use crate::analysis::trace::{MOST_EVENTS, TraceError, Traces, trace};
+use crate::engines::Engines;
+use crate::search::{Error, Goal, Limit, Options, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -57,72 +50,31 @@ enum Format {
     Html,
 }
 
-#[derive(Serialize)]
-struct Document<'a> {
-    problem: &'a str,
-    n: usize,
-    truncated: bool,
-    limit: usize,
-    engines: &'a [Trace],
-    events: Vec<&'a Event>,
-}
-
 impl Args {
-    pub(super) fn run(self, context: &Context) -> Result<Exit, Failure> {
+    pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         let (problem, subject) = self.problem.load()?;
-        if problem.n() > LARGEST_N || self.engines.len() > MOST_ENGINES {
-            return Err(Failure::usage(format!(
-                "a trace goes up to n = {LARGEST_N} and {MOST_ENGINES} engines; for more, `solve --stats` gives the totals"
-            )));
-        }
-        let (goal, options) = (
-            if self.all { Goal::All } else { Goal::First },
-            Options { seed: self.seed, ..self.model.options() },
-        );
-        let mut traces = Vec::new();
-        for name in self.engines.iter().unique() {
-            if !context.engine(name)?.about().traces {
-                let able = context
-                    .engines
-                    .iter()
-                    .map(|engine| engine.about())
-                    .filter(|about| about.traces)
-                    .map(|about| about.name)
-                    .join(", ");
-                return Err(Failure::usage(format!(
-                    "{name} has no single steps to show; choose from {able}"
-                )));
-            }
-            let engine = context.engine_for(name, &problem, goal, &options)?;
-            traces.push(trace::record(engine.as_ref(), &problem, goal, &options));
-        }
+        let goal = if self.all { Goal::All } else { Goal::First };
+        let options = Options { seed: self.seed, ..self.model.options(engines)? };
+        let traces =
+            trace(engines, &self.engines, &problem, goal, &options, &Limit::default()).map_err(|error| {
+                match error {
+                    TraceError::Engine(Error::Failed(_)) => Failure::new(Exit::Disagreement, error),
+                    _ => Failure::usage(error),
+                }
+            })?;
+        let traces = Traces { name: subject.problem, ..traces };
+        traces.runs.iter().for_each(|trace| note_idle_flags(trace.engine, trace.family, &options));
 
-        let truncated = traces.iter().any(|trace| trace.truncated);
-        let by_extension = self
-            .output
-            .as_ref()
-            .and_then(|path| clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok());
-        let text = match self.format.or(by_extension).unwrap_or(Format::Text) {
-            Format::Text => traces.iter().map(as_text).join("\n"),
-            Format::Json => {
-                let events = traces.iter().flat_map(|trace| &trace.events).collect();
-                json(Document {
-                    problem: &subject.problem,
-                    n: problem.n(),
-                    truncated,
-                    limit: MOST_EVENTS,
-                    engines: &traces,
-                    events,
-                })?
+        let output = self.output.as_deref();
+        match self.format.or(by_extension(output)).unwrap_or(Format::Text) {
+            Format::Text => stream(output, |out| write!(out, "{traces}"))?,
+            Format::Json => stream(output, |out| write_json(out, &traces))?,
+            Format::Html => {
+                let page = traces.page()?;
+                stream(output, |out| out.write_all(page.as_bytes()))?;
             }
-            Format::Html => pages::trace(
-                &if subject.is_size() { format!("n = {}", problem.n()) } else { subject.problem },
-                &problem,
-                &traces,
-            )?,
-        };
-        stream(self.output.as_deref(), |out| out.write_all(text.as_bytes()))?;
-        if truncated {
+        }
+        if traces.is_truncated() {
             say(
                 "note",
                 format!(
@@ -130,25 +82,10 @@ impl Args {
                 ),
             );
         }
-        Ok(if traces.iter().any(|trace| trace.status == Status::GaveUp) {
+        Ok(if traces.runs.iter().any(|trace| trace.status == Status::GaveUp) {
             Exit::NoAnswer
         } else {
             Exit::Answered
         })
     }
-}
-
-/// Steps are indented by the number of queens on the board, so that the text shows the tree.
-fn as_text(trace: &Trace) -> String {
-    let mut text = format!("{}: {}\n", trace.engine, trace.summary);
-    let is_tree = trace.family != Family::Local;
-    for (number, event) in (1..).zip(&trace.events) {
-        let depth = if is_tree { event.depth.saturating_sub(usize::from(event.kind == "place")) } else { 0 };
-        let _ = writeln!(text, "{number:>6}  {}{}", "  ".repeat(depth), event.text);
-    }
-    let _ = writeln!(text, "{}", trace.ending);
-    if trace.counters.placements.is_some() {
-        let _ = writeln!(text, "In all: {}.", trace.counters);
-    }
-    text
 }

@@ -1,8 +1,9 @@
 //! Where and how a comparison was made.
 
-use std::time::SystemTime;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use web_time::SystemTime;
 
 use crate::vector::Backend;
 
@@ -27,21 +28,34 @@ pub(crate) struct Environment {
 }
 
 impl Environment {
-    pub(crate) fn here(backend: Backend) -> Self {
-        let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    pub(crate) fn here() -> Self {
+        let mut words = std::env::args_os();
+        let program = words.next().map(|path| Path::new(&path).file_stem().unwrap_or_default().to_owned());
+        let since_epoch = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             sat_solver: "varisat 0.2.2".to_owned(),
-            cpu: super::system::proc_field("/proc/cpuinfo", "model name"),
+            cpu: proc_field("/proc/cpuinfo", "model name"),
             cores: std::thread::available_parallelism().ok().map(usize::from),
-            simd: backend.name().to_owned(),
+            simd: Backend::chosen().map(Backend::name).unwrap_or_default().to_owned(),
             os: std::env::consts::OS.to_owned(),
             arch: std::env::consts::ARCH.to_owned(),
             debug_build: cfg!(debug_assertions),
-            date: humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
-                .to_string(),
-            command: std::iter::once("queens".to_owned()).chain(arguments).collect(),
+            date: humantime::format_rfc3339_seconds(std::time::UNIX_EPOCH + since_epoch).to_string(),
+            command: program
+                .into_iter()
+                .chain(words)
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect(),
             source: None,
         }
     }
+}
+
+/// The value of a `name: value` line in one of Linux's files under `/proc`.
+pub(crate) fn proc_field(file: &str, name: &str) -> Option<String> {
+    let text = cfg!(feature = "host").then(|| std::fs::read_to_string(file))?.ok()?;
+    let (_, value) =
+        text.lines().filter_map(|line| line.split_once(':')).find(|(key, _)| key.trim() == name)?;
+    Some(value.trim().to_owned())
 }

@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::sample::Sample;
 use crate::long_run::shard::Stamp;
-use crate::problem::Square;
-use crate::search::{Counters, Goal, Options, Status, Techniques};
-
-use super::protocol::Sample;
+use crate::problem::{Problem, Square};
+use crate::search::{About, Counters, Family, Goal, Options, Outcome, Status, Techniques};
 
 /// The problem as the user named it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,13 +24,23 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
+    pub(crate) fn of(name: String, problem: &Problem) -> Self {
+        Self {
+            problem: name,
+            n: Some(problem.n()),
+            problem_fingerprint: Some(problem.fingerprint()),
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn is_size(&self) -> bool {
         self.n.is_some() && self.problem.parse().ok() == self.n
     }
 }
 
+/// One contender on one problem. It serializes with all the fields of a result in the JSON of `compare`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub struct Record {
     #[serde(flatten)]
     pub(crate) subject: Subject,
     /// For `auto`, the engine that it chose; for another solver, its command.
@@ -83,12 +92,37 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// The problem's name: its size, or its file.
+    pub fn problem(&self) -> &str {
+        &self.subject.problem
+    }
+
+    /// The engine that ran, or another program's command.
+    pub fn engine(&self) -> &str {
+        &self.engine
+    }
+
+    /// The at-most-one encoding, if there was a formula.
+    pub fn encoding(&self) -> Option<&str> {
+        self.encoding.as_deref()
+    }
+
+    /// How it ended.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The exact count, if it is complete.
+    pub fn count(&self) -> Option<u64> {
+        self.count.filter(|_| self.status == Status::Complete)
+    }
+
     /// A row that has not run.
     pub(crate) fn new(subject: Subject, engine: &str, goal: Goal, options: &Options) -> Self {
         Self {
             subject,
             engine: engine.to_owned(),
-            auto: engine.eq_ignore_ascii_case("auto"),
+            auto: false,
             encoding: options.encoding.map(|encoding| encoding.name().to_owned()),
             rows_only: options.rows_only,
             break_symmetry: options.break_symmetry,
@@ -118,14 +152,17 @@ impl Record {
         }
     }
 
+    /// `asked` is the engine that the user named.
     pub(crate) fn of_one_run(
         subject: Subject,
-        engine: &str,
+        asked: About,
         goal: Goal,
         options: &Options,
-        sample: Sample,
+        outcome: Outcome,
     ) -> Self {
-        let mut record = Self::new(subject, engine, goal, options);
+        let sample = Sample::of(outcome, options);
+        let mut record =
+            Self { auto: asked.family == Family::Chooser, ..Self::new(subject, asked.name, goal, options) };
         record.absorb(&sample);
         record.set_times(&[sample]);
         record
@@ -164,8 +201,8 @@ impl Record {
         self.solve_seconds = self.encode_seconds.map(|encoding| seconds - encoding);
     }
 
-    /// The time of a complete row.
-    pub(crate) fn time(&self) -> Option<f64> {
+    /// The median time in seconds, if it is complete.
+    pub fn time(&self) -> Option<f64> {
         self.seconds
             .filter(|seconds| self.status == Status::Complete && seconds.is_finite() && *seconds > 0.0)
     }

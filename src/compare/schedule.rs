@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::protocol::{Job, Request, Runner, Sample};
-use super::{Record, Subject};
+use super::brief::{Brief, Request, Runner};
+use super::record::{Record, Subject};
+use super::sample::{Sample, UNSTEADY};
 use crate::problem::{Problem, published};
 use crate::search::{Goal, Limit, Options, Status};
 
-pub(super) const UNSTEADY: &str = "it gave different counts in different runs";
 /// A run of this length gains nothing from a warm-up, so its warm-up counts as a sample...
 const LONG_RUN_SECONDS: f64 = 1.0;
 /// ...and unless the user says otherwise it gets fewer.
@@ -18,7 +18,7 @@ const DEFAULT_LONG_RUNS: usize = 3;
 
 /// Runs jobs. The tests have one with a made-up clock.
 pub(crate) trait Executor {
-    fn start(&self, job: Job) -> Result<Box<dyn Session>, String>;
+    fn start(&self, brief: Brief, limit: &Limit) -> Result<Box<dyn Session>, String>;
 }
 
 pub(crate) trait Session {
@@ -34,8 +34,15 @@ pub(crate) struct Case {
     pub(crate) range: Option<usize>,
 }
 
+pub(crate) struct Entrant {
+    pub(crate) runner: Runner,
+    pub(crate) options: Options,
+    /// It only chooses another engine.
+    pub(crate) is_auto: bool,
+}
+
 pub(crate) struct Plan {
-    pub(crate) contenders: Vec<(Runner, Options)>,
+    pub(crate) contenders: Vec<Entrant>,
     pub(crate) goal: Goal,
     pub(crate) runs: Option<usize>,
     pub(crate) timeout: Duration,
@@ -49,6 +56,12 @@ pub(crate) trait Audience {
     fn finished(&mut self, rows: &[Record]);
 }
 
+impl Audience for () {
+    fn about_to_run(&mut self, _: &Record) {}
+
+    fn finished(&mut self, _: &[Record]) {}
+}
+
 struct Row {
     record: Record,
     /// `None` once the row is finished.
@@ -57,14 +70,14 @@ struct Row {
     is_warm: bool,
 }
 
-pub(crate) struct Sweep<'a> {
+pub(crate) struct Schedule<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) executor: &'a dyn Executor,
     pub(crate) audience: &'a mut dyn Audience,
     pub(crate) limit: &'a Limit,
 }
 
-impl Sweep<'_> {
+impl Schedule<'_> {
     /// Stops early, with the rows so far, if it is interrupted.
     pub(crate) fn run(&mut self, cases: impl IntoIterator<Item = Case>) -> Vec<Record> {
         let mut records = Vec::new();
@@ -97,16 +110,17 @@ impl Sweep<'_> {
 
     fn row(&self, case: &Case, problem: &Problem, contender: usize, gave_out_at: Option<usize>) -> Row {
         let Plan { goal, timeout, .. } = *self.plan;
-        let (runner, options) = &self.plan.contenders[contender];
+        let Entrant { runner, options, is_auto } = &self.plan.contenders[contender];
         let mut record = Record::new(case.subject.clone(), runner.name(), goal, options);
+        record.auto = *is_auto;
         record.timeout_seconds = Some(timeout.as_secs_f64());
         record.published =
             published::count(problem).map(|count| if goal == Goal::First { count.min(1) } else { count });
         let session = match gave_out_at {
             Some(n) => Err((Status::Skipped, format!("it timed out at n = {n}"))),
             None => {
-                let job = Job::new(problem.parts().clone(), runner.clone(), goal, timeout, options);
-                self.executor.start(job).map_err(|reason| (Status::Failed, reason))
+                let brief = Brief::new(problem, runner.clone(), goal, timeout, options);
+                self.executor.start(brief, self.limit).map_err(|reason| (Status::Failed, reason))
             }
         };
         let session =
@@ -184,12 +198,12 @@ mod tests {
     }
 
     impl Executor for Fake {
-        fn start(&self, job: Job) -> Result<Box<dyn Session>, String> {
+        fn start(&self, job: Brief, _: &Limit) -> Result<Box<dyn Session>, String> {
             Ok(Box::new((Fake { seconds: self.seconds, log: self.log.clone() }, job, 0)))
         }
     }
 
-    impl Session for (Fake, Job, usize) {
+    impl Session for (Fake, Brief, usize) {
         fn sample(&mut self, request: Request) -> Sample {
             let (fake, job, runs) = self;
             fake.log.borrow_mut().push(format!(
@@ -222,8 +236,13 @@ mod tests {
         stats: bool,
         seconds: fn(&str, usize, usize) -> f64,
     ) -> (Vec<Record>, String, Vec<usize>) {
-        let contenders =
-            ["a", "b"].map(|name| (Runner::Engine(name.to_owned()), Options::default())).to_vec();
+        let contenders = ["a", "b"]
+            .map(|name| Entrant {
+                runner: Runner::Engine(name.to_owned()),
+                options: Options::default(),
+                is_auto: false,
+            })
+            .into();
         let plan = Plan { contenders, goal: Goal::Count, runs, timeout: Duration::from_secs(10), stats };
         let (executor, mut saves) = (Fake { seconds, log: Rc::default() }, Vec::new());
         let cases = sizes.iter().map(|&(n, range)| Case {
@@ -232,7 +251,7 @@ mod tests {
             range,
         });
         let records =
-            Sweep { plan: &plan, executor: &executor, audience: &mut saves, limit: &Limit::default() }
+            Schedule { plan: &plan, executor: &executor, audience: &mut saves, limit: &Limit::default() }
                 .run(cases);
         (records, executor.log.take().join(" "), saves)
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{auto, construction, local, sat, textbook, tuned};
+use crate::problem::Problem;
 use crate::sat::{Encoding, UnknownEncoding};
-use crate::search::{About, Engine};
+use crate::search::{About, Engine, Error, Goal, Options, refusal};
 use crate::words::quoted;
 
 /// The engines and encodings that a program offers. The default holds the built-in ones.
@@ -79,6 +80,35 @@ impl Engines {
     pub(crate) fn shared(&self, name: &str) -> Result<&Arc<dyn Engine>, UnknownEngine> {
         let found = self.engines.iter().find(|engine| engine.about().name.eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| UnknownEngine { name: name.to_owned(), known: self.names(|_| true) })
+    }
+
+    /// The engine of this name, if it takes the job; if not, the error says which one would.
+    pub(crate) fn taking(
+        &self,
+        name: &str,
+        problem: &Problem,
+        goal: Goal,
+        options: &Options,
+    ) -> Result<Arc<dyn Engine>, Error> {
+        let engine = self.shared(name).map_err(|unknown| Error::Unsupported(unknown.to_string()))?;
+        match refusal(engine.as_ref(), problem, goal, options).filter(|_| problem.contradiction().is_none()) {
+            Some(reason) => {
+                let reason = format!("{} {reason}", engine.about().name);
+                Err(Error::Unsupported(auto::with_advice(&reason, problem, goal, options)))
+            }
+            None => Ok(Arc::clone(engine)),
+        }
+    }
+
+    /// The names of the engines in a comparison that names none.
+    pub(crate) fn usually_compared(goal: Goal, encodings_vary: bool) -> Vec<&'static str> {
+        use textbook::{Bitmask, Dlx, Recursive};
+        let engines: &[&dyn Engine] = match goal {
+            _ if encodings_vary => &[&sat::Sat],
+            Goal::First => &[&Recursive, &Bitmask, &tuned::FirstFail, &Dlx, &sat::Sat],
+            _ => &[&Recursive, &Bitmask, &tuned::Simd, &sat::Sat, &sat::SatCubes],
+        };
+        engines.iter().map(|engine| engine.about().name).collect()
     }
 
     /// The names of some engines, for a message.

@@ -15,8 +15,11 @@ fn sign(square: Square, problem: &Problem, is_queen: bool) -> char {
     }
 }
 
-/// A solution, with one queen in each row.
+/// A solution, with one queen in each row. Empty for a board that is too large to draw.
 pub(crate) fn plain(problem: &Problem, columns: &[Col]) -> String {
+    if problem.n() > LARGEST_DRAWN {
+        return String::new();
+    }
     let mut text = String::with_capacity(2 * problem.n() * problem.n());
     for square in Square::all(problem.n()) {
         text.push(sign(square, problem, columns.get(square.row.index()) == Some(&square.col)));

@@ -7,11 +7,10 @@
 //! | `diags`  | `[index, kind]` of excluded diagonals   | 0           |
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::fmt::{self, Write};
 
 use itertools::Itertools;
 
-use super::ProblemFile;
 use super::text::Flaw;
 use crate::problem::{Direction, Line, Problem, Square};
 use crate::words::{is_letter, quoted};
@@ -62,6 +61,9 @@ pub(super) fn has_list(lines: &[(usize, String)]) -> bool {
     lines.iter().any(|(_, line)| lets(line) || tokens(line).tuple_windows().any(sets_list))
 }
 
+/// A problem, and apart from it the diagonals to exclude, if there is a list of them.
+type Posed = (Problem, Option<Vec<Line>>);
+
 /// A pair of numbers and the line on which it starts.
 type Pair = (usize, [i64; 2]);
 
@@ -71,7 +73,7 @@ struct Values {
     lists: HashMap<&'static str, Vec<Pair>>,
 }
 
-pub(super) fn read(lines: &[(usize, String)]) -> Result<ProblemFile, Flaw> {
+pub(super) fn read(lines: &[(usize, String)]) -> Result<Posed, Flaw> {
     let first = lines.iter().position(|(_, line)| starts_statement(line)).unwrap_or(lines.len());
     let code = lines[first..].iter().filter(|(_, line)| !is_prose(line));
     statements(&mut code.flat_map(|(number, line)| tokens(line).map(move |token| (*number, token))))?
@@ -164,7 +166,7 @@ fn list<'a>(
 }
 
 impl Values {
-    fn into_problem(self) -> Result<ProblemFile, Flaw> {
+    fn into_problem(self) -> Result<Posed, Flaw> {
         let Some(&(line, n)) = self.numbers.get("n") else {
             return Err(Flaw::general(match self.lists.is_empty() {
                 true => {
@@ -192,7 +194,7 @@ impl Values {
                     "numdiags is {declared} but {listed} diagonals are listed; correct it, and use --diagonals to take fewer"
                 ),
             )),
-            _ => Ok(ProblemFile { problem, diagonals }),
+            _ => Ok((problem, diagonals)),
         }
     }
 
@@ -224,19 +226,19 @@ fn diagonal((line, [index, kind]): Pair, n: i64) -> Result<Line, Flaw> {
     Ok(Line { direction, index: index as usize })
 }
 
-pub(crate) fn write_blocked(out: &mut dyn Write, n: usize, blocks: &[Square]) -> io::Result<()> {
+pub(crate) fn write_blocked(out: &mut dyn Write, n: usize, blocks: &[Square]) -> fmt::Result {
     let pairs =
         blocks.iter().format_with(",\n", |block, f| f(&format_args!("[{},{}]", block.row, block.col)));
     writeln!(out, "letting n = {n}\nletting blocks = [{pairs}]")
 }
 
-pub(crate) fn write_completion(out: &mut dyn Write, n: usize, queens: &[Square]) -> io::Result<()> {
+pub(crate) fn write_completion(out: &mut dyn Write, n: usize, queens: &[Square]) -> fmt::Result {
     let indices = queens.iter().map(|queen| queen.indices());
     let pairs = indices.format_with(",\n", |(row, col), f| f(&format_args!("[{row},{col}]")));
     writeln!(out, "letting n = {n}\nletting init = [{pairs}]")
 }
 
-pub(crate) fn write_diagonals(out: &mut dyn Write, n: usize, diagonals: &[Line]) -> io::Result<()> {
+pub(crate) fn write_diagonals(out: &mut dyn Write, n: usize, diagonals: &[Line]) -> fmt::Result {
     let kind = |line: &Line| u8::from(line.direction == Direction::Rising);
     let pairs =
         diagonals.iter().format_with(", ", |line, f| f(&format_args!("[{}, {}]", line.index, kind(line))));

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::grid;
 use super::squares::TypedSquare;
+use super::text::MOST_PROBLEM_BYTES;
 use super::text::{Flaw, InputError, Source};
-use super::{MOST_PROBLEM_BYTES, grid};
 use crate::problem::Square;
 use crate::words::quoted;
 

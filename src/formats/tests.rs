@@ -3,8 +3,9 @@ use std::io::Write;
 use itertools::Itertools;
 use proptest::prelude::*;
 
+use super::text::Source;
 use super::*;
-use crate::problem::{Direction, Square};
+use crate::problem::{Direction, Line, Problem, Square};
 use crate::sat::{Choices, Formula};
 use crate::sat::{Clauses, Encoding};
 use crate::testing::{proptest_config, random_problem};
@@ -15,7 +16,7 @@ fn source(bytes: &[u8]) -> Source<'_> {
 
 fn problem(text: impl AsRef<[u8]>) -> Result<Problem, String> {
     let file = ProblemFile::read(source(text.as_ref()));
-    file.map(ProblemFile::with_all_diagonals).map_err(|error| error.to_string())
+    file.and_then(|file| file.problem(None)).map_err(|error| error.to_string())
 }
 
 /// A queen on (2,4) and a block on (4,1).
@@ -85,7 +86,7 @@ fn diagonals_count_as_in_csplib() {
         read.blocked_squares().sorted().collect_vec(),
         [Square::at(0, 1), Square::at(0, 4), Square::at(1, 0)]
     );
-    let mut written = Vec::new();
+    let mut written = String::new();
     param::write_diagonals(
         &mut written,
         5,

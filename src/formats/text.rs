@@ -2,16 +2,14 @@
 //! any line end, no-break spaces and typographic minus signs work for all of them.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
 
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::words::printable;
-
+/// The most text that a problem or a placement may have. A drawn board of n = 10,000 fits.
+pub(super) const MOST_PROBLEM_BYTES: u64 = 256 << 20;
 /// A list of ten million columns on one line takes 80 MB.
 const LONGEST_LINE: usize = 256 << 20;
 
@@ -71,23 +69,6 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// `-` is standard input.
-    pub(crate) fn open(path: &Path) -> Result<Self, InputError> {
-        if path == Path::new("-") {
-            return Ok(Self::new("standard input", io::stdin().lock()));
-        }
-        let name = printable(&path.display().to_string());
-        match File::open(path) {
-            Ok(_) if path.is_dir() => {
-                Err(Flaw::general("this is a folder; name a file in it").in_file(&name))
-            }
-            Ok(file) => Ok(Self::new(&name, file)),
-            Err(error) => {
-                Err(Flaw::general(format!("cannot open it ({error}); check the path")).in_file(&name))
-            }
-        }
-    }
-
     /// Text from any stream of bytes, plain or gzipped. Errors call it `name`.
     ///
     /// It is UTF-8, or UTF-16 with a byte-order mark. Other bytes do no harm in a title or a comment.

@@ -1,6 +1,5 @@
-//! Counts that outlive a process (checkpoints) or a machine (shards).
+//! Counts that outlive a process or a machine: which tasks there are, and which are done.
 
-pub(crate) mod checkpoint;
 pub(crate) mod shard;
 
 use std::collections::BTreeSet;

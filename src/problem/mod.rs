@@ -72,6 +72,21 @@ impl Problem {
         Ok(self)
     }
 
+    /// Adds given queens and blocks that are known to be on the board.
+    pub(crate) fn with(
+        mut self,
+        queens: impl IntoIterator<Item = Square>,
+        blocks: impl IntoIterator<Item = Square>,
+    ) -> Self {
+        let added = add_squares(&mut self.0.queens, queens, self.0.n).and(add_squares(
+            &mut self.0.blocks,
+            blocks,
+            self.0.n,
+        ));
+        debug_assert_eq!(added, Ok(()));
+        self
+    }
+
     /// Blocks whole diagonals.
     pub(crate) fn with_excluded(mut self, diagonals: impl IntoIterator<Item = Line>) -> Self {
         self.0.excluded.extend(diagonals);
@@ -126,7 +141,7 @@ impl Problem {
     }
 
     /// Every blocked square, those of excluded diagonals included. A square may come more than once.
-    pub(crate) fn blocked_squares(&self) -> impl Iterator<Item = Square> {
+    pub fn blocked_squares(&self) -> impl Iterator<Item = Square> {
         let on_diagonals = self.0.excluded.iter().flat_map(|line| line.squares(self.n()));
         self.0.blocks.iter().copied().chain(on_diagonals)
     }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::RenderError;
 use crate::compare::Comparison;
 
 /// Where each column is in a result's JSON. Its name is the last part, unless that is ambiguous.
@@ -42,7 +41,7 @@ const COLUMNS: [&str; 32] = [
     "source",
 ];
 
-pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {
+pub(super) fn render(comparison: &Comparison) -> std::io::Result<String> {
     let mut bytes = Vec::new();
     let mut writer = csv::Writer::from_writer(&mut bytes);
     writer.write_record(COLUMNS.map(|path| path.rsplit('/').next().unwrap_or(path)))?;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use minijinja::{AutoEscape, Environment};
 use serde_json::{Value, json};
 
-use super::RenderError;
+use super::error::RenderError;
 use super::figures::rounded;
 use super::plot;
 use super::summary::{Summary, View, facts};
@@ -34,9 +34,11 @@ fn fill(template: &str, values: Value) -> Result<String, RenderError> {
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     for (name, source) in TEMPLATES {
-        environment.add_template(name, source)?;
+        environment.add_template(name, source).map_err(RenderError::of)?;
     }
-    Ok(environment.get_template(template)?.render(minijinja::value::Serde(values))? + "\n")
+    let page =
+        environment.get_template(template).and_then(|page| page.render(minijinja::value::Serde(values)));
+    Ok(page.map_err(RenderError::of)? + "\n")
 }
 
 /// All plots of a comparison, one below the other.

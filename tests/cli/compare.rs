@@ -73,7 +73,7 @@ fn a_folder_gives_a_row_for_a_bad_file_and_a_summary() {
 fn a_stopped_sweep_keeps_its_rows_and_the_old_file_and_leaves_no_process() {
     use crate::support::{has_processes, stop_with, wait_until};
 
-    for signal in [libc::SIGINT, libc::SIGKILL] {
+    for signal in [nix::sys::signal::SIGINT, nix::sys::signal::SIGKILL] {
         let desk = Desk::new();
         desk.write("run.json", "old");
         let child = desk.spawn("queens compare 6 20 --engine sat --timeout 1h --output run.json");
@@ -82,7 +82,7 @@ fn a_stopped_sweep_keeps_its_rows_and_the_old_file_and_leaves_no_process() {
         wait_until(|| !has_processes(&desk));
         assert_eq!(desk.read("run.json"), "old");
         assert_eq!(desk.json("queens report run.json.partial")["results"][0]["count"], 4);
-        if signal == libc::SIGINT {
+        if signal == nix::sys::signal::SIGINT {
             ran.expect(130).says("cut short");
         }
     }

@@ -48,7 +48,7 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
 #[test]
 fn a_running_count_saves_by_itself_and_on_signals_and_keeps_others_out() {
     let desk = Desk::new();
-    for signal in [libc::SIGINT, libc::SIGTERM] {
+    for signal in [nix::sys::signal::SIGINT, nix::sys::signal::SIGTERM] {
         let (before, child) = (stored_count(&desk), desk.spawn("queens count 21 --checkpoint c --threads 1"));
         wait_until(|| stored_count(&desk) > before);
         desk.run("queens count 21 --checkpoint c").expect(2).says("checkpoint c: it is in use");

@@ -120,10 +120,8 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
 }
 
 #[cfg(unix)]
-#[allow(unsafe_code)]
-pub fn stop_with(child: Child, signal: i32) -> Ran {
-    // SAFETY: the call takes no pointers, and the child is not reaped yet.
-    assert_eq!(unsafe { libc::kill(child.id().cast_signed(), signal) }, 0);
+pub fn stop_with(child: Child, signal: nix::sys::signal::Signal) -> Ran {
+    nix::sys::signal::kill(nix::unistd::Pid::from_raw(child.id().cast_signed()), signal).unwrap();
     Ran::from(child.wait_with_output().unwrap())
 }
 

@@ -125,7 +125,7 @@ impl<const W: usize> Tree<'_, W> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::generate::{Instance, Kind};
+    use crate::analysis::{Kind, generate};
     use crate::engines::count;
     use crate::engines::incidence::Incidence;
     use crate::engines::textbook::Bitmask;
@@ -151,11 +151,9 @@ mod tests {
         let (mut solvable, mut refuted_at_the_root) = (0, 0);
         for round in 0..3000 {
             let n = rng.usize(6..=12);
-            let problem = match Kind::Diagonals.generate(n, rng.usize(n / 2..=n), &mut rng) {
-                Some(Instance::Diagonals(diagonals)) if round % 4 > 0 => {
-                    Problem::plain(n).with_excluded(diagonals)
-                }
-                _ => random_problem(&mut rng, 8),
+            let problem = match round % 4 {
+                0 => random_problem(&mut rng, 8),
+                _ => generate(Kind::Diagonals, n, Some(rng.usize(n / 2..=n)), rng.u64(..)).unwrap().problem(),
             };
             if problem.contradiction().is_none() {
                 let (solutions, placements) = guided_count(

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::words::printable;
+use super::files::name_of;
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {cause}; check the folder, its permissions and the free space", printable(&path.display().to_string()))]
+#[error("cannot write {}: {cause}; check the folder, its permissions and the free space", name_of(path))]
 pub(crate) struct WriteError {
     path: PathBuf,
     cause: io::Error,

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufWriter, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
 use std::thread;
@@ -14,18 +14,18 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::process::first_line;
-use super::protocol::{Job, Sample, Setup};
 use super::solver_habits::{Habit, SolverCommand};
-use super::system;
+use super::system::{self, first_line};
+use crate::compare::bench::Bench;
+use crate::compare::brief::Brief;
+use crate::compare::sample::{Sample, Setup};
 use crate::formats::solver_output::{self, Claim};
 use crate::formats::text::Source;
 use crate::formats::{dimacs_writer, minizinc};
 use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution, Square};
-use crate::sat::Formula;
-use crate::sat::{Clauses, Numbering, Sink};
-use crate::search::{Goal, Limit, Options, Status, Techniques, lock};
+use crate::sat::{Clauses, Formula, Numbering, Sink};
+use crate::search::{Goal, Limit, Status, Techniques, lock};
 
 /// Held while a solver is being started.
 pub(super) static STARTING: Mutex<()> = Mutex::new(());
@@ -44,37 +44,37 @@ impl From<io::Error> for Halt {
     }
 }
 
-pub(super) fn measure(
-    command: &SolverCommand,
-    problem: &Problem,
-    job: &Job,
-    options: &Options,
-    session: &Limit,
-) -> Sample {
+pub(super) fn measure(command: &str, bench: &Bench, scratch: &Path) -> Sample {
+    let Bench { brief, problem, options, limit: session, .. } = bench;
+    let command = &match command.parse::<SolverCommand>() {
+        Ok(command) => command,
+        Err(error) => return Sample::failure(error),
+    };
     let choices = options.choices();
     let model = match command.reads_clauses().then(|| Formula::new(problem, choices)).transpose() {
         Ok(model) => model,
         Err(error) => return Sample::without_answer(Status::Unsupported, Some(error.size)),
     };
     let formula = model.as_ref().map(|model| (model.numbering().variables(), model.size()));
-    let enumerates = job.goal == Goal::Count
+    let enumerates = brief.goal == Goal::Count
         && match command.habit() {
             Habit::Standard | Habit::Minisat => false,
             Habit::Picosat => choices.encoding.helpers_are_determined,
             Habit::Cryptominisat | Habit::Clasp | Habit::Minizinc => true,
         };
-    let method = match (job.goal, enumerates) {
+    let method = match (brief.goal, enumerates) {
         (Goal::Count, true) => "its own enumeration",
         (Goal::Count, false) => "reruns with blocking clauses",
         _ => "one run",
     };
 
     let group = if options.break_symmetry { Group::of(problem) } else { Group::trivial(problem.n()) };
-    let limit = session.within(Some(job.timeout));
+    let limit = session.within(Some(brief.timeout));
     let mut attempt = Attempt {
         command,
         problem,
-        job,
+        brief,
+        scratch,
         model,
         group,
         limit,
@@ -89,7 +89,7 @@ pub(super) fn measure(
     let uses = Techniques { symmetry: !attempt.group.is_trivial(), ..Techniques::default() };
     let encoding = formula.map(|_| choices.encoding.name().to_owned());
     let sample = Sample {
-        count: Some(if job.goal == Goal::First { count.min(1) } else { count }),
+        count: Some(if brief.goal == Goal::First { count.min(1) } else { count }),
         seconds: (attempt.writing + attempt.running).as_secs_f64(),
         encode_seconds: Some(attempt.writing.as_secs_f64()),
         formula,
@@ -120,7 +120,8 @@ pub(super) fn measure(
 struct Attempt<'a> {
     command: &'a SolverCommand,
     problem: &'a Problem,
-    job: &'a Job,
+    brief: &'a Brief,
+    scratch: &'a Path,
     /// `None` for MiniZinc.
     model: Option<Formula>,
     /// The symmetries that the model breaks.
@@ -158,7 +159,7 @@ impl Attempt<'_> {
             }
             if finished.exit_code.is_none() {
                 return Err(Halt::Timeout);
-            } else if is_exhausted || self.job.goal == Goal::First {
+            } else if is_exhausted || self.brief.goal == Goal::First {
                 return Ok(());
             } else if enumerates {
                 return Err(Halt::Failed(format!(
@@ -173,7 +174,7 @@ impl Attempt<'_> {
 
     fn write_model(&mut self, blocking: &Clauses) -> Result<PathBuf, Halt> {
         let started = Instant::now();
-        let path = self.job.scratch.join(if self.model.is_some() { "queens.cnf" } else { "queens.mzn" });
+        let path = self.scratch.join(if self.model.is_some() { "queens.cnf" } else { "queens.mzn" });
         let mut file = BufWriter::new(self.limit.guard(File::create(&path)?));
         let written = match &self.model {
             Some(model) => dimacs_writer::write(&mut file, model, blocking),
@@ -184,8 +185,8 @@ impl Attempt<'_> {
         Ok(written.map(|()| path)?)
     }
 
-    fn run(&mut self, model: &std::path::Path, enumerates: bool) -> Result<Finished, Halt> {
-        let result_file = self.job.scratch.join("result.txt");
+    fn run(&mut self, model: &Path, enumerates: bool) -> Result<Finished, Halt> {
+        let result_file = self.scratch.join("result.txt");
         let _ = std::fs::remove_file(&result_file);
         let mut command = Command::new(&self.command.program);
         command.args(self.command.arguments(enumerates, model, &result_file));

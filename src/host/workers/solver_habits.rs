@@ -4,24 +4,28 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 /// A program and its arguments. It is split as a shell would split it, but no shell ever sees it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct SolverCommand {
+/// Parse one from text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SolverCommand {
     pub(crate) text: String,
     pub(super) program: String,
     arguments: Vec<String>,
 }
 
+/// The text is no command line.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadCommand(&'static str);
+
 impl FromStr for SolverCommand {
-    type Err = &'static str;
+    type Err = BadCommand;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         // A path with spaces or backslashes needs no quotes if it is all there is.
         let words = if Path::new(text).is_file() { Some(vec![text.to_owned()]) } else { shlex::split(text) };
-        let mut words = words.ok_or("a quote is not closed")?.into_iter();
-        let program = words.next().ok_or("name a program, such as cadical")?;
+        let mut words = words.ok_or(BadCommand("a quote is not closed"))?.into_iter();
+        let program = words.next().ok_or(BadCommand("name a program, such as cadical"))?;
         Ok(Self { text: text.to_owned(), program, arguments: words.collect() })
     }
 }

@@ -11,9 +11,10 @@ use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::shard::Shard;
-use super::{Progress, SplitId};
-use crate::formats::whole_file::{draft_beside, followed};
+use super::files::name_of;
+use super::whole_file::{draft_beside, followed};
+use crate::long_run::shard::Shard;
+use crate::long_run::{Progress, SplitId};
 use crate::problem::short_digest;
 use crate::words::printable;
 
@@ -24,7 +25,7 @@ const MOST_BYTES: u64 = 64 << 20;
 
 /// The count that a checkpoint belongs to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Job {
+pub(crate) struct Share {
     /// For messages only; the fingerprint decides.
     pub(crate) problem: String,
     pub(crate) problem_fingerprint: String,
@@ -34,7 +35,7 @@ pub(crate) struct Job {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct State {
-    pub(crate) job: Job,
+    pub(crate) job: Share,
     pub(crate) progress: Progress,
     /// The wall time of all runs so far.
     pub(crate) milliseconds: u64,
@@ -51,7 +52,7 @@ struct Document {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("checkpoint {}: {cause}", printable(&path.display().to_string()))]
+#[error("checkpoint {}: {cause}", name_of(path))]
 pub(crate) struct CheckpointError {
     path: PathBuf,
     cause: Cause,
@@ -126,9 +127,9 @@ impl Checkpoint {
     }
 
     /// The stored state, if there is one. It must be of this job.
-    pub(crate) fn resume(&self, job: &Job) -> Result<Option<State>, CheckpointError> {
+    pub(crate) fn resume(&self, job: &Share) -> Result<Option<State>, CheckpointError> {
         let Some(state) = self.saved.clone() else { return Ok(None) };
-        let Job { problem, problem_fingerprint, split, shard } = state.job.clone();
+        let Share { problem, problem_fingerprint, split, shard } = state.job.clone();
         Err(self.error(match () {
             () if problem_fingerprint != job.problem_fingerprint => Cause::OtherProblem(printable(&problem)),
             () if shard != job.shard => Cause::OtherShard(shard),

@@ -1,88 +1,11 @@
-//! What `compare` and its worker processes say to each other: one JSON value a line.
-
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::time::Duration;
+//! One measurement.
 
 use serde::{Deserialize, Serialize};
 
-use super::SolverCommand;
-use crate::problem::Parts;
 use crate::sat::Size;
-use crate::search::{Counters, Ending, Family, Goal, Options, Outcome, Status, Techniques};
+use crate::search::{Counters, Ending, Family, Options, Outcome, Status, Techniques};
 
-/// The hidden command that makes the program a worker.
-pub(crate) const WORKER_COMMAND: &str = "__worker";
-/// Marks a worker's replies, since a user's engine may print things of its own.
-pub(super) const REPLY_MARK: &str = "queens-sample ";
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Runner {
-    Engine(String),
-    Solver(SolverCommand),
-}
-
-impl Runner {
-    pub(crate) fn name(&self) -> &str {
-        match self {
-            Self::Engine(name) => name,
-            Self::Solver(command) => &command.text,
-        }
-    }
-}
-
-/// The first message to a worker.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Job {
-    pub(super) problem: Parts,
-    pub(super) runner: Runner,
-    pub(super) goal: Goal,
-    pub(super) timeout: Duration,
-    /// A folder for files, which `compare` removes whatever becomes of the worker.
-    pub(super) scratch: PathBuf,
-    threads: NonZeroUsize,
-    seed: Option<u64>,
-    encoding: Option<String>,
-    rows_only: bool,
-    break_symmetry: bool,
-}
-
-impl Job {
-    pub(super) fn new(
-        problem: Parts,
-        runner: Runner,
-        goal: Goal,
-        timeout: Duration,
-        options: &Options,
-    ) -> Self {
-        let &Options { threads, seed, encoding, rows_only, break_symmetry, .. } = options;
-        let encoding = encoding.map(|encoding| encoding.name().to_owned());
-        Self {
-            problem,
-            runner,
-            goal,
-            timeout,
-            scratch: PathBuf::new(),
-            threads,
-            seed,
-            encoding,
-            rows_only,
-            break_symmetry,
-        }
-    }
-
-    pub(super) fn options(&self, stats: bool) -> Options {
-        let &Self { threads, seed, rows_only, break_symmetry, .. } = self;
-        let encoding = self.encoding.as_ref().and_then(|name| name.parse().ok());
-        Options { threads, seed, encoding, rows_only, break_symmetry, stats }
-    }
-}
-
-/// Each later message asks for one sample.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Request {
-    pub(super) stats: bool,
-}
+pub(super) const UNSTEADY: &str = "it gave different counts in different runs";
 
 /// One measurement, or the reason why there is none.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,18 +1,12 @@
-//! Records the steps of a real engine, and puts each into words.
-
-use std::ops::ControlFlow;
+//! Puts each step of a search into words.
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::problem::{Col, Direction, Line, Problem, Row, Square};
+use crate::problem::{Col, Direction, Line, Row, Square};
 use crate::sat::{Lit, Numbering};
-use crate::search::{Counters, Engine, Family, Goal, Job, Options, Status, Step};
+use crate::search::Step;
 use crate::words::counted;
-
-/// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.
-pub(crate) const MOST_EVENTS: usize = 100_000;
-pub(crate) const LARGEST_N: usize = 64;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Event {
@@ -39,72 +33,14 @@ pub(crate) struct Event {
     pub(crate) text: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Trace {
-    pub(crate) engine: &'static str,
-    pub(crate) summary: &'static str,
-    #[serde(skip)]
-    pub(crate) family: Family,
-    #[serde(skip)]
-    pub(crate) events: Vec<Event>,
-    pub(crate) status: Status,
-    /// The trace stopped at [`MOST_EVENTS`].
-    pub(crate) truncated: bool,
-    pub(crate) count: u64,
-    pub(crate) counters: Counters,
-    /// How the search ended, as a sentence.
-    pub(crate) ending: String,
-}
-
-pub(crate) fn record(engine: &dyn Engine, problem: &Problem, goal: Goal, options: &Options) -> Trace {
-    let about = engine.about();
-    let mut narrator = Narrator { n: problem.n(), standing: Vec::new(), solutions: 0 };
-    let (mut events, mut truncated) = (Vec::new(), false);
-    let options = Options { stats: true, ..options.clone() };
-    let job = Job::new(problem).goal(goal).options(&options).observe(|step| {
-        truncated |= events.len() == MOST_EVENTS;
-        if truncated {
-            return ControlFlow::Break(());
-        }
-        let event = narrator.narrate(step);
-        events.push(Event { engine: about.name, depth: narrator.standing.len(), ..event });
-        ControlFlow::Continue(())
-    });
-    let outcome = job.run(engine);
-
-    let count = narrator.solutions;
-    let ending = match (problem.contradiction(), &outcome.ending.reason) {
-        _ if truncated => {
-            format!("The trace stops here, at its limit of {MOST_EVENTS} steps; the search would go on.")
-        }
-        (Some(fault), _) => format!("There is nothing to search: {}.", fault.as_given()),
-        (_, Some(reason)) => format!("The search ended: {reason}."),
-        _ if count == 0 => "The search is over: there is no solution.".to_owned(),
-        _ if goal == Goal::First => "The search stops at its first solution.".to_owned(),
-        _ => format!("The search is over, with {}.", counted(count as usize, "solution")),
-    };
-    let (status, counters) = (outcome.status(), outcome.counters());
-    Trace {
-        engine: about.name,
-        summary: about.summary,
-        family: about.family,
-        events,
-        status,
-        truncated,
-        count,
-        counters,
-        ending,
-    }
-}
-
-struct Narrator {
-    n: usize,
-    standing: Vec<Square>,
-    solutions: u64,
+pub(super) struct Narrator {
+    pub(super) n: usize,
+    pub(super) standing: Vec<Square>,
+    pub(super) solutions: u64,
 }
 
 impl Narrator {
-    fn narrate(&mut self, step: Step) -> Event {
+    pub(super) fn narrate(&mut self, step: Step) -> Event {
         let event = |kind, text| Event { kind, text, ..Event::default() };
         let on = |square: Square, kind, text| Event {
             row: Some(square.row),
@@ -130,12 +66,14 @@ impl Narrator {
             }
             Step::Reject(square) => {
                 let attacker = self.standing.iter().copied().find(|queen| queen.in_line_with(square));
-                let why = attacker.and_then(|queen| {
-                    Some(format!(
-                        "{queen} attacks it along a {}",
-                        Direction::between(queen, square, n)?.noun()
-                    ))
-                });
+                let why = attacker.filter(|queen| queen.is_on_board(n) && square.is_on_board(n)).and_then(
+                    |queen| {
+                        Some(format!(
+                            "{queen} attacks it along a {}",
+                            Direction::between(queen, square, n)?.noun()
+                        ))
+                    },
+                );
                 Event {
                     attacker,
                     ..on(

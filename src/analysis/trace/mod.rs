@@ -1,0 +1,162 @@
+//! Records the steps of a real engine, and puts each into words.
+
+mod narrator;
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::engines::Engines;
+use crate::problem::Problem;
+use crate::search::{Counters, Engine, Error, Family, Goal, Job, Limit, Options, Status};
+use crate::words::counted;
+pub(crate) use narrator::Event;
+use narrator::Narrator;
+
+/// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.
+pub(crate) const MOST_EVENTS: usize = 100_000;
+const LARGEST_N: usize = 64;
+const MOST_ENGINES: usize = 6;
+
+/// The searches of some engines on one problem. [`Traces::page`] plays them.
+#[derive(Clone, Debug)]
+pub struct Traces {
+    pub(crate) name: String,
+    pub(crate) problem: Problem,
+    pub(crate) runs: Vec<Trace>,
+}
+
+impl Traces {
+    /// Whether a search was cut off, at 100,000 steps.
+    pub fn is_truncated(&self) -> bool {
+        self.runs.iter().any(|trace| trace.truncated)
+    }
+}
+
+/// Why there is no trace.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TraceError {
+    /// The board is too large, or the engines too many.
+    #[error(
+        "a trace goes up to n = {LARGEST_N} and {MOST_ENGINES} engines; for more, `solve --stats` gives the totals"
+    )]
+    TooLarge,
+    /// An engine is not known, declines, shows no steps, or gave a wrong answer.
+    #[error(transparent)]
+    Engine(#[from] Error),
+}
+
+/// Records the named engines, up to their first solution or, with any other goal, to their end.
+///
+/// ```
+/// use queens::{Engines, Goal, Limit, Options, Problem};
+///
+/// let (engines, problem) = (Engines::default(), Problem::new(4)?);
+/// let traces = queens::analysis::trace(&engines, &["dlx"], &problem, Goal::First, &Options::default(), &Limit::default())?;
+/// assert!(traces.to_string().contains("Place a queen on (1,1)."));
+/// assert!(traces.page()?.starts_with("<!doctype html>"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn trace(
+    engines: &Engines,
+    names: &[impl AsRef<str>],
+    problem: &Problem,
+    goal: Goal,
+    options: &Options,
+    limit: &Limit,
+) -> Result<Traces, TraceError> {
+    if problem.n() > LARGEST_N || names.len() > MOST_ENGINES {
+        return Err(TraceError::TooLarge);
+    }
+    let goal = if goal == Goal::First { goal } else { Goal::All };
+    let mut runs = Vec::new();
+    for name in names.iter().map(AsRef::as_ref).unique() {
+        if engines.get(name).is_some_and(|engine| !engine.about().traces) {
+            let able = engines.names(|about| about.traces);
+            return Err(Error::Unsupported(format!(
+                "{name} has no single steps to show; choose from {able}"
+            ))
+            .into());
+        }
+        runs.push(record(
+            engines.taking(name, problem, goal, options)?.as_ref(),
+            problem,
+            goal,
+            options,
+            limit,
+        )?);
+    }
+    Ok(Traces { name: problem.n().to_string(), problem: problem.clone(), runs })
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Trace {
+    pub(crate) engine: &'static str,
+    pub(crate) summary: &'static str,
+    #[serde(skip)]
+    pub(crate) family: Family,
+    #[serde(skip)]
+    pub(crate) events: Vec<Event>,
+    pub(crate) status: Status,
+    /// The trace stopped at [`MOST_EVENTS`].
+    pub(crate) truncated: bool,
+    pub(crate) count: u64,
+    pub(crate) counters: Counters,
+    /// How the search ended, as a sentence.
+    pub(crate) ending: String,
+}
+
+fn record(
+    engine: &dyn Engine,
+    problem: &Problem,
+    goal: Goal,
+    options: &Options,
+    limit: &Limit,
+) -> Result<Trace, Error> {
+    let about = engine.about();
+    let mut narrator = Narrator { n: problem.n(), standing: Vec::new(), solutions: 0 };
+    let (mut events, mut truncated) = (Vec::new(), false);
+    let options = Options { stats: true, ..options.clone() };
+    let job = Job::new(problem).goal(goal).options(&options).limit(limit).observe(|step| {
+        truncated |= events.len() == MOST_EVENTS;
+        if truncated {
+            return ControlFlow::Break(());
+        }
+        let event = narrator.narrate(step);
+        events.push(Event { engine: about.name, depth: narrator.standing.len(), ..event });
+        ControlFlow::Continue(())
+    });
+    let outcome = job.run(engine);
+    if let Err(Error::Failed(reason)) = outcome.count() {
+        return Err(Error::Failed(format!("{}: {reason}", about.name)));
+    }
+
+    let count = narrator.solutions;
+    let ending = match (problem.contradiction(), &outcome.ending.reason) {
+        _ if truncated => {
+            format!("The trace stops here, at its limit of {MOST_EVENTS} steps; the search would go on.")
+        }
+        (Some(fault), _) => format!("There is nothing to search: {}.", fault.as_given()),
+        (_, Some(reason)) => format!("The search ended: {reason}."),
+        _ if outcome.status() != Status::Complete => {
+            "The search was stopped here; it would go on.".to_owned()
+        }
+        _ if count == 0 => "The search is over: there is no solution.".to_owned(),
+        _ if goal == Goal::First => "The search stops at its first solution.".to_owned(),
+        _ => format!("The search is over, with {}.", counted(count as usize, "solution")),
+    };
+    let (status, counters) = (outcome.status(), outcome.counters());
+    Ok(Trace {
+        engine: about.name,
+        summary: about.summary,
+        family: about.family,
+        events,
+        status,
+        truncated,
+        count,
+        counters,
+        ending,
+    })
+}

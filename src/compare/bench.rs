@@ -1,0 +1,117 @@
+//! Times one engine on one problem.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::brief::{Brief, Request, Runner};
+use super::sample::{Sample, UNSTEADY};
+use super::schedule::{Executor, Session};
+use crate::engines::Engines;
+use crate::engines::auto::with_advice;
+use crate::problem::Problem;
+use crate::search::{Engine, Job, Limit, Monitor, Options, Status, lock};
+
+/// A shorter run is repeated until this much time has passed, and the mean is one sample.
+const SHORTEST_SAMPLE: Duration = Duration::from_millis(4);
+
+pub(crate) struct Bench {
+    pub(crate) brief: Brief,
+    pub(crate) problem: Problem,
+    pub(crate) options: Options,
+    pub(crate) limit: Limit,
+    engines: Engines,
+    /// If another thread keeps the time limit: the monitor of the run under way.
+    watched: Option<Mutex<Arc<Monitor>>>,
+}
+
+impl Bench {
+    pub(crate) fn new(brief: Brief, engines: &Engines, limit: &Limit) -> Result<Self, String> {
+        let problem = Problem::from_parts(brief.problem.clone()).map_err(|error| error.to_string())?;
+        let options = brief.options(engines).map_err(|error| error.to_string())?;
+        Ok(Self { brief, problem, options, limit: limit.clone(), engines: engines.clone(), watched: None })
+    }
+
+    /// The caller keeps the time limit, and takes [`Self::timed_out`] if a run outlasts it.
+    pub(crate) fn supervised(self) -> Self {
+        Self { watched: Some(Mutex::default()), ..self }
+    }
+
+    pub(crate) fn timed_out(&self) -> Sample {
+        let monitor = self.watched.as_ref().map(|watched| Arc::clone(&lock(watched))).unwrap_or_default();
+        Sample::of(monitor.outcome(Status::Timeout.into(), self.brief.timeout), &self.options)
+    }
+
+    pub(crate) fn measure(&self, request: Request) -> Sample {
+        let Runner::Engine(name) = &self.brief.runner else {
+            return Sample::without_answer(
+                Status::Unsupported,
+                Some("another program needs worker processes".to_owned()),
+            );
+        };
+        let Some(engine) = self.engines.get(name) else {
+            return Sample::failure("the worker process does not know this engine");
+        };
+        let options = Options { stats: request.stats, ..self.options.clone() };
+        panic::catch_unwind(AssertUnwindSafe(|| self.repeat(engine, &options))).unwrap_or_else(|payload| {
+            let message = payload
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(payload.downcast_ref::<&str>().copied());
+            Sample::failure(format!("it panicked: {}", message.unwrap_or("no message")))
+        })
+    }
+
+    fn repeat(&self, engine: &dyn Engine, options: &Options) -> Sample {
+        let started = Instant::now();
+        let (mut total, mut runs) = (self.run_once(engine, options), 1.0);
+        while total.status == Status::Complete && started.elapsed() < SHORTEST_SAMPLE {
+            let next = self.run_once(engine, options);
+            if next.status != Status::Complete {
+                return next;
+            }
+            if next.count != total.count {
+                return total.discredited(UNSTEADY.to_owned());
+            }
+            total.seconds += next.seconds;
+            total.encode_seconds =
+                total.encode_seconds.zip(next.encode_seconds).map(|(sum, more)| sum + more);
+            runs += 1.0;
+        }
+        Sample {
+            seconds: total.seconds / runs,
+            encode_seconds: total.encode_seconds.map(|sum| sum / runs),
+            ..total
+        }
+    }
+
+    fn run_once(&self, engine: &dyn Engine, options: &Options) -> Sample {
+        let Brief { goal, timeout, .. } = self.brief;
+        let (monitor, limit) = (Arc::default(), self.limit.within(timeout));
+        let mut job = Job::new(&self.problem).goal(goal).options(options).limit(&limit);
+        if let Some(watched) = &self.watched {
+            *lock(watched) = Arc::clone(&monitor);
+            job = job.supervised(&monitor);
+        }
+        let mut sample = Sample::of(job.run(engine), options);
+        if sample.status == Status::Unsupported {
+            sample.reason = sample.reason.map(|reason| with_advice(&reason, &self.problem, goal, options));
+        }
+        sample
+    }
+}
+
+impl Session for Bench {
+    fn sample(&mut self, request: Request) -> Sample {
+        self.measure(request)
+    }
+}
+
+/// Measures in this process.
+impl Executor for Engines {
+    fn start(&self, brief: Brief, limit: &Limit) -> Result<Box<dyn Session>, String> {
+        Ok(Box::new(Bench::new(brief, self, limit)?))
+    }
+}

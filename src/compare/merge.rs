@@ -1,0 +1,76 @@
+//! Adds up the saved results of shards.
+
+use itertools::Itertools;
+
+use super::record::Record;
+use crate::formats::json::read_json;
+use crate::formats::text::{Flaw, InputError, Source};
+use crate::long_run::shard::{self, Part};
+use crate::problem::{Problem, published};
+use crate::words::printable;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MergeError {
+    #[error("these shards cannot be added up:\n  {}", .0.iter().map(|text| printable(text)).join("\n  "))]
+    Unfit(Vec<String>),
+    #[error("the shards add up to {total}, but the published count is {expected}")]
+    NotAsPublished { total: u64, expected: u64 },
+}
+
+pub(crate) fn merge<'a>(
+    files: impl Iterator<Item = Result<Source<'a>, InputError>>,
+) -> Result<Record, MergeError> {
+    let (read, unreadable): (Vec<(Part, Record)>, Vec<InputError>) =
+        files.map(|source| read_shard(source?)).partition_result();
+    let (parts, records): (Vec<Part>, Vec<Record>) = read.into_iter().unzip();
+    let (total, first) = match (shard::merge(&parts), records.first()) {
+        (Ok(total), Some(first)) if unreadable.is_empty() => (total, first),
+        (merged, _) => {
+            let complaints =
+                unreadable.iter().map(ToString::to_string).chain(merged.err().unwrap_or_default());
+            return Err(MergeError::Unfit(complaints.collect()));
+        }
+    };
+    let plain = first
+        .subject
+        .n
+        .and_then(|n| Problem::new(n).ok())
+        .filter(|plain| Some(plain.fingerprint()) == first.subject.problem_fingerprint);
+    if let Some(expected) =
+        plain.as_ref().and_then(published::count).filter(|&expected| !first.unique && expected != total)
+    {
+        return Err(MergeError::NotAsPublished { total, expected });
+    }
+
+    let sum = |part: fn(&Record) -> Option<f64>| records.iter().map(part).sum::<Option<f64>>();
+    let seconds = sum(|record| record.seconds);
+    Ok(Record {
+        count: Some(total),
+        seconds,
+        samples: seconds.into_iter().collect(),
+        encode_seconds: sum(|record| record.encode_seconds),
+        solve_seconds: sum(|record| record.solve_seconds),
+        counters: None,
+        shard: None,
+        ..first.clone()
+    })
+}
+
+fn read_shard(mut source: Source<'_>) -> Result<(Part, Record), InputError> {
+    const EXPECTED: &str = "what `count --shard I/K --format json` printed";
+    let record: Record = read_json(&mut source, EXPECTED).map_err(|error| match error == source.empty() {
+        true => Flaw::general("it is empty, so its shard is unfinished").in_file(source.name()),
+        false => error,
+    })?;
+    let stamp = record.shard.clone().ok_or_else(|| {
+        Flaw::general(format!("it is no shard; this must be {EXPECTED}")).in_file(source.name())
+    })?;
+    let part = Part {
+        file: source.name().to_owned(),
+        problem: record.subject.problem.clone(),
+        problem_fingerprint: record.subject.problem_fingerprint.clone(),
+        stamp,
+        count: record.count(),
+    };
+    Ok((part, record))
+}

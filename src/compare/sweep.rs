@@ -1,0 +1,221 @@
+//! Setting up a comparison: its problems and its contenders.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::brief::Runner;
+use super::comparison::Comparison;
+use super::environment::Environment;
+use super::record::Subject;
+use super::schedule::{Audience, Case, Entrant, Executor, Plan, Schedule};
+use crate::engines::{Engines, UnknownEngine};
+use crate::problem::{Problem, ProblemError};
+use crate::sat::{Encoding, UnknownEncoding};
+use crate::search::{About, Engine, Family, Goal, Limit, Options};
+
+/// A comparison that is yet to be run.
+///
+/// By default it runs in this process, where memory is not measured, an engine must keep the time
+/// limit itself, and `sat` pays a little for being stoppable. `Sweep::workers`, of the feature `host`,
+/// gives each row a process, as the command line does.
+#[must_use]
+pub struct Sweep {
+    known: Engines,
+    pub(crate) cases: Vec<Case>,
+    engines: Vec<String>,
+    encodings: Vec<String>,
+    /// Other programs, and whether each reads clauses.
+    pub(crate) solvers: Vec<(Runner, bool)>,
+    goal: Goal,
+    runs: Option<usize>,
+    timeout: Duration,
+    options: Options,
+    limit: Limit,
+    pub(crate) executor: Box<dyn Executor + Send>,
+}
+
+/// Why a [`Sweep`] cannot start.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SweepError {
+    /// An engine's name is not known.
+    #[error(transparent)]
+    Engine(#[from] UnknownEngine),
+    /// An encoding's name is not known.
+    #[error(transparent)]
+    Encoding(#[from] UnknownEncoding),
+    /// Only counting and finding a first solution are compared.
+    #[error("a comparison counts, or finds a first solution; choose one of those goals")]
+    Goal,
+}
+
+impl Sweep {
+    /// A sweep that counts, with the defaults of `compare`, and as yet no problem.
+    pub fn new(engines: &Engines) -> Self {
+        Self {
+            known: engines.clone(),
+            cases: Vec::new(),
+            engines: Vec::new(),
+            encodings: Vec::new(),
+            solvers: Vec::new(),
+            goal: Goal::Count,
+            runs: None,
+            timeout: Duration::from_secs(10),
+            options: Options::default(),
+            limit: Limit::default(),
+            executor: Box::new(engines.clone()),
+        }
+    }
+
+    /// Adds plain boards. A contender that times out on one skips those that follow it here.
+    pub fn sizes(mut self, sizes: impl IntoIterator<Item = usize>) -> Result<Self, ProblemError> {
+        let range = Some(self.cases.len());
+        for n in sizes {
+            let problem = Problem::new(n)?;
+            self.cases.push(Case {
+                subject: Subject::of(n.to_string(), &problem),
+                problem: Ok(problem),
+                range,
+            });
+        }
+        Ok(self)
+    }
+
+    /// Adds a problem, and the name that reports give it.
+    pub fn problem(mut self, name: impl Into<String>, problem: Problem) -> Self {
+        self.cases.push(Case {
+            subject: Subject::of(name.into(), &problem),
+            problem: Ok(problem),
+            range: None,
+        });
+        self
+    }
+
+    /// The engines, by name, or `all`.
+    pub fn engines(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { engines: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// The encodings, by name, or `all`. Each contender that reads clauses gets a row for each.
+    pub fn encodings(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { encodings: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// [`Goal::Count`] or [`Goal::First`].
+    pub fn goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// Timed runs for each row, at least one. The default is five, or three if a run takes over a second.
+    pub fn runs(self, runs: impl Into<Option<usize>>) -> Self {
+        Self { runs: runs.into().map(|runs| runs.max(1)), ..self }
+    }
+
+    /// The time limit of each run.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// The settings of all contenders. Its encoding is used unless [`Self::encodings`] names some.
+    pub fn options(self, options: &Options) -> Self {
+        Self { options: options.clone(), ..self }
+    }
+
+    /// Ends the whole sweep, with the rows so far.
+    pub fn limit(self, limit: &Limit) -> Self {
+        Self { limit: limit.clone(), ..self }
+    }
+
+    /// Runs every contender on every problem.
+    pub fn run(self) -> Result<Comparison, SweepError> {
+        let plan = self.plan()?;
+        Ok(self.run_before(&plan, Environment::here(), &mut ()))
+    }
+
+    pub(crate) fn run_before(
+        self,
+        plan: &Plan,
+        environment: Environment,
+        audience: &mut dyn Audience,
+    ) -> Comparison {
+        let records =
+            Schedule { plan, executor: self.executor.as_ref(), audience, limit: &self.limit }.run(self.cases);
+        Comparison::new(environment, records, !self.limit.is_reached())
+    }
+
+    pub(crate) fn plan(&self) -> Result<Plan, SweepError> {
+        if self.goal == Goal::All {
+            return Err(SweepError::Goal);
+        }
+        let (encodings, threads, seed) = (self.chosen_encodings()?, self.options.threads, self.options.seed);
+        let engines = self.chosen_engines()?.into_iter().map(|about| {
+            (
+                Runner::Engine(about.name.to_owned()),
+                about.family == Family::Sat,
+                about.family == Family::Chooser,
+            )
+        });
+        let solvers = self
+            .solvers
+            .iter()
+            .unique()
+            .map(|(runner, reads_clauses)| (runner.clone(), *reads_clauses, false));
+        let mut contenders = Vec::new();
+        for (runner, reads_clauses, is_auto) in engines.chain(solvers) {
+            let with = |encoding| Options { encoding, ..self.options.clone() };
+            let variants = match &runner {
+                _ if reads_clauses => encodings.iter().copied().map(Some).map(with).collect(),
+                Runner::Solver(_) => vec![with(None)],
+                Runner::Engine(_) => vec![Options { threads, seed, ..Options::default() }],
+            };
+            contenders.extend(variants.into_iter().map(|options| Entrant {
+                runner: runner.clone(),
+                options,
+                is_auto,
+            }));
+        }
+        Ok(Plan {
+            contenders,
+            goal: self.goal,
+            runs: self.runs,
+            timeout: self.timeout,
+            stats: self.options.stats,
+        })
+    }
+
+    fn chosen_encodings(&self) -> Result<Vec<Encoding>, UnknownEncoding> {
+        let mut encodings = Vec::new();
+        for name in &self.encodings {
+            if is_all(name) {
+                encodings.extend(self.known.encodings())
+            } else {
+                encodings.push(self.known.encoding(name)?)
+            }
+        }
+        if encodings.is_empty() {
+            encodings.push(self.known.encoding(self.options.choices().encoding.name())?);
+        }
+        Ok(encodings.into_iter().unique_by(|encoding| encoding.name()).collect())
+    }
+
+    fn chosen_engines(&self) -> Result<Vec<About>, UnknownEngine> {
+        let names = match self.engines.is_empty() {
+            true => Engines::usually_compared(self.goal, !self.encodings.is_empty()),
+            false => self.engines.iter().map(String::as_str).collect(),
+        };
+        let is_able = |about: &About| about.goals.contains(&self.goal) && about.family != Family::Chooser;
+        let mut engines = Vec::new();
+        for name in names {
+            match is_all(name) {
+                true => engines.extend(self.known.iter().map(Engine::about).filter(is_able)),
+                false => engines.push(self.known.shared(name)?.about()),
+            }
+        }
+        Ok(engines.into_iter().unique_by(|about| about.name).collect())
+    }
+}
+
+fn is_all(name: &str) -> bool {
+    name.trim().eq_ignore_ascii_case("all")
+}

@@ -1,0 +1,50 @@
+//! Our JSON documents: one object each, with a `schema`.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::text::{Flaw, InputError, Source};
+
+/// The version of every JSON document. Fields may be added within a version, but none changes.
+pub(crate) const SCHEMA: u64 = 1;
+
+/// `"schema"`, and then the fields of `body`.
+#[derive(Serialize)]
+pub(crate) struct Document<T> {
+    schema: u64,
+    #[serde(flatten)]
+    body: T,
+}
+
+impl<T> Document<T> {
+    pub(crate) fn new(body: T) -> Self {
+        Self { schema: SCHEMA, body }
+    }
+}
+
+/// Reads one of our JSON documents. `expected` says what it should be.
+pub(crate) fn read_json<T: serde::de::DeserializeOwned>(
+    source: &mut Source<'_>,
+    expected: &str,
+) -> Result<T, InputError> {
+    #[derive(Deserialize)]
+    struct Stamp {
+        schema: u64,
+    }
+    let lines = source.all_lines(1 << 30)?;
+    let text = lines.iter().map(|(_, line)| line).join("\n");
+    let unreadable = |error: serde_json::Error| {
+        let line = lines.get(error.line().saturating_sub(1)).map_or(1, |(number, _)| *number);
+        let cause = if error.is_eof() { "it is cut short".to_owned() } else { error.to_string() };
+        let cause = cause.split(" at line ").next().unwrap_or_default();
+        Flaw::at(line, format!("{cause}; this must be {expected}")).in_file(source.name())
+    };
+    let Stamp { schema } = serde_json::from_str(&text).map_err(unreadable)?;
+    if schema != SCHEMA {
+        let message = format!(
+            "it has schema {schema}, and this queens reads schema {SCHEMA}; use the queens that wrote it"
+        );
+        return Err(Flaw::general(message).in_file(source.name()));
+    }
+    serde_json::from_str(&text).map_err(unreadable)
+}

@@ -1,0 +1,46 @@
+//! The certificate of a count, as a folder of three files.
+
+use std::io::Write;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::whole_file::{WholeFile, WriteError};
+use crate::analysis::ProveError;
+use crate::analysis::prove::{all_solutions, refute_others};
+use crate::limit::Limit;
+use crate::problem::Problem;
+use crate::sat::Encoding;
+
+pub(crate) const CERTIFICATE: [&str; 3] = ["solutions.txt", "problem.cnf", "proof.drat"];
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CertificateError {
+    #[error(transparent)]
+    Prove(#[from] ProveError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+/// Writes the files of [`CERTIFICATE`] into `folder`, all or none, and returns the number of solutions.
+pub(crate) fn write_certificate(
+    problem: &Problem,
+    encoding: Encoding,
+    folder: &Path,
+    limit: &Limit,
+) -> Result<usize, CertificateError> {
+    let solutions = all_solutions(problem, limit)?;
+    std::fs::create_dir_all(folder).map_err(WriteError::of(folder))?;
+    let [list_path, cnf_path, proof_path] = CERTIFICATE.map(|name| folder.join(name));
+    let (mut list, mut cnf, mut proof) =
+        (WholeFile::create(&list_path)?, WholeFile::create(&cnf_path)?, WholeFile::create(&proof_path)?);
+    let lines = solutions.iter().map(|solution| format!("{solution}\n")).join("");
+    list.write_all(lines.as_bytes()).map_err(WriteError::of(&list_path))?;
+    match refute_others(problem, &solutions, encoding, limit, &mut cnf, &mut proof) {
+        Err(ProveError::Formula(error)) => return Err(WriteError::of(&cnf_path)(error).into()),
+        Err(ProveError::Proof(error)) => return Err(WriteError::of(&proof_path)(error).into()),
+        proved => proved?,
+    }
+    [proof, cnf, list].into_iter().try_for_each(WholeFile::finish)?;
+    Ok(solutions.len())
+}

@@ -1,0 +1,166 @@
+//! A count as `queens count` runs it: whole or one shard, resumable, and held against the published one.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::checkpoint::{Checkpoint, CheckpointError, Share, State};
+use super::supervise::{self, Supervised};
+use crate::compare::{Record, Subject};
+use crate::engines::Engines;
+use crate::long_run::shard::{self, Shard, Stamp};
+use crate::long_run::{self, Progress, SplitId};
+use crate::problem::symmetry::Burnside;
+use crate::problem::{Problem, published};
+use crate::search::{Engine, Family, Goal, Job, Limit, Options, Outcome, Status, lock};
+
+const TIME_BETWEEN_SAVES: Duration = Duration::from_secs(1);
+
+pub(crate) struct Count<'a> {
+    pub(crate) engines: &'a Engines,
+    /// It takes the problem.
+    pub(crate) engine: Arc<dyn Engine>,
+    pub(crate) problem: Arc<Problem>,
+    pub(crate) subject: Subject,
+    pub(crate) options: Options,
+    pub(crate) unique: bool,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) checkpoint: Option<PathBuf>,
+    pub(crate) limit: Limit,
+    /// Called many times a second.
+    pub(crate) watch: &'a dyn Fn(&supervise::Progress),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CountError {
+    #[error(
+        "{engine} cannot split a count, as --checkpoint and --shard need; use {able}, and no --break-symmetry"
+    )]
+    CannotSplit { engine: &'static str, able: String },
+    #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
+    #[error("the engine counted {counted}, but the published count is {expected}")]
+    NotAsPublished { counted: u64, expected: u64 },
+}
+
+impl Count<'_> {
+    /// The result, which need not be complete.
+    pub(crate) fn run(self) -> Result<Record, CountError> {
+        let (mut outcome, split) = match (&self.checkpoint, self.shard) {
+            (None, None) => {
+                let engine = Arc::clone(&self.engine);
+                (self.supervise(move |job| job.run(engine.as_ref()), || Ok(()))?, None)
+            }
+            _ => self.in_tasks().map(|(outcome, split)| (outcome, Some(split)))?,
+        };
+        if let (Ok(counted), Some(expected), None) =
+            (outcome.count(), published::count(&self.problem), self.shard)
+            && counted != expected
+        {
+            return Err(CountError::NotAsPublished { counted, expected });
+        }
+        let mut classes = None;
+        if self.unique && outcome.status() == Status::Complete {
+            classes = Burnside::of(&self.problem, &|| self.limit.is_reached());
+            outcome.ending.status =
+                Status::at(&self.limit).filter(|_| classes.is_none()).unwrap_or(Status::Complete);
+        }
+
+        let mut record =
+            Record::of_one_run(self.subject, self.engine.about(), Goal::Count, &self.options, outcome);
+        record.unique = self.unique;
+        match self.shard.zip(split) {
+            Some((shard, split)) => {
+                record.shard = Some(Stamp { version: shard::VERSION, shard, split, classes })
+            }
+            None => {
+                record.count =
+                    record.count.map(|total| classes.map_or(total, |burnside| burnside.classes(total)))
+            }
+        }
+        Ok(record)
+    }
+
+    fn supervise(
+        &self,
+        work: impl FnOnce(Job<'_>) -> Outcome + Send + 'static,
+        mut tick: impl FnMut() -> Result<(), CheckpointError>,
+    ) -> Result<Outcome, CheckpointError> {
+        let options = self.options.clone();
+        let running = Supervised::start(Arc::clone(&self.problem), Goal::Count, 0, &self.limit, move |job| {
+            work(job.options(&options))
+        });
+        loop {
+            if let (_, Some(outcome)) = running.poll() {
+                return Ok(outcome);
+            }
+            tick()?;
+            (self.watch)(&running.progress());
+        }
+    }
+
+    fn in_tasks(&self) -> Result<(Outcome, SplitId), CountError> {
+        let (started, shard) = (Instant::now(), self.shard.unwrap_or(Shard::WHOLE));
+        let mut checkpoint = self.checkpoint.as_deref().map(Checkpoint::open).transpose()?;
+        // A later release may choose differently, but a stored count must go on as it began.
+        let began = checkpoint
+            .as_ref()
+            .and_then(Checkpoint::engine)
+            .filter(|_| self.engine.about().family == Family::Chooser);
+        let began =
+            began.and_then(|name| self.engines.taking(name, &self.problem, Goal::Count, &self.options).ok());
+        let engine = began.unwrap_or_else(|| Arc::clone(&self.engine));
+        let split = long_run::split(engine.as_ref(), &self.problem, &self.options).ok_or_else(|| {
+            CountError::CannotSplit { engine: engine.about().name, able: self.able_to_split() }
+        })?;
+
+        let positions = shard.share_of(split.tasks());
+        let share = Share {
+            problem: self.subject.problem.clone(),
+            problem_fingerprint: self.problem.fingerprint(),
+            split: SplitId::of(split.as_ref()),
+            shard,
+        };
+        let stored = checkpoint.as_ref().map(|checkpoint| checkpoint.resume(&share)).transpose()?.flatten();
+        let (progress, earlier) = stored.map_or((Progress::starting_at(positions.start), 0), |state| {
+            (state.progress, state.milliseconds)
+        });
+        let progress = Arc::new(Mutex::new(progress));
+        let time_so_far = || Duration::from_millis(earlier).saturating_add(started.elapsed());
+        let mut save = || {
+            let state = State {
+                job: share.clone(),
+                progress: lock(&progress).clone(),
+                milliseconds: time_so_far().as_millis() as u64,
+            };
+            checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save(&state))
+        };
+
+        save()?;
+        let (shared, mut last_save) = (Arc::clone(&progress), Instant::now());
+        let outcome = self.supervise(
+            move |job| {
+                job.run_as(engine.as_ref(), |run| {
+                    long_run::count_share(split.as_ref(), positions, &shared, run)
+                })
+            },
+            || {
+                if last_save.elapsed() < TIME_BETWEEN_SAVES {
+                    return Ok(());
+                }
+                last_save = Instant::now();
+                save()
+            },
+        )?;
+        save()?;
+        Ok((Outcome { time: time_so_far(), ..outcome }, share.split))
+    }
+
+    fn able_to_split(&self) -> String {
+        let names = |chooses: bool| {
+            self.engines
+                .names(|about| about.splitter.is_some() && (about.family == Family::Chooser) == chooses)
+        };
+        format!("{} or one of {}", names(true), names(false))
+    }
+}

@@ -1,0 +1,85 @@
+//! Finding and opening the files to read.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::formats::ProblemFile;
+use crate::formats::text::{Flaw, InputError, Source};
+use crate::problem::Problem;
+use crate::words::printable;
+
+impl Source<'static> {
+    /// A file. `-` is standard input.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        let path = path.as_ref();
+        if path == Path::new("-") {
+            return Ok(Self::new("standard input", io::stdin().lock()));
+        }
+        let name = name_of(path);
+        match File::open(path) {
+            Ok(_) if path.is_dir() => {
+                Err(Flaw::general("this is a folder; name a file in it").in_file(&name))
+            }
+            Ok(file) => Ok(Self::new(&name, file)),
+            Err(error) => {
+                Err(Flaw::general(format!("cannot open it ({error}); check the path")).in_file(&name))
+            }
+        }
+    }
+}
+
+/// Reads a problem file: one of CSPLib's three formats, or a drawn board. `-` is standard input.
+///
+/// Every diagonal that the file lists is excluded; [`ProblemFile`] can take fewer.
+pub fn read_problem(path: impl AsRef<Path>) -> Result<Problem, InputError> {
+    ProblemFile::read(Source::open(path)?)?.problem(None)
+}
+
+/// The path, for a message.
+pub(crate) fn name_of(path: &Path) -> String {
+    printable(&path.display().to_string())
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FolderError {
+    #[error("cannot list a folder: {}", printable(&.0.to_string()))]
+    Unlisted(#[from] walkdir::Error),
+    #[error("the folder {} has no files; check the path", name_of(.0))]
+    Empty(PathBuf),
+}
+
+/// The files in a folder and below it, with numbers in their names in order. Hidden files, such as
+/// the `._*` that macOS puts in archives, and READMEs are left out.
+pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, FolderError> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        entry.depth() == 0
+            || !(name.starts_with('.')
+                || name.starts_with("readme")
+                || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str()))
+    };
+    let in_order = |a: &walkdir::DirEntry, b: &walkdir::DirEntry| {
+        natord::compare(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy())
+    };
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by(in_order).into_iter().filter_entry(is_wanted) {
+        let path = entry?.into_path();
+        // A link that leads nowhere is kept, so that it is reported.
+        if path.is_file() || !path.exists() {
+            files.push(path);
+        }
+    }
+    if files.is_empty() {
+        return Err(FolderError::Empty(folder.to_owned()));
+    }
+    Ok(files)
+}
+
+/// The paths, with each folder replaced by its files.
+pub(crate) fn with_folders_opened(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FolderError> {
+    let opened = paths.iter().map(|path| if path.is_dir() { files_in(path) } else { Ok(vec![path.clone()]) });
+    opened.flatten_ok().collect()
+}

@@ -1,0 +1,15 @@
+//! What needs an operating system: files, processes and signals. It is behind the feature `host`.
+
+mod certificate;
+pub(crate) mod checkpoint;
+pub(crate) mod count;
+pub(crate) mod files;
+pub(crate) mod saving;
+pub(crate) mod signals;
+pub(crate) mod solve;
+pub(crate) mod supervise;
+pub(crate) mod whole_file;
+mod workers;
+
+pub(crate) use certificate::{CERTIFICATE, CertificateError, write_certificate};
+pub use workers::{BadCommand, SolverCommand, Workers};

@@ -1,0 +1,19 @@
+//! Ctrl-C and SIGTERM.
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::limit::Limit;
+
+/// A limit that Ctrl-C and SIGTERM reach. Call this once the input is read, since from here on
+/// the signals no longer end the process by themselves.
+pub(crate) fn listen_for_signals() -> Limit {
+    let limit = Limit::default();
+    for signal in [SIGINT, SIGTERM] {
+        // If this fails, the signal keeps its usual effect.
+        let _ = signal_hook::flag::register(signal, limit.flag());
+    }
+    // A file that outgrows its quota is then an error of the write, not the end of the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    limit
+}

@@ -1,0 +1,21 @@
+//! What a comparison and its worker processes say to each other: one JSON value a line.
+//!
+//! The worker gets a [`Greeting`], then requests, and answers each request with a sample.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::compare::brief::Brief;
+
+/// The argument that makes a program a worker.
+pub(super) const WORKER_ARGUMENT: &str = "__worker";
+/// Marks a worker's replies, since a user's engine may print things of its own.
+pub(super) const REPLY_MARK: &str = "queens-sample ";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Greeting {
+    pub(super) brief: Brief,
+    /// A folder for files, which the comparison removes whatever becomes of the worker.
+    pub(super) scratch: PathBuf,
+}

@@ -1,0 +1,95 @@
+//! System calls for measuring and ending processes. Where a system lacks one, less is measured.
+
+use std::io::{self, Read};
+use std::process::{Child, Command, ExitStatus};
+
+#[cfg(unix)]
+use nix::sys::{resource, signal};
+#[cfg(unix)]
+use nix::unistd::Pid;
+
+use crate::compare::environment::proc_field;
+use crate::words::printable;
+
+/// This process's peak resident memory.
+pub(super) fn own_peak_bytes() -> Option<u64> {
+    // On Linux `getrusage` would also count what the parent held when it started this process.
+    let from_proc =
+        || Some(1024 * proc_field("/proc/self/status", "VmHWM")?.strip_suffix(" kB")?.parse::<u64>().ok()?);
+    from_proc().or_else(|| peak_bytes(false))
+}
+
+/// The greatest peak resident memory of any child that has ended.
+pub(super) fn children_peak_bytes() -> Option<u64> {
+    peak_bytes(true)
+}
+
+#[cfg(unix)]
+fn peak_bytes(of_children: bool) -> Option<u64> {
+    use resource::UsageWho::{RUSAGE_CHILDREN, RUSAGE_SELF};
+    let usage = resource::getrusage(if of_children { RUSAGE_CHILDREN } else { RUSAGE_SELF }).ok()?;
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    u64::try_from(usage.max_rss()).ok().filter(|&size| size > 0).map(|size| size * unit)
+}
+
+#[cfg(not(unix))]
+fn peak_bytes(_of_children: bool) -> Option<u64> {
+    None
+}
+
+/// Keeps the terminal's Ctrl-C from the child, and lets [`end_group`] reach what it starts.
+pub(super) fn in_own_group(command: &mut Command) -> &mut Command {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command
+}
+
+/// Kills a child that has not been waited for, and its process group.
+pub(super) fn end_group(child: &mut Child) -> Option<ExitStatus> {
+    // The child is not reaped yet, so its number is still its own.
+    #[cfg(unix)]
+    let _ = signal::killpg(Pid::from_raw(child.id().cast_signed()), signal::SIGKILL);
+    let _ = child.kill();
+    child.wait().ok()
+}
+
+/// Makes orphaned descendants children of this process, so that none can hide from [`end_children`].
+pub(super) fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = nix::sys::prctl::set_child_subreaper(true);
+}
+
+/// Kills all descendants, generation by generation, also those that left the process group.
+pub(super) fn end_children() {
+    // This fails once there is no child left.
+    #[cfg(target_os = "linux")]
+    while nix::sys::wait::waitpid(None, Some(nix::sys::wait::WaitPidFlag::WNOHANG)).is_ok() {
+        let Ok(entries) = std::fs::read_dir("/proc") else { return };
+        let own = Some(std::process::id().to_string());
+        let processes =
+            entries.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok()).map(Pid::from_raw);
+        // Children that are not reaped yet still have their own numbers.
+        for child in processes.filter(|process| proc_field(&format!("/proc/{process}/status"), "PPid") == own)
+        {
+            let _ = signal::kill(child, signal::SIGKILL);
+            let _ = nix::sys::wait::waitpid(child, None);
+        }
+    }
+}
+
+/// Reads a stream to its end, and returns its first line as the tail of a sentence, or nothing.
+pub(super) fn first_line(mut stream: impl Read) -> String {
+    let mut start = Vec::new();
+    let _ = stream
+        .by_ref()
+        .take(200)
+        .read_to_end(&mut start)
+        .and_then(|_| io::copy(&mut stream, &mut io::sink()));
+    let start = String::from_utf8_lossy(&start);
+    start
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty())
+        .map(|line| format!(": {}", printable(line)))
+        .unwrap_or_default()
+}

@@ -1,0 +1,193 @@
+//! Solutions, written as they come.
+
+use std::cell::RefCell;
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
+
+use super::error::RenderError;
+use super::pages;
+use crate::analysis::in_words;
+use crate::compare::Record;
+use crate::formats::drawing::{self, LARGEST_DRAWN};
+use crate::formats::json::Document;
+use crate::problem::symmetry::Group;
+use crate::problem::{Problem, Solution};
+use crate::search::Status;
+use crate::words::counted;
+
+const LARGEST_PICTURE: usize = 200;
+const MOST_PICTURES: usize = 1_000;
+
+/// A search under way.
+pub(crate) trait Feed {
+    /// Waits only briefly, so a batch may be empty. `None` once the search has ended.
+    fn next_batch(&mut self) -> Option<Vec<Solution>>;
+    fn record(&self) -> Record;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Boards,
+    Lines,
+    Json,
+    Svg,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ListingError {
+    #[error("a picture goes up to n = {LARGEST_PICTURE}; use --format lines")]
+    TooLarge,
+    #[error("a picture holds up to {MOST_PICTURES} boards; add --limit")]
+    TooMany,
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    #[error(transparent)]
+    Write(#[from] io::Error),
+}
+
+pub(crate) struct Listing<'a> {
+    problem: &'a Problem,
+    pub(crate) layout: Layout,
+    /// If each solution stands for its class.
+    group: Option<Group>,
+}
+
+impl<'a> Listing<'a> {
+    pub(crate) fn new(problem: &'a Problem, layout: Layout, unique: bool) -> Result<Self, ListingError> {
+        let layout = match layout {
+            Layout::Svg if problem.n() > LARGEST_PICTURE => return Err(ListingError::TooLarge),
+            Layout::Boards if problem.n() > LARGEST_DRAWN => Layout::Lines,
+            layout => layout,
+        };
+        Ok(Self { problem, layout, group: unique.then(|| Group::of(problem)) })
+    }
+
+    pub(crate) fn write(&self, feed: &mut dyn Feed, out: impl Write) -> Result<(), ListingError> {
+        let (feed, shared) = (RefCell::new(feed), RefCell::new(out));
+        let mut out = Shared(&shared);
+        // If a flush fails, so does the last one below.
+        let batches =
+            std::iter::from_fn(|| Shared(&shared).flush().ok().and_then(|()| feed.borrow_mut().next_batch()));
+        let solutions = batches
+            .flatten()
+            .map(|solution| (self.group.as_ref().map(|group| group.class_size(&solution)), solution));
+        let class = |size: Option<usize>| size.map(|size| format!(" (class of {size})")).unwrap_or_default();
+        match self.layout {
+            Layout::Boards => {
+                for (number, (size, solution)) in (1_u64..).zip(solutions) {
+                    let (columns, board) =
+                        (solution.columns(), drawing::plain(self.problem, solution.columns()));
+                    writeln!(
+                        out,
+                        "Solution {number}{}: [{}]\n{board}",
+                        class(size),
+                        columns.iter().format(",")
+                    )?;
+                }
+                out.write_all(self.tally(&feed.borrow().record()).as_bytes())?;
+            }
+            Layout::Lines => {
+                for (size, solution) in solutions {
+                    writeln!(out, "{solution}{}", class(size))?;
+                }
+            }
+            Layout::Svg => {
+                let captioned = (1..).zip(solutions).map(|(number, (size, solution))| {
+                    let name = if self.problem.n() <= 10 {
+                        solution.to_string()
+                    } else {
+                        format!("Solution {number}")
+                    };
+                    (solution, name + &class(size))
+                });
+                let pictures = captioned.take(MOST_PICTURES + 1).collect_vec();
+                if pictures.len() > MOST_PICTURES {
+                    return Err(ListingError::TooMany);
+                }
+                out.write_all(pages::boards(self.problem, &pictures)?.as_bytes())?;
+            }
+            Layout::Json => {
+                let sizes = RefCell::new(Vec::new());
+                let solutions = solutions.map(|(size, solution)| {
+                    sizes.borrow_mut().extend(size.map(|size| size as u8));
+                    solution
+                });
+                let fields = Fields {
+                    solutions: Streamed(RefCell::new(solutions)),
+                    class_sizes: self.group.as_ref().map(|_| &sizes),
+                    record: Last(|| feed.borrow().record()),
+                };
+                serde_json::to_writer(&mut out, &Document::new(fields)).map_err(io::Error::from)?;
+                writeln!(out)?;
+            }
+        }
+        Ok(out.flush()?)
+    }
+
+    /// "No solution", and why, if the search showed that there is none.
+    pub(crate) fn no_solution(&self, record: &Record) -> Option<String> {
+        (record.count() == Some(0)).then(|| {
+            let why = (!self.problem.is_plain()).then(|| in_words(self.problem)).flatten();
+            format!("No solution{}.", why.map(|why| format!(": {why}")).unwrap_or_default())
+        })
+    }
+
+    fn tally(&self, record: &Record) -> String {
+        let shown = record.count.unwrap_or_default() as usize;
+        if shown == 0 && record.status != Status::Complete {
+            return String::new();
+        }
+        let noun = if self.group.is_some() { "distinct solution" } else { "solution" };
+        let tally = self.no_solution(record).unwrap_or_else(|| format!("{} shown.", counted(shown, noun)));
+        let counters = record.counters.map(|counters| format!(": {counters}")).unwrap_or_default();
+        format!("{tally} Engine {}{counters}.\n", record.engine)
+    }
+}
+
+/// The fields are written in this order, so the later ones are complete when their turn comes.
+#[derive(Serialize)]
+struct Fields<'a, S, R> {
+    solutions: S,
+    class_sizes: Option<&'a RefCell<Vec<u8>>>,
+    #[serde(flatten)]
+    record: R,
+}
+
+struct Streamed<I>(RefCell<I>);
+
+impl<I: Iterator<Item = Solution>> Serialize for Streamed<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(&mut *self.0.borrow_mut())
+    }
+}
+
+struct Last<F>(F);
+
+impl<F: Fn() -> Record> Serialize for Last<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0().serialize(serializer)
+    }
+}
+
+/// Lets the output be flushed between batches, while a serializer holds it.
+struct Shared<'a, W>(&'a RefCell<W>);
+
+impl<W: Write> Write for Shared<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.borrow_mut().write_all(bytes)
+    }
+
+    fn write_fmt(&mut self, text: std::fmt::Arguments<'_>) -> io::Result<()> {
+        self.0.borrow_mut().write_fmt(text)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.borrow_mut().flush()
+    }
+}
