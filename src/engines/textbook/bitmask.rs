@@ -15,9 +15,8 @@ fn place_queens(
     board: &mut [u64; 64],
     observer: &mut impl Observer,
 ) -> Flow {
-    observer.call();
     let [row, below @ ..] = rows else {
-        return report(board, observer);
+        return observer.solution((0..64).filter(|&r| board[r] != 0).map(|r| square(r, board[r])));
     };
     let mut safe = row.allowed & !(above | falling | rising);
     while safe != 0 {
@@ -25,23 +24,15 @@ fn place_queens(
         safe ^= bit;
         board[row.index] = bit;
         observer.place(square(row.index, bit))?;
-        place_queens(
-            below,
-            above | bit,
-            (falling | bit) << row.down,
-            (rising | bit) >> row.down,
-            board,
-            observer,
-        )?;
+        let (above, falling, rising) = (above | bit, (falling | bit) << row.down, (rising | bit) >> row.down);
+        observer.call();
+        // The search is right without this test, but then spends a tenth more on calls that find no square.
+        if below.first().is_none_or(|next| next.allowed & !(above | falling | rising) != 0) {
+            place_queens(below, above, falling, rising, board, observer)?;
+        }
         observer.remove(square(row.index, bit));
     }
     Ok(())
-}
-
-/// Kept out of line, which makes every call of the search a tenth cheaper.
-#[inline(never)]
-fn report(board: &[u64; 64], observer: &mut impl Observer) -> Flow {
-    observer.solution((0..64).filter(|&row| board[row] != 0).map(|row| square(row, board[row])))
 }
 
 fn square(row: usize, bit: u64) -> Square {
@@ -78,6 +69,7 @@ impl Observed for Bitmask {
             down: board.rows.get(position + 1).map_or(1, |next| next - index),
         };
         let rows: Vec<Row> = board.rows.iter().enumerate().map(row).collect();
+        observer.call();
         place_queens(&rows, 0, 0, 0, &mut [0; 64], observer)
     }
 }
