@@ -7,7 +7,7 @@ use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json};
 use crate::engines::Engines;
 use crate::report::figures::grouped;
-use crate::report::table::Table;
+use crate::report::table::{Cell, Table};
 use crate::report::terminal::lay_out;
 use crate::search::{About, Family};
 use crate::vector::Backend;
@@ -51,14 +51,13 @@ impl Args {
         }
 
         let mut approaches = Table::new("", &["engine", "approach"]);
-        approaches
-            .add(None, engines.iter().map(|about| vec![about.name.to_owned(), about.summary.to_owned()]));
+        approaches.add(None, engines.iter().map(|about| [about.name, about.summary].map(Cell::text).into()));
         let mut abilities = Table::new("", &["engine", "can do", ">largest n", ">open rows", "uses"]);
         abilities.add(None, engines.iter().map(abilities_of));
         let mut encodings = Table::new("", &["encoding", "\"at most one of k\""]);
         encodings.add(
             None,
-            known.encodings().map(|encoding| vec![encoding.name().to_owned(), encoding.summary.to_owned()]),
+            known.encodings().map(|encoding| [encoding.name(), encoding.summary].map(Cell::text).into()),
         );
         let notes = format!(
             "Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
@@ -70,7 +69,7 @@ impl Args {
     }
 }
 
-fn abilities_of(about: &About) -> Vec<String> {
+fn abilities_of(about: &About) -> Vec<Cell> {
     let named = |flags: &[(bool, &str)]| flags.iter().filter(|(has, _)| *has).map(|(_, name)| name).join(" ");
     let goals = about.goals.iter().map(|goal| (true, goal.name()));
     let can = goals.chain([
@@ -79,11 +78,13 @@ fn abilities_of(about: &About) -> Vec<String> {
         (about.plain_only, "(plain boards)"),
     ]);
     let uses = about.techniques;
-    vec![
+    [
         about.name.to_owned(),
         named(&can.collect_vec()),
         grouped(about.largest_n as u64),
         about.most_open_rows.map(|rows| grouped(rows as u64)).unwrap_or_default(),
         named(&[(uses.symmetry, "symmetry"), (uses.vectors, "vectors"), (uses.threads, "threads")]),
     ]
+    .map(Cell::text)
+    .into()
 }

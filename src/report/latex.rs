@@ -46,10 +46,9 @@ fn lay_out(table: &Table) -> String {
             );
         }
         text.extend(
-            group
-                .rows
-                .iter()
-                .map(|row| format!("{} \\\\\n", row.iter().map(|cell| escaped(cell)).join(" & "))),
+            group.rows.iter().map(|row| {
+                format!("{} \\\\\n", row.iter().map(|cell| escaped(&cell.to_string())).join(" & "))
+            }),
         );
     }
     text + end

@@ -26,8 +26,10 @@ fn lay_out(table: &Table) -> String {
     for group in &table.groups {
         let mut heading = group.heading.as_deref().map(escaped);
         for row in &group.rows {
-            text +=
-                &line(&heading.take().unwrap_or_default(), row.iter().map(|cell| escaped(cell)).collect());
+            text += &line(
+                &heading.take().unwrap_or_default(),
+                row.iter().map(|cell| escaped(&cell.to_string())).collect(),
+            );
         }
     }
     text

@@ -7,9 +7,9 @@ use minijinja::{AutoEscape, Environment};
 use serde_json::{Value, json};
 
 use super::error::RenderError;
-use super::figures::rounded;
 use super::plot;
 use super::summary::{Summary, View, facts};
+use super::table::Cell;
 use crate::analysis::trace::Trace;
 use crate::compare::Comparison;
 use crate::problem::{Problem, Solution, Square};
@@ -55,14 +55,13 @@ pub(super) fn report(comparison: &Comparison) -> Result<String, RenderError> {
     let steps = View::new(comparison).growth_steps();
     let sizes = steps.iter().flat_map(|(_, steps)| steps).map(|&(n, _)| n).sorted().dedup().collect_vec();
     let factors = |steps: &[(usize, f64)]| {
-        let factor = |size: &usize| {
-            steps.iter().find(|(n, _)| n == size).map(|&(_, factor)| format!("{}x", rounded(factor)))
-        };
+        let factor =
+            |size: &usize| steps.iter().find(|(n, _)| n == size).map(|&(_, factor)| Cell::Factor(factor));
         sizes.iter().map(|size| factor(size).unwrap_or_default()).collect_vec()
     };
     let growth = steps.iter().map(|(label, steps)| (printable(label), factors(steps))).collect_vec();
     let values = json!({
-        "summary": Summary::of(comparison),
+        "summary": Summary::without_growth(comparison),
         "is_wrong": comparison.has_wrong_answer(),
         "plots": plot::plots(comparison),
         "sizes": sizes,

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::figures::{bytes, duration, grouped, rounded};
-use super::table::Table;
+use super::figures::{duration, grouped};
+use super::table::{Cell, Table};
 use crate::compare::{Comparison, Environment, Record, Subject};
+use crate::sat::Encoding;
 use crate::search::{Goal, Status};
 use crate::words::counted;
 use crate::words::printable;
@@ -21,7 +22,16 @@ pub(super) struct Summary {
 impl Summary {
     pub(super) fn of(comparison: &Comparison) -> Self {
         let view = View::new(comparison);
-        let tables = [view.results(), view.encodings(), view.counters(), view.growth(), view.totals()];
+        Self::with([view.results(), view.encodings(), view.counters(), view.growth(), view.totals()], &view)
+    }
+
+    /// For the page, which has room to show the growth at every size.
+    pub(super) fn without_growth(comparison: &Comparison) -> Self {
+        let view = View::new(comparison);
+        Self::with([view.results(), view.encodings(), view.counters(), view.totals()], &view)
+    }
+
+    fn with(tables: impl IntoIterator<Item = Table>, view: &View<'_>) -> Self {
         let notes = view.notes().iter().map(|note| printable(note)).collect();
         Self {
             tables: tables.into_iter().filter_map(Table::trimmed).collect(),
@@ -48,7 +58,7 @@ impl<'a> View<'a> {
             .results
             .iter()
             .filter_map(|row| row.encoding.as_deref())
-            .any(|name| name != "pairwise");
+            .any(|name| name != Encoding::default().name());
         Self {
             comparison,
             names_encoding,
@@ -72,19 +82,22 @@ impl<'a> View<'a> {
     fn by_problem(
         &self,
         mut table: Table,
-        cells: impl Fn(&Record, &[&Record]) -> Option<Vec<String>>,
+        cells: impl Fn(&Record, &[&Record]) -> Option<Vec<Cell>>,
     ) -> Table {
         for rows in self.comparison.by_problem() {
             let subject = &rows[0].subject;
-            let mut size = subject.n.map(|n| n.to_string());
+            let mut size = subject.n.map(|n| Cell::Whole(n as u64));
             let full_rows = rows.iter().filter_map(|row| {
                 let cells = cells(row, &rows)?;
-                let chosen = if row.auto && row.engine != "auto" {
+                let chosen = if row.auto && row.engine != row.contender().engine {
                     format!(": {}", row.engine)
                 } else {
                     String::new()
                 };
-                Some([vec![size.take().unwrap_or_default(), self.label(row) + &chosen], cells].concat())
+                Some(
+                    [vec![size.take().unwrap_or_default(), Cell::Label(self.label(row) + &chosen)], cells]
+                        .concat(),
+                )
             });
             table.add(
                 Some(heading(subject))
@@ -110,17 +123,21 @@ impl<'a> View<'a> {
             let has_run = matches!(row.status, Status::Complete | Status::Timeout | Status::GaveUp);
             Some(vec![
                 match row.status {
-                    Status::Complete => shown(row.count, |count| count.to_string()),
-                    _ => shown(row.count.filter(|_| row.goal == Goal::Count), |count| format!(">={count}")),
+                    Status::Complete => Cell::of(row.count, Cell::Whole),
+                    _ => Cell::of(row.count.filter(|_| row.goal == Goal::Count), |count| {
+                        Cell::text(format!(">={count}"))
+                    }),
                 },
-                row.time().map_or_else(|| row.status.name().to_owned(), duration),
-                shown(row.spread(), |spread| format!("±{:.0}%", 100.0 * spread)),
-                shown(row.time().zip(fastest), |(time, fastest)| format!("{}x", rounded(time / fastest))),
-                shown(row.peak_bytes.filter(|_| has_run), bytes),
-                shown(row.variables.zip(row.clauses), |(variables, clauses)| {
-                    format!("{variables}/{clauses}")
+                row.time().map_or_else(|| Cell::text(row.status.name()), Cell::Seconds),
+                Cell::of(row.spread(), |spread| Cell::text(format!("±{:.0}%", 100.0 * spread))),
+                Cell::of(row.time().zip(fastest), |(time, fastest)| Cell::Relative(time / fastest)),
+                Cell::of(row.peak_bytes.filter(|_| has_run), Cell::Bytes),
+                Cell::of(row.variables.zip(row.clauses), |(variables, clauses)| {
+                    Cell::text(format!("{variables}/{clauses}"))
                 }),
-                uses.iter().filter(|(used, _)| *used && has_run).map(|(_, letter)| letter).join(""),
+                Cell::text(
+                    uses.iter().filter(|(used, _)| *used && has_run).map(|(_, letter)| letter).join(""),
+                ),
             ])
         })
     }
@@ -129,16 +146,16 @@ impl<'a> View<'a> {
         let names = [">n", "engine", ">variables", ">helpers", ">clauses", ">encoding", ">solving"];
         self.by_problem(Table::new("Encodings", &names), |row, _| {
             let sizes = [row.variables.filter(|_| self.names_encoding)?, row.helper_variables?, row.clauses?];
-            let times = [row.encode_seconds, row.solve_seconds].map(|time| shown(time, duration));
-            Some(sizes.map(|size| size.to_string()).into_iter().chain(times).collect())
+            let times = [row.encode_seconds, row.solve_seconds].map(|time| Cell::of(time, Cell::Seconds));
+            Some(sizes.map(Cell::Whole).into_iter().chain(times).collect())
         })
     }
 
     fn counters(&self) -> Table {
         let names = [">n", "engine", ">placements", ">backtracks", ">checks", ">calls", ">steps"];
         self.by_problem(Table::new("Counters", &names), |row, _| {
-            let values = row.counters?.named().map(|(_, value)| shown(value, |value| value.to_string()));
-            values.iter().any(|value| !value.is_empty()).then(|| values.to_vec())
+            let values = row.counters?.named().map(|(_, value)| Cell::of(value, Cell::Whole));
+            values.iter().any(|value| *value != Cell::Empty).then(|| values.to_vec())
         })
     }
 
@@ -163,9 +180,9 @@ impl<'a> View<'a> {
         let mut table = Table::new("Growth", &["engine", ">time for each step in n", "measured from"]);
         let row = |(label, steps): (String, Vec<(usize, f64)>)| match steps[..] {
             [.., (first, a), (last, b)] if last == first + 1 => Some(vec![
-                label,
-                format!("{}x", rounded((a * b).sqrt())),
-                format!("n = {} to {last}", first - 1),
+                Cell::Label(label),
+                Cell::Factor((a * b).sqrt()),
+                Cell::text(format!("n = {} to {last}", first - 1)),
             ]),
             _ => None,
         };
@@ -182,15 +199,16 @@ impl<'a> View<'a> {
             return table;
         }
         let totals = self.comparison.by_contender().into_iter().map(|rows| {
-            let how_many =
-                |test: &dyn Fn(&Record) -> bool| rows.iter().filter(|row| test(row)).count().to_string();
+            let how_many = |test: &dyn Fn(&Record) -> bool| {
+                Cell::Whole(rows.iter().filter(|row| test(row)).count() as u64)
+            };
             vec![
-                self.label(rows[0]),
+                Cell::Label(self.label(rows[0])),
                 how_many(&|row| row.status == Status::Complete && row.count > Some(0)),
                 how_many(&|row| row.status == Status::Complete && row.count == Some(0)),
                 how_many(&|row| row.status == Status::Timeout),
                 how_many(&|row| !matches!(row.status, Status::Complete | Status::Timeout)),
-                duration(rows.iter().filter_map(|row| row.seconds).sum()),
+                Cell::Seconds(rows.iter().filter_map(|row| row.seconds).sum()),
             ]
         });
         table.add(None, totals);

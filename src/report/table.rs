@@ -1,8 +1,56 @@
-//! A table of plain text, before any format has had its way with it.
+//! A table of values, before any format has had its way with it.
 
-use serde::Serialize;
+use std::fmt;
 
+use serde::{Serialize, Serializer};
+
+use super::figures::{bytes, duration, rounded};
 use crate::words::printable;
+
+/// It prints, and serializes, as people read it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Cell {
+    #[default]
+    Empty,
+    Text(String),
+    /// The name of a contender, which may be too long to show.
+    Label(String),
+    Whole(u64),
+    Seconds(f64),
+    Bytes(u64),
+    Factor(f64),
+    /// A time, as a multiple of the best on its problem.
+    Relative(f64),
+}
+
+impl Cell {
+    pub(crate) fn of<T>(value: Option<T>, cell: impl FnOnce(T) -> Cell) -> Cell {
+        value.map(cell).unwrap_or_default()
+    }
+
+    pub(crate) fn text(text: impl Into<String>) -> Cell {
+        Self::of(Some(text.into()).filter(|text| !text.is_empty()), Self::Text)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Empty => Ok(()),
+            Self::Text(ref text) | Self::Label(ref text) => f.write_str(&printable(text)),
+            Self::Whole(number) => number.fmt(f),
+            Self::Seconds(seconds) => f.write_str(&duration(seconds)),
+            Self::Bytes(size) => f.write_str(&bytes(size)),
+            Self::Factor(factor) | Self::Relative(factor) => write!(f, "{}x", rounded(factor)),
+        }
+    }
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Column {
@@ -15,7 +63,7 @@ pub(crate) struct Column {
 pub(crate) struct Group {
     /// A file's name is too long for a cell, so it stands above its rows.
     pub(super) heading: Option<String>,
-    pub(super) rows: Vec<Vec<String>>,
+    pub(super) rows: Vec<Vec<Cell>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -35,22 +83,26 @@ impl Table {
         Self { title, columns: names.iter().map(column).collect(), groups: Vec::new() }
     }
 
-    pub(crate) fn add(&mut self, heading: Option<&str>, rows: impl IntoIterator<Item = Vec<String>>) {
-        let rows: Vec<Vec<String>> =
-            rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect()).collect();
+    pub(crate) fn add(&mut self, heading: Option<&str>, rows: impl IntoIterator<Item = Vec<Cell>>) {
+        let rows = Vec::from_iter(rows);
         if !rows.is_empty() {
             self.groups.push(Group { heading: heading.map(printable), rows });
         }
     }
 
-    pub(super) fn rows(&self) -> impl Iterator<Item = &Vec<String>> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = &Vec<Cell>> {
         self.groups.iter().flat_map(|group| &group.rows)
+    }
+
+    /// The first column that has such a cell.
+    pub(super) fn column_with(&self, is_wanted: impl Fn(&Cell) -> bool) -> Option<usize> {
+        self.rows().find_map(|row| row.iter().position(&is_wanted))
     }
 
     /// Without the columns that are empty in every row; `None` if there is no row.
     pub(crate) fn trimmed(mut self) -> Option<Self> {
         for column in (0..self.columns.len()).rev() {
-            if self.rows().all(|row| row[column].is_empty()) {
+            if self.rows().all(|row| row[column] == Cell::Empty) {
                 self.columns.remove(column);
                 self.groups
                     .iter_mut()
