@@ -47,9 +47,11 @@ pub(crate) fn naive_solutions(problem: &Problem) -> Vec<Vec<Square>> {
     let boards = (0..n).permutations(n).filter(is_peaceful);
     let boards = boards
         .map(|columns| columns.into_iter().enumerate().map(|(row, col)| Square::at(row, col)).collect_vec());
+    // Not `is_blocked`, which the engines use.
+    let blocked = problem.blocked_squares().collect_vec();
     let obeys = |board: &Vec<Square>| {
         problem.queens().iter().all(|queen| board.contains(queen))
-            && !board.iter().any(|&queen| problem.is_blocked(queen))
+            && !board.iter().any(|queen| blocked.contains(queen))
     };
     boards.filter(obeys).collect()
 }

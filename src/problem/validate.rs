@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::{Col, Problem, Row, Square};
+use super::{Col, Direction, Line, Problem, Row, Square};
 
 /// A placement that has passed the validator. There is no other way to make one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -98,10 +98,10 @@ pub(crate) fn faults(problem: &Problem, queens: &[Square], most: usize) -> Vec<F
 /// Up to `most` faults that more queens could not mend.
 pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
     let n = problem.n();
-    if let Some(&queen) = queens.iter().find(|queen| !queen.is_on_board(n)) {
+    if let Some(&queen) = queens.iter().find(|queen| queen.row.index() >= n || queen.col.index() >= n) {
         return vec![Fault::OffBoard(queen)];
     }
-    let blocked = queens.iter().filter(|&&queen| problem.is_blocked(queen));
+    let blocked = queens.iter().filter(|&&queen| is_forbidden(problem, queen));
     let mut faults: Vec<Fault> = blocked.map(|&queen| Fault::Blocked(queen)).take(most).collect();
     if queens.len() > 1 {
         let mut look = |name, line_of: &dyn Fn(usize, usize) -> usize| {
@@ -115,6 +115,16 @@ pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Ve
         look("diagonal", &|row, col| n + row - col);
     }
     faults
+}
+
+/// Looks in the problem's own lists, with diagonals numbered as CSPLib defines them.
+fn is_forbidden(problem: &Problem, square: Square) -> bool {
+    let ((row, col), parts) = (square.indices(), problem.parts());
+    let diagonals = [(Direction::Rising, row + col), (Direction::Falling, row + parts.n - 1 - col)];
+    parts.blocks.binary_search(&square).is_ok()
+        || diagonals
+            .into_iter()
+            .any(|(direction, index)| parts.excluded.binary_search(&Line { direction, index }).is_ok())
 }
 
 /// Up to `most` pairs of positions that hold equal values. Every value is below `bound`.
@@ -171,6 +181,14 @@ mod tests {
         let blocked = plain.clone().with_blocks([Square::at(1, 3)]).unwrap();
         let given = plain.clone().with_queens([Square::at(0, 2)]).unwrap();
         assert_eq!(Solution::new(&blocked, &board), Err(Fault::Blocked(Square::at(1, 3))));
+        for (direction, index, blocked) in
+            [(Direction::Rising, 1, Square::at(0, 1)), (Direction::Falling, 5, Square::at(2, 0))]
+        {
+            assert_eq!(
+                Solution::new(&plain.clone().with_excluded([Line { direction, index }]), &board),
+                Err(Fault::Blocked(blocked))
+            );
+        }
         assert_eq!(Solution::new(&given, &board), Err(Fault::MissingGiven(Square::at(0, 2))));
         assert_eq!(Solution::new(&plain, &by_rows(&[1, 3, 0, 4])), Err(Fault::OffBoard(Square::at(3, 4))));
     }
