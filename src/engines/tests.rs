@@ -186,37 +186,6 @@ fn boards_large_enough_to_be_cut_into_cubes_agree() {
 }
 
 #[test]
-fn sparse_boards_of_every_mask_width_agree_with_dancing_links() {
-    for (n, open_rows) in [(60, 24), (400, 36), (900, 50), (6_000, 66), (60_000, 130)] {
-        // Blocks thin the board out until it has only a few solutions.
-        let completion = planted_completion(n, open_rows, 1);
-        let Answer::Yes(solution) = find_one(&completion, &Options::default(), &Limit::default()) else {
-            panic!("n = {n}")
-        };
-        let mut rng = fastrand::Rng::with_seed(2);
-        let open = crate::problem::OpenBoard::new(&completion).squares;
-        let keep = if n == 60_000 { 1.0 } else { 2.5 } * open_rows as f64 / open.len() as f64;
-        let first_row = open[0].row;
-        let blocks = open.into_iter().filter(|square| {
-            solution.columns()[square.row.index()] != square.col
-                && square.row != first_row
-                && rng.f64() > keep
-        });
-        let problem = completion.with_blocks(blocks).unwrap();
-        let expected = count(engine("dlx").as_ref(), &problem, &Options::default()).unwrap();
-        for (threads, backend) in [1, 2].into_iter().cycle().zip(Backend::available()) {
-            assert_eq!(
-                run(engine("first-fail").as_ref(), &problem, Goal::Count, &with_threads(threads), backend)
-                    .0
-                    .found,
-                expected,
-                "n = {n}"
-            );
-        }
-    }
-}
-
-#[test]
 fn textbook_counters_are_those_of_the_literature() {
     // n, goal, placements, backtracks, checks (OEIS A140450), calls (OEIS A319283).
     let table = [

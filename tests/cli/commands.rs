@@ -258,9 +258,14 @@ fn trace_totals_equal_the_counters() {
 fn engines_and_completions_know_every_name() {
     let desk = Desk::new();
     let listed = desk.json("queens engines");
+    let known = queens::Engines::default();
     assert_eq!(
-        (listed["engines"].as_array().unwrap().len(), listed["encodings"].as_array().unwrap().len()),
-        (15, 6)
+        each(&listed["engines"], "name"),
+        json!(Vec::from_iter(known.iter().map(|engine| engine.about().name())))
+    );
+    assert_eq!(
+        each(&listed["encodings"], "name"),
+        json!(Vec::from_iter(known.encodings().map(|encoding| encoding.name())))
     );
     assert!(desk.out("queens engines").lines().all(|line| line.chars().count() <= 100));
     assert!(desk.out("queens completions bash").contains("--break-symmetry"));

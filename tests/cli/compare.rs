@@ -71,7 +71,7 @@ fn a_folder_gives_a_row_for_a_bad_file_and_a_summary() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_stopped_sweep_keeps_its_rows_and_the_old_file_and_leaves_no_process() {
-    use crate::support::{has_processes, stop_with, wait_until};
+    use crate::support::{processes, stop_with, wait_until};
 
     for signal in [nix::sys::signal::SIGINT, nix::sys::signal::SIGKILL] {
         let desk = Desk::new();
@@ -79,7 +79,7 @@ fn a_stopped_sweep_keeps_its_rows_and_the_old_file_and_leaves_no_process() {
         let child = desk.spawn("queens compare 6 20 --engine sat --timeout 1h --output run.json");
         wait_until(|| desk.path("run.json.partial").exists());
         let ran = stop_with(child, signal);
-        wait_until(|| !has_processes(&desk));
+        wait_until(|| processes(&desk).is_empty());
         assert_eq!(desk.read("run.json"), "old");
         assert_eq!(desk.json("queens report run.json.partial")["results"][0]["count"], 4);
         if signal == nix::sys::signal::SIGINT {

@@ -35,7 +35,8 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
                 (stored_count(&desk), command.stdout(std::process::Stdio::null()).spawn().unwrap());
             std::thread::sleep(Duration::from_millis(rng.u64(..2 * limit)));
             child.kill().unwrap();
-            assert_ne!(child.wait().unwrap().code(), Some(2));
+            let (ended, killed) = (child.wait().unwrap().code(), cfg!(windows).then_some(1));
+            assert!([Some(0), Some(3), killed].contains(&ended), "{line}: {ended:?}");
             assert!((before..=count).contains(&stored_count(&desk)));
             resumed += usize::from((1..count).contains(&before));
         }

@@ -11,7 +11,7 @@ const SOLVERS: &str = "--solver cadical --solver minisat --solver picosat --solv
 #[ignore = "needs cadical and clasp"]
 fn solvers_accept_the_export_and_decode_reads_their_answers() {
     let desk = Desk::new();
-    for encoding in ["pairwise", "sequential", "binary", "commander", "product", "bimander"] {
+    for encoding in queens::Encoding::all().map(queens::Encoding::name) {
         let cnf = desk.out(&format!("queens export 8 --encoding {encoding}"));
         desk.feed("queens decode -", &desk.feed("cadical", &cnf).expect(10).out).expect(0);
         let models = desk
@@ -62,7 +62,7 @@ fn the_bare_name_of_each_known_solver_is_enough() {
     );
     assert!(rows[1]["count"].as_u64() > Some(0));
     #[cfg(target_os = "linux")]
-    assert!(!crate::support::has_processes(&desk));
+    assert!(crate::support::processes(&desk).is_empty());
 }
 
 #[test]
@@ -143,6 +143,7 @@ fn the_parallel_recipe_gives_the_exact_count() {
     assert_eq!(desk.out("sh recipe.sh"), "365596\n");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs a running Slurm"]
 fn a_job_array_survives_a_killed_task() {
@@ -151,7 +152,12 @@ fn a_job_array_survives_a_killed_task() {
     let has_progress =
         |text: String| serde_json::from_str::<serde_json::Value>(&text).unwrap()["progress"]["count"] != 0;
     wait_until(|| std::fs::read_to_string(desk.path("run/checkpoints/1.json")).is_ok_and(has_progress));
-    desk.out("pkill -KILL -f 'count 19 --shard 1/4 '");
+    let is_first_shard = |id: &i32| {
+        std::fs::read(format!("/proc/{id}/cmdline"))
+            .is_ok_and(|line| String::from_utf8_lossy(&line).contains("--shard\x001/4\0"))
+    };
+    let task = crate::support::processes(&desk).into_iter().find(is_first_shard).unwrap();
+    desk.out(&format!("kill -KILL {task}"));
 
     // A requeued job has to wait two minutes, unless it is told otherwise.
     let job = desk.read("run/job-id");

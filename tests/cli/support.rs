@@ -125,12 +125,11 @@ pub fn stop_with(child: Child, signal: nix::sys::signal::Signal) -> Ran {
     Ran::from(child.wait_with_output().unwrap())
 }
 
-/// Whether any process works in the desk's folder, as everything that was started from it does.
+/// The ids of the processes that work in the desk's folder, as everything that was started from it does.
 #[cfg(target_os = "linux")]
-pub fn has_processes(desk: &Desk) -> bool {
+pub fn processes(desk: &Desk) -> Vec<i32> {
     let folder = desk.path("").canonicalize().unwrap();
-    std::fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .any(|entry| entry.path().join("cwd").read_link().is_ok_and(|cwd| cwd == folder))
+    let all = std::fs::read_dir("/proc").unwrap().flatten();
+    let here = all.filter(|entry| entry.path().join("cwd").read_link().is_ok_and(|cwd| cwd == folder));
+    here.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }

@@ -117,3 +117,48 @@ impl Split for Tasks {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engines::textbook::Dlx;
+    use crate::search::{Job, Options};
+    use crate::testing::planted_completion;
+    use crate::vector::Backend;
+
+    #[test]
+    fn masks_of_every_shape_agree_with_dancing_links() {
+        let shapes = [
+            (16, 16, Some((16, 32))),
+            (30, 12, Some((16, 64))),
+            (30, 28, Some((32, 64))),
+            (60, 12, Some((16, 128))),
+            (60, 28, Some((32, 128))),
+            (60, 60, Some((64, 128))),
+            (100, 28, Some((32, 256))),
+            (100, 60, None),
+            (130, 12, None),
+        ];
+        let mut rng = fastrand::Rng::with_seed(2);
+        for (n, longest_line, shape) in shapes {
+            // Blocks leave one long line, a planted solution, and a few squares more.
+            let planted = planted_completion(n, 0, 1);
+            let is_blocked = |&square: &Square| {
+                !planted.is_given(square) && square >= Square::at(0, longest_line) && rng.usize(..n) > 1
+            };
+            let problem = Problem::plain(n).with([], Square::all(n).filter(is_blocked));
+            let packed = packed::pack_whole(&Incidence::new(&OpenBoard::new(&problem)));
+            assert_eq!(packed.map(|packed| packed.shape()), shape, "n = {n}");
+
+            let expected = Job::new(&problem).run(&Dlx).count().unwrap();
+            assert!(expected > 0);
+            for (threads, backend) in itertools::iproduct!([1, 2], Backend::available()) {
+                let options = Options { threads: threads.try_into().unwrap(), ..Options::default() };
+                assert_eq!(
+                    Job::new(&problem).options(&options).backend(backend).run(&FirstFail).count(),
+                    Ok(expected)
+                );
+            }
+        }
+    }
+}

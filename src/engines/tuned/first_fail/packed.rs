@@ -14,6 +14,10 @@ use crate::search::{Run, Stop, observe};
 /// A board packed into masks of some width.
 pub(super) trait PackedBoard {
     fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop>;
+
+    /// The bits of a mask, and the number of masks.
+    #[cfg(test)]
+    fn shape(&self) -> (usize, usize);
 }
 
 const MOST_LINES: usize = 256;
@@ -140,6 +144,11 @@ impl<M: Mask, const LINES: usize> Table<M, LINES> {
 }
 
 impl<M: Mask, const LINES: usize> PackedBoard for Table<M, LINES> {
+    #[cfg(test)]
+    fn shape(&self) -> (usize, usize) {
+        (8 * size_of::<M>(), LINES)
+    }
+
     fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop> {
         let to_place = start.lines.open_rows() - start.standing.len();
         let mut state = State { table: self, history: vec![self.first; to_place + 1], depth: 0, to_place };
