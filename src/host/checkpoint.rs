@@ -157,8 +157,10 @@ impl Checkpoint {
             .and_then(|()| draft.as_file().sync_all())
             .map_err(Cause::Save)?;
         take_lock(draft.as_file())?;
-        let persisted =
-            if self.held.is_some() { draft.persist(&self.path) } else { draft.persist_noclobber(&self.path) };
+        let exists = self.held.is_some();
+        // Windows does not replace a file that is open, so there the lock lapses for a moment.
+        self.held.take_if(|_| cfg!(windows));
+        let persisted = if exists { draft.persist(&self.path) } else { draft.persist_noclobber(&self.path) };
         self.held = Some(persisted.map_err(|failure| match failure.error.kind() {
             io::ErrorKind::AlreadyExists => Cause::InUse,
             _ => Cause::Save(failure.error),
