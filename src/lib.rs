@@ -23,14 +23,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To put an engine of your own into the comparison, implement [`Engine`] and call [`run_cli`].
+//! | To | Use |
+//! |---|---|
+//! | Run an engine with a limit, or watch its steps | [`Job`] |
+//! | Read a problem | [`ProblemFile`] |
+//! | Build and write a CNF | [`sat::Formula`] |
+//! | Check, decode, verify, explain, prove, trace, generate | [`analysis`] |
+//! | Compare engines, and render the result | [`compare`] |
+//! | Add an engine or an encoding | [`Engine`], [`Encoding::new`] |
+//!
+//! The feature `host` adds files, worker processes and other solvers, and `cli`, the default, adds
+//! the command line as `run_cli`. Without them the crate builds for `wasm32-unknown-unknown`.
+
+// Some of the crate's private parts serve only the command line. A build that has it finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Data flows down this list: a module uses only those above it.
-mod problem;
+mod words;
 
 mod limit;
 
-mod words;
+mod problem;
 
 pub mod sat;
 
@@ -50,17 +63,21 @@ pub mod compare;
 
 pub mod report;
 
+#[cfg(feature = "host")]
 pub mod host;
 
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(test)]
 mod testing;
 
+#[cfg(feature = "cli")]
 pub use cli::run_cli;
 pub use engines::{Engines, UnknownEngine, count, solve};
 pub use formats::ProblemFile;
 pub use formats::text::{InputError, Source};
+#[cfg(feature = "host")]
 pub use host::files::read_problem;
 pub use limit::{Limit, Stop};
 pub use problem::{Col, Line, Problem, ProblemError, Row, Solution, Square};

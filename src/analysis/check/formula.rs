@@ -13,7 +13,8 @@ use crate::search::Limit;
 pub(crate) const LARGEST_N: usize = 300;
 
 /// How squares map to variables.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Scheme {
     /// Square (r, c) is variable (r-1)*n + c
     RowMajor,

@@ -1,0 +1,43 @@
+//! An at-most-one encoding of your own: checked, raced against ours, and written up as a page.
+//!
+//! ```text
+//! cargo run --release --example own_encoding -- report.html
+//! ```
+
+use std::error::Error;
+use std::process::ExitCode;
+
+use queens::compare::Sweep;
+use queens::host::Workers;
+use queens::report::Format;
+use queens::sat::{Cnf, Lit};
+use queens::{Encoding, Engines};
+
+const HALVING: Encoding = Encoding::new("halving", "A helper says which half may have a queen.", halving);
+
+/// Cuts the line in two. A helper picks one half, and the same goes on inside each.
+fn halving(literals: &[Lit], cnf: &mut Cnf<'_>) {
+    if literals.len() < 2 {
+        return;
+    }
+    let (left, right) = literals.split_at(literals.len() / 2);
+    let is_left = cnf.helper();
+    left.iter().for_each(|&literal| cnf.implies(literal, is_left));
+    right.iter().for_each(|&literal| cnf.implies(literal, !is_left));
+    halving(left, cnf);
+    halving(right, cnf);
+}
+
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let engines = Engines::default().with_encoding(HALVING);
+    if let Some(code) = Workers::serve(&engines) {
+        return Ok(code);
+    }
+    let path = std::env::args_os().nth(1).ok_or("name the HTML file to write")?;
+
+    let sweep = Sweep::new(&engines).sizes(4..=9)?.encodings(["halving", "pairwise", "sequential"]);
+    let comparison = sweep.workers(Workers::this_program()).run()?;
+    print!("{}", comparison.render(Format::Table)?);
+    std::fs::write(path, comparison.render(Format::Html)?)?;
+    Ok(if comparison.has_wrong_answer() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
