@@ -76,6 +76,7 @@ mod testing;
 pub use cli::run_cli;
 pub use engines::{Engines, UnknownEngine, count, solve};
 pub use formats::ProblemFile;
+pub use formats::dimacs_writer::{Comments, Projection};
 pub use formats::text::{InputError, Source};
 #[cfg(feature = "host")]
 pub use host::files::read_problem;

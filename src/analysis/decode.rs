@@ -77,7 +77,7 @@ pub(crate) fn size_of(model: &Assignment) -> Option<usize> {
 }
 
 pub(crate) fn size_of_formula(file: &DimacsFile) -> Option<usize> {
-    file.stated_size.or_else(|| likely_readings(file, Scheme::RowMajor).first().map(|reading| reading.n))
+    file.remarks.size.or_else(|| likely_readings(file, Scheme::RowMajor).first().map(|reading| reading.n))
 }
 
 /// The problem that a formula's unit clauses state: true squares are given, false ones blocked.

@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use crate::engines::auto::Auto;
-use crate::formats::dimacs_writer;
+use crate::formats::dimacs_writer::{self, Projection};
 use crate::problem::{Problem, Solution};
 use crate::sat::solver::Solver;
 use crate::sat::{Choices, Clauses, Encoding, Formula, Sink};
@@ -79,7 +79,7 @@ pub(crate) fn refute_others(
     let mut blocking = Clauses::default();
     solutions.iter().for_each(|solution| blocking.clause(&formula.numbering().forbidding(solution.queens())));
     let stopped_or = |error: ProveError| if limit.is_reached() { ProveError::Stopped } else { error };
-    dimacs_writer::write(&mut limit.guard(cnf), &formula, &blocking)
+    dimacs_writer::write(&mut limit.guard(cnf), &formula, Projection::None.into(), &blocking)
         .map_err(|error| stopped_or(ProveError::Formula(error)))?;
 
     let mut solver = Solver::proving(limit.guard(proof));

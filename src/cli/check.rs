@@ -113,7 +113,7 @@ impl Args {
         let given = self.size.map(|n| Reading { n: n as usize, numbering: self.numbering });
         let Some(reading) = given.or_else(|| check::likely_readings(&file, self.numbering).first().copied())
         else {
-            let advice = match (check::better_reading(&file, None, &limit), file.stated_size) {
+            let advice = match (check::better_reading(&file, None, &limit), file.remarks.size) {
                 (Some(reading), _) => format!("it is correct with {}", flags_for(reading)),
                 (None, Some(n)) if n > LARGEST_N => format!("check goes up to n = {LARGEST_N}"),
                 (None, _) => "add --size N".to_owned(),

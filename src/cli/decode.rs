@@ -106,7 +106,7 @@ impl Args {
     fn problem(&self, output: &SolverOutput) -> Result<Option<Problem>, Failure> {
         let formula = self.cnf.as_deref().map(|path| dimacs_reader::read(Source::open(path)?)).transpose()?;
         let size = self.size.map(|n| n as usize);
-        if let (Some(size), Some(stated)) = (size, formula.as_ref().and_then(|formula| formula.stated_size))
+        if let (Some(size), Some(stated)) = (size, formula.as_ref().and_then(|formula| formula.remarks.size))
             && size != stated
         {
             return Err(Failure::usage(format!(

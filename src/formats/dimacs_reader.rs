@@ -1,6 +1,7 @@
 //! Reads DIMACS CNF as students and their programs write it. Where the header is wrong, the clauses
 //! count. Nothing is allocated for a variable's number, so a huge one is harmless.
 
+use super::comments::Remarks;
 use super::text::{Flaw, InputError, Source};
 use crate::sat::{Clauses, Lit, Sink, Var};
 use crate::words::{is_letter, quoted};
@@ -16,8 +17,7 @@ pub(crate) struct DimacsFile {
     pub(crate) lines: Vec<u32>,
     /// The highest variable that a clause uses.
     pub(crate) variables: usize,
-    /// The board size, if a comment as `export` writes it says so.
-    pub(crate) stated_size: Option<usize>,
+    pub(crate) remarks: Remarks,
     pub(crate) warnings: Vec<Flaw>,
 }
 
@@ -65,8 +65,7 @@ impl Reader {
         let Some(&first) = words.peek() else { return Ok(()) };
         let before_clauses = self.file.clauses.len() == 0 && self.clause.is_empty();
         if starts_comment(first) {
-            let stated = line.strip_prefix("c N-queens, n = ").and_then(|rest| rest.parse().ok());
-            self.file.stated_size = self.file.stated_size.or(stated);
+            self.file.remarks.note(line.get(1..).unwrap_or_default().trim_start());
             return Ok(());
         }
         if first.eq_ignore_ascii_case("p") {

@@ -1,25 +1,62 @@
 //! Streams a model as DIMACS CNF. The same problem and choices give the same bytes.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::sat::Formula;
-use crate::sat::{Clauses, Lit, Sink, Var};
+use super::comments::{Given, SquareIs, StatedSize};
+use crate::sat::{Clauses, Formula, Lit, Section, Sink, Size, Var};
+
+/// How a file declares the board's variables, for programs that count or list models. Each has its
+/// own spelling, and some refuse the others'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Projection {
+    /// Not at all. Every solver reads this.
+    None,
+    /// `c ind`, for CryptoMiniSat and ApproxMC.
+    Ind,
+    /// `c t pmc` and `c p show`, for Ganak, d4 and the model counting competition.
+    Show,
+    /// `c project`, for clasp.
+    Clasp,
+    /// All three, after the header. Sat4j, GLPK and CryptoMiniSat from 5.11.22 on refuse that.
+    All,
+}
+
+/// The comments of a DIMACS file. Start from the default and change fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Comments {
+    /// By default [`Projection::None`] where a board fixes every helper, and otherwise [`Projection::All`].
+    pub projection: Option<Projection>,
+    /// Name each group of clauses just above it, instead of listing the groups at the top.
+    pub annotate: bool,
+}
+
+impl From<Projection> for Comments {
+    fn from(projection: Projection) -> Self {
+        Self { projection: Some(projection), annotate: false }
+    }
+}
 
 impl Formula {
     /// Writes the formula as DIMACS CNF.
-    pub fn write_dimacs(&self, mut out: impl Write) -> io::Result<()> {
-        write(&mut out, self, &Clauses::default())
+    pub fn write_dimacs(&self, mut out: impl Write, comments: Comments) -> io::Result<()> {
+        write(&mut out, self, comments, &Clauses::default())
     }
 }
 
 /// Writes the formula, and after it the blocking clauses.
-pub(crate) fn write(out: &mut dyn Write, formula: &Formula, blocked: &Clauses) -> io::Result<()> {
-    let mut writer =
-        Writer { out, buffer: Vec::with_capacity(2 * Writer::BUFFER), result: Ok(()), section: None };
-    writer.preamble(formula, blocked.len() as u64);
+pub(crate) fn write(
+    out: &mut dyn Write,
+    formula: &Formula,
+    comments: Comments,
+    blocked: &Clauses,
+) -> io::Result<()> {
+    let buffer = Vec::with_capacity(2 * Writer::BUFFER);
+    let mut writer = Writer { out, buffer, result: Ok(()), annotate: comments.annotate, section: None };
+    writer.preamble(formula, comments.projection, blocked.len());
     formula.write(&mut writer);
-    writer.section(&"one blocking clause for each solution");
+    writer.section(Section::Blocking);
     blocked.iter().for_each(|clause| writer.clause(clause));
     writer.drain();
     writer.result.and_then(|()| out.flush())
@@ -29,41 +66,101 @@ struct Writer<'a> {
     out: &'a mut dyn Write,
     buffer: Vec<u8>,
     result: io::Result<()>,
+    annotate: bool,
     /// A title is written with its first clause, so that an empty group has none.
-    section: Option<String>,
+    section: Option<Section>,
 }
 
 impl Writer<'_> {
     const BUFFER: usize = 1 << 16;
 
-    fn preamble(&mut self, formula: &Formula, more_clauses: u64) {
-        let (n, choices, size) = (formula.numbering().n(), formula.choices(), formula.size());
-        let squares = formula.numbering().variables();
-        let variables = squares as u64 + size.helpers;
-        self.text(&format!("c N-queens, n = {n}\n"));
-        self.text(&format!(
-            "c Variable (r-1)*{n} + c is true if a queen stands on row r, column c; row 1 is at the top.\n"
-        ));
-        self.text(&format!("c At-most-one encoding: {}.\n", choices.encoding.name()));
-        if size.helpers > 0 {
-            self.text(&format!("c Variables {} to {variables} are helpers.\n", squares + 1));
+    fn preamble(&mut self, formula: &Formula, projection: Option<Projection>, blocking_clauses: usize) {
+        let mut sections = formula.sections();
+        sections
+            .extend((blocking_clauses > 0).then_some((Section::Blocking, Size::new(0, blocking_clauses))));
+        let size: Size = sections.iter().map(|&(_, size)| size).sum();
+        let (board, is_determined) = (formula.numbering().variables(), formula.helpers_are_determined());
+        let variables = board as u64 + size.helpers;
+        let projection = projection.unwrap_or(if is_determined { Projection::None } else { Projection::All });
+
+        if projection == Projection::Show {
+            self.comment("t pmc");
         }
-        if size.helpers > 0 && !choices.encoding.helpers_are_determined {
-            self.text(
-                "c A board does not fix its helpers, so counting all models gives too many solutions.\n",
+        self.describe_numbering(formula);
+        self.comment(format_args!("At-most-one encoding: {}.", formula.choices().encoding.name()));
+        if size.helpers > 0 {
+            self.comment(format_args!("Variables {} to {variables} are helpers.", board + 1));
+        }
+        if !is_determined {
+            let how = if projection == Projection::None {
+                "which --projection can declare"
+            } else {
+                "as declared below"
+            };
+            self.comment(
+                "A board does not fix its helpers, so counting all models gives too many solutions.",
             );
-            self.text(&format!(
-                "c To count, project on the board: variables 1 to {squares}, as declared below.\n"
-            ));
+            self.comment(format_args!("To count, project on the board: variables 1 to {board}, {how}."));
         }
         if !formula.broken_symmetries().is_trivial() {
-            self.text("c Symmetry is broken: only the least solution of each class is a model.\n");
+            self.comment("Symmetry is broken: only the least solution of each class is a model.");
         }
-        self.text(&format!("p cnf {variables} {}\n", size.clauses + more_clauses));
-        // CryptoMiniSat, the model counting competition and clasp each have their own spelling.
-        for declaration in ["c ind ", "c p show ", "c project "] {
-            self.text(declaration);
-            self.numbers((0..squares).map(|index| Var::from_index(index).is(true)));
+        if !self.annotate {
+            self.list(&sections);
+        }
+
+        // clasp reads its declaration only after the header, where Sat4j and GLPK allow no comment.
+        let (before, after): (&[&str], &[&str]) = match projection {
+            Projection::None => (&[], &[]),
+            Projection::Ind => (&["c ind "], &[]),
+            Projection::Show => (&["c p show "], &[]),
+            Projection::Clasp => (&[], &["c project "]),
+            Projection::All => (&[], &["c ind ", "c p show ", "c project "]),
+        };
+        self.declare(before, board);
+        self.text(&format!("p cnf {variables} {}\n", size.clauses));
+        self.declare(after, board);
+    }
+
+    fn describe_numbering(&mut self, formula: &Formula) {
+        let (numbering, n) = (formula.numbering(), formula.numbering().n());
+        self.comment(StatedSize(n));
+        if numbering.is_row_major() {
+            return self.comment(format_args!(
+                "Variable (r-1)*{n} + c is true if a queen stands on row r, column c; row 1 is at the top."
+            ));
+        }
+        self.comment(
+            "Only open squares have variables. Squares are (row,column), from (1,1) at the top left.",
+        );
+        formula.given().iter().for_each(|&queen| self.comment(Given(queen)));
+        numbering.squares().for_each(|square| self.comment(SquareIs(square, numbering.placing([square]))));
+    }
+
+    fn list(&mut self, sections: &[(Section, Size)]) {
+        let mut last = 0;
+        for &(section, Size { clauses, .. }) in sections {
+            let first = last + 1;
+            last += clauses;
+            match clauses {
+                1 => self.comment(format_args!("Clause {first}: {section}")),
+                _ => self.comment(format_args!("Clauses {first} to {last}: {section}")),
+            }
+        }
+    }
+
+    /// Each on one line, however long, since current CryptoMiniSat takes only one `c p show`.
+    fn declare(&mut self, spellings: &[&str], variables: usize) {
+        for spelling in spellings {
+            self.text(spelling);
+            self.numbers((0..variables).map(|index| Var::from_index(index).is(true)));
+        }
+    }
+
+    fn comment(&mut self, text: impl std::fmt::Display) {
+        self.text(&format!("c {text}\n"));
+        if self.buffer.len() >= Self::BUFFER {
+            self.drain();
         }
     }
 
@@ -93,14 +190,14 @@ impl Writer<'_> {
 
 impl Sink for Writer<'_> {
     fn clause(&mut self, literals: &[Lit]) {
-        if let Some(title) = self.section.take() {
-            self.text(&format!("c {title}\n"));
+        if let Some(section) = self.section.take() {
+            self.comment(section);
         }
         self.numbers(literals.iter().copied());
     }
 
-    fn section(&mut self, title: &dyn Display) {
-        self.section = Some(title.to_string());
+    fn section(&mut self, section: Section) {
+        self.section = self.annotate.then_some(section);
     }
 
     fn is_closed(&self) -> bool {

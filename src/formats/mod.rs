@@ -1,5 +1,6 @@
 //! Readers and writers: problem files, placements, DIMACS, solver output, MiniZinc, drawn boards.
 
+pub(crate) mod comments;
 pub(crate) mod dimacs_reader;
 pub(crate) mod dimacs_writer;
 pub(crate) mod drawing;

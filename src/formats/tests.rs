@@ -275,9 +275,9 @@ proptest! {
         let model = Formula::of_whole_board(&problem, Choices { encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry });
         let (mut clauses, mut bytes) = (Clauses::default(), Vec::new());
         model.write(&mut clauses);
-        model.write_dimacs(&mut bytes).unwrap();
+        model.write_dimacs(&mut bytes, dimacs_writer::Comments::default()).unwrap();
         let file = dimacs_reader::read(source(&bytes)).unwrap();
-        prop_assert_eq!((file.clauses, file.warnings, file.stated_size), (clauses, vec![], Some(problem.n())));
+        prop_assert_eq!((file.clauses, file.warnings, file.remarks.size), (clauses, vec![], Some(problem.n())));
     }
 
     #[test]

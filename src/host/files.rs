@@ -43,6 +43,13 @@ pub(crate) fn name_of(path: &Path) -> String {
     printable(&path.display().to_string())
 }
 
+/// The path's extension, if it is one of the words of `extensions`.
+pub(crate) fn extension_among(path: &Path, extensions: &'static str) -> Option<&'static str> {
+    extensions
+        .split_whitespace()
+        .find(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
+}
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FolderError {
     #[error("cannot list a folder: {}", printable(&.0.to_string()))]

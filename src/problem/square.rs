@@ -165,16 +165,6 @@ impl Direction {
         matches!(self, Self::Falling | Self::Rising)
     }
 
-    /// The end of "at most one queen".
-    pub(crate) fn on_each(self) -> &'static str {
-        match self {
-            Self::Row => "in each row",
-            Self::Column => "in each column",
-            Self::Falling => "on each falling diagonal (\\)",
-            Self::Rising => "on each rising diagonal (/)",
-        }
-    }
-
     pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Row => "row",

@@ -1,18 +1,19 @@
 //! Clauses: where they go, how they are counted, and how they are kept.
 
-use std::fmt::Display;
+use std::iter::Sum;
 use std::ops::{Add, Mul};
 
 use serde::{Deserialize, Serialize};
 
 use super::literal::{Lit, Var};
+use super::section::Section;
 
 /// Where clauses go: a solver, a file, a list. A formula is streamed into it, never built first.
 pub(crate) trait Sink {
     fn clause(&mut self, literals: &[Lit]);
 
     /// Names the clauses that follow.
-    fn section(&mut self, _title: &dyn Display) {}
+    fn section(&mut self, _: Section) {}
 
     /// Whether the sink has failed, so that the rest of the formula can be skipped.
     fn is_closed(&self) -> bool {
@@ -42,8 +43,8 @@ impl<'a> Cnf<'a> {
     }
 
     /// Names the clauses that follow.
-    pub(crate) fn section(&mut self, title: impl Display) {
-        self.sink.section(&title);
+    pub(crate) fn section(&mut self, section: Section) {
+        self.sink.section(section);
     }
 
     pub(crate) fn is_closed(&self) -> bool {
@@ -94,6 +95,12 @@ impl Add for Size {
             helpers: self.helpers.saturating_add(other.helpers),
             clauses: self.clauses.saturating_add(other.clauses),
         }
+    }
+}
+
+impl Sum for Size {
+    fn sum<I: Iterator<Item = Size>>(sizes: I) -> Size {
+        sizes.fold(Size::default(), Add::add)
     }
 }
 

@@ -5,6 +5,7 @@ use super::lex_leader;
 use super::literal::Lit;
 use super::model::{Board, Choices, direct};
 use super::numbering::Numbering;
+use super::section::Section;
 use crate::problem::symmetry::{Group, Symmetry};
 use crate::problem::{Fault, OpenBoard, Problem, Square};
 
@@ -13,7 +14,6 @@ use crate::problem::{Fault, OpenBoard, Problem, Square};
 pub struct Formula {
     board: Board,
     choices: Choices,
-    /// The given queens that have variables.
     given: Vec<Square>,
     contradiction: Option<Fault>,
     /// The symmetries to break.
@@ -25,7 +25,7 @@ impl Formula {
     pub(crate) fn of_whole_board(problem: &Problem, choices: Choices) -> Self {
         let mut formula = Self::of_open_squares(problem, choices);
         formula.board.numbering = Numbering::row_major(problem.n());
-        Self { given: problem.queens().to_vec(), ..formula }
+        formula
     }
 
     /// The formula for a solver: only the open squares have a variable.
@@ -33,6 +33,7 @@ impl Formula {
         let group = if choices.break_symmetry { Group::of(problem) } else { Group::trivial(problem.n()) };
         Self {
             group,
+            given: problem.queens().to_vec(),
             contradiction: problem.contradiction(),
             ..Self::of_part(OpenBoard::new(problem), choices)
         }
@@ -65,6 +66,15 @@ impl Formula {
         self.choices
     }
 
+    pub(crate) fn given(&self) -> &[Square] {
+        &self.given
+    }
+
+    /// Whether each board is exactly one model.
+    pub(crate) fn helpers_are_determined(&self) -> bool {
+        self.choices.encoding.helpers_are_determined || self.size().helpers == 0
+    }
+
     pub(crate) fn broken_symmetries(&self) -> &Group {
         &self.group
     }
@@ -75,7 +85,7 @@ impl Formula {
         self.write_givens_and_blocks(&mut cnf);
         direct::encode(&self.board, self.choices, &mut cnf);
         for &symmetry in &self.group.members()[1..] {
-            cnf.section("symmetry breaking: the board comes no later than one of its images");
+            cnf.section(Section::SymmetryBreaking);
             let (own, images): (Vec<Square>, Vec<Square>) = self.moved_by(symmetry).unzip();
             lex_leader::encode(&self.numbering().placing(own), &self.numbering().placing(images), &mut cnf);
         }
@@ -84,15 +94,15 @@ impl Formula {
 
     fn write_givens_and_blocks(&self, cnf: &mut Cnf<'_>) {
         let Board { open, numbering } = &self.board;
-        cnf.section("given queens");
+        cnf.section(Section::Givens);
         for literal in numbering.placing(self.given.iter().copied()) {
             cnf.clause(&[literal]);
         }
         if let Some(fault) = self.contradiction {
-            cnf.section(format_args!("the given queens break a rule: {fault}"));
+            cnf.section(Section::Contradiction(fault));
             cnf.clause(&numbering.forbidding(fault.queens()));
         }
-        cnf.section("squares that are blocked, or attacked by a given queen");
+        cnf.section(Section::RuledOut);
         let mut open = open.squares.iter().peekable();
         for square in numbering.squares() {
             if open.next_if_eq(&&square).is_none() && self.given.binary_search(&square).is_err() {
@@ -112,11 +122,22 @@ impl Formula {
 
     /// What [`Self::write`] would return, without making a clause.
     pub(crate) fn size(&self) -> Size {
-        let settled = self.numbering().len() - self.board.open.squares.len();
-        let size = Size::new(0, settled + usize::from(self.contradiction.is_some()))
-            + direct::size(&self.board, self.choices);
+        self.sections().into_iter().map(|(_, size)| size).sum()
+    }
+
+    /// The groups of clauses that [`Self::write`] makes, in order.
+    pub(crate) fn sections(&self) -> Vec<(Section, Size)> {
+        let Board { open, numbering } = &self.board;
+        let given = self.given.iter().filter(|&&queen| numbering.literals(queen).is_some()).count();
+        let mut sections =
+            vec![(Section::Givens, Size::new(0, numbering.placing(self.given.iter().copied()).len()))];
+        sections.extend(self.contradiction.map(|fault| (Section::Contradiction(fault), Size::new(0, 1))));
+        sections.push((Section::RuledOut, Size::new(0, numbering.len() - open.squares.len() - given)));
+        sections.extend(direct::sizes(&self.board, self.choices));
         let breaking = self.group.members()[1..].iter().map(|&symmetry| self.moved_by(symmetry).count());
-        breaking.fold(size, |size, length| size + lex_leader::size(length))
+        sections.extend(breaking.map(|length| (Section::SymmetryBreaking, lex_leader::size(length))));
+        sections.retain(|(_, size)| size.clauses > 0);
+        sections
     }
 }
 
@@ -125,6 +146,16 @@ mod tests {
     use super::*;
     use crate::sat::Encoding;
     use crate::testing::random_problem;
+
+    impl Sink for Vec<(Section, u64)> {
+        fn clause(&mut self, _: &[Lit]) {
+            self.last_mut().unwrap().1 += 1;
+        }
+
+        fn section(&mut self, section: Section) {
+            self.push((section, 0));
+        }
+    }
 
     #[test]
     fn the_size_is_known_in_advance() {
@@ -136,7 +167,16 @@ mod tests {
                 for model in
                     [Formula::of_whole_board(&problem, choices), Formula::of_open_squares(&problem, choices)]
                 {
-                    assert_eq!(model.size(), model.write(&mut Clauses::default()), "{problem:?} {choices:?}");
+                    let mut written: Vec<(Section, u64)> = Vec::new();
+                    assert_eq!(model.size(), model.write(&mut written), "{problem:?} {choices:?}");
+                    written.retain(|&(_, clauses)| clauses > 0);
+                    assert!(
+                        model
+                            .sections()
+                            .into_iter()
+                            .map(|(section, size)| (section, size.clauses))
+                            .eq(written)
+                    );
                 }
             }
         }

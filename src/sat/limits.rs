@@ -23,10 +23,20 @@ pub struct TooLarge {
 impl Formula {
     /// The formula that `export` writes, unless it has over 100 million clauses.
     pub fn new(problem: &Problem, choices: Choices) -> Result<Self, TooLarge> {
-        Self::within_limits(problem, choices, false)
+        Self::within_limits(problem, choices, false, false)
     }
 
-    pub(crate) fn within_limits(problem: &Problem, choices: Choices, force: bool) -> Result<Self, TooLarge> {
+    /// As [`Self::new`], but only the open squares have variables, as in `export --compact`.
+    pub fn compact(problem: &Problem, choices: Choices) -> Result<Self, TooLarge> {
+        Self::within_limits(problem, choices, true, false)
+    }
+
+    pub(crate) fn within_limits(
+        problem: &Problem,
+        choices: Choices,
+        compact: bool,
+        force: bool,
+    ) -> Result<Self, TooLarge> {
         let (n, open_rows) = (problem.n(), problem.open_rows());
         let too_large = |clauses: f64, shown: String, way_round| {
             // A short clause takes about this many bytes.
@@ -40,18 +50,31 @@ impl Formula {
         };
         let beyond_dimacs =
             "that is beyond DIMACS with any --encoding; use --format minizinc, or `queens solve`";
-        if n > LARGEST_N || open_rows > MOST_OPEN_ROWS {
-            let clauses =
-                rough_size(open_rows, choices.encoding) + (n as f64).powi(2) - (open_rows as f64).powi(2);
-            return Err(too_large(clauses, format!("about {clauses:.1e}"), beyond_dimacs));
+        let numbered_rows = if compact { open_rows } else { n };
+        if numbered_rows > LARGEST_N || open_rows > MOST_OPEN_ROWS {
+            let clauses = rough_size(open_rows, choices.encoding) + (numbered_rows as f64).powi(2)
+                - (open_rows as f64).powi(2);
+            let way_round = if open_rows > MOST_OPEN_ROWS {
+                beyond_dimacs
+            } else {
+                "use --compact, which numbers only the open squares"
+            };
+            return Err(too_large(clauses, format!("about {clauses:.1e}"), way_round));
         }
-        let formula = Self::of_whole_board(problem, choices);
+        let formula = if compact {
+            Self::of_open_squares(problem, choices)
+        } else {
+            Self::of_whole_board(problem, choices)
+        };
         let size = formula.size();
         let is_shorter =
             |other: Encoding| rough_size(open_rows, other) < rough_size(open_rows, choices.encoding);
         let way_round = match () {
             () if formula.numbering().variables() as u64 + size.helpers > Var::MOST => beyond_dimacs,
             () if force || size.clauses <= MOST_CLAUSES => return Ok(formula),
+            () if !compact && open_rows < n / 2 => {
+                "use --compact, which numbers only the open squares, or --force to write it anyway"
+            }
             () if Encoding::all().any(is_shorter) => {
                 "use --encoding product or sequential, which need far fewer, or --force to write it anyway"
             }

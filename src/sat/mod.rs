@@ -1,7 +1,7 @@
 //! N-queens as a formula in conjunctive normal form.
 //!
 //! ```
-//! use queens::Problem;
+//! use queens::{Comments, Problem};
 //! use queens::sat::{Choices, Formula};
 //!
 //! let mut choices = Choices::default();
@@ -10,7 +10,7 @@
 //! assert_eq!((formula.variables(), formula.clauses().len()), (274, 604));
 //!
 //! let mut dimacs = Vec::new();
-//! formula.write_dimacs(&mut dimacs)?;
+//! formula.write_dimacs(&mut dimacs, Comments::default())?;
 //! assert!(String::from_utf8(dimacs)?.contains("p cnf 274 604"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -23,6 +23,7 @@ mod limits;
 mod literal;
 mod model;
 mod numbering;
+mod section;
 pub(crate) mod solver;
 
 pub use at_most_one::{Encoding, UnknownEncoding};
@@ -34,3 +35,4 @@ pub use literal::Lit;
 pub(crate) use literal::Var;
 pub use model::Choices;
 pub use numbering::Numbering;
+pub(crate) use section::Section;

@@ -147,18 +147,41 @@ fn an_export_is_repeatable_and_a_refused_one_leaves_the_old_file() {
     desk.run("queens export 2000 --output q.cnf").expect(2);
     let cnf = desk.read("q.cnf");
     assert_eq!(cnf, desk.out("queens export 8"));
-    for line in [
-        "p cnf 64 744\nc ind 1 2 ",
-        "\nc p show 1 2 ",
-        "\nc project 1 2 ",
-        "\nc at most one queen in each column\n-1 -9 0\n",
-    ] {
-        assert!(cnf.contains(line), "{line}");
-    }
+    assert!(cnf.contains("\nc Clauses 241 to 464: at most one queen in each column\n"));
     assert!(
         !cnf.contains("too many")
             && desk.out("queens export 8 --encoding binary").contains("too many solutions")
     );
+}
+
+#[test]
+fn an_export_has_comments_only_where_its_reader_allows_them() {
+    let desk = Desk::new();
+    let cases = [
+        ("", "", ""),
+        ("--encoding commander --break-symmetry --queen 1,2", "", ""),
+        ("--encoding binary", "", "ind p project"),
+        ("--encoding binary --projection none", "", ""),
+        ("--encoding binary --projection ind", "ind", ""),
+        ("--encoding binary --projection show", "t p", ""),
+        ("--projection clasp", "", "project"),
+        ("--projection all", "", "ind p project"),
+        ("--annotate", "", "at at at at at at"),
+    ];
+    for (flags, before, after) in cases {
+        let cnf = desk.out(&format!("queens export 8 {flags}"));
+        let keywords = |part: &str| {
+            let words = part.lines().filter_map(|line| line.strip_prefix("c ")?.split(' ').next());
+            Vec::from_iter(words.filter(|word| word.starts_with(char::is_lowercase))).join(" ")
+        };
+        let (top, body) = cnf.split_once("\np cnf").unwrap();
+        assert_eq!([keywords(top), keywords(body)], [before, after], "{flags}");
+        assert_eq!(body.contains("\nc"), !after.is_empty(), "{flags}");
+    }
+    for name in ["q.json", "q.cnf.gz", "q.MPS"] {
+        desk.run(&format!("queens export 8 --output {name}")).expect(2).says("--format dimacs");
+        assert!(!desk.path(name).exists());
+    }
 }
 
 #[test]

@@ -70,7 +70,7 @@ pub(crate) fn likely_readings(file: &DimacsFile, numbering: Scheme) -> Vec<Readi
         reading.variable(Square::at(reading.n - 1, reading.n - 1)).index() + 1 == file.variables
     };
     let by_last_variable = (1..=LARGEST_N).filter_map(reading).filter(ends_there);
-    let stated = file.stated_size.and_then(reading).filter(|_| numbering == Scheme::RowMajor);
+    let stated = file.remarks.size.and_then(reading).filter(|_| numbering == Scheme::RowMajor);
     stated.into_iter().chain(by_lines).chain(by_last_variable).unique().collect()
 }
 

@@ -177,7 +177,7 @@ impl Attempt<'_> {
         let path = self.scratch.join(if self.model.is_some() { "queens.cnf" } else { "queens.mzn" });
         let mut file = BufWriter::new(self.limit.guard(File::create(&path)?));
         let written = match &self.model {
-            Some(model) => dimacs_writer::write(&mut file, model, blocking),
+            Some(model) => dimacs_writer::write(&mut file, model, self.command.projection().into(), blocking),
             None => minizinc::write(&mut file, self.problem, !self.group.is_trivial()),
         };
         self.writing += started.elapsed();

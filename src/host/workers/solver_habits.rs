@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::str::FromStr;
 
+use crate::formats::dimacs_writer::Projection;
+
 /// A program and its arguments. It is split as a shell would split it, but no shell ever sees it.
 /// Parse one from text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +55,14 @@ impl SolverCommand {
             "clasp" => Habit::Clasp,
             "minizinc" => Habit::Minizinc,
             _ => Habit::Standard,
+        }
+    }
+
+    pub(super) fn projection(&self) -> Projection {
+        match self.habit() {
+            Habit::Cryptominisat => Projection::Ind,
+            Habit::Clasp => Projection::Clasp,
+            _ => Projection::None,
         }
     }
 

@@ -6,30 +6,36 @@
 use super::board::{Board, Choices};
 use crate::problem::Direction::{self, Column, Row};
 use crate::sat::cnf::{Cnf, Size};
+use crate::sat::section::Section;
 
 pub(crate) fn encode(board: &Board, choices: Choices, cnf: &mut Cnf<'_>) {
-    cnf.section("at least one queen in each row");
+    cnf.section(Section::AtLeastOne(Row));
     for row in board.lines_without_a_queen(Row) {
         cnf.clause(&row);
     }
 
     if !choices.rows_only {
-        cnf.section("at least one queen in each column");
+        cnf.section(Section::AtLeastOne(Column));
         for column in board.lines_without_a_queen(Column) {
             cnf.clause(&column);
         }
     }
 
     for direction in Direction::ALL {
-        cnf.section(format_args!("at most one queen {}", direction.on_each()));
+        cnf.section(Section::AtMostOne(direction));
         for line in board.open_lines(direction) {
             choices.encoding.at_most_one(&line, cnf);
         }
     }
 }
 
-pub(crate) fn size(board: &Board, choices: Choices) -> Size {
-    let at_least_one = board.open.rows.len() + if choices.rows_only { 0 } else { board.open.cols.len() };
-    let lines = Direction::ALL.into_iter().flat_map(|direction| board.lengths_of_open_lines(direction));
-    lines.fold(Size::new(0, at_least_one), |size, length| size + choices.encoding.size(length))
+/// What [`encode`] would write, without making a clause.
+pub(crate) fn sizes(board: &Board, choices: Choices) -> impl Iterator<Item = (Section, Size)> {
+    let columns = if choices.rows_only { 0 } else { board.open.cols.len() };
+    let at_least_one = [(Row, board.open.rows.len()), (Column, columns)]
+        .map(|(direction, lines)| (Section::AtLeastOne(direction), Size::new(0, lines)));
+    at_least_one.into_iter().chain(Direction::ALL.map(|direction| {
+        let lines = board.lengths_of_open_lines(direction).map(|length| choices.encoding.size(length));
+        (Section::AtMostOne(direction), lines.sum())
+    }))
 }

@@ -1,0 +1,108 @@
+//! The comments of a DIMACS file that tell its numbering: those that `export` writes, and the names
+//! that other programs give their variables.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::squares::TypedSquare;
+use crate::problem::Square;
+use crate::sat::{Lit, Var};
+
+const SIZE: &str = "N-queens, n = ";
+const GIVEN: &str = "Given queen: ";
+const SQUARE: &str = "Square ";
+
+pub(super) struct StatedSize(pub(super) usize);
+pub(super) struct Given(pub(super) Square);
+pub(super) struct SquareIs(pub(super) Square, pub(super) Vec<Lit>);
+
+impl fmt::Display for StatedSize {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{SIZE}{}", self.0)
+    }
+}
+
+impl fmt::Display for Given {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{GIVEN}{}", self.0)
+    }
+}
+
+impl fmt::Display for SquareIs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{SQUARE}{}: {}", self.0, self.1.iter().format(" "))
+    }
+}
+
+/// What the comments of one file say.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remarks {
+    pub(crate) size: Option<usize>,
+    /// A given queen stands on no condition.
+    pub(crate) squares: Vec<(Square, Vec<Lit>)>,
+    /// For each wording, such as `# q_#_#`, the numbers in the comments that have it, end to end.
+    numbers: BTreeMap<String, Vec<u32>>,
+}
+
+impl Remarks {
+    const LONGEST_NAME: usize = 120;
+    const MOST_WORDINGS: usize = 1_000;
+
+    /// Takes a comment without its `c`.
+    pub(super) fn note(&mut self, comment: &str) {
+        let square = |text: &str| match text.parse() {
+            Ok(TypedSquare::Numbers(square)) => Some(square),
+            _ => None,
+        };
+        let entry = || {
+            let (place, literals) = comment.strip_prefix(SQUARE)?.split_once(':')?;
+            let literals = literals.split_whitespace().map(|word| Lit::from_dimacs(word.parse().ok()?));
+            Some((square(place)?, literals.collect::<Option<_>>()?))
+        };
+        if let Some(size) = comment.strip_prefix(SIZE) {
+            self.size = self.size.or(size.parse().ok());
+        } else if let Some(entry) =
+            entry().or_else(|| Some((square(comment.strip_prefix(GIVEN)?)?, Vec::new())))
+        {
+            self.squares.push(entry);
+        } else if comment.len() <= Self::LONGEST_NAME {
+            self.note_name(comment);
+        }
+    }
+
+    fn note_name(&mut self, comment: &str) {
+        let (mut wording, mut numbers) = (String::new(), Vec::new());
+        for (is_number, characters) in &comment.chars().chunk_by(char::is_ascii_digit) {
+            if is_number {
+                numbers.push(String::from_iter(characters).parse().unwrap_or(u32::MAX));
+                wording.push('#');
+            } else {
+                wording
+                    .extend(characters.filter(|&character| !character.is_whitespace() && character != '#'));
+            }
+        }
+        if matches!(numbers.len(), 2 | 3)
+            && (self.numbers.len() < Self::MOST_WORDINGS || self.numbers.contains_key(&wording))
+        {
+            self.numbers.entry(wording).or_default().extend(numbers);
+        }
+    }
+
+    /// Variables that are named alike, in the order of the numbers in their names. A comment may give
+    /// the variable before its name or after it, so both are offered where both could be.
+    pub(crate) fn named_variables(&self) -> impl Iterator<Item = Vec<Var>> {
+        self.numbers.iter().flat_map(|(wording, numbers)| {
+            let width = wording.matches('#').count();
+            [0, width - 1].into_iter().filter_map(move |place| {
+                let entries = numbers
+                    .chunks(width)
+                    .map(|entry| (&entry[usize::from(place == 0)..][..width - 1], entry[place]));
+                let variables =
+                    entries.sorted().dedup().map(|(_, number)| Some(Lit::from_dimacs(number.into())?.var()));
+                variables.collect::<Option<Vec<Var>>>().filter(|variables| variables.iter().all_unique())
+            })
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! The groups that a formula's clauses come in.
+
+use std::fmt;
+
+use crate::problem::{Direction, Fault};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Section {
+    Givens,
+    Contradiction(Fault),
+    RuledOut,
+    AtLeastOne(Direction),
+    AtMostOne(Direction),
+    SymmetryBreaking,
+    Blocking,
+}
+
+impl fmt::Display for Section {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Givens => write!(f, "given queens"),
+            Self::Contradiction(fault) => write!(f, "the given queens break a rule: {fault}"),
+            Self::RuledOut => write!(f, "squares that are blocked, or attacked by a given queen"),
+            Self::AtLeastOne(direction) => write!(f, "at least one queen {}", on_each(direction)),
+            Self::AtMostOne(direction) => write!(f, "at most one queen {}", on_each(direction)),
+            Self::SymmetryBreaking => {
+                write!(f, "symmetry breaking: the board comes no later than one of its images")
+            }
+            Self::Blocking => write!(f, "one blocking clause for each solution"),
+        }
+    }
+}
+
+fn on_each(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Row => "in each row",
+        Direction::Column => "in each column",
+        Direction::Falling => "on each falling diagonal (\\)",
+        Direction::Rising => "on each rising diagonal (/)",
+    }
+}
