@@ -5,7 +5,9 @@ use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 use libtest_mimic::{Arguments, Trial};
-use queens::{About, Engine, Engines, Goal, Problem, Run, Square, Stop};
+use queens::{
+    About, Encoding, Engine, Engines, Error, Goal, Limit, Observer, Options, Problem, Run, Square, Stop,
+};
 use serde_json::Value;
 
 const ROLE: &str = "QUEENS_TEST_ROLE";
@@ -22,6 +24,7 @@ impl Engine for Bad {
         match self.0 {
             "wrong" if run.goal() == Goal::Count => run.add_to_count(91),
             "wrong" => run.found((0..problem.n()).map(|row| Square::at(row, row)))?,
+            "claims" => run.add_to_count(1),
             "panics" => panic!("out of cheese"),
             "aborts" => std::process::abort(),
             _ => {
@@ -31,6 +34,43 @@ impl Engine for Bad {
         }
         Ok(())
     }
+}
+
+/// Backtracking that tells an observer its steps.
+struct Watched;
+
+impl Engine for Watched {
+    fn about(&self) -> About {
+        About::new("watched", "Behaves.").plain_boards_only().traceable()
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        extend(&mut Vec::new(), problem.n(), &mut run.observer())
+    }
+}
+
+fn extend(columns: &mut Vec<usize>, n: usize, observer: &mut impl Observer) -> Result<(), Stop> {
+    let row = columns.len();
+    if row == n {
+        return observer.solution(columns.iter().enumerate().map(|(row, &col)| Square::at(row, col)));
+    }
+    for col in 0..n {
+        let is_safe = (0..row).all(|above| ![0, row - above].contains(&columns[above].abs_diff(col)));
+        if observer.test(Square::at(row, col), is_safe) {
+            observer.place(Square::at(row, col))?;
+            columns.push(col);
+            extend(columns, n, observer)?;
+            columns.pop();
+            observer.remove(Square::at(row, col));
+        }
+    }
+    Ok(())
+}
+
+fn engines() -> Engines {
+    let bad = ["wrong", "claims", "panics", "aborts", "stuck", "boastful"].map(Bad);
+    let nothing = Encoding::new("nothing", "Forgets the rule.", |_, _| ());
+    bad.into_iter().fold(Engines::default(), Engines::with).with(Watched).with_encoding(nothing)
 }
 
 fn bad_solver(habit: &str) -> ExitCode {
@@ -100,6 +140,68 @@ fn a_wrong_engine_fails_the_comparison() {
     assert_row(&comparison["results"][0], "failed", "(1,1) attacks (2,2)");
 }
 
+fn a_claim_without_a_board_is_an_error_everywhere() {
+    let (code, comparison, _) = compare("8 --engine claims --goal first", &[]);
+    assert_eq!(code, 4);
+    assert_row(&comparison["results"][0], "failed", "showed none");
+    let solve = Command::new(std::env::current_exe().unwrap())
+        .env(ROLE, "queens")
+        .args(["solve", "8", "-e", "claims"])
+        .output();
+    assert_eq!(solve.unwrap().status.code(), Some(4));
+    let claimed = queens::solve(
+        &Bad("claims"),
+        &Problem::new(8).unwrap(),
+        Goal::First,
+        &Options::default(),
+        |_| unreachable!(),
+    );
+    assert!(matches!(claimed, Err(Error::Failed(_))), "{claimed:?}");
+}
+
+fn a_users_engine_has_counters_and_a_trace() {
+    let (_, comparison, _) = compare("8 --engine watched --goal first --stats", &[]);
+    assert_eq!(
+        ["placements", "backtracks", "checks"].map(|name| &comparison["results"][0]["counters"][name]),
+        [113, 105, 876]
+    );
+    let steps = |name| {
+        let traces = queens::analysis::trace(
+            &engines(),
+            &[name],
+            &Problem::new(5).unwrap(),
+            Goal::All,
+            &Options::default(),
+            &Limit::default(),
+        );
+        Vec::from_iter(
+            traces.unwrap().to_string().lines().filter(|line| line.starts_with(' ')).map(str::to_owned),
+        )
+    };
+    assert!(steps("watched").len() > 100 && steps("watched") == steps("recursive"));
+}
+
+fn a_users_encoding_joins_the_comparison_and_is_cross_checked() {
+    let (code, comparison, _) = compare("4 --encoding nothing,pairwise", &[]);
+    assert_eq!(
+        (code, &comparison["results"][0]["encoding"], &comparison["results"][1]["count"]),
+        (4, &"nothing".into(), &2.into())
+    );
+}
+
+fn a_comparison_can_be_told_how_to_start_its_workers() {
+    let run = |program: &str| {
+        let sweep =
+            queens::compare::Sweep::new(&Engines::default()).sizes([6]).unwrap().engines(["dlx"]).runs(1);
+        serde_json::to_value(
+            &sweep.workers(queens::host::Workers::command(program, [""; 0])).run().unwrap().results()[0],
+        )
+        .unwrap()
+    };
+    assert_eq!(run(env!("CARGO_BIN_EXE_queens"))["count"], 4);
+    assert_row(&run("no-such-program-anywhere"), "failed", "cannot start a worker");
+}
+
 fn a_crashed_or_stuck_engine_is_one_row() {
     let (code, comparison, _) = compare("8 --engine panics,aborts,stuck,dlx --timeout 1s", &[]);
     let rows = &comparison["results"];
@@ -145,8 +247,7 @@ fn main() -> ExitCode {
         return bad_solver(habit);
     }
     if std::env::var_os(ROLE).is_some() {
-        let bad = ["wrong", "panics", "aborts", "stuck", "boastful"].map(Bad);
-        return queens::run_cli(bad.into_iter().fold(Engines::default(), Engines::with));
+        return queens::run_cli(engines());
     }
     macro_rules! trial {
         ($test:ident) => {
@@ -158,6 +259,10 @@ fn main() -> ExitCode {
     }
     let trials = vec![
         trial!(a_wrong_engine_fails_the_comparison),
+        trial!(a_claim_without_a_board_is_an_error_everywhere),
+        trial!(a_users_engine_has_counters_and_a_trace),
+        trial!(a_users_encoding_joins_the_comparison_and_is_cross_checked),
+        trial!(a_comparison_can_be_told_how_to_start_its_workers),
         trial!(a_crashed_or_stuck_engine_is_one_row),
         trial!(a_bad_solver_is_a_row_with_a_reason_and_never_no_solution),
         #[cfg(target_os = "linux")]
