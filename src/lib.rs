@@ -75,9 +75,9 @@ mod testing;
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
 pub use engines::{Engines, UnknownEngine, count, solve};
-pub use formats::ProblemFile;
 pub use formats::dimacs_writer::{Comments, Projection};
 pub use formats::text::{InputError, Source};
+pub use formats::{Dimacs, ProblemFile};
 #[cfg(feature = "host")]
 pub use host::files::read_problem;
 pub use limit::{Limit, Stop};

@@ -1,51 +1,127 @@
 //! Turns a SAT solver's models into boards, and has the validator judge them.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
-use serde::Serialize;
 
-use super::check::{Scheme, likely_readings};
-use crate::formats::dimacs_reader::DimacsFile;
-use crate::formats::solver_output::{Assignment, Claim, SolverOutput};
-use crate::formats::text::Flaw;
-use crate::problem::{Direction, Fault, Problem, ProblemError, Solution, Square, validate};
-use crate::sat::Numbering;
+use super::check::{HOW_TO_MAP, TRIED, judge};
+use super::identify::{Candidate, Clues, LARGEST_N, Scheme, plainest, readings, with_givens};
+use super::verify::{Invalid, Validity};
+use crate::formats::Dimacs;
+use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
+use crate::formats::text::{Flaw, InputError, Source};
+use crate::limit::Limit;
+use crate::problem::{Direction, Problem, Solution, Square};
+use crate::sat::{Lit, Numbering, Var};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Verdict {
-    Valid,
-    Invalid,
-    Unsatisfiable,
-    Unknown,
+/// The largest board whose squares DIMACS can number.
+pub(crate) const LARGEST_DECODED: usize = 46_340;
+
+/// What [`decode`] found.
+#[derive(Clone, Debug)]
+pub struct Decoding {
+    pub(crate) verdict: Validity,
+    pub(crate) n: Option<usize>,
+    /// With models: how they were read.
+    pub(crate) reading: Option<(Problem, Numbering, String)>,
+    /// Whether the numbering was borne out by a formula, or said by the user.
+    pub(crate) is_assumed: bool,
+    pub(crate) models: usize,
+    /// The distinct boards.
+    pub(crate) boards: Vec<Decoded>,
+    /// Whether there was a formula to hold the models against.
+    pub(crate) has_formula: bool,
 }
 
-/// A placement with the validator's judgement.
-pub(crate) enum Judged {
+#[derive(Clone, Debug)]
+pub(crate) enum Decoded {
     Valid(Solution),
-    Invalid { queens: Vec<Square>, faults: Vec<Fault> },
+    /// With the line of a clause that the model makes false, if there is one.
+    Invalid(Box<Invalid>, Option<u32>),
 }
 
-impl Judged {
-    /// A board of nothing but queens has millions of faults; nobody reads more than this.
-    pub(crate) const MOST_FAULTS: usize = 200;
+impl Decoding {
+    /// The verdict on the whole output.
+    pub fn verdict(&self) -> Validity {
+        self.verdict
+    }
 
-    pub(crate) fn new(problem: &Problem, queens: Vec<Square>) -> Self {
-        match Solution::new(problem, &queens) {
-            Ok(solution) => Self::Valid(solution),
-            Err(_) => Self::Invalid { faults: validate::faults(problem, &queens, Self::MOST_FAULTS), queens },
+    /// The distinct valid boards, in the order in which they came.
+    pub fn solutions(&self) -> impl Iterator<Item = &Solution> {
+        self.boards
+            .iter()
+            .filter_map(|board| if let Decoded::Valid(solution) = board { Some(solution) } else { None })
+    }
+
+    /// The numbering by which the models were read.
+    pub fn numbering(&self) -> Option<&Numbering> {
+        self.reading.as_ref().map(|(_, numbering, _)| numbering)
+    }
+}
+
+/// Reads a solver's output. The formula that was solved tells the numbering, and its unit clauses the
+/// given queens and blocks; without it, row-major is assumed.
+///
+/// ```
+/// use queens::analysis::{Clues, decode};
+/// use queens::{Limit, Source};
+///
+/// let decoding = decode(Source::text("s SATISFIABLE\nv 2 8 9 15 0"), None, &Clues::default(), &Limit::default())?;
+/// assert_eq!(decoding.solutions().next().ok_or("none")?.to_string(), "2 4 1 3");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn decode(
+    output: Source<'_>,
+    formula: Option<&Dimacs>,
+    clues: &Clues,
+    limit: &Limit,
+) -> Result<Decoding, InputError> {
+    of_output(&solver_output::read(output)?, formula, clues, limit)
+}
+
+pub(crate) fn of_output(
+    output: &SolverOutput,
+    formula: Option<&Dimacs>,
+    clues: &Clues,
+    limit: &Limit,
+) -> Result<Decoding, InputError> {
+    let stated = formula.and_then(|formula| formula.remarks.size);
+    let contradiction = match (clues.size(), stated) {
+        (Some(n), Some(stated)) if n != stated => {
+            Some(format!("--size is {n}, but the formula is of n = {stated}; leave --size out"))
         }
-    }
-
-    pub(crate) fn solution(&self) -> Option<&Solution> {
-        if let Self::Valid(solution) = self { Some(solution) } else { None }
-    }
+        (Some(n), _) if n > LARGEST_DECODED && clues.map.is_none() && stated.is_none() => {
+            Some(format!("decode goes up to n = {LARGEST_DECODED}"))
+        }
+        (Some(n), _) if n > LARGEST_N && ![Scheme::Auto, Scheme::RowMajor].contains(&clues.scheme) => {
+            Some(format!("this numbering goes up to n = {LARGEST_N}"))
+        }
+        _ => clues.contradiction(),
+    };
+    let decoded = match (contradiction, output.models().next(), formula) {
+        (Some(cause), ..) => Err(Flaw::general(cause)),
+        (None, None, _) => without_models(output).map(|verdict| Decoding {
+            verdict,
+            n: clues.size(),
+            reading: None,
+            is_assumed: false,
+            models: 0,
+            boards: Vec::new(),
+            has_formula: false,
+        }),
+        (None, Some(first), None) => {
+            assumed(first, clues).and_then(|said| read_by(said, output, None, clues))
+        }
+        (None, Some(first), Some(formula)) => by_formula(output, first, formula, clues, limit),
+    };
+    decoded.map_err(|flaw| flaw.in_file(&output.name))
 }
 
 /// The verdict on an output that has no model.
-pub(crate) fn without_models(output: &SolverOutput) -> Result<Verdict, Flaw> {
+fn without_models(output: &SolverOutput) -> Result<Validity, Flaw> {
     match (output.claim, &output.first_other_line) {
-        (Some(Claim::Unsatisfiable | Claim::Solutions(0)), _) => Ok(Verdict::Unsatisfiable),
-        (Some(Claim::Unknown), _) | (None, None) => Ok(Verdict::Unknown),
+        (Some(Claim::Unsatisfiable | Claim::Solutions(0)), _) => Ok(Validity::Unsatisfiable),
+        (Some(Claim::Unknown), _) | (None, None) => Ok(Validity::Unknown),
         (Some(_), _) => Err(Flaw::general(
             "it says \"satisfiable\" but has no model; have the solver print one (minisat: name a result file)",
         )),
@@ -55,48 +131,162 @@ pub(crate) fn without_models(output: &SolverOutput) -> Result<Verdict, Flaw> {
     }
 }
 
+/// The numbering where there is no formula to find it from.
+fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), Flaw> {
+    if let Some(map) = &clues.map {
+        let problem = clues.problem_of_size(clues.size().unwrap_or(map.n()));
+        return Ok((with_givens(&problem, map.entries()), "as the map says".to_owned()));
+    }
+    let n = clues.size().or_else(|| size_of(model, clues.scheme));
+    n.map(|n| plainest(clues.scheme, n))
+        .ok_or_else(|| Flaw::general("the board size cannot be told from this; add --size N or --cnf FILE"))
+}
+
 /// The board size, where the model leaves no doubt.
-pub(crate) fn size_of(model: &Assignment) -> Option<usize> {
-    let queens = model.true_variables.len();
-    let last = model.true_variables.last().map_or(0, |var| var.index() + 1);
-    let is_bare_board = match model.has_negatives {
-        true => model.covered == queens * queens,
-        false => (queens * queens.saturating_sub(1) + 1..=queens * queens).contains(&last),
-    };
-    if is_bare_board && queens > 0 {
+fn size_of(model: Assignment<'_>, scheme: Scheme) -> Option<usize> {
+    let true_variables = model.true_variables().collect_vec();
+    let (queens, last) = (true_variables.len(), model.literals.last()?.var().index() + 1);
+    if ![Scheme::Auto, Scheme::RowMajor].contains(&scheme) {
+        let mut sizes = (1..=LARGEST_N)
+            .map(|n| (n, plainest(scheme, n).0.variables()))
+            .take_while(|&(_, variables)| variables <= last);
+        return sizes.find(|&(_, variables)| variables == last).map(|(n, _)| n);
+    }
+    let squares = queens.saturating_mul(queens);
+    if queens > 0
+        && if model.has_negatives() {
+            last == squares
+        } else {
+            (squares - queens + 1..=squares).contains(&last)
+        }
+    {
         return Some(queens);
     }
     // With helpers, the board is the one prefix that is a solution. Below size 4 that could be luck.
-    let fills_prefix = |&n: &usize| model.true_variables.partition_point(|var| var.index() < n * n) == n;
+    let fills_prefix = |&n: &usize| true_variables.partition_point(|var| var.index() < n * n) == n;
     let is_solution = |&n: &usize| {
         model
             .queens(&Numbering::row_major(n))
             .is_ok_and(|queens| Solution::new(&Problem::plain(n), &queens).is_ok())
     };
-    (4..=queens).filter(fills_prefix).filter(is_solution).exactly_one().ok()
+    (4..=queens.min(LARGEST_DECODED)).filter(fills_prefix).filter(is_solution).exactly_one().ok()
 }
 
-pub(crate) fn size_of_formula(file: &DimacsFile) -> Option<usize> {
-    file.remarks.size.or_else(|| likely_readings(file, Scheme::RowMajor).first().map(|reading| reading.n))
+/// Valid boards confirm a likely numbering. Invalid ones are only shown under one that `check` trusts.
+fn by_formula(
+    output: &SolverOutput,
+    first: Assignment<'_>,
+    formula: &Dimacs,
+    clues: &Clues,
+    limit: &Limit,
+) -> Result<Decoding, Flaw> {
+    let read = |said| read_by(said, output, Some(formula), clues);
+    let is_valid = |decoding: &Decoding| decoding.verdict == Validity::Valid;
+    let stated = Candidate::stated(formula).filter(|_| !clues.names_the_numbering());
+    if clues.map.is_some() || clues.size().or(formula.remarks.size).is_some_and(|n| n > LARGEST_N) {
+        let clues = Clues { n: clues.n.or(formula.remarks.size), ..clues.clone() };
+        return read(stated.map_or_else(|| assumed(first, &clues), Ok)?);
+    }
+    if let Some(decoding) = stated.and_then(|said| read(said).ok()).filter(is_valid) {
+        return Ok(decoding);
+    }
+    let out_of_time =
+        |_| Flaw::general(format!("the formula's numbering was not found in time; give {HOW_TO_MAP}"));
+    let likely = readings(formula, clues, limit)
+        .map_err(out_of_time)?
+        .into_iter()
+        .filter(|reading| reading.fit.is_convincing() && !reading.fit.has_strays);
+    if let Some(decoding) = likely
+        .filter_map(|reading| read((reading.candidate.numbering, reading.candidate.words)).ok())
+        .find(is_valid)
+    {
+        return Ok(decoding);
+    }
+    match judge(formula, clues, false, limit).map_err(out_of_time)? {
+        Ok(judgement) => read((judgement.candidate.numbering, judgement.candidate.words)),
+        Err(_) => Err(Flaw::general(format!(
+            "the numbering of {} cannot be told from its clauses. Tried: {TRIED}. Give {HOW_TO_MAP}; for a puzzle, give --problem FILE",
+            formula.name
+        ))),
+    }
+}
+
+fn read_by(
+    (numbering, words): (Numbering, String),
+    output: &SolverOutput,
+    formula: Option<&Dimacs>,
+    clues: &Clues,
+) -> Result<Decoding, Flaw> {
+    let problem = clues
+        .problem
+        .clone()
+        .or_else(|| Some(problem_of(formula?, &numbering)))
+        .unwrap_or_else(|| Problem::plain(numbering.n()));
+    let is_listed_in_part = formula.is_some() && output.models().any(|model| !model.has_negatives());
+    let on_board: HashSet<Var> =
+        numbering.all_literals().take_while(|_| is_listed_in_part).map(Lit::var).collect();
+    let (mut seen, mut boards, mut models) = (HashSet::new(), Vec::new(), 0);
+    for model in output.models() {
+        let queens = model.queens(&numbering)?;
+        let false_clause = formula.and_then(|formula| false_clause(formula, model, &on_board));
+        models += 1;
+        if seen.insert((queens.clone(), false_clause.is_some())) {
+            boards.push(match (Solution::new(&problem, &queens), false_clause) {
+                (Ok(solution), None) => Decoded::Valid(solution),
+
+                _ => Decoded::Invalid(
+                    Box::new(Invalid::new(&problem, boards.len() + 1, model.line, queens)),
+                    false_clause,
+                ),
+            });
+        }
+    }
+    let verdict = if boards.iter().all(|board| matches!(board, Decoded::Valid(_))) {
+        Validity::Valid
+    } else {
+        Validity::Invalid
+    };
+    let is_assumed = formula.is_none() && !clues.names_the_numbering();
+    Ok(Decoding {
+        verdict,
+        n: Some(problem.n()),
+        reading: Some((problem, numbering, words)),
+        is_assumed,
+        models,
+        boards,
+        has_formula: formula.is_some(),
+    })
+}
+
+/// The line of a clause that the model makes false. A list of true variables may leave out the helpers.
+fn false_clause(formula: &Dimacs, model: Assignment<'_>, on_board: &HashSet<Var>) -> Option<u32> {
+    let is_false = |&lit: &Lit| {
+        model.value(lit).map_or_else(|| lit.is_positive() && on_board.contains(&lit.var()), |value| !value)
+    };
+    formula
+        .clauses
+        .iter()
+        .position(|clause| clause.iter().all(is_false))
+        .map(|position| formula.lines[position])
 }
 
 /// The problem that a formula's unit clauses state: true squares are given, false ones blocked.
-pub(crate) fn problem_of_formula(file: &DimacsFile, n: usize) -> Result<Problem, ProblemError> {
-    let problem = Problem::new(n)?;
-    let units = |value: bool| {
-        let units =
-            file.clauses.iter().filter(move |clause| clause.len() == 1 && clause[0].is_positive() == value);
-        Numbering::row_major(n).queens(units.map(|clause| clause[0].var()).sorted())
-    };
-    let problem = problem.with_queens(units(true))?;
+fn problem_of(formula: &Dimacs, numbering: &Numbering) -> Problem {
+    let n = numbering.n();
+    let units: HashSet<Lit> =
+        formula.clauses.iter().filter(|clause| clause.len() == 1).map(|clause| clause[0]).collect();
+
+    let queens = numbering.entries().filter(|(_, literals)| literals.iter().all(|lit| units.contains(lit)));
+    let problem = Problem::plain(n).with(queens.map(|(square, _)| square), []);
     // `export` also rules out what the given queens attack. Those squares are no blocks.
     let taken = problem.taken_lines();
     let is_attacked = |square: Square| {
         Direction::ALL.iter().zip(&taken).any(|(direction, taken)| taken[direction.index_of(square, n)])
     };
-    let blocks = units(false)
-        .into_iter()
-        .filter(|&square| problem.is_given(square) || !is_attacked(square))
-        .collect_vec();
-    problem.with_blocks(blocks)
+    let denied = numbering
+        .entries()
+        .filter(|(_, literals)| literals.iter().any(|&lit| units.contains(&!lit)))
+        .map(|(square, _)| square);
+    let blocks = denied.filter(|&square| problem.is_given(square) || !is_attacked(square)).collect_vec();
+    problem.with([], blocks)
 }

@@ -6,11 +6,17 @@ pub(crate) mod check;
 pub(crate) mod decode;
 mod explain;
 pub(crate) mod generate;
+pub(crate) mod identify;
 pub(crate) mod prove;
 pub(crate) mod trace;
+pub(crate) mod verify;
 
+pub use check::{Marking, Rule, Verdict, check, check_up_to_symmetry};
+pub use decode::{Decoding, decode};
 pub use explain::{Explanation, explain};
 pub(crate) use explain::{Finding, explain_with_progress, in_words};
 pub use generate::{GenerateError, Instance, Kind, generate};
+pub use identify::{Clues, Scheme};
 pub use prove::{ProveError, prove};
 pub use trace::{TraceError, Traces, trace};
+pub use verify::{Validity, Verification, verify, verify_all};

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod clues;
 mod compare;
 mod completions;
 mod count;
@@ -12,6 +13,7 @@ mod exit;
 mod explain;
 mod export;
 mod generate;
+mod gradebook;
 mod merge;
 mod output;
 mod problems;
@@ -62,7 +64,7 @@ enum Command {
     Decode(decode::Args),
     /// Say whether a CNF, written by anyone, models N-queens
     Check(check::Args),
-    /// Say whether a placement solves a problem
+    /// Say whether placements solve a problem
     Verify(verify::Args),
     /// Write a certificate of the number of solutions
     Prove(prove::Args),

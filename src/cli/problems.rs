@@ -39,16 +39,7 @@ pub(super) struct ProblemArgs {
 
 impl ProblemArgs {
     pub(super) fn load(&self) -> Result<(Problem, Subject), Failure> {
-        if range(&self.problem).is_some() {
-            return Err(Failure::usage("only `queens compare` takes a range; give one size"));
-        }
-        let (problem, subject) = self.additions.load(&self.problem)?;
-        match (self.additions.diagonals, subject.diagonals) {
-            (Some(_), None) => {
-                Err(Failure::usage("--diagonals needs a file of excluded diagonals; leave it out"))
-            }
-            _ => Ok((problem, subject)),
-        }
+        self.additions.load_one(&self.problem)
     }
 }
 
@@ -92,6 +83,24 @@ pub(super) fn range(word: &Path) -> Option<Result<RangeInclusive<usize>, Failure
 }
 
 impl Additions {
+    pub(super) fn is_empty(&self) -> bool {
+        self.queens.is_empty() && self.blocks.is_empty() && self.diagonals.is_none()
+    }
+
+    /// For a command that takes one problem.
+    pub(super) fn load_one(&self, word: &Path) -> Result<(Problem, Subject), Failure> {
+        if range(word).is_some() {
+            return Err(Failure::usage("only `queens compare` takes a range; give one size"));
+        }
+        let (problem, subject) = self.load(word)?;
+        match (self.diagonals, subject.diagonals) {
+            (Some(_), None) => {
+                Err(Failure::usage("--diagonals needs a file of excluded diagonals; leave it out"))
+            }
+            _ => Ok((problem, subject)),
+        }
+    }
+
     pub(super) fn load(&self, word: &Path) -> Result<(Problem, Subject), Failure> {
         let (name, problem, taken) = match size(word).transpose()? {
             Some(n) => (n.to_string(), Problem::new(n)?, None),

@@ -1,70 +1,72 @@
 //! `queens verify`
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use itertools::Itertools;
-use serde_json::{Value, json};
-
+use super::arguments::{self, all_cores};
 use super::exit::{Exit, Failure};
-use super::output::{TextOrJson, print, print_json};
+use super::gradebook::{Format, mark_all, only_file};
+use super::output::{print, print_json};
 use super::problems::ProblemArgs;
-use crate::analysis::decode::Judged;
+use crate::analysis::verify::{verify, verify_against};
+use crate::engines::auto::Auto;
 use crate::formats::text::Source;
-use crate::formats::{drawing, placement};
-use crate::problem::Problem;
+use crate::host::signals::listen_for_signals;
+use crate::report::Submission;
+use crate::search::{Job, Options, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   queens verify 8 board.txt
   echo 1 5 8 6 3 7 2 4 | queens verify 8 -
-  echo a2 b4 c1 d3 | queens verify 4 -")]
+  queens verify 8 proof/solutions.txt --all
+  queens verify 8 homework/ --all --format csv > marks.csv")]
 pub(super) struct Args {
+    /// Each file must also hold every solution, exactly once
+    #[arg(short, long)]
+    all: bool,
+    /// With --all, the time limit for counting the solutions
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = arguments::duration, requires = "all")]
+    timeout: Duration,
     /// The form of the answer
     #[arg(short, long, default_value = "text", ignore_case = true)]
-    format: TextOrJson,
+    format: Format,
     #[command(flatten)]
     problem: ProblemArgs,
-    /// A drawn board, a list of columns (from 0 or from 1), or chess squares; - is standard input
-    #[arg(value_name = "FILE", help_heading = None::<&str>)]
-    file: PathBuf,
+    /// Files or folders with one placement or many, as people and programs write them; - is standard input
+    #[arg(value_name = "FILE", required = true, help_heading = None::<&str>)]
+    files: Vec<PathBuf>,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        if self.file == Path::new("-") && self.problem.problem == self.file {
+        if self.problem.problem == Path::new("-") && self.files.contains(&self.problem.problem) {
             return Err(Failure::usage("only one of the problem and the placement can be standard input"));
         }
-        let (problem, _) = self.problem.load()?;
-        let judged = Judged::new(&problem, placement::read(Source::open(&self.file)?, problem.n())?);
-        match (self.format, judged.solution()) {
-            (TextOrJson::Json, _) => print_json(faults_as_json(&judged))?,
-            (TextOrJson::Text, Some(_)) => print("Valid: the placement solves the problem.\n")?,
-            (TextOrJson::Text, None) => print(&format!("Invalid.\n{}", faults_as_text(&problem, &judged)))?,
-        }
-        Ok(if judged.solution().is_some() { Exit::Answered } else { Exit::No })
-    }
-}
+        let ((problem, _), limit) = (self.problem.load()?, listen_for_signals());
+        let (options, counting) =
+            (Options { threads: all_cores(), ..Options::default() }, limit.within(self.timeout));
+        let count =
+            self.all.then(|| Job::new(&problem).options(&options).limit(&counting).run(&Auto).count().ok());
+        let judge = |path: &Path| {
+            let source = Source::open(path)?.within(&limit);
+            match count {
+                Some(count) => {
+                    verify_against(&problem, source, count, &limit.within(Duration::from_millis(500)))
+                }
+                None => verify(&problem, source),
+            }
+        };
+        let Some(path) = only_file(&self.files, self.format) else {
+            return mark_all(&self.files, self.format, &limit, |path| Submission::of(judge(path).as_ref()));
+        };
+        let verification = judge(path)?;
 
-pub(super) fn faults_as_json(judged: &Judged) -> Value {
-    match judged {
-        Judged::Valid(_) => json!({ "verdict": "valid", "conflicts": [] }),
-        Judged::Invalid { faults, .. } => {
-            let conflicts =
-                faults.iter().map(|fault| json!({ "text": fault.to_string(), "queens": fault.queens() }));
-            json!({ "verdict": "invalid", "conflicts": conflicts.collect_vec() })
+        if self.format == Format::Json {
+            print_json(&verification)?
+        } else {
+            print(&verification.to_string())?
         }
+        Ok(Status::at(&limit).map_or(verification.verdict().into(), Exit::from))
     }
-}
-
-/// The board with its guilty queens marked, and a line for each fault.
-pub(super) fn faults_as_text(problem: &Problem, judged: &Judged) -> String {
-    let Judged::Invalid { queens, faults } = judged else { return String::new() };
-    let blamed = faults.iter().flat_map(|fault| fault.queens()).collect_vec();
-    let more =
-        if faults.len() == Judged::MOST_FAULTS { "There may be more; the list stops here.\n" } else { "" };
-    format!(
-        "{}{}{more}",
-        drawing::numbered(problem, queens, &blamed),
-        faults.iter().map(|fault| format!("{fault}\n")).join("")
-    )
 }

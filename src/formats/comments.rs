@@ -11,6 +11,8 @@ use crate::problem::Square;
 use crate::sat::{Lit, Var};
 
 const SIZE: &str = "N-queens, n = ";
+pub(super) const COMPACT: &str =
+    "Only open squares have variables. Squares are (row,column), from (1,1) at the top left.";
 const GIVEN: &str = "Given queen: ";
 const SQUARE: &str = "Square ";
 
@@ -40,6 +42,7 @@ impl fmt::Display for SquareIs {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Remarks {
     pub(crate) size: Option<usize>,
+    pub(crate) is_compact: bool,
     /// A given queen stands on no condition.
     pub(crate) squares: Vec<(Square, Vec<Lit>)>,
     /// For each wording, such as `# q_#_#`, the numbers in the comments that have it, end to end.
@@ -48,7 +51,11 @@ pub(crate) struct Remarks {
 
 impl Remarks {
     const LONGEST_NAME: usize = 120;
-    const MOST_WORDINGS: usize = 1_000;
+    const MOST_WORDINGS: usize = 100;
+    /// All that `export --compact` can write.
+    const MOST_SQUARES: usize = 30_000_000;
+    /// A multiple of both widths, and more than a board has squares.
+    const MOST_NUMBERS: usize = 600_000;
 
     /// Takes a comment without its `c`.
     pub(super) fn note(&mut self, comment: &str) {
@@ -61,12 +68,13 @@ impl Remarks {
             let literals = literals.split_whitespace().map(|word| Lit::from_dimacs(word.parse().ok()?));
             Some((square(place)?, literals.collect::<Option<_>>()?))
         };
+        self.is_compact |= comment == COMPACT;
         if let Some(size) = comment.strip_prefix(SIZE) {
             self.size = self.size.or(size.parse().ok());
         } else if let Some(entry) =
             entry().or_else(|| Some((square(comment.strip_prefix(GIVEN)?)?, Vec::new())))
         {
-            self.squares.push(entry);
+            self.squares.extend(Some(entry).filter(|_| self.squares.len() < Self::MOST_SQUARES));
         } else if comment.len() <= Self::LONGEST_NAME {
             self.note_name(comment);
         }
@@ -86,7 +94,8 @@ impl Remarks {
         if matches!(numbers.len(), 2 | 3)
             && (self.numbers.len() < Self::MOST_WORDINGS || self.numbers.contains_key(&wording))
         {
-            self.numbers.entry(wording).or_default().extend(numbers);
+            let known = self.numbers.entry(wording).or_default();
+            known.extend(numbers.into_iter().take(Self::MOST_NUMBERS.saturating_sub(known.len())));
         }
     }
 

@@ -10,8 +10,11 @@ use crate::words::{is_letter, quoted};
 const MOST_BYTES: u64 = 1 << 30;
 const MOST_LITERALS: usize = 100_000_000;
 
-#[derive(Debug, Default)]
-pub(crate) struct DimacsFile {
+/// Anyone's formula, for [`check`](crate::analysis::check) and [`decode`](crate::analysis::decode).
+#[derive(Clone, Debug, Default)]
+pub struct Dimacs {
+    pub(crate) name: String,
+    /// Of several empty clauses only the first is kept.
     pub(crate) clauses: Clauses,
     /// The line on which each clause starts.
     pub(crate) lines: Vec<u32>,
@@ -19,6 +22,43 @@ pub(crate) struct DimacsFile {
     pub(crate) variables: usize,
     pub(crate) remarks: Remarks,
     pub(crate) warnings: Vec<Flaw>,
+}
+
+impl Dimacs {
+    /// Reads DIMACS CNF.
+    pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
+        let mut reader = Reader::default();
+        let mut has_text = false;
+        while let Some((number, line)) = source.next_line(MOST_BYTES)? {
+            let line = line.trim();
+            has_text |= !line.is_empty();
+            // The files of SATLIB end with `%` and a `0`, which is no clause.
+            if line == "%" && reader.found > 0 {
+                break;
+            }
+            reader.line(number, line).map_err(|flaw| flaw.in_file(source.name()))?;
+        }
+        if !has_text {
+            return Err(source.empty());
+        }
+        let file = reader.finish().map_err(|flaw| flaw.in_file(source.name()))?;
+        Ok(Self { name: source.name().to_owned(), ..file })
+    }
+
+    /// Clauses that are already in memory. Messages call the first "line 1".
+    pub fn from_clauses(clauses: impl IntoIterator<Item = impl AsRef<[Lit]>>) -> Self {
+        let mut file = Self { name: "the formula".to_owned(), ..Self::default() };
+        for (line, clause) in (1..).zip(clauses) {
+            file.add(line, clause.as_ref());
+        }
+        file
+    }
+
+    fn add(&mut self, line: usize, clause: &[Lit]) {
+        self.variables = clause.iter().map(|lit| lit.var().index() + 1).fold(self.variables, usize::max);
+        self.lines.push(line as u32);
+        self.clauses.clause(clause);
+    }
 }
 
 struct Header {
@@ -29,30 +69,15 @@ struct Header {
 
 #[derive(Default)]
 struct Reader {
-    file: DimacsFile,
+    file: Dimacs,
     header: Option<Header>,
     /// The clause being read, and the lines on which it starts and ends so far.
     clause: Vec<Lit>,
     first_line: usize,
     last_line: usize,
-}
-
-pub(crate) fn read(mut source: Source<'_>) -> Result<DimacsFile, InputError> {
-    let mut reader = Reader::default();
-    let mut has_text = false;
-    while let Some((number, line)) = source.next_line(MOST_BYTES)? {
-        let line = line.trim();
-        has_text |= !line.is_empty();
-        // The files of SATLIB end with `%` and a `0`, which is no clause.
-        if line == "%" && reader.file.clauses.len() > 0 {
-            break;
-        }
-        reader.line(number, line).map_err(|flaw| flaw.in_file(source.name()))?;
-    }
-    if !has_text {
-        return Err(source.empty());
-    }
-    reader.finish().map_err(|flaw| flaw.in_file(source.name()))
+    /// The number of clauses so far.
+    found: u64,
+    has_empty_clause: bool,
 }
 
 fn starts_comment(word: &str) -> bool {
@@ -63,13 +88,13 @@ impl Reader {
     fn line(&mut self, number: usize, line: &str) -> Result<(), Flaw> {
         let mut words = line.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).peekable();
         let Some(&first) = words.peek() else { return Ok(()) };
-        let before_clauses = self.file.clauses.len() == 0 && self.clause.is_empty();
+        let before_clauses = self.found == 0 && self.clause.is_empty();
         if starts_comment(first) {
             self.file.remarks.note(line.get(1..).unwrap_or_default().trim_start());
             return Ok(());
         }
         if first.eq_ignore_ascii_case("p") {
-            return self.header(number, &words.collect::<Vec<_>>());
+            return self.header(number, &words.take(8).collect::<Vec<_>>());
         }
         let is_prose = |word: &str| word.len() > 2 && word.chars().all(is_letter);
         if before_clauses && self.header.is_none() && line.split([' ', ':', ',', ';', '-']).any(is_prose) {
@@ -77,9 +102,13 @@ impl Reader {
             return Ok(());
         }
 
+        let mut has_bare_zero = false;
         for word in words {
             match word.parse::<i64>() {
-                Ok(0) => self.end_clause(number),
+                Ok(0) => {
+                    has_bare_zero |= self.clause.is_empty() || word.starts_with('-');
+                    self.end_clause(number);
+                }
                 Ok(literal) => {
                     self.literal(number, Lit::from_dimacs(literal).ok_or_else(|| too_large(number, word))?)
                 }
@@ -92,9 +121,11 @@ impl Reader {
                     return Err(Flaw::at(number, format!("{} is not a literal; {advice}", quoted(word))));
                 }
             }
-            if self.file.clauses.literals().len() + self.clause.len() + self.file.clauses.len() / 8
-                > MOST_LITERALS
-            {
+            if has_bare_zero && self.last_line == number {
+                let cause = "a 0 stands where a variable should; 0 ends a clause, so number from 1";
+                return Err(Flaw::at(number, cause));
+            }
+            if self.file.clauses.literals().len() + self.clause.len() > MOST_LITERALS {
                 return Err(Flaw::at(
                     number,
                     format!("the formula is past the limit of {MOST_LITERALS} literals"),
@@ -134,17 +165,21 @@ impl Reader {
             self.first_line = line;
         }
         self.last_line = line;
-        self.file.variables = self.file.variables.max(literal.var().index() + 1);
+
         self.clause.push(literal);
     }
 
     fn end_clause(&mut self, line: usize) {
-        self.file.lines.push(if self.clause.is_empty() { line } else { self.first_line } as u32);
-        self.file.clauses.clause(&self.clause);
+        self.found += 1;
+        if !self.clause.is_empty() {
+            self.file.add(self.first_line, &self.clause);
+        } else if !std::mem::replace(&mut self.has_empty_clause, true) {
+            self.file.add(line, &[]);
+        }
         self.clause.clear();
     }
 
-    fn finish(mut self) -> Result<DimacsFile, Flaw> {
+    fn finish(mut self) -> Result<Dimacs, Flaw> {
         if !self.clause.is_empty() {
             if self.file.clauses.len() == 0 && self.last_line > self.first_line {
                 return Err(Flaw::at(self.first_line, "no clause ends with 0; put a 0 after each"));
@@ -155,7 +190,7 @@ impl Reader {
             ));
             self.end_clause(self.last_line);
         }
-        let (used, found) = (self.file.variables as u64, self.file.clauses.len() as u64);
+        let (used, found) = (self.file.variables as u64, self.found);
         let Some(Header { line, variables, clauses }) = self.header else {
             if found == 0 {
                 return Err(Flaw::general(

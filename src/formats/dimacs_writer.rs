@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::comments::{Given, SquareIs, StatedSize};
+use super::comments::{COMPACT, Given, SquareIs, StatedSize};
 use crate::sat::{Clauses, Formula, Lit, Section, Sink, Size, Var};
 
 /// How a file declares the board's variables, for programs that count or list models. Each has its
@@ -130,9 +130,7 @@ impl Writer<'_> {
                 "Variable (r-1)*{n} + c is true if a queen stands on row r, column c; row 1 is at the top."
             ));
         }
-        self.comment(
-            "Only open squares have variables. Squares are (row,column), from (1,1) at the top left.",
-        );
+        self.comment(COMPACT);
         formula.given().iter().for_each(|&queen| self.comment(Given(queen)));
         numbering.squares().for_each(|square| self.comment(SquareIs(square, numbering.placing([square]))));
     }

@@ -1,11 +1,12 @@
 //! Readers and writers: problem files, placements, DIMACS, solver output, MiniZinc, drawn boards.
 
 pub(crate) mod comments;
-pub(crate) mod dimacs_reader;
+mod dimacs_reader;
 pub(crate) mod dimacs_writer;
 pub(crate) mod drawing;
 mod grid;
 pub(crate) mod json;
+mod map;
 pub(crate) mod minizinc;
 pub(crate) mod param;
 pub(crate) mod placement;
@@ -16,4 +17,5 @@ pub(crate) mod squares;
 mod tests;
 pub(crate) mod text;
 
+pub use dimacs_reader::Dimacs;
 pub use problem_file::ProblemFile;

@@ -2,7 +2,7 @@
 
 use super::text::{Flaw, InputError, Source};
 use crate::problem::Square;
-use crate::sat::{Lit, Numbering, Var};
+use crate::sat::{Clauses, Lit, Numbering, Sink, Var};
 use crate::words::quoted;
 
 /// Enough for all models of n = 14.
@@ -18,25 +18,41 @@ pub(crate) enum Claim {
 }
 
 /// One model, or the start of one.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Assignment {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Assignment<'a> {
     pub(crate) line: usize,
-    pub(crate) true_variables: Vec<Var>,
-    /// The length of the run 1, 2, 3, ... of variables that it gives a value.
-    pub(crate) covered: usize,
-    /// Some people list the true variables alone.
-    pub(crate) has_negatives: bool,
+    /// Ascending.
+    pub(crate) literals: &'a [Lit],
     /// It is on `v` lines, and lacks their closing 0.
     unfinished: bool,
 }
 
-impl Assignment {
+impl Assignment<'_> {
+    pub(crate) fn true_variables(&self) -> impl Iterator<Item = Var> {
+        self.literals.iter().filter(|lit| lit.is_positive()).map(|lit| lit.var())
+    }
+
+    /// Some people list the true variables alone.
+    pub(crate) fn has_negatives(&self) -> bool {
+        self.literals.iter().any(|lit| !lit.is_positive())
+    }
+
+    /// Whether the model makes the literal true, if it names its variable.
+    pub(crate) fn value(&self, lit: Lit) -> Option<bool> {
+        let direct = self.literals.get(lit.var().index()).filter(|own| own.var() == lit.var());
+        let found =
+            || self.literals.get(self.literals.binary_search_by_key(&lit.var(), |own| own.var()).ok()?);
+        direct.or_else(found).map(|&own| own == lit)
+    }
+
     /// The queens, if every variable of the board has a value.
     pub(crate) fn queens(&self, numbering: &Numbering) -> Result<Vec<Square>, Flaw> {
-        let (queens, squares) =
-            (numbering.queens(self.true_variables.iter().copied()), numbering.variables());
-        if self.covered < squares && (self.has_negatives || self.unfinished && queens.len() < numbering.n()) {
-            let gap = format!("it has no value for variable {} of {squares}", self.covered + 1);
+        let queens = numbering.queens(self.true_variables());
+        if (self.has_negatives() || self.unfinished && queens.len() < numbering.n())
+            && let Some(lit) = numbering.all_literals().find(|&lit| self.value(lit).is_none())
+        {
+            let gap =
+                format!("it has no value for variable {} of {}", lit.var().is(true), numbering.variables());
             return Err(Flaw::at(
                 self.line,
                 format!("the model is incomplete: {gap}; the output is cut short, or the size is wrong"),
@@ -48,17 +64,28 @@ impl Assignment {
 
 #[derive(Debug, Default)]
 pub(crate) struct SolverOutput {
-    pub(crate) models: Vec<Assignment>,
+    pub(crate) name: String,
+    models: Models,
     /// The last status. An enumeration may end with "unsatisfiable"; its models still stand.
     pub(crate) claim: Option<Claim>,
     /// The first line that means nothing here, for a message.
     pub(crate) first_other_line: Option<String>,
 }
 
+impl SolverOutput {
+    pub(crate) fn models(&self) -> impl Iterator<Item = Assignment<'_>> + Clone {
+        let models = self.models.done.iter().zip(&self.models.starts);
+        models.map(|(literals, &(line, unfinished))| Assignment { line: line as usize, literals, unfinished })
+    }
+}
+
 /// Collects literals into models.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Models {
-    done: Vec<Assignment>,
+    done: Clauses,
+    /// The first line of each, and whether it is unfinished.
+    starts: Vec<(u32, bool)>,
+    has_negatives: bool,
     literals: Vec<Lit>,
     line: usize,
     last_line_length: usize,
@@ -70,8 +97,7 @@ impl Models {
         if let (Some(Some(first)), Some(start), Some(last)) =
             (values.first(), self.literals.first(), self.literals.last())
         {
-            let only_positives =
-                self.last_line_length > 2 && self.literals.iter().all(|literal| literal.is_positive());
+            let only_positives = self.last_line_length > 2 && !self.has_negatives;
             if first.var() == start.var() || only_positives && first.var() <= last.var() {
                 self.close(is_value_line)?;
             }
@@ -82,7 +108,10 @@ impl Models {
                 self.line = number;
             }
             match value {
-                Some(literal) => self.literals.push(*literal),
+                Some(literal) => {
+                    self.has_negatives |= !literal.is_positive();
+                    self.literals.push(*literal);
+                }
                 None => self.close(false)?,
             }
         }
@@ -103,23 +132,9 @@ impl Models {
             ));
         }
         self.literals.dedup_by_key(|literal| literal.var());
-        self.done.push(Assignment {
-            line: self.line,
-            true_variables: self
-                .literals
-                .iter()
-                .filter(|literal| literal.is_positive())
-                .map(|literal| literal.var())
-                .collect(),
-            covered: self
-                .literals
-                .iter()
-                .enumerate()
-                .take_while(|(index, literal)| literal.var().index() == *index)
-                .count(),
-            has_negatives: self.literals.iter().any(|literal| !literal.is_positive()),
-            unfinished,
-        });
+        self.done.clause(&self.literals);
+        self.starts.push((self.line as u32, unfinished));
+        self.has_negatives = false;
         self.literals.clear();
         Ok(())
     }
@@ -147,7 +162,7 @@ fn values<'a>(words: &[&'a str]) -> Result<Vec<Option<Lit>>, &'a str> {
 
 pub(crate) fn read(mut source: Source<'_>) -> Result<SolverOutput, InputError> {
     let name = source.name().to_owned();
-    let mut output = SolverOutput::default();
+    let mut output = SolverOutput { name: name.clone(), ..SolverOutput::default() };
     // Bare numbers count only in an output that has no `v` lines.
     let (mut marked, mut bare) = (Models::default(), Models::default());
     let mut is_empty = true;
@@ -200,6 +215,6 @@ pub(crate) fn read(mut source: Source<'_>) -> Result<SolverOutput, InputError> {
         return Err(source.empty());
     }
     marked.close(true).and_then(|()| bare.close(false)).map_err(|flaw| flaw.in_file(&name))?;
-    output.models = if marked.done.is_empty() { bare.done } else { marked.done };
+    output.models = if marked.starts.is_empty() { bare } else { marked };
     Ok(output)
 }

@@ -70,10 +70,7 @@ fn every_encoding_of_text_gives_the_same_problem() {
     }
     let windows = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
     assert_eq!(problem(windows("n = 4\ninit = [[1,3]] $ Größe\nblocks = [[4,1]]\nÜbung zwei")), Ok(small()));
-    assert_eq!(
-        dimacs_reader::read(source(&windows("Übung\nc Größe\np cnf 1 1\n1 0"))).unwrap().clauses.len(),
-        1
-    );
+    assert_eq!(Dimacs::read(source(&windows("Übung\nc Größe\np cnf 1 1\n1 0"))).unwrap().clauses.len(), 1);
     for unreadable in [windows("n = 2\n· Q\n· ·"), utf16("", u16::to_le_bytes)] {
         assert!(problem(unreadable).unwrap_err().contains("as UTF-8"));
     }
@@ -204,7 +201,7 @@ fn numbers_made_of_ones_and_zeros_are_not_taken_for_a_drawing() {
 
 #[test]
 fn dimacs_is_read_as_people_write_it() {
-    let clean = dimacs_reader::read(source(b"p cnf 3 2\n1 -2 0\n3 0\n")).unwrap();
+    let clean = Dimacs::read(source(b"p cnf 3 2\n1 -2 0\n3 0\n")).unwrap();
     assert!(clean.warnings.is_empty());
     let cases = [
         ("\u{FEFF}c é\r\nP  CNF\t3 2\r\n  c 1 2 0\r\n+1\t\u{2212}2 0 c note\r\n3 0\r\n%\r\n0\r\n", None),
@@ -216,7 +213,7 @@ fn dimacs_is_read_as_people_write_it() {
         ("p cnf 3 2\n1 -2 0\n3", Some("line 3: the last clause has no closing 0")),
     ];
     for (text, warning) in cases {
-        let file = dimacs_reader::read(source(text.as_bytes())).unwrap();
+        let file = Dimacs::read(source(text.as_bytes())).unwrap();
         assert_eq!(file.clauses, clean.clauses, "{text}");
         assert_eq!(file.warnings.len(), usize::from(warning.is_some()), "{text}");
         assert!(file.warnings.iter().join("").contains(warning.unwrap_or_default()), "{text}");
@@ -226,10 +223,7 @@ fn dimacs_is_read_as_people_write_it() {
         ("1 0\n1_1 0", "line 2: '1_1'"),
         ("1 2\n3 4\n", "no clause ends with 0"),
     ] {
-        assert!(
-            dimacs_reader::read(source(text.as_bytes())).unwrap_err().to_string().contains(cause),
-            "{text}"
-        );
+        assert!(Dimacs::read(source(text.as_bytes())).unwrap_err().to_string().contains(cause), "{text}");
     }
 }
 
@@ -238,8 +232,7 @@ fn solver_output_is_read_as_solvers_print_it() {
     let boards = |text: &str| {
         let output = solver_output::read(source(text.as_bytes())).unwrap();
         output
-            .models
-            .iter()
+            .models()
             .map(|model| {
                 model
                     .queens(&crate::sat::Numbering::row_major(2))
@@ -276,7 +269,7 @@ proptest! {
         let (mut clauses, mut bytes) = (Clauses::default(), Vec::new());
         model.write(&mut clauses);
         model.write_dimacs(&mut bytes, dimacs_writer::Comments::default()).unwrap();
-        let file = dimacs_reader::read(source(&bytes)).unwrap();
+        let file = Dimacs::read(source(&bytes)).unwrap();
         prop_assert_eq!((file.clauses, file.warnings, file.remarks.size), (clauses, vec![], Some(problem.n())));
     }
 
@@ -318,7 +311,7 @@ proptest! {
         let errors = [
             open().and_then(ProblemFile::read).err(),
             open().and_then(|source| placement::read(source, 4)).err(),
-            open().and_then(dimacs_reader::read).err(),
+            open().and_then(Dimacs::read).err(),
             open().and_then(solver_output::read).err(),
         ];
         prop_assert!(errors.iter().flatten().all(|error| error.to_string().starts_with("f: ")));

@@ -8,6 +8,8 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use crate::limit::Limit;
+
 /// The most text that a problem or a placement may have. A drawn board of n = 10,000 fits.
 pub(super) const MOST_PROBLEM_BYTES: u64 = 256 << 20;
 /// A list of ten million columns on one line takes 80 MB.
@@ -19,6 +21,23 @@ pub struct InputError {
     file: String,
     flaw: Flaw,
 }
+
+impl InputError {
+    pub(crate) fn file(&self) -> &str {
+        &self.file
+    }
+
+    pub(crate) fn flaw(&self) -> &Flaw {
+        &self.flaw
+    }
+
+    /// Whether the [`Limit`] of [`Source::within`] was reached, so that the file may well be good.
+    pub fn was_stopped(&self) -> bool {
+        self.flaw.message == STOPPED
+    }
+}
+
+const STOPPED: &str = "stopped while it was being read";
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -40,6 +59,10 @@ impl Flaw {
 
     pub(crate) fn general(message: impl ToString) -> Self {
         Self { line: None, message: message.to_string() }
+    }
+
+    pub(super) fn stopped() -> Self {
+        Self::general(STOPPED)
     }
 
     pub(crate) fn in_file(self, file: &str) -> InputError {
@@ -66,6 +89,7 @@ pub struct Source<'a> {
     bytes_read: u64,
     /// The last line ended with a carriage return, so a line feed that comes next belongs to it.
     after_return: bool,
+    limit: Limit,
 }
 
 impl<'a> Source<'a> {
@@ -81,12 +105,27 @@ impl<'a> Source<'a> {
         let text = DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(bytes);
         let (reader, bytes, line) =
             (Box::new(BufReader::with_capacity(1 << 16, text)), Vec::new(), String::new());
-        Self { name: name.to_owned(), reader, bytes, line, number: 0, bytes_read: 0, after_return: false }
+        Self {
+            name: name.to_owned(),
+            reader,
+            bytes,
+            line,
+            number: 0,
+            bytes_read: 0,
+            after_return: false,
+            limit: Limit::default(),
+        }
     }
 
     /// Text that is already in memory.
     pub fn text(text: &'a str) -> Self {
         Self::new("the text", text.as_bytes())
+    }
+
+    /// Reading fails once the limit is reached.
+    #[must_use]
+    pub fn within(self, limit: &Limit) -> Self {
+        Self { limit: limit.clone(), ..self }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -142,7 +181,11 @@ impl<'a> Source<'a> {
             self.bytes.extend_from_slice(&available[..end.unwrap_or(available.len())]);
             let used = end.map_or(available.len(), |end| end + 1);
             self.reader.consume(used);
+            let is_new_block = self.bytes_read >> 16 != (self.bytes_read + used as u64) >> 16;
             self.bytes_read += used as u64;
+            if is_new_block && self.limit.is_reached() {
+                return Err(Flaw::stopped());
+            }
             if ender == Some(0) {
                 return Err(Flaw::general(
                     "this is not a text file; if it is an archive or a workbook, unpack it or save it as CSV, and otherwise save it as UTF-8",

@@ -56,6 +56,8 @@ pub(crate) enum FolderError {
     Unlisted(#[from] walkdir::Error),
     #[error("the folder {} has no files; check the path", name_of(.0))]
     Empty(PathBuf),
+    #[error("the folder {} has only source code, pictures or documents; run the programs, and mark what they print", name_of(.0))]
+    NoAnswers(PathBuf),
 }
 
 /// The files in a folder and below it, with numbers in their names in order. Hidden files, such as
@@ -83,6 +85,20 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, FolderError> {
         return Err(FolderError::Empty(folder.to_owned()));
     }
     Ok(files)
+}
+
+/// What students hand in beside their answer: programs, pictures, documents and archives.
+const NOT_ANSWERS: &str = "7z bat bmp c cc class cpp cs doc docx exe gif go h heic hpp hs html ipynb jar java jl jpeg jpg js kt \
+                           lock map md ml mzn o odt pdf pl png pptx py pyc r rar rb rs scala sh svg tex toml ts webp xlsx zip";
+
+/// The files to mark, and those in folders that are passed over. A file that is named is always marked.
+pub(crate) fn submissions(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<PathBuf>), FolderError> {
+    let is_answer = |file: &PathBuf| extension_among(file, NOT_ANSWERS).is_none() || paths.contains(file);
+    let (files, passed_over): (Vec<_>, Vec<_>) = with_folders_opened(paths)?.into_iter().partition(is_answer);
+    match (files.is_empty(), paths.first()) {
+        (true, Some(folder)) => Err(FolderError::NoAnswers(folder.clone())),
+        _ => Ok((files, passed_over)),
+    }
 }
 
 /// The paths, with each folder replaced by its files.

@@ -71,6 +71,10 @@ impl Group {
         &self.members
     }
 
+    pub(crate) fn has_transposition(&self) -> bool {
+        self.members.contains(&Symmetry(Symmetry::TRANSPOSE))
+    }
+
     pub(crate) fn is_trivial(&self) -> bool {
         self.members.len() == 1
     }

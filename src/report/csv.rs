@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde_json::Value;
 
+use super::error::RenderError;
 use crate::compare::Comparison;
 
 /// Where each column is in a result's JSON. Its name is the last part, unless that is ambiguous.
@@ -41,18 +42,24 @@ const COLUMNS: [&str; 32] = [
     "source",
 ];
 
-pub(super) fn render(comparison: &Comparison) -> std::io::Result<String> {
-    let mut bytes = Vec::new();
-    let mut writer = csv::Writer::from_writer(&mut bytes);
-    writer.write_record(COLUMNS.map(|path| path.rsplit('/').next().unwrap_or(path)))?;
-    for record in &comparison.results {
-        let record = serde_json::to_value(record)?;
-        writer.write_record(
-            COLUMNS.map(|path| record.pointer(&format!("/{path}")).map(cell).unwrap_or_default()),
-        )?;
+pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {
+    let row = |record| {
+        let record = serde_json::to_value(record).unwrap_or_default();
+        COLUMNS.map(|path| record.pointer(&format!("/{path}")).cloned().unwrap_or_default()).into()
+    };
+    table(COLUMNS.map(|path| path.rsplit('/').next().unwrap_or(path)), comparison.results.iter().map(row))
+}
+
+pub(super) fn table<'a>(
+    heading: impl IntoIterator<Item = &'a str>,
+    rows: impl Iterator<Item = Vec<Value>>,
+) -> Result<String, RenderError> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(heading).map_err(RenderError::of)?;
+    for row in rows {
+        writer.write_record(row.iter().map(cell)).map_err(RenderError::of)?;
     }
-    drop(writer);
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    String::from_utf8(writer.into_inner().map_err(RenderError::of)?).map_err(RenderError::of)
 }
 
 fn cell(value: &Value) -> String {

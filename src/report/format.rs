@@ -32,7 +32,7 @@ impl Comparison {
             Format::Table => terminal::render(&Summary::of(self)),
             Format::Markdown => markdown::render(&Summary::of(self)),
             Format::Latex => latex::render(&Summary::of(self)),
-            Format::Csv => csv::render(self).map_err(RenderError::of)?,
+            Format::Csv => csv::render(self)?,
             Format::Json => serde_json::to_string_pretty(self).map_err(RenderError::of)? + "\n",
             Format::Svg => pages::plots(self)?,
             Format::Html => pages::report(self)?,

@@ -1,5 +1,6 @@
 //! Results for people: tables, plots and pages. [`compare`](crate::compare) has an example.
 
+mod boards;
 mod csv;
 mod error;
 mod explanation;
@@ -7,6 +8,7 @@ pub(crate) mod figures;
 mod format;
 mod latex;
 mod markdown;
+mod marking;
 mod pages;
 mod plot;
 pub(crate) mod solutions;
@@ -15,5 +17,6 @@ pub(crate) mod table;
 pub(crate) mod terminal;
 mod trace;
 
+pub(crate) use boards::Submission;
 pub use error::RenderError;
 pub use format::Format;

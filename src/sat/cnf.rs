@@ -119,7 +119,8 @@ impl Mul<usize> for Size {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Clauses {
     literals: Vec<Lit>,
-    ends: Vec<usize>,
+    /// Whatever is kept in memory is limited to far fewer literals than 32 bits can count.
+    ends: Vec<u32>,
 }
 
 impl Clauses {
@@ -129,10 +130,10 @@ impl Clauses {
 
     pub(crate) fn get(&self, position: usize) -> &[Lit] {
         let start = position.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.literals[start..self.ends[position]]
+        &self.literals[start as usize..self.ends[position] as usize]
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &[Lit]> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[Lit]> + Clone {
         (0..self.len()).map(|position| self.get(position))
     }
 
@@ -145,6 +146,6 @@ impl Clauses {
 impl Sink for Clauses {
     fn clause(&mut self, literals: &[Lit]) {
         self.literals.extend_from_slice(literals);
-        self.ends.push(self.literals.len());
+        self.ends.push(self.literals.len() as u32);
     }
 }

@@ -158,6 +158,19 @@ impl Numbering {
         }
     }
 
+    /// The literals of every entry.
+    pub(crate) fn all_literals(&self) -> impl Iterator<Item = Lit> {
+        match &self.layout {
+            Layout::Table(_, conjunctions) => Either::Left(conjunctions.literals().iter().copied()),
+            _ => Either::Right((0..self.len()).map(|index| Var::from_index(index).is(true))),
+        }
+    }
+
+    /// Each square that has an entry, with it.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Square, Vec<Lit>)> {
+        self.squares().map(|square| (square, self.placing([square])))
+    }
+
     /// The number of variables up to the last that stands for squares. Helpers come after them.
     pub(crate) fn variables(&self) -> usize {
         match &self.layout {

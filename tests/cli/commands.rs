@@ -219,7 +219,7 @@ fn a_marker_gets_one_row_for_each_submission() {
     assert_eq!(each(results, "verdict"), json!(["correct", "both", "unknown"]));
     assert_eq!(results[1]["lines"], json!([good.lines().count() - 1]));
     desk.run("queens check class").expect(1).says("3 files: 1 both, 1 correct, 1 unreadable.");
-    desk.run("queens check class/ada.cnf --size 5").expect(1).says("correct with --size 6");
+    desk.run("queens check class/ada.cnf --size 5").expect(3).says("correct with --size 6");
 }
 
 #[test]

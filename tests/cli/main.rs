@@ -4,6 +4,7 @@
 mod commands;
 mod compare;
 mod docs;
+mod layers;
 mod long_runs;
 mod other_programs;
 mod reports;

@@ -4,39 +4,79 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::LostSolution;
-use super::formula::Formula;
-use crate::problem::Solution;
+use crate::analysis::identify::Translation;
+use crate::formats::Dimacs;
+use crate::limit::Limit;
+use crate::problem::{Solution, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Lit, Sink, Var};
-use crate::search::Limit;
 
-pub(super) fn blame(formula: &Formula, solution: Solution, limit: &Limit) -> LostSolution {
-    let board: HashSet<Lit> = formula.board(solution.queens()).into_iter().collect();
+/// A solution that the formula rejects.
+#[derive(Clone, Debug)]
+pub(crate) struct LostSolution {
+    pub(crate) solution: Solution,
+    /// The file's clauses that together reject it. None, if the numbering alone does.
+    pub(crate) clauses: Vec<Quote>,
+    /// Whether none of those clauses can be left out.
+    pub(crate) is_minimal: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Quote {
+    pub(crate) line: u32,
+    pub(crate) literals: Vec<Lit>,
+    pub(crate) meaning: Vec<Term>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Term {
+    /// A square, and whether a queen stands there.
+    Square(Square, bool),
+    Variable(Lit),
+}
+
+pub(super) fn blame(file: &Dimacs, formula: &Translation, solution: Solution, limit: &Limit) -> LostSolution {
+    let (positions, is_minimal) = rejecting(formula, &solution, limit);
+    let term = |&lit: &Lit| match formula.square_of(lit) {
+        Some(square) => Some(Term::Square(square, lit.is_positive())),
+        None => formula.original(lit).map(Term::Variable),
+    };
+    let quote = |position: usize| Quote {
+        line: file.lines[position],
+        literals: file.clauses.get(position).to_vec(),
+        meaning: formula.clauses.get(position).iter().filter_map(term).collect(),
+    };
+    LostSolution { solution, clauses: positions.into_iter().map(quote).collect(), is_minimal }
+}
+
+fn rejecting(formula: &Translation, solution: &Solution, limit: &Limit) -> (Vec<usize>, bool) {
+    let board = formula.board(solution.queens());
     let unsatisfied = formula
         .clauses
         .iter()
         .enumerate()
-        .filter(|(_, clause)| !clause.iter().any(|lit| board.contains(lit)));
+        .filter(|(_, clause)| !clause.iter().any(|lit| board.get(lit.var().index()) == Some(lit)));
     let helpers_of =
         |clause: &[Lit]| clause.iter().copied().filter(|&lit| formula.square_of(lit).is_none()).collect_vec();
-    let left: Vec<(usize, Vec<Lit>)> =
-        unsatisfied.map(|(position, clause)| (position, helpers_of(clause))).collect();
-    if let Some(&(position, _)) = left.iter().find(|(_, helpers)| helpers.is_empty()) {
-        return LostSolution { solution, clauses: vec![position], is_minimal: true };
+    let (own, definitions): (Vec<_>, Vec<_>) = unsatisfied
+        .map(|(position, clause)| (position, helpers_of(clause)))
+        .partition(|&(position, _)| position < formula.own_clauses);
+    if let Some(&(position, _)) = own.iter().find(|(_, helpers)| helpers.is_empty()) {
+        return (vec![position], true);
     }
 
     // Each clause gets a switch, and is in force while that is assumed.
-    let switch = |index: usize| Var::from_index(formula.variables + index).is(true);
-    let mut solver = Solver::within(limit);
-    for (index, (_, helpers)) in left.iter().enumerate() {
+    let switch = |index: usize| Var::from_index(formula.variables() + index).is(true);
+    let mut solver = Solver::holding(definitions.iter().map(|(_, helpers)| &helpers[..]), limit);
+    for (index, (_, helpers)) in own.iter().enumerate() {
         solver.clause(&[helpers.as_slice(), &[!switch(index)]].concat());
     }
-    let mut core: Vec<Lit> = (0..left.len()).map(switch).collect();
+    let mut core: Vec<Lit> = (0..own.len()).map(switch).collect();
     let is_minimal = shrink(&mut core, &mut solver).is_some();
-    let clauses =
-        core.iter().map(|switch| left[switch.var().index() - formula.variables].0).sorted().collect();
-    LostSolution { solution, clauses, is_minimal }
+    (
+        core.iter().map(|switch| own[switch.var().index() - formula.variables()].0).sorted().collect(),
+        is_minimal,
+    )
 }
 
 /// Drops each switch that the conflict can do without. `None` if time runs out first.

@@ -2,123 +2,153 @@
 //!
 //! The formula's boards are its models with the helper variables left out. It is too loose if one of
 //! them is no solution ([`loose`]), and too tight if some solution is not among them ([`tight`]).
-//! "Correct" takes a proof of neither; where a proof is not finished, the verdict is "unknown".
+//! "Correct" takes a proof of neither. "Wrong" takes a counterexample, and a numbering that is beyond
+//! doubt ([`trust`]). Anything less is "unknown".
 
 mod blame;
-mod formula;
+mod findings;
 mod loose;
+mod marking;
 mod orphan;
-mod propagate;
+mod search;
 #[cfg(test)]
 mod tests;
 mod tight;
+mod trust;
 
-use std::time::Duration;
+use std::cmp::Reverse;
 
-use serde::Serialize;
+use itertools::Itertools;
 
-use crate::formats::dimacs_reader::DimacsFile;
-use crate::problem::{Problem, Solution, Square};
-use crate::search::Limit;
-use formula::Formula;
-pub(crate) use formula::{LARGEST_N, Reading, Scheme, likely_readings};
-pub(crate) use loose::Gap;
+pub(crate) use blame::{LostSolution, Term};
+pub(crate) use findings::Findings;
+pub use findings::Verdict;
+pub use loose::Rule;
+pub use marking::Marking;
+pub(crate) use marking::{Doubt, HOW_TO_MAP, Judgement, TRIED};
+pub(crate) use search::Search;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Verdict {
-    Correct,
-    TooLoose,
-    TooTight,
-    Both,
-    Unknown,
+use super::identify::{Clues, LARGEST_N, Origin, Reading, readings};
+use crate::formats::Dimacs;
+use crate::formats::text::{Flaw, InputError};
+use crate::limit::{Limit, Stop};
+use crate::problem::symmetry::Group;
+use search::SIDE_QUESTION;
+
+/// Only so many numberings are judged in full.
+const MOST_JUDGED: usize = 4;
+
+/// Says whether the formula's boards are exactly the problem's solutions. It is an error if neither
+/// the clues nor the clauses tell the board size.
+///
+/// ```
+/// use queens::analysis::{Clues, Rule, Verdict, check};
+/// use queens::sat::{Choices, Formula};
+/// use queens::{Dimacs, Limit, Problem};
+///
+/// let mut clauses = Formula::new(&Problem::new(6)?, Choices::default())?.clauses();
+/// let marking = check(&Dimacs::from_clauses(&clauses), &Clues::default(), &Limit::default())?;
+/// assert_eq!((marking.verdict(), marking.n()), (Verdict::Correct, Some(6)));
+///
+/// clauses.truncate(clauses.len() - 55);
+/// let marking = check(&Dimacs::from_clauses(&clauses), &Clues::default(), &Limit::default())?;
+/// assert_eq!((marking.verdict(), marking.obeys(Rule::RisingDiagonals)), (Verdict::TooLoose, Some(false)));
+/// println!("{marking}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn check(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Marking, InputError> {
+    mark(file, clues, false, limit)
 }
 
-/// The result of looking for a counterexample.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Search<T> {
-    Found(T),
-    /// Proved not to exist.
-    Absent,
-    /// Says how far the search got.
-    Undecided(String),
+/// As [`check`], but a formula may reject a solution if it accepts an image of it.
+pub fn check_up_to_symmetry(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Marking, InputError> {
+    mark(file, clues, true, limit)
 }
 
-impl<T> Search<T> {
-    pub(crate) fn found(&self) -> Option<&T> {
-        if let Self::Found(found) = self { Some(found) } else { None }
+fn mark(file: &Dimacs, clues: &Clues, up_to_symmetry: bool, limit: &Limit) -> Result<Marking, InputError> {
+    let refusal = |cause: String| Flaw::general(cause).in_file(&file.name);
+    if let Some(cause) = clues.contradiction() {
+        return Err(refusal(cause));
+    }
+    let size = clues.size().or(clues.map.as_ref().map(|map| map.n())).or(file.remarks.size);
+    if size.is_some_and(|n| n > LARGEST_N) {
+        return Err(refusal(format!(
+            "check goes up to n = {LARGEST_N}; check the same program at a smaller size"
+        )));
+    }
+    let judgement = judge(file, clues, up_to_symmetry, limit).unwrap_or(Err(Doubt::OutOfTime));
+    let was_told = clues.size().is_some() || clues.names_the_numbering();
+    let may_be_misled = was_told
+        && clues.problem.is_none()
+        && !judgement.as_ref().is_ok_and(|judgement| judgement.findings.verdict() == Verdict::Correct);
+    let unaided = may_be_misled
+        .then(|| judge(file, &Clues::default(), up_to_symmetry, &limit.within(SIDE_QUESTION)).ok()?.ok())
+        .flatten();
+    let better = unaided
+        .filter(|judgement| judgement.findings.verdict() == Verdict::Correct)
+        .map(|judgement| judgement.candidate);
+    let marking = Marking::new(file, clues.size(), judgement, better);
+    match &marking.judgement {
+        Err(Doubt::NothingFits) if clues.size().is_none() => Err(refusal(marking.refusal(clues.scheme))),
+        _ => Ok(marking),
     }
 }
 
-/// A board that the formula accepts, and a rule that this board breaks.
-#[derive(Clone, Debug)]
-pub(crate) struct BadBoard {
-    pub(crate) queens: Vec<Square>,
-    pub(crate) gap: Gap,
-}
+/// The verdict under the numbering that deserves it.
+pub(super) fn judge(
+    file: &Dimacs,
+    clues: &Clues,
+    up_to_symmetry: bool,
+    limit: &Limit,
+) -> Result<Result<Judgement, Doubt>, Stop> {
+    let readings = readings(file, clues, limit)?;
+    let best_first = readings.iter().enumerate().sorted_by_key(|(_, reading)| Reverse(reading.fit.score()));
+    let mut judged: Vec<(usize, &Reading, Findings)> = Vec::new();
+    for (position, reading) in best_first.take(MOST_JUDGED) {
+        let limit = if readings.len() > 1 { limit.first_half() } else { limit.clone() };
+        let findings =
+            Findings::of(file, &reading.candidate.translate(file, &limit)?, up_to_symmetry, &limit);
+        if findings.verdict() == Verdict::Correct
+            && trust::is_warranted(file, reading, &findings, up_to_symmetry, &limit)?
+        {
+            return Ok(Ok(Judgement { candidate: reading.candidate.clone(), findings }));
+        }
+        judged.push((position, reading, findings));
+    }
+    judged.sort_by_key(|&(position, ..)| position);
 
-/// A solution that the formula rejects.
-#[derive(Clone, Debug)]
-pub(crate) struct LostSolution {
-    pub(crate) solution: Solution,
-    /// The positions in the file of clauses that together reject it.
-    pub(crate) clauses: Vec<usize>,
-    /// Whether none of those clauses can be left out.
-    pub(crate) is_minimal: bool,
-}
-
-#[derive(Debug)]
-pub(crate) struct Findings {
-    pub(crate) problem: Problem,
-    pub(crate) loose: Search<BadBoard>,
-    pub(crate) tight: Search<LostSolution>,
-    /// Solutions are rejected, but each has an image that is accepted.
-    pub(crate) breaks_symmetry: bool,
-    /// Rules on diagonals that no clause states, and that no accepted board breaks.
-    pub(crate) harmless_gaps: Vec<Gap>,
-}
-
-impl Findings {
-    pub(crate) fn verdict(&self) -> Verdict {
-        match (&self.loose, &self.tight) {
-            (Search::Found(_), Search::Found(_)) => Verdict::Both,
-            (Search::Found(_), _) => Verdict::TooLoose,
-            (_, Search::Found(_)) => Verdict::TooTight,
-            (Search::Absent, Search::Absent) => Verdict::Correct,
-            _ => Verdict::Unknown,
+    // The rules look the same from every side of the board. Only a puzzle tells which way up it is.
+    for (_, Reading { candidate, .. }, _) in &judged {
+        if matches!(candidate.origin, Origin::Ordered | Origin::Recovered)
+            && Group::of(&candidate.problem).members().len() < Group::LARGEST as usize
+        {
+            for image in candidate.images() {
+                let Reading { candidate: image, fit } = Reading::of(file, image, limit)?;
+                if fit.states_another_puzzle && image.origin != Origin::Recovered {
+                    continue;
+                }
+                let findings =
+                    Findings::of(file, &image.translate(file, limit)?, up_to_symmetry, &limit.first_half());
+                match (findings.verdict(), image.origin) {
+                    (Verdict::Correct, Origin::Recovered) => {
+                        return Ok(Ok(Judgement { candidate: image, findings }));
+                    }
+                    (Verdict::Correct, _) => {
+                        return Ok(Err(Doubt::Orientation(Box::new([candidate.clone(), image]))));
+                    }
+                    _ => limit.check()?,
+                }
+            }
         }
     }
-}
-
-/// Unless it decides the verdict, the question of symmetry gets only this long.
-const SIDE_QUESTION: Duration = Duration::from_secs(2);
-
-pub(crate) fn check(file: &DimacsFile, reading: Reading, up_to_symmetry: bool, limit: &Limit) -> Findings {
-    let formula = Formula::new(file, reading);
-    let rejections = tight::Rejections::new(&formula, &limit.first_half());
-    let mut rejected = rejections.find_solution(&limit.first_half());
-    let mut breaks_symmetry = false;
-    if let Search::Found(first) = &rejected {
-        let limit = limit.first_half().within(Some(SIDE_QUESTION).filter(|_| !up_to_symmetry));
-        let orphan = orphan::find(&rejections, first, &limit);
-        breaks_symmetry = orphan == Search::Absent;
-        if up_to_symmetry {
-            rejected = orphan;
+    for (_, reading, findings) in judged {
+        if trust::is_warranted(file, reading, &findings, up_to_symmetry, limit)? {
+            return Ok(Ok(Judgement { candidate: reading.candidate.clone(), findings }));
         }
     }
-    let tight = match rejected {
-        Search::Found(solution) => Search::Found(blame::blame(&formula, solution, &limit.first_half())),
-        Search::Absent => Search::Absent,
-        Search::Undecided(progress) => Search::Undecided(progress),
-    };
-    let (loose, harmless_gaps) = loose::find(&formula, limit);
-    Findings { problem: formula.problem.clone(), loose, tight, breaks_symmetry, harmless_gaps }
-}
-
-/// Another size or numbering under which the file is correct.
-pub(crate) fn better_reading(file: &DimacsFile, tried: Option<Reading>, limit: &Limit) -> Option<Reading> {
-    let others = Scheme::ALL.into_iter().flat_map(|numbering| likely_readings(file, numbering));
-    others.filter(|&reading| Some(reading) != tried).find(|&reading| {
-        check(file, reading, false, &limit.within(Some(SIDE_QUESTION))).verdict() == Verdict::Correct
-    })
+    Ok(Err(readings
+        .into_iter()
+        .next()
+        .filter(|reading| reading.fit.is_convincing() || clues.size().is_some())
+        .map_or(Doubt::NothingFits, |reading| Doubt::PoorFit(Box::new(reading.candidate)))))
 }

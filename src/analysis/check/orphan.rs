@@ -3,20 +3,19 @@
 
 use itertools::Itertools;
 
-use super::Search;
+use super::search::Search;
 use super::tight::{Rejections, try_solutions};
+use crate::limit::Limit;
 use crate::problem::Solution;
-use crate::problem::symmetry::Symmetry;
-use crate::sat::Choices;
+use crate::problem::symmetry::Group;
 use crate::sat::solver::Solver;
-use crate::sat::{Sink, Var};
-use crate::search::Limit;
+use crate::sat::{Choices, Formula, Sink, Var};
 
 pub(super) fn find(rejections: &Rejections<'_>, rejected: &Solution, limit: &Limit) -> Search<Solution> {
     let formula = rejections.formula;
-    let mut solver = formula.solver(limit);
+    let (mut solver, group) = (formula.solver(limit), Group::of(&formula.problem));
     let mut is_orphan = |solution: &Solution| {
-        for symmetry in Symmetry::all() {
+        for symmetry in group.members() {
             let image = solution.queens().map(|queen| symmetry.apply(queen, formula.n));
             if solver.solve_assuming(&formula.board(image)).ok()? {
                 return Some(false);
@@ -29,17 +28,17 @@ pub(super) fn find(rejections: &Rejections<'_>, rejected: &Solution, limit: &Lim
     }
     let by_patterns =
         (rejections.is_complete && formula.n > 10).then(|| among_patterns(rejections, &limit.first_half()));
-    by_patterns.flatten().unwrap_or_else(|| try_solutions(formula, limit, is_orphan))
+    by_patterns.flatten().unwrap_or_else(|| try_solutions(formula, true, limit, is_orphan))
 }
 
 /// Asks a solver for a solution of which each image matches some rejected pattern.
 fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<Solution>> {
     let formula = rejections.formula;
-    let model = crate::sat::Formula::of_whole_board(&formula.problem, Choices::default());
+    let model = Formula::of_whole_board(&formula.problem, Choices::default());
     let mut solver = Solver::within(limit);
     model.write(&mut solver);
     let mut fresh = (model.numbering().variables()..).map(|index| Var::from_index(index).is(true));
-    for symmetry in Symmetry::all() {
+    for symmetry in Group::of(&formula.problem).members() {
         let matches = fresh.by_ref().take(rejections.patterns.len()).collect_vec();
         solver.clause(&matches);
         for (&matched, pattern) in matches.iter().zip(&rejections.patterns) {

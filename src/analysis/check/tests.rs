@@ -1,10 +1,13 @@
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
+use crate::analysis::Scheme;
 use crate::problem::Direction;
+use crate::problem::{Problem, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Choices, Formula, Numbering};
 use crate::sat::{Clauses, Encoding, Lit, Sink, Var};
@@ -20,15 +23,21 @@ fn encoded(n: usize, encoding: &str) -> Vec<Vec<Lit>> {
     model(n, Choices { encoding: encoding.parse().unwrap(), ..Choices::default() })
 }
 
-fn file(clauses: &[Vec<Lit>]) -> DimacsFile {
-    let variables = clauses.iter().flatten().map(|lit| lit.var().index() + 1).max().unwrap_or(0);
-    let mut file = DimacsFile { variables, ..DimacsFile::default() };
-    clauses.iter().for_each(|clause| file.clauses.clause(clause));
-    file
+fn marking(clauses: &[Vec<Lit>], clues: &Clues) -> Option<Marking> {
+    check(&Dimacs::from_clauses(clauses), clues, &Limit::default()).ok()
+}
+
+fn verdict(clauses: &[Vec<Lit>], clues: &Clues) -> Verdict {
+    marking(clauses, clues).map_or(Verdict::Unknown, |marking| marking.verdict())
+}
+
+fn row_major(n: usize) -> Clues {
+    Clues { n: Some(n), scheme: Scheme::RowMajor, ..Clues::default() }
 }
 
 fn findings(clauses: &[Vec<Lit>], n: usize, up_to_symmetry: bool) -> Findings {
-    check(&file(clauses), Reading { n, numbering: Scheme::RowMajor }, up_to_symmetry, &Limit::default())
+    let file = Dimacs::from_clauses(clauses);
+    judge(&file, &row_major(n), up_to_symmetry, &Limit::default()).unwrap().unwrap().findings
 }
 
 fn queen(row: usize, col: usize, n: usize) -> Lit {
@@ -74,7 +83,7 @@ proptest! {
     fn a_dropped_or_added_clause_gets_the_verdict_of_brute_force(n in 2..=6_usize, encoding in 0..Encoding::all().count(), rows_only: bool, dropped in 0..3_usize, added in 0..3_usize, seed: u64) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut clauses = model(n, Choices { encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry: rng.u8(..6) == 0 });
-        let variables = file(&clauses).variables;
+        let variables = Dimacs::from_clauses(&clauses).variables;
         for _ in 0..dropped {
             clauses.remove(rng.usize(..clauses.len()));
         }
@@ -90,12 +99,18 @@ proptest! {
         };
         let findings = findings(&clauses, n, false);
         prop_assert_eq!(findings.verdict(), expected);
+        prop_assert_eq!(findings.satisfiable, Some(!accepted.is_empty()));
+        let most = |direction: Direction| accepted.iter().all(|board| board.iter().map(|&queen| direction.index_of(queen, n)).all_unique());
+        let least = |direction: Direction| accepted.iter().all(|board| board.iter().map(|&queen| direction.index_of(queen, n)).unique().count() == n);
+        let rules = [least(Direction::Row), most(Direction::Row), least(Direction::Column), most(Direction::Column), most(Direction::Falling), most(Direction::Rising)];
+        prop_assert_eq!(findings.rules, rules.map(Some));
+        prop_assert!([expected, Verdict::Unknown].contains(&verdict(&clauses, &Clues::default())) || n < 4);
 
         if let Some(bad) = findings.loose.found() {
             prop_assert!(accepted.contains(&bad.queens) && !solutions.contains(&bad.queens));
         }
         if let Some(lost) = findings.tight.found() {
-            let (queens, blamed) = (lost.solution.queens().collect_vec(), lost.clauses.iter().map(|&position| clauses[position].clone()).collect_vec());
+            let (queens, blamed) = (lost.solution.queens().collect_vec(), lost.clauses.iter().map(|quote| clauses[quote.line as usize - 1].clone()).collect_vec());
             prop_assert!(!accepts(&blamed, &queens, n));
             prop_assert!(blamed.iter().cloned().combinations(blamed.len() - 1).all(|fewer| accepts(&fewer, &queens, n)));
             let group = crate::problem::symmetry::Group::of(&Problem::plain(n));
@@ -109,8 +124,8 @@ proptest! {
 fn every_export_is_correct_and_tells_its_size() {
     for (n, encoding, rows_only) in itertools::iproduct!([2, 3, 8, 30], Encoding::all(), [false, true]) {
         let clauses = model(n, Choices { encoding, rows_only, break_symmetry: false });
-        assert_eq!(findings(&clauses, n, false).verdict(), Verdict::Correct, "{n} {encoding:?}");
-        assert_eq!(likely_readings(&file(&clauses), Scheme::RowMajor)[0].n, n);
+        let marking = marking(&clauses, &Clues::default()).unwrap();
+        assert_eq!((marking.verdict(), marking.n()), (Verdict::Correct, Some(n)), "{encoding:?}");
     }
 }
 
@@ -129,7 +144,7 @@ fn one_wrong_clause_is_found_at_size_thirty() {
         let clauses = [encoded(30, encoding), vec![vec![stray]]].concat();
         let findings = findings(&clauses, 30, false);
         assert_eq!(findings.verdict(), Verdict::TooTight);
-        assert_eq!(findings.tight.found().unwrap().clauses.last(), Some(&(clauses.len() - 1)));
+        assert_eq!(findings.tight.found().unwrap().clauses.last().unwrap().line as usize, clauses.len());
     }
 }
 
@@ -187,8 +202,10 @@ fn symmetry_breaking_is_told_from_losing_a_class() {
 #[test]
 fn an_unfinished_proof_is_unknown_and_never_correct() {
     let expired = Limit::default().within(Some(Duration::ZERO));
-    let reading = Reading { n: 8, numbering: Scheme::RowMajor };
-    assert_eq!(check(&file(&encoded(8, "binary")), reading, false, &expired).verdict(), Verdict::Unknown);
+    assert_eq!(
+        check(&Dimacs::from_clauses(encoded(8, "binary")), &row_major(8), &expired).unwrap().verdict(),
+        Verdict::Unknown
+    );
 
     // One helper that every square implies ties the whole board into one part.
     let helper = Var::from_index(1 << 30).is(true);
@@ -202,14 +219,187 @@ fn an_unfinished_proof_is_unknown_and_never_correct() {
     assert!(matches!(findings.loose, Search::Absent));
 }
 
+fn renamed(clauses: &[Vec<Lit>], name: impl Fn(usize) -> usize) -> Vec<Vec<Lit>> {
+    let rename = |lit: &Lit| Var::from_index(name(lit.var().index())).is(lit.is_positive());
+    clauses.iter().map(|clause| clause.iter().map(rename).collect()).collect()
+}
+
+fn by_first_use(clauses: &[Vec<Lit>]) -> Vec<Vec<Lit>> {
+    let order: std::collections::HashMap<usize, usize> =
+        clauses.iter().flatten().map(|lit| lit.var().index()).unique().zip(0..).collect();
+    renamed(clauses, |index| order[&index])
+}
+
+/// One clause for each attacking pair, in an order or log model, but none for `skipped`.
+fn by_pairs(scheme: Scheme, n: usize, skipped: Option<Direction>) -> Vec<Vec<Lit>> {
+    let numbering = crate::analysis::identify::plainest(scheme, n).0;
+    let width = numbering.variables() / n;
+    let variable = |row: usize, place: usize| Var::from_index(row * width + place);
+    let domain: Vec<Vec<Lit>> = match scheme {
+        Scheme::Order => itertools::iproduct!(0..n, 1..width)
+            .map(|(row, k)| vec![variable(row, k).is(false), variable(row, k - 1).is(true)])
+            .collect(),
+        _ => itertools::iproduct!(0..n, n..1 << width)
+            .map(|(row, code)| (0..width).map(|bit| variable(row, bit).is(code >> bit & 1 == 0)).collect())
+            .collect(),
+    };
+    let is_stated = |[a, b]: &[Square; 2]| {
+        Direction::between(*a, *b, n)
+            .is_some_and(|direction| direction != Direction::Row && Some(direction) != skipped)
+    };
+    domain
+        .into_iter()
+        .chain(
+            Square::all(n)
+                .collect_vec()
+                .into_iter()
+                .array_combinations()
+                .filter(is_stated)
+                .map(|pair| numbering.forbidding(pair)),
+        )
+        .collect()
+}
+
+/// Each line's clauses together, as with a pool of variables, but none for `skipped`.
+fn by_lines(n: usize, encoding: Encoding, skipped: Option<Direction>) -> Vec<Vec<Lit>> {
+    let mut clauses = Clauses::default();
+    let mut cnf = crate::sat::Cnf::new(&mut clauses, n * n);
+    for direction in Direction::ALL.into_iter().filter(|&direction| Some(direction) != skipped) {
+        for line in Square::all(n).map(|square| direction.line_through(square, n)).unique() {
+            let literals = Numbering::row_major(n).placing(line.squares(n));
+            if direction == Direction::Row {
+                cnf.clause(&literals);
+            }
+            encoding.at_most_one(&literals, &mut cnf);
+        }
+    }
+    clauses.iter().map(<[Lit]>::to_vec).collect()
+}
+
+#[test]
+fn the_usual_numberings_are_found_for_right_and_wrong_formulas() {
+    for (n, (skipped, expected)) in itertools::iproduct!(
+        [5, 8, 12],
+        [(None, Verdict::Correct), (Some(Direction::Rising), Verdict::TooLoose)]
+    ) {
+        let mut formulas = vec![by_pairs(Scheme::Order, n, skipped), by_pairs(Scheme::Log, n, skipped)];
+        for clauses in Encoding::all().map(|encoding| by_lines(n, encoding, skipped)) {
+            let affine = |stride: usize, offset: usize| {
+                renamed(&clauses, |index| {
+                    if index < n * n { index / n * stride + index % n + offset } else { index + 9000 }
+                })
+            };
+            formulas.extend([by_first_use(&clauses), affine(n + 1, 0), affine(n, 7), affine(100, 100)]);
+        }
+        for (position, clauses) in formulas.iter().enumerate() {
+            let marking = marking(clauses, &Clues::default()).unwrap_or_else(|| panic!("{n} {position}"));
+            assert_eq!((marking.verdict(), marking.n()), (expected, Some(n)), "{position}: {marking}");
+            assert_eq!(
+                [Rule::RisingDiagonals, Rule::FallingDiagonals].map(|rule| marking.obeys(rule)),
+                [Some(skipped.is_none()), Some(true)]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_right_direct_model_is_understood_in_any_order() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (n, encoding) in itertools::iproduct!([4, 5, 6, 8, 13, 24], Encoding::all()) {
+        let mut clauses = by_lines(n, encoding, None);
+        let mut names = (0..Dimacs::from_clauses(&clauses).variables).collect_vec();
+        rng.shuffle(&mut names);
+        rng.shuffle(&mut clauses);
+        clauses.iter_mut().for_each(|clause| rng.shuffle(clause));
+        assert_eq!(
+            verdict(&renamed(&clauses, |index| names[index]), &Clues::default()),
+            Verdict::Correct,
+            "{n} {encoding:?}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(proptest_config(600))]
+
+    #[test]
+    fn no_renaming_makes_a_right_formula_wrong_or_a_wrong_one_right(n in 4..=8_usize, kind in 0..Encoding::all().count() + 2, swaps in prop::sample::select(vec![1, 1, 2, 3, 8, 1000]), is_right: bool, has_size: bool, shuffles: bool, seed: u64) {
+        let (mut rng, skipped) = (fastrand::Rng::with_seed(seed), (!is_right).then_some(Direction::Falling));
+        let mut clauses = match Encoding::all().nth(kind) {
+            Some(encoding) => by_lines(n, encoding, skipped),
+            None => by_pairs(if kind % 2 == 0 { Scheme::Order } else { Scheme::Log }, n, skipped),
+        };
+        let mut names = (0..Dimacs::from_clauses(&clauses).variables).collect_vec();
+        for _ in 0..swaps {
+            let (a, b) = (rng.usize(..names.len().min(if swaps < 8 { n * n } else { usize::MAX })), rng.usize(..names.len()));
+            names.swap(a, b);
+        }
+        if shuffles {
+            rng.shuffle(&mut clauses);
+            clauses.iter_mut().for_each(|clause| rng.shuffle(clause));
+        }
+        let verdict = verdict(&renamed(&clauses, |index| names[index]), &Clues { n: has_size.then_some(n), ..Clues::default() });
+        prop_assert!(verdict == Verdict::Unknown || (verdict == Verdict::Correct) == is_right, "{:?}", verdict);
+    }
+
+    #[test]
+    fn a_puzzle_is_judged_as_by_its_solutions(seed: u64, encoding in 0..Encoding::all().count(), is_compact: bool) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let own = crate::testing::random_problem(&mut rng, 7);
+        let choices = Choices { encoding: Encoding::all().nth(encoding).unwrap(), ..Choices::default() };
+        let formula = if is_compact { Formula::compact(&own, choices) } else { Formula::new(&own, choices) }.unwrap();
+        let mut text = Vec::new();
+        formula.write_dimacs(&mut text, crate::Comments::default()).unwrap();
+        let file = Dimacs::read(crate::Source::new("f", &text[..])).unwrap();
+        let other = Problem::plain(own.n()).with([Square::at(rng.usize(..own.n()), rng.usize(..own.n()))], []);
+        for problem in [own.clone(), other, Problem::plain(own.n())] {
+            let (accepted, wanted) = (BTreeSet::from_iter(naive_solutions(&own)), BTreeSet::from_iter(naive_solutions(&problem)));
+            let expected = [[Verdict::Both, Verdict::TooLoose], [Verdict::TooTight, Verdict::Correct]][usize::from(accepted.is_subset(&wanted))][usize::from(wanted.is_subset(&accepted))];
+            let clues = Clues { problem: Some(problem), ..Clues::default() };
+            prop_assert_eq!(check(&file, &clues, &Limit::default()).unwrap().verdict(), expected, "{:?} {:?}", own, clues);
+        }
+        let without_comments = verdict(&formula.clauses(), &Clues { problem: Some(own.clone()), ..Clues::default() });
+        prop_assert!(without_comments == Verdict::Correct || without_comments == Verdict::Unknown && naive_solutions(&own).is_empty(), "{:?} {:?}", own, without_comments);
+    }
+}
+
+#[test]
+fn a_puzzle_that_is_right_only_from_another_side_is_unknown() {
+    let clauses = [encoded(6, "pairwise"), vec![vec![queen(0, 1, 6)]]].concat();
+    let against = |row, col| {
+        verdict(
+            &clauses,
+            &Clues { problem: Some(Problem::plain(6).with([Square::at(row, col)], [])), ..Clues::default() },
+        )
+    };
+    assert_eq!(
+        [against(0, 1), against(0, 2), against(1, 0)],
+        [Verdict::Correct, Verdict::Both, Verdict::Unknown]
+    );
+}
+
+#[test]
+fn a_formula_about_something_else_gets_no_verdict() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    for (variables, ratio) in itertools::iproduct!([9, 16, 20, 24, 36, 56, 64], [1, 4, 9]) {
+        let clauses = (0..variables * ratio)
+            .map(|_| (0..3).map(|_| Var::from_index(rng.usize(..variables)).is(rng.bool())).collect_vec())
+            .collect_vec();
+        for n in [None, Some(4), Some(8)] {
+            assert_eq!(
+                verdict(&clauses, &Clues { n, ..Clues::default() }),
+                Verdict::Unknown,
+                "{variables} {ratio} {n:?}"
+            );
+        }
+    }
+}
+
 #[test]
 fn another_numbering_is_suggested() {
-    let digits = Reading { n: 6, numbering: Scheme::Digits };
-    let renumber =
-        |lit: &Lit| digits.variable(Numbering::row_major(6).queens([lit.var()])[0]).is(lit.is_positive());
-    let file = file(
-        &encoded(6, "pairwise").iter().map(|clause| clause.iter().map(renumber).collect()).collect_vec(),
+    let clauses = renamed(&encoded(6, "pairwise"), |index| (index / 6 + 1) * 10 + index % 6);
+    assert_eq!(
+        marking(&clauses, &row_major(6)).unwrap().suggestion().unwrap(),
+        "--size 6 --numbering digits"
     );
-    assert_eq!(likely_readings(&file, Scheme::RowMajor), []);
-    assert_eq!(better_reading(&file, None, &Limit::default()), Some(digits));
 }

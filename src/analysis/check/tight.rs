@@ -10,25 +10,25 @@ use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 
-use super::Search;
-use super::formula::Formula;
-use super::propagate::Propagator;
+use super::search::Search;
+
+use crate::analysis::identify::{Propagator, Translation};
 use crate::engines::auto::Auto;
 use crate::engines::{Answer, find_one};
-use crate::problem::{Direction, Solution, Square};
+use crate::problem::{Line, Solution, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Lit, Sink, Var};
 use crate::search::{Goal, Job, Limit, Options, Status};
 
 /// A part with more patterns than this is judged by trying solutions.
 const MOST_PATTERNS: usize = 20_000;
-/// Up to this size all solutions can be tried; above it, so many random ones.
+/// Up to so many open rows all solutions can be tried; above it, so many random ones.
 const LARGEST_ENUMERATED: usize = 14;
 const SAMPLES: u64 = 300;
 
 /// What the formula rejects, as far as is known without looking at solutions.
 pub(super) struct Rejections<'a> {
-    pub(super) formula: &'a Formula,
+    pub(super) formula: &'a Translation,
     /// Sets of board literals that the formula does not allow together.
     pub(super) patterns: Vec<Vec<Lit>>,
     /// Whether each rejected solution matches one of them.
@@ -36,13 +36,16 @@ pub(super) struct Rejections<'a> {
 }
 
 impl<'a> Rejections<'a> {
-    pub(super) fn new(formula: &'a Formula, limit: &Limit) -> Self {
+    pub(super) fn new(formula: &'a Translation, limit: &Limit) -> Self {
         let mut rejections = Self { formula, patterns: Vec::new(), is_complete: true };
         let is_helper = |lit: Lit| formula.square_of(lit).is_none();
         // Filling in the helpers that unit clauses force often makes one part fall into many.
         let forced = Propagator::new(formula, |clause| clause.iter().all(|&lit| is_helper(lit)));
         let mut with_helpers = Vec::new();
-        for clause in formula.clauses.iter() {
+        for (position, clause) in formula.clauses.iter().enumerate() {
+            if position % 4096 == 0 && limit.is_reached() {
+                return Self { is_complete: false, ..rejections };
+            }
             if clause.iter().any(|&lit| is_helper(lit) && forced.is_true(lit)) {
                 continue;
             }
@@ -68,8 +71,10 @@ impl<'a> Rejections<'a> {
         let local = |lit: Lit| {
             Var::from_index(variables.partition_point(|&var| var < lit.var())).is(lit.is_positive())
         };
-        let squares: Vec<Square> = formula.numbering.queens(variables.iter().copied());
-        let patterns = peaceful_subsets(&squares)?;
+        let squares: Vec<Square> =
+            variables.iter().filter_map(|var| formula.square_of(var.is(true))).collect();
+        let patterns =
+            peaceful_subsets(squares.iter().copied().filter(|&square| formula.is_possible(square)))?;
 
         let mut solver = Solver::within(limit);
         for clause in part {
@@ -120,7 +125,7 @@ impl<'a> Rejections<'a> {
             return Search::Absent;
         }
         let mut solver = formula.solver(limit);
-        try_solutions(formula, limit, |solution| {
+        try_solutions(formula, false, limit, |solution| {
             Some(!solver.solve_assuming(&formula.board(solution.queens())).ok()?)
         })
     }
@@ -129,19 +134,21 @@ impl<'a> Rejections<'a> {
 /// Looks through the solutions, or a random sample of them, for one that `is_wanted`, which gives
 /// `None` when time runs out.
 pub(super) fn try_solutions(
-    formula: &Formula,
+    formula: &Translation,
+    one_of_each_class: bool,
     limit: &Limit,
     mut is_wanted: impl FnMut(&Solution) -> Option<bool>,
 ) -> Search<Solution> {
     let (problem, mut tried) = (&formula.problem, 0);
     let mut solutions = Vec::new();
     let mut has_all = false;
-    if formula.n <= LARGEST_ENUMERATED {
+    if problem.open_rows() <= LARGEST_ENUMERATED {
         let job = Job::new(problem).goal(Goal::All).limit(limit).on_solution(|solution| {
             solutions.push(solution);
             std::ops::ControlFlow::Continue(())
         });
-        has_all = job.run(&Auto).status() == Status::Complete;
+        has_all = if one_of_each_class { job.up_to_symmetry() } else { job }.run(&Auto).status()
+            == Status::Complete;
     }
     let sample = (0..if has_all { 0 } else { SAMPLES }).map_while(|seed| {
         match find_one(problem, &Options { seed: Some(seed), ..Options::default() }, limit) {
@@ -167,24 +174,31 @@ pub(super) fn try_solutions(
     }
 }
 
-/// Whether the clause forbids two queens that attack each other, or offers a whole row or column.
-fn is_true_in_all_solutions(clause: &[Lit], formula: &Formula) -> bool {
+/// Whether the clause forbids two queens that attack each other, or offers every square of a row or
+/// column that the queens which it forbids would leave.
+fn is_true_in_all_solutions(clause: &[Lit], formula: &Translation) -> bool {
     let squares = |value| {
         clause.iter().filter(move |lit| lit.is_positive() == value).filter_map(|&lit| formula.square_of(lit))
     };
-    let fills = |direction: Direction| {
-        squares(true).counts_by(|square| direction.index_of(square, formula.n)).values().contains(&formula.n)
+    let is_offered = |square: Square| {
+        !formula.is_possible(square)
+            || clause.binary_search(&formula.queen_on(square)).is_ok()
+            || squares(false).any(|queen| queen.attacks(square))
+    };
+    let lines = || {
+        squares(true)
+            .take(1)
+            .flat_map(|square| [Line::row(square.row.index()), Line::column(square.col.index())])
     };
     // Among any n + 1 squares two share a row, so the search for a pair ends early in a long clause.
-    squares(false)
-        .enumerate()
-        .any(|(earlier, square)| squares(false).take(earlier).any(|other| other.in_line_with(square)))
-        || clause.windows(2).any(|pair| pair[0] == !pair[1])
-        || clause.len() >= formula.n && (fills(Direction::Row) || fills(Direction::Column))
+    squares(false).enumerate().any(|(earlier, square)| {
+        !formula.is_possible(square) || squares(false).take(earlier).any(|other| other.in_line_with(square))
+    }) || clause.windows(2).any(|pair| pair[0] == !pair[1])
+        || lines().any(|line| line.squares(formula.n).all(is_offered))
 }
 
 /// Groups clauses that are linked by helper variables. Each clause has one, as its last literal.
-fn parts(clauses: Vec<Vec<Lit>>, formula: &Formula) -> impl Iterator<Item = Vec<Vec<Lit>>> {
+fn parts(clauses: Vec<Vec<Lit>>, formula: &Translation) -> impl Iterator<Item = Vec<Vec<Lit>>> {
     let mut leader: HashMap<Var, Var> = HashMap::new();
     fn root(leader: &mut HashMap<Var, Var>, var: Var) -> Var {
         let path = std::iter::successors(Some(var), |var| leader.get(var).copied()).collect_vec();
@@ -209,9 +223,9 @@ fn parts(clauses: Vec<Vec<Lit>>, formula: &Formula) -> impl Iterator<Item = Vec<
 }
 
 /// Every set of these squares in which no queen attacks another, unless there are too many.
-fn peaceful_subsets(squares: &[Square]) -> Option<Vec<Vec<Square>>> {
+fn peaceful_subsets(squares: impl Iterator<Item = Square>) -> Option<Vec<Vec<Square>>> {
     let mut subsets = vec![Vec::new()];
-    for &square in squares {
+    for square in squares {
         for position in 0..subsets.len() {
             if subsets[position].iter().all(|queen: &Square| !queen.in_line_with(square)) {
                 subsets.push([subsets[position].as_slice(), &[square]].concat());

@@ -262,7 +262,7 @@ fn read_models(finished: &Finished, numbering: &Numbering) -> Result<(Vec<Vec<Sq
     }
     let read = solver_output::read(Source::new("its output", finished.output.as_slice()));
     let output = read.map_err(|error| garbled(&error))?;
-    let boards = output.models.iter().map(|model| model.queens(numbering));
+    let boards = output.models().map(|model| model.queens(numbering));
     let boards: Vec<Vec<Square>> = match finished.exit_code {
         Some(_) => boards.try_collect().map_err(|flaw| garbled(&flaw.in_file("its output")))?,
         None => boards.map_while(Result::ok).collect(),

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use varisat::{ExtendFormula, ProofFormat};
 
+use crate::limit::Limit;
 use crate::sat::{Lit, Sink, Var};
-use crate::search::Limit;
 
 /// Using variable k makes varisat allocate all below k, so callers number theirs without gaps.
 pub(crate) struct Solver<'a> {
@@ -34,6 +34,19 @@ impl<'a> Solver<'a> {
         solver
     }
 
+    /// As [`Self::within`], with these clauses. If time runs out while they are added, it is left broken.
+    pub(crate) fn holding<'c>(clauses: impl Iterator<Item = &'c [Lit]>, limit: &Limit) -> Self {
+        let mut solver = Self::within(limit);
+        for (position, clause) in clauses.enumerate() {
+            solver.broken = position % 4096 == 0 && limit.is_reached();
+            if solver.broken {
+                break;
+            }
+            solver.clause(clause);
+        }
+        solver
+    }
+
     /// A solver that writes a DRAT proof. Solve once, with no assumptions: varisat panics otherwise.
     pub(crate) fn proving(proof: impl Write + 'a) -> Self {
         let mut solver = Self::new();
@@ -58,6 +71,9 @@ impl<'a> Solver<'a> {
 
     /// Whether the clauses are satisfiable with these literals true.
     pub(crate) fn solve_assuming(&mut self, assumptions: &[Lit]) -> Result<bool, SolverError> {
+        if self.broken {
+            return self.solve();
+        }
         self.translate(assumptions);
         self.inner.assume(&self.buffer);
         self.solve()

@@ -1,0 +1,113 @@
+//! What a formula accepts and rejects, under one numbering.
+
+use serde::Serialize;
+
+use super::blame::{LostSolution, blame};
+use super::loose::{BadBoard, Gap, Rule, Rules};
+use super::orphan;
+use super::search::{SIDE_QUESTION, Search};
+use super::tight::Rejections;
+use crate::analysis::identify::Translation;
+use crate::engines::{Answer, find_one};
+use crate::formats::Dimacs;
+use crate::limit::Limit;
+use crate::search::Options;
+
+/// What [`check`](super::check) says of a formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Its boards are exactly the solutions.
+    Correct,
+    /// It accepts a board that is no solution.
+    TooLoose,
+    /// It rejects a solution.
+    TooTight,
+    /// It is too loose and too tight.
+    Both,
+    /// A proof is not finished, or the numbering is in doubt.
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Findings {
+    pub(crate) loose: Search<BadBoard>,
+    pub(crate) tight: Search<LostSolution>,
+    /// For each of [`Rule::ALL`], whether every accepted board obeys it.
+    pub(crate) rules: [Option<bool>; 6],
+    pub(crate) satisfiable: Option<bool>,
+    /// Solutions are rejected, but each has an image that is accepted.
+    pub(crate) breaks_symmetry: bool,
+    /// Rules on diagonals that no clause states, and that no accepted board breaks.
+    pub(crate) harmless_gaps: Vec<Gap>,
+}
+
+impl Findings {
+    pub(super) fn of(file: &Dimacs, formula: &Translation, up_to_symmetry: bool, limit: &Limit) -> Self {
+        let mut rules = Rules::new(formula, limit);
+        rules.settle(&limit.first_half());
+        let (rejected, breaks_symmetry) = find_rejected(
+            formula,
+            up_to_symmetry,
+            &if rules.is_decided() { limit.clone() } else { limit.first_half() },
+        );
+        let tight = match rejected {
+            Search::Found(solution) => Search::Found(blame(file, formula, solution, &limit.first_half())),
+            Search::Absent => Search::Absent,
+            Search::Undecided(progress) => Search::Undecided(progress),
+        };
+        if !rules.is_decided() {
+            rules.settle(limit);
+        }
+        let (loose, briefly) = (rules.bad_board(), limit.within(SIDE_QUESTION));
+        let has_solution = || match find_one(&formula.problem, &Options::default(), &briefly) {
+            Answer::Unknown => None,
+            answer => Some(answer != Answer::No),
+        };
+        let satisfiable = match (&loose, &tight) {
+            (Search::Found(_), _) => Some(true),
+            (Search::Absent, Search::Absent) => has_solution(),
+            _ if breaks_symmetry => Some(true),
+            _ => formula.solver(&briefly).solve().ok(),
+        };
+        let (loose, obeyed) = if satisfiable == Some(false) {
+            (Search::Absent, [Some(true); 6])
+        } else {
+            (loose, Rule::ALL.map(|rule| rules.is_obeyed(rule)))
+        };
+        Self {
+            loose,
+            tight,
+            rules: obeyed,
+            satisfiable,
+            breaks_symmetry,
+            harmless_gaps: rules.harmless_gaps(&briefly),
+        }
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        match (&self.loose, &self.tight) {
+            (Search::Found(_), Search::Found(_)) => Verdict::Both,
+            (Search::Found(_), _) => Verdict::TooLoose,
+            (_, Search::Found(_)) => Verdict::TooTight,
+            (Search::Absent, Search::Absent) => Verdict::Correct,
+            _ => Verdict::Unknown,
+        }
+    }
+}
+
+/// A rejected solution, and whether each such has an accepted image.
+fn find_rejected(
+    formula: &Translation,
+    up_to_symmetry: bool,
+    limit: &Limit,
+) -> (Search<crate::problem::Solution>, bool) {
+    let rejections = Rejections::new(formula, &limit.first_half());
+    let rejected = rejections.find_solution(limit);
+    let Search::Found(first) = &rejected else { return (rejected, false) };
+    let limit = if up_to_symmetry { limit.clone() } else { limit.first_half().within(SIDE_QUESTION) };
+    let orphan = orphan::find(&rejections, first, &limit);
+    let breaks_symmetry = orphan.is_absent();
+    (if up_to_symmetry { orphan } else { rejected }, breaks_symmetry)
+}

@@ -1,0 +1,130 @@
+//! All that is said of one formula.
+
+use itertools::Itertools;
+
+use super::findings::{Findings, Verdict};
+use super::loose::Rule;
+use crate::analysis::identify::{Candidate, Scheme};
+use crate::formats::Dimacs;
+use crate::formats::text::InputError;
+use crate::problem::{Solution, Square};
+use crate::sat::Numbering;
+
+/// What [`check`](super::check) found.
+#[derive(Clone, Debug)]
+pub struct Marking {
+    pub(crate) file: String,
+    pub(crate) judgement: Result<Judgement, Doubt>,
+    asked_size: Option<usize>,
+    /// Another size or numbering, under which the file is correct.
+    pub(crate) better: Option<Candidate>,
+    pub(crate) flaws: Vec<String>,
+    /// Whether the file has a clause with no literal.
+    pub(crate) has_empty_clause: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Judgement {
+    pub(crate) candidate: Candidate,
+    pub(crate) findings: Findings,
+}
+
+/// Why a formula was not judged.
+#[derive(Clone, Debug)]
+pub(crate) enum Doubt {
+    Unreadable(InputError),
+    OutOfTime,
+    NothingFits,
+    /// The likeliest numbering makes the formula wrong, but may be wrong itself.
+    PoorFit(Box<Candidate>),
+    /// It is wrong under the first, and correct under the second, which is its image.
+    Orientation(Box<[Candidate; 2]>),
+}
+
+/// What was tried, and what to do, for a message.
+pub(crate) const TRIED: &str = "row-major, digits, names in comments, strides and offsets, order of first use, order and log models, and any order at all";
+pub(crate) const HOW_TO_MAP: &str = "--map FILE, with a line of ROW COL LITERAL... for each square";
+
+impl Marking {
+    pub(super) fn new(
+        file: &Dimacs,
+        asked_size: Option<usize>,
+        judgement: Result<Judgement, Doubt>,
+        better: Option<Candidate>,
+    ) -> Self {
+        let flaws = file.warnings.iter().map(ToString::to_string).collect_vec();
+        let has_empty_clause = file.clauses.iter().any(<[_]>::is_empty);
+        Self { file: file.name.clone(), judgement, asked_size, better, flaws, has_empty_clause }
+    }
+
+    /// The marking of a file that could not be read, or not in time.
+    pub(crate) fn unread(error: InputError) -> Self {
+        let file = Dimacs { name: error.file().to_owned(), ..Dimacs::default() };
+        Self::new(
+            &file,
+            None,
+            Err(if error.was_stopped() { Doubt::OutOfTime } else { Doubt::Unreadable(error) }),
+            None,
+        )
+    }
+
+    pub(super) fn refusal(&self, scheme: Scheme) -> String {
+        match (self.suggestion(), scheme) {
+            (Some(flags), _) => {
+                format!("the board size cannot be told under this numbering; it is correct with {flags}")
+            }
+            (None, Scheme::Auto) => format!(
+                "the size and the numbering cannot be told from its clauses. Tried: {TRIED}. Give {HOW_TO_MAP}; for a puzzle, give --problem FILE, or --size N and its --queen and --block"
+            ),
+            (None, _) => "the board size cannot be told under this numbering; add --size N".to_owned(),
+        }
+    }
+
+    pub(crate) fn suggestion(&self) -> Option<String> {
+        let better = self.better.as_ref()?;
+        let scheme = [Scheme::RowMajor, Scheme::Digits]
+            .into_iter()
+            .find(|scheme| scheme.name() == better.words)
+            .unwrap_or_default();
+        Some(format!("--size {} --numbering {}", better.problem.n(), scheme.name()))
+    }
+
+    pub(crate) fn findings(&self) -> Option<&Findings> {
+        self.judgement.as_ref().ok().map(|judgement| &judgement.findings)
+    }
+
+    /// The verdict.
+    pub fn verdict(&self) -> Verdict {
+        self.findings().map_or(Verdict::Unknown, Findings::verdict)
+    }
+
+    /// The board size that was given or found.
+    pub fn n(&self) -> Option<usize> {
+        self.numbering().map(Numbering::n).or(self.asked_size)
+    }
+
+    /// The numbering under which the formula was judged.
+    pub fn numbering(&self) -> Option<&Numbering> {
+        self.judgement.as_ref().ok().map(|judgement| &judgement.candidate.numbering)
+    }
+
+    /// Whether the formula accepts any board, if that was decided.
+    pub fn is_satisfiable(&self) -> Option<bool> {
+        self.findings().map_or(self.has_empty_clause.then_some(false), |findings| findings.satisfiable)
+    }
+
+    /// Whether every board that the formula accepts obeys the rule, if that was decided.
+    pub fn obeys(&self, rule: Rule) -> Option<bool> {
+        self.findings()?.rules[rule as usize]
+    }
+
+    /// The queens of a board that the formula accepts, and that is no solution.
+    pub fn accepts_wrongly(&self) -> Option<&[Square]> {
+        Some(&self.findings()?.loose.found()?.queens)
+    }
+
+    /// A solution that the formula rejects.
+    pub fn rejects_wrongly(&self) -> Option<&Solution> {
+        Some(&self.findings()?.tight.found()?.solution)
+    }
+}

@@ -1,0 +1,69 @@
+//! Is a verdict about the formula, or only about a numbering that was guessed wrongly?
+//!
+//! Renaming the squares of a right formula keeps its number of boards. So under a wrong order it looks
+//! too loose and too tight at once, and never just one of the two. That case needs more evidence: an
+//! order that the clauses pin down, or a number of boards that no order could mend.
+
+use itertools::Itertools;
+
+use super::findings::{Findings, Verdict};
+use super::search::{SIDE_QUESTION, Search};
+use crate::analysis::identify::{Origin, Reading, Translation};
+use crate::engines::auto::Auto;
+use crate::engines::{Answer, find_one};
+use crate::formats::Dimacs;
+use crate::limit::{Limit, Stop};
+use crate::sat::Sink;
+use crate::search::{Job, Options};
+
+pub(super) fn is_warranted(
+    file: &Dimacs,
+    reading: &Reading,
+    findings: &Findings,
+    up_to_symmetry: bool,
+    limit: &Limit,
+) -> Result<bool, Stop> {
+    let Reading { candidate, fit } = reading;
+    let has_solution = || matches!(find_one(&candidate.problem, &Options::default(), limit), Answer::Yes(_));
+    Ok(match (&findings.loose, &findings.tight) {
+        _ if candidate.origin == Origin::Asked || findings.verdict() == Verdict::Unknown => true,
+        // Every formula without a model is right for a board without a solution.
+        (Search::Absent, Search::Absent) => {
+            findings.satisfiable == Some(true)
+                || !fit.has_strays && (fit.is_convincing() || !candidate.problem.is_plain())
+        }
+        // Sixteen variables form one of the two solutions of n = 4 by chance too often.
+        (Search::Absent, _) => {
+            findings.satisfiable == Some(false) || candidate.problem.n() > 4 || fit.is_convincing()
+        }
+        _ if fit.has_strays => false,
+        _ if fit.is_pinned() && candidate.origin != Origin::Recovered => true,
+        (_, Search::Absent) => fit.is_convincing() || has_solution(),
+        _ if !fit.is_convincing() => false,
+        (loose, _) => {
+            let formula = candidate.translate(file, limit)?;
+            formula.is_direct() && loose.found().is_some_and(|bad| bad.queens.len() != formula.n)
+                || has_another_count(&formula, up_to_symmetry, &limit.within(5 * SIDE_QUESTION)) == Some(true)
+        }
+    })
+}
+
+/// Whether the variables of the numbering take more or fewer values than a right formula's would.
+fn has_another_count(formula: &Translation, up_to_symmetry: bool, limit: &Limit) -> Option<bool> {
+    const MOST_OPEN_ROWS: usize = 12;
+    let job =
+        (formula.problem.open_rows() <= MOST_OPEN_ROWS).then(|| Job::new(&formula.problem).limit(limit))?;
+    let (solutions, mut solver, mut models) = (job.run(&Auto).count().ok()?, formula.solver(limit), 0);
+    while models <= solutions && solver.solve().ok()? {
+        let true_variables = solver.true_variables().collect_vec();
+        solver.clause(
+            &formula
+                .deciding
+                .iter()
+                .map(|var| var.is(true_variables.binary_search(var).is_err()))
+                .collect_vec(),
+        );
+        models += 1;
+    }
+    Some(models > solutions || models < solutions && !up_to_symmetry)
+}

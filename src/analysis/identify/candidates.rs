@@ -1,0 +1,240 @@
+//! The numberings that are worth a look.
+
+use std::iter::{once, once_with};
+
+use itertools::{Itertools, iproduct};
+
+use super::clues::{Clues, Scheme};
+use super::layouts::{self, Code, plainest, square_sets, with_givens};
+use super::lists::{self, List};
+use super::translation::Translation;
+use super::{LARGEST_N, embed};
+use crate::formats::Dimacs;
+use crate::limit::{Limit, Stop};
+use crate::problem::symmetry::Symmetry;
+use crate::problem::{Problem, Square};
+use crate::sat::{Numbering, Var};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The user says so.
+    Asked,
+    /// The comments of `export` say so.
+    Stated,
+    /// It follows the order of the variables, their names or the clauses.
+    Ordered,
+    /// It was made to fit the clauses.
+    Recovered,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Candidate {
+    pub(crate) numbering: Numbering,
+    pub(crate) problem: Problem,
+    pub(crate) words: String,
+    pub(crate) origin: Origin,
+}
+
+impl Candidate {
+    fn new(clues: &Clues, (numbering, words): (Numbering, String), origin: Origin) -> Self {
+        let n = numbering.n();
+        Self {
+            numbering: Numbering::table(n, numbering.entries()),
+            problem: clues.problem_of_size(n),
+            words,
+            origin,
+        }
+    }
+
+    pub(crate) fn translate(&self, file: &Dimacs, limit: &Limit) -> Result<Translation, Stop> {
+        Translation::new(file, &self.numbering, &self.problem, limit)
+    }
+
+    /// The same numbering, with the board turned or mirrored.
+    pub(crate) fn images(&self) -> impl Iterator<Item = Candidate> {
+        let n = self.problem.n();
+        Symmetry::all().skip(1).map(move |symmetry| {
+            let entries =
+                self.numbering.entries().map(|(square, literals)| (symmetry.apply(square, n), literals));
+            Self { numbering: Numbering::table(n, entries), ..self.clone() }
+        })
+    }
+
+    /// The numbering that the comments of `export` give.
+    pub(crate) fn stated(file: &Dimacs) -> Option<(Numbering, String)> {
+        let (n, squares) = (file.remarks.size?, &file.remarks.squares);
+        match squares.is_empty() && !file.remarks.is_compact {
+            true => (1..=Var::MOST.isqrt()).contains(&(n as u64)).then(|| plainest(Scheme::RowMajor, n)),
+            false => {
+                Some((Numbering::new(n, squares.iter().cloned()).ok()?, "listed in comments".to_owned()))
+            }
+        }
+    }
+}
+
+/// The sizes that the clues allow.
+fn sizes(clues: &Clues) -> std::ops::RangeInclusive<usize> {
+    clues.size().map_or(2..=LARGEST_N, |n| n..=n)
+}
+
+/// The sizes at which a scheme that starts at variable 1 is worth a look.
+fn likely_sizes(file: &Dimacs, clues: &Clues, scheme: Scheme) -> Vec<usize> {
+    let last_variable = |n: usize| match scheme {
+        Scheme::Digits => n * 10_usize.pow(n.ilog10() + 1) + n,
+        _ => n * n,
+    };
+    let ends_there = (1..=LARGEST_N).filter(|&n| last_variable(n) == file.variables);
+    let guesses = || {
+        file.remarks
+            .size
+            .into_iter()
+            .chain(lists::line_lengths(file))
+            .chain(ends_there)
+            .filter(|n| (1..=LARGEST_N).contains(n))
+    };
+    clues.size().map_or_else(|| guesses().unique().collect(), |n| vec![n])
+}
+
+fn stated(file: &Dimacs, clues: &Clues) -> Option<Candidate> {
+    let stated = Candidate::stated(file).filter(|(numbering, _)| {
+        numbering.n() <= LARGEST_N && clues.size().is_none_or(|n| n == numbering.n())
+    });
+    stated.map(|stated| Candidate::new(clues, stated, Origin::Stated))
+}
+
+/// What `--map` or `--numbering` leaves to choose from.
+pub(super) fn asked_for<'a>(
+    file: &'a Dimacs,
+    clues: &'a Clues,
+    limit: &'a Limit,
+) -> Box<dyn Iterator<Item = Candidate> + 'a> {
+    let asked = move |said| Candidate::new(clues, said, Origin::Asked);
+    match (&clues.map, clues.scheme) {
+        (Some(map), _) => {
+            let problem = clues.problem_of_size(clues.size().unwrap_or(map.n()));
+            Box::new(once(asked((with_givens(&problem, map.entries()), "as the map says".to_owned()))))
+        }
+        (None, scheme @ (Scheme::Order | Scheme::Log)) => {
+            let plain = clues.size().map(|n| asked(plainest(scheme, n)));
+            let others =
+                by_rows(file, clues, limit).map(|candidate| Candidate { origin: Origin::Asked, ..candidate });
+            Box::new(plain.into_iter().chain(others))
+        }
+        (None, scheme) => {
+            Box::new(likely_sizes(file, clues, scheme).into_iter().map(move |n| asked(plainest(scheme, n))))
+        }
+    }
+}
+
+/// One variable for each square.
+pub(super) fn direct<'a>(
+    file: &'a Dimacs,
+    clues: &'a Clues,
+    limit: &'a Limit,
+) -> impl Iterator<Item = Candidate> + 'a {
+    let plain = move |scheme| {
+        let numberings =
+            once(()).flat_map(move |()| likely_sizes(file, clues, scheme)).map(move |n| plainest(scheme, n));
+        // The last row of a puzzle may be in no clause.
+        let in_range = numberings.filter(|(numbering, _)| {
+            numbering.variables() <= file.variables + numbering.n() * numbering.n() / 2
+        });
+        in_range.map(move |said| Candidate::new(clues, said, Origin::Ordered))
+    };
+    let free_squares =
+        clues.problem.iter().flat_map(square_sets).map(|(squares, _)| lists::first(squares.len()));
+    let laid_out = free_squares.chain(all_lists(file, clues, limit)).flat_map(move |list| {
+        sets_of_size(clues, list.variables.len()).into_iter().map(move |(problem, squares, which)| {
+            Candidate {
+                numbering: layouts::direct(&problem, &squares, list.variables.iter().copied()),
+                problem,
+                words: format!("{}{which}", list.words),
+                origin: Origin::Ordered,
+            }
+        })
+    });
+    once_with(|| stated(file, clues))
+        .flatten()
+        .chain(plain(Scheme::RowMajor))
+        .chain(plain(Scheme::Digits))
+        .chain(laid_out)
+}
+
+fn all_lists<'a>(file: &'a Dimacs, clues: &'a Clues, limit: &'a Limit) -> impl Iterator<Item = List> + 'a {
+    let lengths = match &clues.problem {
+        Some(problem) => square_sets(problem).into_iter().map(|(squares, _)| squares.len()).collect(),
+        None => sizes(clues).filter(|&n| n > 3).map(|n| n * n).collect(),
+    };
+    lists::named(file).chain(lists::from_clauses(file, lengths, limit))
+}
+
+/// The sets of squares that have so many members.
+fn sets_of_size(clues: &Clues, length: usize) -> Vec<(Problem, Vec<Square>, &'static str)> {
+    let Some(n) = clues.size().or(Some(length.isqrt())).filter(|n| sizes(clues).contains(n)) else {
+        return Vec::new();
+    };
+    let problem = clues.problem_of_size(n);
+    let sets = square_sets(&problem).into_iter().filter(|(squares, _)| squares.len() == length);
+    sets.map(|(squares, which)| (problem.clone(), squares, which)).collect()
+}
+
+/// A ladder or a group of bits for each row.
+pub(super) fn by_rows<'a>(
+    file: &'a Dimacs,
+    clues: &'a Clues,
+    limit: &'a Limit,
+) -> impl Iterator<Item = Candidate> + 'a {
+    let codes = Code::all().filter(|code| [Scheme::Auto, code.scheme()].contains(&clues.scheme));
+    let size = clues.size().or(file.remarks.size).filter(|n| (2..=LARGEST_N).contains(n));
+    let lengths = iproduct!(size, codes.clone()).map(|(n, code)| n * code.width(n)).chain([file.variables]);
+    let first = lengths
+        .filter(|&length| length <= file.variables.min(2 * LARGEST_N * LARGEST_N))
+        .unique()
+        .map(lists::first);
+    let lists = first
+        .chain(lists::named(file))
+        .chain(once_with(|| lists::used(file)))
+        .take_while(|_| !limit.is_reached());
+    lists.unique_by(|list| list.variables.clone()).flat_map(move |List { variables, words }| {
+        let length = variables.len();
+        let shapes = iproduct!([false, true], codes.clone(), sizes(clues))
+            .filter(move |&(_, code, n)| n > 1 && n * code.width(n) == length);
+        shapes.map(move |(is_interleaved, code, n)| {
+            let variable = |row, place| {
+                variables[if is_interleaved { place * n + row } else { row * code.width(n) + place }]
+            };
+            let manner = if is_interleaved { ", the rows taking turns" } else { "" };
+            let source = if words == lists::FROM_ONE { String::new() } else { format!("; {words}") };
+            Candidate::new(
+                clues,
+                (code.numbering(n, variable), format!("{}{manner}{source}", code.words())),
+                Origin::Ordered,
+            )
+        })
+    })
+}
+
+/// One variable for each square, in whatever order makes each exclusion an attack.
+pub(super) fn recovered<'a>(
+    file: &'a Dimacs,
+    clues: &'a Clues,
+    limit: &'a Limit,
+) -> impl Iterator<Item = Candidate> + 'a {
+    let sets = once(())
+        .flat_map(|()| all_lists(file, clues, limit))
+        .map(|list| list.variables.into_iter().sorted().collect_vec())
+        .unique();
+    sets.flat_map(move |variables| {
+        sets_of_size(clues, variables.len()).into_iter().filter_map(move |(problem, squares, _)| {
+            let any_order = layouts::direct(&problem, &squares, variables.iter().copied());
+            let formula = Translation::new(file, &any_order, &problem, limit).ok()?;
+            let numbering = layouts::direct(
+                &problem,
+                &embed::find(&formula, &squares, limit)?,
+                variables.iter().copied(),
+            );
+            let words = "recovered from the exclusions".to_owned();
+            Some(Candidate { numbering, problem, words, origin: Origin::Recovered })
+        })
+    })
+}

@@ -1,0 +1,78 @@
+//! What a user says about a formula.
+
+use crate::problem::Problem;
+use crate::sat::Numbering;
+
+/// A kind of numbering.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scheme {
+    /// Whichever the clauses bear out.
+    #[default]
+    Auto,
+    /// Square (r, c) is variable `(r-1)*n + c`.
+    RowMajor,
+    /// Square (2,3) is variable 23; from n = 10 on, 203.
+    Digits,
+    /// A ladder of variables for each row: "the column is past k".
+    Order,
+    /// The bits of each row's column.
+    Log,
+}
+
+impl Scheme {
+    /// The word that `--numbering` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::RowMajor => "row-major",
+            Self::Digits => "digits",
+            Self::Order => "order",
+            Self::Log => "log",
+        }
+    }
+}
+
+/// What is known about a formula; the rest is found from its clauses. Start from the default and
+/// change fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Clues {
+    /// The board size. By itself it is no evidence for any numbering.
+    pub n: Option<usize>,
+    /// Any scheme but [`Scheme::Auto`] is taken as said.
+    pub scheme: Scheme,
+    /// The numbering itself, which is taken as said. A given queen needs no entry.
+    pub map: Option<Numbering>,
+    /// What the formula is meant to say, if not the plain board.
+    pub problem: Option<Problem>,
+}
+
+impl Clues {
+    pub(crate) fn size(&self) -> Option<usize> {
+        self.problem.as_ref().map(Problem::n).or(self.n)
+    }
+
+    pub(crate) fn names_the_numbering(&self) -> bool {
+        self.map.is_some() || self.scheme != Scheme::Auto
+    }
+
+    pub(crate) fn problem_of_size(&self, n: usize) -> Problem {
+        self.problem.clone().unwrap_or_else(|| Problem::plain(n))
+    }
+
+    /// How the clues contradict each other, if they do.
+    pub(crate) fn contradiction(&self) -> Option<String> {
+        let size = self.size()?;
+        match (self.n, &self.map) {
+            _ if Problem::new(size).is_err() => Some(format!("a board cannot have size {size}")),
+            (Some(n), _) if n != size => {
+                Some(format!("--size is {n}, but the problem has n = {size}; leave --size out"))
+            }
+            (_, Some(map)) if map.n() > size => {
+                Some(format!("the map needs a board of size {}, but n is {size}", map.n()))
+            }
+            _ => None,
+        }
+    }
+}

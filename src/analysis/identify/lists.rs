@@ -1,0 +1,114 @@
+//! Lists of variables that may be a board's, in the order in which they may fill it.
+
+use std::collections::HashSet;
+use std::iter::{once, once_with};
+
+use itertools::Itertools;
+
+use super::LARGEST_N;
+use super::propagate::Propagator;
+use super::translation::Translation;
+use crate::formats::Dimacs;
+use crate::limit::Limit;
+use crate::problem::Problem;
+use crate::sat::{Lit, Numbering, Var};
+
+pub(super) struct List {
+    pub(super) variables: Vec<Var>,
+    pub(super) words: &'static str,
+}
+
+pub(super) const FROM_ONE: &str = "ascending from 1";
+const WITHOUT_HELPERS: &str = "ascending, helpers aside";
+
+/// No layout has more variables.
+const LONGEST: usize = LARGEST_N * (LARGEST_N + 1);
+
+pub(super) fn first(count: usize) -> List {
+    List { variables: (0..count).map(Var::from_index).collect(), words: FROM_ONE }
+}
+
+pub(super) fn named(file: &Dimacs) -> impl Iterator<Item = List> {
+    file.remarks.named_variables().map(|variables| List { variables, words: "named in comments" })
+}
+
+pub(super) fn used(file: &Dimacs) -> List {
+    List { variables: ascending(file.clauses.literals().iter()), words: "ascending" }
+}
+
+/// What the clauses themselves suggest, the cheapest first. `sizes` are the lengths that would do.
+pub(super) fn from_clauses<'a>(
+    file: &'a Dimacs,
+    sizes: Vec<usize>,
+    limit: &'a Limit,
+) -> impl Iterator<Item = List> + 'a {
+    let positive = move |length: Option<usize>| {
+        let clauses =
+            positive_clauses(file).filter(move |clause| length.is_none_or(|length| clause.len() == length));
+        let mut seen: HashSet<Lit> = HashSet::new();
+        let disjoint = clauses.clone().filter(|clause| {
+            clause.len() > 1 && !clause.iter().any(|lit| seen.contains(lit)) && {
+                seen.extend(*clause);
+                true
+            }
+        });
+        [
+            List { variables: ascending(clauses.flatten()), words: WITHOUT_HELPERS },
+            List {
+                variables: disjoint.flatten().map(|lit| lit.var()).unique().take(LONGEST + 1).collect(),
+                words: "as in the at-least-one clauses",
+            },
+        ]
+    };
+    let lengths = once(()).flat_map(|()| line_lengths(file)).map(Some).chain([None]);
+    let busiest = once(()).flat_map(move |()| busiest(file, &sizes, limit));
+    once_with(|| used(file)).chain(lengths.flat_map(positive)).chain(busiest)
+}
+
+fn positive_clauses(file: &Dimacs) -> impl Iterator<Item = &[Lit]> + Clone {
+    file.clauses
+        .iter()
+        .filter(|clause| clause.len() <= LARGEST_N && clause.iter().all(|lit| lit.is_positive()))
+}
+
+/// The sizes for which there are enough clauses such as "a queen in this row", the largest first.
+pub(super) fn line_lengths(file: &Dimacs) -> Vec<usize> {
+    let counts = positive_clauses(file).counts_by(<[Lit]>::len);
+    let lengths = counts.into_iter().filter(|&(length, count)| length > 1 && 2 * count > length);
+    lengths.map(|(length, _)| length).sorted().rev().take(3).collect()
+}
+
+fn ascending<'a>(literals: impl Iterator<Item = &'a Lit>) -> Vec<Var> {
+    literals.map(|lit| lit.var()).unique().take(LONGEST + 1).sorted().collect()
+}
+
+/// The variables that exclude the most others. A square excludes four lines, and a helper one at most,
+/// so the list ends where that number drops most.
+fn busiest(file: &Dimacs, sizes: &[usize], limit: &Limit) -> Option<List> {
+    let dense = Translation::new(file, &Numbering::table(1, []), &Problem::plain(1), limit).ok()?;
+    let is_line = |clause: &[Lit]| clause.len() > 2 && clause.iter().all(|lit| lit.is_positive());
+    let mut propagator = Propagator::shallow(&dense, |clause| !is_line(clause));
+    // Long chains of implications, as other people's circuits have, would take quadratic time.
+    let mut steps_left = 500 * file.clauses.literals().len();
+    let mut ranked = Vec::new();
+    for helper in dense.helpers() {
+        limit.check().ok()?;
+        let consequences = propagator.consequences(helper);
+        steps_left = steps_left.checked_sub(consequences.len())?;
+        ranked.push((
+            consequences.iter().filter(|lit| !lit.is_positive()).count(),
+            dense.original(helper)?.var(),
+        ));
+    }
+    ranked.sort_unstable_by(|a, b| b.cmp(a));
+    let drop_after = |size: usize| {
+        Some((ranked.get(size.checked_sub(1)?)?.0 as f64 / (ranked.get(size)?.0 + 1) as f64, size))
+    };
+    let (_, size) = sizes
+        .iter()
+        .filter_map(|&size| drop_after(size))
+        .filter(|&(drop, _)| drop >= 1.0)
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let variables = ranked[..size].iter().map(|&(_, var)| var).sorted().collect();
+    Some(List { variables, words: WITHOUT_HELPERS })
+}

@@ -1,0 +1,204 @@
+//! A formula rewritten so that its first n * n variables are the squares, whatever its numbering.
+//!
+//! A variable that is one square is renamed. Where a square is several literals, it gets a variable of
+//! its own that is defined by them, and a clause that denies them all denies the square instead.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use crate::formats::Dimacs;
+use crate::limit::{Limit, Stop};
+use crate::problem::{OpenBoard, Problem, Square};
+use crate::sat::solver::Solver;
+use crate::sat::{Clauses, Lit, Numbering, Sink, Var};
+
+pub(crate) struct Translation {
+    pub(crate) n: usize,
+    pub(crate) problem: Problem,
+    /// Each is sorted. The file's come first, in their order; then those that define squares.
+    pub(crate) clauses: Clauses,
+    /// How many are the file's.
+    pub(crate) own_clauses: usize,
+    /// The variables that the numbering speaks of.
+    pub(crate) deciding: Vec<Var>,
+    /// The file's name for each variable after the squares.
+    originals: Vec<Var>,
+    /// For each square, whether it is open or given.
+    is_possible: Vec<bool>,
+}
+
+/// What each of a file's variables becomes. A huge number takes no room.
+struct Renaming {
+    near: Vec<Option<Lit>>,
+    far: HashMap<Var, Option<Lit>>,
+}
+
+impl Renaming {
+    fn of(&mut self, var: Var) -> &mut Option<Lit> {
+        self.near.get_mut(var.index()).unwrap_or_else(|| self.far.entry(var).or_default())
+    }
+}
+
+impl Translation {
+    pub(super) fn new(
+        file: &Dimacs,
+        numbering: &Numbering,
+        problem: &Problem,
+        limit: &Limit,
+    ) -> Result<Self, Stop> {
+        let n = problem.n();
+        let mut formula = Self {
+            n,
+            problem: problem.clone(),
+            clauses: Clauses::default(),
+            own_clauses: file.clauses.len(),
+            deciding: Vec::new(),
+            originals: Vec::new(),
+            is_possible: vec![false; n * n],
+        };
+        for &square in OpenBoard::new(problem).squares.iter().chain(problem.queens()) {
+            let index = formula.queen_on(square).var().index();
+            formula.is_possible[index] = true;
+        }
+        let mut renaming = Renaming {
+            near: vec![None; file.variables.min(file.clauses.literals().len())],
+            far: HashMap::new(),
+        };
+        let mentions = numbering.all_literals().counts_by(Lit::var);
+        let mut defined: Vec<(Lit, Vec<Lit>)> = Vec::new();
+        for (square, literals) in numbering.entries() {
+            let queen = formula.queen_on(square);
+            match literals[..] {
+                [own] if mentions[&own.var()] == 1 => {
+                    *renaming.of(own.var()) = Some(queen.var().is(own.is_positive()))
+                }
+                _ => defined
+                    .push((queen, literals.iter().map(|&lit| formula.rename(lit, &mut renaming)).collect())),
+            }
+        }
+        formula.deciding =
+            mentions.keys().map(|var| formula.rename(var.is(true), &mut renaming).var()).sorted().collect();
+
+        let mut by_first_literal = vec![Vec::new(); 2 * formula.variables()];
+        for entry in &defined {
+            entry.1.first().into_iter().for_each(|first| by_first_literal[first.index()].push(entry));
+        }
+        let mut clause = Vec::new();
+        for (position, original) in file.clauses.iter().enumerate() {
+            if position % 4096 == 0 {
+                limit.check()?;
+            }
+            clause.clear();
+            clause.extend(original.iter().map(|&lit| formula.rename(lit, &mut renaming)));
+            clause.sort_unstable();
+            if !defined.is_empty() {
+                deny_squares(&mut clause, &by_first_literal);
+            }
+            clause.dedup();
+            formula.clauses.clause(&clause);
+        }
+        formula.define(&defined, numbering);
+        Ok(formula)
+    }
+
+    fn rename(&mut self, lit: Lit, renaming: &mut Renaming) -> Lit {
+        let renamed = *renaming.of(lit.var()).get_or_insert_with(|| {
+            self.originals.push(lit.var());
+            Var::from_index(self.variables() - 1).is(true)
+        });
+        if lit.is_positive() { renamed } else { !renamed }
+    }
+
+    fn define(&mut self, defined: &[(Lit, Vec<Lit>)], numbering: &Numbering) {
+        for (queen, literals) in defined {
+            literals.iter().for_each(|&lit| self.clauses.clause(&[!*queen, lit]));
+            self.clauses
+                .clause(&literals.iter().map(|&lit| !lit).chain([*queen]).sorted().dedup().collect_vec());
+        }
+        let mut is_used = vec![false; self.variables()];
+        self.clauses.literals().iter().for_each(|lit| is_used[lit.var().index()] = true);
+        for square in Square::all(self.n) {
+            // A puzzle's formula may leave out what the puzzle has settled.
+            let (queen, is_given) = (self.queen_on(square), self.problem.is_given(square));
+            if numbering.literals(square).is_none() {
+                self.clauses.clause(&[!queen]);
+            } else if !is_used[queen.var().index()] && (is_given || !self.is_possible(square)) {
+                self.clauses.clause(&[queen.var().is(is_given)]);
+            }
+        }
+    }
+
+    pub(crate) fn squares(&self) -> usize {
+        self.n * self.n
+    }
+
+    pub(crate) fn variables(&self) -> usize {
+        self.squares() + self.originals.len()
+    }
+
+    /// Whether each square is one variable of the file.
+    pub(crate) fn is_direct(&self) -> bool {
+        self.deciding.last().is_none_or(|var| var.index() < self.squares())
+    }
+
+    /// The file's variables that the numbering does not speak of.
+    pub(crate) fn helpers(&self) -> impl Iterator<Item = Lit> + use<> {
+        let first = self.deciding.last().map_or(0, |var| var.index() + 1).max(self.squares());
+        (first..self.variables()).map(|index| Var::from_index(index).is(true))
+    }
+
+    /// The file's name for a literal that is no square.
+    pub(crate) fn original(&self, lit: Lit) -> Option<Lit> {
+        Some(self.originals.get(lit.var().index().checked_sub(self.squares())?)?.is(lit.is_positive()))
+    }
+
+    pub(crate) fn queen_on(&self, square: Square) -> Lit {
+        Var::from_index(square.row.index() * self.n + square.col.index()).is(true)
+    }
+
+    pub(crate) fn square_of(&self, lit: Lit) -> Option<Square> {
+        let index = lit.var().index();
+        (index < self.squares()).then(|| Square::at(index / self.n, index % self.n))
+    }
+
+    /// Whether the square is neither blocked nor attacked by a given queen.
+    pub(crate) fn is_possible(&self, square: Square) -> bool {
+        self.is_possible[self.queen_on(square).var().index()]
+    }
+
+    pub(crate) fn is_at_least_one(&self, clause: &[Lit]) -> bool {
+        clause.iter().all(|lit| lit.is_positive() && lit.var().index() < self.squares())
+    }
+
+    /// A literal for each square: true for these queens, false for the rest.
+    pub(crate) fn board(&self, queens: impl IntoIterator<Item = Square>) -> Vec<Lit> {
+        let mut board = (0..self.squares()).map(|index| Var::from_index(index).is(false)).collect_vec();
+        for queen in queens.into_iter().map(|queen| self.queen_on(queen)) {
+            board[queen.var().index()] = queen;
+        }
+        board
+    }
+
+    /// The board of the model that the solver has just found.
+    pub(crate) fn queens(&self, solver: &Solver<'_>) -> Vec<Square> {
+        solver.true_variables().filter_map(|var| self.square_of(var.is(true))).collect()
+    }
+
+    pub(crate) fn solver(&self, limit: &Limit) -> Solver<'static> {
+        Solver::holding(self.clauses.iter(), limit)
+    }
+}
+
+/// Replaces the negated literals of a square by the negated square.
+fn deny_squares(clause: &mut Vec<Lit>, by_first_literal: &[Vec<&(Lit, Vec<Lit>)>]) {
+    let candidates = clause.iter().filter_map(|&lit| by_first_literal.get((!lit).index())).flatten();
+    let denied = candidates
+        .filter(|(_, literals)| literals.iter().all(|&lit| clause.binary_search(&!lit).is_ok()))
+        .collect_vec();
+    for (queen, literals) in denied {
+        clause.retain(|&lit| !literals.contains(&!lit));
+        clause.push(!*queen);
+    }
+    clause.sort_unstable();
+}

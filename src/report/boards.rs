@@ -1,0 +1,242 @@
+//! What `decode` and `verify` found, in words and as JSON.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
+
+use super::marking::in_words;
+use crate::analysis::decode::Decoded;
+use crate::analysis::verify::Invalid;
+use crate::analysis::{Decoding, Validity, Verification};
+use crate::formats::drawing;
+use crate::formats::text::InputError;
+use crate::problem::{Problem, Solution, Square};
+use crate::words::{counted, wrapped};
+
+#[derive(Serialize)]
+struct Conflict {
+    text: String,
+    queens: Vec<Square>,
+}
+
+fn conflicts(invalid: &Invalid, false_clause: Option<u32>) -> Vec<Conflict> {
+    let faults =
+        invalid.faults.iter().map(|fault| Conflict { text: fault.to_string(), queens: fault.queens() });
+    let clause = false_clause.map(|line| Conflict {
+        text: format!("the model does not satisfy the formula: its clause on line {line} is false"),
+        queens: Vec::new(),
+    });
+    clause.into_iter().chain(faults).collect()
+}
+
+/// The board with its guilty queens marked, and a line for each fault.
+fn faults(problem: &Problem, invalid: &Invalid, false_clause: Option<u32>) -> String {
+    let blamed = invalid.faults.iter().flat_map(|fault| fault.queens()).collect_vec();
+    let more = if invalid.faults.len() == Invalid::MOST_FAULTS {
+        "There may be more; the list stops here.\n"
+    } else {
+        ""
+    };
+    let lines = conflicts(invalid, false_clause).into_iter().map(|conflict| conflict.text + "\n").join("");
+    format!("{}{lines}{more}", drawing::numbered(problem, &invalid.queens, &blamed))
+}
+
+fn listed(solution: &Solution) -> String {
+    format!("[{}]", solution.columns().iter().format(","))
+}
+
+impl fmt::Display for Decoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((problem, numbering, words)) = &self.reading else {
+            return f.write_str(match self.verdict {
+                Validity::Unsatisfiable => "Unsatisfiable: the solver says that there is no solution.\n",
+                _ => "Unknown: the solver gave no answer, so there may or may not be a solution.\n",
+            });
+        };
+        let (how, advice) = if self.is_assumed {
+            ("Assumed", " --cnf FILE finds it from the formula.")
+        } else {
+            ("Numbering", "")
+        };
+        f.write_str(&wrapped(&format!(
+            "{how}: n = {}, {}.{advice}",
+            problem.n(),
+            in_words(words, numbering)
+        )))?;
+        for (number, board) in (1..).zip(&self.boards) {
+            match board {
+                Decoded::Valid(solution) => writeln!(
+                    f,
+                    "Board {number} is valid: {}\n{}",
+                    listed(solution),
+                    drawing::plain(problem, solution.columns())
+                )?,
+                Decoded::Invalid(invalid, clause) => {
+                    writeln!(f, "Board {number} is invalid.\n{}", faults(problem, invalid, *clause))?
+                }
+            }
+        }
+        match self.boards.len() - self.solutions().count() {
+            0 => writeln!(f, "{} verified.", counted(self.boards.len(), "board")),
+            invalid => writeln!(f, "Invalid: {invalid} of {}.", counted(self.boards.len(), "board")),
+        }
+    }
+}
+
+impl Serialize for Decoding {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Board {
+            verdict: Validity,
+            conflicts: Vec<Conflict>,
+        }
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            verdict: Validity,
+            n: Option<usize>,
+            numbering: Option<&'a str>,
+            satisfies_formula: Option<bool>,
+            solutions: Vec<&'a Solution>,
+            invalid: Vec<Board>,
+        }
+        let invalid = self.boards.iter().filter_map(|board| {
+            if let Decoded::Invalid(invalid, clause) = board { Some((invalid, *clause)) } else { None }
+        });
+        let fields = Fields {
+            verdict: self.verdict,
+            n: self.n,
+            numbering: self.reading.as_ref().map(|(.., words)| words.as_str()),
+            satisfies_formula: self.has_formula.then(|| invalid.clone().all(|(_, clause)| clause.is_none())),
+            solutions: self.solutions().collect(),
+            invalid: invalid
+                .map(|(invalid, clause)| Board {
+                    verdict: Validity::Invalid,
+                    conflicts: conflicts(invalid, clause),
+                })
+                .collect(),
+        };
+        fields.serialize(serializer)
+    }
+}
+
+impl fmt::Display for Verification {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_single = self.placements == 1 && !self.wants_all;
+        match self.verdict() {
+            Validity::Valid if is_single => return writeln!(f, "Valid: the placement solves the problem."),
+            _ if is_single => writeln!(f, "Invalid.")?,
+            Validity::Valid if self.wants_all => writeln!(
+                f,
+                "Valid: {}, and that is every solution, once.",
+                counted(self.placements, "placement")
+            )?,
+            Validity::Valid => writeln!(f, "Valid: {}.", self.tally())?,
+            Validity::Invalid => writeln!(f, "Invalid: {}.", self.tally())?,
+            _ => writeln!(f, "Unknown: {}; the solutions could not be counted in time.", self.tally())?,
+        }
+        for invalid in &self.invalid {
+            if !is_single {
+                writeln!(f, "Placement {}, on line {}:", invalid.number, invalid.line)?;
+            }
+            f.write_str(&faults(&self.problem, invalid, None))?;
+        }
+        if self.placements - self.valid > self.invalid.len() {
+            writeln!(f, "The other invalid placements are not shown.")?;
+        }
+        self.first_repeated
+            .iter()
+            .try_for_each(|(line, solution)| writeln!(f, "Line {line} repeats {}.", listed(solution)))?;
+        self.first_missing.iter().try_for_each(|solution| writeln!(f, "{} is missing.", listed(solution)))
+    }
+}
+
+impl Verification {
+    fn tally(&self) -> String {
+        let extras = [(self.repeated as u64, "repeated"), (self.missing.unwrap_or(0), "missing")];
+        let extras = extras
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, word)| format!(", {count} {word}"));
+        format!("{}, {} valid{}", counted(self.placements, "placement"), self.valid, extras.format(""))
+    }
+}
+
+impl Serialize for Verification {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Submission::of(Ok(self)).serialize(serializer)
+    }
+}
+
+/// One file of placements, read or not.
+#[derive(Serialize)]
+pub(crate) struct Submission {
+    file: String,
+    pub(crate) verdict: Validity,
+    placements: Option<usize>,
+    valid: Option<usize>,
+    repeated: Option<usize>,
+    missing: Option<u64>,
+    /// Of the first invalid placement.
+    conflicts: Vec<Conflict>,
+
+    pub(crate) error: Option<String>,
+    #[serde(skip)]
+    remarks: String,
+}
+
+impl Submission {
+    pub(crate) fn of(result: Result<&Verification, &InputError>) -> Self {
+        let found = result.ok();
+        let conflicts = found
+            .and_then(|found| found.invalid.first())
+            .map(|invalid| conflicts(invalid, None))
+            .unwrap_or_default();
+
+        let tally = result.map_or_else(|error| error.flaw().to_string(), Verification::tally);
+        let extras = conflicts.first().map(|conflict| conflict.text.clone());
+        Self {
+            file: result.map_or_else(InputError::file, |found| &found.file).to_owned(),
+            verdict: found.map_or(Validity::Unknown, Verification::verdict),
+            placements: found.map(Verification::placements),
+            valid: found.map(Verification::valid),
+            repeated: found.map(Verification::repeated),
+            missing: found.and_then(Verification::missing),
+            remarks: [tally].into_iter().chain(extras).join("; "),
+            conflicts,
+            error: result.err().filter(|error| !error.was_stopped()).map(ToString::to_string),
+        }
+    }
+
+    pub(crate) fn verdict_name(&self) -> &'static str {
+        match self.verdict {
+            _ if self.error.is_some() => "unreadable",
+            Validity::Valid => "valid",
+            Validity::Invalid => "invalid",
+            _ => "unknown",
+        }
+    }
+
+    pub(crate) fn row(&self, name_width: usize) -> String {
+        format!("{:name_width$}  {:10}  {}\n", self.file, self.verdict_name(), self.remarks)
+    }
+
+    /// A row for each file, for a gradebook.
+    pub(crate) fn csv(submissions: &[Submission]) -> Result<String, super::RenderError> {
+        let row = |own: &Submission| {
+            vec![
+                own.file.as_str().into(),
+                own.verdict_name().into(),
+                own.placements.into(),
+                own.valid.into(),
+                own.repeated.into(),
+                own.missing.into(),
+                own.remarks.as_str().into(),
+            ]
+        };
+        super::csv::table(
+            ["file", "verdict", "placements", "valid", "repeated", "missing", "remarks"],
+            submissions.iter().map(row),
+        )
+    }
+}

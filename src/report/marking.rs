@@ -1,0 +1,345 @@
+//! What `check` found: as a full account, as one row, and as JSON.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
+
+use crate::analysis::check::{Doubt, Findings, HOW_TO_MAP, Judgement, LostSolution, Search, TRIED, Term};
+use crate::analysis::identify::Candidate;
+use crate::analysis::{Marking, Rule, Verdict};
+use crate::formats::drawing;
+use crate::problem::{Solution, Square};
+use crate::sat::Numbering;
+use crate::words::{counted, wrapped};
+
+const MOST_QUOTED_CLAUSES: usize = 40;
+const MOST_QUOTED_LITERALS: usize = 30;
+
+/// The JSON names of [`Rule::ALL`].
+const RULE_NAMES: [&str; 6] = [
+    "row_at_least_one",
+    "row_at_most_one",
+    "column_at_least_one",
+    "column_at_most_one",
+    "falling_diagonals",
+    "rising_diagonals",
+];
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    file: &'a str,
+    verdict: Verdict,
+    n: Option<usize>,
+    numbering: Option<&'a str>,
+    satisfiable: Option<bool>,
+    #[serde(serialize_with = "by_name")]
+    rules: [Option<bool>; 6],
+    accepts_wrongly: Option<&'a [Square]>,
+    missing_rule: Option<String>,
+    rejects_wrongly: Option<&'a Solution>,
+    lines: Option<Vec<u32>>,
+    may_break_symmetry: bool,
+    /// What could not be settled, and how far the proof got.
+    undecided: Vec<String>,
+    /// Flags under which the file is correct.
+    suggestion: Option<String>,
+    warnings: Vec<String>,
+    /// Why the file could not be read.
+    error: Option<String>,
+}
+
+fn by_name<S: Serializer>(rules: &[Option<bool>; 6], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(RULE_NAMES.iter().zip(rules))
+}
+
+impl Serialize for Marking {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.fields().serialize(serializer)
+    }
+}
+
+impl fmt::Display for Marking {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let gloss = if self.verdict() == Verdict::Both { " too loose and too tight" } else { "" };
+        let size = self.n().map(|n| format!(" for n = {n}")).unwrap_or_default();
+        writeln!(f, "{}: {}{gloss}{size}", self.file, self.verdict_name())?;
+        if self.is_satisfiable() == Some(false) {
+            let remark = if self.verdict() == Verdict::Correct {
+                "which is right: there is no solution"
+            } else {
+                "so every solver says \"unsatisfiable\""
+            };
+            writeln!(f, "It accepts no board at all, {remark}.")?;
+        }
+        if let Ok(judgement) = &self.judgement {
+            f.write_str(&account(judgement))?;
+        }
+        self.undecided()
+            .iter()
+            .try_for_each(|question| f.write_str(&wrapped(&format!("It is not known {question}."))))?;
+        self.suggestion().iter().try_for_each(|flags| writeln!(f, "The file is correct with {flags}."))
+    }
+}
+
+impl Marking {
+    /// What is odd about the file without making it wrong.
+    pub fn warnings(&self) -> Vec<String> {
+        let gaps = self
+            .findings()
+            .filter(|_| self.verdict() == Verdict::Correct)
+            .and_then(|findings| findings.harmless_gaps.split_first());
+        let missing = gaps.map(|(first, others)| {
+            let others = if others.is_empty() {
+                String::new()
+            } else {
+                format!(", nor {}", counted(others.len(), "other pair"))
+            };
+            format!(
+                "a rule is missing: {first}{others}. That is harmless at this size, but may not be at others"
+            )
+        });
+        self.flaws.iter().cloned().chain(missing).collect()
+    }
+
+    pub(crate) fn is_unreadable(&self) -> bool {
+        matches!(self.judgement, Err(Doubt::Unreadable(_)))
+    }
+
+    pub(crate) fn verdict_name(&self) -> &'static str {
+        match self.verdict() {
+            _ if self.is_unreadable() => "unreadable",
+            Verdict::Correct => "correct",
+            Verdict::TooLoose => "too-loose",
+            Verdict::TooTight => "too-tight",
+            Verdict::Both => "both",
+            Verdict::Unknown => "unknown",
+        }
+    }
+
+    fn fields(&self) -> Fields<'_> {
+        let findings = self.findings();
+        Fields {
+            file: &self.file,
+            verdict: self.verdict(),
+            n: self.n(),
+            numbering: self.judgement.as_ref().ok().map(|judgement| judgement.candidate.words.as_str()),
+            satisfiable: self.is_satisfiable(),
+            rules: Rule::ALL.map(|rule| self.obeys(rule)),
+            accepts_wrongly: self.accepts_wrongly(),
+            missing_rule: findings.and_then(|findings| findings.loose.found()).map(|bad| bad.gap.to_string()),
+            rejects_wrongly: self.rejects_wrongly(),
+            lines: findings
+                .and_then(|findings| findings.tight.found())
+                .map(|lost| lost.clauses.iter().map(|quote| quote.line).dedup().collect()),
+            may_break_symmetry: findings.is_some_and(|findings| findings.breaks_symmetry),
+            undecided: self.undecided(),
+            suggestion: self.suggestion(),
+            warnings: self.warnings(),
+            error: if let Err(Doubt::Unreadable(error)) = &self.judgement {
+                Some(error.to_string())
+            } else {
+                None
+            },
+        }
+    }
+
+    fn undecided(&self) -> Vec<String> {
+        let which = "which variables are which squares";
+        let said = |candidate: &Candidate| in_words(&candidate.words, &candidate.numbering);
+        match &self.judgement {
+            Ok(Judgement { findings, .. }) => {
+                let loose = if let Search::Undecided(progress) = &findings.loose {
+                    Some(format!("whether it accepts a wrong board: {progress}"))
+                } else {
+                    None
+                };
+                let tight = if let Search::Undecided(progress) = &findings.tight {
+                    Some(format!("whether it rejects a solution: {progress}"))
+                } else {
+                    None
+                };
+                loose.into_iter().chain(tight).collect()
+            }
+            Err(Doubt::Unreadable(_)) => Vec::new(),
+            Err(Doubt::OutOfTime) => {
+                vec![format!("{which}: the work was stopped first; a longer --timeout may help")]
+            }
+            Err(Doubt::NothingFits) => {
+                vec![format!("{which}: no numbering fits the clauses. Tried: {TRIED}. Give {HOW_TO_MAP}")]
+            }
+            Err(Doubt::PoorFit(best)) => vec![format!(
+                "{which}: it is not correct under the likeliest numbering (n = {}, {}), but the clauses do not bear that out well enough. Tried: {TRIED}. Give --numbering, or {HOW_TO_MAP}",
+                best.problem.n(),
+                said(best)
+            )],
+            Err(Doubt::Orientation(pair)) => vec![format!(
+                "which way up the board is: it is wrong for this puzzle under the plainest numbering ({}), and correct if {}. Give --numbering, or {HOW_TO_MAP}",
+                said(&pair[0]),
+                samples(&pair[1].numbering)
+            )],
+        }
+    }
+
+    /// The main points, briefly.
+    fn remarks(&self) -> String {
+        let fields = self.fields();
+        let is_empty = fields.satisfiable == Some(false) && fields.verdict != Verdict::Correct;
+        let rejection = fields.lines.map(|lines| match lines[..] {
+            [] => "a solution is rejected".to_owned(),
+            [line] => format!("line {line} rejects a solution"),
+            [first, .., last] => format!("{} lines from {first} to {last} reject a solution", lines.len()),
+        });
+        let remarks = [
+            if let Err(Doubt::Unreadable(error)) = &self.judgement {
+                Some(error.flaw().to_string())
+            } else {
+                None
+            },
+            is_empty.then(|| "accepts no board".to_owned()),
+            fields.suggestion.map(|flags| format!("correct with {flags}")),
+            fields.missing_rule,
+            rejection,
+            fields.may_break_symmetry.then(|| "may be symmetry breaking".to_owned()),
+            fields
+                .undecided
+                .first()
+                .map(|question| format!("not known {}", question.split(':').next().unwrap_or_default())),
+            (!fields.warnings.is_empty()).then(|| counted(fields.warnings.len(), "warning")),
+        ];
+        remarks.into_iter().flatten().join("; ")
+    }
+
+    pub(crate) fn row(&self, name_width: usize) -> String {
+        let size = self.n().map(|n| format!("n = {n}")).unwrap_or_default();
+        let numbering =
+            self.fields().numbering.and_then(|words| words.split(':').next()).unwrap_or_default().to_owned();
+        let row = format!(
+            "{:name_width$}  {:10}  {size:7}  {numbering:10}  {}",
+            self.file,
+            self.verdict_name(),
+            self.remarks()
+        );
+        format!("{}\n", row.trim_end())
+    }
+
+    /// A row for each file, for a gradebook.
+    pub(crate) fn csv(markings: &[Marking]) -> Result<String, super::RenderError> {
+        let heading = ["file", "verdict", "n", "numbering", "satisfiable"]
+            .into_iter()
+            .chain(RULE_NAMES)
+            .chain(["remarks"]);
+        super::csv::table(
+            heading,
+            markings.iter().map(|marking| {
+                let fields = marking.fields();
+                let start = [
+                    fields.file.into(),
+                    marking.verdict_name().into(),
+                    fields.n.into(),
+                    fields.numbering.into(),
+                    fields.satisfiable.into(),
+                ];
+                start
+                    .into_iter()
+                    .chain(fields.rules.map(Into::into))
+                    .chain([marking.remarks().into()])
+                    .collect()
+            }),
+        )
+    }
+}
+
+/// A numbering's name, and a few squares to recognise it by.
+pub(super) fn in_words(words: &str, numbering: &Numbering) -> String {
+    [words.to_owned(), samples(numbering)].into_iter().filter(|part| !part.is_empty()).join("; ")
+}
+
+fn samples(numbering: &Numbering) -> String {
+    let numbered = || numbering.entries().filter(|(_, literals)| !literals.is_empty());
+    let next_row = numbered().tuple_windows().find(|(a, b)| a.0.row != b.0.row).map(|(_, entry)| entry);
+    numbered()
+        .take(2)
+        .chain(next_row)
+        .dedup()
+        .map(|(square, literals)| format!("{square} is {}", literals.iter().format(" and ")))
+        .join(", ")
+}
+
+fn account(Judgement { candidate, findings }: &Judgement) -> String {
+    let problem = &candidate.problem;
+    let mut text = wrapped(&format!("Numbering: {}.", in_words(&candidate.words, &candidate.numbering)));
+    match &findings.loose {
+        Search::Found(bad) => {
+            text += &format!(
+                "Too loose: {}. It accepts this board:\n{}",
+                bad.gap,
+                drawing::numbered(problem, &bad.queens, &bad.gap.queens())
+            );
+            text += &rules(findings);
+        }
+        Search::Absent if findings.satisfiable != Some(false) => {
+            text += "Every board that it accepts is a solution.\n"
+        }
+        _ => {}
+    }
+    match &findings.tight {
+        Search::Found(lost) => {
+            let board = drawing::numbered(problem, &lost.solution.queens().collect_vec(), &[]);
+            text += &format!(
+                "Too tight: it rejects the solution [{}].\n{board}{}",
+                lost.solution.columns().iter().join(","),
+                quoted_clauses(lost)
+            );
+            if findings.breaks_symmetry {
+                text += &wrapped(
+                    "Every rejected solution still has an accepted image, so this may be symmetry breaking; --up-to-symmetry accepts that.",
+                );
+            }
+        }
+        Search::Absent if findings.breaks_symmetry => text += "It accepts every solution, up to symmetry.\n",
+        Search::Absent if findings.satisfiable != Some(false) => text += "It accepts every solution.\n",
+        _ => {}
+    }
+    text
+}
+
+fn rules(findings: &Findings) -> String {
+    let state = |obeys: Option<bool>| obeys.map_or("unknown", |obeys| if obeys { "kept" } else { "broken" });
+    Rule::ALL
+        .iter()
+        .zip(findings.rules)
+        .map(|(rule, obeys)| format!("  {:8}{}\n", state(obeys), rule.words()))
+        .fold("Rules:\n".to_owned(), |text, line| text + &line)
+}
+
+fn quoted_clauses(lost: &LostSolution) -> String {
+    let mut text = match (lost.clauses.len(), lost.is_minimal) {
+        (0, _) => "No clause is to blame: the numbering has no way to say this board.\n",
+        (1, _) => "This clause rejects it:\n",
+        (_, true) => "These clauses reject it together, and none of them can be left out:\n",
+        (_, false) => "These clauses reject it together; fewer may do, but time ran out:\n",
+    }
+    .to_owned();
+    let term = |term: &Term| match *term {
+        Term::Square(square, is_queen) => format!("{}{square}", if is_queen { "" } else { "not " }),
+        Term::Variable(lit) => {
+            format!("{}variable {}", if lit.is_positive() { "" } else { "not " }, lit.var().is(true))
+        }
+    };
+    for quote in lost.clauses.iter().take(MOST_QUOTED_CLAUSES) {
+        let more = if quote.literals.len() > MOST_QUOTED_LITERALS { "... " } else { "" };
+        let literals =
+            quote.literals.iter().take(MOST_QUOTED_LITERALS).map(|literal| format!("{literal} ")).join("");
+        let meaning = match &quote.meaning[..] {
+            [] => "an empty clause, which is never true; 0 ends a clause, so number from 1".to_owned(),
+            terms => terms.iter().take(MOST_QUOTED_LITERALS).map(term).join(" or "),
+        };
+        text += format!("  line {}: {literals}{more}0    {meaning} {more}", quote.line).trim_end();
+        text.push('\n');
+    }
+    if let Some(more) = lost.clauses.len().checked_sub(MOST_QUOTED_CLAUSES).filter(|&more| more > 0) {
+        text += &format!("  and {more} more, which --format json lists\n");
+    }
+    text
+}
