@@ -162,8 +162,7 @@ fn judge(
         missing: None,
     };
     let mut distinct = HashSet::new();
-    let (line, queens) = (1, placement::read(source, problem.n())?);
-    {
+    placement::read(source, problem, wants_all, &mut |line, queens| {
         found.placements += 1;
         // Fewer queens than rows need no look at the board, which may be far larger than the file.
         match (queens.len() == problem.n()).then(|| Solution::new(problem, &queens).ok()).flatten() {
@@ -179,6 +178,7 @@ fn judge(
             }
             None => {}
         }
-    }
+    })?;
+
     Ok((found, distinct))
 }

@@ -106,6 +106,9 @@ impl Additions {
             Some(n) => (n.to_string(), Problem::new(n)?, None),
             None => {
                 let file = ProblemFile::read(Source::open(word)?)?;
+                file.warnings()
+                    .iter()
+                    .for_each(|warning| say("warning", format!("{}: {warning}", name_of(word))));
                 if let (Some(listed), None) = (file.diagonals(), self.diagonals) {
                     let shown = name_of(word);
                     say(

@@ -1,9 +1,8 @@
 //! Our JSON documents: one object each, with a `schema`.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::text::{Flaw, InputError, Source};
+use super::text::{Flaw, InputError, Source, Text};
 
 /// The version of every JSON document. Fields may be added within a version, but none changes.
 pub(crate) const SCHEMA: u64 = 1;
@@ -31,10 +30,9 @@ pub(crate) fn read_json<T: serde::de::DeserializeOwned>(
     struct Stamp {
         schema: u64,
     }
-    let lines = source.all_lines(1 << 30)?;
-    let text = lines.iter().map(|(_, line)| line).join("\n");
+    let Text(text) = source.whole(1 << 30)?;
     let unreadable = |error: serde_json::Error| {
-        let line = lines.get(error.line().saturating_sub(1)).map_or(1, |(number, _)| *number);
+        let line = error.line().min(text.lines().count());
         let cause = if error.is_eof() { "it is cut short".to_owned() } else { error.to_string() };
         let cause = cause.split(" at line ").next().unwrap_or_default();
         Flaw::at(line, format!("{cause}; this must be {expected}")).in_file(source.name())

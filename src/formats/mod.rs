@@ -16,6 +16,7 @@ pub(crate) mod squares;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
+mod tokens;
 
 pub use dimacs_reader::Dimacs;
 pub use problem_file::ProblemFile;

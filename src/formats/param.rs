@@ -11,7 +11,9 @@ use std::fmt::{self, Write};
 
 use itertools::Itertools;
 
-use super::text::Flaw;
+use super::grid::has_row_with_a_queen;
+use super::text::{Flaw, Text};
+use super::tokens::census;
 use crate::problem::{Direction, Line, Problem, Square};
 use crate::words::{is_letter, quoted};
 
@@ -54,11 +56,11 @@ fn one_of(names: &[&'static str], token: Token<'_>) -> Option<&'static str> {
 }
 
 /// Whether the text is in this format beyond doubt. A lone `n = 8` could be a drawn board's title.
-pub(super) fn has_list(lines: &[(usize, String)]) -> bool {
+pub(super) fn has_list(text: &Text) -> bool {
     let sets_list =
         |(name, is, open)| one_of(&LISTS, name).is_some() && is == Token::Is && open == Token::Open;
     let lets = |line| tokens(line).next().is_some_and(|first| one_of(&["letting"], first).is_some());
-    lines.iter().any(|(_, line)| lets(line) || tokens(line).tuple_windows().any(sets_list))
+    text.lines().any(|(_, line)| lets(line) || tokens(line).tuple_windows().any(sets_list))
 }
 
 /// A problem, and apart from it the diagonals to exclude, if there is a list of them.
@@ -73,11 +75,35 @@ struct Values {
     lists: HashMap<&'static str, Vec<Pair>>,
 }
 
-pub(super) fn read(lines: &[(usize, String)]) -> Result<Posed, Flaw> {
-    let first = lines.iter().position(|(_, line)| starts_statement(line)).unwrap_or(lines.len());
-    let code = lines[first..].iter().filter(|(_, line)| !is_prose(line));
-    statements(&mut code.flat_map(|(number, line)| tokens(line).map(move |token| (*number, token))))?
-        .into_problem()
+pub(super) fn read(text: &Text) -> Result<Posed, Flaw> {
+    let first = text.lines().find(|(_, line)| starts_statement(line));
+    let is_code =
+        |&(number, line): &(usize, &str)| first.is_some_and(|(first, _)| number >= first) && !is_prose(line);
+    if let Some((number, line)) =
+        text.lines().find(|line| first.is_some() && !is_code(line) && is_data(line.1))
+    {
+        return Err(Flaw::at(
+            number,
+            format!(
+                "{} is not expected here; a file sets n, and blocks, init or diags, or it is a drawn board",
+                quoted(line)
+            ),
+        ));
+    }
+    let values = statements(
+        &mut text
+            .lines()
+            .filter(is_code)
+            .flat_map(|(number, line)| tokens(line).map(move |token| (number, token))),
+    )?;
+    values.into_problem(first.is_some_and(|(_, line)| line.trim_start().starts_with(['{', '"'])))
+}
+
+/// Whether a line that would be skipped as a title says something about the board.
+fn is_data(line: &str) -> bool {
+    let (numbers, words) = census(line);
+    !line.trim_start().starts_with(['$', '%', '#', '/'])
+        && (numbers > words.max(1) || has_row_with_a_queen(line, 4))
 }
 
 fn name_of(token: Token<'_>) -> Option<&'static str> {
@@ -166,7 +192,7 @@ fn list<'a>(
 }
 
 impl Values {
-    fn into_problem(self) -> Result<Posed, Flaw> {
+    fn into_problem(self, is_json: bool) -> Result<Posed, Flaw> {
         let Some(&(line, n)) = self.numbers.get("n") else {
             return Err(Flaw::general(match self.lists.is_empty() {
                 true => {
@@ -177,7 +203,9 @@ impl Values {
         };
         let size = usize::try_from(n).map_err(|_| Flaw::at(line, "n must be at least 1"))?;
         let problem = Problem::new(size).map_err(|error| Flaw::at(line, error))?;
-        let (queens, blocks) = (self.squares("init", 0, n)?, self.squares("blocks", 1, n)?);
+        let first_block =
+            if is_json && !self.lists.contains_key("init") { self.first_of_json_blocks(n)? } else { 1 };
+        let (queens, blocks) = (self.squares("init", 0, n)?, self.squares("blocks", first_block, n)?);
         let problem = problem
             .with_queens(queens)
             .and_then(|problem| problem.with_blocks(blocks))
@@ -198,13 +226,27 @@ impl Values {
         }
     }
 
+    /// CSPLib's blocks count from 1, and those of PyCSP3's JSON from 0.
+    fn first_of_json_blocks(&self, n: i64) -> Result<i64, Flaw> {
+        let blocks = self.lists.get("blocks").map_or(&[][..], Vec::as_slice);
+        let has = |value: i64| blocks.iter().any(|(_, pair)| pair.contains(&value));
+        match blocks.first() {
+            _ if has(0) => Ok(0),
+            Some(&(line, _)) if !has(n) => Err(Flaw::at(
+                line,
+                "JSON blocks may count from 0 or from 1, and these could do either; write `letting blocks = [...]`, which counts from 1",
+            )),
+            _ => Ok(1),
+        }
+    }
+
     fn squares(&self, name: &str, first: i64, n: i64) -> Result<Vec<Square>, Flaw> {
         let last = first + n - 1;
         let square = |&(line, [row, col]): &Pair| {
             if [row, col].iter().all(|value| (first..=last).contains(value)) {
                 return Ok(Square::at((row - first) as usize, (col - first) as usize));
             }
-            let counts = if first == 0 { "init counts" } else { "blocks count" };
+            let counts = if name == "init" { "init counts" } else { "blocks count" };
             Err(Flaw::at(line, format!("[{row},{col}] is off the board: {counts} from {first} to {last}")))
         };
         self.lists.get(name).into_iter().flatten().map(square).collect()

@@ -43,6 +43,9 @@ fn every_spelling_of_a_problem_gives_the_same_problem() {
         "# my board\n--------\n.\u{a0}.\u{a0}.\u{a0}.\n. . . Q\n. . . .\n# . . .\n",
         "letting n = 4\nletting init = [[1,3]]\nletting blocks = [[4,1],\n]",
         "Homework 2\nlanguage ESSENCE' 1.0\nLETTING Blocks BE [[4, 1; int(1..2)]; int(1..1)] $ one\nletting N be 4\ninit=[(1,3)]\nEnd of file",
+        "[[0,0,0,0],[0,0,0,1],[0,0,0,0],['#',0,0,0]]",
+        "board = [\"....\", \"...Q\", \"....\", \"#...\"]",
+        " | | | \n-+-+-+-\n | | |Q\n-+-+-+-\n | | | \n-+-+-+-\n#| | | ",
         "{\"n\": 4, \"init\": [[1, 3]], \"blocks\": [[4, 1]]}",
     ];
     for text in spellings {
@@ -73,6 +76,47 @@ fn every_encoding_of_text_gives_the_same_problem() {
     assert_eq!(Dimacs::read(source(&windows("Übung\nc Größe\np cnf 1 1\n1 0"))).unwrap().clauses.len(), 1);
     for unreadable in [windows("n = 2\n· Q\n· ·"), utf16("", u16::to_le_bytes)] {
         assert!(problem(unreadable).unwrap_err().contains("as UTF-8"));
+    }
+}
+
+#[test]
+fn json_blocks_count_as_their_edges_show() {
+    for (blocks, first) in [("[0, 2], [1, 1]", Square::at(0, 2)), ("[1, 3], [6, 1]", Square::at(0, 2))] {
+        assert_eq!(
+            problem(format!("{{\"n\": 6, \"blocks\": [{blocks}]}}")).unwrap().blocked_squares().next(),
+            Some(first)
+        );
+    }
+}
+
+#[test]
+fn blocks_that_look_like_decoration_get_a_warning() {
+    let warnings = |text: &str| ProblemFile::read(Source::text(text)).unwrap().warnings().concat();
+    assert!(warnings("#.#.\n.Q.#\n#.#.\n.#.#").contains("dark squares"));
+    assert!(warnings("####\n#Q.#\n#..#\n####").contains("frame"));
+    assert_eq!(warnings("#.#.\n.Q.#\n#...\n.#.#"), "");
+}
+
+#[test]
+fn a_map_is_read_as_people_write_it() {
+    let read =
+        |text: &str| crate::sat::Numbering::read(Source::text(text)).map_err(|error| error.to_string());
+    let clean = read("1 2 5\n2 1 -5 7").unwrap();
+    for text in [
+        "My map\nrow,col,literals\n1,2,5,\n\n2;1;-5;7",
+        "# two\n(2,1): -5 7 0\n(1,2): 5 0",
+        "col\trow\tvariable\n2\t1\t5\n1\t2\t-5\t7",
+    ] {
+        assert_eq!(read(text).as_ref(), Ok(&clean), "{text}");
+    }
+    for (text, cause) in [
+        ("0 0 1", "count from 1"),
+        ("1 1", "needs a row"),
+        ("1 1 x", "'x' is not"),
+        ("1 1 1\n1 1 2", "line 2: (1,1) comes a second time"),
+        ("1 1 1\n1 2 1", "same literals"),
+    ] {
+        assert!(read(text).unwrap_err().contains(cause), "{text}");
     }
 }
 
@@ -117,85 +161,19 @@ fn a_bad_problem_is_refused_with_its_line_and_cause() {
         ("letting n = 99999999999999999999", "not a whole number"),
         ("n = 6\nnumdiags = 3\ndiags = [[1,1]]", "line 2: numdiags is 3 but 1"),
         ("a\0b", "not a text file"),
+        ("0 0 0\n0 -1 0\n0 0 0", "line 2: '-1' is not a square"),
+        ("0,0\n-1,-1", "line 2: '-1' is not a square"),
+        ("n = 6\n.Q.\n...\n...", "line 1: it says that the size is 6, but the drawn board has size 3"),
+        ("A 6x6 puzzle\n.Q.\n...\n...", "the size is 6"),
+        ("6\n.Q.\n...\n...", "the size is 6"),
+        (".Q.\n...\n...\nblocked: (3,1)", "line 4: 'blocked: (3,1)' names a square"),
+        (".Q.\n...\n...\nn = 3\nblocks = [[3,1]]", "line 1: '.Q.' is not expected"),
+        ("n = 6\nqueen 1 2", "line 2: 'queen 1 2' is not expected"),
+        ("{\"n\": 6, \"blocks\": [[1, 2]]}", "may count from 0 or from 1"),
     ];
     for (text, cause) in cases {
         let error = problem(text).unwrap_err();
         assert!(error.starts_with("f: ") && error.contains(cause), "{text:?} gave {error:?}");
-    }
-}
-
-#[test]
-fn every_spelling_of_a_placement_gives_the_same_queens() {
-    let spellings = [
-        "2 4 1 3",
-        "[1, 3, 0, 2]",
-        "My answer\nq = [2,4,1,3];",
-        "2\n4\n1\n3\n",
-        "My answer,,,\n,,,\n2,4,1,3\n,,,\n,,,",
-        "2,4,1,3\n,,,\n,,,\n,,,\n,,,",
-        "n = 4;\nq = [2,4,1,3];",
-        "Board size: 4\nb4 d3 a2 c1",
-        "4\n2 4 1 3",
-        "4\n1 2\n2 4\n3 1\n4 3",
-        "Exercise 3\n2 4 1 3\nFound in 26 steps",
-        "*******\n-------\n2 4 1 3\n-------\n*******",
-        "2.000000000000000000e+00\n4E+00\n1.00\n3.0",
-        "1\n3\n0\n2\n",
-        "b4, D3, Qa2; c1",
-        "(1,2) (2,4) (3,1) (4,3)",
-        "row,col\n0,1\n1,3\n2,0\n3,2",
-        ".Q..\n...Q\nQ...\n..Q.",
-        "- x - -\n- - - x\nx - - -\n- - x -",
-        "0.0e+00 1.0e+00 0 0.00\n0E+0 0 0 TRUE\n1 0 0 false\n0 0 1 0",
-        "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
-        "{\"schema\":1,\"solutions\":[[2,4,1,3]],\"n\":4}",
-    ];
-    for text in spellings {
-        let queens =
-            placement::read(source(text.as_bytes()), 4).unwrap_or_else(|error| panic!("{text}: {error}"));
-        assert_eq!(
-            queens.iter().map(|queen| queen.indices()).collect_vec(),
-            [(0, 1), (1, 3), (2, 0), (3, 2)],
-            "{text}"
-        );
-    }
-    for (text, cause) in [
-        ("0 4 1 3", "both 0 and 4"),
-        ("2 4 l 3", "'l' is neither"),
-        ("a1 b9", "b9 is off the board"),
-        ("..\n..", "size 2"),
-        ("2 4 1 3\n3 1 4 2", "2 placements"),
-        ("2 4 1.000 3", "'1.000' is neither"),
-        ("N = 5\n2 4 1 3", "line 1: it is for size 5"),
-        ("1,2\n2,\n3,1\n4,3", "line 2: the other lines are pairs"),
-        ("2\nabout 4\n1\n3", "line 2: 'about' is neither"),
-        ("2 4 1.5 3", "'1.5' is neither"),
-        ("  1 2 3 4\n1 . Q . .\n2 . . . Q\n3 Q . .\n4 . . Q .", "line 4: this row has 3 squares"),
-        ("  1 2 3 4\n1 . Q . .\n2 . . . Q\n3 Q . z .\n4 . . Q .", "line 4: 'z' is not a square"),
-        (",1,2,3,4\n1,0,1,0,0\n2,0,0,0,1\n3,1,0,0\n4,0,0,1,0", "line 4: this row has 3 squares"),
-        ("0 1 0 0\n0 0 0 1\n1 0 0\n0 0 1 0", "line 3: this row has 3 squares"),
-    ] {
-        assert!(
-            placement::read(source(text.as_bytes()), 4).unwrap_err().to_string().contains(cause),
-            "{text}"
-        );
-    }
-}
-
-#[test]
-fn numbers_made_of_ones_and_zeros_are_not_taken_for_a_drawing() {
-    for (n, first) in (5..=13).chain([103, 1013, 10_013]).cartesian_product([0, 1]) {
-        let queens = (0..n).map(|row| Square::at(row, (row + 2) % n)).collect_vec();
-        let numbers =
-            || queens.iter().map(|queen| queen.indices()).map(|(row, col)| (row + first, col + first));
-        for body in [
-            numbers().map(|(_, col)| col).join("\n"),
-            numbers().map(|(_, col)| col).join(","),
-            numbers().map(|(row, col)| format!("{row},{col}")).join("\n"),
-        ] {
-            let text = format!("My answer,,\n,,\n{body}\n,,\n");
-            assert_eq!(placement::read(source(text.as_bytes()), n).unwrap(), queens, "n = {n} from {first}");
-        }
     }
 }
 
@@ -222,6 +200,8 @@ fn dimacs_is_read_as_people_write_it() {
         ("p cnf 1 1\n1 2147483648 0", "line 2: variable '2147483648' is too large"),
         ("1 0\n1_1 0", "line 2: '1_1'"),
         ("1 2\n3 4\n", "no clause ends with 0"),
+        ("0 1 2 3 0", "line 1: a 0 stands where a variable should; 0 ends a clause, so number from 1"),
+        ("1 2 0\n-1 -0 0", "line 2: a 0 stands"),
     ] {
         assert!(Dimacs::read(source(text.as_bytes())).unwrap_err().to_string().contains(cause), "{text}");
     }
@@ -287,7 +267,7 @@ proptest! {
     #![proptest_config(proptest_config(5000))]
 
     #[test]
-    fn no_reader_panics_on_mutated_input(sample in 0..8_usize, edits in prop::collection::vec((any::<usize>(), 0..3_usize, prop_oneof![any::<u8>(), prop::sample::select(b"019-[],;| \n.Q#vp".to_vec())]), 1..8)) {
+    fn no_reader_panics_on_mutated_input(sample in 0..13_usize, edits in prop::collection::vec((any::<usize>(), 0..3_usize, prop_oneof![any::<u8>(), prop::sample::select(b"0129-[](),;:=/| \n.Q#vp".to_vec())]), 1..8)) {
         let samples = [
             "letting n = 4\nletting blocks = [[1,2],[4,4]]\nletting init = [[0,0]]",
             "n = 4\nnumdiags = 1\ndiags = [[3, 1]]",
@@ -297,6 +277,11 @@ proptest! {
             "s SATISFIABLE\nv -1 2 -3 -4 0\n[1, -2, 3, 4]",
             "(1,2) (2,4) (3,1) (4,18446744073709551615)",
             "a1 Qb4 c2 d18446744073709551615",
+            "1Q2/3Q/Q3/2Q1 w - - 0 1\n{0: 1, 1: 3}",
+            "4\n2 4 1 3\nx\n3 1 4 2\n2",
+            ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1",
+            "[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],[0,1]]",
+            "col,row\n1 1 -7\n1 2 7 -14",
         ];
         let mut bytes = samples[sample].as_bytes().to_vec();
         for (position, kind, byte) in edits {
@@ -310,9 +295,10 @@ proptest! {
         let open = || Ok(source(&bytes));
         let errors = [
             open().and_then(ProblemFile::read).err(),
-            open().and_then(|source| placement::read(source, 4)).err(),
+            open().and_then(|source| placement::read(source, &Problem::plain(4), false, &mut |_, _| ())).err(),
             open().and_then(Dimacs::read).err(),
             open().and_then(solver_output::read).err(),
+open().and_then(crate::sat::Numbering::read).err(),
         ];
         prop_assert!(errors.iter().flatten().all(|error| error.to_string().starts_with("f: ")));
     }

@@ -79,6 +79,16 @@ impl fmt::Display for Flaw {
     }
 }
 
+/// A whole file, each line ended by a line feed.
+pub(crate) struct Text(pub(super) String);
+
+impl Text {
+    /// The lines that are not empty, with their numbers.
+    pub(super) fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        (1..).zip(self.0.lines()).filter(|(_, line)| !line.is_empty())
+    }
+}
+
 /// Text for a reader, and the name that errors call it by.
 pub struct Source<'a> {
     name: String,
@@ -142,23 +152,24 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// All lines that are not empty, with their numbers. Fails if there is nothing but white space.
-    pub(crate) fn all_lines(&mut self, most_bytes: u64) -> Result<Vec<(usize, String)>, InputError> {
-        const MOST_LINES: usize = 20_000_000;
-        let mut lines = Vec::new();
-        while let Some((number, line)) = self.next_line(most_bytes)? {
-            if !line.is_empty() {
-                lines.push((number, line.to_owned()));
-            }
-            if lines.len() > MOST_LINES {
-                return Err(Flaw::general(format!("it has more than {MOST_LINES} lines, the limit"))
-                    .in_file(&self.name));
-            }
+    /// All of it. Fails if there is nothing but white space.
+    pub(crate) fn whole(&mut self, most_bytes: u64) -> Result<Text, InputError> {
+        let text = self.whole_or_empty(most_bytes)?;
+        if text.0.trim().is_empty() { Err(self.empty()) } else { Ok(text) }
+    }
+
+    pub(crate) fn whole_or_empty(&mut self, most_bytes: u64) -> Result<Text, InputError> {
+        let mut text = String::new();
+        while let Some((_, line)) = self.next_line(most_bytes)? {
+            text.extend([line, "\n"]);
         }
-        if lines.iter().all(|(_, line)| line.trim().is_empty()) {
-            return Err(self.empty());
-        }
-        Ok(lines)
+        (self.bytes, self.line) = Default::default();
+        Ok(Text(text))
+    }
+
+    /// For a reader that has the whole text, and takes long over it.
+    pub(super) fn limit(&self) -> &Limit {
+        &self.limit
     }
 
     pub(crate) fn empty(&self) -> InputError {

@@ -1,0 +1,333 @@
+//! Placements written as numbers or squares. This sorts a text into data and captions; [`grouping`]
+//! then says what the data mean.
+
+use super::grouping::{self, Break, Data, Run, Style};
+use super::phrases::{self, COLUMN, Queen, ROW};
+use super::{Each, other_size};
+use crate::formats::text::Flaw;
+use crate::formats::tokens::{self, Kind, Token, Tokens, census};
+use crate::limit::Limit;
+use crate::problem::symmetry::Group;
+use crate::problem::{Problem, Square};
+use crate::words::quoted;
+
+pub(super) fn read(
+    text: &str,
+    problem: &Problem,
+    may_be_empty: bool,
+    limit: &Limit,
+    each: Each<'_>,
+) -> Result<(), Flaw> {
+    let mut reader = Reader {
+        problem,
+        data: Data::default(),
+        pending: Break::Hard,
+        atom: None,
+        heading: None,
+        first_stranger: None,
+        has_absent: false,
+        is_in_own_brackets: false,
+    };
+    for (position, statement) in statements(text).enumerate() {
+        if position % 1024 == 1023 && limit.is_reached() {
+            return Err(Flaw::stopped());
+        }
+        let (line, statement) = statement?;
+        reader.statement(line, statement)?;
+    }
+    if !reader.data.runs.is_empty() {
+        return grouping::deliver(reader.data, problem.n(), each);
+    }
+    // "No solutions" and "Total: 0" are whole answers. Other numbers were meant as something.
+    let says_none = Tokens::new(1, text)
+        .all(|token| !matches!(token.kind, Kind::Odd) && token.kind != Kind::Open)
+        && census(text).0 <= 2;
+    let advice = "no placement found; give a drawn board, a list of columns, or squares";
+    match reader.first_stranger {
+        _ if may_be_empty && (says_none || text.contains("UNSATISFIABLE")) => Ok(()),
+        Some(token) => Err(Flaw::at(token.line, format!("{advice}, not {}", quoted(token.text)))),
+        None => Err(Flaw::general(advice)),
+    }
+}
+
+/// Lines, with those that a bracket spans joined.
+fn statements(mut rest: &str) -> impl Iterator<Item = Result<(usize, &str), Flaw>> {
+    let mut next_line = 1;
+    std::iter::from_fn(move || {
+        let (line, mut length, mut depth) = (next_line, 0, 0_usize);
+        for part in rest.split_inclusive('\n') {
+            let (opened, closed) =
+                (part.matches(['[', '(', '{']).count(), part.matches([']', ')', '}']).count());
+            (next_line, length, depth) =
+                (next_line + 1, length + part.len(), (depth + opened).saturating_sub(closed));
+            if next_line == line + 1
+                && (part.trim_end().ends_with(char::is_alphabetic) || part.starts_with(['#', '%']))
+            {
+                depth = 0;
+            }
+            if depth == 0 {
+                break;
+            }
+        }
+        let statement;
+        (statement, rest) = rest.split_at(length);
+        (length > 0).then(|| {
+            if depth == 0 {
+                Ok((line, statement.trim()))
+            } else {
+                Err(Flaw::at(line, "a bracket is not closed; the file may be cut short"))
+            }
+        })
+    })
+}
+
+/// Which fields of a table hold the row and the column.
+#[derive(Clone, Copy)]
+struct Heading {
+    row: usize,
+    col: usize,
+    width: usize,
+}
+
+struct Reader<'a> {
+    problem: &'a Problem,
+    data: Data,
+    /// What parts the next item from the last.
+    pending: Break,
+    atom: Option<&'a str>,
+    heading: Option<Heading>,
+    first_stranger: Option<Token<'a>>,
+    /// Whether this statement says of some square that it is empty.
+    has_absent: bool,
+    is_in_own_brackets: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn statement(&mut self, line: usize, text: &'a str) -> Result<(), Flaw> {
+        let (values, runs, before) =
+            (self.data.values.len(), self.data.runs.len(), self.pending.max(Break::Line));
+        (self.pending, self.has_absent) = (before, false);
+        let mut tokens = Tokens::new(line, text);
+        if tokens.peek().is_none() {
+            self.pending = before.max(Break::Blank);
+            return tokens::other_size(text, self.problem.n())
+                .map_or(Ok(()), |size| Err(other_size(line, size, self.problem.n())));
+        }
+        if let Some(queen) = self.heading.and_then(|heading| table_row(tokens, heading)) {
+            self.add(line, Style::Pairs, &queen);
+            return Ok(());
+        }
+        if let Some(rest) = after_ordinal(text) {
+            let (ordinal, mut ahead) = (tokens.number(), Tokens::new(line, rest));
+            if let (Some(row), Some(col), None) =
+                (ordinal, ahead.number().filter(|_| rest.len() < 3 || self.problem.n() > 10), ahead.peek())
+            {
+                self.add(line, Style::Labelled, &[row, col]);
+                return Ok(());
+            }
+            (tokens, self.pending) = (Tokens::new(line, rest), Break::Hard);
+        }
+        let stranger = self.items(&mut tokens)?;
+        match &mut self.data.runs[runs..] {
+            // A label before one queen, as in `Move 1: b4`, starts no placement.
+            [only]
+                if stranger.is_none()
+                    && only.style != Style::Numbers
+                    && self.data.values.len() == values + 2 =>
+            {
+                (only.before, self.pending) = (before, Break::None);
+            }
+            [_, ..] if stranger.is_none() => {}
+            [] if stranger.is_none() && self.has_absent => {}
+            _ => {
+                self.data.values.truncate(values);
+                self.data.runs.truncate(runs);
+                self.caption(line, text, stranger)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads data and labels, up to a token that is neither.
+    fn items(&mut self, tokens: &mut Tokens<'a>) -> Result<Option<Token<'a>>, Flaw> {
+        let (n, mut label) = (self.problem.n(), None);
+        while let Some(token) = tokens.peek() {
+            let (line, known) = (token.line, self.data.values.len());
+            let on_line = |message: String| Flaw::at(line, message);
+            let from_one =
+                |square: Square| <[usize; 2]>::from(square.indices()).map(|index| index as u32 + 1);
+            if let Some(queen) = phrases::queen(tokens, n) {
+                self.queen(line, queen)?;
+            } else if let Kind::Number(value) = token.kind
+                && !{ *tokens }.nth(1).is_some_and(|next| next.kind == Kind::Is)
+            {
+                tokens.next();
+                if phrases::is_digit_string(&token, n) {
+                    self.pending = Break::Hard;
+                    self.add(
+                        line,
+                        Style::Numbers,
+                        &Vec::from_iter(token.text.bytes().map(|digit| u32::from(digit - b'0'))),
+                    );
+                    self.pending = Break::Hard;
+                } else if label.is_some_and(|(_, is_direct)| is_direct) && n > 1 && { *tokens }
+                    .number()
+                    .is_none()
+                {
+                    // A field such as `Solutions: 2`.
+                    label = None;
+                } else {
+                    self.add(line, Style::Numbers, &[value]);
+                }
+            } else if let Some(size) = tokens::stated_size(tokens) {
+                if size != n {
+                    return Err(other_size(line, size, n));
+                }
+                tokens.a(Kind::Is);
+            } else if let Some(queens) = tokens.attempt(|tokens| phrases::fen(tokens, n)) {
+                self.pending = Break::Hard;
+                self.add(
+                    line,
+                    Style::Squares,
+                    &Vec::from_iter(queens.map_err(on_line)?.into_iter().flat_map(from_one)),
+                );
+                self.pending = Break::Hard;
+            } else if let Some(value) = tokens.attempt(phrases::numpy_number) {
+                self.add(line, Style::Numbers, &[value]);
+            } else if let Some(square) = tokens.attempt(phrases::chess) {
+                match square.on_board(n) {
+                    Ok(square) => self.add(line, Style::Squares, &from_one(square)),
+                    Err(_) if tokens.any(|other| other.kind == Kind::Word && other.text.len() > 2) => {
+                        return Ok(Some(token));
+                    }
+                    Err(message) => return Err(on_line(message)),
+                }
+            } else if phrases::decoration(tokens).is_some() {
+            } else if tokens.take_if(|token| matches!(token.kind, Kind::Open | Kind::Close)).is_some() {
+                self.bracket(token, *tokens);
+                label = label.map(|(token, _)| (token, false));
+            } else if tokens.attempt(phrases::label).is_some() {
+                (label, self.pending) = (Some((token, true)), Break::Hard);
+            } else {
+                return Ok(Some(token));
+            }
+            label.take_if(|_| self.data.values.len() > known);
+        }
+        Ok(label.map(|(token, _)| token))
+    }
+
+    /// Brackets part placements, unless they only hold one queen, as in `{"row": 1, "col": 2}`.
+    fn bracket(&mut self, token: Token<'_>, mut after: Tokens<'a>) {
+        let holds_one = match token.kind {
+            Kind::Open => phrases::queen(&mut after, self.problem.n()).and(after.a(Kind::Close)).is_some(),
+            _ => self.is_in_own_brackets,
+        };
+        self.is_in_own_brackets = holds_one && token.kind == Kind::Open;
+        self.pending = self.pending.max(if holds_one { Break::None } else { Break::Hard });
+    }
+
+    fn queen(&mut self, line: usize, queen: Queen<'a>) -> Result<(), Flaw> {
+        match queen {
+            Queen::Pair(_, Some(name)) if *self.atom.get_or_insert(name) != name => {
+                let first = self.atom.unwrap_or_default();
+                return Err(Flaw::at(
+                    line,
+                    format!(
+                        "{} and {} cannot both be the queens; print only those",
+                        quoted(first),
+                        quoted(name)
+                    ),
+                ));
+            }
+            Queen::Pair(pair, _) => self.add(line, Style::Pairs, &pair),
+            Queen::Labelled(pair) => self.add(line, Style::Labelled, &pair),
+            Queen::Absent => self.has_absent = true,
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, line: usize, style: Style, values: &[u32]) {
+        let before = std::mem::replace(&mut self.pending, Break::None);
+        if before != Break::None || self.data.runs.last().is_none_or(|run| run.style != style) {
+            self.data.runs.push(Run {
+                start: self.data.values.len() as u32,
+                line: line as u32,
+                style,
+                before,
+            });
+        }
+        self.data.values.extend(values);
+    }
+
+    /// A line that is not all data is a caption, if it cannot be data with a slip in it.
+    fn caption(&mut self, line: usize, text: &'a str, stranger: Option<Token<'a>>) -> Result<(), Flaw> {
+        let (n, (numbers, words)) = (self.problem.n(), census(text));
+        if let Some(size) = tokens::other_size(text, n) {
+            return Err(other_size(line, size, n));
+        }
+        self.pending = Break::Hard;
+        let Some(stranger) = stranger else { return Ok(()) };
+        if numbers == 0 && self.read_heading(line, text)? {
+            return Ok(());
+        }
+        let flaw = || {
+            Flaw::at(
+                stranger.line,
+                format!("{} is neither a column nor a square; correct it", quoted(stranger.text)),
+            )
+        };
+        let coordinates = Tokens::new(line, text)
+            .filter(|token| matches!(token.kind, Kind::Number(value) if value as usize <= n))
+            .count();
+        let is_table_row = numbers > 0
+            && numbers + words == 2
+            && text.trim_end_matches([',', ';']).contains([',', ';', '\t']);
+        if numbers > words && (numbers > 1 || words == 0) || coordinates >= n.max(3) || is_table_row {
+            return Err(flaw());
+        }
+        self.first_stranger.get_or_insert(stranger);
+        let is_label = Tokens::new(line, text).any(|token| token.kind == Kind::Is);
+        // `Solution 2:` is a label for certain. `Row 2: ?` is not.
+        if !is_label || !text.starts_with(stranger.text) {
+            self.data.note_caption(numbers > 0 || words == 1, flaw);
+        }
+        Ok(())
+    }
+
+    /// Reads a table's heading, such as `col,row`.
+    fn read_heading(&mut self, line: usize, text: &str) -> Result<bool, Flaw> {
+        let place = |names: &[&str]| Tokens::new(line, text).position(|token| token.is_word(names));
+        let width = Tokens::new(line, text).count();
+        if let (Some(row), Some(col), ..=4) = (place(&ROW), place(&COLUMN), width) {
+            self.heading = Some(Heading { row, col, width });
+            return Ok(true);
+        }
+        if width == 2
+            && place(&["x"]).and(place(&["y"])).is_some()
+            && !Group::of(self.problem).has_transposition()
+        {
+            return Err(Flaw::at(
+                line,
+                "x could be the row or the column, and for this puzzle that matters; write row,col or col,row",
+            ));
+        }
+        Ok(false)
+    }
+}
+
+/// A row and a column by the heading, which may lack the name of an index in front.
+fn table_row(tokens: Tokens<'_>, Heading { row, col, width }: Heading) -> Option<[u32; 2]> {
+    let fields = tokens
+        .take(width + 2)
+        .map(|token| if let Kind::Number(value) = token.kind { Some(value) } else { None });
+    let fields: Vec<u32> = fields.collect::<Option<_>>()?;
+    let index = fields.len().checked_sub(width).filter(|&extra| extra <= 1)?;
+    Some([fields[index + row], fields[index + col]])
+}
+
+/// What follows `1. ` or `1) `, unless all numbers end in a point, as NumPy's do.
+fn after_ordinal(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let after = rest.strip_prefix(". ").or(rest.strip_prefix(") ")).filter(|_| rest.len() < text.len())?;
+    Some(after.trim()).filter(|after| !after.contains(". "))
+}

@@ -1,0 +1,163 @@
+//! Cuts what people and programs print into numbers, words and brackets.
+
+use crate::words::is_letter;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Number(u32),
+    /// Letters, or something else that is plainly no coordinate: a date, `0.3s`.
+    Word,
+    /// It looks like a number, and is no whole one: `-1`, `1.5`.
+    Odd,
+    /// `=`, `:` or an arrow.
+    Is,
+    Open,
+    Close,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub(super) kind: Kind,
+    pub(super) text: &'a str,
+    pub(super) line: usize,
+    /// Nothing but an underscore parts it from the token before.
+    pub(super) is_joined: bool,
+}
+
+impl Token<'_> {
+    pub(super) fn is_word(&self, words: &[&str]) -> bool {
+        self.kind == Kind::Word && words.iter().any(|word| word.eq_ignore_ascii_case(self.text))
+    }
+}
+
+/// A place in the text. It is cheap to copy, so a parser can try a reading and go back.
+#[derive(Clone, Copy)]
+pub(super) struct Tokens<'a> {
+    pub(super) rest: &'a str,
+    line: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(line: usize, text: &'a str) -> Self {
+        Self { rest: text, line }
+    }
+
+    pub(super) fn peek(&self) -> Option<Token<'a>> {
+        { *self }.next()
+    }
+
+    /// Goes on only if `read` finds what it is looking for.
+    pub(super) fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = *self;
+        read(&mut ahead).inspect(|_| *self = ahead)
+    }
+
+    pub(super) fn take_if(&mut self, is_wanted: impl FnOnce(&Token<'a>) -> bool) -> Option<Token<'a>> {
+        self.attempt(|ahead| ahead.next().filter(is_wanted))
+    }
+
+    pub(super) fn a(&mut self, kind: Kind) -> Option<Token<'a>> {
+        self.take_if(|token| token.kind == kind)
+    }
+
+    pub(super) fn word(&mut self, words: &[&str]) -> Option<Token<'a>> {
+        self.take_if(|token| token.is_word(words))
+    }
+
+    pub(super) fn number(&mut self) -> Option<u32> {
+        self.attempt(|ahead| if let Kind::Number(value) = ahead.next()?.kind { Some(value) } else { None })
+    }
+
+    /// Skips separators and comments.
+    fn skip(&mut self) -> bool {
+        let mut is_joined = true;
+        loop {
+            let length = match self.rest.as_bytes() {
+                [b'#', b'0'..=b'9', ..] => 1,
+                [b'#' | b'%', ..] | [b'/', b'/', ..] => self.rest.find('\n').unwrap_or(self.rest.len()),
+                [b'-', b'0'..=b'9' | b'>', ..] | [b'=', b'>', ..] => return is_joined,
+                [b'=', b'=', ..] => self.rest.len() - self.rest.trim_start_matches('=').len(),
+                [byte, ..] if b" \t\n,;|\"'`._-+*~!".contains(byte) => 1,
+                _ => match self.rest.chars().next() {
+                    Some(rule @ '\u{2500}'..='\u{257F}') => rule.len_utf8(),
+                    _ => return is_joined,
+                },
+            };
+            is_joined &= self.rest.starts_with('_');
+            self.line += usize::from(self.rest.starts_with('\n'));
+            self.rest = &self.rest[length..];
+        }
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        let is_joined = self.skip();
+        let (rest, first) = (self.rest, self.rest.chars().next()?);
+        let span = |belongs: fn(char) -> bool| rest.find(|sign| !belongs(sign)).unwrap_or(rest.len());
+        let (kind, length) = match first {
+            '[' | '(' | '{' => (Kind::Open, 1),
+            ']' | ')' | '}' => (Kind::Close, 1),
+            '-' | '=' if rest[1..].starts_with('>') => (Kind::Is, 2),
+            '=' | ':' | '→' => (Kind::Is, first.len_utf8()),
+            '-' | '0'..='9' => {
+                let text = rest[..span(|sign| sign.is_ascii_alphanumeric() || ".-+/".contains(sign))]
+                    .trim_end_matches(['.', '-', '+']);
+                (kind_of_number(text), text.len())
+            }
+            _ if is_letter(first) => (Kind::Word, span(|sign| is_letter(sign) || sign == '/')),
+            _ => (Kind::Word, first.len_utf8()),
+        };
+        self.rest = &rest[length..];
+        Some(Token { kind, text: &rest[..length], line: self.line, is_joined })
+    }
+}
+
+/// Spreadsheets and NumPy write whole numbers as `2.00` or `2E+00`. But `1.000` may be a thousand.
+fn kind_of_number(text: &str) -> Kind {
+    let is_date = || {
+        text.split(['-', '/', '.']).count() == 3 && text.split(['-', '/', '.']).any(|part| part.len() == 4)
+    };
+    match text.parse::<u32>().map(f64::from).or_else(|_| text.parse::<f64>()) {
+        Ok(value)
+            if value >= 0.0 && value.fract() == 0.0 && !text.ends_with(".000") && !text.starts_with('-') =>
+        {
+            Kind::Number(value as u32)
+        }
+        Err(_) if text.contains(is_letter) || is_date() => Kind::Word,
+        _ => Kind::Odd,
+    }
+}
+
+/// How many numbers and how many words a text has.
+pub(super) fn census(text: &str) -> (usize, usize) {
+    Tokens::new(0, text).fold((0, 0), |(numbers, words), token| match token.kind {
+        Kind::Number(_) | Kind::Odd => (numbers + 1, words),
+        Kind::Word => (numbers, words + 1),
+        _ => (numbers, words),
+    })
+}
+
+/// Reads `n = 8`, `size: 8` or `8x8`.
+pub(super) fn stated_size(tokens: &mut Tokens<'_>) -> Option<usize> {
+    let square = |tokens: &mut Tokens<'_>| {
+        let (rows, cols) = tokens.a(Kind::Word)?.text.split_once(['x', 'X'])?;
+        (rows == cols).then(|| rows.parse().ok())?
+    };
+    tokens.attempt(square).or_else(|| {
+        tokens.attempt(|tokens| {
+            tokens.word(&["n", "size"]).and(tokens.a(Kind::Is))?;
+            tokens.number().filter(|_| { *tokens }.number().is_none()).map(|size| size as usize)
+        })
+    })
+}
+
+/// A size other than `n` that a title states.
+pub(super) fn other_size(title: &str, n: usize) -> Option<usize> {
+    let mut tokens = Tokens::new(0, title.trim_start_matches(['#', '%', '/']));
+    let sizes =
+        std::iter::from_fn(|| stated_size(&mut tokens).map(Some).or_else(|| tokens.next().map(|_| None)));
+    sizes.flatten().find(|&size| size != n)
+}
