@@ -7,11 +7,12 @@
 use std::error::Error;
 use std::process::ExitCode;
 
+use queens::analysis::{Clues, Verdict, check};
 use queens::compare::Sweep;
 use queens::host::Workers;
 use queens::report::Format;
-use queens::sat::{Cnf, Lit};
-use queens::{Encoding, Engines};
+use queens::sat::{Choices, Cnf, Formula, Lit};
+use queens::{Dimacs, Encoding, Engines, Limit, Problem};
 
 const HALVING: Encoding = Encoding::new("halving", "A helper says which half may have a queen.", halving);
 
@@ -34,6 +35,15 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         return Ok(code);
     }
     let path = std::env::args_os().nth(1).ok_or("name the HTML file to write")?;
+
+    let mut choices = Choices::default();
+    choices.encoding = HALVING;
+    let formula = Formula::new(&Problem::new(8)?, choices)?;
+    let marking = check(&Dimacs::from_clauses(formula.clauses()), &Clues::default(), &Limit::default())?;
+    println!("{marking}");
+    if marking.verdict() != Verdict::Correct {
+        return Ok(ExitCode::FAILURE);
+    }
 
     let sweep = Sweep::new(&engines).sizes(4..=9)?.encodings(["halving", "pairwise", "sequential"]);
     let comparison = sweep.workers(Workers::this_program()).run()?;
