@@ -185,44 +185,6 @@ fn an_export_has_comments_only_where_its_reader_allows_them() {
 }
 
 #[test]
-fn decode_tells_the_size_or_asks_and_checks_the_givens() {
-    let desk = Desk::new();
-    let model = "v -1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15 -16";
-    for helpers in ["", " 17 18 19 -20 21 22 23 24 25"] {
-        assert_eq!(
-            desk.feed("queens decode - --format json", &format!("{model}{helpers} 0")).expect(0).json()["solutions"],
-            json!([[2, 4, 1, 3]])
-        );
-    }
-    desk.feed("queens decode -", "v 1 2 3 -4 5 0").expect(2).says("--size");
-    desk.out("queens export 4 --queen 1,3 --output q.cnf");
-    desk.feed("queens decode - --cnf q.cnf", &format!("{model} 0"))
-        .expect(1)
-        .says("the given queen on (1,3) is missing");
-    desk.feed("queens decode -", "s UNSATISFIABLE").expect(1);
-    desk.feed("queens decode -", "s UNKNOWN").expect(3);
-    desk.feed("queens decode -", "Segmentation fault").expect(2);
-}
-
-#[test]
-fn a_marker_gets_one_row_for_each_submission() {
-    let desk = Desk::new();
-    let good = desk.out("queens export 6");
-    desk.write("class/ada.cnf", &good);
-    desk.write("class/._ada.cnf", "\0\x05");
-    desk.write(
-        "class/bo.cnf",
-        good.replace("\n1 2 3 4 5 6 0\n", "\n").replace("\n1 7 13 19 25 31 0\n", "\n") + "-2 0\n",
-    );
-    desk.write("class/cy.cnf", "p cnf 1 1\nx1 0\n");
-    let results = &desk.json("queens check class")["results"];
-    assert_eq!(each(results, "verdict"), json!(["correct", "both", "unknown"]));
-    assert_eq!(results[1]["lines"], json!([good.lines().count() - 1]));
-    desk.run("queens check class").expect(1).says("3 files: 1 both, 1 correct, 1 unreadable.");
-    desk.run("queens check class/ada.cnf --size 5").expect(3).says("correct with --size 6");
-}
-
-#[test]
 fn explain_drops_what_does_not_matter() {
     let desk = Desk::new();
     let reason = desk.json("queens explain 8 --queen 1,1 --queen 3,3 --queen 8,2 --block 5,6");

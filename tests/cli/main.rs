@@ -6,6 +6,7 @@ mod compare;
 mod docs;
 mod layers;
 mod long_runs;
+mod marking;
 mod other_programs;
 mod reports;
 mod shared;

@@ -30,6 +30,31 @@ fn solvers_accept_the_export_and_decode_reads_their_answers() {
 }
 
 #[test]
+#[ignore = "needs sat4j and glpsol"]
+fn the_strictest_readers_solve_the_default_export() {
+    let desk = Desk::new();
+    for flags in ["", "--queen b4 --compact", "--break-symmetry", "--encoding sequential --projection ind"] {
+        desk.out(&format!("queens export 8 {flags} --output q.cnf"));
+        let answer =
+            desk.run("java -jar /usr/share/java/org.ow2.sat4j.core.jar q.cnf").says("s SATISFIABLE").out;
+        desk.feed("queens decode - --cnf q.cnf", &answer).expect(0);
+        desk.run("glpsol --cnf q.cnf --minisat").expect(0).says("\nSATISFIABLE");
+    }
+}
+
+#[test]
+#[ignore = "needs cryptominisat5"]
+fn cryptominisat_counts_boards_and_not_helpers() {
+    let desk = Desk::new();
+    desk.out("queens export 7 --encoding sequential --projection ind --output q.cnf");
+    let piped = desk
+        .feed("cryptominisat5 --verb 0 --maxsol 1000", &desk.out("queens export 7 --encoding sequential"));
+    for ran in [piped, desk.run("cryptominisat5 --verb 0 --maxsol 1000 q.cnf")] {
+        assert_eq!(ran.out.matches("s SATISFIABLE").count(), 40);
+    }
+}
+
+#[test]
 #[ignore = "needs cadical, minisat, picosat, cryptominisat5, clasp and minizinc"]
 fn the_bare_name_of_each_known_solver_is_enough() {
     let desk = Desk::new();

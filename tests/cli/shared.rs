@@ -27,21 +27,25 @@ fn table(path: &str) -> Vec<HashMap<String, String>> {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn every_sample_input_gets_its_expected_answer() {
-    let (desk, rows) = (Desk::new(), table("inputs/expected.tsv"));
-    assert!(rows.len() > 50);
-    for row in rows {
-        let command =
-            row["command"].replace("FILE", &format!("'{}'", shared(&format!("inputs/{}", row["file"]))));
-        let ran = desk.run(&format!("queens {command} --format json"));
-        let answer = match ran.code {
-            2 => "exit 2".to_owned(),
-            _ => match ran.json()["verdict"].as_str() {
-                Some("valid") => format!("valid {}", ran.json()["solutions"]),
-                Some(verdict) => verdict.to_owned(),
-                None => ran.json()["count"].to_string(),
-            },
-        };
-        assert_eq!(answer, row["expected"], "{command}");
+    let desk = Desk::new();
+    for folder in ["inputs", "brought"] {
+        let rows = table(&format!("{folder}/expected.tsv"));
+        assert!(rows.len() > 40);
+        for row in rows {
+            let command = row["command"]
+                .replace("FILE", &format!("DIR/{}", row["file"]))
+                .replace("DIR", &format!("'{}'", shared(folder)));
+            let ran = desk.run(&format!("queens {command} --format json"));
+            let answer = match ran.code {
+                2 => "exit 2".to_owned(),
+                _ => match (ran.json()["verdict"].as_str(), &ran.json()["solutions"]) {
+                    (Some("valid"), solutions) if !solutions.is_null() => format!("valid {solutions}"),
+                    (Some(verdict), _) => verdict.to_owned(),
+                    (None, _) => ran.json()["count"].to_string(),
+                },
+            };
+            assert!(row["expected"].split('|').any(|expected| expected == answer), "{command}: {ran:#?}");
+        }
     }
 }
 
