@@ -1,6 +1,6 @@
 //! OEIS A000170, from n = 1. The benchmarks include this file too, so it uses nothing else.
 
-pub(super) const COUNTS: [u64; 23] = [
+pub(super) const COUNTS: [u64; 27] = [
     1,
     0,
     0,
@@ -24,4 +24,8 @@ pub(super) const COUNTS: [u64; 23] = [
     314_666_222_712,
     2_691_008_701_644,
     24_233_937_684_440,
+    227_514_171_973_736,
+    2_207_893_435_808_352,
+    22_317_699_616_364_044,
+    234_907_967_154_122_528,
 ];

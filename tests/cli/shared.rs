@@ -53,6 +53,9 @@ fn every_sample_input_gets_its_expected_answer() {
 #[ignore = "needs QUEENS_SHARED"]
 fn counts_and_counters_equal_the_reference() {
     let (desk, rows) = (Desk::new(), table("reference.tsv"));
+    let longest = desk.json("queens compare 19..27 --engine construction --runs 1");
+    let published = longest["results"].as_array().unwrap().iter().map(|row| row["published"].to_string());
+    assert!(published.eq(rows[18..].iter().map(|row| row["solutions"].clone())));
     for row in &rows[..18] {
         let n = &row["n"];
         assert_eq!(desk.out(&format!("queens count {n}")).trim(), row["solutions"]);
