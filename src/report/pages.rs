@@ -38,7 +38,9 @@ fn fill(template: &str, values: Value) -> Result<String, RenderError> {
     }
     let page =
         environment.get_template(template).and_then(|page| page.render(minijinja::value::Serde(values)));
-    Ok(page.map_err(RenderError::of)? + "\n")
+    // No escape can carry these in XML 1.0.
+    let is_forbidden = |sign: char| matches!(sign, '\0'..='\x08' | '\x0B' | '\x0C' | '\x0E'..='\x1F' | '\u{FFFE}' | '\u{FFFF}');
+    Ok(page.map_err(RenderError::of)?.replace(is_forbidden, "\u{FFFD}") + "\n")
 }
 
 /// All plots of a comparison, one below the other.

@@ -81,3 +81,15 @@ fn boards_for_slides_are_well_formed() {
     assert_eq!(svg.matches("href=\"#queen\"").count(), 12 * 8);
     assert!(texts_of_svg(&svg).contains(&"3 5 2 8 1 7 4 6 (class of 4)".to_owned()));
 }
+
+#[test]
+fn characters_that_xml_forbids_reach_no_plot() {
+    let desk = Desk::new();
+    let stored = std::fs::read_to_string(in_repository("tests/stored/comparison-1.json")).unwrap();
+    desk.write("odd.json", stored.replace("recursive", r"rec\u0001\u001b\ufffe\uffffursive"));
+    assert!(
+        texts_of_svg(&desk.out("queens report odd.json --format svg"))
+            .iter()
+            .any(|text| text.starts_with("rec"))
+    );
+}
