@@ -135,6 +135,14 @@ fn a_wrong_engine_fails_the_comparison() {
         let (code, comparison, _) = compare(arguments, &[]);
         assert_eq!((code, &comparison["agree"]), (4, &Value::Bool(false)), "{arguments}");
     }
+    let (reader, closed) = std::io::pipe().unwrap();
+    drop(reader);
+    let unread = Command::new(std::env::current_exe().unwrap())
+        .env(ROLE, "queens")
+        .args(["compare", "8", "-e", "wrong"])
+        .stdout(closed)
+        .status();
+    assert_eq!(unread.unwrap().code(), Some(4));
     let (code, comparison, _) = compare("8 --engine wrong --goal first", &[]);
     assert_eq!(code, 4);
     assert_row(&comparison["results"][0], "failed", "(1,1) attacks (2,2)");

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::arguments::{self, Rules};
 use super::destination::Destination;
 use super::exit::{Exit, Failure};
-use super::output::{print, say};
+use super::output::{print, say, spare};
 use super::problems::{self, Additions};
 use super::status_line::StatusLine;
 use crate::compare::schedule::{Audience, Case};
@@ -125,6 +125,9 @@ impl Args {
                 None => words.push((word.clone(), None)),
             }
         }
+        let files =
+            words.iter().map(|(word, _)| word.as_path()).filter(|word| problems::size(word).is_none());
+        spare(self.destination.path(), files)?;
         let is_alone = words.len() == 1 && !self.problems[0].is_dir();
         let case = |(word, range): (PathBuf, Option<usize>)| match self.additions.load(&word) {
             Ok((problem, subject)) => Ok(Case { subject, problem: Ok(problem), range }),

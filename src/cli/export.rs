@@ -90,6 +90,7 @@ impl Args {
     }
 
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
+        self.problem.spare(self.output.as_deref())?;
         let (format, (problem, _)) = (self.format()?, self.problem.load()?);
         let (choices, output) = (self.model.options(engines)?.choices(), self.output.as_deref());
         if let Some(fault) = problem.contradiction() {

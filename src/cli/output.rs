@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::exit::{Exit, Failure};
 use crate::formats::json::Document;
 use crate::host::signals::listen_for_signals;
-use crate::host::whole_file::{WholeFile, WriteError};
+use crate::host::whole_file::{WholeFile, WriteError, spare_inputs};
 
 /// For commands that answer in words or in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -55,6 +55,14 @@ pub(super) fn by_extension<Format: clap::ValueEnum>(output: Option<&Path>) -> Op
 /// The path of `--output`, unless it stands for standard output.
 pub(super) fn file_path(output: Option<&Path>) -> Option<&Path> {
     output.filter(|&path| path != Path::new("-") && path != Path::new("/dev/stdout"))
+}
+
+/// Refuses an `--output` that is one of the inputs.
+pub(super) fn spare<'a>(
+    output: Option<&Path>,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), Failure> {
+    Ok(file_path(output).map_or(Ok(()), |output| spare_inputs(output, inputs))?)
 }
 
 /// Streams to standard output, or to a file that is replaced only once all has gone well.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::exit::Failure;
-use super::output::say;
+use super::output::{say, spare};
 use crate::compare::Subject;
 use crate::formats::ProblemFile;
 use crate::formats::squares::TypedSquare;
@@ -38,6 +38,11 @@ pub(super) struct ProblemArgs {
 }
 
 impl ProblemArgs {
+    /// Refuses to have the problem's file written over.
+    pub(super) fn spare(&self, output: Option<&Path>) -> Result<(), Failure> {
+        spare(output, Some(self.problem.as_path()).filter(|word| size(word).is_none()))
+    }
+
     pub(super) fn load(&self) -> Result<(Problem, Subject), Failure> {
         self.additions.load_one(&self.problem)
     }

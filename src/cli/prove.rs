@@ -40,6 +40,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
+        CERTIFICATE.iter().try_for_each(|name| self.problem.spare(Some(&self.output.join(name))))?;
         let (problem, subject) = self.problem.load()?;
         let encoding = arguments::encoding(self.encoding.as_deref(), engines)?.unwrap_or_default();
         let limit = listen_for_signals().within(self.timeout);

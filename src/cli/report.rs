@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::destination::Destination;
 use super::exit::{Exit, Failure};
-use super::output::stream;
+use super::output::{spare, stream};
 use crate::compare::Comparison;
 use crate::formats::text::Source;
 
@@ -25,6 +25,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
+        spare(self.destination.path(), self.files.iter().map(PathBuf::as_path))?;
         let format = self.destination.format()?;
         let files = self.files.iter().unique().collect_vec();
         let stems_differ = files.iter().map(|path| path.file_stem()).all_unique();

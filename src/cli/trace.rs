@@ -52,6 +52,7 @@ enum Format {
 
 impl Args {
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
+        self.problem.spare(self.output.as_deref())?;
         let (problem, subject) = self.problem.load()?;
         let goal = if self.all { Goal::All } else { Goal::First };
         let options = Options { seed: self.seed, ..self.model.options(engines)? };

@@ -11,14 +11,14 @@ use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::draft::{clear_leftovers, draft_beside};
 use super::files::name_of;
-use super::whole_file::{draft_beside, followed};
+use super::whole_file::{CHECKPOINT_FORMAT as FORMAT, followed};
 use crate::long_run::shard::Shard;
 use crate::long_run::{Progress, SplitId};
 use crate::problem::short_digest;
 use crate::words::printable;
 
-const FORMAT: &str = "queens checkpoint";
 const VERSION: u64 = 1;
 /// A checkpoint has a few hundred bytes, and a few more for each task that finished out of order.
 const MOST_BYTES: u64 = 64 << 20;
@@ -94,6 +94,7 @@ impl Checkpoint {
     pub(crate) fn open(path: &Path) -> Result<Self, CheckpointError> {
         let mut checkpoint = Self { path: followed(path), held: None, saved: None };
         checkpoint.load().map_err(|cause| checkpoint.error(cause))?;
+        clear_leftovers(&checkpoint.path);
         Ok(checkpoint)
     }
 
@@ -156,7 +157,7 @@ impl Checkpoint {
             .write_all(text.as_bytes())
             .and_then(|()| draft.as_file().sync_all())
             .map_err(Cause::Save)?;
-        take_lock(draft.as_file())?;
+
         let exists = self.held.is_some();
         // Windows does not replace a file that is open, so there the lock lapses for a moment.
         self.held.take_if(|_| cfg!(windows));

@@ -3,6 +3,7 @@
 mod certificate;
 pub(crate) mod checkpoint;
 pub(crate) mod count;
+mod draft;
 pub(crate) mod files;
 pub(crate) mod saving;
 pub(crate) mod signals;

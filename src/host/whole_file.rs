@@ -1,24 +1,27 @@
 //! Files that are written whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
+use super::draft::{clear_leftovers, draft_beside};
 use super::files::name_of;
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {cause}; check the folder, its permissions and the free space", name_of(path))]
-pub(crate) struct WriteError {
-    path: PathBuf,
-    cause: io::Error,
+pub(crate) enum WriteError {
+    #[error("cannot write {}: {}; check the folder, its permissions and the free space", name_of(.0), .1)]
+    Io(PathBuf, io::Error),
+    #[error("{} is {}, and is left as it is; name another output", name_of(.0), .1)]
+    Precious(PathBuf, &'static str),
 }
 
 impl WriteError {
     /// For `map_err`.
     pub(crate) fn of(path: &Path) -> impl Fn(io::Error) -> WriteError {
-        move |cause| WriteError { path: path.to_owned(), cause }
+        move |cause| WriteError::Io(path.to_owned(), cause)
     }
 }
 
@@ -36,11 +39,15 @@ enum Draft {
 
 impl WholeFile {
     pub(crate) fn create(path: &Path) -> Result<Self, WriteError> {
+        if is_checkpoint(path) {
+            return Err(WriteError::Precious(path.to_owned(), "a checkpoint"));
+        }
         let create = || {
             if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
                 return Ok(Self { path: path.to_owned(), draft: Draft::Direct(File::create(path)?) });
             }
             let path = followed(path);
+            clear_leftovers(&path);
             Ok(Self { draft: Draft::Beside(draft_beside(&path)?), path })
         };
         create().map_err(WriteError::of(path))
@@ -89,13 +96,31 @@ pub(crate) fn followed(path: &Path) -> PathBuf {
     }
 }
 
-/// A hidden file in the same folder, with the permissions that `path` has or would get.
-pub(crate) fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |draft: &Path| File::options().read(true).write(true).create_new(true).open(draft);
-    let draft = tempfile::Builder::new().prefix(".queens-").make_in(folder, create)?;
-    if let Ok(existing) = fs::metadata(path) {
-        draft.as_file().set_permissions(existing.permissions())?;
+/// Refuses an output that is one of the inputs, under whatever name. `-` is standard input.
+pub(crate) fn spare_inputs<'a>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), WriteError> {
+    // Opening a named pipe would wait for its other end.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+    let Some(target) = handle(output) else { return Ok(()) };
+    let mut handles = inputs
+        .into_iter()
+        .filter_map(|input| if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) });
+    if handles.any(|input| input == target) {
+        Err(WriteError::Precious(output.to_owned(), "an input of this command"))
+    } else {
+        Ok(())
     }
-    Ok(draft)
+}
+
+/// How every checkpoint names its kind, in its first field.
+pub(super) const CHECKPOINT_FORMAT: &str = "queens checkpoint";
+
+fn is_checkpoint(path: &Path) -> bool {
+    let mut start = String::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(40).read_to_string(&mut start)).is_ok()
+        && start.starts_with('{')
+        && start.contains(CHECKPOINT_FORMAT)
 }

@@ -7,6 +7,7 @@ mod docs;
 mod layers;
 mod long_runs;
 mod marking;
+mod nothing_lost;
 mod other_programs;
 mod reports;
 mod shared;

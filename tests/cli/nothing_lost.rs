@@ -1,0 +1,98 @@
+//! No command destroys an input or saved work, and no exit code is lost.
+
+use std::io::{BufRead, BufReader};
+
+use crate::support::{Desk, Ran, wait_until};
+
+fn names(desk: &Desk) -> Vec<String> {
+    let mut names = Vec::from_iter(
+        desk.path("").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()),
+    );
+    names.sort();
+    names
+}
+
+#[test]
+fn an_output_that_is_an_input_is_refused() {
+    let (desk, problem) = (Desk::new(), "n = 5\nblocks = [[1,1]]\n");
+    desk.write("in.txt", problem);
+    desk.write("set/solutions.txt", problem);
+    std::fs::hard_link(desk.path("in.txt"), desk.path("link.txt")).unwrap();
+    desk.out("queens compare 4 --engine dlx --output r.json");
+    desk.out("queens count 8 --checkpoint c.json");
+    let saved = [desk.read("r.json"), desk.read("c.json")];
+    for line in [
+        "export in.txt -o in.txt",
+        "export in.txt -o ./link.txt",
+        "compare 4 in.txt -o in.txt",
+        "compare set -o set/solutions.txt",
+        "trace in.txt -o set/../in.txt",
+        "prove set/solutions.txt -o set",
+        "report r.json -f csv -o r.json",
+        "compare 4 -o c.json",
+    ] {
+        desk.run(&format!("queens {line}")).expect(2).says("is left as it is");
+    }
+    let redirected = desk
+        .command("queens export - -o in.txt")
+        .stdin(std::fs::File::open(desk.path("in.txt")).unwrap())
+        .output();
+    Ran::from(redirected.unwrap()).expect(2).says("an input");
+    assert_eq!([desk.read("in.txt"), desk.read("set/solutions.txt")], [problem; 2]);
+    assert_eq!([desk.read("r.json"), desk.read("c.json")], saved);
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let desk = Desk::new();
+    desk.write("old.txt", "old");
+    let mut permissions = desk.path("old.txt").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(desk.path("old.txt"), permissions).unwrap();
+    for line in ["export 4", "trace 4", "compare 4", "generate blocked 4"] {
+        desk.run(&format!("queens {line} -o old.txt")).expect(2).says("read-only");
+    }
+    assert_eq!((desk.read("old.txt"), names(&desk).len()), ("old".to_owned(), 1));
+}
+
+#[test]
+fn the_draft_of_a_killed_run_is_cleared_and_that_of_a_live_one_is_not() {
+    let desk = Desk::new();
+    let mut child = desk.spawn("queens export 1000 --force --output big.cnf");
+    wait_until(|| names(&desk).first().is_some_and(|draft| desk.path(draft).metadata().unwrap().len() > 0));
+    desk.out("queens export 4 --output a.cnf");
+    let beside_a_live_run = names(&desk).len();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    desk.out("queens export 4 --output b.cnf");
+    assert_eq!((beside_a_live_run, names(&desk)), (2, vec!["a.cnf".to_owned(), "b.cnf".to_owned()]));
+}
+
+#[test]
+fn exit_codes_survive_a_closed_pipe() {
+    let desk = Desk::new();
+    let good = desk.out("queens export 6");
+    (0..40).for_each(|number| desk.write(&format!("class/{number}.cnf"), &good));
+    desk.write("class/last.cnf", good + "-2 0\n");
+    desk.write("boards.txt", "1 2 3 4");
+    desk.write(
+        "wrong.json",
+        desk.out("queens compare 6 --engine dlx --format json").replace("\"count\": 4", "\"count\": 5"),
+    );
+    for (line, code) in [
+        ("check class", 1),
+        ("check class/last.cnf", 1),
+        ("verify 4 boards.txt", 1),
+        ("solve 3", 1),
+        ("report wrong.json", 4),
+        ("solve 16 --all", 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran =
+            Ran::from(desk.command(&format!("queens {line}")).stdout(writer).output().unwrap()).expect(code);
+        assert!(!ran.err.contains("error") && !ran.err.contains("panic"), "{ran:#?}");
+    }
+    let mut child = desk.spawn("queens check class");
+    assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().is_some());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
