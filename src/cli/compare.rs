@@ -99,8 +99,13 @@ impl Args {
         let plan = sweep.plan().map_err(Failure::usage)?;
         sweep.cases = self.cases()?;
         let (format, environment) = (self.destination.format()?, Environment::here());
-        let saving =
-            self.destination.path().map(|path| Saving::begin(path, format, &environment)).transpose()?;
+        let (saving, note) = self
+            .destination
+            .path()
+            .map(|path| Saving::begin(path, format, &environment))
+            .transpose()?
+            .unzip();
+        note.iter().flatten().for_each(|note| say("note", note));
 
         let mut spectator = Spectator { status_line: StatusLine::new(true), saving, has_warned: false };
         let comparison = sweep.limit(&listen_for_signals()).run_before(&plan, environment, &mut spectator);
@@ -162,9 +167,9 @@ impl Audience for Spectator {
         self.status_line.keep_showing(printable(&format!("{} on {}", row.engine, row.subject.problem)));
     }
 
-    fn finished(&mut self, rows: &[Record]) {
+    fn finished(&mut self, row: &Record) {
         if let Some(Err(error)) =
-            self.saving.as_mut().filter(|_| !self.has_warned).map(|saving| saving.keep(rows))
+            self.saving.as_mut().filter(|_| !self.has_warned).map(|saving| saving.keep(row))
         {
             self.status_line.aside(|| say("warning", error));
             self.has_warned = true;

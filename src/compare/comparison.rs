@@ -4,10 +4,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::environment::Environment;
-use super::record::Record;
-use crate::formats::json::{SCHEMA, read_json};
+use super::journal;
+use super::record::{Record, agree};
+use crate::formats::json::{MOST_BYTES, SCHEMA, parse_json};
 use crate::formats::text::{InputError, Source};
-use crate::search::Status;
 
 /// The results of a [`Sweep`](super::Sweep). It serializes as the JSON of `compare`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,7 +44,9 @@ impl Comparison {
 
     /// Reads what was saved as JSON, by this release or an earlier one.
     pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
-        let mut comparison: Self = read_json(&mut source, "what `compare --format json` wrote")?;
+        let mut text = source.whole(MOST_BYTES)?.0;
+        journal::mend(&mut text);
+        let mut comparison: Self = parse_json(&text, source.name(), "what `compare --format json` wrote")?;
         comparison.cross_check();
         Ok(comparison)
     }
@@ -119,14 +121,4 @@ fn grouped<'a, K: std::hash::Hash + Eq>(
     let groups = records.into_iter().enumerate().into_group_map_by(|(_, record)| key(record));
     let in_order = groups.into_values().sorted_by_key(|group| group[0].0);
     in_order.map(|group| group.into_iter().map(|(_, record)| record).collect()).collect()
-}
-
-/// Exact counts, the published one among them, must be equal, and no lower bound may exceed them.
-fn agree(rows: &[&Record]) -> bool {
-    let complete = rows.iter().filter(|row| row.status == Status::Complete).filter_map(|row| row.count);
-    match complete.chain(rows.iter().filter_map(|row| row.published)).dedup().at_most_one() {
-        Ok(Some(exact)) => rows.iter().all(|row| row.count <= Some(exact)),
-        Ok(None) => true,
-        Err(_) => false,
-    }
 }

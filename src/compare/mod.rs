@@ -16,6 +16,7 @@ pub(crate) mod bench;
 pub(crate) mod brief;
 mod comparison;
 pub(crate) mod environment;
+pub(crate) mod journal;
 pub(crate) mod merge;
 mod record;
 pub(crate) mod sample;

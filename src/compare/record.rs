@@ -1,5 +1,6 @@
 //! One result: a row of a comparison, or the answer of `count` or `solve`.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
@@ -233,4 +234,14 @@ pub(crate) struct Contender {
     pub(crate) encoding: Option<String>,
     pub(crate) goal: &'static str,
     pub(crate) source: Option<String>,
+}
+
+/// Exact counts, the published one among them, must be equal, and no lower bound may exceed them.
+pub(super) fn agree(rows: &[&Record]) -> bool {
+    let complete = rows.iter().filter(|row| row.status == Status::Complete).filter_map(|row| row.count);
+    match complete.chain(rows.iter().filter_map(|row| row.published)).dedup().at_most_one() {
+        Ok(Some(exact)) => rows.iter().all(|row| row.count <= Some(exact)),
+        Ok(None) => true,
+        Err(_) => false,
+    }
 }

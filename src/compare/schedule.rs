@@ -52,14 +52,13 @@ pub(crate) struct Plan {
 /// Hears how the sweep goes.
 pub(crate) trait Audience {
     fn about_to_run(&mut self, row: &Record);
-    /// All rows that are finished, after each new one.
-    fn finished(&mut self, rows: &[Record]);
+    fn finished(&mut self, row: &Record);
 }
 
 impl Audience for () {
     fn about_to_run(&mut self, _: &Record) {}
 
-    fn finished(&mut self, _: &[Record]) {}
+    fn finished(&mut self, _: &Record) {}
 }
 
 struct Row {
@@ -88,8 +87,9 @@ impl Schedule<'_> {
                 Ok(problem) => problem,
                 Err(reason) => {
                     let blank = Record::new(case.subject, "", self.plan.goal, &Options::default());
-                    records.push(Record { status: Status::Failed, reason: Some(reason.clone()), ..blank });
-                    self.audience.finished(&records);
+                    let record = Record { status: Status::Failed, reason: Some(reason.clone()), ..blank };
+                    self.audience.finished(&record);
+                    records.push(record);
                     continue;
                 }
             };
@@ -98,11 +98,12 @@ impl Schedule<'_> {
             let mut rows: Vec<Row> = (0..self.plan.contenders.len())
                 .map(|index| self.row(&case, problem, index, gave_out_at(index)))
                 .collect();
-            self.measure(&mut rows, &mut records);
-            for (contender, row) in rows.iter().enumerate() {
+            self.measure(&mut rows);
+            for (contender, row) in rows.into_iter().enumerate() {
                 if let (Some(range), Status::Timeout) = (case.range, row.record.status) {
                     timed_out.insert((range, contender), problem.n());
                 }
+                records.push(row.record);
             }
         }
         records
@@ -128,25 +129,15 @@ impl Schedule<'_> {
         Row { record, session, samples: Vec::new(), is_warm: false }
     }
 
-    /// Runs the rows of one problem, and appends them to `records`.
-    fn measure(&mut self, rows: &mut [Row], records: &mut Vec<Record>) {
-        let earlier = records.len();
-        let mut publish = |rows: &[Row], audience: &mut dyn Audience| {
-            records.truncate(earlier);
-            records.extend(rows.iter().filter(|row| row.session.is_none()).map(|row| row.record.clone()));
-            audience.finished(records);
-        };
-        if rows.iter().all(|row| row.session.is_none()) {
-            return publish(rows, self.audience);
-        }
+    /// Runs the rows of one problem.
+    fn measure(&mut self, rows: &mut [Row]) {
+        rows.iter().filter(|row| row.session.is_none()).for_each(|row| self.audience.finished(&row.record));
         while rows.iter().any(|row| row.session.is_some()) {
-            for index in 0..rows.len() {
-                if rows[index].session.is_some() {
-                    self.audience.about_to_run(&rows[index].record);
-                    if self.advance(&mut rows[index]) {
-                        rows[index].session = None;
-                        publish(rows, self.audience);
-                    }
+            for row in rows.iter_mut().filter(|row| row.session.is_some()) {
+                self.audience.about_to_run(&row.record);
+                if self.advance(row) {
+                    row.session = None;
+                    self.audience.finished(&row.record);
                 }
             }
         }
@@ -222,11 +213,11 @@ mod tests {
         }
     }
 
-    impl Audience for Vec<usize> {
+    impl Audience for Vec<String> {
         fn about_to_run(&mut self, _: &Record) {}
 
-        fn finished(&mut self, rows: &[Record]) {
-            self.push(rows.len());
+        fn finished(&mut self, row: &Record) {
+            self.push(row.engine.clone());
         }
     }
 
@@ -235,7 +226,7 @@ mod tests {
         runs: Option<usize>,
         stats: bool,
         seconds: fn(&str, usize, usize) -> f64,
-    ) -> (Vec<Record>, String, Vec<usize>) {
+    ) -> (Vec<Record>, String, Vec<String>) {
         let contenders = ["a", "b"]
             .map(|name| Entrant {
                 runner: Runner::Engine(name.to_owned()),
@@ -262,7 +253,7 @@ mod tests {
         assert_eq!(log, "a* b* a b a b a b");
         assert_eq!(records[0].samples, [0.3, 0.1, 0.2]);
         assert_eq!(records[0].seconds, Some(0.2));
-        assert_eq!(saves, [1, 2]);
+        assert_eq!(saves, ["a", "b"]);
     }
 
     #[test]

@@ -80,7 +80,7 @@ impl fmt::Display for Flaw {
 }
 
 /// A whole file, each line ended by a line feed.
-pub(crate) struct Text(pub(super) String);
+pub(crate) struct Text(pub(crate) String);
 
 impl Text {
     /// The lines that are not empty, with their numbers.

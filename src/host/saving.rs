@@ -1,11 +1,19 @@
 //! A comparison on its way to a file. Finished rows are kept in `FILE.partial`, so a kill loses none.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
+use super::draft::draft_beside;
+use super::files::name_of;
 use super::whole_file::{WholeFile, WriteError};
+use crate::compare::journal::Journal;
 use crate::compare::{Comparison, Environment, Record};
 use crate::report::{Format, RenderError};
+
+/// A kill loses nothing that was written. A power cut may lose this much.
+const TIME_BETWEEN_SYNCS: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SaveError {
@@ -18,59 +26,111 @@ pub(crate) enum SaveError {
 pub(crate) struct Saving {
     path: PathBuf,
     format: Format,
-    environment: Environment,
     target: Target,
 }
 
 enum Target {
-    File {
-        partial: PathBuf,
-    },
+    File(Partial),
     /// It is opened once, and nothing can stand beside it.
     Pipe(WholeFile),
 }
 
+struct Partial {
+    path: PathBuf,
+    journal: Journal,
+    /// Locked, from the first row on.
+    file: Option<File>,
+    synced: Instant,
+}
+
 impl Saving {
-    /// A path that cannot be written is found out now, not after the sweep.
-    pub(crate) fn begin(path: &Path, format: Format, environment: &Environment) -> Result<Self, WriteError> {
-        let mut partial = path.as_os_str().to_owned();
-        partial.push(".partial");
-        let file = WholeFile::create(path)?;
-        let target =
-            if file.is_ordinary() { Target::File { partial: partial.into() } } else { Target::Pipe(file) };
-        Ok(Self { path: path.to_owned(), format, environment: environment.clone(), target })
+    /// A path that cannot be written is found out now, not after the sweep. The note says where the rows
+    /// of an earlier sweep went.
+    pub(crate) fn begin(
+        path: &Path,
+        format: Format,
+        environment: &Environment,
+    ) -> Result<(Self, Option<String>), WriteError> {
+        let (file, partial) = (WholeFile::create(path)?, with_suffix(path, ".partial"));
+        if !file.is_ordinary() {
+            return Ok((Self { path: path.to_owned(), format, target: Target::Pipe(file) }, None));
+        }
+        let note = set_aside(&partial)?.map(|kept| {
+            format!(
+                "the rows of an earlier sweep that did not finish are now in {}; `queens report` reads them",
+                name_of(&kept)
+            )
+        });
+        let journal = Journal::new(environment).map_err(|error| WriteError::of(&partial)(error.into()))?;
+        let target = Target::File(Partial { path: partial, journal, file: None, synced: Instant::now() });
+        Ok((Self { path: path.to_owned(), format, target }, note))
     }
 
-    pub(crate) fn keep(&mut self, rows: &[Record]) -> Result<(), SaveError> {
-        let Target::File { partial } = &self.target else { return Ok(()) };
-        write(
-            &Comparison::new(self.environment.clone(), rows.to_vec(), false),
-            Format::Json,
-            WholeFile::create(partial)?,
-        )
+    pub(crate) fn keep(&mut self, row: &Record) -> Result<(), WriteError> {
+        let Target::File(partial) = &mut self.target else { return Ok(()) };
+        partial.add(row).map_err(WriteError::of(&partial.path))
     }
 
     /// A sweep that was cut short replaces no file. The note then says where its rows are.
     pub(crate) fn finish(self, comparison: &Comparison) -> Result<Option<String>, SaveError> {
-        let partial = match self.target {
+        let Partial { path: partial, file, .. } = match self.target {
             Target::Pipe(pipe) => return write(comparison, self.format, pipe).map(|()| None),
-            Target::File { partial } => partial,
+            Target::File(partial) => partial,
         };
+        let is_ours = file.map(drop).is_some();
         if !comparison.finished && self.path.exists() {
-            write(comparison, Format::Json, WholeFile::create(&partial)?)?;
-            return Ok(Some(format!(
-                "{} is left as it was; the finished rows are in {}",
-                self.path.display(),
-                partial.display()
-            )));
+            let rows = if is_ours {
+                format!("the finished rows are in {}", name_of(&partial))
+            } else {
+                "no row was saved".to_owned()
+            };
+            return Ok(Some(format!("{} is left as it was; {rows}", name_of(&self.path))));
         }
         write(comparison, self.format, WholeFile::create(&self.path)?)?;
         // After an interruption the raw samples stay, unless the file itself has them.
-        if comparison.finished || self.format == Format::Json {
+        if is_ours && (comparison.finished || self.format == Format::Json) {
             let _ = fs::remove_file(partial);
         }
         Ok(None)
     }
+}
+
+impl Partial {
+    fn add(&mut self, row: &Record) -> io::Result<()> {
+        let (text, overlap) = self.journal.add(row)?;
+        let Some(file) = &mut self.file else {
+            let mut draft = draft_beside(&self.path)?;
+            draft.write_all(text.as_bytes()).and_then(|()| draft.as_file().sync_all())?;
+            self.file = Some(draft.persist_noclobber(&self.path)?);
+            return Ok(());
+        };
+        file.seek(SeekFrom::End(-(overlap as i64))).and_then(|_| file.write_all(text.as_bytes()))?;
+        if self.synced.elapsed() > TIME_BETWEEN_SYNCS {
+            file.sync_data()?;
+            self.synced = Instant::now();
+        }
+        Ok(())
+    }
+}
+
+/// Gives what an earlier sweep left the first free name of `FILE.partial.1`, `FILE.partial.2`, ...
+fn set_aside(partial: &Path) -> Result<Option<PathBuf>, WriteError> {
+    if !partial.is_file() {
+        return Ok(None);
+    }
+    if File::open(partial).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock))) {
+        return Err(WriteError::Precious(partial.to_owned(), "in use by another sweep"));
+    }
+    let free = (1_u64..)
+        .map(|number| with_suffix(partial, &format!(".{number}")))
+        .find(|name| name.symlink_metadata().is_err());
+    free.map(|free| fs::rename(partial, &free).map(|()| free)).transpose().map_err(WriteError::of(partial))
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }
 
 fn write(comparison: &Comparison, format: Format, file: WholeFile) -> Result<(), SaveError> {

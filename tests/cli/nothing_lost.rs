@@ -96,3 +96,24 @@ fn exit_codes_survive_a_closed_pipe() {
     assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().is_some());
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn the_rows_of_a_killed_sweep_survive_the_next_one_and_a_torn_write() {
+    let desk = Desk::new();
+    let mut child = desk.spawn("queens compare 4..6 20 --engine recursive --timeout 1h --output run.json");
+    let rows = |name: &str| desk.json(&format!("queens report {name}"))["results"].as_array().unwrap().len();
+    wait_until(|| desk.path("run.json.partial").exists() && rows("run.json.partial") == 3);
+    let second = desk.run("queens compare 4 --output run.json");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    second.expect(2).says("in use by another sweep");
+
+    let killed = desk.read("run.json.partial");
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&killed).unwrap()["finished"], false);
+    desk.run("queens compare 4 --engine dlx --output run.json").expect(0).says("now in run.json.partial.1");
+    assert_eq!((desk.read("run.json.partial.1"), rows("run.json")), (killed.clone(), 1));
+
+    desk.write("torn", &killed[..killed.len() - 60]);
+    assert_eq!(rows("torn"), 2);
+    desk.write("damaged", killed.replacen("\"status\"", "status", 1));
+    desk.run("queens report damaged").expect(2).says("line 2");
+}

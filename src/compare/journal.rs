@@ -1,0 +1,56 @@
+//! A comparison that grows by a row at a time, as `FILE.partial` does.
+//!
+//! It is the JSON of any saved comparison, with a line for each row. A new row is written over the
+//! closing line, with a new closing line behind it, so saving takes linear time.
+
+use super::environment::Environment;
+use super::record::{Record, agree};
+use crate::formats::json::SCHEMA;
+
+const OPENING_ENDS: &str = "\"finished\":false,\"results\":[";
+
+pub(crate) struct Journal {
+    /// Until the first row is written.
+    opening: Option<String>,
+    /// The rows of the latest problem.
+    rows: Vec<Record>,
+    agrees: bool,
+    closing_length: usize,
+}
+
+impl Journal {
+    pub(crate) fn new(environment: &Environment) -> serde_json::Result<Self> {
+        let opening = format!(
+            "{{\"schema\":{SCHEMA},\"environment\":{},{OPENING_ENDS}\n",
+            serde_json::to_string(environment)?
+        );
+        Ok(Self { opening: Some(opening), rows: Vec::new(), agrees: true, closing_length: 0 })
+    }
+
+    /// What to write for one more row, and how many bytes before the end it starts.
+    pub(crate) fn add(&mut self, row: &Record) -> serde_json::Result<(String, usize)> {
+        self.rows.retain(|earlier| earlier.subject == row.subject);
+        self.rows.push(row.clone());
+        self.agrees &= agree(&Vec::from_iter(&self.rows));
+        let closing = format!("],\"agree\":{}}}\n", self.agrees);
+        let text = format!(
+            "{}{}\n{closing}",
+            self.opening.take().as_deref().unwrap_or(","),
+            serde_json::to_string(row)?
+        );
+        Ok((text, std::mem::replace(&mut self.closing_length, closing.len())))
+    }
+}
+
+/// Closes a journal after its last whole row, in case a crash tore the write that came next.
+pub(super) fn mend(text: &mut String) {
+    let mut lines = text.split_inclusive('\n');
+    let Some(opening) = lines.next().filter(|line| line.trim_end().ends_with(OPENING_ENDS)) else { return };
+    let is_row =
+        |line: &&str| serde_json::from_str::<serde::de::IgnoredAny>(line.trim_start_matches(',')).is_ok();
+    let whole = opening.len() + lines.take_while(is_row).map(str::len).sum::<usize>();
+    // Damage further up is an error, not a reason to drop the rows below it.
+    if text[whole..].trim().lines().count() <= 1 {
+        text.replace_range(whole.., "],\"agree\":true}");
+    }
+}
