@@ -131,7 +131,9 @@ pub(crate) fn verify_against(
     let (mut verification, distinct) = judge(problem, placements, true)?;
     verification.missing = count.map(|count| count.saturating_sub(distinct.len() as u64));
     if verification.missing != Some(0) {
-        let job = Job::new(problem).goal(Goal::All).limit(limit).on_solution(|solution| {
+        // An example is a courtesy, and the search for one may be long.
+        let briefly = limit.within(std::time::Duration::from_millis(500));
+        let job = Job::new(problem).goal(Goal::All).limit(&briefly).on_solution(|solution| {
             verification.first_missing = Some(solution).filter(|solution| !distinct.contains(solution));
             if verification.first_missing.is_some() {
                 std::ops::ControlFlow::Break(())

@@ -12,8 +12,8 @@ use super::status_line::StatusLine;
 use crate::analysis::identify::likely_size;
 use crate::analysis::{Clues, Marking, check, check_up_to_symmetry};
 use crate::formats::Dimacs;
-use crate::formats::text::{Flaw, InputError, Source};
-use crate::host::files::name_of;
+use crate::formats::text::{Flaw, InputError};
+use crate::host::files::{name_of, read_within};
 use crate::host::signals::listen_for_signals;
 use crate::limit::Limit;
 use crate::search::Status;
@@ -43,7 +43,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let (clues, limit) = (self.clues.load()?, listen_for_signals());
+        let limit = listen_for_signals();
+        let clues = self.clues.load(&limit.within(self.timeout))?;
         let Some(path) = only_file(&self.files, self.format) else {
             return mark_all(&self.files, self.format, &limit, |path| {
                 self.mark(path, &clues, &limit).unwrap_or_else(Marking::unread)
@@ -65,14 +66,17 @@ impl Args {
     }
 
     fn mark(&self, path: &Path, clues: &Clues, limit: &Limit) -> Result<Marking, InputError> {
-        let limit = limit.within(self.timeout);
-        let file = Dimacs::read(Source::open(path)?.within(&limit))?;
-        let clues = self.clues.complete(clues, || likely_size(&file, clues, &limit));
-        let clues = clues.map_err(|failure| Flaw::general(failure.message).in_file(&file.name))?;
-        if self.up_to_symmetry {
-            check_up_to_symmetry(&file, &clues, &limit)
-        } else {
-            check(&file, &clues, &limit)
-        }
+        let (limit, flags, clues) = (limit.within(self.timeout), self.clues.clone(), clues.clone());
+        let (check, own_limit) =
+            (if self.up_to_symmetry { check_up_to_symmetry } else { check }, limit.clone());
+        read_within(path, &limit, move |source| {
+            let file = Dimacs::read(source)?;
+            let clues = flags.complete(&clues, || likely_size(&file, &clues, &own_limit));
+            check(
+                &file,
+                &clues.map_err(|failure| Flaw::general(failure.message).in_file(&file.name))?,
+                &own_limit,
+            )
+        })
     }
 }

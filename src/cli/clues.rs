@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::exit::Failure;
 use super::problems::Additions;
 use crate::analysis::{Clues, Scheme};
-use crate::formats::text::Source;
+use crate::host::files::read_within;
+use crate::limit::Limit;
 use crate::problem::{LARGEST_N, Problem};
 use crate::sat::Numbering;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct ClueArgs {
     /// The board size [default: told from the file]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=LARGEST_N as i64))]
@@ -43,7 +44,7 @@ enum Kind {
 
 impl ClueArgs {
     /// Where only `--queen` or `--block` pose a puzzle, and nothing gives its size, [`Self::complete`] is still to come.
-    pub(super) fn load(&self) -> Result<Clues, Failure> {
+    pub(super) fn load(&self, limit: &Limit) -> Result<Clues, Failure> {
         let scheme = match self.numbering {
             Kind::Auto => Scheme::Auto,
             Kind::RowMajor => Scheme::RowMajor,
@@ -51,10 +52,10 @@ impl ClueArgs {
             Kind::Order => Scheme::Order,
             Kind::Log => Scheme::Log,
         };
-        let map = self.map.as_ref().map(|path| Numbering::read(Source::open(path)?)).transpose()?;
+        let map = self.map.as_ref().map(|path| read_within(path, limit, Numbering::read)).transpose()?;
         let mut clues = Clues { n: self.size.map(|n| n as usize), scheme, map, problem: None };
         clues.problem = match (&self.problem, clues.n) {
-            (Some(path), _) => Some(self.additions.load_one(path)?.0),
+            (Some(path), _) => Some(self.additions.load_one(path, limit)?.0),
             (None, _) if self.additions.is_empty() => None,
             (None, Some(n)) => Some(self.pose(n)?),
             (None, None) => None,
@@ -77,6 +78,6 @@ impl ClueArgs {
     }
 
     fn pose(&self, n: usize) -> Result<Problem, Failure> {
-        Ok(self.additions.load_one(n.to_string().as_ref())?.0)
+        Ok(self.additions.load_one(n.to_string().as_ref(), &Limit::default())?.0)
     }
 }

@@ -20,7 +20,7 @@ use crate::host::saving::Saving;
 use crate::host::signals::listen_for_signals;
 use crate::host::{SolverCommand, Workers};
 use crate::report::Format;
-use crate::search::{Goal, Options};
+use crate::search::{Goal, Limit, Options};
 use crate::words::printable;
 
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub(super) struct Args {
     /// Timed runs for each row [default: 5, or 3 if a run takes over a second]
     #[arg(short, long, value_name = "K")]
     runs: Option<NonZeroUsize>,
-    /// The time limit of each run
+    /// The time limit of each run, and of reading each file
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = arguments::duration)]
     timeout: Duration,
     /// Threads, for the engines that can use them
@@ -69,6 +69,9 @@ pub(super) struct Args {
     #[command(flatten)]
     rules: Rules,
 }
+
+/// A limit that suits the engines may be too short to read their problem.
+const SHORTEST_READING: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum GoalArg {
@@ -134,7 +137,10 @@ impl Args {
             words.iter().map(|(word, _)| word.as_path()).filter(|word| problems::size(word).is_none());
         spare(self.destination.path(), files)?;
         let is_alone = words.len() == 1 && !self.problems[0].is_dir();
-        let case = |(word, range): (PathBuf, Option<usize>)| match self.additions.load(&word) {
+        let case = |(word, range): (PathBuf, Option<usize>)| match self
+            .additions
+            .load(&word, &Limit::default().within(self.timeout.max(SHORTEST_READING)))
+        {
             Ok((problem, subject)) => Ok(Case { subject, problem: Ok(problem), range }),
             Err(failure) if is_alone || problems::size(&word).is_some() => Err(failure),
             Err(failure) => Ok(Case {

@@ -47,8 +47,13 @@ pub(super) struct Args {
 }
 
 impl Args {
+    pub(super) fn timeout(&self) -> Option<std::time::Duration> {
+        self.engine.timeout
+    }
+
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
-        let (problem, subject) = self.problem.load()?;
+        let limit = listen_for_signals().within(self.engine.timeout);
+        let (problem, subject) = self.problem.load(&limit)?;
         let options = self.engine.options(&self.model, engines)?;
         let engine = engine_for(engines, &self.engine.engine, &problem, Goal::Count, &options)?;
         if let Some(fault) = problem.contradiction() {
@@ -64,7 +69,7 @@ impl Args {
             unique: self.unique,
             shard: self.shard,
             checkpoint: self.checkpoint.clone(),
-            limit: listen_for_signals().within(self.engine.timeout),
+            limit,
             watch: &|progress| status_line.show(|| in_words(progress)),
         };
         let record = count.run().map_err(|error| match error {

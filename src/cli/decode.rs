@@ -38,7 +38,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         // The output is read first, so that the time of a solver at the other end of a pipe is not counted.
-        let (clues, output) = (self.clues.load()?, solver_output::read(Source::open(&self.file)?)?);
+        let (clues, output) =
+            (self.clues.load(&Limit::default())?, solver_output::read(Source::open(&self.file)?)?);
         let formula = self.cnf.as_ref().map(|path| Dimacs::read(Source::open(path)?)).transpose()?;
         let limit = Limit::default().within(PATIENCE);
         let clues = self.clues.complete(&clues, || likely_size(formula.as_ref()?, &clues, &limit))?;

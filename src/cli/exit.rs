@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use crate::formats::text::InputError;
 use crate::host::files::FolderError;
+use crate::host::signals::was_signalled;
 use crate::host::whole_file::WriteError;
 use crate::report::RenderError;
 use crate::sat::TooLarge;
@@ -17,6 +18,13 @@ pub(super) enum Exit {
     NoAnswer = 3,
     Disagreement = 4,
     Interrupted = 130,
+}
+
+impl Exit {
+    /// For work that a signal or its time limit cut short.
+    pub(super) fn stopped() -> Self {
+        if was_signalled() { Self::Interrupted } else { Self::NoAnswer }
+    }
 }
 
 impl From<Exit> for ExitCode {
@@ -62,4 +70,10 @@ macro_rules! bad_input {
     )*};
 }
 
-bad_input!(InputError, WriteError, FolderError, RenderError, TooLarge, crate::problem::ProblemError);
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::new(if error.was_stopped() { Exit::stopped() } else { Exit::BadInput }, error)
+    }
+}
+
+bad_input!(WriteError, FolderError, RenderError, TooLarge, crate::problem::ProblemError);

@@ -1,14 +1,16 @@
 //! `queens explain`
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::arguments::{self, all_cores};
 use super::exit::{Exit, Failure};
-use super::output::{TextOrJson, print, print_json};
+use super::output::{TextOrJson, print_json, stream};
 use super::problems::ProblemArgs;
 use super::status_line::StatusLine;
-use crate::analysis::{Finding, explain_with_progress};
+use crate::analysis::{Explanation, Finding, explain_with_progress};
 use crate::host::signals::listen_for_signals;
+use crate::host::watchdog;
 use crate::search::Options;
 
 #[derive(clap::Args)]
@@ -27,26 +29,33 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
-        let (problem, _) = self.problem.load()?;
-        let (limit, status_line) = (listen_for_signals().within(self.timeout), StatusLine::new(true));
-        status_line.keep_showing("looking for a solution".to_owned());
-        let progress = |size| {
-            status_line.show(|| {
-                format!("no solution; {size} queens and blocks in the reason so far (Ctrl-C shows it)")
-            })
-        };
-        let explanation = explain_with_progress(
-            &problem,
-            &Options { threads: all_cores(), ..Options::default() },
-            &limit,
-            &progress,
-        );
-        drop(status_line);
+    pub(super) fn timeout(&self) -> Option<Duration> {
+        self.timeout
+    }
 
+    pub(super) fn run(self) -> Result<Exit, Failure> {
+        let limit = listen_for_signals().within(self.timeout);
+        let ((problem, _), status_line) = (self.problem.load(&limit)?, Arc::new(StatusLine::new(true)));
+        status_line.keep_showing("looking for a solution".to_owned());
+        let (own, own_limit, shown) = (problem.clone(), limit.clone(), Arc::clone(&status_line));
+        let explanation = watchdog::within(&limit, move || {
+            let progress = |size| {
+                shown.show(|| {
+                    format!("no solution; {size} queens and blocks in the reason so far (Ctrl-C shows it)")
+                })
+            };
+            explain_with_progress(
+                &own,
+                &Options { threads: all_cores(), ..Options::default() },
+                &own_limit,
+                &progress,
+            )
+        });
+        let explanation = explanation.unwrap_or(Explanation { problem, finding: Finding::Unknown });
+        status_line.clear();
         match self.format {
             TextOrJson::Json => print_json(&explanation)?,
-            TextOrJson::Text => print(&explanation.to_string())?,
+            TextOrJson::Text => stream(None, |out| write!(out, "{explanation}"))?,
         }
         Ok(match explanation.finding {
             _ if limit.is_cancelled() => Exit::Interrupted,

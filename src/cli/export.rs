@@ -12,6 +12,7 @@ use crate::engines::Engines;
 use crate::formats::dimacs_writer::{Comments, Projection};
 use crate::formats::minizinc;
 use crate::host::files::extension_among;
+use crate::limit::Limit;
 use crate::report::figures::grouped;
 use crate::sat::Formula;
 
@@ -91,7 +92,7 @@ impl Args {
 
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         self.problem.spare(self.output.as_deref())?;
-        let (format, (problem, _)) = (self.format()?, self.problem.load()?);
+        let (format, (problem, _)) = (self.format()?, self.problem.load(&Limit::default())?);
         let (choices, output) = (self.model.options(engines)?.choices(), self.output.as_deref());
         if let Some(fault) = problem.contradiction() {
             say("note", format!("the model has no solution: {}", fault.as_given()));

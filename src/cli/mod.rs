@@ -25,11 +25,15 @@ mod trace;
 mod verify;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::engines::Engines;
 use crate::host::Workers;
+use crate::host::signals::was_signalled;
+use crate::host::watchdog::unless_overdue;
+use crate::limit::Limit;
 use crate::vector::Backend;
 use exit::{Exit, Failure};
 
@@ -84,6 +88,22 @@ enum Command {
     Completions(completions::Args),
 }
 
+impl Command {
+    /// The limit on the whole command. Those of `compare`, `check` and `verify` are on each of many parts.
+    fn timeout(&self) -> Option<Duration> {
+        match self {
+            Self::Count(args) => args.timeout(),
+            Self::Solve(args) => args.timeout(),
+            Self::Prove(args) => args.timeout(),
+            Self::Explain(args) => args.timeout(),
+            _ => None,
+        }
+    }
+}
+
+/// After its limit or a signal, a command has this long to save and print what it has.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+
 /// Runs the `queens` command line on the process's arguments, with these engines.
 ///
 /// Call it first thing in `main`, and return what it returns. `compare` starts the running program
@@ -99,7 +119,13 @@ pub fn run_cli(engines: Engines) -> ExitCode {
             return if error.use_stderr() { Exit::BadInput } else { Exit::Answered }.into();
         }
     };
-    let ran = Backend::chosen().map_err(Failure::usage).and_then(|_| run(command, &engines));
+    let deadline = Limit::default().within(command.timeout());
+    let work = move || Backend::chosen().map_err(Failure::usage).and_then(|_| run(command, &engines));
+    let ran =
+        unless_overdue(|| deadline.is_reached() || was_signalled(), LAST_WORDS, work).unwrap_or_else(|| {
+            let how = if was_signalled() { "interrupted" } else { "time ran out" };
+            Err(Failure::new(Exit::stopped(), format!("{how}; any output is incomplete")))
+        });
     ran.unwrap_or_else(|Failure { exit, message }| {
         output::say(
             if matches!(exit, Exit::BadInput | Exit::Disagreement) { "error" } else { "queens" },

@@ -8,13 +8,13 @@ use super::output::{say, spare};
 use crate::compare::Subject;
 use crate::formats::ProblemFile;
 use crate::formats::squares::TypedSquare;
-use crate::formats::text::Source;
-use crate::host::files::name_of;
+use crate::host::files::{name_of, read_within};
+use crate::limit::Limit;
 use crate::problem::{LARGEST_N, Problem, Square};
 use crate::words::quoted;
 
 /// What flags add to a size or a file.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Problem")]
 pub(super) struct Additions {
     /// A given queen, as ROW,COL (from 1, top left) or in chess notation (b4); may be repeated
@@ -43,8 +43,8 @@ impl ProblemArgs {
         spare(output, Some(self.problem.as_path()).filter(|word| size(word).is_none()))
     }
 
-    pub(super) fn load(&self) -> Result<(Problem, Subject), Failure> {
-        self.additions.load_one(&self.problem)
+    pub(super) fn load(&self, limit: &Limit) -> Result<(Problem, Subject), Failure> {
+        self.additions.load_one(&self.problem, limit)
     }
 }
 
@@ -93,11 +93,11 @@ impl Additions {
     }
 
     /// For a command that takes one problem.
-    pub(super) fn load_one(&self, word: &Path) -> Result<(Problem, Subject), Failure> {
+    pub(super) fn load_one(&self, word: &Path, limit: &Limit) -> Result<(Problem, Subject), Failure> {
         if range(word).is_some() {
             return Err(Failure::usage("only `queens compare` takes a range; give one size"));
         }
-        let (problem, subject) = self.load(word)?;
+        let (problem, subject) = self.load(word, limit)?;
         match (self.diagonals, subject.diagonals) {
             (Some(_), None) => {
                 Err(Failure::usage("--diagonals needs a file of excluded diagonals; leave it out"))
@@ -106,11 +106,11 @@ impl Additions {
         }
     }
 
-    pub(super) fn load(&self, word: &Path) -> Result<(Problem, Subject), Failure> {
+    pub(super) fn load(&self, word: &Path, limit: &Limit) -> Result<(Problem, Subject), Failure> {
         let (name, problem, taken) = match size(word).transpose()? {
             Some(n) => (n.to_string(), Problem::new(n)?, None),
             None => {
-                let file = ProblemFile::read(Source::open(word)?)?;
+                let file = read_within(word, limit, ProblemFile::read)?;
                 file.warnings()
                     .iter()
                     .for_each(|warning| say("warning", format!("{}: {warning}", name_of(word))));

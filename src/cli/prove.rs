@@ -39,11 +39,16 @@ pub(super) struct Args {
 }
 
 impl Args {
+    pub(super) fn timeout(&self) -> Option<Duration> {
+        self.timeout
+    }
+
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         CERTIFICATE.iter().try_for_each(|name| self.problem.spare(Some(&self.output.join(name))))?;
-        let (problem, subject) = self.problem.load()?;
-        let encoding = arguments::encoding(self.encoding.as_deref(), engines)?.unwrap_or_default();
         let limit = listen_for_signals().within(self.timeout);
+        let (problem, subject) = self.problem.load(&limit)?;
+        let encoding = arguments::encoding(self.encoding.as_deref(), engines)?.unwrap_or_default();
+
         let status_line = StatusLine::new(true);
         status_line.keep_showing("proving that there is no other solution".to_owned());
         let count =

@@ -62,8 +62,13 @@ enum Format {
 }
 
 impl Args {
+    pub(super) fn timeout(&self) -> Option<std::time::Duration> {
+        self.engine.timeout
+    }
+
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
-        let (problem, subject) = self.problem.load()?;
+        let limit = listen_for_signals().within(self.engine.timeout);
+        let (problem, subject) = self.problem.load(&limit)?;
         let (problem, unique) = (Arc::new(problem), self.unique);
         let most = self.limit.map_or(if self.all || unique { u64::MAX } else { 1 }, NonZeroU64::get);
         let options = Options { seed: self.seed, ..self.engine.options(&self.model, engines)? };
@@ -83,7 +88,7 @@ impl Args {
             false => status_line.show(|| in_words(progress)),
         };
         let solve = Solve { engine, problem: Arc::clone(&problem), subject, options, most, unique, watch };
-        let mut feed = solve.start(&listen_for_signals().within(self.engine.timeout));
+        let mut feed = solve.start(&limit);
         match listing.write(&mut feed, BufWriter::with_capacity(1 << 16, io::stdout())) {
             Ok(()) => {}
             Err(ListingError::Write(error)) => {

@@ -53,7 +53,7 @@ enum Format {
 impl Args {
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         self.problem.spare(self.output.as_deref())?;
-        let (problem, subject) = self.problem.load()?;
+        let (problem, subject) = self.problem.load(&Limit::default())?;
         let goal = if self.all { Goal::All } else { Goal::First };
         let options = Options { seed: self.seed, ..self.model.options(engines)? };
         let traces =

@@ -1,6 +1,7 @@
 //! `queens verify`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::arguments::{self, all_cores};
@@ -10,7 +11,7 @@ use super::output::{print, print_json};
 use super::problems::ProblemArgs;
 use crate::analysis::verify::{verify, verify_against};
 use crate::engines::auto::Auto;
-use crate::formats::text::Source;
+use crate::host::files::read_within;
 use crate::host::signals::listen_for_signals;
 use crate::report::Submission;
 use crate::search::{Job, Options, Status};
@@ -25,9 +26,9 @@ pub(super) struct Args {
     /// Each file must also hold every solution, exactly once
     #[arg(short, long)]
     all: bool,
-    /// With --all, the time limit for counting the solutions
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = arguments::duration, requires = "all")]
-    timeout: Duration,
+    /// The time limit for each file [default: none, or 60s with --all]
+    #[arg(long, value_name = "TIME", default_value_if("all", "true", "60s"), value_parser = arguments::duration)]
+    timeout: Option<Duration>,
     /// The form of the answer
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: Format,
@@ -43,19 +44,21 @@ impl Args {
         if self.problem.problem == Path::new("-") && self.files.contains(&self.problem.problem) {
             return Err(Failure::usage("only one of the problem and the placement can be standard input"));
         }
-        let ((problem, _), limit) = (self.problem.load()?, listen_for_signals());
-        let (options, counting) =
-            (Options { threads: all_cores(), ..Options::default() }, limit.within(self.timeout));
-        let count =
-            self.all.then(|| Job::new(&problem).options(&options).limit(&counting).run(&Auto).count().ok());
+        let limit = listen_for_signals();
+        let counting = limit.within(self.timeout);
+        let problem = Arc::new(self.problem.load(&counting)?.0);
+        let options = Options { threads: all_cores(), ..Options::default() };
+        let count = self.all.then(|| {
+            Job::new(&problem).options(&options).limit(&counting.first_half()).run(&Auto).count().ok()
+        });
         let judge = |path: &Path| {
-            let source = Source::open(path)?.within(&limit);
-            match count {
-                Some(count) => {
-                    verify_against(&problem, source, count, &limit.within(Duration::from_millis(500)))
-                }
+            let is_alone = self.files == [path];
+            let (problem, limit) =
+                (Arc::clone(&problem), if is_alone { counting.clone() } else { limit.within(self.timeout) });
+            read_within(path, &limit.clone(), move |source| match count {
+                Some(count) => verify_against(&problem, source, count, &limit),
                 None => verify(&problem, source),
-            }
+            })
         };
         let Some(path) = only_file(&self.files, self.format) else {
             return mark_all(&self.files, self.format, &limit, |path| Submission::of(judge(path).as_ref()));

@@ -37,7 +37,7 @@ impl InputError {
     }
 }
 
-const STOPPED: &str = "stopped while it was being read";
+const STOPPED: &str = "time ran out, or the run was interrupted, before it was read to its end";
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -61,7 +61,7 @@ impl Flaw {
         Self { line: None, message: message.to_string() }
     }
 
-    pub(super) fn stopped() -> Self {
+    pub(crate) fn stopped() -> Self {
         Self::general(STOPPED)
     }
 

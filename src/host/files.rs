@@ -6,17 +6,21 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::watchdog;
 use crate::formats::ProblemFile;
 use crate::formats::text::{Flaw, InputError, Source};
+use crate::limit::Limit;
 use crate::problem::Problem;
 use crate::words::printable;
+
+const STANDARD_INPUT: &str = "standard input";
 
 impl Source<'static> {
     /// A file. `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, InputError> {
         let path = path.as_ref();
         if path == Path::new("-") {
-            return Ok(Self::new("standard input", io::stdin().lock()));
+            return Ok(Self::new(STANDARD_INPUT, io::stdin()));
         }
         let name = name_of(path);
         match File::open(path) {
@@ -36,6 +40,18 @@ impl Source<'static> {
 /// Every diagonal that the file lists is excluded; [`ProblemFile`] can take fewer.
 pub fn read_problem(path: impl AsRef<Path>) -> Result<Problem, InputError> {
     ProblemFile::read(Source::open(path)?)?.problem(None)
+}
+
+/// Hands the file to `read`, and gives up at the limit, even if no input comes or `read` takes too long.
+pub(crate) fn read_within<T: Send + 'static>(
+    path: &Path,
+    limit: &Limit,
+    read: impl FnOnce(Source<'static>) -> Result<T, InputError> + Send + 'static,
+) -> Result<T, InputError> {
+    let (own_path, own_limit) = (path.to_owned(), limit.clone());
+    let name = if path == Path::new("-") { STANDARD_INPUT.to_owned() } else { name_of(path) };
+    watchdog::within(limit, move || read(Source::open(own_path)?.within(&own_limit)))
+        .unwrap_or_else(|| Err(Flaw::stopped().in_file(&name)))
 }
 
 /// The path, for a message.

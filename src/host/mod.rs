@@ -9,6 +9,7 @@ pub(crate) mod saving;
 pub(crate) mod signals;
 pub(crate) mod solve;
 pub(crate) mod supervise;
+pub(crate) mod watchdog;
 pub(crate) mod whole_file;
 mod workers;
 

@@ -1,19 +1,29 @@
 //! Ctrl-C and SIGTERM.
 
+use std::sync::OnceLock;
+
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::limit::Limit;
 
-/// A limit that Ctrl-C and SIGTERM reach. Call this once the input is read, since from here on
-/// the signals no longer end the process by themselves.
+static SIGNALLED: OnceLock<Limit> = OnceLock::new();
+
+/// A limit that Ctrl-C and SIGTERM reach. From here on the signals no longer end the process by themselves.
 pub(crate) fn listen_for_signals() -> Limit {
-    let limit = Limit::default();
-    for signal in [SIGINT, SIGTERM] {
-        // If this fails, the signal keeps its usual effect.
-        let _ = signal_hook::flag::register(signal, limit.flag());
-    }
-    // A file that outgrows its quota is then an error of the write, not the end of the process.
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    limit
+    let listen = || {
+        let limit = Limit::default();
+        for signal in [SIGINT, SIGTERM] {
+            // If this fails, the signal keeps its usual effect.
+            let _ = signal_hook::flag::register(signal, limit.flag());
+        }
+        // A file that outgrows its quota is then an error of the write, not the end of the process.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+        limit
+    };
+    SIGNALLED.get_or_init(listen).clone()
+}
+
+pub(crate) fn was_signalled() -> bool {
+    SIGNALLED.get().is_some_and(Limit::is_cancelled)
 }

@@ -163,7 +163,7 @@ impl Marking {
             }
             Err(Doubt::Unreadable(_)) => Vec::new(),
             Err(Doubt::OutOfTime) => {
-                vec![format!("{which}: the work was stopped first; a longer --timeout may help")]
+                vec!["what it means: the work was stopped first; a longer --timeout may help".to_owned()]
             }
             Err(Doubt::NothingFits) => {
                 vec![format!("{which}: no numbering fits the clauses. Tried: {TRIED}. Give {HOW_TO_MAP}")]

@@ -5,6 +5,7 @@ mod commands;
 mod compare;
 mod docs;
 mod layers;
+mod limits;
 mod long_runs;
 mod marking;
 mod nothing_lost;

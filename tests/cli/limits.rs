@@ -1,0 +1,66 @@
+//! Time limits hold, and memory follows the job. Each command runs under a cap on memory. Where a limit
+//! fails to hold, the input here never ends, and so neither does the command.
+#![cfg(target_os = "linux")]
+
+use std::io::Write;
+use std::process::{Child, Stdio};
+
+use nix::sys::signal::Signal;
+
+use crate::support::{Desk, Ran, stop_with, wait_until};
+
+/// The shell sets the cap, as a cluster or a marker's sandbox would.
+fn start(desk: &Desk, megabytes: usize, arguments: &str) -> Child {
+    let mut command = desk
+        .command(&format!("sh -c 'ulimit -v {}; exec \"$QUEENS\" \"$@\"' sh {arguments}", megabytes << 10));
+    // The C library otherwise reserves 64 MB of addresses for each thread.
+    command
+        .env("MALLOC_ARENA_MAX", "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+/// Runs the command on `piece`, so many times over.
+fn fed(megabytes: usize, arguments: &str, piece: &str, times: usize) -> Ran {
+    let desk = Desk::new();
+    let mut child = start(&desk, megabytes, arguments);
+    let (mut input, block) = (child.stdin.take().unwrap(), piece.repeat(1000));
+    std::thread::spawn(move || (0..times / 1000).try_for_each(|_| input.write_all(block.as_bytes())));
+    Ran::from(child.wait_with_output().unwrap())
+}
+
+const READERS: [&str; 7] =
+    ["check -", "count -", "solve -", "explain -", "prove -", "verify 8 -", "compare -"];
+
+#[test]
+#[ignore = "needs sh"]
+fn a_time_limit_covers_input_that_never_comes_or_never_ends() {
+    let desk = Desk::new();
+    for command in READERS {
+        let mut child = start(&desk, 1000, &format!("{command} --timeout 100ms"));
+        let _silent = child.stdin.take();
+        Ran::from(child.wait_with_output().unwrap()).expect(3);
+    }
+    fed(1000, "check - --timeout 100ms", "c x\n", usize::MAX).expect(3).says("unknown");
+    fed(1000, "count - --timeout 50ms", "x\n", usize::MAX).expect(3).says("time ran out");
+    fed(4000, "check - --timeout 100ms", "-1 -2 0\n", usize::MAX).expect(3);
+    fed(4000, "explain 100000000 --timeout 10ms", "", 0).expect(3);
+}
+
+#[test]
+#[ignore = "needs sh"]
+fn a_command_whose_output_is_not_read_still_ends() {
+    let desk = Desk::new();
+    let mut child = start(&desk, 1000, "solve 16 --all --threads 1 --timeout 500ms");
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+
+    for arguments in ["explain 1000000", "solve 16 --all --threads 1"] {
+        let mut child = start(&desk, 1000, arguments);
+        let mut unread = child.stdout.take().unwrap();
+        wait_until(|| std::io::Read::read(&mut unread, &mut [0]).is_ok());
+        stop_with(child, Signal::SIGTERM).expect(130);
+    }
+}
