@@ -42,7 +42,11 @@ impl Limit {
 
     /// Half of the time that is left, so that a later step gets its turn.
     pub(crate) fn first_half(&self) -> Limit {
-        self.within(self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()) / 2))
+        self.within(self.time_left().map(|left| left / 2))
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// Whether the work was cancelled.

@@ -1,12 +1,17 @@
 //! What SAT solvers print, and what people paste: one model or many, with or without a status.
 
+use itertools::Itertools;
+
 use super::text::{Flaw, InputError, Source};
 use crate::problem::Square;
 use crate::sat::{Clauses, Lit, Numbering, Sink, Var};
 use crate::words::quoted;
 
 /// Enough for all models of n = 14.
-pub(crate) const MOST_BYTES: u64 = 1 << 30;
+const MOST_BYTES: u64 = 1 << 30;
+/// Of the models that are held at one time.
+const MOST_MODELS: usize = 5_000_000;
+const MOST_LITERALS: usize = 150_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Claim {
@@ -74,8 +79,7 @@ pub(crate) struct SolverOutput {
 
 impl SolverOutput {
     pub(crate) fn models(&self) -> impl Iterator<Item = Assignment<'_>> + Clone {
-        let models = self.models.done.iter().zip(&self.models.starts);
-        models.map(|(literals, &(line, unfinished))| Assignment { line: line as usize, literals, unfinished })
+        self.models.iter()
     }
 }
 
@@ -92,25 +96,47 @@ struct Models {
 }
 
 impl Models {
-    fn line(&mut self, number: usize, values: &[Option<Lit>], is_value_line: bool) -> Result<(), Flaw> {
+    fn iter(&self) -> impl Iterator<Item = Assignment<'_>> + Clone {
+        let models = self.done.iter().zip(&self.starts);
+        models.map(|(literals, &(line, unfinished))| Assignment { line: line as usize, literals, unfinished })
+    }
+
+    fn line(
+        &mut self,
+        number: usize,
+        values: impl Iterator<Item = Option<Lit>>,
+        is_value_line: bool,
+    ) -> Result<(), Flaw> {
+        let mut values = values.peekable();
         // With no 0 between them, a new model shows by starting over.
         if let (Some(Some(first)), Some(start), Some(last)) =
-            (values.first(), self.literals.first(), self.literals.last())
+            (values.peek(), self.literals.first(), self.literals.last())
         {
             let only_positives = self.last_line_length > 2 && !self.has_negatives;
             if first.var() == start.var() || only_positives && first.var() <= last.var() {
                 self.close(is_value_line)?;
             }
         }
-        self.last_line_length = values.len();
+        self.last_line_length = 0;
         for value in values {
+            self.last_line_length += 1;
+            if self.starts.len() > MOST_MODELS
+                || self.done.literals().len() + self.literals.len() > MOST_LITERALS
+            {
+                return Err(Flaw::at(
+                    number,
+                    format!(
+                        "it is past the limit of {MOST_MODELS} models or {MOST_LITERALS} literals; decode a part at a time"
+                    ),
+                ));
+            }
             if self.literals.is_empty() {
                 self.line = number;
             }
             match value {
                 Some(literal) => {
                     self.has_negatives |= !literal.is_positive();
-                    self.literals.push(*literal);
+                    self.literals.push(literal);
                 }
                 None => self.close(false)?,
             }
@@ -140,8 +166,10 @@ impl Models {
     }
 }
 
-fn claim(words: &[&str]) -> Option<Claim> {
-    match words.iter().map(|word| word.trim_end_matches(['.', '!'])).collect::<Vec<_>>()[..] {
+fn claim<'a>(words: impl Iterator<Item = &'a str>) -> Option<Claim> {
+    let words =
+        words.take(3).map(|word| word.trim_end_matches(['.', '!']).to_ascii_lowercase()).collect_vec();
+    match words.iter().map(String::as_str).collect_vec()[..] {
         ["sat" | "satisfiable" | "true"] => Some(Claim::Satisfiable),
         ["unsat" | "unsatisfiable" | "false"] => Some(Claim::Unsatisfiable),
         ["unknown" | "indet" | "indeterminate" | "timeout" | "interrupted"] => Some(Claim::Unknown),
@@ -150,71 +178,82 @@ fn claim(words: &[&str]) -> Option<Claim> {
     }
 }
 
-/// `None` stands for the 0 that ends a model.
-fn values<'a>(words: &[&'a str]) -> Result<Vec<Option<Lit>>, &'a str> {
-    let value = |&word: &&'a str| match word.parse() {
-        Ok(0) => Ok(None),
-        Ok(number) => Lit::from_dimacs(number).map(Some).ok_or(word),
-        Err(_) => Err(word),
-    };
-    words.iter().map(value).collect()
+/// `None` stands for the 0 that ends a model. An error is the first word that is no literal.
+fn values<'a>(
+    words: impl Iterator<Item = &'a str> + Clone,
+) -> Result<impl Iterator<Item = Option<Lit>>, &'a str> {
+    let value =
+        |word: &str| word.parse().ok().filter(|&number| number == 0 || Lit::from_dimacs(number).is_some());
+    match words.clone().find(|word| value(word).is_none()) {
+        Some(word) => Err(word),
+        None => Ok(words.filter_map(value).map(Lit::from_dimacs)),
+    }
 }
 
-pub(crate) fn read(mut source: Source<'_>) -> Result<SolverOutput, InputError> {
+pub(crate) fn read(source: Source<'_>) -> Result<SolverOutput, InputError> {
+    read_passing_on(source, None)
+}
+
+/// Takes a model, in place of the output's own list.
+type Taker<'a> = &'a mut dyn FnMut(Assignment<'_>) -> Result<(), Flaw>;
+
+/// Models on `v` lines go to `take` as they come, if there is one, and then need no room.
+pub(crate) fn read_passing_on(
+    mut source: Source<'_>,
+    mut take: Option<Taker<'_>>,
+) -> Result<SolverOutput, InputError> {
     let name = source.name().to_owned();
     let mut output = SolverOutput { name: name.clone(), ..SolverOutput::default() };
     // Bare numbers count only in an output that has no `v` lines.
     let (mut marked, mut bare) = (Models::default(), Models::default());
-    let mut is_empty = true;
-    while let Some((number, original)) = source.next_line(MOST_BYTES)? {
-        let line = original.to_ascii_lowercase();
-        let mut words: Vec<&str> = line
-            .split([' ', '\t', ',', ';', '[', ']', '(', ')', '{', '}', '"'])
-            .filter(|word| !word.is_empty())
-            .collect();
-        is_empty &= words.is_empty();
+    let (mut is_empty, mut has_marked) = (true, false);
+    let most_bytes = if take.is_some() { u64::MAX } else { MOST_BYTES };
+    while let Some((number, line)) = source.next_line(most_bytes)? {
         // A label, as in `Model: [1, -2]`.
-        if words.len() > 1
-            && words[0] != "c"
-            && (words[0].ends_with(':') || words[1] == "=")
-            && line.contains('[')
+        let label = line
+            .split_once('[')
+            .map(|(label, _)| label.trim())
+            .filter(|label| label.ends_with([':', '=']) && !label.starts_with("c "));
+        let data = label.and_then(|label| line.trim_start().strip_prefix(label)).unwrap_or(line);
+        let words = data
+            .trim_end_matches(" -")
+            .split([' ', '\t', ',', ';', '[', ']', '(', ')', '{', '}', '"'])
+            .filter(|word| !word.is_empty());
+        let Some(first) = words.clone().next() else { continue };
+        let is = |wanted: &str| first.eq_ignore_ascii_case(wanted);
+        let rest = words.clone().skip(1);
+        is_empty = false;
+        let read = if is("v") {
+            has_marked = true;
+            values(rest)
+                .map_err(|word| Flaw::at(number, format!("{} is not a literal", quoted(word))))
+                .and_then(|values| marked.line(number, values, true))
+        } else if is("c") {
+            output.claim = claim(rest).filter(|&claim| claim == Claim::Unknown).or(output.claim);
+            Ok(())
+        } else if is("p") && rest.clone().next().is_some_and(|kind| kind.eq_ignore_ascii_case("cnf")) {
+            Err(Flaw::at(number, "this is a formula, not a solver's answer; run a solver on it first"))
+        } else if let Ok(values) = values(words.clone()) {
+            bare.line(number, values, false)
+                .and_then(|()| if line.contains([']', ')']) { bare.close(false) } else { Ok(()) })
+        } else if let Some(claim) = claim(words.skip(usize::from(is("s") || is("result:") || is("status:"))))
         {
-            words.drain(..if words[1] == "=" { 2 } else { 1 });
-        }
-        let read = match &words[..] {
-            [] => Ok(()),
-            ["c", rest @ ..] => {
-                output.claim = claim(rest).filter(|&claim| claim == Claim::Unknown).or(output.claim);
-                Ok(())
-            }
-            ["p", "cnf", ..] => {
-                Err(Flaw::at(number, "this is a formula, not a solver's answer; run a solver on it first"))
-            }
-            ["v", rest @ ..] => match values(rest.strip_suffix(&["-"]).unwrap_or(rest)) {
-                Ok(values) => marked.line(number, &values, true),
-                Err(word) => Err(Flaw::at(number, format!("{} is not a literal", quoted(word)))),
-            },
-            ["s" | "result:" | "status:", rest @ ..] | rest if claim(rest).is_some() => {
-                output.claim = claim(rest);
-                bare.close(false)
-            }
-            _ => match values(&words) {
-                Ok(values) if line.contains([']', ')']) => {
-                    bare.line(number, &values, false).and_then(|()| bare.close(false))
-                }
-                Ok(values) => bare.line(number, &values, false),
-                Err(_) => {
-                    output.first_other_line.get_or_insert_with(|| quoted(original.trim()));
-                    Ok(())
-                }
-            },
+            output.claim = Some(claim);
+            bare.close(false)
+        } else {
+            output.first_other_line.get_or_insert_with(|| quoted(line.trim()));
+            Ok(())
         };
         read.map_err(|flaw| flaw.in_file(&name))?;
+        if let Some(take) = take.as_mut().filter(|_| !marked.starts.is_empty()) {
+            marked.iter().try_for_each(take).map_err(|flaw| flaw.in_file(&name))?;
+            (marked.done, marked.starts) = Default::default();
+        }
     }
-    if is_empty {
+    if is_empty && take.is_none() {
         return Err(source.empty());
     }
     marked.close(true).and_then(|()| bare.close(false)).map_err(|flaw| flaw.in_file(&name))?;
-    output.models = if marked.starts.is_empty() { bare } else { marked };
+    output.models = if has_marked { marked } else { bare };
     Ok(output)
 }

@@ -64,3 +64,16 @@ fn a_command_whose_output_is_not_read_still_ends() {
         stop_with(child, Signal::SIGTERM).expect(130);
     }
 }
+
+#[test]
+#[ignore = "needs sh and yes"]
+fn a_solver_that_prints_without_end_is_a_timeout() {
+    let desk = Desk::new();
+    for (line, count) in [("v 2 8 9 15 0", 1), ("2 8 9 15 0", 0), ("c thinking", 0)] {
+        desk.write("endless.sh", format!("exec yes '{line}'"));
+        let child =
+            start(&desk, 600, "compare 4 -e dlx --solver 'sh endless.sh' --timeout 500ms --format json");
+        let row = &Ran::from(child.wait_with_output().unwrap()).expect(0).json()["results"][1];
+        assert!(row["status"] == "timeout" && row["count"] == count, "{row}");
+    }
+}

@@ -1,30 +1,31 @@
-//! Runs another solver on our model, and believes none of its boards unseen.
+//! Runs another solver on our model.
 //!
 //! Its time is that of its processes, start and parsing included, plus the time to write the model.
-//! Its output is only read afterwards.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
+use super::answers::{Answers, Drained};
 use super::solver_habits::{Habit, SolverCommand};
 use super::system::{self, first_line};
 use crate::compare::bench::Bench;
 use crate::compare::brief::Brief;
 use crate::compare::sample::{Sample, Setup};
-use crate::formats::solver_output::{self, Claim};
+use crate::formats::solver_output::Claim;
 use crate::formats::text::Source;
 use crate::formats::{dimacs_writer, minizinc};
 use crate::problem::symmetry::Group;
-use crate::problem::{Problem, Solution, Square};
-use crate::sat::{Clauses, Formula, Numbering, Sink};
+use crate::problem::{Problem, Solution};
+use crate::sat::{Clauses, Formula, Sink};
 use crate::search::{Goal, Limit, Status, Techniques, lock};
 
 /// Held while a solver is being started.
@@ -132,12 +133,38 @@ struct Attempt<'a> {
     running: Duration,
 }
 
+/// After the solver's time is up, what it printed is read for this much longer.
+const READING_TIME: Duration = Duration::from_millis(300);
+
 /// What one process left behind.
 struct Finished {
-    output: Vec<u8>,
+    answers: Answers,
     /// `None` if it was killed at the time limit.
-    exit_code: Option<i32>,
+    exit: Option<ExitStatus>,
     complaint: String,
+}
+
+impl Finished {
+    /// Whether the solver says that there are no more boards. It is an error if it gives neither.
+    fn is_exhausted(&self) -> Result<bool, Halt> {
+        let Self { answers, exit, complaint } = self;
+        let failed = |reason: &dyn Display| Err(Halt::Failed(format!("{reason}{complaint}")));
+        match (answers.invalid, exit.map(|exit| (exit, exit.code())), &answers.garbled, answers.claim) {
+            (Some(fault), ..) => Err(Halt::InvalidBoard(fault.to_string())),
+            (_, None, ..) => Err(Halt::Timeout),
+            (_, Some((exit, code)), ..) if !matches!(code, Some(0 | 10 | 20 | 30)) => {
+                failed(&format!("it ended with {exit}"))
+            }
+            (.., Some(error), _) if error.was_stopped() => Err(Halt::Timeout),
+            (.., Some(error), _) => failed(error),
+            (.., Some(Claim::Unsatisfiable | Claim::Solutions(_))) => Ok(true),
+            // clasp ends a finished enumeration with "satisfiable", and says so by its exit code.
+            (_, Some((_, code)), ..) if !answers.boards.is_empty() => Ok(code == Some(30)),
+            (.., Some(Claim::Unknown)) => Err(Halt::GaveUp),
+            (.., Some(Claim::Satisfiable)) => failed(&"it said \"satisfiable\" but printed no model"),
+            (.., None) => failed(&"it printed no board and no verdict"),
+        }
+    }
 }
 
 impl Attempt<'_> {
@@ -146,20 +173,16 @@ impl Attempt<'_> {
         loop {
             let path = self.write_model(&blocking)?;
             let finished = self.run(&path, enumerates)?;
-            let (boards, is_exhausted) = self.read(&finished)?;
-            let known = self.boards.len();
-            for queens in &boards {
-                let solution = Solution::new(self.problem, queens)
-                    .map_err(|fault| Halt::InvalidBoard(fault.to_string()))?;
-                if let (true, Some(model)) =
-                    (self.boards.insert(solution), self.model.as_ref().filter(|_| !enumerates))
+            let (is_exhausted, known) = (finished.is_exhausted(), self.boards.len());
+            for solution in finished.answers.boards {
+                if let Some(model) =
+                    self.model.as_ref().filter(|_| !enumerates && !self.boards.contains(&solution))
                 {
-                    blocking.clause(&model.numbering().forbidding(queens.iter().copied()));
+                    blocking.clause(&model.numbering().forbidding(solution.queens()));
                 }
+                self.boards.insert(solution);
             }
-            if finished.exit_code.is_none() {
-                return Err(Halt::Timeout);
-            } else if is_exhausted || self.brief.goal == Goal::First {
+            if is_exhausted? || self.brief.goal == Goal::First {
                 return Ok(());
             } else if enumerates {
                 return Err(Halt::Failed(format!(
@@ -199,98 +222,41 @@ impl Attempt<'_> {
         })?;
         let (stdout, stderr) =
             child.stdout.take().zip(child.stderr.take()).ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
-        let reader = thread::Builder::new().spawn(move || {
-            let mut output = Vec::new();
-            stdout.take(solver_output::MOST_BYTES).read_to_end(&mut output).map(|_| output)
-        })?;
-        let complainer = thread::Builder::new().spawn(|| first_line(stderr))?;
-        let mut status = child.try_wait()?;
-        while status.is_none() && !self.limit.is_reached() {
-            // Looking this often makes the time wrong by half a percent at most.
-            thread::sleep((started.elapsed() / 200).min(Duration::from_millis(10)));
-            status = child.try_wait()?;
-        }
-        self.running += started.elapsed();
-        let _ = child.kill().and_then(|()| child.wait());
-        system::end_children();
-
-        let mut output = reader.join().unwrap_or_else(|_| Ok(Vec::new()))?;
-        let complaint = complainer.join().unwrap_or_default();
-        if output.len() as u64 == solver_output::MOST_BYTES {
-            return Err(Halt::Failed(format!(
-                "it printed more than {} MB, the limit",
-                solver_output::MOST_BYTES >> 20
-            )));
-        }
-        if self.command.habit() == Habit::Minisat {
-            output = std::fs::read(&result_file).unwrap_or_default();
-        }
-        match status {
-            Some(status) if !matches!(status.code(), Some(0 | 10 | 20 | 30)) => {
-                Err(Halt::Failed(format!("it ended with {status}{complaint}")))
-            }
-            Some(status) => Ok(Finished { output, exit_code: status.code(), complaint }),
-            None => {
-                output.truncate(output.iter().rposition(|&byte| byte == b'\n').unwrap_or(0));
-                Ok(Finished { output, exit_code: None, complaint })
-            }
-        }
-    }
-
-    /// The boards, and whether the solver says that there are no more. A finished solver that gives
-    /// neither is an error. One that was killed may have stopped anywhere.
-    fn read(&self, finished: &Finished) -> Result<(Vec<Vec<Square>>, bool), Halt> {
-        let was_killed = finished.exit_code.is_none();
-        let read = match &self.model {
-            Some(model) => read_models(finished, model.numbering()),
-            None => read_minizinc(&finished.output),
+        let (stdout, complainer) =
+            (Drained::start(stdout)?, thread::Builder::new().spawn(|| first_line(stderr))?);
+        let (problem, numbering) = (self.problem, self.model.as_ref().map(Formula::numbering));
+        let reading = Limit::default().within(self.limit.time_left().map(|left| left + READING_TIME));
+        let read = |output: &mut dyn Read| {
+            Answers::read(Source::new("its output", output).within(&reading), problem, numbering)
         };
-        match read {
-            Err(_) if was_killed => Err(Halt::Timeout),
-            Ok((boards, false)) if boards.is_empty() && !was_killed => {
-                Err(Halt::Failed(format!("it printed no board and no verdict{}", finished.complaint)))
-            }
-            read => read,
+
+        let (exit, time, mut answers) = thread::scope(|scope| {
+            let reader = thread::Builder::new().spawn_scoped(scope, || read(&mut { stdout }));
+            let exit = reader.is_ok().then(|| wait(&mut child, started, &self.limit)).flatten();
+            let time = started.elapsed();
+            let _ = child.kill().and_then(|()| child.wait());
+            system::end_children();
+            reader.map(|reader| (exit, time, reader.join().unwrap_or_default()))
+        })?;
+        self.running += time;
+        if self.command.habit() == Habit::Minisat {
+            answers = File::open(&result_file).map(|mut file| read(&mut file)).unwrap_or_default();
         }
+        if let Some(numbering) = numbering.filter(|_| exit.is_some()) {
+            answers.finish(problem, numbering);
+        }
+        Ok(Finished { answers, exit, complaint: complainer.join().unwrap_or_default() })
     }
 }
 
-fn read_models(finished: &Finished, numbering: &Numbering) -> Result<(Vec<Vec<Square>>, bool), Halt> {
-    let garbled = |error: &dyn std::fmt::Display| Halt::Failed(format!("{error}{}", finished.complaint));
-    if finished.output.trim_ascii().is_empty() {
-        return Ok((Vec::new(), false));
-    }
-    let read = solver_output::read(Source::new("its output", finished.output.as_slice()));
-    let output = read.map_err(|error| garbled(&error))?;
-    let boards = output.models().map(|model| model.queens(numbering));
-    let boards: Vec<Vec<Square>> = match finished.exit_code {
-        Some(_) => boards.try_collect().map_err(|flaw| garbled(&flaw.in_file("its output")))?,
-        None => boards.map_while(Result::ok).collect(),
-    };
-    match output.claim {
-        Some(Claim::Unknown) if boards.is_empty() => Err(Halt::GaveUp),
-        Some(Claim::Satisfiable) if boards.is_empty() => {
-            Err(garbled(&"it said \"satisfiable\" but printed no model"))
+/// `None` if the limit comes first.
+fn wait(child: &mut Child, started: Instant, limit: &Limit) -> Option<ExitStatus> {
+    loop {
+        match child.try_wait().ok()? {
+            None if !limit.is_reached() => {}
+            exit => return exit,
         }
-        Some(Claim::Unsatisfiable | Claim::Solutions(_)) => Ok((boards, true)),
-        // clasp ends a finished enumeration with "satisfiable", and says so by its exit code.
-        _ if boards.is_empty() => Ok((boards, false)),
-        _ => Ok((boards, finished.exit_code == Some(30))),
+        // Looking this often makes the time wrong by half a percent at most.
+        thread::sleep((started.elapsed() / 200).min(Duration::from_millis(10)));
     }
-}
-
-fn read_minizinc(output: &[u8]) -> Result<(Vec<Vec<Square>>, bool), Halt> {
-    let (mut boards, mut is_exhausted) = (Vec::new(), false);
-    for line in String::from_utf8_lossy(output).lines() {
-        match line.trim() {
-            "==========" | "=====UNSATISFIABLE=====" => is_exhausted = true,
-            "=====UNKNOWN=====" => return Err(Halt::GaveUp),
-            list => {
-                boards.extend(serde_json::from_str(list).ok().map(|columns: Vec<crate::problem::Col>| {
-                    columns.into_iter().enumerate().map(|(row, col)| Square::at(row, col.index())).collect()
-                }))
-            }
-        }
-    }
-    Ok((boards, is_exhausted))
 }

@@ -1,5 +1,6 @@
 //! A process for each row of a comparison, and the other programs that it may run.
 
+mod answers;
 mod external;
 mod process;
 mod protocol;

@@ -20,8 +20,7 @@ use crate::compare::schedule::{Executor, Session};
 use crate::engines::Engines;
 use crate::search::{Limit, Status};
 
-/// How long past the time limit a worker may stay silent. It keeps the limit itself, but it may have a
-/// gigabyte of a solver's output to read.
+/// How long past the time limit a worker may stay silent. It keeps the limit itself, so this is a last resort.
 const SILENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(20);
 
