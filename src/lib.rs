@@ -43,6 +43,8 @@ mod words;
 
 mod limit;
 
+mod memory;
+
 mod problem;
 
 pub mod sat;

@@ -17,6 +17,9 @@ use crate::sat::{Lit, Numbering, Var};
 /// The largest board whose squares DIMACS can number.
 pub(crate) const LARGEST_DECODED: usize = 46_340;
 
+/// Later invalid boards are only counted.
+const MOST_INVALID: usize = 1_000;
+
 /// What [`decode`] found.
 #[derive(Clone, Debug)]
 pub struct Decoding {
@@ -27,10 +30,12 @@ pub struct Decoding {
     /// Whether the numbering was borne out by a formula, or said by the user.
     pub(crate) is_assumed: bool,
     pub(crate) models: usize,
-    /// The distinct boards.
+    /// The distinct boards, but for invalid ones past [`MOST_INVALID`].
     pub(crate) boards: Vec<Decoded>,
     /// Whether there was a formula to hold the models against.
     pub(crate) has_formula: bool,
+    pub(crate) invalid: usize,
+    pub(crate) satisfies_formula: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +56,11 @@ impl Decoding {
         self.boards
             .iter()
             .filter_map(|board| if let Decoded::Valid(solution) = board { Some(solution) } else { None })
+    }
+
+    /// The number of distinct boards, valid or not.
+    pub(crate) fn distinct(&self) -> usize {
+        self.solutions().count() + self.invalid
     }
 
     /// The numbering by which the models were read.
@@ -108,6 +118,8 @@ pub(crate) fn of_output(
             models: 0,
             boards: Vec::new(),
             has_formula: false,
+            invalid: 0,
+            satisfies_formula: true,
         }),
         (None, Some(first), None) => {
             assumed(first, clues).and_then(|said| read_by(said, output, None, clues))
@@ -226,26 +238,29 @@ fn read_by(
     let on_board: HashSet<Var> =
         numbering.all_literals().take_while(|_| is_listed_in_part).map(Lit::var).collect();
     let (mut seen, mut boards, mut models) = (HashSet::new(), Vec::new(), 0);
+    let (mut invalid, mut satisfies_formula) = (0, true);
     for model in output.models() {
         let queens = model.queens(&numbering)?;
         let false_clause = formula.and_then(|formula| false_clause(formula, model, &on_board));
-        models += 1;
+        (models, satisfies_formula) = (models + 1, satisfies_formula && false_clause.is_none());
         if seen.insert((queens.clone(), false_clause.is_some())) {
-            boards.push(match (Solution::new(&problem, &queens), false_clause) {
-                (Ok(solution), None) => Decoded::Valid(solution),
-
-                _ => Decoded::Invalid(
-                    Box::new(Invalid::new(&problem, boards.len() + 1, model.line, queens)),
-                    false_clause,
-                ),
-            });
+            match (queens.len() == problem.n() && false_clause.is_none())
+                .then(|| Solution::new(&problem, &queens))
+            {
+                Some(Ok(solution)) => boards.push(Decoded::Valid(solution)),
+                _ => {
+                    invalid += 1;
+                    boards.extend((invalid <= MOST_INVALID).then(|| {
+                        Decoded::Invalid(
+                            Box::new(Invalid::new(&problem, invalid, model.line, queens)),
+                            false_clause,
+                        )
+                    }));
+                }
+            }
         }
     }
-    let verdict = if boards.iter().all(|board| matches!(board, Decoded::Valid(_))) {
-        Validity::Valid
-    } else {
-        Validity::Invalid
-    };
+    let verdict = if invalid == 0 { Validity::Valid } else { Validity::Invalid };
     let is_assumed = formula.is_none() && !clues.names_the_numbering();
     Ok(Decoding {
         verdict,
@@ -255,6 +270,8 @@ fn read_by(
         models,
         boards,
         has_formula: formula.is_some(),
+        invalid,
+        satisfies_formula,
     })
 }
 

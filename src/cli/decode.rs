@@ -44,8 +44,8 @@ impl Args {
         let limit = Limit::default().within(PATIENCE);
         let clues = self.clues.complete(&clues, || likely_size(formula.as_ref()?, &clues, &limit))?;
         let decoding = decode::of_output(&output, formula.as_ref(), &clues, &limit)?;
-        if decoding.boards.len() < decoding.models {
-            let boards = counted(decoding.boards.len(), "board");
+        if decoding.distinct() < decoding.models {
+            let boards = counted(decoding.distinct(), "board");
             say(
                 "note",
                 format!(

@@ -6,7 +6,7 @@ use super::arguments::{ModelArgs, note_idle_flags};
 use super::exit::{Exit, Failure};
 use super::output::{by_extension, say, stream, write_json};
 use super::problems::ProblemArgs;
-use crate::analysis::trace::{MOST_EVENTS, TraceError, Traces, trace};
+use crate::analysis::trace::{TraceError, Traces, trace};
 use crate::engines::Engines;
 use crate::search::{Error, Goal, Limit, Options, Status};
 
@@ -16,7 +16,7 @@ use crate::search::{Error, Goal, Limit, Options, Status};
   queens trace 8 --engine recursive,first-fail --output lesson.html
   queens trace 5 --engine sat --all
 
-A trace stops after 100000 steps for each engine, and says so. Boards go up to n = 64.")]
+A trace stops after 100000 steps for each engine at most, and says so. Boards go up to n = 64.")]
 pub(super) struct Args {
     /// The engines; on a page they run side by side
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',', default_value = "recursive")]
@@ -75,11 +75,12 @@ impl Args {
                 stream(output, |out| out.write_all(page.as_bytes()))?;
             }
         }
-        if traces.is_truncated() {
+        if let Some(cut) = traces.runs.iter().find(|trace| trace.truncated) {
             say(
                 "note",
                 format!(
-                    "the trace stops at its limit of {MOST_EVENTS} steps; a smaller board shows a whole search"
+                    "the trace stops at its limit of {} steps; a smaller board shows a whole search",
+                    cut.events.len()
                 ),
             );
         }

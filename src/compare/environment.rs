@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use web_time::SystemTime;
 
+use crate::memory::proc_field;
 use crate::vector::Backend;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,12 +51,4 @@ impl Environment {
             source: None,
         }
     }
-}
-
-/// The value of a `name: value` line in one of Linux's files under `/proc`.
-pub(crate) fn proc_field(file: &str, name: &str) -> Option<String> {
-    let text = cfg!(feature = "host").then(|| std::fs::read_to_string(file))?.ok()?;
-    let (_, value) =
-        text.lines().filter_map(|line| line.split_once(':')).find(|(key, _)| key.trim() == name)?;
-    Some(value.trim().to_owned())
 }

@@ -10,6 +10,9 @@ use crate::search::{About, Engine, Family, Goal, Options, Run, Stop};
 
 pub(super) struct Construction;
 
+/// For the solution, and the validator's look at it.
+const BYTES_PER_ROW: u64 = 16;
+
 impl Engine for Construction {
     fn about(&self) -> About {
         let about = About::new("construction", "Writes down one solution by a formula, with no search.");
@@ -21,6 +24,7 @@ impl Engine for Construction {
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        run.needs_memory(BYTES_PER_ROW * problem.n() as u64)?;
         // Columns count from 1 here, as in the literature.
         let n = problem.n();
         let every_other = |first: usize| (first..=n).step_by(2);

@@ -77,9 +77,9 @@ impl fmt::Display for Decoding {
                 }
             }
         }
-        match self.boards.len() - self.solutions().count() {
-            0 => writeln!(f, "{} verified.", counted(self.boards.len(), "board")),
-            invalid => writeln!(f, "Invalid: {invalid} of {}.", counted(self.boards.len(), "board")),
+        match self.invalid {
+            0 => writeln!(f, "{} verified.", counted(self.distinct(), "board")),
+            invalid => writeln!(f, "Invalid: {invalid} of {}.", counted(self.distinct(), "board")),
         }
     }
 }
@@ -107,7 +107,7 @@ impl Serialize for Decoding {
             verdict: self.verdict,
             n: self.n,
             numbering: self.reading.as_ref().map(|(.., words)| words.as_str()),
-            satisfies_formula: self.has_formula.then(|| invalid.clone().all(|(_, clause)| clause.is_none())),
+            satisfies_formula: self.has_formula.then_some(self.satisfies_formula),
             solutions: self.solutions().collect(),
             invalid: invalid
                 .map(|(invalid, clause)| Board {

@@ -8,6 +8,7 @@ use super::outcome::{Ending, Status};
 use super::request::{Goal, Options};
 use super::step::Step;
 use crate::limit::{Flow, Limit, Stop};
+use crate::memory;
 use crate::problem::{Problem, Square};
 use crate::vector::Backend;
 
@@ -76,6 +77,22 @@ impl Run<'_> {
     /// Ends a search that cannot tell whether there is a solution: `return Err(run.give_up("..."))`.
     pub fn give_up(&self, reason: impl Into<String>) -> Stop {
         self.monitor.end(Ending::because(Status::GaveUp, reason.into()))
+    }
+
+    /// Declines at once if so many bytes are not to be had.
+    pub(crate) fn needs_memory(&self, bytes: u64) -> Flow {
+        /// Asking the system would add to the time of a smaller job.
+        const WORTH_ASKING: u64 = 200_000_000;
+        let Some(left) =
+            (bytes > WORTH_ASKING).then(memory::available).flatten().filter(|&left| left < bytes)
+        else {
+            return Ok(());
+        };
+        let [needed, left] = [bytes, left].map(|bytes| bytes as f64 / 1e9);
+        let reason = format!(
+            "this board needs about {needed:.1} GB of memory, and {left:.1} GB are left; take a smaller one, or a larger machine"
+        );
+        Err(self.monitor.end(Ending::because(Status::Unsupported, reason)))
     }
 
     pub(crate) fn fail(&self, reason: impl ToString) -> Stop {

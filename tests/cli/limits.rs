@@ -77,3 +77,40 @@ fn a_solver_that_prints_without_end_is_a_timeout() {
         assert!(row["status"] == "timeout" && row["count"] == count, "{row}");
     }
 }
+
+#[test]
+#[ignore = "needs sh"]
+fn a_board_that_does_not_fit_is_refused_at_once() {
+    for flags in ["--queen 1,1", "--engine min-conflicts"] {
+        fed(4000, &format!("solve 100000000 {flags}"), "", 0).expect(2).says("needs about 6.6 GB");
+    }
+    fed(1000, "solve 100000000", "", 0).expect(2).says("needs about 1.6 GB");
+    fed(200, "solve 300 --engine sat", "", 0).expect(3).says("out of memory");
+}
+
+#[test]
+#[ignore = "needs sh"]
+fn reading_takes_a_small_multiple_of_the_file() {
+    const BYTES: usize = 40_000_000;
+    let cases = [
+        ("count -", ".\n", 2, "rows are drawn, the limit"),
+        ("verify 8 -", "Q.\n", 2, "rows are drawn, the limit"),
+        ("count -", ",", 2, "fields, the limit"),
+        ("verify 8 -", ",", 2, "no placement"),
+        ("verify 8 -", "1,", 2, "error"),
+        ("check - --size 8", "0\n", 3, "accepts no board"),
+        ("decode - --size 4", "v 2 8 9 15 0\n", 0, "1 board verified"),
+        ("decode - --size 4", "1 0\n", 2, "past the limit"),
+        ("decode - --size 4", "1 ", 1, "Invalid"),
+        ("report -", "[", 2, "error"),
+    ];
+    for (command, piece, code, text) in cases {
+        fed(500, command, piece, BYTES / piece.len()).expect(code).says(text);
+    }
+}
+
+#[test]
+#[ignore = "needs sh"]
+fn the_largest_trace_fits() {
+    fed(1000, "trace 64 --engine sat --all --output t.html", "", 0).expect(0).says("stops at its limit");
+}

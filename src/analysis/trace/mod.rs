@@ -16,6 +16,8 @@ use narrator::Narrator;
 
 /// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.
 pub(crate) const MOST_EVENTS: usize = 100_000;
+/// A SAT solver grows with each model, so its trace also stops once those have so many queens in all.
+const MOST_QUEENS_IN_MODELS: usize = 175_000;
 const LARGEST_N: usize = 64;
 const MOST_ENGINES: usize = 6;
 
@@ -28,7 +30,7 @@ pub struct Traces {
 }
 
 impl Traces {
-    /// Whether a search was cut off, at 100,000 steps.
+    /// Whether a search was cut off, at 100,000 steps or, for SAT on a large board, sooner.
     pub fn is_truncated(&self) -> bool {
         self.runs.iter().any(|trace| trace.truncated)
     }
@@ -100,7 +102,7 @@ pub(crate) struct Trace {
     #[serde(skip)]
     pub(crate) events: Vec<Event>,
     pub(crate) status: Status,
-    /// The trace stopped at [`MOST_EVENTS`].
+    /// The trace stopped at a limit of its own.
     pub(crate) truncated: bool,
     pub(crate) count: u64,
     pub(crate) counters: Counters,
@@ -120,7 +122,9 @@ fn record(
     let (mut events, mut truncated) = (Vec::new(), false);
     let options = Options { stats: true, ..options.clone() };
     let job = Job::new(problem).goal(goal).options(&options).limit(limit).observe(|step| {
-        truncated |= events.len() == MOST_EVENTS;
+        truncated |= events.len() == MOST_EVENTS
+            || about.family == Family::Sat
+                && narrator.solutions as usize * problem.n() > MOST_QUEENS_IN_MODELS;
         if truncated {
             return ControlFlow::Break(());
         }
@@ -136,7 +140,7 @@ fn record(
     let count = narrator.solutions;
     let ending = match (problem.contradiction(), &outcome.ending.reason) {
         _ if truncated => {
-            format!("The trace stops here, at its limit of {MOST_EVENTS} steps; the search would go on.")
+            format!("The trace stops here, at its limit of {} steps; the search would go on.", events.len())
         }
         (Some(fault), _) => format!("There is nothing to search: {}.", fault.as_given()),
         (_, Some(reason)) => format!("The search ended: {reason}."),

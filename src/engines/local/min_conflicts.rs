@@ -174,6 +174,8 @@ struct Search<'a> {
 
 /// However large the board, it gets this many moves; however small, no more than that many.
 const MOVES: std::ops::RangeInclusive<usize> = 2_000..=200_000;
+/// The five lines, the lists of rows and columns, and the solution.
+const BYTES_PER_ROW: u64 = 66;
 /// How many random columns the greedy start tries for a row.
 const GREEDY_TRIES: usize = 128;
 /// One move in so many goes to a random square, which gets the search out of local minima.
@@ -201,6 +203,7 @@ impl Engine for MinConflicts {
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let moves = (self.patience / problem.open_rows().max(1)).clamp(*MOVES.start(), *MOVES.end());
+        run.needs_memory(BYTES_PER_ROW * problem.n() as u64)?;
         let mut search = Search::new(problem, run);
         let flow = search.start_greedily().and_then(|()| search.repair(moves));
         let (placements, backtracks) = (Some(search.placements), Some(search.moves));

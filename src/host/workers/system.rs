@@ -8,7 +8,7 @@ use nix::sys::{resource, signal};
 #[cfg(unix)]
 use nix::unistd::Pid;
 
-use crate::compare::environment::proc_field;
+use crate::memory::proc_field;
 use crate::words::printable;
 
 /// This process's peak resident memory.
