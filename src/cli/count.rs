@@ -15,6 +15,7 @@ use crate::compare::Record;
 use crate::engines::Engines;
 use crate::host::count::{Count, CountError};
 use crate::host::signals::listen_for_signals;
+use crate::long_run::outlook::hopeless;
 use crate::long_run::shard::Shard;
 use crate::report::figures::duration;
 use crate::search::{Goal, Status};
@@ -58,6 +59,16 @@ impl Args {
         let engine = engine_for(engines, &self.engine.engine, &problem, Goal::Count, &options)?;
         if let Some(fault) = problem.contradiction() {
             say("note", format!("there is no solution: {}", fault.as_given()));
+        }
+        let cores = options.threads.get() as f64 * self.shard.map_or(1.0, |shard| shard.of.into());
+        if let Some(exponent) = hopeless(&problem, &engine.about(), cores) {
+            let likely = if problem.is_plain() { "" } else { "probably " };
+            say(
+                "note",
+                format!(
+                    "this board {likely}has over 10^{exponent} solutions, so the count cannot finish in a lifetime; --timeout gives a lower bound, and `queens solve` one solution"
+                ),
+            );
         }
         let status_line = StatusLine::new(true);
         let count = Count {

@@ -1,5 +1,6 @@
 //! Counts that outlive a process or a machine: which tasks there are, and which are done.
 
+pub(crate) mod outlook;
 pub(crate) mod shard;
 
 use std::collections::BTreeSet;

@@ -165,3 +165,15 @@ fn checkpoints_and_shards_of_the_first_release_still_open() {
         assert_eq!(desk.out("queens merge shard second"), format!("{count}\n"));
     }
 }
+
+#[test]
+fn a_hopeless_count_says_so() {
+    let desk = Desk::new();
+    let wall: String = (1..=40).map(|row| format!(" --block {row},1")).collect();
+    for (problem, is_hopeless) in
+        [("40", true), ("1000", true), ("40 --queen 1,1", true), ("24", false), (&format!("40{wall}"), false)]
+    {
+        let ran = desk.run(&format!("queens count {problem} --timeout 10ms"));
+        assert_eq!(ran.err.contains("cannot finish in a lifetime"), is_hopeless, "{ran:#?}");
+    }
+}
