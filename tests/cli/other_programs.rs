@@ -173,7 +173,11 @@ fn the_parallel_recipe_gives_the_exact_count() {
 #[ignore = "needs a running Slurm"]
 fn a_job_array_survives_a_killed_task() {
     let desk = Desk::new();
-    desk.out(&format!("'{}' run 4 19", in_repository("cluster/slurm-count.sh").display()));
+    // The test cluster allows three tasks in an array.
+    desk.out(&format!(
+        "env SBATCH_EXPORT=NONE '{}' run 4 19",
+        in_repository("cluster/slurm-count.sh").display()
+    ));
     let has_progress =
         |text: String| serde_json::from_str::<serde_json::Value>(&text).unwrap()["progress"]["count"] != 0;
     wait_until(|| std::fs::read_to_string(desk.path("run/checkpoints/1.json")).is_ok_and(has_progress));
@@ -190,9 +194,10 @@ fn a_job_array_survives_a_killed_task() {
         if desk.path("run/count.txt").exists() {
             break;
         }
-        desk.run(&format!("scontrol update JobId={}_1 StartTime=now", job.trim()));
+        desk.run(&format!("scontrol update JobId={}_1 StartTime=now", job.lines().next().unwrap()));
         std::thread::sleep(std::time::Duration::from_secs(1));
     }
     assert_eq!(desk.read("run/count.txt"), "4968057848\n");
+    assert_eq!(job.lines().count(), 2);
     assert!(desk.read("run/logs/1.log").contains("requeued"));
 }
