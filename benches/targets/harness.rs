@@ -1,6 +1,6 @@
 //! Running and timing programs.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use serde_json::Value;
@@ -80,4 +80,40 @@ pub fn race(n: usize, rounds: usize, commands: &mut [Command]) -> Vec<f64> {
         }
     }
     times.into_iter().map(median).collect()
+}
+
+/// The build to compare with, if `QUEENS_BASELINE` names one.
+pub fn baseline(arguments: &str) -> Option<Command> {
+    let mut command = Command::new(std::env::var_os("QUEENS_BASELINE")?);
+    command.args(shlex::split(arguments).expect("arguments"));
+    Some(command)
+}
+
+const MEASURE: &str = "--measure";
+
+/// The seconds and peak megabytes of a command, and its exit code. Its output is dropped. The system
+/// gives one peak for all children of a process, so a fresh process starts it.
+pub fn measured(command: &Command) -> (f64, f64, i32) {
+    let mut fresh = Command::new(std::env::current_exe().expect("this program"));
+    serde_json::from_str(&timed(fresh.arg(MEASURE).arg(command.get_program()).args(command.get_args())).1)
+        .expect("a measurement")
+}
+
+/// True if this process was started by [`measured`], and has done its work.
+pub fn serve_measurement() -> bool {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    let Some((_, [program, arguments @ ..])) = words.split_first().filter(|(first, _)| *first == MEASURE)
+    else {
+        return false;
+    };
+    let started = Instant::now();
+    let status = Command::new(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).status();
+    let (seconds, code) = (started.elapsed().as_secs_f64(), status.expect("a program").code().unwrap_or(-1));
+    #[cfg(target_os = "linux")]
+    let kilobytes = nix::sys::resource::getrusage(nix::sys::resource::UsageWho::RUSAGE_CHILDREN)
+        .map_or(0, |usage| usage.max_rss());
+    #[cfg(not(target_os = "linux"))]
+    let kilobytes = 0;
+    println!("{}", serde_json::json!([seconds, kilobytes as f64 / 1e3, code]));
+    true
 }

@@ -10,20 +10,25 @@
 mod counting;
 mod harness;
 mod instances;
+mod marking;
 mod modelling;
+mod scaling;
 
 use std::process::ExitCode;
 
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 11] = [
+const BENCHMARKS: [Benchmark; 14] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
     ("sat", None, modelling::cubes),
     ("export", None, modelling::export),
     ("huge", None, instances::huge),
+    ("marking", None, marking::marking),
+    ("scaling", None, scaling::scaling),
+    ("baseline", Some("another build, named by QUEENS_BASELINE"), scaling::against_baseline),
     ("growth", Some("two minutes"), counting::growth),
     ("encodings", None, modelling::encodings),
     ("clasp", Some("clasp"), modelling::against_clasp),
@@ -32,6 +37,9 @@ const BENCHMARKS: [Benchmark; 11] = [
 ];
 
 fn main() -> ExitCode {
+    if harness::serve_measurement() {
+        return ExitCode::SUCCESS;
+    }
     // `cargo test --all-targets` runs this without `--bench`, on an unoptimized binary.
     if !std::env::args().any(|word| word == "--bench") {
         println!("These are benchmarks: run them with `cargo bench`.");
