@@ -98,7 +98,7 @@ pub fn marking() {
     println!(
         "60 files at n = 8, in mixed numberings: {:.3} s; {:?}",
         times[0],
-        results.iter().counts_by(|result| result["verdict"].to_string())
+        results.iter().counts_by(|result| result["verdict"].as_str().unwrap_or_default())
     );
     for (time, name) in times[1..].iter().zip(["this build", "the baseline"]) {
         println!("  {:.1}x the {time:.3} s of {name} on row-major ones", times[0] / time);

@@ -70,7 +70,7 @@ pub fn scaling() {
     }
     show(
         "saved sweep",
-        [200, 2_000].map(|sizes| {
+        [1_000, 10_000].map(|sizes| {
             cost(&format!("compare 30..{} --timeout 0.05s -r 1 -o {}", 29 + sizes, path("sweep.json")), 0)
         }),
     );

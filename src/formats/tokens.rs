@@ -68,6 +68,17 @@ impl<'a> Tokens<'a> {
         self.attempt(|ahead| if let Kind::Number(value) = ahead.next()?.kind { Some(value) } else { None })
     }
 
+    /// A number with nothing but another behind it, so that it can be no part of a phrase. Long lists
+    /// are nearly all such, and this spares them the attempts at one.
+    pub(super) fn number_amid_numbers(&mut self, most_digits: usize) -> Option<u32> {
+        let start = self.rest.trim_start_matches([' ', ',', '\t']);
+        let rest = start.trim_start_matches(|sign: char| sign.is_ascii_digit());
+        let digits = &start[..start.len() - rest.len()];
+        let is_amid = digits.len() <= most_digits
+            && rest.trim_start_matches([' ', ',', '\t']).starts_with(|sign: char| sign.is_ascii_digit());
+        digits.parse().ok().filter(|_| is_amid).inspect(|_| self.rest = rest)
+    }
+
     /// Skips separators and comments.
     fn skip(&mut self) -> bool {
         let mut is_joined = true;

@@ -151,12 +151,18 @@ impl<'a> Reader<'a> {
     /// Reads data and labels, up to a token that is neither.
     fn items(&mut self, tokens: &mut Tokens<'a>) -> Result<Option<Token<'a>>, Flaw> {
         let (n, mut label) = (self.problem.n(), None);
+        let most_digits = if n > 10 { 9 } else { 2 };
         while let Some(token) = tokens.peek() {
             let (line, known) = (token.line, self.data.values.len());
             let on_line = |message: String| Flaw::at(line, message);
             let from_one =
                 |square: Square| <[usize; 2]>::from(square.indices()).map(|index| index as u32 + 1);
-            if let Some(queen) = phrases::queen(tokens, n) {
+            if label.is_none()
+                && let Some(first) = tokens.number_amid_numbers(most_digits)
+            {
+                self.add(line, Style::Numbers, &[first]);
+                self.data.values.extend(std::iter::from_fn(|| tokens.number_amid_numbers(most_digits)));
+            } else if let Some(queen) = phrases::queen(tokens, n) {
                 self.queen(line, queen)?;
             } else if let Kind::Number(value) = token.kind
                 && !{ *tokens }.nth(1).is_some_and(|next| next.kind == Kind::Is)
