@@ -1,11 +1,14 @@
 //! Random problems, and a reference that is too naive to be wrong.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::engines::{Answer, find_one};
 use crate::problem::symmetry::Symmetry;
 use crate::problem::{Direction, Line, Problem, Square};
+use crate::sat::Lit;
 use crate::search::{Limit, Options};
 
 /// A few given queens, blocks and excluded diagonals. One in three is symmetric on purpose.
@@ -54,6 +57,27 @@ pub(crate) fn naive_solutions(problem: &Problem) -> Vec<Vec<Square>> {
             && !board.iter().any(|queen| blocked.contains(queen))
     };
     boards.filter(obeys).collect()
+}
+
+/// All that unit propagation makes of the assumed literals; `None` at a conflict.
+pub(crate) fn propagate(
+    clauses: &[Vec<Lit>],
+    assumed: impl IntoIterator<Item = Lit>,
+) -> Option<BTreeSet<Lit>> {
+    let mut known = BTreeSet::from_iter(assumed);
+    loop {
+        let before = known.len();
+        for clause in clauses {
+            match clause.iter().filter(|&&lit| !known.contains(&!lit)).dedup().take(2).collect_vec()[..] {
+                [] => return None,
+                [&only] => _ = known.insert(only),
+                _ => {}
+            }
+        }
+        if known.len() == before {
+            return Some(known).filter(|known| known.iter().all(|&lit| !known.contains(&!lit)));
+        }
+    }
 }
 
 /// Seeded, so that a failure can be repeated, and with no file of past failures.

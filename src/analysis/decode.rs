@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::check::{HOW_TO_MAP, TRIED, judge};
-use super::identify::{Candidate, Clues, LARGEST_N, Scheme, plainest, readings, with_givens};
+use super::identify::{Candidate, Clues, LARGEST_N, Scheme, last_variable, plainest, readings, with_givens};
 use super::verify::{Invalid, Validity};
 use crate::formats::Dimacs;
 use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
@@ -149,8 +149,27 @@ fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), 
         let problem = clues.problem_of_size(clues.size().unwrap_or(map.n()));
         return Ok((with_givens(&problem, map.entries()), "as the map says".to_owned()));
     }
-    let n = clues.size().or_else(|| size_of(model, clues.scheme));
-    n.map(|n| plainest(clues.scheme, n))
+    let said = clues.size().or_else(|| size_of(model, clues.scheme)).map(|n| plainest(clues.scheme, n));
+    let solves = |(numbering, _): &(Numbering, String)| {
+        model
+            .queens(numbering)
+            .is_ok_and(|queens| Solution::new(&clues.problem_of_size(numbering.n()), &queens).is_ok())
+    };
+    // The output of an order or log model has just its number of variables, and is a solution by no accident.
+    let other = || {
+        let sizes = [Scheme::Order, Scheme::Log]
+            .into_iter()
+            .filter_map(|scheme| Some((scheme, size_of(model, scheme)?)));
+        sizes
+            .filter(|&(_, n)| n > 3 && clues.size().is_none_or(|size| size == n))
+            .map(|(scheme, n)| plainest(scheme, n))
+            .find(solves)
+    };
+    let is_settled = clues.scheme != Scheme::Auto || said.as_ref().is_some_and(solves);
+    (!is_settled)
+        .then(other)
+        .flatten()
+        .or(said)
         .ok_or_else(|| Flaw::general("the board size cannot be told from this; add --size N or --cnf FILE"))
 }
 
@@ -159,10 +178,7 @@ fn size_of(model: Assignment<'_>, scheme: Scheme) -> Option<usize> {
     let true_variables = model.true_variables().collect_vec();
     let (queens, last) = (true_variables.len(), model.literals.last()?.var().index() + 1);
     if ![Scheme::Auto, Scheme::RowMajor].contains(&scheme) {
-        let mut sizes = (1..=LARGEST_N)
-            .map(|n| (n, plainest(scheme, n).0.variables()))
-            .take_while(|&(_, variables)| variables <= last);
-        return sizes.find(|&(_, variables)| variables == last).map(|(n, _)| n);
+        return (1..=LARGEST_N).find(|&n| last_variable(scheme, n) == last);
     }
     let squares = queens.saturating_mul(queens);
     if queens > 0

@@ -13,7 +13,7 @@ use crate::engines::auto::Auto;
 use crate::formats::dimacs_writer::{self, Projection};
 use crate::problem::{Problem, Solution};
 use crate::sat::solver::Solver;
-use crate::sat::{Choices, Clauses, Encoding, Formula, Sink};
+use crate::sat::{Choices, Clauses, Formula, NoFormula, Sink};
 use crate::search::{Error, Goal, Job, Limit};
 
 /// n = 13 has 73,712 solutions, and its proof already takes many minutes.
@@ -31,6 +31,9 @@ pub enum ProveError {
         "prove goes up to n = {LARGEST_N}, with {MOST_OPEN_ROWS} open rows and {MOST_SOLUTIONS} solutions; add given queens, or use count"
     )]
     TooLarge,
+    /// The model is too large for this problem.
+    #[error("{}; take another --model", .0.cause())]
+    Model(#[from] NoFormula),
     /// The [`Limit`] was reached.
     #[error("stopped before the proof was complete; nothing was written")]
     Stopped,
@@ -46,36 +49,37 @@ pub enum ProveError {
 }
 
 /// Gives all solutions, and writes a `formula` that excludes just those, and a DRAT `proof` that it is
-/// unsatisfiable. After an error, what was written proves nothing.
+/// unsatisfiable. After an error, what was written proves nothing. Symmetry is never broken.
 ///
 /// ```
-/// use queens::{Encoding, Limit, Problem};
+/// use queens::sat::Choices;
+/// use queens::{Limit, Problem};
 ///
 /// let (mut formula, mut proof) = (Vec::new(), Vec::new());
-/// let solutions = queens::analysis::prove(&Problem::new(6)?, Encoding::default(), &Limit::default(), &mut formula, &mut proof)?;
+/// let solutions = queens::analysis::prove(&Problem::new(6)?, Choices::default(), &Limit::default(), &mut formula, &mut proof)?;
 /// assert!(solutions.len() == 4 && proof.ends_with(b"0\n"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn prove(
     problem: &Problem,
-    encoding: Encoding,
+    choices: Choices,
     limit: &Limit,
     formula: impl Write,
     proof: impl Write,
 ) -> Result<Vec<Solution>, ProveError> {
     let solutions = all_solutions(problem, limit)?;
-    refute_others(problem, &solutions, encoding, limit, formula, proof).map(|()| solutions)
+    refute_others(problem, &solutions, choices, limit, formula, proof).map(|()| solutions)
 }
 
 pub(crate) fn refute_others(
     problem: &Problem,
     solutions: &[Solution],
-    encoding: Encoding,
+    choices: Choices,
     limit: &Limit,
     cnf: impl Write,
     proof: impl Write,
 ) -> Result<(), ProveError> {
-    let formula = Formula::of_whole_board(problem, Choices { encoding, ..Choices::default() });
+    let formula = Formula::new(problem, Choices { break_symmetry: false, ..choices })?;
     let mut blocking = Clauses::default();
     solutions.iter().for_each(|solution| blocking.clause(&formula.numbering().forbidding(solution.queens())));
     let stopped_or = |error: ProveError| if limit.is_reached() { ProveError::Stopped } else { error };

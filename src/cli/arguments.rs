@@ -8,7 +8,7 @@ use super::exit::Failure;
 use super::output::say;
 use crate::engines::Engines;
 use crate::problem::Problem;
-use crate::sat::Encoding;
+use crate::sat::Model;
 use crate::search::{Engine, Family, Goal, Options};
 
 const MOST_THREADS: usize = 1024;
@@ -41,28 +41,67 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub(super) fn options(&self, encoding: Option<Encoding>) -> Options {
-        Options {
-            encoding,
-            rows_only: self.rows_only,
-            break_symmetry: self.break_symmetry,
-            ..Options::default()
-        }
+    pub(super) fn options(&self) -> Options {
+        Options { rows_only: self.rows_only, break_symmetry: self.break_symmetry, ..Options::default() }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "SAT model")]
+pub(super) struct Names {
+    /// The variables and clauses: direct (the default), support, order, log, channel
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// How to say "at most one": pairwise (the default), sequential, binary, commander, product, bimander
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+}
+
+impl Names {
+    /// Adds these two to the options, and says which of the flags the model has no use for.
+    pub(super) fn options(&self, rest: Options, engines: &Engines) -> Result<Options, Failure> {
+        let model = self.model.as_deref().map(str::parse::<Model>).transpose().map_err(Failure::usage)?;
+        let encoding =
+            self.encoding.as_ref().map(|name| engines.encoding(name)).transpose().map_err(Failure::usage)?;
+        let options = Options { model, encoding, ..rest };
+        options.choices().conflict().map_or(Ok(()), |conflict| Err(Failure::usage(conflict)))?;
+        note_idle_rules(model.unwrap_or_default(), encoding.is_some(), options.rows_only);
+        Ok(options)
+    }
+}
+
+pub(super) fn note_idle_rules(model: Model, has_encoding: bool, rows_only: bool) {
+    if has_encoding && !model.uses_encoding {
+        say(
+            "note",
+            format!(
+                "the {} model never says \"at most one\", so --encoding does nothing to it",
+                model.name()
+            ),
+        );
+    }
+    if rows_only && !model.fills_columns {
+        say(
+            "note",
+            format!(
+                "the {} model has no at-least-one clauses on columns, so --rows-only does nothing to it",
+                model.name()
+            ),
+        );
     }
 }
 
 #[derive(clap::Args)]
 pub(super) struct ModelArgs {
-    /// How to say "at most one": pairwise (the default), sequential, binary, commander, product, bimander
-    #[arg(long, value_name = "NAME", help_heading = "SAT model")]
-    encoding: Option<String>,
+    #[command(flatten)]
+    names: Names,
     #[command(flatten)]
     rules: Rules,
 }
 
 impl ModelArgs {
     pub(super) fn options(&self, engines: &Engines) -> Result<Options, Failure> {
-        Ok(self.rules.options(encoding(self.encoding.as_deref(), engines)?))
+        self.names.options(self.rules.options(), engines)
     }
 }
 
@@ -91,10 +130,6 @@ impl EngineArgs {
             ..model.options(engines)?
         })
     }
-}
-
-pub(super) fn encoding(name: Option<&str>, engines: &Engines) -> Result<Option<Encoding>, Failure> {
-    name.map(|name| engines.encoding(name)).transpose().map_err(Failure::usage)
 }
 
 /// The engine, if it takes the job.

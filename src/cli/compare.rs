@@ -28,6 +28,7 @@ use crate::words::printable;
   queens compare
   queens compare 8..14 --engine bitmask,simd,sat-cubes --output race.html
   queens compare 10 --encoding all
+  queens compare 8 --model all --engine dpll --stats
   queens compare 8..11 --engine sat --solver clasp --solver minizinc
   queens compare instances/ --goal first --engine first-fail,sat --timeout 1m")]
 pub(super) struct Args {
@@ -35,7 +36,7 @@ pub(super) struct Args {
     #[arg(value_name = "PROBLEM", default_value = "4..10", allow_negative_numbers = true)]
     problems: Vec<PathBuf>,
     /// Engines, or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
-    /// bitmask, first-fail, dlx, sat; with --encoding: sat]
+    /// bitmask, first-fail, dlx, sat; with --model or --encoding: sat]
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
     engines: Vec<String>,
     /// What each engine has to find
@@ -63,6 +64,9 @@ pub(super) struct Args {
     destination: Destination,
     #[command(flatten)]
     additions: Additions,
+    /// Models, or `all` [default: direct]
+    #[arg(long = "model", value_name = "A,B", value_delimiter = ',', help_heading = "SAT model")]
+    models: Vec<String>,
     /// At-most-one encodings, or `all` [default: pairwise]
     #[arg(long = "encoding", value_name = "A,B", value_delimiter = ',', help_heading = "SAT model")]
     encodings: Vec<String>,
@@ -88,10 +92,11 @@ impl Args {
             GoalArg::First => Goal::First,
         };
         let options =
-            Options { threads: self.threads, seed: self.seed, stats: self.stats, ..self.rules.options(None) };
+            Options { threads: self.threads, seed: self.seed, stats: self.stats, ..self.rules.options() };
         let sweep = Sweep::new(engines)
             .goal(goal)
             .engines(&self.engines)
+            .models(&self.models)
             .encodings(&self.encodings)
             .options(&options);
         let sweep = sweep
@@ -100,6 +105,11 @@ impl Args {
             .workers(Workers::this_program());
         let mut sweep = self.solvers.iter().fold(sweep, Sweep::solver);
         let plan = sweep.plan().map_err(Failure::usage)?;
+        for model in
+            plan.contenders.iter().filter_map(|entrant| entrant.options.model).unique_by(|model| model.name())
+        {
+            arguments::note_idle_rules(model, !self.encodings.is_empty(), options.rows_only);
+        }
         sweep.cases = self.cases()?;
         let (format, environment) = (self.destination.format()?, Environment::here());
         let (saving, note) = self

@@ -9,6 +9,7 @@ use crate::engines::Engines;
 use crate::report::figures::grouped;
 use crate::report::table::{Cell, Table};
 use crate::report::terminal::lay_out;
+use crate::sat::Model;
 use crate::search::{About, Family};
 use crate::vector::Backend;
 
@@ -45,7 +46,7 @@ impl Args {
                 .encodings()
                 .map(|encoding| json!({ "name": encoding.name(), "summary": encoding.summary }));
             print_json(
-                json!({ "engines": engines.iter().map(engine).collect_vec(), "encodings": encodings.collect_vec(), "simd": backend.name() }),
+                json!({ "engines": engines.iter().map(engine).collect_vec(), "models": Model::all().map(|model| json!({ "name": model.name(), "summary": model.summary })).collect_vec(), "encodings": encodings.collect_vec(), "simd": backend.name() }),
             )?;
             return Ok(Exit::Answered);
         }
@@ -59,12 +60,20 @@ impl Args {
             None,
             known.encodings().map(|encoding| [encoding.name(), encoding.summary].map(Cell::text).into()),
         );
+        let mut models = Table::new("", &["model", "variables and clauses"]);
+        models.add(None, Model::all().map(|model| [model.name(), model.summary].map(Cell::text).into()));
         let notes = format!(
             "Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
              long before. Vector back end: {} (QUEENS_SIMD chooses another).\n",
             backend.name()
         );
-        print(&format!("{}\n{}{notes}\n{}", lay_out(&approaches), lay_out(&abilities), lay_out(&encodings)))?;
+        print(&format!(
+            "{}\n{}{notes}\n{}\n{}",
+            lay_out(&approaches),
+            lay_out(&abilities),
+            lay_out(&models),
+            lay_out(&encodings)
+        ))?;
         Ok(Exit::Answered)
     }
 }

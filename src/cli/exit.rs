@@ -7,7 +7,7 @@ use crate::host::files::FolderError;
 use crate::host::signals::was_signalled;
 use crate::host::whole_file::WriteError;
 use crate::report::RenderError;
-use crate::sat::TooLarge;
+use crate::sat::NoFormula;
 use crate::search::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,4 +76,4 @@ impl From<InputError> for Failure {
     }
 }
 
-bad_input!(WriteError, FolderError, RenderError, TooLarge, crate::problem::ProblemError);
+bad_input!(WriteError, FolderError, RenderError, NoFormula, crate::problem::ProblemError);

@@ -14,7 +14,7 @@ use crate::formats::minizinc;
 use crate::host::files::extension_among;
 use crate::limit::Limit;
 use crate::report::figures::grouped;
-use crate::sat::Formula;
+use crate::sat::{Choices, Formula};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -98,8 +98,15 @@ impl Args {
             say("note", format!("the model has no solution: {}", fault.as_given()));
         }
         if format == Format::Minizinc {
-            if self.projection.is_some() || self.annotate || self.compact {
-                say("note", "--projection, --annotate and --compact do nothing to a MiniZinc model");
+            if self.projection.is_some()
+                || self.annotate
+                || self.compact
+                || (Choices { break_symmetry: false, ..choices }) != Choices::default()
+            {
+                say(
+                    "note",
+                    "of the flags for a CNF, only --break-symmetry does anything to a MiniZinc model",
+                );
             }
             stream(output, |out| minizinc::write(out, &problem, choices.break_symmetry))?;
             return Ok(Exit::Answered);

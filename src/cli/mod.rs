@@ -82,7 +82,7 @@ enum Command {
     Merge(merge::Args),
     /// Render saved comparisons in another format
     Report(report::Args),
-    /// List the engines and the encodings
+    /// List the engines, the models and the encodings
     Engines(engines::Args),
     /// Print a script that teaches a shell to complete these commands
     Completions(completions::Args),

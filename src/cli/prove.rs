@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::arguments;
+use super::arguments::{self, Names};
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json};
 use super::problems::ProblemArgs;
@@ -14,7 +14,7 @@ use crate::analysis::ProveError;
 use crate::engines::Engines;
 use crate::host::signals::listen_for_signals;
 use crate::host::{CERTIFICATE, CertificateError, write_certificate};
-use crate::search::Status;
+use crate::search::{Options, Status};
 use crate::words::{counted, printable};
 
 #[derive(clap::Args)]
@@ -25,9 +25,7 @@ pub(super) struct Args {
     /// The folder for solutions.txt, problem.cnf and proof.drat
     #[arg(short, long, value_name = "DIR", default_value = "proof")]
     output: PathBuf,
-    /// The at-most-one encoding of problem.cnf [default: pairwise]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
+
     /// Give up after this long [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = arguments::duration)]
     timeout: Option<Duration>,
@@ -36,6 +34,8 @@ pub(super) struct Args {
     format: TextOrJson,
     #[command(flatten)]
     problem: ProblemArgs,
+    #[command(flatten)]
+    names: Names,
 }
 
 impl Args {
@@ -47,12 +47,12 @@ impl Args {
         CERTIFICATE.iter().try_for_each(|name| self.problem.spare(Some(&self.output.join(name))))?;
         let limit = listen_for_signals().within(self.timeout);
         let (problem, subject) = self.problem.load(&limit)?;
-        let encoding = arguments::encoding(self.encoding.as_deref(), engines)?.unwrap_or_default();
+        let options = self.names.options(Options::default(), engines)?;
 
         let status_line = StatusLine::new(true);
         status_line.keep_showing("proving that there is no other solution".to_owned());
-        let count =
-            write_certificate(&problem, encoding, &self.output, &limit).map_err(|error| match error {
+        let count = write_certificate(&problem, options.choices(), &self.output, &limit).map_err(
+            |error| match error {
                 CertificateError::Prove(ProveError::Stopped) => {
                     Failure::new(Status::at(&limit).map_or(Exit::NoAnswer, Exit::from), error)
                 }
@@ -60,7 +60,8 @@ impl Args {
                     Failure::new(Exit::Disagreement, error)
                 }
                 _ => Failure::usage(error),
-            })?;
+            },
+        )?;
         drop(status_line);
 
         let paths = CERTIFICATE.map(|name| self.output.join(name).display().to_string());

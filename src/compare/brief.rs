@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engines::Engines;
 use crate::problem::{Parts, Problem};
-use crate::sat::UnknownEncoding;
+
 use crate::search::{Goal, Options};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,6 +32,7 @@ pub(crate) struct Brief {
     pub(crate) timeout: Duration,
     threads: NonZeroUsize,
     seed: Option<u64>,
+    model: Option<String>,
     encoding: Option<String>,
     rows_only: bool,
     break_symmetry: bool,
@@ -45,16 +46,18 @@ impl Brief {
         timeout: Duration,
         options: &Options,
     ) -> Self {
-        let &Options { threads, seed, encoding, rows_only, break_symmetry, .. } = options;
+        let &Options { threads, seed, model, encoding, rows_only, break_symmetry, .. } = options;
         let (problem, encoding) =
             (problem.parts().clone(), encoding.map(|encoding| encoding.name().to_owned()));
-        Self { problem, runner, goal, timeout, threads, seed, encoding, rows_only, break_symmetry }
+        let model = model.map(|model| model.name().to_owned());
+        Self { problem, runner, goal, timeout, threads, seed, model, encoding, rows_only, break_symmetry }
     }
 
-    pub(super) fn options(&self, engines: &Engines) -> Result<Options, UnknownEncoding> {
+    pub(super) fn options(&self, engines: &Engines) -> Result<Options, Box<dyn std::error::Error>> {
         let &Self { threads, seed, rows_only, break_symmetry, .. } = self;
         let encoding = self.encoding.as_ref().map(|name| engines.encoding(name)).transpose()?;
-        Ok(Options { threads, seed, encoding, rows_only, break_symmetry, stats: false })
+        let model = self.model.as_deref().map(str::parse).transpose()?;
+        Ok(Options { threads, seed, model, encoding, rows_only, break_symmetry, stats: false })
     }
 }
 

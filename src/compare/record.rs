@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::sample::Sample;
 use crate::long_run::shard::Stamp;
 use crate::problem::{Problem, Square};
+use crate::sat::Model;
 use crate::search::{About, Counters, Family, Goal, Options, Outcome, Status, Techniques};
 
 /// The problem as the user named it.
@@ -48,6 +49,7 @@ pub struct Record {
     pub(crate) engine: String,
     #[serde(default)]
     pub(crate) auto: bool,
+    pub(crate) model: Option<String>,
     pub(crate) encoding: Option<String>,
     #[serde(default)]
     pub(crate) rows_only: bool,
@@ -103,7 +105,13 @@ impl Record {
         &self.engine
     }
 
-    /// The at-most-one encoding, if there was a formula.
+    /// The model, if there was a formula.
+    pub fn model(&self) -> Option<&str> {
+        // Files of the first release have only one, and do not name it.
+        self.model.as_deref().or(self.encoding.as_ref().map(|_| Model::default().name()))
+    }
+
+    /// The at-most-one encoding, if there was a formula with a use for one.
     pub fn encoding(&self) -> Option<&str> {
         self.encoding.as_deref()
     }
@@ -124,6 +132,7 @@ impl Record {
             subject,
             engine: engine.to_owned(),
             auto: false,
+            model: options.model.map(|model| model.name().to_owned()),
             encoding: options.encoding.map(|encoding| encoding.name().to_owned()),
             rows_only: options.rows_only,
             break_symmetry: options.break_symmetry,
@@ -178,9 +187,13 @@ impl Record {
         if let Some(setup) = sample.setup.clone() {
             (self.engine, self.threads, self.uses, self.method) =
                 (setup.engine, setup.threads, setup.uses, setup.method);
-            self.encoding = setup.encoding;
-            self.rows_only &= self.encoding.is_some();
-            self.break_symmetry &= self.encoding.is_some() || self.method.is_some();
+            (self.model, self.encoding) = (setup.model, setup.encoding);
+            self.rows_only &= self
+                .model
+                .as_ref()
+                .and_then(|name| name.parse().ok())
+                .is_some_and(|model: Model| model.fills_columns);
+            self.break_symmetry &= self.model.is_some() || self.method.is_some();
         }
         if let Some((board_variables, size)) = sample.formula {
             self.variables = Some(board_variables as u64 + size.helpers);
@@ -221,6 +234,7 @@ impl Record {
     pub(crate) fn contender(&self) -> Contender {
         Contender {
             engine: if self.auto { "auto".to_owned() } else { self.engine.clone() },
+            model: self.model().filter(|_| !self.auto).map(str::to_owned),
             encoding: self.encoding.clone().filter(|_| !self.auto),
             goal: self.goal.name(),
             source: self.source.clone(),
@@ -231,6 +245,7 @@ impl Record {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Contender {
     pub(crate) engine: String,
+    pub(crate) model: Option<String>,
     pub(crate) encoding: Option<String>,
     pub(crate) goal: &'static str,
     pub(crate) source: Option<String>,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sat::Size;
+use crate::sat::{Choices, Size};
 use crate::search::{Counters, Ending, Family, Options, Outcome, Status, Techniques};
 
 pub(super) const UNSTEADY: &str = "it gave different counts in different runs";
@@ -26,6 +26,7 @@ pub(crate) struct Sample {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Setup {
     pub(crate) engine: String,
+    pub(crate) model: Option<String>,
     pub(crate) encoding: Option<String>,
     pub(crate) threads: usize,
     pub(crate) uses: Techniques,
@@ -61,9 +62,11 @@ impl Sample {
         let Outcome { ending: Ending { status, reason, is_wrong }, found: count, time, notes, .. } = outcome;
         let setup = notes.engine.map(|about| {
             let threads = if about.techniques.threads { options.threads.get() } else { 1 };
+            let choices = (about.family == Family::Sat).then(|| options.choices());
             Setup {
                 engine: about.name.to_owned(),
-                encoding: (about.family == Family::Sat).then(|| options.choices().encoding.name().to_owned()),
+                model: choices.map(|choices| choices.model.name().to_owned()),
+                encoding: choices.and_then(Choices::used_encoding).map(|encoding| encoding.name().to_owned()),
                 threads,
                 uses: Techniques { threads: threads > 1, ..about.techniques },
                 method: None,

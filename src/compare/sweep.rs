@@ -11,7 +11,7 @@ use super::record::Subject;
 use super::schedule::{Audience, Case, Entrant, Executor, Plan, Schedule};
 use crate::engines::{Engines, UnknownEngine};
 use crate::problem::{Problem, ProblemError};
-use crate::sat::{Encoding, UnknownEncoding};
+use crate::sat::{Encoding, Model, UnknownEncoding, UnknownModel};
 use crate::search::{About, Engine, Family, Goal, Limit, Options};
 
 /// A comparison that is yet to be run.
@@ -24,6 +24,7 @@ pub struct Sweep {
     known: Engines,
     pub(crate) cases: Vec<Case>,
     engines: Vec<String>,
+    models: Vec<String>,
     encodings: Vec<String>,
     /// Other programs, and whether each reads clauses.
     pub(crate) solvers: Vec<(Runner, bool)>,
@@ -45,6 +46,9 @@ pub enum SweepError {
     /// An encoding's name is not known.
     #[error(transparent)]
     Encoding(#[from] UnknownEncoding),
+    /// A model's name is not known.
+    #[error(transparent)]
+    Model(#[from] UnknownModel),
     /// Only counting and finding a first solution are compared.
     #[error("a comparison counts, or finds a first solution; choose one of those goals")]
     Goal,
@@ -57,6 +61,7 @@ impl Sweep {
             known: engines.clone(),
             cases: Vec::new(),
             engines: Vec::new(),
+            models: Vec::new(),
             encodings: Vec::new(),
             solvers: Vec::new(),
             goal: Goal::Count,
@@ -97,6 +102,11 @@ impl Sweep {
         Self { engines: names.into_iter().map(Into::into).collect(), ..self }
     }
 
+    /// The models, by name, or `all`. Each contender that reads clauses gets a row for each.
+    pub fn models(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { models: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
     /// The encodings, by name, or `all`. Each contender that reads clauses gets a row for each.
     pub fn encodings(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { encodings: names.into_iter().map(Into::into).collect(), ..self }
@@ -117,7 +127,7 @@ impl Sweep {
         Self { timeout, ..self }
     }
 
-    /// The settings of all contenders. Its encoding is used unless [`Self::encodings`] names some.
+    /// The settings of all contenders. Its model and encoding are used unless some are named.
     pub fn options(self, options: &Options) -> Self {
         Self { options: options.clone(), ..self }
     }
@@ -148,7 +158,7 @@ impl Sweep {
         if self.goal == Goal::All {
             return Err(SweepError::Goal);
         }
-        let (encodings, threads, seed) = (self.chosen_encodings()?, self.options.threads, self.options.seed);
+        let (formulas, threads, seed) = (self.chosen_formulas()?, self.options.threads, self.options.seed);
         let engines = self.chosen_engines()?.into_iter().map(|about| {
             (
                 Runner::Engine(about.name.to_owned()),
@@ -163,10 +173,9 @@ impl Sweep {
             .map(|(runner, reads_clauses)| (runner.clone(), *reads_clauses, false));
         let mut contenders = Vec::new();
         for (runner, reads_clauses, is_auto) in engines.chain(solvers) {
-            let with = |encoding| Options { encoding, ..self.options.clone() };
             let variants = match &runner {
-                _ if reads_clauses => encodings.iter().copied().map(Some).map(with).collect(),
-                Runner::Solver(_) => vec![with(None)],
+                _ if reads_clauses => formulas.clone(),
+                Runner::Solver(_) => vec![Options { model: None, encoding: None, ..self.options.clone() }],
                 Runner::Engine(_) => vec![Options { threads, seed, ..Options::default() }],
             };
             contenders.extend(variants.into_iter().map(|options| Entrant {
@@ -182,6 +191,25 @@ impl Sweep {
             timeout: self.timeout,
             stats: self.options.stats,
         })
+    }
+
+    /// The options for each model, with each encoding if it has a use for one.
+    fn chosen_formulas(&self) -> Result<Vec<Options>, SweepError> {
+        let named = self.models.iter().map(|name| {
+            if is_all(name) { Ok(Model::all().collect()) } else { name.parse().map(|model| vec![model]) }
+        });
+        let mut models: Vec<Model> = named.flatten_ok().try_collect()?;
+        models.extend(models.is_empty().then(|| self.options.choices().model));
+        let encodings = self.chosen_encodings()?;
+        let formulas = itertools::iproduct!(models, encodings).map(|(model, encoding)| Options {
+            model: Some(model),
+            encoding: model.uses_encoding.then_some(encoding),
+            rows_only: self.options.rows_only && model.fills_columns,
+            ..self.options.clone()
+        });
+        Ok(formulas
+            .unique_by(|options| (options.model.map(Model::name), options.encoding.map(Encoding::name)))
+            .collect())
     }
 
     fn chosen_encodings(&self) -> Result<Vec<Encoding>, UnknownEncoding> {
@@ -201,7 +229,9 @@ impl Sweep {
 
     fn chosen_engines(&self) -> Result<Vec<About>, UnknownEngine> {
         let names = match self.engines.is_empty() {
-            true => Engines::usually_compared(self.goal, !self.encodings.is_empty()),
+            true => {
+                Engines::usually_compared(self.goal, !(self.encodings.is_empty() && self.models.is_empty()))
+            }
             false => self.engines.iter().map(String::as_str).collect(),
         };
         let is_able = |about: &About| about.goals.contains(&self.goal) && about.family != Family::Chooser;

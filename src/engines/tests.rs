@@ -13,7 +13,7 @@ use crate::long_run::shard::Shard;
 use crate::long_run::{self, Progress};
 use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution, Square, published};
-use crate::sat::Encoding;
+use crate::sat::{Encoding, Model};
 use crate::search::{Counters, Engine, Error, Family, Goal, Job, Limit, Options, Outcome, Status, refusal};
 use crate::testing::{naive_solutions, planted_completion, proptest_config, random_problem};
 use crate::vector::Backend;
@@ -128,9 +128,9 @@ proptest! {
     }
 
     #[test]
-    fn modelling_choices_change_no_answer(seed: u64, encoding in 0..Encoding::all().count(), rows_only: bool, break_symmetry: bool) {
+    fn modelling_choices_change_no_answer(seed: u64, model in 0..Model::all().count(), encoding in 0..Encoding::all().count(), rows_only: bool, break_symmetry: bool) {
         let problem = random_problem(&mut fastrand::Rng::with_seed(seed), 7);
-        let options = Options { encoding: Encoding::all().nth(encoding), rows_only, break_symmetry, ..Options::default() };
+        let options = Options { model: Model::all().nth(model), encoding: Encoding::all().nth(encoding), rows_only, break_symmetry, ..Options::default() };
         for name in ["sat", "sat-cubes", "auto"] {
             assert_finds(engine(name).as_ref(), &problem, &options, &naive_solutions(&problem));
         }

@@ -8,21 +8,29 @@ use itertools::Itertools;
 
 use super::squares::TypedSquare;
 use crate::problem::Square;
-use crate::sat::{Lit, Var};
+use crate::sat::{Lit, Model, Var};
 
 const SIZE: &str = "N-queens, n = ";
 pub(super) const COMPACT: &str =
     "Only open squares have variables. Squares are (row,column), from (1,1) at the top left.";
+const MODEL: &str = "Model: ";
 const GIVEN: &str = "Given queen: ";
 const SQUARE: &str = "Square ";
 
 pub(super) struct StatedSize(pub(super) usize);
+pub(super) struct StatedModel(pub(super) Model);
 pub(super) struct Given(pub(super) Square);
 pub(super) struct SquareIs(pub(super) Square, pub(super) Vec<Lit>);
 
 impl fmt::Display for StatedSize {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{SIZE}{}", self.0)
+    }
+}
+
+impl fmt::Display for StatedModel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{MODEL}{}", self.0.name())
     }
 }
 
@@ -42,6 +50,7 @@ impl fmt::Display for SquareIs {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Remarks {
     pub(crate) size: Option<usize>,
+    pub(crate) model: Model,
     pub(crate) is_compact: bool,
     /// A given queen stands on no condition.
     pub(crate) squares: Vec<(Square, Vec<Lit>)>,
@@ -71,6 +80,8 @@ impl Remarks {
         self.is_compact |= comment == COMPACT;
         if let Some(size) = comment.strip_prefix(SIZE) {
             self.size = self.size.or(size.parse().ok());
+        } else if let Some(model) = comment.strip_prefix(MODEL).and_then(|name| name.parse().ok()) {
+            self.model = model;
         } else if let Some(entry) =
             entry().or_else(|| Some((square(comment.strip_prefix(GIVEN)?)?, Vec::new())))
         {

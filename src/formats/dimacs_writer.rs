@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::comments::{COMPACT, Given, SquareIs, StatedSize};
-use crate::sat::{Clauses, Formula, Lit, Section, Sink, Size, Var};
+use super::comments::{COMPACT, Given, SquareIs, StatedModel, StatedSize};
+use crate::sat::{Clauses, Formula, Lit, Model, Section, Sink, Size, Var};
 
 /// How a file declares the board's variables, for programs that count or list models. Each has its
 /// own spelling, and some refuse the others'.
@@ -87,7 +87,9 @@ impl Writer<'_> {
             self.comment("t pmc");
         }
         self.describe_numbering(formula);
-        self.comment(format_args!("At-most-one encoding: {}.", formula.choices().encoding.name()));
+        if let Some(encoding) = formula.choices().used_encoding() {
+            self.comment(format_args!("At-most-one encoding: {}.", encoding.name()));
+        }
         if size.helpers > 0 {
             self.comment(format_args!("Variables {} to {variables} are helpers.", board + 1));
         }
@@ -125,10 +127,15 @@ impl Writer<'_> {
     fn describe_numbering(&mut self, formula: &Formula) {
         let (numbering, n) = (formula.numbering(), formula.numbering().n());
         self.comment(StatedSize(n));
-        if numbering.is_row_major() {
-            return self.comment(format_args!(
-                "Variable (r-1)*{n} + c is true if a queen stands on row r, column c; row 1 is at the top."
-            ));
+        let model = formula.choices().model;
+        if model != Model::default() {
+            self.comment(StatedModel(model));
+        }
+        if !formula.is_compact() {
+            return self.comment(match model.code {
+        Some(code) => format!("Each row has {} variables in turn, from the top. Numbering: {}.", (code.width)(n), code.summary),
+        None => format!("Variable (r-1)*{n} + c is true if a queen stands on row r, column c; row 1 is at the top."),
+    });
         }
         self.comment(COMPACT);
         formula.given().iter().for_each(|&queen| self.comment(Given(queen)));

@@ -10,7 +10,7 @@ use crate::analysis::ProveError;
 use crate::analysis::prove::{all_solutions, refute_others};
 use crate::limit::Limit;
 use crate::problem::Problem;
-use crate::sat::Encoding;
+use crate::sat::Choices;
 
 pub(crate) const CERTIFICATE: [&str; 3] = ["solutions.txt", "problem.cnf", "proof.drat"];
 
@@ -25,7 +25,7 @@ pub(crate) enum CertificateError {
 /// Writes the files of [`CERTIFICATE`] into `folder`, all or none, and returns the number of solutions.
 pub(crate) fn write_certificate(
     problem: &Problem,
-    encoding: Encoding,
+    choices: Choices,
     folder: &Path,
     limit: &Limit,
 ) -> Result<usize, CertificateError> {
@@ -36,7 +36,7 @@ pub(crate) fn write_certificate(
         (WholeFile::create(&list_path)?, WholeFile::create(&cnf_path)?, WholeFile::create(&proof_path)?);
     let lines = solutions.iter().map(|solution| format!("{solution}\n")).join("");
     list.write_all(lines.as_bytes()).map_err(WriteError::of(&list_path))?;
-    match refute_others(problem, &solutions, encoding, limit, &mut cnf, &mut proof) {
+    match refute_others(problem, &solutions, choices, limit, &mut cnf, &mut proof) {
         Err(ProveError::Formula(error)) => return Err(WriteError::of(&cnf_path)(error).into()),
         Err(ProveError::Proof(error)) => return Err(WriteError::of(&proof_path)(error).into()),
         proved => proved?,

@@ -1,5 +1,7 @@
 //! What is left to decide once the given queens stand: the form in which engines see a problem.
 
+use itertools::Either;
+
 use super::{Direction, Line, Problem, Square};
 
 /// The rows and columns that have no queen yet, and the squares where one may still go.
@@ -77,7 +79,14 @@ impl OpenBoard {
     }
 
     pub(crate) fn squares_on(&self, line: Line) -> impl Iterator<Item = Square> {
-        self.squares.iter().copied().filter(move |&square| line.contains(square, self.n))
+        let is_open = |square: &Square| self.squares.binary_search(square).is_ok();
+        // A nearly full board has fewer open squares than a line has squares, and an empty one far more.
+        match self.squares.len() > 16 * self.n {
+            true => Either::Left(line.squares(self.n).filter(is_open)),
+            false => Either::Right(
+                self.squares.iter().copied().filter(move |&square| line.contains(square, self.n)),
+            ),
+        }
     }
 
     /// The share of the crossings of open rows and open columns that are open.

@@ -7,7 +7,7 @@ use super::error::RenderError;
 use crate::compare::Comparison;
 
 /// Where each column is in a result's JSON. Its name is the last part, unless that is ambiguous.
-const COLUMNS: [&str; 32] = [
+const COLUMNS: [&str; 33] = [
     "problem",
     "n",
     "engine",
@@ -40,6 +40,7 @@ const COLUMNS: [&str; 32] = [
     "samples",
     "reason",
     "source",
+    "model",
 ];
 
 pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::figures::{duration, grouped};
 use super::table::{Cell, Table};
 use crate::compare::{Comparison, Environment, Record, Subject};
-use crate::sat::Encoding;
+use crate::sat::{Encoding, Model};
 use crate::search::{Goal, Status};
 use crate::words::counted;
 use crate::words::printable;
@@ -44,6 +44,7 @@ impl Summary {
 pub(super) struct View<'a> {
     comparison: &'a Comparison,
     /// Whether rows differ in these, so that labels must name them.
+    names_model: bool,
     names_encoding: bool,
     names_goal: bool,
 }
@@ -61,6 +62,11 @@ impl<'a> View<'a> {
             .any(|name| name != Encoding::default().name());
         Self {
             comparison,
+            names_model: comparison
+                .results
+                .iter()
+                .filter_map(Record::model)
+                .any(|name| name != Model::default().name()),
             names_encoding,
             names_goal: !comparison.results.iter().map(|row| row.goal).all_equal(),
         }
@@ -69,10 +75,11 @@ impl<'a> View<'a> {
     /// The same in all rows of a contender.
     pub(super) fn label(&self, row: &Record) -> String {
         let contender = row.contender();
+        let model = shown(contender.model.filter(|_| self.names_model), |name| format!("/{name}"));
         let encoding = shown(contender.encoding.filter(|_| self.names_encoding), |name| format!("/{name}"));
         let details = [contender.source.as_deref(), Some(contender.goal).filter(|_| self.names_goal)];
         format!(
-            "{}{encoding}{}",
+            "{}{model}{encoding}{}",
             contender.engine,
             details.into_iter().flatten().map(|detail| format!(" ({detail})")).join("")
         )
@@ -145,7 +152,11 @@ impl<'a> View<'a> {
     fn encodings(&self) -> Table {
         let names = [">n", "engine", ">variables", ">helpers", ">clauses", ">encoding", ">solving"];
         self.by_problem(Table::new("Encodings", &names), |row, _| {
-            let sizes = [row.variables.filter(|_| self.names_encoding)?, row.helper_variables?, row.clauses?];
+            let sizes = [
+                row.variables.filter(|_| self.names_encoding || self.names_model)?,
+                row.helper_variables?,
+                row.clauses?,
+            ];
             let times = [row.encode_seconds, row.solve_seconds].map(|time| Cell::of(time, Cell::Seconds));
             Some(sizes.map(Cell::Whole).into_iter().chain(times).collect())
         })

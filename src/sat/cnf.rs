@@ -68,6 +68,11 @@ impl<'a> Cnf<'a> {
         self.sink.clause(literals);
     }
 
+    /// Adds the clause "not all of these are true".
+    pub fn not_all(&mut self, literals: &[Lit]) {
+        self.clause(&Vec::from_iter(literals.iter().map(|&literal| !literal)));
+    }
+
     /// Adds the clause "if `cause` then `effect`".
     pub fn implies(&mut self, cause: Lit, effect: Lit) {
         self.clause(&[!cause, effect]);

@@ -3,7 +3,7 @@
 use super::cnf::{Clauses, Cnf, Sink, Size};
 use super::lex_leader;
 use super::literal::Lit;
-use super::model::{Board, Choices, direct};
+use super::model::{Board, Choices};
 use super::numbering::Numbering;
 use super::section::Section;
 use crate::problem::symmetry::{Group, Symmetry};
@@ -18,19 +18,22 @@ pub struct Formula {
     contradiction: Option<Fault>,
     /// The symmetries to break.
     group: Group,
+    is_compact: bool,
 }
 
 impl Formula {
-    /// The formula for a file: every square has a variable, and unit clauses state the problem.
+    /// The formula for a file: the whole board has variables, and the first clauses state the problem.
     pub(crate) fn of_whole_board(problem: &Problem, choices: Choices) -> Self {
-        let mut formula = Self::of_open_squares(problem, choices);
-        formula.board.numbering = Numbering::row_major(problem.n());
-        formula
+        let n = problem.n();
+        let numbering = choices.model.code.map_or(Numbering::row_major(n), |code| code.numbering(n, 0..n));
+        let formula = Self::of_open_squares(problem, choices);
+        Self { board: Board { numbering, ..formula.board }, is_compact: false, ..formula }
     }
 
-    /// The formula for a solver: only the open squares have a variable.
+    /// The formula for a solver: only the open squares, or in some models the open rows, have variables.
     pub(crate) fn of_open_squares(problem: &Problem, choices: Choices) -> Self {
-        let group = if choices.break_symmetry { Group::of(problem) } else { Group::trivial(problem.n()) };
+        let breaks_symmetry = choices.break_symmetry && choices.conflict().is_none();
+        let group = if breaks_symmetry { Group::of(problem) } else { Group::trivial(problem.n()) };
         Self {
             group,
             given: problem.queens().to_vec(),
@@ -41,8 +44,28 @@ impl Formula {
 
     /// As [`Self::of_open_squares`], for a sub-problem, which has no symmetry to break.
     pub(crate) fn of_part(open: OpenBoard, choices: Choices) -> Self {
-        let (numbering, group) = (Numbering::in_order(open.n, open.squares.clone()), Group::trivial(open.n));
-        Self { board: Board { open, numbering }, choices, given: Vec::new(), contradiction: None, group }
+        let numbering = match choices.model.code {
+            Some(code) => code.numbering(open.n, open.rows.iter().copied()),
+            None => Numbering::in_order(open.n, open.squares.clone()),
+        };
+        let (group, Choices { encoding, rows_only, .. }) = (Group::trivial(open.n), choices);
+        Self {
+            board: Board { open, numbering, encoding, rows_only },
+            choices,
+            given: Vec::new(),
+            contradiction: None,
+            group,
+            is_compact: true,
+        }
+    }
+
+    pub(crate) fn is_compact(&self) -> bool {
+        self.is_compact
+    }
+
+    /// The squares that the formula has to decide.
+    pub(crate) fn open_squares(&self) -> &[Square] {
+        &self.board.open.squares
     }
 
     /// Which variables stand for which squares.
@@ -72,7 +95,7 @@ impl Formula {
 
     /// Whether each board is exactly one model.
     pub(crate) fn helpers_are_determined(&self) -> bool {
-        self.choices.encoding.helpers_are_determined || self.size().helpers == 0
+        self.choices.helpers_are_determined() || self.size().helpers == 0
     }
 
     pub(crate) fn broken_symmetries(&self) -> &Group {
@@ -83,7 +106,7 @@ impl Formula {
     pub(crate) fn write(&self, sink: &mut dyn Sink) -> Size {
         let mut cnf = Cnf::new(sink, self.numbering().variables());
         self.write_givens_and_blocks(&mut cnf);
-        direct::encode(&self.board, self.choices, &mut cnf);
+        (self.choices.model.encode)(&self.board, &mut cnf);
         for &symmetry in &self.group.members()[1..] {
             cnf.section(Section::SymmetryBreaking);
             let (own, images): (Vec<Square>, Vec<Square>) = self.moved_by(symmetry).unzip();
@@ -93,7 +116,7 @@ impl Formula {
     }
 
     fn write_givens_and_blocks(&self, cnf: &mut Cnf<'_>) {
-        let Board { open, numbering } = &self.board;
+        let Board { open, numbering, .. } = &self.board;
         cnf.section(Section::Givens);
         for literal in numbering.placing(self.given.iter().copied()) {
             cnf.clause(&[literal]);
@@ -127,13 +150,13 @@ impl Formula {
 
     /// The groups of clauses that [`Self::write`] makes, in order.
     pub(crate) fn sections(&self) -> Vec<(Section, Size)> {
-        let Board { open, numbering } = &self.board;
+        let Board { open, numbering, .. } = &self.board;
         let given = self.given.iter().filter(|&&queen| numbering.literals(queen).is_some()).count();
         let mut sections =
             vec![(Section::Givens, Size::new(0, numbering.placing(self.given.iter().copied()).len()))];
         sections.extend(self.contradiction.map(|fault| (Section::Contradiction(fault), Size::new(0, 1))));
         sections.push((Section::RuledOut, Size::new(0, numbering.len() - open.squares.len() - given)));
-        sections.extend(direct::sizes(&self.board, self.choices));
+        sections.extend((self.choices.model.sizes)(&self.board));
         let breaking = self.group.members()[1..].iter().map(|&symmetry| self.moved_by(symmetry).count());
         sections.extend(breaking.map(|length| (Section::SymmetryBreaking, lex_leader::size(length))));
         sections.retain(|(_, size)| size.clauses > 0);
@@ -144,7 +167,7 @@ impl Formula {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sat::Encoding;
+    use crate::sat::{Encoding, Model};
     use crate::testing::random_problem;
 
     impl Sink for Vec<(Section, u64)> {
@@ -162,8 +185,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..100 {
             let problem = random_problem(&mut rng, 9);
-            for encoding in Encoding::all() {
-                let choices = Choices { encoding, rows_only: rng.bool(), break_symmetry: rng.bool() };
+            for (model, encoding) in itertools::iproduct!(Model::all(), Encoding::all()) {
+                let choices = Choices { model, encoding, rows_only: rng.bool(), break_symmetry: rng.bool() };
                 for model in
                     [Formula::of_whole_board(&problem, choices), Formula::of_open_squares(&problem, choices)]
                 {

@@ -1,33 +1,39 @@
-//! Refuses a CNF file that is too large to be meant, before any of it is made.
+//! Refuses a formula that is too large to be meant, before any of it is made.
 
 use super::at_most_one::Encoding;
 use super::formula::Formula;
 use super::literal::Var;
-use super::model::Choices;
+use super::model::{Choices, Model};
 use crate::problem::Problem;
 
-/// The pairwise model of n = 391, about 1.6 GB.
+/// The pairwise model of n = 391, about 1.6 GB. A clause of more than two literals counts as several.
 const MOST_CLAUSES: u64 = 100_000_000;
 /// Beyond these even `--force` does not help: variables outgrow 31 bits, or the board the memory.
 const LARGEST_N: usize = 46_000;
 const MOST_OPEN_ROWS: usize = 5_000;
+/// Where a square is several literals, they are all held in a table.
+const MOST_CODED_SQUARES: usize = 4_000_000;
 
-/// A formula would be too large. It prints as its size, and a way round.
+/// A formula would be too large, or the choices do not go together. It prints as the cause, and a way round.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{size}; {way_round}")]
-pub struct TooLarge {
-    pub(crate) size: String,
-    way_round: &'static str,
+#[error("{0}")]
+pub struct NoFormula(String);
+
+impl NoFormula {
+    /// Without the way round, which names the flags of `export`.
+    pub(crate) fn cause(&self) -> &str {
+        self.0.split(';').next().unwrap_or_default()
+    }
 }
 
 impl Formula {
     /// The formula that `export` writes, unless it has over 100 million clauses.
-    pub fn new(problem: &Problem, choices: Choices) -> Result<Self, TooLarge> {
+    pub fn new(problem: &Problem, choices: Choices) -> Result<Self, NoFormula> {
         Self::within_limits(problem, choices, false, false)
     }
 
     /// As [`Self::new`], but only the open squares have variables, as in `export --compact`.
-    pub fn compact(problem: &Problem, choices: Choices) -> Result<Self, TooLarge> {
+    pub fn compact(problem: &Problem, choices: Choices) -> Result<Self, NoFormula> {
         Self::within_limits(problem, choices, true, false)
     }
 
@@ -36,28 +42,31 @@ impl Formula {
         choices: Choices,
         compact: bool,
         force: bool,
-    ) -> Result<Self, TooLarge> {
+    ) -> Result<Self, NoFormula> {
+        choices.conflict().map_or(Ok(()), |conflict| Err(NoFormula(conflict)))?;
         let (n, open_rows) = (problem.n(), problem.open_rows());
-        let too_large = |clauses: f64, shown: String, way_round| {
-            // A short clause takes about this many bytes.
-            let gigabytes = clauses * (4.0 * (n as f64).log10() + 6.0) / 1e9;
+        let length = (choices.model.rough_size)(open_rows as f64).1;
+        let too_large = |clauses: f64, shown: String, way_round: &str| {
+            let gigabytes = clauses * (length * (2.0 * (n as f64).log10() + 2.0) + 2.0) / 1e9;
             let gigabytes =
                 if gigabytes < 1e6 { format!("{gigabytes:.1}") } else { format!("{gigabytes:.1e}") };
-            TooLarge {
-                size: format!("this CNF would have {shown} clauses and take about {gigabytes} GB"),
-                way_round,
-            }
+            NoFormula(format!(
+                "this CNF would have {shown} clauses and take about {gigabytes} GB; {way_round}"
+            ))
         };
         let beyond_dimacs =
             "that is beyond DIMACS with any --encoding; use --format minizinc, or `queens solve`";
         let numbered_rows = if compact { open_rows } else { n };
-        if numbered_rows > LARGEST_N || open_rows > MOST_OPEN_ROWS {
-            let clauses = rough_size(open_rows, choices.encoding) + (numbered_rows as f64).powi(2)
+        if numbered_rows > LARGEST_N
+            || open_rows > MOST_OPEN_ROWS
+            || !choices.model.can_number(numbered_rows, n)
+        {
+            let clauses = rough_clauses(open_rows, choices) + (numbered_rows as f64).powi(2)
                 - (open_rows as f64).powi(2);
-            let way_round = if open_rows > MOST_OPEN_ROWS {
-                beyond_dimacs
-            } else {
-                "use --compact, which numbers only the open squares"
+            let way_round = match () {
+                () if open_rows > MOST_OPEN_ROWS => beyond_dimacs,
+                () if !choices.model.can_number(open_rows, n) => "use --model direct",
+                () => "use --compact, which numbers only the open squares",
             };
             return Err(too_large(clauses, format!("about {clauses:.1e}"), way_round));
         }
@@ -67,13 +76,17 @@ impl Formula {
             Self::of_whole_board(problem, choices)
         };
         let size = formula.size();
-        let is_shorter =
-            |other: Encoding| rough_size(open_rows, other) < rough_size(open_rows, choices.encoding);
+        let is_shorter = |encoding| {
+            rough_clauses(open_rows, Choices { encoding, ..choices }) < rough_clauses(open_rows, choices)
+        };
         let way_round = match () {
             () if formula.numbering().variables() as u64 + size.helpers > Var::MOST => beyond_dimacs,
-            () if force || size.clauses <= MOST_CLAUSES => return Ok(formula),
+            () if force || formula.weight() <= MOST_CLAUSES => return Ok(formula),
             () if !compact && open_rows < n / 2 => {
                 "use --compact, which numbers only the open squares, or --force to write it anyway"
+            }
+            () if length > 2.0 => {
+                "use --model direct, whose clauses are short, or --force to write it anyway"
             }
             () if Encoding::all().any(is_shorter) => {
                 "use --encoding product or sequential, which need far fewer, or --force to write it anyway"
@@ -82,13 +95,27 @@ impl Formula {
         };
         Err(too_large(size.clauses as f64, size.clauses.to_string(), way_round))
     }
+
+    /// The number of clauses of two literals that would take as much room.
+    pub(crate) fn weight(&self) -> u64 {
+        let side = (self.open_squares().len() as f64).sqrt();
+        let scale = if self.choices().model.code.is_some() { self.numbering().n() as f64 } else { side };
+        (self.size().clauses as f64 * (self.choices().model.rough_size)(scale).1 / 2.0) as u64
+    }
+}
+
+impl Model {
+    /// Whether the numbering of so many rows of a board of size `n` fits in memory.
+    pub(crate) fn can_number(self, rows: usize, n: usize) -> bool {
+        self.code.is_none() || rows.saturating_mul(n) <= MOST_CODED_SQUARES
+    }
 }
 
 /// Roughly the number of clauses of a plain board, for one too large to look at.
-fn rough_size(n: usize, encoding: Encoding) -> f64 {
+fn rough_clauses(n: usize, choices: Choices) -> f64 {
     const SAMPLES: usize = 100;
-    let clauses = |k: usize| encoding.size(k).clauses as f64;
+    let clauses = |k: usize| choices.used_encoding().map_or(0.0, |encoding| encoding.size(k).clauses as f64);
     let lengths = (0..SAMPLES).map(|step| ((step as f64 + 0.5) * n as f64 / SAMPLES as f64) as usize);
     let mean_diagonal = lengths.map(clauses).sum::<f64>() / SAMPLES as f64;
-    n as f64 * (2.0 * clauses(n) + 4.0 * mean_diagonal)
+    (choices.model.rough_size)(n as f64).0 + n as f64 * (2.0 * clauses(n) + 4.0 * mean_diagonal)
 }

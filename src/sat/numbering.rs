@@ -73,10 +73,6 @@ impl Numbering {
         Self { n, layout: Layout::InOrder(squares) }
     }
 
-    pub(crate) fn is_row_major(&self) -> bool {
-        self.layout == Layout::RowMajor
-    }
-
     /// The board size.
     pub fn n(&self) -> usize {
         self.n

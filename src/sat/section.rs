@@ -11,6 +11,11 @@ pub(crate) enum Section {
     RuledOut,
     AtLeastOne(Direction),
     AtMostOne(Direction),
+    Supports,
+    Ladders(Direction),
+    Range,
+    Attacks,
+    Channel(Direction),
     SymmetryBreaking,
     Blocking,
 }
@@ -23,6 +28,15 @@ impl fmt::Display for Section {
             Self::RuledOut => write!(f, "squares that are blocked, or attacked by a given queen"),
             Self::AtLeastOne(direction) => write!(f, "at least one queen {}", on_each(direction)),
             Self::AtMostOne(direction) => write!(f, "at most one queen {}", on_each(direction)),
+            Self::Supports => write!(f, "a queen implies a safe square in each other row"),
+            Self::Ladders(direction) => {
+                write!(f, "a ladder {}: past one column is past the one before", on_each(direction))
+            }
+            Self::Range => write!(f, "no row has a column past the last"),
+            Self::Attacks => write!(f, "no two queens attack each other"),
+            Self::Channel(direction) => {
+                write!(f, "a ladder {}, which turns at its queen", on_each(direction))
+            }
             Self::SymmetryBreaking => {
                 write!(f, "symmetry breaking: the board comes no later than one of its images")
             }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sat::{Choices, Encoding};
+use crate::sat::{Choices, Encoding, Model};
 
 /// What is wanted of an engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +45,8 @@ pub struct Options {
     pub threads: NonZeroUsize,
     /// Seeds the engines that make random choices.
     pub seed: Option<u64>,
+    /// The model of the SAT engines; `None` means `direct`.
+    pub model: Option<Model>,
     /// The at-most-one encoding of the SAT engines; `None` means `pairwise`.
     pub encoding: Option<Encoding>,
     /// See [`Choices::rows_only`].
@@ -58,19 +60,27 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let threads = NonZeroUsize::MIN;
-        Self { threads, seed: None, encoding: None, rows_only: false, break_symmetry: false, stats: false }
+        Self {
+            threads,
+            seed: None,
+            model: None,
+            encoding: None,
+            rows_only: false,
+            break_symmetry: false,
+            stats: false,
+        }
     }
 }
 
 impl Options {
     pub(crate) fn choices(&self) -> Choices {
-        let encoding = self.encoding.unwrap_or_default();
-        Choices { encoding, rows_only: self.rows_only, break_symmetry: self.break_symmetry }
+        let (model, encoding) = (self.model.unwrap_or_default(), self.encoding.unwrap_or_default());
+        Choices { model, encoding, rows_only: self.rows_only, break_symmetry: self.break_symmetry }
     }
 
     /// Whether a setting was made that only means something to a SAT engine.
     pub(crate) fn asks_for_sat(&self) -> bool {
-        self.encoding.is_some() || self.rows_only || self.break_symmetry
+        self.model.is_some() || self.encoding.is_some() || self.rows_only || self.break_symmetry
     }
 
     pub(crate) fn rng(&self) -> fastrand::Rng {

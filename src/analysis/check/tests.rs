@@ -9,7 +9,7 @@ use crate::analysis::Scheme;
 use crate::problem::Direction;
 use crate::problem::{Problem, Square};
 use crate::sat::solver::Solver;
-use crate::sat::{Choices, Formula, Numbering};
+use crate::sat::{Choices, Formula, Model, Numbering};
 use crate::sat::{Clauses, Encoding, Lit, Sink, Var};
 use crate::testing::{naive_solutions, proptest_config};
 
@@ -82,7 +82,7 @@ proptest! {
     #[test]
     fn a_dropped_or_added_clause_gets_the_verdict_of_brute_force(n in 2..=6_usize, encoding in 0..Encoding::all().count(), rows_only: bool, dropped in 0..3_usize, added in 0..3_usize, seed: u64) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let mut clauses = model(n, Choices { encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry: rng.u8(..6) == 0 });
+        let mut clauses = model(n, Choices { model: Model::default(), encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry: rng.u8(..6) == 0 });
         let variables = Dimacs::from_clauses(&clauses).variables;
         for _ in 0..dropped {
             clauses.remove(rng.usize(..clauses.len()));
@@ -123,9 +123,23 @@ proptest! {
 #[test]
 fn every_export_is_correct_and_tells_its_size() {
     for (n, encoding, rows_only) in itertools::iproduct!([2, 3, 8, 30], Encoding::all(), [false, true]) {
-        let clauses = model(n, Choices { encoding, rows_only, break_symmetry: false });
+        let clauses =
+            model(n, Choices { model: Model::default(), encoding, rows_only, break_symmetry: false });
         let marking = marking(&clauses, &Clues::default()).unwrap();
         assert_eq!((marking.verdict(), marking.n()), (Verdict::Correct, Some(n)), "{encoding:?}");
+    }
+}
+
+#[test]
+fn every_model_is_correct_without_its_comments() {
+    for (n, own) in itertools::iproduct!([4, 5, 8, 11, 20], Model::all()) {
+        let marking =
+            marking(&model(n, Choices { model: own, ..Choices::default() }), &Clues::default()).unwrap();
+        assert_eq!(
+            (marking.verdict(), marking.n(), marking.warnings()),
+            (Verdict::Correct, Some(n), vec![]),
+            "{own:?}"
+        );
     }
 }
 
@@ -343,10 +357,10 @@ proptest! {
     }
 
     #[test]
-    fn a_puzzle_is_judged_as_by_its_solutions(seed: u64, encoding in 0..Encoding::all().count(), is_compact: bool) {
+    fn a_puzzle_is_judged_as_by_its_solutions(seed: u64, model in 0..Model::all().count(), encoding in 0..Encoding::all().count(), is_compact: bool) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let own = crate::testing::random_problem(&mut rng, 7);
-        let choices = Choices { encoding: Encoding::all().nth(encoding).unwrap(), ..Choices::default() };
+        let choices = Choices { model: Model::all().nth(model).unwrap(), encoding: Encoding::all().nth(encoding).unwrap(), ..Choices::default() };
         let formula = if is_compact { Formula::compact(&own, choices) } else { Formula::new(&own, choices) }.unwrap();
         let mut text = Vec::new();
         formula.write_dimacs(&mut text, crate::Comments::default()).unwrap();
@@ -359,7 +373,7 @@ proptest! {
             prop_assert_eq!(check(&file, &clues, &Limit::default()).unwrap().verdict(), expected, "{:?} {:?}", own, clues);
         }
         let without_comments = verdict(&formula.clauses(), &Clues { problem: Some(own.clone()), ..Clues::default() });
-        prop_assert!(without_comments == Verdict::Correct || without_comments == Verdict::Unknown && naive_solutions(&own).is_empty(), "{:?} {:?}", own, without_comments);
+        prop_assert!(without_comments == Verdict::Correct || without_comments == Verdict::Unknown && (model > 0 || naive_solutions(&own).is_empty()), "{:?} {:?}", own, without_comments);
     }
 }
 

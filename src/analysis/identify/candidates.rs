@@ -62,9 +62,13 @@ impl Candidate {
 
     /// The numbering that the comments of `export` give.
     pub(crate) fn stated(file: &Dimacs) -> Option<(Numbering, String)> {
-        let (n, squares) = (file.remarks.size?, &file.remarks.squares);
+        let (n, model, squares) = (file.remarks.size?, file.remarks.model, &file.remarks.squares);
         match squares.is_empty() && !file.remarks.is_compact {
-            true => (1..=Var::MOST.isqrt()).contains(&(n as u64)).then(|| plainest(Scheme::RowMajor, n)),
+            true if !(1..=Var::MOST.isqrt()).contains(&(n as u64)) || !model.can_number(n, n) => None,
+            true => Some(model.code.map_or_else(
+                || plainest(Scheme::RowMajor, n),
+                |code| (code.numbering(n, 0..n), code.summary.to_owned()),
+            )),
             false => {
                 Some((Numbering::new(n, squares.iter().cloned()).ok()?, "listed in comments".to_owned()))
             }
@@ -79,11 +83,7 @@ fn sizes(clues: &Clues) -> std::ops::RangeInclusive<usize> {
 
 /// The sizes at which a scheme that starts at variable 1 is worth a look.
 fn likely_sizes(file: &Dimacs, clues: &Clues, scheme: Scheme) -> Vec<usize> {
-    let last_variable = |n: usize| match scheme {
-        Scheme::Digits => n * 10_usize.pow(n.ilog10() + 1) + n,
-        _ => n * n,
-    };
-    let ends_there = (1..=LARGEST_N).filter(|&n| last_variable(n) == file.variables);
+    let ends_there = (1..=LARGEST_N).filter(|&n| layouts::last_variable(scheme, n) == file.variables);
     let guesses = || {
         file.remarks
             .size

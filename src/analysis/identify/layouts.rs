@@ -127,3 +127,12 @@ pub(crate) fn plainest(scheme: Scheme, n: usize) -> (Numbering, String) {
         None => (Numbering::row_major(n), Scheme::RowMajor.name().to_owned()),
     }
 }
+
+/// The last variable of [`plainest`].
+pub(crate) fn last_variable(scheme: Scheme, n: usize) -> usize {
+    match Code::all().find(|code| code.scheme() == scheme) {
+        Some(code) => n * code.width(n),
+        None if scheme == Scheme::Digits => n * 10_usize.pow(n.ilog10() + 1) + n,
+        None => n * n,
+    }
+}

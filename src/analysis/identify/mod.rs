@@ -16,7 +16,7 @@ mod translation;
 pub(crate) use candidates::{Candidate, Origin};
 pub use clues::{Clues, Scheme};
 pub(crate) use fit::Fit;
-pub(crate) use layouts::{plainest, with_givens};
+pub(crate) use layouts::{last_variable, plainest, with_givens};
 pub(crate) use propagate::Propagator;
 pub(crate) use translation::Translation;
 

@@ -31,9 +31,6 @@ pub(super) fn solver_for(run: &Run<'_>) -> Solver<'static> {
 
 pub(crate) struct Sat;
 
-/// varisat needs about 40 bytes for a short clause, so this is about 2 GB.
-const MOST_CLAUSES: u64 = 50_000_000;
-
 impl Engine for Sat {
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let started = Instant::now();
@@ -60,11 +57,6 @@ impl Engine for Sat {
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        // Smaller boards are far below the limit, and measuring them would add to their time.
-        let clauses = (problem.open_rows() > 300)
-            .then(|| Formula::of_open_squares(problem, options.choices()).size().clauses)?;
-        let advice = "--encoding product needs far fewer";
-        (clauses > MOST_CLAUSES)
-            .then(|| format!("takes up to {MOST_CLAUSES} clauses, and this model has {clauses} ({advice})"))
+        super::size::refusal(problem, options.choices())
     }
 }

@@ -16,7 +16,7 @@ use crate::problem::symmetry::Group;
 use crate::problem::{OpenBoard, Problem, Square};
 use crate::sat::{Choices, Formula};
 use crate::search::split::{self, Split, Worker};
-use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop};
+use crate::search::{About, Engine, Family, Flow, Goal, Identity, Options, Run, Stop};
 
 /// A cube with at most this many open squares goes to the solver.
 const SMALL_CUBE_SQUARES: usize = 48;
@@ -49,6 +49,10 @@ impl Engine for SatCubes {
         tasks
             .cubes
             .for_each(run, |cube| tasks.solve(cube, run, &mut |rest| cube.report(rest, problem.n(), run)))
+    }
+
+    fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
+        super::size::refusal(problem, Choices { break_symmetry: false, ..options.choices() })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod blocking;
 mod cubes;
+mod size;
 
 pub(super) use blocking::Sat;
 pub(super) use cubes::SatCubes;

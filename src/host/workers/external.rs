@@ -54,13 +54,13 @@ pub(super) fn measure(command: &str, bench: &Bench, scratch: &Path) -> Sample {
     let choices = options.choices();
     let model = match command.reads_clauses().then(|| Formula::new(problem, choices)).transpose() {
         Ok(model) => model,
-        Err(error) => return Sample::without_answer(Status::Unsupported, Some(error.size)),
+        Err(error) => return Sample::without_answer(Status::Unsupported, Some(error.cause().to_owned())),
     };
     let formula = model.as_ref().map(|model| (model.numbering().variables(), model.size()));
     let enumerates = brief.goal == Goal::Count
         && match command.habit() {
             Habit::Standard | Habit::Minisat => false,
-            Habit::Picosat => choices.encoding.helpers_are_determined,
+            Habit::Picosat => choices.helpers_are_determined(),
             Habit::Cryptominisat | Habit::Clasp | Habit::Minizinc => true,
         };
     let method = match (brief.goal, enumerates) {
@@ -88,7 +88,7 @@ pub(super) fn measure(command: &str, bench: &Bench, scratch: &Path) -> Sample {
     let count: u64 = attempt.boards.iter().map(class_size).sum();
 
     let uses = Techniques { symmetry: !attempt.group.is_trivial(), ..Techniques::default() };
-    let encoding = formula.map(|_| choices.encoding.name().to_owned());
+    let encoding = formula.and(choices.used_encoding()).map(|encoding| encoding.name().to_owned());
     let sample = Sample {
         count: Some(if brief.goal == Goal::First { count.min(1) } else { count }),
         seconds: (attempt.writing + attempt.running).as_secs_f64(),
@@ -96,6 +96,7 @@ pub(super) fn measure(command: &str, bench: &Bench, scratch: &Path) -> Sample {
         formula,
         setup: Some(Setup {
             engine: command.text.clone(),
+            model: formula.map(|_| choices.model.name().to_owned()),
             encoding,
             threads: 1,
             uses,

@@ -98,6 +98,21 @@ mod tests {
     }
 
     #[test]
+    fn one_true_literal_strikes_all_others_by_unit_propagation() {
+        for (encoding, k) in itertools::iproduct!(Encoding::all(), 2..=20) {
+            let clauses = Vec::from_iter(encoded(encoding, k).0.iter().map(<[Lit]>::to_vec));
+            let literals = Vec::from_iter((0..k).map(|index| Var::from_index(index).is(true)));
+            for &own in &literals {
+                let known = crate::testing::propagate(&clauses, [own]).unwrap();
+                assert!(
+                    literals.iter().all(|&other| other == own || known.contains(&!other)),
+                    "{encoding:?}, k = {k}"
+                );
+            }
+        }
+    }
+
+    #[test]
     fn the_size_formulas_are_exact() {
         for encoding in Encoding::all() {
             for k in 0..300 {

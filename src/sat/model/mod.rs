@@ -1,7 +1,52 @@
-//! The rules of the game as clauses.
+//! The rules of the game as clauses, in five ways.
+//!
+//! Each file has a model and a formula for its size. To add one, write its file and list it below.
 
 mod board;
-pub(super) mod direct;
+mod channel;
+mod choices;
+mod direct;
+mod kind;
+mod log;
+mod order;
+mod support;
+#[cfg(test)]
+mod tests;
+
+use std::str::FromStr;
+
+use itertools::Itertools;
 
 pub(super) use board::Board;
-pub use board::Choices;
+pub use choices::Choices;
+pub use kind::Model;
+
+const ALL: &[Model] = &[direct::MODEL, support::MODEL, order::MODEL, log::MODEL, channel::MODEL];
+
+impl Model {
+    /// Every model.
+    pub fn all() -> impl Iterator<Item = Model> + Clone {
+        ALL.iter().copied()
+    }
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        direct::MODEL
+    }
+}
+
+/// No model has this name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no model {}; choose from {}", crate::words::quoted(.0), Model::all().map(Model::name).join(", "))]
+pub struct UnknownModel(String);
+
+impl FromStr for Model {
+    type Err = UnknownModel;
+
+    fn from_str(name: &str) -> Result<Self, UnknownModel> {
+        Self::all()
+            .find(|model| model.name().eq_ignore_ascii_case(name.trim()))
+            .ok_or_else(|| UnknownModel(name.to_owned()))
+    }
+}

@@ -1,0 +1,31 @@
+//! The formulas that a solver in this process does not take.
+
+use crate::problem::Problem;
+use crate::sat::{Choices, Formula, Model};
+
+/// A solver needs about 40 bytes for a short clause, so this is about 2 GB.
+const MOST_CLAUSES: u64 = 50_000_000;
+
+/// The end of a sentence that starts with the engine's name.
+pub(super) fn refusal(problem: &Problem, choices: Choices) -> Option<String> {
+    let (model, rows) = (choices.model, problem.open_rows());
+    if let Some(conflict) = choices.conflict() {
+        return Some(format!("has no formula: {conflict}"));
+    }
+    if !model.can_number(rows, problem.n()) {
+        return Some(format!(
+            "cannot hold the {} model of a board this large (--model direct is far smaller)",
+            model.name()
+        ));
+    }
+    // Smaller boards are far below the limit, and measuring them would add to their time.
+    let formula = (rows > if model == Model::default() { 300 } else { 60 })
+        .then(|| Formula::of_open_squares(problem, choices))?;
+    let (clauses, weight) = (formula.size().clauses, formula.weight());
+    let (most, advice) = match weight > clauses {
+        true => (MOST_CLAUSES / (weight / clauses), "--model direct has shorter ones"),
+        false => (MOST_CLAUSES, "--encoding product needs far fewer"),
+    };
+    (weight > MOST_CLAUSES)
+        .then(|| format!("takes up to {most} clauses, and this model has {clauses} ({advice})"))
+}

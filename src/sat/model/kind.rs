@@ -1,0 +1,78 @@
+//! What a model is.
+
+use std::fmt;
+
+use super::board::Board;
+use crate::problem::Square;
+use crate::sat::cnf::{Cnf, Size};
+use crate::sat::literal::{Lit, Var};
+use crate::sat::numbering::Numbering;
+use crate::sat::section::Section;
+
+/// A choice of variables for the board, and of clauses for the rules. The default is `direct`; get
+/// others by name, as in `"order".parse()`.
+#[derive(Clone, Copy)]
+pub struct Model {
+    pub(super) name: &'static str,
+    pub(crate) summary: &'static str,
+    /// `None` if each square is a variable.
+    pub(crate) code: Option<Code>,
+    /// Whether it says "at most one" anywhere, and "at least one" of each column.
+    pub(crate) uses_encoding: bool,
+    pub(crate) fills_columns: bool,
+    pub(in crate::sat) encode: fn(&Board, &mut Cnf<'_>),
+    /// What `encode` would write, without making a clause.
+    pub(in crate::sat) sizes: fn(&Board) -> Vec<(Section, Size)>,
+    /// For a plain board too large to look at: roughly the clauses that do not come from an encoding,
+    /// and the length of a typical clause.
+    pub(in crate::sat) rough_size: fn(f64) -> (f64, f64),
+}
+
+/// How a row says its column with several variables.
+#[derive(Clone, Copy)]
+pub(crate) struct Code {
+    /// The variables that a row has, for a board of this size.
+    pub(crate) width: fn(usize) -> usize,
+    /// Of a row's variables, the literals that say this column.
+    pub(super) literals: fn(&[Lit], usize) -> Vec<Lit>,
+    /// What the row's variable at this place says, if it has this value.
+    pub(crate) meaning: fn(usize, bool) -> String,
+    pub(crate) summary: &'static str,
+}
+
+impl Code {
+    /// The variables of the i-th numbered row.
+    pub(super) fn variables(self, position: usize, n: usize) -> Vec<Lit> {
+        let width = (self.width)(n);
+        (position * width..(position + 1) * width).map(|index| Var::from_index(index).is(true)).collect()
+    }
+
+    pub(crate) fn numbering(self, n: usize, rows: impl Iterator<Item = usize>) -> Numbering {
+        let entries = rows.enumerate().flat_map(|(position, row)| {
+            let variables = self.variables(position, n);
+            (0..n).map(move |col| (Square::at(row, col), (self.literals)(&variables, col)))
+        });
+        Numbering::table(n, entries)
+    }
+}
+
+impl Model {
+    /// The name that `--model` takes.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Model {}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,54 @@
+//! The log model: each row writes its column in binary, counted from 0, the low bit first.
+//!
+//! It has the fewest variables and propagates least: a queen strikes no square until all but one bit
+//! of the other row is known.
+//! Size: n log n variables, and about 7n^3/6 clauses of 2 log n literals.
+//! Source: Iwama and Miyazaki, "SAT-Variable Complexity of Hard Combinatorial Problems", 1994.
+
+use super::board::Board;
+use super::kind::{Code, Model};
+use crate::sat::{Cnf, Lit, Section, Size};
+
+fn encode(board: &Board, cnf: &mut Cnf<'_>) {
+    let n = board.open.n;
+    cnf.section(Section::Range);
+    for row in 0..board.numbered_rows() {
+        for too_large in n..n.next_power_of_two() {
+            cnf.not_all(&in_binary(&CODE.variables(row, n), too_large));
+        }
+    }
+    cnf.section(Section::Attacks);
+    for pair in board.attacking_pairs() {
+        cnf.clause(&board.numbering.forbidding(pair));
+        if cnf.is_closed() {
+            return;
+        }
+    }
+}
+
+fn in_binary(bits: &[Lit], number: usize) -> Vec<Lit> {
+    bits.iter().enumerate().map(|(place, &bit)| if number >> place & 1 == 1 { bit } else { !bit }).collect()
+}
+
+fn sizes(board: &Board) -> Vec<(Section, Size)> {
+    let range = Size::new(0, board.open.n.next_power_of_two() - board.open.n) * board.numbered_rows();
+    vec![(Section::Range, range), (Section::Attacks, board.size_of_attacking_pairs())]
+}
+
+const CODE: Code = Code {
+    width: |n| n.next_power_of_two().ilog2() as usize,
+    literals: in_binary,
+    meaning: |place, value| format!("bit {place} = {}", u8::from(value)),
+    summary: "log: each row's column from 0, low bit first",
+};
+
+pub(super) const MODEL: Model = Model {
+    name: "log",
+    summary: "The bits of each row's column. A clause for each attacking pair.",
+    code: Some(CODE),
+    uses_encoding: false,
+    fills_columns: false,
+    encode,
+    sizes,
+    rough_size: |n| (7.0 * n * n * n / 6.0, 2.0 * n.log2().max(1.0)),
+};
