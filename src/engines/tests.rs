@@ -215,6 +215,22 @@ fn textbook_counters_are_those_of_the_literature() {
 }
 
 #[test]
+fn looking_ahead_and_jumping_back_save_the_known_placements() {
+    let options = Options { stats: true, ..Options::default() };
+    for (name, expected) in [("backjumping", [107, 1947]), ("mrv", [75, 1360]), ("mac", [20, 768])] {
+        let placements = |goal| {
+            Job::new(&Problem::plain(8))
+                .goal(goal)
+                .options(&options)
+                .run(engine(name).as_ref())
+                .counters()
+                .placements
+        };
+        assert_eq!([Goal::First, Goal::Count].map(placements), expected.map(Some), "{name}");
+    }
+}
+
+#[test]
 fn all_encodings_count_92_and_724() {
     for (encoding, name) in Encoding::all().cartesian_product(["sat", "sat-cubes"]) {
         let options = Options { encoding: Some(encoding), ..Options::default() };

@@ -20,6 +20,26 @@ pub enum Step {
     Next(Line, usize),
     /// The search branches on this line because it has the fewest squares left: so many.
     Choose(Line, usize),
+    /// The search branches on this row because no row has fewer squares left: so many.
+    ChooseRow(Line, usize),
+    /// Every square of `from` has failed because of the queens on these lines, the latest last.
+    #[non_exhaustive]
+    JumpBack {
+        /// The line that has no square left to try.
+        from: Line,
+        /// Its conflict set.
+        culprits: Vec<Line>,
+    },
+    /// Arc consistency strikes the squares of `line` that have no support on `against`.
+    #[non_exhaustive]
+    Revise {
+        /// The line that loses squares.
+        line: Line,
+        /// The line on which they attack all that is left.
+        against: Line,
+        /// The squares that it loses.
+        squares: Vec<Square>,
+    },
     /// This line needs a queen and has no square left.
     DeadEnd(Line),
     /// Local search moves a queen along its row.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::problem::{Col, Direction, Line, Row, Square};
 use crate::sat::{Lit, Numbering};
 use crate::search::Step;
-use crate::words::counted;
+use crate::words::{counted, noun_for};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Event {
@@ -25,6 +25,9 @@ pub(crate) struct Event {
     /// The squares struck out, or the queens of a solution, a model or a blocking clause.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) squares: Option<Vec<Square>>,
+    /// A conflict set, or the row against which another is revised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rows: Option<Vec<Row>>,
     /// Numbered as in `export`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) literals: Option<Vec<i64>>,
@@ -115,6 +118,35 @@ impl Narrator {
                     counted(left, "square")
                 ),
             ),
+            Step::ChooseRow(line, left) => along(
+                line,
+                "choose",
+                format!("Choose {line}: it has {} left, and no row has fewer.", counted(left, "square")),
+            ),
+            Step::JumpBack { from, culprits } => {
+                let numbers = culprits.iter().map(|line| Row::from_index(line.index));
+                let text = match culprits.last() {
+                    Some(last) => format!(
+                        "Every square of {from} fails because of {} {}. Jump back to {last}.",
+                        noun_for(culprits.len(), "row"),
+                        numbers.clone().join(", ")
+                    ),
+                    None => format!(
+                        "Every square of {from} fails wherever the other queens stand. Jump back to the start."
+                    ),
+                };
+                Event { rows: Some(numbers.collect()), ..along(from, "backjump", text) }
+            }
+            Step::Revise { line, against, squares } => {
+                let (which, verb) =
+                    (squares.iter().join(" "), if squares.len() == 1 { "has" } else { "have" });
+                let text = format!("Revise {line} against {against}: {which} {verb} no support there.");
+                Event {
+                    rows: Some(vec![Row::from_index(against.index)]),
+                    squares: Some(squares),
+                    ..along(line, "revise", text)
+                }
+            }
             Step::DeadEnd(line) => along(line, "dead-end", format!("Dead end: {line} has no square left.")),
             Step::Move { from, to, attackers } => {
                 self.standing.iter_mut().filter(|queen| **queen == from).for_each(|queen| *queen = to);

@@ -3,6 +3,7 @@
 //! Each file starts with its algorithm. The calls of `observer` count and trace its steps, and a `?`
 //! after one ends the search when no more is wanted; the algorithm is the same without them.
 
+mod backjumping;
 mod bitmask;
 mod board;
 mod dlx;
@@ -10,13 +11,18 @@ mod domains;
 mod flags;
 mod forward_checking;
 mod iterative;
+mod mac;
+mod mrv;
 mod plan;
 mod recursive;
 
+pub(super) use backjumping::Backjumping;
 pub(super) use bitmask::Bitmask;
 pub(super) use board::Board;
 pub(super) use dlx::Dlx;
 pub(super) use flags::Flags;
 pub(super) use forward_checking::ForwardChecking;
 pub(super) use iterative::Iterative;
+pub(super) use mac::Mac;
+pub(super) use mrv::Mrv;
 pub(super) use recursive::Recursive;
