@@ -35,6 +35,8 @@ impl Default for Engines {
             Arc::new(textbook::Mac),
             Arc::new(tuned::FirstFail),
             Arc::new(textbook::Dlx),
+            Arc::new(local::HillClimbing),
+            Arc::new(local::Annealing),
             Arc::new(local::MinConflicts::PATIENT),
             Arc::new(construction::Construction),
             Arc::new(auto::Auto),

@@ -63,6 +63,9 @@ fn assert_finds(engine: &dyn Engine, problem: &Problem, options: &Options, expec
         }
         let (outcome, boards) = run(engine, problem, goal, options, backend);
         let context = format!("{name}, {goal:?}, {backend:?}, {options:?}, {problem:?}");
+        if outcome.status() == Status::GaveUp && ["hill-climbing", "annealing"].contains(&name) {
+            continue;
+        }
         assert_eq!(outcome.status(), Status::Complete, "{context}");
         match goal {
             Goal::Count => assert_eq!(outcome.found, expected.len() as u64, "{context}"),
@@ -313,6 +316,32 @@ fn local_search_is_seeded_and_never_claims_that_there_is_no_solution() {
     let (outcome, _) = search(3, 1);
     assert_eq!(outcome.status(), Status::GaveUp);
     assert!(outcome.ending.reason.unwrap().starts_with("not found"));
+}
+
+#[test]
+fn hill_climbing_solves_one_start_in_seven_and_annealing_nearly_all() {
+    let solved = |name, n, seeds| {
+        let solves = |&seed: &u64| {
+            Job::new(&Problem::plain(n))
+                .goal(Goal::First)
+                .options(&Options { seed: Some(seed), ..Options::default() })
+                .run(engine(name).as_ref())
+                .solution()
+                .is_some()
+        };
+        (0..seeds).filter(solves).count()
+    };
+    assert!(
+        (1300..1550).contains(&solved("hill-climbing", 8, 10_000)),
+        "{}",
+        solved("hill-climbing", 8, 10_000)
+    );
+    assert!(
+        solved("annealing", 8, 200) >= 195 && solved("annealing", 40, 10) >= 9,
+        "{} {}",
+        solved("annealing", 8, 200),
+        solved("annealing", 40, 10)
+    );
 }
 
 #[test]

@@ -17,6 +17,8 @@ pub struct About {
     pub(crate) techniques: Techniques,
     pub(crate) family: Family,
     pub(crate) traces: bool,
+    /// Whether [`Options::seed`](crate::Options::seed) can change its search.
+    pub(crate) is_seeded: bool,
     /// Cuts a count into tasks, for checkpoints and shards.
     pub(crate) splitter: Option<Splitter>,
 }
@@ -34,6 +36,7 @@ impl About {
             techniques: Techniques::default(),
             family: Family::Own,
             traces: false,
+            is_seeded: false,
             splitter: None,
         }
     }

@@ -21,6 +21,9 @@ pub trait Observer: sealed::Sealed {
     fn place(&mut self, queen: Square) -> Result<(), Stop>;
     /// A queen was taken off.
     fn remove(&mut self, queen: Square);
+    /// Local search moved a queen along its row, to where so many attack it. An `Err` ends the search.
+    fn shift(&mut self, from: Square, to: Square, attackers: u32) -> Result<(), Stop>;
+
     /// The queens that were placed complete the board. An `Err` ends the search.
     fn solution(&mut self, queens: impl Iterator<Item = Square>) -> Result<(), Stop>;
     /// Something happened that only a trace shows. `step` is not called otherwise.
@@ -76,6 +79,15 @@ impl<'a, const DETAIL: bool> Watch<'a, DETAIL> {
         Self { run, only_counting, unreported: 0, placements: 0, backtracks: 0, checks: 0, calls: 0 }
     }
 
+    #[inline(always)]
+    fn count_step(&mut self, step: impl FnOnce() -> Step) -> Flow {
+        self.placements += 1;
+        if DETAIL {
+            self.run.trace(step)?;
+        }
+        if self.placements.is_multiple_of(Self::PLACEMENTS_BETWEEN_REPORTS) { self.report() } else { Ok(()) }
+    }
+
     #[cold]
     fn report(&mut self) -> Flow {
         self.run.add_to_count(std::mem::take(&mut self.unreported));
@@ -100,17 +112,18 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
 
     #[inline(always)]
     fn place(&mut self, queen: Square) -> Flow {
-        self.placements += 1;
-        if DETAIL {
-            self.run.trace(|| Step::Place(queen))?;
-        }
-        if self.placements.is_multiple_of(Self::PLACEMENTS_BETWEEN_REPORTS) { self.report() } else { Ok(()) }
+        self.count_step(|| Step::Place(queen))
     }
 
     #[inline(always)]
     fn remove(&mut self, queen: Square) {
         self.backtracks += u64::from(DETAIL);
         self.show(|| Step::Remove(queen));
+    }
+
+    fn shift(&mut self, from: Square, to: Square, attackers: u32) -> Flow {
+        self.backtracks += 1;
+        self.count_step(|| Step::Move { from, to, attackers })
     }
 
     #[inline(always)]

@@ -28,6 +28,9 @@ pub(crate) struct Event {
     /// A conflict set, or the row against which another is revised.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rows: Option<Vec<Row>>,
+    /// The attacking pairs after a move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cost: Option<usize>,
     /// Numbered as in `export`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) literals: Option<Vec<i64>>,
@@ -43,6 +46,10 @@ pub(super) struct Narrator {
 }
 
 impl Narrator {
+    fn cost(&self) -> usize {
+        self.standing.iter().array_combinations().filter(|[a, b]| a.attacks(**b)).count()
+    }
+
     pub(super) fn narrate(&mut self, step: Step) -> Event {
         let event = |kind, text| Event { kind, text, ..Event::default() };
         let on = |square: Square, kind, text| Event {
@@ -151,10 +158,16 @@ impl Narrator {
             Step::Move { from, to, attackers } => {
                 self.standing.iter_mut().filter(|queen| **queen == from).for_each(|queen| *queen = to);
                 let text = format!(
-                    "Move the attacked queen on {from} to {to}, where it has {}.",
-                    counted(attackers as usize, "attacker")
+                    "Move the {}queen on {from} to {to}, where it has {}. The board has {}.",
+                    if self.standing.iter().any(|queen| queen.row != from.row && queen.attacks(from)) {
+                        "attacked "
+                    } else {
+                        ""
+                    },
+                    counted(attackers as usize, "attacker"),
+                    counted(self.cost(), "attacking pair")
                 );
-                Event { from: Some(from), ..on(to, "move", text) }
+                Event { from: Some(from), cost: Some(self.cost()), ..on(to, "move", text) }
             }
             Step::Model { queens } => {
                 let literals = numbers(numbering.placing(queens.iter().copied()));

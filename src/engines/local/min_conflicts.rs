@@ -198,7 +198,7 @@ impl Engine for MinConflicts {
             "min-conflicts",
             "Local search for huge boards. Cannot prove that there is no solution.",
         );
-        About { goals: &[Goal::First], traces: true, family: Family::Local, ..about }
+        About { goals: &[Goal::First], traces: true, is_seeded: true, family: Family::Local, ..about }
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {

@@ -1,5 +1,10 @@
 //! Local search: engines that mend a full board. They cannot count, nor prove that there is no solution.
 
+mod annealing;
+mod hill_climbing;
 mod min_conflicts;
+mod state;
 
+pub(super) use annealing::Annealing;
+pub(super) use hill_climbing::HillClimbing;
 pub(super) use min_conflicts::MinConflicts;

@@ -1,0 +1,47 @@
+//! Simulated annealing: try random moves, take each that is no worse, and take a worse one with the
+//! probability e^(-change / temperature). As the temperature falls, the search settles.
+//! Source: Kirkpatrick, Gelatt and Vecchi, "Optimization by Simulated Annealing", 1983.
+
+use super::state::{self, State, pick};
+use crate::problem::Problem;
+use crate::search::{About, Engine, Flow, Observer, Run, Stop, observe};
+
+const HOT: f64 = 0.4;
+const COLD: f64 = 0.04;
+/// The cooling takes so long that each move is tried about this often.
+const TRIES_FOR_EACH_MOVE: usize = 500;
+
+fn anneal(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flow {
+    let rng = &mut run.options().rng();
+    let mut state = State::random(problem, rng, run, observer)?;
+    let tries = TRIES_FOR_EACH_MOVE * state.squares.len();
+    let (mut temperature, cooling) = (HOT, (COLD / HOT).powf(1.0 / tries as f64));
+    for time in 0..=tries {
+        if state.cost == 0 {
+            return observer.solution(state.queens());
+        }
+        if let Some(to) = pick(&state.squares, rng)
+            && let Some(change) = state.change(to)
+            && (change <= 0 || rng.f64() < (-change as f64 / temperature).exp())
+        {
+            state.move_to(to, observer)?;
+        }
+        temperature *= cooling;
+        if time % 4096 == 0 {
+            run.keep_going()?;
+        }
+    }
+    Err(run.give_up(format!("not found: it cooled down at a cost of {}; try another --seed", state.cost)))
+}
+
+pub(crate) struct Annealing;
+
+impl Engine for Annealing {
+    fn about(&self) -> About {
+        state::about("annealing", "Random moves; takes worse ones ever more rarely as it cools.")
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        observe!(run, |observer| anneal(problem, run, observer))
+    }
+}
