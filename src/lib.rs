@@ -85,4 +85,6 @@ pub use host::files::read_problem;
 pub use limit::{Limit, Stop};
 pub use problem::{Col, Line, Problem, ProblemError, Row, Solution, Square};
 pub use sat::{Encoding, Model, UnknownEncoding, UnknownModel};
-pub use search::{About, Counters, Engine, Error, Goal, Job, Observer, Options, Outcome, Run, Status, Step};
+pub use search::{
+    About, Counters, Engine, Error, Goal, Job, Observer, Options, Outcome, Reasoning, Run, Status, Step,
+};

@@ -9,7 +9,7 @@ use super::output::say;
 use crate::engines::Engines;
 use crate::problem::Problem;
 use crate::sat::Model;
-use crate::search::{Engine, Family, Goal, Options};
+use crate::search::{About, Engine, Family, Goal, Options};
 
 const MOST_THREADS: usize = 1024;
 
@@ -117,7 +117,7 @@ pub(super) struct EngineArgs {
     /// Give up after this long, such as 10s or 2h [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub(super) timeout: Option<Duration>,
-    /// Report placements, backtracks, attack tests and recursive calls
+    /// Report the search's counters: placements and backtracks, or decisions and conflicts
     #[arg(long)]
     stats: bool,
 }
@@ -141,11 +141,15 @@ pub(super) fn engine_for(
     options: &Options,
 ) -> Result<Arc<dyn Engine>, Failure> {
     let engine = engines.taking(name, problem, goal, options).map_err(Failure::usage)?;
-    note_idle_flags(engine.about().name, engine.about().family, options);
+    note_idle_flags(&engine.about(), options);
     Ok(engine)
 }
 
-pub(super) fn note_idle_flags(engine: &str, family: Family, options: &Options) {
+pub(super) fn note_idle_flags(about: &About, options: &Options) {
+    let (engine, family) = (about.name, about.family);
+    if options.seed.is_some() && !about.is_seeded && !matches!(family, Family::Chooser | Family::Own) {
+        say("note", format!("{engine} makes no random choices, so --seed does nothing"));
+    }
     if options.asks_for_sat() && !matches!(family, Family::Sat | Family::Chooser) {
         say("note", format!("{engine} uses no CNF, so the flags of the SAT model do nothing"));
     }

@@ -35,7 +35,7 @@ pub(super) struct Args {
     /// Sizes, ranges (4..10, inclusive), files and folders
     #[arg(value_name = "PROBLEM", default_value = "4..10", allow_negative_numbers = true)]
     problems: Vec<PathBuf>,
-    /// Engines, or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
+    /// Engines, families (textbook, local, solvers, tuned) or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
     /// bitmask, first-fail, dlx, sat; with --model or --encoding: sat]
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
     engines: Vec<String>,
@@ -54,7 +54,7 @@ pub(super) struct Args {
     /// Threads, for the engines that can use them
     #[arg(short, long, value_name = "T", default_value = "1", value_parser = arguments::threads)]
     threads: NonZeroUsize,
-    /// Add a table of placements, backtracks, attack tests and recursive calls
+    /// Add tables of counters: placements and backtracks, or decisions and conflicts
     #[arg(long)]
     stats: bool,
     /// Seed the random choices

@@ -32,6 +32,7 @@ impl Args {
                 json!({
                     "name": about.name,
                     "summary": about.summary,
+                "family": about.family.name(),
                     "goals": about.goals,
                     "largest_n": about.largest_n,
                     "most_open_rows": about.most_open_rows,
@@ -52,9 +53,18 @@ impl Args {
         }
 
         let mut approaches = Table::new("", &["engine", "approach"]);
-        approaches.add(None, engines.iter().map(|about| [about.name, about.summary].map(Cell::text).into()));
+
         let mut abilities = Table::new("", &["engine", "can do", ">largest n", ">open rows", "uses"]);
-        abilities.add(None, engines.iter().map(abilities_of));
+        for family in Family::ALL {
+            let (members, heading) =
+                (engines.iter().filter(|about| about.family == family), format!("[{}]", family.name()));
+            let heading = Some(heading.as_str()).filter(|_| family != Family::Chooser);
+            approaches.add(
+                heading,
+                members.clone().map(|about| [about.name, about.summary].map(Cell::text).into()),
+            );
+            abilities.add(None, members.map(abilities_of));
+        }
         let mut encodings = Table::new("", &["encoding", "\"at most one of k\""]);
         encodings.add(
             None,
@@ -63,7 +73,8 @@ impl Args {
         let mut models = Table::new("", &["model", "variables and clauses"]);
         models.add(None, Model::all().map(|model| [model.name(), model.summary].map(Cell::text).into()));
         let notes = format!(
-            "Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
+            "`compare` and `trace` take a family's name, shown in brackets, for all its engines.\n\
+Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
              long before. Vector back end: {} (QUEENS_SIMD chooses another).\n",
             backend.name()
         );

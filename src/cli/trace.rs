@@ -15,10 +15,11 @@ use crate::search::{Error, Goal, Limit, Options, Status};
   queens trace 4
   queens trace 8 --engine recursive,first-fail --output lesson.html
   queens trace 5 --engine sat --all
+  queens trace 6 --engine dpll,cdcl --output learning.html
 
 A trace stops after 100000 steps for each engine at most, and says so. Boards go up to n = 64.")]
 pub(super) struct Args {
-    /// The engines; on a page they run side by side
+    /// The engines, or a family (local, solvers); on a page they run side by side
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',', default_value = "recursive")]
     engines: Vec<String>,
     /// Go on past the first solution, to the end of the search
@@ -64,7 +65,12 @@ impl Args {
                 }
             })?;
         let traces = Traces { name: subject.problem, ..traces };
-        traces.runs.iter().for_each(|trace| note_idle_flags(trace.engine, trace.family, &options));
+        traces.runs.iter().for_each(|trace| {
+            engines
+                .get(trace.engine)
+                .into_iter()
+                .for_each(|engine| note_idle_flags(&engine.about(), &options))
+        });
 
         let output = self.output.as_deref();
         match self.format.or(by_extension(output)).unwrap_or(Format::Text) {

@@ -97,7 +97,7 @@ impl Sweep {
         self
     }
 
-    /// The engines, by name, or `all`.
+    /// The engines, by their own names or their family's, or `all`.
     pub fn engines(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { engines: names.into_iter().map(Into::into).collect(), ..self }
     }
@@ -232,7 +232,7 @@ impl Sweep {
             true => {
                 Engines::usually_compared(self.goal, !(self.encodings.is_empty() && self.models.is_empty()))
             }
-            false => self.engines.iter().map(String::as_str).collect(),
+            false => self.known.with_families_opened(&self.engines, |about| about.goals.contains(&self.goal)),
         };
         let is_able = |about: &About| about.goals.contains(&self.goal) && about.family != Family::Chooser;
         let mut engines = Vec::new();

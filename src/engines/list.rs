@@ -25,19 +25,21 @@ impl Default for Engines {
             Arc::new(textbook::Board),
             Arc::new(textbook::Flags),
             Arc::new(textbook::Bitmask),
-            Arc::new(tuned::Simd),
-            Arc::new(tuned::Halves),
-            Arc::new(sat::Sat),
-            Arc::new(sat::SatCubes),
             Arc::new(textbook::Backjumping),
             Arc::new(textbook::ForwardChecking),
             Arc::new(textbook::Mrv),
             Arc::new(textbook::Mac),
-            Arc::new(tuned::FirstFail),
             Arc::new(textbook::Dlx),
             Arc::new(local::HillClimbing),
             Arc::new(local::Annealing),
             Arc::new(local::MinConflicts::PATIENT),
+            Arc::new(sat::Dpll),
+            Arc::new(sat::Cdcl),
+            Arc::new(sat::Sat),
+            Arc::new(sat::SatCubes),
+            Arc::new(tuned::Simd),
+            Arc::new(tuned::Halves),
+            Arc::new(tuned::FirstFail),
             Arc::new(construction::Construction),
             Arc::new(auto::Auto),
         ];
@@ -87,6 +89,28 @@ impl Engines {
         found.ok_or_else(|| UnknownEngine { name: name.to_owned(), known: self.names(|_| true) })
     }
 
+    /// The names, with that of a family replaced by its engines: those that are able, if any are.
+    pub(crate) fn with_families_opened<'a>(
+        &self,
+        names: &'a [impl AsRef<str>],
+        is_able: impl Fn(&About) -> bool,
+    ) -> Vec<&'a str> {
+        let opened = |name: &'a str| match self.family(name).partition::<Vec<About>, _>(&is_able) {
+            (able, _) if !able.is_empty() => able.iter().map(|about| about.name).collect(),
+            (_, others) if !others.is_empty() => others.iter().map(|about| about.name).collect(),
+            _ => vec![name],
+        };
+        names.iter().map(AsRef::as_ref).flat_map(opened).collect()
+    }
+
+    /// An engine's name wins over a family's.
+    fn family(&self, name: &str) -> impl Iterator<Item = About> {
+        let is_engine = self.iter().any(|engine| engine.about().name.eq_ignore_ascii_case(name.trim()));
+        self.iter()
+            .map(Engine::about)
+            .filter(move |about| !is_engine && about.family.name().eq_ignore_ascii_case(name.trim()))
+    }
+
     /// The engine of this name, if it takes the job; if not, the error says which one would.
     pub(crate) fn taking(
         &self,
@@ -95,6 +119,13 @@ impl Engines {
         goal: Goal,
         options: &Options,
     ) -> Result<Arc<dyn Engine>, Error> {
+        if self.family(name).next().is_some() {
+            let members = self.family(name).map(|about| about.name).join(", ");
+            return Err(Error::Unsupported(format!(
+                "{} is a family, and this command runs one engine; choose from {members}",
+                quoted(name)
+            )));
+        }
         let engine = self.shared(name).map_err(|unknown| Error::Unsupported(unknown.to_string()))?;
         match refusal(engine.as_ref(), problem, goal, options).filter(|_| problem.contradiction().is_none()) {
             Some(reason) => {

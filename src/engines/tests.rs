@@ -82,7 +82,7 @@ fn assert_finds(engine: &dyn Engine, problem: &Problem, options: &Options, expec
 fn counts_equal_the_published_ones() {
     for engine in Engines::default().iter().filter(|engine| engine.about().goals.contains(&Goal::Count)) {
         let largest = match engine.about().name {
-            "sat" => 10,
+            "sat" | "cdcl" | "dpll" | "mac" => 10,
             "simd" | "halves" | "auto" => 16,
             _ => 12,
         };
@@ -134,7 +134,7 @@ proptest! {
     fn modelling_choices_change_no_answer(seed: u64, model in 0..Model::all().count(), encoding in 0..Encoding::all().count(), rows_only: bool, break_symmetry: bool) {
         let problem = random_problem(&mut fastrand::Rng::with_seed(seed), 7);
         let options = Options { model: Model::all().nth(model), encoding: Encoding::all().nth(encoding), rows_only, break_symmetry, ..Options::default() };
-        for name in ["sat", "sat-cubes", "auto"] {
+        for name in ["sat", "sat-cubes", "dpll", "cdcl", "auto"] {
             assert_finds(engine(name).as_ref(), &problem, &options, &naive_solutions(&problem));
         }
     }
@@ -211,7 +211,7 @@ fn textbook_counters_are_those_of_the_literature() {
             backtracks: Some(backtracks),
             checks,
             calls,
-            steps: None,
+            ..Counters::default()
         };
         assert_eq!(outcome.notes.counters, expected, "{name}, n = {n}");
     }

@@ -7,7 +7,7 @@ use super::error::RenderError;
 use crate::compare::Comparison;
 
 /// Where each column is in a result's JSON. Its name is the last part, unless that is ambiguous.
-const COLUMNS: [&str; 33] = [
+const COLUMNS: [&str; 38] = [
     "problem",
     "n",
     "engine",
@@ -41,6 +41,11 @@ const COLUMNS: [&str; 33] = [
     "reason",
     "source",
     "model",
+    "counters/decisions",
+    "counters/propagations",
+    "counters/conflicts",
+    "counters/learned",
+    "counters/restarts",
 ];
 
 pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {

@@ -22,13 +22,26 @@ pub(super) struct Summary {
 impl Summary {
     pub(super) fn of(comparison: &Comparison) -> Self {
         let view = View::new(comparison);
-        Self::with([view.results(), view.encodings(), view.counters(), view.growth(), view.totals()], &view)
+        Self::with(
+            [
+                view.results(),
+                view.encodings(),
+                view.counters(),
+                view.solver_counters(),
+                view.growth(),
+                view.totals(),
+            ],
+            &view,
+        )
     }
 
     /// For the page, which has room to show the growth at every size.
     pub(super) fn without_growth(comparison: &Comparison) -> Self {
         let view = View::new(comparison);
-        Self::with([view.results(), view.encodings(), view.counters(), view.totals()], &view)
+        Self::with(
+            [view.results(), view.encodings(), view.counters(), view.solver_counters(), view.totals()],
+            &view,
+        )
     }
 
     fn with(tables: impl IntoIterator<Item = Table>, view: &View<'_>) -> Self {
@@ -163,10 +176,28 @@ impl<'a> View<'a> {
     }
 
     fn counters(&self) -> Table {
-        let names = [">n", "engine", ">placements", ">backtracks", ">checks", ">calls", ">steps"];
-        self.by_problem(Table::new("Counters", &names), |row, _| {
-            let values = row.counters?.named().map(|(_, value)| Cell::of(value, Cell::Whole));
-            values.iter().any(|value| *value != Cell::Empty).then(|| values.to_vec())
+        self.some_counters(
+            "Counters",
+            &[">n", "engine", ">placements", ">backtracks", ">checks", ">calls", ">steps"],
+        )
+    }
+
+    fn solver_counters(&self) -> Table {
+        self.some_counters(
+            "Solver counters",
+            &[">n", "engine", ">decisions", ">propagations", ">conflicts", ">learned", ">restarts"],
+        )
+    }
+
+    fn some_counters(&self, title: &'static str, names: &[&'static str]) -> Table {
+        self.by_problem(Table::new(title, names), |row, _| {
+            let own = row
+                .counters?
+                .named()
+                .into_iter()
+                .filter(|(name, _)| names.iter().any(|column| column[1..] == **name));
+            Some(own.map(|(_, value)| Cell::of(value, Cell::Whole)).collect_vec())
+                .filter(|values| values.iter().any(|value| *value != Cell::Empty))
         })
     }
 

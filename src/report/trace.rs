@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::error::RenderError;
 use super::pages;
 use crate::analysis::trace::{Event, MOST_EVENTS, Trace, Traces};
-use crate::search::Family;
+use crate::search::{Counters, Family};
 
 impl Traces {
     /// One HTML file that plays the searches side by side, and works offline.
@@ -33,11 +33,15 @@ fn as_text(trace: &Trace) -> String {
     let mut text = format!("{}: {}\n", trace.engine, trace.summary);
     let is_tree = trace.family != Family::Local;
     for (number, event) in (1..).zip(&trace.events) {
-        let depth = if is_tree { event.depth.saturating_sub(usize::from(event.kind == "place")) } else { 0 };
+        let depth = if is_tree {
+            event.depth.saturating_sub(usize::from(["place", "decide"].contains(&event.kind)))
+        } else {
+            0
+        };
         let _ = writeln!(text, "{number:>6}  {}{}", "  ".repeat(depth), event.text);
     }
     let _ = writeln!(text, "{}", trace.ending);
-    if trace.counters.placements.is_some() {
+    if trace.counters != Counters::default() {
         let _ = writeln!(text, "In all: {}.", trace.counters);
     }
     text

@@ -19,16 +19,31 @@ pub struct Counters {
     pub calls: Option<u64>,
     /// Rounds of a tuned counter's innermost loop.
     pub steps: Option<u64>,
+    /// Literals that a SAT solver made true by choice.
+    pub decisions: Option<u64>,
+    /// Literals that a clause forced.
+    pub propagations: Option<u64>,
+    /// Clauses that were found false.
+    pub conflicts: Option<u64>,
+    /// Clauses learned from conflicts.
+    pub learned: Option<u64>,
+    /// Times that a SAT solver began anew, keeping what it had learned.
+    pub restarts: Option<u64>,
 }
 
 impl Counters {
-    pub(crate) fn named(self) -> [(&'static str, Option<u64>); 5] {
+    pub(crate) fn named(self) -> [(&'static str, Option<u64>); 10] {
         [
             ("placements", self.placements),
             ("backtracks", self.backtracks),
             ("checks", self.checks),
             ("calls", self.calls),
             ("steps", self.steps),
+            ("decisions", self.decisions),
+            ("propagations", self.propagations),
+            ("conflicts", self.conflicts),
+            ("learned", self.learned),
+            ("restarts", self.restarts),
         ]
     }
 
@@ -40,6 +55,11 @@ impl Counters {
             checks: sum(self.checks, other.checks),
             calls: sum(self.calls, other.calls),
             steps: sum(self.steps, other.steps),
+            decisions: sum(self.decisions, other.decisions),
+            propagations: sum(self.propagations, other.propagations),
+            conflicts: sum(self.conflicts, other.conflicts),
+            learned: sum(self.learned, other.learned),
+            restarts: sum(self.restarts, other.restarts),
         };
     }
 }

@@ -23,6 +23,24 @@ pub(crate) enum Family {
     Own,
 }
 
+impl Family {
+    /// In the order in which they are listed.
+    pub(crate) const ALL: [Family; 6] =
+        [Self::Backtracking, Self::Local, Self::Sat, Self::Tuned, Self::Chooser, Self::Own];
+
+    /// The word that `--engine` takes for all its engines.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Backtracking => "textbook",
+            Self::Local => "local",
+            Self::Sat => "solvers",
+            Self::Tuned => "tuned",
+            Self::Chooser => "auto",
+            Self::Own => "own",
+        }
+    }
+}
+
 /// What makes an engine faster than its algorithm alone would be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Techniques {

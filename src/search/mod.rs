@@ -30,6 +30,6 @@ pub(crate) use outcome::Ending;
 pub use outcome::{Error, Outcome, Status};
 pub use request::{Goal, Options};
 pub use run::Run;
-pub use step::Step;
+pub use step::{Reasoning, Step};
 
 pub(crate) use crate::limit::{Flow, Limit, Stop};

@@ -24,6 +24,8 @@ impl<T: Observed> Engine for T {
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let zero_if = |kept: bool| kept.then_some(0);
         run.add_counters(Counters {
+            placements: Some(0),
+            backtracks: Some(0),
             checks: zero_if(T::TESTS_ATTACKS),
             calls: zero_if(T::IS_RECURSIVE),
             ..Counters::default()

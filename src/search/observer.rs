@@ -6,7 +6,7 @@
 use super::counters::Counters;
 use super::request::Goal;
 use super::run::Run;
-use super::step::Step;
+use super::step::{Reasoning, Step};
 use crate::limit::{Flow, Stop};
 use crate::problem::Square;
 
@@ -26,6 +26,12 @@ pub trait Observer: sealed::Sealed {
 
     /// The queens that were placed complete the board. An `Err` ends the search.
     fn solution(&mut self, queens: impl Iterator<Item = Square>) -> Result<(), Stop>;
+    /// A SAT solver took a step. `step` is called only if steps are counted or traced.
+    fn reason(&mut self, step: impl FnOnce() -> Reasoning);
+
+    /// Call this every few milliseconds, if no queen is placed for so long. An `Err` ends the search.
+    fn keep_going(&mut self) -> Result<(), Stop>;
+
     /// Something happened that only a trace shows. `step` is not called otherwise.
     fn show(&mut self, step: impl FnOnce() -> Step);
 }
@@ -69,6 +75,9 @@ pub(crate) struct Watch<'a, const DETAIL: bool> {
     backtracks: u64,
     checks: u64,
     calls: u64,
+    /// Decisions, propagations, conflicts, learned clauses and restarts.
+    reasoning: [u64; 5],
+    polls: u32,
 }
 
 impl<'a, const DETAIL: bool> Watch<'a, DETAIL> {
@@ -76,7 +85,17 @@ impl<'a, const DETAIL: bool> Watch<'a, DETAIL> {
 
     pub(crate) fn new(run: &'a Run<'a>) -> Self {
         let only_counting = run.goal() == Goal::Count;
-        Self { run, only_counting, unreported: 0, placements: 0, backtracks: 0, checks: 0, calls: 0 }
+        Self {
+            run,
+            only_counting,
+            unreported: 0,
+            placements: 0,
+            backtracks: 0,
+            checks: 0,
+            calls: 0,
+            reasoning: [0; 5],
+            polls: 0,
+        }
     }
 
     #[inline(always)]
@@ -136,6 +155,28 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
     }
 
     #[inline(always)]
+    fn reason(&mut self, step: impl FnOnce() -> Reasoning) {
+        if DETAIL {
+            let step = step();
+            let counter = match step {
+                Reasoning::Decide(_) => Some(0),
+                Reasoning::Propagate(..) => Some(1),
+                Reasoning::Conflict(_) => Some(2),
+                Reasoning::Learn(_) => Some(3),
+                Reasoning::Restart => Some(4),
+                Reasoning::Backjump(_) | Reasoning::Flip(_) => None,
+            };
+            counter.into_iter().for_each(|counter| self.reasoning[counter] += 1);
+            self.show(|| Step::Reason(step));
+        }
+    }
+
+    fn keep_going(&mut self) -> Flow {
+        self.polls = self.polls.wrapping_add(1);
+        if DETAIL || self.polls.is_multiple_of(16) { self.report() } else { Ok(()) }
+    }
+
+    #[inline(always)]
     fn show(&mut self, step: impl FnOnce() -> Step) {
         if DETAIL {
             // A tracer that has had enough also refuses the next placement, which ends the search.
@@ -147,12 +188,23 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
 impl<const DETAIL: bool> Drop for Watch<'_, DETAIL> {
     fn drop(&mut self) {
         self.run.add_to_count(self.unreported);
+        // An engine that has a counter says so with a zero of its own, in case it never gets to count.
+        let counted = |count: u64| Some(count).filter(|&count| count > 0);
+        let [decisions, propagations, conflicts, learned, restarts] = self.reasoning.map(counted);
+        let (placements, backtracks) =
+            (counted(self.placements), counted(self.placements).map(|_| self.backtracks));
+        let (checks, calls) = (counted(self.checks), counted(self.calls));
         self.run.add_counters(Counters {
-            placements: Some(self.placements),
-            backtracks: Some(self.backtracks),
-            checks: Some(self.checks).filter(|&checks| checks > 0),
-            calls: Some(self.calls).filter(|&calls| calls > 0),
-            ..Counters::default()
+            placements,
+            backtracks,
+            checks,
+            calls,
+            steps: None,
+            decisions,
+            propagations,
+            conflicts,
+            learned,
+            restarts,
         });
     }
 }

@@ -1,6 +1,7 @@
 //! The steps that a trace is made of.
 
 use crate::problem::{Line, Square};
+use crate::sat::Lit;
 
 /// One step of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +52,8 @@ pub enum Step {
         /// How many queens attack it there.
         attackers: u32,
     },
+    /// A SAT solver of our own reasons.
+    Reason(Reasoning),
     /// The SAT solver finds a model.
     #[non_exhaustive]
     Model {
@@ -63,6 +66,26 @@ pub enum Step {
         /// The queens that it forbids together.
         queens: Vec<Square>,
     },
+}
+
+/// One step of DPLL or CDCL, in the variables of the formula of the open squares.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reasoning {
+    /// A literal is made true by choice, which opens a level.
+    Decide(Lit),
+    /// A literal is made true because the rest of this clause is false.
+    Propagate(Lit, Vec<Lit>),
+    /// All of this clause is false.
+    Conflict(Vec<Lit>),
+    /// This clause is learned. Its first literal denies the first unique implication point.
+    Learn(Vec<Lit>),
+    /// All above this level is taken back.
+    Backjump(usize),
+    /// The last decision is taken back, and this, its opposite, is tried.
+    Flip(Lit),
+    /// All decisions are taken back.
+    Restart,
 }
 
 impl Step {

@@ -13,6 +13,13 @@ fn texts_of_svg(svg: &str) -> Vec<String> {
         .collect()
 }
 
+/// Fields may be added, at any depth.
+fn is_kept(before: &Value, after: &Value) -> bool {
+    before
+        .as_object()
+        .map_or(before == after, |fields| fields.iter().all(|(field, value)| is_kept(value, &after[field])))
+}
+
 /// Saves `all.json`, with sizes, encodings, a timeout and a file of an awkward name.
 pub fn save_comparison(desk: &Desk) {
     desk.write(AWKWARD_NAME, "n = 6\nblocks = [[1,2]]");
@@ -58,10 +65,7 @@ fn a_comparison_saved_by_the_first_release_still_opens() {
     for (before, after) in
         before["results"].as_array().unwrap().iter().zip(after["results"].as_array().unwrap())
     {
-        assert!(
-            before.as_object().unwrap().iter().all(|(field, value)| after[field] == *value),
-            "{before} {after}"
-        );
+        assert!(is_kept(before, after), "{before} {after}");
     }
     for extension in ["md", "csv", "tex", "svg", "html", "txt"] {
         desk.out(&format!("queens report old.json --output new.{extension}"));

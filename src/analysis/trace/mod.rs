@@ -1,6 +1,9 @@
 //! Records the steps of a real engine, and puts each into words.
 
+mod event;
 mod narrator;
+mod reasoner;
+mod vocabulary;
 
 use std::ops::ControlFlow;
 
@@ -11,8 +14,10 @@ use crate::engines::Engines;
 use crate::problem::Problem;
 use crate::search::{Counters, Engine, Error, Family, Goal, Job, Limit, Options, Status};
 use crate::words::counted;
-pub(crate) use narrator::Event;
+pub(crate) use event::Event;
 use narrator::Narrator;
+use reasoner::Reasoner;
+use vocabulary::{Glossary, Vocabulary};
 
 /// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.
 pub(crate) const MOST_EVENTS: usize = 100_000;
@@ -69,12 +74,13 @@ pub fn trace(
     options: &Options,
     limit: &Limit,
 ) -> Result<Traces, TraceError> {
+    let names = engines.with_families_opened(names, |about| about.traces && about.goals.contains(&goal));
     if problem.n() > LARGEST_N || names.len() > MOST_ENGINES {
         return Err(TraceError::TooLarge);
     }
     let goal = if goal == Goal::First { goal } else { Goal::All };
     let mut runs = Vec::new();
-    for name in names.iter().map(AsRef::as_ref).unique() {
+    for name in names.into_iter().unique() {
         if engines.get(name).is_some_and(|engine| !engine.about().traces) {
             let able = engines.names(|about| about.traces);
             return Err(Error::Unsupported(format!(
@@ -101,6 +107,10 @@ pub(crate) struct Trace {
     pub(crate) family: Family,
     #[serde(skip)]
     pub(crate) events: Vec<Event>,
+    #[serde(skip)]
+    pub(crate) glossary: Option<Glossary>,
+    /// For an engine that has a formula.
+    pub(crate) model: Option<&'static str>,
     pub(crate) status: Status,
     /// The trace stopped at a limit of its own.
     pub(crate) truncated: bool,
@@ -118,7 +128,8 @@ fn record(
     limit: &Limit,
 ) -> Result<Trace, Error> {
     let about = engine.about();
-    let mut narrator = Narrator { n: problem.n(), standing: Vec::new(), solutions: 0 };
+    let reasoner = Reasoner::new(Vocabulary::new(problem, options.choices()));
+    let mut narrator = Narrator { n: problem.n(), standing: Vec::new(), solutions: 0, reasoner };
     let (mut events, mut truncated) = (Vec::new(), false);
     let options = Options { stats: true, ..options.clone() };
     let job = Job::new(problem).goal(goal).options(&options).limit(limit).observe(|step| {
@@ -129,7 +140,11 @@ fn record(
             return ControlFlow::Break(());
         }
         let event = narrator.narrate(step);
-        events.push(Event { engine: about.name, depth: narrator.standing.len(), ..event });
+        events.push(Event {
+            engine: about.name,
+            depth: narrator.standing.len() + narrator.reasoner.level,
+            ..event
+        });
         ControlFlow::Continue(())
     });
     let outcome = job.run(engine);
@@ -138,6 +153,13 @@ fn record(
     }
 
     let count = narrator.solutions;
+    let is_sat = about.family == Family::Sat;
+    let is_exhausted = outcome.status() == Status::Complete && (goal == Goal::All || count == 0);
+    let last_answer = if is_sat && is_exhausted && events.iter().all(|event| event.level.is_none()) {
+        "The solver answers \"unsatisfiable\". "
+    } else {
+        ""
+    };
     let ending = match (problem.contradiction(), &outcome.ending.reason) {
         _ if truncated => {
             format!("The trace stops here, at its limit of {} steps; the search would go on.", events.len())
@@ -147,9 +169,9 @@ fn record(
         _ if outcome.status() != Status::Complete => {
             "The search was stopped here; it would go on.".to_owned()
         }
-        _ if count == 0 => "The search is over: there is no solution.".to_owned(),
+        _ if count == 0 => format!("{last_answer}The search is over: there is no solution."),
         _ if goal == Goal::First => "The search stops at its first solution.".to_owned(),
-        _ => format!("The search is over, with {}.", counted(count as usize, "solution")),
+        _ => format!("{last_answer}The search is over, with {}.", counted(count as usize, "solution")),
     };
     let (status, counters) = (outcome.status(), outcome.counters());
     Ok(Trace {
@@ -157,6 +179,8 @@ fn record(
         summary: about.summary,
         family: about.family,
         events,
+        glossary: is_sat.then(|| narrator.reasoner.vocabulary.glossary()),
+        model: is_sat.then(|| options.choices().model.name()),
         status,
         truncated,
         count,

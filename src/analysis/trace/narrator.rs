@@ -1,48 +1,18 @@
 //! Puts each step of a search into words.
 
 use itertools::Itertools;
-use serde::Serialize;
 
+use super::event::Event;
+use super::reasoner::Reasoner;
 use crate::problem::{Col, Direction, Line, Row, Square};
-use crate::sat::{Lit, Numbering};
 use crate::search::Step;
 use crate::words::{counted, noun_for};
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Event {
-    pub(crate) engine: &'static str,
-    pub(crate) kind: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) row: Option<Row>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) col: Option<Col>,
-    /// The queen that attacks a rejected square.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) attacker: Option<Square>,
-    /// Where a moved queen stood.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) from: Option<Square>,
-    /// The squares struck out, or the queens of a solution, a model or a blocking clause.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) squares: Option<Vec<Square>>,
-    /// A conflict set, or the row against which another is revised.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) rows: Option<Vec<Row>>,
-    /// The attacking pairs after a move.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) cost: Option<usize>,
-    /// Numbered as in `export`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) literals: Option<Vec<i64>>,
-    /// How many queens the search has on the board after this event.
-    pub(crate) depth: usize,
-    pub(crate) text: String,
-}
 
 pub(super) struct Narrator {
     pub(super) n: usize,
     pub(super) standing: Vec<Square>,
     pub(super) solutions: u64,
+    pub(super) reasoner: Reasoner,
 }
 
 impl Narrator {
@@ -62,9 +32,6 @@ impl Narrator {
             _ => Event { col: Some(Col::from_index(line.index)), ..event(kind, text) },
         };
         let n = self.n;
-        let (numbering, numbers) = (Numbering::row_major(n), |literals: Vec<Lit>| {
-            literals.into_iter().map(Lit::to_dimacs).collect_vec()
-        });
         match step {
             Step::Place(queen) => {
                 self.standing.push(queen);
@@ -169,21 +136,9 @@ impl Narrator {
                 );
                 Event { from: Some(from), cost: Some(self.cost()), ..on(to, "move", text) }
             }
-            Step::Model { queens } => {
-                let literals = numbers(numbering.placing(queens.iter().copied()));
-                let text = format!(
-                    "The solver finds a model: queens on {}, variables {}.",
-                    queens.iter().join(" "),
-                    literals.iter().join(" ")
-                );
-                Event { squares: Some(queens), literals: Some(literals), ..event("model", text) }
-            }
-            Step::Block { queens } => {
-                let literals = numbers(numbering.forbidding(queens.iter().copied()));
-                let in_squares = queens.iter().map(|queen| format!("not {queen}")).join(" or ");
-                let text = format!("Add the blocking clause {in_squares}: {} 0.", literals.iter().join(" "));
-                Event { squares: Some(queens), literals: Some(literals), ..event("block", text) }
-            }
+            Step::Reason(step) => self.reasoner.narrate(step),
+            Step::Model { queens } => self.reasoner.model(queens),
+            Step::Block { queens } => self.reasoner.block(queens),
         }
     }
 }

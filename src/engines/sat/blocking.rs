@@ -36,7 +36,10 @@ impl Engine for Sat {
         let started = Instant::now();
         let formula = Formula::of_open_squares(problem, run.options().choices());
         let mut solver = solver_for(run);
-        let size = formula.write(&mut solver);
+        let size = match run.options().seed {
+            Some(seed) => solver.add_shuffled(&formula, seed),
+            None => formula.write(&mut solver),
+        };
         run.note().time_spent_encoding(started.elapsed());
         run.note().formula(|| (formula.numbering().variables(), size));
 
@@ -53,7 +56,7 @@ impl Engine for Sat {
             "sat",
             "One varisat solver on the whole problem; a blocking clause for each solution.",
         );
-        About { most_open_rows: Some(1_000), family: Family::Sat, ..about.traceable() }
+        About { most_open_rows: Some(1_000), family: Family::Sat, is_seeded: true, ..about.traceable() }
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {

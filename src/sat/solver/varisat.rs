@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use varisat::{ExtendFormula, ProofFormat};
 
 use crate::limit::Limit;
-use crate::sat::{Lit, Sink, Var};
+use crate::sat::{Clauses, Formula, Lit, Sink, Size, Var};
 
 /// Using variable k makes varisat allocate all below k, so callers number theirs without gaps.
 pub(crate) struct Solver<'a> {
@@ -13,6 +14,8 @@ pub(crate) struct Solver<'a> {
     buffer: Vec<varisat::Lit>,
     /// varisat panics if it is asked again after an error.
     broken: bool,
+    /// If the formula is shuffled: varisat's index for each variable, and the way back.
+    names: Option<[Vec<usize>; 2]>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -21,7 +24,7 @@ pub(crate) struct SolverError(String);
 
 impl<'a> Solver<'a> {
     pub(crate) fn new() -> Self {
-        Self { inner: varisat::Solver::new(), buffer: Vec::new(), broken: false }
+        Self { inner: varisat::Solver::new(), buffer: Vec::new(), broken: false, names: None }
     }
 
     /// A solver whose [`Self::solve`] fails once the limit is reached, and from then on.
@@ -54,6 +57,19 @@ impl<'a> Solver<'a> {
         solver
     }
 
+    /// Adds the formula with its variables, clauses and literals in a random order. varisat has no seed.
+    pub(crate) fn add_shuffled(&mut self, formula: &Formula, seed: u64) -> Size {
+        let (mut rng, mut clauses) = (fastrand::Rng::with_seed(seed), Clauses::default());
+        let size = formula.write(&mut clauses);
+        let mut shuffled = |length: usize| (0..length).sorted_by_cached_key(|_| rng.u64(..)).collect_vec();
+        let back = shuffled(formula.variables() as usize);
+        self.names = Some([(0..back.len()).sorted_by_key(|&index| back[index]).collect(), back]);
+        for clause in shuffled(clauses.len()).into_iter().map(|position| clauses.get(position)) {
+            self.clause(&shuffled(clause.len()).into_iter().map(|place| clause[place]).collect_vec());
+        }
+        size
+    }
+
     /// Writes what is left of the proof.
     pub(crate) fn close_proof(&mut self) -> Result<(), SolverError> {
         self.inner.close_proof().map_err(|error| SolverError(error.to_string()))
@@ -82,19 +98,24 @@ impl<'a> Solver<'a> {
     /// The true variables of the model just found, ascending. Adding a clause discards the model.
     pub(crate) fn true_variables(&self) -> impl Iterator<Item = Var> + use<> {
         let model = self.inner.model().unwrap_or_default();
-        model.into_iter().filter(|lit| lit.is_positive()).map(|lit| Var::from_index(lit.index()))
+        model.into_iter().filter(|lit| lit.is_positive()).map(|lit| self.own_variable(lit)).sorted_unstable()
     }
 
     /// After "unsatisfiable": assumptions that are enough to make it so.
     pub(crate) fn failed_assumptions(&self) -> impl Iterator<Item = Lit> {
         let core = self.inner.failed_core().unwrap_or_default();
-        core.iter().map(|lit| Var::from_index(lit.index()).is(lit.is_positive()))
+        core.iter().map(|lit| self.own_variable(*lit).is(lit.is_positive()))
+    }
+
+    fn own_variable(&self, lit: varisat::Lit) -> Var {
+        Var::from_index(self.names.as_ref().map_or(lit.index(), |[_, back]| back[lit.index()]))
     }
 
     fn translate(&mut self, literals: &[Lit]) {
+        let name = |index: usize| self.names.as_ref().map_or(index, |[names, _]| names[index]);
         self.buffer.clear();
         self.buffer.extend(
-            literals.iter().map(|lit| varisat::Lit::from_index(lit.var().index(), lit.is_positive())),
+            literals.iter().map(|lit| varisat::Lit::from_index(name(lit.var().index()), lit.is_positive())),
         );
     }
 }

@@ -43,6 +43,7 @@ impl Engine for FirstFail {
     fn about(&self) -> About {
         let about = About::new("first-fail", "Branches on the row or column with the fewest squares left.");
         About {
+            is_seeded: true,
             most_open_rows: Some(2_000),
             traces: true,
             family: Family::Tuned,

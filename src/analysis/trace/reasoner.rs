@@ -1,0 +1,245 @@
+//! Follows a SAT solver's trail, and puts each of its steps into words. Literals here are those of `export`.
+
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
+
+use super::event::Event;
+use super::vocabulary::Vocabulary;
+use crate::problem::{Direction, Line, Square};
+use crate::sat::Lit;
+use crate::search::Reasoning;
+use crate::words::sentence;
+
+struct Entry {
+    lit: Lit,
+    level: usize,
+    /// The clause that forced it; empty for a decision.
+    reason: Vec<Lit>,
+}
+
+pub(super) struct Reasoner {
+    pub(super) vocabulary: Vocabulary,
+    trail: Vec<Entry>,
+    pub(super) level: usize,
+    /// What the clauses are called that were added on the way, by their sorted literals.
+    added: HashMap<Vec<Lit>, String>,
+    learned: usize,
+    blocked: usize,
+    /// Whether the last step learned a clause.
+    has_just_learned: bool,
+}
+
+impl Reasoner {
+    pub(super) fn new(vocabulary: Vocabulary) -> Self {
+        Self {
+            vocabulary,
+            trail: Vec::new(),
+            level: 0,
+            added: HashMap::new(),
+            learned: 0,
+            blocked: 0,
+            has_just_learned: false,
+        }
+    }
+
+    pub(super) fn narrate(&mut self, step: Reasoning) -> Event {
+        let export =
+            |clause: Vec<Lit>| clause.into_iter().map(|lit| self.vocabulary.export(lit)).collect_vec();
+        match step {
+            Reasoning::Decide(lit) => {
+                let lit = self.vocabulary.export(lit);
+                self.level += 1;
+                self.assign(
+                    "decide",
+                    vec![lit],
+                    false,
+                    format!("Decide, on level {}: {}.", self.level, self.fact(lit)),
+                )
+            }
+            Reasoning::Propagate(lit, clause) => {
+                let (lit, clause) = (self.vocabulary.export(lit), export(clause));
+                let clause =
+                    [lit].into_iter().chain(clause.into_iter().filter(|&other| other != lit)).collect_vec();
+                let text = format!("So {}: {}.", self.fact(lit), self.why_forced(&clause));
+                self.assign("propagate", clause, true, text)
+            }
+            Reasoning::Conflict(clause) => {
+                let clause = export(clause);
+                let end = if self.level == 0 { " No decision is left to take back." } else { "" };
+                self.event("conflict", &clause, format!("Conflict: {}.{end}", self.why_false(&clause)))
+            }
+            Reasoning::Learn(clause) => self.learn(export(clause)),
+            Reasoning::Backjump(level) => {
+                let why = if std::mem::take(&mut self.has_just_learned) {
+                    ", where the learned clause forces a literal"
+                } else {
+                    ""
+                };
+                let text = format!("Jump back from level {} to level {level}{why}.", self.level);
+                self.back_to(level);
+                Event { literals: None, ..self.event("backjump", &[], text) }
+            }
+            Reasoning::Flip(lit) => {
+                let lit = self.vocabulary.export(lit);
+                self.back_to(self.level.saturating_sub(1));
+                self.assign(
+                    "backjump",
+                    vec![lit],
+                    false,
+                    format!("Back up to level {}, and try the other value: {}.", self.level, self.fact(lit)),
+                )
+            }
+            Reasoning::Restart => {
+                self.back_to(0);
+                let text =
+                    "Restart: take back every decision, and keep the shorter half of the learned clauses.";
+                Event { literals: None, ..self.event("restart", &[], text.to_owned()) }
+            }
+        }
+    }
+
+    pub(super) fn model(&self, queens: Vec<Square>) -> Event {
+        let literals = self.vocabulary.numbering.placing(queens.iter().copied());
+        let noun = if literals.len() == queens.len() { "variables" } else { "literals" };
+        let text = format!(
+            "The solver finds a model: queens on {}, {noun} {}.",
+            queens.iter().join(" "),
+            literals.iter().join(" ")
+        );
+        Event { squares: Some(queens), level: None, ..self.event("model", &literals, text) }
+    }
+
+    pub(super) fn block(&mut self, queens: Vec<Square>) -> Event {
+        let literals = self.vocabulary.numbering.forbidding(queens.iter().copied());
+        let in_squares = queens.iter().map(|queen| format!("not {queen}")).join(" or ");
+        self.blocked += 1;
+        self.added.insert(sorted(&literals), format!("blocking clause {}", self.blocked));
+        let text = format!("Add the blocking clause {in_squares}: {} 0.", literals.iter().join(" "));
+        Event { squares: Some(queens), level: None, ..self.event("block", &literals, text) }
+    }
+
+    fn learn(&mut self, clause: Vec<Lit>) -> Event {
+        (self.learned, self.has_just_learned) = (self.learned + 1, true);
+        self.added.insert(sorted(&clause), format!("learned clause {}", self.learned));
+        let as_queens = |literals: &[Lit]| {
+            literals
+                .iter()
+                .map(|&lit| self.vocabulary.square(lit).filter(|_| lit.is_positive()))
+                .sorted()
+                .collect::<Option<Vec<Square>>>()
+        };
+        let denied = clause.iter().map(|&lit| !lit).collect_vec();
+        let (own, behind) = (as_queens(&denied), as_queens(&self.decisions_behind(&denied)));
+        let moral = match own.as_deref().or(behind.as_deref()) {
+            Some([queen]) => format!("no queen can stand on {queen}"),
+            Some(queens) => format!("these queens cannot stand together: {}", queens.iter().join(" ")),
+            None => format!(
+                "these cannot hold together: {}",
+                denied.iter().map(|&lit| self.vocabulary.name(lit)).join(", ")
+            ),
+        };
+        let lead = [
+            (own.is_none() && behind.is_some(), "traced to the decisions, "),
+            (self.blocked > 0, "in any further solution, "),
+        ];
+        let moral = sentence(
+            &(lead.iter().filter(|(applies, _)| *applies).map(|(_, words)| words).join("") + &moral),
+        );
+        let text = format!("Learn clause {}: {}. {moral}", self.learned, self.vocabulary.clause(&clause));
+        Event { squares: own.or(behind), ..self.event("learn", &clause, text) }
+    }
+
+    /// The decisions from which these literals of the trail follow.
+    fn decisions_behind(&self, literals: &[Lit]) -> Vec<Lit> {
+        let mut wanted: HashSet<Lit> = literals.iter().copied().collect();
+        let mut decisions = Vec::new();
+        for entry in self.trail.iter().rev().take_while(|entry| entry.level > 0) {
+            if wanted.contains(&entry.lit) {
+                decisions.extend(entry.reason.is_empty().then_some(entry.lit));
+                wanted.extend(entry.reason.iter().map(|&lit| !lit));
+            }
+        }
+        decisions
+    }
+
+    fn fact(&self, lit: Lit) -> String {
+        match self.vocabulary.square(lit) {
+            Some(square) => format!("{} queen on {square}", if lit.is_positive() { "a" } else { "no" }),
+            None => self.vocabulary.name(lit),
+        }
+    }
+
+    /// The squares of a clause, if they all have this sign in it.
+    fn squares(&self, clause: &[Lit], sign: bool) -> Vec<Square> {
+        clause
+            .iter()
+            .map(|&lit| self.vocabulary.square(lit).filter(|_| lit.is_positive() == sign))
+            .collect::<Option<_>>()
+            .unwrap_or_default()
+    }
+
+    /// The row or column that a clause wants a queen on.
+    fn line_of(&self, clause: &[Lit]) -> Option<Line> {
+        let (squares, n) = (self.squares(clause, true), self.vocabulary.numbering.n());
+        let [first, second, ..] = squares[..] else { return None };
+        let line = Direction::between(first, second, n)
+            .filter(|direction| !direction.is_diagonal())?
+            .line_through(first, n);
+        squares.iter().all(|&square| line.contains(square, n)).then_some(line)
+    }
+
+    fn why_forced(&self, clause: &[Lit]) -> String {
+        match (self.added.get(&sorted(clause)), &self.squares(clause, false)[..], self.line_of(clause)) {
+            (Some(name), ..) => format!("{name} forces it"),
+            (_, [own, queen], _) if queen.attacks(*own) => format!("{queen} attacks it"),
+            (.., Some(line)) => format!("it is the last square left in {line}"),
+            _ if clause.len() == 1 => "a unit clause says so".to_owned(),
+            _ => format!("the rest of the clause {} is false", self.vocabulary.clause(clause)),
+        }
+    }
+
+    fn why_false(&self, clause: &[Lit]) -> String {
+        match (self.added.get(&sorted(clause)), &self.squares(clause, false)[..], self.line_of(clause)) {
+            (Some(name), ..) => format!("{name} is false"),
+            (_, [a, b], _) if a.attacks(*b) => format!("{a} and {b} attack each other"),
+            (.., Some(line)) => format!("{line} has no square left"),
+            _ => format!("the clause {} is false", self.vocabulary.clause(clause)),
+        }
+    }
+
+    /// The first literal becomes true.
+    fn assign(&mut self, kind: &'static str, clause: Vec<Lit>, is_forced: bool, text: String) -> Event {
+        let (lit, square) = (clause[0], self.vocabulary.square(clause[0]));
+        let event = Event {
+            row: square.map(|square| square.row),
+            col: square.map(|square| square.col),
+            ..self.event(kind, &clause, text)
+        };
+        self.trail.push(Entry {
+            lit,
+            level: self.level,
+            reason: if is_forced { clause } else { Vec::new() },
+        });
+        event
+    }
+
+    fn back_to(&mut self, level: usize) {
+        self.trail.truncate(self.trail.partition_point(|entry| entry.level <= level));
+        self.level = level;
+    }
+
+    fn event(&self, kind: &'static str, clause: &[Lit], text: String) -> Event {
+        Event {
+            kind,
+            text,
+            level: Some(self.level),
+            literals: Some(clause.iter().map(|lit| lit.to_dimacs()).collect()),
+            ..Event::default()
+        }
+    }
+}
+
+fn sorted(clause: &[Lit]) -> Vec<Lit> {
+    clause.iter().copied().sorted().collect()
+}

@@ -1,0 +1,85 @@
+//! What a solver's variables are called: by `export`, and by people.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::problem::{Problem, Row, Square};
+use crate::sat::{Choices, Formula, Lit, Numbering, Var};
+
+pub(super) struct Vocabulary {
+    /// That of `export`.
+    pub(super) numbering: Numbering,
+    choices: Choices,
+    /// For each of the solver's board variables, that of `export`.
+    exported: Vec<Var>,
+    open: Vec<Square>,
+}
+
+/// What a page needs to draw a solver's literals.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Glossary {
+    /// Each open square, with its literals.
+    squares: Vec<(Square, Vec<i64>)>,
+    /// For each board variable, what it says when it is true, and when it is false.
+    names: Vec<[String; 2]>,
+}
+
+impl Vocabulary {
+    pub(super) fn new(problem: &Problem, choices: Choices) -> Self {
+        let (own, whole) =
+            (Formula::of_open_squares(problem, choices), Formula::of_whole_board(problem, choices));
+        let mut exported = vec![Var::from_index(0); own.numbering().variables()];
+        for (square, literals) in own.numbering().entries() {
+            literals
+                .iter()
+                .zip(whole.numbering().placing([square]))
+                .for_each(|(own, whole)| exported[own.var().index()] = whole.var());
+        }
+        Self { numbering: whole.numbering().clone(), choices, exported, open: own.open_squares().to_vec() }
+    }
+
+    /// The literal of `export` for one of the solver's. Helpers follow the board in both.
+    pub(super) fn export(&self, lit: Lit) -> Lit {
+        let helper = || Var::from_index(lit.var().index() - self.exported.len() + self.numbering.variables());
+        self.exported.get(lit.var().index()).copied().unwrap_or_else(helper).is(lit.is_positive())
+    }
+
+    /// The square of a literal of `export`, in a model where a variable is one.
+    pub(super) fn square(&self, lit: Lit) -> Option<Square> {
+        self.choices.model.code.is_none().then(|| self.numbering.queens([lit.var()]).pop())?
+    }
+
+    /// `(2,3)`, `not (2,3)`, `row 2 > 3`, `not helper 70`.
+    pub(super) fn name(&self, lit: Lit) -> String {
+        let (index, not) = (lit.var().index(), if lit.is_positive() { "" } else { "not " });
+        match (self.square(lit), self.choices.model.code.filter(|_| index < self.numbering.variables())) {
+            (Some(square), _) => format!("{not}{square}"),
+            (_, Some(code)) => {
+                let width = (code.width)(self.numbering.n());
+                format!(
+                    "row {} {}",
+                    Row::from_index(index / width),
+                    (code.meaning)(index % width, lit.is_positive())
+                )
+            }
+            _ => format!("{not}helper {}", lit.var().is(true)),
+        }
+    }
+
+    pub(super) fn clause(&self, literals: &[Lit]) -> String {
+        if literals.is_empty() {
+            "that has no literal".to_owned()
+        } else {
+            literals.iter().map(|&lit| self.name(lit)).join(" or ")
+        }
+    }
+
+    pub(super) fn glossary(&self) -> Glossary {
+        let names = (0..self.numbering.variables())
+            .map(|index| [true, false].map(|value| self.name(Var::from_index(index).is(value))));
+        let entry = |&square: &Square| {
+            (square, self.numbering.placing([square]).into_iter().map(Lit::to_dimacs).collect())
+        };
+        Glossary { squares: self.open.iter().map(entry).collect(), names: names.collect() }
+    }
+}

@@ -1,0 +1,74 @@
+//! A partial assignment, in the order in which it was made. Each decision opens a level.
+
+use crate::sat::{Lit, Var};
+
+pub(super) struct Trail {
+    /// For each literal, whether it is on the trail.
+    is_true: Vec<bool>,
+    literals: Vec<Lit>,
+    /// Where each level's decision is.
+    decisions: Vec<usize>,
+    /// The literals before this have been propagated.
+    head: usize,
+}
+
+impl Trail {
+    pub(super) fn new(variables: usize) -> Self {
+        Self { is_true: vec![false; 2 * variables], literals: Vec::new(), decisions: Vec::new(), head: 0 }
+    }
+
+    pub(super) fn is_true(&self, lit: Lit) -> bool {
+        self.is_true[lit.index()]
+    }
+
+    pub(super) fn is_false(&self, lit: Lit) -> bool {
+        self.is_true(!lit)
+    }
+
+    pub(super) fn unassigned(&self) -> impl Iterator<Item = Var> {
+        self.variables().filter(|var| !self.is_true(var.is(true)) && !self.is_true(var.is(false)))
+    }
+
+    pub(super) fn true_variables(&self) -> impl Iterator<Item = Var> {
+        self.variables().filter(|var| self.is_true(var.is(true)))
+    }
+
+    fn variables(&self) -> impl Iterator<Item = Var> + use<> {
+        (0..self.is_true.len() / 2).map(Var::from_index)
+    }
+
+    pub(super) fn literals(&self) -> &[Lit] {
+        &self.literals
+    }
+
+    pub(super) fn level(&self) -> usize {
+        self.decisions.len()
+    }
+
+    pub(super) fn last_decision(&self) -> Option<Lit> {
+        self.decisions.last().map(|&position| self.literals[position])
+    }
+
+    pub(super) fn open_level(&mut self) {
+        debug_assert_eq!(self.head, self.literals.len(), "propagation comes before a decision");
+        self.decisions.push(self.literals.len());
+    }
+
+    pub(super) fn assign(&mut self, lit: Lit) {
+        debug_assert!(!self.is_true(lit) && !self.is_false(lit));
+        self.is_true[lit.index()] = true;
+        self.literals.push(lit);
+    }
+
+    pub(super) fn next_to_propagate(&mut self) -> Option<Lit> {
+        self.literals.get(self.head).copied().inspect(|_| self.head += 1)
+    }
+
+    /// Takes back every level above this one.
+    pub(super) fn back_to(&mut self, level: usize) {
+        let Some(&start) = self.decisions.get(level) else { return };
+        self.literals.drain(start..).for_each(|lit| self.is_true[lit.index()] = false);
+        self.decisions.truncate(level);
+        self.head = start;
+    }
+}
