@@ -4,15 +4,17 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use minijinja::{AutoEscape, Environment};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::error::RenderError;
 use super::plot;
 use super::summary::{Summary, View, facts};
 use super::table::Cell;
-use crate::analysis::trace::Trace;
+use crate::analysis::trace::{Event, Glossary, Trace};
 use crate::compare::Comparison;
 use crate::problem::{Problem, Solution, Square};
+use crate::search::Family;
 use crate::words::printable;
 
 const TEMPLATES: [(&str, &str); 7] = [
@@ -25,7 +27,15 @@ const TEMPLATES: [(&str, &str); 7] = [
     ("trace.css", include_str!("templates/trace.css")),
 ];
 
-const TRACE_SCRIPT: &str = include_str!("templates/trace.js");
+const PLAYER: [&str; 7] = [
+    include_str!("templates/player/recording.js"),
+    include_str!("templates/player/marks.js"),
+    include_str!("templates/player/board.js"),
+    include_str!("templates/player/charts.js"),
+    include_str!("templates/player/graph.js"),
+    include_str!("templates/player/card.js"),
+    include_str!("templates/player/player.js"),
+];
 
 /// A crown in a square of side 100, so that no font is needed to show a queen.
 const CROWN: &str = "M24 70 15 30l19 19 4-27 12 24 12-24 4 27 19-19-9 40zM24 74h52v9H24z";
@@ -95,22 +105,67 @@ pub(crate) fn boards(problem: &Problem, solutions: &[(Solution, String)]) -> Res
 /// The page that plays traces. It only replays what it is given, and searches nothing itself.
 pub(crate) fn trace(name: &str, problem: &Problem, traces: &[Trace]) -> Result<String, RenderError> {
     // A search repeats itself, so each distinct event is stored once.
-    let (mut distinct, mut positions) = (Vec::new(), HashMap::new());
+    let mut positions = HashMap::new();
     let mut runs = Vec::new();
     for trace in traces {
         let mut steps = Vec::with_capacity(trace.events.len());
         for event in &trace.events {
-            steps.push(*positions.entry((event.engine, &event.text)).or_insert_with(|| {
-                distinct.push(event);
-                distinct.len() - 1
-            }));
+            let next = positions.len();
+            steps.push(
+                positions
+                    .entry((&event.text, &event.literals, event.level, &event.squares))
+                    .or_insert((next, event))
+                    .0,
+            );
         }
-        runs.push(json!({ "about": trace, "steps": steps }));
+        let style = match trace.family {
+            _ if trace.events.iter().any(|event| event.level.is_some()) => "solver",
+            Family::Sat => "oracle",
+            Family::Local => "local",
+            _ if trace.events.iter().any(|event| event.from.is_some()) => "local",
+            _ => "tree",
+        };
+        runs.push(Run {
+            about: trace,
+            style,
+            glossary: trace.glossary.as_ref().filter(|_| style == "solver"),
+            steps,
+        });
     }
-    let blocks = problem.blocked_squares().unique().collect_vec();
-    let data = json!({ "n": problem.n(), "crown": CROWN, "givens": problem.queens(), "blocks": blocks, "events": distinct, "runs": runs });
+    let events =
+        positions.into_values().sorted_by_key(|&(position, _)| position).map(|(_, event)| event).collect();
+    let data = Data {
+        n: problem.n(),
+        crown: CROWN,
+        givens: problem.queens(),
+        blocks: problem.blocked_squares().unique().collect(),
+        events,
+        runs: &runs,
+    };
+    // Only `<` could end the script element that holds it.
+    let data = serde_json::to_string(&data).map_err(RenderError::of)?.replace('<', "\\u003c");
+    let cards = runs.iter().map(|run| json!({ "about": run.about, "style": run.style })).collect_vec();
     fill(
         "trace.html",
-        json!({ "name": printable(name), "traces": traces, "data": data, "script": TRACE_SCRIPT }),
+        json!({ "name": printable(name), "runs": cards, "data": data, "script": PLAYER.join("\n") }),
     )
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    n: usize,
+    crown: &'static str,
+    givens: &'a [Square],
+    blocks: Vec<Square>,
+    events: Vec<&'a Event>,
+    runs: &'a [Run<'a>],
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    about: &'a Trace,
+    style: &'static str,
+    glossary: Option<&'a Glossary>,
+    /// Positions in the events.
+    steps: Vec<usize>,
 }

@@ -17,7 +17,8 @@ use crate::words::counted;
 pub(crate) use event::Event;
 use narrator::Narrator;
 use reasoner::Reasoner;
-use vocabulary::{Glossary, Vocabulary};
+pub(crate) use vocabulary::Glossary;
+use vocabulary::Vocabulary;
 
 /// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.
 pub(crate) const MOST_EVENTS: usize = 100_000;

@@ -1,0 +1,117 @@
+// The board at one moment.
+/* global MARKS */
+/* exported boardPicture, marksOf */
+
+/** @param {Square} a @param {Square} b */
+function inLine([r1, c1], [r2, c2]) {
+  return r1 === r2 || c1 === c2 || Math.abs(r1 - r2) === Math.abs(c1 - c2);
+}
+
+/** @param {number} n @returns {Square[]} */
+function allSquares(n) {
+  return Array.from({ length: n * n }, (_, index) => [Math.floor(index / n) + 1, (index % n) + 1]);
+}
+
+/** @typedef {{marks: Record<string, Square[]>, lines: [string, number | undefined, number | undefined][], attacks: [Square, Square][]}} Scene */
+
+/** What a search that places queens shows. @param {Puzzle} puzzle @param {Recording} recording @param {number} time @returns {Scene} */
+function sceneOfSearch(puzzle, recording, time) {
+  const step = recording.steps[time - 1] ?? {};
+  const [here, queens] = [[step.row, step.col], recording.queensAt(time)];
+  const scene = { marks: { queen: queens }, lines: [], attacks: [] };
+  if (recording.style === "local") {
+    scene.attacks = queens.flatMap((a, index) => queens.slice(0, index).filter((b) => inLine(a, b)).map((b) => [a, b]));
+  } else if (recording.times.revise) {
+    // Only the revisions on the way to this node are still in force.
+    const out = [];
+    for (let node = recording.nodeAt[time]; node; node = node.parent) {
+      for (let later = node.born; later < time && recording.steps[later].kind !== "place"; later++) {
+        if (recording.steps[later].kind === "revise") out.push(...recording.steps[later].squares);
+      }
+    }
+    scene.marks.out = [...out, ...allSquares(puzzle.n).filter((square) => puzzle.givens.some((queen) => inLine(queen, square)) || queens.some(([row, col]) => row === square[0] && col !== square[1]))];
+  } else if (recording.style === "tree") {
+    const standing = [...puzzle.givens, ...queens];
+    scene.marks.attacked = allSquares(puzzle.n).filter((square) => standing.some((queen) => inLine(queen, square)));
+  }
+  if (step.kind === "reject") scene.marks.rejected = [here];
+  if (step.attacker) scene.attacks.push([step.attacker, here]);
+  if (step.kind === "strike" || step.kind === "revise") scene.marks.struck = step.squares;
+  if (step.kind === "place" || step.kind === "move") scene.marks.current = [here];
+  if (step.kind === "remove" || step.from) scene.marks.left = [step.from ?? here];
+  if (step.kind === "choose" || step.kind === "revise") scene.lines.push(["current", step.row, step.col]);
+  if (step.kind === "dead-end" || step.kind === "backjump") scene.lines.push(["conflict", step.row, step.col]);
+  if (step.kind === "revise") scene.lines.push(["cause", step.rows[0], undefined]);
+  if (step.kind === "backjump") scene.marks.cause = queens.filter(([row]) => step.rows.includes(row));
+  return scene;
+}
+
+/** What a solver's trail shows; all after `since` is new. @param {Puzzle} puzzle @param {Recording} recording @param {number} time @param {number} since @returns {Scene} */
+function sceneOfSolver(puzzle, recording, time, since) {
+  const step = recording.steps[time - 1] ?? {};
+  const trail = new Map(recording.trail(time).map((link) => [link.literal, link]));
+  const those = (test) => recording.glossary.squares.filter(([, literals]) => test(literals)).map(([square]) => square);
+  const stands = (literals) => literals.every((literal) => trail.has(literal));
+  const isDecided = (literals) => literals.some((literal) => trail.get(literal).kind === "decide");
+  const outSince = (literals) => Math.min(...literals.map((literal) => trail.get(-literal)?.time ?? Infinity));
+  // A clause names a square by its literals or by their opposites.
+  const named = (clause) => those((literals) => literals.length > 0 && [1, -1].some((sign) => literals.every((literal) => clause.includes(sign * literal)) && (sign < 0 || literals.length === 1)));
+  const marks = {
+    out: [...those((literals) => outSince(literals) < Infinity), ...allSquares(puzzle.n).filter((square) => puzzle.givens.some((queen) => inLine(queen, square)))],
+    struck: those((literals) => outSince(literals) > since && outSince(literals) < Infinity),
+    decided: those((literals) => stands(literals) && isDecided(literals)),
+    forced: those((literals) => stands(literals) && !isDecided(literals)),
+  };
+  if (step.kind === "conflict") marks.conflict = named(step.literals);
+  if (step.kind === "learn") marks.learned = named(step.literals);
+  if (step.kind === "propagate" && since === time - 1) {
+    marks.current = step.row ? [[step.row, step.col]] : [];
+    marks.cause = named(step.literals).filter(([row, col]) => row !== step.row || col !== step.col);
+  } else if (step.kind === "propagate") {
+    marks.current = those((literals) => stands(literals) && literals.some((literal) => trail.get(literal).time > since));
+  }
+  return { marks, lines: [], attacks: [] };
+}
+
+/** The marks that a recording can have, for the legend. @param {Puzzle} puzzle @param {Recording} recording @returns {string[]} */
+function marksOf(puzzle, recording) {
+  const byStyle = { tree: ["queen", recording.times.revise ? "out" : "attacked"], local: ["queen", "attack"], oracle: ["queen"], solver: ["decided", "forced", "out", "struck", "current", "cause"] };
+  const byKind = { place: ["current"], reject: ["rejected", "attack"], remove: ["left"], move: ["left"], strike: ["struck"], revise: ["struck", "cause"], "dead-end": ["conflict"], backjump: ["conflict", "cause"], conflict: ["conflict"], learn: ["learned"], solution: ["solved"] };
+  const posed = [puzzle.givens.length > 0 && "given", puzzle.blocks.length > 0 && "block"].filter(Boolean);
+  return [...byStyle[recording.style], ...Object.keys(recording.times).flatMap((kind) => byKind[kind] ?? []), ...posed];
+}
+
+/** @param {Puzzle} puzzle @param {Recording} recording @param {number} time @param {number} since @returns {string} The inside of an SVG. */
+function boardPicture(puzzle, recording, time, since) {
+  const { n, crown, givens, blocks } = puzzle;
+  const step = recording.steps[time - 1];
+  const isGiven = ([row, col]) => givens.some(([r, c]) => r === row && c === col);
+  let scene = recording.style === "solver" ? sceneOfSolver(puzzle, recording, time, since) : sceneOfSearch(puzzle, recording, time);
+  // Where symmetry is broken, a solution may be an image of the board that the engine has.
+  if (step?.kind === "solution") scene = { marks: { solved: step.squares.filter((square) => !isGiven(square)) }, lines: [], attacks: [] };
+  const marks = { ...scene.marks, block: blocks, given: givens };
+  const queens = new Set(["queen", "decided", "forced", "given"].flatMap((name) => marks[name] ?? []).map(String));
+
+  const place = ([row, col]) => `transform="translate(${100 * (col - 1)} ${100 * (row - 1)})"`;
+  const layer = (name) => {
+    const squares = [...new Map((marks[name] ?? []).map((square) => [String(square), square])).values()];
+    const shown = squares.filter((square) => !(["attacked", "out"].includes(name) && queens.has(String(square))));
+    return shown.map((square) => `<g data-mark="${name}" data-square="${square}" ${place(square)}>${MARKS[name].draw(crown)}</g>`).join("");
+  };
+  const centre = ([row, col]) => `${100 * col - 50} ${100 * row - 50}`;
+  const line = ([name, row, col]) => `<g data-line="${name}" ${place([row ?? 1, col ?? 1])}>${MARKS[name].draw().replace('width="90" height="90"', row ? `width="${100 * n - 10}" height="90"` : `width="90" height="${100 * n - 10}"`)}</g>`;
+
+  const stride = n <= 16 ? 1 : n <= 32 ? 2 : 5;
+  const label = (number, x, y) => `<text x="${x}" y="${y}" font-size="${Math.min(4.6 * n, 62 * stride)}" fill="currentColor" text-anchor="middle" dominant-baseline="central">${number}</text>`;
+  const numbers = Array.from({ length: Math.floor(n / stride) }, (_, index) => (index + 1) * stride);
+  return [
+    ...numbers.map((number) => label(number, 100 * number - 50, -3.5 * n) + label(number, -3.5 * n, 100 * number - 50)),
+    `<rect width="${100 * n}" height="${100 * n}" fill="#fffaf0"/>`,
+    `<path fill="#eddcb9" d="${allSquares(n).filter(([row, col]) => (row + col) % 2).map(([row, col]) => `M${100 * col} ${100 * row}h-100v-100h100z`).join("")}"/>`,
+    ...["attacked", "out", "block"].map(layer),
+    ...scene.attacks.map(([a, b]) => `<path class="attack" d="M${centre(a)}L${centre(b)}" stroke="#b3261e" stroke-width="9" stroke-dasharray="18 12"/>`),
+    ...["struck", "rejected", "left", "given", "queen", "decided", "forced", "solved", "cause", "current", "conflict", "learned"].map(layer),
+    ...scene.lines.map(line),
+    `<rect width="${100 * n}" height="${100 * n}" fill="none" stroke="#6d7580" stroke-width="${0.4 * n}"/>`,
+  ].join("");
+}

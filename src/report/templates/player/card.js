@@ -1,0 +1,112 @@
+// One engine's card: its board, counters, sentence, lists and picture.
+/* global boardPicture, countUpTo, drawCost, drawTree, escaped, graphPicture */
+/* exported showCard */
+
+const COUNTERS = { place: "placements", remove: "backtracks", reject: "rejected", revise: "revisions", "dead-end": "dead ends", move: "moves", decide: "decisions", propagate: "propagations", conflict: "conflicts", learn: "learned", backjump: "jumps back", restart: "restarts", block: "blocking clauses", solution: "solutions" };
+const LONGEST_LIST = 200;
+
+/** What a run of propagation did, in one sentence. @param {Recording} recording @param {Step[]} run */
+function foldedSentence(recording, run) {
+  const queens = run.filter((step) => step.row && step.literals[0] > 0).map((step) => `(${step.row},${step.col})`);
+  const struck = run.filter((step) => step.row && step.literals[0] < 0).length;
+  const others = run.length - queens.length - struck;
+  const parts = [
+    struck > 0 && `rules out ${struck} square${struck > 1 ? "s" : ""}`,
+    queens.length > 0 && `forces ${queens.length > 1 ? "queens" : "a queen"} on ${queens.join(" ")}`,
+    others > 0 && `sets ${others > 3 ? `${others} ${others < run.length ? "other " : ""}variables` : run.filter((step) => !step.row).map((step) => recording.name(step.literals[0])).join(", ")}`,
+  ];
+  return `Unit propagation ${parts.filter(Boolean).join(" and ")}.`;
+}
+
+/** A line for each level. Each literal leads to the step that set it. @param {Recording} recording @param {number} time @param {number} since */
+function trailList(recording, time, since) {
+  const levels = [];
+  recording.trail(time).forEach((link) => (levels[link.level] ??= []).push(link));
+  const chip = (link) => {
+    const why = link.kind === "propagate" ? `forced by ${recording.clause([link.literal, ...link.reason])}` : link.kind === "decide" ? "a decision" : "the other value of a decision";
+    const classes = [link.kind, link.literal > 0 ? "true" : "false", link.time > since ? "new" : ""].join(" ");
+    return `<a class="${classes}" href="#" data-time="${link.time}" title="${escaped(why)}">${escaped(recording.name(link.literal))}</a>`;
+  };
+  const line = (links, level) => {
+    // What a level has ruled out shows on the board, so only the current one lists it.
+    const isShown = (link, index) => link.kind !== "propagate" || (level === levels.length - 1 ? index >= links.length - 24 : link.literal > 0 && index >= links.length - 24);
+    const shown = links.filter(isShown);
+    const more = shown.length < links.length ? `<span class="soft">+${links.length - shown.length}</span>` : "";
+    return `<li><span class="level">${level}</span><span>${shown.map(chip).join(" ")} ${more}</span></li>`;
+  };
+  return `<h3>Trail, by level</h3><ul class="trail">${levels.map(line).join("")}</ul>`;
+}
+
+/** @param {Recording} recording @param {string} title @param {number[]} times @param {number} most @param {number} now */
+function clauseList(recording, title, times, most, now) {
+  const first = Math.max(times.length - most, 0);
+  const text = (step) => (step.kind === "block" ? step.squares.map(([row, col]) => `not (${row},${col})`).join(" or ") : recording.clause(step.literals));
+  const item = (time, index) => `<li class="${time === now ? "new" : ""}"><span class="level">${first + index + 1}</span><span>${escaped(text(recording.steps[time - 1]))}</span></li>`;
+  return `<h3>${title}</h3><ul class="clauses">${times.slice(first).map(item).join("")}</ul>`;
+}
+
+/** The attacking pairs at the start, and after each move. @param {Recording} recording @param {number} time */
+function costs(recording, time) {
+  const start = recording.times.place?.at(-1) ?? 0;
+  const queens = recording.queensAt(start);
+  const attack = ([r1, c1], [r2, c2]) => c1 === c2 || Math.abs(r1 - r2) === Math.abs(c1 - c2);
+  const first = queens.reduce((sum, queen, index) => sum + queens.slice(0, index).filter((other) => attack(queen, other)).length, 0);
+  return time < start ? [] : [first, ...recording.timesOf("move", time).map((move) => recording.steps[move - 1].cost)];
+}
+
+/** @param {HTMLElement} card @param {Recording} recording @param {number} time @param {{columns: number, levels: number}} scale */
+function showPicture(card, recording, time, scale) {
+  const [figure, canvas, graph] = ["figure", "canvas", ".graph"].map((selector) => card.querySelector(selector));
+  const kind = recording.steps[time - 1]?.kind;
+  const isGraph = recording.style === "solver" && (kind === "conflict" || kind === "learn");
+  figure.className = isGraph ? "shows-graph" : "";
+  const captions = { tree: "Search tree", local: "Attacking pairs over time", solver: "Tree of decisions" };
+  const cut = kind === "learn" ? ", cut at the first unique implication point" : "";
+  card.querySelector("figcaption").textContent = isGraph ? `Implication graph${cut}` : captions[recording.style];
+  if (isGraph) {
+    const { viewBox, inside } = graphPicture(recording, kind === "learn" ? time - 1 : time, kind === "learn");
+    graph.setAttribute("viewBox", viewBox.join(" "));
+    graph.style.setProperty("--width", viewBox[2]);
+    graph.innerHTML = inside;
+  } else if (recording.style === "local") {
+    drawCost(canvas, costs(recording, time));
+  } else if (recording.style !== "oracle") {
+    drawTree(canvas, recording, time, scale);
+  }
+}
+
+/**
+ * @param {HTMLElement} card @param {Puzzle} puzzle @param {Recording} recording
+ * @param {{time: number, since: number, fold: number, isOpen: boolean, isBehind: boolean, scale: {columns: number, levels: number}}} moment
+ *   The events after `since` are this step's. `fold` is the length of its run of propagation.
+ */
+function showCard(card, puzzle, recording, { time, since, fold, isOpen, isBehind, scale }) {
+  const { n } = puzzle;
+  const isOver = time === recording.steps.length;
+  const board = card.querySelector(".board");
+  board.setAttribute("viewBox", `${-7 * n} ${-7 * n} ${107.5 * n} ${107.5 * n}`);
+  board.innerHTML = boardPicture(puzzle, recording, time, since);
+
+  const kinds = Object.keys(COUNTERS).filter((kind) => kind in recording.times && !(kind === "backjump" && recording.style === "solver"));
+  const counter = (kind) => `<div><dt>${COUNTERS[kind]}</dt><dd data-kind="${kind}">${countUpTo(recording.times[kind], time)}</dd></div>`;
+  card.querySelector(".counters").innerHTML = kinds.map(counter).join("");
+
+  const text = time - since > 1 ? foldedSentence(recording, recording.steps.slice(since, time)) : recording.steps[time - 1]?.text;
+  card.querySelector(".sentence").textContent = [text ?? (isOver ? "" : "Nothing has been tried yet. Press Play or Step."), isOver ? recording.about.ending : ""].join(" ").trim();
+  const steps = recording.stops.length - 1;
+  card.querySelector(".finished").textContent = isBehind ? `${recording.about.truncated ? "cut off" : "finished"} after ${steps} step${steps === 1 ? "" : "s"}` : "";
+  const opener = card.querySelector(".open");
+  opener.hidden = fold < 2;
+  opener.textContent = isOpen ? `Fold these ${fold} steps` : `Open these ${fold} steps`;
+
+  const lists = card.querySelector(".lists");
+  if (recording.style === "solver") {
+    const learned = recording.timesOf("learn", time);
+    lists.innerHTML = (learned.length > 0 ? clauseList(recording, "Last learned clause", learned, 1, time) : "") + trailList(recording, time, since);
+  } else if (recording.style === "oracle") {
+    const answer = isOver && recording.about.ending.includes("unsatisfiable") ? '<p class="answer">Last answer: unsatisfiable</p>' : "";
+    lists.innerHTML = clauseList(recording, "Blocking clauses", recording.timesOf("block", time), LONGEST_LIST, time) + answer;
+  }
+  lists.scrollTop = lists.scrollHeight;
+  showPicture(card, recording, time, scale);
+}
