@@ -91,3 +91,25 @@ pub fn frontier() {
         );
     }
 }
+
+/// Our two SAT solvers against varisat.
+pub fn own_solvers() {
+    let files =
+        csplib().join("blocked").read_dir().expect("blocked/").map(|entry| entry.expect("a file").path());
+    let files =
+        files.map(|path| path.display().to_string()).filter(|path| path.contains(".28.")).collect::<Vec<_>>();
+    let rows =
+        compare(&format!("'{}' --goal first --engine sat,cdcl --runs 3 --timeout 1m", files.join("' '")));
+    assert!(rows.len() == 20 && rows.iter().all(|row| row["status"] == "complete"));
+    let [sat, cdcl] =
+        [0, 1].map(|first| rows.iter().skip(first).step_by(2).map(|row| number(row, "seconds")).sum::<f64>());
+    println!("ten blocked instances, n = 28: sat {sat:.2} s, cdcl {cdcl:.2} s, {:.2}x", cdcl / sat);
+
+    let rows = compare("12 --engine sat,dpll --runs 3 --timeout 2m");
+    let [(sat, sat_memory), (dpll, memory)] =
+        [0, 1].map(|row| (number(&rows[row], "seconds"), number(&rows[row], "peak_bytes") / 1e6));
+    println!(
+        "counting n = 12: sat {sat:.2} s and {sat_memory:.0} MB, dpll {dpll:.2} s and {memory:.1} MB, {:.1}x",
+        sat / dpll
+    );
+}

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 14] = [
+const BENCHMARKS: [Benchmark; 15] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
@@ -32,6 +32,7 @@ const BENCHMARKS: [Benchmark; 14] = [
     ("growth", Some("two minutes"), counting::growth),
     ("encodings", None, modelling::encodings),
     ("clasp", Some("clasp"), modelling::against_clasp),
+    ("solvers", Some("QUEENS_SHARED"), instances::own_solvers),
     ("cadical", Some("cadical, QUEENS_SHARED and ten minutes"), instances::against_cadical),
     ("frontier", Some("QUEENS_SHARED and ten minutes"), instances::frontier),
 ];

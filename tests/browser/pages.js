@@ -1,89 +1,117 @@
-// Drives the pages in the current folder in Chromium. The argument is a name that they must show as text.
+// Drives the pages in the current folder. The argument is a name that they must show as text.
 "use strict";
 
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
-const path = require("node:path");
-const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const { inEachBrowser } = require("./browsers.js");
+const { everyStep, clipped, collision } = require("./in-page.js");
 
 const name = process.argv[2];
+const texts = (page, selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent));
+const position = (page) => page.$eval("#scrub", (scrub) => Number(scrub.value));
 
-async function stepping(page) {
-  const text = (selector) => page.locator(selector).first().textContent();
-  const counters = (run) => page.locator(".run").nth(run).locator("dd").allTextContents();
-  const position = async () => Number(await page.inputValue("#scrub"));
+async function jump(page, address) {
+  await page.evaluate(`location.hash = "${address}"`);
+  await page.waitForFunction(`document.getElementById("position").textContent.startsWith("step ${address} ")`);
+}
 
+async function controls(page) {
   await page.click("#forward");
-  assert.equal(await text(".sentence"), "Place a queen on (1,1).");
+  assert.equal((await texts(page, ".sentence"))[0], "Place a queen on (1,1).");
   await page.keyboard.press("ArrowRight");
-  assert.equal(await text(".sentence"), "Reject (2,1): (1,1) attacks it along a column.");
+  assert.equal((await texts(page, ".sentence"))[0], "Reject (2,1): (1,1) attacks it along a column.");
+  await page.waitForFunction('location.hash === "#2"');
   await page.keyboard.press("ArrowLeft");
   await page.click("#back");
-  assert.equal(await page.locator(".queen").count(), 0);
+  assert.deepEqual(await texts(page, ".queen"), []);
 
-  await page.locator("#scrub").fill("982");
-  assert.equal(await text(".sentence"), "Solution 1: [1,5,8,6,3,7,2,4].");
-  assert.deepEqual(await counters(0), ["113", "105", "763", "1"]);
-  assert.equal(await page.locator(".run").first().locator(".queen").count(), 8);
+  await jump(page, 982);
+  assert.equal((await texts(page, ".sentence"))[0], "Solution 1: [1,5,8,6,3,7,2,4].");
+  assert.deepEqual(await texts(page, ".run:first-child dd"), ["113", "105", "763", "1"]);
+  assert.equal(new Set(await page.$$eval("canvas", (all) => all.map((canvas) => canvas.dataset.columns))).size, 1);
+  await page.click("#solution");
+  await page.click("#previous");
+  assert.equal(await position(page), 982);
 
-  await page.keyboard.press("Home");
-  await page.keyboard.press("n");
-  assert.match(await page.locator(".sentence").nth(1).textContent(), /^Solution 1/);
   await page.keyboard.press("End");
-  assert.deepEqual(await counters(0), ["2056", "2056", "13664", "92"]);
-  assert.equal((await counters(1)).at(-1), "92");
+  assert.deepEqual(await texts(page, ".run:first-child dd"), ["2056", "2056", "13664", "92"]);
+  assert.match((await texts(page, ".finished"))[1], /^finished after \d+ steps$/);
 
+  await page.focus("#speed");
+  await page.select("#speed", "150");
   await page.keyboard.press("Home");
-  await page.selectOption("#speed", "150");
+  assert.equal(await position(page), 0);
   await page.click("#play");
   await page.waitForFunction("Number(document.getElementById('scrub').value) > 20");
   await page.keyboard.press("Space");
-  const paused = await position();
-  await page.waitForTimeout(200);
-  assert.equal(await position(), paused);
+  const paused = await position(page);
+  await new Promise((resolve) => setTimeout(resolve, 200));
+  assert.equal(await position(page), paused);
+}
+
+async function folding(page) {
+  await jump(page, 2);
+  assert.equal((await texts(page, ".sentence"))[0], "Unit propagation rules out 15 squares.");
+  await page.click(".open");
+  assert.equal((await texts(page, ".sentence"))[0], "So no queen on (1,2): (1,1) attacks it.");
+  await page.waitForFunction('location.hash === "#2.1"');
+  await page.keyboard.press("c");
+  await page.click(".trail .decide");
+  assert.equal(await position(page), 1);
 }
 
 async function otherEngines(page) {
-  assert.ok((await page.textContent("h1")).includes(name));
-  for (let step = 0; step < 40; step++) await page.keyboard.press("ArrowRight");
+  assert.ok((await texts(page, "h1"))[0].includes(name));
   await page.click("#last");
-  for (const run of await page.locator(".run").all()) {
-    assert.equal(await run.locator(".queen").count(), 6);
-    assert.match(await run.locator(".sentence").textContent(), /first solution/);
-  }
+  assert.equal((await texts(page, ".board .queen")).length, 4 * 6);
+  (await texts(page, ".sentence")).forEach((sentence) => assert.match(sentence, /first solution/));
+  assert.deepEqual(await texts(page, "b"), []);
+  assert.ok((await texts(page, "#legend li")).includes("a blocked square"));
 }
 
 async function report(page) {
-  const shown = await page.innerText("main");
+  const [shown] = await texts(page, "main");
   for (const expected of [name, "Growth factor", "varisat", "queens compare"]) assert.ok(shown.includes(expected), expected);
-  assert.equal(await page.locator("figure svg").count(), 3);
+  assert.deepEqual([(await texts(page, "figure svg")).length, await texts(page, "b")], [3, []]);
+  assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
 }
 
-async function main() {
-  const candidates = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? candidates.find((file) => fs.existsSync(file));
-  const browser = await chromium.launch({ executablePath });
-  try {
-    for (const [width, colorScheme] of [[1366, "light"], [375, "dark"]]) {
-      for (const [file, drive] of [["pair.html", stepping], ["others.html", otherEngines], ["report.html", report]]) {
-        const page = await browser.newPage({ viewport: { width, height: 768 }, colorScheme });
-        const url = pathToFileURL(file).href;
-        const complaints = [];
-        page.on("console", (message) => complaints.push(message.text()));
-        page.on("pageerror", (error) => complaints.push(error.message));
-        page.on("request", (request) => request.url() === url || complaints.push(request.url()));
-        await page.goto(url);
-        await drive(page);
-        assert.equal(await page.locator("b").count(), 0);
-        assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), `${file} is wider than ${width}`);
-        assert.deepEqual(complaints, []);
-      }
-    }
-  } finally {
-    await browser.close();
+/** Looks at the first steps one by one, and then at some further on. */
+async function legible(page) {
+  for (const key of [...Array(25).fill("ArrowRight"), "c", "ArrowRight", "PageDown", "c", "ArrowRight", "n", "End"]) {
+    await page.keyboard.press(key);
+    assert.equal(await page.evaluate(clipped), null, `at step ${await position(page)}`);
   }
-  console.log("all pages work");
+  assert.equal(await page.evaluate(collision), null);
 }
 
-main();
+/** Squares and their literals, from the manual's definitions. */
+function numbering(n, model) {
+  const bits = Math.ceil(Math.log2(n));
+  const literals = {
+    order: (row, col) => [col > 0 && row * (n - 1) + col, col < n - 1 && -(row * (n - 1) + col + 1)].filter(Boolean),
+    log: (row, col) => Array.from({ length: bits }, (_, bit) => (row * bits + bit + 1) * ((col >> bit) & 1 ? 1 : -1)),
+  }[model] ?? ((row, col) => [row * n + col + 1]);
+  return Array.from({ length: n * n }, (_, index) => [Math.floor(index / n), index % n]).map(([row, col]) => [`${row + 1},${col + 1}`, literals(row, col)]);
+}
+
+inEachBrowser(async (open) => {
+  for (const width of [1024, 390]) {
+    await open("pair.html", width, controls);
+    await open("learning.html", width, folding);
+    await open("others.html", width, otherEngines);
+    await open("report.html", width, report);
+  }
+  const traces = fs.readdirSync("traces").filter((file) => file.endsWith(".json"));
+  assert.ok(traces.length > 10);
+  for (const file of traces) {
+    const { n, events, engines } = JSON.parse(fs.readFileSync(`traces/${file}`, "utf8"));
+    const givens = file.includes("--queen") ? ["3,6"] : [];
+    await open(`traces/${file.replace(".json", ".html")}`, 390, async (page) => {
+      await legible(page);
+      await page.keyboard.press("Home");
+      assert.equal(await page.evaluate(everyStep, events.slice(0, 1500), givens, numbering(n, engines[0].model)), null);
+    });
+  }
+  for (const file of ["pair.html", "learning.html", "others.html"]) await open(file, 390, legible);
+}).then(() => console.log("all pages work"));

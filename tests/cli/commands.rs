@@ -126,6 +126,11 @@ fn bad_usage_names_the_remedy() {
         ("count 5000", "no engine can count"),
         ("export 1000", "--encoding product"),
         ("export 10000000", "--format minizinc"),
+        ("count 8 --model tree", "choose from direct"),
+        ("count 8 --engine local", "choose from hill-climbing"),
+        ("export 8 --model log --break-symmetry", "leave it out"),
+        ("export 200 --model support", "--model direct"),
+        ("export 5000 --model order", "--model direct"),
         ("trace 8 --engine simd", "choose from recursive"),
         ("compare 10..4", "write 4..10"),
         ("compare 8 --output x.pdf", "add --format"),
@@ -185,6 +190,18 @@ fn an_export_has_comments_only_where_its_reader_allows_them() {
 }
 
 #[test]
+fn a_flag_that_does_nothing_says_so() {
+    let desk = Desk::new();
+    for (line, note) in [
+        ("export 5 --model log --encoding binary", "--encoding does nothing"),
+        ("count 5 --model support --rows-only", "--rows-only does nothing"),
+        ("solve 5 --engine dpll --seed 2", "--seed does nothing"),
+    ] {
+        desk.run(&format!("queens {line}")).expect(0).says(note);
+    }
+}
+
+#[test]
 fn explain_drops_what_does_not_matter() {
     let desk = Desk::new();
     let reason = desk.json("queens explain 8 --queen 1,1 --queen 3,3 --queen 8,2 --block 5,6");
@@ -214,9 +231,19 @@ fn generated_problems_are_seeded_and_about_half_are_solvable() {
 #[test]
 fn trace_totals_equal_the_counters() {
     let desk = Desk::new();
-    for engine in
-        ["recursive", "iterative", "board", "flags", "bitmask", "forward-checking", "first-fail", "dlx"]
-    {
+    for engine in [
+        "recursive",
+        "iterative",
+        "board",
+        "flags",
+        "bitmask",
+        "forward-checking",
+        "first-fail",
+        "dlx",
+        "backjumping",
+        "mrv",
+        "mac",
+    ] {
         for problem in ["8", "6 --all", "8 --queen b4 --block 1,3"] {
             let kinds =
                 each(&desk.json(&format!("queens trace {problem} --engine {engine}"))["events"], "kind");
@@ -228,6 +255,23 @@ fn trace_totals_equal_the_counters() {
             assert!(totals == [113, 105] || (engine, problem) != ("recursive", "8"));
         }
     }
+    let kinds = each(&desk.json("queens trace 8 --engine cdcl --all")["events"], "kind");
+    let counters = &desk.json("queens count 8 --engine cdcl --stats")["counters"];
+    for (kind, counter) in [
+        ("decide", "decisions"),
+        ("propagate", "propagations"),
+        ("conflict", "conflicts"),
+        ("learn", "learned"),
+        ("restart", "restarts"),
+    ] {
+        assert!(
+            counters[counter] != 0
+                && counters[counter]
+                    == kinds.as_array().unwrap().iter().filter(|&event| event == kind).count(),
+            "{kind}"
+        );
+    }
+    desk.run("queens trace 4 --engine sat --all").says("answers \"unsatisfiable\"");
     desk.run("queens trace 4 --engine sat").says("not (1,").says(" 0.");
     desk.run("queens trace 8 --engine min-conflicts").says("Move the attacked queen");
     assert_eq!(

@@ -21,6 +21,23 @@ fn every_engine_and_encoding_fits_too() {
 }
 
 #[test]
+fn models_and_families_become_rows() {
+    let desk = Desk::new();
+    let rows = &desk
+        .json("queens compare 6 --model all --encoding pairwise,binary --engine dpll --stats --runs 1")["results"];
+    assert_eq!(
+        each(rows, "model"),
+        json!(["direct", "direct", "support", "support", "order", "log", "channel", "channel"])
+    );
+    assert!(
+        rows[4]["encoding"].is_null()
+            && rows[2]["counters"]["conflicts"].as_u64() < rows[5]["counters"]["conflicts"].as_u64()
+    );
+    let rows = &desk.json("queens compare 6 --engine solvers --runs 1")["results"];
+    assert_eq!(each(rows, "engine"), json!(["dpll", "cdcl", "sat", "sat-cubes"]));
+}
+
+#[test]
 fn a_row_has_its_samples_counters_and_sizes() {
     let comparison = Desk::new()
         .json("queens compare 8 --engine recursive,sat,min-conflicts --goal first --runs 3 --stats");

@@ -125,6 +125,54 @@ fn an_independent_checker_accepts_the_proofs_and_rejects_a_false_one() {
 }
 
 #[test]
+#[ignore = "needs rate"]
+fn an_independent_checker_accepts_what_cdcl_learns_as_a_refutation() {
+    let (desk, mut learned) = (Desk::new(), 0);
+    desk.out("queens generate blocked 18 --count 222 --seed 3 --output blocked.param");
+    let problems = ["3", "6 --queen 1,1", "8 --queen 1,1 --queen 2,3", "blocked.param"];
+    for (problem, model) in itertools::iproduct!(problems, queens::Model::all().map(queens::Model::name)) {
+        let flags = format!("{problem} --model {model}");
+        desk.out(&format!("queens export {flags} --output q.cnf"));
+        let trace = desk.json(&format!("queens trace {flags} --engine cdcl"));
+        assert!(trace["truncated"] == false && trace["engines"][0]["count"] == 0, "{flags}");
+        let clauses = trace["events"].as_array().unwrap().iter().filter(|event| event["kind"] == "learn");
+        let lines = clauses
+            .inspect(|_| learned += 1)
+            .map(|event| event["literals"].to_string().replace(['[', ']', ','], " ") + "0\n");
+        desk.write("proof.drat", lines.collect::<String>() + "0\n");
+        desk.run("rate q.cnf proof.drat").expect(0).says("s VERIFIED");
+    }
+    assert!(learned > 100, "{learned}");
+}
+
+#[test]
+#[ignore = "needs cadical, clasp and rate"]
+fn every_model_works_with_other_programs() {
+    let desk = Desk::new();
+    let puzzle = "8 --queen b4 --block 1,5";
+    let count = desk.json(&format!("queens count {puzzle}"))["count"].clone();
+    let comparison = desk.json(&format!(
+        "queens compare {puzzle} --model all --engine dpll --solver cadical --solver clasp --runs 1"
+    ));
+    assert_eq!(each(&comparison["results"], "count"), json!(vec![&count; 3 * queens::Model::all().count()]));
+    for model in queens::Model::all().map(queens::Model::name) {
+        for flags in ["", "--compact"] {
+            desk.out(&format!("queens export {puzzle} --model {model} {flags} --output q.cnf"));
+            desk.feed("queens decode - --cnf q.cnf", &desk.run("clasp -n 0 q.cnf").out)
+                .expect(0)
+                .says(&format!("{count} boards verified"));
+        }
+        desk.feed(
+            "queens decode -",
+            &desk.feed("cadical", &desk.out(&format!("queens export 8 --model {model}"))).out,
+        )
+        .expect(0);
+        assert_eq!(desk.json(&format!("queens prove {puzzle} --model {model} --output p"))["count"], count);
+        desk.run("rate p/problem.cnf p/proof.drat").expect(0).says("s VERIFIED");
+    }
+}
+
+#[test]
 #[ignore = "needs pdflatex and pdftotext"]
 fn the_latex_compiles() {
     let desk = Desk::new();
@@ -139,7 +187,7 @@ fn the_latex_compiles() {
 }
 
 #[test]
-#[ignore = "needs chromium, and node with playwright-core"]
+#[ignore = "needs chromium, firefox, and node with puppeteer-core"]
 fn both_pages_work_in_a_browser() {
     let desk = Desk::new();
     save_comparison(&desk);
@@ -148,6 +196,29 @@ fn both_pages_work_in_a_browser() {
     desk.out(&format!(
         "queens trace '{AWKWARD_NAME}' --engine forward-checking,dlx,sat,min-conflicts --output others.html"
     ));
+    desk.out("queens trace 6 --engine cdcl,dpll --output learning.html");
+    std::fs::create_dir(desk.path("traces")).unwrap();
+    for flags in [
+        "6 -e recursive --all",
+        "8 -e backjumping",
+        "7 -e mrv --queen 3,6",
+        "6 -e mac --all --block 1,1",
+        "24 -e first-fail",
+        "8 -e hill-climbing",
+        "6 -e annealing",
+        "8 -e sat --all --break-symmetry",
+        "6 -e dpll --all",
+        "8 -e cdcl",
+        "7 -e cdcl --all --queen 3,6 --encoding sequential",
+        "5 -e cdcl --all --break-symmetry",
+        "6 -e cdcl --model order --all",
+        "6 -e dpll --model log",
+        "6 -e cdcl --model support",
+    ] {
+        for extension in ["html", "json"] {
+            desk.run(&format!("queens trace {flags} --output 'traces/{flags}.{extension}'"));
+        }
+    }
     desk.run(&format!("node '{}' '{AWKWARD_NAME}'", in_repository("tests/browser/pages.js").display()))
         .expect(0)
         .says("all pages work");

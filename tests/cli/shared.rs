@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::support::Desk;
+use serde_json::json;
+
+use crate::support::{Desk, each};
 
 fn shared(path: &str) -> String {
     let folder = PathBuf::from(std::env::var_os("QUEENS_SHARED").expect("QUEENS_SHARED is not set"));
@@ -79,6 +81,24 @@ fn counts_and_counters_equal_the_reference() {
 
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
+fn the_textbook_searches_have_the_counters_of_a_separate_program() {
+    let (desk, rows) = (Desk::new(), table("searches.tsv"));
+    assert!(rows.len() > 3);
+    for row in &rows {
+        for (column, expected) in row.iter().filter(|(column, _)| *column != "n") {
+            let [engine, goal, counter] = column.split('_').collect::<Vec<_>>()[..] else {
+                panic!("{column}")
+            };
+            let command = if goal == "first" { "solve" } else { "count" };
+            let counters =
+                &desk.json(&format!("queens {command} {} --engine {engine} --stats", row["n"]))["counters"];
+            assert_eq!(&counters[counter].to_string(), expected, "{column}, n = {}", row["n"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
 fn all_published_verdicts_are_reproduced() {
     let (desk, rows) = (Desk::new(), table("csplib/verdicts.tsv"));
     assert_eq!(rows.len(), 81);
@@ -97,11 +117,13 @@ fn all_published_verdicts_are_reproduced() {
             );
         }
         if row["file"].contains(".28.") {
-            let comparison =
-                desk.json(&format!("queens compare {problem} --goal first --engine sat,sat-cubes --runs 1"));
+            let comparison = desk.json(&format!(
+                "queens compare {problem} --goal first --engine sat,sat-cubes,cdcl --runs 1 --timeout 5m"
+            ));
             assert!(
                 comparison["agree"] == true
-                    && comparison["results"][0]["count"] == row["solvable"].parse::<u64>().unwrap(),
+                    && each(&comparison["results"], "count")
+                        == json!(vec![row["solvable"].parse::<u64>().unwrap(); 3]),
                 "{comparison}"
             );
         }
