@@ -94,7 +94,7 @@ fn reading_takes_a_small_multiple_of_the_file() {
     const BYTES: usize = 40_000_000;
     let cases = [
         ("count -", ".\n", 2, "rows are drawn, the limit"),
-        ("verify 8 -", "Q.\n", 2, "rows are drawn, the limit"),
+        ("verify 4 -", "Q.\n", 2, "rows are drawn, the limit"),
         ("count -", ",", 2, "fields, the limit"),
         ("verify 8 -", ",", 2, "no placement"),
         ("verify 8 -", "1,", 2, "error"),

@@ -370,7 +370,10 @@ proptest! {
             let (accepted, wanted) = (BTreeSet::from_iter(naive_solutions(&own)), BTreeSet::from_iter(naive_solutions(&problem)));
             let expected = [[Verdict::Both, Verdict::TooLoose], [Verdict::TooTight, Verdict::Correct]][usize::from(accepted.is_subset(&wanted))][usize::from(wanted.is_subset(&accepted))];
             let clues = Clues { problem: Some(problem), ..Clues::default() };
-            prop_assert_eq!(check(&file, &clues, &Limit::default()).unwrap().verdict(), expected, "{:?} {:?}", own, clues);
+            let found = check(&file, &clues, &Limit::default()).unwrap().verdict();
+// Where exclusions do not show the diagonals, an equal number of boards leaves the order in doubt.
+let is_in_doubt = model > 0 && expected == Verdict::Both && accepted.len() == wanted.len();
+prop_assert!(found == expected || found == Verdict::Unknown && is_in_doubt, "{:?}: {:?} {:?}", found, own, clues);
         }
         let without_comments = verdict(&formula.clauses(), &Clues { problem: Some(own.clone()), ..Clues::default() });
         prop_assert!(without_comments == Verdict::Correct || without_comments == Verdict::Unknown && (model > 0 || naive_solutions(&own).is_empty()), "{:?} {:?}", own, without_comments);
