@@ -68,7 +68,7 @@ enum Declaration {
     Show,
     /// `c project`: clasp
     Clasp,
-    /// All three lines: clasp and CryptoMiniSat 5.11.4, also through a pipe
+    /// All three lines: clasp and CryptoMiniSat 5.11.4
     All,
 }
 

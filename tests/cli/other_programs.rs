@@ -47,10 +47,15 @@ fn the_strictest_readers_solve_the_default_export() {
 fn cryptominisat_counts_boards_and_not_helpers() {
     let desk = Desk::new();
     desk.out("queens export 7 --encoding sequential --projection ind --output q.cnf");
-    let piped = desk
-        .feed("cryptominisat5 --verb 0 --maxsol 1000", &desk.out("queens export 7 --encoding sequential"));
-    for ran in [piped, desk.run("cryptominisat5 --verb 0 --maxsol 1000 q.cnf")] {
-        assert_eq!(ran.out.matches("s SATISFIABLE").count(), 40);
+    desk.out("queens export 7 --encoding sequential --output default.cnf");
+    for name in ["q.cnf", "default.cnf"] {
+        assert_eq!(
+            desk.run(&format!("cryptominisat5 --verb 0 --maxsol 1000 {name}"))
+                .out
+                .matches("s SATISFIABLE")
+                .count(),
+            40
+        );
     }
 }
 

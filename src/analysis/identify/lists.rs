@@ -63,8 +63,8 @@ pub(super) fn from_clauses<'a>(
     let lengths = once(()).flat_map(|()| line_lengths(file)).map(Some).chain([None]);
     let busiest = once(()).flat_map(move |()| busiest(file, &sizes, limit));
     // On the smallest boards a square excludes hardly more than a helper does.
-let small = (4..=6).map(|n| n * n).filter(|&count| count < file.variables).map(first);
-once_with(|| used(file)).chain(lengths.flat_map(positive)).chain(busiest).chain(small)
+    let small = (4..=6).map(|n| n * n).filter(|&count| count < file.variables).map(first);
+    once_with(|| used(file)).chain(lengths.flat_map(positive)).chain(busiest).chain(small)
 }
 
 fn positive_clauses(file: &Dimacs) -> impl Iterator<Item = &[Lit]> + Clone {
