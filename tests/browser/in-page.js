@@ -26,7 +26,7 @@ function everyStep(events, givens, numbering) {
       queens = numbering.filter(([square, literals]) => literals.every(holds) && !givens.includes(square)).map(([square]) => square);
     }
     const expected = (event.kind === "solution" ? event.squares.map(String) : [...queens, ...givens]).sort();
-    const graph = (selector) => [...document.querySelectorAll(`.shows-graph ${selector}`)].map((vertex) => -vertex.dataset.literal).sort().join();
+    const graph = (selector) => [...document.querySelectorAll(`.shows-graph ${selector}`)].flatMap((box) => box.dataset.literals.split(",").map((literal) => -literal)).sort().join();
     const checks = {
       sentence: document.querySelector(".sentence").textContent.startsWith(event.text),
       queens: marked("queen", "decided", "forced", "solved", "given").join(" ") === expected.join(" "),

@@ -119,35 +119,36 @@ impl Reasoner {
         Event { squares: Some(queens), level: None, ..self.event("block", &literals, text) }
     }
 
-    fn learn(&mut self, clause: Vec<Lit>) -> Event {
+    fn learn(&mut self, mut clause: Vec<Lit>) -> Event {
+        clause.get_mut(1..).unwrap_or_default().sort_unstable();
         (self.learned, self.has_just_learned) = (self.learned + 1, true);
         self.added.insert(sorted(&clause), format!("learned clause {}", self.learned));
-        let as_queens = |literals: &[Lit]| {
-            literals
-                .iter()
-                .map(|&lit| self.vocabulary.square(lit).filter(|_| lit.is_positive()))
-                .sorted()
-                .collect::<Option<Vec<Square>>>()
-        };
         let denied = clause.iter().map(|&lit| !lit).collect_vec();
-        let (own, behind) = (as_queens(&denied), as_queens(&self.decisions_behind(&denied)));
-        let moral = match own.as_deref().or(behind.as_deref()) {
-            Some([queen]) => format!("no queen can stand on {queen}"),
-            Some(queens) => format!("these queens cannot stand together: {}", queens.iter().join(" ")),
-            None => format!(
-                "these cannot hold together: {}",
-                denied.iter().map(|&lit| self.vocabulary.name(lit)).join(", ")
-            ),
-        };
-        let lead = [
-            (own.is_none() && behind.is_some(), "traced to the decisions, "),
-            (self.blocked > 0, "in any further solution, "),
-        ];
+        let (mut queens, mut rest) = self.vocabulary.queens_among(&denied);
+        let (decided, other_decisions) = self.vocabulary.queens_among(&self.decisions_behind(&denied));
+        let is_traced = !rest.is_empty() && other_decisions.is_empty();
+        if is_traced {
+            (queens, rest) = (decided, Vec::new());
+        }
+        let (listed, conditions) =
+            (queens.iter().join(" "), rest.iter().map(|&lit| self.vocabulary.name(lit)).join(", "));
+        let moral =
+            match (queens.len(), if rest.is_empty() { String::new() } else { format!(" with {conditions}") })
+            {
+                (0, _) => format!("these cannot hold together: {conditions}"),
+                (1, with) => format!("no queen can stand on {listed}{with}"),
+                (_, with) => format!(
+                    "these queens cannot stand together: {listed}{}{with}",
+                    if rest.is_empty() { "" } else { "," }
+                ),
+            };
+        let lead =
+            [(is_traced, "traced to the decisions, "), (self.blocked > 0, "in any further solution, ")];
         let moral = sentence(
             &(lead.iter().filter(|(applies, _)| *applies).map(|(_, words)| words).join("") + &moral),
         );
         let text = format!("Learn clause {}: {}. {moral}", self.learned, self.vocabulary.clause(&clause));
-        Event { squares: own.or(behind), ..self.event("learn", &clause, text) }
+        Event { squares: rest.is_empty().then_some(queens), ..self.event("learn", &clause, text) }
     }
 
     /// The decisions from which these literals of the trail follow.

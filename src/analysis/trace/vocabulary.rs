@@ -1,5 +1,7 @@
 //! What a solver's variables are called: by `export`, and by people.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -47,6 +49,17 @@ impl Vocabulary {
     /// The square of a literal of `export`, in a model where a variable is one.
     pub(super) fn square(&self, lit: Lit) -> Option<Square> {
         self.choices.model.code.is_none().then(|| self.numbering.queens([lit.var()]).pop())?
+    }
+
+    /// The queens that these literals put down, and the literals that are no part of one.
+    pub(super) fn queens_among(&self, literals: &[Lit]) -> (Vec<Square>, Vec<Lit>) {
+        let known: HashSet<Lit> = literals.iter().copied().collect();
+        let stands = |&square: &Square| {
+            self.numbering.literals(square).is_some_and(|own| own.iter().all(|lit| known.contains(lit)))
+        };
+        let queens = self.open.iter().copied().filter(stands).collect_vec();
+        let used = self.numbering.placing(queens.iter().copied());
+        (queens, literals.iter().copied().filter(|lit| !used.contains(lit)).collect())
     }
 
     /// `(2,3)`, `not (2,3)`, `row 2 > 3`, `not helper 70`.

@@ -32,7 +32,7 @@ function sceneOfSearch(puzzle, recording, time) {
     scene.marks.out = [...out, ...allSquares(puzzle.n).filter((square) => puzzle.givens.some((queen) => inLine(queen, square)) || queens.some(([row, col]) => row === square[0] && col !== square[1]))];
   } else if (recording.style === "tree") {
     const standing = [...puzzle.givens, ...queens];
-    scene.marks.attacked = allSquares(puzzle.n).filter((square) => standing.some((queen) => inLine(queen, square)));
+    scene.marks.out = allSquares(puzzle.n).filter((square) => standing.some((queen) => inLine(queen, square)));
   }
   if (step.kind === "reject") scene.marks.rejected = [here];
   if (step.attacker) scene.attacks.push([step.attacker, here]);
@@ -75,7 +75,7 @@ function sceneOfSolver(puzzle, recording, time, since) {
 
 /** The marks that a recording can have, for the legend. @param {Puzzle} puzzle @param {Recording} recording @returns {string[]} */
 function marksOf(puzzle, recording) {
-  const byStyle = { tree: ["queen", recording.times.revise ? "out" : "attacked"], local: ["queen", "attack"], oracle: ["queen"], solver: ["decided", "forced", "out", "struck", "current", "cause"] };
+  const byStyle = { tree: ["queen", "out"], local: ["queen", "attack"], oracle: ["queen"], solver: ["decided", "forced", "out", "struck", "current", "cause"] };
   const byKind = { place: ["current"], reject: ["rejected", "attack"], remove: ["left"], move: ["left"], strike: ["struck"], revise: ["struck", "cause"], "dead-end": ["conflict"], backjump: ["conflict", "cause"], conflict: ["conflict"], learn: ["learned"], solution: ["solved"] };
   const posed = [puzzle.givens.length > 0 && "given", puzzle.blocks.length > 0 && "block"].filter(Boolean);
   return [...byStyle[recording.style], ...Object.keys(recording.times).flatMap((kind) => byKind[kind] ?? []), ...posed];
@@ -95,7 +95,7 @@ function boardPicture(puzzle, recording, time, since) {
   const place = ([row, col]) => `transform="translate(${100 * (col - 1)} ${100 * (row - 1)})"`;
   const layer = (name) => {
     const squares = [...new Map((marks[name] ?? []).map((square) => [String(square), square])).values()];
-    const shown = squares.filter((square) => !(["attacked", "out"].includes(name) && queens.has(String(square))));
+    const shown = squares.filter((square) => !(name === "out" && queens.has(String(square))));
     return shown.map((square) => `<g data-mark="${name}" data-square="${square}" ${place(square)}>${MARKS[name].draw(crown)}</g>`).join("");
   };
   const centre = ([row, col]) => `${100 * col - 50} ${100 * row - 50}`;
@@ -108,7 +108,7 @@ function boardPicture(puzzle, recording, time, since) {
     ...numbers.map((number) => label(number, 100 * number - 50, -3.5 * n) + label(number, -3.5 * n, 100 * number - 50)),
     `<rect width="${100 * n}" height="${100 * n}" fill="#fffaf0"/>`,
     `<path fill="#eddcb9" d="${allSquares(n).filter(([row, col]) => (row + col) % 2).map(([row, col]) => `M${100 * col} ${100 * row}h-100v-100h100z`).join("")}"/>`,
-    ...["attacked", "out", "block"].map(layer),
+    ...["out", "block"].map(layer),
     ...scene.attacks.map(([a, b]) => `<path class="attack" d="M${centre(a)}L${centre(b)}" stroke="#b3261e" stroke-width="9" stroke-dasharray="18 12"/>`),
     ...["struck", "rejected", "left", "given", "queen", "decided", "forced", "solved", "cause", "current", "conflict", "learned"].map(layer),
     ...scene.lines.map(line),

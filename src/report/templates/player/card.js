@@ -64,7 +64,9 @@ function showPicture(card, recording, time, scale) {
   const cut = kind === "learn" ? ", cut at the first unique implication point" : "";
   card.querySelector("figcaption").textContent = isGraph ? `Implication graph${cut}` : captions[recording.style];
   if (isGraph) {
-    const { viewBox, inside } = graphPicture(recording, kind === "learn" ? time - 1 : time, kind === "learn");
+    const room = graph.parentElement;
+    const aspect = getComputedStyle(graph).position === "static" ? 1 : room.clientHeight / room.clientWidth;
+    const { viewBox, inside } = graphPicture(recording, kind === "learn" ? time - 1 : time, kind === "learn", aspect);
     graph.setAttribute("viewBox", viewBox.join(" "));
     graph.style.setProperty("--width", viewBox[2]);
     graph.innerHTML = inside;
@@ -102,7 +104,7 @@ function showCard(card, puzzle, recording, { time, since, fold, isOpen, isBehind
   const lists = card.querySelector(".lists");
   if (recording.style === "solver") {
     const learned = recording.timesOf("learn", time);
-    lists.innerHTML = (learned.length > 0 ? clauseList(recording, "Last learned clause", learned, 1, time) : "") + trailList(recording, time, since);
+    lists.innerHTML = (learned.length > 0 && learned.at(-1) < time && card.matches(".alone *") ? clauseList(recording, "Last learned clause", learned, 1, time) : "") + trailList(recording, time, since);
   } else if (recording.style === "oracle") {
     const answer = isOver && recording.about.ending.includes("unsatisfiable") ? '<p class="answer">Last answer: unsatisfiable</p>' : "";
     lists.innerHTML = clauseList(recording, "Blocking clauses", recording.timesOf("block", time), LONGEST_LIST, time) + answer;

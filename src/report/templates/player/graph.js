@@ -2,7 +2,7 @@
 /* global escaped */
 /* exported graphPicture */
 
-/** @typedef {{literal: number, link: Assigned | null, causes: Vertex[], column: number, x?: number, y?: number}} Vertex Literal 0 is the conflict. */
+/** @typedef {{literal: number, link: Assigned | null, causes: Vertex[], column: number, isFar?: boolean}} Vertex Literal 0 is the conflict. */
 
 /**
  * Walks back from the conflict through the current level. Columns count from the conflict, and the literals
@@ -35,49 +35,89 @@ function layOutGraph(trail, conflict, learned) {
     }
     if (vertices.has(link.literal)) explain(vertices.get(link.literal), link.reason, cut === null ? matters : isCurrent);
   }
+  // A long way from the decision to the cut would leave no room for the rest, so one dashed arrow stands for it.
+  const [before, decision] = [[...vertices.values()].filter(({ column }) => cut !== null && column > cut), vertices.get(trail[start]?.literal)];
+  if (before.includes(decision) && decision.column > cut + 2) {
+    before.filter((vertex) => vertex !== decision).forEach(({ literal }) => vertices.delete(literal));
+    [vertices.get(-learned[0]).causes, decision.column, decision.isFar] = [[decision], cut + 1, true];
+  }
   return { vertices: [...vertices.values()], cut, isCurrent };
 }
 
-/** @param {Recording} recording @param {number} time That of the conflict. @param {boolean} showsCut @returns {{viewBox: number[], inside: string}} */
-function graphPicture(recording, time, showsCut) {
+const [LINE, GAP, LETTER] = [16, 30, 7];
+
+/**
+ * A box for each literal of the current level. Earlier ones that cause the same share one, `abreast` to a line.
+ * @param {Vertex[]} vertices @param {(vertex: Vertex) => boolean} isEarlier @param {(vertex: Vertex) => string} label @param {number} abreast
+ */
+function boxesOf(vertices, isEarlier, label, abreast) {
+  const boxes = new Map();
+  for (const vertex of vertices) {
+    const effects = vertices.filter((other) => other.causes.includes(vertex));
+    const key = isEarlier(vertex) ? `${vertex.column} ${effects.map(({ literal }) => literal)}` : vertex.literal;
+    if (!boxes.has(key)) boxes.set(key, { members: [], effects, column: vertex.column });
+    boxes.get(key).members.push(vertex);
+  }
+  const columns = [];
+  for (const box of boxes.values()) {
+    box.members.sort((a, b) => Math.abs(a.literal) - Math.abs(b.literal));
+    box.lines = Array.from({ length: Math.ceil(box.members.length / abreast) }, (_, line) => box.members.slice(line * abreast, (line + 1) * abreast).map(label).join(" "));
+    [box.width, box.height] = [10 + LETTER * Math.max(...box.lines.map((line) => line.length)), 5 + LINE * box.lines.length];
+    (columns[box.column] ??= []).push(box);
+  }
+  const used = columns.filter(Boolean).map((own) => ({ boxes: own, width: Math.max(...own.map((box) => box.width)), height: own.reduce((sum, box) => sum + box.height + 6, 0) }));
+  return { used, width: used.reduce((sum, column) => sum + column.width + GAP, 8 - GAP), height: Math.max(...used.map((column) => column.height)) };
+}
+
+/**
+ * @param {Recording} recording @param {number} time That of the conflict. @param {boolean} showsCut
+ * @param {number} aspect The height of the room for it, over its width. @returns {{viewBox: number[], inside: string}}
+ */
+function graphPicture(recording, time, showsCut, aspect) {
   const next = recording.steps[time];
   const learned = next?.kind === "learn" ? next.literals : [];
   const { vertices, cut, isCurrent } = layOutGraph(recording.trail(time), recording.steps[time - 1].literals, learned);
-  const isOnCut = (vertex) => showsCut && learned.includes(-vertex.literal);
-  const label = (vertex) => (vertex.link ? `${recording.name(vertex.literal)} @${vertex.link.level}` : "conflict");
-  const boxWidth = 12 + 7.4 * Math.max(...vertices.map((vertex) => label(vertex).length));
-  const [pitch, rowHeight, top] = [boxWidth + 34, 27, learned.length > 0 ? 24 : 4];
+  const isEarlier = (vertex) => vertex.link !== null && !isCurrent(vertex.link);
+  const label = (vertex) => (vertex.link ? `${recording.name(vertex.literal).replace("not ", "¬")}@${vertex.link.level}` : "conflict");
+  const top = learned.length > 0 ? 22 : 0;
+  const shrinking = ({ width, height }) => Math.max(width, (height + top) / aspect);
+  const layout = [1, 2, 3, 4].map((abreast) => boxesOf(vertices, isEarlier, label, abreast)).reduce((a, b) => (shrinking(b) < shrinking(a) ? b : a));
+  const { used, width } = layout;
+  const height = Math.max(layout.height, Math.min(width * aspect - top, 2 * layout.height));
 
-  const columns = [];
-  vertices.forEach((vertex) => (columns[vertex.column] ??= []).push(vertex));
-  const used = columns.filter(Boolean);
-  const height = Math.max(3, ...used.map((column) => column.length)) * rowHeight;
+  const boxOf = new Map(used.flatMap(({ boxes }) => boxes.flatMap((box) => box.members.map((vertex) => [vertex, box]))));
+  let right = width - 4;
   used.forEach((column, index) => {
-    // Each stands near what it causes. Neighbouring columns are staggered, so that no arrow runs along a row.
-    const pull = (vertex) => {
-      const effects = vertices.filter((other) => other.causes.includes(vertex));
-      return effects.reduce((sum, effect) => sum + effect.y, 0) / Math.max(effects.length, 1);
-    };
-    column.sort((a, b) => pull(a) - pull(b) || a.link.time - b.link.time);
-    const room = height / column.length;
-    const stagger = (index % 2 ? 1 : -1) * Math.min((room - rowHeight) / 2, index > 0 ? rowHeight / 2 : 0);
-    column.forEach((vertex, row) => Object.assign(vertex, { x: (used.length - 1 - index) * pitch + 4, y: top + (row + 0.5) * room + stagger }));
+    // Each stands near what it causes. Columns are staggered, so that few arrows run behind a box.
+    const pull = (box) => box.effects.reduce((sum, effect) => sum + (boxOf.get(effect).y ?? 0), 0) / Math.max(box.effects.length, 1);
+    const spare = (height - column.height) / column.boxes.length;
+    let y = top + spare / 2 + (index === 0 ? 0 : (index % 2 ? 1 : -1) * Math.min(spare / 3, LINE));
+    for (const box of column.boxes.sort((a, b) => pull(a) - pull(b))) {
+      Object.assign(box, { x: right - box.width, y: y + 3 + box.height / 2 });
+      y += box.height + 6 + spare;
+    }
+    right -= column.width + GAP;
   });
 
-  const width = used.length * pitch - 26;
   const arrow = (from, to) => {
-    const [x1, x2] = [from.x + boxWidth, to.x - 6];
-    return `<path class="arrow" d="M${x1} ${from.y}C${x1 + 20} ${from.y} ${x2 - 20} ${to.y} ${x2} ${to.y}"/><path class="tip" d="M${x2 - 1} ${to.y - 4}l7 4-7 4z"/>`;
+    const [x1, x2] = [from.x + from.width, to.x - 6];
+    const bend = Math.max((x2 - x1) / 2, 14);
+    return `<path class="arrow${from.members[0].isFar ? " far" : ""}" d="M${x1} ${from.y}C${x1 + bend} ${from.y} ${x2 - bend} ${to.y} ${x2} ${to.y}"/><path class="tip" d="M${x2 - 1} ${to.y - 4}l7 4-7 4z"/>`;
   };
-  const box = (vertex) => {
-    const role = !vertex.link ? "conflict" : vertex.link.kind !== "propagate" ? "decision" : isCurrent(vertex.link) ? "implied" : "earlier";
-    return `<g class="vertex ${role}${isOnCut(vertex) ? " on-cut" : ""}" data-literal="${vertex.literal}" transform="translate(${vertex.x} ${vertex.y})"><rect y="-10.5" width="${boxWidth}" height="21" rx="5"/><text x="${boxWidth / 2}">${escaped(label(vertex))}</text></g>`;
+  const drawn = (box) => {
+    const [first] = box.members;
+    const role = !first.link ? "conflict" : isEarlier(first) ? "earlier" : first.link.kind === "propagate" ? "implied" : "decision";
+    const lines = box.lines.map((line, index) => `<text x="${box.width / 2}" y="${2.5 + LINE * (index + 0.5)}">${escaped(line)}</text>`);
+    const onCut = showsCut && learned.includes(-first.literal) ? " on-cut" : "";
+    return `<g class="vertex ${role}${onCut}" data-literals="${box.members.map(({ literal }) => literal)}" transform="translate(${box.x} ${box.y - box.height / 2})"><rect width="${box.width}" height="${box.height}" rx="5"/>${lines.join("")}</g>`;
   };
-  const parts = [...vertices.flatMap((vertex) => vertex.causes.map((cause) => arrow(cause, vertex))), ...vertices.map(box)];
+  const boxes = used.flatMap((column) => column.boxes);
+  const parts = [...boxes.flatMap((box) => box.effects.map((effect) => arrow(box, boxOf.get(effect)))), ...boxes.map(drawn)];
   if (showsCut && cut !== null) {
-    const x = columns[cut][0].x + boxWidth + 14;
-    parts.unshift(`<rect class="conflict-side" x="${x}" width="${width - x}" height="${top + height + 4}"/>`);
-    parts.push(`<path class="cut" d="M${x} 0V${top + height + 4}"/><text class="side" x="${x - 8}" y="11" text-anchor="end">learned</text><text class="side" x="${x + 8}" y="11">conflict side</text>`);
+    const last = boxes.find((box) => box.column === cut);
+    const x = last.x + last.width + 12;
+    parts.unshift(`<rect class="conflict-side" x="${x}" width="${width - x}" height="${top + height}"/>`);
+    parts.push(`<path class="cut" d="M${x} 0V${top + height}"/><text class="side" x="${x - 8}" y="11" text-anchor="end">learned</text><text class="side" x="${x + 8}" y="11">conflict side</text>`);
   }
-  return { viewBox: [0, 0, width, top + height + 4], inside: parts.join("") };
+  return { viewBox: [0, 0, width, top + height], inside: parts.join("") };
 }
