@@ -85,6 +85,8 @@ impl<'a> Tokens<'a> {
         loop {
             let length = match self.rest.as_bytes() {
                 [b'#', b'0'..=b'9', ..] => 1,
+                // A spreadsheet's `#REF!` or `#N/A` is no comment.
+                [b'#', b'A'..=b'Z', b'A'..=b'Z' | b'/', ..] => return is_joined,
                 [b'#' | b'%', ..] | [b'/', b'/', ..] => self.rest.find('\n').unwrap_or(self.rest.len()),
                 [b'-', b'0'..=b'9' | b'>', ..] | [b'=', b'>', ..] => return is_joined,
                 [b'=', b'=', ..] => self.rest.len() - self.rest.trim_start_matches('=').len(),
@@ -118,6 +120,7 @@ impl<'a> Iterator for Tokens<'a> {
                     .trim_end_matches(['.', '-', '+']);
                 (kind_of_number(text), text.len())
             }
+            '#' => (Kind::Word, span(|sign| sign.is_ascii_alphanumeric() || "#/".contains(sign))),
             _ if is_letter(first) => (Kind::Word, span(|sign| is_letter(sign) || sign == '/')),
             _ => (Kind::Word, first.len_utf8()),
         };

@@ -24,7 +24,7 @@ def lines(n: int, left_out: str) -> Iterator[tuple[list[Square], bool]]:
         "falling": lambda row, col: row - col,
         "rising": lambda row, col: row + col,
     }
-    board = list(itertools.product(range(n), repeat=2))
+    board = [(row, col) for row in range(n) for col in range(n)]
     for name, key in keys.items():
         if name != left_out:
             for value in sorted({key(*square) for square in board}):

@@ -117,6 +117,12 @@ impl<'a> Reader<'a> {
             self.add(line, Style::Pairs, &queen);
             return Ok(());
         }
+        if self.heading.is_some() && census(text).1 == 0 && !text.contains(['(', '[']) {
+            return Err(Flaw::at(
+                line,
+                "the heading promises a row and a column on each line; give both here too",
+            ));
+        }
         if let Some(rest) = after_ordinal(text) {
             let (ordinal, mut ahead) = (tokens.number(), Tokens::new(line, rest));
             if let (Some(row), Some(col), None) =
@@ -323,12 +329,13 @@ impl<'a> Reader<'a> {
 
 /// A row and a column by the heading, which may lack the name of an index in front.
 fn table_row(tokens: Tokens<'_>, Heading { row, col, width }: Heading) -> Option<[u32; 2]> {
-    let fields = tokens
-        .take(width + 2)
-        .map(|token| if let Kind::Number(value) = token.kind { Some(value) } else { None });
-    let fields: Vec<u32> = fields.collect::<Option<_>>()?;
-    let index = fields.len().checked_sub(width).filter(|&extra| extra <= 1)?;
-    Some([fields[index + row], fields[index + col]])
+    let fields = Vec::from_iter(tokens.take(width + 2));
+    let number =
+        |place: usize| if let Kind::Number(value) = fields.get(place)?.kind { Some(value) } else { None };
+    let index = usize::from(fields.len() == width + 1 && number(width).is_some());
+    let is_plain = fields.iter().all(|field| matches!(field.kind, Kind::Number(_) | Kind::Word));
+    (is_plain && (fields.len() <= width + index || width > 2))
+        .then_some([number(index + row)?, number(index + col)?])
 }
 
 /// What follows `1. ` or `1) `, unless all numbers end in a point, as NumPy's do.
