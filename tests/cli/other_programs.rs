@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::reports::{AWKWARD_NAME, save_comparison};
-use crate::support::{Desk, QUEENS, each, in_repository, wait_until};
+use crate::support::{Desk, QUEENS, each, in_repository};
 
 const SOLVERS: &str = "--solver cadical --solver minisat --solver picosat --solver cryptominisat5 --solver clasp --solver minizinc";
 
@@ -256,7 +256,9 @@ fn a_job_array_survives_a_killed_task() {
     ));
     let has_progress =
         |text: String| serde_json::from_str::<serde_json::Value>(&text).unwrap()["progress"]["count"] != 0;
-    wait_until(|| std::fs::read_to_string(desk.path("run/checkpoints/1.json")).is_ok_and(has_progress));
+    crate::support::wait_until(|| {
+        std::fs::read_to_string(desk.path("run/checkpoints/1.json")).is_ok_and(has_progress)
+    });
     let is_first_shard = |id: &i32| {
         std::fs::read(format!("/proc/{id}/cmdline"))
             .is_ok_and(|line| String::from_utf8_lossy(&line).contains("--shard\x001/4\0"))
