@@ -72,6 +72,16 @@ pub fn generate(kind: Kind, n: usize, count: Option<usize>, seed: u64) -> Result
 }
 
 impl Instance {
+    /// Its kind, size and count, as in `blocked-n28-k595`.
+    pub(crate) fn name(&self) -> String {
+        let (kind, count) = match &self.parts {
+            Parts::Blocked(blocks) => ("blocked", blocks.len()),
+            Parts::Completion(queens) => ("completion", queens.len()),
+            Parts::Diagonals(diagonals) => ("diagonals", diagonals.len()),
+        };
+        format!("{kind}-n{}-k{count}", self.n)
+    }
+
     /// The problem itself.
     pub fn problem(&self) -> Problem {
         let plain = Problem::plain(self.n);

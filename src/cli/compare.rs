@@ -10,12 +10,12 @@ use super::arguments::{self, Rules};
 use super::destination::Destination;
 use super::exit::{Exit, Failure};
 use super::output::{print, say, spare};
-use super::problems::{self, Additions};
+use super::problems::{self, Additions, Named};
 use super::status_line::StatusLine;
 use crate::compare::schedule::{Audience, Case};
 use crate::compare::{Comparison, Environment, Record, Subject, Sweep};
 use crate::engines::Engines;
-use crate::host::files::files_in;
+
 use crate::host::saving::Saving;
 use crate::host::signals::listen_for_signals;
 use crate::host::{SolverCommand, Workers};
@@ -32,7 +32,7 @@ use crate::words::printable;
   queens compare 8..11 --engine sat --solver clasp --solver minizinc
   queens compare instances/ --goal first --engine first-fail,sat --timeout 1m")]
 pub(super) struct Args {
-    /// Sizes, ranges (4..10, inclusive), files and folders
+    /// Sizes, ranges (4..10, inclusive, or 10..100:10), files and folders
     #[arg(value_name = "PROBLEM", default_value = "4..10", allow_negative_numbers = true)]
     problems: Vec<PathBuf>,
     /// Engines, families (textbook, local, solvers, tuned) or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
@@ -133,33 +133,29 @@ impl Args {
 
     /// A bad file among several problems becomes a row. Any other bad input is an error.
     fn cases(&self) -> Result<Vec<Case>, Failure> {
-        let mut words: Vec<(PathBuf, Option<usize>)> = Vec::new();
-        for (position, word) in self.problems.iter().enumerate() {
-            match problems::range(word).transpose()? {
-                Some(sizes) => words.extend(sizes.map(|n| (n.to_string().into(), Some(position)))),
-                None if problems::size(word).is_none() && word.is_dir() => {
-                    words.extend(files_in(word)?.into_iter().map(|file| (file, None)))
-                }
-                None => words.push((word.clone(), None)),
+        let named = problems::each_of(&self.problems)?;
+        spare(
+            self.destination.path(),
+            named.iter().map(|named| named.word.as_path()).filter(|word| problems::size(word).is_none()),
+        )?;
+        let is_alone = named.len() == 1 && !self.problems[0].is_dir();
+        let mut cases = Vec::new();
+        for Named { word, range } in named {
+            match self.additions.load(&word, &Limit::default().within(self.timeout.max(SHORTEST_READING))) {
+                Ok(loaded) => cases.extend(loaded.into_iter().map(|(problem, subject)| Case {
+                    subject,
+                    problem: Ok(problem),
+                    range,
+                })),
+                Err(failure) if is_alone || problems::size(&word).is_some() => return Err(failure),
+                Err(failure) => cases.push(Case {
+                    subject: Subject { problem: word.display().to_string(), ..Subject::default() },
+                    problem: Err(failure.message),
+                    range,
+                }),
             }
         }
-        let files =
-            words.iter().map(|(word, _)| word.as_path()).filter(|word| problems::size(word).is_none());
-        spare(self.destination.path(), files)?;
-        let is_alone = words.len() == 1 && !self.problems[0].is_dir();
-        let case = |(word, range): (PathBuf, Option<usize>)| match self
-            .additions
-            .load(&word, &Limit::default().within(self.timeout.max(SHORTEST_READING)))
-        {
-            Ok((problem, subject)) => Ok(Case { subject, problem: Ok(problem), range }),
-            Err(failure) if is_alone || problems::size(&word).is_some() => Err(failure),
-            Err(failure) => Ok(Case {
-                subject: Subject { problem: word.display().to_string(), ..Subject::default() },
-                problem: Err(failure.message),
-                range,
-            }),
-        };
-        words.into_iter().unique_by(|(word, _)| word.clone()).map(case).collect()
+        Ok(cases)
     }
 }
 

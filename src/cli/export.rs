@@ -1,32 +1,37 @@
 //! `queens export`
 
-use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use super::arguments::ModelArgs;
 use super::exit::{Exit, Failure};
-use super::output::{by_extension, file_path, say, stream};
-use super::problems::ProblemArgs;
+use super::output::{by_extension, file_path, folder, say, spare, stream, stream_into};
+use super::problems::{self, Named, ProblemArgs};
 use super::status_line::StatusLine;
 use crate::engines::Engines;
 use crate::formats::dimacs_writer::{Comments, Projection};
-use crate::formats::minizinc;
-use crate::host::files::extension_among;
+use crate::formats::language::{Language, Statement};
+use crate::host::files::{extension_among, name_of};
 use crate::limit::Limit;
+use crate::problem::Problem;
 use crate::report::figures::grouped;
 use crate::sat::{Choices, Formula};
+use crate::words::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   queens export 8 --output queens8.cnf
   queens export 50 --encoding sequential | cadical | queens decode -
   queens export 8 --encoding binary --projection show    for a model counter
-  queens export 8 --format minizinc")]
+  queens export 8 --format lp
+  queens export 10..50:10 --output cnf/")]
 pub(super) struct Args {
-    /// The kind of model [default: dimacs, or minizinc if --output ends in .mzn]
+    /// The kind of model [default: by the extension of --output, or else dimacs]
     #[arg(short, long, ignore_case = true)]
     format: Option<Format>,
-    /// Write to this file
+    /// Write to this file; for a range or a folder of problems, a file for each in this folder
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// How to declare the board's variables, for programs that count models [default: none, or all where a
@@ -56,6 +61,27 @@ enum Format {
     /// Three `alldifferent` constraints
     #[value(alias = "mzn")]
     Minizinc,
+    /// A 0/1 linear program in CPLEX's format, for HiGHS, CBC and GLPK
+    Lp,
+    /// The same for pseudo-Boolean solvers
+    Opb,
+    /// An answer set program, for clingo
+    Asp,
+    /// SMT-LIB, for z3 and cvc5
+    Smt2,
+}
+
+impl Format {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Dimacs => "cnf",
+            Self::Minizinc => "mzn",
+            Self::Lp => "lp",
+            Self::Opb => "opb",
+            Self::Asp => "asp",
+            Self::Smt2 => "smt2",
+        }
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -73,8 +99,8 @@ enum Declaration {
 }
 
 /// A file with one of these extensions is expected to hold something that is not DIMACS.
-const OTHER_FORMATS: &str = "7z aag aig asp bz2 csv drat dzn eprime fzn gz htm html ipynb jpg json lp md mps \
-    opb param pb pdf pl png py smt smt2 svg tex tsv wcnf xlsx xml xz yaml zip zst";
+const OTHER_FORMATS: &str = "7z aag aig bz2 csv drat dzn eprime fzn gz htm html ipynb jpg json md mps \
+    param pb pdf pl png py smt svg tex tsv wcnf xlsx xml xz yaml zip zst";
 
 impl Args {
     fn format(&self) -> Result<Format, Failure> {
@@ -84,41 +110,132 @@ impl Args {
             output.and_then(|path| extension_among(path, OTHER_FORMATS)),
         ) {
             (None, Some(extension)) => Err(Failure::usage(format!(
-                "export writes no .{extension} files; end the name in .cnf or .mzn, or add --format dimacs to keep it"
+                "export writes no .{extension} files; end the name in .cnf, .mzn, .lp, .opb, .asp or .smt2, or add --format dimacs to keep it"
             ))),
             (format, _) => Ok(format.unwrap_or(Format::Dimacs)),
         }
     }
 
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
-        self.problem.spare(self.output.as_deref())?;
-        let (format, (problem, _)) = (self.format()?, self.problem.load(&Limit::default())?);
         let (choices, output) = (self.model.options(engines)?.choices(), self.output.as_deref());
+        if problems::names_many(&self.problem.problem) || self.problem.additions.has_range() {
+            return self.write_each(folder(output)?, choices);
+        }
+        self.problem.spare(output)?;
+        let (format, (problem, _)) = (self.format()?, self.problem.load(&Limit::default())?);
         if let Some(fault) = problem.contradiction() {
             say("note", format!("the model has no solution: {}", fault.as_given()));
         }
-        if format == Format::Minizinc {
-            if self.projection.is_some()
-                || self.annotate
-                || self.compact
-                || (Choices { break_symmetry: false, ..choices }) != Choices::default()
+        self.note_flags(format, choices);
+        stream(output, self.writer(&problem, format, choices)?).map(|()| Exit::Answered)
+    }
+
+    /// A bad file among them does not keep the others from being written.
+    fn write_each(&self, folder: &Path, choices: Choices) -> Result<Exit, Failure> {
+        let (format, named) = (
+            self.format.unwrap_or(Format::Dimacs),
+            problems::each_of(std::slice::from_ref(&self.problem.problem))?,
+        );
+        self.note_flags(format, choices);
+        let relative = |word: &Path| {
+            word.strip_prefix(&self.problem.problem)
+                .ok()
+                .filter(|rest| rest.file_name().is_some())
+                .or(word.file_name().map(Path::new))
+                .unwrap_or(word)
+                .to_owned()
+        };
+        let stems_differ = named.iter().map(|named| named.word.with_extension("")).all_unique();
+        let (mut written, mut exit) = (0, Exit::Answered);
+        for Named { word, .. } in &named {
+            let stem = match problems::size(word) {
+                Some(_) => format!("queens-{}", word.display()).into(),
+                None if stems_differ => relative(word).with_extension(""),
+                None => relative(word),
+            };
+            let mut write = || {
+                for (problem, subject) in self.problem.additions.load(word, &Limit::default())? {
+                    let mut name = stem.clone().into_os_string();
+                    name.push(
+                        subject
+                            .diagonals
+                            .filter(|_| self.problem.additions.has_range())
+                            .map(|taken| format!("-d{taken}"))
+                            .unwrap_or_default(),
+                    );
+                    name.push(format!(".{}", format.extension()));
+                    spare(
+                        Some(&folder.join(&name)),
+                        named
+                            .iter()
+                            .map(|named| named.word.as_path())
+                            .filter(|input| input.file_name() == Path::new(&name).file_name()),
+                    )?;
+                    stream_into(&folder.join(name), self.writer(&problem, format, choices)?)?;
+                    written += 1;
+                }
+                Ok(())
+            };
+            match write() {
+                Err(Failure { exit: Exit::BadInput, message }) => {
+                    say(
+                        "error",
+                        if problems::size(word).is_some() {
+                            format!("n = {}: {message}", word.display())
+                        } else {
+                            message
+                        },
+                    );
+                    exit = Exit::BadInput;
+                }
+                other => other?,
+            }
+        }
+        say("note", format!("wrote {} to {}", counted(written, "file"), name_of(folder)));
+        Ok(exit)
+    }
+
+    fn note_flags(&self, format: Format, choices: Choices) {
+        match Language::named(format.extension()) {
+            Some(language) => {
+                let has_cnf_flags = self.projection.is_some()
+                    || self.annotate
+                    || (Choices { break_symmetry: false, ..choices }) != Choices::default();
+                if has_cnf_flags || self.compact && !language.has_squares {
+                    say("note", format!("the flags for a CNF do nothing to the {} model", language.name));
+                }
+            }
+            None if self.projection.is_none()
+                && !choices.helpers_are_determined()
+                && io::stderr().is_terminal() =>
             {
                 say(
                     "note",
-                    "of the flags for a CNF, only --break-symmetry does anything to a MiniZinc model",
-                );
+                    "the board's variables are declared for counting, in lines that Sat4j, GLPK and newer model counters refuse; --projection none, ind or show suits those",
+                )
             }
-            stream(output, |out| minizinc::write(out, &problem, choices.break_symmetry))?;
-            return Ok(Exit::Answered);
+            None => {}
         }
+    }
 
-        let model = Formula::within_limits(&problem, choices, self.compact, self.force)?;
-        if self.projection.is_none() && !model.helpers_are_determined() && std::io::stderr().is_terminal() {
-            say(
-                "note",
-                "the board's variables are declared for counting, in lines that Sat4j, GLPK and newer model counters refuse; --projection none, ind or show suits those",
-            );
+    /// What writes the problem, unless that is too large.
+    fn writer<'a>(
+        &self,
+        problem: &'a Problem,
+        format: Format,
+        choices: Choices,
+    ) -> Result<Writer<'a>, Failure> {
+        if let Some(language) = Language::named(format.extension()) {
+            let statement = Statement {
+                problem,
+                is_compact: self.compact,
+                break_symmetry: choices.break_symmetry,
+                known: &[],
+            };
+            language.refusal(&statement).map_or(Ok(()), |cause| Err(Failure::usage(cause)))?;
+            return Ok(Box::new(move |out| language.write(out, &statement)));
         }
+        let formula = Formula::within_limits(problem, choices, self.compact, self.force)?;
         let projection = self.projection.map(|declaration| match declaration {
             Declaration::None => Projection::None,
             Declaration::Ind => Projection::Ind,
@@ -126,12 +243,15 @@ impl Args {
             Declaration::Clasp => Projection::Clasp,
             Declaration::All => Projection::All,
         });
-        let clauses = model.size().clauses;
-        let status_line = StatusLine::new(
-            clauses > 10_000_000 && (file_path(output).is_some() || !std::io::stdout().is_terminal()),
-        );
-        status_line.keep_showing(format!("writing {} clauses", grouped(clauses)));
-        stream(output, |out| model.write_dimacs(out, Comments { projection, annotate: self.annotate }))?;
-        Ok(Exit::Answered)
+        let (comments, clauses) = (Comments { projection, annotate: self.annotate }, formula.size().clauses);
+        let shows_progress = clauses > 10_000_000
+            && (file_path(self.output.as_deref()).is_some() || !io::stdout().is_terminal());
+        Ok(Box::new(move |out| {
+            let status_line = StatusLine::new(shows_progress);
+            status_line.keep_showing(format!("writing {} clauses", grouped(clauses)));
+            formula.write_dimacs(out, comments)
+        }))
     }
 }
+
+type Writer<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;

@@ -2,29 +2,35 @@
 
 use std::path::PathBuf;
 
+use itertools::{Itertools, iproduct};
+
 use super::exit::{Exit, Failure};
-use super::output::stream;
+use super::output::{folder, say, stream, stream_into};
+use super::ranges::Values;
 use crate::analysis;
+use crate::host::files::name_of;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   queens generate blocked 28 --seed 7 --output blocked.param
   queens generate diagonals 20 | queens solve -
-  queens generate completion 50 --count 20")]
+  queens generate completion 50 --count 20
+  queens generate diagonals 14 --count 20 --seed 1..100 --output family/")]
 pub(super) struct Args {
     /// What the problem is made of
     #[arg(value_name = "KIND", ignore_case = true)]
     kind: Kind,
-    /// The board size
+    /// The board size. With --output DIR this, --count and --seed may be ranges
     #[arg(value_name = "N")]
-    n: usize,
+    n: Values,
     /// How many blocks, queens or diagonals [default: so many that about half of the problems are solvable]
     #[arg(short, long, value_name = "K")]
-    count: Option<usize>,
+    count: Option<Values>,
     /// The same seed gives the same problem
     #[arg(long, value_name = "S", default_value = "1")]
-    seed: u64,
-    /// Write to this file
+    seed: Values,
+    /// Write to this file, or for ranges to this folder
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -46,8 +52,45 @@ impl Args {
             Kind::Completion => analysis::Kind::Completion,
             Kind::Diagonals => analysis::Kind::Diagonals,
         };
-        let instance = analysis::generate(kind, self.n, self.count, self.seed).map_err(Failure::usage)?;
-        stream(self.output.as_deref(), |out| write!(out, "{instance}"))?;
+        let counts = self.count.as_ref().map_or(vec![None], |counts| counts.sizes().map(Some).collect_vec());
+        let mut instances =
+            iproduct!(self.n.sizes(), counts.clone(), self.seed.list.iter()).map(|(n, count, &seed)| {
+                analysis::generate(kind, n, count, seed)
+                    .map(|instance| (instance, seed))
+                    .map_err(Failure::usage)
+            });
+        let (output, files) = (
+            self.output.as_deref(),
+            self.n.list.len().saturating_mul(counts.len()).saturating_mul(self.seed.list.len()),
+        );
+        let is_family = [Some(&self.n), self.count.as_ref(), Some(&self.seed)]
+            .into_iter()
+            .flatten()
+            .any(|values| values.is_range);
+        if !is_family && !output.is_some_and(|path| path.is_dir() || path.to_string_lossy().ends_with('/')) {
+            return instances
+                .try_for_each(|made| {
+                    made.and_then(|(instance, _)| stream(output, |out| write!(out, "{instance}")))
+                })
+                .map(|()| Exit::Answered);
+        }
+        let folder = folder(output)?;
+        if files > MOST_FILES {
+            return Err(Failure::usage(format!(
+                "these ranges make {files} files, and the limit is {MOST_FILES}; narrow them"
+            )));
+        }
+        // A count that fits no board is found out before any file is written.
+        instances.clone().step_by(self.seed.list.len()).try_for_each(|made| made.map(drop))?;
+        for made in instances {
+            let (instance, seed) = made?;
+            stream_into(&folder.join(format!("{}-s{seed}.param", instance.name())), |out| {
+                write!(out, "{instance}")
+            })?;
+        }
+        say("note", format!("wrote {} to {}", counted(files, "file"), name_of(folder)));
         Ok(Exit::Answered)
     }
 }
+
+const MOST_FILES: usize = 100_000;

@@ -18,6 +18,7 @@ mod merge;
 mod output;
 mod problems;
 mod prove;
+mod ranges;
 mod report;
 mod solve;
 mod status_line;
@@ -62,7 +63,7 @@ enum Command {
     Count(count::Args),
     /// Draw the first solution, or more
     Solve(solve::Args),
-    /// Write the problem as DIMACS CNF, or as a MiniZinc model
+    /// Write the problem as DIMACS CNF, or as LP, OPB, ASP, SMT-LIB or MiniZinc
     Export(export::Args),
     /// Turn a SAT solver's output into verified boards
     Decode(decode::Args),
@@ -74,7 +75,7 @@ enum Command {
     Prove(prove::Args),
     /// Name a minimal reason why there is no solution
     Explain(explain::Args),
-    /// Write a random problem in one of CSPLib's formats
+    /// Write random problems in one of CSPLib's formats
     Generate(generate::Args),
     /// Show a search step by step, as text or as a page
     Trace(trace::Args),

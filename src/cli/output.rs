@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::exit::{Exit, Failure};
 use crate::formats::json::Document;
+use crate::host::files::name_of;
 use crate::host::signals::listen_for_signals;
 use crate::host::whole_file::{WholeFile, WriteError, spare_inputs};
 
@@ -84,4 +85,26 @@ pub(super) fn stream(
         }
         Err(error) => Err(WriteError::of(path)(error).into()),
     }
+}
+
+/// The folder of `--output`, for a command that writes a file for each of many things.
+pub(super) fn folder(output: Option<&Path>) -> Result<&Path, Failure> {
+    let folder = file_path(output)
+        .ok_or_else(|| Failure::usage("this makes a file for each problem; add --output DIR"))?;
+    if folder.is_file() {
+        return Err(Failure::usage(format!(
+            "this makes a file for each problem, and {} is no folder; name one",
+            name_of(folder)
+        )));
+    }
+    Ok(folder)
+}
+
+/// As [`stream`], into a folder that is made if need be.
+pub(super) fn stream_into(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(WriteError::of(path))?;
+    stream(Some(path), write)
 }

@@ -1,14 +1,17 @@
 //! From the words of a command line to problems: sizes, ranges and files.
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+use itertools::Itertools;
 
 use super::exit::Failure;
 use super::output::{say, spare};
+use super::ranges::{self, Values};
 use crate::compare::Subject;
 use crate::formats::ProblemFile;
 use crate::formats::squares::TypedSquare;
-use crate::host::files::{name_of, read_within};
+use crate::host::files::{files_in, name_of, read_within};
 use crate::limit::Limit;
 use crate::problem::{LARGEST_N, Problem, Square};
 use crate::words::quoted;
@@ -23,9 +26,9 @@ pub(super) struct Additions {
     /// A square where no queen may stand; may be repeated
     #[arg(short, long = "block", value_name = "SQUARE")]
     blocks: Vec<TypedSquare>,
-    /// Take the first D diagonals of an excluded-diagonals file [default: all]
+    /// Take the first D diagonals of an excluded-diagonals file; compare and export take a range [default: all]
     #[arg(long, value_name = "D")]
-    diagonals: Option<usize>,
+    diagonals: Option<Values>,
 }
 
 #[derive(clap::Args)]
@@ -34,7 +37,7 @@ pub(super) struct ProblemArgs {
     #[arg(value_name = "PROBLEM", allow_negative_numbers = true)]
     pub(super) problem: PathBuf,
     #[command(flatten)]
-    additions: Additions,
+    pub(super) additions: Additions,
 }
 
 impl ProblemArgs {
@@ -69,22 +72,40 @@ pub(super) fn size(word: &Path) -> Option<Result<usize, Failure>> {
     })
 }
 
-/// `4..10` and `4..=10` both include 10.
-pub(super) fn range(word: &Path) -> Option<Result<RangeInclusive<usize>, Failure>> {
-    const MOST_SIZES: usize = 10_000;
+fn range(word: &Path) -> Option<Result<Vec<u64>, Failure>> {
     let text = word.to_str()?;
-    let (first, last) = text.split_once("..").or_else(|| text.split_once('-').filter(|_| !word.exists()))?;
-    let ends = [size(Path::new(first))?, size(Path::new(last.strip_prefix('=').unwrap_or(last)))?];
-    Some(match ends {
-        [Ok(first), Ok(last)] if first > last => {
-            Err(Failure::usage(format!("the range {text} is empty; write {last}..{first}")))
+    let end = |end: &str| Some(size(Path::new(end))?.map(|n| n as u64).map_err(|failure| failure.message));
+    let sizes =
+        ranges::range(text, "..", end).or_else(|| ranges::range(text, "-", end).filter(|_| !word.exists()));
+    sizes.map(|sizes| sizes.map_err(Failure::usage))
+}
+
+/// A size or a file, out of the words that name many.
+pub(super) struct Named {
+    pub(super) word: PathBuf,
+    /// The sizes of one range share this number.
+    pub(super) range: Option<usize>,
+}
+
+/// Opens ranges and folders.
+pub(super) fn each_of(words: &[PathBuf]) -> Result<Vec<Named>, Failure> {
+    let mut named = Vec::new();
+    for (position, word) in words.iter().enumerate() {
+        match range(word).transpose()? {
+            Some(sizes) => named
+                .extend(sizes.iter().map(|n| Named { word: n.to_string().into(), range: Some(position) })),
+            None if names_many(word) => {
+                named.extend(files_in(word)?.into_iter().map(|word| Named { word, range: None }))
+            }
+            None => named.push(Named { word: word.clone(), range: None }),
         }
-        [Ok(first), Ok(last)] if last - first >= MOST_SIZES => Err(Failure::usage(format!(
-            "the range {text} has more than {MOST_SIZES} sizes; name the ones you want"
-        ))),
-        [Ok(first), Ok(last)] => Ok(first..=last),
-        [Err(failure), _] | [_, Err(failure)] => Err(failure),
-    })
+    }
+    Ok(named.into_iter().unique_by(|named| named.word.clone()).collect())
+}
+
+/// Whether it is a range or a folder.
+pub(super) fn names_many(word: &Path) -> bool {
+    range(word).is_some() || size(word).is_none() && word.is_dir()
 }
 
 impl Additions {
@@ -92,41 +113,62 @@ impl Additions {
         self.queens.is_empty() && self.blocks.is_empty() && self.diagonals.is_none()
     }
 
+    pub(super) fn has_range(&self) -> bool {
+        self.diagonals.as_ref().is_some_and(|values| values.is_range)
+    }
+
     /// For a command that takes one problem.
     pub(super) fn load_one(&self, word: &Path, limit: &Limit) -> Result<(Problem, Subject), Failure> {
-        if range(word).is_some() {
-            return Err(Failure::usage("only `queens compare` takes a range; give one size"));
+        if range(word).is_some() || self.has_range() {
+            return Err(Failure::usage(
+                "only `queens compare` and `queens export` take a range; give one number",
+            ));
         }
-        let (problem, subject) = self.load(word, limit)?;
-        match (self.diagonals, subject.diagonals) {
-            (Some(_), None) => {
-                Err(Failure::usage("--diagonals needs a file of excluded diagonals; leave it out"))
+        match self.load(word, limit)?.pop() {
+            Some((problem, subject)) if self.diagonals.is_none() || subject.diagonals.is_some() => {
+                Ok((problem, subject))
             }
-            _ => Ok((problem, subject)),
+            _ => Err(Failure::usage("--diagonals needs a file of excluded diagonals; leave it out")),
         }
     }
 
-    pub(super) fn load(&self, word: &Path, limit: &Limit) -> Result<(Problem, Subject), Failure> {
-        let (name, problem, taken) = match size(word).transpose()? {
-            Some(n) => (n.to_string(), Problem::new(n)?, None),
-            None => {
-                let file = read_within(word, limit, ProblemFile::read)?;
-                file.warnings()
-                    .iter()
-                    .for_each(|warning| say("warning", format!("{}: {warning}", name_of(word))));
-                if let (Some(listed), None) = (file.diagonals(), self.diagonals) {
-                    let shown = name_of(word);
+    /// A problem for each number of diagonals, if the word names a file of those, and otherwise one.
+    pub(super) fn load(&self, word: &Path, limit: &Limit) -> Result<Vec<(Problem, Subject)>, Failure> {
+        if let Some(n) = size(word).transpose()? {
+            return Ok(vec![self.add_to(Problem::new(n)?, n.to_string(), None)?]);
+        }
+        let (file, name) = (read_within(word, limit, ProblemFile::read)?, word.display().to_string());
+        file.warnings().iter().for_each(|warning| say("warning", format!("{}: {warning}", name_of(word))));
+        let taken = match (file.diagonals(), &self.diagonals) {
+            (None, _) => return Ok(vec![self.add_to(file.problem(None)?, name, None)?]),
+            (Some(_), Some(values)) => values.sizes().collect(),
+            (Some(listed), None) => {
+                // Once is enough for a folder of them.
+                static SAID: Once = Once::new();
+                SAID.call_once(|| {
                     say(
                         "note",
                         format!(
-                            "{shown}: all {listed} diagonals are excluded; --diagonals D takes the first D"
+                            "{}: all {listed} diagonals are excluded; --diagonals D takes the first D",
+                            name_of(word)
                         ),
-                    );
-                }
-                let taken = file.diagonals().map(|listed| self.diagonals.unwrap_or(listed));
-                (word.display().to_string(), file.problem(taken)?, taken)
+                    )
+                });
+                vec![listed]
             }
         };
+        taken
+            .into_iter()
+            .map(|taken| self.add_to(file.clone().problem(Some(taken))?, name.clone(), Some(taken)))
+            .collect()
+    }
+
+    fn add_to(
+        &self,
+        problem: Problem,
+        name: String,
+        taken: Option<usize>,
+    ) -> Result<(Problem, Subject), Failure> {
         let n = problem.n();
         let on_board = |flag: &str, typed: &[TypedSquare]| -> Result<Vec<Square>, Failure> {
             typed

@@ -1,4 +1,4 @@
-//! Readers and writers: problem files, placements, DIMACS, solver output, MiniZinc, drawn boards.
+//! Readers and writers: problem files, placements, DIMACS, solver output, other languages, drawn boards.
 
 pub(crate) mod comments;
 mod dimacs_reader;
@@ -6,8 +6,9 @@ pub(crate) mod dimacs_writer;
 pub(crate) mod drawing;
 mod grid;
 pub(crate) mod json;
+pub(crate) mod language;
 mod map;
-pub(crate) mod minizinc;
+
 pub(crate) mod param;
 pub(crate) mod placement;
 mod problem_file;

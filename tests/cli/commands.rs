@@ -112,7 +112,7 @@ fn bad_usage_names_the_remedy() {
     let cases = [
         ("count 0", "from 1 to"),
         ("count -4", "from 1 to"),
-        ("count 4..8", "only `queens compare`"),
+        ("count 4..8", "only `queens compare` and"),
         ("count missing.param", "missing.param: cannot open"),
         ("count 8 --queen 9,1", "run from 1 to 8"),
         ("count 8 --queen i1", "a1 to h8"),
@@ -126,6 +126,10 @@ fn bad_usage_names_the_remedy() {
         ("count 5000", "no engine can count"),
         ("export 1000", "--encoding product"),
         ("export 10000000", "--format minizinc"),
+        ("export 4..6", "add --output DIR"),
+        ("generate blocked 8 --seed 1..3", "add --output DIR"),
+        ("compare 4..8:0", "the step"),
+        ("export 8 --format lp --break-symmetry", "leave out"),
         ("count 8 --model tree", "choose from direct"),
         ("count 8 --engine local", "choose from hill-climbing"),
         ("export 8 --model log --break-symmetry", "leave it out"),
@@ -226,6 +230,29 @@ fn generated_problems_are_seeded_and_about_half_are_solvable() {
             "{kind}: {codes:?}"
         );
     }
+}
+
+#[test]
+fn ranges_and_folders_make_a_file_for_each_problem() {
+    let desk = Desk::new();
+    desk.run("queens generate diagonals 8..10:2 --count 6 --seed 1..3 --output family")
+        .expect(0)
+        .says("wrote 6 files");
+    assert_eq!(
+        desk.read("family/diagonals-n10-k6-s2.param"),
+        desk.out("queens generate diagonals 10 --count 6 --seed 2")
+    );
+    desk.write("family/bad.param", "n = eight");
+    desk.run("queens export family --diagonals 2..4:2 --format lp --output lp")
+        .expect(2)
+        .says("bad.param")
+        .says("wrote 12 files");
+    assert_eq!(
+        desk.read("lp/diagonals-n8-k6-s3-d4.lp"),
+        desk.out("queens export family/diagonals-n8-k6-s3.param --diagonals 4 --format lp")
+    );
+    desk.out("queens export 4..6 --output cnf");
+    desk.run("queens check cnf").expect(0).says("3 correct");
 }
 
 #[test]

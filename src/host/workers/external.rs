@@ -20,9 +20,10 @@ use super::system::{self, first_line};
 use crate::compare::bench::Bench;
 use crate::compare::brief::Brief;
 use crate::compare::sample::{Sample, Setup};
+use crate::formats::dimacs_writer;
+use crate::formats::language::{self, Statement};
 use crate::formats::solver_output::Claim;
 use crate::formats::text::Source;
-use crate::formats::{dimacs_writer, minizinc};
 use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution};
 use crate::sat::{Clauses, Formula, Sink};
@@ -202,7 +203,15 @@ impl Attempt<'_> {
         let mut file = BufWriter::new(self.limit.guard(File::create(&path)?));
         let written = match &self.model {
             Some(model) => dimacs_writer::write(&mut file, model, self.command.projection().into(), blocking),
-            None => minizinc::write(&mut file, self.problem, !self.group.is_trivial()),
+            None => language::ALL[0].write(
+                &mut file,
+                &Statement {
+                    problem: self.problem,
+                    is_compact: false,
+                    break_symmetry: !self.group.is_trivial(),
+                    known: &[],
+                },
+            ),
         };
         self.writing += started.elapsed();
         self.limit.check().map_err(|_| Halt::Timeout)?;

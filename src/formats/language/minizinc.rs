@@ -2,11 +2,16 @@
 
 use std::io::{self, Write};
 
-use crate::problem::Problem;
+use itertools::Itertools;
+
+use super::{Language, Statement};
 use crate::problem::Square;
 use crate::problem::symmetry::{Group, Symmetry};
 
-pub(crate) fn write(out: &mut dyn Write, problem: &Problem, break_symmetry: bool) -> io::Result<()> {
+fn write(
+    out: &mut dyn Write,
+    &Statement { problem, break_symmetry, known, .. }: &Statement<'_>,
+) -> io::Result<()> {
     let n = problem.n();
     write!(
         out,
@@ -33,6 +38,13 @@ constraint alldifferent([q[r] - r | r in 1..n]); % falling diagonals
     for block in problem.blocked_squares() {
         writeln!(out, "constraint q[{}] != {};", block.row, block.col)?;
     }
+    for solution in known {
+        writeln!(
+            out,
+            "constraint exists(r in 1..n)(q[r] != [{}][r]);",
+            solution.columns().iter().format(", ")
+        )?;
+    }
     let group = if break_symmetry { Group::of(problem) } else { Group::trivial(n) };
     if !group.is_trivial() && n > 1 {
         writeln!(out, "\n% Symmetry breaking: the board comes no later than any of its images.")?;
@@ -46,8 +58,7 @@ constraint alldifferent([q[r] - r | r in 1..n]); % falling diagonals
         }
     }
     writeln!(out, "\nsolve :: int_search(q, first_fail, indomain_min) satisfy;")?;
-    writeln!(out, "output [show(q), \"\\n\"];")?;
-    out.flush()
+    writeln!(out, "output [show(q), \"\\n\"];")
 }
 
 /// The column that the image has in row r, read off from where the symmetry takes one square.
@@ -57,3 +68,6 @@ fn image_of_row(symmetry: Symmetry) -> String {
     let index = if row < 2 { "r" } else { "n + 1 - r" };
     format!("{}{array}[{index}]", if col < 2 { "" } else { "n + 1 - " })
 }
+
+pub(super) const LANGUAGE: Language =
+    Language { extension: "mzn", name: "MiniZinc", breaks_symmetry: true, has_squares: false, write };
