@@ -11,6 +11,7 @@ pub(crate) mod prove;
 pub(crate) mod trace;
 pub(crate) mod verify;
 
+pub(crate) use check::numbering_of;
 pub use check::{Marking, Rule, Verdict, check, check_up_to_symmetry};
 pub use decode::{Decoding, decode};
 pub use explain::{Explanation, explain};

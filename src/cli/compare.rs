@@ -24,13 +24,25 @@ use crate::search::{Goal, Limit, Options};
 use crate::words::printable;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+// In any other help text clap takes `{n}` for a line break.
+#[command(help_template = "{about-with-newline}
+{usage-heading} {usage}
+
+{all-args}
+
+Examples:
   queens compare
   queens compare 8..14 --engine bitmask,simd,sat-cubes --output race.html
   queens compare 10 --encoding all
   queens compare 8 --model all --engine dpll --stats
   queens compare 8..11 --engine sat --solver clasp --solver minizinc
-  queens compare instances/ --goal first --engine first-fail,sat --timeout 1m")]
+  queens compare instances/ --goal first --engine first-fail,sat --timeout 1m
+  queens compare 8..12 --engine bitmask --program './my-queens {n}'
+  queens compare 20..60:20 --goal first --engine cdcl --seed 1..20 --output run.json --resume
+
+No shell runs a command. In it {n} is the size, {seed} the seed, and {problem}, {cnf}, {lp}, {opb}, {asp},
+{smt2} and {mzn} are files with the problem in that form.
+")]
 pub(super) struct Args {
     /// Sizes, ranges (4..10, inclusive, or 10..100:10), files and folders
     #[arg(value_name = "PROBLEM", default_value = "4..10", allow_negative_numbers = true)]
@@ -42,9 +54,18 @@ pub(super) struct Args {
     /// What each engine has to find
     #[arg(short, long, default_value = "count", ignore_case = true)]
     goal: GoalArg,
-    /// Another solver's command, run without a shell on a file given last, or where {} stands; may be repeated
-    #[arg(long = "solver", value_name = "CMD")]
+    /// A solver for our model: cadical, clasp, minizinc, clingo, highs, cbc, glpsol, z3, or any command that reads a CNF
+    #[arg(long = "solver", value_name = "CMD", help_heading = OTHER_PROGRAMS)]
     solvers: Vec<SolverCommand>,
+    /// A program that prints the count; for --goal first, a placement or "no solution"
+    #[arg(long = "program", value_name = "CMD", help_heading = OTHER_PROGRAMS)]
+    programs: Vec<SolverCommand>,
+    /// A program that prints a CNF, on which the SAT engines and solvers then run too
+    #[arg(long = "encoder", value_name = "CMD", help_heading = OTHER_PROGRAMS)]
+    encoders: Vec<SolverCommand>,
+    /// Let no engine use symmetry, so that rows are like for like
+    #[arg(long)]
+    no_symmetry: bool,
     /// Timed runs for each row [default: 5, or 3 if a run takes over a second]
     #[arg(short, long, value_name = "K")]
     runs: Option<NonZeroUsize>,
@@ -74,6 +95,8 @@ pub(super) struct Args {
     rules: Rules,
 }
 
+const OTHER_PROGRAMS: &str = "Other programs (each may be repeated)";
+
 /// A limit that suits the engines may be too short to read their problem.
 const SHORTEST_READING: Duration = Duration::from_secs(1);
 
@@ -91,8 +114,13 @@ impl Args {
             GoalArg::Count => Goal::Count,
             GoalArg::First => Goal::First,
         };
-        let options =
-            Options { threads: self.threads, seed: self.seed, stats: self.stats, ..self.rules.options() };
+        let options = Options {
+            threads: self.threads,
+            seed: self.seed,
+            stats: self.stats,
+            no_symmetry: self.no_symmetry,
+            ..self.rules.options()
+        };
         let sweep = Sweep::new(engines)
             .goal(goal)
             .engines(&self.engines)
@@ -103,7 +131,8 @@ impl Args {
             .runs(self.runs.map(NonZeroUsize::get))
             .timeout(self.timeout)
             .workers(Workers::this_program());
-        let mut sweep = self.solvers.iter().fold(sweep, Sweep::solver);
+        let sweep = self.programs.iter().fold(self.solvers.iter().fold(sweep, Sweep::solver), Sweep::program);
+        let mut sweep = self.encoders.iter().fold(sweep, Sweep::encoder);
         let plan = sweep.plan().map_err(Failure::usage)?;
         for model in
             plan.contenders.iter().filter_map(|entrant| entrant.options.model).unique_by(|model| model.name())

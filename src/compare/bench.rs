@@ -16,6 +16,7 @@ use crate::search::{Engine, Job, Limit, Monitor, Options, Status, lock};
 
 /// A shorter run is repeated until this much time has passed, and the mean is one sample.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(4);
+const SHORTEST_WARM_UP: Duration = Duration::from_millis(1);
 
 pub(crate) struct Bench {
     pub(crate) brief: Brief,
@@ -45,7 +46,9 @@ impl Bench {
     }
 
     pub(crate) fn measure(&self, request: Request) -> Sample {
-        let Runner::Engine(name) = &self.brief.runner else {
+        let (Runner::Engine(name), true) =
+            (&self.brief.runner, self.brief.encoder.is_some() == self.options.foreign_formula.is_some())
+        else {
             return Sample::without_answer(
                 Status::Unsupported,
                 Some("another program needs worker processes".to_owned()),
@@ -55,19 +58,22 @@ impl Bench {
             return Sample::failure("the worker process does not know this engine");
         };
         let options = Options { stats: request.stats, ..self.options.clone() };
-        panic::catch_unwind(AssertUnwindSafe(|| self.repeat(engine, &options))).unwrap_or_else(|payload| {
-            let message = payload
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(payload.downcast_ref::<&str>().copied());
-            Sample::failure(format!("it panicked: {}", message.unwrap_or("no message")))
-        })
+        let shortest = if request.is_warm_up { SHORTEST_WARM_UP } else { SHORTEST_SAMPLE };
+        panic::catch_unwind(AssertUnwindSafe(|| self.repeat(engine, &options, shortest))).unwrap_or_else(
+            |payload| {
+                let message = payload
+                    .downcast_ref::<String>()
+                    .map(String::as_str)
+                    .or(payload.downcast_ref::<&str>().copied());
+                Sample::failure(format!("it panicked: {}", message.unwrap_or("no message")))
+            },
+        )
     }
 
-    fn repeat(&self, engine: &dyn Engine, options: &Options) -> Sample {
+    fn repeat(&self, engine: &dyn Engine, options: &Options, shortest: Duration) -> Sample {
         let started = Instant::now();
         let (mut total, mut runs) = (self.run_once(engine, options), 1.0);
-        while total.status == Status::Complete && started.elapsed() < SHORTEST_SAMPLE {
+        while total.status == Status::Complete && started.elapsed() < shortest {
             let next = self.run_once(engine, options);
             if next.status != Status::Complete {
                 return next;

@@ -13,14 +13,20 @@ use crate::search::{Goal, Options};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Runner {
     Engine(String),
-    /// Another program's command line.
+    /// The command line of a solver, which gets our model.
     Solver(String),
+    /// The command line of a program that has its own way.
+    Program(String),
 }
 
 impl Runner {
     pub(crate) fn name(&self) -> &str {
-        let (Self::Engine(name) | Self::Solver(name)) = self;
+        let (Self::Engine(name) | Self::Solver(name) | Self::Program(name)) = self;
         name
+    }
+
+    pub(crate) fn is_ours(&self) -> bool {
+        matches!(self, Self::Engine(_))
     }
 }
 
@@ -28,6 +34,8 @@ impl Runner {
 pub(crate) struct Brief {
     pub(crate) problem: Parts,
     pub(crate) runner: Runner,
+    /// The command line of a program whose CNF the runner solves.
+    pub(crate) encoder: Option<String>,
     pub(crate) goal: Goal,
     pub(crate) timeout: Duration,
     threads: NonZeroUsize,
@@ -36,28 +44,52 @@ pub(crate) struct Brief {
     encoding: Option<String>,
     rows_only: bool,
     break_symmetry: bool,
+    no_symmetry: bool,
 }
 
 impl Brief {
     pub(super) fn new(
         problem: &Problem,
         runner: Runner,
+        encoder: Option<String>,
         goal: Goal,
         timeout: Duration,
         options: &Options,
     ) -> Self {
-        let &Options { threads, seed, model, encoding, rows_only, break_symmetry, .. } = options;
+        let &Options { threads, seed, model, encoding, rows_only, break_symmetry, no_symmetry, .. } = options;
         let (problem, encoding) =
             (problem.parts().clone(), encoding.map(|encoding| encoding.name().to_owned()));
         let model = model.map(|model| model.name().to_owned());
-        Self { problem, runner, goal, timeout, threads, seed, model, encoding, rows_only, break_symmetry }
+        Self {
+            problem,
+            runner,
+            encoder,
+            goal,
+            timeout,
+            threads,
+            seed,
+            model,
+            encoding,
+            rows_only,
+            break_symmetry,
+            no_symmetry,
+        }
     }
 
     pub(super) fn options(&self, engines: &Engines) -> Result<Options, Box<dyn std::error::Error>> {
-        let &Self { threads, seed, rows_only, break_symmetry, .. } = self;
+        let &Self { threads, seed, rows_only, break_symmetry, no_symmetry, .. } = self;
         let encoding = self.encoding.as_ref().map(|name| engines.encoding(name)).transpose()?;
         let model = self.model.as_deref().map(str::parse).transpose()?;
-        Ok(Options { threads, seed, model, encoding, rows_only, break_symmetry, stats: false })
+        Ok(Options {
+            threads,
+            seed,
+            model,
+            encoding,
+            rows_only,
+            break_symmetry,
+            no_symmetry,
+            ..Options::default()
+        })
     }
 }
 
@@ -65,4 +97,6 @@ impl Brief {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Request {
     pub(crate) stats: bool,
+    /// Its time will only count if it is long.
+    pub(crate) is_warm_up: bool,
 }

@@ -55,13 +55,21 @@ pub struct Record {
     pub(crate) rows_only: bool,
     #[serde(default)]
     pub(crate) break_symmetry: bool,
+    /// The engine would have used symmetry, and was told not to.
+    #[serde(default)]
+    pub(crate) no_symmetry: bool,
+    /// The command that made the formula, if we did not.
+    pub(crate) encoder: Option<String>,
     pub(crate) goal: Goal,
-    pub(crate) threads: usize,
+    /// `None` for another program.
+    pub(crate) threads: Option<usize>,
     pub(crate) seed: Option<u64>,
     #[serde(default)]
     pub(crate) uses: Techniques,
     /// For another solver: how it was made to answer.
     pub(crate) method: Option<String>,
+    /// That of another program, if it tells.
+    pub(crate) version: Option<String>,
 
     pub(crate) status: Status,
     pub(crate) reason: Option<String>,
@@ -78,6 +86,7 @@ pub struct Record {
     pub(crate) seconds: Option<f64>,
     #[serde(default)]
     pub(crate) samples: Vec<f64>,
+    pub(crate) cpu_seconds: Option<f64>,
     pub(crate) encode_seconds: Option<f64>,
     pub(crate) solve_seconds: Option<f64>,
     pub(crate) timeout_seconds: Option<f64>,
@@ -137,10 +146,14 @@ impl Record {
             rows_only: options.rows_only,
             break_symmetry: options.break_symmetry,
             goal,
-            threads: 1,
+            no_symmetry: options.no_symmetry,
+            encoder: None,
+            threads: Some(1),
             seed: options.seed,
             uses: Techniques::default(),
             method: None,
+            version: None,
+            cpu_seconds: None,
             status: Status::Skipped,
             reason: None,
             count: None,
@@ -187,7 +200,10 @@ impl Record {
         if let Some(setup) = sample.setup.clone() {
             (self.engine, self.threads, self.uses, self.method) =
                 (setup.engine, setup.threads, setup.uses, setup.method);
-            (self.model, self.encoding) = (setup.model, setup.encoding);
+            self.version = setup.version;
+            if self.encoder.is_none() {
+                (self.model, self.encoding) = (setup.model, setup.encoding);
+            }
             self.rows_only &= self
                 .model
                 .as_ref()
@@ -210,6 +226,7 @@ impl Record {
         let (low, high) = (sorted[last / 2], sorted[last.div_ceil(2)]);
         let seconds = low.seconds.midpoint(high.seconds);
         self.seconds = Some(seconds);
+        self.cpu_seconds = low.cpu_seconds.zip(high.cpu_seconds).map(|(low, high)| low.midpoint(high));
         self.encode_seconds =
             low.encode_seconds.zip(high.encode_seconds).map(|(low, high)| low.midpoint(high).min(seconds));
         self.solve_seconds = self.encode_seconds.map(|encoding| seconds - encoding);
@@ -236,6 +253,10 @@ impl Record {
             engine: if self.auto { "auto".to_owned() } else { self.engine.clone() },
             model: self.model().filter(|_| !self.auto).map(str::to_owned),
             encoding: self.encoding.clone().filter(|_| !self.auto),
+            rows_only: self.rows_only,
+            break_symmetry: self.break_symmetry,
+            no_symmetry: self.no_symmetry,
+            encoder: self.encoder.clone(),
             goal: self.goal.name(),
             source: self.source.clone(),
         }
@@ -247,6 +268,10 @@ pub(crate) struct Contender {
     pub(crate) engine: String,
     pub(crate) model: Option<String>,
     pub(crate) encoding: Option<String>,
+    pub(crate) rows_only: bool,
+    pub(crate) break_symmetry: bool,
+    pub(crate) no_symmetry: bool,
+    pub(crate) encoder: Option<String>,
     pub(crate) goal: &'static str,
     pub(crate) source: Option<String>,
 }

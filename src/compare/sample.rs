@@ -15,6 +15,7 @@ pub(crate) struct Sample {
     pub(crate) count: Option<u64>,
     pub(crate) wrong_answer: bool,
     pub(crate) seconds: f64,
+    pub(crate) cpu_seconds: Option<f64>,
     pub(crate) encode_seconds: Option<f64>,
     pub(crate) peak_bytes: Option<u64>,
     pub(crate) formula: Option<(usize, Size)>,
@@ -28,9 +29,11 @@ pub(crate) struct Setup {
     pub(crate) engine: String,
     pub(crate) model: Option<String>,
     pub(crate) encoding: Option<String>,
-    pub(crate) threads: usize,
+    /// `None` for another program.
+    pub(crate) threads: Option<usize>,
     pub(crate) uses: Techniques,
     pub(crate) method: Option<String>,
+    pub(crate) version: Option<String>,
 }
 
 impl Sample {
@@ -41,6 +44,7 @@ impl Sample {
             count: None,
             wrong_answer: false,
             seconds: 0.0,
+            cpu_seconds: None,
             encode_seconds: None,
             peak_bytes: None,
             formula: None,
@@ -67,9 +71,14 @@ impl Sample {
                 engine: about.name.to_owned(),
                 model: choices.map(|choices| choices.model.name().to_owned()),
                 encoding: choices.and_then(Choices::used_encoding).map(|encoding| encoding.name().to_owned()),
-                threads,
-                uses: Techniques { threads: threads > 1, ..about.techniques },
+                threads: Some(threads),
+                uses: Techniques {
+                    threads: threads > 1,
+                    symmetry: about.techniques.symmetry && !options.no_symmetry,
+                    ..about.techniques
+                },
                 method: None,
+                version: None,
             }
         });
         Self {

@@ -36,6 +36,7 @@ pub(crate) struct Case {
 
 pub(crate) struct Entrant {
     pub(crate) runner: Runner,
+    pub(crate) encoder: Option<String>,
     pub(crate) options: Options,
     /// It only chooses another engine.
     pub(crate) is_auto: bool,
@@ -111,16 +112,17 @@ impl Schedule<'_> {
 
     fn row(&self, case: &Case, problem: &Problem, contender: usize, gave_out_at: Option<usize>) -> Row {
         let Plan { goal, timeout, .. } = *self.plan;
-        let Entrant { runner, options, is_auto } = &self.plan.contenders[contender];
+        let Entrant { runner, encoder, options, is_auto } = &self.plan.contenders[contender];
         let mut record = Record::new(case.subject.clone(), runner.name(), goal, options);
-        record.auto = *is_auto;
+        (record.auto, record.encoder) = (*is_auto, encoder.clone());
+        record.threads = record.threads.filter(|_| runner.is_ours());
         record.timeout_seconds = Some(timeout.as_secs_f64());
         record.published =
             published::count(problem).map(|count| if goal == Goal::First { count.min(1) } else { count });
         let session = match gave_out_at {
             Some(n) => Err((Status::Skipped, format!("it timed out at n = {n}"))),
             None => {
-                let brief = Brief::new(problem, runner.clone(), goal, timeout, options);
+                let brief = Brief::new(problem, runner.clone(), encoder.clone(), goal, timeout, options);
                 self.executor.start(brief, self.limit).map_err(|reason| (Status::Failed, reason))
             }
         };
@@ -147,7 +149,7 @@ impl Schedule<'_> {
     fn advance(&self, row: &mut Row) -> bool {
         let is_warm_up = !std::mem::replace(&mut row.is_warm, true);
         // Counting steps costs time, so only the warm-up does it.
-        let request = Request { stats: self.plan.stats && is_warm_up };
+        let request = Request { stats: self.plan.stats && is_warm_up, is_warm_up };
         let mut sample = match &mut row.session {
             Some(session) if !self.limit.is_reached() => session.sample(request),
             _ => Sample::without_answer(Status::Interrupted, None),
@@ -163,6 +165,7 @@ impl Schedule<'_> {
             let ran = matches!(sample.status, Status::Timeout | Status::GaveUp);
             (row.record.seconds, row.record.encode_seconds, row.record.solve_seconds) =
                 (ran.then_some(sample.seconds), None, None);
+            row.record.cpu_seconds = sample.cpu_seconds.filter(|_| ran);
             return true;
         }
 
@@ -231,6 +234,7 @@ mod tests {
             .map(|name| Entrant {
                 runner: Runner::Engine(name.to_owned()),
                 options: Options::default(),
+                encoder: None,
                 is_auto: false,
             })
             .into();

@@ -28,6 +28,7 @@ pub struct Sweep {
     encodings: Vec<String>,
     /// Other programs, and whether each reads clauses.
     pub(crate) solvers: Vec<(Runner, bool)>,
+    pub(crate) encoders: Vec<String>,
     goal: Goal,
     runs: Option<usize>,
     timeout: Duration,
@@ -52,6 +53,12 @@ pub enum SweepError {
     /// Only counting and finding a first solution are compared.
     #[error("a comparison counts, or finds a first solution; choose one of those goals")]
     Goal,
+    /// There is an encoder, and no contender that could solve its formula.
+    #[error("no contender can take the encoder's formula; add --engine sat, or a SAT solver with --solver")]
+    IdleEncoder,
+    /// Symmetry is to be both broken and left alone.
+    #[error("--break-symmetry uses symmetry, and --no-symmetry forbids that; leave one out")]
+    Symmetry,
 }
 
 impl Sweep {
@@ -64,6 +71,7 @@ impl Sweep {
             models: Vec::new(),
             encodings: Vec::new(),
             solvers: Vec::new(),
+            encoders: Vec::new(),
             goal: Goal::Count,
             runs: None,
             timeout: Duration::from_secs(10),
@@ -158,31 +166,51 @@ impl Sweep {
         if self.goal == Goal::All {
             return Err(SweepError::Goal);
         }
-        let (formulas, threads, seed) = (self.chosen_formulas()?, self.options.threads, self.options.seed);
-        let engines = self.chosen_engines()?.into_iter().map(|about| {
-            (
-                Runner::Engine(about.name.to_owned()),
-                about.family == Family::Sat,
-                about.family == Family::Chooser,
-            )
-        });
-        let solvers = self
+        if self.options.no_symmetry && self.options.break_symmetry {
+            return Err(SweepError::Symmetry);
+        }
+        let (formulas, Options { threads, seed, no_symmetry, .. }) =
+            (self.chosen_formulas()?, self.options.clone());
+        let plain = Options { threads, seed, ..Options::default() };
+        let engines = self
+            .chosen_engines()?
+            .into_iter()
+            .map(|about| (Runner::Engine(about.name.to_owned()), about.family == Family::Sat, Some(about)));
+        let others = self
             .solvers
             .iter()
             .unique()
-            .map(|(runner, reads_clauses)| (runner.clone(), *reads_clauses, false));
+            .map(|(runner, reads_clauses)| (runner.clone(), *reads_clauses, None));
         let mut contenders = Vec::new();
-        for (runner, reads_clauses, is_auto) in engines.chain(solvers) {
-            let variants = match &runner {
+        for (runner, reads_clauses, about) in engines.chain(others) {
+            let is_auto = about.is_some_and(|about| about.family == Family::Chooser);
+            let no_symmetry =
+                no_symmetry && (is_auto || about.is_some_and(|about| about.techniques.symmetry));
+            let ours = match runner {
                 _ if reads_clauses => formulas.clone(),
-                Runner::Solver(_) => vec![Options { model: None, encoding: None, ..self.options.clone() }],
-                Runner::Engine(_) => vec![Options { threads, seed, ..Options::default() }],
+                Runner::Solver(_) => {
+                    vec![Options { break_symmetry: self.options.break_symmetry, ..plain.clone() }]
+                }
+                _ => vec![plain.clone()],
             };
-            contenders.extend(variants.into_iter().map(|options| Entrant {
-                runner: runner.clone(),
-                options,
-                is_auto,
-            }));
+            let takes_any = reads_clauses && !matches!(runner, Runner::Program(_));
+            let encoders = self
+                .encoders
+                .iter()
+                .unique()
+                .filter(|_| takes_any)
+                .map(|encoder| (Some(encoder.clone()), plain.clone()));
+            contenders.extend(ours.into_iter().map(|options| (None, options)).chain(encoders).map(
+                |(encoder, options)| Entrant {
+                    runner: runner.clone(),
+                    encoder,
+                    options: Options { no_symmetry, ..options },
+                    is_auto,
+                },
+            ));
+        }
+        if !self.encoders.is_empty() && contenders.iter().all(|entrant| entrant.encoder.is_none()) {
+            return Err(SweepError::IdleEncoder);
         }
         Ok(Plan {
             contenders,
@@ -229,9 +257,10 @@ impl Sweep {
 
     fn chosen_engines(&self) -> Result<Vec<About>, UnknownEngine> {
         let names = match self.engines.is_empty() {
-            true => {
-                Engines::usually_compared(self.goal, !(self.encodings.is_empty() && self.models.is_empty()))
-            }
+            true => Engines::usually_compared(
+                self.goal,
+                !(self.encodings.is_empty() && self.models.is_empty() && self.encoders.is_empty()),
+            ),
             false => self.known.with_families_opened(&self.engines, |about| about.goals.contains(&self.goal)),
         };
         let is_able = |about: &About| about.goals.contains(&self.goal) && about.family != Family::Chooser;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::comments::{COMPACT, Given, SquareIs, StatedModel, StatedSize};
-use crate::sat::{Clauses, Formula, Lit, Model, Section, Sink, Size, Var};
+use crate::sat::{Clauses, Formula, Lit, Model, Section, Sink, Size};
 
 /// How a file declares the board's variables, for programs that count or list models. Each has its
 /// own spelling, and some refuse the others'.
@@ -86,14 +86,32 @@ impl Writer<'_> {
         if projection == Projection::Show {
             self.comment("t pmc");
         }
+        if !formula.is_foreign() {
+            self.describe(formula, &sections, projection);
+        }
+        // clasp reads its declaration only after the header, where Sat4j and GLPK allow no comment.
+        let (before, after): (&[&str], &[&str]) = match projection {
+            Projection::None => (&[], &[]),
+            Projection::Ind => (&["c ind "], &[]),
+            Projection::Show => (&["c p show "], &[]),
+            Projection::Clasp => (&[], &["c project "]),
+            Projection::All => (&[], &["c ind ", "c p show ", "c project "]),
+        };
+        self.declare(before, formula);
+        self.text(&format!("p cnf {variables} {}\n", size.clauses));
+        self.declare(after, formula);
+    }
+
+    fn describe(&mut self, formula: &Formula, sections: &[(Section, Size)], projection: Projection) {
+        let (board, variables) = (formula.numbering().variables(), formula.variables());
         self.describe_numbering(formula);
         if let Some(encoding) = formula.choices().used_encoding() {
             self.comment(format_args!("At-most-one encoding: {}.", encoding.name()));
         }
-        if size.helpers > 0 {
+        if variables > board as u64 {
             self.comment(format_args!("Variables {} to {variables} are helpers.", board + 1));
         }
-        if !is_determined {
+        if !formula.helpers_are_determined() {
             let how = if projection == Projection::None {
                 "which --projection can declare"
             } else {
@@ -108,20 +126,8 @@ impl Writer<'_> {
             self.comment("Symmetry is broken: only the least solution of each class is a model.");
         }
         if !self.annotate {
-            self.list(&sections);
+            self.list(sections);
         }
-
-        // clasp reads its declaration only after the header, where Sat4j and GLPK allow no comment.
-        let (before, after): (&[&str], &[&str]) = match projection {
-            Projection::None => (&[], &[]),
-            Projection::Ind => (&["c ind "], &[]),
-            Projection::Show => (&["c p show "], &[]),
-            Projection::Clasp => (&[], &["c project "]),
-            Projection::All => (&[], &["c ind ", "c p show ", "c project "]),
-        };
-        self.declare(before, board);
-        self.text(&format!("p cnf {variables} {}\n", size.clauses));
-        self.declare(after, board);
     }
 
     fn describe_numbering(&mut self, formula: &Formula) {
@@ -155,10 +161,10 @@ impl Writer<'_> {
     }
 
     /// Each on one line, however long, since current CryptoMiniSat takes only one `c p show`.
-    fn declare(&mut self, spellings: &[&str], variables: usize) {
+    fn declare(&mut self, spellings: &[&str], formula: &Formula) {
         for spelling in spellings {
             self.text(spelling);
-            self.numbers((0..variables).map(|index| Var::from_index(index).is(true)));
+            self.numbers(formula.board_variables().into_iter().map(|var| var.is(true)));
         }
     }
 

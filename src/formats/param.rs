@@ -268,6 +268,19 @@ fn diagonal((line, [index, kind]): Pair, n: i64) -> Result<Line, Flaw> {
     Ok(Line { direction, index: index as usize })
 }
 
+/// Any problem, with an excluded diagonal as its squares. Both lists are there even if they are empty.
+pub(crate) fn text(problem: &Problem) -> String {
+    let blocks = problem.blocked_squares().unique().map(|block| format!("[{},{}]", block.row, block.col));
+    let queens =
+        problem.queens().iter().map(|queen| queen.indices()).map(|(row, col)| format!("[{row},{col}]"));
+    format!(
+        "letting n = {}\nletting init = [{}]\nletting blocks = [{}]\n",
+        problem.n(),
+        queens.format(","),
+        blocks.format(",")
+    )
+}
+
 pub(crate) fn write_blocked(out: &mut dyn Write, n: usize, blocks: &[Square]) -> fmt::Result {
     let pairs =
         blocks.iter().format_with(",\n", |block, f| f(&format_args!("[{},{}]", block.row, block.col)));

@@ -182,8 +182,13 @@ fn claim<'a>(words: impl Iterator<Item = &'a str>) -> Option<Claim> {
 fn values<'a>(
     words: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<impl Iterator<Item = Option<Lit>>, &'a str> {
-    let value =
-        |word: &str| word.parse().ok().filter(|&number| number == 0 || Lit::from_dimacs(number).is_some());
+    let value = |word: &str| {
+        // Pseudo-Boolean solvers write `x1 -x2`.
+        let number = word.parse().ok().or_else(|| {
+            word.trim_start_matches('-').starts_with('x').then(|| word.replacen('x', "", 1).parse().ok())?
+        });
+        number.filter(|&number| number == 0 || Lit::from_dimacs(number).is_some())
+    };
     match words.clone().find(|word| value(word).is_none()) {
         Some(word) => Err(word),
         None => Ok(words.filter_map(value).map(Lit::from_dimacs)),

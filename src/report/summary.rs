@@ -260,7 +260,7 @@ impl<'a> View<'a> {
     fn notes(&self) -> Vec<String> {
         let rows = &self.comparison.results;
         let mut notes = Vec::new();
-        let threads = rows.iter().map(|row| row.threads).max().unwrap_or(1);
+        let threads = rows.iter().filter_map(|row| row.threads).max().unwrap_or(1);
         let marks = [
             (rows.iter().any(|row| row.uses.symmetry), "S symmetry".to_owned()),
             (

@@ -1,8 +1,12 @@
 //! A problem as a formula: what is given or blocked, then the rules, then any symmetry breaking.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
+
 use super::cnf::{Clauses, Cnf, Sink, Size};
 use super::lex_leader;
-use super::literal::Lit;
+use super::literal::{Lit, Var};
 use super::model::{Board, Choices};
 use super::numbering::Numbering;
 use super::section::Section;
@@ -19,6 +23,8 @@ pub struct Formula {
     /// The symmetries to break.
     group: Group,
     is_compact: bool,
+    /// Another program's clauses, in place of all ours, and its number of variables.
+    foreign: Option<Arc<(Clauses, usize)>>,
 }
 
 impl Formula {
@@ -56,6 +62,37 @@ impl Formula {
             contradiction: None,
             group,
             is_compact: true,
+            foreign: None,
+        }
+    }
+
+    /// Another program's formula. As in a compact one, the given queens are not part of its boards.
+    pub(crate) fn foreign(
+        problem: &Problem,
+        numbering: &Numbering,
+        clauses: Clauses,
+        variables: usize,
+    ) -> Self {
+        let entries = numbering.entries().filter(|&(square, _)| !problem.is_given(square));
+        let numbering = Numbering::table(problem.n(), entries);
+        let (variables, ours) =
+            (variables.max(numbering.variables()), Self::of_open_squares(problem, Choices::default()));
+        Self {
+            board: Board { numbering, ..ours.board },
+            foreign: Some(Arc::new((clauses, variables))),
+            ..ours
+        }
+    }
+
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.foreign.is_some()
+    }
+
+    /// The variables that stand for squares, ascending. In a foreign formula helpers may lie between them.
+    pub(crate) fn board_variables(&self) -> Vec<Var> {
+        match self.foreign {
+            Some(_) => self.numbering().all_literals().map(Lit::var).sorted().dedup().collect(),
+            None => (0..self.numbering().variables()).map(Var::from_index).collect(),
         }
     }
 
@@ -95,7 +132,10 @@ impl Formula {
 
     /// Whether each board is exactly one model.
     pub(crate) fn helpers_are_determined(&self) -> bool {
-        self.choices.helpers_are_determined() || self.size().helpers == 0
+        match self.foreign {
+            Some(_) => self.board_variables().len() as u64 == self.variables(),
+            None => self.choices.helpers_are_determined() || self.size().helpers == 0,
+        }
     }
 
     pub(crate) fn broken_symmetries(&self) -> &Group {
@@ -104,6 +144,10 @@ impl Formula {
 
     /// Streams the clauses into `sink`.
     pub(crate) fn write(&self, sink: &mut dyn Sink) -> Size {
+        if let Some((clauses, _)) = self.foreign.as_deref() {
+            clauses.iter().for_each(|clause| sink.clause(clause));
+            return self.size();
+        }
         let mut cnf = Cnf::new(sink, self.numbering().variables());
         self.write_givens_and_blocks(&mut cnf);
         (self.choices.model.encode)(&self.board, &mut cnf);
@@ -151,6 +195,9 @@ impl Formula {
     /// The groups of clauses that [`Self::write`] makes, in order.
     pub(crate) fn sections(&self) -> Vec<(Section, Size)> {
         let Board { open, numbering, .. } = &self.board;
+        if let Some((clauses, variables)) = self.foreign.as_deref() {
+            return vec![(Section::Foreign, Size::new(variables - numbering.variables(), clauses.len()))];
+        }
         let given = self.given.iter().filter(|&&queen| numbering.literals(queen).is_some()).count();
         let mut sections =
             vec![(Section::Givens, Size::new(0, numbering.placing(self.given.iter().copied()).len()))];

@@ -17,6 +17,7 @@ pub(crate) enum Section {
     Attacks,
     Channel(Direction),
     SymmetryBreaking,
+    Foreign,
     Blocking,
 }
 
@@ -40,6 +41,7 @@ impl fmt::Display for Section {
             Self::SymmetryBreaking => {
                 write!(f, "symmetry breaking: the board comes no later than one of its images")
             }
+            Self::Foreign => write!(f, "another program's encoding"),
             Self::Blocking => write!(f, "one blocking clause for each solution"),
         }
     }

@@ -19,6 +19,8 @@ pub struct About {
     pub(crate) traces: bool,
     /// Whether [`Options::seed`](crate::Options::seed) can change its search.
     pub(crate) is_seeded: bool,
+    /// It heeds [`Options::no_symmetry`].
+    pub(crate) can_forgo_symmetry: bool,
     /// Cuts a count into tasks, for checkpoints and shards.
     pub(crate) splitter: Option<Splitter>,
 }
@@ -37,6 +39,7 @@ impl About {
             family: Family::Own,
             traces: false,
             is_seeded: false,
+            can_forgo_symmetry: false,
             splitter: None,
         }
     }

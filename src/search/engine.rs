@@ -45,5 +45,9 @@ pub(crate) fn refusal(
     goal: Goal,
     options: &Options,
 ) -> Option<String> {
-    engine.about().refusal(problem, goal).or_else(|| engine.declines(problem, goal, options))
+    let about = engine.about();
+    if options.no_symmetry && about.techniques.symmetry && !about.can_forgo_symmetry {
+        return Some("is built on symmetry, and cannot do without".to_owned());
+    }
+    about.refusal(problem, goal).or_else(|| engine.declines(problem, goal, options))
 }

@@ -1,5 +1,8 @@
 //! What an engine is asked: a goal, and settings.
 
+use crate::problem::Problem;
+use crate::problem::symmetry::Group;
+use crate::sat::Formula;
 use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
@@ -55,6 +58,10 @@ pub struct Options {
     pub break_symmetry: bool,
     /// Keep [`Counters`](crate::Counters), which costs some time.
     pub stats: bool,
+    /// Engines that can do without symmetry do so, and the others decline.
+    pub no_symmetry: bool,
+    /// The SAT engines solve this, in place of our own formula.
+    pub(crate) foreign_formula: Option<Formula>,
 }
 
 impl Default for Options {
@@ -68,6 +75,8 @@ impl Default for Options {
             rows_only: false,
             break_symmetry: false,
             stats: false,
+            no_symmetry: false,
+            foreign_formula: None,
         }
     }
 }
@@ -76,6 +85,16 @@ impl Options {
     pub(crate) fn choices(&self) -> Choices {
         let (model, encoding) = (self.model.unwrap_or_default(), self.encoding.unwrap_or_default());
         Choices { model, encoding, rows_only: self.rows_only, break_symmetry: self.break_symmetry }
+    }
+
+    /// What a SAT engine solves.
+    pub(crate) fn formula(&self, problem: &Problem) -> Formula {
+        self.foreign_formula.clone().unwrap_or_else(|| Formula::of_open_squares(problem, self.choices()))
+    }
+
+    /// The symmetries that an engine may use.
+    pub(crate) fn group(&self, problem: &Problem) -> Group {
+        if self.no_symmetry { Group::trivial(problem.n()) } else { Group::of(problem) }
     }
 
     /// Whether a setting was made that only means something to a SAT engine.

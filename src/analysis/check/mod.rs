@@ -28,11 +28,12 @@ pub use marking::Marking;
 pub(crate) use marking::{Doubt, HOW_TO_MAP, Judgement, TRIED};
 pub(crate) use search::Search;
 
-use super::identify::{Clues, LARGEST_N, Origin, Reading, readings};
+use super::identify::{Candidate, Clues, LARGEST_N, Origin, Reading, readings};
 use crate::formats::Dimacs;
 use crate::formats::text::{Flaw, InputError};
 use crate::limit::{Limit, Stop};
 use crate::problem::symmetry::Group;
+use crate::sat::Numbering;
 use search::SIDE_QUESTION;
 
 /// Only so many numberings are judged in full.
@@ -92,6 +93,25 @@ fn mark(file: &Dimacs, clues: &Clues, up_to_symmetry: bool, limit: &Limit) -> Re
         Err(Doubt::NothingFits) if clues.size().is_none() => Err(refusal(marking.refusal(clues.scheme))),
         _ => Ok(marking),
     }
+}
+
+/// The numbering of a formula that is to be solved, if that is beyond doubt. The formula may be wrong.
+pub(crate) fn numbering_of(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<Numbering> {
+    let n = clues.size()?;
+    if n > LARGEST_N {
+        return Candidate::stated(file)
+            .map(|(numbering, _)| numbering)
+            .filter(|numbering| numbering.n() == n);
+    }
+    // Any side of a plain board may be its top, so the clauses alone settle the matter.
+    let is_settled = |reading: &Reading| reading.candidate.problem.is_plain() && reading.fit.is_conclusive();
+    let settled =
+        readings(file, clues, limit).ok()?.into_iter().find(is_settled).map(|reading| reading.candidate);
+    Some(
+        settled
+            .or_else(|| Some(judge(file, clues, false, &limit.first_half()).ok()?.ok()?.candidate))?
+            .numbering,
+    )
 }
 
 /// The verdict under the numbering that deserves it.

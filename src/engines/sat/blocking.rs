@@ -5,7 +5,7 @@ use web_time::Instant;
 
 use crate::problem::{Problem, Square};
 use crate::sat::solver::Solver;
-use crate::sat::{Formula, Numbering, Sink};
+use crate::sat::{Numbering, Sink};
 use crate::search::{About, Engine, Family, Flow, Goal, Options, Run, Step, Stop};
 
 pub(super) fn enumerate(
@@ -34,7 +34,7 @@ pub(crate) struct Sat;
 impl Engine for Sat {
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let started = Instant::now();
-        let formula = Formula::of_open_squares(problem, run.options().choices());
+        let formula = run.options().formula(problem);
         let mut solver = solver_for(run);
         let size = match run.options().seed {
             Some(seed) => solver.add_shuffled(&formula, seed),
@@ -60,6 +60,6 @@ impl Engine for Sat {
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        super::size::refusal(problem, options.choices())
+        super::size::refusal(problem, options)
     }
 }

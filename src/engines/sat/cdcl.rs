@@ -226,7 +226,7 @@ impl Engine for Cdcl {
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        super::size::refusal(problem, options.choices())
+        super::size::refusal(problem, options)
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {

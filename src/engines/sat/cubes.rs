@@ -33,14 +33,15 @@ impl Engine for SatCubes {
         About {
             most_open_rows: Some(100),
             family: Family::Sat,
-            splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options.choices())))),
+            can_forgo_symmetry: true,
+            splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options)))),
             ..about.using_symmetry().using_threads()
         }
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let started = Instant::now();
-        let tasks = Tasks::new(problem, run.options().choices());
+        let tasks = Tasks::new(problem, run.options());
         tasks.note_formula(run);
         run.note().time_spent_encoding(started.elapsed());
         if run.goal() == Goal::Count {
@@ -52,7 +53,12 @@ impl Engine for SatCubes {
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        super::size::refusal(problem, Choices { break_symmetry: false, ..options.choices() })
+        if options.foreign_formula.is_some() {
+            return Some(
+                "makes a formula of its own for each cube, so it cannot take an encoder's".to_owned(),
+            );
+        }
+        super::size::refusal(problem, &Options { break_symmetry: false, ..options.clone() })
     }
 }
 
@@ -64,14 +70,14 @@ struct Tasks {
 impl Tasks {
     const FEWEST_ROWS: usize = 9;
 
-    fn new(problem: &Problem, choices: Choices) -> Self {
+    fn new(problem: &Problem, options: &Options) -> Self {
         let group = match problem.open_rows() <= MOST_ROWS_FOR_SYMMETRY {
-            true => Group::of(problem),
+            true => options.group(problem),
             false => Group::trivial(problem.n()),
         };
         Self {
             cubes: Cubes::new(OpenBoard::new(problem), &group, Cut::TightestLine, Self::FEWEST_ROWS),
-            choices,
+            choices: options.choices(),
         }
     }
 

@@ -24,7 +24,7 @@ impl<'a> Solver<'a> {
             observer.keep_going()?;
             if let Some(clause) = conflict.take().or_else(|| self.propagate(observer)) {
                 observer.reason(|| Reasoning::Conflict(clause.to_vec()));
-            } else if let Some(var) = self.choose() {
+            } else if let Some(var) = self.choose(posed) {
                 observer.reason(|| Reasoning::Decide(var.is(true)));
                 self.trail.open_level();
                 self.trail.assign(var.is(true));
@@ -68,14 +68,16 @@ impl<'a> Solver<'a> {
         true
     }
 
-    /// The lowest variable that is still in an unsatisfied clause. The board's come before the helpers.
-    fn choose(&self) -> Option<Var> {
+    /// The lowest variable that is still in an unsatisfied clause. The board's go before the helpers.
+    fn choose(&self, posed: &Posed) -> Option<Var> {
         let is_unsatisfied = |clause: &&[Lit]| !clause.iter().any(|&lit| self.trail.is_true(lit));
-        self.trail.unassigned().find(|var| {
+        let matters = |var: &Var| {
             [true, false]
                 .iter()
                 .any(|&value| self.occurrences[var.is(value).index()].iter().any(is_unsatisfied))
-        })
+        };
+        let of_board = self.trail.unassigned().filter(|var| !posed.is_helper(var.is(true)));
+        of_board.chain(self.trail.unassigned()).find(matters)
     }
 
     fn new(posed: &'a Posed) -> Self {
@@ -95,7 +97,7 @@ impl Engine for Dpll {
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        super::size::refusal(problem, options.choices())
+        super::size::refusal(problem, options)
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {

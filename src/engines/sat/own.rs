@@ -12,28 +12,25 @@ pub(super) struct Posed {
     formula: Formula,
     pub(super) clauses: Clauses,
     pub(super) variables: usize,
-    board_variables: usize,
+    is_of_board: Vec<bool>,
 }
 
 impl Posed {
     pub(super) fn new(problem: &Problem, run: &Run<'_>) -> Self {
         let started = Instant::now();
-        let (formula, mut clauses) =
-            (Formula::of_open_squares(problem, run.options().choices()), Distinct::default());
+        let (formula, mut clauses) = (run.options().formula(problem), Distinct::default());
         let (size, board_variables) = (formula.write(&mut clauses), formula.numbering().variables());
         run.note().time_spent_encoding(started.elapsed());
         run.note().formula(|| (board_variables, size));
         run.note().techniques(|techniques| techniques.symmetry = !formula.broken_symmetries().is_trivial());
-        Self {
-            formula,
-            clauses: clauses.0,
-            variables: board_variables + size.helpers as usize,
-            board_variables,
-        }
+        let variables = board_variables + size.helpers as usize;
+        let mut is_of_board = vec![false; variables];
+        formula.board_variables().into_iter().for_each(|var| is_of_board[var.index()] = true);
+        Self { formula, clauses: clauses.0, variables, is_of_board }
     }
 
     pub(super) fn is_helper(&self, lit: Lit) -> bool {
-        lit.var().index() >= self.board_variables
+        !self.is_of_board[lit.var().index()]
     }
 
     /// The board of a model.

@@ -1,13 +1,15 @@
 //! The formulas that a solver in this process does not take.
 
 use crate::problem::Problem;
-use crate::sat::{Choices, Formula, Model};
+use crate::sat::{Formula, Model};
+use crate::search::Options;
 
 /// A solver needs about 40 bytes for a short clause, so this is about 2 GB.
 const MOST_CLAUSES: u64 = 50_000_000;
 
 /// The end of a sentence that starts with the engine's name.
-pub(super) fn refusal(problem: &Problem, choices: Choices) -> Option<String> {
+pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
+    let choices = options.foreign_formula.is_none().then(|| options.choices())?;
     let (model, rows) = (choices.model, problem.open_rows());
     if let Some(conflict) = choices.conflict() {
         return Some(format!("has no formula: {conflict}"));

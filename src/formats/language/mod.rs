@@ -9,6 +9,8 @@ mod smt;
 
 use std::io::{self, Write};
 
+pub(crate) use linear::numbered_squares;
+
 use crate::problem::{Problem, Solution};
 
 pub(crate) const ALL: [&Language; 5] =

@@ -1,50 +1,24 @@
 //! Reads what another solver prints, in bounded memory, and believes none of its boards unseen.
 
 use std::collections::HashSet;
-use std::io::{self, Cursor, Read};
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
 
+use itertools::Itertools;
+
+use super::dialects;
 use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
 use crate::formats::text::{Flaw, InputError, Source};
-use crate::problem::{Col, Fault, Problem, Solution, Square};
+use crate::problem::{Fault, Problem, Solution, Square};
 use crate::sat::Numbering;
 
-/// Output up to this size is read only once the solver has ended, so that reading cannot slow it down.
-const HELD_BACK: u64 = 16 << 20;
-const CHUNK: u64 = 1 << 20;
-const MOST_CHUNKS_WAITING: usize = 16;
-
-/// A stream that is emptied by a thread of its own.
-pub(super) struct Drained {
-    chunks: Receiver<Vec<u8>>,
-    current: Cursor<Vec<u8>>,
-}
-
-impl Drained {
-    pub(super) fn start(mut stream: impl Read + Send + 'static) -> io::Result<Self> {
-        let (sender, chunks) = mpsc::sync_channel(MOST_CHUNKS_WAITING);
-        thread::Builder::new().spawn(move || {
-            for size in [HELD_BACK].into_iter().chain(std::iter::repeat(CHUNK)) {
-                let mut chunk = Vec::new();
-                if stream.by_ref().take(size).read_to_end(&mut chunk).unwrap_or(0) == 0 {
-                    return;
-                }
-                // If nobody reads on, the solver is still left to end by itself.
-                let _ = sender.send(chunk);
-            }
-        })?;
-        Ok(Self { chunks, current: Cursor::default() })
-    }
-}
-
-impl Read for Drained {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.current.position() == self.current.get_ref().len() as u64 {
-            self.current = Cursor::new(self.chunks.recv().unwrap_or_default());
-        }
-        self.current.read(buffer)
-    }
+/// How a solver's output is to be read.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) language: &'a str,
+    /// For the languages whose answers are literals.
+    pub(super) numbering: Option<&'a Numbering>,
+    /// Whether the given queens have no variables.
+    pub(super) is_compact: bool,
 }
 
 /// What one run of a solver said.
@@ -55,69 +29,62 @@ pub(super) struct Answers {
     pub(super) claim: Option<Claim>,
     /// Why the rest could not be read.
     pub(super) garbled: Option<InputError>,
-    /// Models that were not known to be whole when they came.
+    /// Models, and the last board, that were not known to be whole when they came.
     rest: SolverOutput,
+    last: Option<Vec<Square>>,
 }
 
-impl Answers {
-    /// Without a numbering it is MiniZinc's output.
-    pub(super) fn read(source: Source<'_>, problem: &Problem, numbering: Option<&Numbering>) -> Self {
-        let mut answers = Self::default();
-        let read = match numbering {
-            Some(numbering) => solver_output::read_passing_on(
-                source,
-                Some(&mut |model| answers.add_model(model, problem, numbering)),
-            )
-            .map(|rest| (answers.claim, answers.rest) = (rest.claim, rest)),
-            None => answers.read_minizinc(source, problem),
+impl Reader<'_> {
+    pub(super) fn read(self, source: Source<'_>) -> Answers {
+        let mut answers = Answers::default();
+        let read = match self.numbering {
+            Some(numbering) => {
+                let take = &mut |model: Assignment<'_>| self.add_model(&mut answers, model, numbering);
+                solver_output::read_passing_on(source, Some(take))
+                    .map(|rest| (answers.claim, answers.rest) = (rest.claim, rest))
+            }
+            None => {
+                let take = &mut |queens| {
+                    answers
+                        .last
+                        .replace(queens)
+                        .into_iter()
+                        .for_each(|earlier| self.add(&mut answers, earlier))
+                };
+                dialects::read(self.language, source, take).map(|claim| answers.claim = claim)
+            }
         };
-        Self { garbled: read.err(), ..answers }
+        Answers { garbled: read.err(), ..answers }
     }
 
     /// For a solver that ended by itself. One that was killed may have stopped anywhere.
-    pub(super) fn finish(&mut self, problem: &Problem, numbering: &Numbering) {
-        let rest = std::mem::take(&mut self.rest);
-        if let Err(flaw) = rest.models().try_for_each(|model| self.add_model(model, problem, numbering)) {
-            self.garbled.get_or_insert(flaw.in_file(&rest.name));
+    pub(super) fn finish(self, answers: &mut Answers) {
+        answers.last.take().into_iter().for_each(|queens| self.add(answers, queens));
+        let Some(numbering) = self.numbering else { return };
+        let rest = std::mem::take(&mut answers.rest);
+        if let Err(flaw) = rest.models().try_for_each(|model| self.add_model(answers, model, numbering)) {
+            answers.garbled.get_or_insert(flaw.in_file(&rest.name));
+        }
+        // With no square left open, the model is empty.
+        if numbering.len() == 0 && answers.claim == Some(Claim::Satisfiable) {
+            self.add(answers, Vec::new());
         }
     }
 
     fn add_model(
-        &mut self,
+        self,
+        answers: &mut Answers,
         model: Assignment<'_>,
-        problem: &Problem,
         numbering: &Numbering,
     ) -> Result<(), Flaw> {
-        model.queens(numbering).map(|queens| self.add(problem, &queens))
+        model.queens(numbering).map(|queens| self.add(answers, queens))
     }
 
-    fn add(&mut self, problem: &Problem, queens: &[Square]) {
-        match Solution::new(problem, queens) {
-            Ok(solution) => _ = self.boards.insert(solution),
-            Err(fault) => _ = self.invalid.get_or_insert(fault),
+    fn add(self, answers: &mut Answers, queens: Vec<Square>) {
+        let given = self.problem.queens().iter().copied().filter(|_| self.is_compact);
+        match Solution::new(self.problem, &queens.into_iter().chain(given).sorted().dedup().collect_vec()) {
+            Ok(solution) => _ = answers.boards.insert(solution),
+            Err(fault) => _ = answers.invalid.get_or_insert(fault),
         }
-    }
-
-    fn read_minizinc(&mut self, mut source: Source<'_>, problem: &Problem) -> Result<(), InputError> {
-        while let Some((_, line)) = source.next_line(u64::MAX)? {
-            match line.trim() {
-                "==========" | "=====UNSATISFIABLE=====" => self.claim = Some(Claim::Unsatisfiable),
-                "=====UNKNOWN=====" => self.claim = Some(Claim::Unknown),
-                list => {
-                    if let Ok(columns) = serde_json::from_str::<Vec<Col>>(list) {
-                        self.add(
-                            problem,
-                            &Vec::from_iter(
-                                columns
-                                    .into_iter()
-                                    .enumerate()
-                                    .map(|(row, col)| Square::at(row, col.index())),
-                            ),
-                        );
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 }

@@ -1,12 +1,19 @@
 //! A process for each row of a comparison, and the other programs that it may run.
 
 mod answers;
-mod external;
+mod child;
+mod command;
+mod dialects;
+mod encoder;
+mod inputs;
+mod known;
+mod printed;
 mod process;
+mod program;
 mod protocol;
-mod solver_habits;
+mod solver;
 mod system;
 mod worker;
 
+pub use command::{BadCommand, SolverCommand};
 pub use process::Workers;
-pub use solver_habits::{BadCommand, SolverCommand};

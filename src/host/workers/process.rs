@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use super::command::SolverCommand;
+use super::encoder::TIME_FOR_NUMBERING;
 use super::protocol::{Greeting, REPLY_MARK, WORKER_ARGUMENT};
-use super::solver_habits::SolverCommand;
 use super::system::first_line;
 use super::{system, worker};
 use crate::compare::Sweep;
@@ -82,6 +83,18 @@ impl Sweep {
         self.solvers.push((Runner::Solver(command.text.clone()), command.reads_clauses()));
         self
     }
+
+    /// Adds a program that prints a count or a placement, as `compare --program` does. It needs [`Self::workers`].
+    pub fn program(mut self, command: &SolverCommand) -> Self {
+        self.solvers.push((Runner::Program(command.text.clone()), command.languages().contains(&"cnf")));
+        self
+    }
+
+    /// Adds a program that prints a CNF, as `compare --encoder` does. It needs [`Self::workers`].
+    pub fn encoder(mut self, command: &SolverCommand) -> Self {
+        self.encoders.push(command.text.clone());
+        self
+    }
 }
 
 impl Executor for Workers {
@@ -105,8 +118,9 @@ struct Process {
 
 impl Process {
     fn start(mut command: Command, brief: Brief, limit: Limit) -> io::Result<Self> {
-        let scratch =
-            matches!(brief.runner, Runner::Solver(_)).then(|| TempDir::with_prefix("queens-")).transpose()?;
+        let scratch = (!brief.runner.is_ours() || brief.encoder.is_some())
+            .then(|| TempDir::with_prefix("queens-"))
+            .transpose()?;
         let greeting = Greeting {
             brief,
             scratch: scratch.as_ref().map(|folder| folder.path().to_owned()).unwrap_or_default(),
@@ -117,7 +131,7 @@ impl Process {
             child.stdout.take().zip(child.stderr.take()).ok_or(io::ErrorKind::BrokenPipe)?;
 
         let (sender, replies) = mpsc::channel();
-        let patience = greeting.brief.timeout.saturating_add(SILENCE);
+        let patience = greeting.brief.timeout.saturating_add(SILENCE + TIME_FOR_NUMBERING);
         let mut process =
             Self { child: Some(child), replies, complaint: None, patience, limit, _scratch: scratch };
         thread::Builder::new().spawn(move || {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
 
 #[cfg(unix)]
 use nix::sys::{resource, signal};
@@ -34,6 +35,22 @@ fn peak_bytes(of_children: bool) -> Option<u64> {
 
 #[cfg(not(unix))]
 fn peak_bytes(_of_children: bool) -> Option<u64> {
+    None
+}
+
+/// The processor time of all threads of this process, or of all its descendants that have ended.
+#[cfg(unix)]
+pub(super) fn cpu_time(of_children: bool) -> Option<Duration> {
+    use nix::sys::time::TimeValLike;
+    use resource::UsageWho::{RUSAGE_CHILDREN, RUSAGE_SELF};
+    let usage = resource::getrusage(if of_children { RUSAGE_CHILDREN } else { RUSAGE_SELF }).ok()?;
+    u64::try_from((usage.user_time() + usage.system_time()).num_microseconds())
+        .ok()
+        .map(Duration::from_micros)
+}
+
+#[cfg(not(unix))]
+pub(super) fn cpu_time(_of_children: bool) -> Option<Duration> {
     None
 }
 

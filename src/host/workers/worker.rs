@@ -4,17 +4,20 @@
 //! inside a call that cannot be interrupted, and ends everything as soon as `compare` goes away.
 
 use std::io::{self, BufRead, Write};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::program::{self, Spent};
 use super::protocol::{Greeting, REPLY_MARK};
-use super::{external, system};
+use super::{child, encoder, solver, system};
 use crate::compare::bench::Bench;
-use crate::compare::brief::{Request, Runner};
+use crate::compare::brief::{Brief, Request, Runner};
 use crate::compare::sample::Sample;
 use crate::engines::Engines;
+use crate::sat::Size;
 use crate::search::threads::STACK_BYTES;
 use crate::search::{Limit, lock};
 
@@ -34,58 +37,109 @@ pub(super) fn serve(engines: &Engines) -> io::Result<()> {
     let Greeting { brief, scratch } = serde_json::from_str(&line)?;
     system::adopt_orphans();
 
-    let (events, inbox) = mpsc::channel();
-    let from_parent = events.clone();
+    let ((events, inbox), limit) = (mpsc::channel(), Limit::default());
+    let (from_parent, until_dismissed) = (events.clone(), limit.clone());
     thread::Builder::new().spawn(move || {
         let requests = io::stdin().lock().lines().map_while(|line| serde_json::from_str(&line.ok()?).ok());
-        requests.map(Event::Asked).chain([Event::Dismissed]).try_for_each(|event| from_parent.send(event))
+        let _ = requests.map(Event::Asked).try_for_each(|event| from_parent.send(event));
+        // This ends an encoder, which the main thread itself waits for.
+        let sent = from_parent.send(Event::Dismissed);
+        until_dismissed.cancel();
+        sent
     })?;
 
-    let bench = match Bench::new(brief, engines, &Limit::default()) {
-        Ok(bench) => Arc::new(bench.supervised()),
-        Err(reason) => {
-            return inbox
-                .recv()
-                .map_or(Ok(()), |_| reply(&Sample::failure(format!("in the worker process {reason}"))));
-        }
+    // Until the first request another row is being timed, so nothing is prepared before it.
+    let Ok(Event::Asked(first)) = inbox.recv() else { return Ok(()) };
+    let (bench, encoding) = match prepare(brief, engines, &limit, &scratch) {
+        Ok((bench, encoding)) => (Arc::new(bench.supervised()), encoding),
+        Err(sample) => return reply(&sample),
     };
     let (orders, order_book) = mpsc::channel();
     let at_bench = Arc::clone(&bench);
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        let measure = |request| match &at_bench.brief.runner {
-            Runner::Solver(command) => external::measure(command, &at_bench, &scratch),
-            Runner::Engine(_) => at_bench.measure(request),
-        };
-        order_book.iter().try_for_each(|request| events.send(Event::Measured(Box::new(measure(request)))))
+        order_book.iter().try_for_each(|request| {
+            events.send(Event::Measured(Box::new(measure(&at_bench, request, &scratch))))
+        })
     })?;
 
-    let served = answer_requests(&bench, &inbox, &orders);
+    let later =
+        inbox.iter().map_while(|event| if let Event::Asked(request) = event { Some(request) } else { None });
+    let mut samples = std::iter::once(first)
+        .chain(later)
+        .map_while(|request| take_sample(&bench, request, &orders, &inbox));
+    let served = samples.try_for_each(|sample| reply(&with_encoder(sample, encoding.as_ref(), &bench)));
     bench.limit.cancel();
     // Holding the lock keeps the other thread from starting one more solver.
-    std::mem::forget(lock(&external::STARTING));
+    std::mem::forget(lock(&child::STARTING));
     system::end_children();
     served
 }
 
-fn answer_requests(
+/// The bench, and what an encoder took to make its formula.
+fn prepare(
+    brief: Brief,
+    engines: &Engines,
+    limit: &Limit,
+    scratch: &Path,
+) -> Result<(Bench, Option<Spent>), Box<Sample>> {
+    let mut bench = Bench::new(brief, engines, limit)
+        .map_err(|reason| Sample::failure(format!("in the worker process {reason}")))?;
+    let Some(command) = &bench.brief.encoder else { return Ok((bench, None)) };
+    let spent = encoder::prepare(&command.parse().map_err(Sample::failure)?, &mut bench, scratch)?;
+    Ok((bench, Some(spent)))
+}
+
+fn measure(bench: &Bench, request: Request, scratch: &Path) -> Sample {
+    let sample = match &bench.brief.runner {
+        Runner::Engine(_) => Ok(bench.measure(request)),
+        Runner::Solver(command) => {
+            command.parse().map(|command| solver::measure(&command, bench, request, scratch))
+        }
+        Runner::Program(command) => command.parse().map(|command| program::measure(&command, bench, scratch)),
+    };
+    sample.unwrap_or_else(Sample::failure)
+}
+
+/// `None` if the comparison has gone away.
+fn take_sample(
     bench: &Bench,
-    inbox: &mpsc::Receiver<Event>,
+    request: Request,
     orders: &mpsc::Sender<Request>,
-) -> io::Result<()> {
-    while let Ok(Event::Asked(request)) = inbox.recv() {
-        orders.send(request).map_err(io::Error::other)?;
-        // Another solver is killed on time by the thread that runs it, which then reads its output.
-        let is_solver = matches!(bench.brief.runner, Runner::Solver(_));
-        let patience = if is_solver { Duration::MAX } else { bench.brief.timeout.saturating_add(GRACE) };
-        let mut sample = match inbox.recv_timeout(patience) {
-            Ok(Event::Measured(sample)) => *sample,
-            Err(RecvTimeoutError::Timeout) => bench.timed_out(),
-            _ => break,
-        };
-        sample.peak_bytes = if is_solver { system::children_peak_bytes() } else { system::own_peak_bytes() };
-        reply(&sample)?;
+    inbox: &mpsc::Receiver<Event>,
+) -> Option<Sample> {
+    let (cpu_before, started, is_ours) =
+        (system::cpu_time(false), Instant::now(), bench.brief.runner.is_ours());
+    orders.send(request).ok()?;
+    // Another program is killed on time by the thread that runs it, which then reads its output.
+    let patience = if is_ours { bench.brief.timeout.saturating_add(GRACE) } else { Duration::MAX };
+    let sample = match inbox.recv_timeout(patience) {
+        Ok(Event::Measured(sample)) => *sample,
+        Err(RecvTimeoutError::Timeout) => bench.timed_out(),
+        _ => return None,
+    };
+    if !is_ours {
+        return Some(Sample { peak_bytes: system::children_peak_bytes(), ..sample });
     }
-    Ok(())
+    // A sample may be the mean of many runs, so it gets the load of the whole stretch.
+    let load = system::cpu_time(false)
+        .zip(cpu_before)
+        .map(|(after, before)| after.saturating_sub(before).div_duration_f64(started.elapsed()));
+    Some(Sample {
+        peak_bytes: system::own_peak_bytes(),
+        cpu_seconds: load.map(|load| load * sample.seconds),
+        ..sample
+    })
+}
+
+/// An encoder runs once, and its time counts in every sample, as that of our own encodings does.
+fn with_encoder(mut sample: Sample, spent: Option<&Spent>, bench: &Bench) -> Sample {
+    let Some((spent, formula)) = spent.zip(bench.options.foreign_formula.as_ref()) else { return sample };
+    let (seconds, board) = (spent.time.as_secs_f64(), formula.board_variables().len());
+    sample.seconds += seconds;
+    sample.encode_seconds = sample.encode_seconds.map(|own| own + seconds);
+    sample.cpu_seconds = sample.cpu_seconds.zip(spent.cpu_time).map(|(own, more)| own + more.as_secs_f64());
+    sample.formula = Some((board, Size { helpers: formula.variables() - board as u64, ..formula.size() }));
+    sample
 }
 
 fn reply(sample: &Sample) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 mod levels;
 
+use crate::search::Options;
 use sha2::Sha256;
 
 use crate::engines::cubes::{Cube, Cubes, Cut};
@@ -18,14 +19,15 @@ impl Engine for Simd {
         About {
             techniques: Techniques::ALL,
             family: Family::Tuned,
-            splitter: Some(|problem, _| Some(Box::new(Tasks::new(problem)))),
+            can_forgo_symmetry: true,
+            splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options)))),
             ..About::new("simd", "Tuned backtracking: symmetry, vector instructions, threads.")
                 .up_to(u32::BITS as usize)
         }
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        let tasks = Tasks::new(problem);
+        let tasks = Tasks::new(problem, run.options());
         if run.goal() == Goal::Count {
             return split::count_all(&tasks, run);
         }
@@ -49,8 +51,8 @@ impl Tasks {
     /// Smaller tasks would not fill the vectors.
     const FEWEST_ROWS: usize = 11;
 
-    fn new(problem: &Problem) -> Self {
-        let (board, group) = (OpenBoard::new(problem), Group::of(problem));
+    fn new(problem: &Problem, options: &Options) -> Self {
+        let (board, group) = (OpenBoard::new(problem), options.group(problem));
         let mut allowed = [0; u32::BITS as usize];
         for square in &board.squares {
             allowed[square.row.index()] |= 1 << square.col.index();

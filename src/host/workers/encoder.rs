@@ -1,0 +1,66 @@
+//! Runs a program that prints a CNF, so that our solvers and others can be given that formula.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::child::{self, Halt};
+use super::command::SolverCommand;
+use super::inputs::Inputs;
+use super::program::Spent;
+use crate::analysis::{Clues, numbering_of};
+use crate::compare::bench::Bench;
+use crate::compare::sample::Sample;
+use crate::formats::Dimacs;
+use crate::sat::Formula;
+
+/// Finding the numbering is our work, and so is not timed.
+pub(super) const TIME_FOR_NUMBERING: Duration = Duration::from_secs(30);
+
+/// Leaves the formula on the bench, and takes the encoder's time from that which is left for a run.
+pub(super) fn prepare(
+    command: &SolverCommand,
+    bench: &mut Bench,
+    scratch: &Path,
+) -> Result<Spent, Box<Sample>> {
+    let mut spent = Spent::default();
+    match encode(command, bench, scratch, &mut spent) {
+        Ok(formula) => {
+            bench.options.foreign_formula = Some(formula);
+            bench.brief.timeout = bench.brief.timeout.saturating_sub(spent.time);
+            Ok(spent)
+        }
+        Err(halt) => {
+            let sample = halt.mark(spent.sample(Duration::ZERO));
+            Err(Box::new(Sample {
+                reason: sample.reason.map(|reason| format!("as for the encoder, {reason}")),
+                ..sample
+            }))
+        }
+    }
+}
+
+fn encode(
+    command: &SolverCommand,
+    bench: &Bench,
+    scratch: &Path,
+    spent: &mut Spent,
+) -> Result<Formula, Halt> {
+    let Bench { brief, problem, options, limit, .. } = bench;
+    let mut inputs = Inputs::new(problem, options, scratch, limit.within(brief.timeout));
+    let (arguments, input) = inputs.for_program(command)?;
+    let (finished, file) =
+        child::run(&command.program, arguments, input, &inputs.limit, |source| Some(Dimacs::read(source)))?;
+    spent.add(&finished);
+    finished.code(&[])?;
+    let file = match file {
+        Some(Ok(file)) => file,
+        Some(Err(error)) if error.was_stopped() => return Err(Halt::Timeout),
+        Some(Err(error)) => return Err(finished.not_understood(&format!("no CNF ({})", error.flaw()))),
+        None => return Err(finished.not_understood("no CNF")),
+    };
+    let clues = Clues { problem: Some(problem.clone()), ..Clues::default() };
+    let numbering = numbering_of(&file, &clues, &limit.within(TIME_FOR_NUMBERING)).ok_or_else(|| {
+        Halt::Failed("its output is not understood: it is not clear which variable is which square; `queens check` says more".to_owned())
+    })?;
+    Ok(Formula::foreign(problem, &numbering, file.clauses, file.variables))
+}

@@ -1,0 +1,115 @@
+//! What another program is given: the files and numbers for which its command's placeholders stand.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::child::Halt;
+use super::command::SolverCommand;
+use super::known::RESULT;
+use crate::formats::dimacs_writer::Comments;
+use crate::formats::language::{Language, Statement};
+use crate::formats::param;
+use crate::problem::Problem;
+use crate::sat::Formula;
+use crate::search::{Limit, Options};
+
+pub(super) struct Inputs<'a> {
+    problem: &'a Problem,
+    options: &'a Options,
+    scratch: &'a Path,
+    pub(super) limit: Limit,
+    /// The time spent on writing files.
+    pub(super) writing: Duration,
+}
+
+impl<'a> Inputs<'a> {
+    pub(super) fn new(problem: &'a Problem, options: &'a Options, scratch: &'a Path, limit: Limit) -> Self {
+        Self { problem, options, scratch, limit, writing: Duration::ZERO }
+    }
+
+    pub(super) fn path(&self, extension: &str) -> PathBuf {
+        self.scratch.join("queens").with_extension(extension)
+    }
+
+    pub(super) fn write(
+        &mut self,
+        extension: &str,
+        contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Halt> {
+        let started = Instant::now();
+        let mut file = BufWriter::new(self.limit.guard(File::create(self.path(extension))?));
+        let written = contents(&mut file).and_then(|()| file.flush());
+        self.writing += started.elapsed();
+        self.limit.check().map_err(|_| Halt::Timeout)?;
+        Ok(written?)
+    }
+
+    pub(super) fn state(&mut self, language: &Language, statement: &Statement<'_>) -> Result<(), Halt> {
+        language.refusal(statement).map_or(Ok(()), |reason| Err(Halt::Unsupported(reason)))?;
+        self.write(language.extension, |out| language.write(out, statement))
+    }
+
+    /// Writes each file that the command names, as `export` would, except that in the language `but`.
+    pub(super) fn export(&mut self, command: &SolverCommand, but: Option<&str>) -> Result<(), Halt> {
+        let problem = self.problem;
+        if command.has("{problem}") {
+            self.write("param", |out| out.write_all(param::text(problem).as_bytes()))?;
+        }
+        for name in command.languages().into_iter().filter(|&name| Some(name) != but) {
+            if let Some(language) = Language::named(name) {
+                self.state(
+                    language,
+                    &Statement { problem, is_compact: false, break_symmetry: false, known: &[] },
+                )?;
+            } else {
+                let formula = Formula::new(problem, self.options.choices())?;
+                self.write(name, |out| formula.write_dimacs(out, Comments::default()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`Self::export`], for a program that gets nothing else but the size, on its standard input.
+    pub(super) fn for_program(&mut self, command: &SolverCommand) -> Result<(Vec<OsString>, Stdio), Halt> {
+        if !self.problem.is_plain() && !command.has("{problem}") && command.languages().is_empty() {
+            let reason =
+                "it is told only the size, and this board has queens or blocks; put {problem} in its command";
+            return Err(Halt::Unsupported(reason.to_owned()));
+        }
+        self.export(command, None)?;
+        fs::write(self.path("size"), format!("{}\n", self.problem.n()))?;
+        Ok((self.fill(&command.arguments, None), File::open(self.path("size"))?.into()))
+    }
+
+    /// Puts values for the placeholders. `own` is the language for which `{}` stands. Other braces stay.
+    pub(super) fn fill(&self, words: &[String], own: Option<&str>) -> Vec<OsString> {
+        let value = |placeholder: &str| -> Option<OsString> {
+            Some(match placeholder.strip_prefix('{')?.strip_suffix('}')? {
+                "n" => self.problem.n().to_string().into(),
+                "seed" => self.options.seed.unwrap_or(1).to_string().into(),
+                "problem" => self.path("param").into(),
+                "" => self.path(own?).into(),
+                _ if placeholder == RESULT => own.map(|_| self.path("result"))?.into(),
+                name if name == "cnf" || Language::named(name).is_some() => self.path(name).into(),
+                _ => return None,
+            })
+        };
+        let fill = |piece: &str| {
+            let (text, placeholder) = piece.split_at(piece.rfind('{').unwrap_or(0));
+            [text.into(), value(placeholder).unwrap_or(placeholder.into())]
+        };
+        words.iter().map(|word| word.split_inclusive('}').flat_map(fill).collect()).collect_vec()
+    }
+}
+
+impl From<crate::sat::NoFormula> for Halt {
+    fn from(error: crate::sat::NoFormula) -> Self {
+        Self::Unsupported(error.cause().to_owned())
+    }
+}

@@ -1,0 +1,131 @@
+//! The solvers that work by their bare name. To add one, add an entry.
+
+use crate::formats::dimacs_writer::Projection;
+
+/// An option that a solver needs, unless the user has given it in one of its spellings.
+pub(super) struct Flag {
+    /// We use the first. [`NUMBER`] stands for a bare number.
+    pub(super) spellings: &'static [&'static str],
+    pub(super) value: Option<&'static str>,
+}
+
+pub(super) const NUMBER: &str = "<number>";
+/// Stands for the file that holds the answer, if that is not on standard output.
+pub(super) const RESULT: &str = "{result}";
+
+#[derive(Clone, Copy)]
+pub(super) enum Counting {
+    /// It gives one solution, which is then forbidden for the next run.
+    Reruns,
+    /// With these options it lists all solutions.
+    Lists(&'static [Flag]),
+    /// It prints a number and no solution.
+    Counts,
+    /// As `Counts`, but the number is an estimate.
+    Estimates,
+}
+
+pub(super) struct Known {
+    pub(super) names: &'static [&'static str],
+    /// The extension of the files that it reads.
+    pub(super) language: &'static str,
+    pub(super) needs: &'static [Flag],
+    /// The words that follow all others.
+    pub(super) last: &'static [&'static str],
+    pub(super) counting: Counting,
+    pub(super) projection: Projection,
+    /// What makes it print its conflicts and decisions.
+    pub(super) statistics: &'static [Flag],
+    pub(super) version: Option<&'static str>,
+}
+
+const fn flag(spellings: &'static [&'static str]) -> Flag {
+    Flag { spellings, value: None }
+}
+
+const fn set(spellings: &'static [&'static str], value: &'static str) -> Flag {
+    Flag { spellings, value: Some(value) }
+}
+
+/// Any other solver is taken to follow the rules of the SAT competitions.
+pub(super) const UNKNOWN: Known = Known {
+    names: &[],
+    language: "cnf",
+    needs: &[],
+    last: &[],
+    counting: Counting::Reruns,
+    projection: Projection::None,
+    statistics: &[],
+    version: None,
+};
+
+const USUAL: Known = Known { version: Some("--version"), ..UNKNOWN };
+const ALL_MODELS: Flag = set(&["-n", "--models", NUMBER], "0");
+const STATS: Flag = flag(&["--stats", "-s"]);
+
+pub(super) const KNOWN: &[Known] = &[
+    Known { names: &["cadical", "kissat"], ..USUAL },
+    Known { names: &["minisat", "minisat2"], last: &[RESULT], ..UNKNOWN },
+    Known {
+        names: &["glucose", "glucose_static", "glucose-simp", "glucose-syrup"],
+        needs: &[flag(&["-model"])],
+        ..UNKNOWN
+    },
+    Known {
+        names: &["picosat"],
+        counting: Counting::Lists(&[flag(&["--all"])]),
+        statistics: &[flag(&["-v"])],
+        ..USUAL
+    },
+    Known {
+        names: &["cryptominisat", "cryptominisat5"],
+        counting: Counting::Lists(&[set(&["--verb"], "0"), set(&["--maxsol"], "2000000000")]),
+        projection: Projection::Ind,
+        ..USUAL
+    },
+    Known {
+        names: &["clasp"],
+        counting: Counting::Lists(&[ALL_MODELS, flag(&["--parse-ext"]), flag(&["--project"])]),
+        projection: Projection::Clasp,
+        statistics: &[STATS],
+        ..USUAL
+    },
+    Known {
+        names: &["ganak", "d4", "gpmc"],
+        counting: Counting::Counts,
+        projection: Projection::Show,
+        ..UNKNOWN
+    },
+    Known { names: &["sharpsat", "sharpsat-td", "sharpsattd"], counting: Counting::Counts, ..UNKNOWN },
+    Known { names: &["approxmc"], counting: Counting::Estimates, projection: Projection::Show, ..UNKNOWN },
+    Known {
+        names: &["minizinc"],
+        language: "mzn",
+        needs: &[set(&["--solver"], "gecode")],
+        counting: Counting::Lists(&[flag(&["-a", "--all-solutions", "--all", "--all-satisfaction"])]),
+        ..USUAL
+    },
+    Known {
+        names: &["clingo"],
+        language: "asp",
+        counting: Counting::Lists(&[ALL_MODELS]),
+        statistics: &[STATS],
+        ..USUAL
+    },
+    Known { names: &["highs"], language: "lp", needs: &[set(&["--solution_file"], RESULT)], ..USUAL },
+    Known {
+        names: &["cbc"],
+        language: "lp",
+        last: &["solve", "solution", RESULT],
+        version: Some("-quit"),
+        ..UNKNOWN
+    },
+    Known {
+        names: &["glpsol"],
+        language: "lp",
+        needs: &[flag(&["--lp", "--cpxlp"]), set(&["-o", "--output"], RESULT)],
+        ..USUAL
+    },
+    Known { names: &["z3"], language: "smt2", statistics: &[flag(&["-st"])], ..USUAL },
+    Known { names: &["cvc5"], language: "smt2", ..USUAL },
+];
