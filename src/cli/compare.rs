@@ -11,17 +11,22 @@ use super::destination::Destination;
 use super::exit::{Exit, Failure};
 use super::output::{print, say, spare};
 use super::problems::{self, Additions, Named};
+use super::ranges::Values;
 use super::status_line::StatusLine;
-use crate::compare::schedule::{Audience, Case};
+use crate::compare::plan::{Case, Plan};
+use crate::compare::resume::{self, Kept};
+use crate::compare::schedule::Audience;
 use crate::compare::{Comparison, Environment, Record, Subject, Sweep};
 use crate::engines::Engines;
+use crate::host::files::name_of;
+use crate::long_run::shard::Shard;
 
 use crate::host::saving::Saving;
 use crate::host::signals::listen_for_signals;
 use crate::host::{SolverCommand, Workers};
 use crate::report::Format;
 use crate::search::{Goal, Limit, Options};
-use crate::words::printable;
+use crate::words::{counted, printable};
 
 #[derive(clap::Args)]
 // In any other help text clap takes `{n}` for a line break.
@@ -78,9 +83,18 @@ pub(super) struct Args {
     /// Add tables of counters: placements and backtracks, or decisions and conflicts
     #[arg(long)]
     stats: bool,
-    /// Seed the random choices
+    /// Seed the random choices; a range (1..20) gives a row for each
     #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    seed: Option<Values>,
+    /// Go on from the rows that --output has saved, if there are any
+    #[arg(long, requires = "output", help_heading = "Long sweeps")]
+    resume: bool,
+    /// Run only this part of the sweep; `queens report` joins the parts
+    #[arg(long, value_name = "I/K", help_heading = "Long sweeps")]
+    shard: Option<Shard>,
+    /// Rows at a time. They then share the machine, and the report says so
+    #[arg(short, long, value_name = "J", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Long sweeps")]
+    jobs: u16,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -116,7 +130,7 @@ impl Args {
         };
         let options = Options {
             threads: self.threads,
-            seed: self.seed,
+
             stats: self.stats,
             no_symmetry: self.no_symmetry,
             ..self.rules.options()
@@ -130,27 +144,37 @@ impl Args {
         let sweep = sweep
             .runs(self.runs.map(NonZeroUsize::get))
             .timeout(self.timeout)
+            .seeds(self.seed.iter().flat_map(|seeds| seeds.list.clone()))
+            .jobs(self.jobs.into())
             .workers(Workers::this_program());
         let sweep = self.programs.iter().fold(self.solvers.iter().fold(sweep, Sweep::solver), Sweep::program);
         let mut sweep = self.encoders.iter().fold(sweep, Sweep::encoder);
+        // A wrong name is told before the files are read, and the size of the sweep after.
+        sweep.plan().map_err(Failure::usage)?;
+        (sweep.cases, sweep.shard) = (self.cases()?, self.shard.unwrap_or(Shard::WHOLE));
         let plan = sweep.plan().map_err(Failure::usage)?;
         for model in
             plan.contenders.iter().filter_map(|entrant| entrant.options.model).unique_by(|model| model.name())
         {
             arguments::note_idle_rules(model, !self.encodings.is_empty(), options.rows_only);
         }
-        sweep.cases = self.cases()?;
-        let (format, environment) = (self.destination.format()?, Environment::here());
+        let (format, environment) = (self.destination.format()?, sweep.environment(&plan));
+        let kept = self.kept(format, &plan, &sweep.cases, &environment)?;
         let (saving, note) = self
             .destination
             .path()
-            .map(|path| Saving::begin(path, format, &environment))
+            .map(|path| Saving::begin(path, format, &environment, kept.as_ref()))
             .transpose()?
             .unzip();
         note.iter().flatten().for_each(|note| say("note", note));
 
         let mut spectator = Spectator { status_line: StatusLine::new(true), saving, has_warned: false };
-        let comparison = sweep.limit(&listen_for_signals()).run_before(&plan, environment, &mut spectator);
+        let comparison = sweep.limit(&listen_for_signals()).run_before(
+            &plan,
+            environment,
+            kept.unwrap_or_default(),
+            &mut spectator,
+        );
         spectator.status_line.clear();
 
         let shown_as = if spectator.saving.is_some() { Format::Table } else { format };
@@ -158,6 +182,29 @@ impl Args {
         saved.iter().flatten().for_each(|note| say("note", note));
         let shown = print(&comparison.render(shown_as)?);
         saved.map_err(Failure::usage).and(shown).map(|()| exit_code(&comparison))
+    }
+
+    /// The rows that `--resume` takes over.
+    fn kept(
+        &self,
+        format: Format,
+        plan: &Plan,
+        cases: &[Case],
+        here: &Environment,
+    ) -> Result<Option<Kept>, Failure> {
+        let Some(path) = self.destination.path().filter(|_| self.resume) else { return Ok(None) };
+        let Some((file, saved)) = Saving::earlier(path, format)? else {
+            say("note", format!("no rows are saved for {}, so the sweep starts at its first", name_of(path)));
+            return Ok(None);
+        };
+        let kept = resume::keep(saved, plan, cases, here).map_err(|cause| {
+            Failure::usage(format!(
+                "cannot resume from {}: {cause}; give the command that made it, or leave out --resume",
+                name_of(&file)
+            ))
+        })?;
+        say("note", format!("going on from {} in {}", counted(kept.rows.len(), "row"), name_of(&file)));
+        Ok(Some(kept))
     }
 
     /// A bad file among several problems becomes a row. Any other bad input is an error.
@@ -192,7 +239,11 @@ fn exit_code(comparison: &Comparison) -> Exit {
     match () {
         () if !comparison.finished => Exit::Interrupted,
         () if comparison.has_wrong_answer() => Exit::Disagreement,
-        () if comparison.results.iter().all(|row| row.subject.n.is_none()) => Exit::BadInput,
+        () if !comparison.results.is_empty()
+            && comparison.results.iter().all(|row| row.subject.n.is_none()) =>
+        {
+            Exit::BadInput
+        }
         () => Exit::Answered,
     }
 }

@@ -4,8 +4,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::environment::Environment;
-use super::journal;
-use super::record::{Record, agree};
+use super::record::{Agreement, Record};
+use super::standing::Standing;
+use super::{journal, labels};
 use crate::formats::json::{MOST_BYTES, SCHEMA, parse_json};
 use crate::formats::text::{InputError, Source};
 
@@ -22,6 +23,13 @@ pub struct Comparison {
     /// False while the sweep is under way, and if it was cut short.
     #[serde(default = "yes")]
     pub(crate) finished: bool,
+    /// These three follow from the rest, and so are never read.
+    #[serde(skip_deserializing)]
+    pub(crate) summary: Vec<Standing>,
+    #[serde(skip_deserializing)]
+    pub(crate) virtual_best: Option<Standing>,
+    #[serde(skip_deserializing)]
+    pub(crate) missing_shards: Vec<String>,
 }
 
 fn yes() -> bool {
@@ -37,8 +45,11 @@ impl Comparison {
             results,
             agree: true,
             finished,
+            summary: Vec::new(),
+            virtual_best: None,
+            missing_shards: Vec::new(),
         };
-        comparison.cross_check();
+        comparison.conclude();
         comparison
     }
 
@@ -47,30 +58,8 @@ impl Comparison {
         let mut text = source.whole(MOST_BYTES)?.0;
         journal::mend(&mut text);
         let mut comparison: Self = parse_json(&text, source.name(), "what `compare --format json` wrote")?;
-        comparison.cross_check();
+        comparison.conclude();
         Ok(comparison)
-    }
-
-    /// Shows several comparisons as one. Each row remembers the name of its own.
-    pub(crate) fn join(named: Vec<(String, Comparison)>) -> Option<Self> {
-        let is_alone = named.len() == 1;
-        let mut parts = named.into_iter().map(|(name, mut part)| {
-            if !is_alone {
-                part.environment.source.get_or_insert_with(|| name.clone());
-                part.results
-                    .iter_mut()
-                    .for_each(|record| _ = record.source.get_or_insert_with(|| name.clone()));
-            }
-            part
-        });
-        let mut whole = parts.next()?;
-        for part in parts {
-            whole.other_environments.extend(std::iter::once(part.environment).chain(part.other_environments));
-            whole.results.extend(part.results);
-            whole.finished &= part.finished;
-        }
-        whole.cross_check();
-        Some(whole)
     }
 
     /// A row for each problem and contender.
@@ -89,9 +78,12 @@ impl Comparison {
 
     /// The rows of each problem and goal, in the order in which the problems first come.
     pub(crate) fn by_problem(&self) -> Vec<Vec<&Record>> {
-        grouped(&self.results, |record| {
-            (record.subject.problem.clone(), record.subject.problem_fingerprint.clone(), record.goal.name())
-        })
+        grouped(&self.results, Record::problem_key)
+    }
+
+    /// The rows of each problem, goal and seed: those that race each other.
+    pub(crate) fn by_race(&self) -> Vec<Vec<&Record>> {
+        grouped(self.results.iter(), |record| (record.problem_key(), record.seed))
     }
 
     /// The rows of each engine, encoding and source.
@@ -101,10 +93,19 @@ impl Comparison {
 
     /// The rows of each problem on which answers differ.
     pub(crate) fn disputes(&self) -> Vec<Vec<&Record>> {
+        let agree = |rows: &[&Record]| {
+            let mut agreement = Agreement::default();
+            rows.iter().all(|row| agreement.holds_with(row))
+        };
         self.by_problem().into_iter().filter(|rows| !agree(rows)).collect()
     }
 
-    fn cross_check(&mut self) {
+    /// Works out all that follows from the rows.
+    pub(super) fn conclude(&mut self) {
+        labels::assign(&mut self.results);
+        self.summary = self.by_contender().iter().map(|rows| Standing::of(&rows[0].label, rows)).collect();
+        self.virtual_best = (self.summary.len() > 1).then(|| Standing::of_best(&self.by_race()));
+        self.missing_shards = super::join::missing_shards(self.environments());
         self.agree = self.disputes().is_empty();
     }
 
@@ -114,7 +115,7 @@ impl Comparison {
     }
 }
 
-fn grouped<'a, K: std::hash::Hash + Eq>(
+pub(crate) fn grouped<'a, K: std::hash::Hash + Eq>(
     records: impl IntoIterator<Item = &'a Record>,
     key: impl Fn(&Record) -> K,
 ) -> Vec<Vec<&'a Record>> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use web_time::SystemTime;
 
+use crate::long_run::shard::Shard;
 use crate::memory::proc_field;
 use crate::vector::Backend;
 
@@ -23,12 +24,37 @@ pub(crate) struct Environment {
     pub(crate) debug_build: bool,
     pub(crate) date: String,
     pub(crate) command: Vec<String>,
+    /// `None` in files of the first release.
+    pub(crate) sweep: Option<Stamp>,
     /// Where several comparisons are shown together: the file that this one is from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) source: Option<String>,
 }
 
+/// Which sweep this was, and how it was run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    /// A hash of all its rows and settings, which every shard shares.
+    pub(crate) id: String,
+    /// The flags that change a row's figures without showing in it.
+    pub(crate) settings: String,
+    pub(crate) shard: Shard,
+    /// The number of rows that ran at a time.
+    pub(crate) jobs: usize,
+}
+
 impl Environment {
+    /// Whether times from the two can stand in one row of a table.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let traits =
+            |place: &Self| (place.cpu.clone(), place.simd.clone(), place.version.clone(), place.debug_build);
+        traits(self) == traits(other)
+    }
+
+    pub(crate) fn jobs(&self) -> usize {
+        self.sweep.as_ref().map_or(1, |stamp| stamp.jobs)
+    }
+
     pub(crate) fn here() -> Self {
         let mut words = std::env::args_os();
         let program = words.next().map(|path| Path::new(&path).file_stem().unwrap_or_default().to_owned());
@@ -48,6 +74,7 @@ impl Environment {
                 .chain(words)
                 .map(|word| word.to_string_lossy().into_owned())
                 .collect(),
+            sweep: None,
             source: None,
         }
     }

@@ -3,8 +3,10 @@
 //! It is the JSON of any saved comparison, with a line for each row. A new row is written over the
 //! closing line, with a new closing line behind it, so saving takes linear time.
 
+use std::collections::HashMap;
+
 use super::environment::Environment;
-use super::record::{Record, agree};
+use super::record::{Agreement, ProblemKey, Record};
 use crate::formats::json::SCHEMA;
 
 const OPENING_ENDS: &str = "\"finished\":false,\"results\":[";
@@ -12,26 +14,25 @@ const OPENING_ENDS: &str = "\"finished\":false,\"results\":[";
 pub(crate) struct Journal {
     /// Until the first row is written.
     opening: Option<String>,
-    /// The rows of the latest problem.
-    rows: Vec<Record>,
+    problems: HashMap<ProblemKey, Agreement>,
     agrees: bool,
     closing_length: usize,
 }
 
 impl Journal {
-    pub(crate) fn new(environment: &Environment) -> serde_json::Result<Self> {
+    /// The `earlier` environments are those of rows that a resumed sweep takes over.
+    pub(crate) fn new(environment: &Environment, earlier: &[Environment]) -> serde_json::Result<Self> {
         let opening = format!(
-            "{{\"schema\":{SCHEMA},\"environment\":{},{OPENING_ENDS}\n",
-            serde_json::to_string(environment)?
+            "{{\"schema\":{SCHEMA},\"environment\":{},\"other_environments\":{},{OPENING_ENDS}\n",
+            serde_json::to_string(environment)?,
+            serde_json::to_string(earlier)?
         );
-        Ok(Self { opening: Some(opening), rows: Vec::new(), agrees: true, closing_length: 0 })
+        Ok(Self { opening: Some(opening), problems: HashMap::new(), agrees: true, closing_length: 0 })
     }
 
     /// What to write for one more row, and how many bytes before the end it starts.
     pub(crate) fn add(&mut self, row: &Record) -> serde_json::Result<(String, usize)> {
-        self.rows.retain(|earlier| earlier.subject == row.subject);
-        self.rows.push(row.clone());
-        self.agrees &= agree(&Vec::from_iter(&self.rows));
+        self.agrees &= self.problems.entry(row.problem_key()).or_default().holds_with(row);
         let closing = format!("],\"agree\":{}}}\n", self.agrees);
         let text = format!(
             "{}{}\n{closing}",

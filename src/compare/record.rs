@@ -1,6 +1,5 @@
 //! One result: a row of a comparison, or the answer of `count` or `solve`.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
@@ -45,6 +44,9 @@ impl Subject {
 pub struct Record {
     #[serde(flatten)]
     pub(crate) subject: Subject,
+    /// In a comparison: what sets the row apart from the others on its problem.
+    #[serde(rename = "contender", default, skip_serializing_if = "String::is_empty")]
+    pub(crate) label: String,
     /// For `auto`, the engine that it chose; for another solver, its command.
     pub(crate) engine: String,
     #[serde(default)]
@@ -96,6 +98,11 @@ pub struct Record {
     pub(crate) clauses: Option<u64>,
     pub(crate) counters: Option<Counters>,
 
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) puzzle: Option<Puzzle>,
+    /// In a sweep that is sharded: the row's place in the whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) position: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) shard: Option<Stamp>,
     /// Where several comparisons are shown together: the file that this row is from.
@@ -171,6 +178,9 @@ impl Record {
             clauses: None,
             counters: None,
             shard: None,
+            label: String::new(),
+            puzzle: None,
+            position: None,
             source: None,
         }
     }
@@ -247,6 +257,33 @@ impl Record {
         Some(distances[distances.len() / 2])
     }
 
+    /// The seed, if one was given.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// What reports call the row's contender, such as `sat/sequential (rows only)`.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// The time, or without an answer `penalty` times the limit.
+    pub(crate) fn cost(&self, penalty: f64) -> f64 {
+        match self.status {
+            Status::Complete => self.seconds.unwrap_or_default(),
+            _ => penalty * self.timeout_seconds.or(self.seconds).unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn problem_key(&self) -> ProblemKey {
+        let Subject { problem, problem_fingerprint, diagonals, .. } = &self.subject;
+        (problem.clone(), problem_fingerprint.clone(), *diagonals, self.goal.name())
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        Key(self.problem_key(), self.contender(), self.seed)
+    }
+
     /// What tells this row's engine from the others on the same problem.
     pub(crate) fn contender(&self) -> Contender {
         Contender {
@@ -276,12 +313,33 @@ pub(crate) struct Contender {
     pub(crate) source: Option<String>,
 }
 
+/// What makes a row the same as one of another run, or of another part of a sweep.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Key(ProblemKey, Contender, Option<u64>);
+
+/// The name, the fingerprint and the number of diagonals of a problem, and the goal.
+pub(super) type ProblemKey = (String, Option<String>, Option<usize>, &'static str);
+
+/// How many of each kind of constraint a puzzle has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Puzzle {
+    pub(crate) queens: usize,
+    pub(crate) blocks: usize,
+    pub(crate) diagonals: usize,
+}
+
 /// Exact counts, the published one among them, must be equal, and no lower bound may exceed them.
-pub(super) fn agree(rows: &[&Record]) -> bool {
-    let complete = rows.iter().filter(|row| row.status == Status::Complete).filter_map(|row| row.count);
-    match complete.chain(rows.iter().filter_map(|row| row.published)).dedup().at_most_one() {
-        Ok(Some(exact)) => rows.iter().all(|row| row.count <= Some(exact)),
-        Ok(None) => true,
-        Err(_) => false,
+#[derive(Default)]
+pub(super) struct Agreement {
+    least_exact: Option<u64>,
+    greatest: Option<u64>,
+}
+
+impl Agreement {
+    /// Whether the rows so far agree.
+    pub(super) fn holds_with(&mut self, row: &Record) -> bool {
+        self.least_exact = [self.least_exact, row.count(), row.published].into_iter().flatten().min();
+        self.greatest = self.greatest.max(row.count).max(row.published);
+        self.least_exact.is_none() || self.least_exact == self.greatest
     }
 }

@@ -2,22 +2,25 @@
 //! so that a slow spell of the machine falls on all of them alike.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::ops::Range;
+use std::sync::Mutex;
 
-use super::brief::{Brief, Request, Runner};
-use super::record::{Record, Subject};
+use itertools::Itertools;
+
+use super::brief::{Brief, Request};
+use super::plan::{Case, Entrant, Plan, Race};
+use super::record::{Key, Record};
 use super::sample::{Sample, UNSTEADY};
-use crate::problem::{Problem, published};
-use crate::search::{Goal, Limit, Options, Status};
+use crate::search::{Limit, Options, Status, lock};
 
 /// A run of this length gains nothing from a warm-up, so its warm-up counts as a sample...
 const LONG_RUN_SECONDS: f64 = 1.0;
 /// ...and unless the user says otherwise it gets fewer.
 const DEFAULT_RUNS: usize = 5;
-const DEFAULT_LONG_RUNS: usize = 3;
+pub(super) const DEFAULT_LONG_RUNS: usize = 3;
 
 /// Runs jobs. The tests have one with a made-up clock.
-pub(crate) trait Executor {
+pub(crate) trait Executor: Send + Sync {
     fn start(&self, brief: Brief, limit: &Limit) -> Result<Box<dyn Session>, String>;
 }
 
@@ -25,33 +28,8 @@ pub(crate) trait Session {
     fn sample(&mut self, request: Request) -> Sample;
 }
 
-/// A problem to compare on.
-pub(crate) struct Case {
-    pub(crate) subject: Subject,
-    /// An error is why the file cannot be read.
-    pub(crate) problem: Result<Problem, String>,
-    /// The sizes of one range share this number.
-    pub(crate) range: Option<usize>,
-}
-
-pub(crate) struct Entrant {
-    pub(crate) runner: Runner,
-    pub(crate) encoder: Option<String>,
-    pub(crate) options: Options,
-    /// It only chooses another engine.
-    pub(crate) is_auto: bool,
-}
-
-pub(crate) struct Plan {
-    pub(crate) contenders: Vec<Entrant>,
-    pub(crate) goal: Goal,
-    pub(crate) runs: Option<usize>,
-    pub(crate) timeout: Duration,
-    pub(crate) stats: bool,
-}
-
 /// Hears how the sweep goes.
-pub(crate) trait Audience {
+pub(crate) trait Audience: Send {
     fn about_to_run(&mut self, row: &Record);
     fn finished(&mut self, row: &Record);
 }
@@ -71,78 +49,112 @@ struct Row {
 }
 
 pub(crate) struct Schedule<'a> {
-    pub(crate) plan: &'a Plan,
-    pub(crate) executor: &'a dyn Executor,
-    pub(crate) audience: &'a mut dyn Audience,
-    pub(crate) limit: &'a Limit,
+    plan: &'a Plan,
+    executor: &'a dyn Executor,
+    audience: Mutex<&'a mut dyn Audience>,
+    limit: &'a Limit,
+    /// Rows of an earlier run, which are not run again.
+    kept: Mutex<HashMap<Key, Vec<Record>>>,
+    timeouts: Mutex<HashMap<Series, (usize, usize)>>,
 }
 
-impl Schedule<'_> {
+/// A range of sizes, a contender and a seed. Each keeps the number and the size of the race that it timed out in.
+type Series = (usize, usize, Option<u64>);
+
+impl<'a> Schedule<'a> {
+    pub(crate) fn new(
+        plan: &'a Plan,
+        executor: &'a dyn Executor,
+        audience: &'a mut dyn Audience,
+        limit: &'a Limit,
+        kept: Vec<Record>,
+    ) -> Self {
+        let kept = Mutex::new(kept.into_iter().into_group_map_by(Record::key));
+        Self { plan, executor, audience: Mutex::new(audience), limit, kept, timeouts: Mutex::default() }
+    }
+
     /// Stops early, with the rows so far, if it is interrupted.
-    pub(crate) fn run(&mut self, cases: impl IntoIterator<Item = Case>) -> Vec<Record> {
-        let mut records = Vec::new();
-        // For a range and a contender: the size at which it ran out of time.
-        let mut timed_out: HashMap<(usize, usize), usize> = HashMap::new();
-        for case in cases.into_iter().take_while(|_| !self.limit.is_reached()) {
-            let problem = match &case.problem {
-                Ok(problem) => problem,
-                Err(reason) => {
-                    let blank = Record::new(case.subject, "", self.plan.goal, &Options::default());
-                    let record = Record { status: Status::Failed, reason: Some(reason.clone()), ..blank };
-                    self.audience.finished(&record);
-                    records.push(record);
-                    continue;
-                }
-            };
-            let gave_out_at =
-                |contender| case.range.and_then(|range| timed_out.get(&(range, contender)).copied());
-            let mut rows: Vec<Row> = (0..self.plan.contenders.len())
-                .map(|index| self.row(&case, problem, index, gave_out_at(index)))
-                .collect();
-            self.measure(&mut rows);
-            for (contender, row) in rows.into_iter().enumerate() {
-                if let (Some(range), Status::Timeout) = (case.range, row.record.status) {
-                    timed_out.insert((range, contender), problem.n());
-                }
-                records.push(row.record);
+    pub(crate) fn run(self, cases: &[Case]) -> Vec<Record> {
+        // A single job takes a whole race, so that its rows take turns. Several take a row each.
+        let batches = self.plan.races(cases).flat_map(|race| {
+            let width = self.plan.width(race);
+            let size = if self.plan.jobs > 1 { 1 } else { width.max(1) };
+            (0..width).step_by(size).map(move |first| (race, first..first + size))
+        });
+        let (batches, records) = (Mutex::new(batches), Mutex::new(Vec::new()));
+        let next = || lock(&batches).next().filter(|_| !self.limit.is_reached());
+        let work = || {
+            while let Some((race, contenders)) = next() {
+                let positions = contenders.clone().map(|contender| self.plan.position(race, contender));
+                let rows = self.run_batch(race, contenders);
+                lock(&records).extend(positions.zip(rows));
             }
-        }
+        };
+        std::thread::scope(|scope| {
+            // If the system has no thread to spare, fewer rows run at a time.
+            (1..self.plan.jobs).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+            work();
+        });
+        let mut records = std::mem::take(&mut *lock(&records));
+        records.sort_unstable_by_key(|&(position, _)| position);
+        let mut records = records.into_iter().map(|(_, record)| record).collect_vec();
+        // An interruption must not lose the earlier rows that come after it.
+        records.extend(lock(&self.kept).drain().flat_map(|(_, rows)| rows));
         records
     }
 
-    fn row(&self, case: &Case, problem: &Problem, contender: usize, gave_out_at: Option<usize>) -> Row {
-        let Plan { goal, timeout, .. } = *self.plan;
-        let Entrant { runner, encoder, options, is_auto } = &self.plan.contenders[contender];
-        let mut record = Record::new(case.subject.clone(), runner.name(), goal, options);
-        (record.auto, record.encoder) = (*is_auto, encoder.clone());
-        record.threads = record.threads.filter(|_| runner.is_ours());
-        record.timeout_seconds = Some(timeout.as_secs_f64());
-        record.published =
-            published::count(problem).map(|count| if goal == Goal::First { count.min(1) } else { count });
-        let session = match gave_out_at {
-            Some(n) => Err((Status::Skipped, format!("it timed out at n = {n}"))),
-            None => {
-                let brief = Brief::new(problem, runner.clone(), encoder.clone(), goal, timeout, options);
-                self.executor.start(brief, self.limit).map_err(|reason| (Status::Failed, reason))
-            }
-        };
-        let session =
-            session.map_err(|(status, reason)| (record.status, record.reason) = (status, Some(reason))).ok();
-        Row { record, session, samples: Vec::new(), is_warm: false }
-    }
-
-    /// Runs the rows of one problem.
-    fn measure(&mut self, rows: &mut [Row]) {
-        rows.iter().filter(|row| row.session.is_none()).for_each(|row| self.audience.finished(&row.record));
+    fn run_batch(&self, race: Race<'_>, contenders: Range<usize>) -> Vec<Record> {
+        let mut rows = contenders.clone().map(|contender| self.row(race, contender)).collect_vec();
         while rows.iter().any(|row| row.session.is_some()) {
             for row in rows.iter_mut().filter(|row| row.session.is_some()) {
-                self.audience.about_to_run(&row.record);
+                lock(&self.audience).about_to_run(&row.record);
                 if self.advance(row) {
                     row.session = None;
-                    self.audience.finished(&row.record);
+                    lock(&self.audience).finished(&row.record);
                 }
             }
         }
+        for (contender, row) in contenders.zip(&rows).filter(|(_, row)| row.record.status == Status::Timeout)
+        {
+            if let Some((range, n)) = race.case.range.zip(row.record.subject.n) {
+                lock(&self.timeouts).entry((range, contender, race.seed)).or_insert((race.number, n));
+            }
+        }
+        rows.into_iter().map(|row| row.record).collect()
+    }
+
+    fn row(&self, race: Race<'_>, contender: usize) -> Row {
+        let row = |record, session| Row { record, session, samples: Vec::new(), is_warm: false };
+        let mut record = self.plan.blank(race, contender);
+        if let Some(kept) = lock(&self.kept).get_mut(&record.key()).and_then(Vec::pop) {
+            return row(Record { position: record.position, ..kept }, None);
+        }
+        let timeout = race
+            .case
+            .range
+            .and_then(|range| lock(&self.timeouts).get(&(range, contender, race.seed)).copied());
+        match (&race.case.problem, timeout.filter(|&(number, _)| number < race.number)) {
+            (Err(_), _) => {}
+            (_, Some((_, n))) => record.reason = Some(format!("it timed out at n = {n}")),
+            (Ok(problem), None) => {
+                let Entrant { runner, encoder, options, .. } = &self.plan.contenders[contender];
+                let options = Options { seed: race.seed, ..options.clone() };
+                let brief = Brief::new(
+                    problem,
+                    runner.clone(),
+                    encoder.clone(),
+                    self.plan.goal,
+                    self.plan.timeout,
+                    &options,
+                );
+                match self.executor.start(brief, self.limit) {
+                    Ok(session) => return row(record, Some(session)),
+                    Err(reason) => (record.status, record.reason) = (Status::Failed, Some(reason)),
+                }
+            }
+        }
+        lock(&self.audience).finished(&record);
+        row(record, None)
     }
 
     /// Takes one more sample. True if that finishes the row.
@@ -154,6 +166,10 @@ impl Schedule<'_> {
             Some(session) if !self.limit.is_reached() => session.sample(request),
             _ => Sample::without_answer(Status::Interrupted, None),
         };
+        // A signal that ends the sweep may reach its workers too, and that is no failure of theirs.
+        if sample.status == Status::Failed && !sample.wrong_answer && self.limit.is_reached() {
+            sample = Sample::without_answer(Status::Interrupted, None);
+        }
         if sample.status == Status::Interrupted && !row.samples.is_empty() {
             return true;
         }
@@ -180,15 +196,20 @@ impl Schedule<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::cell::RefCell;
-    use std::rc::Rc;
+    use std::sync::Arc;
+
+    use std::time::Duration;
 
     use super::*;
+    use crate::compare::{Subject, brief::Runner};
+    use crate::long_run::shard::Shard;
+    use crate::problem::Problem;
+    use crate::search::Goal;
 
     /// Engines whose k-th run on a board of size n takes `seconds(engine, n, k)`.
     struct Fake {
         seconds: fn(&str, usize, usize) -> f64,
-        log: Rc<RefCell<Vec<String>>>,
+        log: Arc<Mutex<Vec<String>>>,
     }
 
     impl Executor for Fake {
@@ -200,11 +221,7 @@ mod tests {
     impl Session for (Fake, Brief, usize) {
         fn sample(&mut self, request: Request) -> Sample {
             let (fake, job, runs) = self;
-            fake.log.borrow_mut().push(format!(
-                "{}{}",
-                job.runner.name(),
-                if request.stats { "*" } else { "" }
-            ));
+            lock(&fake.log).push(format!("{}{}", job.runner.name(), if request.stats { "*" } else { "" }));
             let seconds = (fake.seconds)(
                 job.runner.name(),
                 Problem::from_parts(job.problem.clone()).unwrap().n(),
@@ -238,17 +255,25 @@ mod tests {
                 is_auto: false,
             })
             .into();
-        let plan = Plan { contenders, goal: Goal::Count, runs, timeout: Duration::from_secs(10), stats };
-        let (executor, mut saves) = (Fake { seconds, log: Rc::default() }, Vec::new());
+        let plan = Plan {
+            contenders,
+            goal: Goal::Count,
+            runs,
+            timeout: Duration::from_secs(10),
+            stats,
+            seeds: vec![None],
+            shard: Shard::WHOLE,
+            jobs: 1,
+        };
+        let (executor, mut saves) = (Fake { seconds, log: Arc::default() }, Vec::new());
         let cases = sizes.iter().map(|&(n, range)| Case {
-            subject: Subject::default(),
+            subject: Subject::of(n.to_string(), &Problem::plain(n)),
             problem: Ok(Problem::plain(n)),
             range,
         });
-        let records =
-            Schedule { plan: &plan, executor: &executor, audience: &mut saves, limit: &Limit::default() }
-                .run(cases);
-        (records, executor.log.take().join(" "), saves)
+        let records = Schedule::new(&plan, &executor, &mut saves, &Limit::default(), Vec::new())
+            .run(&cases.collect_vec());
+        (records, lock(&executor.log).join(" "), saves)
     }
 
     #[test]

@@ -3,16 +3,22 @@
 use std::time::Duration;
 
 use itertools::Itertools;
+use sha2::{Digest, Sha256};
 
 use super::brief::Runner;
 use super::comparison::Comparison;
-use super::environment::Environment;
-use super::record::Subject;
-use super::schedule::{Audience, Case, Entrant, Executor, Plan, Schedule};
+use super::environment::{Environment, Stamp};
+use super::plan::{Case, Entrant, Plan};
+use super::record::{Record, Subject};
+use super::resume::Kept;
+use super::schedule::{Audience, Executor, Schedule};
 use crate::engines::{Engines, UnknownEngine};
-use crate::problem::{Problem, ProblemError};
+use crate::long_run::shard::Shard;
+use crate::problem::{Problem, ProblemError, short_digest};
 use crate::sat::{Encoding, Model, UnknownEncoding, UnknownModel};
 use crate::search::{About, Engine, Family, Goal, Limit, Options};
+
+const MOST_ROWS: usize = 200_000;
 
 /// A comparison that is yet to be run.
 ///
@@ -34,7 +40,10 @@ pub struct Sweep {
     timeout: Duration,
     options: Options,
     limit: Limit,
-    pub(crate) executor: Box<dyn Executor + Send>,
+    seeds: Vec<u64>,
+    jobs: usize,
+    pub(crate) shard: Shard,
+    pub(crate) executor: Box<dyn Executor>,
 }
 
 /// Why a [`Sweep`] cannot start.
@@ -59,6 +68,9 @@ pub enum SweepError {
     /// Symmetry is to be both broken and left alone.
     #[error("--break-symmetry uses symmetry, and --no-symmetry forbids that; leave one out")]
     Symmetry,
+    /// It has too many rows to be held, and read again.
+    #[error("a sweep has up to {MOST_ROWS} rows; split it by problems or seeds")]
+    TooLarge,
 }
 
 impl Sweep {
@@ -77,6 +89,9 @@ impl Sweep {
             timeout: Duration::from_secs(10),
             options: Options::default(),
             limit: Limit::default(),
+            seeds: Vec::new(),
+            jobs: 1,
+            shard: Shard::WHOLE,
             executor: Box::new(engines.clone()),
         }
     }
@@ -140,6 +155,16 @@ impl Sweep {
         Self { options: options.clone(), ..self }
     }
 
+    /// A row for each of these seeds, in place of that of the options.
+    pub fn seeds(self, seeds: impl IntoIterator<Item = u64>) -> Self {
+        Self { seeds: seeds.into_iter().unique().collect(), ..self }
+    }
+
+    /// The number of rows that run at a time, at least one. With more they share the machine, and reports say so.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs: jobs.max(1), ..self }
+    }
+
     /// Ends the whole sweep, with the rows so far.
     pub fn limit(self, limit: &Limit) -> Self {
         Self { limit: limit.clone(), ..self }
@@ -148,18 +173,43 @@ impl Sweep {
     /// Runs every contender on every problem.
     pub fn run(self) -> Result<Comparison, SweepError> {
         let plan = self.plan()?;
-        Ok(self.run_before(&plan, Environment::here(), &mut ()))
+        let environment = self.environment(&plan);
+        Ok(self.run_before(&plan, environment, Kept::default(), &mut ()))
     }
 
     pub(crate) fn run_before(
         self,
         plan: &Plan,
         environment: Environment,
+        kept: Kept,
         audience: &mut dyn Audience,
     ) -> Comparison {
         let records =
-            Schedule { plan, executor: self.executor.as_ref(), audience, limit: &self.limit }.run(self.cases);
-        Comparison::new(environment, records, !self.limit.is_reached())
+            Schedule::new(plan, self.executor.as_ref(), audience, &self.limit, kept.rows).run(&self.cases);
+        let mut comparison = Comparison::new(environment, records, !self.limit.is_reached());
+        comparison.other_environments = kept.environments;
+        comparison
+    }
+
+    /// This machine, and what tells this sweep from others.
+    pub(crate) fn environment(&self, plan: &Plan) -> Environment {
+        let runs = plan.runs.map(|runs| format!(" --runs {runs}")).unwrap_or_default();
+        let stats = if plan.stats { " --stats" } else { "" };
+        let settings = format!(
+            "--timeout {} --threads {}{runs}{stats}",
+            humantime::format_duration(plan.timeout),
+            self.options.threads
+        );
+        let mut hasher = Sha256::new_with_prefix(format!("{settings} {:?} {:?}", plan.goal, plan.seeds));
+        for Entrant { runner, encoder, options, .. } in &plan.contenders {
+            hasher.update(format!(
+                "{encoder:?} {:?}",
+                Record::new(Subject::default(), runner.name(), plan.goal, options).contender()
+            ));
+        }
+        self.cases.iter().for_each(|case| hasher.update(format!("{:?}", case.subject)));
+        let stamp = Stamp { id: short_digest(hasher), settings, shard: plan.shard, jobs: plan.jobs };
+        Environment { sweep: Some(stamp), ..Environment::here() }
     }
 
     pub(crate) fn plan(&self) -> Result<Plan, SweepError> {
@@ -212,12 +262,24 @@ impl Sweep {
         if !self.encoders.is_empty() && contenders.iter().all(|entrant| entrant.encoder.is_none()) {
             return Err(SweepError::IdleEncoder);
         }
+        if contenders.len().saturating_mul(self.cases.len()).saturating_mul(self.seeds.len().max(1))
+            > MOST_ROWS
+        {
+            return Err(SweepError::TooLarge);
+        }
         Ok(Plan {
             contenders,
             goal: self.goal,
             runs: self.runs,
             timeout: self.timeout,
             stats: self.options.stats,
+            seeds: if self.seeds.is_empty() {
+                vec![seed]
+            } else {
+                self.seeds.iter().copied().map(Some).collect()
+            },
+            shard: self.shard,
+            jobs: self.jobs,
         })
     }
 

@@ -9,7 +9,9 @@ use super::draft::draft_beside;
 use super::files::name_of;
 use super::whole_file::{WholeFile, WriteError};
 use crate::compare::journal::Journal;
+use crate::compare::resume::Kept;
 use crate::compare::{Comparison, Environment, Record};
+use crate::formats::text::{InputError, Source};
 use crate::report::{Format, RenderError};
 
 /// A kill loses nothing that was written. A power cut may lose this much.
@@ -41,29 +43,51 @@ struct Partial {
     /// Locked, from the first row on.
     file: Option<File>,
     synced: Instant,
+    /// Whether it takes the place of the one that was resumed.
+    replaces: bool,
 }
 
 impl Saving {
     /// A path that cannot be written is found out now, not after the sweep. The note says where the rows
-    /// of an earlier sweep went.
+    /// of an earlier sweep went, unless they are `kept`.
     pub(crate) fn begin(
         path: &Path,
         format: Format,
         environment: &Environment,
+        kept: Option<&Kept>,
     ) -> Result<(Self, Option<String>), WriteError> {
         let (file, partial) = (WholeFile::create(path)?, with_suffix(path, ".partial"));
         if !file.is_ordinary() {
             return Ok((Self { path: path.to_owned(), format, target: Target::Pipe(file) }, None));
         }
-        let note = set_aside(&partial)?.map(|kept| {
+        if File::open(&partial)
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        {
+            return Err(WriteError::Precious(partial, "in use by another sweep"));
+        }
+        let note = if kept.is_some() { None } else { set_aside(&partial)? }.map(|kept| {
             format!(
-                "the rows of an earlier sweep that did not finish are now in {}; `queens report` reads them",
+                "the rows of an earlier sweep that did not finish are now in {}; `queens report` reads them, and --resume would have gone on from them",
                 name_of(&kept)
             )
         });
-        let journal = Journal::new(environment).map_err(|error| WriteError::of(&partial)(error.into()))?;
-        let target = Target::File(Partial { path: partial, journal, file: None, synced: Instant::now() });
-        Ok((Self { path: path.to_owned(), format, target }, note))
+        let journal = Journal::new(environment, kept.map_or(&[], |kept| &kept.environments))
+            .map_err(|error| WriteError::of(&partial)(error.into()))?;
+        let mut partial =
+            Partial { path: partial, journal, file: None, synced: Instant::now(), replaces: kept.is_some() };
+        if let Some(kept) = kept.filter(|kept| !kept.rows.is_empty()) {
+            partial.open_with(&kept.rows).map_err(WriteError::of(&partial.path))?;
+        }
+        Ok((Self { path: path.to_owned(), format, target: Target::File(partial) }, note))
+    }
+
+    /// What an earlier sweep with this output left: `FILE.partial`, or else the file itself if that is JSON.
+    pub(crate) fn earlier(path: &Path, format: Format) -> Result<Option<(PathBuf, Comparison)>, InputError> {
+        let mut candidates = [with_suffix(path, ".partial")]
+            .into_iter()
+            .chain((format == Format::Json).then(|| path.to_owned()));
+        let Some(found) = candidates.find(|candidate| candidate.is_file()) else { return Ok(None) };
+        Comparison::read(Source::open(&found)?).map(|saved| Some((found, saved)))
     }
 
     pub(crate) fn keep(&mut self, row: &Record) -> Result<(), WriteError> {
@@ -96,14 +120,26 @@ impl Saving {
 }
 
 impl Partial {
+    /// The file appears with all these rows or not at all.
+    fn open_with(&mut self, rows: &[Record]) -> io::Result<()> {
+        let mut text = String::new();
+        for row in rows {
+            let (more, overlap) = self.journal.add(row)?;
+            text.replace_range(text.len() - overlap.., &more);
+        }
+        let mut draft = draft_beside(&self.path)?;
+        draft.write_all(text.as_bytes()).and_then(|()| draft.as_file().sync_all())?;
+        self.file = Some(if self.replaces {
+            draft.persist(&self.path)
+        } else {
+            draft.persist_noclobber(&self.path)
+        }?);
+        Ok(())
+    }
+
     fn add(&mut self, row: &Record) -> io::Result<()> {
+        let Some(file) = &mut self.file else { return self.open_with(std::slice::from_ref(row)) };
         let (text, overlap) = self.journal.add(row)?;
-        let Some(file) = &mut self.file else {
-            let mut draft = draft_beside(&self.path)?;
-            draft.write_all(text.as_bytes()).and_then(|()| draft.as_file().sync_all())?;
-            self.file = Some(draft.persist_noclobber(&self.path)?);
-            return Ok(());
-        };
         file.seek(SeekFrom::End(-(overlap as i64))).and_then(|_| file.write_all(text.as_bytes()))?;
         if self.synced.elapsed() > TIME_BETWEEN_SYNCS {
             file.sync_data()?;
@@ -117,9 +153,6 @@ impl Partial {
 fn set_aside(partial: &Path) -> Result<Option<PathBuf>, WriteError> {
     if !partial.is_file() {
         return Ok(None);
-    }
-    if File::open(partial).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock))) {
-        return Err(WriteError::Precious(partial.to_owned(), "in use by another sweep"));
     }
     let free = (1_u64..)
         .map(|number| with_suffix(partial, &format!(".{number}")))

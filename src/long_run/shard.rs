@@ -24,7 +24,7 @@ pub(crate) struct Shard {
 impl Shard {
     pub(crate) const WHOLE: Shard = Shard { index: 1, of: 1 };
 
-    fn is_valid(self) -> bool {
+    pub(crate) fn is_valid(self) -> bool {
         (1..=self.of).contains(&self.index) && self.of <= MOST_SHARDS
     }
 

@@ -121,6 +121,11 @@ impl Problem {
         self.0.queens.is_empty() && !self.has_blocks()
     }
 
+    /// The numbers of single blocks and of excluded diagonals.
+    pub(crate) fn block_counts(&self) -> (usize, usize) {
+        (self.0.blocks.len(), self.0.excluded.len())
+    }
+
     pub(crate) fn has_blocks(&self) -> bool {
         !(self.0.blocks.is_empty() && self.0.excluded.is_empty())
     }

@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::error::RenderError;
 use crate::compare::Comparison;
 
-/// Where each column is in a result's JSON. Its name is the last part, unless that is ambiguous.
-const COLUMNS: [&str; 38] = [
+/// Where each column is in a result's JSON. Its name is the last part, or follows after a space.
+const COLUMNS: [&str; 48] = [
     "problem",
     "n",
     "engine",
@@ -46,14 +46,34 @@ const COLUMNS: [&str; 38] = [
     "counters/conflicts",
     "counters/learned",
     "counters/restarts",
+    "contender",
+    "seed",
+    "cpu_seconds",
+    "timeout_seconds",
+    "version",
+    "encoder",
+    "no_symmetry",
+    "puzzle/queens given_queens",
+    "puzzle/blocks blocked_squares",
+    "puzzle/diagonals excluded_diagonals",
 ];
 
 pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {
     let row = |record| {
         let record = serde_json::to_value(record).unwrap_or_default();
-        COLUMNS.map(|path| record.pointer(&format!("/{path}")).cloned().unwrap_or_default()).into()
+        COLUMNS
+            .map(|path| {
+                record
+                    .pointer(&format!("/{}", path.split(' ').next().unwrap_or(path)))
+                    .cloned()
+                    .unwrap_or_default()
+            })
+            .into()
     };
-    table(COLUMNS.map(|path| path.rsplit('/').next().unwrap_or(path)), comparison.results.iter().map(row))
+    table(
+        COLUMNS.map(|path| path.rsplit(['/', ' ']).next().unwrap_or(path)),
+        comparison.results.iter().map(row),
+    )
 }
 
 pub(super) fn table<'a>(

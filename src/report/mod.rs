@@ -2,6 +2,7 @@
 
 mod boards;
 mod csv;
+mod drafts;
 mod error;
 mod explanation;
 pub(crate) mod figures;
@@ -9,6 +10,8 @@ mod format;
 mod latex;
 mod markdown;
 mod marking;
+mod notes;
+mod overview;
 mod pages;
 mod plot;
 pub(crate) mod solutions;
@@ -20,3 +23,4 @@ mod trace;
 pub(crate) use boards::Submission;
 pub use error::RenderError;
 pub use format::Format;
+pub(crate) use notes::missing_parts;

@@ -7,8 +7,9 @@ use minijinja::{AutoEscape, Environment};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::drafts;
 use super::error::RenderError;
-use super::plot;
+use super::plot::{NARROW, WIDE};
 use super::summary::{Summary, View, facts};
 use super::table::Cell;
 use crate::analysis::trace::{Event, Glossary, Trace};
@@ -55,7 +56,7 @@ fn fill(template: &str, values: Value) -> Result<String, RenderError> {
 
 /// All plots of a comparison, one below the other.
 pub(super) fn plots(comparison: &Comparison) -> Result<String, RenderError> {
-    let plots = plot::plots(comparison);
+    let plots = drafts::plots(comparison, WIDE);
     let tops =
         plots.iter().scan(0.0, |top, plot| Some(std::mem::replace(top, *top + plot.height))).collect_vec();
     let height = plots.iter().map(|plot| plot.height).sum::<f64>().max(60.0);
@@ -64,7 +65,8 @@ pub(super) fn plots(comparison: &Comparison) -> Result<String, RenderError> {
 }
 
 pub(super) fn report(comparison: &Comparison) -> Result<String, RenderError> {
-    let steps = View::new(comparison).growth_steps();
+    let (view, (overview, summary)) = (View { comparison }, Summary::for_page(comparison));
+    let steps = view.growth_steps();
     let sizes = steps.iter().flat_map(|(_, steps)| steps).map(|&(n, _)| n).sorted().dedup().collect_vec();
     let factors = |steps: &[(usize, f64)]| {
         let factor =
@@ -73,12 +75,14 @@ pub(super) fn report(comparison: &Comparison) -> Result<String, RenderError> {
     };
     let growth = steps.iter().map(|(label, steps)| (printable(label), factors(steps))).collect_vec();
     let values = json!({
-        "summary": Summary::without_growth(comparison),
-        "is_wrong": comparison.has_wrong_answer(),
-        "plots": plot::plots(comparison),
+        "summary": summary,
+        "overview": overview,
+        "tone": if comparison.has_wrong_answer() { "wrong" } else if view.is_confirmed() { "good" } else { "open" },
+        "plots": drafts::plots(comparison, WIDE),
+        "narrow_plots": drafts::plots(comparison, NARROW),
         "sizes": sizes,
         "growth": growth,
-        "environments": comparison.environments().map(facts).collect_vec(),
+        "environments": comparison.environments().map(facts).unique_by(|facts| facts.iter().filter(|(name, _)| !["Date", "Command"].contains(name)).cloned().collect_vec()).collect_vec(),
     });
     fill("report.html", values)
 }

@@ -1,65 +1,72 @@
 //! The geometry of the plots. `templates/plot.svg` draws it.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::figures::{duration, grouped};
-use super::summary::View;
-use crate::compare::{Comparison, Record};
-use crate::search::Status;
 use crate::words::printable;
 
+pub(super) const WIDE: f64 = 650.0;
+/// For a phone, where the wide one would shrink until its words cannot be read.
+pub(super) const NARROW: f64 = 370.0;
 const LEFT: f64 = 76.0;
-const RIGHT: f64 = 620.0;
 const TOP: f64 = 48.0;
 const BOTTOM: f64 = 340.0;
 const LEGEND_TOP: f64 = 412.0;
 const LEGEND_LINE: f64 = 22.0;
+const LETTER_WIDTH: f64 = 7.5;
+/// How far apart marks are set that would hide each other.
+const DODGE: f64 = 13.0;
 
 #[derive(Serialize)]
 pub(super) struct Plot {
-    title: &'static str,
-    x_name: &'static str,
-    y_name: &'static str,
+    title: String,
+    x_name: String,
+    y_name: String,
     frame: [f64; 4],
     x_ticks: Vec<(f64, String)>,
     y_ticks: Vec<(f64, String)>,
     series: Vec<Series>,
+    has_diagonal: bool,
     /// Where the legend explains the mark of a timeout, if there is one.
     timeout_key: Option<(f64, f64)>,
+    width: f64,
     pub(super) height: f64,
 }
 
 #[derive(Serialize)]
 struct Series {
     label: String,
+    /// The label in the lines of the legend.
+    lines: Vec<String>,
     key: (f64, f64),
     path: String,
-    /// Leads on to a timeout, whose cross may lie under those of others.
+    /// Leads on to a timeout.
     tail: String,
     points: Vec<Point>,
 }
 
 #[derive(Clone, Serialize)]
-struct Point {
-    x: f64,
-    y: f64,
-    is_timeout: bool,
-    tip: String,
+pub(super) struct Point {
+    pub(super) x: f64,
+    pub(super) y: f64,
+    pub(super) is_timeout: bool,
+    pub(super) tip: String,
 }
 
-/// A value to plot, whether it is a timeout, and its words.
-type Height = (f64, bool, String);
-
 /// How values map to an axis.
-#[derive(Clone, Copy)]
-enum Scale {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scale {
     Whole,
-    /// Logarithmic, for sizes that span orders of magnitude.
+    Percent,
+    /// Logarithmic, as is the next.
     Amount,
     Seconds,
 }
 
+#[derive(Clone, Copy)]
 struct Axis {
     scale: Scale,
     low: f64,
@@ -69,195 +76,163 @@ struct Axis {
 impl Axis {
     fn new(scale: Scale, values: impl Iterator<Item = f64>) -> Self {
         let (low, high) = values.minmax().into_option().unwrap_or((1.0, 1.0));
-        let (low, high) = match scale {
-            Scale::Whole => (low - 0.03 * (high - low).max(10.0), high + 0.03 * (high - low).max(10.0)),
-            _ => (low.log10().floor(), high.log10().ceil().max(low.log10().floor() + 1.0)),
+        let (low, high, least_span) = match scale {
+            Scale::Whole => (low, high, 2.0),
+            Scale::Percent => (0.0, 100.0, 0.0),
+            _ => (low.log10(), high.log10(), 0.6),
         };
-        Self { scale, low, high }
+        let margin = (0.04 * (high - low)).max((least_span - (high - low)) / 2.0);
+        Self { scale, low: low - margin, high: high + margin }
+    }
+
+    fn is_linear(&self) -> bool {
+        matches!(self.scale, Scale::Whole | Scale::Percent)
     }
 
     /// To a tenth of a pixel.
     fn place(&self, value: f64, from: f64, to: f64) -> f64 {
-        let value = if matches!(self.scale, Scale::Whole) { value } else { value.log10() };
+        let value = if self.is_linear() { value } else { value.log10() };
         (10.0 * (from + (to - from) * (value - self.low) / (self.high - self.low))).round() / 10.0
     }
 
-    fn ticks(&self, from: f64, to: f64) -> Vec<(f64, String)> {
-        let span = self.high - self.low;
-        let steps = (0..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
-        let step = steps
-            .into_iter()
-            .find(|step| span / step <= if self.high < 100.0 { 12.0 } else { 6.0 })
-            .unwrap_or(span);
-        let marks = (0..=12)
+    /// `room` is what a label needs along the axis.
+    fn ticks(&self, from: f64, to: f64, room: f64) -> Vec<(f64, String)> {
+        let room = if self.is_linear() && self.high < 99.0 { room.min(38.0) } else { room };
+        let (span, most) = (self.high - self.low, (to - from).abs() / room);
+        let round = |powers: std::ops::Range<i32>| {
+            powers.flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)))
+        };
+        let step = round(0..20).find(|step| span / step <= most).unwrap_or(span);
+        let multiples = (0..=20)
             .map(|index| ((self.low / step).ceil() + f64::from(index)) * step)
             .filter(|&mark| mark <= self.high);
-        let tick = |mark: f64| {
-            let value = if matches!(self.scale, Scale::Whole) { mark } else { 10_f64.powf(mark) };
-            let label = match self.scale {
-                Scale::Seconds => duration(value).replace(".00 ", " ").replace(".0 ", " "),
-                Scale::Amount if value >= 1e6 => format!("{} M", grouped((value / 1e6).round() as u64)),
-                _ => grouped(value.round() as u64),
-            };
-            (self.place(value, from, to), label)
+        let values = match self.is_linear() {
+            true => multiples.filter(|&mark| mark >= 0.0).collect_vec(),
+            false if span * 3.0 <= most.max(4.0) => {
+                round(-10..20).filter(|value| (self.low..=self.high).contains(&value.log10())).collect()
+            }
+            false => multiples.map(|mark| 10_f64.powf(mark)).collect(),
         };
-        marks.map(tick).collect()
+        let label = |value: f64| match self.scale {
+            Scale::Seconds => duration(value).replace(".00 ", " ").replace(".0 ", " "),
+            Scale::Percent => format!("{}%", value.abs()),
+            Scale::Amount if value >= 1e6 => format!("{} M", grouped((value / 1e6).round() as u64)),
+            _ => grouped(value.round() as u64),
+        };
+        values.into_iter().map(|value| (self.place(value, from, to), label(value))).collect()
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Lines,
+    Staircase,
+    /// Points alone, on two equal axes.
+    Scatter,
 }
 
 /// A plot before it is laid out: points are still in their own units.
-struct Draft {
-    title: &'static str,
-    x: (&'static str, Scale),
-    y: (&'static str, Scale),
-    is_staircase: bool,
-    series: Vec<(String, Vec<Point>)>,
+pub(super) struct Draft {
+    pub(super) title: String,
+    pub(super) x: (String, Scale),
+    pub(super) y: (String, Scale),
+    pub(super) style: Style,
+    pub(super) series: Vec<(String, Vec<Point>)>,
 }
 
-impl Draft {
-    fn lay_out(mut self) -> Option<Plot> {
-        self.series.retain(|(_, points)| !points.is_empty());
-        let points = || self.series.iter().flat_map(|(_, points)| points);
-        points().next()?;
-        let x = Axis::new(self.x.1, points().map(|point| point.x));
-        let y = Axis::new(self.y.1, points().map(|point| point.y).chain(self.is_staircase.then_some(0.0)));
+fn in_lines(text: &str, width: f64) -> Vec<String> {
+    textwrap::wrap(&printable(text), (width / LETTER_WIDTH) as usize).into_iter().map(Into::into).collect()
+}
 
-        let longest = self.series.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0).max(10);
-        let columns = (((RIGHT - LEFT) / (52.0 + 7.5 * longest as f64)) as usize).max(1);
-        let key = |index: usize| {
-            (
-                LEFT + ((index % columns) as f64 * (RIGHT - LEFT) / columns as f64).round(),
-                LEGEND_TOP + (index / columns) as f64 * LEGEND_LINE,
-            )
-        };
-        let timeout_key = points().any(|point| point.is_timeout).then(|| key(self.series.len()));
-        let height = timeout_key.unwrap_or(key(self.series.len() - 1)).1 + LEGEND_LINE;
-
-        let series = self.series.iter().enumerate().map(|(index, (label, points))| {
-            let placed = |point: &Point| Point {
-                x: x.place(point.x, LEFT, RIGHT),
-                y: y.place(point.y, BOTTOM, TOP),
-                ..point.clone()
-            };
-            let points = points.iter().map(placed).collect_vec();
-            let steps = points.iter().filter(|point| !point.is_timeout).enumerate().map(
-                |(position, Point { x, y, .. })| match position {
-                    0 => format!("M{x} {y}"),
-                    _ if self.is_staircase => format!("H{x} V{y}"),
-                    _ => format!("L{x} {y}"),
-                },
-            );
-            let tail = match &points[..] {
-                [.., last, timeout] if timeout.is_timeout => {
-                    format!("M{} {}L{} {}", last.x, last.y, timeout.x, timeout.y)
-                }
-                _ => String::new(),
-            };
-            Series {
-                label: printable(label),
-                tail,
-                key: key(index),
-                path: steps.format(" ").to_string(),
-                points,
-            }
-        });
-        Some(Plot {
-            title: self.title,
-            x_name: self.x.0,
-            y_name: self.y.0,
-            frame: [LEFT, RIGHT, TOP, BOTTOM],
-            x_ticks: x.ticks(LEFT, RIGHT),
-            y_ticks: y.ticks(BOTTOM, TOP),
-            series: series.collect(),
-            timeout_key,
-            height,
-        })
+/// An axis has room for one line, so a long name loses its middle.
+fn shortened(text: &str, width: f64) -> String {
+    let (letters, half) = (printable(text).chars().collect_vec(), (width / LETTER_WIDTH) as usize / 2);
+    match letters.len() > 2 * half {
+        true => letters[..half].iter().chain(&['…']).chain(&letters[letters.len() - half..]).collect(),
+        false => letters.iter().collect(),
     }
 }
 
-/// Each plot that the comparison has data for.
-pub(super) fn plots(comparison: &Comparison) -> Vec<Plot> {
-    let view = View::new(comparison);
-    let contenders = comparison.by_contender();
-    let against_n = |rows: &[&Record], value: &dyn Fn(&Record) -> Option<Height>| {
-        let point = |row: &&Record| {
-            let (n, (y, is_timeout, tip)) = (row.subject.n.filter(|_| row.subject.is_size())?, value(row)?);
-            (y.is_finite() && y > 0.0).then(|| Point {
-                x: n as f64,
-                y,
-                is_timeout,
-                tip: format!("n = {n}: {tip}"),
-            })
+impl Draft {
+    pub(super) fn lay_out(&self, width: f64) -> Option<Plot> {
+        let drawn = self.series.iter().filter(|(_, points)| !points.is_empty()).collect_vec();
+        let (points, right) = (|| drawn.iter().flat_map(|(_, points)| points), width - 24.0);
+        points().next()?;
+        let [x, y] = match self.style {
+            Style::Scatter => [Axis::new(self.x.1, points().flat_map(|point| [point.x, point.y])); 2],
+            style => {
+                let heights = points().map(|point| point.y).chain((style == Style::Staircase).then_some(0.0));
+                [Axis::new(self.x.1, points().map(|point| point.x)), Axis::new(self.y.1, heights)]
+            }
         };
-        rows.iter().filter_map(point).sorted_by(|a, b| a.x.total_cmp(&b.x)).collect_vec()
-    };
 
-    let time = |row: &Record| match row.status {
-        Status::Timeout => row
-            .timeout_seconds
-            .or(row.seconds)
-            .map(|limit| (limit, true, format!("timed out after {}", duration(limit)))),
-        _ => row.time().map(|time| (time, false, duration(time))),
-    };
-    let times = Draft {
-        title: "Time against board size",
-        x: ("board size n", Scale::Whole),
-        y: ("median time (log scale)", Scale::Seconds),
-        is_staircase: false,
-        series: contenders.iter().map(|rows| (view.label(rows[0]), against_n(rows, &time))).collect(),
-    };
-
-    let clauses = |row: &Record| {
-        row.clauses.map(|clauses| (clauses as f64, false, format!("{} clauses", grouped(clauses))))
-    };
-    let encodings = comparison.results.iter().filter_map(|row| row.encoding.as_ref()).unique().collect_vec();
-    let of_encoding = |name: &&String| {
-        let rows = comparison
-            .results
-            .iter()
-            .filter(|row| row.encoding.as_ref() == Some(name) && row.clauses.is_some());
-        ((*name).clone(), against_n(&rows.unique_by(|row| &row.subject.problem).collect_vec(), &clauses))
-    };
-    let sizes = Draft {
-        title: "CNF size against board size",
-        x: ("board size n", Scale::Whole),
-        y: ("clauses (log scale)", Scale::Amount),
-        is_staircase: false,
-        series: encodings.iter().filter(|_| encodings.len() > 1).map(of_encoding).collect(),
-    };
-
-    let decided = |rows: &Vec<&Record>| {
-        let times = rows
-            .iter()
-            .filter(|row| !row.subject.is_size())
-            .filter_map(|row| Some((row.time()?, &row.subject.problem)));
-        let point = |(rank, (time, name)): (usize, (f64, &String))| Point {
-            x: time,
-            y: (rank + 1) as f64,
-            is_timeout: false,
-            tip: format!("{}: {}", printable(name), duration(time)),
+        let indent = if width < WIDE { 8.0 } else { LEFT };
+        let longest = drawn.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0).max(10);
+        let columns = (((right - indent) / (52.0 + LETTER_WIDTH * longest as f64)) as usize).max(1);
+        let mut cell = 0;
+        let mut next_key = |lines: usize| {
+            let index = cell;
+            cell += lines.max(1);
+            (
+                indent + ((index % columns) as f64 * (right - indent) / columns as f64).round(),
+                LEGEND_TOP + (index / columns) as f64 * LEGEND_LINE,
+            )
         };
-        let mut points = times.sorted_by(|a, b| a.0.total_cmp(&b.0)).enumerate().map(point).collect_vec();
-        let timeouts =
-            rows.iter().filter(|row| !row.subject.is_size() && row.status == Status::Timeout).collect_vec();
-        if let Some(limit) = timeouts.first().and_then(|row| row.timeout_seconds).filter(|&limit| limit > 0.0)
-        {
-            let names = timeouts.iter().map(|row| printable(&row.subject.problem)).join(", ");
-            points.push(Point {
-                x: limit,
-                y: points.len() as f64,
-                is_timeout: true,
-                tip: format!("timed out on {names}"),
+
+        let mut crosses = HashMap::new();
+        let mut series = Vec::new();
+        for (label, points) in &drawn {
+            let mut placed = |point: &Point| {
+                let (mut x, y) = (x.place(point.x, LEFT, right), y.place(point.y, BOTTOM, TOP));
+                if point.is_timeout && self.style != Style::Scatter {
+                    let earlier =
+                        *crosses.entry((x as i64, y as i64)).and_modify(|count| *count += 1).or_insert(0);
+                    x += f64::from(earlier) * if x > (LEFT + right) / 2.0 { -DODGE } else { DODGE };
+                }
+                Point { x, y, ..point.clone() }
+            };
+            let (points, lines) =
+                (points.iter().map(&mut placed).collect_vec(), in_lines(label, width - indent - 40.0));
+            let (path, tail) = self.paths(&points);
+            series.push(Series {
+                label: printable(label),
+                key: next_key(lines.len()),
+                lines,
+                path,
+                tail,
+                points,
             });
         }
-        (view.label(rows[0]), points)
-    };
-    let instances = Draft {
-        title: "Instances solved against time",
-        x: ("time allowed for each instance (log scale)", Scale::Seconds),
-        y: ("instances solved or refuted", Scale::Whole),
-        is_staircase: true,
-        series: contenders.iter().map(decided).collect(),
-    };
-    [times, sizes, instances].into_iter().filter_map(Draft::lay_out).collect()
+        let timeout_key = points().any(|point| point.is_timeout).then(|| next_key(1));
+        Some(Plot {
+            title: self.title.clone(),
+            x_name: shortened(&self.x.0, width - 40.0),
+            y_name: shortened(&self.y.0, BOTTOM),
+            frame: [LEFT, right, TOP, BOTTOM],
+            x_ticks: x.ticks(LEFT, right, 60.0),
+            y_ticks: y.ticks(BOTTOM, TOP, 28.0),
+            series,
+            has_diagonal: self.style == Style::Scatter,
+            timeout_key,
+            width,
+            height: LEGEND_TOP + cell.div_ceil(columns) as f64 * LEGEND_LINE,
+        })
+    }
+
+    /// The line through the points, and that which leads on to a last timeout.
+    fn paths(&self, points: &[Point]) -> (String, String) {
+        let joined = points.iter().filter(|point| !point.is_timeout && self.style != Style::Scatter);
+        let steps = joined.enumerate().map(|(position, Point { x, y, .. })| match position {
+            0 => format!("M{x} {y}"),
+            _ if self.style == Style::Staircase => format!("H{x} V{y}"),
+            _ => format!("L{x} {y}"),
+        });
+        let tail = match points {
+            [.., last, timeout] if timeout.is_timeout && self.style != Style::Scatter => {
+                format!("M{} {}L{} {}", last.x, last.y, timeout.x, timeout.y)
+            }
+            _ => String::new(),
+        };
+        (steps.format(" ").to_string(), tail)
+    }
 }

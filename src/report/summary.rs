@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::figures::{duration, grouped};
+use super::notes::heading;
+use super::overview;
 use super::table::{Cell, Table};
-use crate::compare::{Comparison, Environment, Record, Subject};
+use crate::compare::{Comparison, Environment, Record};
 use crate::sat::{Encoding, Model};
 use crate::search::{Goal, Status};
 use crate::words::counted;
@@ -21,26 +22,19 @@ pub(super) struct Summary {
 
 impl Summary {
     pub(super) fn of(comparison: &Comparison) -> Self {
-        let view = View::new(comparison);
+        let view = View { comparison };
         Self::with(
-            [
-                view.results(),
-                view.encodings(),
-                view.counters(),
-                view.solver_counters(),
-                view.growth(),
-                view.totals(),
-            ],
+            view.details().into_iter().chain([view.growth()]).chain(overview::tables(comparison)),
             &view,
         )
     }
 
-    /// For the page, which has room to show the growth at every size.
-    pub(super) fn without_growth(comparison: &Comparison) -> Self {
-        let view = View::new(comparison);
-        Self::with(
-            [view.results(), view.encodings(), view.counters(), view.solver_counters(), view.totals()],
-            &view,
+    /// The overview, and the rest. The page has room to show the growth at every size in its own way.
+    pub(super) fn for_page(comparison: &Comparison) -> (Vec<Table>, Self) {
+        let view = View { comparison };
+        (
+            overview::tables(comparison).into_iter().rev().filter_map(Table::trimmed).collect(),
+            Self::with(view.details(), &view),
         )
     }
 
@@ -55,56 +49,26 @@ impl Summary {
 }
 
 pub(super) struct View<'a> {
-    comparison: &'a Comparison,
-    /// Whether rows differ in these, so that labels must name them.
-    names_model: bool,
-    names_encoding: bool,
-    names_goal: bool,
+    pub(super) comparison: &'a Comparison,
 }
 
-fn shown<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+pub(super) fn shown<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
     value.map(show).unwrap_or_default()
 }
 
-impl<'a> View<'a> {
-    pub(super) fn new(comparison: &'a Comparison) -> Self {
-        let names_encoding = comparison
-            .results
-            .iter()
-            .filter_map(|row| row.encoding.as_deref())
-            .any(|name| name != Encoding::default().name());
-        Self {
-            comparison,
-            names_model: comparison
-                .results
-                .iter()
-                .filter_map(Record::model)
-                .any(|name| name != Model::default().name()),
-            names_encoding,
-            names_goal: !comparison.results.iter().map(|row| row.goal).all_equal(),
-        }
+impl View<'_> {
+    fn details(&self) -> [Table; 4] {
+        [self.results(), self.encodings(), self.counters(), self.solver_counters()]
     }
 
-    /// The same in all rows of a contender.
-    pub(super) fn label(&self, row: &Record) -> String {
-        let contender = row.contender();
-        let model = shown(contender.model.filter(|_| self.names_model), |name| format!("/{name}"));
-        let encoding = shown(contender.encoding.filter(|_| self.names_encoding), |name| format!("/{name}"));
-        let details = [contender.source.as_deref(), Some(contender.goal).filter(|_| self.names_goal)];
-        format!(
-            "{}{model}{encoding}{}",
-            contender.engine,
-            details.into_iter().flatten().map(|detail| format!(" ({detail})")).join("")
-        )
-    }
-
-    /// One group for each problem, with the cells that `cells` gives after size and engine.
+    /// One group for each problem and seed, with the cells that `cells` gives after size and engine.
     fn by_problem(
         &self,
         mut table: Table,
         cells: impl Fn(&Record, &[&Record]) -> Option<Vec<Cell>>,
     ) -> Table {
-        for rows in self.comparison.by_problem() {
+        let has_seeds = !self.comparison.results.iter().filter_map(|row| row.seed).all_equal();
+        for rows in self.comparison.by_race() {
             let subject = &rows[0].subject;
             let mut size = subject.n.map(|n| Cell::Whole(n as u64));
             let full_rows = rows.iter().filter_map(|row| {
@@ -115,14 +79,17 @@ impl<'a> View<'a> {
                     String::new()
                 };
                 Some(
-                    [vec![size.take().unwrap_or_default(), Cell::Label(self.label(row) + &chosen)], cells]
+                    [vec![size.take().unwrap_or_default(), Cell::Label(row.label.clone() + &chosen)], cells]
                         .concat(),
                 )
             });
             table.add(
-                Some(heading(subject))
-                    .filter(|heading| *heading != format!("n = {}", subject.problem))
-                    .as_deref(),
+                Some(
+                    heading(subject)
+                        + &shown(rows[0].seed.filter(|_| has_seeds), |seed| format!(", seed {seed}")),
+                )
+                .filter(|heading| *heading != format!("n = {}", subject.problem))
+                .as_deref(),
                 full_rows,
             );
         }
@@ -130,8 +97,18 @@ impl<'a> View<'a> {
     }
 
     fn results(&self) -> Table {
-        let names =
-            [">n", "engine", ">count", ">median", ">spread", ">relative", ">memory", ">vars/clauses", "uses"];
+        let names = [
+            ">n",
+            "engine",
+            ">count",
+            ">median",
+            ">spread",
+            ">cpu",
+            ">relative",
+            ">memory",
+            ">vars/clauses",
+            "uses",
+        ];
         self.by_problem(Table::new("Results", &names), |row, rows| {
             let fastest = rows.iter().filter_map(|row| row.time()).min_by(f64::total_cmp);
             let uses = [
@@ -148,8 +125,9 @@ impl<'a> View<'a> {
                         Cell::text(format!(">={count}"))
                     }),
                 },
-                row.time().map_or_else(|| Cell::text(row.status.name()), Cell::Seconds),
+                row.time().map_or_else(|| Cell::NoAnswer(row.status.name()), Cell::Seconds),
                 Cell::of(row.spread(), |spread| Cell::text(format!("±{:.0}%", 100.0 * spread))),
+                Cell::of(row.time().and(row.cpu_seconds), Cell::Seconds),
                 Cell::of(row.time().zip(fastest), |(time, fastest)| Cell::Relative(time / fastest)),
                 Cell::of(row.peak_bytes.filter(|_| has_run), Cell::Bytes),
                 Cell::of(row.variables.zip(row.clauses), |(variables, clauses)| {
@@ -164,12 +142,14 @@ impl<'a> View<'a> {
 
     fn encodings(&self) -> Table {
         let names = [">n", "engine", ">variables", ">helpers", ">clauses", ">encoding", ">solving"];
+        let is_usual = |row: &Record| {
+            row.encoder.is_none()
+                && row.model().is_none_or(|name| name == Model::default().name())
+                && row.encoding().is_none_or(|name| name == Encoding::default().name())
+        };
+        let has_choices = !self.comparison.results.iter().all(is_usual);
         self.by_problem(Table::new("Encodings", &names), |row, _| {
-            let sizes = [
-                row.variables.filter(|_| self.names_encoding || self.names_model)?,
-                row.helper_variables?,
-                row.clauses?,
-            ];
+            let sizes = [row.variables.filter(|_| has_choices)?, row.helper_variables?, row.clauses?];
             let times = [row.encode_seconds, row.solve_seconds].map(|time| Cell::of(time, Cell::Seconds));
             Some(sizes.map(Cell::Whole).into_iter().chain(times).collect())
         })
@@ -204,15 +184,14 @@ impl<'a> View<'a> {
     /// For each contender, the factor by which its time grows from each size to the next.
     pub(super) fn growth_steps(&self) -> Vec<(String, Vec<(usize, f64)>)> {
         let of_contender = |rows: Vec<&Record>| {
-            let times = rows
-                .iter()
-                .filter(|row| row.subject.is_size())
-                .filter_map(|row| row.subject.n.zip(row.time()));
+            let times = overview::by_size(&rows)
+                .into_iter()
+                .filter_map(|rows| rows[0].subject.n.zip(overview::median_time(&rows)));
             let neighbours = times.sorted_by_key(|&(n, _)| n).tuple_windows();
             let steps = neighbours
                 .filter(|((a, _), (b, _))| b - a == 1)
                 .map(|((_, before), (n, after))| (n, after / before));
-            Some((self.label(rows[0]), steps.collect_vec())).filter(|(_, steps)| !steps.is_empty())
+            Some((rows[0].label.clone(), steps.collect_vec())).filter(|(_, steps)| !steps.is_empty())
         };
         self.comparison.by_contender().into_iter().filter_map(of_contender).collect()
     }
@@ -231,170 +210,6 @@ impl<'a> View<'a> {
         table.add(None, self.growth_steps().into_iter().filter_map(row));
         table
     }
-
-    fn totals(&self) -> Table {
-        let mut table = Table::new(
-            "Summary",
-            &["engine", ">solved", ">unsolvable", ">timed out", ">other", ">total time"],
-        );
-        if self.comparison.results.iter().all(|row| row.subject.is_size()) {
-            return table;
-        }
-        let totals = self.comparison.by_contender().into_iter().map(|rows| {
-            let how_many = |test: &dyn Fn(&Record) -> bool| {
-                Cell::Whole(rows.iter().filter(|row| test(row)).count() as u64)
-            };
-            vec![
-                Cell::Label(self.label(rows[0])),
-                how_many(&|row| row.status == Status::Complete && row.count > Some(0)),
-                how_many(&|row| row.status == Status::Complete && row.count == Some(0)),
-                how_many(&|row| row.status == Status::Timeout),
-                how_many(&|row| !matches!(row.status, Status::Complete | Status::Timeout)),
-                Cell::Seconds(rows.iter().filter_map(|row| row.seconds).sum()),
-            ]
-        });
-        table.add(None, totals);
-        table
-    }
-
-    fn notes(&self) -> Vec<String> {
-        let rows = &self.comparison.results;
-        let mut notes = Vec::new();
-        let threads = rows.iter().filter_map(|row| row.threads).max().unwrap_or(1);
-        let marks = [
-            (rows.iter().any(|row| row.uses.symmetry), "S symmetry".to_owned()),
-            (
-                rows.iter().any(|row| row.uses.vectors),
-                format!(
-                    "V vectors ({})",
-                    self.comparison.environments().map(|place| &place.simd).unique().join(", ")
-                ),
-            ),
-            (threads > 1, format!("T threads ({threads})")),
-            (
-                rows.iter().any(|row| row.method.is_some()),
-                "P another program, timed with its process start and parsing".to_owned(),
-            ),
-        ];
-        let legend = marks.into_iter().filter(|(used, _)| *used).map(|(_, mark)| mark).join(", ");
-        if !legend.is_empty() {
-            notes.push(format!("Uses: {legend}. Ratios across marks are not like for like."));
-        }
-        if rows.iter().any(|row| row.goal == Goal::First) {
-            notes.push(
-                "The goal is a first solution: count 1 means solvable, and 0 that there is none.".to_owned(),
-            );
-        }
-        for rows in self.comparison.by_contender() {
-            let label = self.label(rows[0]);
-            let method = rows.iter().find_map(|row| {
-                row.method.as_ref().filter(|_| row.goal == Goal::Count && row.count.is_some())
-            });
-            notes.extend(method.map(|method| format!("{label} counts by {method}.")));
-            for (trouble, rows) in &rows.iter().chunk_by(|row| trouble(row)) {
-                let subjects = rows.map(|row| &row.subject).collect_vec();
-                notes
-                    .extend(trouble.map(|(what, why)| format!("{label} {what} {}{why}.", listed(&subjects))));
-            }
-        }
-        notes.extend(
-            rows.iter()
-                .filter(|row| row.subject.n.is_none())
-                .filter_map(|row| Some(format!("Not read: {}.", row.reason.as_ref()?))),
-        );
-        if self.comparison.environments().any(|place| place.debug_build) {
-            notes.push("This is a debug build, so the times mean little; build with --release.".to_owned());
-        }
-        if !self.comparison.finished {
-            notes.push("The comparison was cut short; these are the rows that it reached.".to_owned());
-        }
-        notes
-    }
-
-    fn verdict(&self) -> String {
-        let rows = &self.comparison.results;
-        let disputes = self.comparison.disputes();
-        if let Some(first) = disputes.first() {
-            let answer = |row: &&Record| {
-                Some(format!(
-                    "{} {}{}",
-                    self.label(row),
-                    if row.status == Status::Complete { "" } else { ">=" },
-                    row.count?
-                ))
-            };
-            let published = first[0].published.map(|count| format!("published {count}"));
-            let more = shown(Some(disputes.len() - 1).filter(|&more| more > 0), |more| {
-                format!("; so do those on {} more", counted(more, "problem"))
-            });
-            return format!(
-                "DISAGREEMENT on {}: {} differ{more}.",
-                heading(&first[0].subject),
-                first.iter().filter_map(answer).chain(published).join(", ")
-            );
-        }
-        if let Some(row) = rows.iter().find(|row| row.wrong_answer) {
-            return format!("WRONG ANSWER from {} on {}.", self.label(row), heading(&row.subject));
-        }
-        let is_complete = |row: &&Record| row.status == Status::Complete;
-        let among_engines = self
-            .comparison
-            .by_problem()
-            .iter()
-            .any(|rows| rows.iter().copied().filter(is_complete).count() > 1);
-        let who = if rows.iter().all(|row| row.status == Status::Complete) {
-            "All engines"
-        } else {
-            "The engines that finished"
-        };
-        match (among_engines, rows.iter().filter(is_complete).any(|row| row.published.is_some())) {
-            (true, true) => format!("{who} agree with each other and with the published counts."),
-            (true, false) => format!("{who} agree with each other."),
-            (false, true) => "The answers agree with the published counts.".to_owned(),
-            (false, false) => {
-                "No two engines finished the same problem, so there is nothing to agree on.".to_owned()
-            }
-        }
-    }
-}
-
-/// What went wrong in a row, and why.
-fn trouble(row: &Record) -> Option<(&'static str, String)> {
-    let why = shown(row.reason.as_ref(), |reason| format!(": {reason}"));
-    Some(match row.status {
-        Status::Complete | Status::Interrupted => return None,
-        Status::Timeout => {
-            ("timed out on", shown(row.timeout_seconds, |limit| format!(" after {}", duration(limit))))
-        }
-        Status::GaveUp => ("gave up on", why),
-        Status::Skipped => ("skipped", why),
-        Status::Unsupported => ("declined", why),
-        Status::Failed => ("failed on", why),
-    })
-}
-
-fn listed(subjects: &[&Subject]) -> String {
-    match subjects {
-        [only] if only.is_size() => format!("n = {}", only.problem),
-        [only] => only.problem.clone(),
-        [first, .., last] if subjects.iter().all(|subject| subject.is_size()) => {
-            format!("n = {} to {}", first.problem, last.problem)
-        }
-        _ => format!("{} problems", grouped(subjects.len() as u64)),
-    }
-}
-
-fn heading(subject: &Subject) -> String {
-    let name = if subject.is_size() { format!("n = {}", subject.problem) } else { subject.problem.clone() };
-    let squares = |noun, squares: &[crate::problem::Square]| {
-        (!squares.is_empty()).then(|| format!("{noun} on {}", squares.iter().join(" ")))
-    };
-    let added = [
-        squares("queens", &subject.queens),
-        squares("blocks", &subject.blocks),
-        subject.diagonals.map(|count| counted(count, "diagonal")),
-    ];
-    std::iter::once(name).chain(added.into_iter().flatten()).join(", ")
 }
 
 /// The machine, the versions and the command line.

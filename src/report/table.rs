@@ -15,6 +15,8 @@ pub(crate) enum Cell {
     Text(String),
     /// The name of a contender, which may be too long to show.
     Label(String),
+    /// How a run ended that has no time.
+    NoAnswer(&'static str),
     Whole(u64),
     Seconds(f64),
     Bytes(u64),
@@ -38,6 +40,7 @@ impl fmt::Display for Cell {
         match *self {
             Self::Empty => Ok(()),
             Self::Text(ref text) | Self::Label(ref text) => f.write_str(&printable(text)),
+            Self::NoAnswer(status) => f.write_str(status),
             Self::Whole(number) => number.fmt(f),
             Self::Seconds(seconds) => f.write_str(&duration(seconds)),
             Self::Bytes(size) => f.write_str(&bytes(size)),
@@ -64,6 +67,8 @@ pub(crate) struct Group {
     /// A file's name is too long for a cell, so it stands above its rows.
     pub(super) heading: Option<String>,
     pub(super) rows: Vec<Vec<Cell>>,
+    /// For each row, why the page makes it stand out, if it does.
+    marks: Vec<Option<&'static str>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -86,7 +91,18 @@ impl Table {
     pub(crate) fn add(&mut self, heading: Option<&str>, rows: impl IntoIterator<Item = Vec<Cell>>) {
         let rows = Vec::from_iter(rows);
         if !rows.is_empty() {
-            self.groups.push(Group { heading: heading.map(printable), rows });
+            let mark = |row: &Vec<Cell>| {
+                row.iter().find_map(|cell| match cell {
+                    Cell::Relative(ratio) if *ratio <= 1.0 && rows.len() > 1 => Some("fastest"),
+                    Cell::NoAnswer(_) => Some("unanswered"),
+                    _ => None,
+                })
+            };
+            self.groups.push(Group {
+                heading: heading.map(printable),
+                marks: rows.iter().map(mark).collect(),
+                rows,
+            });
         }
     }
 

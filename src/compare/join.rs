@@ -1,0 +1,85 @@
+//! Shows several saved comparisons as one.
+
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
+
+use super::comparison::Comparison;
+use super::environment::{Environment, Stamp};
+use super::record::Record;
+use crate::long_run::shard::Shard;
+
+/// Shards of one sweep become one run. So do all the rest, if they are from like machines and have no row
+/// in common. Otherwise each row remembers the name of its run.
+pub(crate) fn join(named: Vec<(String, Comparison)>) -> Option<Comparison> {
+    let mut runs: Vec<(String, Comparison)> = Vec::new();
+    // For a shard: how many runs have it already. For a sweep's first, second, ... run: its place.
+    let (mut seen, mut places) = (HashMap::new(), HashMap::new());
+    for (name, part) in named {
+        let stamp = stamps(&part).next().filter(|stamp| stamp.shard.of > 1).cloned();
+        let place = stamp.map_or(runs.len(), |Stamp { id, shard, .. }| {
+            let own = stamps(&part).map(|stamp| stamp.shard.index).unique();
+            let repeat = own
+                .map(|index| {
+                    *seen.entry((id.clone(), shard.of, index)).and_modify(|runs| *runs += 1).or_insert(0)
+                })
+                .max();
+            *places.entry((id, shard.of, repeat)).or_insert(runs.len())
+        });
+        match runs.get_mut(place) {
+            Some((_, run)) => absorb(run, part),
+            None => runs.push((name, part)),
+        }
+    }
+    runs.iter_mut().for_each(|(_, run)| run.results.sort_by_key(|row| row.position));
+
+    let has_repeats = !runs
+        .iter()
+        .flat_map(|(_, run)| run.results.iter().map(Record::key).collect::<HashSet<_>>())
+        .all_unique();
+    let are_alike = runs.iter().tuple_windows().all(|((_, a), (_, b))| a.environment.is_like(&b.environment));
+    if has_repeats || !are_alike {
+        for (name, run) in &mut runs {
+            let places = std::iter::once(&mut run.environment)
+                .chain(&mut run.other_environments)
+                .map(|place| &mut place.source);
+            places
+                .chain(run.results.iter_mut().map(|row| &mut row.source))
+                .for_each(|source| _ = source.get_or_insert_with(|| name.clone()));
+        }
+    }
+    let mut runs = runs.into_iter().map(|(_, run)| run);
+    let mut whole = runs.next()?;
+    runs.for_each(|run| absorb(&mut whole, run));
+    whole.conclude();
+    Some(whole)
+}
+
+fn stamps(comparison: &Comparison) -> impl Iterator<Item = &Stamp> {
+    comparison.environments().filter_map(|place| place.sweep.as_ref())
+}
+
+fn absorb(whole: &mut Comparison, part: Comparison) {
+    whole.other_environments.extend(std::iter::once(part.environment).chain(part.other_environments));
+    whole.results.extend(part.results);
+    whole.finished &= part.finished;
+}
+
+/// As `2/3`, and with the name of its run if there are several.
+pub(super) fn missing_shards<'a>(places: impl Iterator<Item = &'a Environment>) -> Vec<String> {
+    let parts = places.filter_map(|place| {
+        Some((&place.source, place.sweep.as_ref().filter(|stamp| stamp.shard.is_valid())?))
+    });
+    let sweeps = parts
+        .map(|(source, stamp)| ((source, &stamp.id, stamp.shard.of), stamp.shard.index))
+        .into_grouping_map()
+        .collect::<HashSet<_>>();
+    let missing =
+        sweeps.into_iter().sorted_by_key(|&(sweep, _)| sweep).flat_map(|((source, _, of), present)| {
+            let run = source.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
+            (1..=of)
+                .filter(move |index| !present.contains(index))
+                .map(move |index| format!("{}{run}", Shard { index, of }))
+        });
+    missing.collect()
+}

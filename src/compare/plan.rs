@@ -1,0 +1,101 @@
+//! The rows of a sweep: each contender on each problem, with each seed.
+
+use std::time::Duration;
+
+use super::brief::Runner;
+use super::record::{Puzzle, Record, Subject};
+use crate::long_run::shard::Shard;
+use crate::problem::{Problem, published};
+use crate::search::{Goal, Options, Status};
+
+/// A problem to compare on.
+pub(crate) struct Case {
+    pub(crate) subject: Subject,
+    /// An error is why the file cannot be read.
+    pub(crate) problem: Result<Problem, String>,
+    /// The sizes of one range share this number.
+    pub(crate) range: Option<usize>,
+}
+
+pub(crate) struct Entrant {
+    pub(crate) runner: Runner,
+    pub(crate) encoder: Option<String>,
+    pub(crate) options: Options,
+    /// It only chooses another engine.
+    pub(crate) is_auto: bool,
+}
+
+pub(crate) struct Plan {
+    pub(crate) contenders: Vec<Entrant>,
+    pub(crate) goal: Goal,
+    pub(crate) runs: Option<usize>,
+    pub(crate) timeout: Duration,
+    pub(crate) stats: bool,
+    pub(crate) seeds: Vec<Option<u64>>,
+    pub(crate) shard: Shard,
+    /// The number of rows that run at a time.
+    pub(crate) jobs: usize,
+}
+
+/// All contenders on one problem, with one seed.
+#[derive(Clone, Copy)]
+pub(super) struct Race<'a> {
+    pub(super) case: &'a Case,
+    pub(super) seed: Option<u64>,
+    /// Its place in the whole sweep.
+    pub(super) number: usize,
+}
+
+impl Plan {
+    /// A shard takes every so many, since neighbours cost about the same.
+    pub(super) fn races<'a>(&'a self, cases: &'a [Case]) -> impl Iterator<Item = Race<'a>> + Send {
+        let seeds = |case: &Case| &self.seeds[..if case.problem.is_ok() { self.seeds.len() } else { 1 }];
+        let all = cases.iter().flat_map(move |case| seeds(case).iter().map(move |&seed| (case, seed)));
+        let races = all.enumerate().map(|(number, (case, seed))| Race { case, seed, number });
+        races.skip(self.shard.index as usize - 1).step_by(self.shard.of as usize)
+    }
+
+    /// The rows of a race before they have run. A file that cannot be read has only one.
+    pub(super) fn blanks(&self, race: Race<'_>) -> impl Iterator<Item = Record> {
+        (0..self.width(race)).map(move |contender| self.blank(race, contender))
+    }
+
+    pub(super) fn width(&self, race: Race<'_>) -> usize {
+        if race.case.problem.is_ok() { self.contenders.len() } else { 1 }
+    }
+
+    pub(super) fn position(&self, race: Race<'_>, contender: usize) -> usize {
+        race.number * self.contenders.len() + contender
+    }
+
+    pub(super) fn blank(&self, race: Race<'_>, contender: usize) -> Record {
+        let (subject, position) =
+            (race.case.subject.clone(), (self.shard.of > 1).then(|| self.position(race, contender)));
+        let problem = match &race.case.problem {
+            Ok(problem) => problem,
+            Err(reason) => {
+                let blank = Record::new(subject, "", self.goal, &Options::default());
+                return Record { status: Status::Failed, reason: Some(reason.clone()), position, ..blank };
+            }
+        };
+        let Entrant { runner, encoder, options, is_auto } = &self.contenders[contender];
+        let (blocks, diagonals) = problem.block_counts();
+        let puzzle = Puzzle {
+            queens: problem.queens().len(),
+            blocks,
+            diagonals: subject.diagonals.unwrap_or(diagonals),
+        };
+        Record {
+            auto: *is_auto,
+            encoder: encoder.clone(),
+            seed: race.seed,
+            threads: runner.is_ours().then_some(1),
+            timeout_seconds: Some(self.timeout.as_secs_f64()),
+            published: published::count(problem)
+                .map(|count| if self.goal == Goal::First { count.min(1) } else { count }),
+            puzzle: (!subject.is_size() || !problem.is_plain()).then_some(puzzle),
+            position,
+            ..Record::new(subject, runner.name(), self.goal, options)
+        }
+    }
+}
