@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Counts on a Slurm cluster: a job array with one shard for each task, then a job that merges them.
+# Counts or compares on a Slurm cluster: a job array with one shard for each task, then a job that merges them.
 # More shards than an array may have go into several arrays.
 #
 #   slurm-count.sh FOLDER SHARDS PROBLEM [FLAGS OF queens count...]
+#   slurm-count.sh FOLDER SHARDS compare [ARGUMENTS OF queens compare...]
 #   SBATCH_TIMELIMIT=4:00:00 CPUS=8 slurm-count.sh n23 64 23
 #
-# FOLDER must be on a file system that all nodes share. The answer appears in FOLDER/count.txt.
+# FOLDER must be on a file system that all nodes share. The answer appears in FOLDER/count.txt,
+# or for a sweep in FOLDER/report.json and FOLDER/report.html.
 # A task that is killed, or nears its time limit, is requeued and goes on from its checkpoint. The
 # same command may be given again; finished shards then end at once.
 #
@@ -31,7 +33,8 @@ array_limit() {
 }
 
 submit() {
-    local folder=$1 shards=$2 queens scontrol limit logs before name job jobs=()
+    local folder=$1 shards=$2 result=count.txt queens scontrol limit logs before name job jobs=()
+    [[ $3 != compare ]] || result=report.html
     # A job may get none of this environment, so all that it needs goes into its arguments.
     queens=$(command -v "${QUEENS:-queens}") || fail "queens is not on the PATH; set QUEENS"
     scontrol=$(command -v scontrol) || fail "scontrol is not on the PATH; run this on a Slurm cluster"
@@ -52,20 +55,29 @@ submit() {
     done
     printf '%s\n' "${jobs[@]}" >"$folder/job-id"
     sbatch --quiet --job-name=queens-merge --dependency="afterany$(printf ':%s' "${jobs[@]}")" \
-        --output="$logs/merge.log" "$0" --merge "$queens" "$folder"
-    echo "Submitted as ${jobs[*]}. The count will be in $folder/count.txt, any complaint in $folder/logs."
+        --output="$logs/merge.log" "$0" --merge "$queens" "$folder" "$3"
+    echo "Submitted as ${jobs[*]}. The result will be in $folder/$result, any complaint in $folder/logs."
 }
 
 task() {
     local queens=$1 scontrol=$2 index=$(($3 + SLURM_ARRAY_TASK_ID)) folder=$4 shards=$5 status=0 counter
     shift 5
-    "$queens" count "$@" --shard "$index/$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" --format json \
-        --checkpoint "$folder/checkpoints/$index.json" >"$folder/shards/.$index.json" &
+    if [[ $1 == compare ]]; then
+        "$queens" "$@" --shard "$index/$shards" --resume --output "$folder/checkpoints/$index.json" &
+    else
+        "$queens" count "$@" --shard "$index/$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" --format json \
+            --checkpoint "$folder/checkpoints/$index.json" >"$folder/shards/.$index.json" &
+    fi
     counter=$!
     # The signal ends the first wait early, while queens is still saving.
     trap 'kill -TERM "$counter"; wait "$counter" || true' USR1
     wait "$counter" || status=$?
 
+    # A sweep that found a wrong answer has finished too, and its report says so.
+    if [[ $1 == compare ]] && ((status == 0 || status == 4)); then
+        cp "$folder/checkpoints/$index.json" "$folder/shards/.$index.json"
+        status=0
+    fi
     if ((status == 0)); then
         mv "$folder/shards/.$index.json" "$folder/shards/$index.json"
     elif ((status > 128 || status == 3)) && ((${SLURM_RESTART_COUNT:-0} < MOST_REQUEUES)); then
@@ -76,16 +88,21 @@ task() {
 }
 
 merge() {
-    "$1" merge "$2/shards" >"$2/.count.txt"
-    mv "$2/.count.txt" "$2/count.txt"
+    if [[ $3 == compare ]]; then
+        "$1" report "$2/shards" --output "$2/report.json" || (($? == 4))
+        "$1" report "$2/report.json" --output "$2/report.html"
+    else
+        "$1" merge "$2/shards" >"$2/.count.txt"
+        mv "$2/.count.txt" "$2/count.txt"
+    fi
 }
 
 case ${1-} in
 --task) task "${@:2}" ;;
---merge) merge "$2" "$3" ;;
+--merge) merge "$2" "$3" "${4-}" ;;
 *)
     if (($# < 3)) || [[ ! $2 =~ ^[1-9][0-9]*$ ]]; then
-        fail "usage: $0 FOLDER SHARDS PROBLEM [FLAGS OF queens count...]"
+        fail "usage: $0 FOLDER SHARDS PROBLEM [FLAGS OF queens count...], or $0 FOLDER SHARDS compare [ARGUMENTS...]"
     fi
     submit "$@"
     ;;
