@@ -19,7 +19,7 @@ use std::process::ExitCode;
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 15] = [
+const BENCHMARKS: [Benchmark; 16] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
@@ -29,6 +29,7 @@ const BENCHMARKS: [Benchmark; 15] = [
     ("marking", None, marking::marking),
     ("scaling", None, scaling::scaling),
     ("baseline", Some("another build, named by QUEENS_BASELINE"), scaling::against_baseline),
+    ("sweep", Some("QUEENS_BASELINE and ten minutes"), scaling::sweep),
     ("growth", Some("two minutes"), counting::growth),
     ("encodings", None, modelling::encodings),
     ("clasp", Some("clasp"), modelling::against_clasp),

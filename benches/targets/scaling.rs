@@ -76,6 +76,27 @@ pub fn scaling() {
     );
 }
 
+/// What a row costs beyond its engine, in a sweep of 10,000 trivial rows.
+pub fn sweep() {
+    let folder = tempfile::tempdir().expect("a folder");
+    let sweep = format!("compare {} -e recursive,bitmask -r 1", "1..4 ".repeat(1_250));
+    let saved = format!("{sweep} -o '{}'", folder.path().join("sweep.json").display());
+    let commands = [
+        ("baseline", baseline(&sweep).expect("QUEENS_BASELINE")),
+        ("unsaved", queens(&sweep)),
+        ("saved", queens(&saved)),
+    ];
+    let costs = commands.map(|(name, command)| (name, measured(&command)));
+    for (name, (seconds, megabytes, code)) in costs {
+        assert_eq!(code, 0);
+        println!(
+            "{name}: {:.2} ms a row, {:.2} times the baseline, {megabytes:.0} MB",
+            seconds / 10.0,
+            seconds / costs[0].1.0
+        );
+    }
+}
+
 /// The commands of the other benchmarks, in short, by this build and by another in turn.
 pub fn against_baseline() {
     let commands = [

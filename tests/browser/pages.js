@@ -72,7 +72,10 @@ async function otherEngines(page) {
 async function report(page) {
   const [shown] = await texts(page, "main");
   for (const expected of [name, "Growth factor", "varisat", "queens compare"]) assert.ok(shown.includes(expected), expected);
-  assert.deepEqual([(await texts(page, "figure svg")).length, await texts(page, "b")], [3, []]);
+  assert.deepEqual(await texts(page, "b"), []);
+  const drawn = await page.$$eval("figure", (figures) =>
+    figures.map((figure) => [...figure.children].filter((plot) => plot.getBoundingClientRect().width > 0).length));
+  assert.ok(drawn.length >= 3 && drawn.every((plots) => plots === 1), `${drawn}`);
   assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
 }
 

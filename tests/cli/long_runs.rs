@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran, in_repository, wait_until};
+use crate::support::{Desk, Ran, in_repository};
 
 fn stored_count(desk: &Desk) -> u64 {
     let stored = std::fs::read(desk.path("c")).ok();
@@ -51,7 +51,7 @@ fn a_running_count_saves_by_itself_and_on_signals_and_keeps_others_out() {
     let desk = Desk::new();
     for signal in [nix::sys::signal::SIGINT, nix::sys::signal::SIGTERM] {
         let (before, child) = (stored_count(&desk), desk.spawn("queens count 21 --checkpoint c --threads 1"));
-        wait_until(|| stored_count(&desk) > before);
+        crate::support::wait_until(|| stored_count(&desk) > before);
         desk.run("queens count 21 --checkpoint c").expect(2).says("checkpoint c: it is in use");
         assert_eq!(crate::support::stop_with(child, signal).expect(130).says("checkpoint is saved").out, "");
     }

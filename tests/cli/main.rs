@@ -3,6 +3,7 @@
 
 mod commands;
 mod compare;
+mod contenders;
 mod docs;
 mod layers;
 mod limits;
@@ -13,3 +14,4 @@ mod other_programs;
 mod reports;
 mod shared;
 mod support;
+mod sweeps;
