@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::figures::{duration, grouped};
 use super::notes::heading;
-use super::overview::{Level, Transition, by_size, median_time};
+use super::overview::{Level, Transition, by_size, is_a_set, median_time};
 use super::plot::{Draft, Plot, Point, Scale, Style};
 use crate::compare::{self, Comparison, Record};
 use crate::search::Status;
@@ -162,8 +162,7 @@ fn phase_transition(Transition { kind, levels }: &Transition<'_>) -> [Draft; 2] 
 
 /// The two contenders with the best PAR-2, with a point for each instance and seed.
 fn scatter(comparison: &Comparison) -> Option<Draft> {
-    let rows = &comparison.results;
-    if rows.iter().all(|row| row.subject.is_size()) && rows.iter().map(|row| row.seed).all_equal() {
+    if !is_a_set(comparison) {
         return None;
     }
     let best_first = comparison.summary.iter().sorted_by(|a, b| a.par2_seconds.total_cmp(&b.par2_seconds));

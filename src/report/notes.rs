@@ -129,6 +129,8 @@ impl View<'_> {
                     row.count?
                 ))
             };
+            // A few of each answer are enough to show who stands where.
+            let witnesses = compare::grouped(first.iter().copied(), |row| row.count);
             let published = first[0].published.map(|count| format!("published {count}"));
             let more = shown(Some(disputes.len() - 1).filter(|&more| more > 0), |more| {
                 format!("; so do those on {} more", counted(more, "problem"))
@@ -136,7 +138,13 @@ impl View<'_> {
             return format!(
                 "DISAGREEMENT on {}: {} differ{more}.",
                 heading(&first[0].subject),
-                first.iter().filter_map(answer).unique().chain(published).join(", ")
+                witnesses
+                    .into_iter()
+                    .flat_map(|rows| rows.into_iter().take(3))
+                    .filter_map(|row| answer(&row))
+                    .unique()
+                    .chain(published)
+                    .join(", ")
             );
         }
         if let Some(row) = rows.iter().find(|row| row.wrong_answer) {

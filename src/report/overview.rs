@@ -8,8 +8,14 @@ use crate::compare::standing::{self, Standing, VIRTUAL_BEST, quartiles};
 use crate::compare::{Comparison, Puzzle, Record, grouped};
 use crate::search::Status;
 
-pub(super) fn tables(comparison: &Comparison) -> [Table; 3] {
-    [seeds(comparison), transition(comparison), totals(comparison)]
+pub(super) fn tables(comparison: &Comparison, with_totals: bool) -> impl DoubleEndedIterator<Item = Table> {
+    [seeds(comparison), transition(comparison)].into_iter().chain(with_totals.then(|| totals(comparison)))
+}
+
+/// Whether it is over files or seeds, and not only over sizes.
+pub(super) fn is_a_set(comparison: &Comparison) -> bool {
+    !comparison.results.iter().all(|row| row.subject.is_size())
+        || !comparison.results.iter().map(|row| row.seed).all_equal()
 }
 
 /// The rows on each board that was named by its size, ascending.
@@ -156,11 +162,6 @@ fn totals(comparison: &Comparison) -> Table {
         "Summary",
         &["engine", ">solved", ">unsolvable", ">timed out", ">other", ">total time", ">PAR-2"],
     );
-    if comparison.results.iter().all(|row| row.subject.is_size())
-        && comparison.results.iter().map(|row| row.seed).all_equal()
-    {
-        return table;
-    }
     let line = |label: &str, rows: &[&Record]| {
         let how_many =
             |test: &dyn Fn(&Record) -> bool| Cell::Whole(rows.iter().filter(|row| test(row)).count() as u64);

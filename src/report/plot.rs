@@ -18,7 +18,8 @@ const LEGEND_TOP: f64 = 412.0;
 const LEGEND_LINE: f64 = 22.0;
 const LETTER_WIDTH: f64 = 7.5;
 /// How far apart marks are set that would hide each other.
-const DODGE: f64 = 13.0;
+const DODGE: f64 = 14.0;
+const MOST_DODGED: f64 = 126.0;
 
 #[derive(Serialize)]
 pub(super) struct Plot {
@@ -179,17 +180,24 @@ impl Draft {
             )
         };
 
-        let mut crosses = HashMap::new();
-        let mut series = Vec::new();
+        // A timeout only says "more than this", so crosses that would hide each other move on in that direction.
+        let place_of = |point: &Point| {
+            (point.is_timeout && self.style != Style::Scatter)
+                .then_some((point.x.to_bits(), point.y.to_bits()))
+        };
+        let stacked = points().filter_map(place_of).counts().into_values().max().unwrap_or(1) as f64 - 1.0;
+        let dodge = DODGE.min(MOST_DODGED / stacked);
+        let [across, up] = if self.style == Style::Staircase { [dodge, 0.0] } else { [0.0, dodge] };
+        let (last_x, last_y) = (right - stacked * across, TOP + stacked * up);
+
+        let (mut crosses, mut series) = (HashMap::new(), Vec::new());
         for (label, points) in &drawn {
             let mut placed = |point: &Point| {
-                let (mut x, y) = (x.place(point.x, LEFT, right), y.place(point.y, BOTTOM, TOP));
-                if point.is_timeout && self.style != Style::Scatter {
-                    let earlier =
-                        *crosses.entry((x as i64, y as i64)).and_modify(|count| *count += 1).or_insert(0);
-                    x += f64::from(earlier) * if x > (LEFT + right) / 2.0 { -DODGE } else { DODGE };
-                }
-                Point { x, y, ..point.clone() }
+                let earlier = place_of(point).map_or(0.0, |place| {
+                    *crosses.entry(place).and_modify(|count| *count += 1.0).or_insert(0.0)
+                });
+                let (x, y) = (x.place(point.x, LEFT, last_x), y.place(point.y, BOTTOM, last_y));
+                Point { x: x + earlier * across, y: y - earlier * up, ..point.clone() }
             };
             let (points, lines) =
                 (points.iter().map(&mut placed).collect_vec(), in_lines(label, width - indent - 40.0));
@@ -209,8 +217,8 @@ impl Draft {
             x_name: shortened(&self.x.0, width - 40.0),
             y_name: shortened(&self.y.0, BOTTOM),
             frame: [LEFT, right, TOP, BOTTOM],
-            x_ticks: x.ticks(LEFT, right, 60.0),
-            y_ticks: y.ticks(BOTTOM, TOP, 28.0),
+            x_ticks: x.ticks(LEFT, last_x, 60.0),
+            y_ticks: y.ticks(BOTTOM, last_y, 28.0),
             series,
             has_diagonal: self.style == Style::Scatter,
             timeout_key,

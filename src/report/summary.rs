@@ -24,7 +24,10 @@ impl Summary {
     pub(super) fn of(comparison: &Comparison) -> Self {
         let view = View { comparison };
         Self::with(
-            view.details().into_iter().chain([view.growth()]).chain(overview::tables(comparison)),
+            view.details()
+                .into_iter()
+                .chain([view.growth()])
+                .chain(overview::tables(comparison, overview::is_a_set(comparison))),
             &view,
         )
     }
@@ -33,7 +36,7 @@ impl Summary {
     pub(super) fn for_page(comparison: &Comparison) -> (Vec<Table>, Self) {
         let view = View { comparison };
         (
-            overview::tables(comparison).into_iter().rev().filter_map(Table::trimmed).collect(),
+            overview::tables(comparison, true).rev().filter_map(Table::trimmed).collect(),
             Self::with(view.details(), &view),
         )
     }

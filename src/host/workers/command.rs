@@ -58,9 +58,7 @@ impl SolverCommand {
         let name = Path::new(&self.program).file_stem().unwrap_or_default().to_ascii_lowercase();
         let asked = self.languages().first().copied();
         let is_it = |known: &&Known| {
-            known.names.iter().any(|&own| name == own)
-                && asked
-                    .is_none_or(|asked| asked == known.language || (asked, known.language) == ("opb", "cnf"))
+            known.names.iter().any(|&own| name == own) && asked.is_none_or(|asked| asked == known.language)
         };
         KNOWN.iter().find(is_it).unwrap_or(&UNKNOWN)
     }

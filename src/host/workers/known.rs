@@ -91,6 +91,13 @@ pub(super) const KNOWN: &[Known] = &[
         ..USUAL
     },
     Known {
+        names: &["clasp"],
+        language: "opb",
+        counting: Counting::Lists(&[ALL_MODELS]),
+        statistics: &[STATS],
+        ..USUAL
+    },
+    Known {
         names: &["ganak", "d4", "gpmc"],
         counting: Counting::Counts,
         projection: Projection::Show,
