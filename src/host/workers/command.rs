@@ -113,7 +113,8 @@ impl SolverCommand {
         let added = flags
             .filter(|flag| self.find(flag).is_none())
             .flat_map(|flag| flag.spellings[..1].iter().copied().chain(flag.value));
-        let file = (!self.has("{}") && self.languages().is_empty()).then_some("{}");
+        let file =
+            (!self.arguments.iter().any(|word| word == "{}") && self.languages().is_empty()).then_some("{}");
         // CBC acts on its words one by one, so a second `solve` would be timed too.
         let last = known.last.iter().copied().filter(|&word| {
             word != "solve" || !self.arguments.iter().any(|own| own.trim_start_matches('-') == word)

@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
-
 use super::child::Halt;
 use super::command::SolverCommand;
 use super::known::RESULT;
@@ -87,15 +85,13 @@ impl<'a> Inputs<'a> {
         Ok((self.fill(&command.arguments, None), File::open(self.path("size"))?.into()))
     }
 
-    /// Puts values for the placeholders. `own` is the language for which `{}` stands. Other braces stay.
+    /// Puts values for the placeholders. `own` is the language for which the word `{}` stands. Other braces stay.
     pub(super) fn fill(&self, words: &[String], own: Option<&str>) -> Vec<OsString> {
         let value = |placeholder: &str| -> Option<OsString> {
             Some(match placeholder.strip_prefix('{')?.strip_suffix('}')? {
                 "n" => self.problem.n().to_string().into(),
                 "seed" => self.options.seed.unwrap_or(1).to_string().into(),
                 "problem" => self.path("param").into(),
-                "" => self.path(own?).into(),
-                _ if placeholder == RESULT => own.map(|_| self.path("result"))?.into(),
                 name if name == "cnf" || Language::named(name).is_some() => self.path(name).into(),
                 _ => return None,
             })
@@ -104,7 +100,12 @@ impl<'a> Inputs<'a> {
             let (text, placeholder) = piece.split_at(piece.rfind('{').unwrap_or(0));
             [text.into(), value(placeholder).unwrap_or(placeholder.into())]
         };
-        words.iter().map(|word| word.split_inclusive('}').flat_map(fill).collect()).collect_vec()
+        let filled = |word: &String| match (word.as_str(), own) {
+            ("{}", Some(own)) => self.path(own).into(),
+            (RESULT, Some(_)) => self.path("result").into(),
+            _ => word.split_inclusive('}').flat_map(fill).collect(),
+        };
+        words.iter().map(filled).collect()
     }
 }
 

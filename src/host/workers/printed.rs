@@ -42,10 +42,14 @@ pub(super) fn count(text: &str, n: usize) -> Option<u64> {
         ["unique", "fundamental", "classes", "nodes", "calls", "steps", "backtracks", "threads", "tried"];
     let has = |line: &[String], wanted: &[&str]| line.iter().any(|word| wanted.contains(&word.as_str()));
     let lines = text.lines().map(words).filter(|line| !line.is_empty()).collect_vec();
-    let is_bare = |line: &&Vec<String>| line.iter().all(|word| whole(word).is_some());
+    let is_bare = |line: &&Vec<String>| line.len() <= 2 && line.iter().all(|word| whole(word).is_some());
     // "Solution 3" heads a board, and "total time" is no count.
     let is_about_solutions = |line: &&Vec<String>| {
-        has(line, &NOUNS[..3]) && line[0] != "solution"
+        lines.len() == 1
+            && has(line, &["n", "queens"])
+            && line.contains(&n.to_string())
+            && !has(line, &OTHER_COUNTS)
+            || has(line, &NOUNS[..3]) && line[0] != "solution"
             || has(line, &NOUNS[2..]) && !has(line, &OTHER_COUNTS) && !has(line, &["time"])
     };
     let named = lines
@@ -54,7 +58,7 @@ pub(super) fn count(text: &str, n: usize) -> Option<u64> {
         .flat_map(|line| amounts(line, n, &OTHER_COUNTS))
         .unique()
         .collect_vec();
-    let bare = match lines.iter().filter(is_bare).exactly_one().map(Vec::as_slice) {
+    let bare = match lines.iter().filter(is_bare).unique().exactly_one().map(Vec::as_slice) {
         Ok([count]) => whole(count).filter(|&count| lines.len() == 1 || count != n as u64),
         Ok([size, count]) if *size == n.to_string() => whole(count).filter(|_| n != 2),
         _ => None,
@@ -194,6 +198,8 @@ mod tests {
             "92",
             " 92\r\n",
             "8 92",
+            "8 queens: 92",
+            "1 5 8 6 3 7 2 4\n1 6 8 3 7 4 2 5\n92",
             "92\nTime: 3 ms",
             "Found 92 solutions for n = 8 in 0.003 s",
             "N=8: 92 solutions (12 unique)",
