@@ -159,9 +159,8 @@ fn other_solvers_read_the_exports_and_keep_their_flags() {
     desk.run("clingo -q -n 0 q.asp").says("Models       : 92\n");
     desk.run("clasp -q -n 0 q.opb").says("Models         : 92\n");
     assert!(desk.out("z3 q.smt2").starts_with("sat\n"));
-    let solvers =
-        "--solver 'clasp --models=0' --solver 'clingo 0 -q' --solver 'minizinc --solver-time-limit 60000'";
-    assert_all_count(&desk.json(&format!("queens compare 8 -e dlx -r 1 {solvers}")), 4, 92);
+    let solvers = "--solver 'clasp --models=0' --solver 'clasp --quiet=1' --solver 'clingo 0 -q' --solver 'minizinc --solver-time-limit 60000'";
+    assert_all_count(&desk.json(&format!("queens compare 8 -e dlx -r 1 {solvers}")), 5, 92);
 
     desk.out("queens generate completion 300 --count 290 --output puzzle.param");
     let rows = &desk.json("queens compare puzzle.param -g first -e sat -r 1 --solver cadical")["results"];

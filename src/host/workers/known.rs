@@ -93,7 +93,7 @@ pub(super) const KNOWN: &[Known] = &[
     Known {
         names: &["clasp"],
         language: "opb",
-        counting: Counting::Lists(&[ALL_MODELS]),
+        counting: Counting::Lists(&[ALL_MODELS, flag(&["--quiet=0", "--quiet", "-q"])]),
         statistics: &[STATS],
         ..USUAL
     },

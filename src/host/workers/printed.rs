@@ -95,7 +95,8 @@ fn amounts(line: &[String], n: usize, other: &[&str]) -> Vec<u64> {
     let found = (0..line.len()).filter_map(|position| {
         let [earlier, before, after] =
             [position.checked_sub(2), position.checked_sub(1), Some(position + 1)].map(word);
-        let has_label = ["solutions", "count", "total"].contains(&before);
+        // In "92 solutions (12 unique)" the noun belongs to the number before it.
+        let has_label = ["solutions", "count", "total"].contains(&before) && whole(earlier).is_none();
         let is_other = other.contains(&before)
             || has_label && other.contains(&earlier)
             || !has_label && other.contains(&after);

@@ -83,7 +83,7 @@ struct Attempt<'a> {
     /// The symmetries that the model breaks.
     group: Group,
     boards: HashSet<Solution>,
-    /// The number of models, from a solver that shows none.
+    /// The number of models, from a solver that does not show them all.
     stated_count: Option<u64>,
     spent: Spent,
 }
@@ -171,11 +171,12 @@ impl Attempt<'_> {
 
     /// Whether the solver says that there are no more boards. It is an error if it gives neither.
     fn is_exhausted(&mut self, finished: &Finished, answers: &Answers) -> Result<bool, Halt> {
-        let is_first_count =
-            self.bench.brief.goal == Goal::Count && self.boards.is_empty() && answers.boards.is_empty();
-        let stated = printed::model_count(&finished.tail)
-            .filter(|&count| is_first_count && count > 0 || count == 0 && answers.claim.is_none());
-        if let Some(fault) = answers.invalid.filter(|_| stated.is_none()) {
+        let is_first_count = self.bench.brief.goal == Goal::Count && self.boards.is_empty();
+        // A solver may count more boards than it shows.
+        let stated = printed::model_count(&finished.tail).filter(|&count| {
+            is_first_count && count > answers.boards.len() as u64 || count == 0 && answers.claim.is_none()
+        });
+        if let Some(fault) = answers.invalid.filter(|_| stated.is_none() || !answers.boards.is_empty()) {
             return Err(Halt::InvalidBoard(fault.to_string()));
         }
         // An SMT solver that has said "unsat" reports an error when it is then asked for values.
