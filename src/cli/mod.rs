@@ -166,8 +166,14 @@ mod tests {
         let cli = Cli::command();
         cli.clone().debug_assert();
         for command in cli.get_subcommands() {
-            let help =
-                command.get_after_help().unwrap_or_else(|| panic!("{}", command.get_name())).to_string();
+            let help = command
+                .clone()
+                .render_long_help()
+                .to_string()
+                .split_once("Examples:")
+                .unwrap_or_else(|| panic!("{}", command.get_name()))
+                .1
+                .to_owned();
             let examples: Vec<_> = help
                 .lines()
                 .filter_map(|line| {
