@@ -17,7 +17,7 @@ const BROWSERS = {
   firefox: () => ({ browser: "firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") }),
 };
 
-/** Calls `work` for each browser, with a function that opens a file at a width and drives it. */
+/** Calls `work` for each browser, with a function that opens a file at a width and drives it, and its name. */
 async function inEachBrowser(work) {
   for (const [name, options] of Object.entries(BROWSERS)) {
     const browser = await puppeteer.launch({ ...options(), protocolTimeout: 600_000 });
@@ -32,7 +32,7 @@ async function inEachBrowser(work) {
         await drive(page).catch((error) => assert.fail(`${file} in ${name} at ${width} px: ${error.stack}`));
         assert.deepEqual(complaints, [], `${file} in ${name}`);
         await page.close();
-      });
+      }, name);
     } finally {
       await browser.close();
     }

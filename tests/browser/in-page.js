@@ -3,7 +3,7 @@
 "use strict";
 
 /**
- * Steps through the whole trace of one engine with the keyboard, opening each run of propagation, and holds
+ * Steps through the trace of one engine with the keyboard, opening each run of propagation, and holds
  * the board against its own replay of the events that `trace --format json` gave.
  */
 function everyStep(events, givens, numbering) {

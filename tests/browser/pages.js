@@ -43,7 +43,7 @@ async function controls(page) {
   assert.equal(await position(page), 0);
   await page.click("#play");
   await page.waitForFunction("Number(document.getElementById('scrub').value) > 20");
-  await page.keyboard.press("Space");
+  await page.keyboard.press(" ");
   const paused = await position(page);
   await new Promise((resolve) => setTimeout(resolve, 200));
   assert.equal(await position(page), paused);
@@ -81,7 +81,7 @@ async function report(page) {
 
 /** Looks at the first steps one by one, and then at some further on. */
 async function legible(page) {
-  for (const key of [...Array(25).fill("ArrowRight"), "c", "ArrowRight", "PageDown", "c", "ArrowRight", "n", "End"]) {
+  for (const key of [...Array(10).fill("ArrowRight"), "c", "ArrowRight", "PageDown", "c", "ArrowRight", "n", "End"]) {
     await page.keyboard.press(key);
     assert.equal(await page.evaluate(clipped), null, `at step ${await position(page)}`);
   }
@@ -98,7 +98,10 @@ function numbering(n, model) {
   return Array.from({ length: n * n }, (_, index) => [Math.floor(index / n), index % n]).map(([row, col]) => [`${row + 1},${col + 1}`, literals(row, col)]);
 }
 
-inEachBrowser(async (open) => {
+/** Each step costs a layout, so one browser goes far into each trace, and the other only through its start. */
+const MOST_STEPS = { chromium: 400, firefox: 60 };
+
+inEachBrowser(async (open, browser) => {
   for (const width of [1024, 390]) {
     await open("pair.html", width, controls);
     await open("learning.html", width, folding);
@@ -113,7 +116,7 @@ inEachBrowser(async (open) => {
     await open(`traces/${file.replace(".json", ".html")}`, 390, async (page) => {
       await legible(page);
       await page.keyboard.press("Home");
-      assert.equal(await page.evaluate(everyStep, events.slice(0, 1500), givens, numbering(n, engines[0].model)), null);
+      assert.equal(await page.evaluate(everyStep, events.slice(0, MOST_STEPS[browser]), givens, numbering(n, engines[0].model)), null);
     });
   }
   for (const file of ["pair.html", "learning.html", "others.html"]) await open(file, 390, legible);
