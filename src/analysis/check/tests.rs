@@ -144,6 +144,16 @@ fn every_model_is_correct_without_its_comments() {
 }
 
 #[test]
+fn helpers_that_exclude_as_much_as_squares_do_are_not_taken_for_a_board() {
+    let encoding = Encoding::all().find(|encoding| encoding.name() == "sequential").unwrap();
+    let clauses = model(14, Choices { model: "channel".parse().unwrap(), encoding, ..Choices::default() });
+    let variables = Dimacs::from_clauses(&clauses).variables;
+    assert_eq!(verdict(&clauses, &Clues::default()), Verdict::Correct);
+    let shuffled = renamed(&clauses, |index| index * 11 % variables);
+    assert!([Verdict::Correct, Verdict::Unknown].contains(&verdict(&shuffled, &Clues::default())));
+}
+
+#[test]
 fn one_wrong_clause_is_found_at_size_thirty() {
     let mut clauses = encoded(30, "pairwise");
     clauses.retain(|clause| *clause != [!queen(11, 12, 30), !queen(13, 14, 30)]);
@@ -371,9 +381,10 @@ proptest! {
             let expected = [[Verdict::Both, Verdict::TooLoose], [Verdict::TooTight, Verdict::Correct]][usize::from(accepted.is_subset(&wanted))][usize::from(wanted.is_subset(&accepted))];
             let clues = Clues { problem: Some(problem), ..Clues::default() };
             let found = check(&file, &clues, &Limit::default()).unwrap().verdict();
-// Where exclusions do not show the diagonals, an equal number of boards leaves the order in doubt.
-let is_in_doubt = model > 0 && expected == Verdict::Both && accepted.len() == wanted.len();
-prop_assert!(found == expected || found == Verdict::Unknown && is_in_doubt, "{:?}: {:?} {:?}", found, own, clues);
+            // Where exclusions do not show the diagonals, a formula that is wrong both ways may only be in another order.
+            // One with no model, or one model on sixteen squares, says little about its numbering.
+            let is_in_doubt = model > 0 && (expected == Verdict::Both || accepted.is_empty() || own.n() == 4 && expected != Verdict::Correct);
+            prop_assert!(found == expected || found == Verdict::Unknown && is_in_doubt, "{:?}: {:?} {:?}", found, own, clues);
         }
         let without_comments = verdict(&formula.clauses(), &Clues { problem: Some(own.clone()), ..Clues::default() });
         prop_assert!(without_comments == Verdict::Correct || without_comments == Verdict::Unknown && (model > 0 || naive_solutions(&own).is_empty()), "{:?} {:?}", own, without_comments);

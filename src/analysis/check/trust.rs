@@ -36,7 +36,8 @@ pub(super) fn is_warranted(
         (Search::Absent, _) => {
             findings.satisfiable == Some(false) || candidate.problem.n() > 4 || fit.is_convincing()
         }
-        _ if fit.has_strays => false,
+        _ if fit.has_strays || fit.is_vacuous() => false,
+        _ if candidate.origin == Origin::Recovered && !fit.is_dense() => false,
         _ if fit.is_pinned() && candidate.origin != Origin::Recovered => true,
         (_, Search::Absent) => fit.is_convincing() || has_solution(),
         _ if !fit.is_convincing() => false,

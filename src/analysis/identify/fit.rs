@@ -1,5 +1,7 @@
 //! How well a numbering fits a formula: whether its clauses then speak of lines and attacks.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::propagate::Propagator;
@@ -18,6 +20,8 @@ pub(crate) struct Fit {
     /// Exclusions along diagonals, and how many there could be.
     on_diagonals: usize,
     diagonal_pairs: usize,
+    /// How many exclusions there could be in all.
+    attacking_pairs: usize,
     /// Squares that no unit clause decides, and those of them that exclude none that they attack.
     free: usize,
     silent: usize,
@@ -66,11 +70,11 @@ impl Fit {
         let lengths = Direction::ALL.map(|direction| {
             Square::all(n).filter(is_free).counts_by(|square| direction.index_of(square, n))
         });
-        fit.diagonal_pairs = lengths[Direction::Falling as usize..]
-            .iter()
-            .flat_map(|lengths| lengths.values())
-            .map(|length| length * (length - 1))
-            .sum();
+        let pairs = |lengths: &[HashMap<usize, usize>]| {
+            lengths.iter().flat_map(HashMap::values).map(|length| length * (length - 1)).sum()
+        };
+        (fit.attacking_pairs, fit.diagonal_pairs) =
+            (pairs(&lengths), pairs(&lengths[Direction::Falling as usize..]));
         for square in Square::all(n).filter(is_free) {
             limit.check()?;
             let before = fit.agreeing;
@@ -90,6 +94,7 @@ impl Fit {
                 Direction::ALL
                     .iter()
                     .zip(&lengths)
+                    .filter(|&(&direction, _)| fit.is_direct || direction != Direction::Row)
                     .any(|(direction, lengths)| lengths[&direction.index_of(square, n)] > 1)
             };
             fit.silent += usize::from(fit.agreeing == before && attacks_any());
@@ -159,6 +164,16 @@ impl Fit {
         10 * self.silent <= self.free
             && self.agreeing >= 3 * self.contradicting
             && (self.agreeing > 0 || self.stated_lines == self.n || self.is_stated)
+    }
+
+    /// Unit clauses decide every square, so any variables that have such clauses would fit as well.
+    pub(crate) fn is_vacuous(&self) -> bool {
+        self.free == 0 && !self.is_stated
+    }
+
+    /// A search can lay a few exclusions out as attacks whatever they mean, but not so many.
+    pub(crate) fn is_dense(&self) -> bool {
+        5 * self.agreeing >= self.attacking_pairs
     }
 
     /// The clauses speak of this board's lines.

@@ -62,9 +62,28 @@ pub(super) fn from_clauses<'a>(
     };
     let lengths = once(()).flat_map(|()| line_lengths(file)).map(Some).chain([None]);
     let busiest = once(()).flat_map(move |()| busiest(file, &sizes, limit));
-    // On the smallest boards a square excludes hardly more than a helper does.
-    let small = (4..=6).map(|n| n * n).filter(|&count| count < file.variables).map(first);
-    once_with(|| used(file)).chain(lengths.flat_map(positive)).chain(busiest).chain(small)
+    let from_corner = once(()).flat_map(move |()| from_corner(file, limit).unwrap_or_default());
+    once_with(|| used(file)).chain(lengths.flat_map(positive)).chain(busiest).chain(from_corner)
+}
+
+/// The first n^2 variables, if variable 1 excludes what a queen in the corner of that board attacks.
+/// This finds boards whose helpers exclude as much as their squares do.
+fn from_corner(file: &Dimacs, limit: &Limit) -> Option<Vec<List>> {
+    let dense = Translation::new(file, &Numbering::table(1, []), &Problem::plain(1), limit).ok()?;
+    let corner =
+        dense.helpers().find(|&helper| dense.original(helper) == Some(Var::from_index(0).is(true)))?;
+    let consequences = Propagator::shallow(&dense, |_| true).consequences(corner);
+    let excluded: HashSet<usize> = consequences
+        .into_iter()
+        .filter_map(|lit| dense.original(lit))
+        .filter(|lit| !lit.is_positive())
+        .map(|lit| lit.var().index())
+        .collect();
+    let fits = |&n: &usize| {
+        (1..n).all(|step| excluded.contains(&step) && excluded.contains(&(step * n)))
+            && !excluded.contains(&(n + 2))
+    };
+    Some((4..=LARGEST_N).filter(fits).map(|n| first(n * n)).collect())
 }
 
 fn positive_clauses(file: &Dimacs) -> impl Iterator<Item = &[Lit]> + Clone {
