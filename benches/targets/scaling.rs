@@ -79,7 +79,13 @@ pub fn scaling() {
 /// What a row costs beyond its engine, in a sweep of 10,000 trivial rows.
 pub fn sweep() {
     let folder = tempfile::tempdir().expect("a folder");
-    let sweep = format!("compare {} -e recursive,bitmask -r 1", "1..4 ".repeat(1_250));
+    let set = folder.path().join("set");
+    std::fs::create_dir(&set).expect("a folder");
+    for number in 0..2_500 {
+        std::fs::write(set.join(format!("{number}.param")), format!("letting n = {}", 4 + number % 2))
+            .expect("a file");
+    }
+    let sweep = format!("compare '{}' -e recursive,bitmask,dlx,first-fail -r 1", set.display());
     let saved = format!("{sweep} -o '{}'", folder.path().join("sweep.json").display());
     let commands = [
         ("baseline", baseline(&sweep).expect("QUEENS_BASELINE")),
