@@ -227,7 +227,7 @@ impl Draft {
         })
     }
 
-    /// The line through the points, and that which leads on to a last timeout.
+    /// The line through the points, and that which leads on to the first timeout.
     fn paths(&self, points: &[Point]) -> (String, String) {
         let joined = points.iter().filter(|point| !point.is_timeout && self.style != Style::Scatter);
         let steps = joined.enumerate().map(|(position, Point { x, y, .. })| match position {
@@ -235,12 +235,11 @@ impl Draft {
             _ if self.style == Style::Staircase => format!("H{x} V{y}"),
             _ => format!("L{x} {y}"),
         });
-        let tail = match points {
-            [.., last, timeout] if timeout.is_timeout && self.style != Style::Scatter => {
-                format!("M{} {}L{} {}", last.x, last.y, timeout.x, timeout.y)
-            }
-            _ => String::new(),
-        };
+        let timeout =
+            points.iter().tuple_windows().find(|(_, next)| next.is_timeout && self.style != Style::Scatter);
+        let tail = timeout
+            .map(|(last, next)| format!("M{} {}L{} {}", last.x, last.y, next.x, next.y))
+            .unwrap_or_default();
         (steps.format(" ").to_string(), tail)
     }
 }
