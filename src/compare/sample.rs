@@ -36,6 +36,17 @@ pub(crate) struct Setup {
     pub(crate) version: Option<String>,
 }
 
+impl Setup {
+    /// Names the model and the encoding, if our formula was solved.
+    pub(crate) fn solving(self, choices: Option<Choices>) -> Self {
+        Self {
+            model: choices.map(|choices| choices.model.name().to_owned()),
+            encoding: choices.and_then(Choices::used_encoding).map(|encoding| encoding.name().to_owned()),
+            ..self
+        }
+    }
+}
+
 impl Sample {
     pub(crate) fn without_answer(status: Status, reason: Option<String>) -> Self {
         Self {
@@ -69,8 +80,8 @@ impl Sample {
             let choices = (about.family == Family::Sat).then(|| options.choices());
             Setup {
                 engine: about.name.to_owned(),
-                model: choices.map(|choices| choices.model.name().to_owned()),
-                encoding: choices.and_then(Choices::used_encoding).map(|encoding| encoding.name().to_owned()),
+                model: None,
+                encoding: None,
                 threads: Some(threads),
                 uses: Techniques {
                     threads: threads > 1,
@@ -80,6 +91,7 @@ impl Sample {
                 method: None,
                 version: None,
             }
+            .solving(choices)
         });
         Self {
             count: Some(count).filter(|_| !matches!(status, Status::Unsupported | Status::Failed)),

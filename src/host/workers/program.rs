@@ -28,11 +28,7 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
         if brief.goal == Goal::First { verdict(&finished, board) } else { count(&finished, problem.n()) }
     });
     let choices = command.languages().contains(&"cnf").then(|| options.choices());
-    let setup = Setup {
-        model: choices.map(|choices| choices.model.name().to_owned()),
-        encoding: choices.and_then(|choices| Some(choices.used_encoding()?.name().to_owned())),
-        ..spent.setup(command, "its own search")
-    };
+    let setup = spent.setup(command, "its own search").solving(choices);
     let sample = Sample { setup: Some(setup), encode_seconds: None, ..spent.sample(inputs.writing) };
     match answer {
         Ok(count) => Sample { count: Some(count), ..sample },

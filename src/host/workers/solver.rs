@@ -234,10 +234,8 @@ impl Attempt<'_> {
             () => "reruns with one more constraint each",
         };
         let setup = Setup {
-            model: choices.map(|choices| choices.model.name().to_owned()),
-            encoding: choices.and_then(|choices| Some(choices.used_encoding()?.name().to_owned())),
             uses: Techniques { symmetry: !self.group.is_trivial(), ..Techniques::default() },
-            ..self.spent.setup(self.command, method)
+            ..self.spent.setup(self.command, method).solving(choices)
         };
         Sample {
             count: Some(if goal == Goal::First { count.min(1) } else { count }),
