@@ -66,10 +66,15 @@ pub(super) fn from_clauses<'a>(
     once_with(|| used(file)).chain(lengths.flat_map(positive)).chain(busiest).chain(from_corner)
 }
 
+/// The formula with every variable as a helper, numbered without gaps.
+fn without_board(file: &Dimacs, limit: &Limit) -> Option<Translation> {
+    Translation::new(file, &Numbering::table(1, []), &Problem::plain(1), limit).ok()
+}
+
 /// The first n^2 variables, if variable 1 excludes what a queen in the corner of that board attacks.
 /// This finds boards whose helpers exclude as much as their squares do.
 fn from_corner(file: &Dimacs, limit: &Limit) -> Option<Vec<List>> {
-    let dense = Translation::new(file, &Numbering::table(1, []), &Problem::plain(1), limit).ok()?;
+    let dense = without_board(file, limit)?;
     let corner =
         dense.helpers().find(|&helper| dense.original(helper) == Some(Var::from_index(0).is(true)))?;
     let consequences = Propagator::shallow(&dense, |_| true).consequences(corner);
@@ -106,7 +111,7 @@ fn ascending<'a>(literals: impl Iterator<Item = &'a Lit>) -> Vec<Var> {
 /// The variables that exclude the most others. A square excludes four lines, and a helper one at most,
 /// so the list ends where that number drops most.
 fn busiest(file: &Dimacs, sizes: &[usize], limit: &Limit) -> Option<List> {
-    let dense = Translation::new(file, &Numbering::table(1, []), &Problem::plain(1), limit).ok()?;
+    let dense = without_board(file, limit)?;
     let is_line = |clause: &[Lit]| clause.len() > 2 && clause.iter().all(|lit| lit.is_positive());
     let mut propagator = Propagator::shallow(&dense, |clause| !is_line(clause));
     // Long chains of implications, as other people's circuits have, would take quadratic time.
