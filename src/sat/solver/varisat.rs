@@ -14,6 +14,8 @@ pub(crate) struct Solver<'a> {
     buffer: Vec<varisat::Lit>,
     /// varisat panics if it is asked again after an error.
     broken: bool,
+    /// Once this is reached a formula may have been cut short, so no answer is given.
+    limit: Limit,
     /// If the formula is shuffled: varisat's index for each variable, and the way back.
     names: Option<[Vec<usize>; 2]>,
 }
@@ -24,7 +26,13 @@ pub(crate) struct SolverError(String);
 
 impl<'a> Solver<'a> {
     pub(crate) fn new() -> Self {
-        Self { inner: varisat::Solver::new(), buffer: Vec::new(), broken: false, names: None }
+        Self {
+            inner: varisat::Solver::new(),
+            buffer: Vec::new(),
+            broken: false,
+            limit: Limit::default(),
+            names: None,
+        }
     }
 
     /// A solver whose [`Self::solve`] fails once the limit is reached, and from then on.
@@ -32,17 +40,16 @@ impl<'a> Solver<'a> {
     /// varisat cannot be interrupted, but it does stop when its proof cannot be written. Making the
     /// proof costs time, so the engines, which are timed, do not use this.
     pub(crate) fn within(limit: &Limit) -> Self {
-        let mut solver = Self::new();
+        let mut solver = Self { limit: limit.clone(), ..Self::new() };
         solver.inner.write_proof(limit.guard(io::sink()), ProofFormat::Varisat);
         solver
     }
 
-    /// As [`Self::within`], with these clauses. If time runs out while they are added, it is left broken.
+    /// As [`Self::within`], with these clauses.
     pub(crate) fn holding<'c>(clauses: impl Iterator<Item = &'c [Lit]>, limit: &Limit) -> Self {
         let mut solver = Self::within(limit);
         for (position, clause) in clauses.enumerate() {
-            solver.broken = position % 4096 == 0 && limit.is_reached();
-            if solver.broken {
+            if position % 4096 == 0 && solver.is_closed() {
                 break;
             }
             solver.clause(clause);
@@ -77,6 +84,7 @@ impl<'a> Solver<'a> {
 
     /// Whether the clauses are satisfiable, under the last assumptions.
     pub(crate) fn solve(&mut self) -> Result<bool, SolverError> {
+        self.broken |= self.is_closed();
         if self.broken {
             return Err(SolverError("it had stopped before".to_owned()));
         }
@@ -124,5 +132,9 @@ impl Sink for Solver<'_> {
     fn clause(&mut self, literals: &[Lit]) {
         self.translate(literals);
         self.inner.add_clause(&self.buffer);
+    }
+
+    fn is_closed(&self) -> bool {
+        self.limit.is_reached()
     }
 }
