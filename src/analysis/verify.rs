@@ -55,6 +55,7 @@ pub struct Verification {
     pub(crate) repeated: usize,
     /// The first few of each.
     pub(crate) invalid: Vec<Invalid>,
+    pub(crate) first_valid: Option<Solution>,
     pub(crate) first_repeated: Option<(usize, Solution)>,
     pub(crate) first_missing: Option<Solution>,
     pub(crate) wants_all: bool,
@@ -158,6 +159,7 @@ fn judge(
         valid: 0,
         repeated: 0,
         invalid: Vec::new(),
+        first_valid: None,
         first_repeated: None,
         first_missing: None,
         wants_all,
@@ -170,6 +172,7 @@ fn judge(
         match (queens.len() == problem.n()).then(|| Solution::new(problem, &queens).ok()).flatten() {
             Some(solution) => {
                 found.valid += 1;
+                found.first_valid.get_or_insert_with(|| solution.clone());
                 if let Some(again) = distinct.replace(solution) {
                     found.repeated += 1;
                     found.first_repeated.get_or_insert((line, again));

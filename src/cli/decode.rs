@@ -11,7 +11,6 @@ use crate::analysis::identify::likely_size;
 use crate::formats::text::Source;
 use crate::formats::{Dimacs, solver_output};
 use crate::limit::Limit;
-use crate::words::counted;
 
 /// For finding the formula's numbering.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -44,16 +43,7 @@ impl Args {
         let limit = Limit::default().within(PATIENCE);
         let clues = self.clues.complete(&clues, || likely_size(formula.as_ref()?, &clues, &limit))?;
         let decoding = decode::of_output(&output, formula.as_ref(), &clues, &limit)?;
-        if decoding.distinct() < decoding.models {
-            let boards = counted(decoding.distinct(), "board");
-            say(
-                "note",
-                format!(
-                    "the {} models make {boards}, since some differ only in helper variables",
-                    decoding.models
-                ),
-            );
-        }
+        decoding.repeats().into_iter().for_each(|remark| say("note", remark));
         match self.format {
             TextOrJson::Json => print_json(&decoding)?,
             TextOrJson::Text => stream(None, |out| write!(out, "{decoding}"))?,

@@ -1,11 +1,11 @@
 //! `queens engines`
 
 use itertools::Itertools;
-use serde_json::json;
 
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json};
 use crate::engines::Engines;
+use crate::report::catalogue;
 use crate::report::figures::grouped;
 use crate::report::table::{Cell, Table};
 use crate::report::terminal::lay_out;
@@ -28,27 +28,7 @@ impl Args {
         let (known, backend) = (engines, Backend::chosen().map_err(Failure::usage)?);
         let engines = known.iter().map(|engine| engine.about()).collect_vec();
         if self.format == TextOrJson::Json {
-            let engine = |about: &About| {
-                json!({
-                    "name": about.name,
-                    "summary": about.summary,
-                "family": about.family.name(),
-                    "goals": about.goals,
-                    "largest_n": about.largest_n,
-                    "most_open_rows": about.most_open_rows,
-                    "plain_boards_only": about.plain_only,
-                    "uses": about.techniques,
-                    "sat": about.family == Family::Sat,
-                    "traces": about.traces,
-                    "shards": about.splitter.is_some(),
-                })
-            };
-            let encodings = known
-                .encodings()
-                .map(|encoding| json!({ "name": encoding.name(), "summary": encoding.summary }));
-            print_json(
-                json!({ "engines": engines.iter().map(engine).collect_vec(), "models": Model::all().map(|model| json!({ "name": model.name(), "summary": model.summary })).collect_vec(), "encodings": encodings.collect_vec(), "simd": backend.name() }),
-            )?;
+            print_json(catalogue(known, backend))?;
             return Ok(Exit::Answered);
         }
 

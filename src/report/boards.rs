@@ -5,14 +5,14 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
+use super::account::{Account, Part};
 use super::marking::in_words;
 use crate::analysis::decode::Decoded;
 use crate::analysis::verify::Invalid;
 use crate::analysis::{Decoding, Validity, Verification};
-use crate::formats::drawing;
 use crate::formats::text::InputError;
 use crate::problem::{Problem, Solution, Square};
-use crate::words::{counted, wrapped};
+use crate::words::counted;
 
 #[derive(Serialize)]
 struct Conflict {
@@ -31,15 +31,16 @@ fn conflicts(invalid: &Invalid, false_clause: Option<u32>) -> Vec<Conflict> {
 }
 
 /// The board with its guilty queens marked, and a line for each fault.
-fn faults(problem: &Problem, invalid: &Invalid, false_clause: Option<u32>) -> String {
+fn faults<'a>(problem: &'a Problem, invalid: &Invalid, false_clause: Option<u32>) -> Vec<Part<'a>> {
     let blamed = invalid.faults.iter().flat_map(|fault| fault.queens()).collect_vec();
-    let more = if invalid.faults.len() == Invalid::MOST_FAULTS {
-        "There may be more; the list stops here.\n"
-    } else {
-        ""
-    };
-    let lines = conflicts(invalid, false_clause).into_iter().map(|conflict| conflict.text + "\n").join("");
-    format!("{}{lines}{more}", drawing::numbered(problem, &invalid.queens, &blamed))
+    let more = (invalid.faults.len() == Invalid::MOST_FAULTS)
+        .then(|| "There may be more; the list stops here.".to_owned());
+    let lines = conflicts(invalid, false_clause).into_iter().map(|conflict| conflict.text).chain(more);
+    [Part::Board(problem, invalid.queens.clone(), blamed)].into_iter().chain(lines.map(Part::Line)).collect()
+}
+
+fn is_good(validity: Validity) -> Option<bool> {
+    matches!(validity, Validity::Valid | Validity::Invalid).then_some(validity == Validity::Valid)
 }
 
 fn listed(solution: &Solution) -> String {
@@ -48,39 +49,52 @@ fn listed(solution: &Solution) -> String {
 
 impl fmt::Display for Decoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.account().fmt(f)
+    }
+}
+
+impl Decoding {
+    pub(crate) fn account(&self) -> Account<'_> {
+        let is_good = is_good(self.verdict);
         let Some((problem, numbering, words)) = &self.reading else {
-            return f.write_str(match self.verdict {
-                Validity::Unsatisfiable => "Unsatisfiable: the solver says that there is no solution.\n",
-                _ => "Unknown: the solver gave no answer, so there may or may not be a solution.\n",
-            });
+            let verdict = match self.verdict {
+                Validity::Unsatisfiable => "Unsatisfiable: the solver says that there is no solution.",
+                _ => "Unknown: the solver gave no answer, so there may or may not be a solution.",
+            };
+            return Account { is_good, parts: vec![Part::Verdict(verdict.to_owned())] };
         };
         let (how, advice) = if self.is_assumed {
             ("Assumed", " --cnf FILE finds it from the formula.")
         } else {
             ("Numbering", "")
         };
-        f.write_str(&wrapped(&format!(
-            "{how}: n = {}, {}.{advice}",
-            problem.n(),
-            in_words(words, numbering)
-        )))?;
+        let reading = format!("{how}: n = {}, {}.{advice}", problem.n(), in_words(words, numbering));
+        let mut parts = vec![Part::Paragraph(reading)];
         for (number, board) in (1..).zip(&self.boards) {
             match board {
-                Decoded::Valid(solution) => writeln!(
-                    f,
-                    "Board {number} is valid: {}\n{}",
-                    listed(solution),
-                    drawing::plain(problem, solution.columns())
-                )?,
+                Decoded::Valid(solution) => parts.extend([
+                    Part::Line(format!("Board {number} is valid: {}", listed(solution))),
+                    Part::Solution(problem, solution),
+                ]),
                 Decoded::Invalid(invalid, clause) => {
-                    writeln!(f, "Board {number} is invalid.\n{}", faults(problem, invalid, *clause))?
+                    parts.push(Part::Line(format!("Board {number} is invalid.")));
+                    parts.extend(faults(problem, invalid, *clause));
                 }
             }
+            parts.push(Part::Gap);
         }
-        match self.invalid {
-            0 => writeln!(f, "{} verified.", counted(self.distinct(), "board")),
-            invalid => writeln!(f, "Invalid: {invalid} of {}.", counted(self.distinct(), "board")),
-        }
+        parts.push(Part::Verdict(match self.invalid {
+            0 => format!("{} verified.", counted(self.distinct(), "board")),
+            invalid => format!("Invalid: {invalid} of {}.", counted(self.distinct(), "board")),
+        }));
+        Account { is_good, parts }
+    }
+
+    /// A remark, if some models are the same board.
+    pub(crate) fn repeats(&self) -> Option<String> {
+        let (models, boards) = (self.models, counted(self.distinct(), "board"));
+        (self.distinct() < models)
+            .then(|| format!("the {models} models make {boards}, since some differ only in helper variables"))
     }
 }
 
@@ -122,36 +136,43 @@ impl Serialize for Decoding {
 
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_single = self.placements == 1 && !self.wants_all;
-        match self.verdict() {
-            Validity::Valid if is_single => return writeln!(f, "Valid: the placement solves the problem."),
-            _ if is_single => writeln!(f, "Invalid.")?,
-            Validity::Valid if self.wants_all => writeln!(
-                f,
-                "Valid: {}, and that is every solution, once.",
-                counted(self.placements, "placement")
-            )?,
-            Validity::Valid => writeln!(f, "Valid: {}.", self.tally())?,
-            Validity::Invalid => writeln!(f, "Invalid: {}.", self.tally())?,
-            _ => writeln!(f, "Unknown: {}; the solutions could not be counted in time.", self.tally())?,
-        }
-        for invalid in &self.invalid {
-            if !is_single {
-                writeln!(f, "Placement {}, on line {}:", invalid.number, invalid.line)?;
-            }
-            f.write_str(&faults(&self.problem, invalid, None))?;
-        }
-        if self.placements - self.valid > self.invalid.len() {
-            writeln!(f, "The other invalid placements are not shown.")?;
-        }
-        self.first_repeated
-            .iter()
-            .try_for_each(|(line, solution)| writeln!(f, "Line {line} repeats {}.", listed(solution)))?;
-        self.first_missing.iter().try_for_each(|solution| writeln!(f, "{} is missing.", listed(solution)))
+        self.account().fmt(f)
     }
 }
 
 impl Verification {
+    pub(crate) fn account(&self) -> Account<'_> {
+        let is_single = self.placements == 1 && !self.wants_all;
+        let mut parts = vec![Part::Verdict(match self.verdict() {
+            Validity::Valid if is_single => "Valid: the placement solves the problem.".to_owned(),
+            _ if is_single => "Invalid.".to_owned(),
+            Validity::Valid if self.wants_all => {
+                format!("Valid: {}, and that is every solution, once.", counted(self.placements, "placement"))
+            }
+            Validity::Valid => format!("Valid: {}.", self.tally()),
+            Validity::Invalid => format!("Invalid: {}.", self.tally()),
+            _ => format!("Unknown: {}; the solutions could not be counted in time.", self.tally()),
+        })];
+        let first_valid = self.first_valid.as_ref().filter(|_| self.valid == self.placements);
+        parts.extend(first_valid.map(|solution| Part::Illustration(&self.problem, solution)));
+        for invalid in &self.invalid {
+            if !is_single {
+                parts.push(Part::Line(format!("Placement {}, on line {}:", invalid.number, invalid.line)));
+            }
+            parts.extend(faults(&self.problem, invalid, None));
+        }
+        let remarks = [
+            (self.placements - self.valid > self.invalid.len())
+                .then(|| "The other invalid placements are not shown.".to_owned()),
+            self.first_repeated
+                .as_ref()
+                .map(|(line, solution)| format!("Line {line} repeats {}.", listed(solution))),
+            self.first_missing.as_ref().map(|solution| format!("{} is missing.", listed(solution))),
+        ];
+        parts.extend(remarks.into_iter().flatten().map(Part::Line));
+        Account { is_good: is_good(self.verdict()), parts }
+    }
+
     fn tally(&self) -> String {
         let extras = [(self.repeated as u64, "repeated"), (self.missing.unwrap_or(0), "missing")];
         let extras = extras

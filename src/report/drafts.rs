@@ -5,20 +5,20 @@ use itertools::Itertools;
 use super::figures::{duration, grouped};
 use super::notes::heading;
 use super::overview::{Level, Transition, by_size, is_a_set, median_time};
-use super::plot::{Draft, Plot, Point, Scale, Style};
+use super::plot::{Draft, Point, Scale, Style};
 use crate::compare::{self, Comparison, Record};
 use crate::search::Status;
 use crate::words::printable;
 
-/// Each plot that the comparison has data for.
-pub(super) fn plots(comparison: &Comparison, width: f64) -> Vec<Plot> {
+/// The plots of a comparison. One that it has no data for has no points.
+pub(super) fn plots(comparison: &Comparison) -> Vec<Draft> {
     let contenders = comparison.by_contender();
     let transition =
         Transition::of(comparison).into_iter().flat_map(|transition| phase_transition(&transition));
     let others = [times(&contenders), formulas(comparison), instances(&contenders)]
         .into_iter()
         .chain(scatter(comparison));
-    transition.chain(others).filter_map(|draft| draft.lay_out(width)).collect()
+    transition.chain(others).collect()
 }
 
 /// The median time of the rows, or the limit if they timed out.

@@ -6,23 +6,32 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::account::{Account, Part};
 use crate::analysis::{Explanation, Finding, in_words};
-use crate::formats::drawing::{self, LARGEST_DRAWN};
+use crate::formats::drawing::LARGEST_DRAWN;
 use crate::problem::Problem;
-use crate::words::{counted, noun_for, sentence, wrapped};
+use crate::words::{counted, noun_for, sentence};
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.finding {
+        self.account().fmt(f)
+    }
+}
+
+impl Explanation {
+    pub(crate) fn account(&self) -> Account<'_> {
+        let (is_good, parts) = match &self.finding {
             Finding::Solvable(solution) => {
-                let drawn = drawing::plain(&self.problem, solution.columns());
-                write!(f, "The problem is solvable: [{}]\n{drawn}", solution.columns().iter().format(","))
+                let verdict = format!("The problem is solvable: [{}]", solution.columns().iter().format(","));
+                (Some(true), vec![Part::Verdict(verdict), Part::Solution(&self.problem, solution)])
             }
-            Finding::Impossible { reason, is_minimal } => f.write_str(&account(reason, *is_minimal)),
+            Finding::Impossible { reason, is_minimal } => (Some(false), why_not(reason, *is_minimal)),
             Finding::Unknown => {
-                writeln!(f, "Unknown: the search ended before it could tell whether there is a solution.")
+                let verdict = "Unknown: the search ended before it could tell whether there is a solution.";
+                (None, vec![Part::Verdict(verdict.to_owned())])
             }
-        }
+        };
+        Account { is_good, parts }
     }
 }
 
@@ -49,11 +58,12 @@ impl Serialize for Explanation {
     }
 }
 
-fn account(reason: &Problem, is_minimal: bool) -> String {
+fn why_not(reason: &Problem, is_minimal: bool) -> Vec<Part<'_>> {
     let blocks = &reason.blocked_squares().collect_vec()[..];
-    let words = in_words(reason).map(|words| wrapped(&sentence(&words))).unwrap_or_default();
+    let words = in_words(reason).map(|words| Part::Paragraph(sentence(&words)));
     if reason.is_plain() {
-        return format!("No solution, whatever is given or blocked.\n{words}");
+        let verdict = Part::Verdict("No solution, whatever is given or blocked.".to_owned());
+        return [verdict].into_iter().chain(words).collect();
     }
     let parts = [(reason.queens(), "given queen"), (blocks, "blocked square")];
     let parts = parts.into_iter().filter(|(squares, _)| !squares.is_empty());
@@ -62,14 +72,14 @@ fn account(reason: &Problem, is_minimal: bool) -> String {
     let listed = parts.filter(|(squares, _)| squares.len() <= 20 || reason.n() > LARGEST_DRAWN);
     let lists = listed
         .map(|(squares, noun)| format!("The {}: {}", noun_for(squares.len(), noun), squares.iter().join(" ")))
-        .map(|list| wrapped(&list))
-        .join("");
+        .map(Part::Paragraph);
     let minimal = match is_minimal {
         true => "This reason is minimal: without any one of them there is a solution.",
         false => "This is the smallest reason found in the time; it may not be minimal.",
     };
-    format!(
-        "No solution. It is already impossible with {sizes}:\n{}{lists}{words}{minimal}\n",
-        drawing::numbered(reason, reason.queens(), &[])
-    )
+    let start = [
+        Part::Verdict(format!("No solution. It is already impossible with {sizes}:")),
+        Part::Board(reason, reason.queens().to_vec(), Vec::new()),
+    ];
+    start.into_iter().chain(lists).chain(words).chain([Part::Line(minimal.to_owned())]).collect()
 }

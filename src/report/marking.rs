@@ -5,13 +5,13 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
+use super::account::{Account, Part};
 use crate::analysis::check::{Doubt, Findings, HOW_TO_MAP, Judgement, LostSolution, Search, TRIED, Term};
 use crate::analysis::identify::Candidate;
 use crate::analysis::{Marking, Rule, Verdict};
-use crate::formats::drawing;
 use crate::problem::{Solution, Square};
 use crate::sat::Numbering;
-use crate::words::{counted, wrapped};
+use crate::words::counted;
 
 const MOST_QUOTED_CLAUSES: usize = 40;
 const MOST_QUOTED_LITERALS: usize = 30;
@@ -61,28 +61,32 @@ impl Serialize for Marking {
 
 impl fmt::Display for Marking {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let gloss = if self.verdict() == Verdict::Both { " too loose and too tight" } else { "" };
-        let size = self.n().map(|n| format!(" for n = {n}")).unwrap_or_default();
-        writeln!(f, "{}: {}{gloss}{size}", self.file, self.verdict_name())?;
-        if self.is_satisfiable() == Some(false) {
-            let remark = if self.verdict() == Verdict::Correct {
-                "which is right: there is no solution"
-            } else {
-                "so every solver says \"unsatisfiable\""
-            };
-            writeln!(f, "It accepts no board at all, {remark}.")?;
-        }
-        if let Ok(judgement) = &self.judgement {
-            f.write_str(&account(judgement))?;
-        }
-        self.undecided()
-            .iter()
-            .try_for_each(|question| f.write_str(&wrapped(&format!("It is not known {question}."))))?;
-        self.suggestion().iter().try_for_each(|flags| writeln!(f, "The file is correct with {flags}."))
+        self.account().fmt(f)
     }
 }
 
 impl Marking {
+    pub(crate) fn account(&self) -> Account<'_> {
+        let verdict = self.verdict();
+        let gloss = if verdict == Verdict::Both { " too loose and too tight" } else { "" };
+        let size = self.n().map(|n| format!(" for n = {n}")).unwrap_or_default();
+        let mut parts = vec![Part::Verdict(format!("{}: {}{gloss}{size}", self.file, self.verdict_name()))];
+        if self.is_satisfiable() == Some(false) {
+            let remark = if verdict == Verdict::Correct {
+                "which is right: there is no solution"
+            } else {
+                "so every solver says \"unsatisfiable\""
+            };
+            parts.push(Part::Line(format!("It accepts no board at all, {remark}.")));
+        }
+        parts.extend(self.judgement.iter().flat_map(evidence));
+        parts.extend(
+            self.undecided().iter().map(|question| Part::Paragraph(format!("It is not known {question}."))),
+        );
+        parts.extend(self.suggestion().map(|flags| Part::Line(format!("The file is correct with {flags}."))));
+        Account { is_good: (verdict != Verdict::Unknown).then_some(verdict == Verdict::Correct), parts }
+    }
+
     /// What is odd about the file without making it wrong.
     pub fn warnings(&self) -> Vec<String> {
         let gaps = self
@@ -266,42 +270,45 @@ fn samples(numbering: &Numbering) -> String {
         .join(", ")
 }
 
-fn account(Judgement { candidate, findings }: &Judgement) -> String {
-    let problem = &candidate.problem;
-    let mut text = wrapped(&format!("Numbering: {}.", in_words(&candidate.words, &candidate.numbering)));
+fn evidence(Judgement { candidate, findings }: &Judgement) -> Vec<Part<'_>> {
+    let (problem, line) = (&candidate.problem, |text: &str| Part::Line(text.to_owned()));
+    let mut parts =
+        vec![Part::Paragraph(format!("Numbering: {}.", in_words(&candidate.words, &candidate.numbering)))];
     match &findings.loose {
-        Search::Found(bad) => {
-            text += &format!(
-                "Too loose: {}. It accepts this board:\n{}",
-                bad.gap,
-                drawing::numbered(problem, &bad.queens, &bad.gap.queens())
-            );
-            text += &rules(findings);
-        }
+        Search::Found(bad) => parts.extend([
+            Part::Line(format!("Too loose: {}. It accepts this board:", bad.gap)),
+            Part::Board(problem, bad.queens.clone(), bad.gap.queens()),
+            Part::Listing(rules(findings)),
+        ]),
         Search::Absent if findings.satisfiable != Some(false) => {
-            text += "Every board that it accepts is a solution.\n"
+            parts.push(line("Every board that it accepts is a solution."))
         }
         _ => {}
     }
     match &findings.tight {
         Search::Found(lost) => {
-            let board = drawing::numbered(problem, &lost.solution.queens().collect_vec(), &[]);
-            text += &format!(
-                "Too tight: it rejects the solution [{}].\n{board}{}",
-                lost.solution.columns().iter().join(","),
-                quoted_clauses(lost)
-            );
+            parts.extend([
+                Part::Line(format!(
+                    "Too tight: it rejects the solution [{}].",
+                    lost.solution.columns().iter().join(",")
+                )),
+                Part::Board(problem, lost.solution.queens().collect(), Vec::new()),
+                Part::Listing(quoted_clauses(lost)),
+            ]);
             if findings.breaks_symmetry {
-                text += &wrapped(
-                    "Every rejected solution still has an accepted image, so this may be symmetry breaking; --up-to-symmetry accepts that.",
-                );
+                let remark = "Every rejected solution still has an accepted image, so this may be symmetry breaking; --up-to-symmetry accepts that.";
+                parts.push(Part::Paragraph(remark.to_owned()));
             }
         }
-        Search::Absent if findings.breaks_symmetry => text += "It accepts every solution, up to symmetry.\n",
-        Search::Absent if findings.satisfiable != Some(false) => text += "It accepts every solution.\n",
+        Search::Absent if findings.breaks_symmetry => {
+            parts.push(line("It accepts every solution, up to symmetry."))
+        }
+        Search::Absent if findings.satisfiable != Some(false) => {
+            parts.push(line("It accepts every solution."))
+        }
         _ => {}
     }
-    text
+    parts
 }
 
 fn rules(findings: &Findings) -> String {

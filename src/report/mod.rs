@@ -1,8 +1,11 @@
 //! Results for people: tables, plots and pages. [`compare`](crate::compare) has an example.
 
+mod account;
 mod boards;
+mod catalogue;
 mod csv;
 mod drafts;
+mod drawn_account;
 mod error;
 mod explanation;
 pub(crate) mod figures;
@@ -20,7 +23,10 @@ pub(crate) mod table;
 pub(crate) mod terminal;
 mod trace;
 
+pub(crate) use account::Account;
 pub(crate) use boards::Submission;
+pub(crate) use catalogue::catalogue;
 pub use error::RenderError;
 pub use format::Format;
 pub(crate) use notes::missing_parts;
+pub(crate) use pages::CROWN;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::drafts;
 use super::error::RenderError;
-use super::plot::{NARROW, WIDE};
+use super::plot::{Draft, NARROW, Plot, WIDE};
 use super::summary::{Summary, View, facts};
 use super::table::Cell;
 use crate::analysis::trace::{Event, Glossary, Trace};
@@ -18,10 +18,12 @@ use crate::problem::{Problem, Solution, Square};
 use crate::search::Family;
 use crate::words::printable;
 
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 9] = [
     ("plot.svg", include_str!("templates/plot.svg")),
     ("plots.svg", include_str!("templates/plots.svg")),
     ("boards.svg", include_str!("templates/boards.svg")),
+    ("account.html", include_str!("templates/account.html")),
+    ("comparison.html", include_str!("templates/comparison.html")),
     ("report.html", include_str!("templates/report.html")),
     ("trace.html", include_str!("templates/trace.html")),
     ("page.css", include_str!("templates/page.css")),
@@ -38,10 +40,12 @@ const PLAYER: [&str; 7] = [
     include_str!("templates/player/player.js"),
 ];
 
-/// A crown in a square of side 100, so that no font is needed to show a queen.
-const CROWN: &str = "M24 70 15 30l19 19 4-27 12 24 12-24 4 27 19-19-9 40zM24 74h52v9H24z";
+pub(super) const LARGEST_PICTURE: usize = 200;
 
-fn fill(template: &str, values: Value) -> Result<String, RenderError> {
+/// A crown in a square of side 100, so that no font is needed to show a queen.
+pub(crate) const CROWN: &str = "M24 70 15 30l19 19 4-27 12 24 12-24 4 27 19-19-9 40zM24 74h52v9H24z";
+
+pub(super) fn fill(template: &str, values: Value) -> Result<String, RenderError> {
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     for (name, source) in TEMPLATES {
@@ -54,9 +58,13 @@ fn fill(template: &str, values: Value) -> Result<String, RenderError> {
     Ok(page.map_err(RenderError::of)?.replace(is_forbidden, "\u{FFFD}") + "\n")
 }
 
+fn laid_out(drafts: &[Draft], width: f64) -> Vec<Plot> {
+    drafts.iter().filter_map(|draft| draft.lay_out(width)).collect()
+}
+
 /// All plots of a comparison, one below the other.
 pub(super) fn plots(comparison: &Comparison) -> Result<String, RenderError> {
-    let plots = drafts::plots(comparison, WIDE);
+    let plots = laid_out(&drafts::plots(comparison), WIDE);
     let tops =
         plots.iter().scan(0.0, |top, plot| Some(std::mem::replace(top, *top + plot.height))).collect_vec();
     let height = plots.iter().map(|plot| plot.height).sum::<f64>().max(60.0);
@@ -65,8 +73,19 @@ pub(super) fn plots(comparison: &Comparison) -> Result<String, RenderError> {
 }
 
 pub(super) fn report(comparison: &Comparison) -> Result<String, RenderError> {
+    fill("report.html", findings(comparison))
+}
+
+impl Comparison {
+    /// The body of the report, for a page that has more on it.
+    pub(crate) fn fragment(&self) -> Result<String, RenderError> {
+        fill("comparison.html", findings(self))
+    }
+}
+
+fn findings(comparison: &Comparison) -> Value {
     let (view, (overview, summary)) = (View { comparison }, Summary::for_page(comparison));
-    let steps = view.growth_steps();
+    let (drafts, steps) = (drafts::plots(comparison), view.growth_steps());
     let sizes = steps.iter().flat_map(|(_, steps)| steps).map(|&(n, _)| n).sorted().dedup().collect_vec();
     let factors = |steps: &[(usize, f64)]| {
         let factor =
@@ -74,17 +93,16 @@ pub(super) fn report(comparison: &Comparison) -> Result<String, RenderError> {
         sizes.iter().map(|size| factor(size).unwrap_or_default()).collect_vec()
     };
     let growth = steps.iter().map(|(label, steps)| (printable(label), factors(steps))).collect_vec();
-    let values = json!({
-        "summary": summary,
+    json!({
+    "summary": summary,
         "overview": overview,
         "tone": if comparison.has_wrong_answer() { "wrong" } else if view.is_confirmed() { "good" } else { "open" },
-        "plots": drafts::plots(comparison, WIDE),
-        "narrow_plots": drafts::plots(comparison, NARROW),
+        "plots": laid_out(&drafts, WIDE),
+        "narrow_plots": laid_out(&drafts, NARROW),
         "sizes": sizes,
         "growth": growth,
         "environments": comparison.environments().map(facts).unique_by(|facts| facts.iter().filter(|(name, _)| !["Date", "Command"].contains(name)).cloned().collect_vec()).collect_vec(),
-    });
-    fill("report.html", values)
+    })
 }
 
 /// Solutions for a slide, each with its caption.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::error::RenderError;
-use super::pages;
+use super::pages::{self, LARGEST_PICTURE};
 use crate::analysis::in_words;
 use crate::compare::Record;
 use crate::formats::drawing::{self, LARGEST_DRAWN};
@@ -17,7 +17,6 @@ use crate::problem::{Problem, Solution};
 use crate::search::Status;
 use crate::words::counted;
 
-const LARGEST_PICTURE: usize = 200;
 const MOST_PICTURES: usize = 1_000;
 
 /// A search under way.

@@ -54,6 +54,8 @@ function goTo(step, part = 0) {
 /** Browsers refuse more than a hundred changes in ten seconds, so past a few they wait. @param {string} address */
 function followInAddress(address) {
   clearTimeout(addressTimer);
+  // Inside a notebook or another page it has no address of its own.
+  if (location.protocol === "about:") return;
   if ((location.hash || "#0") === `#${address}`) return;
   addressChanges = addressChanges.filter((time) => time > performance.now() - 2000);
   if (addressChanges.length < (playing ? 4 : 16)) {

@@ -1,0 +1,70 @@
+//! An account as HTML, with its boards drawn.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::account::{Account, Part};
+use super::error::RenderError;
+use super::pages::{CROWN, LARGEST_PICTURE, fill};
+use crate::problem::{Problem, Square};
+use crate::words::counted;
+
+const MOST_BOARDS: usize = 12;
+/// More lines of attack would hide the board.
+const MOST_ATTACKS: usize = 60;
+/// A longer sentence is mostly a list of columns.
+const LONGEST_SENTENCE: usize = 2_000;
+
+impl Account<'_> {
+    /// For a page that has more on it.
+    pub(crate) fn fragment(&self) -> Result<String, RenderError> {
+        let (mut verdict, mut parts, mut boards) = (None, Vec::new(), 0);
+        for part in &self.parts {
+            match part {
+                Part::Verdict(text) => verdict = Some(shortened(text)),
+                Part::Gap => boards += 1,
+                _ if boards >= MOST_BOARDS => {}
+                Part::Line(text) | Part::Paragraph(text) => parts.push(json!({ "text": shortened(text) })),
+                Part::Listing(text) => parts.push(json!({ "listing": text })),
+                Part::Solution(problem, solution) | Part::Illustration(problem, solution) => {
+                    parts.push(board(problem, &solution.queens().collect_vec(), &[]))
+                }
+                Part::Board(problem, queens, blamed) => parts.push(board(problem, queens, blamed)),
+            }
+        }
+        if boards > MOST_BOARDS {
+            parts.push(
+                json!({ "text": format!("Not shown: {}.", counted(boards - MOST_BOARDS, "more board")) }),
+            );
+        }
+        let tone = self.is_good.map_or("open", |is_good| if is_good { "good" } else { "wrong" });
+        fill("account.html", json!({ "verdict": verdict, "tone": tone, "parts": parts, "crown": CROWN }))
+    }
+}
+
+fn shortened(text: &str) -> String {
+    text.char_indices()
+        .nth(LONGEST_SENTENCE)
+        .map_or(text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+fn board(problem: &Problem, queens: &[Square], blamed: &[Square]) -> Value {
+    let n = problem.n();
+    if n > LARGEST_PICTURE {
+        return json!({ "text": format!("A board of size {n} is too large to draw.") });
+    }
+    let queens = queens.iter().copied().filter(|queen| queen.is_on_board(n)).collect_vec();
+    let blamed = blamed.iter().copied().filter(|queen| queen.is_on_board(n)).unique().collect_vec();
+    let pairs =
+        blamed.iter().enumerate().flat_map(|(position, a)| blamed[..position].iter().map(move |b| (a, b)));
+    let attacks =
+        pairs.filter(|(a, b)| a.attacks(**b)).map(|(a, b)| (a.indices(), b.indices())).take(MOST_ATTACKS);
+    let queen = |queen: &Square| json!({ "at": queen.indices(), "is_given": problem.is_given(*queen), "is_blamed": blamed.contains(queen) });
+    json!({ "board": {
+        "n": n,
+        "words": shortened(&format!("A board of size {n} with {}: {}", counted(queens.len(), "queen"), queens.iter().join(" "))),
+        "queens": queens.iter().map(queen).collect_vec(),
+        "blocks": problem.blocked_squares().unique().map(Square::indices).collect_vec(),
+        "attacks": attacks.collect_vec(),
+    }})
+}
