@@ -7,27 +7,10 @@ use std::time::Duration;
 use super::exit::Failure;
 use super::output::say;
 use crate::engines::Engines;
+use crate::formats::typed::{all_cores, duration, threads};
 use crate::problem::Problem;
 use crate::sat::Model;
 use crate::search::{About, Engine, Family, Goal, Options};
-
-const MOST_THREADS: usize = 1024;
-
-pub(super) fn duration(text: &str) -> Result<Duration, String> {
-    let bare_seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time = bare_seconds.or_else(|| humantime::parse_duration(text).ok());
-    time.filter(|time| !time.is_zero())
-        .ok_or_else(|| "write a time above zero, such as 500ms, 10s, 5m or 2h".to_owned())
-}
-
-pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {
-    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= MOST_THREADS);
-    threads.ok_or_else(|| format!("write a number from 1 to {MOST_THREADS}"))
-}
-
-pub(super) fn all_cores() -> NonZeroUsize {
-    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "SAT model")]

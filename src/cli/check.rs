@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::arguments;
 use super::clues::ClueArgs;
 use super::exit::{Exit, Failure};
 use super::gradebook::{Entry, Format, mark_all, only_file};
@@ -13,6 +12,7 @@ use crate::analysis::identify::likely_size;
 use crate::analysis::{Clues, Marking, check, check_up_to_symmetry};
 use crate::formats::Dimacs;
 use crate::formats::text::{Flaw, InputError};
+use crate::formats::typed;
 use crate::host::files::{name_of, read_within};
 use crate::host::signals::listen_for_signals;
 use crate::limit::Limit;
@@ -32,7 +32,7 @@ pub(super) struct Args {
     #[arg(long)]
     up_to_symmetry: bool,
     /// The time limit for each file, after which the verdict is `unknown`
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = arguments::duration)]
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = typed::duration)]
     timeout: Duration,
     /// The form of the answer
     #[arg(short, long, default_value = "text", ignore_case = true)]

@@ -18,6 +18,7 @@ use crate::compare::resume::{self, Kept};
 use crate::compare::schedule::Audience;
 use crate::compare::{Comparison, Environment, Record, Subject, Sweep};
 use crate::engines::Engines;
+use crate::formats::typed;
 use crate::host::files::name_of;
 use crate::long_run::shard::Shard;
 
@@ -75,10 +76,10 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "K")]
     runs: Option<NonZeroUsize>,
     /// The time limit of each run, and of reading each file
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = arguments::duration)]
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = typed::duration)]
     timeout: Duration,
     /// Threads, for the engines that can use them
-    #[arg(short, long, value_name = "T", default_value = "1", value_parser = arguments::threads)]
+    #[arg(short, long, value_name = "T", default_value = "1", value_parser = typed::threads)]
     threads: NonZeroUsize,
     /// Add tables of counters: placements and backtracks, or decisions and conflicts
     #[arg(long)]

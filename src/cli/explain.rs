@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::arguments::{self, all_cores};
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print_json, stream};
 use super::problems::ProblemArgs;
 use super::status_line::StatusLine;
 use crate::analysis::{Explanation, Finding, explain_with_progress};
+use crate::formats::typed;
 use crate::host::signals::listen_for_signals;
 use crate::host::watchdog;
 use crate::search::Options;
@@ -19,7 +19,7 @@ use crate::search::Options;
   queens explain blocked.param --timeout 30s")]
 pub(super) struct Args {
     /// After this long, give the smallest reason so far, as Ctrl-C does [default: no limit]
-    #[arg(long, value_name = "TIME", value_parser = arguments::duration)]
+    #[arg(long, value_name = "TIME", value_parser = typed::duration)]
     timeout: Option<Duration>,
     /// The form of the answer
     #[arg(short, long, default_value = "text", ignore_case = true)]
@@ -46,7 +46,7 @@ impl Args {
             };
             explain_with_progress(
                 &own,
-                &Options { threads: all_cores(), ..Options::default() },
+                &Options { threads: typed::all_cores(), ..Options::default() },
                 &own_limit,
                 &progress,
             )

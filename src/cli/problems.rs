@@ -9,12 +9,11 @@ use super::exit::Failure;
 use super::output::{say, spare};
 use super::ranges::{self, Values};
 use crate::compare::Subject;
-use crate::formats::ProblemFile;
 use crate::formats::squares::TypedSquare;
+use crate::formats::{ProblemFile, typed};
 use crate::host::files::{files_in, name_of, read_within};
 use crate::limit::Limit;
-use crate::problem::{LARGEST_N, Problem, Square};
-use crate::words::quoted;
+use crate::problem::{Problem, Square};
 
 /// What flags add to a size or a file.
 #[derive(Clone, clap::Args)]
@@ -53,23 +52,7 @@ impl ProblemArgs {
 
 /// A word of digits is a size, even if a file has that name; `./8` names the file.
 pub(super) fn size(word: &Path) -> Option<Result<usize, Failure>> {
-    let text = word.to_str()?.trim();
-    let digits = text.trim_start_matches(['-', '+']).replace(['_', ','], "");
-    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    // `4,5` is more likely two sizes than 45.
-    let is_grouped_well = text.split(',').skip(1).all(|group| group.len() == 3);
-    let n = digits
-        .parse()
-        .ok()
-        .filter(|n| (1..=LARGEST_N).contains(n) && !text.starts_with('-') && is_grouped_well);
-    is_number.then(|| {
-        n.ok_or_else(|| {
-            Failure::usage(format!(
-                "a board cannot have size {}; give one size from 1 to {LARGEST_N}",
-                quoted(text)
-            ))
-        })
-    })
+    Some(typed::size(word.to_str()?)?.map_err(Failure::usage))
 }
 
 fn range(word: &Path) -> Option<Result<Vec<u64>, Failure>> {

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::arguments::{self, Names};
+use super::arguments::Names;
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json};
 use super::problems::ProblemArgs;
 use super::status_line::StatusLine;
 use crate::analysis::ProveError;
 use crate::engines::Engines;
+use crate::formats::typed;
 use crate::host::signals::listen_for_signals;
 use crate::host::{CERTIFICATE, CertificateError, write_certificate};
 use crate::search::{Options, Status};
@@ -27,7 +28,7 @@ pub(super) struct Args {
     output: PathBuf,
 
     /// Give up after this long [default: no limit]
-    #[arg(long, value_name = "TIME", value_parser = arguments::duration)]
+    #[arg(long, value_name = "TIME", value_parser = typed::duration)]
     timeout: Option<Duration>,
     /// The form of the answer
     #[arg(short, long, default_value = "text", ignore_case = true)]

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::arguments::{self, all_cores};
 use super::exit::{Exit, Failure};
 use super::gradebook::{Format, mark_all, only_file};
 use super::output::{print, print_json};
 use super::problems::ProblemArgs;
 use crate::analysis::verify::{verify, verify_against};
 use crate::engines::auto::Auto;
+use crate::formats::typed;
 use crate::host::files::read_within;
 use crate::host::signals::listen_for_signals;
 use crate::report::Submission;
@@ -27,7 +27,7 @@ pub(super) struct Args {
     #[arg(short, long)]
     all: bool,
     /// The time limit for each file [default: none, or 60s with --all]
-    #[arg(long, value_name = "TIME", default_value_if("all", "true", "60s"), value_parser = arguments::duration)]
+    #[arg(long, value_name = "TIME", default_value_if("all", "true", "60s"), value_parser = typed::duration)]
     timeout: Option<Duration>,
     /// The form of the answer
     #[arg(short, long, default_value = "text", ignore_case = true)]
@@ -47,7 +47,7 @@ impl Args {
         let limit = listen_for_signals();
         let counting = limit.within(self.timeout);
         let problem = Arc::new(self.problem.load(&counting)?.0);
-        let options = Options { threads: all_cores(), ..Options::default() };
+        let options = Options { threads: typed::all_cores(), ..Options::default() };
         let count = self.all.then(|| {
             Job::new(&problem).options(&options).limit(&counting.first_half()).run(&Auto).count().ok()
         });

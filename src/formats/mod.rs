@@ -18,6 +18,7 @@ pub(crate) mod squares;
 mod tests;
 pub(crate) mod text;
 mod tokens;
+pub(crate) mod typed;
 
 pub use dimacs_reader::Dimacs;
 pub use problem_file::ProblemFile;
