@@ -71,6 +71,9 @@ pub mod host;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[doc(hidden)]
+pub mod front;
+
 #[cfg(test)]
 mod testing;
 

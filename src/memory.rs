@@ -12,9 +12,30 @@ fn read(file: &str) -> Option<String> {
     cfg!(feature = "host").then(|| std::fs::read_to_string(file))?.ok()
 }
 
+fn bytes(file: &str, name: &str) -> Option<u64> {
+    Some(1024 * proc_field(file, name)?.strip_suffix(" kB")?.parse::<u64>().ok()?)
+}
+
+/// Watches a job whose need is not known, in a process that must not run out.
+#[derive(Default)]
+pub(crate) struct Budget {
+    /// What the process had at the first look.
+    before: Option<u64>,
+}
+
+impl Budget {
+    /// Whether the process could not grow by as much again. A list that is full asks for that at once.
+    pub(crate) fn is_spent(&mut self) -> bool {
+        /// A job grows by this much between two looks at most.
+        const STEP: u64 = 150_000_000;
+        let Some(now) = bytes("/proc/self/status", "VmData") else { return false };
+        let taken = now.saturating_sub(*self.before.get_or_insert(now));
+        taken > STEP / 10 && available().is_some_and(|left| left < taken + STEP)
+    }
+}
+
 /// In bytes: the least of what the machine, the process's own caps and its control group leave.
 pub(crate) fn available() -> Option<u64> {
-    let bytes = |file, name| Some(1024 * proc_field(file, name)?.strip_suffix(" kB")?.parse::<u64>().ok()?);
     let left = |cap: Option<u64>, used| Some(cap?.saturating_sub(bytes("/proc/self/status", used)?));
     let cap = |name| {
         read("/proc/self/limits")?

@@ -3,6 +3,7 @@
 //! Each answer prints as the command line's text, and serializes as the fields of its JSON.
 
 pub(crate) mod check;
+pub(crate) mod commentary;
 pub(crate) mod decode;
 mod explain;
 pub(crate) mod generate;
@@ -10,6 +11,7 @@ pub(crate) mod identify;
 pub(crate) mod prove;
 pub(crate) mod trace;
 pub(crate) mod verify;
+mod vocabulary;
 
 pub(crate) use check::numbering_of;
 pub use check::{Marking, Rule, Verdict, check, check_up_to_symmetry};

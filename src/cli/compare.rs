@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::Launch;
 use super::arguments::{self, Rules};
 use super::destination::Destination;
 use super::exit::{Exit, Failure};
@@ -22,9 +23,9 @@ use crate::formats::typed;
 use crate::host::files::name_of;
 use crate::long_run::shard::Shard;
 
+use crate::host::SolverCommand;
 use crate::host::saving::Saving;
 use crate::host::signals::listen_for_signals;
-use crate::host::{SolverCommand, Workers};
 use crate::report::Format;
 use crate::search::{Goal, Limit, Options};
 use crate::words::{counted, printable};
@@ -124,7 +125,7 @@ enum GoalArg {
 }
 
 impl Args {
-    pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
+    pub(super) fn run(self, engines: &Engines, launch: Launch) -> Result<Exit, Failure> {
         let goal = match self.goal {
             GoalArg::Count => Goal::Count,
             GoalArg::First => Goal::First,
@@ -147,9 +148,10 @@ impl Args {
             .timeout(self.timeout)
             .seeds(self.seed.iter().flat_map(|seeds| seeds.list.clone()))
             .jobs(self.jobs.into())
-            .workers(Workers::this_program());
+            .workers(launch.workers);
         let sweep = self.programs.iter().fold(self.solvers.iter().fold(sweep, Sweep::solver), Sweep::program);
         let mut sweep = self.encoders.iter().fold(sweep, Sweep::encoder);
+        sweep.command = launch.words;
         // A wrong name is told before the files are read, and the size of the sweep after.
         sweep.plan().map_err(Failure::usage)?;
         (sweep.cases, sweep.shard) = (self.cases()?, self.shard.unwrap_or(Shard::WHOLE));
@@ -219,17 +221,14 @@ impl Args {
         let mut cases = Vec::new();
         for Named { word, range } in named {
             match self.additions.load(&word, &Limit::default().within(self.timeout.max(SHORTEST_READING))) {
-                Ok(loaded) => cases.extend(loaded.into_iter().map(|(problem, subject)| Case {
-                    subject,
-                    problem: Ok(problem),
-                    range,
-                })),
+                Ok(loaded) => cases.extend(
+                    loaded.into_iter().map(|(problem, subject)| Case::new(subject, Ok(problem), range)),
+                ),
                 Err(failure) if is_alone || problems::size(&word).is_some() => return Err(failure),
-                Err(failure) => cases.push(Case {
-                    subject: Subject { problem: word.display().to_string(), ..Subject::default() },
-                    problem: Err(failure.message),
-                    range,
-                }),
+                Err(failure) => {
+                    let subject = Subject { problem: word.display().to_string(), ..Subject::default() };
+                    cases.push(Case::new(subject, Err(failure.message), range))
+                }
             }
         }
         Ok(cases)

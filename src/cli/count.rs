@@ -84,7 +84,7 @@ impl Args {
             watch: &|progress| status_line.show(|| in_words(progress)),
         };
         let record = count.run().map_err(|error| match error {
-            CountError::NotAsPublished { .. } => Failure::new(Exit::Disagreement, error),
+            CountError::NotAsPublished(_) => Failure::new(Exit::Disagreement, error),
             _ => Failure::usage(error),
         })?;
         drop(status_line);

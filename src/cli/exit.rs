@@ -1,7 +1,5 @@
 //! Exit codes, and the errors that lead to them.
 
-use std::process::ExitCode;
-
 use crate::formats::text::InputError;
 use crate::host::files::FolderError;
 use crate::host::signals::was_signalled;
@@ -24,12 +22,6 @@ impl Exit {
     /// For work that a signal or its time limit cut short.
     pub(super) fn stopped() -> Self {
         if was_signalled() { Self::Interrupted } else { Self::NoAnswer }
-    }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
     }
 }
 

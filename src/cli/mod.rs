@@ -25,6 +25,7 @@ mod status_line;
 mod trace;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -33,7 +34,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::engines::Engines;
 use crate::host::Workers;
 use crate::host::signals::was_signalled;
-use crate::host::watchdog::unless_overdue;
+use crate::host::watchdog::{STACK_BYTES, unless_overdue};
 use crate::limit::Limit;
 use crate::vector::Backend;
 use exit::{Exit, Failure};
@@ -113,17 +114,32 @@ pub fn run_cli(engines: Engines) -> ExitCode {
     if let Some(code) = Workers::serve(&engines) {
         return code;
     }
-    let command = match Cli::try_parse() {
+    run_command_line(
+        engines,
+        Launch { words: std::env::args_os().collect(), workers: Workers::this_program() },
+    )
+    .into()
+}
+
+/// How the program was started, and how it starts itself again.
+pub(crate) struct Launch {
+    pub(crate) words: Vec<OsString>,
+    pub(crate) workers: Workers,
+}
+
+/// Gives the exit code.
+pub(crate) fn run_command_line(engines: Engines, launch: Launch) -> u8 {
+    let command = match Cli::try_parse_from(&launch.words) {
         Ok(cli) => cli.command,
         Err(error) => {
             let _ = error.print();
-            return if error.use_stderr() { Exit::BadInput } else { Exit::Answered }.into();
+            return if error.use_stderr() { Exit::BadInput } else { Exit::Answered } as u8;
         }
     };
     let deadline = Limit::default().within(command.timeout());
-    let work = move || Backend::chosen().map_err(Failure::usage).and_then(|_| run(command, &engines));
-    let ran =
-        unless_overdue(|| deadline.is_reached() || was_signalled(), LAST_WORDS, work).unwrap_or_else(|| {
+    let work = move || Backend::chosen().map_err(Failure::usage).and_then(|_| run(command, &engines, launch));
+    let ran = unless_overdue(|| deadline.is_reached() || was_signalled(), LAST_WORDS, STACK_BYTES, work)
+        .unwrap_or_else(|| {
             let how = if was_signalled() { "interrupted" } else { "time ran out" };
             Err(Failure::new(Exit::stopped(), format!("{how}; any output is incomplete")))
         });
@@ -133,13 +149,12 @@ pub fn run_cli(engines: Engines) -> ExitCode {
             message,
         );
         exit
-    })
-    .into()
+    }) as u8
 }
 
-fn run(command: Command, engines: &Engines) -> Result<Exit, Failure> {
+fn run(command: Command, engines: &Engines, launch: Launch) -> Result<Exit, Failure> {
     match command {
-        Command::Compare(args) => args.run(engines),
+        Command::Compare(args) => args.run(engines, launch),
         Command::Count(args) => args.run(engines),
         Command::Solve(args) => args.run(engines),
         Command::Export(args) => args.run(engines),

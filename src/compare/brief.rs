@@ -30,12 +30,21 @@ impl Runner {
     }
 }
 
+/// The formula of an encoder that is a function of the caller, and so has run already.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Encoded {
+    pub(crate) clauses: Vec<Vec<i64>>,
+    pub(crate) seconds: f64,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Brief {
     pub(crate) problem: Parts,
     pub(crate) runner: Runner,
     /// The command line of a program whose CNF the runner solves.
     pub(crate) encoder: Option<String>,
+    /// With this, `encoder` is only a name.
+    pub(crate) encoded: Option<Encoded>,
     pub(crate) goal: Goal,
     pub(crate) timeout: Duration,
     threads: NonZeroUsize,
@@ -64,6 +73,7 @@ impl Brief {
             problem,
             runner,
             encoder,
+            encoded: None,
             goal,
             timeout,
             threads,

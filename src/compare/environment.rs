@@ -1,5 +1,6 @@
 //! Where and how a comparison was made.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -55,8 +56,12 @@ impl Environment {
         self.sweep.as_ref().map_or(1, |stamp| stamp.jobs)
     }
 
-    pub(crate) fn here() -> Self {
-        let mut words = std::env::args_os();
+    pub(crate) fn is_browser(&self) -> bool {
+        self.arch == "wasm32"
+    }
+
+    pub(crate) fn here(command: &[OsString]) -> Self {
+        let mut words = command.iter().cloned();
         let program = words.next().map(|path| Path::new(&path).file_stem().unwrap_or_default().to_owned());
         let since_epoch = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         Self {

@@ -1,8 +1,9 @@
 //! The rows of a sweep: each contender on each problem, with each seed.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use super::brief::Runner;
+use super::brief::{Encoded, Runner};
 use super::record::{Puzzle, Record, Subject};
 use crate::long_run::shard::Shard;
 use crate::problem::{Problem, published};
@@ -15,6 +16,14 @@ pub(crate) struct Case {
     pub(crate) problem: Result<Problem, String>,
     /// The sizes of one range share this number.
     pub(crate) range: Option<usize>,
+    /// By the encoder's name.
+    pub(crate) encoded: HashMap<String, Encoded>,
+}
+
+impl Case {
+    pub(crate) fn new(subject: Subject, problem: Result<Problem, String>, range: Option<usize>) -> Self {
+        Self { subject, problem, range, encoded: HashMap::new() }
+    }
 }
 
 pub(crate) struct Entrant {

@@ -139,7 +139,7 @@ impl<'a> Schedule<'a> {
             (Ok(problem), None) => {
                 let Entrant { runner, encoder, options, .. } = &self.plan.contenders[contender];
                 let options = Options { seed: race.seed, ..options.clone() };
-                let brief = Brief::new(
+                let mut brief = Brief::new(
                     problem,
                     runner.clone(),
                     encoder.clone(),
@@ -147,6 +147,7 @@ impl<'a> Schedule<'a> {
                     self.plan.timeout,
                     &options,
                 );
+                brief.encoded = encoder.as_ref().and_then(|name| race.case.encoded.get(name)).cloned();
                 match self.executor.start(brief, self.limit) {
                     Ok(session) => return row(record, Some(session)),
                     Err(reason) => (record.status, record.reason) = (Status::Failed, Some(reason)),
@@ -266,10 +267,8 @@ mod tests {
             jobs: 1,
         };
         let (executor, mut saves) = (Fake { seconds, log: Arc::default() }, Vec::new());
-        let cases = sizes.iter().map(|&(n, range)| Case {
-            subject: Subject::of(n.to_string(), &Problem::plain(n)),
-            problem: Ok(Problem::plain(n)),
-            range,
+        let cases = sizes.iter().map(|&(n, range)| {
+            Case::new(Subject::of(n.to_string(), &Problem::plain(n)), Ok(Problem::plain(n)), range)
         });
         let records = Schedule::new(&plan, &executor, &mut saves, &Limit::default(), Vec::new())
             .run(&cases.collect_vec());

@@ -1,5 +1,6 @@
 //! Setting up a comparison: its problems and its contenders.
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -43,6 +44,8 @@ pub struct Sweep {
     seeds: Vec<u64>,
     jobs: usize,
     pub(crate) shard: Shard,
+    /// The command line that reports give.
+    pub(crate) command: Vec<OsString>,
     pub(crate) executor: Box<dyn Executor>,
 }
 
@@ -92,6 +95,7 @@ impl Sweep {
             seeds: Vec::new(),
             jobs: 1,
             shard: Shard::WHOLE,
+            command: std::env::args_os().collect(),
             executor: Box::new(engines.clone()),
         }
     }
@@ -101,22 +105,14 @@ impl Sweep {
         let range = Some(self.cases.len());
         for n in sizes {
             let problem = Problem::new(n)?;
-            self.cases.push(Case {
-                subject: Subject::of(n.to_string(), &problem),
-                problem: Ok(problem),
-                range,
-            });
+            self.cases.push(Case::new(Subject::of(n.to_string(), &problem), Ok(problem), range));
         }
         Ok(self)
     }
 
     /// Adds a problem, and the name that reports give it.
     pub fn problem(mut self, name: impl Into<String>, problem: Problem) -> Self {
-        self.cases.push(Case {
-            subject: Subject::of(name.into(), &problem),
-            problem: Ok(problem),
-            range: None,
-        });
+        self.cases.push(Case::new(Subject::of(name.into(), &problem), Ok(problem), None));
         self
     }
 
@@ -209,7 +205,7 @@ impl Sweep {
         }
         self.cases.iter().for_each(|case| hasher.update(format!("{:?}", case.subject)));
         let stamp = Stamp { id: short_digest(hasher), settings, shard: plan.shard, jobs: plan.jobs };
-        Environment { sweep: Some(stamp), ..Environment::here() }
+        Environment { sweep: Some(stamp), ..Environment::here(&self.command) }
     }
 
     pub(crate) fn plan(&self) -> Result<Plan, SweepError> {

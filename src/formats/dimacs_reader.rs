@@ -54,6 +54,19 @@ impl Dimacs {
         file
     }
 
+    /// As [`Self::from_clauses`], from the numbers of DIMACS.
+    pub(crate) fn from_numbers(clauses: &[Vec<i64>]) -> Result<Self, InputError> {
+        let mut file = Self::from_clauses([[]; 0]);
+        for (line, numbers) in (1..).zip(clauses) {
+            let literal = |&number: &i64| {
+                Lit::from_dimacs(number).ok_or_else(|| Flaw::at(line, format!("{number} is no literal; variables run from 1 to {}, and a list needs no 0 at its end", Var::MOST)))
+            };
+            let clause: Result<Vec<Lit>, Flaw> = numbers.iter().map(literal).collect();
+            file.add(line, &clause.map_err(|flaw| flaw.in_file(&file.name))?);
+        }
+        Ok(file)
+    }
+
     fn add(&mut self, line: usize, clause: &[Lit]) {
         self.variables = clause.iter().map(|lit| lit.var().index() + 1).fold(self.variables, usize::max);
         self.lines.push(line as u32);

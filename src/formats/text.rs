@@ -61,6 +61,10 @@ impl Flaw {
         Self { line: None, message: message.to_string() }
     }
 
+    pub(crate) fn message(&self) -> &str {
+        &self.message
+    }
+
     pub(crate) fn stopped() -> Self {
         Self::general(STOPPED)
     }

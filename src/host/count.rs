@@ -39,8 +39,8 @@ pub(crate) enum CountError {
     CannotSplit { engine: &'static str, able: String },
     #[error(transparent)]
     Checkpoint(#[from] CheckpointError),
-    #[error("the engine counted {counted}, but the published count is {expected}")]
-    NotAsPublished { counted: u64, expected: u64 },
+    #[error(transparent)]
+    NotAsPublished(#[from] published::NotAsPublished),
 }
 
 impl Count<'_> {
@@ -53,11 +53,8 @@ impl Count<'_> {
             }
             _ => self.in_tasks().map(|(outcome, split)| (outcome, Some(split)))?,
         };
-        if let (Ok(counted), Some(expected), None) =
-            (outcome.count(), published::count(&self.problem), self.shard)
-            && counted != expected
-        {
-            return Err(CountError::NotAsPublished { counted, expected });
+        if let (Ok(counted), None) = (outcome.count(), self.shard) {
+            published::confirm(&self.problem, counted)?;
         }
         let mut classes = None;
         if self.unique && outcome.status() == Status::Complete {

@@ -8,7 +8,7 @@ use super::supervise::TICK;
 use crate::limit::Limit;
 
 /// Windows gives its main thread a sixteenth of this.
-const STACK_BYTES: usize = 16 << 20;
+pub(crate) const STACK_BYTES: usize = 16 << 20;
 /// Work that does notice its limit has this long to say what it found.
 const GRACE: Duration = Duration::from_millis(300);
 
@@ -17,19 +17,20 @@ pub(crate) fn within<T: Send + 'static>(
     limit: &Limit,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Option<T> {
-    unless_overdue(|| limit.is_reached(), GRACE, work)
+    unless_overdue(|| limit.is_reached(), GRACE, STACK_BYTES, work)
 }
 
 /// As [`within`], where the work is given up once `is_due` has held for the time of `grace`.
 pub(crate) fn unless_overdue<T: Send + 'static>(
-    is_due: impl Fn() -> bool,
+    mut is_due: impl FnMut() -> bool,
     grace: Duration,
+    stack_bytes: usize,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Option<T> {
     let ((orders, order), (results, result)) =
         (mpsc::channel::<Box<dyn FnOnce() -> T + Send>>(), mpsc::channel());
     let spawned = thread::Builder::new()
-        .stack_size(STACK_BYTES)
+        .stack_size(stack_bytes)
         .spawn(move || order.recv().map(|work| results.send(work())).map(drop));
     let Ok(thread) = spawned else { return Some(work()) };
     orders.send(Box::new(work)).ok()?;

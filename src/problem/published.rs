@@ -7,3 +7,16 @@ use super::published_counts::COUNTS;
 pub(crate) fn count(problem: &Problem) -> Option<u64> {
     COUNTS.get(problem.n() - 1).copied().filter(|_| problem.is_plain())
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("the engine counted {counted}, but the published count is {expected}")]
+pub(crate) struct NotAsPublished {
+    counted: u64,
+    expected: u64,
+}
+
+pub(crate) fn confirm(problem: &Problem, counted: u64) -> Result<(), NotAsPublished> {
+    count(problem)
+        .filter(|&expected| expected != counted)
+        .map_or(Ok(()), |expected| Err(NotAsPublished { counted, expected }))
+}

@@ -25,6 +25,22 @@ pub enum Format {
     Html,
 }
 
+impl Format {
+    /// By its name, or by the extension of its files.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Some(match name.to_ascii_lowercase().as_str() {
+            "table" | "text" | "txt" => Self::Table,
+            "markdown" | "md" => Self::Markdown,
+            "csv" => Self::Csv,
+            "json" => Self::Json,
+            "latex" | "tex" => Self::Latex,
+            "svg" => Self::Svg,
+            "html" | "htm" => Self::Html,
+            _ => return None,
+        })
+    }
+}
+
 impl Comparison {
     /// The report, as `queens report` prints it.
     pub fn render(&self, format: Format) -> Result<String, RenderError> {

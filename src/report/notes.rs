@@ -89,6 +89,9 @@ impl View<'_> {
             ));
         }
         notes.extend(missing_parts(self.comparison).map(|missing| format!("{missing}.")));
+        if self.comparison.environments().any(|place| place.is_browser()) {
+            notes.push("Timed in a browser, as WebAssembly: one thread, a coarse clock, and no vector instructions. Native times are shorter.".to_owned());
+        }
         if self.comparison.environments().any(|place| place.debug_build) {
             notes.push("This is a debug build, so the times mean little; build with --release.".to_owned());
         }

@@ -220,18 +220,11 @@ pub(super) fn facts(place: &Environment) -> Vec<(&'static str, String)> {
     let cores = shown(place.cores, |cores| format!(", {}", counted(cores, "core")));
     let command =
         shlex::try_join(place.command.iter().map(String::as_str)).unwrap_or_else(|_| place.command.join(" "));
+    let cpu = place.cpu.as_deref().unwrap_or("Unknown CPU");
+    let machine = format!("{cpu}{cores}, {} {}, vectors: {}", place.os, place.arch, place.simd);
     let facts = [
         ("File", place.source.clone().unwrap_or_default()),
-        (
-            "Machine",
-            format!(
-                "{}{cores}, {} {}, vectors: {}",
-                place.cpu.as_deref().unwrap_or("Unknown CPU"),
-                place.os,
-                place.arch,
-                place.simd
-            ),
-        ),
+        ("Machine", if place.is_browser() { "A web browser".to_owned() } else { machine }),
         ("Versions", format!("queens {}, {}", place.version, place.sat_solver)),
         ("Date", place.date.clone()),
         ("Command", command),

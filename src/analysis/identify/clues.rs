@@ -21,6 +21,8 @@ pub enum Scheme {
 }
 
 impl Scheme {
+    pub(crate) const ALL: [Scheme; 5] = [Self::Auto, Self::RowMajor, Self::Digits, Self::Order, Self::Log];
+
     /// The word that `--numbering` takes.
     pub fn name(self) -> &'static str {
         match self {

@@ -3,13 +3,14 @@
 mod event;
 mod narrator;
 mod reasoner;
-mod vocabulary;
 
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use serde::Serialize;
 
+pub(crate) use super::vocabulary::Glossary;
+use super::vocabulary::Vocabulary;
 use crate::engines::Engines;
 use crate::problem::Problem;
 use crate::search::{Counters, Engine, Error, Family, Goal, Job, Limit, Options, Status};
@@ -17,8 +18,6 @@ use crate::words::counted;
 pub(crate) use event::Event;
 use narrator::Narrator;
 use reasoner::Reasoner;
-pub(crate) use vocabulary::Glossary;
-use vocabulary::Vocabulary;
 
 /// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.
 pub(crate) const MOST_EVENTS: usize = 100_000;

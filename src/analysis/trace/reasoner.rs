@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::event::Event;
-use super::vocabulary::Vocabulary;
+use crate::analysis::vocabulary::Vocabulary;
 use crate::problem::{Direction, Line, Square};
 use crate::sat::Lit;
 use crate::search::Reasoning;

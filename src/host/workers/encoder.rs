@@ -9,6 +9,7 @@ use super::inputs::Inputs;
 use super::program::Spent;
 use crate::analysis::{Clues, numbering_of};
 use crate::compare::bench::Bench;
+use crate::compare::brief::Encoded;
 use crate::compare::sample::Sample;
 use crate::formats::Dimacs;
 use crate::sat::Formula;
@@ -17,13 +18,13 @@ use crate::sat::Formula;
 pub(super) const TIME_FOR_NUMBERING: Duration = Duration::from_secs(30);
 
 /// Leaves the formula on the bench, and takes the encoder's time from that which is left for a run.
-pub(super) fn prepare(
-    command: &SolverCommand,
-    bench: &mut Bench,
-    scratch: &Path,
-) -> Result<Spent, Box<Sample>> {
+pub(super) fn prepare(encoder: &str, bench: &mut Bench, scratch: &Path) -> Result<Spent, Box<Sample>> {
     let mut spent = Spent::default();
-    match encode(command, bench, scratch, &mut spent) {
+    let file = match bench.brief.encoded.take() {
+        Some(encoded) => take_over(&encoded, bench.brief.timeout, &mut spent),
+        None => run(&encoder.parse().map_err(Sample::failure)?, bench, scratch, &mut spent),
+    };
+    match file.and_then(|file| identify(file, bench)) {
         Ok(formula) => {
             bench.options.foreign_formula = Some(formula);
             bench.brief.timeout = bench.brief.timeout.saturating_sub(spent.time);
@@ -39,12 +40,16 @@ pub(super) fn prepare(
     }
 }
 
-fn encode(
-    command: &SolverCommand,
-    bench: &Bench,
-    scratch: &Path,
-    spent: &mut Spent,
-) -> Result<Formula, Halt> {
+fn take_over(encoded: &Encoded, timeout: Duration, spent: &mut Spent) -> Result<Dimacs, Halt> {
+    spent.time = Duration::try_from_secs_f64(encoded.seconds).unwrap_or_default();
+    spent.cpu_time = Some(spent.time);
+    if spent.time >= timeout {
+        return Err(Halt::Timeout);
+    }
+    Dimacs::from_numbers(&encoded.clauses).map_err(|error| Halt::Failed(error.flaw().to_string()))
+}
+
+fn run(command: &SolverCommand, bench: &Bench, scratch: &Path, spent: &mut Spent) -> Result<Dimacs, Halt> {
     let Bench { brief, problem, options, limit, .. } = bench;
     let mut inputs = Inputs::new(problem, options, scratch, limit.within(brief.timeout));
     let (arguments, input) = inputs.for_program(command)?;
@@ -52,12 +57,15 @@ fn encode(
         child::run(&command.program, arguments, input, &inputs.limit, |source| Some(Dimacs::read(source)))?;
     spent.add(&finished);
     finished.code(&[])?;
-    let file = match file {
-        Some(Ok(file)) => file,
-        Some(Err(error)) if error.was_stopped() => return Err(Halt::Timeout),
-        Some(Err(error)) => return Err(finished.not_understood(&format!("no CNF ({})", error.flaw()))),
-        None => return Err(finished.not_understood("no CNF")),
-    };
+    match file {
+        Some(Ok(file)) => Ok(file),
+        Some(Err(error)) if error.was_stopped() => Err(Halt::Timeout),
+        Some(Err(error)) => Err(finished.not_understood(&format!("no CNF ({})", error.flaw()))),
+        None => Err(finished.not_understood("no CNF")),
+    }
+}
+
+fn identify(file: Dimacs, Bench { problem, limit, .. }: &Bench) -> Result<Formula, Halt> {
     let clues = Clues { problem: Some(problem.clone()), ..Clues::default() };
     let numbering = numbering_of(&file, &clues, &limit.within(TIME_FOR_NUMBERING)).ok_or_else(|| {
         Halt::Failed("its output is not understood: it is not clear which variable is which square; `queens check` says more".to_owned())

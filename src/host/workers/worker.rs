@@ -84,8 +84,8 @@ fn prepare(
 ) -> Result<(Bench, Option<Spent>), Box<Sample>> {
     let mut bench = Bench::new(brief, engines, limit)
         .map_err(|reason| Sample::failure(format!("in the worker process {reason}")))?;
-    let Some(command) = &bench.brief.encoder else { return Ok((bench, None)) };
-    let spent = encoder::prepare(&command.parse().map_err(Sample::failure)?, &mut bench, scratch)?;
+    let Some(name) = bench.brief.encoder.clone() else { return Ok((bench, None)) };
+    let spent = encoder::prepare(&name, &mut bench, scratch)?;
     Ok((bench, Some(spent)))
 }
 

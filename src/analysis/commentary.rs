@@ -1,0 +1,143 @@
+//! The clauses of one of our formulas, each in words and in squares.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::vocabulary::Vocabulary;
+use crate::problem::{Problem, Square};
+use crate::sat::{Choices, Clauses, Formula, Lit, NoFormula, Section, Var};
+
+pub(crate) struct Commentary {
+    vocabulary: Vocabulary,
+    entries: Vec<(Square, Vec<Lit>)>,
+    clauses: Clauses,
+    is_coded: bool,
+    /// The groups of clauses, in the order of `export`.
+    pub(crate) groups: Vec<(Section, Range<usize>)>,
+    pub(crate) variables: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Comment {
+    literals: Vec<i64>,
+    words: String,
+    /// The clause holds if one of these squares has a queen,
+    queens: Vec<Square>,
+    /// or if one of these has none.
+    gaps: Vec<Square>,
+    /// The squares that its other literals, such as helpers, speak of.
+    context: Vec<Square>,
+}
+
+impl Commentary {
+    pub(crate) fn of(problem: &Problem, choices: Choices) -> Result<Self, NoFormula> {
+        let (formula, mut clauses, mut end) = (Formula::new(problem, choices)?, Clauses::default(), 0);
+        formula.write(&mut clauses);
+        let groups = formula.sections().into_iter().map(|(section, size)| {
+            end += size.clauses as usize;
+            (section, end - size.clauses as usize..end)
+        });
+        Ok(Self {
+            vocabulary: Vocabulary::new(problem, choices),
+            entries: formula.numbering().entries().collect(),
+            groups: groups.collect(),
+            variables: formula.variables(),
+            is_coded: choices.model.code.is_some(),
+            clauses,
+        })
+    }
+
+    /// The clauses of the group from `first` on.
+    pub(crate) fn comments(&self, group: Range<usize>, first: usize) -> impl Iterator<Item = Comment> {
+        let mut users = vec![Vec::new(); self.variables as usize];
+        for position in group.clone() {
+            self.clauses.get(position).iter().for_each(|lit| users[lit.var().index()].push(position));
+        }
+        group.skip(first).map(move |position| self.comment(self.clauses.get(position), &users))
+    }
+
+    fn comment(&self, clause: &[Lit], users: &[Vec<usize>]) -> Comment {
+        let those = |test: &dyn Fn(&[Lit]) -> bool| {
+            self.entries
+                .iter()
+                .filter(|(_, literals)| test(literals))
+                .map(|&(square, _)| square)
+                .collect_vec()
+        };
+        let gaps = those(&|literals| literals.iter().all(|&lit| clause.contains(&!lit)));
+        let queens = those(&|literals| matches!(literals, [only] if clause.contains(only)));
+        let named = self.vocabulary.numbering.placing(gaps.iter().chain(&queens).copied());
+        let others =
+            clause.iter().map(|lit| lit.var()).filter(|&var| named.iter().all(|lit| lit.var() != var));
+        let reached = self.reach(others.collect(), users);
+        let mut context = those(&|literals| literals.iter().any(|lit| reached[lit.var().index()]));
+        // A variable that is only part of a square speaks of its whole row.
+        if self.is_coded {
+            context = self
+                .entries
+                .iter()
+                .map(|entry| entry.0)
+                .filter(|square| context.iter().any(|own| own.row == square.row))
+                .collect();
+        }
+        let words = if clause.is_empty() { "never true".to_owned() } else { self.vocabulary.clause(clause) };
+        Comment { literals: clause.iter().map(|lit| lit.to_dimacs()).collect(), words, queens, gaps, context }
+    }
+
+    /// For each variable, whether it is one of these, or tied to one by clauses with helpers.
+    fn reach(&self, mut pending: Vec<Var>, users: &[Vec<usize>]) -> Vec<bool> {
+        let (mut reached, first_helper) = (vec![false; users.len()], self.vocabulary.numbering.variables());
+        while let Some(var) = pending.pop() {
+            if !std::mem::replace(&mut reached[var.index()], true) && var.index() >= first_helper {
+                let neighbours = users[var.index()].iter().flat_map(|&position| self.clauses.get(position));
+                pending.extend(neighbours.map(|lit| lit.var()));
+            }
+        }
+        reached
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sat::{Encoding, Model};
+
+    fn comments(problem: &Problem, choices: Choices) -> Vec<Comment> {
+        let commentary = Commentary::of(problem, choices).unwrap();
+        commentary.groups.iter().flat_map(|(_, group)| commentary.comments(group.clone(), 0)).collect()
+    }
+
+    #[test]
+    fn every_clause_of_every_formula_is_shown_on_the_board() {
+        let problem = Problem::plain(7).with([Square::at(0, 1)], [Square::at(3, 3)]);
+        for (model, encoding) in itertools::iproduct!(Model::all(), Encoding::all().collect_vec()) {
+            let choices = Choices { model, encoding, ..Choices::default() };
+            let (comments, clauses) =
+                (comments(&problem, choices), Formula::new(&problem, choices).unwrap().clauses());
+            assert_eq!(comments.len(), clauses.len());
+            for (comment, clause) in comments.iter().zip(clauses) {
+                assert_eq!(comment.literals, clause.iter().map(|lit| lit.to_dimacs()).collect_vec());
+                assert!(
+                    comment.queens.len() + comment.gaps.len() + comment.context.len() > 0,
+                    "{choices:?}: {comment:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_helper_speaks_of_its_line_and_an_attack_of_its_two_squares() {
+        let problem = Problem::plain(5);
+        let sequential =
+            comments(&problem, Choices { encoding: "sequential".parse().unwrap(), ..Choices::default() });
+        let of_helpers =
+            sequential.iter().find(|comment| comment.gaps.is_empty() && comment.queens.is_empty()).unwrap();
+        assert_eq!(of_helpers.context, (0..5).map(|col| Square::at(0, col)).collect_vec());
+
+        let order = comments(&problem, Choices { model: "order".parse().unwrap(), ..Choices::default() });
+        let Comment { gaps, context, .. } = order.last().unwrap();
+        assert!(matches!(gaps[..], [a, b] if a.attacks(b)) && context.is_empty());
+    }
+}

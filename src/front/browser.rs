@@ -1,0 +1,123 @@
+//! Requests from a page: what is too large for one, and the command that does the same.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::reply::{self, Kind, Refusal};
+use super::request::{Input, Request, Task};
+use super::{Venue, racing};
+use crate::long_run::outlook::more_solutions_than;
+
+const LARGEST_DRAWN: usize = 32;
+const LARGEST_RACED: usize = 100;
+const MOST_ROWS: usize = 300;
+const MOST_BYTES: usize = 20 << 20;
+/// By a low estimate. The plain board of n = 18 has fewer, and that of n = 19 more.
+const MOST_SOLUTIONS: f64 = 5e7;
+
+/// Answers on this thread. `tell` hears, in JSON, the command that does the same, and how the work goes.
+pub fn answer(request: &str, tell: fn(&str)) -> String {
+    let venue = Venue { tell: Some(tell), ..Venue::default() };
+    match Request::parse(request) {
+        Ok(request) => {
+            // It comes first, so that the page has it even if the work is stopped.
+            venue.tell(|| json!({ "command": command(&request) }));
+            reply::to_json(admit(&request, &venue).and_then(|()| venue.answer(&request)))
+        }
+        Err(refusal) => reply::to_json(Err(refusal)),
+    }
+}
+
+fn admit(request: &Request, venue: &Venue) -> Result<(), Refusal> {
+    let refuse =
+        |what: String| Err(Refusal::new(Kind::TooLarge, format!("{what}, which is too much for a browser")));
+    let length = |input: &Input| match input {
+        Input::Text { text, .. } => text.len(),
+        Input::Bytes { bytes, .. } => bytes.len(),
+        _ => 0,
+    };
+    if request.formula.iter().chain(&request.input).any(|input| length(input) > MOST_BYTES) {
+        return refuse(format!("the file has over {} MB", MOST_BYTES >> 20));
+    }
+    let largest = match request.task {
+        Task::Check | Task::Decode | Task::Verify => return Ok(()),
+        Task::Compare => LARGEST_RACED,
+        _ => LARGEST_DRAWN,
+    };
+    for puzzle in &request.problems {
+        let problem = puzzle.load(&venue.limit)?.0;
+        if problem.n() > largest {
+            return refuse(format!("the board is larger than n = {largest}"));
+        }
+        if let Some(exponent) =
+            more_solutions_than(&problem, MOST_SOLUTIONS).filter(|_| request.task == Task::Count)
+        {
+            return refuse(format!("there are likely to be over 10^{exponent} solutions to count"));
+        }
+    }
+    if request.task == Task::Compare {
+        let rows = racing::sweep(request, venue)?.plan()?.contenders.len() * request.problems.len();
+        if rows > MOST_ROWS {
+            return refuse(format!("the race has {rows} rows"));
+        }
+    }
+    Ok(())
+}
+
+fn command(request: &Request) -> String {
+    let verb = match request.task {
+        Task::Engines => "engines",
+        Task::Problem | Task::Solve => "solve",
+        Task::Count => "count",
+        Task::Explain => "explain",
+        Task::Trace => "trace",
+        Task::Clauses | Task::Export | Task::Comment => "export",
+        Task::Fit | Task::Check => "check",
+        Task::Decode => "decode",
+        Task::Verify => "verify",
+        Task::Compare => "compare",
+        Task::Report => "report",
+    };
+    let size = match &request.problems[..] {
+        [] => request.size.clone(),
+        [only] => Some(only.n.clone()),
+        [first, .., last] => Some(format!("{}..{}", first.n, last.n)),
+    };
+    let file = |input: &Option<Input>| match input {
+        Some(Input::Text { name, .. } | Input::Bytes { name, .. }) => Some(name.clone()),
+        _ => None,
+    };
+    let list = |names: &[String]| Some(names.join(",")).filter(|list| !list.is_empty());
+    let (formula, input) = (file(&request.formula), file(&request.input));
+    let (operands, mut flags) = match request.task {
+        Task::Check => ([formula, None], vec![("--size", size)]),
+        Task::Decode => ([input, None], vec![("--cnf", formula), ("--size", size)]),
+        _ => ([size, input], Vec::new()),
+    };
+    for puzzle in request.problems.iter().take(1) {
+        flags.extend(puzzle.queens.iter().map(|square| ("--queen", Some(square.clone()))));
+        flags.extend(puzzle.blocks.iter().map(|square| ("--block", Some(square.clone()))));
+    }
+    flags.extend([
+        ("--engine", list(&request.engines)),
+        ("--model", list(&request.models)),
+        ("--encoding", list(&request.encodings)),
+        ("--goal", request.goal.clone()),
+        ("--output", (request.task == Task::Trace).then(|| "trace.html".to_owned())),
+    ]);
+    let switches = [("--all", request.all), ("--up-to-symmetry", request.up_to_symmetry)];
+    let words = (operands.into_iter().flatten().map(|word| as_word(&word)))
+        .chain(flags.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", as_word(&value?)))))
+        .chain(switches.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned()));
+    ["queens".to_owned(), verb.to_owned()].into_iter().chain(words).join(" ")
+}
+
+/// A user's text as one word of a shell, which no program takes for a flag.
+fn as_word(text: &str) -> String {
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.to_owned() };
+    // shlex would also quote the commas of every square.
+    match text.chars().all(|sign| sign.is_ascii_alphanumeric() || ",.-/_".contains(sign)) {
+        true => text,
+        false => shlex::try_quote(&text).map_or_else(|_| "FILE".to_owned(), Into::into),
+    }
+}

@@ -1,0 +1,79 @@
+//! Requests for our formulas.
+
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::json;
+
+use super::Venue;
+use super::reply::{Kind, Refusal, Reply};
+use super::request::Request;
+use crate::analysis::commentary::Commentary;
+use crate::formats::dimacs_writer::Comments;
+use crate::limit::Limit;
+use crate::report::figures::grouped;
+use crate::sat::{Formula, Lit, Sink};
+
+/// As Python's lists, so many short clauses take about 1.5 GB.
+const MOST_CLAUSES: u64 = 10_000_000;
+
+fn formula(request: &Request, venue: &Venue, limit: &Limit) -> Result<Formula, Refusal> {
+    let formula = Formula::new(&request.problem(limit)?, request.options(&venue.engines)?.choices())?;
+    if formula.weight() > MOST_CLAUSES {
+        let clauses = grouped(formula.size().clauses);
+        let message = format!(
+            "this CNF has {clauses} clauses, which is too much to hold as lists; take the direct model with the sequential encoding, or write a file with `queens export`"
+        );
+        return Err(Refusal::new(Kind::TooLarge, message));
+    }
+    Refusal::unless_there_is_room(2 * formula.weight() as usize)?;
+    Ok(formula)
+}
+
+fn numbers(literals: &[Lit]) -> Vec<i64> {
+    literals.iter().map(|lit| lit.to_dimacs()).collect()
+}
+
+pub(super) fn clauses(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
+    #[derive(Serialize)]
+    struct Lists {
+        nv: u64,
+        /// The literals of each square, row by row.
+        squares: Vec<Vec<i64>>,
+        clauses: Vec<Vec<i64>>,
+    }
+    impl Sink for Lists {
+        fn clause(&mut self, literals: &[Lit]) {
+            self.clauses.push(numbers(literals));
+        }
+    }
+    let formula = formula(request, venue, limit)?;
+    let squares = formula.numbering().entries().map(|(_, literals)| numbers(&literals)).collect();
+    let mut lists = Lists { nv: formula.variables(), squares, clauses: Vec::new() };
+    formula.write(&mut lists);
+    limit.check().map_err(|_| Refusal::out_of_time())?;
+    Reply::of(&lists)
+}
+
+pub(super) fn export(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
+    let (comments, mut bytes) = (Comments { projection: None, annotate: request.annotate }, Vec::new());
+    formula(request, venue, limit)?
+        .write_dimacs(limit.guard(&mut bytes), comments)
+        .map_err(|_| Refusal::out_of_time())?;
+    Ok(Reply { text: String::from_utf8_lossy(&bytes).into_owned(), ..Reply::default() })
+}
+
+pub(super) fn comment(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
+    let choices = request.options(&venue.engines)?.choices();
+    let commentary = Commentary::of(&request.problem(limit)?, choices)?;
+    let chosen = commentary.groups.get(request.group).map(|(_, group)| group.clone()).unwrap_or_default();
+    let groups = commentary
+        .groups
+        .iter()
+        .map(|(section, group)| json!({ "name": section.to_string(), "clauses": group.len() }));
+    Reply::of(&json!({
+        "variables": commentary.variables,
+        "uses_encoding": choices.model.uses_encoding,
+        "groups": groups.collect_vec(),
+        "clauses": commentary.comments(chosen, request.skip).take(request.most).collect_vec(),
+    }))
+}

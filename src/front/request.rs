@@ -1,0 +1,232 @@
+//! A request. Its fields are the flags of the command line, and are read as those are.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::reply::Refusal;
+use crate::compare::Subject;
+use crate::compare::brief::Encoded;
+use crate::engines::Engines;
+use crate::formats::squares::TypedSquare;
+use crate::formats::text::Source;
+use crate::formats::{Dimacs, ProblemFile, typed};
+use crate::limit::Limit;
+use crate::problem::{Problem, Square};
+use crate::search::Options;
+use crate::words::quoted;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Task {
+    #[default]
+    Engines,
+    /// Reads a problem, and draws it.
+    Problem,
+    Count,
+    Solve,
+    Explain,
+    Trace,
+    /// A formula as lists.
+    Clauses,
+    Export,
+    /// Some clauses of a formula, in words and squares.
+    Comment,
+    /// How well a map suits a formula.
+    Fit,
+    Check,
+    Decode,
+    Verify,
+    Compare,
+    Report,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Request {
+    pub(super) task: Task,
+    pub(super) problems: Vec<Puzzle>,
+    pub(super) engines: Vec<String>,
+    pub(super) models: Vec<String>,
+    pub(super) encodings: Vec<String>,
+    pub(super) seeds: Vec<u64>,
+    pub(super) solvers: Vec<String>,
+    pub(super) programs: Vec<String>,
+    pub(super) encoders: Vec<String>,
+    pub(super) threads: Option<String>,
+    pub(super) timeout: Option<String>,
+    pub(super) runs: Option<usize>,
+    pub(super) goal: Option<String>,
+    pub(super) format: Option<String>,
+    pub(super) rows_only: bool,
+    pub(super) break_symmetry: bool,
+    pub(super) no_symmetry: bool,
+    pub(super) stats: bool,
+    pub(super) unique: bool,
+    pub(super) all: bool,
+    pub(super) annotate: bool,
+    pub(super) up_to_symmetry: bool,
+    pub(super) formula: Option<Input>,
+    /// A solver's output, placements, or a saved comparison.
+    pub(super) input: Option<Input>,
+    pub(super) size: Option<String>,
+    pub(super) numbering: Option<String>,
+    /// The text of a map file.
+    pub(super) map: Option<String>,
+    /// Queens to draw on the problem.
+    pub(super) placed: Vec<Square>,
+    /// Of the solutions, or of a group of clauses: how many to pass over, and how many to give.
+    pub(super) skip: usize,
+    pub(super) most: usize,
+    pub(super) group: usize,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Puzzle {
+    pub(super) n: String,
+    pub(super) queens: Vec<String>,
+    pub(super) blocks: Vec<String>,
+    file: Option<Input>,
+    diagonals: Option<usize>,
+    name: Option<String>,
+    /// The sizes of one range share this number.
+    pub(super) range: Option<usize>,
+    pub(super) encoded: HashMap<String, Encoded>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Input {
+    Text {
+        name: String,
+        text: String,
+    },
+    Bytes {
+        name: String,
+        bytes: Vec<u8>,
+    },
+    Clauses(Vec<Vec<i64>>),
+    #[cfg(feature = "host")]
+    Path(std::path::PathBuf),
+}
+
+impl Request {
+    pub(super) fn parse(json: &str) -> Result<Self, Refusal> {
+        // The place in the JSON means nothing to a user.
+        let cause =
+            |error: serde_json::Error| error.to_string().split(" at line ").take(1).collect::<String>();
+        serde_json::from_str(json)
+            .map_err(|error| Refusal::input(format!("a setting cannot be used: {}", cause(error))))
+    }
+
+    pub(super) fn timeout(&self) -> Result<Option<Duration>, Refusal> {
+        setting("timeout", &self.timeout, typed::duration)
+    }
+
+    pub(super) fn problem(&self, limit: &Limit) -> Result<Problem, Refusal> {
+        Ok(self.puzzle()?.load(limit)?.0)
+    }
+
+    pub(super) fn puzzle(&self) -> Result<&Puzzle, Refusal> {
+        self.problems.first().ok_or_else(|| Refusal::input("there is no problem; give a size"))
+    }
+
+    /// The settings that a comparison shares among its rows.
+    pub(super) fn common_options(&self) -> Result<Options, Refusal> {
+        let Self { rows_only, break_symmetry, no_symmetry, stats, .. } = *self;
+        let threads = setting("threads", &self.threads, typed::threads)?.unwrap_or_else(typed::all_cores);
+        Ok(Options { threads, rows_only, break_symmetry, no_symmetry, stats, ..Options::default() })
+    }
+
+    pub(super) fn options(&self, engines: &Engines) -> Result<Options, Refusal> {
+        let options = Options {
+            model: self.models.first().map(|name| name.parse()).transpose()?,
+            encoding: self.encodings.first().map(|name| engines.encoding(name)).transpose()?,
+            seed: self.seeds.first().copied(),
+            ..self.common_options()?
+        };
+        options.choices().conflict().map_or(Ok(options), |conflict| Err(Refusal::input(conflict)))
+    }
+
+    pub(super) fn input(&self, limit: &Limit) -> Result<Source<'_>, Refusal> {
+        self.input.as_ref().ok_or_else(|| Refusal::input("there is nothing to read"))?.source(limit)
+    }
+
+    pub(super) fn formula(&self, limit: &Limit) -> Result<Option<Dimacs>, Refusal> {
+        Ok(match &self.formula {
+            None => None,
+            Some(Input::Clauses(clauses)) => Some(Dimacs::from_numbers(clauses)?),
+            Some(input) => Some(Dimacs::read(input.source(limit)?)?),
+        })
+    }
+}
+
+fn setting<T>(
+    name: &str,
+    text: &Option<String>,
+    read: fn(&str) -> Result<T, String>,
+) -> Result<Option<T>, Refusal> {
+    let read = |text| {
+        read(text)
+            .map_err(|remedy| Refusal::input(format!("invalid value {} for {name}: {remedy}", quoted(text))))
+    };
+    text.as_deref().map(read).transpose()
+}
+
+pub(super) fn size(text: &str) -> Result<usize, Refusal> {
+    let no_number = || Err(format!("{} is no board size; give a whole number", quoted(text)));
+    typed::size(text).unwrap_or_else(no_number).map_err(Refusal::input)
+}
+
+impl Puzzle {
+    /// The problem, and what is odd about its file.
+    pub(super) fn load(&self, limit: &Limit) -> Result<(Problem, Vec<String>), Refusal> {
+        let (problem, warnings) = match &self.file {
+            None => (Problem::new(size(&self.n)?)?, Vec::new()),
+            Some(input) => {
+                let file = ProblemFile::read(input.source(limit)?)?;
+                if self.diagonals.is_some() && file.diagonals().is_none() {
+                    return Err(Refusal::input(
+                        "--diagonals needs a file of excluded diagonals; leave it out",
+                    ));
+                }
+                let warnings = file.warnings().to_vec();
+                (file.problem(self.diagonals)?, warnings)
+            }
+        };
+        let n = problem.n();
+        let on_board = |typed: &[String]| -> Result<Vec<Square>, Refusal> {
+            let square = |text: &String| text.parse::<TypedSquare>()?.on_board(n);
+            typed.iter().map(square).try_collect().map_err(Refusal::input)
+        };
+        Ok((problem.with_queens(on_board(&self.queens)?)?.with_blocks(on_board(&self.blocks)?)?, warnings))
+    }
+
+    /// What reports call it.
+    pub(super) fn subject(&self, problem: &Problem) -> Subject {
+        match &self.name {
+            Some(name) => Subject::of(name.clone(), problem),
+            None => Subject {
+                queens: problem.queens().to_vec(),
+                blocks: problem.blocked_squares().collect(),
+                ..Subject::of(problem.n().to_string(), problem)
+            },
+        }
+    }
+}
+
+impl Input {
+    fn source(&self, limit: &Limit) -> Result<Source<'_>, Refusal> {
+        let source = match self {
+            Self::Text { name, text } => Source::new(name, text.as_bytes()),
+            Self::Bytes { name, bytes } => Source::new(name, &bytes[..]),
+            Self::Clauses(_) => return Err(Refusal::input("clauses are only taken as a formula")),
+            #[cfg(feature = "host")]
+            Self::Path(path) => Source::open(path)?,
+        };
+        Ok(source.within(limit))
+    }
+}
