@@ -1,0 +1,56 @@
+"""N-queens by SAT and by native search, cross-checked and fairly timed.
+
+>>> import queens
+>>> queens.count(8)
+92
+>>> queens.check(queens.cnf(8, encoding="sequential").clauses).verdict
+'correct'
+
+Rows and columns count from 1. Long calls release the GIL, take a `timeout`, and stop on Ctrl-C.
+Boards, verdicts, comparisons and traces draw themselves in a notebook.
+"""
+
+from ._core import VERSION as __version__
+from ._errors import EngineError, Error, InputError, NoAnswer, Timeout, TooLarge
+from ._formulas import Formula, cnf
+from ._marking import Decoding, Marking, Verification, check, decode, verify
+from ._problem import Board, Problem
+from ._racing import Comparison, compare
+from ._solving import Explanation, Trace, count, encodings, engines, explain, models, solutions, solve, trace
+
+__all__ = [
+    "Board",
+    "Comparison",
+    "Decoding",
+    "EngineError",
+    "Error",
+    "Explanation",
+    "Formula",
+    "InputError",
+    "Marking",
+    "NoAnswer",
+    "Problem",
+    "Timeout",
+    "TooLarge",
+    "Trace",
+    "Verification",
+    "__version__",
+    "check",
+    "cnf",
+    "compare",
+    "count",
+    "decode",
+    "encodings",
+    "engines",
+    "explain",
+    "models",
+    "solutions",
+    "solve",
+    "trace",
+    "verify",
+]
+
+# Tracebacks and `help` then show the names that users import.
+for _name in __all__:
+    if _name != "__version__":
+        globals()[_name].__module__ = __name__

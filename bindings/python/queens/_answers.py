@@ -1,0 +1,33 @@
+"""What the answers share: they print as the command line's text, and draw themselves in a notebook."""
+
+import dataclasses
+from typing import TYPE_CHECKING, Any
+
+from ._requests import Reply
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+@dataclasses.dataclass(repr=False)
+class Answer:
+    """The fields of a subclass are those of the command line's JSON, so a list of answers is a table for pandas."""
+
+    @classmethod
+    def _of(cls, reply: Reply, **changed: object) -> "Self":
+        answer = cls(**{**reply.fields, **changed})
+        answer._reply = reply
+        return answer
+
+    def __post_init__(self) -> None:
+        self._reply = Reply(None, "", "")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields, as in the command line's JSON."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def __repr__(self) -> str:
+        return self._reply.text.rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        return self._reply.html

@@ -1,0 +1,204 @@
+"""Verdicts on anyone's formulas, solver output and placements."""
+
+import operator
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, SupportsIndex
+
+from ._answers import Answer
+from ._errors import InputError
+from ._formulas import Clauses, Formula, clauses_of
+from ._problem import Board, ProblemLike, as_problem
+from ._requests import Path, ask, source, text, to_json, word
+
+Numbering = Callable[[int, int], SupportsIndex | Iterable[int] | None]
+_LARGEST_MAP = 1000
+Validity = Literal["valid", "invalid", "unsatisfiable", "unknown"]
+
+
+@dataclass(repr=False)
+class Marking(Answer):
+    """What `check` found. It is true only if the verdict is "correct"."""
+
+    file: str
+    verdict: Literal["correct", "too-loose", "too-tight", "both", "unknown"]
+    n: int | None
+    numbering: str | None
+    satisfiable: bool | None
+    rules: dict[str, bool | None]
+    accepts_wrongly: list[list[int]] | None
+    missing_rule: str | None
+    rejects_wrongly: list[int] | None
+    lines: list[int] | None
+    may_break_symmetry: bool
+    undecided: list[str]
+    suggestion: str | None
+    warnings: list[str]
+    error: str | None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "correct"
+
+
+def check(
+    clauses: Clauses | Path,
+    n: int | None = None,
+    square: Numbering | None = None,
+    *,
+    problem: ProblemLike | None = None,
+    numbering: str = "auto",
+    up_to_symmetry: bool = False,
+    timeout: float | None = 60,
+) -> Marking:
+    """Says whether a formula's boards are exactly the solutions, and if not, why.
+
+    `clauses` are lists of integers, PySAT's `CNF`, or DIMACS as a file or as text. "Line 5" in the
+    answer is the fifth clause of a list. The size and the numbering are found from the clauses,
+    unless `n` and `square` give them: `square(row, column)` is the square's variable, or the literals
+    that together put a queen there. It is asked with rows and columns from 1, and from 0 if the
+    clauses bear that out better. `problem` is the puzzle that the formula is meant to say. After
+    `timeout` seconds the verdict is "unknown".
+
+    >>> from queens import cnf
+    >>> check(cnf(6).clauses[:-55], square=lambda row, column: 6 * (row - 1) + column).verdict
+    'too-loose'
+    """
+    request = _about(clauses, n, square, problem, numbering, timeout)
+    return Marking._of(ask("check", up_to_symmetry=up_to_symmetry, **request))
+
+
+def _about(
+    formula: Clauses | Path | None,
+    n: int | None,
+    square: Numbering | None,
+    problem: ProblemLike | None,
+    numbering: str,
+    timeout: float | None,
+) -> dict[str, Any]:
+    request: dict[str, Any] = {"numbering": numbering, "timeout": word(timeout)}
+    if isinstance(formula, Formula):
+        problem, square = formula.problem if problem is None else problem, square or formula.square
+    if isinstance(formula, str | os.PathLike):
+        request["formula"] = source(formula, "the formula")
+    elif formula is not None:
+        request["formula"] = {"clauses": [list(clause) for clause in clauses_of(formula)]}
+    if problem is not None:
+        puzzle = as_problem(problem)
+        request["problems"], n = [puzzle._request], puzzle.n if n is None else n
+    if n is None and square is not None:
+        n = ask("fit", **request).fields
+    if n is not None:
+        request["size"] = str(operator.index(n))
+        request["map"] = square and _map(square, n, request)
+    return request
+
+
+def _map(square: Numbering, n: int, request: dict[str, Any]) -> str:
+    """Half of all programs count from 0, and the wrong base would make a right formula look wrong."""
+    if n > _LARGEST_MAP:
+        raise InputError(f"square= goes up to n = {_LARGEST_MAP}; try the same program at a smaller size")
+    candidates, failures = [], []
+    for first in (1, 0):
+        try:
+            lines = "".join(
+                f"{row + 1} {column + 1} {_literals(literals)}\n"
+                for row in range(n)
+                for column in range(n)
+                if (literals := square(row + first, column + first)) is not None
+            )
+            fit = ask("fit", map=lines, **request).fields
+        except (LookupError, ValueError, AssertionError) as failure:
+            failures.append(failure)
+            continue
+        if fit["is_beyond_doubt"]:
+            return lines
+        candidates.append((fit["score"], first, lines))
+    if not candidates:
+        raise failures[0]
+    return max(candidates)[-1]
+
+
+def _literals(literals: SupportsIndex | Iterable[int]) -> str:
+    numbers = literals if isinstance(literals, Iterable) else [literals]
+    return " ".join(str(operator.index(number)) for number in numbers)
+
+
+@dataclass(repr=False)
+class Decoding(Answer):
+    """What `decode` found. It is true only if the verdict is "valid"."""
+
+    verdict: Validity
+    n: int | None
+    numbering: str | None
+    satisfies_formula: bool | None
+    solutions: list[Board]
+    invalid: list[dict[str, Any]]
+
+    def __bool__(self) -> bool:
+        return self.verdict == "valid"
+
+
+def decode(
+    output: Iterable[int] | Path,
+    cnf: Clauses | Path | None = None,
+    n: int | None = None,
+    square: Numbering | None = None,
+    *,
+    problem: ProblemLike | None = None,
+    numbering: str = "auto",
+    timeout: float | None = 60,
+) -> Decoding:
+    """Turns a solver's answer into validated boards.
+
+    `output` is a model, such as PySAT's `get_model()`, or what a solver printed, as a file or as text.
+    `cnf`, the formula that was solved, tells the numbering; without it or `square`, row-major is
+    assumed. The other arguments are those of `check`.
+
+    >>> decode([2, 8, 9, 15]).solutions
+    [[2, 4, 1, 3]]
+    """
+    if isinstance(output, str | os.PathLike):
+        given = source(output, "the output")
+    else:
+        given = text(f"s SATISFIABLE\nv {_literals(output)} 0", "the model")
+    reply = ask("decode", input=given, **_about(cnf, n, square, problem, numbering, timeout))
+    return Decoding._of(reply, solutions=[Board(columns) for columns in reply.fields["solutions"]])
+
+
+@dataclass(repr=False)
+class Verification(Answer):
+    """What `verify` found. It is true only if the verdict is "valid"."""
+
+    file: str
+    verdict: Validity
+    placements: int
+    valid: int
+    repeated: int
+    missing: int | None
+    conflicts: list[dict[str, Any]]
+    error: str | None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "valid"
+
+
+def verify(
+    problem: ProblemLike, placement: Iterable[Any] | Path, *, all: bool = False, timeout: float | None = 60
+) -> Verification:
+    """Says whether placements solve the problem; with `all`, whether they are every solution, once.
+
+    `placement` is a list of columns, of squares or of rows of 0 and 1, a list of many such, or any
+    file or text that `queens verify` reads.
+
+    >>> verify(4, [2, 4, 1, 3]).verdict
+    'valid'
+    """
+    given = (
+        source(placement, "the placement")
+        if isinstance(placement, str | os.PathLike)
+        else text(to_json(placement), "the placement")
+    )
+    return Verification._of(
+        ask("verify", problems=[as_problem(problem)._request], input=given, all=all, timeout=word(timeout))
+    )

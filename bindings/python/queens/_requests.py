@@ -1,0 +1,108 @@
+"""The way to the core: Python's values as a request in JSON, and its reply or its exception."""
+
+import json
+import operator
+import os
+import re
+import sys
+import warnings
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from . import _core
+from ._errors import EngineError, InputError, NoAnswer, Timeout, TooLarge
+
+Path = str | os.PathLike[str]
+Names = str | Iterable[str]
+
+WORKER = [sys.executable, "-S", os.path.join(os.path.dirname(os.path.abspath(__file__)), "_worker.py")]
+
+_ERRORS = {
+    "input": InputError,
+    "timeout": Timeout,
+    "gave-up": NoAnswer,
+    "too-large": TooLarge,
+    "fault": EngineError,
+}
+
+
+class Reply(NamedTuple):
+    fields: Any
+    text: str
+    html: str
+
+
+def ask(task: str, **request: object) -> Reply:
+    return unpack(_core.answer(pack(task=task, **request), WORKER))
+
+
+def pack(**request: object) -> str:
+    return to_json({name: value for name, value in request.items() if value is not None})
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, default=_plain)
+
+
+def _plain(value: Any) -> object:
+    """NumPy's numbers, ranges, sets and generators, as JSON has them."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(value) if isinstance(value, Iterable) else operator.index(value)
+
+
+def unpack(answer: str) -> Reply:
+    envelope = json.loads(answer)
+    if refusal := envelope["refusal"]:
+        raise exception(refusal)
+    reply = envelope["reply"]
+    for warning in reply["warnings"]:
+        warnings.warn(warning, stacklevel=4)
+    return Reply(reply["fields"], reply["text"], reply["html"])
+
+
+def exception(refusal: dict[str, Any]) -> Exception:
+    error = _ERRORS[refusal["kind"]](refusal["message"])
+    if isinstance(error, NoAnswer):
+        error.lower_bound = refusal["lower_bound"]
+    return error
+
+
+def word(value: object) -> str | None:
+    """A setting as it would be typed, so that the command line's reader judges it."""
+    return None if value is None else str(value)
+
+
+def names(value: Names | None) -> list[str]:
+    return [] if value is None else value.split(",") if isinstance(value, str) else list(value)
+
+
+def source(value: Path, name: str) -> dict[str, object]:
+    """A string is a file's name if there is such a file, or if it looks like one. Any other is the text itself."""
+    if isinstance(value, os.PathLike) or os.path.isfile(value) or re.fullmatch(r".*\w\.[A-Za-z]\w*", value):
+        path = os.fspath(value)
+        return {"path": os.path.join(".", path) if path == "-" else path}
+    return text(value, name)
+
+
+def text(value: str, name: str) -> dict[str, object]:
+    return {"text": {"name": name, "text": value}}
+
+
+def engine_settings(
+    engine: str, model: str | None, encoding: str | None, threads: int | None, timeout: float | None
+) -> dict[str, object]:
+    return {
+        "engines": [engine],
+        **formula_settings(model, encoding),
+        "threads": word(threads),
+        "timeout": word(timeout),
+    }
+
+
+def formula_settings(model: str | None, encoding: str | None) -> dict[str, object]:
+    return {"models": listed(model), "encodings": listed(encoding)}
+
+
+def listed(value: object) -> list[object]:
+    return [] if value is None else [value]
