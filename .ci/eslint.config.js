@@ -3,6 +3,6 @@ const globals = require("globals");
 
 module.exports = [
   recommended,
-  { files: ["src/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser, parserOptions: { ecmaFeatures: { impliedStrict: true } } } },
+  { files: ["src/**/*.js", "bindings/web/page/*.js"], languageOptions: { sourceType: "script", globals: globals.browser, parserOptions: { ecmaFeatures: { impliedStrict: true } } } },
   { files: ["tests/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
 ];

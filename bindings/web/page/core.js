@@ -1,0 +1,104 @@
+// The way to the core. Each panel has a worker of its own, and Stop ends that worker.
+/* global byId, element, sentence */
+/* exported Runner, loadCore */
+
+/** @type {WebAssembly.Module} */
+let coreModule;
+const workerAddress = URL.createObjectURL(new Blob([byId("worker").textContent], { type: "text/javascript" }));
+
+async function loadCore() {
+  const packed = Uint8Array.from(atob(byId("core").textContent), (sign) => sign.charCodeAt(0));
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  coreModule = await WebAssembly.compile(await new Response(stream).arrayBuffer());
+}
+
+/** Runs the jobs of one panel, one at a time, and shows their progress and their refusals. */
+class Runner {
+  /** @param {Element} place */
+  constructor(place) {
+    place.append(byId("runner").content.cloneNode(true));
+    Object.assign(this, { place, worker: null, job: null });
+    [this.bar, this.result, this.command] = [".busy", ".result", ".command"].map((part) => place.querySelector(part));
+    this.bar.querySelector(".stop").addEventListener("click", () => this.job?.end({ kind: "stopped", message: "stopped" }));
+  }
+
+  /**
+   * Ends the job under way, and starts this one. `work` gets a function that asks the core.
+   * @param {(ask: (request: object, words: string) => Promise<object>) => Promise<void>} work
+   * @param {(refusal: {kind: string}, soFar: string | undefined) => void} [afterRefusal]
+   */
+  async run(work, afterRefusal) {
+    this.job?.end({ kind: "replaced" });
+    const job = (this.job = { started: performance.now(), news: {}, end() {} });
+    const clock = setInterval(() => this.showProgress(job), 100);
+    this.place.ariaBusy = "true";
+    this.result.querySelector(":scope > .refusal")?.remove();
+    try {
+      await work((request, words) => this.ask(job, request, words));
+    } catch (refusal) {
+      if (refusal instanceof Error) throw refusal;
+      if (this.job === job) {
+        this.showRefusal(refusal, job.news.command);
+        afterRefusal?.(refusal, job.news.so_far);
+      }
+    } finally {
+      clearInterval(clock);
+      if (this.job === job) [this.job, this.bar.hidden, this.place.ariaBusy] = [null, true, "false"];
+    }
+  }
+
+  ask(job, request, words) {
+    return new Promise((resolve, reject) => {
+      const worker = (this.worker ??= new Worker(workerAddress));
+      job.news = { words };
+      job.end = (refusal) => {
+        worker.onmessage = this.worker = null;
+        worker.terminate();
+        reject(refusal);
+      };
+      worker.onerror = () => job.end({ kind: "fault", message: "this browser did not start the page's worker" });
+      worker.onmessage = ({ data: { news, reply, refusal, isBroken } }) => {
+        if (news) return Object.assign(job.news, news);
+        if (isBroken) return job.end(refusal);
+        job.end = () => {};
+        return refusal ? reject(refusal) : resolve({ ...reply, command: job.news.command });
+      };
+      worker.postMessage({ module: coreModule, request: { timeout: "60s", threads: "1", ...request } });
+    });
+  }
+
+  showProgress(job) {
+    if (this.job !== job) return;
+    const [{ words, done, total }, meter] = [job.news, this.bar.querySelector("progress")];
+    const seconds = (performance.now() - job.started) / 1000;
+    // A quick job would only make the bar flicker.
+    this.bar.hidden &&= seconds < 0.25;
+    this.bar.querySelector("span").textContent = `${words}… ${seconds.toFixed(0)} s`;
+    if (total) meter.value = done / total;
+    else meter.removeAttribute("value");
+  }
+
+  showRefusal({ kind, message }, command) {
+    const isBeyondUs = command && ["too-large", "timeout", "stopped"].includes(kind);
+    const words = isBeyondUs ? [`${sentence(message)} This command does it:`, element("code", {}, ...Runner.unbroken(command))] : [message];
+    this.show([element("p", { className: `card verdict refusal ${isBeyondUs ? "open" : "wrong"}` }, ...words)], isBeyondUs ? undefined : command);
+  }
+
+  /** A line must not end between the hyphens of a flag. @param {string} command */
+  static unbroken(command) {
+    return command.split(/(--[a-z-]+)/).map((part, index) => (index % 2 ? element("span", {}, part) : part));
+  }
+
+  /** On a narrow screen the result is below the form. */
+  reveal() {
+    const { top } = this.place.getBoundingClientRect();
+    if (top < 0 || top > innerHeight / 2) this.place.scrollIntoView();
+  }
+
+  /** @param {Node[]} nodes @param {string} [command] */
+  show(nodes, command) {
+    this.result.replaceChildren(...nodes);
+    this.command.hidden = !command;
+    this.command.querySelector("code").replaceChildren(...Runner.unbroken(command ?? ""));
+  }
+}
