@@ -27,7 +27,7 @@ async function inEachBrowser(work) {
         await page.setViewport({ width, height: 768 });
         page.on("console", (message) => complaints.push(message.text()));
         page.on("pageerror", (error) => complaints.push(error.message));
-        page.on("request", (request) => request.url().startsWith(url) || request.url().startsWith("data:") || complaints.push(request.url()));
+        page.on("request", (request) => request.url().startsWith(url) || /^(data|blob):/.test(request.url()) || complaints.push(request.url()));
         await page.goto(url);
         await drive(page).catch((error) => assert.fail(`${file} in ${name} at ${width} px: ${error.stack}`));
         assert.deepEqual(complaints, [], `${file} in ${name}`);

@@ -1,0 +1,216 @@
+// Drives the playground through each of its jobs, and holds its answers against the command line's.
+// The arguments are the page and the `queens` program.
+"use strict";
+
+const assert = require("node:assert/strict");
+const { spawnSync } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const zlib = require("node:zlib");
+const { inEachBrowser } = require("./browsers.js");
+
+const [file, program] = process.argv.slice(2).map((name) => path.resolve(name));
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "playground-"));
+const AWKWARD_NAME = "<img src=x onerror=alert(1)> it's.cnf.gz";
+
+/** Runs a command as the page shows it. */
+function queens(command) {
+  return spawnSync("sh", ["-c", command.replace(/^queens/, '"$0"'), program], { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 }).stdout;
+}
+
+const json = (command) => JSON.parse(queens(`${command} --format json`));
+const text = (page, selector) => page.$eval(selector, (one) => one.textContent);
+const texts = (page, selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent));
+const marked = (page, mark) => page.$$eval(`#board [data-marks~=${mark}]`, (cells) => cells.map((cell) => cell.square));
+const command = (page, tab) => text(page, `#${tab} .command code`);
+const cell = (row, col) => `#board [role=row]:nth-of-type(${row + 1}) [role=gridcell]:nth-of-type(${col})`;
+const done = (page, tab) => page.waitForSelector(`#${tab} .runner[aria-busy=false]`, { timeout: 120_000 });
+
+async function click(page, selector, tab) {
+  await page.click(selector);
+  if (tab) await done(page, tab);
+}
+
+async function goTo(page, address) {
+  await page.evaluate(`new Promise((resolve) => { addEventListener("hashchange", resolve, { once: true }); location.hash = "${address}"; })`);
+  await page.waitForSelector("#notice[aria-busy=false]");
+}
+
+async function solve(page) {
+  await done(page, "puzzle");
+  assert.equal(await text(page, "#headline"), "2 completions");
+  const { solutions } = json("queens solve 8 --queen b4 --queen d5 --all");
+  for (const solution of solutions) {
+    assert.deepEqual((await marked(page, "found")).map(([, col]) => col), solution);
+    await click(page, "#later");
+  }
+
+  await click(page, "#clear");
+  await click(page, "#larger");
+  await click(page, cell(1, 2));
+  await click(page, "label:has([value=blocks])");
+  await click(page, cell(3, 1));
+  for (const key of ["ArrowDown", "ArrowRight", "b", "ArrowRight", "q", "Delete"]) await page.keyboard.press(key);
+  await done(page, "puzzle");
+  assert.equal(await page.evaluate("location.hash"), "#n=9&queens=1,2&blocks=3,1+4,2");
+  assert.equal(await command(page, "puzzle"), "queens count 9 --queen 1,2 --block 3,1 --block 4,2");
+  await page.reload();
+  await done(page, "puzzle");
+  assert.equal(await text(page, "#headline"), `${json(await command(page, "puzzle")).count} completions`);
+
+  await goTo(page, "n=8&queens=1,1+2,3+3,5&blocks=h1");
+  await done(page, "puzzle");
+  assert.equal(await text(page, "#headline"), "No solution");
+  assert.deepEqual(await marked(page, "conflict"), json(await command(page, "puzzle")).queens);
+}
+
+async function limits(page) {
+  await goTo(page, "n=18");
+  await page.waitForSelector("#puzzle progress[value]", { visible: true });
+  await click(page, "#puzzle .stop", "puzzle");
+  assert.equal(await text(page, "#puzzle .refusal"), "Stopped. This command does it:queens count 18");
+  assert.equal(await text(page, "#headline"), "Solvable");
+  await click(page, "#larger", "puzzle");
+  assert.match(await text(page, "#puzzle .refusal"), /too much for a browser.*queens count 19$/);
+
+  await goTo(page, "n=500");
+  assert.match(await text(page, "#notice .refusal"), /not shown.*queens solve 500$/);
+  await goTo(page, "n=8&queens=<b>9,9");
+  assert.match(await text(page, "#notice .refusal"), /'<b>9,9' is not a square/);
+  await goTo(page, "n=12");
+  await done(page, "puzzle");
+  assert.equal(await text(page, "#headline"), "14,200 solutions");
+}
+
+async function watch(page) {
+  await goTo(page, "n=6&blocks=1,2&tab=watch");
+  await page.select("#watch [name=second]", "cdcl");
+  await done(page, "watch");
+  queens(await command(page, "watch"));
+  assert.equal(await page.$eval("#watch iframe", (frame) => frame.srcdoc), fs.readFileSync(path.join(folder, "trace.html"), "utf8"));
+  const player = await (await page.$("#watch iframe")).contentFrame();
+  await player.waitForFunction('document.getElementById("position")?.textContent');
+  await player.$eval("#forward", (button) => button.click());
+  assert.equal((await texts(player, ".sentence"))[0], "Place a queen on (1,1).");
+}
+
+/** Catches the next file that the page offers. */
+async function downloaded(page, button) {
+  await page.evaluate(`window.offered = new Promise((resolve) => {
+    const create = URL.createObjectURL;
+    URL.createObjectURL = (blob) => (resolve(blob.text()), create(blob));
+    HTMLAnchorElement.prototype.click = () => {};
+  }), null`);
+  await page.click(button);
+  return page.evaluate("window.offered");
+}
+
+async function race(page) {
+  await goTo(page, "n=7&blocks=1,2&tab=race");
+  await done(page, "race");
+  assert.match(await text(page, "#race .verdict"), /All engines agree with each other and with the published counts/);
+  assert.match(await text(page, "#race .result"), /Timed in a browser/);
+  assert.ok(await page.$("#race figure svg .series"));
+
+  // Every engine and model, since here their words have 32 bits.
+  await page.click("#race [value=puzzle]");
+  await page.$$eval("#race :is([name=engines], [name=models]):enabled", (boxes) => boxes.forEach((box) => (box.checked = true)));
+  await click(page, "#race .primary", "race");
+  const rows = ({ results }) => results.map(({ contender, status, count, clauses }) => [contender, status, count, clauses]);
+  const ours = JSON.parse(await downloaded(page, "#race .result .row button:last-child"));
+  assert.ok(ours.results.length > 30);
+  assert.deepEqual(rows(ours), rows(json(`${await command(page, "race")} --runs 1`)));
+
+  await page.click("#race [value=sizes]");
+  await click(page, "#race .primary");
+  await page.waitForFunction('document.querySelector("#race progress").value > 0.25 && !document.querySelector("#race .busy").hidden', { timeout: 120_000 });
+  await click(page, "#race .stop");
+  await page.waitForSelector("#race .comparison");
+  assert.match(await text(page, "#race .result"), /cut short/);
+}
+
+async function cnf(page) {
+  await goTo(page, "n=5&blocks=1,1&tab=cnf");
+  await done(page, "cnf");
+  await page.hover("#clauses > :nth-child(2)");
+  assert.equal(await text(page, "#clauses [aria-selected=true] span"), "(2,1) or (2,2) or (2,3) or (2,4) or (2,5)");
+  assert.deepEqual(await marked(page, "wanted"), [1, 2, 3, 4, 5].map((col) => [2, col]));
+  await page.click("#clauses > :nth-child(2)");
+  await page.keyboard.press("ArrowDown");
+  assert.deepEqual(await marked(page, "wanted"), [1, 2, 3, 4, 5].map((col) => [3, col]));
+
+  for (const model of await texts(page, "#cnf [name=model] option")) {
+    await page.select("#cnf [name=model]", model);
+    await done(page, "cnf");
+    const [exported, read] = [queens(await command(page, "cnf")), []];
+    for (const group of await texts(page, "#cnf [name=group] option")) {
+      await page.select("#cnf [name=group]", group);
+      await done(page, "cnf");
+      read.push(...(await texts(page, "#clauses code")));
+    }
+    assert.deepEqual(read, exported.split("\n").filter((line) => /^[-\d]/.test(line)));
+    assert.equal(await downloaded(page, "#download"), exported);
+    await done(page, "cnf");
+  }
+}
+
+/** The verdict on the page says all that its command prints, but for the boards, which it draws. */
+async function isAsPrinted(page, verdict) {
+  await page.waitForSelector("#check .account");
+  const [shown, printed] = [(await texts(page, "#check .account :is(p, pre)")).join(" "), queens(await command(page, "check"))];
+  const words = (sentences) => sentences.split(/\s+/).filter(Boolean).sort();
+  assert.deepEqual(words(shown), words(printed.replace(/^[ \d.Q#!]+$/gm, "")));
+  assert.match(await text(page, "#check .verdict"), verdict);
+}
+
+async function check(page) {
+  await goTo(page, "n=8&queens=5,2&tab=check");
+  for (const [task, name, verdict] of [["verify", "placement.txt", /^Invalid/], ["decode", "output.txt", /^Invalid/], ["check", "mine.cnf", /too-loose/]]) {
+    await page.click(`#check [value=${task}]`);
+    await page.click("#sample");
+    await page.waitForSelector("#check .account .blamed");
+    fs.writeFileSync(path.join(folder, name), await page.$eval("#work textarea", (area) => area.value));
+    await isAsPrinted(page, verdict);
+  }
+
+  const packed = zlib.gzipSync(queens("queens export 8 --queen 5,2 --model log"));
+  fs.writeFileSync(path.join(folder, AWKWARD_NAME), packed);
+  await page.click("#check [value=puzzle]");
+  await page.evaluate(`{
+    const drop = new Event("drop", { bubbles: true, cancelable: true });
+    drop.dataTransfer = { types: ["Files"], files: [new File([Uint8Array.from([${[...packed]}])], ${JSON.stringify(AWKWARD_NAME)})] };
+    document.querySelector("#work textarea").dispatchEvent(drop);
+  }`);
+  await isAsPrinted(page, /^<img.*: correct for n = 8$/);
+
+  await page.type("#work textarea", "p cnf 1 1\n<i>1</i> 0");
+  await click(page, "#check .primary", "check");
+  assert.match(await text(page, "#check .refusal"), /^mine.cnf: line 2: .*<i>/);
+  assert.equal(await page.$("#check :is(img, i)"), null);
+}
+
+async function fitsAPhone(page) {
+  for (const tab of ["puzzle", "watch", "race", "cnf", "check"]) {
+    await page.waitForSelector("#board [role=gridcell]");
+    await page.tap(`#tab-${tab}`);
+    if (tab !== "check") await done(page, tab);
+    assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), tab);
+  }
+  await page.tap("#tab-puzzle");
+  await page.tap(cell(4, 4));
+  await done(page, "puzzle");
+  assert.equal(await text(page, "#headline"), "8 completions");
+}
+
+inEachBrowser(async (open) => {
+  for (const drive of [solve, limits, watch, race, cnf, check]) {
+    await open(file, 1366, async (page) => {
+      await done(page, "puzzle");
+      await drive(page);
+    });
+  }
+  await open(file, 390, fitsAPhone);
+})
+  .then(() => console.log("the playground works"))
+  .finally(() => fs.rmSync(folder, { recursive: true }));
