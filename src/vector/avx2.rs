@@ -5,7 +5,8 @@
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
-use super::{Kernel, Lanes, Vector, bit_operators};
+use super::shared::{bit_operators, positions};
+use super::{Kernel, Lanes, Vector};
 
 /// Exists only if the CPU has the features that [`enter`] enables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,31 +44,7 @@ impl<Word> Ymm<Word> {
     }
 }
 
-bit_operators!(Ymm: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
-
-/// For each mask, the 32-bit positions of its lanes in order.
-#[repr(align(32))]
-struct Permutations<const MASKS: usize>([[u32; 8]; MASKS]);
-
-impl<const MASKS: usize> Permutations<MASKS> {
-    const TABLE: &'static Self = &{
-        let positions_per_lane = 8 / MASKS.ilog2() as usize;
-        let mut table = [[0; 8]; MASKS];
-        let mut mask = 0;
-        while mask < MASKS {
-            let (mut position, mut filled) = (0, 0);
-            while position < 8 {
-                if mask >> (position / positions_per_lane) & 1 == 1 {
-                    table[mask][filled] = position as u32;
-                    filled += 1;
-                }
-                position += 1;
-            }
-            mask += 1;
-        }
-        Self(table)
-    };
-}
+bit_operators!(Ymm: _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
 
 macro_rules! lanes {
     ($word:ty, $count:literal, $splat:ident, $equal:ident, $cast:ident, $signs:ident) => {
@@ -101,9 +78,38 @@ macro_rules! lanes {
 
             #[inline(always)]
             fn compress(self, mask: u32) -> Self {
-                let order = Ymm::<u32>::load(&Permutations::<{ 1 << $count }>::TABLE.0[mask as usize]);
+                static ORDERS: [[u8; 8]; 1 << $count] = positions();
+                let order = i64::from_le_bytes(ORDERS[mask as usize]);
                 // SAFETY: this type is only reachable through a `Token`.
-                Self::new(unsafe { _mm256_permutevar8x32_epi32(self.0, order.0) })
+                Self::new(unsafe {
+                    _mm256_permutevar8x32_epi32(self.0, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)))
+                })
+            }
+
+            /// Looks up the count of each half byte, then sums the bytes of each lane.
+            #[inline(always)]
+            fn add_bit_counts(self, words: Self) -> Self {
+                // SAFETY: this type is only reachable through a `Token`.
+                Self::new(unsafe {
+                    let counts = _mm256_broadcastsi128_si256(_mm_set_epi32(
+                        0x0403_0302,
+                        0x0302_0201,
+                        0x0302_0201,
+                        0x0201_0100,
+                    ));
+                    let (nibble, ones) = (_mm256_set1_epi8(15), _mm256_set1_epi8(1));
+                    let (low, high) = (words.0, _mm256_srli_epi16::<4>(words.0));
+                    let low = _mm256_shuffle_epi8(counts, _mm256_and_si256(low, nibble));
+                    let bytes =
+                        _mm256_add_epi8(low, _mm256_shuffle_epi8(counts, _mm256_and_si256(high, nibble)));
+                    match <$word>::BITS {
+                        32 => _mm256_add_epi32(
+                            self.0,
+                            _mm256_madd_epi16(_mm256_maddubs_epi16(bytes, ones), _mm256_set1_epi16(1)),
+                        ),
+                        _ => _mm256_add_epi64(self.0, _mm256_sad_epu8(bytes, _mm256_setzero_si256())),
+                    }
+                })
             }
         }
     };
@@ -138,21 +144,6 @@ impl Vector for Avx2 {
     fn shift_right(words: Ymm<u32>, places: Ymm<u32>) -> Ymm<u32> {
         // SAFETY: `Avx2` is only reachable through a `Token`.
         Ymm::new(unsafe { _mm256_srlv_epi32(words.0, places.0) })
-    }
-
-    /// Looks up the count of each half byte, then sums the bytes of each lane.
-    #[inline(always)]
-    fn add_bit_counts(totals: Ymm<u64>, words: Ymm<u64>) -> Ymm<u64> {
-        // SAFETY: `Avx2` is only reachable through a `Token`.
-        unsafe {
-            let counts =
-                _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-            let nibble = _mm256_set1_epi8(15);
-            let low = _mm256_shuffle_epi8(counts, _mm256_and_si256(words.0, nibble));
-            let high = _mm256_shuffle_epi8(counts, _mm256_and_si256(_mm256_srli_epi16::<4>(words.0), nibble));
-            let sums = _mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
-            Ymm::new(_mm256_add_epi64(totals.0, sums))
-        }
     }
 
     #[inline(always)]

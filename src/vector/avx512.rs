@@ -7,7 +7,8 @@
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
-use super::{Kernel, Lanes, Vector, avx2, bit_operators};
+use super::shared::bit_operators;
+use super::{Kernel, Lanes, Vector, avx2};
 
 /// Exists only if the CPU has the features that its flavour's entry point enables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,20 +51,20 @@ fn enter_counting<K: Kernel>(kernel: K) -> K::Output {
 struct Avx512<const COUNTS_BITS: bool>;
 
 #[derive(Clone, Copy)]
-struct Zmm<Word>(__m512i, PhantomData<Word>);
+struct Zmm<Word, const COUNTS_BITS: bool>(__m512i, PhantomData<Word>);
 
-impl<Word> Zmm<Word> {
+impl<Word, const COUNTS_BITS: bool> Zmm<Word, COUNTS_BITS> {
     #[inline(always)]
     fn new(bits: __m512i) -> Self {
         Self(bits, PhantomData)
     }
 }
 
-bit_operators!(Zmm: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
+bit_operators!(Zmm<COUNTS_BITS>: _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
 
 macro_rules! lanes {
     ($word:ty, $count:literal, $splat:ident, $disjoint:ident, $overlapping:ident, $compress:ident) => {
-        impl Lanes for Zmm<$word> {
+        impl<const COUNTS_BITS: bool> Lanes for Zmm<$word, COUNTS_BITS> {
             type Word = $word;
             const COUNT: usize = $count;
 
@@ -103,6 +104,31 @@ macro_rules! lanes {
                 // SAFETY: this type is only reachable through a `Token`.
                 Self::new(unsafe { $compress(self.0, mask as _, self.0) })
             }
+
+            #[inline(always)]
+            fn add_bit_counts(self, words: Self) -> Self {
+                // SAFETY: this type is only reachable through a `Token`, and with `COUNTS_BITS` only
+                // through one that has the bit-count instruction.
+                Self::new(unsafe {
+                    let counts = _mm512_set4_epi32(0x0403_0302, 0x0302_0201, 0x0302_0201, 0x0201_0100);
+                    let (nibble, ones) = (_mm512_set1_epi8(15), _mm512_set1_epi8(1));
+                    let (low, high) = (words.0, _mm512_srli_epi16::<4>(words.0));
+                    let low = _mm512_shuffle_epi8(counts, _mm512_and_si512(low, nibble));
+                    let bytes =
+                        _mm512_add_epi8(low, _mm512_shuffle_epi8(counts, _mm512_and_si512(high, nibble)));
+                    match (<$word>::BITS, COUNTS_BITS) {
+                        (32, true) => _mm512_add_epi32(self.0, _mm512_popcnt_epi32(words.0)),
+                        (_, true) => _mm512_add_epi64(self.0, _mm512_popcnt_epi64(words.0)),
+                        (32, false) => _mm512_add_epi32(
+                            self.0,
+                            _mm512_madd_epi16(_mm512_maddubs_epi16(bytes, ones), _mm512_set1_epi16(1)),
+                        ),
+                        (_, false) => {
+                            _mm512_add_epi64(self.0, _mm512_sad_epu8(bytes, _mm512_setzero_si512()))
+                        }
+                    }
+                })
+            }
         }
     };
 }
@@ -125,50 +151,31 @@ lanes!(
 );
 
 impl<const COUNTS_BITS: bool> Vector for Avx512<COUNTS_BITS> {
-    type U32s = Zmm<u32>;
-    type U64s = Zmm<u64>;
+    type U32s = Zmm<u32, COUNTS_BITS>;
+    type U64s = Zmm<u64, COUNTS_BITS>;
 
     #[inline(always)]
-    fn lowest_bit(words: Zmm<u32>) -> Zmm<u32> {
+    fn lowest_bit(words: Self::U32s) -> Self::U32s {
         // SAFETY: `Avx512` is only reachable through a `Token`.
         words & Zmm::new(unsafe { _mm512_sub_epi32(_mm512_setzero_si512(), words.0) })
     }
 
     #[inline(always)]
-    fn without(words: Zmm<u32>, bits: Zmm<u32>) -> Zmm<u32> {
+    fn without(words: Self::U32s, bits: Self::U32s) -> Self::U32s {
         // SAFETY: `Avx512` is only reachable through a `Token`.
         Zmm::new(unsafe { _mm512_andnot_si512(bits.0, words.0) })
     }
 
     #[inline(always)]
-    fn shift_left(words: Zmm<u32>, places: Zmm<u32>) -> Zmm<u32> {
+    fn shift_left(words: Self::U32s, places: Self::U32s) -> Self::U32s {
         // SAFETY: `Avx512` is only reachable through a `Token`.
         Zmm::new(unsafe { _mm512_sllv_epi32(words.0, places.0) })
     }
 
     #[inline(always)]
-    fn shift_right(words: Zmm<u32>, places: Zmm<u32>) -> Zmm<u32> {
+    fn shift_right(words: Self::U32s, places: Self::U32s) -> Self::U32s {
         // SAFETY: `Avx512` is only reachable through a `Token`.
         Zmm::new(unsafe { _mm512_srlv_epi32(words.0, places.0) })
-    }
-
-    #[inline(always)]
-    fn add_bit_counts(totals: Zmm<u64>, words: Zmm<u64>) -> Zmm<u64> {
-        // SAFETY: `Avx512` is only reachable through a `Token`, and `Avx512<true>` only through one
-        // that has the bit-count instruction.
-        unsafe {
-            let sums = if COUNTS_BITS {
-                _mm512_popcnt_epi64(words.0)
-            } else {
-                let counts = _mm512_set4_epi32(0x0403_0302, 0x0302_0201, 0x0302_0201, 0x0201_0100);
-                let nibble = _mm512_set1_epi8(15);
-                let low = _mm512_shuffle_epi8(counts, _mm512_and_si512(words.0, nibble));
-                let high =
-                    _mm512_shuffle_epi8(counts, _mm512_and_si512(_mm512_srli_epi16::<4>(words.0), nibble));
-                _mm512_sad_epu8(_mm512_add_epi8(low, high), _mm512_setzero_si512())
-            };
-            Zmm::new(_mm512_add_epi64(totals.0, sums))
-        }
     }
 
     #[inline(always)]

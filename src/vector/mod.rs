@@ -8,7 +8,14 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
+))]
+mod shared;
 
 use std::ops::{BitAnd, BitOr, BitXor};
 use std::sync::OnceLock;
@@ -39,6 +46,8 @@ pub(crate) trait Lanes:
     }
     /// Moves the lanes of `mask` to the front, in order. The other lanes hold anything.
     fn compress(self, mask: u32) -> Self;
+    /// Adds the number of set bits in each lane of `words` to that lane.
+    fn add_bit_counts(self, words: Self) -> Self;
 }
 
 /// The most lanes that any back end has: the padding that a buffer needs.
@@ -57,8 +66,6 @@ pub(crate) trait Vector {
     /// `places` is below 32 in each lane.
     fn shift_right(words: Self::U32s, places: Self::U32s) -> Self::U32s;
 
-    /// Adds the number of set bits in each lane of `words` to that lane of `totals`.
-    fn add_bit_counts(totals: Self::U64s, words: Self::U64s) -> Self::U64s;
     /// Transposes 64 bytes: bit i of result b is bit b of byte i.
     fn bit_planes(bytes: &[u8; 64]) -> [u64; 8];
     /// Looks up the six bits of `key` from bit `6 * field` on. `field` is below 9, and an entry has 64 bytes.
@@ -89,6 +96,8 @@ enum Set {
     Avx2(avx2::Token),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Token),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon,
 }
 
 /// `QUEENS_SIMD` names a back end that cannot be used.
@@ -107,6 +116,8 @@ impl Backend {
         #[cfg(target_arch = "x86_64")]
         let sets =
             sets.chain(avx2::Token::detect().map(Set::Avx2)).chain(avx512::Token::detect().map(Set::Avx512));
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+        let sets = sets.chain([Set::Neon]);
         sets.map(Backend).collect()
     }
 
@@ -125,7 +136,7 @@ impl Backend {
         available.iter().copied().rfind(|backend| is_wanted(backend.name())).ok_or_else(|| {
             let mut names: Vec<&str> = available.iter().map(|backend| backend.name()).collect();
             names.dedup();
-            let cause = match ["avx2", "avx512"].into_iter().any(is_wanted) {
+            let cause = match ["avx2", "avx512", "neon"].into_iter().any(is_wanted) {
                 true => "needs instructions that this CPU lacks",
                 false => "is not a back end",
             };
@@ -140,6 +151,8 @@ impl Backend {
             Set::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Set::Avx512(_) => "avx512",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Set::Neon => "neon",
         }
     }
 
@@ -150,6 +163,8 @@ impl Backend {
             Set::Avx2(token) => token.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Set::Avx512(token) => token.run(kernel),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Set::Neon => kernel.run::<neon::Neon>(),
         }
     }
 
@@ -170,24 +185,6 @@ impl Backend {
         self.run(Plain(work))
     }
 }
-
-/// Implements `&`, `|` and `^` for a wrapper of an x86 vector type.
-#[cfg(target_arch = "x86_64")]
-macro_rules! bit_operators {
-    ($type:ident: $($trait:ident $method:ident $intrinsic:ident),*) => {$(
-        impl<Word> std::ops::$trait for $type<Word> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                // SAFETY: this type is only reachable through its back end's token.
-                Self::new(unsafe { $intrinsic(self.0, other.0) })
-            }
-        }
-    )*};
-}
-#[cfg(target_arch = "x86_64")]
-use bit_operators;
 
 #[cfg(test)]
 mod tests {
@@ -214,6 +211,7 @@ mod tests {
                 assert_eq!(lanes(V::without(vector, V::U32s::splat(bits)), 0), each(&|w| w & !bits));
                 assert_eq!(lanes(V::shift_left(vector, V::U32s::splat(places)), 0), each(&|w| w << places));
                 assert_eq!(lanes(V::shift_right(vector, V::U32s::splat(places)), 0), each(&|w| w >> places));
+                assert_eq!(lanes(V::U32s::splat(5).add_bit_counts(vector), 0), each(&|w| 5 + w.count_ones()));
                 let mask = vector.overlapping(V::U32s::splat(bits));
                 let kept: Vec<_> = small.iter().copied().filter(|word| word & bits != 0).collect();
                 assert_eq!(lanes(vector.compress(mask), 0)[..mask.count_ones() as usize], kept);
@@ -224,7 +222,7 @@ mod tests {
                 let kept: Vec<_> = large.iter().copied().filter(|word| word & bits == 0).collect();
                 assert_eq!(lanes(vector.compress(mask), 0)[..mask.count_ones() as usize], kept);
                 let counts: Vec<_> = large.iter().map(|word| 5 + u64::from(word.count_ones())).collect();
-                assert_eq!(lanes(V::add_bit_counts(V::U64s::splat(5), vector), 0), counts);
+                assert_eq!(lanes(V::U64s::splat(5).add_bit_counts(vector), 0), counts);
 
                 let bytes: [u8; 64] = std::array::from_fn(|_| rng.u8(..));
                 let plane = |bit: usize| (0..64).map(|i| u64::from(bytes[i] >> bit & 1) << i).sum::<u64>();

@@ -35,6 +35,11 @@ macro_rules! one_lane {
             fn compress(self, _mask: u32) -> Self {
                 self
             }
+
+            #[inline(always)]
+            fn add_bit_counts(self, word: Self) -> Self {
+                self + <$word>::from(word.count_ones())
+            }
         }
     )*};
 }
@@ -63,11 +68,6 @@ impl Vector for Portable {
     #[inline(always)]
     fn shift_right(word: u32, places: u32) -> u32 {
         word >> places
-    }
-
-    #[inline(always)]
-    fn add_bit_counts(total: u64, word: u64) -> u64 {
-        total + u64::from(word.count_ones())
     }
 
     #[inline(always)]

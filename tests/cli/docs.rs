@@ -40,7 +40,7 @@ fn run_line(desk: &Desk, line: &str, binary: &str) -> String {
 
 fn without_timings(text: &str) -> String {
     let measured = Regex::new(
-        r"[\d.,]+ (ns|µs|ms|s|MB|GB)\b|±\d+%|[\d.,]+x( +#+)?|\(log\)|-{5,}|\((avx512|avx2|portable)\)",
+        r"[\d.,]+ (ns|µs|ms|s|MB|GB)\b|±\d+%|[\d.,]+x( +#+)?|\(log\)|-{5,}|\((avx512|avx2|neon|portable)\)",
     )
     .unwrap();
     measured.replace_all(text, "").split_whitespace().collect::<Vec<_>>().join(" ")
