@@ -59,7 +59,9 @@ impl Run<'_> {
 
     /// Counts solutions without showing them. Only for [`Goal::Count`].
     pub fn add_to_count(&self, solutions: u64) {
-        self.tally.fetch_add(solutions, Relaxed);
+        if self.tally.fetch_add(solutions, Relaxed).checked_add(solutions).is_none() {
+            self.fail("the count has more than 64 bits; split the problem with --queen, and add the parts");
+        }
     }
 
     /// Adds to what `--stats` reports. An [`Observer`](crate::Observer) does that by itself.
