@@ -75,6 +75,14 @@ impl Group {
         self.members.contains(&Symmetry(Symmetry::TRANSPOSE))
     }
 
+    pub(crate) fn has_mirror(&self) -> bool {
+        self.members.contains(&Symmetry(Symmetry::MIRROR_COLUMNS))
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.members.len() as u64 == Self::LARGEST
+    }
+
     pub(crate) fn is_trivial(&self) -> bool {
         self.members.len() == 1
     }

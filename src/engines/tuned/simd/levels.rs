@@ -7,7 +7,7 @@
 //!
 //! Invariant: a buffer is filled only while it holds less than a batch, so two batches always fit.
 
-use crate::search::{Run, Stop};
+use crate::search::{Counters, Run, Stop};
 use crate::vector::{Kernel, Lanes, MOST_LANES, Vector};
 
 /// Small enough that two buffers stay in the first-level cache.
@@ -23,10 +23,10 @@ pub(super) struct OpenRow {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    pub(super) solutions: u64,
+struct Tally {
+    solutions: u64,
     /// Queens placed, over all lanes.
-    pub(super) steps: u64,
+    steps: u64,
 }
 
 /// States, as one array for each of their parts.
@@ -82,7 +82,13 @@ pub(super) struct Levels(Vec<Buffer>);
 
 impl Levels {
     /// Counts the ways to put a queen in each of `rows`.
-    pub(super) fn count(&mut self, rows: &[OpenRow], run: &Run<'_>) -> Result<Tally, Stop> {
+    pub(super) fn count(&mut self, rows: &[OpenRow], run: &Run<'_>) -> Result<u64, Stop> {
+        let tally = self.tally(rows, run)?;
+        run.add_counters(Counters { steps: Some(tally.steps), ..Counters::default() });
+        Ok(tally.solutions)
+    }
+
+    fn tally(&mut self, rows: &[OpenRow], run: &Run<'_>) -> Result<Tally, Stop> {
         match rows {
             [] => return Ok(Tally { solutions: 1, steps: 0 }),
             [only] => return Ok(Tally { solutions: u64::from(only.allowed.count_ones()), steps: 0 }),

@@ -9,8 +9,11 @@ use crate::engines::cubes::{Cube, Cubes, Cut};
 use crate::problem::symmetry::{Group, Symmetry};
 use crate::problem::{OpenBoard, Problem, Square};
 use crate::search::split::{self, Split, Worker};
-use crate::search::{About, Counters, Engine, Family, Flow, Goal, Identity, Run, Stop, Techniques};
+use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop, Techniques};
 use levels::{Levels, OpenRow};
+
+/// Up to here, cutting cubes and starting threads take longer than the search that they save.
+const MOST_ROWS_IN_ONE_PIECE: usize = 13;
 
 pub(crate) struct Simd;
 
@@ -27,6 +30,9 @@ impl Engine for Simd {
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        if run.goal() == Goal::Count && problem.open_rows() <= MOST_ROWS_IN_ONE_PIECE {
+            return count_in_one_piece(problem, run);
+        }
         let tasks = Tasks::new(problem, run.options());
         if run.goal() == Goal::Count {
             return split::count_all(&tasks, run);
@@ -34,35 +40,39 @@ impl Engine for Simd {
         // A lane does not remember how it got to its state, so boards are listed without vectors.
         run.note().techniques(|techniques| techniques.vectors = false);
         tasks.cubes.for_each(run, |cube| {
-            let rows = tasks.open_rows(&cube.queens);
+            let rows = tasks.rows.after(&cube.queens);
             Lister { cube, n: problem.n(), run, queens: Vec::new(), placements: 0 }.list(&rows, 0, 0, 0)
         })
     }
 }
 
-struct Tasks {
-    cubes: Cubes,
-    group: Group,
-    /// For each row, the columns of its open squares.
-    allowed: [u32; u32::BITS as usize],
+/// Of the symmetries only the mirror is used: a first queen on the left stands for one on the right.
+fn count_in_one_piece(problem: &Problem, run: &Run<'_>) -> Flow {
+    let (n, mut rows) = (problem.n(), Rows::new(&OpenBoard::new(problem)).after(&[]));
+    let has_mirror = !rows.is_empty() && run.options().group(problem).has_mirror();
+    run.note().techniques(|techniques| (techniques.symmetry, techniques.threads) = (has_mirror, false));
+    let (left, middle) = ((1 << (n / 2)) - 1, (n as u32 % 2) << (n / 2));
+    let parts: &[(u32, u64)] = if has_mirror { &[(left, 2), (middle, 1)] } else { &[(u32::MAX, 1)] };
+    let (mut levels, allowed) = (Levels::default(), rows.first().map_or(0, |first| first.allowed));
+    for &(columns, weight) in parts {
+        rows.iter_mut().take(1).for_each(|first| first.allowed = allowed & columns);
+        run.add_to_count(weight * levels.count(&rows, run)?);
+    }
+    Ok(())
 }
 
-impl Tasks {
-    /// Smaller tasks would not fill the vectors.
-    const FEWEST_ROWS: usize = 11;
+/// The open rows of a board, each with the columns of its open squares.
+struct Rows(Vec<(usize, u32)>);
 
-    fn new(problem: &Problem, options: &Options) -> Self {
-        let (board, group) = (OpenBoard::new(problem), options.group(problem));
-        let mut allowed = [0; u32::BITS as usize];
-        for square in &board.squares {
-            allowed[square.row.index()] |= 1 << square.col.index();
-        }
-        Self { cubes: Cubes::new(board, &group, Cut::TopRow, Self::FEWEST_ROWS), group, allowed }
+impl Rows {
+    fn new(board: &OpenBoard) -> Self {
+        let allowed = |row: usize| board.row(row).iter().map(|square| 1 << square.col.index()).sum();
+        Self(board.rows.iter().map(|&row| (row, allowed(row))).collect())
     }
 
-    fn open_rows(&self, queens: &[Square]) -> Vec<OpenRow> {
-        let mut rows: Vec<OpenRow> = Vec::with_capacity(self.cubes.board.rows.len());
-        for &index in &self.cubes.board.rows {
+    fn after(&self, queens: &[Square]) -> Vec<OpenRow> {
+        let mut rows: Vec<OpenRow> = Vec::with_capacity(self.0.len());
+        for &(index, allowed) in &self.0 {
             if queens.iter().any(|queen| queen.row.index() == index) {
                 continue;
             }
@@ -71,15 +81,35 @@ impl Tasks {
                 attacked | bit | bit << distance | bit >> distance
             });
             let from_previous = rows.last().map_or(0, |previous| index - previous.index) as u32;
-            rows.push(OpenRow { index, from_previous, allowed: self.allowed[index] & !attacked });
+            rows.push(OpenRow { index, from_previous, allowed: allowed & !attacked });
         }
         rows
+    }
+}
+
+struct Tasks {
+    cubes: Cubes,
+    group: Group,
+    rows: Rows,
+}
+
+impl Tasks {
+    /// Smaller tasks would not fill the vectors.
+    const FEWEST_ROWS: usize = 11;
+
+    fn new(problem: &Problem, options: &Options) -> Self {
+        let (board, group) = (OpenBoard::new(problem), options.group(problem));
+        Self {
+            rows: Rows::new(&board),
+            cubes: Cubes::new(board, &group, Cut::TopRow, Self::FEWEST_ROWS),
+            group,
+        }
     }
 
     /// All images of a cube have the same count. This is the one whose first rows offer the fewest
     /// choices, which makes the search tree smallest.
     fn cheapest_image(&self, cube: &Cube) -> Vec<OpenRow> {
-        let image = |symmetry: &Symmetry| self.open_rows(&symmetry.image(&cube.queens, self.cubes.board.n));
+        let image = |symmetry: &Symmetry| self.rows.after(&symmetry.image(&cube.queens, self.cubes.board.n));
         let choices = |rows: &Vec<OpenRow>| {
             let early = rows.iter().take(rows.len() * 2 / 3);
             early.fold(1_u128, |product, row| product * u128::from(row.allowed.count_ones()))
@@ -109,9 +139,7 @@ impl Split for Tasks {
         let mut levels = Levels::default();
         Box::new(move |task| {
             let cube = &self.cubes.list[task];
-            let tally = levels.count(&self.cheapest_image(cube), run)?;
-            run.add_counters(Counters { steps: Some(tally.steps), ..Counters::default() });
-            Ok(tally.solutions * cube.weight())
+            Ok(cube.weight() * levels.count(&self.cheapest_image(cube), run)?)
         })
     }
 }
