@@ -39,6 +39,7 @@ impl Default for Engines {
             Arc::new(sat::SatCubes),
             Arc::new(tuned::Simd),
             Arc::new(tuned::Halves),
+            Arc::new(tuned::Colours),
             Arc::new(tuned::FirstFail),
             Arc::new(construction::Construction),
             Arc::new(auto::Auto),

@@ -1,6 +1,7 @@
-//! OEIS A000170, from n = 1. The benchmarks include this file too, so it uses nothing else.
+//! OEIS A000170, from n = 1, and n = 28 as the paper on ColorSplit gives it.
+//! The benchmarks include this file too, so it uses nothing else.
 
-pub(super) const COUNTS: [u64; 27] = [
+pub(super) const COUNTS: [u64; 28] = [
     1,
     0,
     0,
@@ -28,4 +29,5 @@ pub(super) const COUNTS: [u64; 27] = [
     2_207_893_435_808_352,
     22_317_699_616_364_044,
     234_907_967_154_122_528,
+    2_564_269_152_506_723_832,
 ];

@@ -6,21 +6,11 @@
 use std::ops::Range;
 
 use super::key::{Keys, Layout};
+use crate::engines::tuned::sets::subsets;
 use crate::vector::{Backend, Kernel, Lanes, MOST_LANES, Vector};
 
 /// Bands of five rows take 11 MB at n = 20 and 70 MB at n = 27. Taller halves stack more bands.
 const TALLEST: usize = 5;
-
-/// The subsets of `set` that have `size` members, in ascending order.
-#[inline(always)]
-pub(super) fn subsets(set: u32, size: usize) -> impl Iterator<Item = u32> {
-    let lowest = move |count: u32| set ^ (0..count).fold(set, |rest, _| rest & rest.wrapping_sub(1));
-    std::iter::successors(Some(lowest(size as u32)), move |&subset| {
-        // Adding its lowest bit carries the lowest run of the subset up to the next member.
-        let carried = (subset | !set).checked_add(subset & subset.wrapping_neg())? & set;
-        (subset != 0).then(|| carried | lowest(size as u32 - carried.count_ones()))
-    })
-}
 
 /// `BINOMIAL[k][n]` is n choose k.
 const BINOMIAL: [[u32; 32]; TALLEST + 1] = {
@@ -244,17 +234,6 @@ impl Stack<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn subsets_are_all_there_in_ascending_order() {
-        for set in [0_u32, 1, 0b1011_0110, 0b111_1111] {
-            for size in 0..=set.count_ones() {
-                let expected: Vec<_> =
-                    (0..=set).filter(|s| s & !set == 0 && s.count_ones() == size).collect();
-                assert_eq!(subsets(set, size as usize).collect::<Vec<_>>(), expected);
-            }
-        }
-    }
 
     /// At the largest size the bit of the middle column's queen reaches the end of the key.
     #[test]

@@ -16,10 +16,11 @@ mod matching;
 
 use sha2::{Digest, Sha256};
 
+use super::sets::subsets;
 use crate::problem::Problem;
 use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Counters, Engine, Family, Goal, Identity, Run, Stop, Techniques};
-use bands::{Bands, subsets};
+use bands::Bands;
 use key::{Keys, Layout};
 use matching::{KeepLacking, Matcher};
 
@@ -27,7 +28,7 @@ pub(crate) struct Halves;
 
 impl Engine for Halves {
     fn about(&self) -> About {
-        let about = About::new("halves", "Joins half boards on their diagonals. The fastest counter.");
+        let about = About::new("halves", "Joins half boards on their diagonals.");
         About {
             goals: &[Goal::Count],
             techniques: Techniques::ALL,

@@ -1,0 +1,114 @@
+//! Counting by the colour of the squares.
+//!
+//! A white square and a black one share no diagonal. So once it is settled which rows and columns the
+//! white queens take, the two colours are independent, and the count is a sum of products:
+//!
+//! ```text
+//! sum over sets R of rows and C of columns:  white(R, C) x black(other rows, other columns)
+//! ```
+//!
+//! A colour is two [`class`]es, which share only diagonals. That on the even columns is listed, and the
+//! other is fitted to it by [`pairs`] or by [`search`]. Both fill a [`table`], and [`join`] multiplies
+//! the tables of the two colours. [`tiles`] shares out the sets of rows, and [`weights`] is the symmetry.
+//!
+//! Sources: Sergey Chere's paper on ColorSplit, 2026, for the sum, for transposing by weights and for
+//! the order of the rows; Peter Allen Webb's pnqueens, 2026, splits the board in the same way.
+
+mod class;
+mod join;
+mod pairs;
+mod search;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tiles;
+mod weights;
+
+use sha2::{Digest, Sha256};
+
+use crate::problem::{OpenBoard, Problem};
+use crate::search::split::{self, Split, Worker};
+use crate::search::{About, Counters, Engine, Family, Goal, Identity, Options, Run, Stop, Techniques};
+use class::Board;
+use join::Joiner;
+use tiles::Tiles;
+use weights::Weights;
+
+pub(crate) struct Colours;
+
+impl Engine for Colours {
+    fn about(&self) -> About {
+        let about = About::new(
+            "colours",
+            "Joins the white squares' queens with the black ones'. The fastest counter.",
+        );
+        About {
+            goals: &[Goal::Count],
+            techniques: Techniques::ALL,
+            family: Family::Tuned,
+            can_forgo_symmetry: true,
+            splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options)))),
+            // The plain board of n = 29 has more than 2^64 solutions.
+            ..about.up_to(2 * class::WIDEST)
+        }
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        let tasks = Tasks::new(problem, run.options());
+        run.note().techniques(|techniques| *techniques = tasks.engine().techniques);
+        split::count_all(&tasks, run)
+    }
+}
+
+struct Tasks {
+    board: Board,
+    tiles: Tiles,
+}
+
+impl Tasks {
+    fn new(problem: &Problem, options: &Options) -> Self {
+        let (open, mut board) = (OpenBoard::new(problem), Board(vec![0; problem.n()]));
+        for square in &open.squares {
+            board.0[square.row.index()] |= 1 << square.col.index();
+        }
+        let weights = match options.group(problem).is_full() {
+            true => Weights::of_symmetric_board(problem.n()),
+            false => Weights::Ones,
+        };
+        let [rows, columns] = [&open.rows, &open.cols].map(|lines| lines.iter().map(|line| 1 << line).sum());
+        Self { board, tiles: Tiles::new(rows, columns, weights) }
+    }
+}
+
+impl Split for Tasks {
+    fn engine(&self) -> Identity {
+        let techniques = Techniques { symmetry: self.tiles.weights != Weights::Ones, ..Techniques::ALL };
+        Identity { techniques, ..Colours.about().identity() }
+    }
+
+    fn scheme(&self) -> &'static str {
+        "row-tiles/1"
+    }
+
+    fn tasks(&self) -> usize {
+        self.tiles.len()
+    }
+
+    fn fingerprint(&self, hasher: &mut Sha256) {
+        for tile in 0..self.tiles.len() {
+            for sets in self.tiles.get(tile).0 {
+                hasher.update([sets.len() as u8]);
+                sets.iter().for_each(|set| hasher.update(set.to_le_bytes()));
+            }
+        }
+    }
+
+    fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a> {
+        let mut joiner = Joiner::new(&self.board, &self.tiles, run);
+        Box::new(move |task| {
+            let solutions = joiner.count(task)?;
+            run.add_counters(Counters { steps: Some(joiner.take_steps()), ..Counters::default() });
+            Ok(solutions)
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! Counts a colour by trying every pair of placements, 512 at a time. It suits few queens, where
+//! many pairs fit.
+//!
+//! A block has up to 32 listed placements in each lane, one for each bit. For two rows of the other
+//! class, a table says which of them leave any two squares free. So what fits a placement of the other
+//! class is the intersection of a few entries, and its bits are counted lane by lane.
+
+use super::class::{Placements, Row, WIDEST};
+use super::table::{LANES, Line, Table};
+use crate::vector::{Kernel, Lanes, Vector};
+
+const SLOTS: usize = u32::BITS as usize;
+/// With six rows a search is about as fast, and with more it is faster.
+pub(super) const MOST_ROWS: usize = 5;
+const MOST_LOOKUPS: usize = MOST_ROWS.div_ceil(2);
+
+/// One thread's tables, indexed by the bytes of [`Placements::columns`].
+pub(super) struct Lookups(Vec<[Line; 256]>);
+
+impl Lookups {
+    pub(super) fn new() -> Self {
+        Self(vec![[Line::default(); 256]; MOST_LOOKUPS])
+    }
+}
+
+pub(super) struct Pairs<'a> {
+    pub(super) listed: &'a Placements,
+    pub(super) batch: &'a [u32],
+    /// The other class: from one to [`MOST_ROWS`] rows, their placements, and the sets that matter.
+    pub(super) rows: &'a [Row],
+    pub(super) others: &'a Placements,
+    pub(super) sets: &'a [u32],
+    pub(super) lookups: &'a mut Lookups,
+    pub(super) table: &'a mut Table,
+}
+
+impl Kernel for Pairs<'_> {
+    /// How often a placement was compared with a block.
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Vector>(mut self) -> u64 {
+        let longest = self.batch.iter().map(|&set| self.listed.on(set).len()).max().unwrap_or(0);
+        let mut steps = 0;
+        for first in (0..longest).step_by(SLOTS) {
+            self.fill_lookups::<V>(first);
+            steps += match self.rows.len().div_ceil(2) {
+                1 => self.add_fitting::<V, 1>(),
+                2 => self.add_fitting::<V, 2>(),
+                _ => self.add_fitting::<V, MOST_LOOKUPS>(),
+            };
+        }
+        steps
+    }
+}
+
+impl Pairs<'_> {
+    /// For the block that starts at the `first` placement of each lane.
+    #[inline(always)]
+    fn fill_lookups<V: Vector>(&mut self, first: usize) {
+        // An empty slot uses every diagonal, so nothing fits it.
+        let mut diagonals = [[Line([u32::MAX; LANES]); SLOTS]; 2];
+        for (lane, &set) in self.batch.iter().enumerate().take(LANES) {
+            for (slot, at) in self.listed.on(set).skip(first).take(SLOTS).enumerate() {
+                diagonals[0][slot].0[lane] = self.listed.falling[at];
+                diagonals[1][slot].0[lane] = self.listed.rising[at];
+            }
+        }
+        let [falling, rising] = &mut diagonals;
+        for lane in (0..LANES).step_by(V::U32s::COUNT) {
+            transpose::<V>(falling, lane);
+            transpose::<V>(rising, lane);
+            let all = V::U32s::splat(u32::MAX);
+            for (rows, lookup) in self.rows.chunks(2).zip(&mut self.lookups.0) {
+                let (mut free, mut widths) = ([[all; WIDEST]; 2], [1; 2]);
+                for ((row, free), width) in rows.iter().zip(&mut free).zip(&mut widths) {
+                    *width = (u32::BITS - row.allowed.leading_zeros()) as usize;
+                    for (column, free) in free[..*width].iter_mut().enumerate() {
+                        let falling = V::U32s::load(&falling[row.falling as usize + column].0[lane..]);
+                        let rising = V::U32s::load(&rising[row.rising as usize + column].0[lane..]);
+                        *free = V::without(all, falling | rising);
+                    }
+                }
+                for (&second, entries) in free[1][..widths[1]].iter().zip(lookup.chunks_exact_mut(WIDEST)) {
+                    for (&first, entry) in free[0][..widths[0]].iter().zip(entries) {
+                        (first & second).store(&mut entry.0[lane..]);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_fitting<V: Vector, const LOOKUPS: usize>(&mut self) -> u64 {
+        let (lookups, mut steps) = (&self.lookups.0[..LOOKUPS], 0);
+        for &set in self.sets {
+            let (others, line) = (&self.others.columns[self.others.on(set)], &mut self.table[set as usize]);
+            let mut counts = *line;
+            for columns in others {
+                for lane in (0..LANES).step_by(V::U32s::COUNT) {
+                    let mut fitting = V::U32s::splat(u32::MAX);
+                    for (lookup, &entry) in lookups.iter().zip(columns) {
+                        fitting = fitting & V::U32s::load(&lookup[usize::from(entry)].0[lane..]);
+                    }
+                    V::U32s::load(&counts.0[lane..]).add_bit_counts(fitting).store(&mut counts.0[lane..]);
+                }
+            }
+            *line = counts;
+            steps += others.len() as u64;
+        }
+        steps
+    }
+}
+
+/// In each lane of one vector, swaps bit i of line j with bit j of line i, by ever smaller squares.
+#[inline(always)]
+fn transpose<V: Vector>(lines: &mut [Line; SLOTS], lane: usize) {
+    for side in [16, 8, 4, 2, 1] {
+        let (places, low_bits) = (V::U32s::splat(side as u32), V::U32s::splat(u32::MAX / ((1 << side) + 1)));
+        for square in lines.chunks_exact_mut(2 * side) {
+            let (upper, lower) = square.split_at_mut(side);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let (a, b) = (V::U32s::load(&upper.0[lane..]), V::U32s::load(&lower.0[lane..]));
+                let differing = (V::shift_right(a, places) ^ b) & low_bits;
+                (a ^ V::shift_left(differing, places)).store(&mut upper.0[lane..]);
+                (b ^ differing).store(&mut lower.0[lane..]);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The tasks. A tile is a few sets of even rows times a few sets of odd rows, so that what is listed
+//! for one set serves several pairs.
+
+use itertools::iproduct;
+
+use super::class::every_other;
+use super::weights::Weights;
+use crate::engines::tuned::sets::subsets;
+
+/// What white queens may take, if there are so many on the even rows.
+struct Sets {
+    /// Even and odd. By rank, so that the pairs that symmetry leaves fill whole tiles.
+    rows: [Vec<u32>; 2],
+    columns: [Vec<u32>; 2],
+}
+
+pub(super) struct Tiles {
+    pub(super) weights: Weights,
+    /// The even and the odd ones that need a queen.
+    pub(super) open_rows: [u32; 2],
+    pub(super) open_columns: [u32; 2],
+    sets: Vec<Sets>,
+    side: usize,
+    /// An index into `sets`, and where the tile starts in its even and its odd rows.
+    corners: Vec<[u16; 3]>,
+}
+
+impl Tiles {
+    pub(super) fn new(open_rows: u32, open_columns: u32, weights: Weights) -> Self {
+        // Small boards need enough tasks for the threads, and large ones memory for their lists.
+        let side = match open_rows.count_ones() {
+            ..=15 | 23 | 24 => 8,
+            16..=22 => 16,
+            _ => 4,
+        };
+        let [open_rows, open_columns] =
+            [open_rows, open_columns].map(|set| [0, 1].map(|parity| every_other(set, parity)));
+        let (mut sets, mut corners) = (Vec::new(), Vec::new());
+        for on_even in 0..=open_rows[0].count_ones().min(open_columns[0].count_ones()) {
+            // The even rows that are left take the odd columns that are left.
+            let Some(on_odd) =
+                (open_columns[1].count_ones() + on_even).checked_sub(open_rows[0].count_ones())
+            else {
+                continue;
+            };
+            let all = |open: [u32; 2]| {
+                [(open[0], on_even), (open[1], on_odd)]
+                    .map(|(open, size)| Vec::from_iter(subsets(open, size as usize)))
+            };
+            let (mut rows, columns) = (all(open_rows), all(open_columns));
+            // A set counts at all if it does beside its equal.
+            rows[0].retain(|&even| weights.of_rows(even, even) > 0);
+            rows.iter_mut().for_each(|sets| sets.sort_by_key(|&set| weights.rank(set)));
+            for ((i, evens), (j, odds)) in
+                iproduct!(rows[0].chunks(side).enumerate(), rows[1].chunks(side).enumerate())
+            {
+                if weights.of_rows(evens[evens.len() - 1], odds[0]) > 0 {
+                    corners.push([sets.len(), i * side, j * side].map(|index| index as u16));
+                }
+            }
+            sets.push(Sets { rows, columns });
+        }
+        Self { weights, open_rows, open_columns, sets, side, corners }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.corners.len()
+    }
+
+    /// A tile's sets of even and of odd rows, and all sets of even and of odd columns.
+    pub(super) fn get(&self, tile: usize) -> ([&[u32]; 2], &[Vec<u32>; 2]) {
+        let [size, first_even, first_odd] = self.corners[tile].map(usize::from);
+        let Sets { rows: [evens, odds], columns } = &self.sets[size];
+        let rows = [(evens, first_even), (odds, first_odd)];
+        (rows.map(|(sets, first)| &sets[first..sets.len().min(first + self.side)]), columns)
+    }
+}
