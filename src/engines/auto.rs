@@ -4,17 +4,18 @@ use super::construction::Construction;
 use super::local::MinConflicts;
 use super::sat::{Sat, SatCubes};
 use super::textbook::Bitmask;
-use super::tuned::FirstFail;
-use super::tuned::Halves;
-use super::tuned::Simd;
+use super::tuned::{Colours, FirstFail, Halves, Simd};
+use crate::problem::symmetry::Group;
 use crate::problem::{OpenBoard, Problem};
 use crate::search::{About, Engine, Family, Goal, Options, Run, Stop, delegate, refusal};
 
 pub(crate) struct Auto;
 
-/// From these sizes on `halves` beats `simd`. An odd board costs it more than an even one.
-const HALVES_FROM_EVEN: usize = 10;
-const HALVES_FROM_ODD: usize = 19;
+/// `simd` is the fastest on smaller plain boards, and `colours` on larger ones.
+const BEST_FOR_HALVES: usize = 14;
+/// With so many open squares in the average open row, `colours` beats backtracking. Its work depends
+/// on the rows, and far less on their squares.
+const ROOMY: f64 = 14.0;
 /// Up to these sizes plain backtracking finds a solution at once, and lists them in ascending order.
 const SMALL_PLAIN: usize = 24;
 const SMALL_CONSTRAINED: usize = 16;
@@ -69,8 +70,9 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
     let (n, plain, narrow) = (problem.n(), problem.is_plain(), problem.open_rows() <= NARROW);
     let is_dense = |share: f64| plain || OpenBoard::new(problem).density() >= share;
     let mut engines: Vec<&'static dyn Engine> = match goal {
-        Goal::Count if plain && n >= if n % 2 == 0 { HALVES_FROM_EVEN } else { HALVES_FROM_ODD } => {
-            vec![&Halves, &Simd, &FirstFail]
+        Goal::Count if plain && n == BEST_FOR_HALVES => vec![&Halves],
+        Goal::Count if refusal(&Colours, problem, goal, options).is_none() && is_roomy(problem) => {
+            vec![&Colours]
         }
         Goal::Count if narrow && is_dense(DENSE) => vec![&Simd, &FirstFail],
         Goal::Count => vec![&FirstFail],
@@ -86,4 +88,17 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
     };
     engines.retain(|engine| refusal(*engine, problem, goal, options).is_none());
     engines
+}
+
+fn is_roomy(problem: &Problem) -> bool {
+    let rows = problem.open_rows() as f64;
+    if rows < ROOMY || problem.is_plain() {
+        return rows >= ROOMY;
+    }
+    // A square more in each row doubles the time of `simd`, which can use any symmetry, and `colours` only all.
+    let group = Group::of(problem);
+    let for_symmetry = if group.is_full() { 0.0 } else { (group.members().len() as f64).log2() };
+    // Measured: with several given queens the two draw level half a square sooner.
+    let for_queens = if problem.queens().len() > 1 { 0.5 } else { 0.0 };
+    OpenBoard::new(problem).density() * rows >= ROOMY + for_symmetry - for_queens
 }

@@ -83,7 +83,7 @@ fn counts_equal_the_published_ones() {
     for engine in Engines::default().iter().filter(|engine| engine.about().goals.contains(&Goal::Count)) {
         let largest = match engine.about().name {
             "sat" | "cdcl" | "dpll" | "mac" => 10,
-            "simd" | "halves" | "auto" => 16,
+            "simd" | "halves" | "colours" | "auto" => 16,
             _ => 12,
         };
         for (n, backend) in (1..=largest).cartesian_product(backends_of(engine)) {
@@ -95,6 +95,26 @@ fn counts_equal_the_published_ones() {
                 "{}, n = {n}",
                 engine.about().name
             );
+        }
+    }
+}
+
+/// Small enough to run under emulation.
+#[test]
+fn back_ends_count_alike() {
+    let backends = Backend::available();
+    assert_eq!(backends.iter().any(|backend| backend.name() == "neon"), cfg!(target_arch = "aarch64"));
+    let puzzle = Problem::plain(12).with([Square::at(0, 3)], [Square::at(5, 5)]);
+    let problems = [Problem::plain(8), Problem::plain(11), Problem::plain(12), puzzle];
+    for (engine, problem) in Engines::default().iter().cartesian_product(&problems) {
+        if engine.about().techniques.vectors
+            && refusal(engine, problem, Goal::Count, &Options::default()).is_none()
+        {
+            let counts = backends
+                .iter()
+                .map(|&backend| Job::new(problem).backend(backend).run(engine).count().unwrap());
+            let expected = count(&textbook::Bitmask, problem, &Options::default()).unwrap();
+            assert_eq!(counts.dedup().collect_vec(), [expected], "{}, {problem:?}", engine.about().name);
         }
     }
 }
@@ -182,7 +202,7 @@ fn boards_large_enough_to_be_cut_into_cubes_agree() {
             &Options::default(),
             Backend::available()[0],
         );
-        for name in ["simd", "sat-cubes", "first-fail"] {
+        for name in ["simd", "colours", "sat-cubes", "first-fail"] {
             assert_finds(engine(name).as_ref(), &problem, &with_threads(1 + round % 2), &expected);
         }
     }
@@ -266,6 +286,37 @@ fn a_huge_board_with_ten_open_rows_is_a_ten_row_problem() {
         assert_eq!((outcome.status(), outcome.found), (Status::Complete, expected), "{name}");
         assert!(outcome.notes.formula.is_none_or(|(variables, _)| variables <= 100), "{name}");
     }
+}
+
+#[test]
+fn auto_counts_with_the_engine_that_suits_the_board() {
+    let blocked = |n, row, col| Problem::plain(n).with([], [Square::at(row, col)]);
+    let cases = [
+        (Problem::plain(13), "simd"),
+        (Problem::plain(14), "halves"),
+        (Problem::plain(15), "colours"),
+        (Problem::plain(28), "colours"),
+        (Problem::plain(29), "simd"),
+        (blocked(14, 1, 4), "simd"),
+        (blocked(15, 1, 4), "colours"),
+        (blocked(15, 0, 0), "simd"),
+        (planted_completion(20, 19, 1), "colours"),
+        (planted_completion(20, 10, 1), "first-fail"),
+    ];
+    for (problem, expected) in cases {
+        let split = long_run::split(&auto::Auto, &problem, &Options::default()).unwrap();
+        assert_eq!(split.engine().name, expected, "{problem:?}");
+    }
+}
+
+#[test]
+fn a_count_that_outgrows_64_bits_fails() {
+    let problem = Problem::plain(8);
+    let outcome = Job::new(&problem).run_as(&auto::Auto, |run| {
+        [u64::MAX, 1].into_iter().for_each(|solutions| run.add_to_count(solutions));
+        Ok(())
+    });
+    assert_eq!(outcome.status(), Status::Failed);
 }
 
 #[test]
