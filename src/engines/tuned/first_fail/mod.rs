@@ -10,7 +10,9 @@
 //! middle first; Gent, Jefferson and Nightingale, "Complexity of n-Queens Completion", 2017, for the
 //! hard instances.
 
+mod branching;
 mod candidates;
+mod floats;
 mod guided;
 mod packed;
 mod prices;
@@ -26,7 +28,7 @@ use crate::problem::symmetry::Group;
 use crate::problem::{OpenBoard, Problem, Square};
 use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop};
-use guided::{Guided, PLAIN_SQUARES};
+use guided::{Guided, TREES};
 use search::{Ending, Start};
 
 /// The backtracks of the short first search: about a millisecond.
@@ -63,7 +65,7 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
         run.note().techniques(|techniques| (techniques.vectors, techniques.threads) = (false, false));
         return wide::search_with_restarts(&lines, fixed, run);
     };
-    let start = Start { lines: &lines, standing: &[], fixed, budget: u64::MAX };
+    let start = Start::new(&lines, fixed);
     let shares_out = threads > 1 && board.rows.len() > FEWEST_ROWS;
     let has_prices = board.n <= prices::LARGEST_N && board.density() >= DENSE && !run.is_tracing();
     if !(has_prices || shares_out) {
@@ -72,11 +74,11 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
 
     // A first search that meets a solution goes on to the end alone. A count should use the threads.
     let skips_probe = shares_out && run.goal() == Goal::Count;
-    if !skips_probe && packed.search(Start { budget: PROBE, ..start }, run)? == Ending::Finished {
+    if !skips_probe && packed.search(Start { budget: PROBE, ..start }, run)? != Ending::OutOfBudget {
         return Ok(());
     }
     if has_prices {
-        return Guided { board, start, plain_squares: PLAIN_SQUARES, threads, run }.search();
+        return Guided { board, start, trees: &TREES, threads, run }.search();
     }
     let tasks = Tasks::new(board.clone());
     if run.goal() == Goal::Count {

@@ -6,6 +6,8 @@
 //! The gap between the two is the *slack*. If it is negative there is no solution; and a square that
 //! costs more than the slack above its row's cheapest is in none.
 //!
+//! A diagonal that is known to need a queen is like a column, and may have any price.
+//!
 //! That holds for any prices, and they are integers, so the bound is exact. Floating point is used
 //! only to find good ones, in [`super::scaling`].
 //! Source: Fisher, "The Lagrangian Relaxation Method for Solving Integer Programming Problems", 1981.
@@ -17,6 +19,9 @@ pub(super) const LARGEST_N: usize = 64;
 /// Prices are kept within this, so that no sum over a square overflows.
 pub(super) const DEAREST: i32 = 1 << 22;
 
+/// A set of falling diagonals and one of rising ones, numbered as by [`Node::diagonals`].
+pub(super) type Diagonals = [u128; 2];
+
 /// A board of at most `W` rows part-way through the search, with the prices found so far.
 #[derive(Clone)]
 pub(super) struct Node<const W: usize> {
@@ -25,6 +30,8 @@ pub(super) struct Node<const W: usize> {
     /// The rows and the columns that need a queen.
     pub(super) open_rows: u64,
     pub(super) open_columns: u64,
+    /// The diagonals that need one too.
+    pub(super) needy: Diagonals,
     pub(super) prices: PerLine<i32, W>,
 }
 
@@ -103,7 +110,46 @@ impl<const W: usize> Node<W> {
             rows,
             open_rows: mask(&board.rows),
             open_columns: mask(&board.cols),
+            needy: [0; 2],
             prices: PerLine::filled(0),
+        }
+    }
+
+    /// The falling and the rising diagonals through some squares of a row.
+    #[inline(always)]
+    pub(super) fn diagonals(row: usize, squares: u64) -> Diagonals {
+        Self::shifts(row).map(|shift| match W {
+            ..=32 => u128::from(squares << shift),
+            _ => u128::from(squares) << shift,
+        })
+    }
+
+    #[inline(always)]
+    fn shifts(row: usize) -> [usize; 2] {
+        [W - 1 - row % W, row % W]
+    }
+
+    /// The squares of a row that lie on any of these diagonals, and maybe some beyond the board.
+    #[inline(always)]
+    fn squares_on(row: usize, [falling, rising]: Diagonals) -> u64 {
+        let shifts = Self::shifts(row);
+        (falling >> shifts[0] | rising >> shifts[1]) as u64
+    }
+
+    pub(super) fn require(&mut self, [falling, rising]: Diagonals) {
+        self.needy = [self.needy[0] | falling, self.needy[1] | rising];
+    }
+
+    /// Whether these further queens leave no diagonal in need.
+    pub(super) fn is_served_by(&self, queens: &mut dyn Iterator<Item = Square>) -> bool {
+        let served = queens.map(|queen| Self::diagonals(queen.row.index(), 1 << queen.col.index()));
+        served.fold(self.needy, |needy, served| [needy[0] & !served[0], needy[1] & !served[1]]) == [0; 2]
+    }
+
+    /// Strikes out every square of these diagonals.
+    pub(super) fn exclude(&mut self, diagonals: Diagonals) {
+        for row in bits(self.open_rows) {
+            self.rows[row] &= !Self::squares_on(row, diagonals);
         }
     }
 
@@ -123,13 +169,16 @@ impl<const W: usize> Node<W> {
         self.rows[row] = 0;
         self.open_rows ^= 1 << row;
         self.open_columns ^= bit;
+        let [falling, rising] = Self::diagonals(row, bit);
+        self.needy = [self.needy[0] & !falling, self.needy[1] & !rising];
     }
 
-    /// Places every queen that has only one square in its row or column. False at a dead end.
+    /// Places every queen that has only one square on a line that needs it. False at a dead end.
     #[inline(always)]
     pub(super) fn place_forced(&mut self, standing: &mut Vec<Square>) -> bool {
         loop {
-            let (mut once, mut twice, mut forced) = (0, 0, None);
+            // For columns and both kinds of diagonals: those with a square, and those with two.
+            let (mut once, mut twice, mut forced) = ([0; 3], [0; 3], None);
             for row in bits(self.open_rows) {
                 let squares = self.rows[row];
                 if squares == 0 {
@@ -138,15 +187,20 @@ impl<const W: usize> Node<W> {
                 if squares.is_power_of_two() {
                     forced = Some((row, squares));
                 }
-                (once, twice) = (once | squares, twice | once & squares);
+                let [falling, rising] = Self::diagonals(row, squares);
+                for (kind, lines) in [squares.into(), falling, rising].into_iter().enumerate() {
+                    twice[kind] |= once[kind] & lines;
+                    once[kind] |= lines;
+                }
             }
-            if once != self.open_columns {
+            let needy = [self.open_columns.into(), self.needy[0], self.needy[1]];
+            if (0..3).any(|kind| needy[kind] & !once[kind] != 0) {
                 return false;
             }
-            if forced.is_none() && once != twice {
-                forced = bits(self.open_rows)
-                    .map(|row| (row, self.rows[row] & !twice))
-                    .find(|&(_, only)| only != 0);
+            let [columns, falling, rising] = [0, 1, 2].map(|kind| needy[kind] & !twice[kind]);
+            if forced.is_none() && columns | falling | rising != 0 {
+                let only = |row| self.rows[row] & (columns as u64 | Self::squares_on(row, [falling, rising]));
+                forced = bits(self.open_rows).map(|row| (row, only(row))).find(|&(_, only)| only != 0);
             }
             let Some((row, squares)) = forced else { return true };
             let queen = Square::at(row, squares.trailing_zeros() as usize);
@@ -155,16 +209,21 @@ impl<const W: usize> Node<W> {
         }
     }
 
+    /// The columns that need a queen, and these diagonals, in the five parts of a [`PerLine`].
+    #[inline(always)]
+    pub(super) fn with_open_columns(&self, [falling, rising]: Diagonals) -> [u64; 5] {
+        [self.open_columns, falling as u64, (falling >> W) as u64, rising as u64, (rising >> W) as u64]
+    }
+
     /// Sets the price of each line that has no possible square to 0, which can only tighten the bound.
     #[inline(always)]
     pub(super) fn forget_dead_lines(&mut self) {
-        let (mut falling, mut rising) = (0_u128, 0_u128);
+        let mut alive = [0; 2];
         for row in bits(self.open_rows) {
-            falling |= u128::from(self.rows[row]) << (W - 1 - row);
-            rising |= u128::from(self.rows[row]) << row;
+            let [falling, rising] = Self::diagonals(row, self.rows[row]);
+            alive = [alive[0] | falling, alive[1] | rising];
         }
-        let alive =
-            [self.open_columns, falling as u64, (falling >> W) as u64, rising as u64, (rising >> W) as u64];
+        let alive = self.with_open_columns(alive);
         for (prices, alive) in self.prices.0.iter_mut().zip(alive) {
             for (position, price) in prices.iter_mut().enumerate() {
                 *price = if has_bit(alive, position) { *price } else { 0 };

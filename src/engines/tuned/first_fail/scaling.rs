@@ -9,67 +9,89 @@
 //! Nothing here needs to be exact. Loops have fixed lengths so that the compiler vectorizes them.
 //! Source: Sinkhorn and Knopp, "Concerning Nonnegative Matrices and Doubly Stochastic Matrices", 1967.
 
+use super::floats::{least, plus, rough_exp2, rough_log2, rounded, times, total, within};
 use super::prices::{DEAREST, Excess, LARGEST_N, Node, PerLine, bits, has_bit, window};
-use crate::problem::Square;
 
 /// The price that halves a square's share.
 const HALVING: f32 = 4096.0;
 /// How far a line's factor may move from 1 before the shares are worked out afresh from the prices.
 const FACTOR_RANGE: f32 = 1e6;
+/// The sweeps of a round. The bound is tested after each round.
+const SWEEPS: usize = 10;
+/// The share of a line's last step that it takes again. Prices that run away do so far sooner with much of it.
+const MOMENTUM: f32 = 0.995;
+/// Once no factor moves by more than this in a sweep, the prices are not running away.
+const SETTLED: f32 = 0.06;
 
 /// One thread's working space.
 #[repr(align(64))]
 pub(super) struct Scaler<const W: usize> {
     /// 2^-excess for each square, at the prices of the last assessment.
     base: [[f32; W]; W],
-    /// Each square's share, with a row of zeros on both sides, so that a shifted read sums diagonals.
-    shares: [[f32; W]; 2 * LARGEST_N + 1],
+    pub(super) shares: PerSquare<W>,
+    /// The shares on each falling and each rising diagonal, before it was last balanced.
+    pub(super) loads: [[[f32; W]; 2]; 2],
     pub(super) excess: Excess<W>,
+    /// The rounds since this was last reset.
+    pub(super) rounds: u64,
 }
 
 impl<const W: usize> Scaler<W> {
     pub(super) fn new() -> Self {
-        Self { base: [[0.0; W]; W], shares: [[0.0; W]; _], excess: Excess::new() }
+        Self {
+            base: [[0.0; W]; W],
+            shares: PerSquare::new(),
+            loads: [[[0.0; W]; 2]; 2],
+            excess: Excess::new(),
+            rounds: 0,
+        }
     }
 
-    /// Improves the node's prices by rounds of so many sweeps. False as soon as they refute it.
+    /// Improves the node's prices until they settle, by at most so many rounds. False as soon as they refute it.
     #[inline(always)]
-    pub(super) fn survives(&mut self, node: &mut Node<W>, rounds: usize, sweeps: usize) -> bool {
+    pub(super) fn survives(&mut self, node: &mut Node<W>, rounds: usize) -> bool {
         node.forget_dead_lines();
         node.assess(&mut self.excess);
         // Each line's last step, as a factor. It carries the momentum from one round to the next.
         let mut last_step = PerLine::filled(1.0);
-        for round in 0..rounds {
+        for _ in 0..rounds {
             if self.excess.slack < 0 {
-                return false;
+                break;
             }
-            self.scale(node, round * sweeps..(round + 1) * sweeps, &mut last_step);
+            self.scale(node, &mut last_step);
+            self.rounds += 1;
             node.assess(&mut self.excess);
+            if last_step.all().iter().fold(true, |settled, step| settled & ((step - 1.0).abs() < SETTLED)) {
+                break;
+            }
         }
         self.excess.slack >= 0
     }
 
     #[inline(always)]
-    fn scale(&mut self, node: &mut Node<W>, sweeps: std::ops::Range<usize>, last_step: &mut PerLine<f32, W>) {
+    fn scale(&mut self, node: &mut Node<W>, last_step: &mut PerLine<f32, W>) {
         for row in bits(node.open_rows) {
             for (base, &excess) in self.base[row].iter_mut().zip(&self.excess.squares[row]) {
                 *base = rough_exp2(excess as f32 / -HALVING);
             }
         }
-        // A diagonal's price may fall to 0 and no further.
-        let mut ceiling = PerLine::<f32, W>::filled(FACTOR_RANGE);
-        for (ceiling, &price) in ceiling.all_mut()[W..].iter_mut().zip(&node.prices.all()[W..]) {
-            *ceiling = rough_exp2(least(price as f32 / HALVING, 20.0));
+        // The price of a diagonal that may stay empty may fall to 0 and no further.
+        let (needy, mut ceiling) = (node.with_open_columns(node.needy), PerLine::<f32, W>::filled(0.0));
+        for ((ceilings, prices), needy) in ceiling.0.iter_mut().zip(&node.prices.0).zip(needy) {
+            for line in 0..W {
+                let to_zero = rough_exp2(least(prices[line] as f32 / HALVING, 20.0));
+                ceilings[line] = if has_bit(needy, line) { FACTOR_RANGE } else { to_zero };
+            }
         }
 
         let mut factors = PerLine::<f32, W>::filled(1.0);
-        for sweep in sweeps {
-            let (before, momentum) = (factors, sweep as f32 / (sweep as f32 + 2.0));
+        for _ in 0..SWEEPS {
+            let before = factors;
             for ((factor, &step), &ceiling) in
                 factors.all_mut().iter_mut().zip(last_step.all()).zip(ceiling.all())
             {
                 *factor = within(
-                    *factor * (1.0 + momentum * within(step - 1.0, -0.5, 1.0)),
+                    *factor * (1.0 + MOMENTUM * within(step - 1.0, -0.5, 1.0)),
                     1.0 / FACTOR_RANGE,
                     ceiling,
                 );
@@ -81,9 +103,12 @@ impl<const W: usize> Scaler<W> {
             }
         }
 
-        for (line, (price, &factor)) in node.prices.all_mut().iter_mut().zip(factors.all()).enumerate() {
-            let lowest = if line < W { -DEAREST } else { 0 };
-            *price = price.wrapping_sub(rounded(rough_log2(factor) * HALVING)).clamp(lowest, DEAREST);
+        for ((prices, factors), needy) in node.prices.0.iter_mut().zip(&factors.0).zip(needy) {
+            for line in 0..W {
+                let lowest = if has_bit(needy, line) { -DEAREST } else { 0 };
+                let price = prices[line].wrapping_sub(rounded(rough_log2(factors[line]) * HALVING));
+                prices[line] = price.clamp(lowest, DEAREST);
+            }
         }
     }
 
@@ -95,8 +120,8 @@ impl<const W: usize> Scaler<W> {
         for row in bits(open_rows).map(|row| row % W) {
             let [column, falling, rising] = factors.crossing(row);
             let weights = times(times(self.base[row], column), times(falling, rising));
-            shares[2 * row + 1] = times(weights, [1.0 / total(weights); W]);
-            load = plus(load, shares[2 * row + 1]);
+            *shares.row(row) = times(weights, [1.0 / total(weights); W]);
+            load = plus(load, *shares.row(row));
         }
 
         let mut steps = PerLine::<f32, W>::filled(1.0);
@@ -104,52 +129,38 @@ impl<const W: usize> Scaler<W> {
         for direction in 0..2 {
             for row in bits(open_rows).map(|row| row % W) {
                 let [column, falling, _] = steps.crossing(row);
-                shares[2 * row + 1] =
-                    times(shares[2 * row + 1], if direction == 0 { column } else { falling });
+                *shares.row(row) = times(*shares.row(row), if direction == 0 { column } else { falling });
             }
-            let mut load = [[0.0; W]; 2];
-            for row in bits(open_rows).map(|row| row % W) {
-                let shift = if direction == 0 { W - 1 - row } else { row };
-                let start = (2 * row + 1) * W - shift;
-                let all = shares.as_flattened();
-                load = [plus(load[0], window(all, start)), plus(load[1], window(all, start + W))];
-            }
-            for (part, load) in (1 + 2 * direction..).zip(&load) {
+            self.loads[direction] = shares.diagonal_sums(open_rows, direction);
+            for (part, load) in (1 + 2 * direction..).zip(&self.loads[direction]) {
                 balance(&mut factors.0[part], &mut steps.0[part], load, &ceiling.0[part]);
             }
         }
     }
+}
 
-    /// A possible square with a great share on a tight line. Going by shares alone finds solutions
-    /// soon but makes refutations long; going by tightness alone, the other way round.
+/// A value for each square, with a row of zeros between any two rows, so that a shifted read sums diagonals.
+pub(super) struct PerSquare<const W: usize>([[f32; W]; 2 * LARGEST_N + 1]);
+
+impl<const W: usize> PerSquare<W> {
+    pub(super) fn new() -> Self {
+        Self([[0.0; W]; _])
+    }
+
     #[inline(always)]
-    pub(super) fn branching_square(&self, node: &Node<W>) -> Square {
-        let tightness = |squares: f32| 1.0 / ((squares * squares) * (squares * squares));
-        let possible = |row: usize| -> [f32; W] {
-            let mut ones = [0.0; W];
-            for (col, one) in ones.iter_mut().enumerate() {
-                *one = if has_bit(node.rows[row], col) { 1.0 } else { 0.0 };
-            }
-            ones
-        };
-        let mut columns = [0.0; W];
-        for row in bits(node.open_rows) {
-            columns = plus(columns, possible(row));
-        }
-        columns.iter_mut().for_each(|squares| *squares = tightness(within(*squares, 1.0, W as f32)));
+    pub(super) fn row(&mut self, row: usize) -> &mut [f32; W] {
+        &mut self.0[2 * (row % W) + 1]
+    }
 
-        let (mut best, mut best_row) = (0, 0);
-        for row in bits(node.open_rows) {
-            let of_row = tightness(node.rows[row].count_ones() as f32);
-            let shares = times(plus(self.shares[2 * row + 1], [0.01; W]), possible(row));
-            // A score is not negative, so its bits sort as it does. The lowest six carry the column.
-            let mut top = 0;
-            for col in 0..W {
-                top = top.max((shares[col] * within(columns[col], of_row, 1.0)).to_bits() & !63 | col as u32);
-            }
-            (best, best_row) = (best, best_row).max((top, row));
+    /// The sum over these rows of each falling diagonal, for direction 0, or of each rising one.
+    #[inline(always)]
+    pub(super) fn diagonal_sums(&self, rows: u64, direction: usize) -> [[f32; W]; 2] {
+        let (all, mut sums) = (self.0.as_flattened(), [[0.0; W]; 2]);
+        for row in bits(rows).map(|row| row % W) {
+            let start = (2 * row + 1) * W - if direction == 0 { W - 1 - row } else { row };
+            sums = [plus(sums[0], window(all, start)), plus(sums[1], window(all, start + W))];
         }
-        Square::at(best_row, best as usize & 63)
+        sums
     }
 }
 
@@ -166,71 +177,4 @@ fn balance<const W: usize>(
         let factor = within(factors[line] * wanted, 1.0 / FACTOR_RANGE, ceiling[line]);
         (steps[line], factors[line]) = (factor / factors[line], factor);
     }
-}
-
-/// Arrays are passed by value, which tells the compiler that they do not overlap.
-#[inline(always)]
-fn times<const W: usize>(mut a: [f32; W], b: [f32; W]) -> [f32; W] {
-    for i in 0..W {
-        a[i] *= b[i];
-    }
-    a
-}
-
-#[inline(always)]
-fn plus<const W: usize>(mut a: [f32; W], b: [f32; W]) -> [f32; W] {
-    for i in 0..W {
-        a[i] += b[i];
-    }
-    a
-}
-
-/// Adds halves onto each other, an order that vectorizes.
-#[inline(always)]
-fn total<const W: usize>(values: [f32; W]) -> f32 {
-    let mut sixteen = [0.0; 16];
-    for chunk in values.as_chunks::<16>().0 {
-        for (sum, value) in sixteen.iter_mut().zip(chunk) {
-            *sum += value;
-        }
-    }
-    let eight: [f32; 8] = std::array::from_fn(|i| sixteen[i] + sixteen[i + 8]);
-    let four: [f32; 4] = std::array::from_fn(|i| eight[i] + eight[i + 4]);
-    (four[0] + four[2]) + (four[1] + four[3])
-}
-
-/// `f32::min` without its care for NaN, which costs instructions.
-#[inline(always)]
-fn least(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn within(value: f32, low: f32, high: f32) -> f32 {
-    least(if value > low { value } else { low }, high)
-}
-
-/// Adding 1.5 * 2^23 leaves the nearest integer in the low bits. For values below 2^22.
-#[inline(always)]
-fn rounded(value: f32) -> i32 {
-    const SHIFT: f32 = 12_582_912.0;
-    (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()).cast_signed()
-}
-
-/// 2^x to about three digits, and 0 for an x so low that products of it would be denormal.
-#[inline(always)]
-fn rough_exp2(x: f32) -> f32 {
-    let whole = rounded(within(x, -40.0, 40.0));
-    let part = x - whole as f32;
-    let power = 1.0 + part * (0.693_282_9 + part * (0.242_211 + part * 0.055_008_9));
-    if x > -40.0 { f32::from_bits(power.to_bits().wrapping_add_signed(whole << 23)) } else { 0.0 }
-}
-
-/// log2 x to about four digits, and exactly 0 at 1.
-#[inline(always)]
-fn rough_log2(x: f32) -> f32 {
-    let whole = x.to_bits().wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits()).cast_signed() >> 23;
-    let near_one = f32::from_bits(x.to_bits().wrapping_add_signed(-(whole << 23)));
-    let ratio = (near_one - 1.0) / (near_one + 1.0);
-    whole as f32 + ratio * (2.885_39 + ratio * ratio * 0.98)
 }

@@ -22,7 +22,8 @@ pub(super) trait Remaining {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ending {
-    Finished,
+    /// With its backtracks.
+    Finished(u64),
     /// The budget ran out before any solution was reported, so starting over repeats none.
     OutOfBudget,
 }
@@ -37,6 +38,15 @@ pub(super) struct Start<'a> {
     pub(super) fixed: &'a [Square],
     /// How many backtracks the search may make before its first solution.
     pub(super) budget: u64,
+    /// Whether the queens that the search has placed, in every row that was left, count as a solution.
+    pub(super) admits: &'a (dyn Fn(&mut dyn Iterator<Item = Square>) -> bool + Sync),
+}
+
+impl<'a> Start<'a> {
+    /// A whole search.
+    pub(super) fn new(lines: &'a Incidence, fixed: &'a [Square]) -> Self {
+        Self { lines, standing: &[], fixed, budget: u64::MAX, admits: &|_| true }
+    }
 }
 
 /// A loop with its own stack, since only inlined code is compiled for the vector back end.
@@ -46,15 +56,17 @@ pub(super) fn search<R: Remaining>(
     start: Start<'_>,
     observer: &mut impl Observer,
 ) -> Result<Ending, Stop> {
-    let Start { lines, standing, fixed, mut budget } = start;
-    let to_place = lines.open_rows() - standing.len();
+    let Start { lines, standing, fixed, mut budget, admits } = start;
+    let (to_place, mut backtracks) = (lines.open_rows() - standing.len(), 0);
     let mut stack: Vec<(usize, R::Untried)> = Vec::with_capacity(to_place);
     loop {
         let mut untried = None;
         if stack.len() == to_place {
-            budget = u64::MAX;
-            let placed = stack.iter().map(|&(square, _)| lines.squares[square]);
-            observer.solution(placed.chain(standing.iter().chain(fixed).copied()))?;
+            let placed = || stack.iter().map(|&(square, _)| lines.squares[square]);
+            if admits(&mut placed()) {
+                budget = u64::MAX;
+                observer.solution(placed().chain(standing.iter().chain(fixed).copied()))?;
+            }
         } else if let Some((line, size)) = remaining.tightest() {
             observer.show(|| Step::Choose(lines.needy[line], size));
             untried = Some(remaining.squares_on(line));
@@ -69,12 +81,12 @@ pub(super) fn search<R: Remaining>(
             {
                 break (square, rest);
             }
-            let Some((square, rest)) = stack.pop() else { return Ok(Ending::Finished) };
+            let Some((square, rest)) = stack.pop() else { return Ok(Ending::Finished(backtracks)) };
             remaining.take_back();
             observer.remove(lines.squares[square]);
             untried = Some(rest);
-            budget -= 1;
-            if budget == 0 {
+            backtracks += 1;
+            if backtracks == budget {
                 stack.iter().rev().for_each(|&(square, _)| observer.remove(lines.squares[square]));
                 return Ok(Ending::OutOfBudget);
             }

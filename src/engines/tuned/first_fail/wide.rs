@@ -18,8 +18,8 @@ pub(super) fn search_with_restarts(lines: &Incidence, fixed: &[Square], run: &Ru
     for attempt in 1..=RESTARTS + 1 {
         let budget = if attempt <= RESTARTS { 200 * attempt } else { u64::MAX };
         let mut state = State { lines, candidates: Candidates::new(lines), placed: 0, rng: &mut rng };
-        let start = Start { lines, standing: &[], fixed, budget };
-        if observe!(run, |observer| search(&mut state, start, observer))? == Ending::Finished {
+        let start = Start { budget, ..Start::new(lines, fixed) };
+        if observe!(run, |observer| search(&mut state, start, observer))? != Ending::OutOfBudget {
             break;
         }
     }
