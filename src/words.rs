@@ -47,3 +47,14 @@ pub(crate) fn sentence(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
 }
+
+/// A user's text as one word of a shell, which no program takes for a flag.
+pub(crate) fn as_word(text: &str) -> String {
+    let text = if text.starts_with('-') && text != "-" { format!("./{text}") } else { text.to_owned() };
+    // shlex would also quote the commas of every square.
+    match text.chars().all(|sign| sign.is_ascii_alphanumeric() || ",.-/_".contains(sign)) && !text.is_empty()
+    {
+        true => text,
+        false => shlex::try_quote(&text).map_or_else(|_| "FILE".to_owned(), Into::into),
+    }
+}

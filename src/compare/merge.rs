@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::record::Record;
+use super::record::{Record, Subject};
 use crate::formats::json::read_json;
 use crate::formats::text::{Flaw, InputError, Source};
-use crate::long_run::shard::{self, Part};
+use crate::long_run::shard::{self, Part, Stamp};
 use crate::problem::{Problem, published};
-use crate::words::printable;
+use crate::words::{as_word, printable};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MergeError {
@@ -69,8 +69,27 @@ fn read_shard(mut source: Source<'_>) -> Result<(Part, Record), InputError> {
         file: source.name().to_owned(),
         problem: record.subject.problem.clone(),
         problem_fingerprint: record.subject.problem_fingerprint.clone(),
+        command: command(&record, &stamp),
         stamp,
         count: record.count(),
     };
     Ok((part, record))
+}
+
+/// It names the engine, since `auto` may by now choose another.
+fn command(record: &Record, stamp: &Stamp) -> String {
+    let Subject { problem, queens, blocks, diagonals, .. } = &record.subject;
+    let squares = [("--queen", queens), ("--block", blocks)].into_iter().flat_map(|(flag, squares)| {
+        squares.iter().map(move |square| (flag, Some(format!("{},{}", square.row, square.col))))
+    });
+    let flags = squares.chain([
+        ("--diagonals", diagonals.map(|taken| taken.to_string())),
+        ("--engine", Some(stamp.split.engine.clone())),
+        ("--model", record.model.clone()),
+        ("--encoding", record.encoding.clone()),
+    ]);
+    let switches = [("--rows-only", record.rows_only), ("--unique", record.unique)];
+    let words = (flags.filter_map(|(flag, value)| Some(format!("{flag} {}", as_word(&value?)))))
+        .chain(switches.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned()));
+    format!("queens count {} {} --format json", as_word(problem), words.format(" "))
 }

@@ -7,6 +7,7 @@ use super::reply::{self, Kind, Refusal};
 use super::request::{Input, Request, Task};
 use super::{Venue, racing};
 use crate::long_run::outlook::more_solutions_than;
+use crate::words::as_word;
 
 const LARGEST_DRAWN: usize = 32;
 const LARGEST_RACED: usize = 100;
@@ -110,14 +111,4 @@ fn command(request: &Request) -> String {
         .chain(flags.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", as_word(&value?)))))
         .chain(switches.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned()));
     ["queens".to_owned(), verb.to_owned()].into_iter().chain(words).join(" ")
-}
-
-/// A user's text as one word of a shell, which no program takes for a flag.
-fn as_word(text: &str) -> String {
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.to_owned() };
-    // shlex would also quote the commas of every square.
-    match text.chars().all(|sign| sign.is_ascii_alphanumeric() || ",.-/_".contains(sign)) {
-        true => text,
-        false => shlex::try_quote(&text).map_or_else(|_| "FILE".to_owned(), Into::into),
-    }
 }

@@ -75,14 +75,31 @@ pub(crate) struct Part {
     pub(crate) stamp: Stamp,
     /// `None` if the shard did not finish.
     pub(crate) count: Option<u64>,
+    /// The command that makes shards of the same split, but for `--shard`.
+    pub(crate) command: String,
+}
+
+/// The one line for a shell that makes these shards, which ascend.
+fn command_for(indices: &[u32], of: u32, command: &str) -> String {
+    let making = |index: &str| format!("{command} --shard {index}/{of} > shard-{index}-of-{of}.json");
+    let stretch = |stretch: &[u32]| match stretch {
+        [first, _, _, .., last] => format!("$(seq {first} {last})"),
+        _ => stretch.iter().join(" "),
+    };
+    match indices {
+        [only] => making(&only.to_string()),
+        _ => {
+            let all = indices.chunk_by(|index, next| index + 1 == *next).map(stretch).join(" ");
+            format!("for i in {all}; do {}; done", making("$i"))
+        }
+    }
 }
 
 /// The sum of all shards of one count, or each thing that is wrong with them.
 pub(crate) fn merge(parts: &[Part]) -> Result<u64, Vec<String>> {
     // The commonest kind of part is taken to be right, so that the odd one out is the one named.
-    let kind = |part: &Part| {
-        (part.problem_fingerprint.clone(), part.stamp.split.fingerprint.clone(), part.stamp.shard.of)
-    };
+    let kind =
+        |part: &Part| (part.problem_fingerprint.clone(), part.stamp.split.to_string(), part.stamp.shard.of);
     let votes = parts.iter().counts_by(kind);
     let Some(model) = parts.iter().rev().max_by_key(|part| votes[&kind(part)]) else {
         return Err(Vec::new());
@@ -125,6 +142,7 @@ pub(crate) fn merge(parts: &[Part]) -> Result<u64, Vec<String>> {
         let more =
             missing.get(50..).filter(|rest| !rest.is_empty()).map(|rest| format!(" and {} more", rest.len()));
         complaints.push(format!("missing: run again with --shard {listed}{}", more.unwrap_or_default()));
+        complaints.push(format!("  {}", command_for(&missing, of, &model.command)));
     }
     if !complaints.is_empty() {
         return Err(complaints);

@@ -66,7 +66,7 @@ fn a_wrong_checkpoint_is_refused_and_left_untouched() {
         (good.clone(), "13", "another problem"),
         (good.clone(), "12 --block 1,1", "another problem"),
         (good.clone(), "12 --shard 1/2", "shard 1/1"),
-        (good.clone(), "12 --engine sat-cubes", "split by halves"),
+        (good.clone(), "12 --engine sat-cubes", "split by simd"),
         (good.replace("14200", "14201"), "12", "damaged"),
         (good.replace("\"version\": 1", "\"version\": 2"), "12", "newer"),
         (good[..good.len() / 2].to_owned(), "12", "damaged"),
@@ -137,15 +137,47 @@ fn merge_adds_shards_and_names_those_to_run_again() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+#[ignore = "needs sh and seq"]
+fn the_command_that_merge_gives_makes_the_missing_shards() {
+    let cases = [
+        ("halves", "", "14772512"),
+        ("first-fail", "", "353704"),
+        ("sat-cubes", "", "14200"),
+        ("", "10 --unique --encoding product --rows-only --shard 6/8", "92"),
+        ("", "'./-a b.txt' --queen b4 --block 1,1 --engine colours --shard 2/3", "1"),
+    ];
+    for (stored, arguments, count) in cases {
+        let desk = Desk::new();
+        desk.write("-a b.txt", "....\n".repeat(4));
+        match stored {
+            "" => desk.write("shard-old.json", desk.out(&format!("queens count {arguments} --format json"))),
+            _ => desk.write(
+                "shard-old.json",
+                std::fs::read(in_repository(&format!("tests/stored/shard-1-{stored}.json"))).unwrap(),
+            ),
+        }
+        let complaint = desk.run("queens merge shard-old.json").expect(2).err;
+        let advised = complaint.lines().last().unwrap();
+        desk.write(
+            "script",
+            format!("queens() {{ \"$QUEENS\" \"$@\"; }}\n{advised}\nqueens merge shard-*.json"),
+        );
+        assert_eq!(desk.out("sh script").trim(), count, "{advised}");
+    }
+}
+
 /// These files stay as they are. If one fails to open, write a migration, or keep the old scheme.
 #[test]
-fn checkpoints_and_shards_of_the_first_release_still_open() {
+fn checkpoints_and_shards_of_every_scheme_still_open() {
     let desk = Desk::new();
     let jobs = [
         ("halves", "16", 14_772_512),
         ("simd", "15", 2_279_184),
         ("sat-cubes", "12", 14_200),
         ("first-fail", "14 --block 1,1", 353704),
+        ("colours", "16", 14_772_512),
     ];
     for (engine, problem, count) in jobs {
         for kind in ["checkpoint", "shard"] {
