@@ -4,5 +4,5 @@ const globals = require("globals");
 module.exports = [
   recommended,
   { files: ["src/**/*.js", "bindings/web/page/*.js"], languageOptions: { sourceType: "script", globals: globals.browser, parserOptions: { ecmaFeatures: { impliedStrict: true } } } },
-  { files: ["tests/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  { files: ["tests/**/*.js", "benches/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
 ];

@@ -3,7 +3,14 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use crate::harness::{backends, compare, json, median, number, on, program, published, queens, race, timed};
+use serde_json::Value;
+
+use crate::harness::{
+    backends, compare, json, measured, median, number, on, program, published, queens, race, timed,
+    vector_backends,
+};
+
+pub const TUNED: [&str; 3] = ["simd", "halves", "colours"];
 
 /// Cycles a second, from a chain of steps that each wait for the last: a multiplication takes three
 /// cycles on current x86 CPUs, and an exclusive or one. Virtual machines rarely have a cycle counter.
@@ -15,7 +22,7 @@ fn clock_rate() -> f64 {
 }
 
 pub fn counters() {
-    let tuned: Vec<(&str, &str)> = ["simd", "halves"]
+    let tuned: Vec<(&str, &str)> = TUNED
         .into_iter()
         .flat_map(|engine| backends().into_iter().map(move |backend| (engine, backend)))
         .collect();
@@ -37,14 +44,14 @@ pub fn counters() {
             seconds * rate / steps
         );
     }
-    for row in compare("17 --engine simd,halves --threads 2 --runs 1") {
+    for row in compare("17 --engine simd,halves,colours --threads 2 --runs 1") {
         println!("n = 17, two threads, {}: {:.1} MB", row["engine"], number(&row, "peak_bytes") / 1e6);
     }
 }
 
 /// Two independent processes show what two cores can give here, if they are shared or half cores.
 pub fn threads() {
-    for engine in ["simd", "halves"] {
+    for engine in TUNED {
         let count = |threads: usize| queens(&format!("count 17 --engine {engine} --threads {threads}"));
         let (mut by_threads, mut by_processes) = (Vec::new(), Vec::new());
         for _ in 0..5 {
@@ -67,7 +74,7 @@ pub fn threads() {
 /// The longest of 16 noisy times is long even if the shards are equal. So each shard counts with its
 /// best time of five, and the steps, which no noise touches, are shown too.
 pub fn shards() {
-    for engine in ["halves", "simd"] {
+    for engine in TUNED {
         let (mut seconds, mut steps) = ([f64::INFINITY; 16], [0.0; 16]);
         for _ in 0..5 {
             let mut count = 0.0;
@@ -89,30 +96,97 @@ pub fn shards() {
     }
 }
 
-/// One shard of a large count is an even sample of it, so it tells the time of the whole.
-pub fn growth() {
-    for (n, shards) in [(20, 20), (21, 200), (22, 1_000), (23, 8_000), (24, 20_000), (25, 100_000)] {
-        let shard = json(&mut queens(&format!("count {n} --threads 1 --shard {}/{shards}", shards / 2)));
-        // A count that is out of time at once only sets up.
-        let (setup, _) =
-            timed(&mut queens(&format!("count {n} --threads 1 --timeout 1ms --shard 1/{shards}")));
-        let (hours, tasks) = (
-            (number(&shard, "seconds") - setup) * f64::from(shards) / 3600.0,
-            number(&shard["shard"]["split"], "tasks"),
-        );
+/// Whole counts in turn, or where they take long, a shard of each: it is an even sample of the whole.
+pub fn colours() {
+    for backend in vector_backends() {
+        for (n, rounds) in [(18, 3), (19, 3), (20, 1)] {
+            let count = |engine| on(backend, queens(&format!("count {n} --threads 1 --engine {engine}")));
+            let times = race(n, rounds, &mut ["halves", "colours"].map(count));
+            println!(
+                "{backend}, n = {n}: halves {:.1} s, colours {:.2} s, {:.1}x",
+                times[0],
+                times[1],
+                times[0] / times[1]
+            );
+        }
+        for (n, shards) in [(21, [40, 4]), (22, [400, 16]), (24, [20_000, 200])] {
+            let [halves, colours] =
+                [0, 1].map(|at| projected(backend, ["halves", "colours"][at], n, shards[at]));
+            println!(
+                "{backend}, n = {n}, by shards: halves {halves:.0} s, colours {colours:.0} s, {:.1}x",
+                halves / colours
+            );
+        }
+        let rows = json(&mut on(
+            backend,
+            queens("compare 18 --block 2,5 --engine simd,colours --runs 1 --timeout 5m"),
+        ));
+        assert_eq!(rows["agree"], true);
+        let [simd, colours] = [0, 1].map(|row| number(&rows["results"][row], "seconds"));
         println!(
-            "n = {n}: {:.0} of {tasks} tasks in {:.1} s; the whole in about {hours:.2} core-hours",
-            tasks / f64::from(shards),
-            number(&shard, "seconds")
+            "{backend}, n = 18 with a block: simd {simd:.1} s, colours {colours:.2} s, {:.1}x",
+            simd / colours
         );
     }
 }
 
+/// The seconds of a whole count on one thread, from one shard.
+fn projected(backend: &str, engine: &str, n: usize, shards: u32) -> f64 {
+    let count =
+        |flags: &str| on(backend, queens(&format!("count {n} --engine {engine} --threads 1 {flags}")));
+    let shard = json(&mut count(&format!("--shard {}/{shards}", shards / 2)));
+    // A count that is out of time at once only sets up.
+    let (setup, _) = timed(&mut count(&format!("--timeout 1ms --shard 1/{shards}")));
+    let (tasks, seconds) = (number(&shard["shard"]["split"], "tasks"), number(&shard, "seconds"));
+    let fairness = number(&shard, "count") * f64::from(shards) / published(n) as f64;
+    println!(
+        "  {engine}: {:.0} of {tasks} tasks in {seconds:.1} s, with {fairness:.2} times their share of the solutions",
+        tasks / f64::from(shards)
+    );
+    (seconds - setup) * f64::from(shards)
+}
+
+pub fn growth() {
+    for (n, shards) in [(22, 16), (23, 200), (24, 200), (25, 4_000), (26, 4_000)] {
+        println!("n = {n}: about {:.2} core-hours", projected(backends()[0], "colours", n, shards) / 3600.0);
+    }
+}
+
+/// Tasks differ in size, so each count runs for a while.
+pub fn memory() {
+    for n in [20, 22, 23, 24, 26, 28] {
+        let (_, megabytes, _) = measured(&queens(&format!("count {n} --threads 1 --timeout 30s")));
+        println!("n = {n}, one thread for up to 30 s: {megabytes:.0} MB");
+    }
+}
+
+/// Whether `auto` chooses well.
+pub fn choice() {
+    for row in compare("10 --engine bitmask,simd") {
+        println!("n = 10, {}: {:.0} µs", row["engine"], number(&row, "seconds") * 1e6);
+    }
+    for (backend, threads) in vector_backends().into_iter().flat_map(|backend| [(backend, 1), (backend, 2)]) {
+        for n in 12..=17 {
+            let flags = format!(
+                "--engine auto,simd,halves,colours --threads {threads} --runs {}",
+                if n < 16 { 25 } else { 5 }
+            );
+            let comparison = json(&mut on(backend, queens(&format!("compare {n} {flags}"))));
+            let rows = comparison["results"].as_array().expect("results");
+            let seconds = |row: &&Value| number(row, "seconds");
+            let best = rows[1..].iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b))).expect("a row");
+            println!(
+                "{backend}, {threads} threads, n = {n}: auto takes {} and {:.2}x the time of the best, {}",
+                rows[0]["engine"],
+                seconds(&&rows[0]) / seconds(&best),
+                best["engine"]
+            );
+        }
+    }
+}
+
 pub fn against_peer(peer: &str, n: usize) {
-    let backends: Vec<&str> = backends()
-        .into_iter()
-        .filter(|&backend| backend != "portable" || cfg!(not(target_arch = "x86_64")))
-        .collect();
+    let backends = vector_backends();
     let ours = backends.iter().map(|backend| on(backend, queens(&format!("count {n} --threads 1"))));
     let mut commands: Vec<_> =
         std::iter::once(program(&peer.replace("{n}", &n.to_string()))).chain(ours).collect();

@@ -9,7 +9,7 @@ use serde_json::Value;
 mod published_counts;
 
 pub fn published(n: usize) -> u64 {
-    assert!((12..=21).contains(&n), "a size from 12 to 21");
+    assert!((12..=28).contains(&n), "a size from 12 to 28");
     published_counts::COUNTS[n - 1]
 }
 
@@ -35,7 +35,14 @@ pub fn on(backend: &str, mut command: Command) -> Command {
 pub fn backends() -> Vec<&'static str> {
     let works =
         |backend: &&str| on(backend, queens("engines")).output().is_ok_and(|output| output.status.success());
-    ["avx512", "avx2", "portable"].into_iter().filter(works).collect()
+    ["avx512", "avx2", "neon", "portable"].into_iter().filter(works).collect()
+}
+
+/// The same without the portable one, unless it is the only one.
+pub fn vector_backends() -> Vec<&'static str> {
+    let mut backends = backends();
+    backends.truncate((backends.len() - 1).max(1));
+    backends
 }
 
 /// The wall time of the whole process, and its standard output.

@@ -1,8 +1,9 @@
 //! Huge boards, and the published instances in the folder that `QUEENS_SHARED` names.
 
 use std::path::PathBuf;
+use std::process::Command;
 
-use crate::harness::{compare, json, number, program, queens, timed};
+use crate::harness::{baseline, compare, json, number, program, queens, timed};
 
 fn csplib() -> PathBuf {
     PathBuf::from(
@@ -73,23 +74,71 @@ pub fn against_cadical() {
     }
 }
 
+fn frontier_problem(n: usize, seed: usize) -> String {
+    let file = csplib().join(format!("frontier/n{n}/diag-{n}-4-{seed}.param"));
+    format!("'{}' --diagonals {}", file.display(), if n == 25 { 24 } else { 30 })
+}
+
+/// With a baseline, that decides the smaller set too, and the blocked instances.
 pub fn frontier() {
-    for (n, diagonals) in [(25, 24), (30, 30)] {
-        let (mut total, mut verdicts) = (0.0, [Vec::new(), Vec::new(), Vec::new()]);
+    let contenders =
+        |n, line: &str| [Some(queens(line)), baseline(line).filter(|_| n != 30)].into_iter().flatten();
+    for n in [25, 30] {
+        let mut tallies = [(); 2].map(|()| (0.0, 0.0_f64, [Vec::new(), Vec::new(), Vec::new()]));
         for seed in 1..=20 {
-            let file = csplib().join(format!("frontier/n{n}/diag-{n}-4-{seed}.param"));
-            let result =
-                json(queens(&format!("solve --threads 2 --timeout 60s --diagonals {diagonals}")).arg(file));
-            let is_decided = result["status"] == "complete";
-            total += if is_decided { number(&result, "seconds") } else { 0.0 };
-            verdicts[if is_decided { number(&result, "count") as usize } else { 2 }].push(seed);
+            let line = format!("solve --threads 2 --timeout 60s {}", frontier_problem(n, seed));
+            for (mut command, (total, longest, verdicts)) in contenders(n, &line).zip(&mut tallies) {
+                let result = json(&mut command);
+                (*total, *longest) =
+                    (*total + number(&result, "seconds"), longest.max(number(&result, "seconds")));
+                verdicts[if result["status"] == "complete" { number(&result, "count") as usize } else { 2 }]
+                    .push(seed);
+            }
         }
-        let [unsolvable, solvable, open] = verdicts;
+        for (name, (total, longest, [unsolvable, solvable, open])) in
+            ["this build", "the baseline"].iter().zip(tallies)
+        {
+            if total > 0.0 {
+                println!(
+                    "n = {n}, {name}: {total:.1} s, the longest {longest:.1} s; solvable {solvable:?}, unsolvable {unsolvable:?}, open after 60 s {open:?}"
+                );
+            }
+        }
+    }
+    let line =
+        format!("compare '{}' --goal first --engine auto --runs 3", csplib().join("blocked").display());
+    for _ in 0..3 {
+        let total = |mut command: Command| {
+            let comparison = json(&mut command);
+            comparison["results"].as_array().expect("results").iter().map(|row| number(row, "seconds")).sum()
+        };
         println!(
-            "n = {n}: {} decided in {total:.1} s; solvable {solvable:?}, unsolvable {unsolvable:?}, open after 60 s {open:?}",
-            20 - open.len()
+            "blocked, this build and any baseline: {:.3?} s",
+            contenders(0, &line).map(total).collect::<Vec<f64>>()
         );
     }
+}
+
+/// HiGHS on our 0/1 model and CP-SAT on three all-different constraints, each on one thread.
+pub fn against_mip() {
+    let cpsat = concat!("python3 ", env!("CARGO_MANIFEST_DIR"), "/examples/cpsat.py first {problem}");
+    let (mut decided, mut totals) = ([0; 3], [0.0; 3]);
+    for seed in 1..=20 {
+        let flags = format!(
+            "--engine first-fail --solver 'highs --threads 1' --program '{cpsat}' --runs 1 --timeout 60s"
+        );
+        let rows = compare(&format!("{} --goal first {flags}", frontier_problem(30, seed)));
+        print!("n = 30, seed {seed}, {}:", if rows[0]["count"] == 0 { "unsolvable" } else { "solvable" });
+        for (at, (name, row)) in ["first-fail", "HiGHS", "CP-SAT"].iter().zip(&rows).enumerate() {
+            assert!(row["status"] == "complete" || row["status"] == "timeout", "{row}");
+            if row["status"] == "complete" {
+                (decided[at], totals[at]) = (decided[at] + 1, totals[at] + number(row, "seconds"));
+                print!(" {name} {:.3} s", number(row, "seconds"));
+            }
+        }
+        println!();
+    }
+    println!("decided within 60 s: {decided:?}, in {totals:.1?} s");
 }
 
 /// Our two SAT solvers against varisat.

@@ -7,7 +7,9 @@
 //! cargo bench -- peer './peer{n} 1' 16 17 18   against another counter; {n} is the size
 //! ```
 
+mod arm;
 mod counting;
+mod fronts;
 mod harness;
 mod instances;
 mod marking;
@@ -19,7 +21,7 @@ use std::process::ExitCode;
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 16] = [
+const BENCHMARKS: [Benchmark; 23] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
@@ -30,12 +32,19 @@ const BENCHMARKS: [Benchmark; 16] = [
     ("scaling", None, scaling::scaling),
     ("baseline", Some("another build, named by QUEENS_BASELINE"), scaling::against_baseline),
     ("sweep", Some("QUEENS_BASELINE and ten minutes"), scaling::sweep),
-    ("growth", Some("two minutes"), counting::growth),
+    ("choice", None, counting::choice),
+    ("colours", Some("ten minutes"), counting::colours),
+    ("growth", Some("twenty minutes"), counting::growth),
+    ("memory", Some("three minutes"), counting::memory),
+    ("neon", Some("qemu-aarch64 and QUEENS_ARM"), arm::instructions),
+    ("python", Some("python3 with the package"), fronts::python),
+    ("playground", Some("QUEENS_PAGE, and what the browser tests need"), fronts::playground),
     ("encodings", None, modelling::encodings),
     ("clasp", Some("clasp"), modelling::against_clasp),
     ("solvers", Some("QUEENS_SHARED"), instances::own_solvers),
     ("cadical", Some("cadical, QUEENS_SHARED and ten minutes"), instances::against_cadical),
-    ("frontier", Some("QUEENS_SHARED and ten minutes"), instances::frontier),
+    ("frontier", Some("QUEENS_SHARED"), instances::frontier),
+    ("mip", Some("highs, ortools, QUEENS_SHARED and half an hour"), instances::against_mip),
 ];
 
 fn main() -> ExitCode {
