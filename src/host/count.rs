@@ -107,9 +107,10 @@ impl Count<'_> {
         let began =
             began.and_then(|name| self.engines.taking(name, &self.problem, Goal::Count, &self.options).ok());
         let engine = began.unwrap_or_else(|| Arc::clone(&self.engine));
-        let split = long_run::split(engine.as_ref(), &self.problem, &self.options).ok_or_else(|| {
+        let mut split = long_run::split(engine.as_ref(), &self.problem, &self.options).ok_or_else(|| {
             CountError::CannotSplit { engine: engine.about().name, able: self.able_to_split() }
         })?;
+        split.refine(shard.of as usize);
 
         let positions = shard.share_of(split.tasks());
         let share = Share {

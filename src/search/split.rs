@@ -19,9 +19,9 @@ pub(crate) type Worker<'a> = Box<dyn FnMut(usize) -> Result<u64, Stop> + 'a>;
 
 /// Tasks whose counts add up to the problem's.
 ///
-/// They depend on the problem and the engine alone, never on threads or the CPU. Stored checkpoints
-/// and shards refer to them by number: to change a split, add a new scheme and keep the old one
-/// for files that name it.
+/// They depend on the problem, the engine and the number of shards, never on threads or the CPU.
+/// Stored checkpoints and shards refer to them by number: to change a split, add a new scheme and keep
+/// the old one for files that name it.
 pub(crate) trait Split: Send + Sync {
     /// The engine that works on the tasks.
     fn engine(&self) -> Identity;
@@ -31,6 +31,8 @@ pub(crate) trait Split: Send + Sync {
     /// Feeds in everything that says what the tasks are.
     fn fingerprint(&self, hasher: &mut Sha256);
     fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a>;
+    /// Cuts finer, if the tasks are too few to balance so many shards.
+    fn refine(&mut self, _shards: usize) {}
 }
 
 /// The order in which tasks are done: by steps of the golden section around the list.

@@ -111,4 +111,9 @@ impl Split for Tasks {
             Ok(solutions)
         })
     }
+
+    fn refine(&mut self, shards: usize) {
+        // Tiles differ in work tenfold, and this many of them even out.
+        self.tiles.shrink_for(20 * shards);
+    }
 }

@@ -49,6 +49,18 @@ fn sparse_boards_agree_where_classes_are_searched() {
     }
 }
 
+#[test]
+fn more_shards_get_more_tasks_with_the_same_total() {
+    for problem in [Problem::plain(13), Problem::plain(14), planted_completion(20, 16, 3)] {
+        let mut tasks = Tasks::new(&problem, &Options::default());
+        let coarse = tasks.tasks();
+        tasks.refine(1000);
+        assert!(tasks.tasks() > coarse);
+        let outcome = Job::new(&problem).run_as(&Colours, |run| split::count_all(&tasks, run));
+        assert_eq!(outcome.count(), Job::new(&problem).run(&Simd).count());
+    }
+}
+
 /// The plain board of the next size has more solutions than a count can hold.
 #[test]
 fn the_largest_board_is_split_and_the_next_declined() {

@@ -35,7 +35,7 @@ impl Tiles {
         };
         let [open_rows, open_columns] =
             [open_rows, open_columns].map(|set| [0, 1].map(|parity| every_other(set, parity)));
-        let (mut sets, mut corners) = (Vec::new(), Vec::new());
+        let mut sets = Vec::new();
         for on_even in 0..=open_rows[0].count_ones().min(open_columns[0].count_ones()) {
             // The even rows that are left take the odd columns that are left.
             let Some(on_odd) =
@@ -51,16 +51,33 @@ impl Tiles {
             // A set counts at all if it does beside its equal.
             rows[0].retain(|&even| weights.of_rows(even, even) > 0);
             rows.iter_mut().for_each(|sets| sets.sort_by_key(|&set| weights.rank(set)));
-            for ((i, evens), (j, odds)) in
-                iproduct!(rows[0].chunks(side).enumerate(), rows[1].chunks(side).enumerate())
-            {
-                if weights.of_rows(evens[evens.len() - 1], odds[0]) > 0 {
-                    corners.push([sets.len(), i * side, j * side].map(|index| index as u16));
-                }
-            }
             sets.push(Sets { rows, columns });
         }
-        Self { weights, open_rows, open_columns, sets, side, corners }
+        let mut tiles = Self { weights, open_rows, open_columns, sets, side, corners: Vec::new() };
+        tiles.cut();
+        tiles
+    }
+
+    /// Smaller tiles list more for the same pairs, so they shrink only until there are enough.
+    pub(super) fn shrink_for(&mut self, wanted: usize) {
+        for side in [12, 6] {
+            if side < self.side && self.len() < wanted {
+                self.side = side;
+                self.cut();
+            }
+        }
+    }
+
+    fn cut(&mut self) {
+        self.corners.clear();
+        for (size, sets) in self.sets.iter().enumerate() {
+            let [evens, odds] = sets.rows.each_ref().map(|sets| sets.chunks(self.side).enumerate());
+            for ((i, evens), (j, odds)) in iproduct!(evens, odds) {
+                if self.weights.of_rows(evens[evens.len() - 1], odds[0]) > 0 {
+                    self.corners.push([size, i * self.side, j * self.side].map(|index| index as u16));
+                }
+            }
+        }
     }
 
     pub(super) fn len(&self) -> usize {
