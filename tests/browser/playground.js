@@ -9,6 +9,7 @@ const os = require("node:os");
 const path = require("node:path");
 const zlib = require("node:zlib");
 const { inEachBrowser } = require("./browsers.js");
+const { click, done, downloaded, goTo } = require("./steps.js");
 
 const [file, program] = process.argv.slice(2).map((name) => path.resolve(name));
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "playground-"));
@@ -25,17 +26,6 @@ const texts = (page, selector) => page.$$eval(selector, (all) => all.map((one) =
 const marked = (page, mark) => page.$$eval(`#board [data-marks~=${mark}]`, (cells) => cells.map((cell) => cell.square));
 const command = (page, tab) => text(page, `#${tab} .command code`);
 const cell = (row, col) => `#board [role=row]:nth-of-type(${row + 1}) [role=gridcell]:nth-of-type(${col})`;
-const done = (page, tab) => page.waitForSelector(`#${tab} .runner[aria-busy=false]`, { timeout: 120_000 });
-
-async function click(page, selector, tab) {
-  await page.click(selector);
-  if (tab) await done(page, tab);
-}
-
-async function goTo(page, address) {
-  await page.evaluate(`new Promise((resolve) => { addEventListener("hashchange", resolve, { once: true }); location.hash = "${address}"; })`);
-  await page.waitForSelector("#notice[aria-busy=false]");
-}
 
 async function solve(page) {
   await done(page, "puzzle");
@@ -93,17 +83,6 @@ async function watch(page) {
   await player.waitForFunction('document.getElementById("position")?.textContent');
   await player.$eval("#forward", (button) => button.click());
   assert.equal((await texts(player, ".sentence"))[0], "Place a queen on (1,1).");
-}
-
-/** Catches the next file that the page offers. */
-async function downloaded(page, button) {
-  await page.evaluate(`window.offered = new Promise((resolve) => {
-    const create = URL.createObjectURL;
-    URL.createObjectURL = (blob) => (resolve(blob.text()), create(blob));
-    HTMLAnchorElement.prototype.click = () => {};
-  }), null`);
-  await page.click(button);
-  return page.evaluate("window.offered");
 }
 
 async function race(page) {
