@@ -3,11 +3,9 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use serde_json::Value;
-
 use crate::harness::{
-    backends, compare, json, measured, median, number, on, program, published, queens, race, timed,
-    vector_backends,
+    agreeing_rows, backends, compare, json, measured, median, number, on, program, published, queens, race,
+    timed, vector_backends,
 };
 
 pub const TUNED: [&str; 3] = ["simd", "halves", "colours"];
@@ -117,12 +115,11 @@ pub fn colours() {
                 halves / colours
             );
         }
-        let rows = json(&mut on(
+        let rows = agreeing_rows(on(
             backend,
             queens("compare 18 --block 2,5 --engine simd,colours --runs 1 --timeout 5m"),
         ));
-        assert_eq!(rows["agree"], true);
-        let [simd, colours] = [0, 1].map(|row| number(&rows["results"][row], "seconds"));
+        let [simd, colours] = [0, 1].map(|row| number(&rows[row], "seconds"));
         println!(
             "{backend}, n = 18 with a block: simd {simd:.1} s, colours {colours:.2} s, {:.1}x",
             simd / colours
@@ -171,14 +168,13 @@ pub fn choice() {
                 "--engine auto,simd,halves,colours --threads {threads} --runs {}",
                 if n < 16 { 25 } else { 5 }
             );
-            let comparison = json(&mut on(backend, queens(&format!("compare {n} {flags}"))));
-            let rows = comparison["results"].as_array().expect("results");
-            let seconds = |row: &&Value| number(row, "seconds");
+            let rows = agreeing_rows(on(backend, queens(&format!("compare {n} {flags}"))));
+            let seconds = |row| number(row, "seconds");
             let best = rows[1..].iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b))).expect("a row");
             println!(
                 "{backend}, {threads} threads, n = {n}: auto takes {} and {:.2}x the time of the best, {}",
                 rows[0]["engine"],
-                seconds(&&rows[0]) / seconds(&best),
+                seconds(&rows[0]) / seconds(best),
                 best["engine"]
             );
         }

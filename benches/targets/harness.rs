@@ -57,10 +57,14 @@ pub fn json(command: &mut Command) -> Value {
     serde_json::from_str(&output).unwrap_or_else(|error| panic!("{command:?}: {error}"))
 }
 
-/// The rows of a `compare` whose answers agree.
 pub fn compare(arguments: &str) -> Vec<Value> {
-    let comparison = json(&mut queens(&format!("compare {arguments}")));
-    assert_eq!(comparison["agree"], true, "{arguments}");
+    agreeing_rows(queens(&format!("compare {arguments}")))
+}
+
+/// The rows of a `compare` whose answers agree.
+pub fn agreeing_rows(mut command: Command) -> Vec<Value> {
+    let comparison = json(&mut command);
+    assert_eq!(comparison["agree"], true, "{command:?}");
     comparison["results"].as_array().expect("results").clone()
 }
 

@@ -1,9 +1,8 @@
 //! Huge boards, and the published instances in the folder that `QUEENS_SHARED` names.
 
 use std::path::PathBuf;
-use std::process::Command;
 
-use crate::harness::{baseline, compare, json, number, program, queens, timed};
+use crate::harness::{agreeing_rows, baseline, compare, json, number, program, queens, timed};
 
 fn csplib() -> PathBuf {
     PathBuf::from(
@@ -107,11 +106,8 @@ pub fn frontier() {
     }
     let line =
         format!("compare '{}' --goal first --engine auto --runs 3", csplib().join("blocked").display());
+    let total = |command| agreeing_rows(command).iter().map(|row| number(row, "seconds")).sum();
     for _ in 0..3 {
-        let total = |mut command: Command| {
-            let comparison = json(&mut command);
-            comparison["results"].as_array().expect("results").iter().map(|row| number(row, "seconds")).sum()
-        };
         println!(
             "blocked, this build and any baseline: {:.3?} s",
             contenders(0, &line).map(total).collect::<Vec<f64>>()
