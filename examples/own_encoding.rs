@@ -14,7 +14,11 @@ use queens::report::Format;
 use queens::sat::{Choices, Cnf, Formula, Lit};
 use queens::{Dimacs, Encoding, Engines, Limit, Problem};
 
-const HALVING: Encoding = Encoding::new("halving", "A helper says which half may have a queen.", halving);
+const HALVING: Encoding = Encoding::new(
+    "halving",
+    "A helper says which half may have a queen.",
+    halving,
+);
 
 /// Cuts the line in two. A helper picks one half, and the same goes on inside each.
 fn halving(literals: &[Lit], cnf: &mut Cnf<'_>) {
@@ -23,8 +27,11 @@ fn halving(literals: &[Lit], cnf: &mut Cnf<'_>) {
     }
     let (left, right) = literals.split_at(literals.len() / 2);
     let is_left = cnf.helper();
-    left.iter().for_each(|&literal| cnf.implies(literal, is_left));
-    right.iter().for_each(|&literal| cnf.implies(literal, !is_left));
+    left.iter()
+        .for_each(|&literal| cnf.implies(literal, is_left));
+    right
+        .iter()
+        .for_each(|&literal| cnf.implies(literal, !is_left));
     halving(left, cnf);
     halving(right, cnf);
 }
@@ -34,20 +41,32 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     if let Some(code) = Workers::serve(&engines) {
         return Ok(code);
     }
-    let path = std::env::args_os().nth(1).ok_or("name the HTML file to write")?;
+    let path = std::env::args_os()
+        .nth(1)
+        .ok_or("name the HTML file to write")?;
 
     let mut choices = Choices::default();
     choices.encoding = HALVING;
     let formula = Formula::new(&Problem::new(8)?, choices)?;
-    let marking = check(&Dimacs::from_clauses(formula.clauses()), &Clues::default(), &Limit::default())?;
+    let marking = check(
+        &Dimacs::from_clauses(formula.clauses()),
+        &Clues::default(),
+        &Limit::default(),
+    )?;
     println!("{marking}");
     if marking.verdict() != Verdict::Correct {
         return Ok(ExitCode::FAILURE);
     }
 
-    let sweep = Sweep::new(&engines).sizes(4..=9)?.encodings(["halving", "pairwise", "sequential"]);
+    let sweep = Sweep::new(&engines)
+        .sizes(4..=9)?
+        .encodings(["halving", "pairwise", "sequential"]);
     let comparison = sweep.workers(Workers::this_program()).run()?;
     print!("{}", comparison.render(Format::Table)?);
     std::fs::write(path, comparison.render(Format::Html)?)?;
-    Ok(if comparison.has_wrong_answer() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if comparison.has_wrong_answer() {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }

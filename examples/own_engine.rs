@@ -23,14 +23,32 @@ impl Engine for Permutations {
     }
 }
 
-fn permute(columns: &mut [usize], row: usize, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+fn permute(
+    columns: &mut [usize],
+    row: usize,
+    problem: &Problem,
+    run: &Run<'_>,
+) -> Result<(), Stop> {
     if row == columns.len() {
-        let queens = || columns.iter().enumerate().map(|(row, &col)| Square::at(row, col));
-        let is_peaceful = (0..row).all(|a| (0..a).all(|b| columns[a].abs_diff(columns[b]) != a - b));
+        let queens = || {
+            columns
+                .iter()
+                .enumerate()
+                .map(|(row, &col)| Square::at(row, col))
+        };
+        let is_peaceful =
+            (0..row).all(|a| (0..a).all(|b| columns[a].abs_diff(columns[b]) != a - b));
         let is_solution = is_peaceful
             && !queens().any(|queen| problem.is_blocked(queen))
-            && problem.queens().iter().all(|given| columns[given.row.index()] == given.col.index());
-        return if is_solution { run.found(queens()) } else { Ok(()) };
+            && problem
+                .queens()
+                .iter()
+                .all(|given| columns[given.row.index()] == given.col.index());
+        return if is_solution {
+            run.found(queens())
+        } else {
+            Ok(())
+        };
     }
     if columns.len() - row == 6 {
         run.keep_going()?;

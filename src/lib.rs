@@ -89,5 +89,6 @@ pub use limit::{Limit, Stop};
 pub use problem::{Col, Line, Problem, ProblemError, Row, Solution, Square};
 pub use sat::{Encoding, Model, UnknownEncoding, UnknownModel};
 pub use search::{
-    About, Counters, Engine, Error, Goal, Job, Observer, Options, Outcome, Reasoning, Run, Status, Step,
+    About, Counters, Engine, Error, Goal, Job, Observer, Options, Outcome, Reasoning, Run, Status,
+    Step,
 };

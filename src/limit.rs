@@ -36,8 +36,13 @@ impl Limit {
     /// This limit, or `time` from now if that comes first.
     #[must_use]
     pub fn within(&self, time: impl Into<Option<Duration>>) -> Limit {
-        let own = time.into().and_then(|time| Instant::now().checked_add(time));
-        Limit { cancelled: self.flag(), deadline: own.into_iter().chain(self.deadline).min() }
+        let own = time
+            .into()
+            .and_then(|time| Instant::now().checked_add(time));
+        Limit {
+            cancelled: self.flag(),
+            deadline: own.into_iter().chain(self.deadline).min(),
+        }
     }
 
     /// Half of the time that is left, so that a later step gets its turn.
@@ -46,7 +51,8 @@ impl Limit {
     }
 
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// Whether the work was cancelled.
@@ -56,16 +62,26 @@ impl Limit {
 
     /// Whether the work was cancelled, or its time is up.
     pub fn is_reached(&self) -> bool {
-        self.is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.is_cancelled()
+            || self
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub(crate) fn check(&self) -> Flow {
-        if self.is_reached() { Err(Stop(())) } else { Ok(()) }
+        if self.is_reached() {
+            Err(Stop(()))
+        } else {
+            Ok(())
+        }
     }
 
     /// A writer that fails once the limit is reached, which stops whatever is writing.
     pub(crate) fn guard<W: Write>(&self, inner: W) -> Guarded<W> {
-        Guarded { inner, limit: self.clone() }
+        Guarded {
+            inner,
+            limit: self.clone(),
+        }
     }
 }
 
@@ -76,7 +92,9 @@ pub(crate) struct Guarded<W> {
 
 impl<W: Write> Write for Guarded<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.limit.check().map_err(|_| io::Error::other("the work was stopped"))?;
+        self.limit
+            .check()
+            .map_err(|_| io::Error::other("the work was stopped"))?;
         self.inner.write(bytes)
     }
 

@@ -3,17 +3,26 @@
 /// The value of a `name: value` line in one of Linux's files under `/proc`.
 pub(crate) fn proc_field(file: &str, name: &str) -> Option<String> {
     let text = read(file)?;
-    let (_, value) =
-        text.lines().filter_map(|line| line.split_once(':')).find(|(key, _)| key.trim() == name)?;
+    let (_, value) = text
+        .lines()
+        .filter_map(|line| line.split_once(':'))
+        .find(|(key, _)| key.trim() == name)?;
     Some(value.trim().to_owned())
 }
 
 fn read(file: &str) -> Option<String> {
-    cfg!(feature = "host").then(|| std::fs::read_to_string(file))?.ok()
+    cfg!(feature = "host")
+        .then(|| std::fs::read_to_string(file))?
+        .ok()
 }
 
 fn bytes(file: &str, name: &str) -> Option<u64> {
-    Some(1024 * proc_field(file, name)?.strip_suffix(" kB")?.parse::<u64>().ok()?)
+    Some(
+        1024 * proc_field(file, name)?
+            .strip_suffix(" kB")?
+            .parse::<u64>()
+            .ok()?,
+    )
 }
 
 /// Watches a job whose need is not known, in a process that must not run out.
@@ -28,7 +37,9 @@ impl Budget {
     pub(crate) fn is_spent(&mut self) -> bool {
         /// A job grows by this much between two looks at most.
         const STEP: u64 = 150_000_000;
-        let Some(now) = bytes("/proc/self/status", "VmData") else { return false };
+        let Some(now) = bytes("/proc/self/status", "VmData") else {
+            return false;
+        };
         let taken = now.saturating_sub(*self.before.get_or_insert(now));
         taken > STEP / 10 && available().is_some_and(|left| left < taken + STEP)
     }
@@ -36,18 +47,26 @@ impl Budget {
 
 /// In bytes: the least of what the machine, the process's own caps and its control group leave.
 pub(crate) fn available() -> Option<u64> {
-    let left = |cap: Option<u64>, used| Some(cap?.saturating_sub(bytes("/proc/self/status", used)?));
+    let left =
+        |cap: Option<u64>, used| Some(cap?.saturating_sub(bytes("/proc/self/status", used)?));
     let cap = |name| {
-        read("/proc/self/limits")?
-            .lines()
-            .find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok())
+        read("/proc/self/limits")?.lines().find_map(|line| {
+            line.strip_prefix(name)?
+                .split_whitespace()
+                .next()?
+                .parse()
+                .ok()
+        })
     };
     let group = || {
         let groups = read("/proc/self/cgroup")?;
         let path = std::path::Path::new(groups.lines().find_map(|line| line.strip_prefix("0::"))?);
         path.ancestors()
             .filter_map(|group| {
-                read(&format!("/sys/fs/cgroup{}/memory.max", group.display()))?.trim().parse().ok()
+                read(&format!("/sys/fs/cgroup{}/memory.max", group.display()))?
+                    .trim()
+                    .parse()
+                    .ok()
             })
             .min()
     };

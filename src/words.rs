@@ -5,7 +5,11 @@ pub(crate) fn quoted(text: &str) -> String {
     const SHOWN: usize = 40;
     let start: String = text.chars().take(SHOWN).collect();
     let more = if start.len() < text.len() { "..." } else { "" };
-    let advice = if text.contains(char::REPLACEMENT_CHARACTER) { " (save the file as UTF-8)" } else { "" };
+    let advice = if text.contains(char::REPLACEMENT_CHARACTER) {
+        " (save the file as UTF-8)"
+    } else {
+        ""
+    };
     format!("'{}{more}'{advice}", printable(&start))
 }
 
@@ -23,7 +27,11 @@ pub(crate) fn noun_for(count: usize, noun: &str) -> String {
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() { shown.extend(character.escape_default()) } else { shown.push(character) }
+        if character.is_control() {
+            shown.extend(character.escape_default())
+        } else {
+            shown.push(character)
+        }
     }
     shown
 }
@@ -38,21 +46,39 @@ pub(crate) const WIDTH: usize = 100;
 
 /// Lines that fit the terminal. A longer word, such as a path, stays whole, so that it can be copied.
 pub(crate) fn wrapped(text: &str) -> String {
-    let options = textwrap::Options::new(WIDTH).subsequent_indent("  ").break_words(false);
-    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
+    let options = textwrap::Options::new(WIDTH)
+        .subsequent_indent("  ")
+        .break_words(false);
+    textwrap::fill(
+        text,
+        options.word_splitter(textwrap::WordSplitter::NoHyphenation),
+    ) + "\n"
 }
 
 /// The text as a sentence: a capital first, and a full stop.
 pub(crate) fn sentence(text: &str) -> String {
     let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
+    characters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(characters)
+        .chain(['.'])
+        .collect()
 }
 
 /// A user's text as one word of a shell, which no program takes for a flag.
 pub(crate) fn as_word(text: &str) -> String {
-    let text = if text.starts_with('-') && text != "-" { format!("./{text}") } else { text.to_owned() };
+    let text = if text.starts_with('-') && text != "-" {
+        format!("./{text}")
+    } else {
+        text.to_owned()
+    };
     // shlex would also quote the commas of every square.
-    match text.chars().all(|sign| sign.is_ascii_alphanumeric() || ",.-/_".contains(sign)) && !text.is_empty()
+    match text
+        .chars()
+        .all(|sign| sign.is_ascii_alphanumeric() || ",.-/_".contains(sign))
+        && !text.is_empty()
     {
         true => text,
         false => shlex::try_quote(&text).map_or_else(|_| "FILE".to_owned(), Into::into),

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use libtest_mimic::{Arguments, Trial};
 use queens::{
-    About, Encoding, Engine, Engines, Error, Goal, Limit, Observer, Options, Problem, Run, Square, Stop,
+    About, Encoding, Engine, Engines, Error, Goal, Limit, Observer, Options, Problem, Run, Square,
+    Stop,
 };
 use serde_json::Value;
 
@@ -41,7 +42,9 @@ struct Watched;
 
 impl Engine for Watched {
     fn about(&self) -> About {
-        About::new("watched", "Behaves.").plain_boards_only().traceable()
+        About::new("watched", "Behaves.")
+            .plain_boards_only()
+            .traceable()
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
@@ -52,10 +55,16 @@ impl Engine for Watched {
 fn extend(columns: &mut Vec<usize>, n: usize, observer: &mut impl Observer) -> Result<(), Stop> {
     let row = columns.len();
     if row == n {
-        return observer.solution(columns.iter().enumerate().map(|(row, &col)| Square::at(row, col)));
+        return observer.solution(
+            columns
+                .iter()
+                .enumerate()
+                .map(|(row, &col)| Square::at(row, col)),
+        );
     }
     for col in 0..n {
-        let is_safe = (0..row).all(|above| ![0, row - above].contains(&columns[above].abs_diff(col)));
+        let is_safe =
+            (0..row).all(|above| ![0, row - above].contains(&columns[above].abs_diff(col)));
         if observer.test(Square::at(row, col), is_safe) {
             observer.place(Square::at(row, col))?;
             columns.push(col);
@@ -70,7 +79,10 @@ fn extend(columns: &mut Vec<usize>, n: usize, observer: &mut impl Observer) -> R
 fn engines() -> Engines {
     let bad = ["wrong", "claims", "panics", "aborts", "stuck", "boastful"].map(Bad);
     let nothing = Encoding::new("nothing", "Forgets the rule.", |_, _| ());
-    bad.into_iter().fold(Engines::default(), Engines::with).with(Watched).with_encoding(nothing)
+    bad.into_iter()
+        .fold(Engines::default(), Engines::with)
+        .with(Watched)
+        .with_encoding(nothing)
 }
 
 fn bad_solver(habit: &str) -> ExitCode {
@@ -111,19 +123,39 @@ fn myself(habit: &str) -> Command {
 
 /// The exit code, the JSON, and the folder in which it ran.
 fn compare(arguments: &str, solvers: &[&str]) -> (i32, Value, tempfile::TempDir) {
-    let (program, folder) = (std::env::current_exe().unwrap(), tempfile::tempdir().unwrap());
+    let (program, folder) = (
+        std::env::current_exe().unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
     let solvers = solvers.iter().map(|habit| {
-        format!("--solver={} solver {habit}", shlex::try_quote(program.to_str().unwrap()).unwrap())
+        format!(
+            "--solver={} solver {habit}",
+            shlex::try_quote(program.to_str().unwrap()).unwrap()
+        )
     });
     let mut command = Command::new(&program);
-    command.env(ROLE, "queens").current_dir(folder.path()).args(["compare", "--format=json", "--runs=1"]);
-    let output = command.args(arguments.split(' ')).args(solvers).output().unwrap();
-    (output.status.code().unwrap(), serde_json::from_slice(&output.stdout).unwrap(), folder)
+    command
+        .env(ROLE, "queens")
+        .current_dir(folder.path())
+        .args(["compare", "--format=json", "--runs=1"]);
+    let output = command
+        .args(arguments.split(' '))
+        .args(solvers)
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        serde_json::from_slice(&output.stdout).unwrap(),
+        folder,
+    )
 }
 
 #[track_caller]
 fn assert_row(row: &Value, status: &str, reason: &str) {
-    assert!(row["status"] == status && row["reason"].as_str().unwrap_or_default().contains(reason), "{row}");
+    assert!(
+        row["status"] == status && row["reason"].as_str().unwrap_or_default().contains(reason),
+        "{row}"
+    );
 }
 
 fn a_wrong_engine_fails_the_comparison() {
@@ -133,7 +165,11 @@ fn a_wrong_engine_fails_the_comparison() {
         "8 --block 1,1 --engine boastful,dlx --timeout 1s",
     ] {
         let (code, comparison, _) = compare(arguments, &[]);
-        assert_eq!((code, &comparison["agree"]), (4, &Value::Bool(false)), "{arguments}");
+        assert_eq!(
+            (code, &comparison["agree"]),
+            (4, &Value::Bool(false)),
+            "{arguments}"
+        );
     }
     let (reader, closed) = std::io::pipe().unwrap();
     drop(reader);
@@ -170,7 +206,8 @@ fn a_claim_without_a_board_is_an_error_everywhere() {
 fn a_users_engine_has_counters_and_a_trace() {
     let (_, comparison, _) = compare("8 --engine watched --goal first --stats", &[]);
     assert_eq!(
-        ["placements", "backtracks", "checks"].map(|name| &comparison["results"][0]["counters"][name]),
+        ["placements", "backtracks", "checks"]
+            .map(|name| &comparison["results"][0]["counters"][name]),
         [113, 105, 876]
     );
     let steps = |name| {
@@ -183,7 +220,12 @@ fn a_users_engine_has_counters_and_a_trace() {
             &Limit::default(),
         );
         Vec::from_iter(
-            traces.unwrap().to_string().lines().filter(|line| line.starts_with(' ')).map(str::to_owned),
+            traces
+                .unwrap()
+                .to_string()
+                .lines()
+                .filter(|line| line.starts_with(' '))
+                .map(str::to_owned),
         )
     };
     assert!(steps("watched").len() > 100 && steps("watched") == steps("recursive"));
@@ -192,22 +234,37 @@ fn a_users_engine_has_counters_and_a_trace() {
 fn a_users_encoding_joins_the_comparison_and_is_cross_checked() {
     let (code, comparison, _) = compare("4 --encoding nothing,pairwise", &[]);
     assert_eq!(
-        (code, &comparison["results"][0]["encoding"], &comparison["results"][1]["count"]),
+        (
+            code,
+            &comparison["results"][0]["encoding"],
+            &comparison["results"][1]["count"]
+        ),
         (4, &"nothing".into(), &2.into())
     );
 }
 
 fn a_comparison_can_be_told_how_to_start_its_workers() {
     let run = |program: &str| {
-        let sweep =
-            queens::compare::Sweep::new(&Engines::default()).sizes([6]).unwrap().engines(["dlx"]).runs(1);
+        let sweep = queens::compare::Sweep::new(&Engines::default())
+            .sizes([6])
+            .unwrap()
+            .engines(["dlx"])
+            .runs(1);
         serde_json::to_value(
-            &sweep.workers(queens::host::Workers::command(program, [""; 0])).run().unwrap().results()[0],
+            &sweep
+                .workers(queens::host::Workers::command(program, [""; 0]))
+                .run()
+                .unwrap()
+                .results()[0],
         )
         .unwrap()
     };
     assert_eq!(run(env!("CARGO_BIN_EXE_queens"))["count"], 4);
-    assert_row(&run("no-such-program-anywhere"), "failed", "cannot start a worker");
+    assert_row(
+        &run("no-such-program-anywhere"),
+        "failed",
+        "cannot start a worker",
+    );
 }
 
 fn a_crashed_or_stuck_engine_is_one_row() {
@@ -216,7 +273,10 @@ fn a_crashed_or_stuck_engine_is_one_row() {
     assert_row(&rows[0], "failed", "out of cheese");
     assert_row(&rows[1], "failed", "crashed");
     assert_row(&rows[2], "timeout", "");
-    assert_eq!((code, rows[2]["count"].as_u64(), rows[3]["count"].as_u64()), (0, Some(5), Some(92)));
+    assert_eq!(
+        (code, rows[2]["count"].as_u64(), rows[3]["count"].as_u64()),
+        (0, Some(5), Some(92))
+    );
 }
 
 fn a_bad_solver_is_a_row_with_a_reason_and_never_no_solution() {
@@ -228,8 +288,10 @@ fn a_bad_solver_is_a_row_with_a_reason_and_never_no_solution() {
         ("repeats", "failed", "blocking clause"),
         ("crashes", "failed", "ended with"),
     ];
-    let (code, comparison, _) =
-        compare("4 --engine dlx --solver no-such-solver-anywhere", &cases.map(|(habit, ..)| habit));
+    let (code, comparison, _) = compare(
+        "4 --engine dlx --solver no-such-solver-anywhere",
+        &cases.map(|(habit, ..)| habit),
+    );
     assert_eq!(code, 0);
     assert_row(&comparison["results"][1], "failed", "install it");
     for (position, (_, status, reason)) in cases.into_iter().enumerate() {

@@ -12,8 +12,8 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::process::{Command, ExitCode};
 
 use queens::{
-    About, Col, Encoding, Engine, Engines, Error, Goal, InputError, Options, Problem, ProblemError, Row, Run,
-    Solution, Square, Stop, UnknownEncoding, count, read_problem, run_cli, solve,
+    About, Col, Encoding, Engine, Engines, Error, Goal, InputError, Options, Problem, ProblemError,
+    Row, Run, Solution, Square, Stop, UnknownEncoding, count, read_problem, run_cli, solve,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -23,7 +23,9 @@ struct Four;
 
 impl Engine for Four {
     fn about(&self) -> About {
-        let about = About::new("four", "Knows one size.").up_to(4).plain_boards_only();
+        let about = About::new("four", "Knows one size.")
+            .up_to(4)
+            .plain_boards_only();
         about.using_symmetry().using_vectors().using_threads()
     }
 
@@ -41,11 +43,13 @@ impl Engine for Four {
             run.add_to_count(2);
             return Ok(());
         }
-        [[1, 3, 0, 2], [2, 0, 3, 1]].into_iter().try_for_each(|columns| {
-            let run: Run<'_> = *run;
-            let report = move || run.found((0..4).map(|row| Square::at(row, columns[row])));
-            std::thread::scope(|scope| scope.spawn(report).join().unwrap())
-        })
+        [[1, 3, 0, 2], [2, 0, 3, 1]]
+            .into_iter()
+            .try_for_each(|columns| {
+                let run: Run<'_> = *run;
+                let report = move || run.found((0..4).map(|row| Square::at(row, columns[row])));
+                std::thread::scope(|scope| scope.spawn(report).join().unwrap())
+            })
     }
 }
 
@@ -89,12 +93,44 @@ fn traits() {
     fn stored<T: Serialize + DeserializeOwned>() {}
     fn signal<T: Debug + Send + Sync + 'static>() {}
 
-    let _ = [plain::<Row>, plain::<Col>, plain::<Square>, plain::<Problem>, plain::<Solution>];
-    let _ = [plain::<About>, plain::<Goal>, plain::<Options>, plain::<Encoding>];
-    let _ = [plain::<Error>, plain::<InputError>, plain::<ProblemError>, plain::<UnknownEncoding>];
-    let _ = [error::<Error>, error::<InputError>, error::<ProblemError>, error::<UnknownEncoding>];
-    let _ = [coordinate::<Row>, coordinate::<Col>, coordinate::<Square>, listed::<Solution>, stored::<Goal>];
-    let _ = [copied::<About>, copied::<Goal>, copied::<Encoding>, copied::<Run<'_>>];
+    let _ = [
+        plain::<Row>,
+        plain::<Col>,
+        plain::<Square>,
+        plain::<Problem>,
+        plain::<Solution>,
+    ];
+    let _ = [
+        plain::<About>,
+        plain::<Goal>,
+        plain::<Options>,
+        plain::<Encoding>,
+    ];
+    let _ = [
+        plain::<Error>,
+        plain::<InputError>,
+        plain::<ProblemError>,
+        plain::<UnknownEncoding>,
+    ];
+    let _ = [
+        error::<Error>,
+        error::<InputError>,
+        error::<ProblemError>,
+        error::<UnknownEncoding>,
+    ];
+    let _ = [
+        coordinate::<Row>,
+        coordinate::<Col>,
+        coordinate::<Square>,
+        listed::<Solution>,
+        stored::<Goal>,
+    ];
+    let _ = [
+        copied::<About>,
+        copied::<Goal>,
+        copied::<Encoding>,
+        copied::<Run<'_>>,
+    ];
     let _ = [equal::<Problem>, equal::<Goal>, equal::<Encoding>];
     let _ = [shared::<Engines>, shared::<Run<'_>>, signal::<Stop>];
     let _ = shorter;
@@ -102,31 +138,60 @@ fn traits() {
 
 fn squares() {
     let (row, col) = (Row::from_index(1), Col::from_number(4).unwrap());
-    assert_eq!((row.index(), row.number(), col.index(), col.number()), (1, 2, 3, 4));
+    assert_eq!(
+        (row.index(), row.number(), col.index(), col.number()),
+        (1, 2, 3, 4)
+    );
     assert_eq!((Row::from_number(0), Col::from_index(3)), (None, col));
     assert_eq!((u64::from(row), u64::from(col)), (2, 4));
-    let tried: (Result<Row, &'static str>, Result<Col, &'static str>) = (2.try_into(), 0.try_into());
+    let tried: (Result<Row, &'static str>, Result<Col, &'static str>) =
+        (2.try_into(), 0.try_into());
     assert!(tried.0 == Ok(row) && tried.1.is_err());
 
     let square = Square { row, col };
-    let Square { row: same_row, col: same_col } = Square::at(1, 3);
+    let Square {
+        row: same_row,
+        col: same_col,
+    } = Square::at(1, 3);
     assert_eq!(<(Row, Col)>::from(square), (same_row, same_col));
-    assert_eq!((Square::from((row, col)), square.indices()), (square, (1, 3)));
+    assert_eq!(
+        (Square::from((row, col)), square.indices()),
+        (square, (1, 3))
+    );
     assert_eq!(format!("{row} {col} {square}"), "2 4 (2,4)");
-    assert_eq!(serde_json::to_string(&(square, Goal::First)).unwrap(), r#"[[2,4],"first"]"#);
+    assert_eq!(
+        serde_json::to_string(&(square, Goal::First)).unwrap(),
+        r#"[[2,4],"first"]"#
+    );
 }
 
 fn problems() {
     let (queen, block) = (Square::at(0, 1), Square::at(2, 2));
-    let problem = Problem::new(6).unwrap().with_queens([queen]).unwrap().with_blocks(vec![block]).unwrap();
-    assert_eq!((problem.n(), problem.queens(), problem.is_plain()), (6, &[queen][..], false));
+    let problem = Problem::new(6)
+        .unwrap()
+        .with_queens([queen])
+        .unwrap()
+        .with_blocks(vec![block])
+        .unwrap();
+    assert_eq!(
+        (problem.n(), problem.queens(), problem.is_plain()),
+        (6, &[queen][..], false)
+    );
     assert!(problem.is_blocked(block) && !problem.is_blocked(queen));
     assert!(matches!(Problem::new(0), Err(ProblemError::Size(0))));
     let outside = Square::at(6, 0);
-    assert_eq!(problem.clone().with_blocks([outside]), Err(ProblemError::OffBoard(outside, 6)));
+    assert_eq!(
+        problem.clone().with_blocks([outside]),
+        Err(ProblemError::OffBoard(outside, 6))
+    );
 
-    let path = std::env::temp_dir().join(format!("queens-released-api-{}.param", std::process::id()));
-    std::fs::write(&path, "letting n = 6\nletting init = [[0,1]]\nletting blocks = [[3,3]]").unwrap();
+    let path =
+        std::env::temp_dir().join(format!("queens-released-api-{}.param", std::process::id()));
+    std::fs::write(
+        &path,
+        "letting n = 6\nletting init = [[0,1]]\nletting blocks = [[3,3]]",
+    )
+    .unwrap();
     assert_eq!(read_problem(&path), Ok(problem));
     std::fs::write(&path, "n = 5\nnumdiags = 2\ndiags = [[0,1],[8,1]]").unwrap();
     let both = read_problem(path.to_str().unwrap()).unwrap();
@@ -136,12 +201,27 @@ fn problems() {
     assert!(missing.to_string().contains("queens-released-api"));
 }
 
-fn solutions(engine: &dyn Engine, n: usize, goal: Goal, most: usize) -> Result<Vec<Solution>, Error> {
+fn solutions(
+    engine: &dyn Engine,
+    n: usize,
+    goal: Goal,
+    most: usize,
+) -> Result<Vec<Solution>, Error> {
     let mut found = Vec::new();
-    let total = solve(engine, &Problem::new(n).unwrap(), goal, &Options::default(), |solution| {
-        found.push(solution);
-        if found.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
+    let total = solve(
+        engine,
+        &Problem::new(n).unwrap(),
+        goal,
+        &Options::default(),
+        |solution| {
+            found.push(solution);
+            if found.len() < most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        },
+    )?;
     assert!(goal == Goal::Count || total == found.len() as u64);
     Ok(found)
 }
@@ -152,19 +232,34 @@ fn built_in_engines() {
     let counters = "recursive iterative board flags bitmask simd halves sat sat-cubes forward-checking \
                     first-fail dlx auto";
     for name in counters.split(' ') {
-        assert_eq!(count(engines.get(name).unwrap(), &six, &Options::default()), Ok(4), "{name}");
+        assert_eq!(
+            count(engines.get(name).unwrap(), &six, &Options::default()),
+            Ok(4),
+            "{name}"
+        );
     }
     for name in ["min-conflicts", "construction"] {
         assert!(names.contains(name));
-        assert_eq!(solutions(engines.get(name).unwrap(), 50, Goal::First, 9).unwrap().len(), 1);
+        assert_eq!(
+            solutions(engines.get(name).unwrap(), 50, Goal::First, 9)
+                .unwrap()
+                .len(),
+            1
+        );
     }
 
     let auto = engines.get(" AUTO").unwrap();
     let first = &solutions(auto, 8, Goal::First, 9).unwrap()[0];
     assert_eq!(first.to_string(), "1 5 8 6 3 7 2 4");
-    assert_eq!((first.columns()[1], first.queens().nth(1)), (Col::from_index(4), Some(Square::at(1, 4))));
+    assert_eq!(
+        (first.columns()[1], first.queens().nth(1)),
+        (Col::from_index(4), Some(Square::at(1, 4)))
+    );
     assert_eq!(serde_json::to_string(first).unwrap(), "[1,5,8,6,3,7,2,4]");
-    assert_eq!(BTreeSet::from_iter(solutions(auto, 8, Goal::All, 100).unwrap()).len(), 92);
+    assert_eq!(
+        BTreeSet::from_iter(solutions(auto, 8, Goal::All, 100).unwrap()).len(),
+        92
+    );
     assert_eq!(solutions(auto, 8, Goal::All, 3).unwrap().len(), 3);
     assert_eq!(solutions(auto, 8, Goal::Count, 3), Ok(Vec::new()));
     let declined = solutions(engines.get("bitmask").unwrap(), 65, Goal::First, 1);
@@ -173,13 +268,24 @@ fn built_in_engines() {
 
 fn encodings() {
     let names: Vec<&'static str> = Encoding::all().clone().map(Encoding::name).collect();
-    for name in ["pairwise", "sequential", "binary", "commander", "product", "bimander"] {
+    for name in [
+        "pairwise",
+        "sequential",
+        "binary",
+        "commander",
+        "product",
+        "bimander",
+    ] {
         let mut options = Options::default();
         options.encoding = Some(name.parse().unwrap());
         (options.threads, options.seed) = (NonZeroUsize::new(2).unwrap(), Some(1_u64));
         assert!(names.contains(&name));
         assert_eq!(
-            count(Engines::default().get("sat").unwrap(), &Problem::new(5).unwrap(), &options),
+            count(
+                Engines::default().get("sat").unwrap(),
+                &Problem::new(5).unwrap(),
+                &options
+            ),
             Ok(10)
         );
     }
@@ -192,10 +298,19 @@ fn own_engines() {
     let (four, options) = (Problem::new(4).unwrap(), Options::default());
     assert_eq!(count(&Four, &four, &options), Ok(2));
     assert_eq!(solutions(&Four, 4, Goal::All, 9).unwrap().len(), 2);
-    assert_eq!(solutions(&Four, 4, Goal::First, 9).unwrap()[0].to_string(), "2 4 1 3");
-    assert_eq!(solutions(&Four, 3, Goal::First, 9), Err(Error::GaveUp("too small".to_owned())));
+    assert_eq!(
+        solutions(&Four, 4, Goal::First, 9).unwrap()[0].to_string(),
+        "2 4 1 3"
+    );
+    assert_eq!(
+        solutions(&Four, 3, Goal::First, 9),
+        Err(Error::GaveUp("too small".to_owned()))
+    );
     for n in [1, 5] {
-        assert!(matches!(solutions(&Four, n, Goal::First, 9), Err(Error::Unsupported(_))));
+        assert!(matches!(
+            solutions(&Four, n, Goal::First, 9),
+            Err(Error::Unsupported(_))
+        ));
     }
     for name in ["auto", "sat", "recursive", "simd"] {
         let wrapper = Wrapper(name, Engines::default());
@@ -204,15 +319,23 @@ fn own_engines() {
     }
     let replaced = Engines::default().with(Diagonal);
     assert_eq!(replaced.iter().count(), Engines::default().iter().count());
-    assert!(matches!(solutions(replaced.get("dlx").unwrap(), 4, Goal::First, 1), Err(Error::Failed(_))));
+    assert!(matches!(
+        solutions(replaced.get("dlx").unwrap(), 4, Goal::First, 1),
+        Err(Error::Failed(_))
+    ));
 }
 
 fn the_command_line() {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.env(AS_QUEENS, "1").args(["compare", "4", "--engine", "four,sat", "--runs", "1"]);
+    command
+        .env(AS_QUEENS, "1")
+        .args(["compare", "4", "--engine", "four,sat", "--runs", "1"]);
     let output = command.output().unwrap();
     let table = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && table.contains("four") && table.contains("agree"), "{output:?}");
+    assert!(
+        output.status.success() && table.contains("four") && table.contains("agree"),
+        "{output:?}"
+    );
 }
 
 const AS_QUEENS: &str = "QUEENS_RELEASED_API";
@@ -236,5 +359,9 @@ fn main() -> ExitCode {
             Ok(())
         })
     };
-    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), tests.map(trial).into()).exit_code()
+    libtest_mimic::run(
+        &libtest_mimic::Arguments::from_args(),
+        tests.map(trial).into(),
+    )
+    .exit_code()
 }

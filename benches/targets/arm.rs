@@ -12,14 +12,29 @@ use crate::harness::{number, on, program, published};
 /// The result of a count, and the instructions that it took. qemu logs each block of instructions when
 /// it translates it, and the block's address each time it runs.
 fn emulated(backend: &str, arguments: &str) -> (Value, f64) {
-    let queens = std::env::var("QUEENS_ARM").expect("QUEENS_ARM names a static release build for aarch64");
+    let queens =
+        std::env::var("QUEENS_ARM").expect("QUEENS_ARM names a static release build for aarch64");
     let mut command = on(backend, program("qemu-aarch64 -d in_asm,exec,nochain"));
-    command.arg(queens).args(arguments.split(' ')).args(["--threads", "1", "--stats", "--format", "json"]);
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("qemu-aarch64");
-    let address =
-        |digits: Option<&str>| u64::from_str_radix(digits.unwrap_or_default(), 16).expect("an address");
+    command.arg(queens).args(arguments.split(' ')).args([
+        "--threads",
+        "1",
+        "--stats",
+        "--format",
+        "json",
+    ]);
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("qemu-aarch64");
+    let address = |digits: Option<&str>| {
+        u64::from_str_radix(digits.unwrap_or_default(), 16).expect("an address")
+    };
     let (mut lengths, mut block, mut total) = (HashMap::new(), None, 0_u64);
-    for line in BufReader::new(child.stderr.take().expect("a pipe")).lines().map(|line| line.expect("text")) {
+    for line in BufReader::new(child.stderr.take().expect("a pipe"))
+        .lines()
+        .map(|line| line.expect("text"))
+    {
         if line.starts_with("IN:") {
             block = None;
         } else if let Some(instruction) = line.strip_prefix("0x") {
@@ -31,7 +46,10 @@ fn emulated(backend: &str, arguments: &str) -> (Value, f64) {
         }
     }
     let output = child.wait_with_output().expect("an end");
-    (serde_json::from_slice(&output.stdout).expect("a result"), total as f64)
+    (
+        serde_json::from_slice(&output.stdout).expect("a result"),
+        total as f64,
+    )
 }
 
 pub fn instructions() {

@@ -4,8 +4,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use crate::harness::{
-    agreeing_rows, backends, compare, json, measured, median, number, on, program, published, queens, race,
-    timed, vector_backends,
+    agreeing_rows, backends, compare, json, measured, median, number, on, program, published,
+    queens, race, timed, vector_backends,
 };
 
 pub const TUNED: [&str; 3] = ["simd", "halves", "colours"];
@@ -26,14 +26,19 @@ pub fn counters() {
         .collect();
     let contenders = [vec![("bitmask", "portable")], tuned].concat();
     let count = |&(engine, backend): &(&str, &str)| {
-        on(backend, queens(&format!("count 16 --threads 1 --engine {engine}")))
+        on(
+            backend,
+            queens(&format!("count 16 --threads 1 --engine {engine}")),
+        )
     };
     let times = race(16, 3, &mut contenders.iter().map(count).collect::<Vec<_>>());
     let rate = clock_rate();
     println!("n = 16, one thread, {:.1} GHz", rate / 1e9);
     for (contender, seconds) in contenders.iter().zip(&times) {
         let counters = &json(count(contender).arg("--stats"))["counters"];
-        let steps = counters["steps"].as_f64().unwrap_or_else(|| number(counters, "placements"));
+        let steps = counters["steps"]
+            .as_f64()
+            .unwrap_or_else(|| number(counters, "placements"));
         let (engine, backend) = contender;
         println!(
             "{engine:8} {backend:9} {seconds:7.3} s {:6.1}x bitmask {:7.1} M steps {:6.1} cycles a step",
@@ -43,20 +48,27 @@ pub fn counters() {
         );
     }
     for row in compare("17 --engine simd,halves,colours --threads 2 --runs 1") {
-        println!("n = 17, two threads, {}: {:.1} MB", row["engine"], number(&row, "peak_bytes") / 1e6);
+        println!(
+            "n = 17, two threads, {}: {:.1} MB",
+            row["engine"],
+            number(&row, "peak_bytes") / 1e6
+        );
     }
 }
 
 /// Two independent processes show what two cores can give here, if they are shared or half cores.
 pub fn threads() {
     for engine in TUNED {
-        let count = |threads: usize| queens(&format!("count 17 --engine {engine} --threads {threads}"));
+        let count =
+            |threads: usize| queens(&format!("count 17 --engine {engine} --threads {threads}"));
         let (mut by_threads, mut by_processes) = (Vec::new(), Vec::new());
         for _ in 0..5 {
             let times = race(17, 1, &mut [count(1), count(2)]);
             let started = Instant::now();
             std::thread::scope(|scope| {
-                [(); 2].map(|()| scope.spawn(|| race(17, 1, &mut [count(1)]))).map(drop)
+                [(); 2]
+                    .map(|()| scope.spawn(|| race(17, 1, &mut [count(1)])))
+                    .map(drop)
             });
             by_threads.push(times[0] / times[1]);
             by_processes.push(2.0 * times[0] / started.elapsed().as_secs_f64());
@@ -77,7 +89,10 @@ pub fn shards() {
         for _ in 0..5 {
             let mut count = 0.0;
             for index in 0..16 {
-                let flags = format!("--engine {engine} --threads 1 --stats --shard {}/16", index + 1);
+                let flags = format!(
+                    "--engine {engine} --threads 1 --stats --shard {}/16",
+                    index + 1
+                );
                 let result = json(&mut queens(&format!("count 18 {flags}")));
                 count += number(&result, "count");
                 seconds[index] = seconds[index].min(number(&result, "seconds"));
@@ -86,7 +101,8 @@ pub fn shards() {
             assert_eq!(count, published(18) as f64);
         }
         let [seconds, steps] = [seconds, steps].map(|shards| {
-            100.0 * (16.0 * shards.into_iter().fold(0.0, f64::max) / shards.iter().sum::<f64>() - 1.0)
+            100.0
+                * (16.0 * shards.into_iter().fold(0.0, f64::max) / shards.iter().sum::<f64>() - 1.0)
         });
         println!(
             "n = 18 in 16 shards, {engine}: the largest is above the mean by {seconds:.0}% in time, {steps:.0}% in steps"
@@ -98,7 +114,12 @@ pub fn shards() {
 pub fn colours() {
     for backend in vector_backends() {
         for (n, rounds) in [(18, 3), (19, 3), (20, 1)] {
-            let count = |engine| on(backend, queens(&format!("count {n} --threads 1 --engine {engine}")));
+            let count = |engine| {
+                on(
+                    backend,
+                    queens(&format!("count {n} --threads 1 --engine {engine}")),
+                )
+            };
             let times = race(n, rounds, &mut ["halves", "colours"].map(count));
             println!(
                 "{backend}, n = {n}: halves {:.1} s, colours {:.2} s, {:.1}x",
@@ -129,12 +150,19 @@ pub fn colours() {
 
 /// The seconds of a whole count on one thread, from one shard.
 fn projected(backend: &str, engine: &str, n: usize, shards: u32) -> f64 {
-    let count =
-        |flags: &str| on(backend, queens(&format!("count {n} --engine {engine} --threads 1 {flags}")));
+    let count = |flags: &str| {
+        on(
+            backend,
+            queens(&format!("count {n} --engine {engine} --threads 1 {flags}")),
+        )
+    };
     let shard = json(&mut count(&format!("--shard {}/{shards}", shards / 2)));
     // A count that is out of time at once only sets up.
     let (setup, _) = timed(&mut count(&format!("--timeout 1ms --shard 1/{shards}")));
-    let (tasks, seconds) = (number(&shard["shard"]["split"], "tasks"), number(&shard, "seconds"));
+    let (tasks, seconds) = (
+        number(&shard["shard"]["split"], "tasks"),
+        number(&shard, "seconds"),
+    );
     let fairness = number(&shard, "count") * f64::from(shards) / published(n) as f64;
     println!(
         "  {engine}: {:.0} of {tasks} tasks in {seconds:.1} s, with {fairness:.2} times their share of the solutions",
@@ -145,7 +173,10 @@ fn projected(backend: &str, engine: &str, n: usize, shards: u32) -> f64 {
 
 pub fn growth() {
     for (n, shards) in [(22, 16), (23, 200), (24, 200), (25, 4_000), (26, 4_000)] {
-        println!("n = {n}: about {:.2} core-hours", projected(backends()[0], "colours", n, shards) / 3600.0);
+        println!(
+            "n = {n}: about {:.2} core-hours",
+            projected(backends()[0], "colours", n, shards) / 3600.0
+        );
     }
 }
 
@@ -160,9 +191,16 @@ pub fn memory() {
 /// Whether `auto` chooses well.
 pub fn choice() {
     for row in compare("10 --engine bitmask,simd") {
-        println!("n = 10, {}: {:.0} µs", row["engine"], number(&row, "seconds") * 1e6);
+        println!(
+            "n = 10, {}: {:.0} µs",
+            row["engine"],
+            number(&row, "seconds") * 1e6
+        );
     }
-    for (backend, threads) in vector_backends().into_iter().flat_map(|backend| [(backend, 1), (backend, 2)]) {
+    for (backend, threads) in vector_backends()
+        .into_iter()
+        .flat_map(|backend| [(backend, 1), (backend, 2)])
+    {
         for n in 12..=17 {
             let flags = format!(
                 "--engine auto,simd,halves,colours --threads {threads} --runs {}",
@@ -170,7 +208,10 @@ pub fn choice() {
             );
             let rows = agreeing_rows(on(backend, queens(&format!("compare {n} {flags}"))));
             let seconds = |row| number(row, "seconds");
-            let best = rows[1..].iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b))).expect("a row");
+            let best = rows[1..]
+                .iter()
+                .min_by(|a, b| seconds(a).total_cmp(&seconds(b)))
+                .expect("a row");
             println!(
                 "{backend}, {threads} threads, n = {n}: auto takes {} and {:.2}x the time of the best, {}",
                 rows[0]["engine"],
@@ -183,9 +224,12 @@ pub fn choice() {
 
 pub fn against_peer(peer: &str, n: usize) {
     let backends = vector_backends();
-    let ours = backends.iter().map(|backend| on(backend, queens(&format!("count {n} --threads 1"))));
-    let mut commands: Vec<_> =
-        std::iter::once(program(&peer.replace("{n}", &n.to_string()))).chain(ours).collect();
+    let ours = backends
+        .iter()
+        .map(|backend| on(backend, queens(&format!("count {n} --threads 1"))));
+    let mut commands: Vec<_> = std::iter::once(program(&peer.replace("{n}", &n.to_string())))
+        .chain(ours)
+        .collect();
     let rounds = match n {
         ..=16 => 9,
         17 | 18 => 3,
@@ -197,5 +241,10 @@ pub fn against_peer(peer: &str, n: usize) {
         .zip(&times[1..])
         .map(|(backend, ours)| format!("{backend} {ours:.3} s ({:.2}x)", times[0] / ours))
         .collect();
-    println!("n = {n}, all count {}: peer {:.3} s, {}", published(n), times[0], ratios.join(", "));
+    println!(
+        "n = {n}, all count {}: peer {:.3} s, {}",
+        published(n),
+        times[0],
+        ratios.join(", ")
+    );
 }

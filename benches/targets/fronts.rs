@@ -18,7 +18,11 @@ pub fn python() {
     let (engines, problem) = (Engines::default(), Problem::new(16).expect("a size"));
     let library = |_| {
         let started = Instant::now();
-        let count = queens::count(engines.get("auto").expect("auto"), &problem, &Options::default());
+        let count = queens::count(
+            engines.get("auto").expect("auto"),
+            &problem,
+            &Options::default(),
+        );
         assert_eq!(count, Ok(published(16)));
         started.elapsed().as_secs_f64()
     };
@@ -26,22 +30,37 @@ pub fn python() {
     for _ in 0..21 {
         let best = (0..CALLS).map(library).fold(f64::INFINITY, f64::min);
         let (_, seconds) = timed(program("python3 -c").arg(&script));
-        ratios.push(seconds.trim().parse::<f64>().expect("python3 with the package") / best);
+        ratios.push(
+            seconds
+                .trim()
+                .parse::<f64>()
+                .expect("python3 with the package")
+                / best,
+        );
         ours.push(best);
     }
-    println!("count(16): the library {:.1} ms, Python {:.3}x that", median(ours) * 1e3, median(ratios));
+    println!(
+        "count(16): the library {:.1} ms, Python {:.3}x that",
+        median(ours) * 1e3,
+        median(ratios)
+    );
 }
 
 pub fn playground() {
     const N: usize = 13;
     let page = std::env::var("QUEENS_PAGE").expect("QUEENS_PAGE names the playground");
-    println!("the page has {:.2} MB", std::fs::metadata(&page).expect("the page").len() as f64 / 1e6);
+    println!(
+        "the page has {:.2} MB",
+        std::fs::metadata(&page).expect("the page").len() as f64 / 1e6
+    );
     for _ in 0..3 {
         let native = number(&compare(&format!("{N} --engine bitmask"))[0], "seconds");
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/playground.js");
         let (_, output) = timed(program("node").args([script, &page, &N.to_string()]));
         assert_eq!(output.lines().count(), 2, "a line for each browser");
-        for row in output.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).expect("a row"))
+        for row in output
+            .lines()
+            .map(|line| serde_json::from_str::<serde_json::Value>(line).expect("a row"))
         {
             assert_eq!(row["count"], published(N));
             let seconds = number(&row, "seconds");

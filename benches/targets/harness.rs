@@ -33,9 +33,15 @@ pub fn on(backend: &str, mut command: Command) -> Command {
 
 /// The back ends that this CPU has, the fastest first.
 pub fn backends() -> Vec<&'static str> {
-    let works =
-        |backend: &&str| on(backend, queens("engines")).output().is_ok_and(|output| output.status.success());
-    ["avx512", "avx2", "neon", "portable"].into_iter().filter(works).collect()
+    let works = |backend: &&str| {
+        on(backend, queens("engines"))
+            .output()
+            .is_ok_and(|output| output.status.success())
+    };
+    ["avx512", "avx2", "neon", "portable"]
+        .into_iter()
+        .filter(works)
+        .collect()
 }
 
 /// The same without the portable one, unless it is the only one.
@@ -48,8 +54,13 @@ pub fn vector_backends() -> Vec<&'static str> {
 /// The wall time of the whole process, and its standard output.
 pub fn timed(command: &mut Command) -> (f64, String) {
     let started = Instant::now();
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).into_owned())
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    (
+        started.elapsed().as_secs_f64(),
+        String::from_utf8_lossy(&output.stdout).into_owned(),
+    )
 }
 
 pub fn json(command: &mut Command) -> Value {
@@ -86,7 +97,10 @@ pub fn race(n: usize, rounds: usize, commands: &mut [Command]) -> Vec<f64> {
             let (seconds, output) = timed(command);
             let digits = output.replace([',', '_', '.'], "");
             let mut numbers = digits.split(|c: char| !c.is_ascii_digit());
-            assert!(numbers.any(|number| number.parse() == Ok(published(n))), "{command:?} printed {output}");
+            assert!(
+                numbers.any(|number| number.parse() == Ok(published(n))),
+                "{command:?} printed {output}"
+            );
             times.push(seconds);
         }
     }
@@ -106,25 +120,44 @@ const MEASURE: &str = "--measure";
 /// gives one peak for all children of a process, so a fresh process starts it.
 pub fn measured(command: &Command) -> (f64, f64, i32) {
     let mut fresh = Command::new(std::env::current_exe().expect("this program"));
-    serde_json::from_str(&timed(fresh.arg(MEASURE).arg(command.get_program()).args(command.get_args())).1)
-        .expect("a measurement")
+    serde_json::from_str(
+        &timed(
+            fresh
+                .arg(MEASURE)
+                .arg(command.get_program())
+                .args(command.get_args()),
+        )
+        .1,
+    )
+    .expect("a measurement")
 }
 
 /// True if this process was started by [`measured`], and has done its work.
 pub fn serve_measurement() -> bool {
     let words: Vec<String> = std::env::args().skip(1).collect();
-    let Some((_, [program, arguments @ ..])) = words.split_first().filter(|(first, _)| *first == MEASURE)
+    let Some((_, [program, arguments @ ..])) =
+        words.split_first().filter(|(first, _)| *first == MEASURE)
     else {
         return false;
     };
     let started = Instant::now();
-    let status = Command::new(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).status();
-    let (seconds, code) = (started.elapsed().as_secs_f64(), status.expect("a program").code().unwrap_or(-1));
+    let status = Command::new(program)
+        .args(arguments)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status();
+    let (seconds, code) = (
+        started.elapsed().as_secs_f64(),
+        status.expect("a program").code().unwrap_or(-1),
+    );
     #[cfg(target_os = "linux")]
     let kilobytes = nix::sys::resource::getrusage(nix::sys::resource::UsageWho::RUSAGE_CHILDREN)
         .map_or(0, |usage| usage.max_rss());
     #[cfg(not(target_os = "linux"))]
     let kilobytes = 0;
-    println!("{}", serde_json::json!([seconds, kilobytes as f64 / 1e3, code]));
+    println!(
+        "{}",
+        serde_json::json!([seconds, kilobytes as f64 / 1e3, code])
+    );
     true
 }

@@ -30,21 +30,45 @@ const BENCHMARKS: [Benchmark; 23] = [
     ("huge", None, instances::huge),
     ("marking", None, marking::marking),
     ("scaling", None, scaling::scaling),
-    ("baseline", Some("another build, named by QUEENS_BASELINE"), scaling::against_baseline),
-    ("sweep", Some("QUEENS_BASELINE and ten minutes"), scaling::sweep),
+    (
+        "baseline",
+        Some("another build, named by QUEENS_BASELINE"),
+        scaling::against_baseline,
+    ),
+    (
+        "sweep",
+        Some("QUEENS_BASELINE and ten minutes"),
+        scaling::sweep,
+    ),
     ("choice", None, counting::choice),
     ("colours", Some("ten minutes"), counting::colours),
     ("growth", Some("twenty minutes"), counting::growth),
     ("memory", Some("three minutes"), counting::memory),
-    ("neon", Some("qemu-aarch64 and QUEENS_ARM"), arm::instructions),
+    (
+        "neon",
+        Some("qemu-aarch64 and QUEENS_ARM"),
+        arm::instructions,
+    ),
     ("python", Some("python3 with the package"), fronts::python),
-    ("playground", Some("QUEENS_PAGE, and what the browser tests need"), fronts::playground),
+    (
+        "playground",
+        Some("QUEENS_PAGE, and what the browser tests need"),
+        fronts::playground,
+    ),
     ("encodings", None, modelling::encodings),
     ("clasp", Some("clasp"), modelling::against_clasp),
     ("solvers", Some("QUEENS_SHARED"), instances::own_solvers),
-    ("cadical", Some("cadical, QUEENS_SHARED and ten minutes"), instances::against_cadical),
+    (
+        "cadical",
+        Some("cadical, QUEENS_SHARED and ten minutes"),
+        instances::against_cadical,
+    ),
     ("frontier", Some("QUEENS_SHARED"), instances::frontier),
-    ("mip", Some("highs, ortools, QUEENS_SHARED and half an hour"), instances::against_mip),
+    (
+        "mip",
+        Some("highs, ortools, QUEENS_SHARED and half an hour"),
+        instances::against_mip,
+    ),
 ];
 
 fn main() -> ExitCode {
@@ -56,14 +80,22 @@ fn main() -> ExitCode {
         println!("These are benchmarks: run them with `cargo bench`.");
         return ExitCode::SUCCESS;
     }
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let words: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
     if let [first, command, sizes @ ..] = &words[..]
         && first == "peer"
     {
-        sizes.iter().for_each(|n| counting::against_peer(command, n.parse().expect("a size")));
+        sizes
+            .iter()
+            .for_each(|n| counting::against_peer(command, n.parse().expect("a size")));
         return ExitCode::SUCCESS;
     }
-    if let Some(unknown) = words.iter().find(|word| BENCHMARKS.iter().all(|(name, ..)| name != word)) {
+    if let Some(unknown) = words
+        .iter()
+        .find(|word| BENCHMARKS.iter().all(|(name, ..)| name != word))
+    {
         eprintln!(
             "no benchmark '{unknown}'; choose from {:?}, or peer COMMAND N...",
             BENCHMARKS.map(|(name, ..)| name)

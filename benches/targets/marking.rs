@@ -14,12 +14,25 @@ type Clauses = Vec<Vec<i64>>;
 fn direct(n: usize, encoding: &str) -> Clauses {
     let mut choices = Choices::default();
     choices.encoding = encoding.parse().expect("an encoding");
-    let clauses = Formula::new(&Problem::new(n).expect("a size"), choices).expect("a formula").clauses();
-    clauses.iter().map(|clause| clause.iter().map(|lit| lit.to_dimacs()).collect()).collect()
+    let clauses = Formula::new(&Problem::new(n).expect("a size"), choices)
+        .expect("a formula")
+        .clauses();
+    clauses
+        .iter()
+        .map(|clause| clause.iter().map(|lit| lit.to_dimacs()).collect())
+        .collect()
 }
 
 fn renamed(clauses: &Clauses, name: impl Fn(i64) -> i64) -> Clauses {
-    clauses.iter().map(|clause| clause.iter().map(|lit| lit.signum() * name(lit.abs())).collect()).collect()
+    clauses
+        .iter()
+        .map(|clause| {
+            clause
+                .iter()
+                .map(|lit| lit.signum() * name(lit.abs()))
+                .collect()
+        })
+        .collect()
 }
 
 /// Numbered by first use, with each row's helpers behind it.
@@ -29,7 +42,13 @@ fn pooled(n: usize) -> Clauses {
     for (row, clause) in at_least_one[..n].iter().enumerate().rev() {
         clauses.insert(row * (3 * n - 4), clause.clone());
     }
-    let names: HashMap<i64, i64> = clauses.iter().flatten().map(|lit| lit.abs()).unique().zip(1..).collect();
+    let names: HashMap<i64, i64> = clauses
+        .iter()
+        .flatten()
+        .map(|lit| lit.abs())
+        .unique()
+        .zip(1..)
+        .collect();
     renamed(&clauses, |variable| names[&variable])
 }
 
@@ -48,7 +67,9 @@ fn scattered(clauses: &Clauses) -> Clauses {
 /// The pairwise model of n = 8, with three bits for each row's column.
 fn log() -> Clauses {
     let bits = |square: i64| {
-        (0..3).map(move |bit| (square / 8 * 3 + bit + 1) * if square >> bit & 1 == 1 { -1 } else { 1 })
+        (0..3).map(move |bit| {
+            (square / 8 * 3 + bit + 1) * if square >> bit & 1 == 1 { -1 } else { 1 }
+        })
     };
     direct(8, "pairwise")
         .iter()
@@ -58,8 +79,16 @@ fn log() -> Clauses {
 }
 
 fn write(path: &Path, clauses: &[Vec<i64>]) {
-    let variables = clauses.iter().flatten().map(|lit| lit.abs()).max().unwrap_or(0);
-    let body = clauses.iter().map(|clause| format!("{} 0\n", clause.iter().format(" "))).join("");
+    let variables = clauses
+        .iter()
+        .flatten()
+        .map(|lit| lit.abs())
+        .max()
+        .unwrap_or(0);
+    let body = clauses
+        .iter()
+        .map(|clause| format!("{} 0\n", clause.iter().format(" ")))
+        .join("");
     std::fs::write(path, format!("p cnf {variables} {}\n{body}", clauses.len())).expect("a file");
 }
 
@@ -67,30 +96,65 @@ pub fn marking() {
     let [plain, mixed] = [(); 2].map(|()| tempfile::tempdir().expect("a temporary folder"));
     let row_major = direct(8, "pairwise");
     let stride = |stride: i64, offset: i64| {
-        renamed(&row_major, |variable| (variable - 1) / 8 * stride + (variable - 1) % 8 + offset)
+        renamed(&row_major, |variable| {
+            (variable - 1) / 8 * stride + (variable - 1) % 8 + offset
+        })
     };
-    let kinds = [row_major.clone(), stride(9, 1), stride(100, 101), pooled(8), log(), scattered(&row_major)];
+    let kinds = [
+        row_major.clone(),
+        stride(9, 1),
+        stride(100, 101),
+        pooled(8),
+        log(),
+        scattered(&row_major),
+    ];
     // Two in five lack the last twentieth of their clauses.
     for number in 0..60 {
-        let kept =
-            |clauses: &Clauses| if number / 6 % 3 == 0 { clauses.len() * 19 / 20 } else { clauses.len() };
-        write(&plain.path().join(format!("{number}.cnf")), &row_major[..kept(&row_major)]);
-        write(&mixed.path().join(format!("{number}.cnf")), &kinds[number % 6][..kept(&kinds[number % 6])]);
-    }
-    let results = json(queens("check").arg(mixed.path()))["results"].as_array().expect("results").clone();
-    for (number, result) in results.iter().enumerate() {
-        assert_eq!(result["verdict"] == "correct", number / 6 % 3 != 0, "{result}");
-    }
-    let mut commands =
-        [(Some(queens("check")), &mixed), (Some(queens("check")), &plain), (baseline("check"), &plain)].map(
-            |(command, folder)| {
-                let mut command = command?;
-                command.arg(folder.path());
-                Some(command)
-            },
+        let kept = |clauses: &Clauses| {
+            if number / 6 % 3 == 0 {
+                clauses.len() * 19 / 20
+            } else {
+                clauses.len()
+            }
+        };
+        write(
+            &plain.path().join(format!("{number}.cnf")),
+            &row_major[..kept(&row_major)],
         );
+        write(
+            &mixed.path().join(format!("{number}.cnf")),
+            &kinds[number % 6][..kept(&kinds[number % 6])],
+        );
+    }
+    let results = json(queens("check").arg(mixed.path()))["results"]
+        .as_array()
+        .expect("results")
+        .clone();
+    for (number, result) in results.iter().enumerate() {
+        assert_eq!(
+            result["verdict"] == "correct",
+            number / 6 % 3 != 0,
+            "{result}"
+        );
+    }
+    let mut commands = [
+        (Some(queens("check")), &mixed),
+        (Some(queens("check")), &plain),
+        (baseline("check"), &plain),
+    ]
+    .map(|(command, folder)| {
+        let mut command = command?;
+        command.arg(folder.path());
+        Some(command)
+    });
     let rounds = (0..9)
-        .map(|_| commands.iter_mut().flatten().map(|command| timed(command).0).collect_vec())
+        .map(|_| {
+            commands
+                .iter_mut()
+                .flatten()
+                .map(|command| timed(command).0)
+                .collect_vec()
+        })
         .collect_vec();
     let times = (0..rounds[0].len())
         .map(|position| median(rounds.iter().map(|round| round[position]).collect()))
@@ -98,13 +162,21 @@ pub fn marking() {
     println!(
         "60 files at n = 8, in mixed numberings: {:.3} s; {:?}",
         times[0],
-        results.iter().counts_by(|result| result["verdict"].as_str().unwrap_or_default())
+        results
+            .iter()
+            .counts_by(|result| result["verdict"].as_str().unwrap_or_default())
     );
     for (time, name) in times[1..].iter().zip(["this build", "the baseline"]) {
-        println!("  {:.1}x the {time:.3} s of {name} on row-major ones", times[0] / time);
+        println!(
+            "  {:.1}x the {time:.3} s of {name} on row-major ones",
+            times[0] / time
+        );
     }
 
-    for (name, clauses) in [("pooled", pooled(50)), ("scattered", scattered(&pooled(50)))] {
+    for (name, clauses) in [
+        ("pooled", pooled(50)),
+        ("scattered", scattered(&pooled(50))),
+    ] {
         let path = plain.path().join("large.cnf");
         write(&path, &clauses);
         let (seconds, megabytes, code) = measured(queens("check").arg(&path));

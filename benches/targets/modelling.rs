@@ -9,7 +9,10 @@ use crate::harness::{compare, number, program, queens, race, timed};
 pub fn cubes() {
     let rows = compare("12 --engine sat,sat-cubes --runs 3 --timeout 2m");
     let [whole, cubes] = [0, 1].map(|row| number(&rows[row], "seconds"));
-    println!("n = 12: sat {whole:.2} s, sat-cubes {cubes:.3} s, {:.1}x", whole / cubes);
+    println!(
+        "n = 12: sat {whole:.2} s, sat-cubes {cubes:.3} s, {:.1}x",
+        whole / cubes
+    );
     for row in compare("11..15 --engine sat-cubes --runs 1 --timeout 5m") {
         let (seconds, megabytes) = (number(&row, "seconds"), number(&row, "peak_bytes") / 1e6);
         println!(
@@ -27,8 +30,14 @@ pub fn against_clasp() {
         timed(queens(&format!("export {n} --output")).arg(&cnf));
         let mut clasp = program("clasp -n 0 -q");
         clasp.arg(&cnf);
-        let times =
-            race(n, rounds, &mut [clasp, queens(&format!("count {n} --engine sat-cubes --threads 1"))]);
+        let times = race(
+            n,
+            rounds,
+            &mut [
+                clasp,
+                queens(&format!("count {n} --engine sat-cubes --threads 1")),
+            ],
+        );
         println!(
             "n = {n}: clasp {:.2} s, sat-cubes {:.2} s, {:.1}x",
             times[0],
@@ -39,7 +48,8 @@ pub fn against_clasp() {
 }
 
 pub fn encodings() {
-    for row in compare("50 100 200 --goal first --engine sat --encoding all --runs 1 --timeout 30s") {
+    for row in compare("50 100 200 --goal first --engine sat --encoding all --runs 1 --timeout 30s")
+    {
         let [encode, solve] = ["encode_seconds", "solve_seconds"].map(|field| number(&row, field));
         let (clauses, megabytes) = (number(&row, "clauses"), number(&row, "peak_bytes") / 1e6);
         let encoding = row["encoding"].as_str().unwrap_or_default();
@@ -52,12 +62,20 @@ pub fn encodings() {
 
 pub fn export() {
     let started = Instant::now();
-    let mut child = queens("export 300").stdout(Stdio::piped()).spawn().expect("queens");
+    let mut child = queens("export 300")
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("queens");
     let mut pipe = child.stdout.take().expect("a pipe");
-    let mut bytes = io::copy(&mut io::Read::take(&mut pipe, 600_000_000), &mut io::sink()).expect("output");
+    let mut bytes =
+        io::copy(&mut io::Read::take(&mut pipe, 600_000_000), &mut io::sink()).expect("output");
     // The process is still writing, so Linux can still tell its peak memory.
-    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).map_or("not known", str::trim);
+    let status =
+        std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))
+        .map_or("not known", str::trim);
     bytes += io::copy(&mut pipe, &mut io::sink()).expect("output");
     assert!(child.wait().expect("an exit status").success());
     let megabytes = bytes as f64 / 1e6;

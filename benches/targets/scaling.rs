@@ -11,16 +11,26 @@ const READERS: [Reader; 8] = [
     ("CSPLib", "export FILE --format minizinc", 0, |lines| {
         format!(
             "n = 10000\nblocks = [{}]",
-            (0..lines).map(|index| format!("[{},{}]", index / 9000 + 1, index % 9000 + 1)).format(",\n")
+            (0..lines)
+                .map(|index| format!("[{},{}]", index / 9000 + 1, index % 9000 + 1))
+                .format(",\n")
         )
     }),
     ("drawn board", "export FILE --format minizinc", 0, |lines| {
         (". ".repeat((10 * lines).isqrt()) + "\n").repeat((10 * lines).isqrt())
     }),
-    ("placements", "verify 8 FILE", 0, |lines| "1 5 8 6 3 7 2 4\n".repeat(lines)),
-    ("drawn placements", "verify 4 FILE", 0, |lines| ".Q..\n...Q\nQ...\n..Q.\n\n".repeat(lines / 10)),
-    ("DIMACS", "decode - --cnf FILE", 1, |lines| "-1 -2 0\n".repeat(lines)),
-    ("solver output", "decode FILE --size 4", 0, |lines| "v 2 8 9 15 0\n".repeat(lines)),
+    ("placements", "verify 8 FILE", 0, |lines| {
+        "1 5 8 6 3 7 2 4\n".repeat(lines)
+    }),
+    ("drawn placements", "verify 4 FILE", 0, |lines| {
+        ".Q..\n...Q\nQ...\n..Q.\n\n".repeat(lines / 10)
+    }),
+    ("DIMACS", "decode - --cnf FILE", 1, |lines| {
+        "-1 -2 0\n".repeat(lines)
+    }),
+    ("solver output", "decode FILE --size 4", 0, |lines| {
+        "v 2 8 9 15 0\n".repeat(lines)
+    }),
     ("map", "decode - --map FILE", 1, |lines| {
         (0..lines / 2)
             .map(|index| format!("{} {} {}\n", index / 1000 + 1, index % 1000 + 1, index + 1))
@@ -62,7 +72,9 @@ pub fn scaling() {
         let costs = [200_000, 2_000_000].map(|lines| {
             std::fs::write(folder.path().join("input"), input(lines)).expect("a file");
             cost(
-                &command.replace("FILE", &path("input")).replace(" - ", &format!(" {} ", path("unsat"))),
+                &command
+                    .replace("FILE", &path("input"))
+                    .replace(" - ", &format!(" {} ", path("unsat"))),
                 code,
             )
         });
@@ -71,7 +83,14 @@ pub fn scaling() {
     show(
         "saved sweep",
         [1_000, 10_000].map(|sizes| {
-            cost(&format!("compare 30..{} --timeout 0.05s -r 1 -o {}", 29 + sizes, path("sweep.json")), 0)
+            cost(
+                &format!(
+                    "compare 30..{} --timeout 0.05s -r 1 -o {}",
+                    29 + sizes,
+                    path("sweep.json")
+                ),
+                0,
+            )
         }),
     );
 }
@@ -82,11 +101,20 @@ pub fn sweep() {
     let set = folder.path().join("set");
     std::fs::create_dir(&set).expect("a folder");
     for number in 0..2_500 {
-        std::fs::write(set.join(format!("{number}.param")), format!("letting n = {}", 4 + number % 2))
-            .expect("a file");
+        std::fs::write(
+            set.join(format!("{number}.param")),
+            format!("letting n = {}", 4 + number % 2),
+        )
+        .expect("a file");
     }
-    let sweep = format!("compare '{}' -e recursive,bitmask,dlx,first-fail -r 1", set.display());
-    let saved = format!("{sweep} -o '{}'", folder.path().join("sweep.json").display());
+    let sweep = format!(
+        "compare '{}' -e recursive,bitmask,dlx,first-fail -r 1",
+        set.display()
+    );
+    let saved = format!(
+        "{sweep} -o '{}'",
+        folder.path().join("sweep.json").display()
+    );
     let commands = [
         ("baseline", baseline(&sweep).expect("QUEENS_BASELINE")),
         ("unsaved", queens(&sweep)),
@@ -123,12 +151,22 @@ pub fn against_baseline() {
         "export 150",
     ];
     for arguments in commands {
-        let (mut own, mut other) = (queens(arguments), baseline(arguments).expect("QUEENS_BASELINE"));
+        let (mut own, mut other) = (
+            queens(arguments),
+            baseline(arguments).expect("QUEENS_BASELINE"),
+        );
         let is_count = arguments.starts_with("count");
-        assert!(!is_count || timed(&mut own).1 == timed(&mut other).1, "{arguments}");
-        let (own, other): (Vec<f64>, Vec<f64>) =
-            (0..5).map(|_| (measured(&own).0, measured(&other).0)).unzip();
+        assert!(
+            !is_count || timed(&mut own).1 == timed(&mut other).1,
+            "{arguments}"
+        );
+        let (own, other): (Vec<f64>, Vec<f64>) = (0..5)
+            .map(|_| (measured(&own).0, measured(&other).0))
+            .unzip();
         let (own, other) = (median(own), median(other));
-        println!("{arguments:42} {own:6.3} s against {other:6.3} s: {:.2}x", own / other);
+        println!(
+            "{arguments:42} {own:6.3} s against {other:6.3} s: {:.2}x",
+            own / other
+        );
     }
 }

@@ -33,7 +33,8 @@ pub(crate) struct Comment {
 
 impl Commentary {
     pub(crate) fn of(problem: &Problem, choices: Choices) -> Result<Self, NoFormula> {
-        let (formula, mut clauses, mut end) = (Formula::new(problem, choices)?, Clauses::default(), 0);
+        let (formula, mut clauses, mut end) =
+            (Formula::new(problem, choices)?, Clauses::default(), 0);
         formula.write(&mut clauses);
         let groups = formula.sections().into_iter().map(|(section, size)| {
             end += size.clauses as usize;
@@ -50,12 +51,21 @@ impl Commentary {
     }
 
     /// The clauses of the group from `first` on.
-    pub(crate) fn comments(&self, group: Range<usize>, first: usize) -> impl Iterator<Item = Comment> {
+    pub(crate) fn comments(
+        &self,
+        group: Range<usize>,
+        first: usize,
+    ) -> impl Iterator<Item = Comment> {
         let mut users = vec![Vec::new(); self.variables as usize];
         for position in group.clone() {
-            self.clauses.get(position).iter().for_each(|lit| users[lit.var().index()].push(position));
+            self.clauses
+                .get(position)
+                .iter()
+                .for_each(|lit| users[lit.var().index()].push(position));
         }
-        group.skip(first).map(move |position| self.comment(self.clauses.get(position), &users))
+        group
+            .skip(first)
+            .map(move |position| self.comment(self.clauses.get(position), &users))
     }
 
     fn comment(&self, clause: &[Lit], users: &[Vec<usize>]) -> Comment {
@@ -68,9 +78,14 @@ impl Commentary {
         };
         let gaps = those(&|literals| literals.iter().all(|&lit| clause.contains(&!lit)));
         let queens = those(&|literals| matches!(literals, [only] if clause.contains(only)));
-        let named = self.vocabulary.numbering.placing(gaps.iter().chain(&queens).copied());
-        let others =
-            clause.iter().map(|lit| lit.var()).filter(|&var| named.iter().all(|lit| lit.var() != var));
+        let named = self
+            .vocabulary
+            .numbering
+            .placing(gaps.iter().chain(&queens).copied());
+        let others = clause
+            .iter()
+            .map(|lit| lit.var())
+            .filter(|&var| named.iter().all(|lit| lit.var() != var));
         let reached = self.reach(others.collect(), users);
         let mut context = those(&|literals| literals.iter().any(|lit| reached[lit.var().index()]));
         // A variable that is only part of a square speaks of its whole row.
@@ -82,16 +97,31 @@ impl Commentary {
                 .filter(|square| context.iter().any(|own| own.row == square.row))
                 .collect();
         }
-        let words = if clause.is_empty() { "never true".to_owned() } else { self.vocabulary.clause(clause) };
-        Comment { literals: clause.iter().map(|lit| lit.to_dimacs()).collect(), words, queens, gaps, context }
+        let words = if clause.is_empty() {
+            "never true".to_owned()
+        } else {
+            self.vocabulary.clause(clause)
+        };
+        Comment {
+            literals: clause.iter().map(|lit| lit.to_dimacs()).collect(),
+            words,
+            queens,
+            gaps,
+            context,
+        }
     }
 
     /// For each variable, whether it is one of these, or tied to one by clauses with helpers.
     fn reach(&self, mut pending: Vec<Var>, users: &[Vec<usize>]) -> Vec<bool> {
-        let (mut reached, first_helper) = (vec![false; users.len()], self.vocabulary.numbering.variables());
+        let (mut reached, first_helper) = (
+            vec![false; users.len()],
+            self.vocabulary.numbering.variables(),
+        );
         while let Some(var) = pending.pop() {
             if !std::mem::replace(&mut reached[var.index()], true) && var.index() >= first_helper {
-                let neighbours = users[var.index()].iter().flat_map(|&position| self.clauses.get(position));
+                let neighbours = users[var.index()]
+                    .iter()
+                    .flat_map(|&position| self.clauses.get(position));
                 pending.extend(neighbours.map(|lit| lit.var()));
             }
         }
@@ -106,19 +136,32 @@ mod tests {
 
     fn comments(problem: &Problem, choices: Choices) -> Vec<Comment> {
         let commentary = Commentary::of(problem, choices).unwrap();
-        commentary.groups.iter().flat_map(|(_, group)| commentary.comments(group.clone(), 0)).collect()
+        commentary
+            .groups
+            .iter()
+            .flat_map(|(_, group)| commentary.comments(group.clone(), 0))
+            .collect()
     }
 
     #[test]
     fn every_clause_of_every_formula_is_shown_on_the_board() {
         let problem = Problem::plain(7).with([Square::at(0, 1)], [Square::at(3, 3)]);
         for (model, encoding) in itertools::iproduct!(Model::all(), Encoding::all().collect_vec()) {
-            let choices = Choices { model, encoding, ..Choices::default() };
-            let (comments, clauses) =
-                (comments(&problem, choices), Formula::new(&problem, choices).unwrap().clauses());
+            let choices = Choices {
+                model,
+                encoding,
+                ..Choices::default()
+            };
+            let (comments, clauses) = (
+                comments(&problem, choices),
+                Formula::new(&problem, choices).unwrap().clauses(),
+            );
             assert_eq!(comments.len(), clauses.len());
             for (comment, clause) in comments.iter().zip(clauses) {
-                assert_eq!(comment.literals, clause.iter().map(|lit| lit.to_dimacs()).collect_vec());
+                assert_eq!(
+                    comment.literals,
+                    clause.iter().map(|lit| lit.to_dimacs()).collect_vec()
+                );
                 assert!(
                     comment.queens.len() + comment.gaps.len() + comment.context.len() > 0,
                     "{choices:?}: {comment:?}"
@@ -130,13 +173,29 @@ mod tests {
     #[test]
     fn a_helper_speaks_of_its_line_and_an_attack_of_its_two_squares() {
         let problem = Problem::plain(5);
-        let sequential =
-            comments(&problem, Choices { encoding: "sequential".parse().unwrap(), ..Choices::default() });
-        let of_helpers =
-            sequential.iter().find(|comment| comment.gaps.is_empty() && comment.queens.is_empty()).unwrap();
-        assert_eq!(of_helpers.context, (0..5).map(|col| Square::at(0, col)).collect_vec());
+        let sequential = comments(
+            &problem,
+            Choices {
+                encoding: "sequential".parse().unwrap(),
+                ..Choices::default()
+            },
+        );
+        let of_helpers = sequential
+            .iter()
+            .find(|comment| comment.gaps.is_empty() && comment.queens.is_empty())
+            .unwrap();
+        assert_eq!(
+            of_helpers.context,
+            (0..5).map(|col| Square::at(0, col)).collect_vec()
+        );
 
-        let order = comments(&problem, Choices { model: "order".parse().unwrap(), ..Choices::default() });
+        let order = comments(
+            &problem,
+            Choices {
+                model: "order".parse().unwrap(),
+                ..Choices::default()
+            },
+        );
         let Comment { gaps, context, .. } = order.last().unwrap();
         assert!(matches!(gaps[..], [a, b] if a.attacks(b)) && context.is_empty());
     }

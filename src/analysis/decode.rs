@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::check::{HOW_TO_MAP, TRIED, judge};
-use super::identify::{Candidate, Clues, LARGEST_N, Scheme, last_variable, plainest, readings, with_givens};
+use super::identify::{
+    Candidate, Clues, LARGEST_N, Scheme, last_variable, plainest, readings, with_givens,
+};
 use super::verify::{Invalid, Validity};
 use crate::formats::Dimacs;
 use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
@@ -53,9 +55,13 @@ impl Decoding {
 
     /// The distinct valid boards, in the order in which they came.
     pub fn solutions(&self) -> impl Iterator<Item = &Solution> {
-        self.boards
-            .iter()
-            .filter_map(|board| if let Decoded::Valid(solution) = board { Some(solution) } else { None })
+        self.boards.iter().filter_map(|board| {
+            if let Decoded::Valid(solution) = board {
+                Some(solution)
+            } else {
+                None
+            }
+        })
     }
 
     /// The number of distinct boards, valid or not.
@@ -97,13 +103,15 @@ pub(crate) fn of_output(
 ) -> Result<Decoding, InputError> {
     let stated = formula.and_then(|formula| formula.remarks.size);
     let contradiction = match (clues.size(), stated) {
-        (Some(n), Some(stated)) if n != stated => {
-            Some(format!("--size is {n}, but the formula is of n = {stated}; leave --size out"))
-        }
+        (Some(n), Some(stated)) if n != stated => Some(format!(
+            "--size is {n}, but the formula is of n = {stated}; leave --size out"
+        )),
         (Some(n), _) if n > LARGEST_DECODED && clues.map.is_none() && stated.is_none() => {
             Some(format!("decode goes up to n = {LARGEST_DECODED}"))
         }
-        (Some(n), _) if n > LARGEST_N && ![Scheme::Auto, Scheme::RowMajor].contains(&clues.scheme) => {
+        (Some(n), _)
+            if n > LARGEST_N && ![Scheme::Auto, Scheme::RowMajor].contains(&clues.scheme) =>
+        {
             Some(format!("this numbering goes up to n = {LARGEST_N}"))
         }
         _ => clues.contradiction(),
@@ -147,13 +155,19 @@ fn without_models(output: &SolverOutput) -> Result<Validity, Flaw> {
 fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), Flaw> {
     if let Some(map) = &clues.map {
         let problem = clues.problem_of_size(clues.size().unwrap_or(map.n()));
-        return Ok((with_givens(&problem, map.entries()), "as the map says".to_owned()));
+        return Ok((
+            with_givens(&problem, map.entries()),
+            "as the map says".to_owned(),
+        ));
     }
-    let said = clues.size().or_else(|| size_of(model, clues.scheme)).map(|n| plainest(clues.scheme, n));
+    let said = clues
+        .size()
+        .or_else(|| size_of(model, clues.scheme))
+        .map(|n| plainest(clues.scheme, n));
     let solves = |(numbering, _): &(Numbering, String)| {
-        model
-            .queens(numbering)
-            .is_ok_and(|queens| Solution::new(&clues.problem_of_size(numbering.n()), &queens).is_ok())
+        model.queens(numbering).is_ok_and(|queens| {
+            Solution::new(&clues.problem_of_size(numbering.n()), &queens).is_ok()
+        })
     };
     // The output of an order or log model has just its number of variables, and is a solution by no accident.
     let other = || {
@@ -166,17 +180,18 @@ fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), 
             .find(solves)
     };
     let is_settled = clues.scheme != Scheme::Auto || said.as_ref().is_some_and(solves);
-    (!is_settled)
-        .then(other)
-        .flatten()
-        .or(said)
-        .ok_or_else(|| Flaw::general("the board size cannot be told from this; add --size N or --cnf FILE"))
+    (!is_settled).then(other).flatten().or(said).ok_or_else(|| {
+        Flaw::general("the board size cannot be told from this; add --size N or --cnf FILE")
+    })
 }
 
 /// The board size, where the model leaves no doubt.
 fn size_of(model: Assignment<'_>, scheme: Scheme) -> Option<usize> {
     let true_variables = model.true_variables().collect_vec();
-    let (queens, last) = (true_variables.len(), model.literals.last()?.var().index() + 1);
+    let (queens, last) = (
+        true_variables.len(),
+        model.literals.last()?.var().index() + 1,
+    );
     if ![Scheme::Auto, Scheme::RowMajor].contains(&scheme) {
         return (1..=LARGEST_N).find(|&n| last_variable(scheme, n) == last);
     }
@@ -197,7 +212,11 @@ fn size_of(model: Assignment<'_>, scheme: Scheme) -> Option<usize> {
             .queens(&Numbering::row_major(n))
             .is_ok_and(|queens| Solution::new(&Problem::plain(n), &queens).is_ok())
     };
-    (4..=queens.min(LARGEST_DECODED)).filter(fills_prefix).filter(is_solution).exactly_one().ok()
+    (4..=queens.min(LARGEST_DECODED))
+        .filter(fills_prefix)
+        .filter(is_solution)
+        .exactly_one()
+        .ok()
 }
 
 /// Valid boards confirm a likely numbering. Invalid ones are only shown under one that `check` trusts.
@@ -211,15 +230,26 @@ fn by_formula(
     let read = |said| read_by(said, output, Some(formula), clues);
     let is_valid = |decoding: &Decoding| decoding.verdict == Validity::Valid;
     let stated = Candidate::stated(formula).filter(|_| !clues.names_the_numbering());
-    if clues.map.is_some() || clues.size().or(formula.remarks.size).is_some_and(|n| n > LARGEST_N) {
-        let clues = Clues { n: clues.n.or(formula.remarks.size), ..clues.clone() };
+    if clues.map.is_some()
+        || clues
+            .size()
+            .or(formula.remarks.size)
+            .is_some_and(|n| n > LARGEST_N)
+    {
+        let clues = Clues {
+            n: clues.n.or(formula.remarks.size),
+            ..clues.clone()
+        };
         return read(stated.map_or_else(|| assumed(first, &clues), Ok)?);
     }
     if let Some(decoding) = stated.and_then(|said| read(said).ok()).filter(is_valid) {
         return Ok(decoding);
     }
-    let out_of_time =
-        |_| Flaw::general(format!("the formula's numbering was not found in time; give {HOW_TO_MAP}"));
+    let out_of_time = |_| {
+        Flaw::general(format!(
+            "the formula's numbering was not found in time; give {HOW_TO_MAP}"
+        ))
+    };
     let likely = readings(formula, clues, limit)
         .map_err(out_of_time)?
         .into_iter()
@@ -250,9 +280,13 @@ fn read_by(
         .clone()
         .or_else(|| Some(problem_of(formula?, &numbering)))
         .unwrap_or_else(|| Problem::plain(numbering.n()));
-    let is_listed_in_part = formula.is_some() && output.models().any(|model| !model.has_negatives());
-    let on_board: HashSet<Var> =
-        numbering.all_literals().take_while(|_| is_listed_in_part).map(Lit::var).collect();
+    let is_listed_in_part =
+        formula.is_some() && output.models().any(|model| !model.has_negatives());
+    let on_board: HashSet<Var> = numbering
+        .all_literals()
+        .take_while(|_| is_listed_in_part)
+        .map(Lit::var)
+        .collect();
     let (mut seen, mut boards, mut models) = (HashSet::new(), Vec::new(), 0);
     let (mut invalid, mut satisfies_formula) = (0, true);
     for model in output.models() {
@@ -276,7 +310,11 @@ fn read_by(
             }
         }
     }
-    let verdict = if invalid == 0 { Validity::Valid } else { Validity::Invalid };
+    let verdict = if invalid == 0 {
+        Validity::Valid
+    } else {
+        Validity::Invalid
+    };
     let is_assumed = formula.is_none() && !clues.names_the_numbering();
     Ok(Decoding {
         verdict,
@@ -294,7 +332,10 @@ fn read_by(
 /// The line of a clause that the model makes false. A list of true variables may leave out the helpers.
 fn false_clause(formula: &Dimacs, model: Assignment<'_>, on_board: &HashSet<Var>) -> Option<u32> {
     let is_false = |&lit: &Lit| {
-        model.value(lit).map_or_else(|| lit.is_positive() && on_board.contains(&lit.var()), |value| !value)
+        model.value(lit).map_or_else(
+            || lit.is_positive() && on_board.contains(&lit.var()),
+            |value| !value,
+        )
     };
     formula
         .clauses
@@ -306,20 +347,31 @@ fn false_clause(formula: &Dimacs, model: Assignment<'_>, on_board: &HashSet<Var>
 /// The problem that a formula's unit clauses state: true squares are given, false ones blocked.
 fn problem_of(formula: &Dimacs, numbering: &Numbering) -> Problem {
     let n = numbering.n();
-    let units: HashSet<Lit> =
-        formula.clauses.iter().filter(|clause| clause.len() == 1).map(|clause| clause[0]).collect();
+    let units: HashSet<Lit> = formula
+        .clauses
+        .iter()
+        .filter(|clause| clause.len() == 1)
+        .map(|clause| clause[0])
+        .collect();
 
-    let queens = numbering.entries().filter(|(_, literals)| literals.iter().all(|lit| units.contains(lit)));
+    let queens = numbering
+        .entries()
+        .filter(|(_, literals)| literals.iter().all(|lit| units.contains(lit)));
     let problem = Problem::plain(n).with(queens.map(|(square, _)| square), []);
     // `export` also rules out what the given queens attack. Those squares are no blocks.
     let taken = problem.taken_lines();
     let is_attacked = |square: Square| {
-        Direction::ALL.iter().zip(&taken).any(|(direction, taken)| taken[direction.index_of(square, n)])
+        Direction::ALL
+            .iter()
+            .zip(&taken)
+            .any(|(direction, taken)| taken[direction.index_of(square, n)])
     };
     let denied = numbering
         .entries()
         .filter(|(_, literals)| literals.iter().any(|&lit| units.contains(&!lit)))
         .map(|(square, _)| square);
-    let blocks = denied.filter(|&square| problem.is_given(square) || !is_attacked(square)).collect_vec();
+    let blocks = denied
+        .filter(|&square| problem.is_given(square) || !is_attacked(square))
+        .collect_vec();
     problem.with([], blocks)
 }

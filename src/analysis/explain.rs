@@ -22,17 +22,31 @@ pub struct Explanation {
 impl Explanation {
     /// A solution, if there is one after all.
     pub fn solution(&self) -> Option<&Solution> {
-        if let Finding::Solvable(solution) = &self.finding { Some(solution) } else { None }
+        if let Finding::Solvable(solution) = &self.finding {
+            Some(solution)
+        } else {
+            None
+        }
     }
 
     /// Some of the given queens and blocks, which already leave no solution.
     pub fn reason(&self) -> Option<&Problem> {
-        if let Finding::Impossible { reason, .. } = &self.finding { Some(reason) } else { None }
+        if let Finding::Impossible { reason, .. } = &self.finding {
+            Some(reason)
+        } else {
+            None
+        }
     }
 
     /// Whether there is a reason, and without any one part of it there would be a solution.
     pub fn is_minimal(&self) -> bool {
-        matches!(self.finding, Finding::Impossible { is_minimal: true, .. })
+        matches!(
+            self.finding,
+            Finding::Impossible {
+                is_minimal: true,
+                ..
+            }
+        )
     }
 }
 
@@ -75,7 +89,10 @@ pub(crate) fn explain_with_progress(
     limit: &Limit,
     progress: &dyn Fn(usize),
 ) -> Explanation {
-    Explanation { problem: problem.clone(), finding: find(problem, options, limit, progress) }
+    Explanation {
+        problem: problem.clone(),
+        finding: find(problem, options, limit, progress),
+    }
 }
 
 fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(usize)) -> Finding {
@@ -86,21 +103,31 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
             Answer::Unknown => return Finding::Unknown,
             Answer::No => {
                 let blocks = problem.blocked_squares().sorted().dedup().map(Cause::Block);
-                blocks.chain(problem.queens().iter().copied().map(Cause::Queen)).collect()
+                blocks
+                    .chain(problem.queens().iter().copied().map(Cause::Queen))
+                    .collect()
             }
         },
     };
 
     let mut needed: HashSet<Cause> = HashSet::new();
     // A hard question is put off, so that easy ones shrink the reason first.
-    let (mut group_size, mut patience) = (causes.len().div_ceil(2).max(1), Duration::from_millis(100));
+    let (mut group_size, mut patience) =
+        (causes.len().div_ceil(2).max(1), Duration::from_millis(100));
     loop {
         let mut is_stuck = true;
-        let open = causes.iter().copied().filter(|cause| !needed.contains(cause)).collect_vec();
+        let open = causes
+            .iter()
+            .copied()
+            .filter(|cause| !needed.contains(cause))
+            .collect_vec();
         for group in open.chunks(group_size).take_while(|_| !limit.is_reached()) {
             progress(causes.len());
-            let rest =
-                causes.iter().copied().filter(|cause| group.binary_search(cause).is_err()).collect_vec();
+            let rest = causes
+                .iter()
+                .copied()
+                .filter(|cause| group.binary_search(cause).is_err())
+                .collect_vec();
             let turn = limit.within(Some(patience));
             match find_one(&problem_of(&rest, problem.n()), options, &turn) {
                 Answer::No => causes = rest,
@@ -111,7 +138,10 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
         let is_minimal = needed.len() == causes.len();
         // Stuck: the engines gave up on what is left, and more time would not help.
         if is_minimal || limit.is_reached() || group_size == 1 && is_stuck {
-            return Finding::Impossible { reason: problem_of(&causes, problem.n()), is_minimal };
+            return Finding::Impossible {
+                reason: problem_of(&causes, problem.n()),
+                is_minimal,
+            };
         }
         if group_size == 1 {
             patience = patience.saturating_mul(4);
@@ -121,10 +151,11 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
 }
 
 fn problem_of(causes: &[Cause], n: usize) -> Problem {
-    let (queens, blocks): (Vec<Square>, Vec<Square>) = causes.iter().partition_map(|&cause| match cause {
-        Cause::Queen(square) => itertools::Either::Left(square),
-        Cause::Block(square) => itertools::Either::Right(square),
-    });
+    let (queens, blocks): (Vec<Square>, Vec<Square>) =
+        causes.iter().partition_map(|&cause| match cause {
+            Cause::Queen(square) => itertools::Either::Left(square),
+            Cause::Block(square) => itertools::Either::Right(square),
+        });
     Problem::plain(n).with(queens, blocks)
 }
 
@@ -135,10 +166,16 @@ fn simple_causes(problem: &Problem) -> Option<Vec<Cause>> {
         Some(fault) => fault.queens().into_iter().map(Cause::Queen).collect(),
         None => {
             let cause = |square: Square| {
-                let attacker = problem.queens().iter().find(|queen| queen.in_line_with(square));
+                let attacker = problem
+                    .queens()
+                    .iter()
+                    .find(|queen| queen.in_line_with(square));
                 attacker.map_or(Cause::Block(square), |&queen| Cause::Queen(queen))
             };
-            empty_line(problem)?.squares(problem.n()).map(cause).collect()
+            empty_line(problem)?
+                .squares(problem.n())
+                .map(cause)
+                .collect()
         }
     };
     Some(causes.into_iter().sorted().dedup().collect())
@@ -146,14 +183,20 @@ fn simple_causes(problem: &Problem) -> Option<Vec<Cause>> {
 
 fn empty_line(problem: &Problem) -> Option<Line> {
     if problem.open_rows() > WIDEST {
-        let rows = problem.blocked_squares().unique().counts_by(|square| square.row.index());
+        let rows = problem
+            .blocked_squares()
+            .unique()
+            .counts_by(|square| square.row.index());
         return rows
             .into_iter()
             .filter(|&(_, blocked)| blocked == problem.n())
             .map(|(row, _)| Line::row(row))
             .min();
     }
-    OpenBoard::new(problem).tightest_line().filter(|(_, squares)| squares.is_empty()).map(|(line, _)| line)
+    OpenBoard::new(problem)
+        .tightest_line()
+        .filter(|(_, squares)| squares.is_empty())
+        .map(|(line, _)| line)
 }
 
 /// Why the problem has no solution, if a sentence can say it.
@@ -174,7 +217,10 @@ pub(crate) fn in_words(problem: &Problem) -> Option<String> {
     while steps.len() <= 4 {
         match board.tightest_line()? {
             (line, squares) if squares.is_empty() => {
-                return Some(format!("{}, and then {line} has no square left", steps.join(", then ")));
+                return Some(format!(
+                    "{}, and then {line} has no square left",
+                    steps.join(", then ")
+                ));
             }
             (line, squares) if squares.len() == 1 => {
                 steps.push(format!("{line} must take {}", squares[0]));
@@ -201,10 +247,15 @@ mod tests {
                     assert!(naive_solutions(&problem).contains(&solution.queens().collect()))
                 }
                 Finding::Impossible { reason, is_minimal } => {
-                    assert!(is_minimal && naive_solutions(&reason).is_empty(), "{problem:?}");
+                    assert!(
+                        is_minimal && naive_solutions(&reason).is_empty(),
+                        "{problem:?}"
+                    );
                     assert!(
                         reason.queens().iter().all(|&queen| problem.is_given(queen))
-                            && reason.blocked_squares().all(|block| problem.is_blocked(block))
+                            && reason
+                                .blocked_squares()
+                                .all(|block| problem.is_blocked(block))
                     );
                     let causes = reason
                         .blocked_squares()
@@ -212,8 +263,15 @@ mod tests {
                         .chain(reason.queens().iter().copied().map(Cause::Queen))
                         .collect_vec();
                     for left_out in &causes {
-                        let rest = causes.iter().copied().filter(|cause| cause != left_out).collect_vec();
-                        assert!(!naive_solutions(&problem_of(&rest, problem.n())).is_empty(), "{problem:?}");
+                        let rest = causes
+                            .iter()
+                            .copied()
+                            .filter(|cause| cause != left_out)
+                            .collect_vec();
+                        assert!(
+                            !naive_solutions(&problem_of(&rest, problem.n())).is_empty(),
+                            "{problem:?}"
+                        );
                     }
                     reasons += 1;
                 }
@@ -225,11 +283,16 @@ mod tests {
 
     #[test]
     fn out_of_time_the_reason_is_not_called_minimal() {
-        let walled = Problem::plain(8).with_blocks(Line::row(4).squares(8)).unwrap();
+        let walled = Problem::plain(8)
+            .with_blocks(Line::row(4).squares(8))
+            .unwrap();
         let expired = Limit::default().within(Some(Duration::ZERO));
         assert!(matches!(
             find(&walled, &Options::default(), &expired, &|_| ()),
-            Finding::Impossible { is_minimal: false, .. }
+            Finding::Impossible {
+                is_minimal: false,
+                ..
+            }
         ));
         assert_eq!(in_words(&walled).unwrap(), "row 5 has no square left");
     }

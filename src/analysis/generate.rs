@@ -59,7 +59,12 @@ pub enum GenerateError {
 /// assert!(instance.to_string().starts_with("letting n = 20"));
 /// # Ok::<(), queens::analysis::GenerateError>(())
 /// ```
-pub fn generate(kind: Kind, n: usize, count: Option<usize>, seed: u64) -> Result<Instance, GenerateError> {
+pub fn generate(
+    kind: Kind,
+    n: usize,
+    count: Option<usize>,
+    seed: u64,
+) -> Result<Instance, GenerateError> {
     if !(1..=kind.largest_n()).contains(&n) {
         return Err(GenerateError::Size(kind.largest_n()));
     }
@@ -67,7 +72,9 @@ pub fn generate(kind: Kind, n: usize, count: Option<usize>, seed: u64) -> Result
     if count > kind.most(n) {
         return Err(GenerateError::Count(kind.most(n)));
     }
-    let parts = kind.draw(n, count, &mut Rng::with_seed(seed)).ok_or(GenerateError::NoSafeSquare(count))?;
+    let parts = kind
+        .draw(n, count, &mut Rng::with_seed(seed))
+        .ok_or(GenerateError::NoSafeSquare(count))?;
     Ok(Instance { n, parts })
 }
 
@@ -149,7 +156,9 @@ const DIAGONALS: &[(usize, f64)] = &[
 
 /// Follows a power of n between the measured sizes, and that of the last two beyond them.
 fn interpolate(table: &[(usize, f64)], n: usize) -> usize {
-    let upper = table.partition_point(|&(size, _)| size < n).clamp(1, table.len() - 1);
+    let upper = table
+        .partition_point(|&(size, _)| size < n)
+        .clamp(1, table.len() - 1);
     let [(n0, v0), (n1, v1)] = [table[upper - 1], table[upper]];
     let power = (v1 / v0).ln() / (n1 as f64 / n0 as f64).ln();
     (v0 * (n as f64 / n0 as f64).powf(power)).round() as usize
@@ -189,7 +198,9 @@ impl Kind {
                 blocks.sort_unstable();
                 Some(Parts::Blocked(blocks))
             }
-            Self::Completion => (0..200).find_map(|_| peaceful_queens(n, count, rng)).map(Parts::Completion),
+            Self::Completion => (0..200)
+                .find_map(|_| peaceful_queens(n, count, rng))
+                .map(Parts::Completion),
             Self::Diagonals => {
                 let lines = |direction| (0..2 * n - 1).map(move |index| Line { direction, index });
                 let all = lines(Direction::Falling).chain(lines(Direction::Rising));
@@ -205,19 +216,22 @@ fn below(bound: usize, rng: &mut Rng) -> usize {
 }
 
 fn sample<T>(mut items: Vec<T>, count: usize, rng: &mut Rng) -> Vec<T> {
-    (0..count).map(|_| items.swap_remove(below(items.len(), rng))).collect()
+    (0..count)
+        .map(|_| items.swap_remove(below(items.len(), rng)))
+        .collect()
 }
 
 /// Puts each queen on a random square that none attacks. `None` if those run out.
 fn peaceful_queens(n: usize, count: usize, rng: &mut Rng) -> Option<Vec<Square>> {
     let (mut rows, mut cols): (Vec<usize>, Vec<usize>) = ((0..n).collect(), (0..n).collect());
     let mut taken = [vec![false; 2 * n], vec![false; 2 * n]];
-    let diagonals =
-        |square| [Direction::Falling, Direction::Rising].map(|direction| direction.index_of(square, n));
+    let diagonals = |square| {
+        [Direction::Falling, Direction::Rising].map(|direction| direction.index_of(square, n))
+    };
     let mut queens = Vec::with_capacity(count);
     while queens.len() < count {
-        let mut picks =
-            (0..8 * rows.len() * cols.len()).map(|_| (below(rows.len(), rng), below(cols.len(), rng)));
+        let mut picks = (0..8 * rows.len() * cols.len())
+            .map(|_| (below(rows.len(), rng), below(cols.len(), rng)));
         let (row, col) = picks.find(|&(row, col)| {
             let [falling, rising] = diagonals(Square::at(rows[row], cols[col]));
             !taken[0][falling] && !taken[1][rising]

@@ -79,17 +79,39 @@ pub(crate) fn refute_others(
     cnf: impl Write,
     proof: impl Write,
 ) -> Result<(), ProveError> {
-    let formula = Formula::new(problem, Choices { break_symmetry: false, ..choices })?;
+    let formula = Formula::new(
+        problem,
+        Choices {
+            break_symmetry: false,
+            ..choices
+        },
+    )?;
     let mut blocking = Clauses::default();
-    solutions.iter().for_each(|solution| blocking.clause(&formula.numbering().forbidding(solution.queens())));
-    let stopped_or = |error: ProveError| if limit.is_reached() { ProveError::Stopped } else { error };
-    dimacs_writer::write(&mut limit.guard(cnf), &formula, Projection::None.into(), &blocking)
-        .map_err(|error| stopped_or(ProveError::Formula(error)))?;
+    solutions
+        .iter()
+        .for_each(|solution| blocking.clause(&formula.numbering().forbidding(solution.queens())));
+    let stopped_or = |error: ProveError| {
+        if limit.is_reached() {
+            ProveError::Stopped
+        } else {
+            error
+        }
+    };
+    dimacs_writer::write(
+        &mut limit.guard(cnf),
+        &formula,
+        Projection::None.into(),
+        &blocking,
+    )
+    .map_err(|error| stopped_or(ProveError::Formula(error)))?;
 
     let mut solver = Solver::proving(limit.guard(proof));
     formula.write(&mut solver);
     blocking.iter().for_each(|clause| solver.clause(clause));
-    match solver.solve().and_then(|satisfiable| solver.close_proof().map(|()| satisfiable)) {
+    match solver
+        .solve()
+        .and_then(|satisfiable| solver.close_proof().map(|()| satisfiable))
+    {
         Ok(false) => Ok(()),
         Ok(true) => Err(ProveError::Disagreement(format!(
             "the formula has a model beyond the {} found",
@@ -105,10 +127,17 @@ pub(crate) fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solu
         return Err(ProveError::TooLarge);
     }
     let mut solutions = Vec::new();
-    let job = Job::new(problem).goal(Goal::All).limit(limit).on_solution(|solution| {
-        solutions.push(solution);
-        if solutions.len() > MOST_SOLUTIONS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
+    let job = Job::new(problem)
+        .goal(Goal::All)
+        .limit(limit)
+        .on_solution(|solution| {
+            solutions.push(solution);
+            if solutions.len() > MOST_SOLUTIONS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
     match job.run(&Auto).count() {
         Ok(_) if solutions.len() > MOST_SOLUTIONS => Err(ProveError::TooLarge),
         Ok(_) => Ok(solutions.into_iter().sorted().dedup().collect()),

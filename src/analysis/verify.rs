@@ -41,7 +41,12 @@ impl Invalid {
     pub(crate) const MOST_FAULTS: usize = 200;
 
     pub(super) fn new(problem: &Problem, number: usize, line: usize, queens: Vec<Square>) -> Self {
-        Self { number, line, faults: validate::faults(problem, &queens, Self::MOST_FAULTS), queens }
+        Self {
+            number,
+            line,
+            faults: validate::faults(problem, &queens, Self::MOST_FAULTS),
+            queens,
+        }
     }
 }
 
@@ -119,7 +124,12 @@ pub fn verify_all(
     placements: Source<'_>,
     limit: &Limit,
 ) -> Result<Verification, InputError> {
-    verify_against(problem, placements, Job::new(problem).limit(limit).run(&Auto).count().ok(), limit)
+    verify_against(
+        problem,
+        placements,
+        Job::new(problem).limit(limit).run(&Auto).count().ok(),
+        limit,
+    )
 }
 
 /// As [`verify_all`], where the solutions are already counted.
@@ -134,14 +144,18 @@ pub(crate) fn verify_against(
     if verification.missing != Some(0) {
         // An example is a courtesy, and the search for one may be long.
         let briefly = limit.within(std::time::Duration::from_millis(500));
-        let job = Job::new(problem).goal(Goal::All).limit(&briefly).on_solution(|solution| {
-            verification.first_missing = Some(solution).filter(|solution| !distinct.contains(solution));
-            if verification.first_missing.is_some() {
-                std::ops::ControlFlow::Break(())
-            } else {
-                std::ops::ControlFlow::Continue(())
-            }
-        });
+        let job = Job::new(problem)
+            .goal(Goal::All)
+            .limit(&briefly)
+            .on_solution(|solution| {
+                verification.first_missing =
+                    Some(solution).filter(|solution| !distinct.contains(solution));
+                if verification.first_missing.is_some() {
+                    std::ops::ControlFlow::Break(())
+                } else {
+                    std::ops::ControlFlow::Continue(())
+                }
+            });
         let _ = job.run(&Auto);
     }
     Ok(verification)
@@ -169,7 +183,10 @@ fn judge(
     placement::read(source, problem, wants_all, &mut |line, queens| {
         found.placements += 1;
         // Fewer queens than rows need no look at the board, which may be far larger than the file.
-        match (queens.len() == problem.n()).then(|| Solution::new(problem, &queens).ok()).flatten() {
+        match (queens.len() == problem.n())
+            .then(|| Solution::new(problem, &queens).ok())
+            .flatten()
+        {
             Some(solution) => {
                 found.valid += 1;
                 found.first_valid.get_or_insert_with(|| solution.clone());
@@ -178,9 +195,9 @@ fn judge(
                     found.first_repeated.get_or_insert((line, again));
                 }
             }
-            None if found.invalid.len() < Verification::MOST_SHOWN => {
-                found.invalid.push(Invalid::new(problem, found.placements, line, queens))
-            }
+            None if found.invalid.len() < Verification::MOST_SHOWN => found
+                .invalid
+                .push(Invalid::new(problem, found.placements, line, queens)),
             None => {}
         }
     })?;

@@ -28,8 +28,10 @@ pub(crate) struct Glossary {
 
 impl Vocabulary {
     pub(super) fn new(problem: &Problem, choices: Choices) -> Self {
-        let (own, whole) =
-            (Formula::of_open_squares(problem, choices), Formula::of_whole_board(problem, choices));
+        let (own, whole) = (
+            Formula::of_open_squares(problem, choices),
+            Formula::of_whole_board(problem, choices),
+        );
         let mut exported = vec![Var::from_index(0); own.numbering().variables()];
         for (square, literals) in own.numbering().entries() {
             literals
@@ -37,35 +39,68 @@ impl Vocabulary {
                 .zip(whole.numbering().placing([square]))
                 .for_each(|(own, whole)| exported[own.var().index()] = whole.var());
         }
-        Self { numbering: whole.numbering().clone(), choices, exported, open: own.open_squares().to_vec() }
+        Self {
+            numbering: whole.numbering().clone(),
+            choices,
+            exported,
+            open: own.open_squares().to_vec(),
+        }
     }
 
     /// The literal of `export` for one of the solver's. Helpers follow the board in both.
     pub(super) fn export(&self, lit: Lit) -> Lit {
-        let helper = || Var::from_index(lit.var().index() - self.exported.len() + self.numbering.variables());
-        self.exported.get(lit.var().index()).copied().unwrap_or_else(helper).is(lit.is_positive())
+        let helper = || {
+            Var::from_index(lit.var().index() - self.exported.len() + self.numbering.variables())
+        };
+        self.exported
+            .get(lit.var().index())
+            .copied()
+            .unwrap_or_else(helper)
+            .is(lit.is_positive())
     }
 
     /// The square of a literal of `export`, in a model where a variable is one.
     pub(super) fn square(&self, lit: Lit) -> Option<Square> {
-        self.choices.model.code.is_none().then(|| self.numbering.queens([lit.var()]).pop())?
+        self.choices
+            .model
+            .code
+            .is_none()
+            .then(|| self.numbering.queens([lit.var()]).pop())?
     }
 
     /// The queens that these literals put down, and the literals that are no part of one.
     pub(super) fn queens_among(&self, literals: &[Lit]) -> (Vec<Square>, Vec<Lit>) {
         let known: HashSet<Lit> = literals.iter().copied().collect();
         let stands = |&square: &Square| {
-            self.numbering.literals(square).is_some_and(|own| own.iter().all(|lit| known.contains(lit)))
+            self.numbering
+                .literals(square)
+                .is_some_and(|own| own.iter().all(|lit| known.contains(lit)))
         };
         let queens = self.open.iter().copied().filter(stands).collect_vec();
         let used = self.numbering.placing(queens.iter().copied());
-        (queens, literals.iter().copied().filter(|lit| !used.contains(lit)).collect())
+        (
+            queens,
+            literals
+                .iter()
+                .copied()
+                .filter(|lit| !used.contains(lit))
+                .collect(),
+        )
     }
 
     /// `(2,3)`, `not (2,3)`, `row 2 > 3`, `not helper 70`.
     pub(super) fn name(&self, lit: Lit) -> String {
-        let (index, not) = (lit.var().index(), if lit.is_positive() { "" } else { "not " });
-        match (self.square(lit), self.choices.model.code.filter(|_| index < self.numbering.variables())) {
+        let (index, not) = (
+            lit.var().index(),
+            if lit.is_positive() { "" } else { "not " },
+        );
+        match (
+            self.square(lit),
+            self.choices
+                .model
+                .code
+                .filter(|_| index < self.numbering.variables()),
+        ) {
             (Some(square), _) => format!("{not}{square}"),
             (_, Some(code)) => {
                 let width = (code.width)(self.numbering.n());
@@ -91,8 +126,18 @@ impl Vocabulary {
         let names = (0..self.numbering.variables())
             .map(|index| [true, false].map(|value| self.name(Var::from_index(index).is(value))));
         let entry = |&square: &Square| {
-            (square, self.numbering.placing([square]).into_iter().map(Lit::to_dimacs).collect())
+            (
+                square,
+                self.numbering
+                    .placing([square])
+                    .into_iter()
+                    .map(Lit::to_dimacs)
+                    .collect(),
+            )
         };
-        Glossary { squares: self.open.iter().map(entry).collect(), names: names.collect() }
+        Glossary {
+            squares: self.open.iter().map(entry).collect(),
+            names: names.collect(),
+        }
     }
 }

@@ -25,7 +25,11 @@ pub(super) struct Rules {
 
 impl Rules {
     pub(super) fn options(&self) -> Options {
-        Options { rows_only: self.rows_only, break_symmetry: self.break_symmetry, ..Options::default() }
+        Options {
+            rows_only: self.rows_only,
+            break_symmetry: self.break_symmetry,
+            ..Options::default()
+        }
     }
 }
 
@@ -43,12 +47,32 @@ pub(super) struct Names {
 impl Names {
     /// Adds these two to the options, and says which of the flags the model has no use for.
     pub(super) fn options(&self, rest: Options, engines: &Engines) -> Result<Options, Failure> {
-        let model = self.model.as_deref().map(str::parse::<Model>).transpose().map_err(Failure::usage)?;
-        let encoding =
-            self.encoding.as_ref().map(|name| engines.encoding(name)).transpose().map_err(Failure::usage)?;
-        let options = Options { model, encoding, ..rest };
-        options.choices().conflict().map_or(Ok(()), |conflict| Err(Failure::usage(conflict)))?;
-        note_idle_rules(model.unwrap_or_default(), encoding.is_some(), options.rows_only);
+        let model = self
+            .model
+            .as_deref()
+            .map(str::parse::<Model>)
+            .transpose()
+            .map_err(Failure::usage)?;
+        let encoding = self
+            .encoding
+            .as_ref()
+            .map(|name| engines.encoding(name))
+            .transpose()
+            .map_err(Failure::usage)?;
+        let options = Options {
+            model,
+            encoding,
+            ..rest
+        };
+        options
+            .choices()
+            .conflict()
+            .map_or(Ok(()), |conflict| Err(Failure::usage(conflict)))?;
+        note_idle_rules(
+            model.unwrap_or_default(),
+            encoding.is_some(),
+            options.rows_only,
+        );
         Ok(options)
     }
 }
@@ -123,17 +147,28 @@ pub(super) fn engine_for(
     goal: Goal,
     options: &Options,
 ) -> Result<Arc<dyn Engine>, Failure> {
-    let engine = engines.taking(name, problem, goal, options).map_err(Failure::usage)?;
+    let engine = engines
+        .taking(name, problem, goal, options)
+        .map_err(Failure::usage)?;
     note_idle_flags(&engine.about(), options);
     Ok(engine)
 }
 
 pub(super) fn note_idle_flags(about: &About, options: &Options) {
     let (engine, family) = (about.name, about.family);
-    if options.seed.is_some() && !about.is_seeded && !matches!(family, Family::Chooser | Family::Own) {
-        say("note", format!("{engine} makes no random choices, so --seed does nothing"));
+    if options.seed.is_some()
+        && !about.is_seeded
+        && !matches!(family, Family::Chooser | Family::Own)
+    {
+        say(
+            "note",
+            format!("{engine} makes no random choices, so --seed does nothing"),
+        );
     }
     if options.asks_for_sat() && !matches!(family, Family::Sat | Family::Chooser) {
-        say("note", format!("{engine} uses no CNF, so the flags of the SAT model do nothing"));
+        say(
+            "note",
+            format!("{engine} uses no CNF, so the flags of the SAT model do nothing"),
+        );
     }
 }

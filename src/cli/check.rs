@@ -47,16 +47,24 @@ impl Args {
         let clues = self.clues.load(&limit.within(self.timeout))?;
         let Some(path) = only_file(&self.files, self.format) else {
             return mark_all(&self.files, self.format, &limit, |path| {
-                self.mark(path, &clues, &limit).unwrap_or_else(Marking::unread)
+                self.mark(path, &clues, &limit)
+                    .unwrap_or_else(Marking::unread)
             });
         };
         let status_line = StatusLine::new(path != Path::new("-"));
         status_line.keep_showing(format!("checking {}", name_of(path)));
-        let marking = self
-            .mark(path, &clues, &limit)
-            .or_else(|error| if error.was_stopped() { Ok(Marking::unread(error)) } else { Err(error) })?;
+        let marking = self.mark(path, &clues, &limit).or_else(|error| {
+            if error.was_stopped() {
+                Ok(Marking::unread(error))
+            } else {
+                Err(error)
+            }
+        })?;
         drop(status_line);
-        marking.warnings().iter().for_each(|warning| say("warning", format!("{}: {warning}", marking.file)));
+        marking
+            .warnings()
+            .iter()
+            .for_each(|warning| say("warning", format!("{}: {warning}", marking.file)));
         if self.format == Format::Json {
             print_json(&marking)?
         } else {
@@ -66,9 +74,19 @@ impl Args {
     }
 
     fn mark(&self, path: &Path, clues: &Clues, limit: &Limit) -> Result<Marking, InputError> {
-        let (limit, flags, clues) = (limit.within(self.timeout), self.clues.clone(), clues.clone());
-        let (check, own_limit) =
-            (if self.up_to_symmetry { check_up_to_symmetry } else { check }, limit.clone());
+        let (limit, flags, clues) = (
+            limit.within(self.timeout),
+            self.clues.clone(),
+            clues.clone(),
+        );
+        let (check, own_limit) = (
+            if self.up_to_symmetry {
+                check_up_to_symmetry
+            } else {
+                check
+            },
+            limit.clone(),
+        );
         read_within(path, &limit, move |source| {
             let file = Dimacs::read(source)?;
             let clues = flags.complete(&clues, || likely_size(&file, &clues, &own_limit));

@@ -52,15 +52,26 @@ impl ClueArgs {
             Kind::Order => Scheme::Order,
             Kind::Log => Scheme::Log,
         };
-        let map = self.map.as_ref().map(|path| read_within(path, limit, Numbering::read)).transpose()?;
-        let mut clues = Clues { n: self.size.map(|n| n as usize), scheme, map, problem: None };
+        let map = self
+            .map
+            .as_ref()
+            .map(|path| read_within(path, limit, Numbering::read))
+            .transpose()?;
+        let mut clues = Clues {
+            n: self.size.map(|n| n as usize),
+            scheme,
+            map,
+            problem: None,
+        };
         clues.problem = match (&self.problem, clues.n) {
             (Some(path), _) => Some(self.additions.load_one(path, limit)?.0),
             (None, _) if self.additions.is_empty() => None,
             (None, Some(n)) => Some(self.pose(n)?),
             (None, None) => None,
         };
-        clues.contradiction().map_or(Ok(clues), |cause| Err(Failure::usage(cause)))
+        clues
+            .contradiction()
+            .map_or(Ok(clues), |cause| Err(Failure::usage(cause)))
     }
 
     /// The clues, with the puzzle posed on a board of the size that `find_size` tells, if it is not yet.
@@ -74,10 +85,16 @@ impl ClueArgs {
         }
         let n = find_size()
             .ok_or_else(|| Failure::usage("the size of the puzzle cannot be told; add --size N"))?;
-        Ok(Clues { problem: Some(self.pose(n)?), ..clues.clone() })
+        Ok(Clues {
+            problem: Some(self.pose(n)?),
+            ..clues.clone()
+        })
     }
 
     fn pose(&self, n: usize) -> Result<Problem, Failure> {
-        Ok(self.additions.load_one(n.to_string().as_ref(), &Limit::default())?.0)
+        Ok(self
+            .additions
+            .load_one(n.to_string().as_ref(), &Limit::default())?
+            .0)
     }
 }

@@ -52,7 +52,11 @@ No shell runs a command. In it {n} is the size, {seed} the seed, and {problem}, 
 ")]
 pub(super) struct Args {
     /// Sizes, ranges (4..10, inclusive, or 10..100:10), files and folders
-    #[arg(value_name = "PROBLEM", default_value = "4..10", allow_negative_numbers = true)]
+    #[arg(
+        value_name = "PROBLEM",
+        default_value = "4..10",
+        allow_negative_numbers = true
+    )]
     problems: Vec<PathBuf>,
     /// Engines, families (textbook, local, solvers, tuned) or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
     /// bitmask, first-fail, dlx, sat; with --model or --encoding: sat]
@@ -102,10 +106,20 @@ pub(super) struct Args {
     #[command(flatten)]
     additions: Additions,
     /// Models, or `all` [default: direct]
-    #[arg(long = "model", value_name = "A,B", value_delimiter = ',', help_heading = "SAT model")]
+    #[arg(
+        long = "model",
+        value_name = "A,B",
+        value_delimiter = ',',
+        help_heading = "SAT model"
+    )]
     models: Vec<String>,
     /// At-most-one encodings, or `all` [default: pairwise]
-    #[arg(long = "encoding", value_name = "A,B", value_delimiter = ',', help_heading = "SAT model")]
+    #[arg(
+        long = "encoding",
+        value_name = "A,B",
+        value_delimiter = ',',
+        help_heading = "SAT model"
+    )]
     encodings: Vec<String>,
     #[command(flatten)]
     rules: Rules,
@@ -149,15 +163,21 @@ impl Args {
             .seeds(self.seed.iter().flat_map(|seeds| seeds.list.clone()))
             .jobs(self.jobs.into())
             .workers(launch.workers);
-        let sweep = self.programs.iter().fold(self.solvers.iter().fold(sweep, Sweep::solver), Sweep::program);
+        let sweep = self.programs.iter().fold(
+            self.solvers.iter().fold(sweep, Sweep::solver),
+            Sweep::program,
+        );
         let mut sweep = self.encoders.iter().fold(sweep, Sweep::encoder);
         sweep.command = launch.words;
         // A wrong name is told before the files are read, and the size of the sweep after.
         sweep.plan().map_err(Failure::usage)?;
         (sweep.cases, sweep.shard) = (self.cases()?, self.shard.unwrap_or(Shard::WHOLE));
         let plan = sweep.plan().map_err(Failure::usage)?;
-        for model in
-            plan.contenders.iter().filter_map(|entrant| entrant.options.model).unique_by(|model| model.name())
+        for model in plan
+            .contenders
+            .iter()
+            .filter_map(|entrant| entrant.options.model)
+            .unique_by(|model| model.name())
         {
             arguments::note_idle_rules(model, !self.encodings.is_empty(), options.rows_only);
         }
@@ -171,7 +191,11 @@ impl Args {
             .unzip();
         note.iter().flatten().for_each(|note| say("note", note));
 
-        let mut spectator = Spectator { status_line: StatusLine::new(true), saving, has_warned: false };
+        let mut spectator = Spectator {
+            status_line: StatusLine::new(true),
+            saving,
+            has_warned: false,
+        };
         let comparison = sweep.limit(&listen_for_signals()).run_before(
             &plan,
             environment,
@@ -180,11 +204,20 @@ impl Args {
         );
         spectator.status_line.clear();
 
-        let shown_as = if spectator.saving.is_some() { Format::Table } else { format };
-        let saved = spectator.saving.map_or(Ok(None), |saving| saving.finish(&comparison));
+        let shown_as = if spectator.saving.is_some() {
+            Format::Table
+        } else {
+            format
+        };
+        let saved = spectator
+            .saving
+            .map_or(Ok(None), |saving| saving.finish(&comparison));
         saved.iter().flatten().for_each(|note| say("note", note));
         let shown = print(&comparison.render(shown_as)?);
-        saved.map_err(Failure::usage).and(shown).map(|()| exit_code(&comparison))
+        saved
+            .map_err(Failure::usage)
+            .and(shown)
+            .map(|()| exit_code(&comparison))
     }
 
     /// The rows that `--resume` takes over.
@@ -195,9 +228,17 @@ impl Args {
         cases: &[Case],
         here: &Environment,
     ) -> Result<Option<Kept>, Failure> {
-        let Some(path) = self.destination.path().filter(|_| self.resume) else { return Ok(None) };
+        let Some(path) = self.destination.path().filter(|_| self.resume) else {
+            return Ok(None);
+        };
         let Some((file, saved)) = Saving::earlier(path, format)? else {
-            say("note", format!("no rows are saved for {}, so the sweep starts at its first", name_of(path)));
+            say(
+                "note",
+                format!(
+                    "no rows are saved for {}, so the sweep starts at its first",
+                    name_of(path)
+                ),
+            );
             return Ok(None);
         };
         let kept = resume::keep(saved, plan, cases, here).map_err(|cause| {
@@ -206,7 +247,14 @@ impl Args {
                 name_of(&file)
             ))
         })?;
-        say("note", format!("going on from {} in {}", counted(kept.rows.len(), "row"), name_of(&file)));
+        say(
+            "note",
+            format!(
+                "going on from {} in {}",
+                counted(kept.rows.len(), "row"),
+                name_of(&file)
+            ),
+        );
         Ok(Some(kept))
     }
 
@@ -215,18 +263,29 @@ impl Args {
         let named = problems::each_of(&self.problems)?;
         spare(
             self.destination.path(),
-            named.iter().map(|named| named.word.as_path()).filter(|word| problems::size(word).is_none()),
+            named
+                .iter()
+                .map(|named| named.word.as_path())
+                .filter(|word| problems::size(word).is_none()),
         )?;
         let is_alone = named.len() == 1 && !self.problems[0].is_dir();
         let mut cases = Vec::new();
         for Named { word, range } in named {
-            match self.additions.load(&word, &Limit::default().within(self.timeout.max(SHORTEST_READING))) {
+            match self.additions.load(
+                &word,
+                &Limit::default().within(self.timeout.max(SHORTEST_READING)),
+            ) {
                 Ok(loaded) => cases.extend(
-                    loaded.into_iter().map(|(problem, subject)| Case::new(subject, Ok(problem), range)),
+                    loaded
+                        .into_iter()
+                        .map(|(problem, subject)| Case::new(subject, Ok(problem), range)),
                 ),
                 Err(failure) if is_alone || problems::size(&word).is_some() => return Err(failure),
                 Err(failure) => {
-                    let subject = Subject { problem: word.display().to_string(), ..Subject::default() };
+                    let subject = Subject {
+                        problem: word.display().to_string(),
+                        ..Subject::default()
+                    };
                     cases.push(Case::new(subject, Err(failure.message), range))
                 }
             }
@@ -256,12 +315,18 @@ struct Spectator {
 
 impl Audience for Spectator {
     fn about_to_run(&mut self, row: &Record) {
-        self.status_line.keep_showing(printable(&format!("{} on {}", row.engine, row.subject.problem)));
+        self.status_line.keep_showing(printable(&format!(
+            "{} on {}",
+            row.engine, row.subject.problem
+        )));
     }
 
     fn finished(&mut self, row: &Record) {
-        if let Some(Err(error)) =
-            self.saving.as_mut().filter(|_| !self.has_warned).map(|saving| saving.keep(row))
+        if let Some(Err(error)) = self
+            .saving
+            .as_mut()
+            .filter(|_| !self.has_warned)
+            .map(|saving| saving.keep(row))
         {
             self.status_line.aside(|| say("warning", error));
             self.has_warned = true;

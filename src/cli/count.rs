@@ -56,9 +56,18 @@ impl Args {
         let limit = listen_for_signals().within(self.engine.timeout);
         let (problem, subject) = self.problem.load(&limit)?;
         let options = self.engine.options(&self.model, engines)?;
-        let engine = engine_for(engines, &self.engine.engine, &problem, Goal::Count, &options)?;
+        let engine = engine_for(
+            engines,
+            &self.engine.engine,
+            &problem,
+            Goal::Count,
+            &options,
+        )?;
         if let Some(fault) = problem.contradiction() {
-            say("note", format!("there is no solution: {}", fault.as_given()));
+            say(
+                "note",
+                format!("there is no solution: {}", fault.as_given()),
+            );
         }
         let cores = options.threads.get() as f64 * self.shard.map_or(1.0, |shard| shard.of.into());
         if let Some(exponent) = hopeless(&problem, &engine.about(), cores) {
@@ -88,7 +97,11 @@ impl Args {
             _ => Failure::usage(error),
         })?;
         drop(status_line);
-        if record.status == Status::Complete { self.print(&record) } else { Err(self.unfinished(record)) }
+        if record.status == Status::Complete {
+            self.print(&record)
+        } else {
+            Err(self.unfinished(record))
+        }
     }
 
     fn print(&self, record: &Record) -> Result<Exit, Failure> {
@@ -107,20 +120,28 @@ impl Args {
         if let Some(shard) = self.shard {
             say(
                 "note",
-                format!("that is shard {shard} alone; `queens merge` reads what --format json prints"),
+                format!(
+                    "that is shard {shard} alone; `queens merge` reads what --format json prints"
+                ),
             );
         }
         Ok(Exit::Answered)
     }
 
     fn unfinished(&self, record: Record) -> Failure {
-        let how = if record.status == Status::Timeout { "time ran out" } else { "interrupted" };
+        let how = if record.status == Status::Timeout {
+            "time ran out"
+        } else {
+            "interrupted"
+        };
         let next = match self.checkpoint {
             Some(_) => "The checkpoint is saved; the same command goes on from there",
             None => "With --checkpoint FILE a count can be resumed",
         };
-        let progress =
-            format!("{how}; there are at least {} solutions. {next}.", record.count.unwrap_or_default());
+        let progress = format!(
+            "{how}; there are at least {} solutions. {next}.",
+            record.count.unwrap_or_default()
+        );
         Failure::new(record.status.into(), record.reason.unwrap_or(progress))
     }
 }

@@ -37,13 +37,24 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         // The output is read first, so that the time of a solver at the other end of a pipe is not counted.
-        let (clues, output) =
-            (self.clues.load(&Limit::default())?, solver_output::read(Source::open(&self.file)?)?);
-        let formula = self.cnf.as_ref().map(|path| Dimacs::read(Source::open(path)?)).transpose()?;
+        let (clues, output) = (
+            self.clues.load(&Limit::default())?,
+            solver_output::read(Source::open(&self.file)?)?,
+        );
+        let formula = self
+            .cnf
+            .as_ref()
+            .map(|path| Dimacs::read(Source::open(path)?))
+            .transpose()?;
         let limit = Limit::default().within(PATIENCE);
-        let clues = self.clues.complete(&clues, || likely_size(formula.as_ref()?, &clues, &limit))?;
+        let clues = self
+            .clues
+            .complete(&clues, || likely_size(formula.as_ref()?, &clues, &limit))?;
         let decoding = decode::of_output(&output, formula.as_ref(), &clues, &limit)?;
-        decoding.repeats().into_iter().for_each(|remark| say("note", remark));
+        decoding
+            .repeats()
+            .into_iter()
+            .for_each(|remark| say("note", remark));
         match self.format {
             TextOrJson::Json => print_json(&decoding)?,
             TextOrJson::Text => stream(None, |out| write!(out, "{decoding}"))?,

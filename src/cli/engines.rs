@@ -34,24 +34,36 @@ impl Args {
 
         let mut approaches = Table::new("", &["engine", "approach"]);
 
-        let mut abilities = Table::new("", &["engine", "can do", ">largest n", ">open rows", "uses"]);
+        let mut abilities = Table::new(
+            "",
+            &["engine", "can do", ">largest n", ">open rows", "uses"],
+        );
         for family in Family::ALL {
-            let (members, heading) =
-                (engines.iter().filter(|about| about.family == family), format!("[{}]", family.name()));
+            let (members, heading) = (
+                engines.iter().filter(|about| about.family == family),
+                format!("[{}]", family.name()),
+            );
             let heading = Some(heading.as_str()).filter(|_| family != Family::Chooser);
             approaches.add(
                 heading,
-                members.clone().map(|about| [about.name, about.summary].map(Cell::text).into()),
+                members
+                    .clone()
+                    .map(|about| [about.name, about.summary].map(Cell::text).into()),
             );
             abilities.add(None, members.map(abilities_of));
         }
         let mut encodings = Table::new("", &["encoding", "\"at most one of k\""]);
         encodings.add(
             None,
-            known.encodings().map(|encoding| [encoding.name(), encoding.summary].map(Cell::text).into()),
+            known
+                .encodings()
+                .map(|encoding| [encoding.name(), encoding.summary].map(Cell::text).into()),
         );
         let mut models = Table::new("", &["model", "variables and clauses"]);
-        models.add(None, Model::all().map(|model| [model.name(), model.summary].map(Cell::text).into()));
+        models.add(
+            None,
+            Model::all().map(|model| [model.name(), model.summary].map(Cell::text).into()),
+        );
         let notes = format!(
             "`compare` and `trace` take a family's name, shown in brackets, for all its engines.\n\
 Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
@@ -70,7 +82,13 @@ Open rows are those without a given queen. These are limits of size: most engine
 }
 
 fn abilities_of(about: &About) -> Vec<Cell> {
-    let named = |flags: &[(bool, &str)]| flags.iter().filter(|(has, _)| *has).map(|(_, name)| name).join(" ");
+    let named = |flags: &[(bool, &str)]| {
+        flags
+            .iter()
+            .filter(|(has, _)| *has)
+            .map(|(_, name)| name)
+            .join(" ")
+    };
     let goals = about.goals.iter().map(|goal| (true, goal.name()));
     let can = goals.chain([
         (about.traces, "trace"),
@@ -82,8 +100,15 @@ fn abilities_of(about: &About) -> Vec<Cell> {
         about.name.to_owned(),
         named(&can.collect_vec()),
         grouped(about.largest_n as u64),
-        about.most_open_rows.map(|rows| grouped(rows as u64)).unwrap_or_default(),
-        named(&[(uses.symmetry, "symmetry"), (uses.vectors, "vectors"), (uses.threads, "threads")]),
+        about
+            .most_open_rows
+            .map(|rows| grouped(rows as u64))
+            .unwrap_or_default(),
+        named(&[
+            (uses.symmetry, "symmetry"),
+            (uses.vectors, "vectors"),
+            (uses.threads, "threads"),
+        ]),
     ]
     .map(Cell::text)
     .into()

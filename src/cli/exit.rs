@@ -21,7 +21,11 @@ pub(super) enum Exit {
 impl Exit {
     /// For work that a signal or its time limit cut short.
     pub(super) fn stopped() -> Self {
-        if was_signalled() { Self::Interrupted } else { Self::NoAnswer }
+        if was_signalled() {
+            Self::Interrupted
+        } else {
+            Self::NoAnswer
+        }
     }
 }
 
@@ -44,7 +48,10 @@ pub(super) struct Failure {
 
 impl Failure {
     pub(super) fn new(exit: Exit, message: impl ToString) -> Self {
-        Self { exit, message: message.to_string() }
+        Self {
+            exit,
+            message: message.to_string(),
+        }
     }
 
     pub(super) fn usage(message: impl ToString) -> Self {
@@ -64,8 +71,21 @@ macro_rules! bad_input {
 
 impl From<InputError> for Failure {
     fn from(error: InputError) -> Self {
-        Self::new(if error.was_stopped() { Exit::stopped() } else { Exit::BadInput }, error)
+        Self::new(
+            if error.was_stopped() {
+                Exit::stopped()
+            } else {
+                Exit::BadInput
+            },
+            error,
+        )
     }
 }
 
-bad_input!(WriteError, FolderError, RenderError, NoFormula, crate::problem::ProblemError);
+bad_input!(
+    WriteError,
+    FolderError,
+    RenderError,
+    NoFormula,
+    crate::problem::ProblemError
+);

@@ -35,7 +35,8 @@ impl Args {
 
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let limit = listen_for_signals().within(self.timeout);
-        let ((problem, _), status_line) = (self.problem.load(&limit)?, Arc::new(StatusLine::new(true)));
+        let ((problem, _), status_line) =
+            (self.problem.load(&limit)?, Arc::new(StatusLine::new(true)));
         status_line.keep_showing("looking for a solution".to_owned());
         let (own, own_limit, shown) = (problem.clone(), limit.clone(), Arc::clone(&status_line));
         let explanation = watchdog::within(&limit, move || {
@@ -46,12 +47,18 @@ impl Args {
             };
             explain_with_progress(
                 &own,
-                &Options { threads: typed::all_cores(), ..Options::default() },
+                &Options {
+                    threads: typed::all_cores(),
+                    ..Options::default()
+                },
                 &own_limit,
                 &progress,
             )
         });
-        let explanation = explanation.unwrap_or(Explanation { problem, finding: Finding::Unknown });
+        let explanation = explanation.unwrap_or(Explanation {
+            problem,
+            finding: Finding::Unknown,
+        });
         status_line.clear();
         match self.format {
             TextOrJson::Json => print_json(&explanation)?,

@@ -117,14 +117,20 @@ impl Args {
     }
 
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
-        let (choices, output) = (self.model.options(engines)?.choices(), self.output.as_deref());
+        let (choices, output) = (
+            self.model.options(engines)?.choices(),
+            self.output.as_deref(),
+        );
         if problems::names_many(&self.problem.problem) || self.problem.additions.has_range() {
             return self.write_each(folder(output)?, choices);
         }
         self.problem.spare(output)?;
         let (format, (problem, _)) = (self.format()?, self.problem.load(&Limit::default())?);
         if let Some(fault) = problem.contradiction() {
-            say("note", format!("the model has no solution: {}", fault.as_given()));
+            say(
+                "note",
+                format!("the model has no solution: {}", fault.as_given()),
+            );
         }
         self.note_flags(format, choices);
         stream(output, self.writer(&problem, format, choices)?).map(|()| Exit::Answered)
@@ -145,7 +151,10 @@ impl Args {
                 .unwrap_or(word)
                 .to_owned()
         };
-        let stems_differ = named.iter().map(|named| named.word.with_extension("")).all_unique();
+        let stems_differ = named
+            .iter()
+            .map(|named| named.word.with_extension(""))
+            .all_unique();
         let (mut written, mut exit) = (0, Exit::Answered);
         for Named { word, .. } in &named {
             let stem = match problems::size(word) {
@@ -177,7 +186,10 @@ impl Args {
                 Ok(())
             };
             match write() {
-                Err(Failure { exit: Exit::BadInput, message }) => {
+                Err(Failure {
+                    exit: Exit::BadInput,
+                    message,
+                }) => {
                     say(
                         "error",
                         if problems::size(word).is_some() {
@@ -191,7 +203,10 @@ impl Args {
                 other => other?,
             }
         }
-        say("note", format!("wrote {} to {}", counted(written, "file"), name_of(folder)));
+        say(
+            "note",
+            format!("wrote {} to {}", counted(written, "file"), name_of(folder)),
+        );
         Ok(exit)
     }
 
@@ -200,9 +215,18 @@ impl Args {
             Some(language) => {
                 let has_cnf_flags = self.projection.is_some()
                     || self.annotate
-                    || (Choices { break_symmetry: false, ..choices }) != Choices::default();
+                    || (Choices {
+                        break_symmetry: false,
+                        ..choices
+                    }) != Choices::default();
                 if has_cnf_flags || self.compact && !language.has_squares {
-                    say("note", format!("the flags for a CNF do nothing to the {} model", language.name));
+                    say(
+                        "note",
+                        format!(
+                            "the flags for a CNF do nothing to the {} model",
+                            language.name
+                        ),
+                    );
                 }
             }
             None if self.projection.is_none()
@@ -232,7 +256,9 @@ impl Args {
                 break_symmetry: choices.break_symmetry,
                 known: &[],
             };
-            language.refusal(&statement).map_or(Ok(()), |cause| Err(Failure::usage(cause)))?;
+            language
+                .refusal(&statement)
+                .map_or(Ok(()), |cause| Err(Failure::usage(cause)))?;
             return Ok(Box::new(move |out| language.write(out, &statement)));
         }
         let formula = Formula::within_limits(problem, choices, self.compact, self.force)?;
@@ -243,7 +269,13 @@ impl Args {
             Declaration::Clasp => Projection::Clasp,
             Declaration::All => Projection::All,
         });
-        let (comments, clauses) = (Comments { projection, annotate: self.annotate }, formula.size().clauses);
+        let (comments, clauses) = (
+            Comments {
+                projection,
+                annotate: self.annotate,
+            },
+            formula.size().clauses,
+        );
         let shows_progress = clauses > 10_000_000
             && (file_path(self.output.as_deref()).is_some() || !io::stdout().is_terminal());
         Ok(Box::new(move |out| {

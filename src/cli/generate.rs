@@ -52,22 +52,32 @@ impl Args {
             Kind::Completion => analysis::Kind::Completion,
             Kind::Diagonals => analysis::Kind::Diagonals,
         };
-        let counts = self.count.as_ref().map_or(vec![None], |counts| counts.sizes().map(Some).collect_vec());
-        let mut instances =
-            iproduct!(self.n.sizes(), counts.clone(), self.seed.list.iter()).map(|(n, count, &seed)| {
+        let counts = self
+            .count
+            .as_ref()
+            .map_or(vec![None], |counts| counts.sizes().map(Some).collect_vec());
+        let mut instances = iproduct!(self.n.sizes(), counts.clone(), self.seed.list.iter()).map(
+            |(n, count, &seed)| {
                 analysis::generate(kind, n, count, seed)
                     .map(|instance| (instance, seed))
                     .map_err(Failure::usage)
-            });
+            },
+        );
         let (output, files) = (
             self.output.as_deref(),
-            self.n.list.len().saturating_mul(counts.len()).saturating_mul(self.seed.list.len()),
+            self.n
+                .list
+                .len()
+                .saturating_mul(counts.len())
+                .saturating_mul(self.seed.list.len()),
         );
         let is_family = [Some(&self.n), self.count.as_ref(), Some(&self.seed)]
             .into_iter()
             .flatten()
             .any(|values| values.is_range);
-        if !is_family && !output.is_some_and(|path| path.is_dir() || path.to_string_lossy().ends_with('/')) {
+        if !is_family
+            && !output.is_some_and(|path| path.is_dir() || path.to_string_lossy().ends_with('/'))
+        {
             return instances
                 .try_for_each(|made| {
                     made.and_then(|(instance, _)| stream(output, |out| write!(out, "{instance}")))
@@ -81,14 +91,21 @@ impl Args {
             )));
         }
         // A count that fits no board is found out before any file is written.
-        instances.clone().step_by(self.seed.list.len()).try_for_each(|made| made.map(drop))?;
+        instances
+            .clone()
+            .step_by(self.seed.list.len())
+            .try_for_each(|made| made.map(drop))?;
         for made in instances {
             let (instance, seed) = made?;
-            stream_into(&folder.join(format!("{}-s{seed}.param", instance.name())), |out| {
-                write!(out, "{instance}")
-            })?;
+            stream_into(
+                &folder.join(format!("{}-s{seed}.param", instance.name())),
+                |out| write!(out, "{instance}"),
+            )?;
         }
-        say("note", format!("wrote {} to {}", counted(files, "file"), name_of(folder)));
+        say(
+            "note",
+            format!("wrote {} to {}", counted(files, "file"), name_of(folder)),
+        );
         Ok(Exit::Answered)
     }
 }

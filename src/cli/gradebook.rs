@@ -60,7 +60,11 @@ impl Entry for Submission {
     }
 
     fn exit(&self) -> Exit {
-        if self.error.is_some() { Exit::BadInput } else { self.verdict.into() }
+        if self.error.is_some() {
+            Exit::BadInput
+        } else {
+            self.verdict.into()
+        }
     }
 
     fn line(&self, name_width: usize) -> String {
@@ -113,7 +117,12 @@ pub(super) fn mark_all<T: Entry>(
             ),
         );
     }
-    let name_width = files.iter().map(|path| name_of(path).chars().count()).max().unwrap_or(0).min(70);
+    let name_width = files
+        .iter()
+        .map(|path| name_of(path).chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(70);
     let (status_line, mut entries) = (StatusLine::new(true), Vec::new());
     for path in files.iter().take_while(|_| !limit.is_reached()) {
         status_line.keep_showing(format!("checking {}", name_of(path)));
@@ -135,11 +144,18 @@ pub(super) fn mark_all<T: Entry>(
         Format::Csv => print(&T::sheet(&entries)?)?,
         Format::Text => print(&format!(
             "\n{}",
-            wrapped(&format!("{}: {}.", counted(entries.len(), "file"), tally.format(", ")))
+            wrapped(&format!(
+                "{}: {}.",
+                counted(entries.len(), "file"),
+                tally.format(", ")
+            ))
         ))?,
     }
     let worst = [Exit::No, Exit::BadInput, Exit::NoAnswer]
         .into_iter()
         .find(|&exit| entries.iter().any(|entry| entry.exit() == exit));
-    Ok(Status::at(limit).map(Exit::from).or(worst).unwrap_or(Exit::Answered))
+    Ok(Status::at(limit)
+        .map(Exit::from)
+        .or(worst)
+        .unwrap_or(Exit::Answered))
 }

@@ -24,12 +24,15 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let whole = merge(with_folders_opened(&self.files)?.iter().map(|path| Source::open(path))).map_err(
-            |error| match error {
-                MergeError::Unfit(_) => Failure::usage(error),
-                MergeError::NotAsPublished { .. } => Failure::new(Exit::Disagreement, error),
-            },
-        )?;
+        let whole = merge(
+            with_folders_opened(&self.files)?
+                .iter()
+                .map(|path| Source::open(path)),
+        )
+        .map_err(|error| match error {
+            MergeError::Unfit(_) => Failure::usage(error),
+            MergeError::NotAsPublished { .. } => Failure::new(Exit::Disagreement, error),
+        })?;
         match self.format {
             TextOrJson::Json => print_json(whole)?,
             TextOrJson::Text => print(&format!("{}\n", whole.count.unwrap_or_default()))?,

@@ -116,7 +116,10 @@ pub fn run_cli(engines: Engines) -> ExitCode {
     }
     run_command_line(
         engines,
-        Launch { words: std::env::args_os().collect(), workers: Workers::this_program() },
+        Launch {
+            words: std::env::args_os().collect(),
+            workers: Workers::this_program(),
+        },
     )
     .into()
 }
@@ -133,19 +136,43 @@ pub(crate) fn run_command_line(engines: Engines, launch: Launch) -> u8 {
         Ok(cli) => cli.command,
         Err(error) => {
             let _ = error.print();
-            return if error.use_stderr() { Exit::BadInput } else { Exit::Answered } as u8;
+            return if error.use_stderr() {
+                Exit::BadInput
+            } else {
+                Exit::Answered
+            } as u8;
         }
     };
     let deadline = Limit::default().within(command.timeout());
-    let work = move || Backend::chosen().map_err(Failure::usage).and_then(|_| run(command, &engines, launch));
-    let ran = unless_overdue(|| deadline.is_reached() || was_signalled(), LAST_WORDS, STACK_BYTES, work)
-        .unwrap_or_else(|| {
-            let how = if was_signalled() { "interrupted" } else { "time ran out" };
-            Err(Failure::new(Exit::stopped(), format!("{how}; any output is incomplete")))
-        });
+    let work = move || {
+        Backend::chosen()
+            .map_err(Failure::usage)
+            .and_then(|_| run(command, &engines, launch))
+    };
+    let ran = unless_overdue(
+        || deadline.is_reached() || was_signalled(),
+        LAST_WORDS,
+        STACK_BYTES,
+        work,
+    )
+    .unwrap_or_else(|| {
+        let how = if was_signalled() {
+            "interrupted"
+        } else {
+            "time ran out"
+        };
+        Err(Failure::new(
+            Exit::stopped(),
+            format!("{how}; any output is incomplete"),
+        ))
+    });
     ran.unwrap_or_else(|Failure { exit, message }| {
         output::say(
-            if matches!(exit, Exit::BadInput | Exit::Disagreement) { "error" } else { "queens" },
+            if matches!(exit, Exit::BadInput | Exit::Disagreement) {
+                "error"
+            } else {
+                "queens"
+            },
             message,
         );
         exit
@@ -192,14 +219,23 @@ mod tests {
             let examples: Vec<_> = help
                 .lines()
                 .filter_map(|line| {
-                    line.find("queens ").filter(|_| line.starts_with("  ")).map(|at| &line[at..])
+                    line.find("queens ")
+                        .filter(|_| line.starts_with("  "))
+                        .map(|at| &line[at..])
                 })
                 .collect();
             assert!(!examples.is_empty(), "{}", command.get_name());
             for example in examples {
-                let words =
-                    shlex::split(example.split(['|', '>']).next().unwrap().split("  ").next().unwrap())
-                        .unwrap();
+                let words = shlex::split(
+                    example
+                        .split(['|', '>'])
+                        .next()
+                        .unwrap()
+                        .split("  ")
+                        .next()
+                        .unwrap(),
+                )
+                .unwrap();
                 assert!(Cli::try_parse_from(words).is_ok(), "{example}");
             }
         }

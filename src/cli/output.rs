@@ -75,14 +75,17 @@ pub(super) fn stream(
         let mut out = BufWriter::new(out);
         write(&mut out).and_then(|()| out.flush())
     };
-    let Some(path) = file_path(output) else { return unless_unread(buffered(&mut io::stdout().lock())) };
+    let Some(path) = file_path(output) else {
+        return unless_unread(buffered(&mut io::stdout().lock()));
+    };
     let mut file = WholeFile::create(path)?;
     let limit = listen_for_signals();
     match buffered(&mut limit.guard(&mut file)) {
         Ok(()) => Ok(file.finish()?),
-        Err(_) if limit.is_reached() => {
-            Err(Failure::new(Exit::Interrupted, "interrupted; nothing was written"))
-        }
+        Err(_) if limit.is_reached() => Err(Failure::new(
+            Exit::Interrupted,
+            "interrupted; nothing was written",
+        )),
         Err(error) => Err(WriteError::of(path)(error).into()),
     }
 }
@@ -105,6 +108,8 @@ pub(super) fn stream_into(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(WriteError::of(path))?;
+    path.parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .map_err(WriteError::of(path))?;
     stream(Some(path), write)
 }

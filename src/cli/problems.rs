@@ -42,7 +42,10 @@ pub(super) struct ProblemArgs {
 impl ProblemArgs {
     /// Refuses to have the problem's file written over.
     pub(super) fn spare(&self, output: Option<&Path>) -> Result<(), Failure> {
-        spare(output, Some(self.problem.as_path()).filter(|word| size(word).is_none()))
+        spare(
+            output,
+            Some(self.problem.as_path()).filter(|word| size(word).is_none()),
+        )
     }
 
     pub(super) fn load(&self, limit: &Limit) -> Result<(Problem, Subject), Failure> {
@@ -57,9 +60,15 @@ pub(super) fn size(word: &Path) -> Option<Result<usize, Failure>> {
 
 fn range(word: &Path) -> Option<Result<Vec<u64>, Failure>> {
     let text = word.to_str()?;
-    let end = |end: &str| Some(size(Path::new(end))?.map(|n| n as u64).map_err(|failure| failure.message));
-    let sizes =
-        ranges::range(text, "..", end).or_else(|| ranges::range(text, "-", end).filter(|_| !word.exists()));
+    let end = |end: &str| {
+        Some(
+            size(Path::new(end))?
+                .map(|n| n as u64)
+                .map_err(|failure| failure.message),
+        )
+    };
+    let sizes = ranges::range(text, "..", end)
+        .or_else(|| ranges::range(text, "-", end).filter(|_| !word.exists()));
     sizes.map(|sizes| sizes.map_err(Failure::usage))
 }
 
@@ -75,15 +84,25 @@ pub(super) fn each_of(words: &[PathBuf]) -> Result<Vec<Named>, Failure> {
     let mut named = Vec::new();
     for (position, word) in words.iter().enumerate() {
         match range(word).transpose()? {
-            Some(sizes) => named
-                .extend(sizes.iter().map(|n| Named { word: n.to_string().into(), range: Some(position) })),
-            None if names_many(word) => {
-                named.extend(files_in(word)?.into_iter().map(|word| Named { word, range: None }))
-            }
-            None => named.push(Named { word: word.clone(), range: None }),
+            Some(sizes) => named.extend(sizes.iter().map(|n| Named {
+                word: n.to_string().into(),
+                range: Some(position),
+            })),
+            None if names_many(word) => named.extend(
+                files_in(word)?
+                    .into_iter()
+                    .map(|word| Named { word, range: None }),
+            ),
+            None => named.push(Named {
+                word: word.clone(),
+                range: None,
+            }),
         }
     }
-    Ok(named.into_iter().unique_by(|named| named.word.clone()).collect())
+    Ok(named
+        .into_iter()
+        .unique_by(|named| named.word.clone())
+        .collect())
 }
 
 /// Whether it is a range or a folder.
@@ -97,11 +116,17 @@ impl Additions {
     }
 
     pub(super) fn has_range(&self) -> bool {
-        self.diagonals.as_ref().is_some_and(|values| values.is_range)
+        self.diagonals
+            .as_ref()
+            .is_some_and(|values| values.is_range)
     }
 
     /// For a command that takes one problem.
-    pub(super) fn load_one(&self, word: &Path, limit: &Limit) -> Result<(Problem, Subject), Failure> {
+    pub(super) fn load_one(
+        &self,
+        word: &Path,
+        limit: &Limit,
+    ) -> Result<(Problem, Subject), Failure> {
         if range(word).is_some() || self.has_range() {
             return Err(Failure::usage(
                 "only `queens compare` and `queens export` take a range; give one number",
@@ -111,17 +136,28 @@ impl Additions {
             Some((problem, subject)) if self.diagonals.is_none() || subject.diagonals.is_some() => {
                 Ok((problem, subject))
             }
-            _ => Err(Failure::usage("--diagonals needs a file of excluded diagonals; leave it out")),
+            _ => Err(Failure::usage(
+                "--diagonals needs a file of excluded diagonals; leave it out",
+            )),
         }
     }
 
     /// A problem for each number of diagonals, if the word names a file of those, and otherwise one.
-    pub(super) fn load(&self, word: &Path, limit: &Limit) -> Result<Vec<(Problem, Subject)>, Failure> {
+    pub(super) fn load(
+        &self,
+        word: &Path,
+        limit: &Limit,
+    ) -> Result<Vec<(Problem, Subject)>, Failure> {
         if let Some(n) = size(word).transpose()? {
             return Ok(vec![self.add_to(Problem::new(n)?, n.to_string(), None)?]);
         }
-        let (file, name) = (read_within(word, limit, ProblemFile::read)?, word.display().to_string());
-        file.warnings().iter().for_each(|warning| say("warning", format!("{}: {warning}", name_of(word))));
+        let (file, name) = (
+            read_within(word, limit, ProblemFile::read)?,
+            word.display().to_string(),
+        );
+        file.warnings()
+            .iter()
+            .for_each(|warning| say("warning", format!("{}: {warning}", name_of(word))));
         let taken = match (file.diagonals(), &self.diagonals) {
             (None, _) => return Ok(vec![self.add_to(file.problem(None)?, name, None)?]),
             (Some(_), Some(values)) => values.sizes().collect(),
@@ -142,7 +178,13 @@ impl Additions {
         };
         taken
             .into_iter()
-            .map(|taken| self.add_to(file.clone().problem(Some(taken))?, name.clone(), Some(taken)))
+            .map(|taken| {
+                self.add_to(
+                    file.clone().problem(Some(taken))?,
+                    name.clone(),
+                    Some(taken),
+                )
+            })
             .collect()
     }
 
@@ -156,12 +198,26 @@ impl Additions {
         let on_board = |flag: &str, typed: &[TypedSquare]| -> Result<Vec<Square>, Failure> {
             typed
                 .iter()
-                .map(|square| square.on_board(n).map_err(|error| Failure::usage(format!("{flag} {error}"))))
+                .map(|square| {
+                    square
+                        .on_board(n)
+                        .map_err(|error| Failure::usage(format!("{flag} {error}")))
+                })
                 .collect()
         };
-        let (queens, blocks) = (on_board("--queen", &self.queens)?, on_board("--block", &self.blocks)?);
-        let problem = problem.with_queens(queens.iter().copied())?.with_blocks(blocks.iter().copied())?;
-        let subject = Subject { queens, blocks, diagonals: taken, ..Subject::of(name, &problem) };
+        let (queens, blocks) = (
+            on_board("--queen", &self.queens)?,
+            on_board("--block", &self.blocks)?,
+        );
+        let problem = problem
+            .with_queens(queens.iter().copied())?
+            .with_blocks(blocks.iter().copied())?;
+        let subject = Subject {
+            queens,
+            blocks,
+            diagonals: taken,
+            ..Subject::of(name, &problem)
+        };
         Ok((problem, subject))
     }
 }

@@ -45,7 +45,9 @@ impl Args {
     }
 
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
-        CERTIFICATE.iter().try_for_each(|name| self.problem.spare(Some(&self.output.join(name))))?;
+        CERTIFICATE
+            .iter()
+            .try_for_each(|name| self.problem.spare(Some(&self.output.join(name))))?;
         let limit = listen_for_signals().within(self.timeout);
         let (problem, subject) = self.problem.load(&limit)?;
         let options = self.names.options(Options::default(), engines)?;
@@ -72,7 +74,8 @@ impl Args {
             )?;
             return Ok(Exit::Answered);
         }
-        let [list, cnf, proof] = paths.map(|path| printable(&shlex::try_quote(&path).unwrap_or_default()));
+        let [list, cnf, proof] =
+            paths.map(|path| printable(&shlex::try_quote(&path).unwrap_or_default()));
         print(&format!(
             "Exactly {}.\n  {list}: the verified boards\n  {cnf}: the model, and a blocking clause for each of them\n  \
              {proof}: the proof that this formula is unsatisfiable\nTo check the proof: rate {cnf} {proof}\n",

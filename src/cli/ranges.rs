@@ -16,7 +16,9 @@ pub(super) struct Values {
 
 impl Values {
     pub(super) fn sizes(&self) -> impl Iterator<Item = usize> + Clone {
-        self.list.iter().map(|&value| usize::try_from(value).unwrap_or(usize::MAX))
+        self.list
+            .iter()
+            .map(|&value| usize::try_from(value).unwrap_or(usize::MAX))
     }
 }
 
@@ -25,14 +27,13 @@ impl FromStr for Values {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let number = |word: &str| {
-            Some(
-                word.trim()
-                    .parse::<u64>()
-                    .map_err(|_| "write a whole number, or a range such as 1..20 or 10..100:10".to_owned()),
-            )
+            Some(word.trim().parse::<u64>().map_err(|_| {
+                "write a whole number, or a range such as 1..20 or 10..100:10".to_owned()
+            }))
         };
-        let part =
-            |part: &str| range(part, "..", number).unwrap_or_else(|| number(part).into_iter().collect());
+        let part = |part: &str| {
+            range(part, "..", number).unwrap_or_else(|| number(part).into_iter().collect())
+        };
         let list: Vec<u64> = text.split(',').map(part).flatten_ok().try_collect()?;
         Ok(Self {
             is_range: list.len() > 1 || text.contains(".."),
@@ -49,17 +50,22 @@ pub(super) fn range(
 ) -> Option<Result<Vec<u64>, String>> {
     let (first, rest) = text.split_once(dots)?;
     let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-    let ends = [number(first)?, number(last.strip_prefix('=').unwrap_or(last))?];
+    let ends = [
+        number(first)?,
+        number(last.strip_prefix('=').unwrap_or(last))?,
+    ];
     Some(match (ends, step.trim().parse::<u32>()) {
         ([Err(cause), _] | [_, Err(cause)], _) => Err(cause),
-        (_, Err(_) | Ok(0)) => {
-            Err(format!("the step of {text} must be a whole number from 1 on, as in 10..100:10"))
-        }
+        (_, Err(_) | Ok(0)) => Err(format!(
+            "the step of {text} must be a whole number from 1 on, as in 10..100:10"
+        )),
         ([Ok(first), Ok(last)], _) if first > last => {
             Err(format!("the range {text} is empty; write {last}..{first}"))
         }
         ([Ok(first), Ok(last)], Ok(step)) if (last - first) / u64::from(step) >= MOST_VALUES => {
-            Err(format!("the range {text} has more than {MOST_VALUES} values; add a step, as in 10..100:10"))
+            Err(format!(
+                "the range {text} has more than {MOST_VALUES} values; add a step, as in 10..100:10"
+            ))
         }
         ([Ok(first), Ok(last)], Ok(step)) => Ok((first..=last).step_by(step as usize).collect()),
     })

@@ -36,8 +36,14 @@ impl Args {
         let stems_differ = files.iter().map(|path| path.file_stem()).all_unique();
         let mut named = Vec::new();
         for path in files {
-            let name = path.file_stem().filter(|_| stems_differ).unwrap_or(path.as_os_str());
-            named.push((name.to_string_lossy().into_owned(), Comparison::read(Source::open(path)?)?));
+            let name = path
+                .file_stem()
+                .filter(|_| stems_differ)
+                .unwrap_or(path.as_os_str());
+            named.push((
+                name.to_string_lossy().into_owned(),
+                Comparison::read(Source::open(path)?)?,
+            ));
         }
         let comparison = join(named).ok_or_else(|| Failure::usage("name a file"))?;
         if let Some(missing) = missing_parts(&comparison)
@@ -46,7 +52,13 @@ impl Args {
             say("warning", missing);
         }
         let text = comparison.render(format)?;
-        stream(self.destination.path(), |out| out.write_all(text.as_bytes()))?;
-        Ok(if comparison.has_wrong_answer() { Exit::Disagreement } else { Exit::Answered })
+        stream(self.destination.path(), |out| {
+            out.write_all(text.as_bytes())
+        })?;
+        Ok(if comparison.has_wrong_answer() {
+            Exit::Disagreement
+        } else {
+            Exit::Answered
+        })
     }
 }

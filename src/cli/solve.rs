@@ -70,9 +70,21 @@ impl Args {
         let limit = listen_for_signals().within(self.engine.timeout);
         let (problem, subject) = self.problem.load(&limit)?;
         let (problem, unique) = (Arc::new(problem), self.unique);
-        let most = self.limit.map_or(if self.all || unique { u64::MAX } else { 1 }, NonZeroU64::get);
-        let options = Options { seed: self.seed, ..self.engine.options(&self.model, engines)? };
-        let engine = engine_for(engines, &self.engine.engine, &problem, goal_for(most), &options)?;
+        let most = self.limit.map_or(
+            if self.all || unique { u64::MAX } else { 1 },
+            NonZeroU64::get,
+        );
+        let options = Options {
+            seed: self.seed,
+            ..self.engine.options(&self.model, engines)?
+        };
+        let engine = engine_for(
+            engines,
+            &self.engine.engine,
+            &problem,
+            goal_for(most),
+            &options,
+        )?;
         let layout = match self.format {
             Format::Boards => Layout::Boards,
             Format::Lines => Layout::Lines,
@@ -87,20 +99,36 @@ impl Args {
             true => status_line.clear(),
             false => status_line.show(|| in_words(progress)),
         };
-        let solve = Solve { engine, problem: Arc::clone(&problem), subject, options, most, unique, watch };
+        let solve = Solve {
+            engine,
+            problem: Arc::clone(&problem),
+            subject,
+            options,
+            most,
+            unique,
+            watch,
+        };
         let mut feed = solve.start(&limit);
         match listing.write(&mut feed, BufWriter::with_capacity(1 << 16, io::stdout())) {
             Ok(()) => {}
             Err(ListingError::Write(error)) => {
-                return unless_unread(Err(error))
-                    .map(|()| if feed.record().count() == Some(0) { Exit::No } else { Exit::Answered });
+                return unless_unread(Err(error)).map(|()| {
+                    if feed.record().count() == Some(0) {
+                        Exit::No
+                    } else {
+                        Exit::Answered
+                    }
+                });
             }
             Err(error) => return Err(Failure::usage(error)),
         }
 
         let record = feed.record();
         if listing.layout != Layout::Boards {
-            listing.no_solution(&record).into_iter().for_each(|message| say("queens", message));
+            listing
+                .no_solution(&record)
+                .into_iter()
+                .for_each(|message| say("queens", message));
             record
                 .counters
                 .filter(|_| layout != Layout::Json)
@@ -115,13 +143,18 @@ impl Args {
         };
         match (record.status, record.reason) {
             (Status::Complete, _) => Ok(if shown == 0 { Exit::No } else { Exit::Answered }),
-            (_, Some(reason)) if record.wrong_answer => {
-                Err(Failure::new(Exit::Disagreement, format!("{}: {reason}", record.engine)))
-            }
-            (status, Some(reason)) => {
-                Err(Failure::new(status.into(), format!("{}: {reason}", record.engine)))
-            }
-            (Status::Timeout, None) => Err(Failure::new(Exit::NoAnswer, format!("time ran out {so_far}"))),
+            (_, Some(reason)) if record.wrong_answer => Err(Failure::new(
+                Exit::Disagreement,
+                format!("{}: {reason}", record.engine),
+            )),
+            (status, Some(reason)) => Err(Failure::new(
+                status.into(),
+                format!("{}: {reason}", record.engine),
+            )),
+            (Status::Timeout, None) => Err(Failure::new(
+                Exit::NoAnswer,
+                format!("time ran out {so_far}"),
+            )),
             (status, None) => Err(Failure::new(status.into(), format!("interrupted {so_far}"))),
         }
     }

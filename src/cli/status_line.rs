@@ -27,7 +27,10 @@ impl StatusLine {
         if let Ok(style) = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}") {
             bar.set_style(style);
         }
-        Self { bar, started: Instant::now() }
+        Self {
+            bar,
+            started: Instant::now(),
+        }
     }
 
     pub(super) fn show(&self, message: impl FnOnce() -> String) {
@@ -60,13 +63,27 @@ impl Drop for StatusLine {
 }
 
 pub(super) fn in_words(progress: &Progress) -> String {
-    let &Progress { engine, found, tasks_done: done, tasks_to_do: to_do, .. } = progress;
+    let &Progress {
+        engine,
+        found,
+        tasks_done: done,
+        tasks_to_do: to_do,
+        ..
+    } = progress;
     let tasks = match progress.time_left() {
         _ if to_do == 0 => String::new(),
         Some(left) => {
-            format!("{:.1}% done, about {} left, ", 100.0 * done as f64 / to_do as f64, HumanDuration(left))
+            format!(
+                "{:.1}% done, about {} left, ",
+                100.0 * done as f64 / to_do as f64,
+                HumanDuration(left)
+            )
         }
         None => format!("{done} of {} tasks done, ", grouped(to_do)),
     };
-    format!("{}: {tasks}{} found", engine.unwrap_or("starting"), grouped(found))
+    format!(
+        "{}: {tasks}{} found",
+        engine.unwrap_or("starting"),
+        grouped(found)
+    )
 }

@@ -20,7 +20,13 @@ use crate::search::{Error, Goal, Limit, Options, Status};
 A trace stops after 100000 steps for each engine at most, and says so. Boards go up to n = 64.")]
 pub(super) struct Args {
     /// The engines, or a family (local, solvers); on a page they run side by side
-    #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',', default_value = "recursive")]
+    #[arg(
+        short,
+        long = "engine",
+        value_name = "A,B",
+        value_delimiter = ',',
+        default_value = "recursive"
+    )]
     engines: Vec<String>,
     /// Go on past the first solution, to the end of the search
     #[arg(short, long)]
@@ -56,15 +62,26 @@ impl Args {
         self.problem.spare(self.output.as_deref())?;
         let (problem, subject) = self.problem.load(&Limit::default())?;
         let goal = if self.all { Goal::All } else { Goal::First };
-        let options = Options { seed: self.seed, ..self.model.options(engines)? };
-        let traces =
-            trace(engines, &self.engines, &problem, goal, &options, &Limit::default()).map_err(|error| {
-                match error {
-                    TraceError::Engine(Error::Failed(_)) => Failure::new(Exit::Disagreement, error),
-                    _ => Failure::usage(error),
-                }
-            })?;
-        let traces = Traces { name: subject.problem, ..traces };
+        let options = Options {
+            seed: self.seed,
+            ..self.model.options(engines)?
+        };
+        let traces = trace(
+            engines,
+            &self.engines,
+            &problem,
+            goal,
+            &options,
+            &Limit::default(),
+        )
+        .map_err(|error| match error {
+            TraceError::Engine(Error::Failed(_)) => Failure::new(Exit::Disagreement, error),
+            _ => Failure::usage(error),
+        })?;
+        let traces = Traces {
+            name: subject.problem,
+            ..traces
+        };
         traces.runs.iter().for_each(|trace| {
             engines
                 .get(trace.engine)
@@ -90,10 +107,16 @@ impl Args {
                 ),
             );
         }
-        Ok(if traces.runs.iter().any(|trace| trace.status == Status::GaveUp) {
-            Exit::NoAnswer
-        } else {
-            Exit::Answered
-        })
+        Ok(
+            if traces
+                .runs
+                .iter()
+                .any(|trace| trace.status == Status::GaveUp)
+            {
+                Exit::NoAnswer
+            } else {
+                Exit::Answered
+            },
+        )
     }
 }

@@ -42,26 +42,44 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         if self.problem.problem == Path::new("-") && self.files.contains(&self.problem.problem) {
-            return Err(Failure::usage("only one of the problem and the placement can be standard input"));
+            return Err(Failure::usage(
+                "only one of the problem and the placement can be standard input",
+            ));
         }
         let limit = listen_for_signals();
         let counting = limit.within(self.timeout);
         let problem = Arc::new(self.problem.load(&counting)?.0);
-        let options = Options { threads: typed::all_cores(), ..Options::default() };
+        let options = Options {
+            threads: typed::all_cores(),
+            ..Options::default()
+        };
         let count = self.all.then(|| {
-            Job::new(&problem).options(&options).limit(&counting.first_half()).run(&Auto).count().ok()
+            Job::new(&problem)
+                .options(&options)
+                .limit(&counting.first_half())
+                .run(&Auto)
+                .count()
+                .ok()
         });
         let judge = |path: &Path| {
             let is_alone = self.files == [path];
-            let (problem, limit) =
-                (Arc::clone(&problem), if is_alone { counting.clone() } else { limit.within(self.timeout) });
+            let (problem, limit) = (
+                Arc::clone(&problem),
+                if is_alone {
+                    counting.clone()
+                } else {
+                    limit.within(self.timeout)
+                },
+            );
             read_within(path, &limit.clone(), move |source| match count {
                 Some(count) => verify_against(&problem, source, count, &limit),
                 None => verify(&problem, source),
             })
         };
         let Some(path) = only_file(&self.files, self.format) else {
-            return mark_all(&self.files, self.format, &limit, |path| Submission::of(judge(path).as_ref()));
+            return mark_all(&self.files, self.format, &limit, |path| {
+                Submission::of(judge(path).as_ref())
+            });
         };
         let verification = judge(path)?;
 

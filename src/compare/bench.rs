@@ -16,7 +16,8 @@ use crate::search::{Engine, Job, Limit, Monitor, Options, Status, lock};
 
 /// A shorter run is repeated until this much time has passed, and the mean is one sample. The clock of a
 /// browser may tick only once a millisecond.
-const SHORTEST_SAMPLE: Duration = Duration::from_millis(if cfg!(target_family = "wasm") { 20 } else { 4 });
+const SHORTEST_SAMPLE: Duration =
+    Duration::from_millis(if cfg!(target_family = "wasm") { 20 } else { 4 });
 const SHORTEST_WARM_UP: Duration = Duration::from_millis(1);
 
 pub(crate) struct Bench {
@@ -31,25 +32,44 @@ pub(crate) struct Bench {
 
 impl Bench {
     pub(crate) fn new(brief: Brief, engines: &Engines, limit: &Limit) -> Result<Self, String> {
-        let problem = Problem::from_parts(brief.problem.clone()).map_err(|error| error.to_string())?;
+        let problem =
+            Problem::from_parts(brief.problem.clone()).map_err(|error| error.to_string())?;
         let options = brief.options(engines).map_err(|error| error.to_string())?;
-        Ok(Self { brief, problem, options, limit: limit.clone(), engines: engines.clone(), watched: None })
+        Ok(Self {
+            brief,
+            problem,
+            options,
+            limit: limit.clone(),
+            engines: engines.clone(),
+            watched: None,
+        })
     }
 
     /// The caller keeps the time limit, and takes [`Self::timed_out`] if a run outlasts it.
     pub(crate) fn supervised(self) -> Self {
-        Self { watched: Some(Mutex::default()), ..self }
+        Self {
+            watched: Some(Mutex::default()),
+            ..self
+        }
     }
 
     pub(crate) fn timed_out(&self) -> Sample {
-        let monitor = self.watched.as_ref().map(|watched| Arc::clone(&lock(watched))).unwrap_or_default();
-        Sample::of(monitor.outcome(Status::Timeout.into(), self.brief.timeout), &self.options)
+        let monitor = self
+            .watched
+            .as_ref()
+            .map(|watched| Arc::clone(&lock(watched)))
+            .unwrap_or_default();
+        Sample::of(
+            monitor.outcome(Status::Timeout.into(), self.brief.timeout),
+            &self.options,
+        )
     }
 
     pub(crate) fn measure(&self, request: Request) -> Sample {
-        let (Runner::Engine(name), true) =
-            (&self.brief.runner, self.brief.encoder.is_some() == self.options.foreign_formula.is_some())
-        else {
+        let (Runner::Engine(name), true) = (
+            &self.brief.runner,
+            self.brief.encoder.is_some() == self.options.foreign_formula.is_some(),
+        ) else {
             return Sample::without_answer(
                 Status::Unsupported,
                 Some("another program needs worker processes".to_owned()),
@@ -58,17 +78,23 @@ impl Bench {
         let Some(engine) = self.engines.get(name) else {
             return Sample::failure("the worker process does not know this engine");
         };
-        let options = Options { stats: request.stats, ..self.options.clone() };
-        let shortest = if request.is_warm_up { SHORTEST_WARM_UP } else { SHORTEST_SAMPLE };
-        panic::catch_unwind(AssertUnwindSafe(|| self.repeat(engine, &options, shortest))).unwrap_or_else(
-            |payload| {
+        let options = Options {
+            stats: request.stats,
+            ..self.options.clone()
+        };
+        let shortest = if request.is_warm_up {
+            SHORTEST_WARM_UP
+        } else {
+            SHORTEST_SAMPLE
+        };
+        panic::catch_unwind(AssertUnwindSafe(|| self.repeat(engine, &options, shortest)))
+            .unwrap_or_else(|payload| {
                 let message = payload
                     .downcast_ref::<String>()
                     .map(String::as_str)
                     .or(payload.downcast_ref::<&str>().copied());
                 Sample::failure(format!("it panicked: {}", message.unwrap_or("no message")))
-            },
-        )
+            })
     }
 
     fn repeat(&self, engine: &dyn Engine, options: &Options, shortest: Duration) -> Sample {
@@ -83,8 +109,10 @@ impl Bench {
                 return total.discredited(UNSTEADY.to_owned());
             }
             total.seconds += next.seconds;
-            total.encode_seconds =
-                total.encode_seconds.zip(next.encode_seconds).map(|(sum, more)| sum + more);
+            total.encode_seconds = total
+                .encode_seconds
+                .zip(next.encode_seconds)
+                .map(|(sum, more)| sum + more);
             runs += 1.0;
         }
         Sample {
@@ -97,14 +125,19 @@ impl Bench {
     fn run_once(&self, engine: &dyn Engine, options: &Options) -> Sample {
         let Brief { goal, timeout, .. } = self.brief;
         let (monitor, limit) = (Arc::default(), self.limit.within(timeout));
-        let mut job = Job::new(&self.problem).goal(goal).options(options).limit(&limit);
+        let mut job = Job::new(&self.problem)
+            .goal(goal)
+            .options(options)
+            .limit(&limit);
         if let Some(watched) = &self.watched {
             *lock(watched) = Arc::clone(&monitor);
             job = job.supervised(&monitor);
         }
         let mut sample = Sample::of(job.run(engine), options);
         if sample.status == Status::Unsupported {
-            sample.reason = sample.reason.map(|reason| with_advice(&reason, &self.problem, goal, options));
+            sample.reason = sample
+                .reason
+                .map(|reason| with_advice(&reason, &self.problem, goal, options));
         }
         sample
     }

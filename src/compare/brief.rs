@@ -65,9 +65,20 @@ impl Brief {
         timeout: Duration,
         options: &Options,
     ) -> Self {
-        let &Options { threads, seed, model, encoding, rows_only, break_symmetry, no_symmetry, .. } = options;
-        let (problem, encoding) =
-            (problem.parts().clone(), encoding.map(|encoding| encoding.name().to_owned()));
+        let &Options {
+            threads,
+            seed,
+            model,
+            encoding,
+            rows_only,
+            break_symmetry,
+            no_symmetry,
+            ..
+        } = options;
+        let (problem, encoding) = (
+            problem.parts().clone(),
+            encoding.map(|encoding| encoding.name().to_owned()),
+        );
         let model = model.map(|model| model.name().to_owned());
         Self {
             problem,
@@ -87,8 +98,19 @@ impl Brief {
     }
 
     pub(super) fn options(&self, engines: &Engines) -> Result<Options, Box<dyn std::error::Error>> {
-        let &Self { threads, seed, rows_only, break_symmetry, no_symmetry, .. } = self;
-        let encoding = self.encoding.as_ref().map(|name| engines.encoding(name)).transpose()?;
+        let &Self {
+            threads,
+            seed,
+            rows_only,
+            break_symmetry,
+            no_symmetry,
+            ..
+        } = self;
+        let encoding = self
+            .encoding
+            .as_ref()
+            .map(|name| engines.encoding(name))
+            .transpose()?;
         let model = self.model.as_deref().map(str::parse).transpose()?;
         Ok(Options {
             threads,

@@ -57,7 +57,8 @@ impl Comparison {
     pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
         let mut text = source.whole(MOST_BYTES)?.0;
         journal::mend(&mut text);
-        let mut comparison: Self = parse_json(&text, source.name(), "what `compare --format json` wrote")?;
+        let mut comparison: Self =
+            parse_json(&text, source.name(), "what `compare --format json` wrote")?;
         comparison.conclude();
         Ok(comparison)
     }
@@ -83,12 +84,19 @@ impl Comparison {
 
     /// The rows of each problem, goal and seed: those that race each other.
     pub(crate) fn by_race(&self) -> Vec<Vec<&Record>> {
-        grouped(self.results.iter(), |record| (record.problem_key(), record.seed))
+        grouped(self.results.iter(), |record| {
+            (record.problem_key(), record.seed)
+        })
     }
 
     /// The rows of each engine, encoding and source.
     pub(crate) fn by_contender(&self) -> Vec<Vec<&Record>> {
-        grouped(self.results.iter().filter(|record| record.subject.n.is_some()), Record::contender)
+        grouped(
+            self.results
+                .iter()
+                .filter(|record| record.subject.n.is_some()),
+            Record::contender,
+        )
     }
 
     /// The rows of each problem on which answers differ.
@@ -97,13 +105,20 @@ impl Comparison {
             let mut agreement = Agreement::default();
             rows.iter().all(|row| agreement.holds_with(row))
         };
-        self.by_problem().into_iter().filter(|rows| !agree(rows)).collect()
+        self.by_problem()
+            .into_iter()
+            .filter(|rows| !agree(rows))
+            .collect()
     }
 
     /// Works out all that follows from the rows.
     pub(super) fn conclude(&mut self) {
         labels::assign(&mut self.results);
-        self.summary = self.by_contender().iter().map(|rows| Standing::of(&rows[0].label, rows)).collect();
+        self.summary = self
+            .by_contender()
+            .iter()
+            .map(|rows| Standing::of(&rows[0].label, rows))
+            .collect();
         self.virtual_best = (self.summary.len() > 1).then(|| Standing::of_best(&self.by_race()));
         self.missing_shards = super::join::missing_shards(self.environments());
         self.agree = self.disputes().is_empty();
@@ -119,7 +134,12 @@ pub(crate) fn grouped<'a, K: std::hash::Hash + Eq>(
     records: impl IntoIterator<Item = &'a Record>,
     key: impl Fn(&Record) -> K,
 ) -> Vec<Vec<&'a Record>> {
-    let groups = records.into_iter().enumerate().into_group_map_by(|(_, record)| key(record));
+    let groups = records
+        .into_iter()
+        .enumerate()
+        .into_group_map_by(|(_, record)| key(record));
     let in_order = groups.into_values().sorted_by_key(|group| group[0].0);
-    in_order.map(|group| group.into_iter().map(|(_, record)| record).collect()).collect()
+    in_order
+        .map(|group| group.into_iter().map(|(_, record)| record).collect())
+        .collect()
 }

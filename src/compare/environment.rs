@@ -47,8 +47,14 @@ pub(crate) struct Stamp {
 impl Environment {
     /// Whether times from the two can stand in one row of a table.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        let traits =
-            |place: &Self| (place.cpu.clone(), place.simd.clone(), place.version.clone(), place.debug_build);
+        let traits = |place: &Self| {
+            (
+                place.cpu.clone(),
+                place.simd.clone(),
+                place.version.clone(),
+                place.debug_build,
+            )
+        };
         traits(self) == traits(other)
     }
 
@@ -62,18 +68,26 @@ impl Environment {
 
     pub(crate) fn here(command: &[OsString]) -> Self {
         let mut words = command.iter().cloned();
-        let program = words.next().map(|path| Path::new(&path).file_stem().unwrap_or_default().to_owned());
-        let since_epoch = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        let program = words
+            .next()
+            .map(|path| Path::new(&path).file_stem().unwrap_or_default().to_owned());
+        let since_epoch = SystemTime::now()
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .unwrap_or_default();
         Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             sat_solver: "varisat 0.2.2".to_owned(),
             cpu: proc_field("/proc/cpuinfo", "model name"),
             cores: std::thread::available_parallelism().ok().map(usize::from),
-            simd: Backend::chosen().map(Backend::name).unwrap_or_default().to_owned(),
+            simd: Backend::chosen()
+                .map(Backend::name)
+                .unwrap_or_default()
+                .to_owned(),
             os: std::env::consts::OS.to_owned(),
             arch: std::env::consts::ARCH.to_owned(),
             debug_build: cfg!(debug_assertions),
-            date: humantime::format_rfc3339_seconds(std::time::UNIX_EPOCH + since_epoch).to_string(),
+            date: humantime::format_rfc3339_seconds(std::time::UNIX_EPOCH + since_epoch)
+                .to_string(),
             command: program
                 .into_iter()
                 .chain(words)

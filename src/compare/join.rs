@@ -16,12 +16,18 @@ pub(crate) fn join(named: Vec<(String, Comparison)>) -> Option<Comparison> {
     // For a shard: how many runs have it already. For a sweep's first, second, ... run: its place.
     let (mut seen, mut places) = (HashMap::new(), HashMap::new());
     for (name, part) in named {
-        let stamp = stamps(&part).next().filter(|stamp| stamp.shard.of > 1).cloned();
+        let stamp = stamps(&part)
+            .next()
+            .filter(|stamp| stamp.shard.of > 1)
+            .cloned();
         let place = stamp.map_or(runs.len(), |Stamp { id, shard, .. }| {
             let own = stamps(&part).map(|stamp| stamp.shard.index).unique();
             let repeat = own
                 .map(|index| {
-                    *seen.entry((id.clone(), shard.of, index)).and_modify(|runs| *runs += 1).or_insert(0)
+                    *seen
+                        .entry((id.clone(), shard.of, index))
+                        .and_modify(|runs| *runs += 1)
+                        .or_insert(0)
                 })
                 .max();
             *places.entry((id, shard.of, repeat)).or_insert(runs.len())
@@ -31,13 +37,17 @@ pub(crate) fn join(named: Vec<(String, Comparison)>) -> Option<Comparison> {
             None => runs.push((name, part)),
         }
     }
-    runs.iter_mut().for_each(|(_, run)| run.results.sort_by_key(|row| row.position));
+    runs.iter_mut()
+        .for_each(|(_, run)| run.results.sort_by_key(|row| row.position));
 
     let has_repeats = !runs
         .iter()
         .flat_map(|(_, run)| run.results.iter().map(Record::key).collect::<HashSet<_>>())
         .all_unique();
-    let are_alike = runs.iter().tuple_windows().all(|((_, a), (_, b))| a.environment.is_like(&b.environment));
+    let are_alike = runs
+        .iter()
+        .tuple_windows()
+        .all(|((_, a), (_, b))| a.environment.is_like(&b.environment));
     if has_repeats || !are_alike {
         for (name, run) in &mut runs {
             let places = std::iter::once(&mut run.environment)
@@ -56,11 +66,15 @@ pub(crate) fn join(named: Vec<(String, Comparison)>) -> Option<Comparison> {
 }
 
 fn stamps(comparison: &Comparison) -> impl Iterator<Item = &Stamp> {
-    comparison.environments().filter_map(|place| place.sweep.as_ref())
+    comparison
+        .environments()
+        .filter_map(|place| place.sweep.as_ref())
 }
 
 fn absorb(whole: &mut Comparison, part: Comparison) {
-    whole.other_environments.extend(std::iter::once(part.environment).chain(part.other_environments));
+    whole
+        .other_environments
+        .extend(std::iter::once(part.environment).chain(part.other_environments));
     whole.results.extend(part.results);
     whole.finished &= part.finished;
 }
@@ -68,15 +82,26 @@ fn absorb(whole: &mut Comparison, part: Comparison) {
 /// As `2/3`, and with the name of its run if there are several.
 pub(super) fn missing_shards<'a>(places: impl Iterator<Item = &'a Environment>) -> Vec<String> {
     let parts = places.filter_map(|place| {
-        Some((&place.source, place.sweep.as_ref().filter(|stamp| stamp.shard.is_valid())?))
+        Some((
+            &place.source,
+            place
+                .sweep
+                .as_ref()
+                .filter(|stamp| stamp.shard.is_valid())?,
+        ))
     });
     let sweeps = parts
         .map(|(source, stamp)| ((source, &stamp.id, stamp.shard.of), stamp.shard.index))
         .into_grouping_map()
         .collect::<HashSet<_>>();
-    let missing =
-        sweeps.into_iter().sorted_by_key(|&(sweep, _)| sweep).flat_map(|((source, _, of), present)| {
-            let run = source.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
+    let missing = sweeps
+        .into_iter()
+        .sorted_by_key(|&(sweep, _)| sweep)
+        .flat_map(|((source, _, of), present)| {
+            let run = source
+                .as_ref()
+                .map(|name| format!(" of {name}"))
+                .unwrap_or_default();
             (1..=of)
                 .filter(move |index| !present.contains(index))
                 .map(move |index| format!("{}{run}", Shard { index, of }))

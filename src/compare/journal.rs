@@ -21,34 +21,55 @@ pub(crate) struct Journal {
 
 impl Journal {
     /// The `earlier` environments are those of rows that a resumed sweep takes over.
-    pub(crate) fn new(environment: &Environment, earlier: &[Environment]) -> serde_json::Result<Self> {
+    pub(crate) fn new(
+        environment: &Environment,
+        earlier: &[Environment],
+    ) -> serde_json::Result<Self> {
         let opening = format!(
             "{{\"schema\":{SCHEMA},\"environment\":{},\"other_environments\":{},{OPENING_ENDS}\n",
             serde_json::to_string(environment)?,
             serde_json::to_string(earlier)?
         );
-        Ok(Self { opening: Some(opening), problems: HashMap::new(), agrees: true, closing_length: 0 })
+        Ok(Self {
+            opening: Some(opening),
+            problems: HashMap::new(),
+            agrees: true,
+            closing_length: 0,
+        })
     }
 
     /// What to write for one more row, and how many bytes before the end it starts.
     pub(crate) fn add(&mut self, row: &Record) -> serde_json::Result<(String, usize)> {
-        self.agrees &= self.problems.entry(row.problem_key()).or_default().holds_with(row);
+        self.agrees &= self
+            .problems
+            .entry(row.problem_key())
+            .or_default()
+            .holds_with(row);
         let closing = format!("],\"agree\":{}}}\n", self.agrees);
         let text = format!(
             "{}{}\n{closing}",
             self.opening.take().as_deref().unwrap_or(","),
             serde_json::to_string(row)?
         );
-        Ok((text, std::mem::replace(&mut self.closing_length, closing.len())))
+        Ok((
+            text,
+            std::mem::replace(&mut self.closing_length, closing.len()),
+        ))
     }
 }
 
 /// Closes a journal after its last whole row, in case a crash tore the write that came next.
 pub(super) fn mend(text: &mut String) {
     let mut lines = text.split_inclusive('\n');
-    let Some(opening) = lines.next().filter(|line| line.trim_end().ends_with(OPENING_ENDS)) else { return };
-    let is_row =
-        |line: &&str| serde_json::from_str::<serde::de::IgnoredAny>(line.trim_start_matches(',')).is_ok();
+    let Some(opening) = lines
+        .next()
+        .filter(|line| line.trim_end().ends_with(OPENING_ENDS))
+    else {
+        return;
+    };
+    let is_row = |line: &&str| {
+        serde_json::from_str::<serde::de::IgnoredAny>(line.trim_start_matches(',')).is_ok()
+    };
     let whole = opening.len() + lines.take_while(is_row).map(str::len).sum::<usize>();
     // Damage further up is an error, not a reason to drop the rows below it.
     if text[whole..].trim().lines().count() <= 1 {

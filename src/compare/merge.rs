@@ -26,8 +26,10 @@ pub(crate) fn merge<'a>(
     let (total, first) = match (shard::merge(&parts), records.first()) {
         (Ok(total), Some(first)) if unreadable.is_empty() => (total, first),
         (merged, _) => {
-            let complaints =
-                unreadable.iter().map(ToString::to_string).chain(merged.err().unwrap_or_default());
+            let complaints = unreadable
+                .iter()
+                .map(ToString::to_string)
+                .chain(merged.err().unwrap_or_default());
             return Err(MergeError::Unfit(complaints.collect()));
         }
     };
@@ -36,8 +38,10 @@ pub(crate) fn merge<'a>(
         .n
         .and_then(|n| Problem::new(n).ok())
         .filter(|plain| Some(plain.fingerprint()) == first.subject.problem_fingerprint);
-    if let Some(expected) =
-        plain.as_ref().and_then(published::count).filter(|&expected| !first.unique && expected != total)
+    if let Some(expected) = plain
+        .as_ref()
+        .and_then(published::count)
+        .filter(|&expected| !first.unique && expected != total)
     {
         return Err(MergeError::NotAsPublished { total, expected });
     }
@@ -58,10 +62,11 @@ pub(crate) fn merge<'a>(
 
 fn read_shard(mut source: Source<'_>) -> Result<(Part, Record), InputError> {
     const EXPECTED: &str = "what `count --shard I/K --format json` printed";
-    let record: Record = read_json(&mut source, EXPECTED).map_err(|error| match error == source.empty() {
-        true => Flaw::general("it is empty, so its shard is unfinished").in_file(source.name()),
-        false => error,
-    })?;
+    let record: Record =
+        read_json(&mut source, EXPECTED).map_err(|error| match error == source.empty() {
+            true => Flaw::general("it is empty, so its shard is unfinished").in_file(source.name()),
+            false => error,
+        })?;
     let stamp = record.shard.clone().ok_or_else(|| {
         Flaw::general(format!("it is no shard; this must be {EXPECTED}")).in_file(source.name())
     })?;
@@ -78,18 +83,40 @@ fn read_shard(mut source: Source<'_>) -> Result<(Part, Record), InputError> {
 
 /// It names the engine, since `auto` may by now choose another.
 fn command(record: &Record, stamp: &Stamp) -> String {
-    let Subject { problem, queens, blocks, diagonals, .. } = &record.subject;
-    let squares = [("--queen", queens), ("--block", blocks)].into_iter().flat_map(|(flag, squares)| {
-        squares.iter().map(move |square| (flag, Some(format!("{},{}", square.row, square.col))))
-    });
+    let Subject {
+        problem,
+        queens,
+        blocks,
+        diagonals,
+        ..
+    } = &record.subject;
+    let squares = [("--queen", queens), ("--block", blocks)]
+        .into_iter()
+        .flat_map(|(flag, squares)| {
+            squares
+                .iter()
+                .map(move |square| (flag, Some(format!("{},{}", square.row, square.col))))
+        });
     let flags = squares.chain([
         ("--diagonals", diagonals.map(|taken| taken.to_string())),
         ("--engine", Some(stamp.split.engine.clone())),
         ("--model", record.model.clone()),
         ("--encoding", record.encoding.clone()),
     ]);
-    let switches = [("--rows-only", record.rows_only), ("--unique", record.unique)];
+    let switches = [
+        ("--rows-only", record.rows_only),
+        ("--unique", record.unique),
+    ];
     let words = (flags.filter_map(|(flag, value)| Some(format!("{flag} {}", as_word(&value?)))))
-        .chain(switches.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned()));
-    format!("queens count {} {} --format json", as_word(problem), words.format(" "))
+        .chain(
+            switches
+                .into_iter()
+                .filter(|(_, is_set)| *is_set)
+                .map(|(flag, _)| flag.to_owned()),
+        );
+    format!(
+        "queens count {} {} --format json",
+        as_word(problem),
+        words.format(" ")
+    )
 }

@@ -21,8 +21,17 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    pub(crate) fn new(subject: Subject, problem: Result<Problem, String>, range: Option<usize>) -> Self {
-        Self { subject, problem, range, encoded: HashMap::new() }
+    pub(crate) fn new(
+        subject: Subject,
+        problem: Result<Problem, String>,
+        range: Option<usize>,
+    ) -> Self {
+        Self {
+            subject,
+            problem,
+            range,
+            encoded: HashMap::new(),
+        }
     }
 }
 
@@ -58,10 +67,22 @@ pub(super) struct Race<'a> {
 impl Plan {
     /// A shard takes every so many, since neighbours cost about the same.
     pub(super) fn races<'a>(&'a self, cases: &'a [Case]) -> impl Iterator<Item = Race<'a>> + Send {
-        let seeds = |case: &Case| &self.seeds[..if case.problem.is_ok() { self.seeds.len() } else { 1 }];
-        let all = cases.iter().flat_map(move |case| seeds(case).iter().map(move |&seed| (case, seed)));
-        let races = all.enumerate().map(|(number, (case, seed))| Race { case, seed, number });
-        races.skip(self.shard.index as usize - 1).step_by(self.shard.of as usize)
+        let seeds = |case: &Case| {
+            &self.seeds[..if case.problem.is_ok() {
+                self.seeds.len()
+            } else {
+                1
+            }]
+        };
+        let all = cases
+            .iter()
+            .flat_map(move |case| seeds(case).iter().map(move |&seed| (case, seed)));
+        let races = all
+            .enumerate()
+            .map(|(number, (case, seed))| Race { case, seed, number });
+        races
+            .skip(self.shard.index as usize - 1)
+            .step_by(self.shard.of as usize)
     }
 
     /// The rows of a race before they have run. A file that cannot be read has only one.
@@ -70,7 +91,11 @@ impl Plan {
     }
 
     pub(super) fn width(&self, race: Race<'_>) -> usize {
-        if race.case.problem.is_ok() { self.contenders.len() } else { 1 }
+        if race.case.problem.is_ok() {
+            self.contenders.len()
+        } else {
+            1
+        }
     }
 
     pub(super) fn position(&self, race: Race<'_>, contender: usize) -> usize {
@@ -78,16 +103,28 @@ impl Plan {
     }
 
     pub(super) fn blank(&self, race: Race<'_>, contender: usize) -> Record {
-        let (subject, position) =
-            (race.case.subject.clone(), (self.shard.of > 1).then(|| self.position(race, contender)));
+        let (subject, position) = (
+            race.case.subject.clone(),
+            (self.shard.of > 1).then(|| self.position(race, contender)),
+        );
         let problem = match &race.case.problem {
             Ok(problem) => problem,
             Err(reason) => {
                 let blank = Record::new(subject, "", self.goal, &Options::default());
-                return Record { status: Status::Failed, reason: Some(reason.clone()), position, ..blank };
+                return Record {
+                    status: Status::Failed,
+                    reason: Some(reason.clone()),
+                    position,
+                    ..blank
+                };
             }
         };
-        let Entrant { runner, encoder, options, is_auto } = &self.contenders[contender];
+        let Entrant {
+            runner,
+            encoder,
+            options,
+            is_auto,
+        } = &self.contenders[contender];
         let (blocks, diagonals) = problem.block_counts();
         let puzzle = Puzzle {
             queens: problem.queens().len(),
@@ -100,8 +137,13 @@ impl Plan {
             seed: race.seed,
             threads: runner.is_ours().then_some(1),
             timeout_seconds: Some(self.timeout.as_secs_f64()),
-            published: published::count(problem)
-                .map(|count| if self.goal == Goal::First { count.min(1) } else { count }),
+            published: published::count(problem).map(|count| {
+                if self.goal == Goal::First {
+                    count.min(1)
+                } else {
+                    count
+                }
+            }),
             puzzle: (!subject.is_size() || !problem.is_plain()).then_some(puzzle),
             position,
             ..Record::new(subject, runner.name(), self.goal, options)

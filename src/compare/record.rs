@@ -45,7 +45,11 @@ pub struct Record {
     #[serde(flatten)]
     pub(crate) subject: Subject,
     /// In a comparison: what sets the row apart from the others on its problem.
-    #[serde(rename = "contender", default, skip_serializing_if = "String::is_empty")]
+    #[serde(
+        rename = "contender",
+        default,
+        skip_serializing_if = "String::is_empty"
+    )]
     pub(crate) label: String,
     /// For `auto`, the engine that it chose; for another solver, its command.
     pub(crate) engine: String,
@@ -124,7 +128,9 @@ impl Record {
     /// The model, if there was a formula.
     pub fn model(&self) -> Option<&str> {
         // Files of the first release have only one, and do not name it.
-        self.model.as_deref().or(self.encoding.as_ref().map(|_| Model::default().name()))
+        self.model
+            .as_deref()
+            .or(self.encoding.as_ref().map(|_| Model::default().name()))
     }
 
     /// The at-most-one encoding, if there was a formula with a use for one.
@@ -194,8 +200,10 @@ impl Record {
         outcome: Outcome,
     ) -> Self {
         let sample = Sample::of(outcome, options);
-        let mut record =
-            Self { auto: asked.family == Family::Chooser, ..Self::new(subject, asked.name, goal, options) };
+        let mut record = Self {
+            auto: asked.family == Family::Chooser,
+            ..Self::new(subject, asked.name, goal, options)
+        };
         record.absorb(&sample);
         record.set_times(&[sample]);
         record
@@ -203,7 +211,8 @@ impl Record {
 
     /// Takes over all that a run says, except its time.
     pub(crate) fn absorb(&mut self, sample: &Sample) {
-        (self.status, self.reason, self.count) = (sample.status, sample.reason.clone(), sample.count);
+        (self.status, self.reason, self.count) =
+            (sample.status, sample.reason.clone(), sample.count);
         self.wrong_answer = sample.wrong_answer;
         self.peak_bytes = self.peak_bytes.max(sample.peak_bytes);
         self.counters = self.counters.or(sample.counters);
@@ -232,27 +241,38 @@ impl Record {
         self.samples = samples.iter().map(|sample| sample.seconds).collect();
         let mut sorted: Vec<&Sample> = samples.iter().collect();
         sorted.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        let Some(last) = sorted.len().checked_sub(1) else { return };
+        let Some(last) = sorted.len().checked_sub(1) else {
+            return;
+        };
         let (low, high) = (sorted[last / 2], sorted[last.div_ceil(2)]);
         let seconds = low.seconds.midpoint(high.seconds);
         self.seconds = Some(seconds);
-        self.cpu_seconds = low.cpu_seconds.zip(high.cpu_seconds).map(|(low, high)| low.midpoint(high));
-        self.encode_seconds =
-            low.encode_seconds.zip(high.encode_seconds).map(|(low, high)| low.midpoint(high).min(seconds));
+        self.cpu_seconds = low
+            .cpu_seconds
+            .zip(high.cpu_seconds)
+            .map(|(low, high)| low.midpoint(high));
+        self.encode_seconds = low
+            .encode_seconds
+            .zip(high.encode_seconds)
+            .map(|(low, high)| low.midpoint(high).min(seconds));
         self.solve_seconds = self.encode_seconds.map(|encoding| seconds - encoding);
     }
 
     /// The median time in seconds, if it is complete.
     pub fn time(&self) -> Option<f64> {
-        self.seconds
-            .filter(|seconds| self.status == Status::Complete && seconds.is_finite() && *seconds > 0.0)
+        self.seconds.filter(|seconds| {
+            self.status == Status::Complete && seconds.is_finite() && *seconds > 0.0
+        })
     }
 
     /// The median distance of the samples from their median, as a share of it.
     pub(crate) fn spread(&self) -> Option<f64> {
         let median = self.time().filter(|_| self.samples.len() > 1)?;
-        let mut distances: Vec<f64> =
-            self.samples.iter().map(|sample| (sample - median).abs() / median).collect();
+        let mut distances: Vec<f64> = self
+            .samples
+            .iter()
+            .map(|sample| (sample - median).abs() / median)
+            .collect();
         distances.sort_by(f64::total_cmp);
         Some(distances[distances.len() / 2])
     }
@@ -276,8 +296,18 @@ impl Record {
     }
 
     pub(super) fn problem_key(&self) -> ProblemKey {
-        let Subject { problem, problem_fingerprint, diagonals, .. } = &self.subject;
-        (problem.clone(), problem_fingerprint.clone(), *diagonals, self.goal.name())
+        let Subject {
+            problem,
+            problem_fingerprint,
+            diagonals,
+            ..
+        } = &self.subject;
+        (
+            problem.clone(),
+            problem_fingerprint.clone(),
+            *diagonals,
+            self.goal.name(),
+        )
     }
 
     pub(crate) fn key(&self) -> Key {
@@ -287,7 +317,11 @@ impl Record {
     /// What tells this row's engine from the others on the same problem.
     pub(crate) fn contender(&self) -> Contender {
         Contender {
-            engine: if self.auto { "auto".to_owned() } else { self.engine.clone() },
+            engine: if self.auto {
+                "auto".to_owned()
+            } else {
+                self.engine.clone()
+            },
             model: self.model().filter(|_| !self.auto).map(str::to_owned),
             encoding: self.encoding.clone().filter(|_| !self.auto),
             rows_only: self.rows_only,
@@ -338,7 +372,10 @@ pub(super) struct Agreement {
 impl Agreement {
     /// Whether the rows so far agree.
     pub(super) fn holds_with(&mut self, row: &Record) -> bool {
-        self.least_exact = [self.least_exact, row.count(), row.published].into_iter().flatten().min();
+        self.least_exact = [self.least_exact, row.count(), row.published]
+            .into_iter()
+            .flatten()
+            .min();
         self.greatest = self.greatest.max(row.count).max(row.published);
         self.least_exact.is_none() || self.least_exact == self.greatest
     }

@@ -27,9 +27,15 @@ pub(crate) fn keep(
 ) -> Result<Kept, String> {
     if let Some((then, now)) = saved.environment.sweep.as_ref().zip(here.sweep.as_ref()) {
         if then.settings != now.settings {
-            return Err(format!("it was run with {}, and this is {}", then.settings, now.settings));
+            return Err(format!(
+                "it was run with {}, and this is {}",
+                then.settings, now.settings
+            ));
         } else if then.shard != now.shard {
-            return Err(format!("it is shard {}, and this is {}", then.shard, now.shard));
+            return Err(format!(
+                "it is shard {}, and this is {}",
+                then.shard, now.shard
+            ));
         }
     }
     let environments = saved
@@ -37,14 +43,25 @@ pub(crate) fn keep(
         .filter(|place| !place.is_like(here) || place.jobs() > here.jobs())
         .cloned()
         .collect();
-    let planned: HashSet<_> =
-        plan.races(cases).flat_map(|race| plan.blanks(race)).map(|row| row.key()).collect();
+    let planned: HashSet<_> = plan
+        .races(cases)
+        .flat_map(|race| plan.blanks(race))
+        .map(|row| row.key())
+        .collect();
     // A file that could not be read may have been mended since.
-    let rows = saved.results.into_iter().filter(|row| row.subject.n.is_some()).collect_vec();
+    let rows = saved
+        .results
+        .into_iter()
+        .filter(|row| row.subject.n.is_some())
+        .collect_vec();
     let has_our_limit = |row: &Record| {
-        row.timeout_seconds.is_some_and(|limit| (limit / plan.timeout.as_secs_f64() - 1.0).abs() < 1e-9)
+        row.timeout_seconds
+            .is_some_and(|limit| (limit / plan.timeout.as_secs_f64() - 1.0).abs() < 1e-9)
     };
-    if let Some(row) = rows.iter().find(|row| !planned.contains(&row.key()) || !has_our_limit(row)) {
+    if let Some(row) = rows
+        .iter()
+        .find(|row| !planned.contains(&row.key()) || !has_our_limit(row))
+    {
         return Err(format!(
             "it has a row that this command does not make: {} on {}",
             row.label, row.subject.problem
@@ -54,5 +71,8 @@ pub(crate) fn keep(
         Status::Complete => row.samples.len() >= plan.runs.unwrap_or(DEFAULT_LONG_RUNS),
         status => status != Status::Interrupted,
     };
-    Ok(Kept { rows: rows.into_iter().filter(is_done).collect(), environments })
+    Ok(Kept {
+        rows: rows.into_iter().filter(is_done).collect(),
+        environments,
+    })
 }

@@ -41,7 +41,9 @@ impl Setup {
     pub(crate) fn solving(self, choices: Option<Choices>) -> Self {
         Self {
             model: choices.map(|choices| choices.model.name().to_owned()),
-            encoding: choices.and_then(Choices::used_encoding).map(|encoding| encoding.name().to_owned()),
+            encoding: choices
+                .and_then(Choices::used_encoding)
+                .map(|encoding| encoding.name().to_owned()),
             ..self
         }
     }
@@ -70,13 +72,34 @@ impl Sample {
 
     /// Turns the sample into a failure that `compare` counts as a wrong answer.
     pub(crate) fn discredited(self, reason: String) -> Self {
-        Self { status: Status::Failed, reason: Some(reason), count: None, wrong_answer: true, ..self }
+        Self {
+            status: Status::Failed,
+            reason: Some(reason),
+            count: None,
+            wrong_answer: true,
+            ..self
+        }
     }
 
     pub(crate) fn of(outcome: Outcome, options: &Options) -> Self {
-        let Outcome { ending: Ending { status, reason, is_wrong }, found: count, time, notes, .. } = outcome;
+        let Outcome {
+            ending:
+                Ending {
+                    status,
+                    reason,
+                    is_wrong,
+                },
+            found: count,
+            time,
+            notes,
+            ..
+        } = outcome;
         let setup = notes.engine.map(|about| {
-            let threads = if about.techniques.threads { options.threads.get() } else { 1 };
+            let threads = if about.techniques.threads {
+                options.threads.get()
+            } else {
+                1
+            };
             let choices = (about.family == Family::Sat).then(|| options.choices());
             Setup {
                 engine: about.name.to_owned(),

@@ -70,7 +70,14 @@ impl<'a> Schedule<'a> {
         kept: Vec<Record>,
     ) -> Self {
         let kept = Mutex::new(kept.into_iter().into_group_map_by(Record::key));
-        Self { plan, executor, audience: Mutex::new(audience), limit, kept, timeouts: Mutex::default() }
+        Self {
+            plan,
+            executor,
+            audience: Mutex::new(audience),
+            limit,
+            kept,
+            timeouts: Mutex::default(),
+        }
     }
 
     /// Stops early, with the rows so far, if it is interrupted.
@@ -79,20 +86,25 @@ impl<'a> Schedule<'a> {
         let batches = self.plan.races(cases).flat_map(|race| {
             let width = self.plan.width(race);
             let size = if self.plan.jobs > 1 { 1 } else { width.max(1) };
-            (0..width).step_by(size).map(move |first| (race, first..first + size))
+            (0..width)
+                .step_by(size)
+                .map(move |first| (race, first..first + size))
         });
         let (batches, records) = (Mutex::new(batches), Mutex::new(Vec::new()));
         let next = || lock(&batches).next().filter(|_| !self.limit.is_reached());
         let work = || {
             while let Some((race, contenders)) = next() {
-                let positions = contenders.clone().map(|contender| self.plan.position(race, contender));
+                let positions = contenders
+                    .clone()
+                    .map(|contender| self.plan.position(race, contender));
                 let rows = self.run_batch(race, contenders);
                 lock(&records).extend(positions.zip(rows));
             }
         };
         std::thread::scope(|scope| {
             // If the system has no thread to spare, fewer rows run at a time.
-            (1..self.plan.jobs).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+            (1..self.plan.jobs)
+                .for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
             work();
         });
         let mut records = std::mem::take(&mut *lock(&records));
@@ -104,7 +116,10 @@ impl<'a> Schedule<'a> {
     }
 
     fn run_batch(&self, race: Race<'_>, contenders: Range<usize>) -> Vec<Record> {
-        let mut rows = contenders.clone().map(|contender| self.row(race, contender)).collect_vec();
+        let mut rows = contenders
+            .clone()
+            .map(|contender| self.row(race, contender))
+            .collect_vec();
         while rows.iter().any(|row| row.session.is_some()) {
             for row in rows.iter_mut().filter(|row| row.session.is_some()) {
                 lock(&self.audience).about_to_run(&row.record);
@@ -114,31 +129,58 @@ impl<'a> Schedule<'a> {
                 }
             }
         }
-        for (contender, row) in contenders.zip(&rows).filter(|(_, row)| row.record.status == Status::Timeout)
+        for (contender, row) in contenders
+            .zip(&rows)
+            .filter(|(_, row)| row.record.status == Status::Timeout)
         {
             if let Some((range, n)) = race.case.range.zip(row.record.subject.n) {
-                lock(&self.timeouts).entry((range, contender, race.seed)).or_insert((race.number, n));
+                lock(&self.timeouts)
+                    .entry((range, contender, race.seed))
+                    .or_insert((race.number, n));
             }
         }
         rows.into_iter().map(|row| row.record).collect()
     }
 
     fn row(&self, race: Race<'_>, contender: usize) -> Row {
-        let row = |record, session| Row { record, session, samples: Vec::new(), is_warm: false };
+        let row = |record, session| Row {
+            record,
+            session,
+            samples: Vec::new(),
+            is_warm: false,
+        };
         let mut record = self.plan.blank(race, contender);
         if let Some(kept) = lock(&self.kept).get_mut(&record.key()).and_then(Vec::pop) {
-            return row(Record { position: record.position, ..kept }, None);
+            return row(
+                Record {
+                    position: record.position,
+                    ..kept
+                },
+                None,
+            );
         }
-        let timeout = race
-            .case
-            .range
-            .and_then(|range| lock(&self.timeouts).get(&(range, contender, race.seed)).copied());
-        match (&race.case.problem, timeout.filter(|&(number, _)| number < race.number)) {
+        let timeout = race.case.range.and_then(|range| {
+            lock(&self.timeouts)
+                .get(&(range, contender, race.seed))
+                .copied()
+        });
+        match (
+            &race.case.problem,
+            timeout.filter(|&(number, _)| number < race.number),
+        ) {
             (Err(_), _) => {}
             (_, Some((_, n))) => record.reason = Some(format!("it timed out at n = {n}")),
             (Ok(problem), None) => {
-                let Entrant { runner, encoder, options, .. } = &self.plan.contenders[contender];
-                let options = Options { seed: race.seed, ..options.clone() };
+                let Entrant {
+                    runner,
+                    encoder,
+                    options,
+                    ..
+                } = &self.plan.contenders[contender];
+                let options = Options {
+                    seed: race.seed,
+                    ..options.clone()
+                };
                 let mut brief = Brief::new(
                     problem,
                     runner.clone(),
@@ -147,7 +189,10 @@ impl<'a> Schedule<'a> {
                     self.plan.timeout,
                     &options,
                 );
-                brief.encoded = encoder.as_ref().and_then(|name| race.case.encoded.get(name)).cloned();
+                brief.encoded = encoder
+                    .as_ref()
+                    .and_then(|name| race.case.encoded.get(name))
+                    .cloned();
                 match self.executor.start(brief, self.limit) {
                     Ok(session) => return row(record, Some(session)),
                     Err(reason) => (record.status, record.reason) = (Status::Failed, Some(reason)),
@@ -162,7 +207,10 @@ impl<'a> Schedule<'a> {
     fn advance(&self, row: &mut Row) -> bool {
         let is_warm_up = !std::mem::replace(&mut row.is_warm, true);
         // Counting steps costs time, so only the warm-up does it.
-        let request = Request { stats: self.plan.stats && is_warm_up, is_warm_up };
+        let request = Request {
+            stats: self.plan.stats && is_warm_up,
+            is_warm_up,
+        };
         let mut sample = match &mut row.session {
             Some(session) if !self.limit.is_reached() => session.sample(request),
             _ => Sample::without_answer(Status::Interrupted, None),
@@ -180,8 +228,11 @@ impl<'a> Schedule<'a> {
         row.record.absorb(&sample);
         if sample.status != Status::Complete {
             let ran = matches!(sample.status, Status::Timeout | Status::GaveUp);
-            (row.record.seconds, row.record.encode_seconds, row.record.solve_seconds) =
-                (ran.then_some(sample.seconds), None, None);
+            (
+                row.record.seconds,
+                row.record.encode_seconds,
+                row.record.solve_seconds,
+            ) = (ran.then_some(sample.seconds), None, None);
             row.record.cpu_seconds = sample.cpu_seconds.filter(|_| ran);
             return true;
         }
@@ -191,7 +242,12 @@ impl<'a> Schedule<'a> {
             row.samples.push(sample);
             row.record.set_times(&row.samples);
         }
-        row.samples.len() >= self.plan.runs.unwrap_or(if is_long { DEFAULT_LONG_RUNS } else { DEFAULT_RUNS })
+        row.samples.len()
+            >= self.plan.runs.unwrap_or(if is_long {
+                DEFAULT_LONG_RUNS
+            } else {
+                DEFAULT_RUNS
+            })
     }
 }
 
@@ -215,22 +271,41 @@ mod tests {
 
     impl Executor for Fake {
         fn start(&self, job: Brief, _: &Limit) -> Result<Box<dyn Session>, String> {
-            Ok(Box::new((Fake { seconds: self.seconds, log: self.log.clone() }, job, 0)))
+            Ok(Box::new((
+                Fake {
+                    seconds: self.seconds,
+                    log: self.log.clone(),
+                },
+                job,
+                0,
+            )))
         }
     }
 
     impl Session for (Fake, Brief, usize) {
         fn sample(&mut self, request: Request) -> Sample {
             let (fake, job, runs) = self;
-            lock(&fake.log).push(format!("{}{}", job.runner.name(), if request.stats { "*" } else { "" }));
+            lock(&fake.log).push(format!(
+                "{}{}",
+                job.runner.name(),
+                if request.stats { "*" } else { "" }
+            ));
             let seconds = (fake.seconds)(
                 job.runner.name(),
                 Problem::from_parts(job.problem.clone()).unwrap().n(),
                 *runs,
             );
             *runs += 1;
-            let status = if seconds > job.timeout.as_secs_f64() { Status::Timeout } else { Status::Complete };
-            Sample { count: Some(1), seconds, ..Sample::without_answer(status, None) }
+            let status = if seconds > job.timeout.as_secs_f64() {
+                Status::Timeout
+            } else {
+                Status::Complete
+            };
+            Sample {
+                count: Some(1),
+                seconds,
+                ..Sample::without_answer(status, None)
+            }
         }
     }
 
@@ -266,9 +341,19 @@ mod tests {
             shard: Shard::WHOLE,
             jobs: 1,
         };
-        let (executor, mut saves) = (Fake { seconds, log: Arc::default() }, Vec::new());
+        let (executor, mut saves) = (
+            Fake {
+                seconds,
+                log: Arc::default(),
+            },
+            Vec::new(),
+        );
         let cases = sizes.iter().map(|&(n, range)| {
-            Case::new(Subject::of(n.to_string(), &Problem::plain(n)), Ok(Problem::plain(n)), range)
+            Case::new(
+                Subject::of(n.to_string(), &Problem::plain(n)),
+                Ok(Problem::plain(n)),
+                range,
+            )
         });
         let records = Schedule::new(&plan, &executor, &mut saves, &Limit::default(), Vec::new())
             .run(&cases.collect_vec());
@@ -277,7 +362,9 @@ mod tests {
 
     #[test]
     fn repeats_are_interleaved_and_the_warm_up_is_left_out() {
-        let (records, log, saves) = sweep(&[(8, None)], Some(3), true, |_, _, run| [0.9, 0.3, 0.1, 0.2][run]);
+        let (records, log, saves) = sweep(&[(8, None)], Some(3), true, |_, _, run| {
+            [0.9, 0.3, 0.1, 0.2][run]
+        });
         assert_eq!(log, "a* b* a b a b a b");
         assert_eq!(records[0].samples, [0.3, 0.1, 0.2]);
         assert_eq!(records[0].seconds, Some(0.2));
@@ -286,8 +373,9 @@ mod tests {
 
     #[test]
     fn a_long_run_needs_no_warm_up() {
-        let (records, log, _) =
-            sweep(&[(8, None)], None, false, |engine, _, _| if engine == "a" { 2.0 } else { 0.1 });
+        let (records, log, _) = sweep(&[(8, None)], None, false, |engine, _, _| {
+            if engine == "a" { 2.0 } else { 0.1 }
+        });
         assert_eq!(log, "a b a b a b b b b");
         assert_eq!((records[0].samples.len(), records[1].samples.len()), (3, 5));
     }
@@ -295,11 +383,30 @@ mod tests {
     #[test]
     fn a_timeout_skips_the_rest_of_its_range_only() {
         let sizes = [(4, Some(0)), (5, Some(0)), (6, Some(0)), (7, None)];
-        let (records, ..) =
-            sweep(&sizes, Some(1), false, |engine, n, _| if engine == "a" && n == 5 { 11.0 } else { 0.1 });
-        let of_a: Vec<_> = records.iter().step_by(2).map(|record| record.status).collect();
-        assert_eq!(of_a, [Status::Complete, Status::Timeout, Status::Skipped, Status::Complete]);
+        let (records, ..) = sweep(&sizes, Some(1), false, |engine, n, _| {
+            if engine == "a" && n == 5 { 11.0 } else { 0.1 }
+        });
+        let of_a: Vec<_> = records
+            .iter()
+            .step_by(2)
+            .map(|record| record.status)
+            .collect();
+        assert_eq!(
+            of_a,
+            [
+                Status::Complete,
+                Status::Timeout,
+                Status::Skipped,
+                Status::Complete
+            ]
+        );
         assert_eq!(records[4].reason.as_deref(), Some("it timed out at n = 5"));
-        assert!(records.iter().skip(1).step_by(2).all(|record| record.status == Status::Complete));
+        assert!(
+            records
+                .iter()
+                .skip(1)
+                .step_by(2)
+                .all(|record| record.status == Status::Complete)
+        );
     }
 }

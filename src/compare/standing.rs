@@ -19,9 +19,18 @@ pub(crate) const VIRTUAL_BEST: &str = "virtual best";
 
 impl Standing {
     pub(crate) fn of(contender: &str, rows: &[&Record]) -> Self {
-        let decided = rows.iter().filter(|row| row.status == Status::Complete).count();
-        let par2_seconds = rows.iter().map(|row| row.cost(2.0)).sum::<f64>() / rows.len().max(1) as f64;
-        Self { contender: contender.to_owned(), decided, undecided: rows.len() - decided, par2_seconds }
+        let decided = rows
+            .iter()
+            .filter(|row| row.status == Status::Complete)
+            .count();
+        let par2_seconds =
+            rows.iter().map(|row| row.cost(2.0)).sum::<f64>() / rows.len().max(1) as f64;
+        Self {
+            contender: contender.to_owned(),
+            decided,
+            undecided: rows.len() - decided,
+            par2_seconds,
+        }
     }
 
     /// The standing of one who always picks the contender that will be fastest.
@@ -31,9 +40,16 @@ impl Standing {
 }
 
 pub(crate) fn winners<'a>(races: &[Vec<&'a Record>]) -> Vec<&'a Record> {
-    let winner =
-        |rows: &Vec<&'a Record>| rows.iter().copied().min_by(|a, b| a.cost(2.0).total_cmp(&b.cost(2.0)));
-    races.iter().filter_map(winner).filter(|row| row.subject.n.is_some()).collect()
+    let winner = |rows: &Vec<&'a Record>| {
+        rows.iter()
+            .copied()
+            .min_by(|a, b| a.cost(2.0).total_cmp(&b.cost(2.0)))
+    };
+    races
+        .iter()
+        .filter_map(winner)
+        .filter(|row| row.subject.n.is_some())
+        .collect()
 }
 
 /// The lower quartile, the median and the upper quartile, each between its two neighbours.
@@ -42,7 +58,8 @@ pub(crate) fn quartiles(values: impl Iterator<Item = f64>) -> Option<[f64; 3]> {
     let last = sorted.len().checked_sub(1)?;
     Some([0.25, 0.5, 0.75].map(|share| {
         let place = share * last as f64;
-        sorted[place as usize] + place.fract() * (sorted[place.ceil() as usize] - sorted[place as usize])
+        sorted[place as usize]
+            + place.fract() * (sorted[place.ceil() as usize] - sorted[place as usize])
     }))
 }
 
@@ -52,7 +69,10 @@ mod tests {
 
     #[test]
     fn quartiles_are_those_of_a_spreadsheet() {
-        assert_eq!(quartiles([4.0, 1.0, 3.0, 2.0].into_iter()), Some([1.75, 2.5, 3.25]));
+        assert_eq!(
+            quartiles([4.0, 1.0, 3.0, 2.0].into_iter()),
+            Some([1.75, 2.5, 3.25])
+        );
         assert_eq!(quartiles([7.0].into_iter()), Some([7.0; 3]));
     }
 }

@@ -66,7 +66,9 @@ pub enum SweepError {
     #[error("a comparison counts, or finds a first solution; choose one of those goals")]
     Goal,
     /// There is an encoder, and no contender that could solve its formula.
-    #[error("no contender can take the encoder's formula; add --engine sat, or a SAT solver with --solver")]
+    #[error(
+        "no contender can take the encoder's formula; add --engine sat, or a SAT solver with --solver"
+    )]
     IdleEncoder,
     /// Symmetry is to be both broken and left alone.
     #[error("--break-symmetry uses symmetry, and --no-symmetry forbids that; leave one out")]
@@ -105,30 +107,47 @@ impl Sweep {
         let range = Some(self.cases.len());
         for n in sizes {
             let problem = Problem::new(n)?;
-            self.cases.push(Case::new(Subject::of(n.to_string(), &problem), Ok(problem), range));
+            self.cases.push(Case::new(
+                Subject::of(n.to_string(), &problem),
+                Ok(problem),
+                range,
+            ));
         }
         Ok(self)
     }
 
     /// Adds a problem, and the name that reports give it.
     pub fn problem(mut self, name: impl Into<String>, problem: Problem) -> Self {
-        self.cases.push(Case::new(Subject::of(name.into(), &problem), Ok(problem), None));
+        self.cases.push(Case::new(
+            Subject::of(name.into(), &problem),
+            Ok(problem),
+            None,
+        ));
         self
     }
 
     /// The engines, by their own names or their family's, or `all`.
     pub fn engines(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { engines: names.into_iter().map(Into::into).collect(), ..self }
+        Self {
+            engines: names.into_iter().map(Into::into).collect(),
+            ..self
+        }
     }
 
     /// The models, by name, or `all`. Each contender that reads clauses gets a row for each.
     pub fn models(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { models: names.into_iter().map(Into::into).collect(), ..self }
+        Self {
+            models: names.into_iter().map(Into::into).collect(),
+            ..self
+        }
     }
 
     /// The encodings, by name, or `all`. Each contender that reads clauses gets a row for each.
     pub fn encodings(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { encodings: names.into_iter().map(Into::into).collect(), ..self }
+        Self {
+            encodings: names.into_iter().map(Into::into).collect(),
+            ..self
+        }
     }
 
     /// [`Goal::Count`] or [`Goal::First`].
@@ -138,7 +157,10 @@ impl Sweep {
 
     /// Timed runs for each row, at least one. The default is five, or three if a run takes over a second.
     pub fn runs(self, runs: impl Into<Option<usize>>) -> Self {
-        Self { runs: runs.into().map(|runs| runs.max(1)), ..self }
+        Self {
+            runs: runs.into().map(|runs| runs.max(1)),
+            ..self
+        }
     }
 
     /// The time limit of each run.
@@ -148,22 +170,34 @@ impl Sweep {
 
     /// The settings of all contenders. Its model and encoding are used unless some are named.
     pub fn options(self, options: &Options) -> Self {
-        Self { options: options.clone(), ..self }
+        Self {
+            options: options.clone(),
+            ..self
+        }
     }
 
     /// A row for each of these seeds, in place of that of the options.
     pub fn seeds(self, seeds: impl IntoIterator<Item = u64>) -> Self {
-        Self { seeds: seeds.into_iter().unique().collect(), ..self }
+        Self {
+            seeds: seeds.into_iter().unique().collect(),
+            ..self
+        }
     }
 
     /// The number of rows that run at a time, at least one. With more they share the machine, and reports say so.
     pub fn jobs(self, jobs: usize) -> Self {
-        Self { jobs: jobs.max(1), ..self }
+        Self {
+            jobs: jobs.max(1),
+            ..self
+        }
     }
 
     /// Ends the whole sweep, with the rows so far.
     pub fn limit(self, limit: &Limit) -> Self {
-        Self { limit: limit.clone(), ..self }
+        Self {
+            limit: limit.clone(),
+            ..self
+        }
     }
 
     /// Runs every contender on every problem.
@@ -180,8 +214,14 @@ impl Sweep {
         kept: Kept,
         audience: &mut dyn Audience,
     ) -> Comparison {
-        let records =
-            Schedule::new(plan, self.executor.as_ref(), audience, &self.limit, kept.rows).run(&self.cases);
+        let records = Schedule::new(
+            plan,
+            self.executor.as_ref(),
+            audience,
+            &self.limit,
+            kept.rows,
+        )
+        .run(&self.cases);
         let mut comparison = Comparison::new(environment, records, !self.limit.is_reached());
         comparison.other_environments = kept.environments;
         comparison
@@ -189,23 +229,43 @@ impl Sweep {
 
     /// This machine, and what tells this sweep from others.
     pub(crate) fn environment(&self, plan: &Plan) -> Environment {
-        let runs = plan.runs.map(|runs| format!(" --runs {runs}")).unwrap_or_default();
+        let runs = plan
+            .runs
+            .map(|runs| format!(" --runs {runs}"))
+            .unwrap_or_default();
         let stats = if plan.stats { " --stats" } else { "" };
         let settings = format!(
             "--timeout {} --threads {}{runs}{stats}",
             humantime::format_duration(plan.timeout),
             self.options.threads
         );
-        let mut hasher = Sha256::new_with_prefix(format!("{settings} {:?} {:?}", plan.goal, plan.seeds));
-        for Entrant { runner, encoder, options, .. } in &plan.contenders {
+        let mut hasher =
+            Sha256::new_with_prefix(format!("{settings} {:?} {:?}", plan.goal, plan.seeds));
+        for Entrant {
+            runner,
+            encoder,
+            options,
+            ..
+        } in &plan.contenders
+        {
             hasher.update(format!(
                 "{encoder:?} {:?}",
                 Record::new(Subject::default(), runner.name(), plan.goal, options).contender()
             ));
         }
-        self.cases.iter().for_each(|case| hasher.update(format!("{:?}", case.subject)));
-        let stamp = Stamp { id: short_digest(hasher), settings, shard: plan.shard, jobs: plan.jobs };
-        Environment { sweep: Some(stamp), ..Environment::here(&self.command) }
+        self.cases
+            .iter()
+            .for_each(|case| hasher.update(format!("{:?}", case.subject)));
+        let stamp = Stamp {
+            id: short_digest(hasher),
+            settings,
+            shard: plan.shard,
+            jobs: plan.jobs,
+        };
+        Environment {
+            sweep: Some(stamp),
+            ..Environment::here(&self.command)
+        }
     }
 
     pub(crate) fn plan(&self) -> Result<Plan, SweepError> {
@@ -215,13 +275,27 @@ impl Sweep {
         if self.options.no_symmetry && self.options.break_symmetry {
             return Err(SweepError::Symmetry);
         }
-        let (formulas, Options { threads, seed, no_symmetry, .. }) =
-            (self.chosen_formulas()?, self.options.clone());
-        let plain = Options { threads, seed, ..Options::default() };
-        let engines = self
-            .chosen_engines()?
-            .into_iter()
-            .map(|about| (Runner::Engine(about.name.to_owned()), about.family == Family::Sat, Some(about)));
+        let (
+            formulas,
+            Options {
+                threads,
+                seed,
+                no_symmetry,
+                ..
+            },
+        ) = (self.chosen_formulas()?, self.options.clone());
+        let plain = Options {
+            threads,
+            seed,
+            ..Options::default()
+        };
+        let engines = self.chosen_engines()?.into_iter().map(|about| {
+            (
+                Runner::Engine(about.name.to_owned()),
+                about.family == Family::Sat,
+                Some(about),
+            )
+        });
         let others = self
             .solvers
             .iter()
@@ -235,7 +309,10 @@ impl Sweep {
             let ours = match runner {
                 _ if reads_clauses => formulas.clone(),
                 Runner::Solver(_) => {
-                    vec![Options { break_symmetry: self.options.break_symmetry, ..plain.clone() }]
+                    vec![Options {
+                        break_symmetry: self.options.break_symmetry,
+                        ..plain.clone()
+                    }]
                 }
                 _ => vec![plain.clone()],
             };
@@ -246,19 +323,28 @@ impl Sweep {
                 .unique()
                 .filter(|_| takes_any)
                 .map(|encoder| (Some(encoder.clone()), plain.clone()));
-            contenders.extend(ours.into_iter().map(|options| (None, options)).chain(encoders).map(
-                |(encoder, options)| Entrant {
-                    runner: runner.clone(),
-                    encoder,
-                    options: Options { no_symmetry, ..options },
-                    is_auto,
-                },
-            ));
+            contenders.extend(
+                ours.into_iter()
+                    .map(|options| (None, options))
+                    .chain(encoders)
+                    .map(|(encoder, options)| Entrant {
+                        runner: runner.clone(),
+                        encoder,
+                        options: Options {
+                            no_symmetry,
+                            ..options
+                        },
+                        is_auto,
+                    }),
+            );
         }
         if !self.encoders.is_empty() && contenders.iter().all(|entrant| entrant.encoder.is_none()) {
             return Err(SweepError::IdleEncoder);
         }
-        if contenders.len().saturating_mul(self.cases.len()).saturating_mul(self.seeds.len().max(1))
+        if contenders
+            .len()
+            .saturating_mul(self.cases.len())
+            .saturating_mul(self.seeds.len().max(1))
             > MOST_ROWS
         {
             return Err(SweepError::TooLarge);
@@ -282,7 +368,11 @@ impl Sweep {
     /// The options for each model, with each encoding if it has a use for one.
     fn chosen_formulas(&self) -> Result<Vec<Options>, SweepError> {
         let named = self.models.iter().map(|name| {
-            if is_all(name) { Ok(Model::all().collect()) } else { name.parse().map(|model| vec![model]) }
+            if is_all(name) {
+                Ok(Model::all().collect())
+            } else {
+                name.parse().map(|model| vec![model])
+            }
         });
         let mut models: Vec<Model> = named.flatten_ok().try_collect()?;
         models.extend(models.is_empty().then(|| self.options.choices().model));
@@ -294,7 +384,12 @@ impl Sweep {
             ..self.options.clone()
         });
         Ok(formulas
-            .unique_by(|options| (options.model.map(Model::name), options.encoding.map(Encoding::name)))
+            .unique_by(|options| {
+                (
+                    options.model.map(Model::name),
+                    options.encoding.map(Encoding::name),
+                )
+            })
             .collect())
     }
 
@@ -308,9 +403,15 @@ impl Sweep {
             }
         }
         if encodings.is_empty() {
-            encodings.push(self.known.encoding(self.options.choices().encoding.name())?);
+            encodings.push(
+                self.known
+                    .encoding(self.options.choices().encoding.name())?,
+            );
         }
-        Ok(encodings.into_iter().unique_by(|encoding| encoding.name()).collect())
+        Ok(encodings
+            .into_iter()
+            .unique_by(|encoding| encoding.name())
+            .collect())
     }
 
     fn chosen_engines(&self) -> Result<Vec<About>, UnknownEngine> {
@@ -319,9 +420,12 @@ impl Sweep {
                 self.goal,
                 !(self.encodings.is_empty() && self.models.is_empty() && self.encoders.is_empty()),
             ),
-            false => self.known.with_families_opened(&self.engines, |about| about.goals.contains(&self.goal)),
+            false => self
+                .known
+                .with_families_opened(&self.engines, |about| about.goals.contains(&self.goal)),
         };
-        let is_able = |about: &About| about.goals.contains(&self.goal) && about.family != Family::Chooser;
+        let is_able =
+            |about: &About| about.goals.contains(&self.goal) && about.family != Family::Chooser;
         let mut engines = Vec::new();
         for name in names {
             match is_all(name) {

@@ -27,7 +27,10 @@ const NARROW: usize = 64;
 impl Engine for Auto {
     fn about(&self) -> About {
         let splitter = |problem: &Problem, options: &Options| {
-            plan(problem, Goal::Count, options).first()?.about().splitter?(problem, options)
+            plan(problem, Goal::Count, options)
+                .first()?
+                .about()
+                .splitter?(problem, options)
         };
         About {
             splitter: Some(splitter),
@@ -48,26 +51,46 @@ impl Engine for Auto {
 }
 
 /// An engine's reason to decline, and which engine would take the job.
-pub(crate) fn with_advice(reason: &str, problem: &Problem, goal: Goal, options: &Options) -> String {
+pub(crate) fn with_advice(
+    reason: &str,
+    problem: &Problem,
+    goal: Goal,
+    options: &Options,
+) -> String {
     match native_plan(problem, goal, options).first() {
         Some(other) => format!("{reason}; {} can do it", other.about().name),
-        None => format!("{reason}; no engine can {} on a board this large", goal.verb()),
+        None => format!(
+            "{reason}; no engine can {} on a board this large",
+            goal.verb()
+        ),
     }
 }
 
 /// The engines to try: each one only if those before it gave up.
 fn plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
     let by_cubes = goal == Goal::Count && !options.break_symmetry;
-    let sat: &[&'static dyn Engine] = if by_cubes { &[&SatCubes, &Sat] } else { &[&Sat] };
+    let sat: &[&'static dyn Engine] = if by_cubes {
+        &[&SatCubes, &Sat]
+    } else {
+        &[&Sat]
+    };
     let accepts = |engine: &&dyn Engine| refusal(*engine, problem, goal, options).is_none();
-    match options.asks_for_sat().then(|| sat.iter().copied().find(accepts)).flatten() {
+    match options
+        .asks_for_sat()
+        .then(|| sat.iter().copied().find(accepts))
+        .flatten()
+    {
         Some(engine) => vec![engine],
         None => native_plan(problem, goal, options),
     }
 }
 
 fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
-    let (n, plain, narrow) = (problem.n(), problem.is_plain(), problem.open_rows() <= NARROW);
+    let (n, plain, narrow) = (
+        problem.n(),
+        problem.is_plain(),
+        problem.open_rows() <= NARROW,
+    );
     let is_dense = |share: f64| plain || OpenBoard::new(problem).density() >= share;
     let mut engines: Vec<&'static dyn Engine> = match goal {
         Goal::Count if plain && n == BEST_FOR_HALVES => vec![&Halves],
@@ -79,11 +102,21 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
         Goal::First if plain && n > 3 && options.seed.is_some() => {
             vec![&MinConflicts::PATIENT, &Construction]
         }
-        _ if n <= if plain { SMALL_PLAIN } else { SMALL_CONSTRAINED } => vec![&Bitmask],
+        _ if n
+            <= if plain {
+                SMALL_PLAIN
+            } else {
+                SMALL_CONSTRAINED
+            } =>
+        {
+            vec![&Bitmask]
+        }
         Goal::All => vec![&FirstFail],
         Goal::First if plain => vec![&Construction],
         Goal::First if !narrow => vec![&MinConflicts::PATIENT, &FirstFail],
-        Goal::First if problem.open_rows() > 32 && is_dense(0.3) => vec![&MinConflicts::BRIEF, &FirstFail],
+        Goal::First if problem.open_rows() > 32 && is_dense(0.3) => {
+            vec![&MinConflicts::BRIEF, &FirstFail]
+        }
         Goal::First => vec![&FirstFail],
     };
     engines.retain(|engine| refusal(*engine, problem, goal, options).is_none());
@@ -97,7 +130,11 @@ fn is_roomy(problem: &Problem) -> bool {
     }
     // A square more in each row doubles the time of `simd`, which can use any symmetry, and `colours` only all.
     let group = Group::of(problem);
-    let for_symmetry = if group.is_full() { 0.0 } else { (group.members().len() as f64).log2() };
+    let for_symmetry = if group.is_full() {
+        0.0
+    } else {
+        (group.members().len() as f64).log2()
+    };
     // Measured: with several given queens the two draw level half a square sooner.
     let for_queens = if problem.queens().len() > 1 { 0.5 } else { 0.0 };
     OpenBoard::new(problem).density() * rows >= ROOMY + for_symmetry - for_queens

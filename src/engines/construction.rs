@@ -15,8 +15,15 @@ const BYTES_PER_ROW: u64 = 16;
 
 impl Engine for Construction {
     fn about(&self) -> About {
-        let about = About::new("construction", "Writes down one solution by a formula, with no search.");
-        About { goals: &[Goal::First], family: Family::Tuned, ..about.plain_boards_only() }
+        let about = About::new(
+            "construction",
+            "Writes down one solution by a formula, with no search.",
+        );
+        About {
+            goals: &[Goal::First],
+            family: Family::Tuned,
+            ..about.plain_boards_only()
+        }
     }
 
     fn declines(&self, problem: &Problem, _: Goal, _: &Options) -> Option<String> {
@@ -29,10 +36,24 @@ impl Engine for Construction {
         let n = problem.n();
         let every_other = |first: usize| (first..=n).step_by(2);
         let columns: Box<dyn Iterator<Item = usize>> = match n % 6 {
-            2 => Box::new(every_other(2).chain([3, 1]).chain(every_other(7)).chain([5])),
-            3 => Box::new(every_other(4).chain([2]).chain(every_other(5)).chain([1, 3])),
+            2 => Box::new(
+                every_other(2)
+                    .chain([3, 1])
+                    .chain(every_other(7))
+                    .chain([5]),
+            ),
+            3 => Box::new(
+                every_other(4)
+                    .chain([2])
+                    .chain(every_other(5))
+                    .chain([1, 3]),
+            ),
             _ => Box::new(every_other(2).chain(every_other(1))),
         };
-        run.found(columns.enumerate().map(|(row, number)| Square::at(row, number - 1)))
+        run.found(
+            columns
+                .enumerate()
+                .map(|(row, number)| Square::at(row, number - 1)),
+        )
     }
 }

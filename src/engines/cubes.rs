@@ -35,7 +35,9 @@ impl Cube {
     /// Reports every solution that this cube, completed by `rest`, stands for.
     pub(super) fn report(&self, rest: &[Square], n: usize, run: &Run<'_>) -> Flow {
         let queens = || self.queens.iter().chain(rest);
-        self.images.iter().try_for_each(|symmetry| run.found(queens().map(|&queen| symmetry.apply(queen, n))))
+        self.images
+            .iter()
+            .try_for_each(|symmetry| run.found(queens().map(|&queen| symmetry.apply(queen, n))))
     }
 }
 
@@ -82,10 +84,14 @@ impl Cubes {
                     finer.push(cube);
                     continue;
                 }
-                finer.extend(cut.squares(&board.after(&cube.queens)).into_iter().map(|queen| Cube {
-                    queens: [cube.queens.as_slice(), &[queen]].concat(),
-                    images: cube.images.clone(),
-                }));
+                finer.extend(
+                    cut.squares(&board.after(&cube.queens))
+                        .into_iter()
+                        .map(|queen| Cube {
+                            queens: [cube.queens.as_slice(), &[queen]].concat(),
+                            images: cube.images.clone(),
+                        }),
+                );
             }
             list = finer;
         }
@@ -94,7 +100,8 @@ impl Cubes {
     /// Calls `solve` for each cube, on the run's threads.
     pub(super) fn for_each(&self, run: &Run<'_>, solve: impl Fn(&Cube) -> Flow + Sync) -> Flow {
         share_out(run, self.list.iter(), self.list.len(), |next| {
-            std::iter::from_fn(next).try_for_each(|cube| run.keep_going().and_then(|()| solve(cube)))
+            std::iter::from_fn(next)
+                .try_for_each(|cube| run.keep_going().and_then(|()| solve(cube)))
         })
     }
 
@@ -112,16 +119,33 @@ impl Cubes {
 /// The least placement of each class on the ring; without symmetry, the one cube that fixes nothing.
 fn ring_cubes(board: &OpenBoard, group: &Group) -> Vec<Cube> {
     if group.is_trivial() {
-        return vec![Cube { queens: Vec::new(), images: vec![Symmetry::IDENTITY] }];
+        return vec![Cube {
+            queens: Vec::new(),
+            images: vec![Symmetry::IDENTITY],
+        }];
     }
     let (n, needy) = (board.n, board.needy_lines());
-    let least_image = |square| group.members().iter().map(|symmetry| symmetry.apply(square, n)).min();
+    let least_image = |square| {
+        group
+            .members()
+            .iter()
+            .map(|symmetry| symmetry.apply(square, n))
+            .min()
+    };
     let mut placements: Vec<Vec<Square>> = vec![Vec::new()];
-    for edge in [Line::row(0), Line::row(n - 1), Line::column(0), Line::column(n - 1)] {
+    for edge in [
+        Line::row(0),
+        Line::row(n - 1),
+        Line::column(0),
+        Line::column(n - 1),
+    ] {
         if !needy.contains(&edge) {
             continue;
         }
-        let candidates: Vec<_> = board.squares_on(edge).map(|square| (square, least_image(square))).collect();
+        let candidates: Vec<_> = board
+            .squares_on(edge)
+            .map(|square| (square, least_image(square)))
+            .collect();
         let mut longer = Vec::new();
         for queens in placements {
             if queens.iter().any(|&queen| edge.contains(queen, n)) {
@@ -129,7 +153,10 @@ fn ring_cubes(board: &OpenBoard, group: &Group) -> Vec<Cube> {
                 continue;
             }
             // A least placement starts with the least square that any image of it has.
-            let top = queens.first().copied().filter(|first| first.row.index() == 0);
+            let top = queens
+                .first()
+                .copied()
+                .filter(|first| first.row.index() == 0);
             for &(square, least) in &candidates {
                 if least >= top && queens.iter().all(|queen| !queen.in_line_with(square)) {
                     longer.push([queens.as_slice(), &[square]].concat());
@@ -140,7 +167,9 @@ fn ring_cubes(board: &OpenBoard, group: &Group) -> Vec<Cube> {
     }
     let cubes = placements.into_iter().filter_map(|mut queens| {
         queens.sort_unstable();
-        group.spread_if_least(&queens).map(|images| Cube { queens, images })
+        group
+            .spread_if_least(&queens)
+            .map(|images| Cube { queens, images })
     });
     cubes.collect()
 }

@@ -24,17 +24,24 @@ impl Incidence {
         for (number, &square) in (0..).zip(&board.squares) {
             let [row, col] = board.needy_lines_of(square);
             let [falling, rising] = [Direction::Falling, Direction::Rising].map(|direction| {
-                *diagonals.entry(direction.line_through(square, board.n)).or_insert_with(|| {
-                    members.push(Vec::new());
-                    members.len() - 1
-                })
+                *diagonals
+                    .entry(direction.line_through(square, board.n))
+                    .or_insert_with(|| {
+                        members.push(Vec::new());
+                        members.len() - 1
+                    })
             });
             lines.push([row, col, falling, rising].map(|line| {
                 members[line].push(number);
                 line as u32
             }));
         }
-        Self { squares: board.squares.clone(), needy, members, lines }
+        Self {
+            squares: board.squares.clone(),
+            needy,
+            members,
+            lines,
+        }
     }
 
     /// How many queens are to be placed.
@@ -57,6 +64,8 @@ impl Incidence {
 
     /// The squares that a queen here rules out, its own among them.
     pub(crate) fn in_line_with(&self, square: usize) -> impl Iterator<Item = usize> {
-        self.lines_of(square).into_iter().flat_map(|line| self.squares_on(line))
+        self.lines_of(square)
+            .into_iter()
+            .flat_map(|line| self.squares_on(line))
     }
 }

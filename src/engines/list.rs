@@ -44,7 +44,10 @@ impl Default for Engines {
             Arc::new(construction::Construction),
             Arc::new(auto::Auto),
         ];
-        Self { engines, encodings: Encoding::all().collect() }
+        Self {
+            engines,
+            encodings: Encoding::all().collect(),
+        }
     }
 }
 
@@ -52,7 +55,8 @@ impl Engines {
     /// Adds an engine, in place of any that has the same name.
     #[must_use]
     pub fn with(mut self, engine: impl Engine + 'static) -> Self {
-        self.engines.retain(|other| !other.about().name.eq_ignore_ascii_case(engine.about().name));
+        self.engines
+            .retain(|other| !other.about().name.eq_ignore_ascii_case(engine.about().name));
         self.engines.push(Arc::new(engine));
         self
     }
@@ -60,7 +64,8 @@ impl Engines {
     /// Adds an at-most-one encoding, in place of any that has the same name.
     #[must_use]
     pub fn with_encoding(mut self, encoding: Encoding) -> Self {
-        self.encodings.retain(|other| !other.name().eq_ignore_ascii_case(encoding.name()));
+        self.encodings
+            .retain(|other| !other.name().eq_ignore_ascii_case(encoding.name()));
         self.encodings.push(encoding);
         self
     }
@@ -86,8 +91,14 @@ impl Engines {
     }
 
     pub(crate) fn shared(&self, name: &str) -> Result<&Arc<dyn Engine>, UnknownEngine> {
-        let found = self.engines.iter().find(|engine| engine.about().name.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| UnknownEngine { name: name.to_owned(), known: self.names(|_| true) })
+        let found = self
+            .engines
+            .iter()
+            .find(|engine| engine.about().name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| UnknownEngine {
+            name: name.to_owned(),
+            known: self.names(|_| true),
+        })
     }
 
     /// The names, with that of a family replaced by its engines: those that are able, if any are.
@@ -106,10 +117,12 @@ impl Engines {
 
     /// An engine's name wins over a family's.
     fn family(&self, name: &str) -> impl Iterator<Item = About> {
-        let is_engine = self.iter().any(|engine| engine.about().name.eq_ignore_ascii_case(name.trim()));
-        self.iter()
-            .map(Engine::about)
-            .filter(move |about| !is_engine && about.family.name().eq_ignore_ascii_case(name.trim()))
+        let is_engine = self
+            .iter()
+            .any(|engine| engine.about().name.eq_ignore_ascii_case(name.trim()));
+        self.iter().map(Engine::about).filter(move |about| {
+            !is_engine && about.family.name().eq_ignore_ascii_case(name.trim())
+        })
     }
 
     /// The engine of this name, if it takes the job; if not, the error says which one would.
@@ -127,11 +140,17 @@ impl Engines {
                 quoted(name)
             )));
         }
-        let engine = self.shared(name).map_err(|unknown| Error::Unsupported(unknown.to_string()))?;
-        match refusal(engine.as_ref(), problem, goal, options).filter(|_| problem.contradiction().is_none()) {
+        let engine = self
+            .shared(name)
+            .map_err(|unknown| Error::Unsupported(unknown.to_string()))?;
+        match refusal(engine.as_ref(), problem, goal, options)
+            .filter(|_| problem.contradiction().is_none())
+        {
             Some(reason) => {
                 let reason = format!("{} {reason}", engine.about().name);
-                Err(Error::Unsupported(auto::with_advice(&reason, problem, goal, options)))
+                Err(Error::Unsupported(auto::with_advice(
+                    &reason, problem, goal, options,
+                )))
             }
             None => Ok(Arc::clone(engine)),
         }
@@ -143,14 +162,24 @@ impl Engines {
         let engines: &[&dyn Engine] = match goal {
             _ if encodings_vary => &[&sat::Sat],
             Goal::First => &[&Recursive, &Bitmask, &tuned::FirstFail, &Dlx, &sat::Sat],
-            _ => &[&Recursive, &Bitmask, &tuned::Simd, &sat::Sat, &sat::SatCubes],
+            _ => &[
+                &Recursive,
+                &Bitmask,
+                &tuned::Simd,
+                &sat::Sat,
+                &sat::SatCubes,
+            ],
         };
         engines.iter().map(|engine| engine.about().name).collect()
     }
 
     /// The names of some engines, for a message.
     pub(crate) fn names(&self, is_wanted: impl Fn(&About) -> bool) -> String {
-        self.iter().map(Engine::about).filter(is_wanted).map(|about| about.name).join(", ")
+        self.iter()
+            .map(Engine::about)
+            .filter(is_wanted)
+            .map(|about| about.name)
+            .join(", ")
     }
 }
 

@@ -14,7 +14,9 @@ use crate::long_run::{self, Progress};
 use crate::problem::symmetry::Group;
 use crate::problem::{Problem, Solution, Square, published};
 use crate::sat::{Encoding, Model};
-use crate::search::{Counters, Engine, Error, Family, Goal, Job, Limit, Options, Outcome, Status, refusal};
+use crate::search::{
+    Counters, Engine, Error, Family, Goal, Job, Limit, Options, Outcome, Status, refusal,
+};
 use crate::testing::{naive_solutions, planted_completion, proptest_config, random_problem};
 use crate::vector::Backend;
 
@@ -26,10 +28,14 @@ fn run(
     backend: Backend,
 ) -> (Outcome, Vec<Vec<Square>>) {
     let mut boards = Vec::new();
-    let job = Job::new(problem).goal(goal).options(options).backend(backend).on_solution(|solution| {
-        boards.push(solution.queens().collect());
-        ControlFlow::Continue(())
-    });
+    let job = Job::new(problem)
+        .goal(goal)
+        .options(options)
+        .backend(backend)
+        .on_solution(|solution| {
+            boards.push(solution.queens().collect());
+            ControlFlow::Continue(())
+        });
     let outcome = job.run(engine);
     (outcome, boards)
 }
@@ -37,12 +43,19 @@ fn run(
 fn backends_of(engine: &dyn Engine) -> Vec<Backend> {
     Backend::available()
         .into_iter()
-        .take(if engine.about().techniques.vectors { usize::MAX } else { 1 })
+        .take(if engine.about().techniques.vectors {
+            usize::MAX
+        } else {
+            1
+        })
         .collect()
 }
 
 fn with_threads(threads: usize) -> Options {
-    Options { threads: NonZeroUsize::new(threads).unwrap(), ..Options::default() }
+    Options {
+        threads: NonZeroUsize::new(threads).unwrap(),
+        ..Options::default()
+    }
 }
 
 fn engine(name: &str) -> Arc<dyn Engine> {
@@ -50,10 +63,16 @@ fn engine(name: &str) -> Arc<dyn Engine> {
 }
 
 /// Holds each goal that the engine takes against the solutions, which are in ascending order.
-fn assert_finds(engine: &dyn Engine, problem: &Problem, options: &Options, expected: &[Vec<Square>]) {
+fn assert_finds(
+    engine: &dyn Engine,
+    problem: &Problem,
+    options: &Options,
+    expected: &[Vec<Square>],
+) {
     let name = engine.about().name;
-    for (goal, backend) in
-        [Goal::Count, Goal::First, Goal::All].into_iter().cartesian_product(backends_of(engine))
+    for (goal, backend) in [Goal::Count, Goal::First, Goal::All]
+        .into_iter()
+        .cartesian_product(backends_of(engine))
     {
         // Local search takes its time to give up; a test below has it do so once.
         if refusal(engine, problem, goal, options).is_some()
@@ -70,17 +89,25 @@ fn assert_finds(engine: &dyn Engine, problem: &Problem, options: &Options, expec
         match goal {
             Goal::Count => assert_eq!(outcome.found, expected.len() as u64, "{context}"),
             Goal::First => assert!(
-                boards.len() == expected.len().min(1) && boards.iter().all(|board| expected.contains(board)),
+                boards.len() == expected.len().min(1)
+                    && boards.iter().all(|board| expected.contains(board)),
                 "{context}"
             ),
-            Goal::All => assert_eq!(boards.into_iter().sorted().collect_vec(), expected, "{context}"),
+            Goal::All => assert_eq!(
+                boards.into_iter().sorted().collect_vec(),
+                expected,
+                "{context}"
+            ),
         }
     }
 }
 
 #[test]
 fn counts_equal_the_published_ones() {
-    for engine in Engines::default().iter().filter(|engine| engine.about().goals.contains(&Goal::Count)) {
+    for engine in Engines::default()
+        .iter()
+        .filter(|engine| engine.about().goals.contains(&Goal::Count))
+    {
         let largest = match engine.about().name {
             "sat" | "cdcl" | "dpll" | "mac" => 10,
             "simd" | "halves" | "colours" | "auto" => 16,
@@ -88,7 +115,13 @@ fn counts_equal_the_published_ones() {
         };
         for (n, backend) in (1..=largest).cartesian_product(backends_of(engine)) {
             let problem = Problem::plain(n);
-            let (outcome, _) = run(engine, &problem, Goal::Count, &with_threads(1 + n % 2), backend);
+            let (outcome, _) = run(
+                engine,
+                &problem,
+                Goal::Count,
+                &with_threads(1 + n % 2),
+                backend,
+            );
             assert_eq!(
                 (outcome.status(), Some(outcome.found)),
                 (Status::Complete, published::count(&problem)),
@@ -103,18 +136,35 @@ fn counts_equal_the_published_ones() {
 #[test]
 fn back_ends_count_alike() {
     let backends = Backend::available();
-    assert_eq!(backends.iter().any(|backend| backend.name() == "neon"), cfg!(target_arch = "aarch64"));
+    assert_eq!(
+        backends.iter().any(|backend| backend.name() == "neon"),
+        cfg!(target_arch = "aarch64")
+    );
     let puzzle = Problem::plain(12).with([Square::at(0, 3)], [Square::at(5, 5)]);
-    let problems = [Problem::plain(8), Problem::plain(11), Problem::plain(12), puzzle];
+    let problems = [
+        Problem::plain(8),
+        Problem::plain(11),
+        Problem::plain(12),
+        puzzle,
+    ];
     for (engine, problem) in Engines::default().iter().cartesian_product(&problems) {
         if engine.about().techniques.vectors
             && refusal(engine, problem, Goal::Count, &Options::default()).is_none()
         {
-            let counts = backends
-                .iter()
-                .map(|&backend| Job::new(problem).backend(backend).run(engine).count().unwrap());
+            let counts = backends.iter().map(|&backend| {
+                Job::new(problem)
+                    .backend(backend)
+                    .run(engine)
+                    .count()
+                    .unwrap()
+            });
             let expected = count(&textbook::Bitmask, problem, &Options::default()).unwrap();
-            assert_eq!(counts.dedup().collect_vec(), [expected], "{}, {problem:?}", engine.about().name);
+            assert_eq!(
+                counts.dedup().collect_vec(),
+                [expected],
+                "{}, {problem:?}",
+                engine.about().name
+            );
         }
     }
 }
@@ -188,13 +238,17 @@ fn boards_large_enough_to_be_cut_into_cubes_agree() {
     let mut rng = fastrand::Rng::with_seed(3);
     for round in 0..6 {
         let n = 13 + round % 2;
-        let blocks = (0..5 * n).map(|_| Square::at(rng.usize(..n), rng.usize(..n))).collect_vec();
+        let blocks = (0..5 * n)
+            .map(|_| Square::at(rng.usize(..n), rng.usize(..n)))
+            .collect_vec();
         let mirrored = blocks
             .iter()
             .take(3 * n)
             .flat_map(|&block| [block, Square::at(block.col.index(), block.row.index())])
             .collect_vec();
-        let problem = Problem::plain(n).with_blocks(if round < 3 { blocks } else { mirrored }).unwrap();
+        let problem = Problem::plain(n)
+            .with_blocks(if round < 3 { blocks } else { mirrored })
+            .unwrap();
         let (_, expected) = run(
             engine("bitmask").as_ref(),
             &problem,
@@ -203,7 +257,12 @@ fn boards_large_enough_to_be_cut_into_cubes_agree() {
             Backend::available()[0],
         );
         for name in ["simd", "colours", "sat-cubes", "first-fail"] {
-            assert_finds(engine(name).as_ref(), &problem, &with_threads(1 + round % 2), &expected);
+            assert_finds(
+                engine(name).as_ref(),
+                &problem,
+                &with_threads(1 + round % 2),
+                &expected,
+            );
         }
     }
 }
@@ -219,13 +278,25 @@ fn textbook_counters_are_those_of_the_literature() {
         (8, Goal::Count, 2056, 2056, 15720, 2057),
         (10, Goal::All, 35538, 35538, 348150, 35539),
     ];
-    let options = Options { stats: true, ..Options::default() };
-    for ((n, goal, placements, backtracks, checks, calls), name) in
-        table.into_iter().cartesian_product(["recursive", "iterative", "board", "flags", "bitmask"])
+    let options = Options {
+        stats: true,
+        ..Options::default()
+    };
+    for ((n, goal, placements, backtracks, checks, calls), name) in table
+        .into_iter()
+        .cartesian_product(["recursive", "iterative", "board", "flags", "bitmask"])
     {
-        let (outcome, _) =
-            run(engine(name).as_ref(), &Problem::plain(n), goal, &options, Backend::available()[0]);
-        let (checks, calls) = ((name != "bitmask").then_some(checks), (name != "iterative").then_some(calls));
+        let (outcome, _) = run(
+            engine(name).as_ref(),
+            &Problem::plain(n),
+            goal,
+            &options,
+            Backend::available()[0],
+        );
+        let (checks, calls) = (
+            (name != "bitmask").then_some(checks),
+            (name != "iterative").then_some(calls),
+        );
         let expected = Counters {
             placements: Some(placements),
             backtracks: Some(backtracks),
@@ -239,8 +310,15 @@ fn textbook_counters_are_those_of_the_literature() {
 
 #[test]
 fn looking_ahead_and_jumping_back_save_the_known_placements() {
-    let options = Options { stats: true, ..Options::default() };
-    for (name, expected) in [("backjumping", [107, 1947]), ("mrv", [75, 1360]), ("mac", [20, 768])] {
+    let options = Options {
+        stats: true,
+        ..Options::default()
+    };
+    for (name, expected) in [
+        ("backjumping", [107, 1947]),
+        ("mrv", [75, 1360]),
+        ("mac", [20, 768]),
+    ] {
         let placements = |goal| {
             Job::new(&Problem::plain(8))
                 .goal(goal)
@@ -249,14 +327,21 @@ fn looking_ahead_and_jumping_back_save_the_known_placements() {
                 .counters()
                 .placements
         };
-        assert_eq!([Goal::First, Goal::Count].map(placements), expected.map(Some), "{name}");
+        assert_eq!(
+            [Goal::First, Goal::Count].map(placements),
+            expected.map(Some),
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn all_encodings_count_92_and_724() {
     for (encoding, name) in Encoding::all().cartesian_product(["sat", "sat-cubes"]) {
-        let options = Options { encoding: Some(encoding), ..Options::default() };
+        let options = Options {
+            encoding: Some(encoding),
+            ..Options::default()
+        };
         assert_eq!(
             [8, 10].map(|n| count(engine(name).as_ref(), &Problem::plain(n), &options).unwrap()),
             [92, 724],
@@ -281,10 +366,25 @@ fn a_huge_board_with_ten_open_rows_is_a_ten_row_problem() {
         "sat-cubes",
         "auto",
     ] {
-        let (outcome, _) =
-            run(engine(name).as_ref(), &problem, Goal::Count, &Options::default(), Backend::available()[0]);
-        assert_eq!((outcome.status(), outcome.found), (Status::Complete, expected), "{name}");
-        assert!(outcome.notes.formula.is_none_or(|(variables, _)| variables <= 100), "{name}");
+        let (outcome, _) = run(
+            engine(name).as_ref(),
+            &problem,
+            Goal::Count,
+            &Options::default(),
+            Backend::available()[0],
+        );
+        assert_eq!(
+            (outcome.status(), outcome.found),
+            (Status::Complete, expected),
+            "{name}"
+        );
+        assert!(
+            outcome
+                .notes
+                .formula
+                .is_none_or(|(variables, _)| variables <= 100),
+            "{name}"
+        );
     }
 }
 
@@ -313,7 +413,9 @@ fn auto_counts_with_the_engine_that_suits_the_board() {
 fn a_count_that_outgrows_64_bits_fails() {
     let problem = Problem::plain(8);
     let outcome = Job::new(&problem).run_as(&auto::Auto, |run| {
-        [u64::MAX, 1].into_iter().for_each(|solutions| run.add_to_count(solutions));
+        [u64::MAX, 1]
+            .into_iter()
+            .for_each(|solutions| run.add_to_count(solutions));
         Ok(())
     });
     assert_eq!(outcome.status(), Status::Failed);
@@ -324,7 +426,11 @@ fn auto_solves_every_size() {
     for n in (1..=400).chain([99_998, 99_999, 100_000]) {
         let answer = find_one(&Problem::plain(n), &Options::default(), &Limit::default());
         assert!(
-            if n == 2 || n == 3 { answer == Answer::No } else { matches!(answer, Answer::Yes(_)) },
+            if n == 2 || n == 3 {
+                answer == Answer::No
+            } else {
+                matches!(answer, Answer::Yes(_))
+            },
             "n = {n}"
         );
     }
@@ -332,9 +438,11 @@ fn auto_solves_every_size() {
 
 #[test]
 fn large_constrained_boards_are_solved_or_refuted() {
-    for (n, name) in
-        [30, 50, 64, 65, 130, 300].into_iter().cartesian_product(["auto", "first-fail", "min-conflicts"])
-    {
+    for (n, name) in [30, 50, 64, 65, 130, 300].into_iter().cartesian_product([
+        "auto",
+        "first-fail",
+        "min-conflicts",
+    ]) {
         let problem = planted_completion(n, n - 5, 1)
             .with_blocks((0..n).map(|row| Square::at(row, row)).filter(|_| n == 300))
             .unwrap();
@@ -345,10 +453,18 @@ fn large_constrained_boards_are_solved_or_refuted() {
             &Options::default(),
             Backend::chosen().unwrap(),
         );
-        assert!(Solution::new(&problem, &boards[0]).is_ok(), "{name}, n = {n}: {outcome:?}");
+        assert!(
+            Solution::new(&problem, &boards[0]).is_ok(),
+            "{name}, n = {n}: {outcome:?}"
+        );
     }
-    let walled = Problem::plain(200).with_blocks((0..200).map(|row| Square::at(row, 7))).unwrap();
-    assert_eq!(find_one(&walled, &Options::default(), &Limit::default()), Answer::No);
+    let walled = Problem::plain(200)
+        .with_blocks((0..200).map(|row| Square::at(row, 7)))
+        .unwrap();
+    assert_eq!(
+        find_one(&walled, &Options::default(), &Limit::default()),
+        Answer::No
+    );
 }
 
 #[test]
@@ -358,7 +474,10 @@ fn local_search_is_seeded_and_never_claims_that_there_is_no_solution() {
             engine("min-conflicts").as_ref(),
             &Problem::plain(n),
             Goal::First,
-            &Options { seed: Some(seed), ..Options::default() },
+            &Options {
+                seed: Some(seed),
+                ..Options::default()
+            },
             Backend::available()[0],
         )
     };
@@ -375,7 +494,10 @@ fn hill_climbing_solves_one_start_in_seven_and_annealing_nearly_all() {
         let solves = |&seed: &u64| {
             Job::new(&Problem::plain(n))
                 .goal(Goal::First)
-                .options(&Options { seed: Some(seed), ..Options::default() })
+                .options(&Options {
+                    seed: Some(seed),
+                    ..Options::default()
+                })
                 .run(engine(name).as_ref())
                 .solution()
                 .is_some()
@@ -407,16 +529,28 @@ fn an_engine_past_its_limit_names_one_that_can() {
         Err(Error::Unsupported(reason)) => reason,
         other => panic!("{other:?}"),
     };
-    assert_eq!(refusal("bitmask", 65, Goal::First), "bitmask goes up to n = 64; construction can do it");
-    assert_eq!(refusal("min-conflicts", 8, Goal::Count), "min-conflicts cannot count; simd can do it");
+    assert_eq!(
+        refusal("bitmask", 65, Goal::First),
+        "bitmask goes up to n = 64; construction can do it"
+    );
+    assert_eq!(
+        refusal("min-conflicts", 8, Goal::Count),
+        "min-conflicts cannot count; simd can do it"
+    );
 }
 
 #[test]
 fn every_counter_stops_at_a_time_limit() {
-    for engine in Engines::default().iter().filter(|engine| engine.about().goals.contains(&Goal::Count)) {
+    for engine in Engines::default()
+        .iter()
+        .filter(|engine| engine.about().goals.contains(&Goal::Count))
+    {
         let (problem, options) = (Problem::plain(20), with_threads(2));
         let limit = Limit::default().within(Duration::from_millis(20));
-        let outcome = Job::new(&problem).options(&options).limit(&limit).run(engine);
+        let outcome = Job::new(&problem)
+            .options(&options)
+            .limit(&limit)
+            .run(engine);
         assert_eq!(outcome.status(), Status::Timeout, "{}", engine.about().name);
     }
 }
@@ -424,13 +558,27 @@ fn every_counter_stops_at_a_time_limit() {
 #[test]
 fn a_limit_holds_inside_one_call_of_the_sat_solver() {
     // Twenty rows share nineteen columns: a pigeonhole problem, on which one call of varisat never ends.
-    let walled = Problem::plain(20).with_blocks((0..20).map(|row| Square::at(row, 0))).unwrap();
-    let (options, limit) = (Options { rows_only: true, ..Options::default() }, Limit::default());
+    let walled = Problem::plain(20)
+        .with_blocks((0..20).map(|row| Square::at(row, 0)))
+        .unwrap();
+    let (options, limit) = (
+        Options {
+            rows_only: true,
+            ..Options::default()
+        },
+        Limit::default(),
+    );
     let job = || Job::new(&walled).options(&options);
     assert_eq!(
-        job().limit(&limit.within(Duration::from_millis(50))).run(&sat::Sat).status(),
+        job()
+            .limit(&limit.within(Duration::from_millis(50)))
+            .run(&sat::Sat)
+            .status(),
         Status::Timeout
     );
     limit.cancel();
-    assert!(matches!(job().limit(&limit).run(&sat::Sat).count(), Err(Error::Stopped(_))));
+    assert!(matches!(
+        job().limit(&limit).run(&sat::Sat).count(),
+        Err(Error::Stopped(_))
+    ));
 }

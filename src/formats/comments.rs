@@ -74,18 +74,24 @@ impl Remarks {
         };
         let entry = || {
             let (place, literals) = comment.strip_prefix(SQUARE)?.split_once(':')?;
-            let literals = literals.split_whitespace().map(|word| Lit::from_dimacs(word.parse().ok()?));
+            let literals = literals
+                .split_whitespace()
+                .map(|word| Lit::from_dimacs(word.parse().ok()?));
             Some((square(place)?, literals.collect::<Option<_>>()?))
         };
         self.is_compact |= comment == COMPACT;
         if let Some(size) = comment.strip_prefix(SIZE) {
             self.size = self.size.or(size.parse().ok());
-        } else if let Some(model) = comment.strip_prefix(MODEL).and_then(|name| name.parse().ok()) {
+        } else if let Some(model) = comment
+            .strip_prefix(MODEL)
+            .and_then(|name| name.parse().ok())
+        {
             self.model = model;
         } else if let Some(entry) =
             entry().or_else(|| Some((square(comment.strip_prefix(GIVEN)?)?, Vec::new())))
         {
-            self.squares.extend(Some(entry).filter(|_| self.squares.len() < Self::MOST_SQUARES));
+            self.squares
+                .extend(Some(entry).filter(|_| self.squares.len() < Self::MOST_SQUARES));
         } else if comment.len() <= Self::LONGEST_NAME {
             self.note_name(comment);
         }
@@ -98,15 +104,20 @@ impl Remarks {
                 numbers.push(String::from_iter(characters).parse().unwrap_or(u32::MAX));
                 wording.push('#');
             } else {
-                wording
-                    .extend(characters.filter(|&character| !character.is_whitespace() && character != '#'));
+                wording.extend(
+                    characters.filter(|&character| !character.is_whitespace() && character != '#'),
+                );
             }
         }
         if matches!(numbers.len(), 2 | 3)
             && (self.numbers.len() < Self::MOST_WORDINGS || self.numbers.contains_key(&wording))
         {
             let known = self.numbers.entry(wording).or_default();
-            known.extend(numbers.into_iter().take(Self::MOST_NUMBERS.saturating_sub(known.len())));
+            known.extend(
+                numbers
+                    .into_iter()
+                    .take(Self::MOST_NUMBERS.saturating_sub(known.len())),
+            );
         }
     }
 
@@ -119,9 +130,13 @@ impl Remarks {
                 let entries = numbers
                     .chunks(width)
                     .map(|entry| (&entry[usize::from(place == 0)..][..width - 1], entry[place]));
-                let variables =
-                    entries.sorted().dedup().map(|(_, number)| Some(Lit::from_dimacs(number.into())?.var()));
-                variables.collect::<Option<Vec<Var>>>().filter(|variables| variables.iter().all_unique())
+                let variables = entries
+                    .sorted()
+                    .dedup()
+                    .map(|(_, number)| Some(Lit::from_dimacs(number.into())?.var()));
+                variables
+                    .collect::<Option<Vec<Var>>>()
+                    .filter(|variables| variables.iter().all_unique())
             })
         })
     }

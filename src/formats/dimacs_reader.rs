@@ -36,18 +36,28 @@ impl Dimacs {
             if line == "%" && reader.found > 0 {
                 break;
             }
-            reader.line(number, line).map_err(|flaw| flaw.in_file(source.name()))?;
+            reader
+                .line(number, line)
+                .map_err(|flaw| flaw.in_file(source.name()))?;
         }
         if !has_text {
             return Err(source.empty());
         }
-        let file = reader.finish().map_err(|flaw| flaw.in_file(source.name()))?;
-        Ok(Self { name: source.name().to_owned(), ..file })
+        let file = reader
+            .finish()
+            .map_err(|flaw| flaw.in_file(source.name()))?;
+        Ok(Self {
+            name: source.name().to_owned(),
+            ..file
+        })
     }
 
     /// Clauses that are already in memory. Messages call the first "line 1".
     pub fn from_clauses(clauses: impl IntoIterator<Item = impl AsRef<[Lit]>>) -> Self {
-        let mut file = Self { name: "the formula".to_owned(), ..Self::default() };
+        let mut file = Self {
+            name: "the formula".to_owned(),
+            ..Self::default()
+        };
         for (line, clause) in (1..).zip(clauses) {
             file.add(line, clause.as_ref());
         }
@@ -68,7 +78,10 @@ impl Dimacs {
     }
 
     fn add(&mut self, line: usize, clause: &[Lit]) {
-        self.variables = clause.iter().map(|lit| lit.var().index() + 1).fold(self.variables, usize::max);
+        self.variables = clause
+            .iter()
+            .map(|lit| lit.var().index() + 1)
+            .fold(self.variables, usize::max);
         self.lines.push(line as u32);
         self.clauses.clause(clause);
     }
@@ -99,19 +112,32 @@ fn starts_comment(word: &str) -> bool {
 
 impl Reader {
     fn line(&mut self, number: usize, line: &str) -> Result<(), Flaw> {
-        let mut words = line.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty()).peekable();
-        let Some(&first) = words.peek() else { return Ok(()) };
+        let mut words = line
+            .split([' ', '\t', ',', ';', '"'])
+            .filter(|word| !word.is_empty())
+            .peekable();
+        let Some(&first) = words.peek() else {
+            return Ok(());
+        };
         let before_clauses = self.found == 0 && self.clause.is_empty();
         if starts_comment(first) {
-            self.file.remarks.note(line.get(1..).unwrap_or_default().trim_start());
+            self.file
+                .remarks
+                .note(line.get(1..).unwrap_or_default().trim_start());
             return Ok(());
         }
         if first.eq_ignore_ascii_case("p") {
             return self.header(number, &words.take(8).collect::<Vec<_>>());
         }
         let is_prose = |word: &str| word.len() > 2 && word.chars().all(is_letter);
-        if before_clauses && self.header.is_none() && line.split([' ', ':', ',', ';', '-']).any(is_prose) {
-            self.file.warnings.push(Flaw::at(number, "skipped as a title; a comment starts with 'c'"));
+        if before_clauses
+            && self.header.is_none()
+            && line.split([' ', ':', ',', ';', '-']).any(is_prose)
+        {
+            self.file.warnings.push(Flaw::at(
+                number,
+                "skipped as a title; a comment starts with 'c'",
+            ));
             return Ok(());
         }
 
@@ -122,16 +148,26 @@ impl Reader {
                     has_bare_zero |= self.clause.is_empty() || word.starts_with('-');
                     self.end_clause(number);
                 }
-                Ok(literal) => {
-                    self.literal(number, Lit::from_dimacs(literal).ok_or_else(|| too_large(number, word))?)
-                }
-                Err(_) if word.trim_start_matches('-').parse::<f64>().is_ok_and(|value| value > 1e18) => {
+                Ok(literal) => self.literal(
+                    number,
+                    Lit::from_dimacs(literal).ok_or_else(|| too_large(number, word))?,
+                ),
+                Err(_)
+                    if word
+                        .trim_start_matches('-')
+                        .parse::<f64>()
+                        .is_ok_and(|value| value > 1e18) =>
+                {
                     return Err(too_large(number, word));
                 }
                 Err(_) if starts_comment(word) && self.clause.is_empty() => break,
                 Err(_) => {
-                    let advice = "write each variable as a whole number, such as (row-1)*n + column";
-                    return Err(Flaw::at(number, format!("{} is not a literal; {advice}", quoted(word))));
+                    let advice =
+                        "write each variable as a whole number, such as (row-1)*n + column";
+                    return Err(Flaw::at(
+                        number,
+                        format!("{} is not a literal; {advice}", quoted(word)),
+                    ));
                 }
             }
             if has_bare_zero && self.last_line == number {
@@ -152,17 +188,30 @@ impl Reader {
         if let Some(first) = &self.header {
             return Err(Flaw::at(
                 line,
-                format!("a second header, after line {}; keep one formula in a file", first.line),
+                format!(
+                    "a second header, after line {}; keep one formula in a file",
+                    first.line
+                ),
             ));
         }
         match words {
             [_, kind, counts @ ..] if kind.eq_ignore_ascii_case("cnf") => {
-                match counts.iter().map_while(|count| count.parse().ok()).collect::<Vec<u64>>()[..] {
-                    [variables, clauses] => self.header = Some(Header { line, variables, clauses }),
-                    _ => self
-                        .file
-                        .warnings
-                        .push(Flaw::at(line, "the header does not have two counts, and is ignored")),
+                match counts
+                    .iter()
+                    .map_while(|count| count.parse().ok())
+                    .collect::<Vec<u64>>()[..]
+                {
+                    [variables, clauses] => {
+                        self.header = Some(Header {
+                            line,
+                            variables,
+                            clauses,
+                        })
+                    }
+                    _ => self.file.warnings.push(Flaw::at(
+                        line,
+                        "the header does not have two counts, and is ignored",
+                    )),
                 }
                 Ok(())
             }
@@ -195,7 +244,10 @@ impl Reader {
     fn finish(mut self) -> Result<Dimacs, Flaw> {
         if !self.clause.is_empty() {
             if self.file.clauses.len() == 0 && self.last_line > self.first_line {
-                return Err(Flaw::at(self.first_line, "no clause ends with 0; put a 0 after each"));
+                return Err(Flaw::at(
+                    self.first_line,
+                    "no clause ends with 0; put a 0 after each",
+                ));
             }
             self.file.warnings.push(Flaw::at(
                 self.last_line,
@@ -204,7 +256,12 @@ impl Reader {
             self.end_clause(self.last_line);
         }
         let (used, found) = (self.file.variables as u64, self.found);
-        let Some(Header { line, variables, clauses }) = self.header else {
+        let Some(Header {
+            line,
+            variables,
+            clauses,
+        }) = self.header
+        else {
             if found == 0 {
                 return Err(Flaw::general(
                     "it has no header and no clauses; a DIMACS file starts with 'p cnf'",
@@ -223,7 +280,11 @@ impl Reader {
             ));
         }
         if clauses != found {
-            let hint = if clauses > found { "; the file may be cut short" } else { "" };
+            let hint = if clauses > found {
+                "; the file may be cut short"
+            } else {
+                ""
+            };
             self.file.warnings.push(Flaw::at(
                 line,
                 format!("the header declares {clauses} clauses, but there are {found}{hint}"),
@@ -234,5 +295,12 @@ impl Reader {
 }
 
 fn too_large(line: usize, word: &str) -> Flaw {
-    Flaw::at(line, format!("variable {} is too large; DIMACS numbers them up to {}", quoted(word), Var::MOST))
+    Flaw::at(
+        line,
+        format!(
+            "variable {} is too large; DIMACS numbers them up to {}",
+            quoted(word),
+            Var::MOST
+        ),
+    )
 }

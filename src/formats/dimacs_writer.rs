@@ -34,7 +34,10 @@ pub struct Comments {
 
 impl From<Projection> for Comments {
     fn from(projection: Projection) -> Self {
-        Self { projection: Some(projection), annotate: false }
+        Self {
+            projection: Some(projection),
+            annotate: false,
+        }
     }
 }
 
@@ -53,7 +56,13 @@ pub(crate) fn write(
     blocked: &Clauses,
 ) -> io::Result<()> {
     let buffer = Vec::with_capacity(2 * Writer::BUFFER);
-    let mut writer = Writer { out, buffer, result: Ok(()), annotate: comments.annotate, section: None };
+    let mut writer = Writer {
+        out,
+        buffer,
+        result: Ok(()),
+        annotate: comments.annotate,
+        section: None,
+    };
     writer.preamble(formula, comments.projection, blocked.len());
     formula.write(&mut writer);
     writer.section(Section::Blocking);
@@ -74,14 +83,27 @@ struct Writer<'a> {
 impl Writer<'_> {
     const BUFFER: usize = 1 << 16;
 
-    fn preamble(&mut self, formula: &Formula, projection: Option<Projection>, blocking_clauses: usize) {
+    fn preamble(
+        &mut self,
+        formula: &Formula,
+        projection: Option<Projection>,
+        blocking_clauses: usize,
+    ) {
         let mut sections = formula.sections();
-        sections
-            .extend((blocking_clauses > 0).then_some((Section::Blocking, Size::new(0, blocking_clauses))));
+        sections.extend(
+            (blocking_clauses > 0).then_some((Section::Blocking, Size::new(0, blocking_clauses))),
+        );
         let size: Size = sections.iter().map(|&(_, size)| size).sum();
-        let (board, is_determined) = (formula.numbering().variables(), formula.helpers_are_determined());
+        let (board, is_determined) = (
+            formula.numbering().variables(),
+            formula.helpers_are_determined(),
+        );
         let variables = board as u64 + size.helpers;
-        let projection = projection.unwrap_or(if is_determined { Projection::None } else { Projection::All });
+        let projection = projection.unwrap_or(if is_determined {
+            Projection::None
+        } else {
+            Projection::All
+        });
 
         if projection == Projection::Show {
             self.comment("t pmc");
@@ -102,14 +124,22 @@ impl Writer<'_> {
         self.declare(after, formula);
     }
 
-    fn describe(&mut self, formula: &Formula, sections: &[(Section, Size)], projection: Projection) {
+    fn describe(
+        &mut self,
+        formula: &Formula,
+        sections: &[(Section, Size)],
+        projection: Projection,
+    ) {
         let (board, variables) = (formula.numbering().variables(), formula.variables());
         self.describe_numbering(formula);
         if let Some(encoding) = formula.choices().used_encoding() {
             self.comment(format_args!("At-most-one encoding: {}.", encoding.name()));
         }
         if variables > board as u64 {
-            self.comment(format_args!("Variables {} to {variables} are helpers.", board + 1));
+            self.comment(format_args!(
+                "Variables {} to {variables} are helpers.",
+                board + 1
+            ));
         }
         if !formula.helpers_are_determined() {
             let how = if projection == Projection::None {
@@ -120,7 +150,9 @@ impl Writer<'_> {
             self.comment(
                 "A board does not fix its helpers, so counting all models gives too many solutions.",
             );
-            self.comment(format_args!("To count, project on the board: variables 1 to {board}, {how}."));
+            self.comment(format_args!(
+                "To count, project on the board: variables 1 to {board}, {how}."
+            ));
         }
         if !formula.broken_symmetries().is_trivial() {
             self.comment("Symmetry is broken: only the least solution of each class is a model.");
@@ -144,8 +176,13 @@ impl Writer<'_> {
     });
         }
         self.comment(COMPACT);
-        formula.given().iter().for_each(|&queen| self.comment(Given(queen)));
-        numbering.squares().for_each(|square| self.comment(SquareIs(square, numbering.placing([square]))));
+        formula
+            .given()
+            .iter()
+            .for_each(|&queen| self.comment(Given(queen)));
+        numbering
+            .squares()
+            .for_each(|square| self.comment(SquareIs(square, numbering.placing([square]))));
     }
 
     fn list(&mut self, sections: &[(Section, Size)]) {
@@ -164,7 +201,12 @@ impl Writer<'_> {
     fn declare(&mut self, spellings: &[&str], formula: &Formula) {
         for spelling in spellings {
             self.text(spelling);
-            self.numbers(formula.board_variables().into_iter().map(|var| var.is(true)));
+            self.numbers(
+                formula
+                    .board_variables()
+                    .into_iter()
+                    .map(|var| var.is(true)),
+            );
         }
     }
 

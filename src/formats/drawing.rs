@@ -22,8 +22,16 @@ pub(crate) fn plain(problem: &Problem, columns: &[Col]) -> String {
     }
     let mut text = String::with_capacity(2 * problem.n() * problem.n());
     for square in Square::all(problem.n()) {
-        text.push(sign(square, problem, columns.get(square.row.index()) == Some(&square.col)));
-        text.push(if square.col.index() + 1 == problem.n() { '\n' } else { ' ' });
+        text.push(sign(
+            square,
+            problem,
+            columns.get(square.row.index()) == Some(&square.col),
+        ));
+        text.push(if square.col.index() + 1 == problem.n() {
+            '\n'
+        } else {
+            ' '
+        });
     }
     text
 }
@@ -41,7 +49,9 @@ pub(crate) fn numbered(problem: &Problem, queens: &[Square], blamed: &[Square]) 
         // A lone label of 1 would read back as a queen.
         return format!("{}\n", sign(Square::at(0, 0), problem, !queens.is_empty()));
     }
-    let heading: String = (0..n).map(|col| format!("{:>3}", Col::from_index(col))).collect();
+    let heading: String = (0..n)
+        .map(|col| format!("{:>3}", Col::from_index(col)))
+        .collect();
     let mut text = format!("  {heading}\n");
     for row in 0..n {
         let mut line = format!("{:>2} ", Row::from_index(row));

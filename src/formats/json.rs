@@ -19,7 +19,10 @@ pub(crate) struct Document<T> {
 
 impl<T> Document<T> {
     pub(crate) fn new(body: T) -> Self {
-        Self { schema: SCHEMA, body }
+        Self {
+            schema: SCHEMA,
+            body,
+        }
     }
 }
 
@@ -43,7 +46,11 @@ pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(
 
     let unreadable = |error: serde_json::Error| {
         let line = error.line().min(text.lines().count());
-        let cause = if error.is_eof() { "it is cut short".to_owned() } else { error.to_string() };
+        let cause = if error.is_eof() {
+            "it is cut short".to_owned()
+        } else {
+            error.to_string()
+        };
         let cause = cause.split(" at line ").next().unwrap_or_default();
         Flaw::at(line, format!("{cause}; this must be {expected}")).in_file(name)
     };

@@ -22,21 +22,38 @@ impl Numbering {
                 .split([' ', '\t', ',', ';', ':', '|', '(', ')', '"'])
                 .filter(|word| !word.is_empty())
                 .peekable();
-            let Some(first) = words.peek().map(|word| word.to_lowercase()) else { continue };
+            let Some(first) = words.peek().map(|word| word.to_lowercase()) else {
+                continue;
+            };
             if first == "c" || first.starts_with(is_letter) && entries.is_empty() {
                 is_transposed |= first.starts_with("col")
-                    && words.nth(1).is_some_and(|word| word.eq_ignore_ascii_case("row"));
+                    && words
+                        .nth(1)
+                        .is_some_and(|word| word.eq_ignore_ascii_case("row"));
                 continue;
             }
             let (square, literals) = entry(words, is_transposed).map_err(flaw)?;
-            if let Some(other) = owners.insert(literals.clone(), square).filter(|&other| other != square) {
-                return Err(flaw(format!("{square} has the same literals as {other}; correct one of them")));
+            if let Some(other) = owners
+                .insert(literals.clone(), square)
+                .filter(|&other| other != square)
+            {
+                return Err(flaw(format!(
+                    "{square} has the same literals as {other}; correct one of them"
+                )));
             }
-            if entries.insert(square, literals.clone()).is_some_and(|earlier| earlier != literals) {
-                return Err(flaw(format!("{square} comes a second time; keep one line for each square")));
+            if entries
+                .insert(square, literals.clone())
+                .is_some_and(|earlier| earlier != literals)
+            {
+                return Err(flaw(format!(
+                    "{square} comes a second time; keep one line for each square"
+                )));
             }
         }
-        let n = entries.keys().map(|square| square.row.index().max(square.col.index()) + 1).max();
+        let n = entries
+            .keys()
+            .map(|square| square.row.index().max(square.col.index()) + 1)
+            .max();
         let n = n.ok_or_else(|| {
             Flaw::general("it maps no square; write lines of ROW COL LITERAL...").in_file(&name)
         })?;
@@ -49,27 +66,49 @@ fn entry<'a>(
     is_transposed: bool,
 ) -> Result<(Square, Vec<Lit>), String> {
     let number = |word: &str| {
-        word.parse().map_err(|_| format!("{} is not a whole number; write ROW COL LITERAL...", quoted(word)))
+        word.parse().map_err(|_| {
+            format!(
+                "{} is not a whole number; write ROW COL LITERAL...",
+                quoted(word)
+            )
+        })
     };
-    let numbers: Vec<i64> = words.take(LARGEST_N + 4).map(number).collect::<Result<_, _>>()?;
+    let numbers: Vec<i64> = words
+        .take(LARGEST_N + 4)
+        .map(number)
+        .collect::<Result<_, _>>()?;
     // People who write DIMACS end a line with 0 out of habit.
-    let (&[first, second], literals @ [_, ..]) =
-        numbers.strip_suffix(&[0]).unwrap_or(&numbers).split_first_chunk().unwrap_or((&[0, 0], &[]))
+    let (&[first, second], literals @ [_, ..]) = numbers
+        .strip_suffix(&[0])
+        .unwrap_or(&numbers)
+        .split_first_chunk()
+        .unwrap_or((&[0, 0], &[]))
     else {
-        return Err("a line needs a row, a column and a literal, and variables count from 1".to_owned());
+        return Err(
+            "a line needs a row, a column and a literal, and variables count from 1".to_owned(),
+        );
     };
-    let [row, col] = if is_transposed { [second, first] } else { [first, second] }
-        .map(|number| u64::try_from(number).unwrap_or(0));
+    let [row, col] = if is_transposed {
+        [second, first]
+    } else {
+        [first, second]
+    }
+    .map(|number| u64::try_from(number).unwrap_or(0));
     let square = Row::from_number(row)
         .zip(Col::from_number(col))
         .map(Square::from)
         .filter(|square| square.is_on_board(LARGEST_N));
-    let square = square.ok_or_else(|| format!("rows and columns count from 1, up to {LARGEST_N}"))?;
+    let square =
+        square.ok_or_else(|| format!("rows and columns count from 1, up to {LARGEST_N}"))?;
     if literals.len() > LARGEST_N {
         return Err(format!("a square may have {LARGEST_N} literals at most"));
     }
     let literal = |&number: &i64| {
-        Lit::from_dimacs(number).ok_or_else(|| format!("{number} is no literal; variables count from 1"))
+        Lit::from_dimacs(number)
+            .ok_or_else(|| format!("{number} is no literal; variables count from 1"))
     };
-    Ok((square, literals.iter().map(literal).collect::<Result<_, _>>()?))
+    Ok((
+        square,
+        literals.iter().map(literal).collect::<Result<_, _>>()?,
+    ))
 }

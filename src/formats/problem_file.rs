@@ -34,13 +34,22 @@ impl ProblemFile {
     /// Reads one of CSPLib's three formats or a drawn board, told apart by content.
     pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
         let text = source.whole(MOST_PROBLEM_BYTES)?;
-        let drawn = if param::has_list(&text) { Ok(None) } else { drawn_problem(&text) };
+        let drawn = if param::has_list(&text) {
+            Ok(None)
+        } else {
+            drawn_problem(&text)
+        };
         let read = drawn.and_then(|drawn| match drawn {
             Some(problem) => Ok((decoration(&problem), (problem, None))),
             None => Ok((None, param::read(&text)?)),
         });
         let (warning, (problem, diagonals)) = read.map_err(|flaw| flaw.in_file(source.name()))?;
-        Ok(Self { name: source.name().to_owned(), problem, diagonals, warnings: Vec::from_iter(warning) })
+        Ok(Self {
+            name: source.name().to_owned(),
+            problem,
+            diagonals,
+            warnings: Vec::from_iter(warning),
+        })
     }
 
     /// What was read as it stands, but may not have been meant so.
@@ -58,10 +67,11 @@ impl ProblemFile {
         let listed = self.diagonals.unwrap_or_default();
         match listed.get(..diagonals.unwrap_or(listed.len())) {
             Some(excluded) => Ok(self.problem.with_excluded(excluded.iter().copied())),
-            None => {
-                Err(Flaw::general(format!("it has {} diagonals; --diagonals cannot be more", listed.len()))
-                    .in_file(&self.name))
-            }
+            None => Err(Flaw::general(format!(
+                "it has {} diagonals; --diagonals cannot be more",
+                listed.len()
+            ))
+            .in_file(&self.name)),
         }
     }
 }
@@ -70,9 +80,14 @@ impl ProblemFile {
 fn drawn_problem(text: &Text) -> Result<Option<Problem>, Flaw> {
     let drawing = Drawing::read(text, None)?;
     let mut boards = drawing.boards()?;
-    let Some(board) = boards.next() else { return Ok(None) };
+    let Some(board) = boards.next() else {
+        return Ok(None);
+    };
     if let Some(second) = boards.next() {
-        return Err(Flaw::at(second.line, "a second board starts here; keep one board in a file"));
+        return Err(Flaw::at(
+            second.line,
+            "a second board starts here; keep one board in a file",
+        ));
     }
     let (top, problem) = (board.line, board.into_problem()?);
     let n = problem.n();
@@ -111,14 +126,23 @@ fn names_an_empty_square(title: &str, problem: &Problem) -> bool {
     // `explain` names forced moves below its drawing.
     let is_a_remark = title.contains(" must take ") || title.contains("no square left");
     !is_a_remark
-        && Tokens::new(0, title).map(|token| token.kind).array_windows().any(|window| match window {
-            [Kind::Open, Kind::Number(row), Kind::Number(col), Kind::Close] => {
-                ![0, 1].into_iter().any(|first| {
-                    is_drawn(Square::at(row.wrapping_sub(first) as usize, col.wrapping_sub(first) as usize))
-                })
-            }
-            _ => false,
-        })
+        && Tokens::new(0, title)
+            .map(|token| token.kind)
+            .array_windows()
+            .any(|window| match window {
+                [
+                    Kind::Open,
+                    Kind::Number(row),
+                    Kind::Number(col),
+                    Kind::Close,
+                ] => ![0, 1].into_iter().any(|first| {
+                    is_drawn(Square::at(
+                        row.wrapping_sub(first) as usize,
+                        col.wrapping_sub(first) as usize,
+                    ))
+                }),
+                _ => false,
+            })
 }
 
 /// A warning, if the blocks look like the dark squares of a chessboard, or like a frame round it.
@@ -132,7 +156,9 @@ fn decoration(problem: &Problem) -> Option<String> {
                 .all(|square| problem.is_blocked(square) || problem.is_given(square))
     };
     let look = match () {
-        () if fills(&|row, col| row.min(col) == 0 || row.max(col) == n - 1) => "a frame round the board",
+        () if fills(&|row, col| row.min(col) == 0 || row.max(col) == n - 1) => {
+            "a frame round the board"
+        }
         () if (0..2).any(|colour| fills(&|row, col| (row + col) % 2 == colour)) => {
             "the dark squares of a chessboard"
         }

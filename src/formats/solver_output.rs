@@ -34,7 +34,10 @@ pub(crate) struct Assignment<'a> {
 
 impl Assignment<'_> {
     pub(crate) fn true_variables(&self) -> impl Iterator<Item = Var> {
-        self.literals.iter().filter(|lit| lit.is_positive()).map(|lit| lit.var())
+        self.literals
+            .iter()
+            .filter(|lit| lit.is_positive())
+            .map(|lit| lit.var())
     }
 
     /// Some people list the true variables alone.
@@ -44,9 +47,17 @@ impl Assignment<'_> {
 
     /// Whether the model makes the literal true, if it names its variable.
     pub(crate) fn value(&self, lit: Lit) -> Option<bool> {
-        let direct = self.literals.get(lit.var().index()).filter(|own| own.var() == lit.var());
-        let found =
-            || self.literals.get(self.literals.binary_search_by_key(&lit.var(), |own| own.var()).ok()?);
+        let direct = self
+            .literals
+            .get(lit.var().index())
+            .filter(|own| own.var() == lit.var());
+        let found = || {
+            self.literals.get(
+                self.literals
+                    .binary_search_by_key(&lit.var(), |own| own.var())
+                    .ok()?,
+            )
+        };
         direct.or_else(found).map(|&own| own == lit)
     }
 
@@ -54,13 +65,20 @@ impl Assignment<'_> {
     pub(crate) fn queens(&self, numbering: &Numbering) -> Result<Vec<Square>, Flaw> {
         let queens = numbering.queens(self.true_variables());
         if (self.has_negatives() || self.unfinished && queens.len() < numbering.n())
-            && let Some(lit) = numbering.all_literals().find(|&lit| self.value(lit).is_none())
+            && let Some(lit) = numbering
+                .all_literals()
+                .find(|&lit| self.value(lit).is_none())
         {
-            let gap =
-                format!("it has no value for variable {} of {}", lit.var().is(true), numbering.variables());
+            let gap = format!(
+                "it has no value for variable {} of {}",
+                lit.var().is(true),
+                numbering.variables()
+            );
             return Err(Flaw::at(
                 self.line,
-                format!("the model is incomplete: {gap}; the output is cut short, or the size is wrong"),
+                format!(
+                    "the model is incomplete: {gap}; the output is cut short, or the size is wrong"
+                ),
             ));
         }
         Ok(queens)
@@ -98,7 +116,11 @@ struct Models {
 impl Models {
     fn iter(&self) -> impl Iterator<Item = Assignment<'_>> + Clone {
         let models = self.done.iter().zip(&self.starts);
-        models.map(|(literals, &(line, unfinished))| Assignment { line: line as usize, literals, unfinished })
+        models.map(|(literals, &(line, unfinished))| Assignment {
+            line: line as usize,
+            literals,
+            unfinished,
+        })
     }
 
     fn line(
@@ -150,11 +172,18 @@ impl Models {
         }
         self.literals.sort_unstable();
         self.literals.dedup();
-        if let Some(pair) = self.literals.windows(2).find(|pair| pair[0] == !pair[1]).filter(|_| !unfinished)
+        if let Some(pair) = self
+            .literals
+            .windows(2)
+            .find(|pair| pair[0] == !pair[1])
+            .filter(|_| !unfinished)
         {
             return Err(Flaw::at(
                 self.line,
-                format!("variable {} is both true and false; is this a solver's output?", pair[0]),
+                format!(
+                    "variable {} is both true and false; is this a solver's output?",
+                    pair[0]
+                ),
             ));
         }
         self.literals.dedup_by_key(|literal| literal.var());
@@ -167,8 +196,10 @@ impl Models {
 }
 
 fn claim<'a>(words: impl Iterator<Item = &'a str>) -> Option<Claim> {
-    let words =
-        words.take(3).map(|word| word.trim_end_matches(['.', '!']).to_ascii_lowercase()).collect_vec();
+    let words = words
+        .take(3)
+        .map(|word| word.trim_end_matches(['.', '!']).to_ascii_lowercase())
+        .collect_vec();
     match words.iter().map(String::as_str).collect_vec()[..] {
         ["sat" | "satisfiable" | "true"] => Some(Claim::Satisfiable),
         ["unsat" | "unsatisfiable" | "false"] => Some(Claim::Unsatisfiable),
@@ -185,7 +216,9 @@ fn values<'a>(
     let value = |word: &str| {
         // Pseudo-Boolean solvers write `x1 -x2`.
         let number = word.parse().ok().or_else(|| {
-            word.trim_start_matches('-').starts_with('x').then(|| word.replacen('x', "", 1).parse().ok())?
+            word.trim_start_matches('-')
+                .starts_with('x')
+                .then(|| word.replacen('x', "", 1).parse().ok())?
         });
         number.filter(|&number| number == 0 || Lit::from_dimacs(number).is_some())
     };
@@ -208,7 +241,10 @@ pub(crate) fn read_passing_on(
     mut take: Option<Taker<'_>>,
 ) -> Result<SolverOutput, InputError> {
     let name = source.name().to_owned();
-    let mut output = SolverOutput { name: name.clone(), ..SolverOutput::default() };
+    let mut output = SolverOutput {
+        name: name.clone(),
+        ..SolverOutput::default()
+    };
     // Bare numbers count only in an output that has no `v` lines.
     let (mut marked, mut bare) = (Models::default(), Models::default());
     let (mut is_empty, mut has_marked) = (true, false);
@@ -219,12 +255,16 @@ pub(crate) fn read_passing_on(
             .split_once('[')
             .map(|(label, _)| label.trim())
             .filter(|label| label.ends_with([':', '=']) && !label.starts_with("c "));
-        let data = label.and_then(|label| line.trim_start().strip_prefix(label)).unwrap_or(line);
+        let data = label
+            .and_then(|label| line.trim_start().strip_prefix(label))
+            .unwrap_or(line);
         let words = data
             .trim_end_matches(" -")
             .split([' ', '\t', ',', ';', '[', ']', '(', ')', '{', '}', '"'])
             .filter(|word| !word.is_empty());
-        let Some(first) = words.clone().next() else { continue };
+        let Some(first) = words.clone().next() else {
+            continue;
+        };
         let is = |wanted: &str| first.eq_ignore_ascii_case(wanted);
         let rest = words.clone().skip(1);
         is_empty = false;
@@ -234,31 +274,55 @@ pub(crate) fn read_passing_on(
                 .map_err(|word| Flaw::at(number, format!("{} is not a literal", quoted(word))))
                 .and_then(|values| marked.line(number, values, true))
         } else if is("c") {
-            output.claim = claim(rest).filter(|&claim| claim == Claim::Unknown).or(output.claim);
+            output.claim = claim(rest)
+                .filter(|&claim| claim == Claim::Unknown)
+                .or(output.claim);
             Ok(())
-        } else if is("p") && rest.clone().next().is_some_and(|kind| kind.eq_ignore_ascii_case("cnf")) {
-            Err(Flaw::at(number, "this is a formula, not a solver's answer; run a solver on it first"))
+        } else if is("p")
+            && rest
+                .clone()
+                .next()
+                .is_some_and(|kind| kind.eq_ignore_ascii_case("cnf"))
+        {
+            Err(Flaw::at(
+                number,
+                "this is a formula, not a solver's answer; run a solver on it first",
+            ))
         } else if let Ok(values) = values(words.clone()) {
-            bare.line(number, values, false)
-                .and_then(|()| if line.contains([']', ')']) { bare.close(false) } else { Ok(()) })
-        } else if let Some(claim) = claim(words.skip(usize::from(is("s") || is("result:") || is("status:"))))
+            bare.line(number, values, false).and_then(|()| {
+                if line.contains([']', ')']) {
+                    bare.close(false)
+                } else {
+                    Ok(())
+                }
+            })
+        } else if let Some(claim) =
+            claim(words.skip(usize::from(is("s") || is("result:") || is("status:"))))
         {
             output.claim = Some(claim);
             bare.close(false)
         } else {
-            output.first_other_line.get_or_insert_with(|| quoted(line.trim()));
+            output
+                .first_other_line
+                .get_or_insert_with(|| quoted(line.trim()));
             Ok(())
         };
         read.map_err(|flaw| flaw.in_file(&name))?;
         if let Some(take) = take.as_mut().filter(|_| !marked.starts.is_empty()) {
-            marked.iter().try_for_each(take).map_err(|flaw| flaw.in_file(&name))?;
+            marked
+                .iter()
+                .try_for_each(take)
+                .map_err(|flaw| flaw.in_file(&name))?;
             (marked.done, marked.starts) = Default::default();
         }
     }
     if is_empty && take.is_none() {
         return Err(source.empty());
     }
-    marked.close(true).and_then(|()| bare.close(false)).map_err(|flaw| flaw.in_file(&name))?;
+    marked
+        .close(true)
+        .and_then(|()| bare.close(false))
+        .map_err(|flaw| flaw.in_file(&name))?;
     output.models = if has_marked { marked } else { bare };
     Ok(output)
 }

@@ -16,12 +16,17 @@ fn source(bytes: &[u8]) -> Source<'_> {
 
 fn problem(text: impl AsRef<[u8]>) -> Result<Problem, String> {
     let file = ProblemFile::read(source(text.as_ref()));
-    file.and_then(|file| file.problem(None)).map_err(|error| error.to_string())
+    file.and_then(|file| file.problem(None))
+        .map_err(|error| error.to_string())
 }
 
 /// A queen on (2,4) and a block on (4,1).
 fn small() -> Problem {
-    Problem::plain(4).with_queens([Square::at(1, 3)]).unwrap().with_blocks([Square::at(3, 0)]).unwrap()
+    Problem::plain(4)
+        .with_queens([Square::at(1, 3)])
+        .unwrap()
+        .with_blocks([Square::at(3, 0)])
+        .unwrap()
 }
 
 #[test]
@@ -57,10 +62,14 @@ fn every_spelling_of_a_problem_gives_the_same_problem() {
 fn every_encoding_of_text_gives_the_same_problem() {
     let text = "Übung\r\n....\r\n...Q\r\n....\r\n#...\r\n";
     let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("{mark}{text}").encode_utf16().flat_map(bytes).collect_vec()
+        format!("{mark}{text}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect_vec()
     };
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    gzip.write_all(&utf16("\u{FEFF}", u16::to_le_bytes)).unwrap();
+    gzip.write_all(&utf16("\u{FEFF}", u16::to_le_bytes))
+        .unwrap();
     let latin = encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
     for bytes in [
         utf16("\u{FEFF}", u16::to_be_bytes),
@@ -72,8 +81,19 @@ fn every_encoding_of_text_gives_the_same_problem() {
         assert_eq!(problem(bytes), Ok(small()));
     }
     let windows = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
-    assert_eq!(problem(windows("n = 4\ninit = [[1,3]] $ Größe\nblocks = [[4,1]]\nÜbung zwei")), Ok(small()));
-    assert_eq!(Dimacs::read(source(&windows("Übung\nc Größe\np cnf 1 1\n1 0"))).unwrap().clauses.len(), 1);
+    assert_eq!(
+        problem(windows(
+            "n = 4\ninit = [[1,3]] $ Größe\nblocks = [[4,1]]\nÜbung zwei"
+        )),
+        Ok(small())
+    );
+    assert_eq!(
+        Dimacs::read(source(&windows("Übung\nc Größe\np cnf 1 1\n1 0")))
+            .unwrap()
+            .clauses
+            .len(),
+        1
+    );
     for unreadable in [windows("n = 2\n· Q\n· ·"), utf16("", u16::to_le_bytes)] {
         assert!(problem(unreadable).unwrap_err().contains("as UTF-8"));
     }
@@ -81,9 +101,15 @@ fn every_encoding_of_text_gives_the_same_problem() {
 
 #[test]
 fn json_blocks_count_as_their_edges_show() {
-    for (blocks, first) in [("[0, 2], [1, 1]", Square::at(0, 2)), ("[1, 3], [6, 1]", Square::at(0, 2))] {
+    for (blocks, first) in [
+        ("[0, 2], [1, 1]", Square::at(0, 2)),
+        ("[1, 3], [6, 1]", Square::at(0, 2)),
+    ] {
         assert_eq!(
-            problem(format!("{{\"n\": 6, \"blocks\": [{blocks}]}}")).unwrap().blocked_squares().next(),
+            problem(format!("{{\"n\": 6, \"blocks\": [{blocks}]}}"))
+                .unwrap()
+                .blocked_squares()
+                .next(),
             Some(first)
         );
     }
@@ -91,7 +117,12 @@ fn json_blocks_count_as_their_edges_show() {
 
 #[test]
 fn blocks_that_look_like_decoration_get_a_warning() {
-    let warnings = |text: &str| ProblemFile::read(Source::text(text)).unwrap().warnings().concat();
+    let warnings = |text: &str| {
+        ProblemFile::read(Source::text(text))
+            .unwrap()
+            .warnings()
+            .concat()
+    };
     assert!(warnings("#.#.\n.Q.#\n#.#.\n.#.#").contains("dark squares"));
     assert!(warnings("####\n#Q.#\n#..#\n####").contains("frame"));
     assert_eq!(warnings("#.#.\n.Q.#\n#...\n.#.#"), "");
@@ -99,8 +130,9 @@ fn blocks_that_look_like_decoration_get_a_warning() {
 
 #[test]
 fn a_map_is_read_as_people_write_it() {
-    let read =
-        |text: &str| crate::sat::Numbering::read(Source::text(text)).map_err(|error| error.to_string());
+    let read = |text: &str| {
+        crate::sat::Numbering::read(Source::text(text)).map_err(|error| error.to_string())
+    };
     let clean = read("1 2 5\n2 1 -5 7").unwrap();
     for text in [
         "My map\nrow,col,literals\n1,2,5,\n\n2;1;-5;7",
@@ -131,7 +163,16 @@ fn diagonals_count_as_in_csplib() {
     param::write_diagonals(
         &mut written,
         5,
-        &[Line { direction: Direction::Rising, index: 1 }, Line { direction: Direction::Falling, index: 0 }],
+        &[
+            Line {
+                direction: Direction::Rising,
+                index: 1,
+            },
+            Line {
+                direction: Direction::Falling,
+                index: 0,
+            },
+        ],
     )
     .unwrap();
     assert_eq!(problem(written), Ok(read));
@@ -145,35 +186,86 @@ fn a_bad_problem_is_refused_with_its_line_and_cause() {
         ("....\n.Q..\n...\n....", "line 3: this row has 3 squares"),
         ("....\n.Q..\n....", "3 rows of 4 squares"),
         ("....\n.Qy.\n....\n....", "line 2: 'y' is not a square"),
-        ("0;0;0;0\n0;n/a;0;0\n0;0;0;0\n0;0;0;0", "line 2: 'n/a' is not a square"),
+        (
+            "0;0;0;0\n0;n/a;0;0\n0;0;0;0\n0;0;0;0",
+            "line 2: 'n/a' is not a square",
+        ),
         ("..\n..\n\n..\n..", "line 4: a second board"),
-        ("....\n.x..\n....\n....", "line 2: 'x' could be a queen or a blocked square"),
-        ("letting n = 6\nletting blocks = [[0,2]]", "line 2: [0,2] is off the board: blocks count from 1"),
-        ("letting n = 6\nletting init = [[6,2]]", "init counts from 0 to 5"),
-        ("letting n = 6\nletting blocks = [[1,2],[3,", "line 2: the list of blocks is not closed"),
-        ("letting n = 6\nletting blocks = [[1,2]],[3,4]]", "line 2: '3' is not expected"),
-        ("letting n = 6\nletting block = [[1,2]]", "line 2: 'block' is not expected"),
-        ("n = 6\nqueens = [[1,2]]", "line 2: 'queens' is not expected"),
-        ("letting n = 6\nletting blocks = [[1,2,3]]", "must be a list of pairs"),
-        ("letting n = 6\nletting blocks = [[[[[[1,2]]]]]]", "must be a list of pairs"),
-        ("letting n = 6\nletting n = 7", "line 2: n is set a second time"),
+        (
+            "....\n.x..\n....\n....",
+            "line 2: 'x' could be a queen or a blocked square",
+        ),
+        (
+            "letting n = 6\nletting blocks = [[0,2]]",
+            "line 2: [0,2] is off the board: blocks count from 1",
+        ),
+        (
+            "letting n = 6\nletting init = [[6,2]]",
+            "init counts from 0 to 5",
+        ),
+        (
+            "letting n = 6\nletting blocks = [[1,2],[3,",
+            "line 2: the list of blocks is not closed",
+        ),
+        (
+            "letting n = 6\nletting blocks = [[1,2]],[3,4]]",
+            "line 2: '3' is not expected",
+        ),
+        (
+            "letting n = 6\nletting block = [[1,2]]",
+            "line 2: 'block' is not expected",
+        ),
+        (
+            "n = 6\nqueens = [[1,2]]",
+            "line 2: 'queens' is not expected",
+        ),
+        (
+            "letting n = 6\nletting blocks = [[1,2,3]]",
+            "must be a list of pairs",
+        ),
+        (
+            "letting n = 6\nletting blocks = [[[[[[1,2]]]]]]",
+            "must be a list of pairs",
+        ),
+        (
+            "letting n = 6\nletting n = 7",
+            "line 2: n is set a second time",
+        ),
         ("letting blocks = [[1,2]]", "the board size is missing"),
         ("letting n = 99999999999999999999", "not a whole number"),
-        ("n = 6\nnumdiags = 3\ndiags = [[1,1]]", "line 2: numdiags is 3 but 1"),
+        (
+            "n = 6\nnumdiags = 3\ndiags = [[1,1]]",
+            "line 2: numdiags is 3 but 1",
+        ),
         ("a\0b", "not a text file"),
         ("0 0 0\n0 -1 0\n0 0 0", "line 2: '-1' is not a square"),
         ("0,0\n-1,-1", "line 2: '-1' is not a square"),
-        ("n = 6\n.Q.\n...\n...", "line 1: it says that the size is 6, but the drawn board has size 3"),
+        (
+            "n = 6\n.Q.\n...\n...",
+            "line 1: it says that the size is 6, but the drawn board has size 3",
+        ),
         ("A 6x6 puzzle\n.Q.\n...\n...", "the size is 6"),
         ("6\n.Q.\n...\n...", "the size is 6"),
-        (".Q.\n...\n...\nblocked: (3,1)", "line 4: 'blocked: (3,1)' names a square"),
-        (".Q.\n...\n...\nn = 3\nblocks = [[3,1]]", "line 1: '.Q.' is not expected"),
+        (
+            ".Q.\n...\n...\nblocked: (3,1)",
+            "line 4: 'blocked: (3,1)' names a square",
+        ),
+        (
+            ".Q.\n...\n...\nn = 3\nblocks = [[3,1]]",
+            "line 1: '.Q.' is not expected",
+        ),
         ("n = 6\nqueen 1 2", "line 2: 'queen 1 2' is not expected"),
-        ("{\"n\": 6, \"blocks\": [[1, 2]]}", "may count from 0 or from 1"),
+        (
+            "{\"n\": 6, \"blocks\": [[1, 2]]}",
+            "may count from 0 or from 1",
+        ),
     ];
     for (text, cause) in cases {
         let error = problem(text).unwrap_err();
-        assert!(error.starts_with("f: ") && error.contains(cause), "{text:?} gave {error:?}");
+        assert!(
+            error.starts_with("f: ") && error.contains(cause),
+            "{text:?} gave {error:?}"
+        );
     }
 }
 
@@ -182,28 +274,62 @@ fn dimacs_is_read_as_people_write_it() {
     let clean = Dimacs::read(source(b"p cnf 3 2\n1 -2 0\n3 0\n")).unwrap();
     assert!(clean.warnings.is_empty());
     let cases = [
-        ("\u{FEFF}c é\r\nP  CNF\t3 2\r\n  c 1 2 0\r\n+1\t\u{2212}2 0 c note\r\n3 0\r\n%\r\n0\r\n", None),
+        (
+            "\u{FEFF}c é\r\nP  CNF\t3 2\r\n  c 1 2 0\r\n+1\t\u{2212}2 0 c note\r\n3 0\r\n%\r\n0\r\n",
+            None,
+        ),
         ("p cnf 3 2\n1\n-2 0 3\n0", None),
         ("1 -2 0\n3 0", Some("line 1: the header is missing")),
-        ("My formula\np cnf 3 2\n1 -2 0\n3 0", Some("line 1: skipped as a title")),
-        ("c\np cnf 2 2\n1 -2 0\n3 0", Some("line 2: the header declares 2 variables, but 3 are used")),
+        (
+            "My formula\np cnf 3 2\n1 -2 0\n3 0",
+            Some("line 1: skipped as a title"),
+        ),
+        (
+            "c\np cnf 2 2\n1 -2 0\n3 0",
+            Some("line 2: the header declares 2 variables, but 3 are used"),
+        ),
         ("p cnf 3 9\n1 -2 0\n3 0", Some("the file may be cut short")),
-        ("p cnf 3 2\n1 -2 0\n3", Some("line 3: the last clause has no closing 0")),
+        (
+            "p cnf 3 2\n1 -2 0\n3",
+            Some("line 3: the last clause has no closing 0"),
+        ),
     ];
     for (text, warning) in cases {
         let file = Dimacs::read(source(text.as_bytes())).unwrap();
         assert_eq!(file.clauses, clean.clauses, "{text}");
-        assert_eq!(file.warnings.len(), usize::from(warning.is_some()), "{text}");
-        assert!(file.warnings.iter().join("").contains(warning.unwrap_or_default()), "{text}");
+        assert_eq!(
+            file.warnings.len(),
+            usize::from(warning.is_some()),
+            "{text}"
+        );
+        assert!(
+            file.warnings
+                .iter()
+                .join("")
+                .contains(warning.unwrap_or_default()),
+            "{text}"
+        );
     }
     for (text, cause) in [
-        ("p cnf 1 1\n1 2147483648 0", "line 2: variable '2147483648' is too large"),
+        (
+            "p cnf 1 1\n1 2147483648 0",
+            "line 2: variable '2147483648' is too large",
+        ),
         ("1 0\n1_1 0", "line 2: '1_1'"),
         ("1 2\n3 4\n", "no clause ends with 0"),
-        ("0 1 2 3 0", "line 1: a 0 stands where a variable should; 0 ends a clause, so number from 1"),
+        (
+            "0 1 2 3 0",
+            "line 1: a 0 stands where a variable should; 0 ends a clause, so number from 1",
+        ),
         ("1 2 0\n-1 -0 0", "line 2: a 0 stands"),
     ] {
-        assert!(Dimacs::read(source(text.as_bytes())).unwrap_err().to_string().contains(cause), "{text}");
+        assert!(
+            Dimacs::read(source(text.as_bytes()))
+                .unwrap_err()
+                .to_string()
+                .contains(cause),
+            "{text}"
+        );
     }
 }
 
@@ -231,7 +357,11 @@ fn solver_output_is_read_as_solvers_print_it() {
     ] {
         assert_eq!(boards(text), "(1,2)(2,1)", "{text}");
     }
-    for text in ["v -1 2 3 -4 0\nv 1 -2 -3 4 0\ns UNSATISFIABLE", "-1 2 3 -4\n1 -2 -3 4", "[2, 3]\n[1, 4]"] {
+    for text in [
+        "v -1 2 3 -4 0\nv 1 -2 -3 4 0\ns UNSATISFIABLE",
+        "-1 2 3 -4\n1 -2 -3 4",
+        "[2, 3]\n[1, 4]",
+    ] {
         assert_eq!(boards(text), "(1,2)(2,1) (1,1)(2,2)", "{text}");
     }
     for text in ["v -1 2 3", "v 1", "v -1 2 -"] {

@@ -54,11 +54,17 @@ pub(crate) struct Flaw {
 
 impl Flaw {
     pub(crate) fn at(line: usize, message: impl ToString) -> Self {
-        Self { line: Some(line), message: message.to_string() }
+        Self {
+            line: Some(line),
+            message: message.to_string(),
+        }
     }
 
     pub(crate) fn general(message: impl ToString) -> Self {
-        Self { line: None, message: message.to_string() }
+        Self {
+            line: None,
+            message: message.to_string(),
+        }
     }
 
     pub(crate) fn message(&self) -> &str {
@@ -70,7 +76,10 @@ impl Flaw {
     }
 
     pub(crate) fn in_file(self, file: &str) -> InputError {
-        InputError { file: file.to_owned(), flaw: self }
+        InputError {
+            file: file.to_owned(),
+            flaw: self,
+        }
     }
 }
 
@@ -89,7 +98,9 @@ pub(crate) struct Text(pub(crate) String);
 impl Text {
     /// The lines that are not empty, with their numbers.
     pub(super) fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
-        (1..).zip(self.0.lines()).filter(|(_, line)| !line.is_empty())
+        (1..)
+            .zip(self.0.lines())
+            .filter(|(_, line)| !line.is_empty())
     }
 }
 
@@ -113,12 +124,23 @@ impl<'a> Source<'a> {
     pub fn new(name: &str, bytes: impl Read + 'a) -> Self {
         const GZIP: u8 = 0x1F;
         let mut bytes = BufReader::with_capacity(1 << 16, bytes);
-        let is_packed = bytes.fill_buf().is_ok_and(|start| start.first() == Some(&GZIP));
-        let bytes: Box<dyn Read + 'a> =
-            if is_packed { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
-        let text = DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(bytes);
-        let (reader, bytes, line) =
-            (Box::new(BufReader::with_capacity(1 << 16, text)), Vec::new(), String::new());
+        let is_packed = bytes
+            .fill_buf()
+            .is_ok_and(|start| start.first() == Some(&GZIP));
+        let bytes: Box<dyn Read + 'a> = if is_packed {
+            Box::new(MultiGzDecoder::new(bytes))
+        } else {
+            Box::new(bytes)
+        };
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(Some(UTF_8))
+            .bom_override(true)
+            .build(bytes);
+        let (reader, bytes, line) = (
+            Box::new(BufReader::with_capacity(1 << 16, text)),
+            Vec::new(),
+            String::new(),
+        );
         Self {
             name: name.to_owned(),
             reader,
@@ -139,7 +161,10 @@ impl<'a> Source<'a> {
     /// Reading fails once the limit is reached.
     #[must_use]
     pub fn within(self, limit: &Limit) -> Self {
-        Self { limit: limit.clone(), ..self }
+        Self {
+            limit: limit.clone(),
+            ..self
+        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -147,7 +172,10 @@ impl<'a> Source<'a> {
     }
 
     /// The next line and its number. Fails once more than `most_bytes` have been read in all.
-    pub(crate) fn next_line(&mut self, most_bytes: u64) -> Result<Option<(usize, &str)>, InputError> {
+    pub(crate) fn next_line(
+        &mut self,
+        most_bytes: u64,
+    ) -> Result<Option<(usize, &str)>, InputError> {
         self.number += 1;
         match self.read_line(most_bytes) {
             Ok(true) => Ok(Some((self.number, &self.line))),
@@ -159,7 +187,11 @@ impl<'a> Source<'a> {
     /// All of it. Fails if there is nothing but white space.
     pub(crate) fn whole(&mut self, most_bytes: u64) -> Result<Text, InputError> {
         let text = self.whole_or_empty(most_bytes)?;
-        if text.0.trim().is_empty() { Err(self.empty()) } else { Ok(text) }
+        if text.0.trim().is_empty() {
+            Err(self.empty())
+        } else {
+            Ok(text)
+        }
     }
 
     pub(crate) fn whole_or_empty(&mut self, most_bytes: u64) -> Result<Text, InputError> {
@@ -191,9 +223,12 @@ impl<'a> Source<'a> {
                 self.reader.consume(1);
                 continue;
             }
-            let end = available.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
+            let end = available
+                .iter()
+                .position(|byte| matches!(byte, b'\n' | b'\r' | 0));
             let ender = end.map(|end| available[end]);
-            self.bytes.extend_from_slice(&available[..end.unwrap_or(available.len())]);
+            self.bytes
+                .extend_from_slice(&available[..end.unwrap_or(available.len())]);
             let used = end.map_or(available.len(), |end| end + 1);
             self.reader.consume(used);
             let is_new_block = self.bytes_read >> 16 != (self.bytes_read + used as u64) >> 16;
@@ -207,7 +242,10 @@ impl<'a> Source<'a> {
                 ));
             }
             if self.bytes_read > most_bytes {
-                return Err(Flaw::general(format!("it is larger than the limit of {} MB", most_bytes >> 20)));
+                return Err(Flaw::general(format!(
+                    "it is larger than the limit of {} MB",
+                    most_bytes >> 20
+                )));
             }
             if self.bytes.len() > LONGEST_LINE {
                 return Err(Flaw::at(
@@ -232,16 +270,17 @@ impl<'a> Source<'a> {
         if text.is_ascii() {
             return self.line.push_str(text);
         }
-        self.line.extend(text.chars().filter_map(|character| match character {
-            '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{FE0E}' | '\u{FE0F}' => None,
-            '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
-            '‘' | '’' => Some('\''),
-            '“' | '”' => Some('"'),
-            // The full-width forms of East Asian keyboards.
-            '\u{FF01}'..='\u{FF5E}' => char::from_u32(u32::from(character) - 0xFEE0),
-            other if other.is_whitespace() && !other.is_ascii() => Some(' '),
-            other => Some(other),
-        }));
+        self.line
+            .extend(text.chars().filter_map(|character| match character {
+                '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{FE0E}' | '\u{FE0F}' => None,
+                '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+                '‘' | '’' => Some('\''),
+                '“' | '”' => Some('"'),
+                // The full-width forms of East Asian keyboards.
+                '\u{FF01}'..='\u{FF5E}' => char::from_u32(u32::from(character) - 0xFEE0),
+                other if other.is_whitespace() && !other.is_ascii() => Some(' '),
+                other => Some(other),
+            }));
     }
 }
 

@@ -26,7 +26,10 @@ pub(super) struct Token<'a> {
 
 impl Token<'_> {
     pub(super) fn is_word(&self, words: &[&str]) -> bool {
-        self.kind == Kind::Word && words.iter().any(|word| word.eq_ignore_ascii_case(self.text))
+        self.kind == Kind::Word
+            && words
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(self.text))
     }
 }
 
@@ -52,7 +55,10 @@ impl<'a> Tokens<'a> {
         read(&mut ahead).inspect(|_| *self = ahead)
     }
 
-    pub(super) fn take_if(&mut self, is_wanted: impl FnOnce(&Token<'a>) -> bool) -> Option<Token<'a>> {
+    pub(super) fn take_if(
+        &mut self,
+        is_wanted: impl FnOnce(&Token<'a>) -> bool,
+    ) -> Option<Token<'a>> {
         self.attempt(|ahead| ahead.next().filter(is_wanted))
     }
 
@@ -65,7 +71,13 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn number(&mut self) -> Option<u32> {
-        self.attempt(|ahead| if let Kind::Number(value) = ahead.next()?.kind { Some(value) } else { None })
+        self.attempt(|ahead| {
+            if let Kind::Number(value) = ahead.next()?.kind {
+                Some(value)
+            } else {
+                None
+            }
+        })
     }
 
     /// A number with nothing but another behind it, so that it can be no part of a phrase. Long lists
@@ -75,8 +87,14 @@ impl<'a> Tokens<'a> {
         let rest = start.trim_start_matches(|sign: char| sign.is_ascii_digit());
         let digits = &start[..start.len() - rest.len()];
         let is_amid = digits.len() <= most_digits
-            && rest.trim_start_matches([' ', ',', '\t']).starts_with(|sign: char| sign.is_ascii_digit());
-        digits.parse().ok().filter(|_| is_amid).inspect(|_| self.rest = rest)
+            && rest
+                .trim_start_matches([' ', ',', '\t'])
+                .starts_with(|sign: char| sign.is_ascii_digit());
+        digits
+            .parse()
+            .ok()
+            .filter(|_| is_amid)
+            .inspect(|_| self.rest = rest)
     }
 
     /// Skips separators and comments.
@@ -87,7 +105,9 @@ impl<'a> Tokens<'a> {
                 [b'#', b'0'..=b'9', ..] => 1,
                 // A spreadsheet's `#REF!` or `#N/A` is no comment.
                 [b'#', b'A'..=b'Z', b'A'..=b'Z' | b'/', ..] => return is_joined,
-                [b'#' | b'%', ..] | [b'/', b'/', ..] => self.rest.find('\n').unwrap_or(self.rest.len()),
+                [b'#' | b'%', ..] | [b'/', b'/', ..] => {
+                    self.rest.find('\n').unwrap_or(self.rest.len())
+                }
                 [b'-', b'0'..=b'9' | b'>', ..] | [b'=', b'>', ..] => return is_joined,
                 [b'=', b'=', ..] => self.rest.len() - self.rest.trim_start_matches('=').len(),
                 [byte, ..] if b" \t\n,;|\"'`._-+*~!".contains(byte) => 1,
@@ -109,34 +129,52 @@ impl<'a> Iterator for Tokens<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
         let is_joined = self.skip();
         let (rest, first) = (self.rest, self.rest.chars().next()?);
-        let span = |belongs: fn(char) -> bool| rest.find(|sign| !belongs(sign)).unwrap_or(rest.len());
+        let span =
+            |belongs: fn(char) -> bool| rest.find(|sign| !belongs(sign)).unwrap_or(rest.len());
         let (kind, length) = match first {
             '[' | '(' | '{' => (Kind::Open, 1),
             ']' | ')' | '}' => (Kind::Close, 1),
             '-' | '=' if rest[1..].starts_with('>') => (Kind::Is, 2),
             '=' | ':' | '→' => (Kind::Is, first.len_utf8()),
             '-' | '0'..='9' => {
-                let text = rest[..span(|sign| sign.is_ascii_alphanumeric() || ".-+/".contains(sign))]
+                let text = rest
+                    [..span(|sign| sign.is_ascii_alphanumeric() || ".-+/".contains(sign))]
                     .trim_end_matches(['.', '-', '+']);
                 (kind_of_number(text), text.len())
             }
-            '#' => (Kind::Word, span(|sign| sign.is_ascii_alphanumeric() || "#/".contains(sign))),
+            '#' => (
+                Kind::Word,
+                span(|sign| sign.is_ascii_alphanumeric() || "#/".contains(sign)),
+            ),
             _ if is_letter(first) => (Kind::Word, span(|sign| is_letter(sign) || sign == '/')),
             _ => (Kind::Word, first.len_utf8()),
         };
         self.rest = &rest[length..];
-        Some(Token { kind, text: &rest[..length], line: self.line, is_joined })
+        Some(Token {
+            kind,
+            text: &rest[..length],
+            line: self.line,
+            is_joined,
+        })
     }
 }
 
 /// Spreadsheets and NumPy write whole numbers as `2.00` or `2E+00`. But `1.000` may be a thousand.
 fn kind_of_number(text: &str) -> Kind {
     let is_date = || {
-        text.split(['-', '/', '.']).count() == 3 && text.split(['-', '/', '.']).any(|part| part.len() == 4)
+        text.split(['-', '/', '.']).count() == 3
+            && text.split(['-', '/', '.']).any(|part| part.len() == 4)
     };
-    match text.parse::<u32>().map(f64::from).or_else(|_| text.parse::<f64>()) {
+    match text
+        .parse::<u32>()
+        .map(f64::from)
+        .or_else(|_| text.parse::<f64>())
+    {
         Ok(value)
-            if value >= 0.0 && value.fract() == 0.0 && !text.ends_with(".000") && !text.starts_with('-') =>
+            if value >= 0.0
+                && value.fract() == 0.0
+                && !text.ends_with(".000")
+                && !text.starts_with('-') =>
         {
             Kind::Number(value as u32)
         }
@@ -163,7 +201,10 @@ pub(super) fn stated_size(tokens: &mut Tokens<'_>) -> Option<usize> {
     tokens.attempt(square).or_else(|| {
         tokens.attempt(|tokens| {
             tokens.word(&["n", "size"]).and(tokens.a(Kind::Is))?;
-            tokens.number().filter(|_| { *tokens }.number().is_none()).map(|size| size as usize)
+            tokens
+                .number()
+                .filter(|_| { *tokens }.number().is_none())
+                .map(|size| size as usize)
         })
     })
 }
@@ -171,7 +212,10 @@ pub(super) fn stated_size(tokens: &mut Tokens<'_>) -> Option<usize> {
 /// A size other than `n` that a title states.
 pub(super) fn other_size(title: &str, n: usize) -> Option<usize> {
     let mut tokens = Tokens::new(0, title.trim_start_matches(['#', '%', '/']));
-    let sizes =
-        std::iter::from_fn(|| stated_size(&mut tokens).map(Some).or_else(|| tokens.next().map(|_| None)));
+    let sizes = std::iter::from_fn(|| {
+        stated_size(&mut tokens)
+            .map(Some)
+            .or_else(|| tokens.next().map(|_| None))
+    });
     sizes.flatten().find(|&size| size != n)
 }

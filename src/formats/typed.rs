@@ -9,14 +9,21 @@ use crate::words::quoted;
 const MOST_THREADS: usize = 1024;
 
 pub(crate) fn duration(text: &str) -> Result<Duration, String> {
-    let bare_seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let bare_seconds = text
+        .trim()
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let time = bare_seconds.or_else(|| humantime::parse_duration(text).ok());
     time.filter(|time| !time.is_zero())
         .ok_or_else(|| "write a time above zero, such as 500ms, 10s, 5m or 2h".to_owned())
 }
 
 pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
-    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= MOST_THREADS);
+    let threads = text
+        .parse()
+        .ok()
+        .filter(|threads: &NonZeroUsize| threads.get() <= MOST_THREADS);
     threads.ok_or_else(|| format!("write a number from 1 to {MOST_THREADS}"))
 }
 
@@ -38,7 +45,10 @@ pub(crate) fn size(text: &str) -> Option<Result<usize, String>> {
         .filter(|n| (1..=LARGEST_N).contains(n) && !text.starts_with('-') && is_grouped_well);
     is_number.then(|| {
         n.ok_or_else(|| {
-            format!("a board cannot have size {}; give one size from 1 to {LARGEST_N}", quoted(text))
+            format!(
+                "a board cannot have size {}; give one size from 1 to {LARGEST_N}",
+                quoted(text)
+            )
         })
     })
 }

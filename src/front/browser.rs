@@ -18,7 +18,10 @@ const MOST_SOLUTIONS: f64 = 5e7;
 
 /// Answers on this thread. `tell` hears, in JSON, the command that does the same, and how the work goes.
 pub fn answer(request: &str, tell: fn(&str)) -> String {
-    let venue = Venue { tell: Some(tell), ..Venue::default() };
+    let venue = Venue {
+        tell: Some(tell),
+        ..Venue::default()
+    };
     match Request::parse(request) {
         Ok(request) => {
             // It comes first, so that the page has it even if the work is stopped.
@@ -30,14 +33,23 @@ pub fn answer(request: &str, tell: fn(&str)) -> String {
 }
 
 fn admit(request: &Request, venue: &Venue) -> Result<(), Refusal> {
-    let refuse =
-        |what: String| Err(Refusal::new(Kind::TooLarge, format!("{what}, which is too much for a browser")));
+    let refuse = |what: String| {
+        Err(Refusal::new(
+            Kind::TooLarge,
+            format!("{what}, which is too much for a browser"),
+        ))
+    };
     let length = |input: &Input| match input {
         Input::Text { text, .. } => text.len(),
         Input::Bytes { bytes, .. } => bytes.len(),
         _ => 0,
     };
-    if request.formula.iter().chain(&request.input).any(|input| length(input) > MOST_BYTES) {
+    if request
+        .formula
+        .iter()
+        .chain(&request.input)
+        .any(|input| length(input) > MOST_BYTES)
+    {
         return refuse(format!("the file has over {} MB", MOST_BYTES >> 20));
     }
     let largest = match request.task {
@@ -53,7 +65,9 @@ fn admit(request: &Request, venue: &Venue) -> Result<(), Refusal> {
         if let Some(exponent) =
             more_solutions_than(&problem, MOST_SOLUTIONS).filter(|_| request.task == Task::Count)
         {
-            return refuse(format!("there are likely to be over 10^{exponent} solutions to count"));
+            return refuse(format!(
+                "there are likely to be over 10^{exponent} solutions to count"
+            ));
         }
     }
     if request.task == Task::Compare {
@@ -96,19 +110,47 @@ fn command(request: &Request) -> String {
         _ => ([size, input], Vec::new()),
     };
     for puzzle in request.problems.iter().take(1) {
-        flags.extend(puzzle.queens.iter().map(|square| ("--queen", Some(square.clone()))));
-        flags.extend(puzzle.blocks.iter().map(|square| ("--block", Some(square.clone()))));
+        flags.extend(
+            puzzle
+                .queens
+                .iter()
+                .map(|square| ("--queen", Some(square.clone()))),
+        );
+        flags.extend(
+            puzzle
+                .blocks
+                .iter()
+                .map(|square| ("--block", Some(square.clone()))),
+        );
     }
     flags.extend([
         ("--engine", list(&request.engines)),
         ("--model", list(&request.models)),
         ("--encoding", list(&request.encodings)),
         ("--goal", request.goal.clone()),
-        ("--output", (request.task == Task::Trace).then(|| "trace.html".to_owned())),
+        (
+            "--output",
+            (request.task == Task::Trace).then(|| "trace.html".to_owned()),
+        ),
     ]);
-    let switches = [("--all", request.all), ("--up-to-symmetry", request.up_to_symmetry)];
+    let switches = [
+        ("--all", request.all),
+        ("--up-to-symmetry", request.up_to_symmetry),
+    ];
     let words = (operands.into_iter().flatten().map(|word| as_word(&word)))
-        .chain(flags.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", as_word(&value?)))))
-        .chain(switches.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned()));
-    ["queens".to_owned(), verb.to_owned()].into_iter().chain(words).join(" ")
+        .chain(
+            flags
+                .into_iter()
+                .filter_map(|(flag, value)| Some(format!("{flag} {}", as_word(&value?)))),
+        )
+        .chain(
+            switches
+                .into_iter()
+                .filter(|(_, is_set)| *is_set)
+                .map(|(flag, _)| flag.to_owned()),
+        );
+    ["queens".to_owned(), verb.to_owned()]
+        .into_iter()
+        .chain(words)
+        .join(" ")
 }

@@ -15,33 +15,58 @@ use crate::words::quoted;
 
 fn clues(request: &Request, limit: &Limit) -> Result<Clues, Refusal> {
     let named = |name: &String| {
-        Scheme::ALL.into_iter().find(|scheme| scheme.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let known = Scheme::ALL.map(Scheme::name).iter().join(", ");
-            Refusal::input(format!("there is no numbering {}; choose from {known}", quoted(name)))
-        })
+        Scheme::ALL
+            .into_iter()
+            .find(|scheme| scheme.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                let known = Scheme::ALL.map(Scheme::name).iter().join(", ");
+                Refusal::input(format!(
+                    "there is no numbering {}; choose from {known}",
+                    quoted(name)
+                ))
+            })
     };
     // The user wrote no file, so its name and lines would mean nothing.
     let read = |map: &String| {
         Numbering::read(Source::text(map)).map_err(|error| {
-            Refusal::input(format!("the numbering of the squares: {}", error.flaw().message()))
+            Refusal::input(format!(
+                "the numbering of the squares: {}",
+                error.flaw().message()
+            ))
         })
     };
     let clues = Clues {
         n: request.size.as_deref().map(request::size).transpose()?,
-        scheme: request.numbering.as_ref().map(named).transpose()?.unwrap_or_default(),
+        scheme: request
+            .numbering
+            .as_ref()
+            .map(named)
+            .transpose()?
+            .unwrap_or_default(),
         map: request.map.as_ref().map(read).transpose()?,
-        problem: request.problems.first().map(|_| request.problem(limit)).transpose()?,
+        problem: request
+            .problems
+            .first()
+            .map(|_| request.problem(limit))
+            .transpose()?,
     };
-    clues.contradiction().map_or(Ok(clues), |cause| Err(Refusal::input(cause)))
+    clues
+        .contradiction()
+        .map_or(Ok(clues), |cause| Err(Refusal::input(cause)))
 }
 
 fn formula(request: &Request, limit: &Limit) -> Result<Dimacs, Refusal> {
-    request.formula(limit)?.ok_or_else(|| Refusal::input("there is no formula"))
+    request
+        .formula(limit)?
+        .ok_or_else(|| Refusal::input("there is no formula"))
 }
 
 /// Without a map, the likely size. With one, how well the clauses bear it out.
 pub(super) fn fit(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
-    let (file, clues) = (request.formula(limit)?.unwrap_or_default(), clues(request, limit)?);
+    let (file, clues) = (
+        request.formula(limit)?.unwrap_or_default(),
+        clues(request, limit)?,
+    );
     if clues.map.is_none() {
         let unknown = || Refusal::input("the board size cannot be told from the clauses; give n");
         return Reply::of(&likely_size(&file, &clues, limit).ok_or_else(unknown)?);
@@ -50,14 +75,25 @@ pub(super) fn fit(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
         Some(n) if n > LARGEST_N => Vec::new(),
         _ => readings(&file, &clues, limit).unwrap_or_default(),
     };
-    let fit = readings.into_iter().next().map(|reading| reading.fit).unwrap_or_default();
+    let fit = readings
+        .into_iter()
+        .next()
+        .map(|reading| reading.fit)
+        .unwrap_or_default();
     Reply::of(&json!({ "score": fit.score(), "is_beyond_doubt": fit.is_conclusive() }))
 }
 
 pub(super) fn check(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
-    let check = if request.up_to_symmetry { analysis::check_up_to_symmetry } else { analysis::check };
+    let check = if request.up_to_symmetry {
+        analysis::check_up_to_symmetry
+    } else {
+        analysis::check
+    };
     let marking = check(&formula(request, limit)?, &clues(request, limit)?, limit)?;
-    Ok(Reply { warnings: marking.warnings(), ..Reply::drawn(&marking, &marking.account())? })
+    Ok(Reply {
+        warnings: marking.warnings(),
+        ..Reply::drawn(&marking, &marking.account())?
+    })
 }
 
 pub(super) fn decode(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {

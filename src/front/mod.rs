@@ -47,9 +47,9 @@ impl Venue {
         let backend = Backend::chosen().map_err(Refusal::input)?;
         let limit = &self.limit.within(request.timeout()?);
         match request.task {
-            Task::Engines => {
-                Reply::of(&json!({ "catalogue": catalogue(&self.engines, backend), "crown": CROWN }))
-            }
+            Task::Engines => Reply::of(
+                &json!({ "catalogue": catalogue(&self.engines, backend), "crown": CROWN }),
+            ),
             Task::Problem => solving::problem(request, limit),
             Task::Count => solving::count(request, self, limit),
             Task::Solve => solving::solve(request, self, limit),

@@ -17,7 +17,10 @@ use crate::sat::{Formula, Lit, Sink};
 const MOST_CLAUSES: u64 = 10_000_000;
 
 fn formula(request: &Request, venue: &Venue, limit: &Limit) -> Result<Formula, Refusal> {
-    let formula = Formula::new(&request.problem(limit)?, request.options(&venue.engines)?.choices())?;
+    let formula = Formula::new(
+        &request.problem(limit)?,
+        request.options(&venue.engines)?.choices(),
+    )?;
     if formula.weight() > MOST_CLAUSES {
         let clauses = grouped(formula.size().clauses);
         let message = format!(
@@ -47,25 +50,46 @@ pub(super) fn clauses(request: &Request, venue: &Venue, limit: &Limit) -> Result
         }
     }
     let formula = formula(request, venue, limit)?;
-    let squares = formula.numbering().entries().map(|(_, literals)| numbers(&literals)).collect();
-    let mut lists = Lists { nv: formula.variables(), squares, clauses: Vec::new() };
+    let squares = formula
+        .numbering()
+        .entries()
+        .map(|(_, literals)| numbers(&literals))
+        .collect();
+    let mut lists = Lists {
+        nv: formula.variables(),
+        squares,
+        clauses: Vec::new(),
+    };
     formula.write(&mut lists);
     limit.check().map_err(|_| Refusal::out_of_time())?;
     Reply::of(&lists)
 }
 
 pub(super) fn export(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let (comments, mut bytes) = (Comments { projection: None, annotate: request.annotate }, Vec::new());
+    let (comments, mut bytes) = (
+        Comments {
+            projection: None,
+            annotate: request.annotate,
+        },
+        Vec::new(),
+    );
     formula(request, venue, limit)?
         .write_dimacs(limit.guard(&mut bytes), comments)
         .map_err(|_| Refusal::out_of_time())?;
-    Ok(Reply { text: String::from_utf8_lossy(&bytes).into_owned(), ..Reply::default() })
+    Ok(Reply {
+        text: String::from_utf8_lossy(&bytes).into_owned(),
+        ..Reply::default()
+    })
 }
 
 pub(super) fn comment(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
     let choices = request.options(&venue.engines)?.choices();
     let commentary = Commentary::of(&request.problem(limit)?, choices)?;
-    let chosen = commentary.groups.get(request.group).map(|(_, group)| group.clone()).unwrap_or_default();
+    let chosen = commentary
+        .groups
+        .get(request.group)
+        .map(|(_, group)| group.clone())
+        .unwrap_or_default();
     let groups = commentary
         .groups
         .iter()

@@ -54,12 +54,23 @@ pub fn answer<E>(
     mut poll: impl FnMut() -> Result<(), E>,
 ) -> Result<String, E> {
     let (request, venue) = match Request::parse(request) {
-        Ok(request) => (request, Venue { workers: Some(workers), ..Venue::default() }),
+        Ok(request) => (
+            request,
+            Venue {
+                workers: Some(workers),
+                ..Venue::default()
+            },
+        ),
         Err(refusal) => return Ok(reply::to_json(Err(refusal))),
     };
     // The limit of a comparison is on each of its runs.
-    let limit =
-        venue.limit.within(request.timeout().ok().flatten().filter(|_| request.task != Task::Compare));
+    let limit = venue.limit.within(
+        request
+            .timeout()
+            .ok()
+            .flatten()
+            .filter(|_| request.task != Task::Compare),
+    );
     let (mut budget, mut polled, mut is_too_large) = (Budget::default(), Ok(()), false);
     let is_due = || {
         if !limit.is_cancelled() {
@@ -70,7 +81,9 @@ pub fn answer<E>(
         }
         limit.is_reached()
     };
-    let result = unless_overdue(is_due, GRACE, STACK_BYTES, move || guarded(|| venue.answer(&request)));
+    let result = unless_overdue(is_due, GRACE, STACK_BYTES, move || {
+        guarded(|| venue.answer(&request))
+    });
     polled?;
     let result = if is_too_large {
         Err(Refusal::out_of_memory())
@@ -107,19 +120,28 @@ pub enum Next {
 impl Solutions {
     /// An error is a reply in JSON.
     pub fn start(request: &str) -> Result<Self, String> {
-        Request::parse(request).and_then(|request| Self::of(&request)).map_err(refusal_in_json)
+        Request::parse(request)
+            .and_then(|request| Self::of(&request))
+            .map_err(refusal_in_json)
     }
 
     fn of(request: &Request) -> Result<Self, Refusal> {
         let venue = Venue::default();
         let limit = venue.limit.within(request.timeout()?);
         let search = Search::of(request, Goal::All, &venue, &limit)?;
-        let ((sender, found), own_limit) =
-            (mpsc::sync_channel(QUEENS_AHEAD / search.problem.n()), limit.clone());
+        let ((sender, found), own_limit) = (
+            mpsc::sync_channel(QUEENS_AHEAD / search.problem.n()),
+            limit.clone(),
+        );
         let work = move || {
-            let pass_on =
-                |solution| sender.send(Ok(solution)).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-            if let Err(refusal) = guarded(|| Refusal::unless_complete(&search.list(&own_limit, pass_on))) {
+            let pass_on = |solution| {
+                sender
+                    .send(Ok(solution))
+                    .map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            };
+            if let Err(refusal) =
+                guarded(|| Refusal::unless_complete(&search.list(&own_limit, pass_on)))
+            {
                 let _ = sender.send(Err(refusal));
             }
         };
@@ -127,14 +149,20 @@ impl Solutions {
             .stack_size(STACK_BYTES)
             .spawn(work)
             .map_err(|_| Refusal::out_of_memory())?;
-        Ok(Self { found: Mutex::new(found), budget: Mutex::default(), limit })
+        Ok(Self {
+            found: Mutex::new(found),
+            budget: Mutex::default(),
+            limit,
+        })
     }
 
     /// Waits only briefly, so that the caller can look for signals.
     pub fn next(&self) -> Next {
         let received = lock(&self.found).recv_timeout(TICK);
         match received {
-            Ok(Ok(solution)) => Next::Solution(solution.columns().iter().map(|col| col.number()).collect()),
+            Ok(Ok(solution)) => {
+                Next::Solution(solution.columns().iter().map(|col| col.number()).collect())
+            }
             Ok(Err(_)) if self.limit.is_cancelled() => {
                 Next::Refusal(refusal_in_json(Refusal::out_of_memory()))
             }

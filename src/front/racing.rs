@@ -41,7 +41,10 @@ pub(super) fn sweep(request: &Request, venue: &Venue) -> Result<Sweep, Refusal> 
     for puzzle in &request.problems {
         let problem = puzzle.load(&venue.limit)?.0;
         let case = Case::new(puzzle.subject(&problem), Ok(problem), puzzle.range);
-        sweep.cases.push(Case { encoded: puzzle.encoded.clone(), ..case });
+        sweep.cases.push(Case {
+            encoded: puzzle.encoded.clone(),
+            ..case
+        });
     }
     // The interpreter's command line says nothing of the comparison.
     sweep.command.clear();
@@ -65,9 +68,16 @@ pub(super) fn compare(request: &Request, venue: &Venue) -> Result<Reply, Refusal
     let plan = sweep.plan()?;
     let environment = sweep.environment(&plan);
     let total = plan.contenders.len() * sweep.cases.len() * plan.seeds.len();
-    let mut reporter =
-        Reporter { tell: venue.tell, environment: environment.clone(), rows: Vec::new(), total };
-    reply(&sweep.run_before(&plan, environment, Kept::default(), &mut reporter), Format::Table)
+    let mut reporter = Reporter {
+        tell: venue.tell,
+        environment: environment.clone(),
+        rows: Vec::new(),
+        total,
+    };
+    reply(
+        &sweep.run_before(&plan, environment, Kept::default(), &mut reporter),
+        Format::Table,
+    )
 }
 
 pub(super) fn report(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
@@ -82,7 +92,11 @@ pub(super) fn report(request: &Request, limit: &Limit) -> Result<Reply, Refusal>
 }
 
 fn reply(comparison: &Comparison, format: Format) -> Result<Reply, Refusal> {
-    Ok(Reply { text: comparison.render(format)?, html: comparison.fragment()?, ..Reply::of(comparison)? })
+    Ok(Reply {
+        text: comparison.render(format)?,
+        html: comparison.fragment()?,
+        ..Reply::of(comparison)?
+    })
 }
 
 /// Tells of each row. A browser can only stop a race by ending its worker, so it also gets the rows so far.

@@ -27,11 +27,18 @@ pub(super) struct Reply {
 impl Reply {
     pub(super) fn of(fields: &impl Serialize) -> Result<Self, Refusal> {
         let fields = to_raw_value(fields).map_err(|error| Refusal::new(Kind::Fault, error))?;
-        Ok(Self { fields, ..Self::default() })
+        Ok(Self {
+            fields,
+            ..Self::default()
+        })
     }
 
     pub(super) fn drawn(fields: &impl Serialize, account: &Account<'_>) -> Result<Self, Refusal> {
-        Ok(Self { text: account.to_string(), html: account.fragment()?, ..Self::of(fields)? })
+        Ok(Self {
+            text: account.to_string(),
+            html: account.fragment()?,
+            ..Self::of(fields)?
+        })
     }
 }
 
@@ -57,7 +64,11 @@ pub(super) enum Kind {
 
 impl Refusal {
     pub(super) fn new(kind: Kind, message: impl ToString) -> Self {
-        Self { kind, message: message.to_string(), lower_bound: 0 }
+        Self {
+            kind,
+            message: message.to_string(),
+            lower_bound: 0,
+        }
     }
 
     pub(super) fn input(message: impl ToString) -> Self {
@@ -99,9 +110,16 @@ impl Refusal {
                 _ => format!("{}: {error}", outcome.engine().unwrap_or("auto")),
             };
             // An engine that has taken a job declines it only for lack of memory.
-            let kind =
-                if outcome.status() == Status::Unsupported { Kind::TooLarge } else { Self::from(error).kind };
-            Self { kind, message, lower_bound }
+            let kind = if outcome.status() == Status::Unsupported {
+                Kind::TooLarge
+            } else {
+                Self::from(error).kind
+            };
+            Self {
+                kind,
+                message,
+                lower_bound,
+            }
         })
     }
 }
@@ -112,7 +130,8 @@ pub(super) fn to_json(result: Result<Reply, Refusal>) -> String {
         reply: Option<Reply>,
         refusal: Option<Refusal>,
     }
-    let (reply, refusal) = result.map_or_else(|refusal| (None, Some(refusal)), |reply| (Some(reply), None));
+    let (reply, refusal) =
+        result.map_or_else(|refusal| (None, Some(refusal)), |reply| (Some(reply), None));
     serde_json::to_string(&Envelope { reply, refusal }).unwrap_or_default()
 }
 
@@ -130,13 +149,24 @@ impl From<Error> for Refusal {
 
 impl From<TraceError> for Refusal {
     fn from(error: TraceError) -> Self {
-        if let TraceError::Engine(error) = error { error.into() } else { Self::input(error) }
+        if let TraceError::Engine(error) = error {
+            error.into()
+        } else {
+            Self::input(error)
+        }
     }
 }
 
 impl From<InputError> for Refusal {
     fn from(error: InputError) -> Self {
-        Self::new(if error.was_stopped() { Kind::Timeout } else { Kind::Input }, error)
+        Self::new(
+            if error.was_stopped() {
+                Kind::Timeout
+            } else {
+                Kind::Input
+            },
+            error,
+        )
     }
 }
 

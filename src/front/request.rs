@@ -116,8 +116,13 @@ pub(super) enum Input {
 impl Request {
     pub(super) fn parse(json: &str) -> Result<Self, Refusal> {
         // The place in the JSON means nothing to a user.
-        let cause =
-            |error: serde_json::Error| error.to_string().split(" at line ").take(1).collect::<String>();
+        let cause = |error: serde_json::Error| {
+            error
+                .to_string()
+                .split(" at line ")
+                .take(1)
+                .collect::<String>()
+        };
         serde_json::from_str(json)
             .map_err(|error| Refusal::input(format!("a setting cannot be used: {}", cause(error))))
     }
@@ -131,28 +136,54 @@ impl Request {
     }
 
     pub(super) fn puzzle(&self) -> Result<&Puzzle, Refusal> {
-        self.problems.first().ok_or_else(|| Refusal::input("there is no problem; give a size"))
+        self.problems
+            .first()
+            .ok_or_else(|| Refusal::input("there is no problem; give a size"))
     }
 
     /// The settings that a comparison shares among its rows.
     pub(super) fn common_options(&self) -> Result<Options, Refusal> {
-        let Self { rows_only, break_symmetry, no_symmetry, stats, .. } = *self;
-        let threads = setting("threads", &self.threads, typed::threads)?.unwrap_or_else(typed::all_cores);
-        Ok(Options { threads, rows_only, break_symmetry, no_symmetry, stats, ..Options::default() })
+        let Self {
+            rows_only,
+            break_symmetry,
+            no_symmetry,
+            stats,
+            ..
+        } = *self;
+        let threads =
+            setting("threads", &self.threads, typed::threads)?.unwrap_or_else(typed::all_cores);
+        Ok(Options {
+            threads,
+            rows_only,
+            break_symmetry,
+            no_symmetry,
+            stats,
+            ..Options::default()
+        })
     }
 
     pub(super) fn options(&self, engines: &Engines) -> Result<Options, Refusal> {
         let options = Options {
             model: self.models.first().map(|name| name.parse()).transpose()?,
-            encoding: self.encodings.first().map(|name| engines.encoding(name)).transpose()?,
+            encoding: self
+                .encodings
+                .first()
+                .map(|name| engines.encoding(name))
+                .transpose()?,
             seed: self.seeds.first().copied(),
             ..self.common_options()?
         };
-        options.choices().conflict().map_or(Ok(options), |conflict| Err(Refusal::input(conflict)))
+        options
+            .choices()
+            .conflict()
+            .map_or(Ok(options), |conflict| Err(Refusal::input(conflict)))
     }
 
     pub(super) fn input(&self, limit: &Limit) -> Result<Source<'_>, Refusal> {
-        self.input.as_ref().ok_or_else(|| Refusal::input("there is nothing to read"))?.source(limit)
+        self.input
+            .as_ref()
+            .ok_or_else(|| Refusal::input("there is nothing to read"))?
+            .source(limit)
     }
 
     pub(super) fn formula(&self, limit: &Limit) -> Result<Option<Dimacs>, Refusal> {
@@ -170,15 +201,26 @@ fn setting<T>(
     read: fn(&str) -> Result<T, String>,
 ) -> Result<Option<T>, Refusal> {
     let read = |text| {
-        read(text)
-            .map_err(|remedy| Refusal::input(format!("invalid value {} for {name}: {remedy}", quoted(text))))
+        read(text).map_err(|remedy| {
+            Refusal::input(format!(
+                "invalid value {} for {name}: {remedy}",
+                quoted(text)
+            ))
+        })
     };
     text.as_deref().map(read).transpose()
 }
 
 pub(super) fn size(text: &str) -> Result<usize, Refusal> {
-    let no_number = || Err(format!("{} is no board size; give a whole number", quoted(text)));
-    typed::size(text).unwrap_or_else(no_number).map_err(Refusal::input)
+    let no_number = || {
+        Err(format!(
+            "{} is no board size; give a whole number",
+            quoted(text)
+        ))
+    };
+    typed::size(text)
+        .unwrap_or_else(no_number)
+        .map_err(Refusal::input)
 }
 
 impl Puzzle {
@@ -200,9 +242,18 @@ impl Puzzle {
         let n = problem.n();
         let on_board = |typed: &[String]| -> Result<Vec<Square>, Refusal> {
             let square = |text: &String| text.parse::<TypedSquare>()?.on_board(n);
-            typed.iter().map(square).try_collect().map_err(Refusal::input)
+            typed
+                .iter()
+                .map(square)
+                .try_collect()
+                .map_err(Refusal::input)
         };
-        Ok((problem.with_queens(on_board(&self.queens)?)?.with_blocks(on_board(&self.blocks)?)?, warnings))
+        Ok((
+            problem
+                .with_queens(on_board(&self.queens)?)?
+                .with_blocks(on_board(&self.blocks)?)?,
+            warnings,
+        ))
     }
 
     /// What reports call it.

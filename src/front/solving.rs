@@ -26,16 +26,34 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn of(request: &Request, goal: Goal, venue: &Venue, limit: &Limit) -> Result<Self, Refusal> {
+    pub(super) fn of(
+        request: &Request,
+        goal: Goal,
+        venue: &Venue,
+        limit: &Limit,
+    ) -> Result<Self, Refusal> {
         let (problem, options) = (request.problem(limit)?, request.options(&venue.engines)?);
         let name = request.engines.first().map_or("auto", String::as_str);
         let engine = venue.engines.taking(name, &problem, goal, &options)?;
-        Ok(Self { problem, goal, options, engine, unique: request.unique })
+        Ok(Self {
+            problem,
+            goal,
+            options,
+            engine,
+            unique: request.unique,
+        })
     }
 
     fn job<'a>(&'a self, limit: &'a Limit) -> Job<'a> {
-        let job = Job::new(&self.problem).goal(self.goal).options(&self.options).limit(limit);
-        if self.unique { job.up_to_symmetry() } else { job }
+        let job = Job::new(&self.problem)
+            .goal(self.goal)
+            .options(&self.options)
+            .limit(limit);
+        if self.unique {
+            job.up_to_symmetry()
+        } else {
+            job
+        }
     }
 
     pub(super) fn list(
@@ -51,19 +69,35 @@ pub(super) fn problem(request: &Request, limit: &Limit) -> Result<Reply, Refusal
     let (problem, warnings) = request.puzzle()?.load(limit)?;
     let (blocks, diagonals) = problem.block_counts();
     Refusal::unless_there_is_room(
-        diagonals.saturating_mul(problem.n()).saturating_add(blocks).saturating_mul(4),
+        diagonals
+            .saturating_mul(problem.n())
+            .saturating_add(blocks)
+            .saturating_mul(4),
     )?;
     let blocks = problem.blocked_squares().sorted().dedup().collect_vec();
     let fields = json!({ "n": problem.n(), "queens": problem.queens(), "blocks": blocks });
-    let queens = problem.queens().iter().chain(&request.placed).copied().unique().collect();
-    Ok(Reply { warnings, ..Reply::drawn(&fields, &Account::of_board(&problem, queens))? })
+    let queens = problem
+        .queens()
+        .iter()
+        .chain(&request.placed)
+        .copied()
+        .unique()
+        .collect();
+    Ok(Reply {
+        warnings,
+        ..Reply::drawn(&fields, &Account::of_board(&problem, queens))?
+    })
 }
 
 pub(super) fn count(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
     let search = Search::of(request, Goal::Count, venue, limit)?;
     let (job, engine) = (search.job(limit), search.engine.as_ref());
-    let tasks =
-        venue.tell.and_then(|tell| Some((tell, long_run::split(engine, &search.problem, &search.options)?)));
+    let tasks = venue.tell.and_then(|tell| {
+        Some((
+            tell,
+            long_run::split(engine, &search.problem, &search.options)?,
+        ))
+    });
     let outcome = match tasks {
         None => job.run(engine),
         Some((tell, tasks)) => job.run_as(engine, |run| {
@@ -80,17 +114,30 @@ pub(super) fn count(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
     if !search.unique {
         published::confirm(&search.problem, count)?;
     }
-    Reply::of(&json!({ "count": count, "engine": outcome.engine(), "seconds": outcome.time().as_secs_f64() }))
+    Reply::of(
+        &json!({ "count": count, "engine": outcome.engine(), "seconds": outcome.time().as_secs_f64() }),
+    )
 }
 
 /// Up to `most` solutions. There are none only if that is proved.
 pub(super) fn solve(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let (goal, mut solutions) = (if request.most > 1 { Goal::All } else { Goal::First }, Vec::new());
+    let (goal, mut solutions) = (
+        if request.most > 1 {
+            Goal::All
+        } else {
+            Goal::First
+        },
+        Vec::new(),
+    );
     let search = Search::of(request, goal, venue, limit)?;
     Refusal::unless_there_is_room(search.problem.n())?;
     let outcome = search.list(limit, |solution| {
         solutions.push(solution);
-        if solutions.len() < request.most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if solutions.len() < request.most {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     });
     if solutions.is_empty() || outcome.ending.is_wrong {
         Refusal::unless_complete(&outcome)?;
@@ -104,8 +151,12 @@ pub(super) fn explain(request: &Request, venue: &Venue, limit: &Limit) -> Result
             || json!({ "words": format!("No solution; {size} queens and blocks in the reason so far") }),
         )
     };
-    let explanation =
-        explain_with_progress(&request.problem(limit)?, &request.common_options()?, limit, &progress);
+    let explanation = explain_with_progress(
+        &request.problem(limit)?,
+        &request.common_options()?,
+        limit,
+        &progress,
+    );
     match explanation.finding {
         Finding::Unknown if limit.is_reached() => Err(Refusal::out_of_time()),
         _ => Reply::drawn(&explanation, &explanation.account()),
@@ -113,17 +164,36 @@ pub(super) fn explain(request: &Request, venue: &Venue, limit: &Limit) -> Result
 }
 
 pub(super) fn trace(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let (problem, goal) = (request.problem(limit)?, if request.all { Goal::All } else { Goal::First });
+    let (problem, goal) = (
+        request.problem(limit)?,
+        if request.all { Goal::All } else { Goal::First },
+    );
     if request.engines.is_empty() {
         return Err(Refusal::input("there is no engine to trace; name one"));
     }
     let options = request.options(&venue.engines)?;
-    let traces = analysis::trace(&venue.engines, &request.engines, &problem, goal, &options, limit)?;
+    let traces = analysis::trace(
+        &venue.engines,
+        &request.engines,
+        &problem,
+        goal,
+        &options,
+        limit,
+    )?;
     limit.check().map_err(|_| Refusal::out_of_time())?;
-    let traces = Traces { name: request.puzzle()?.subject(&problem).problem, ..traces };
+    let traces = Traces {
+        name: request.puzzle()?.subject(&problem).problem,
+        ..traces
+    };
     let reply = match request.format.as_deref() {
         Some("html") => Reply::default(),
-        _ => Reply { text: traces.to_string(), ..Reply::of(&traces)? },
+        _ => Reply {
+            text: traces.to_string(),
+            ..Reply::of(&traces)?
+        },
     };
-    Ok(Reply { html: traces.page()?, ..reply })
+    Ok(Reply {
+        html: traces.page()?,
+        ..reply
+    })
 }

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 thread_local!(static NEWS: RefCell<Vec<Value>> = const { RefCell::new(Vec::new()) });
 
 fn ask(request: Value) -> Value {
-    let tell = |news: &str| NEWS.with_borrow_mut(|all| all.push(serde_json::from_str(news).unwrap()));
+    let tell =
+        |news: &str| NEWS.with_borrow_mut(|all| all.push(serde_json::from_str(news).unwrap()));
     NEWS.take();
     let mut answer: Value =
         serde_json::from_str(&super::browser::answer(&request.to_string(), tell)).unwrap();
@@ -19,13 +20,15 @@ fn text(name: &str, text: &str) -> Value {
 
 #[test]
 fn a_count_tells_its_progress_and_its_command() {
-    let answer =
-        ask(json!({ "task": "count", "problems": [{ "n": "8", "queens": ["b4"], "blocks": ["1,1"] }] }));
+    let answer = ask(
+        json!({ "task": "count", "problems": [{ "n": "8", "queens": ["b4"], "blocks": ["1,1"] }] }),
+    );
     assert_eq!(answer["reply"]["fields"]["count"], 7);
     assert_eq!(answer["command"], "queens count 8 --queen b4 --block 1,1");
     NEWS.take();
     assert_eq!(
-        ask(json!({ "task": "count", "problems": [{ "n": "14" }], "threads": "1" }))["reply"]["fields"]["count"],
+        ask(json!({ "task": "count", "problems": [{ "n": "14" }], "threads": "1" }))["reply"]["fields"]
+            ["count"],
         365_596
     );
     let news = NEWS.take();
@@ -36,8 +39,14 @@ fn a_count_tells_its_progress_and_its_command() {
 fn what_is_too_large_for_a_browser_is_refused_with_its_command() {
     let sizes = |last: u32| Vec::from_iter((4..=last).map(|n| json!({ "n": n.to_string() })));
     for (request, command) in [
-        (json!({ "task": "count", "problems": [{ "n": "19" }] }), "queens count 19"),
-        (json!({ "task": "explain", "problems": [{ "n": "33" }] }), "queens explain 33"),
+        (
+            json!({ "task": "count", "problems": [{ "n": "19" }] }),
+            "queens count 19",
+        ),
+        (
+            json!({ "task": "explain", "problems": [{ "n": "33" }] }),
+            "queens explain 33",
+        ),
         (
             json!({ "task": "compare", "problems": sizes(40), "engines": ["all"] }),
             "queens compare 4..40 --engine all",
@@ -48,7 +57,10 @@ fn what_is_too_large_for_a_browser_is_refused_with_its_command() {
         ),
     ] {
         let answer = ask(request);
-        assert_eq!((&answer["refusal"]["kind"], &answer["command"]), (&json!("too-large"), &json!(command)));
+        assert_eq!(
+            (&answer["refusal"]["kind"], &answer["command"]),
+            (&json!("too-large"), &json!(command))
+        );
     }
 }
 
@@ -62,17 +74,23 @@ fn a_count_that_is_cut_short_is_no_answer() {
 
 #[test]
 fn a_verdict_is_drawn_and_a_name_stays_text() {
-    let answer = ask(json!({ "task": "verify", "problems": [{ "n": "4" }], "input": text("a", "2 4 3 1") }));
+    let answer =
+        ask(json!({ "task": "verify", "problems": [{ "n": "4" }], "input": text("a", "2 4 3 1") }));
     let html = answer["reply"]["html"].as_str().unwrap();
     assert_eq!(
-        (html.matches("class=\"queen\"").count(), html.matches("class=\"queen blamed\"").count()),
+        (
+            html.matches("class=\"queen\"").count(),
+            html.matches("class=\"queen blamed\"").count()
+        ),
         (2, 2)
     );
 
-    let formula = ask(json!({ "task": "export", "problems": [{ "n": "5" }] }))["reply"]["text"].take();
-    let reply =
-        ask(json!({ "task": "check", "formula": text("<script>", formula.as_str().unwrap()) }))["reply"]
-            .take();
+    let formula =
+        ask(json!({ "task": "export", "problems": [{ "n": "5" }] }))["reply"]["text"].take();
+    let reply = ask(
+        json!({ "task": "check", "formula": text("<script>", formula.as_str().unwrap()) }),
+    )["reply"]
+        .take();
     assert_eq!(reply["fields"]["verdict"], "correct");
     assert!(
         reply["html"]
@@ -83,9 +101,14 @@ fn a_verdict_is_drawn_and_a_name_stays_text() {
 
 #[test]
 fn the_rows_of_a_race_so_far_make_a_report() {
-    ask(json!({ "task": "compare", "problems": [{ "n": "5" }], "engines": ["bitmask", "dlx"], "runs": 1 }));
+    ask(
+        json!({ "task": "compare", "problems": [{ "n": "5" }], "engines": ["bitmask", "dlx"], "runs": 1 }),
+    );
     let news = NEWS.take();
-    let so_far = news.iter().find_map(|news| news["so_far"].as_str()).unwrap();
+    let so_far = news
+        .iter()
+        .find_map(|news| news["so_far"].as_str())
+        .unwrap();
     let reply = ask(json!({ "task": "report", "input": text("rows", so_far) }))["reply"].take();
     assert_eq!(reply["fields"]["results"].as_array().unwrap().len(), 1);
     assert!(reply["html"].as_str().unwrap().contains("cut short"));

@@ -32,15 +32,24 @@ pub(crate) fn write_certificate(
     let solutions = all_solutions(problem, limit)?;
     std::fs::create_dir_all(folder).map_err(WriteError::of(folder))?;
     let [list_path, cnf_path, proof_path] = CERTIFICATE.map(|name| folder.join(name));
-    let (mut list, mut cnf, mut proof) =
-        (WholeFile::create(&list_path)?, WholeFile::create(&cnf_path)?, WholeFile::create(&proof_path)?);
-    let lines = solutions.iter().map(|solution| format!("{solution}\n")).join("");
-    list.write_all(lines.as_bytes()).map_err(WriteError::of(&list_path))?;
+    let (mut list, mut cnf, mut proof) = (
+        WholeFile::create(&list_path)?,
+        WholeFile::create(&cnf_path)?,
+        WholeFile::create(&proof_path)?,
+    );
+    let lines = solutions
+        .iter()
+        .map(|solution| format!("{solution}\n"))
+        .join("");
+    list.write_all(lines.as_bytes())
+        .map_err(WriteError::of(&list_path))?;
     match refute_others(problem, &solutions, choices, limit, &mut cnf, &mut proof) {
         Err(ProveError::Formula(error)) => return Err(WriteError::of(&cnf_path)(error).into()),
         Err(ProveError::Proof(error)) => return Err(WriteError::of(&proof_path)(error).into()),
         proved => proved?,
     }
-    [proof, cnf, list].into_iter().try_for_each(WholeFile::finish)?;
+    [proof, cnf, list]
+        .into_iter()
+        .try_for_each(WholeFile::finish)?;
     Ok(solutions.len())
 }

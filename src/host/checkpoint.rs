@@ -92,27 +92,41 @@ pub(crate) struct Checkpoint {
 impl Checkpoint {
     /// Takes hold of the file, if it exists.
     pub(crate) fn open(path: &Path) -> Result<Self, CheckpointError> {
-        let mut checkpoint = Self { path: followed(path), held: None, saved: None };
+        let mut checkpoint = Self {
+            path: followed(path),
+            held: None,
+            saved: None,
+        };
         checkpoint.load().map_err(|cause| checkpoint.error(cause))?;
         clear_leftovers(&checkpoint.path);
         Ok(checkpoint)
     }
 
     fn error(&self, cause: Cause) -> CheckpointError {
-        CheckpointError { path: self.path.clone(), cause }
+        CheckpointError {
+            path: self.path.clone(),
+            cause,
+        }
     }
 
     fn load(&mut self) -> Result<(), Cause> {
         match std::fs::metadata(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-            Ok(metadata) if !metadata.is_file() || metadata.len() > MOST_BYTES => return Err(Cause::Damaged),
+            Ok(metadata) if !metadata.is_file() || metadata.len() > MOST_BYTES => {
+                return Err(Cause::Damaged);
+            }
             _ => {}
         }
         // Network file systems lock only what is open for writing.
-        let mut file = File::options().read(true).write(true).open(&self.path).map_err(Cause::Read)?;
+        let mut file = File::options()
+            .read(true)
+            .write(true)
+            .open(&self.path)
+            .map_err(Cause::Read)?;
         take_lock(&file)?;
         // If the path has moved on to a newer file since it was opened, a live run just saved it.
-        let is_current = || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(&self.path)?);
+        let is_current =
+            || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(&self.path)?);
         if !is_current().map_err(Cause::Read)? {
             return Err(Cause::InUse);
         }
@@ -124,15 +138,26 @@ impl Checkpoint {
 
     /// The engine that began the stored count.
     pub(crate) fn engine(&self) -> Option<&str> {
-        self.saved.as_ref().map(|state| state.job.split.engine.as_str())
+        self.saved
+            .as_ref()
+            .map(|state| state.job.split.engine.as_str())
     }
 
     /// The stored state, if there is one. It must be of this job.
     pub(crate) fn resume(&self, job: &Share) -> Result<Option<State>, CheckpointError> {
-        let Some(state) = self.saved.clone() else { return Ok(None) };
-        let Share { problem, problem_fingerprint, split, shard } = state.job.clone();
+        let Some(state) = self.saved.clone() else {
+            return Ok(None);
+        };
+        let Share {
+            problem,
+            problem_fingerprint,
+            split,
+            shard,
+        } = state.job.clone();
         Err(self.error(match () {
-            () if problem_fingerprint != job.problem_fingerprint => Cause::OtherProblem(printable(&problem)),
+            () if problem_fingerprint != job.problem_fingerprint => {
+                Cause::OtherProblem(printable(&problem))
+            }
             () if shard != job.shard => Cause::OtherShard(shard),
             () if split != job.split => Cause::OtherSplit(split),
             () => return Ok(Some(state)),
@@ -150,7 +175,9 @@ impl Checkpoint {
             state: state.clone(),
             checksum: checksum(state),
         };
-        let text = serde_json::to_string_pretty(&document).map_err(|error| Cause::Save(error.into()))? + "\n";
+        let text = serde_json::to_string_pretty(&document)
+            .map_err(|error| Cause::Save(error.into()))?
+            + "\n";
         let mut draft = draft_beside(&self.path).map_err(Cause::Save)?;
         draft
             .as_file_mut()
@@ -161,7 +188,11 @@ impl Checkpoint {
         let exists = self.held.is_some();
         // Windows does not replace a file that is open, so there the lock lapses for a moment.
         self.held.take_if(|_| cfg!(windows));
-        let persisted = if exists { draft.persist(&self.path) } else { draft.persist_noclobber(&self.path) };
+        let persisted = if exists {
+            draft.persist(&self.path)
+        } else {
+            draft.persist_noclobber(&self.path)
+        };
         self.held = Some(persisted.map_err(|failure| match failure.error.kind() {
             io::ErrorKind::AlreadyExists => Cause::InUse,
             _ => Cause::Save(failure.error),
@@ -180,7 +211,9 @@ fn take_lock(file: &File) -> Result<(), Cause> {
 }
 
 fn checksum(state: &State) -> String {
-    short_digest(Sha256::new_with_prefix(serde_json::to_vec(state).unwrap_or_default()))
+    short_digest(Sha256::new_with_prefix(
+        serde_json::to_vec(state).unwrap_or_default(),
+    ))
 }
 
 fn parse(bytes: &[u8]) -> Result<State, Cause> {
@@ -193,9 +226,16 @@ fn parse(bytes: &[u8]) -> Result<State, Cause> {
         Ok(Stamp { format, version }) if format == FORMAT && version > VERSION => {
             return Err(Cause::Newer(version));
         }
-        Ok(Stamp { format, version: VERSION }) if format == FORMAT => {}
+        Ok(Stamp {
+            format,
+            version: VERSION,
+        }) if format == FORMAT => {}
         _ => return Err(Cause::Damaged),
     }
     let document: Document = serde_json::from_slice(bytes).map_err(|_| Cause::Damaged)?;
-    if document.checksum == checksum(&document.state) { Ok(document.state) } else { Err(Cause::Damaged) }
+    if document.checksum == checksum(&document.state) {
+        Ok(document.state)
+    } else {
+        Err(Cause::Damaged)
+    }
 }

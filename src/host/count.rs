@@ -49,9 +49,14 @@ impl Count<'_> {
         let (mut outcome, split) = match (&self.checkpoint, self.shard) {
             (None, None) => {
                 let engine = Arc::clone(&self.engine);
-                (self.supervise(move |job| job.run(engine.as_ref()), || Ok(()))?, None)
+                (
+                    self.supervise(move |job| job.run(engine.as_ref()), || Ok(()))?,
+                    None,
+                )
             }
-            _ => self.in_tasks().map(|(outcome, split)| (outcome, Some(split)))?,
+            _ => self
+                .in_tasks()
+                .map(|(outcome, split)| (outcome, Some(split)))?,
         };
         if let (Ok(counted), None) = (outcome.count(), self.shard) {
             published::confirm(&self.problem, counted)?;
@@ -59,20 +64,32 @@ impl Count<'_> {
         let mut classes = None;
         if self.unique && outcome.status() == Status::Complete {
             classes = Burnside::of(&self.problem, &|| self.limit.is_reached());
-            outcome.ending.status =
-                Status::at(&self.limit).filter(|_| classes.is_none()).unwrap_or(Status::Complete);
+            outcome.ending.status = Status::at(&self.limit)
+                .filter(|_| classes.is_none())
+                .unwrap_or(Status::Complete);
         }
 
-        let mut record =
-            Record::of_one_run(self.subject, self.engine.about(), Goal::Count, &self.options, outcome);
+        let mut record = Record::of_one_run(
+            self.subject,
+            self.engine.about(),
+            Goal::Count,
+            &self.options,
+            outcome,
+        );
         record.unique = self.unique;
         match self.shard.zip(split) {
             Some((shard, split)) => {
-                record.shard = Some(Stamp { version: shard::VERSION, shard, split, classes })
+                record.shard = Some(Stamp {
+                    version: shard::VERSION,
+                    shard,
+                    split,
+                    classes,
+                })
             }
             None => {
-                record.count =
-                    record.count.map(|total| classes.map_or(total, |burnside| burnside.classes(total)))
+                record.count = record
+                    .count
+                    .map(|total| classes.map_or(total, |burnside| burnside.classes(total)))
             }
         }
         Ok(record)
@@ -84,9 +101,13 @@ impl Count<'_> {
         mut tick: impl FnMut() -> Result<(), CheckpointError>,
     ) -> Result<Outcome, CheckpointError> {
         let options = self.options.clone();
-        let running = Supervised::start(Arc::clone(&self.problem), Goal::Count, 0, &self.limit, move |job| {
-            work(job.options(&options))
-        });
+        let running = Supervised::start(
+            Arc::clone(&self.problem),
+            Goal::Count,
+            0,
+            &self.limit,
+            move |job| work(job.options(&options)),
+        );
         loop {
             if let (_, Some(outcome)) = running.poll() {
                 return Ok(outcome);
@@ -98,18 +119,29 @@ impl Count<'_> {
 
     fn in_tasks(&self) -> Result<(Outcome, SplitId), CountError> {
         let (started, shard) = (Instant::now(), self.shard.unwrap_or(Shard::WHOLE));
-        let mut checkpoint = self.checkpoint.as_deref().map(Checkpoint::open).transpose()?;
+        let mut checkpoint = self
+            .checkpoint
+            .as_deref()
+            .map(Checkpoint::open)
+            .transpose()?;
         // A later release may choose differently, but a stored count must go on as it began.
         let began = checkpoint
             .as_ref()
             .and_then(Checkpoint::engine)
             .filter(|_| self.engine.about().family == Family::Chooser);
-        let began =
-            began.and_then(|name| self.engines.taking(name, &self.problem, Goal::Count, &self.options).ok());
+        let began = began.and_then(|name| {
+            self.engines
+                .taking(name, &self.problem, Goal::Count, &self.options)
+                .ok()
+        });
         let engine = began.unwrap_or_else(|| Arc::clone(&self.engine));
-        let mut split = long_run::split(engine.as_ref(), &self.problem, &self.options).ok_or_else(|| {
-            CountError::CannotSplit { engine: engine.about().name, able: self.able_to_split() }
-        })?;
+        let mut split =
+            long_run::split(engine.as_ref(), &self.problem, &self.options).ok_or_else(|| {
+                CountError::CannotSplit {
+                    engine: engine.about().name,
+                    able: self.able_to_split(),
+                }
+            })?;
         split.refine(shard.of as usize);
 
         let positions = shard.share_of(split.tasks());
@@ -119,10 +151,15 @@ impl Count<'_> {
             split: SplitId::of(split.as_ref()),
             shard,
         };
-        let stored = checkpoint.as_ref().map(|checkpoint| checkpoint.resume(&share)).transpose()?.flatten();
-        let (progress, earlier) = stored.map_or((Progress::starting_at(positions.start), 0), |state| {
-            (state.progress, state.milliseconds)
-        });
+        let stored = checkpoint
+            .as_ref()
+            .map(|checkpoint| checkpoint.resume(&share))
+            .transpose()?
+            .flatten();
+        let (progress, earlier) = stored
+            .map_or((Progress::starting_at(positions.start), 0), |state| {
+                (state.progress, state.milliseconds)
+            });
         let progress = Arc::new(Mutex::new(progress));
         let time_so_far = || Duration::from_millis(earlier).saturating_add(started.elapsed());
         let mut save = || {
@@ -131,7 +168,9 @@ impl Count<'_> {
                 progress: lock(&progress).clone(),
                 milliseconds: time_so_far().as_millis() as u64,
             };
-            checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save(&state))
+            checkpoint
+                .as_mut()
+                .map_or(Ok(()), |checkpoint| checkpoint.save(&state))
         };
 
         save()?;
@@ -151,13 +190,20 @@ impl Count<'_> {
             },
         )?;
         save()?;
-        Ok((Outcome { time: time_so_far(), ..outcome }, share.split))
+        Ok((
+            Outcome {
+                time: time_so_far(),
+                ..outcome
+            },
+            share.split,
+        ))
     }
 
     fn able_to_split(&self) -> String {
         let names = |chooses: bool| {
-            self.engines
-                .names(|about| about.splitter.is_some() && (about.family == Family::Chooser) == chooses)
+            self.engines.names(|about| {
+                about.splitter.is_some() && (about.family == Family::Chooser) == chooses
+            })
         };
         format!("{} or one of {}", names(true), names(false))
     }

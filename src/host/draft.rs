@@ -22,19 +22,34 @@ const STALE: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// A locked draft in the same folder, with the permissions that `path` has or would get.
 pub(super) fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let permissions = fs::metadata(path).map(|existing| existing.permissions()).ok();
+    let permissions = fs::metadata(path)
+        .map(|existing| existing.permissions())
+        .ok();
     if let Some(permissions) = &permissions {
         // Renaming over a file asks only the folder's leave, and root needs none.
         if permissions.readonly() {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "it is read-only",
+            ));
         }
         File::options().append(true).open(path)?;
     }
-    let create = |draft: &Path| File::options().read(true).write(true).create_new(true).open(draft);
-    let draft = tempfile::Builder::new().prefix(&own_prefix()).make_in(folder_of(path), create)?;
+    let create = |draft: &Path| {
+        File::options()
+            .read(true)
+            .write(true)
+            .create_new(true)
+            .open(draft)
+    };
+    let draft = tempfile::Builder::new()
+        .prefix(&own_prefix())
+        .make_in(folder_of(path), create)?;
     // Where there are no locks, none can be taken to clear it either.
     let _ = draft.as_file().try_lock();
-    permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
+    permissions.map_or(Ok(()), |permissions| {
+        draft.as_file().set_permissions(permissions)
+    })?;
     Ok(draft)
 }
 
@@ -45,18 +60,31 @@ pub(super) fn clear_leftovers(path: &Path) {
         return;
     }
     let own = own_prefix();
-    for entry in fs::read_dir(folder_of(path)).into_iter().flatten().flatten() {
+    for entry in fs::read_dir(folder_of(path))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_draft = name.strip_prefix(PREFIX).is_some_and(|rest| {
             [6, own.len() + 6 - PREFIX.len()].contains(&rest.len()) && !rest.contains('.')
         });
-        let Some(metadata) = is_draft.then(|| entry.metadata().ok()).flatten().filter(fs::Metadata::is_file)
+        let Some(metadata) = is_draft
+            .then(|| entry.metadata().ok())
+            .flatten()
+            .filter(fs::Metadata::is_file)
         else {
             continue;
         };
-        let is_stale = metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > STALE));
-        let is_unlocked =
-            || File::options().append(true).open(entry.path()).is_ok_and(|file| file.try_lock().is_ok());
+        let is_stale = metadata
+            .modified()
+            .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > STALE));
+        let is_unlocked = || {
+            File::options()
+                .append(true)
+                .open(entry.path())
+                .is_ok_and(|file| file.try_lock().is_ok())
+        };
         if (name.starts_with(&own) && metadata.len() > 0 || is_stale) && is_unlocked() {
             let _ = fs::remove_file(entry.path());
         }
@@ -69,9 +97,14 @@ fn own_prefix() -> String {
     let host = nix::unistd::gethostname().unwrap_or_default();
     #[cfg(not(unix))]
     let host = std::env::var_os("COMPUTERNAME").unwrap_or_default();
-    format!("{PREFIX}{}-", &short_digest(Sha256::new_with_prefix(host.as_encoded_bytes()))[..8])
+    format!(
+        "{PREFIX}{}-",
+        &short_digest(Sha256::new_with_prefix(host.as_encoded_bytes()))[..8]
+    )
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }

@@ -28,9 +28,9 @@ impl Source<'static> {
                 Err(Flaw::general("this is a folder; name a file in it").in_file(&name))
             }
             Ok(file) => Ok(Self::new(&name, file)),
-            Err(error) => {
-                Err(Flaw::general(format!("cannot open it ({error}); check the path")).in_file(&name))
-            }
+            Err(error) => Err(
+                Flaw::general(format!("cannot open it ({error}); check the path")).in_file(&name),
+            ),
         }
     }
 }
@@ -49,9 +49,15 @@ pub(crate) fn read_within<T: Send + 'static>(
     read: impl FnOnce(Source<'static>) -> Result<T, InputError> + Send + 'static,
 ) -> Result<T, InputError> {
     let (own_path, own_limit) = (path.to_owned(), limit.clone());
-    let name = if path == Path::new("-") { STANDARD_INPUT.to_owned() } else { name_of(path) };
-    watchdog::within(limit, move || read(Source::open(own_path)?.within(&own_limit)))
-        .unwrap_or_else(|| Err(Flaw::stopped().in_file(&name)))
+    let name = if path == Path::new("-") {
+        STANDARD_INPUT.to_owned()
+    } else {
+        name_of(path)
+    };
+    watchdog::within(limit, move || {
+        read(Source::open(own_path)?.within(&own_limit))
+    })
+    .unwrap_or_else(|| Err(Flaw::stopped().in_file(&name)))
 }
 
 /// The path, for a message.
@@ -61,9 +67,10 @@ pub(crate) fn name_of(path: &Path) -> String {
 
 /// The path's extension, if it is one of the words of `extensions`.
 pub(crate) fn extension_among(path: &Path, extensions: &'static str) -> Option<&'static str> {
-    extensions
-        .split_whitespace()
-        .find(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
+    extensions.split_whitespace().find(|known| {
+        path.extension()
+            .is_some_and(|own| own.eq_ignore_ascii_case(known))
+    })
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -87,10 +94,17 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, FolderError> {
                 || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str()))
     };
     let in_order = |a: &walkdir::DirEntry, b: &walkdir::DirEntry| {
-        natord::compare(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy())
+        natord::compare(
+            &a.file_name().to_string_lossy(),
+            &b.file_name().to_string_lossy(),
+        )
     };
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by(in_order).into_iter().filter_entry(is_wanted) {
+    for entry in walkdir::WalkDir::new(folder)
+        .sort_by(in_order)
+        .into_iter()
+        .filter_entry(is_wanted)
+    {
         let path = entry?.into_path();
         // A link that leads nowhere is kept, so that it is reported.
         if path.is_file() || !path.exists() {
@@ -109,8 +123,10 @@ const NOT_ANSWERS: &str = "7z bat bmp c cc class cpp cs doc docx exe gif go h he
 
 /// The files to mark, and those in folders that are passed over. A file that is named is always marked.
 pub(crate) fn submissions(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<PathBuf>), FolderError> {
-    let is_answer = |file: &PathBuf| extension_among(file, NOT_ANSWERS).is_none() || paths.contains(file);
-    let (files, passed_over): (Vec<_>, Vec<_>) = with_folders_opened(paths)?.into_iter().partition(is_answer);
+    let is_answer =
+        |file: &PathBuf| extension_among(file, NOT_ANSWERS).is_none() || paths.contains(file);
+    let (files, passed_over): (Vec<_>, Vec<_>) =
+        with_folders_opened(paths)?.into_iter().partition(is_answer);
     match (files.is_empty(), paths.first()) {
         (true, Some(folder)) => Err(FolderError::NoAnswers(folder.clone())),
         _ => Ok((files, passed_over)),
@@ -119,6 +135,12 @@ pub(crate) fn submissions(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<PathBu
 
 /// The paths, with each folder replaced by its files.
 pub(crate) fn with_folders_opened(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FolderError> {
-    let opened = paths.iter().map(|path| if path.is_dir() { files_in(path) } else { Ok(vec![path.clone()]) });
+    let opened = paths.iter().map(|path| {
+        if path.is_dir() {
+            files_in(path)
+        } else {
+            Ok(vec![path.clone()])
+        }
+    });
     opened.flatten_ok().collect()
 }

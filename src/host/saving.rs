@@ -58,7 +58,14 @@ impl Saving {
     ) -> Result<(Self, Option<String>), WriteError> {
         let (file, partial) = (WholeFile::create(path)?, with_suffix(path, ".partial"));
         if !file.is_ordinary() {
-            return Ok((Self { path: path.to_owned(), format, target: Target::Pipe(file) }, None));
+            return Ok((
+                Self {
+                    path: path.to_owned(),
+                    format,
+                    target: Target::Pipe(file),
+                },
+                None,
+            ));
         }
         if File::open(&partial)
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
@@ -73,31 +80,56 @@ impl Saving {
         });
         let journal = Journal::new(environment, kept.map_or(&[], |kept| &kept.environments))
             .map_err(|error| WriteError::of(&partial)(error.into()))?;
-        let mut partial =
-            Partial { path: partial, journal, file: None, synced: Instant::now(), replaces: kept.is_some() };
+        let mut partial = Partial {
+            path: partial,
+            journal,
+            file: None,
+            synced: Instant::now(),
+            replaces: kept.is_some(),
+        };
         if let Some(kept) = kept.filter(|kept| !kept.rows.is_empty()) {
-            partial.open_with(&kept.rows).map_err(WriteError::of(&partial.path))?;
+            partial
+                .open_with(&kept.rows)
+                .map_err(WriteError::of(&partial.path))?;
         }
-        Ok((Self { path: path.to_owned(), format, target: Target::File(partial) }, note))
+        Ok((
+            Self {
+                path: path.to_owned(),
+                format,
+                target: Target::File(partial),
+            },
+            note,
+        ))
     }
 
     /// What an earlier sweep with this output left: `FILE.partial`, or else the file itself if that is JSON.
-    pub(crate) fn earlier(path: &Path, format: Format) -> Result<Option<(PathBuf, Comparison)>, InputError> {
+    pub(crate) fn earlier(
+        path: &Path,
+        format: Format,
+    ) -> Result<Option<(PathBuf, Comparison)>, InputError> {
         let mut candidates = [with_suffix(path, ".partial")]
             .into_iter()
             .chain((format == Format::Json).then(|| path.to_owned()));
-        let Some(found) = candidates.find(|candidate| candidate.is_file()) else { return Ok(None) };
+        let Some(found) = candidates.find(|candidate| candidate.is_file()) else {
+            return Ok(None);
+        };
         Comparison::read(Source::open(&found)?).map(|saved| Some((found, saved)))
     }
 
     pub(crate) fn keep(&mut self, row: &Record) -> Result<(), WriteError> {
-        let Target::File(partial) = &mut self.target else { return Ok(()) };
+        let Target::File(partial) = &mut self.target else {
+            return Ok(());
+        };
         partial.add(row).map_err(WriteError::of(&partial.path))
     }
 
     /// A sweep that was cut short replaces no file. The note then says where its rows are.
     pub(crate) fn finish(self, comparison: &Comparison) -> Result<Option<String>, SaveError> {
-        let Partial { path: partial, file, .. } = match self.target {
+        let Partial {
+            path: partial,
+            file,
+            ..
+        } = match self.target {
             Target::Pipe(pipe) => return write(comparison, self.format, pipe).map(|()| None),
             Target::File(partial) => partial,
         };
@@ -108,7 +140,10 @@ impl Saving {
             } else {
                 "no row was saved".to_owned()
             };
-            return Ok(Some(format!("{} is left as it was; {rows}", name_of(&self.path))));
+            return Ok(Some(format!(
+                "{} is left as it was; {rows}",
+                name_of(&self.path)
+            )));
         }
         write(comparison, self.format, WholeFile::create(&self.path)?)?;
         // After an interruption the raw samples stay, unless the file itself has them.
@@ -128,7 +163,9 @@ impl Partial {
             text.replace_range(text.len() - overlap.., &more);
         }
         let mut draft = draft_beside(&self.path)?;
-        draft.write_all(text.as_bytes()).and_then(|()| draft.as_file().sync_all())?;
+        draft
+            .write_all(text.as_bytes())
+            .and_then(|()| draft.as_file().sync_all())?;
         self.file = Some(if self.replaces {
             draft.persist(&self.path)
         } else {
@@ -138,9 +175,12 @@ impl Partial {
     }
 
     fn add(&mut self, row: &Record) -> io::Result<()> {
-        let Some(file) = &mut self.file else { return self.open_with(std::slice::from_ref(row)) };
+        let Some(file) = &mut self.file else {
+            return self.open_with(std::slice::from_ref(row));
+        };
         let (text, overlap) = self.journal.add(row)?;
-        file.seek(SeekFrom::End(-(overlap as i64))).and_then(|_| file.write_all(text.as_bytes()))?;
+        file.seek(SeekFrom::End(-(overlap as i64)))
+            .and_then(|_| file.write_all(text.as_bytes()))?;
         if self.synced.elapsed() > TIME_BETWEEN_SYNCS {
             file.sync_data()?;
             self.synced = Instant::now();
@@ -157,7 +197,9 @@ fn set_aside(partial: &Path) -> Result<Option<PathBuf>, WriteError> {
     let free = (1_u64..)
         .map(|number| with_suffix(partial, &format!(".{number}")))
         .find(|name| name.symlink_metadata().is_err());
-    free.map(|free| fs::rename(partial, &free).map(|()| free)).transpose().map_err(WriteError::of(partial))
+    free.map(|free| fs::rename(partial, &free).map(|()| free))
+        .transpose()
+        .map_err(WriteError::of(partial))
 }
 
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {

@@ -18,7 +18,8 @@ pub(crate) fn listen_for_signals() -> Limit {
         }
         // A file that outgrows its quota is then an error of the write, not the end of the process.
         #[cfg(unix)]
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+        let _ =
+            signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
         limit
     };
     SIGNALLED.get_or_init(listen).clone()

@@ -27,12 +27,25 @@ pub(crate) fn goal_for(most: u64) -> Goal {
 
 impl<'a> Solve<'a> {
     pub(crate) fn start(self, limit: &Limit) -> impl Feed + use<'a> {
-        let (engine, options, unique) = (Arc::clone(&self.engine), self.options.clone(), self.unique);
-        let running =
-            Supervised::start(Arc::clone(&self.problem), goal_for(self.most), self.most, limit, move |job| {
-                if unique { job.up_to_symmetry() } else { job }.options(&options).run(engine.as_ref())
-            });
-        Solving { request: self, running, shown: 0, outcome: None }
+        let (engine, options, unique) =
+            (Arc::clone(&self.engine), self.options.clone(), self.unique);
+        let running = Supervised::start(
+            Arc::clone(&self.problem),
+            goal_for(self.most),
+            self.most,
+            limit,
+            move |job| {
+                if unique { job.up_to_symmetry() } else { job }
+                    .options(&options)
+                    .run(engine.as_ref())
+            },
+        );
+        Solving {
+            request: self,
+            running,
+            shown: 0,
+            outcome: None,
+        }
     }
 }
 
@@ -48,16 +61,39 @@ impl Feed for Solving<'_> {
         self.outcome.is_none().then(|| {
             let solutions;
             (solutions, self.outcome) = self.running.poll();
-            (self.request.watch)(&Progress { has_ended: self.outcome.is_some(), ..self.running.progress() });
+            (self.request.watch)(&Progress {
+                has_ended: self.outcome.is_some(),
+                ..self.running.progress()
+            });
             self.shown += solutions.len() as u64;
             solutions
         })
     }
 
     fn record(&self) -> Record {
-        let Solve { engine, subject, options, most, unique, .. } = &self.request;
-        let outcome = self.outcome.clone().unwrap_or_else(|| self.running.so_far());
-        let record = Record::of_one_run(subject.clone(), engine.about(), goal_for(*most), options, outcome);
-        Record { count: Some(self.shown), unique: *unique, ..record }
+        let Solve {
+            engine,
+            subject,
+            options,
+            most,
+            unique,
+            ..
+        } = &self.request;
+        let outcome = self
+            .outcome
+            .clone()
+            .unwrap_or_else(|| self.running.so_far());
+        let record = Record::of_one_run(
+            subject.clone(),
+            engine.about(),
+            goal_for(*most),
+            options,
+            outcome,
+        );
+        Record {
+            count: Some(self.shown),
+            unique: *unique,
+            ..record
+        }
     }
 }

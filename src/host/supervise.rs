@@ -41,11 +41,15 @@ struct Mailbox {
 impl Shared {
     fn post(&self, solution: Solution) {
         let mut mailbox = lock(&self.mailbox);
-        mailbox.is_full = (mailbox.solutions.len() + 1) * solution.columns().len() >= QUEENS_IN_A_BATCH;
+        mailbox.is_full =
+            (mailbox.solutions.len() + 1) * solution.columns().len() >= QUEENS_IN_A_BATCH;
         mailbox.solutions.push(solution);
         if mailbox.is_full {
             self.changed.notify_all();
-            drop(self.changed.wait_while(mailbox, |mailbox| mailbox.is_full && !mailbox.is_abandoned));
+            drop(
+                self.changed
+                    .wait_while(mailbox, |mailbox| mailbox.is_full && !mailbox.is_abandoned),
+            );
         }
     }
 
@@ -55,7 +59,10 @@ impl Shared {
     }
 
     fn fail(&self, reason: impl ToString) {
-        self.end(self.monitor.outcome(Ending::because(Status::Failed, reason), Duration::ZERO));
+        self.end(
+            self.monitor
+                .outcome(Ending::because(Status::Failed, reason), Duration::ZERO),
+        );
     }
 }
 
@@ -68,15 +75,26 @@ impl Supervised {
         limit: &Limit,
         work: impl FnOnce(Job<'_>) -> Outcome + Send + 'static,
     ) -> Self {
-        let supervised = Self { shared: Arc::default(), limit: limit.clone(), started: Instant::now() };
+        let supervised = Self {
+            shared: Arc::default(),
+            limit: limit.clone(),
+            started: Instant::now(),
+        };
         let (shared, limit) = (Arc::clone(&supervised.shared), limit.clone());
         let run = move || {
-            let mut job = Job::new(&problem).goal(goal).limit(&limit).supervised(&shared.monitor);
+            let mut job = Job::new(&problem)
+                .goal(goal)
+                .limit(&limit)
+                .supervised(&shared.monitor);
             if goal == Goal::All {
                 job = job.on_solution(|solution| {
                     shared.post(solution);
                     most = most.saturating_sub(1);
-                    if most == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                    if most == 0 {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
                 });
             }
             match panic::catch_unwind(AssertUnwindSafe(|| work(job))) {
@@ -85,7 +103,9 @@ impl Supervised {
             }
         };
         if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
-            supervised.shared.fail(format!("cannot start a thread: {error}"));
+            supervised
+                .shared
+                .fail(format!("cannot start a thread: {error}"));
         }
         supervised
     }
@@ -94,17 +114,33 @@ impl Supervised {
     pub(crate) fn poll(&self) -> (Vec<Solution>, Option<Outcome>) {
         let (shared, overdue) = (&self.shared, Status::at(&self.limit));
         let is_quiet = |mailbox: &mut Mailbox| !mailbox.is_full && mailbox.outcome.is_none();
-        let waited = shared.changed.wait_timeout_while(lock(&shared.mailbox), TICK, is_quiet);
-        let Mailbox { mut solutions, mut outcome, .. } =
-            std::mem::take(&mut *waited.unwrap_or_else(PoisonError::into_inner).0);
+        let waited = shared
+            .changed
+            .wait_timeout_while(lock(&shared.mailbox), TICK, is_quiet);
+        let Mailbox {
+            mut solutions,
+            mut outcome,
+            ..
+        } = std::mem::take(&mut *waited.unwrap_or_else(PoisonError::into_inner).0);
         shared.changed.notify_all();
         solutions.extend(outcome.as_mut().and_then(|outcome| outcome.solution.take()));
-        (solutions, outcome.or_else(|| Some(shared.monitor.outcome(overdue?.into(), self.started.elapsed()))))
+        (
+            solutions,
+            outcome.or_else(|| {
+                Some(
+                    shared
+                        .monitor
+                        .outcome(overdue?.into(), self.started.elapsed()),
+                )
+            }),
+        )
     }
 
     /// The outcome if the job were cancelled now.
     pub(crate) fn so_far(&self) -> Outcome {
-        self.shared.monitor.outcome(Status::Interrupted.into(), self.started.elapsed())
+        self.shared
+            .monitor
+            .outcome(Status::Interrupted.into(), self.started.elapsed())
     }
 
     pub(crate) fn progress(&self) -> Progress {
@@ -143,7 +179,8 @@ impl Progress {
     /// Tasks are done in an order that samples them evenly, so the pace so far is a fair guide.
     pub(crate) fn time_left(&self) -> Option<Duration> {
         const ENOUGH_FOR_AN_ESTIMATE: u64 = 20;
-        let ratio = self.tasks_to_do.saturating_sub(self.tasks_done) as f64 / self.tasks_done as f64;
+        let ratio =
+            self.tasks_to_do.saturating_sub(self.tasks_done) as f64 / self.tasks_done as f64;
         Duration::try_from_secs_f64(self.elapsed.as_secs_f64() * ratio)
             .ok()
             .filter(|_| self.tasks_done >= ENOUGH_FOR_AN_ESTIMATE)

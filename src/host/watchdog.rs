@@ -27,12 +27,16 @@ pub(crate) fn unless_overdue<T: Send + 'static>(
     stack_bytes: usize,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Option<T> {
-    let ((orders, order), (results, result)) =
-        (mpsc::channel::<Box<dyn FnOnce() -> T + Send>>(), mpsc::channel());
+    let ((orders, order), (results, result)) = (
+        mpsc::channel::<Box<dyn FnOnce() -> T + Send>>(),
+        mpsc::channel(),
+    );
     let spawned = thread::Builder::new()
         .stack_size(stack_bytes)
         .spawn(move || order.recv().map(|work| results.send(work())).map(drop));
-    let Ok(thread) = spawned else { return Some(work()) };
+    let Ok(thread) = spawned else {
+        return Some(work());
+    };
     orders.send(Box::new(work)).ok()?;
     let mut due_since = None;
     loop {

@@ -44,11 +44,17 @@ impl WholeFile {
         }
         let create = || {
             if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-                return Ok(Self { path: path.to_owned(), draft: Draft::Direct(File::create(path)?) });
+                return Ok(Self {
+                    path: path.to_owned(),
+                    draft: Draft::Direct(File::create(path)?),
+                });
             }
             let path = followed(path);
             clear_leftovers(&path);
-            Ok(Self { draft: Draft::Beside(draft_beside(&path)?), path })
+            Ok(Self {
+                draft: Draft::Beside(draft_beside(&path)?),
+                path,
+            })
         };
         create().map_err(WriteError::of(path))
     }
@@ -59,8 +65,15 @@ impl WholeFile {
     }
 
     pub(crate) fn finish(self) -> Result<(), WriteError> {
-        let Draft::Beside(draft) = self.draft else { return Ok(()) };
-        let finish = || draft.as_file().sync_all().and_then(|()| Ok(draft.persist(&self.path).map(drop)?));
+        let Draft::Beside(draft) = self.draft else {
+            return Ok(());
+        };
+        let finish = || {
+            draft
+                .as_file()
+                .sync_all()
+                .and_then(|()| Ok(draft.persist(&self.path).map(drop)?))
+        };
         finish().map_err(WriteError::of(&self.path))
     }
 
@@ -103,12 +116,21 @@ pub(crate) fn spare_inputs<'a>(
 ) -> Result<(), WriteError> {
     // Opening a named pipe would wait for its other end.
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
-    let Some(target) = handle(output) else { return Ok(()) };
-    let mut handles = inputs
-        .into_iter()
-        .filter_map(|input| if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) });
+    let Some(target) = handle(output) else {
+        return Ok(());
+    };
+    let mut handles = inputs.into_iter().filter_map(|input| {
+        if input == Path::new("-") {
+            Handle::stdin().ok()
+        } else {
+            handle(input)
+        }
+    });
     if handles.any(|input| input == target) {
-        Err(WriteError::Precious(output.to_owned(), "an input of this command"))
+        Err(WriteError::Precious(
+            output.to_owned(),
+            "an input of this command",
+        ))
     } else {
         Ok(())
     }
@@ -120,7 +142,9 @@ pub(super) const CHECKPOINT_FORMAT: &str = "queens checkpoint";
 fn is_checkpoint(path: &Path) -> bool {
     let mut start = String::new();
     path.is_file()
-        && File::open(path).and_then(|file| file.take(40).read_to_string(&mut start)).is_ok()
+        && File::open(path)
+            .and_then(|file| file.take(40).read_to_string(&mut start))
+            .is_ok()
         && start.starts_with('{')
         && start.contains(CHECKPOINT_FORMAT)
 }

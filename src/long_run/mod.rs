@@ -28,13 +28,22 @@ impl SplitId {
         let mut hasher = Sha256::new();
         split.fingerprint(&mut hasher);
         let (engine, scheme) = (split.engine().name.to_owned(), split.scheme().to_owned());
-        Self { engine, scheme, tasks: split.tasks(), fingerprint: short_digest(hasher) }
+        Self {
+            engine,
+            scheme,
+            tasks: split.tasks(),
+            fingerprint: short_digest(hasher),
+        }
     }
 }
 
 impl std::fmt::Display for SplitId {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} into {} tasks ({}, {})", self.engine, self.tasks, self.scheme, self.fingerprint)
+        write!(
+            f,
+            "{} into {} tasks ({}, {})",
+            self.engine, self.tasks, self.scheme, self.fingerprint
+        )
     }
 }
 
@@ -50,7 +59,10 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub(crate) fn starting_at(position: usize) -> Self {
-        Self { done_below: position, ..Self::default() }
+        Self {
+            done_below: position,
+            ..Self::default()
+        }
     }
 
     fn finish(&mut self, position: usize, count: u64) {
@@ -63,7 +75,11 @@ impl Progress {
 }
 
 /// The engine's tasks for a problem that it accepts; `None` if it has no way to make any.
-pub(crate) fn split(engine: &dyn Engine, problem: &Problem, options: &Options) -> Option<Box<dyn Split>> {
+pub(crate) fn split(
+    engine: &dyn Engine,
+    problem: &Problem,
+    options: &Options,
+) -> Option<Box<dyn Split>> {
     let splitter = engine.about().splitter?;
     match problem.contradiction() {
         Some(_) => Some(Box::new(NoTasks(engine.about()))),
@@ -105,5 +121,7 @@ pub(crate) fn count_share(
     let to_do = (before.done_below.max(share.start)..share.end)
         .filter(|position| !before.done_above.contains(position));
     split::resume(split, before.count, run);
-    split::count_positions(split, run, to_do, &|position, count| lock(progress).finish(position, count))
+    split::count_positions(split, run, to_do, &|position, count| {
+        lock(progress).finish(position, count)
+    })
 }

@@ -9,8 +9,11 @@ const WIDEST: usize = 3_000;
 
 /// If the count is hopeless even on so many cores: the power of ten of its solutions.
 pub(crate) fn hopeless(problem: &Problem, engine: &About, cores: f64) -> Option<u64> {
-    let solutions_a_second =
-        if matches!(engine.family, Family::Backtracking | Family::Sat) { 1e7 } else { 1e9 };
+    let solutions_a_second = if matches!(engine.family, Family::Backtracking | Family::Sat) {
+        1e7
+    } else {
+        1e9
+    };
     more_solutions_than(problem, LIFETIME_SECONDS * solutions_a_second * cores)
 }
 
@@ -26,9 +29,12 @@ pub(crate) fn more_solutions_than(problem: &Problem, solutions: f64) -> Option<u
     if exponent(1.0) < within_reach || problem.contradiction().is_some() {
         return None;
     }
-    let board = (!problem.is_plain() && problem.open_rows() <= WIDEST).then(|| OpenBoard::new(problem));
-    let has_empty_line =
-        board.as_ref().and_then(OpenBoard::tightest_line).is_some_and(|(_, squares)| squares.is_empty());
+    let board =
+        (!problem.is_plain() && problem.open_rows() <= WIDEST).then(|| OpenBoard::new(problem));
+    let has_empty_line = board
+        .as_ref()
+        .and_then(OpenBoard::tightest_line)
+        .is_some_and(|(_, squares)| squares.is_empty());
     Some(exponent(board.map_or(1.0, |board| board.density())))
         .filter(|&exponent| exponent >= within_reach && !has_empty_line)
         .map(|exponent| exponent as u64)

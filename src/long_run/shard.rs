@@ -41,12 +41,15 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self, String> {
         let parse = || {
             text.split_once('/').and_then(|(index, of)| {
-                Some(Self { index: index.trim().parse().ok()?, of: of.trim().parse().ok()? })
+                Some(Self {
+                    index: index.trim().parse().ok()?,
+                    of: of.trim().parse().ok()?,
+                })
             })
         };
-        parse()
-            .filter(|shard| shard.is_valid())
-            .ok_or_else(|| format!("write I/K, as in 3/16, with I from 1 to K and K up to {MOST_SHARDS}"))
+        parse().filter(|shard| shard.is_valid()).ok_or_else(|| {
+            format!("write I/K, as in 3/16, with I from 1 to K and K up to {MOST_SHARDS}")
+        })
     }
 }
 
@@ -81,7 +84,8 @@ pub(crate) struct Part {
 
 /// The one line for a shell that makes these shards, which ascend.
 fn command_for(indices: &[u32], of: u32, command: &str) -> String {
-    let making = |index: &str| format!("{command} --shard {index}/{of} > shard-{index}-of-{of}.json");
+    let making =
+        |index: &str| format!("{command} --shard {index}/{of} > shard-{index}-of-{of}.json");
     let stretch = |stretch: &[u32]| match stretch {
         [first, _, _, .., last] => format!("$(seq {first} {last})"),
         _ => stretch.iter().join(" "),
@@ -89,7 +93,10 @@ fn command_for(indices: &[u32], of: u32, command: &str) -> String {
     match indices {
         [only] => making(&only.to_string()),
         _ => {
-            let all = indices.chunk_by(|index, next| index + 1 == *next).map(stretch).join(" ");
+            let all = indices
+                .chunk_by(|index, next| index + 1 == *next)
+                .map(stretch)
+                .join(" ");
             format!("for i in {all}; do {}; done", making("$i"))
         }
     }
@@ -98,8 +105,13 @@ fn command_for(indices: &[u32], of: u32, command: &str) -> String {
 /// The sum of all shards of one count, or each thing that is wrong with them.
 pub(crate) fn merge(parts: &[Part]) -> Result<u64, Vec<String>> {
     // The commonest kind of part is taken to be right, so that the odd one out is the one named.
-    let kind =
-        |part: &Part| (part.problem_fingerprint.clone(), part.stamp.split.to_string(), part.stamp.shard.of);
+    let kind = |part: &Part| {
+        (
+            part.problem_fingerprint.clone(),
+            part.stamp.split.to_string(),
+            part.stamp.shard.of,
+        )
+    };
     let votes = parts.iter().counts_by(kind);
     let Some(model) = parts.iter().rev().max_by_key(|part| votes[&kind(part)]) else {
         return Err(Vec::new());
@@ -117,38 +129,65 @@ pub(crate) fn merge(parts: &[Part]) -> Result<u64, Vec<String>> {
             ),
             _ if !shard.is_valid() => format!("is damaged: there is no shard {shard}"),
             _ if part.problem_fingerprint != model.problem_fingerprint => {
-                format!("is of another problem ({}) than {other} ({})", part.problem, model.problem)
+                format!(
+                    "is of another problem ({}) than {other} ({})",
+                    part.problem, model.problem
+                )
             }
             _ if shard.of != of => {
-                format!("is of another split: one of {} shards, where {other} is one of {of}", shard.of)
+                format!(
+                    "is of another split: one of {} shards, where {other} is one of {of}",
+                    shard.of
+                )
             }
             _ if part.stamp.split != model.stamp.split => format!(
                 "is of another split: by {}, where {other} is by {}",
                 part.stamp.split, model.stamp.split
             ),
-            _ if part.stamp.classes != model.stamp.classes => format!("differs from {other} in --unique"),
+            _ if part.stamp.classes != model.stamp.classes => {
+                format!("differs from {other} in --unique")
+            }
             None => format!("is unfinished (shard {shard})"),
             Some(count) => match counts.insert(shard.index, (&part.file, count)) {
-                Some((earlier, _)) => format!("repeats shard {shard}, which is in {earlier}; give it once"),
+                Some((earlier, _)) => {
+                    format!("repeats shard {shard}, which is in {earlier}; give it once")
+                }
                 None => continue,
             },
         };
         complaints.push(format!("{} {complaint}", part.file));
     }
 
-    let missing = (1..=of).filter(|index| !counts.contains_key(index)).collect_vec();
+    let missing = (1..=of)
+        .filter(|index| !counts.contains_key(index))
+        .collect_vec();
     if !missing.is_empty() {
-        let listed = missing.iter().take(50).map(|index| format!("{index}/{of}")).join(", ");
-        let more =
-            missing.get(50..).filter(|rest| !rest.is_empty()).map(|rest| format!(" and {} more", rest.len()));
-        complaints.push(format!("missing: run again with --shard {listed}{}", more.unwrap_or_default()));
+        let listed = missing
+            .iter()
+            .take(50)
+            .map(|index| format!("{index}/{of}"))
+            .join(", ");
+        let more = missing
+            .get(50..)
+            .filter(|rest| !rest.is_empty())
+            .map(|rest| format!(" and {} more", rest.len()));
+        complaints.push(format!(
+            "missing: run again with --shard {listed}{}",
+            more.unwrap_or_default()
+        ));
         complaints.push(format!("  {}", command_for(&missing, of, &model.command)));
     }
     if !complaints.is_empty() {
         return Err(complaints);
     }
-    let total = counts.values().try_fold(0_u64, |total, &(_, count)| total.checked_add(count));
-    let total = total
-        .ok_or_else(|| vec!["the counts add up to more than 64 bits hold; a file is damaged".to_owned()])?;
-    Ok(model.stamp.classes.map_or(total, |burnside| burnside.classes(total)))
+    let total = counts
+        .values()
+        .try_fold(0_u64, |total, &(_, count)| total.checked_add(count));
+    let total = total.ok_or_else(|| {
+        vec!["the counts add up to more than 64 bits hold; a file is damaged".to_owned()]
+    })?;
+    Ok(model
+        .stamp
+        .classes
+        .map_or(total, |burnside| burnside.classes(total)))
 }

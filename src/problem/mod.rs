@@ -57,17 +57,28 @@ impl Problem {
 
     /// For a size that is known to be valid.
     pub(crate) fn plain(n: usize) -> Self {
-        Self(Parts { n, queens: Vec::new(), blocks: Vec::new(), excluded: Vec::new() })
+        Self(Parts {
+            n,
+            queens: Vec::new(),
+            blocks: Vec::new(),
+            excluded: Vec::new(),
+        })
     }
 
     /// Adds given queens. If they attack each other, the problem simply has no solution.
-    pub fn with_queens(mut self, queens: impl IntoIterator<Item = Square>) -> Result<Self, ProblemError> {
+    pub fn with_queens(
+        mut self,
+        queens: impl IntoIterator<Item = Square>,
+    ) -> Result<Self, ProblemError> {
         add_squares(&mut self.0.queens, queens, self.0.n)?;
         Ok(self)
     }
 
     /// Adds squares on which no queen may stand.
-    pub fn with_blocks(mut self, blocks: impl IntoIterator<Item = Square>) -> Result<Self, ProblemError> {
+    pub fn with_blocks(
+        mut self,
+        blocks: impl IntoIterator<Item = Square>,
+    ) -> Result<Self, ProblemError> {
         add_squares(&mut self.0.blocks, blocks, self.0.n)?;
         Ok(self)
     }
@@ -108,7 +119,10 @@ impl Problem {
     /// Whether the problem forbids a queen on this square. Attacks by given queens do not count.
     pub fn is_blocked(&self, square: Square) -> bool {
         let excludes = |direction: Direction| {
-            self.0.excluded.binary_search(&direction.line_through(square, self.n())).is_ok()
+            self.0
+                .excluded
+                .binary_search(&direction.line_through(square, self.n()))
+                .is_ok()
         };
         !square.is_on_board(self.n())
             || self.0.blocks.binary_search(&square).is_ok()
@@ -147,7 +161,11 @@ impl Problem {
 
     /// Every blocked square, those of excluded diagonals included. A square may come more than once.
     pub fn blocked_squares(&self) -> impl Iterator<Item = Square> {
-        let on_diagonals = self.0.excluded.iter().flat_map(|line| line.squares(self.n()));
+        let on_diagonals = self
+            .0
+            .excluded
+            .iter()
+            .flat_map(|line| line.squares(self.n()));
         self.0.blocks.iter().copied().chain(on_diagonals)
     }
 
@@ -164,11 +182,24 @@ impl Problem {
     /// Tells problems apart in stored files. What goes into it must never change.
     pub(crate) fn fingerprint(&self) -> String {
         let mut hasher = Sha256::new();
-        let Parts { n, queens, blocks, excluded } = &self.0;
-        let squares = queens.iter().chain(blocks).flat_map(|square| <[usize; 2]>::from(square.indices()));
-        let diagonals =
-            excluded.iter().flat_map(|line| [line.index, usize::from(line.direction == Direction::Rising)]);
-        for number in [*n, queens.len(), blocks.len()].into_iter().chain(squares).chain(diagonals) {
+        let Parts {
+            n,
+            queens,
+            blocks,
+            excluded,
+        } = &self.0;
+        let squares = queens
+            .iter()
+            .chain(blocks)
+            .flat_map(|square| <[usize; 2]>::from(square.indices()));
+        let diagonals = excluded
+            .iter()
+            .flat_map(|line| [line.index, usize::from(line.direction == Direction::Rising)]);
+        for number in [*n, queens.len(), blocks.len()]
+            .into_iter()
+            .chain(squares)
+            .chain(diagonals)
+        {
             hasher.update((number as u64).to_le_bytes());
         }
         short_digest(hasher)
@@ -180,7 +211,9 @@ impl Problem {
     }
 
     pub(crate) fn from_parts(parts: Parts) -> Result<Self, ProblemError> {
-        let problem = Self::new(parts.n)?.with_queens(parts.queens)?.with_blocks(parts.blocks)?;
+        let problem = Self::new(parts.n)?
+            .with_queens(parts.queens)?
+            .with_blocks(parts.blocks)?;
         Ok(problem.with_excluded(parts.excluded))
     }
 }
@@ -201,5 +234,8 @@ fn add_squares(
 
 /// Sixteen hexadecimal digits: enough against accidents, which is all that they are for.
 pub(crate) fn short_digest(hasher: Sha256) -> String {
-    hasher.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hasher.finalize()[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

@@ -27,13 +27,22 @@ impl OpenBoard {
         let cols: Vec<usize> = (0..n).filter(|&col| !col_taken[col]).collect();
         let mut squares = Vec::with_capacity(rows.len() * cols.len());
         for &row in &rows {
-            squares.extend(cols.iter().map(|&col| Square::at(row, col)).filter(|&square| {
-                !falling_taken[Direction::Falling.index_of(square, n)]
-                    && !rising_taken[Direction::Rising.index_of(square, n)]
-                    && !problem.is_blocked(square)
-            }));
+            squares.extend(
+                cols.iter()
+                    .map(|&col| Square::at(row, col))
+                    .filter(|&square| {
+                        !falling_taken[Direction::Falling.index_of(square, n)]
+                            && !rising_taken[Direction::Rising.index_of(square, n)]
+                            && !problem.is_blocked(square)
+                    }),
+            );
         }
-        Self { n, rows, cols, squares }
+        Self {
+            n,
+            rows,
+            cols,
+            squares,
+        }
     }
 
     /// The board that is left after these queens, which stand on open squares, are put down.
@@ -49,15 +58,20 @@ impl OpenBoard {
 
     /// The open squares of one row.
     pub(crate) fn row(&self, row: usize) -> &[Square] {
-        let start = self.squares.partition_point(|square| square.row.index() < row);
-        let end = self.squares.partition_point(|square| square.row.index() <= row);
+        let start = self
+            .squares
+            .partition_point(|square| square.row.index() < row);
+        let end = self
+            .squares
+            .partition_point(|square| square.row.index() <= row);
         &self.squares[start..end]
     }
 
     /// The open rows, then the open columns: the lines that each still need a queen.
     pub(crate) fn needy_lines(&self) -> Vec<Line> {
         let rows = self.rows.iter().map(|&row| Line::row(row));
-        rows.chain(self.cols.iter().map(|&col| Line::column(col))).collect()
+        rows.chain(self.cols.iter().map(|&col| Line::column(col)))
+            .collect()
     }
 
     /// Where an open square's row and column stand in [`Self::needy_lines`].
@@ -71,7 +85,11 @@ impl OpenBoard {
     pub(crate) fn tightest_line(&self) -> Option<(Line, Vec<Square>)> {
         let lines = self.needy_lines();
         let mut sizes = vec![0_usize; lines.len()];
-        for position in self.squares.iter().flat_map(|&square| self.needy_lines_of(square)) {
+        for position in self
+            .squares
+            .iter()
+            .flat_map(|&square| self.needy_lines_of(square))
+        {
             sizes[position] += 1;
         }
         let (line, _) = lines.into_iter().zip(sizes).min_by_key(|&(_, size)| size)?;
@@ -84,7 +102,10 @@ impl OpenBoard {
         match self.squares.len() > 16 * self.n {
             true => Either::Left(line.squares(self.n).filter(is_open)),
             false => Either::Right(
-                self.squares.iter().copied().filter(move |&square| line.contains(square, self.n)),
+                self.squares
+                    .iter()
+                    .copied()
+                    .filter(move |&square| line.contains(square, self.n)),
             ),
         }
     }

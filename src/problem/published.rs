@@ -5,7 +5,10 @@ use super::published_counts::COUNTS;
 
 /// The published number of solutions, for a plain board that has one.
 pub(crate) fn count(problem: &Problem) -> Option<u64> {
-    COUNTS.get(problem.n() - 1).copied().filter(|_| problem.is_plain())
+    COUNTS
+        .get(problem.n() - 1)
+        .copied()
+        .filter(|_| problem.is_plain())
 }
 
 #[derive(Debug, thiserror::Error)]

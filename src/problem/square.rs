@@ -80,7 +80,10 @@ pub struct Square {
 impl Square {
     /// The square at a row and a column that are counted from 0.
     pub fn at(row: usize, col: usize) -> Self {
-        Self { row: Row::from_index(row), col: Col::from_index(col) }
+        Self {
+            row: Row::from_index(row),
+            col: Col::from_index(col),
+        }
     }
 
     /// Row and column, counted from 0.
@@ -153,12 +156,17 @@ impl Direction {
     }
 
     pub(crate) fn line_through(self, square: Square, n: usize) -> Line {
-        Line { direction: self, index: self.index_of(square, n) }
+        Line {
+            direction: self,
+            index: self.index_of(square, n),
+        }
     }
 
     /// The direction in which two different squares are in line, if they are.
     pub(crate) fn between(a: Square, b: Square, n: usize) -> Option<Direction> {
-        Self::ALL.into_iter().find(|way| way.index_of(a, n) == way.index_of(b, n))
+        Self::ALL
+            .into_iter()
+            .find(|way| way.index_of(a, n) == way.index_of(b, n))
     }
 
     pub(crate) fn is_diagonal(self) -> bool {
@@ -184,12 +192,18 @@ pub struct Line {
 impl Line {
     /// The row with this index, counted from 0.
     pub fn row(index: usize) -> Self {
-        Self { direction: Direction::Row, index }
+        Self {
+            direction: Direction::Row,
+            index,
+        }
     }
 
     /// The column with this index, counted from 0.
     pub fn column(index: usize) -> Self {
-        Self { direction: Direction::Column, index }
+        Self {
+            direction: Direction::Column,
+            index,
+        }
     }
 
     /// All rows, then all columns: the lines that must each hold a queen.
@@ -219,7 +233,12 @@ impl Line {
 
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.direction.noun(), Row::from_index(self.index))
+        write!(
+            f,
+            "{} {}",
+            self.direction.noun(),
+            Row::from_index(self.index)
+        )
     }
 }
 
@@ -233,7 +252,8 @@ mod tests {
             for square in Square::all(n) {
                 for direction in Direction::ALL {
                     let line = direction.line_through(square, n);
-                    let contained: Vec<_> = Square::all(n).filter(|&s| line.contains(s, n)).collect();
+                    let contained: Vec<_> =
+                        Square::all(n).filter(|&s| line.contains(s, n)).collect();
                     assert_eq!(line.squares(n).collect::<Vec<_>>(), contained);
                 }
             }

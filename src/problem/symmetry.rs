@@ -56,15 +56,26 @@ impl Group {
         let n = problem.n();
         let fits = |&symmetry: &Symmetry| {
             symmetry == Symmetry::IDENTITY
-                || problem.queens().iter().all(|&queen| problem.is_given(symmetry.apply(queen, n)))
-                    && problem.blocked_squares().all(|block| problem.is_blocked(symmetry.apply(block, n)))
+                || problem
+                    .queens()
+                    .iter()
+                    .all(|&queen| problem.is_given(symmetry.apply(queen, n)))
+                    && problem
+                        .blocked_squares()
+                        .all(|block| problem.is_blocked(symmetry.apply(block, n)))
         };
-        Self { n, members: Symmetry::all().filter(fits).collect() }
+        Self {
+            n,
+            members: Symmetry::all().filter(fits).collect(),
+        }
     }
 
     /// The identity alone.
     pub(crate) fn trivial(n: usize) -> Self {
-        Self { n, members: vec![Symmetry::IDENTITY] }
+        Self {
+            n,
+            members: vec![Symmetry::IDENTITY],
+        }
     }
 
     pub(crate) fn members(&self) -> &[Symmetry] {
@@ -89,7 +100,11 @@ impl Group {
 
     /// The class of a set of queens: its distinct images, the least first.
     pub(crate) fn class_of(&self, queens: &[Square]) -> Vec<Vec<Square>> {
-        let mut images: Vec<Vec<Square>> = self.members.iter().map(|s| s.image(queens, self.n)).collect();
+        let mut images: Vec<Vec<Square>> = self
+            .members
+            .iter()
+            .map(|s| s.image(queens, self.n))
+            .collect();
         images.sort_unstable();
         images.dedup();
         images
@@ -124,7 +139,11 @@ impl Group {
 impl Solution {
     /// How many solutions, this one included, are its images under the symmetries of the problem.
     pub fn class_size(&self, problem: &Problem) -> usize {
-        if self.columns().len() == problem.n() { Group::of(problem).class_size(self) } else { 1 }
+        if self.columns().len() == problem.n() {
+            Group::of(problem).class_size(self)
+        } else {
+            1
+        }
     }
 }
 
@@ -143,12 +162,19 @@ impl Burnside {
     pub(crate) fn of(problem: &Problem, limit_reached: &dyn Fn() -> bool) -> Option<Self> {
         let group = Group::of(problem);
         if group.is_trivial() || problem.contradiction().is_some() {
-            return Some(Self { symmetries: 1, unchanged: 0 });
+            return Some(Self {
+                symmetries: 1,
+                unchanged: 0,
+            });
         }
         let board = OpenBoard::new(problem);
-        let unchanged =
-            group.members[1..].iter().map(|&symmetry| count_unchanged(&board, symmetry, limit_reached));
-        Some(Self { symmetries: group.members.len() as u64, unchanged: unchanged.sum::<Option<u64>>()? })
+        let unchanged = group.members[1..]
+            .iter()
+            .map(|&symmetry| count_unchanged(&board, symmetry, limit_reached));
+        Some(Self {
+            symmetries: group.members.len() as u64,
+            unchanged: unchanged.sum::<Option<u64>>()?,
+        })
     }
 
     pub(crate) fn classes(self, solutions: u64) -> u64 {
@@ -157,14 +183,21 @@ impl Burnside {
 }
 
 /// Counts the solutions that are their own image, by placing each queen together with its images.
-fn count_unchanged(board: &OpenBoard, symmetry: Symmetry, limit_reached: &dyn Fn() -> bool) -> Option<u64> {
-    let Some(&row) = board.rows.first() else { return Some(1) };
+fn count_unchanged(
+    board: &OpenBoard,
+    symmetry: Symmetry,
+    limit_reached: &dyn Fn() -> bool,
+) -> Option<u64> {
+    let Some(&row) = board.rows.first() else {
+        return Some(1);
+    };
     if limit_reached() {
         return None;
     }
     let mut count = 0;
     for &square in board.row(row) {
-        let next = |&queen: &Square| Some(symmetry.apply(queen, board.n)).filter(|&image| image != square);
+        let next =
+            |&queen: &Square| Some(symmetry.apply(queen, board.n)).filter(|&image| image != square);
         let orbit: Vec<Square> = std::iter::successors(Some(square), next).collect();
         if orbit[1..].iter().all(|image| !image.in_line_with(square)) {
             count += count_unchanged(&board.after(&orbit), symmetry, limit_reached)?;
@@ -180,11 +213,15 @@ mod tests {
 
     #[test]
     fn classes_match_the_published_sequence() {
-        let classes = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752, 285053, 1846955, 11977939];
+        let classes = [
+            1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752, 285053, 1846955, 11977939,
+        ];
         for (n, expected) in (1..).zip(classes) {
             let problem = Problem::new(n).unwrap();
             assert_eq!(
-                Burnside::of(&problem, &|| false).unwrap().classes(published::count(&problem).unwrap()),
+                Burnside::of(&problem, &|| false)
+                    .unwrap()
+                    .classes(published::count(&problem).unwrap()),
                 expected,
                 "n = {n}"
             );
@@ -195,7 +232,9 @@ mod tests {
     fn blocks_cut_the_group_down() {
         let size_with = |blocks: &[(usize, usize)]| {
             let blocks = blocks.iter().map(|&(row, col)| Square::at(row, col));
-            Group::of(&Problem::new(5).unwrap().with_blocks(blocks).unwrap()).members().len()
+            Group::of(&Problem::new(5).unwrap().with_blocks(blocks).unwrap())
+                .members()
+                .len()
         };
         assert_eq!(size_with(&[(2, 2)]), 8);
         assert_eq!(size_with(&[(0, 0), (4, 4)]), 4);

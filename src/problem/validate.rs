@@ -28,7 +28,9 @@ impl Fault {
     /// The fault, said of given queens.
     pub(crate) fn as_given(self) -> String {
         match self {
-            Self::Blocked(square) => format!("the given queen on {square} stands on a blocked square"),
+            Self::Blocked(square) => {
+                format!("the given queen on {square} stands on a blocked square")
+            }
             _ => format!("the given queen on {self}"),
         }
     }
@@ -62,7 +64,10 @@ impl Solution {
 
     /// The queens, top to bottom.
     pub fn queens(&self) -> impl Iterator<Item = Square> {
-        self.0.iter().enumerate().map(|(row, &col)| Square { row: Row::from_index(row), col })
+        self.0.iter().enumerate().map(|(row, &col)| Square {
+            row: Row::from_index(row),
+            col,
+        })
     }
 }
 
@@ -86,7 +91,11 @@ pub(crate) fn faults(problem: &Problem, queens: &[Square], most: usize) -> Vec<F
             given_is_there[position] = true;
         }
     }
-    let missing = problem.queens().iter().zip(given_is_there).filter(|(_, there)| !there);
+    let missing = problem
+        .queens()
+        .iter()
+        .zip(given_is_there)
+        .filter(|(_, there)| !there);
     let missing = missing.map(|(&given, _)| Fault::MissingGiven(given));
     let empty = (0..problem.n()).filter(|&row| !row_is_filled[row]);
     let empty = empty.map(|row| Fault::EmptyRow(Row::from_index(row)));
@@ -98,16 +107,28 @@ pub(crate) fn faults(problem: &Problem, queens: &[Square], most: usize) -> Vec<F
 /// Up to `most` faults that more queens could not mend.
 pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
     let n = problem.n();
-    if let Some(&queen) = queens.iter().find(|queen| queen.row.index() >= n || queen.col.index() >= n) {
+    if let Some(&queen) = queens
+        .iter()
+        .find(|queen| queen.row.index() >= n || queen.col.index() >= n)
+    {
         return vec![Fault::OffBoard(queen)];
     }
     let blocked = queens.iter().filter(|&&queen| is_forbidden(problem, queen));
-    let mut faults: Vec<Fault> = blocked.map(|&queen| Fault::Blocked(queen)).take(most).collect();
+    let mut faults: Vec<Fault> = blocked
+        .map(|&queen| Fault::Blocked(queen))
+        .take(most)
+        .collect();
     if queens.len() > 1 {
         let mut look = |name, line_of: &dyn Fn(usize, usize) -> usize| {
-            let lines = queens.iter().map(|queen| line_of(queen.row.index(), queen.col.index()));
+            let lines = queens
+                .iter()
+                .map(|queen| line_of(queen.row.index(), queen.col.index()));
             let pairs = equal_pairs(lines, 2 * n, most - faults.len());
-            faults.extend(pairs.into_iter().map(|(a, b)| Fault::Attack(queens[a], queens[b], name)));
+            faults.extend(
+                pairs
+                    .into_iter()
+                    .map(|(a, b)| Fault::Attack(queens[a], queens[b], name)),
+            );
         };
         look("row", &|row, _| row);
         look("column", &|_, col| col);
@@ -120,11 +141,17 @@ pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Ve
 /// Looks in the problem's own lists, with diagonals numbered as CSPLib defines them.
 fn is_forbidden(problem: &Problem, square: Square) -> bool {
     let ((row, col), parts) = (square.indices(), problem.parts());
-    let diagonals = [(Direction::Rising, row + col), (Direction::Falling, row + parts.n - 1 - col)];
+    let diagonals = [
+        (Direction::Rising, row + col),
+        (Direction::Falling, row + parts.n - 1 - col),
+    ];
     parts.blocks.binary_search(&square).is_ok()
-        || diagonals
-            .into_iter()
-            .any(|(direction, index)| parts.excluded.binary_search(&Line { direction, index }).is_ok())
+        || diagonals.into_iter().any(|(direction, index)| {
+            parts
+                .excluded
+                .binary_search(&Line { direction, index })
+                .is_ok()
+        })
 }
 
 /// Up to `most` pairs of positions that hold equal values. Every value is below `bound`.
@@ -138,8 +165,16 @@ fn equal_pairs(
     for (position, value) in values.clone().enumerate() {
         if std::mem::replace(&mut seen[value], true) {
             // Each of these rescans yields a pair, so there are at most `most` of them.
-            let earlier = values.clone().take(position).enumerate().filter(|&(_, other)| other == value);
-            pairs.extend(earlier.map(|(first, _)| (first, position)).take(most - pairs.len()));
+            let earlier = values
+                .clone()
+                .take(position)
+                .enumerate()
+                .filter(|&(_, other)| other == value);
+            pairs.extend(
+                earlier
+                    .map(|(first, _)| (first, position))
+                    .take(most - pairs.len()),
+            );
             if pairs.len() == most {
                 break;
             }
@@ -153,15 +188,21 @@ mod tests {
     use super::*;
 
     fn by_rows(columns: &[usize]) -> Vec<Square> {
-        columns.iter().enumerate().map(|(row, &col)| Square::at(row, col)).collect()
+        columns
+            .iter()
+            .enumerate()
+            .map(|(row, &col)| Square::at(row, col))
+            .collect()
     }
 
     #[test]
     fn of_all_boards_of_size_four_exactly_two_pass() {
         let problem = Problem::new(4).unwrap();
         let passing = (0..1u32 << 16).filter(|bits| {
-            let queens: Vec<_> =
-                (0..16).filter(|i| bits >> i & 1 == 1).map(|i| Square::at(i / 4, i % 4)).collect();
+            let queens: Vec<_> = (0..16)
+                .filter(|i| bits >> i & 1 == 1)
+                .map(|i| Square::at(i / 4, i % 4))
+                .collect();
             Solution::new(&problem, &queens).is_ok()
         });
         assert_eq!(passing.count(), 2);
@@ -180,16 +221,29 @@ mod tests {
         let plain = Problem::new(4).unwrap();
         let blocked = plain.clone().with_blocks([Square::at(1, 3)]).unwrap();
         let given = plain.clone().with_queens([Square::at(0, 2)]).unwrap();
-        assert_eq!(Solution::new(&blocked, &board), Err(Fault::Blocked(Square::at(1, 3))));
-        for (direction, index, blocked) in
-            [(Direction::Rising, 1, Square::at(0, 1)), (Direction::Falling, 5, Square::at(2, 0))]
-        {
+        assert_eq!(
+            Solution::new(&blocked, &board),
+            Err(Fault::Blocked(Square::at(1, 3)))
+        );
+        for (direction, index, blocked) in [
+            (Direction::Rising, 1, Square::at(0, 1)),
+            (Direction::Falling, 5, Square::at(2, 0)),
+        ] {
             assert_eq!(
-                Solution::new(&plain.clone().with_excluded([Line { direction, index }]), &board),
+                Solution::new(
+                    &plain.clone().with_excluded([Line { direction, index }]),
+                    &board
+                ),
                 Err(Fault::Blocked(blocked))
             );
         }
-        assert_eq!(Solution::new(&given, &board), Err(Fault::MissingGiven(Square::at(0, 2))));
-        assert_eq!(Solution::new(&plain, &by_rows(&[1, 3, 0, 4])), Err(Fault::OffBoard(Square::at(3, 4))));
+        assert_eq!(
+            Solution::new(&given, &board),
+            Err(Fault::MissingGiven(Square::at(0, 2)))
+        );
+        assert_eq!(
+            Solution::new(&plain, &by_rows(&[1, 3, 0, 4])),
+            Err(Fault::OffBoard(Square::at(3, 4)))
+        );
     }
 }

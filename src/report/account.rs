@@ -32,7 +32,10 @@ pub(super) enum Part<'a> {
 impl<'a> Account<'a> {
     /// A board by itself.
     pub(crate) fn of_board(problem: &'a Problem, queens: Vec<Square>) -> Self {
-        Self { is_good: None, parts: vec![Part::Board(problem, queens, Vec::new())] }
+        Self {
+            is_good: None,
+            parts: vec![Part::Board(problem, queens, Vec::new())],
+        }
     }
 }
 
@@ -44,8 +47,12 @@ impl fmt::Display for Account<'_> {
             Part::Listing(text) => f.write_str(text),
             Part::Gap => writeln!(f),
             Part::Illustration(..) => Ok(()),
-            Part::Solution(problem, solution) => f.write_str(&drawing::plain(problem, solution.columns())),
-            Part::Board(problem, queens, blamed) => f.write_str(&drawing::numbered(problem, queens, blamed)),
+            Part::Solution(problem, solution) => {
+                f.write_str(&drawing::plain(problem, solution.columns()))
+            }
+            Part::Board(problem, queens, blamed) => {
+                f.write_str(&drawing::numbered(problem, queens, blamed))
+            }
         })
     }
 }

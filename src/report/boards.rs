@@ -21,8 +21,10 @@ struct Conflict {
 }
 
 fn conflicts(invalid: &Invalid, false_clause: Option<u32>) -> Vec<Conflict> {
-    let faults =
-        invalid.faults.iter().map(|fault| Conflict { text: fault.to_string(), queens: fault.queens() });
+    let faults = invalid.faults.iter().map(|fault| Conflict {
+        text: fault.to_string(),
+        queens: fault.queens(),
+    });
     let clause = false_clause.map(|line| Conflict {
         text: format!("the model does not satisfy the formula: its clause on line {line} is false"),
         queens: Vec::new(),
@@ -32,11 +34,21 @@ fn conflicts(invalid: &Invalid, false_clause: Option<u32>) -> Vec<Conflict> {
 
 /// The board with its guilty queens marked, and a line for each fault.
 fn faults<'a>(problem: &'a Problem, invalid: &Invalid, false_clause: Option<u32>) -> Vec<Part<'a>> {
-    let blamed = invalid.faults.iter().flat_map(|fault| fault.queens()).collect_vec();
+    let blamed = invalid
+        .faults
+        .iter()
+        .flat_map(|fault| fault.queens())
+        .collect_vec();
     let more = (invalid.faults.len() == Invalid::MOST_FAULTS)
         .then(|| "There may be more; the list stops here.".to_owned());
-    let lines = conflicts(invalid, false_clause).into_iter().map(|conflict| conflict.text).chain(more);
-    [Part::Board(problem, invalid.queens.clone(), blamed)].into_iter().chain(lines.map(Part::Line)).collect()
+    let lines = conflicts(invalid, false_clause)
+        .into_iter()
+        .map(|conflict| conflict.text)
+        .chain(more);
+    [Part::Board(problem, invalid.queens.clone(), blamed)]
+        .into_iter()
+        .chain(lines.map(Part::Line))
+        .collect()
 }
 
 fn is_good(validity: Validity) -> Option<bool> {
@@ -58,17 +70,26 @@ impl Decoding {
         let is_good = is_good(self.verdict);
         let Some((problem, numbering, words)) = &self.reading else {
             let verdict = match self.verdict {
-                Validity::Unsatisfiable => "Unsatisfiable: the solver says that there is no solution.",
+                Validity::Unsatisfiable => {
+                    "Unsatisfiable: the solver says that there is no solution."
+                }
                 _ => "Unknown: the solver gave no answer, so there may or may not be a solution.",
             };
-            return Account { is_good, parts: vec![Part::Verdict(verdict.to_owned())] };
+            return Account {
+                is_good,
+                parts: vec![Part::Verdict(verdict.to_owned())],
+            };
         };
         let (how, advice) = if self.is_assumed {
             ("Assumed", " --cnf FILE finds it from the formula.")
         } else {
             ("Numbering", "")
         };
-        let reading = format!("{how}: n = {}, {}.{advice}", problem.n(), in_words(words, numbering));
+        let reading = format!(
+            "{how}: n = {}, {}.{advice}",
+            problem.n(),
+            in_words(words, numbering)
+        );
         let mut parts = vec![Part::Paragraph(reading)];
         for (number, board) in (1..).zip(&self.boards) {
             match board {
@@ -85,7 +106,10 @@ impl Decoding {
         }
         parts.push(Part::Verdict(match self.invalid {
             0 => format!("{} verified.", counted(self.distinct(), "board")),
-            invalid => format!("Invalid: {invalid} of {}.", counted(self.distinct(), "board")),
+            invalid => format!(
+                "Invalid: {invalid} of {}.",
+                counted(self.distinct(), "board")
+            ),
         }));
         Account { is_good, parts }
     }
@@ -93,8 +117,9 @@ impl Decoding {
     /// A remark, if some models are the same board.
     pub(crate) fn repeats(&self) -> Option<String> {
         let (models, boards) = (self.models, counted(self.distinct(), "board"));
-        (self.distinct() < models)
-            .then(|| format!("the {models} models make {boards}, since some differ only in helper variables"))
+        (self.distinct() < models).then(|| {
+            format!("the {models} models make {boards}, since some differ only in helper variables")
+        })
     }
 }
 
@@ -115,7 +140,11 @@ impl Serialize for Decoding {
             invalid: Vec<Board>,
         }
         let invalid = self.boards.iter().filter_map(|board| {
-            if let Decoded::Invalid(invalid, clause) = board { Some((invalid, *clause)) } else { None }
+            if let Decoded::Invalid(invalid, clause) = board {
+                Some((invalid, *clause))
+            } else {
+                None
+            }
         });
         let fields = Fields {
             verdict: self.verdict,
@@ -147,17 +176,29 @@ impl Verification {
             Validity::Valid if is_single => "Valid: the placement solves the problem.".to_owned(),
             _ if is_single => "Invalid.".to_owned(),
             Validity::Valid if self.wants_all => {
-                format!("Valid: {}, and that is every solution, once.", counted(self.placements, "placement"))
+                format!(
+                    "Valid: {}, and that is every solution, once.",
+                    counted(self.placements, "placement")
+                )
             }
             Validity::Valid => format!("Valid: {}.", self.tally()),
             Validity::Invalid => format!("Invalid: {}.", self.tally()),
-            _ => format!("Unknown: {}; the solutions could not be counted in time.", self.tally()),
+            _ => format!(
+                "Unknown: {}; the solutions could not be counted in time.",
+                self.tally()
+            ),
         })];
-        let first_valid = self.first_valid.as_ref().filter(|_| self.valid == self.placements);
+        let first_valid = self
+            .first_valid
+            .as_ref()
+            .filter(|_| self.valid == self.placements);
         parts.extend(first_valid.map(|solution| Part::Illustration(&self.problem, solution)));
         for invalid in &self.invalid {
             if !is_single {
-                parts.push(Part::Line(format!("Placement {}, on line {}:", invalid.number, invalid.line)));
+                parts.push(Part::Line(format!(
+                    "Placement {}, on line {}:",
+                    invalid.number, invalid.line
+                )));
             }
             parts.extend(faults(&self.problem, invalid, None));
         }
@@ -167,19 +208,32 @@ impl Verification {
             self.first_repeated
                 .as_ref()
                 .map(|(line, solution)| format!("Line {line} repeats {}.", listed(solution))),
-            self.first_missing.as_ref().map(|solution| format!("{} is missing.", listed(solution))),
+            self.first_missing
+                .as_ref()
+                .map(|solution| format!("{} is missing.", listed(solution))),
         ];
         parts.extend(remarks.into_iter().flatten().map(Part::Line));
-        Account { is_good: is_good(self.verdict()), parts }
+        Account {
+            is_good: is_good(self.verdict()),
+            parts,
+        }
     }
 
     fn tally(&self) -> String {
-        let extras = [(self.repeated as u64, "repeated"), (self.missing.unwrap_or(0), "missing")];
+        let extras = [
+            (self.repeated as u64, "repeated"),
+            (self.missing.unwrap_or(0), "missing"),
+        ];
         let extras = extras
             .into_iter()
             .filter(|&(count, _)| count > 0)
             .map(|(count, word)| format!(", {count} {word}"));
-        format!("{}, {} valid{}", counted(self.placements, "placement"), self.valid, extras.format(""))
+        format!(
+            "{}, {} valid{}",
+            counted(self.placements, "placement"),
+            self.valid,
+            extras.format("")
+        )
     }
 }
 
@@ -217,7 +271,9 @@ impl Submission {
         let tally = result.map_or_else(|error| error.flaw().to_string(), Verification::tally);
         let extras = conflicts.first().map(|conflict| conflict.text.clone());
         Self {
-            file: result.map_or_else(InputError::file, |found| &found.file).to_owned(),
+            file: result
+                .map_or_else(InputError::file, |found| &found.file)
+                .to_owned(),
             verdict: found.map_or(Validity::Unknown, Verification::verdict),
             placements: found.map(Verification::placements),
             valid: found.map(Verification::valid),
@@ -225,7 +281,10 @@ impl Submission {
             missing: found.and_then(Verification::missing),
             remarks: [tally].into_iter().chain(extras).join("; "),
             conflicts,
-            error: result.err().filter(|error| !error.was_stopped()).map(ToString::to_string),
+            error: result
+                .err()
+                .filter(|error| !error.was_stopped())
+                .map(ToString::to_string),
         }
     }
 
@@ -239,7 +298,12 @@ impl Submission {
     }
 
     pub(crate) fn row(&self, name_width: usize) -> String {
-        format!("{:name_width$}  {:10}  {}\n", self.file, self.verdict_name(), self.remarks)
+        format!(
+            "{:name_width$}  {:10}  {}\n",
+            self.file,
+            self.verdict_name(),
+            self.remarks
+        )
     }
 
     /// A row for each file, for a gradebook.
@@ -256,7 +320,15 @@ impl Submission {
             ]
         };
         super::csv::table(
-            ["file", "verdict", "placements", "valid", "repeated", "missing", "remarks"],
+            [
+                "file",
+                "verdict",
+                "placements",
+                "valid",
+                "repeated",
+                "missing",
+                "remarks",
+            ],
             submissions.iter().map(row),
         )
     }

@@ -83,7 +83,9 @@ pub(super) fn table<'a>(
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(heading).map_err(RenderError::of)?;
     for row in rows {
-        writer.write_record(row.iter().map(cell)).map_err(RenderError::of)?;
+        writer
+            .write_record(row.iter().map(cell))
+            .map_err(RenderError::of)?;
     }
     String::from_utf8(writer.into_inner().map_err(RenderError::of)?).map_err(RenderError::of)
 }
@@ -93,7 +95,8 @@ fn cell(value: &Value) -> String {
         Value::Null => String::new(),
         // A spreadsheet would take this for a formula.
         Value::String(text)
-            if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) =>
+            if text.trim_start().starts_with(['=', '+', '-', '@'])
+                || text.starts_with(['\t', '\r']) =>
         {
             format!("'{text}")
         }

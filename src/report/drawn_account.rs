@@ -24,7 +24,9 @@ impl Account<'_> {
                 Part::Verdict(text) => verdict = Some(shortened(text)),
                 Part::Gap => boards += 1,
                 _ if boards >= MOST_BOARDS => {}
-                Part::Line(text) | Part::Paragraph(text) => parts.push(json!({ "text": shortened(text) })),
+                Part::Line(text) | Part::Paragraph(text) => {
+                    parts.push(json!({ "text": shortened(text) }))
+                }
                 Part::Listing(text) => parts.push(json!({ "listing": text })),
                 Part::Solution(problem, solution) | Part::Illustration(problem, solution) => {
                     parts.push(board(problem, &solution.queens().collect_vec(), &[]))
@@ -37,8 +39,13 @@ impl Account<'_> {
                 json!({ "text": format!("Not shown: {}.", counted(boards - MOST_BOARDS, "more board")) }),
             );
         }
-        let tone = self.is_good.map_or("open", |is_good| if is_good { "good" } else { "wrong" });
-        fill("account.html", json!({ "verdict": verdict, "tone": tone, "parts": parts, "crown": CROWN }))
+        let tone = self
+            .is_good
+            .map_or("open", |is_good| if is_good { "good" } else { "wrong" });
+        fill(
+            "account.html",
+            json!({ "verdict": verdict, "tone": tone, "parts": parts, "crown": CROWN }),
+        )
     }
 }
 
@@ -53,12 +60,25 @@ fn board(problem: &Problem, queens: &[Square], blamed: &[Square]) -> Value {
     if n > LARGEST_PICTURE {
         return json!({ "text": format!("A board of size {n} is too large to draw.") });
     }
-    let queens = queens.iter().copied().filter(|queen| queen.is_on_board(n)).collect_vec();
-    let blamed = blamed.iter().copied().filter(|queen| queen.is_on_board(n)).unique().collect_vec();
-    let pairs =
-        blamed.iter().enumerate().flat_map(|(position, a)| blamed[..position].iter().map(move |b| (a, b)));
-    let attacks =
-        pairs.filter(|(a, b)| a.attacks(**b)).map(|(a, b)| (a.indices(), b.indices())).take(MOST_ATTACKS);
+    let queens = queens
+        .iter()
+        .copied()
+        .filter(|queen| queen.is_on_board(n))
+        .collect_vec();
+    let blamed = blamed
+        .iter()
+        .copied()
+        .filter(|queen| queen.is_on_board(n))
+        .unique()
+        .collect_vec();
+    let pairs = blamed
+        .iter()
+        .enumerate()
+        .flat_map(|(position, a)| blamed[..position].iter().map(move |b| (a, b)));
+    let attacks = pairs
+        .filter(|(a, b)| a.attacks(**b))
+        .map(|(a, b)| (a.indices(), b.indices()))
+        .take(MOST_ATTACKS);
     let queen = |queen: &Square| json!({ "at": queen.indices(), "is_given": problem.is_given(*queen), "is_blamed": blamed.contains(queen) });
     json!({ "board": {
         "n": n,

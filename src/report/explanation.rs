@@ -22,12 +22,24 @@ impl Explanation {
     pub(crate) fn account(&self) -> Account<'_> {
         let (is_good, parts) = match &self.finding {
             Finding::Solvable(solution) => {
-                let verdict = format!("The problem is solvable: [{}]", solution.columns().iter().format(","));
-                (Some(true), vec![Part::Verdict(verdict), Part::Solution(&self.problem, solution)])
+                let verdict = format!(
+                    "The problem is solvable: [{}]",
+                    solution.columns().iter().format(",")
+                );
+                (
+                    Some(true),
+                    vec![
+                        Part::Verdict(verdict),
+                        Part::Solution(&self.problem, solution),
+                    ],
+                )
             }
-            Finding::Impossible { reason, is_minimal } => (Some(false), why_not(reason, *is_minimal)),
+            Finding::Impossible { reason, is_minimal } => {
+                (Some(false), why_not(reason, *is_minimal))
+            }
             Finding::Unknown => {
-                let verdict = "Unknown: the search ended before it could tell whether there is a solution.";
+                let verdict =
+                    "Unknown: the search ended before it could tell whether there is a solution.";
                 (None, vec![Part::Verdict(verdict.to_owned())])
             }
         };
@@ -45,9 +57,11 @@ impl Serialize for Explanation {
         }
         let no_reason = |solvable: Option<bool>| json!({ "solvable": solvable, "queens": [], "blocks": [], "minimal": null });
         match &self.finding {
-            Finding::Solvable(solution) => {
-                Solvable { fields: no_reason(Some(true)), solutions: [solution] }.serialize(serializer)
+            Finding::Solvable(solution) => Solvable {
+                fields: no_reason(Some(true)),
+                solutions: [solution],
             }
+            .serialize(serializer),
             Finding::Impossible { reason, is_minimal } => {
                 let (queens, blocks) = (reason.queens(), reason.blocked_squares().collect_vec());
                 let fields = json!({ "solvable": false, "queens": queens, "blocks": blocks, "minimal": is_minimal, "sentence": in_words(reason) });
@@ -67,19 +81,35 @@ fn why_not(reason: &Problem, is_minimal: bool) -> Vec<Part<'_>> {
     }
     let parts = [(reason.queens(), "given queen"), (blocks, "blocked square")];
     let parts = parts.into_iter().filter(|(squares, _)| !squares.is_empty());
-    let sizes = parts.clone().map(|(squares, noun)| counted(squares.len(), noun)).join(" and ");
+    let sizes = parts
+        .clone()
+        .map(|(squares, noun)| counted(squares.len(), noun))
+        .join(" and ");
     // A long list says less than the drawing, if there is one.
     let listed = parts.filter(|(squares, _)| squares.len() <= 20 || reason.n() > LARGEST_DRAWN);
     let lists = listed
-        .map(|(squares, noun)| format!("The {}: {}", noun_for(squares.len(), noun), squares.iter().join(" ")))
+        .map(|(squares, noun)| {
+            format!(
+                "The {}: {}",
+                noun_for(squares.len(), noun),
+                squares.iter().join(" ")
+            )
+        })
         .map(Part::Paragraph);
     let minimal = match is_minimal {
         true => "This reason is minimal: without any one of them there is a solution.",
         false => "This is the smallest reason found in the time; it may not be minimal.",
     };
     let start = [
-        Part::Verdict(format!("No solution. It is already impossible with {sizes}:")),
+        Part::Verdict(format!(
+            "No solution. It is already impossible with {sizes}:"
+        )),
         Part::Board(reason, reason.queens().to_vec(), Vec::new()),
     ];
-    start.into_iter().chain(lists).chain(words).chain([Part::Line(minimal.to_owned())]).collect()
+    start
+        .into_iter()
+        .chain(lists)
+        .chain(words)
+        .chain([Part::Line(minimal.to_owned())])
+        .collect()
 }

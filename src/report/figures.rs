@@ -42,6 +42,11 @@ mod tests {
     #[test]
     fn a_time_never_rounds_up_to_a_fourth_digit() {
         let shown = [0.000_000_25, 0.000_999_7, 0.009_996, 0.123_4, 12.34, 1234.6].map(duration);
-        assert_eq!(shown, ["250 ns", "1.00 ms", "10.0 ms", "123 ms", "12.3 s", "1,235 s"]);
+        assert_eq!(
+            shown,
+            [
+                "250 ns", "1.00 ms", "10.0 ms", "123 ms", "12.3 s", "1,235 s"
+            ]
+        );
     }
 }

@@ -20,8 +20,16 @@ pub(super) fn render(summary: &Summary) -> String {
 }
 
 fn lay_out(table: &Table) -> String {
-    let layout = table.columns.iter().map(|column| if column.is_numeric { 'r' } else { 'l' }).join("");
-    let names = table.columns.iter().map(|column| escaped(column.name)).join(" & ");
+    let layout = table
+        .columns
+        .iter()
+        .map(|column| if column.is_numeric { 'r' } else { 'l' })
+        .join("");
+    let names = table
+        .columns
+        .iter()
+        .map(|column| escaped(column.name))
+        .join(" & ");
     let start = format!(
         "% {}\n\\begin{{center}}\\footnotesize\n\\begin{{tabular}}{{{layout}}}\n\\toprule\n{names} \\\\\n\\midrule\n",
         table.title
@@ -45,11 +53,14 @@ fn lay_out(table: &Table) -> String {
                 escaped(heading)
             );
         }
-        text.extend(
-            group.rows.iter().map(|row| {
-                format!("{} \\\\\n", row.iter().map(|cell| escaped(&cell.to_string())).join(" & "))
-            }),
-        );
+        text.extend(group.rows.iter().map(|row| {
+            format!(
+                "{} \\\\\n",
+                row.iter()
+                    .map(|cell| escaped(&cell.to_string()))
+                    .join(" & ")
+            )
+        }));
     }
     text + end
 }
@@ -73,7 +84,9 @@ fn escaped(text: &str) -> String {
             // After a line break these would be read as its argument; dashes and quotes would merge.
             '[' | ']' | '*' | '`' => safe.extend(['{', character, '}']),
             '-' if safe.ends_with('-') => safe += "{}-",
-            ' '..='~' | 'À'..='Ï' | 'Ñ'..='Ý' | 'ß'..='ï' | 'ñ'..='ý' => safe.push(character),
+            ' '..='~' | 'À'..='Ï' | 'Ñ'..='Ý' | 'ß'..='ï' | 'ñ'..='ý' => {
+                safe.push(character)
+            }
             _ => safe += &format!("(U+{:04X})", u32::from(character)),
         }
     }

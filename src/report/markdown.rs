@@ -6,22 +6,51 @@ use super::summary::Summary;
 use super::table::Table;
 
 pub(super) fn render(summary: &Summary) -> String {
-    let tables =
-        summary.tables.iter().map(|table| format!("### {}\n\n{}\n", table.title, lay_out(table))).join("");
-    let notes = summary.notes.iter().map(|note| format!("- {}\n", escaped(note))).join("");
-    format!("{tables}{notes}{}{}\n", if notes.is_empty() { "" } else { "\n" }, escaped(&summary.verdict))
+    let tables = summary
+        .tables
+        .iter()
+        .map(|table| format!("### {}\n\n{}\n", table.title, lay_out(table)))
+        .join("");
+    let notes = summary
+        .notes
+        .iter()
+        .map(|note| format!("- {}\n", escaped(note)))
+        .join("");
+    format!(
+        "{tables}{notes}{}{}\n",
+        if notes.is_empty() { "" } else { "\n" },
+        escaped(&summary.verdict)
+    )
 }
 
 /// Markdown has no cell that spans columns, so headings get a column of their own.
 fn lay_out(table: &Table) -> String {
     let has_headings = table.groups.iter().any(|group| group.heading.is_some());
     let line = |first: &str, cells: Vec<String>| {
-        format!("| {} |\n", has_headings.then(|| first.to_owned()).into_iter().chain(cells).join(" | "))
+        format!(
+            "| {} |\n",
+            has_headings
+                .then(|| first.to_owned())
+                .into_iter()
+                .chain(cells)
+                .join(" | ")
+        )
     };
-    let mut text = line("problem", table.columns.iter().map(|column| column.name.to_owned()).collect());
+    let mut text = line(
+        "problem",
+        table
+            .columns
+            .iter()
+            .map(|column| column.name.to_owned())
+            .collect(),
+    );
     text += &line(
         ":--",
-        table.columns.iter().map(|column| if column.is_numeric { "--:" } else { ":--" }.to_owned()).collect(),
+        table
+            .columns
+            .iter()
+            .map(|column| if column.is_numeric { "--:" } else { ":--" }.to_owned())
+            .collect(),
     );
     for group in &table.groups {
         let mut heading = group.heading.as_deref().map(escaped);

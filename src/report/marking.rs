@@ -6,7 +6,9 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::account::{Account, Part};
-use crate::analysis::check::{Doubt, Findings, HOW_TO_MAP, Judgement, LostSolution, Search, TRIED, Term};
+use crate::analysis::check::{
+    Doubt, Findings, HOW_TO_MAP, Judgement, LostSolution, Search, TRIED, Term,
+};
 use crate::analysis::identify::Candidate;
 use crate::analysis::{Marking, Rule, Verdict};
 use crate::problem::{Solution, Square};
@@ -68,9 +70,20 @@ impl fmt::Display for Marking {
 impl Marking {
     pub(crate) fn account(&self) -> Account<'_> {
         let verdict = self.verdict();
-        let gloss = if verdict == Verdict::Both { " too loose and too tight" } else { "" };
-        let size = self.n().map(|n| format!(" for n = {n}")).unwrap_or_default();
-        let mut parts = vec![Part::Verdict(format!("{}: {}{gloss}{size}", self.file, self.verdict_name()))];
+        let gloss = if verdict == Verdict::Both {
+            " too loose and too tight"
+        } else {
+            ""
+        };
+        let size = self
+            .n()
+            .map(|n| format!(" for n = {n}"))
+            .unwrap_or_default();
+        let mut parts = vec![Part::Verdict(format!(
+            "{}: {}{gloss}{size}",
+            self.file,
+            self.verdict_name()
+        ))];
         if self.is_satisfiable() == Some(false) {
             let remark = if verdict == Verdict::Correct {
                 "which is right: there is no solution"
@@ -81,10 +94,18 @@ impl Marking {
         }
         parts.extend(self.judgement.iter().flat_map(evidence));
         parts.extend(
-            self.undecided().iter().map(|question| Part::Paragraph(format!("It is not known {question}."))),
+            self.undecided()
+                .iter()
+                .map(|question| Part::Paragraph(format!("It is not known {question}."))),
         );
-        parts.extend(self.suggestion().map(|flags| Part::Line(format!("The file is correct with {flags}."))));
-        Account { is_good: (verdict != Verdict::Unknown).then_some(verdict == Verdict::Correct), parts }
+        parts.extend(
+            self.suggestion()
+                .map(|flags| Part::Line(format!("The file is correct with {flags}."))),
+        );
+        Account {
+            is_good: (verdict != Verdict::Unknown).then_some(verdict == Verdict::Correct),
+            parts,
+        }
     }
 
     /// What is odd about the file without making it wrong.
@@ -127,15 +148,27 @@ impl Marking {
             file: &self.file,
             verdict: self.verdict(),
             n: self.n(),
-            numbering: self.judgement.as_ref().ok().map(|judgement| judgement.candidate.words.as_str()),
+            numbering: self
+                .judgement
+                .as_ref()
+                .ok()
+                .map(|judgement| judgement.candidate.words.as_str()),
             satisfiable: self.is_satisfiable(),
             rules: Rule::ALL.map(|rule| self.obeys(rule)),
             accepts_wrongly: self.accepts_wrongly(),
-            missing_rule: findings.and_then(|findings| findings.loose.found()).map(|bad| bad.gap.to_string()),
+            missing_rule: findings
+                .and_then(|findings| findings.loose.found())
+                .map(|bad| bad.gap.to_string()),
             rejects_wrongly: self.rejects_wrongly(),
             lines: findings
                 .and_then(|findings| findings.tight.found())
-                .map(|lost| lost.clauses.iter().map(|quote| quote.line).dedup().collect()),
+                .map(|lost| {
+                    lost.clauses
+                        .iter()
+                        .map(|quote| quote.line)
+                        .dedup()
+                        .collect()
+                }),
             may_break_symmetry: findings.is_some_and(|findings| findings.breaks_symmetry),
             undecided: self.undecided(),
             suggestion: self.suggestion(),
@@ -167,10 +200,15 @@ impl Marking {
             }
             Err(Doubt::Unreadable(_)) => Vec::new(),
             Err(Doubt::OutOfTime) => {
-                vec!["what it means: the work was stopped first; a longer --timeout may help".to_owned()]
+                vec![
+                    "what it means: the work was stopped first; a longer --timeout may help"
+                        .to_owned(),
+                ]
             }
             Err(Doubt::NothingFits) => {
-                vec![format!("{which}: no numbering fits the clauses. Tried: {TRIED}. Give {HOW_TO_MAP}")]
+                vec![format!(
+                    "{which}: no numbering fits the clauses. Tried: {TRIED}. Give {HOW_TO_MAP}"
+                )]
             }
             Err(Doubt::PoorFit(best)) => vec![format!(
                 "{which}: it is not correct under the likeliest numbering (n = {}, {}), but the clauses do not bear that out well enough. Tried: {TRIED}. Give --numbering, or {HOW_TO_MAP}",
@@ -192,7 +230,10 @@ impl Marking {
         let rejection = fields.lines.map(|lines| match lines[..] {
             [] => "a solution is rejected".to_owned(),
             [line] => format!("line {line} rejects a solution"),
-            [first, .., last] => format!("{} lines from {first} to {last} reject a solution", lines.len()),
+            [first, .., last] => format!(
+                "{} lines from {first} to {last} reject a solution",
+                lines.len()
+            ),
         });
         let remarks = [
             if let Err(Doubt::Unreadable(error)) = &self.judgement {
@@ -201,14 +242,20 @@ impl Marking {
                 None
             },
             is_empty.then(|| "accepts no board".to_owned()),
-            fields.suggestion.map(|flags| format!("correct with {flags}")),
+            fields
+                .suggestion
+                .map(|flags| format!("correct with {flags}")),
             fields.missing_rule,
             rejection,
-            fields.may_break_symmetry.then(|| "may be symmetry breaking".to_owned()),
             fields
-                .undecided
-                .first()
-                .map(|question| format!("not known {}", question.split(':').next().unwrap_or_default())),
+                .may_break_symmetry
+                .then(|| "may be symmetry breaking".to_owned()),
+            fields.undecided.first().map(|question| {
+                format!(
+                    "not known {}",
+                    question.split(':').next().unwrap_or_default()
+                )
+            }),
             (!fields.warnings.is_empty()).then(|| counted(fields.warnings.len(), "warning")),
         ];
         remarks.into_iter().flatten().join("; ")
@@ -216,8 +263,12 @@ impl Marking {
 
     pub(crate) fn row(&self, name_width: usize) -> String {
         let size = self.n().map(|n| format!("n = {n}")).unwrap_or_default();
-        let numbering =
-            self.fields().numbering.and_then(|words| words.split(':').next()).unwrap_or_default().to_owned();
+        let numbering = self
+            .fields()
+            .numbering
+            .and_then(|words| words.split(':').next())
+            .unwrap_or_default()
+            .to_owned();
         let row = format!(
             "{:name_width$}  {:10}  {size:7}  {numbering:10}  {}",
             self.file,
@@ -256,12 +307,22 @@ impl Marking {
 
 /// A numbering's name, and a few squares to recognise it by.
 pub(super) fn in_words(words: &str, numbering: &Numbering) -> String {
-    [words.to_owned(), samples(numbering)].into_iter().filter(|part| !part.is_empty()).join("; ")
+    [words.to_owned(), samples(numbering)]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .join("; ")
 }
 
 fn samples(numbering: &Numbering) -> String {
-    let numbered = || numbering.entries().filter(|(_, literals)| !literals.is_empty());
-    let next_row = numbered().tuple_windows().find(|(a, b)| a.0.row != b.0.row).map(|(_, entry)| entry);
+    let numbered = || {
+        numbering
+            .entries()
+            .filter(|(_, literals)| !literals.is_empty())
+    };
+    let next_row = numbered()
+        .tuple_windows()
+        .find(|(a, b)| a.0.row != b.0.row)
+        .map(|(_, entry)| entry);
     numbered()
         .take(2)
         .chain(next_row)
@@ -270,10 +331,17 @@ fn samples(numbering: &Numbering) -> String {
         .join(", ")
 }
 
-fn evidence(Judgement { candidate, findings }: &Judgement) -> Vec<Part<'_>> {
+fn evidence(
+    Judgement {
+        candidate,
+        findings,
+    }: &Judgement,
+) -> Vec<Part<'_>> {
     let (problem, line) = (&candidate.problem, |text: &str| Part::Line(text.to_owned()));
-    let mut parts =
-        vec![Part::Paragraph(format!("Numbering: {}.", in_words(&candidate.words, &candidate.numbering)))];
+    let mut parts = vec![Part::Paragraph(format!(
+        "Numbering: {}.",
+        in_words(&candidate.words, &candidate.numbering)
+    ))];
     match &findings.loose {
         Search::Found(bad) => parts.extend([
             Part::Line(format!("Too loose: {}. It accepts this board:", bad.gap)),
@@ -312,7 +380,9 @@ fn evidence(Judgement { candidate, findings }: &Judgement) -> Vec<Part<'_>> {
 }
 
 fn rules(findings: &Findings) -> String {
-    let state = |obeys: Option<bool>| obeys.map_or("unknown", |obeys| if obeys { "kept" } else { "broken" });
+    let state = |obeys: Option<bool>| {
+        obeys.map_or("unknown", |obeys| if obeys { "kept" } else { "broken" })
+    };
     Rule::ALL
         .iter()
         .zip(findings.rules)
@@ -331,21 +401,48 @@ fn quoted_clauses(lost: &LostSolution) -> String {
     let term = |term: &Term| match *term {
         Term::Square(square, is_queen) => format!("{}{square}", if is_queen { "" } else { "not " }),
         Term::Variable(lit) => {
-            format!("{}variable {}", if lit.is_positive() { "" } else { "not " }, lit.var().is(true))
+            format!(
+                "{}variable {}",
+                if lit.is_positive() { "" } else { "not " },
+                lit.var().is(true)
+            )
         }
     };
     for quote in lost.clauses.iter().take(MOST_QUOTED_CLAUSES) {
-        let more = if quote.literals.len() > MOST_QUOTED_LITERALS { "... " } else { "" };
-        let literals =
-            quote.literals.iter().take(MOST_QUOTED_LITERALS).map(|literal| format!("{literal} ")).join("");
-        let meaning = match &quote.meaning[..] {
-            [] => "an empty clause, which is never true; 0 ends a clause, so number from 1".to_owned(),
-            terms => terms.iter().take(MOST_QUOTED_LITERALS).map(term).join(" or "),
+        let more = if quote.literals.len() > MOST_QUOTED_LITERALS {
+            "... "
+        } else {
+            ""
         };
-        text += format!("  line {}: {literals}{more}0    {meaning} {more}", quote.line).trim_end();
+        let literals = quote
+            .literals
+            .iter()
+            .take(MOST_QUOTED_LITERALS)
+            .map(|literal| format!("{literal} "))
+            .join("");
+        let meaning = match &quote.meaning[..] {
+            [] => {
+                "an empty clause, which is never true; 0 ends a clause, so number from 1".to_owned()
+            }
+            terms => terms
+                .iter()
+                .take(MOST_QUOTED_LITERALS)
+                .map(term)
+                .join(" or "),
+        };
+        text += format!(
+            "  line {}: {literals}{more}0    {meaning} {more}",
+            quote.line
+        )
+        .trim_end();
         text.push('\n');
     }
-    if let Some(more) = lost.clauses.len().checked_sub(MOST_QUOTED_CLAUSES).filter(|&more| more > 0) {
+    if let Some(more) = lost
+        .clauses
+        .len()
+        .checked_sub(MOST_QUOTED_CLAUSES)
+        .filter(|&more| more > 0)
+    {
         text += &format!("  and {more} more, which --format json lists\n");
     }
     text

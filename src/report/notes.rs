@@ -12,8 +12,14 @@ use crate::words::counted;
 pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
     const MOST_NAMED: usize = 30;
     let missing = Some(&comparison.missing_shards).filter(|missing| !missing.is_empty())?;
-    let more = shown(missing.len().checked_sub(MOST_NAMED + 1), |more| format!(" and {} more", more + 1));
-    let verb = if missing.len() == 1 { "shard is" } else { "shards are" };
+    let more = shown(missing.len().checked_sub(MOST_NAMED + 1), |more| {
+        format!(" and {} more", more + 1)
+    });
+    let verb = if missing.len() == 1 {
+        "shard is"
+    } else {
+        "shards are"
+    };
     Some(format!(
         "{} {verb} missing from this sweep: {}{more}",
         missing.len(),
@@ -27,12 +33,19 @@ impl View<'_> {
         let mut notes = Vec::new();
         let threads = rows.iter().filter_map(|row| row.threads).max().unwrap_or(1);
         let marks = [
-            (rows.iter().any(|row| row.uses.symmetry), "S symmetry".to_owned()),
+            (
+                rows.iter().any(|row| row.uses.symmetry),
+                "S symmetry".to_owned(),
+            ),
             (
                 rows.iter().any(|row| row.uses.vectors),
                 format!(
                     "V vectors ({})",
-                    self.comparison.environments().map(|place| &place.simd).unique().join(", ")
+                    self.comparison
+                        .environments()
+                        .map(|place| &place.simd)
+                        .unique()
+                        .join(", ")
                 ),
             ),
             (threads > 1, format!("T threads ({threads})")),
@@ -41,30 +54,45 @@ impl View<'_> {
                 "P another program, timed with its process start and parsing".to_owned(),
             ),
         ];
-        let legend = marks.into_iter().filter(|(used, _)| *used).map(|(_, mark)| mark).join(", ");
+        let legend = marks
+            .into_iter()
+            .filter(|(used, _)| *used)
+            .map(|(_, mark)| mark)
+            .join(", ");
         if !legend.is_empty() {
-            notes.push(format!("Uses: {legend}. Ratios across marks are not like for like."));
+            notes.push(format!(
+                "Uses: {legend}. Ratios across marks are not like for like."
+            ));
         }
         if rows.iter().any(|row| row.goal == Goal::First) {
             notes.push(
-                "The goal is a first solution: count 1 means solvable, and 0 that there is none.".to_owned(),
+                "The goal is a first solution: count 1 means solvable, and 0 that there is none."
+                    .to_owned(),
             );
         }
         for rows in self.comparison.by_contender() {
             let label = &rows[0].label;
             let method = rows.iter().find_map(|row| {
-                row.method.as_ref().filter(|_| row.goal == Goal::Count && row.count.is_some())
+                row.method
+                    .as_ref()
+                    .filter(|_| row.goal == Goal::Count && row.count.is_some())
             });
             notes.extend(method.map(|method| format!("{label} counts by {method}.")));
             // Sizes are named by stretches. Files and seeds come in no telling order.
-            let is_stretch = rows.iter().all(|row| row.subject.is_size() && row.seed == rows[0].seed);
+            let is_stretch = rows
+                .iter()
+                .all(|row| row.subject.is_size() && row.seed == rows[0].seed);
             let stretches = match is_stretch {
-                true => rows.chunk_by(|a, b| trouble(a) == trouble(b)).map(<[_]>::to_vec).collect(),
+                true => rows
+                    .chunk_by(|a, b| trouble(a) == trouble(b))
+                    .map(<[_]>::to_vec)
+                    .collect(),
                 false => compare::grouped(rows.iter().copied(), trouble),
             };
             for rows in stretches {
                 notes.extend(
-                    trouble(rows[0]).map(|(what, why)| format!("{label} {what} {}{why}.", listed(&rows))),
+                    trouble(rows[0])
+                        .map(|(what, why)| format!("{label} {what} {}{why}.", listed(&rows))),
                 );
             }
         }
@@ -81,22 +109,38 @@ impl View<'_> {
         if !versions.is_empty() {
             notes.push(format!("Versions: {versions}."));
         }
-        if let Some(jobs) =
-            self.comparison.environments().map(|place| place.jobs()).max().filter(|&jobs| jobs > 1)
+        if let Some(jobs) = self
+            .comparison
+            .environments()
+            .map(|place| place.jobs())
+            .max()
+            .filter(|&jobs| jobs > 1)
         {
             notes.push(format!(
                 "Up to {jobs} rows ran at a time (--jobs {jobs}). They shared the machine, which slows each."
             ));
         }
         notes.extend(missing_parts(self.comparison).map(|missing| format!("{missing}.")));
-        if self.comparison.environments().any(|place| place.is_browser()) {
+        if self
+            .comparison
+            .environments()
+            .any(|place| place.is_browser())
+        {
             notes.push("Timed in a browser, as WebAssembly: one thread, a coarse clock, and no vector instructions. Native times are shorter.".to_owned());
         }
-        if self.comparison.environments().any(|place| place.debug_build) {
-            notes.push("This is a debug build, so the times mean little; build with --release.".to_owned());
+        if self
+            .comparison
+            .environments()
+            .any(|place| place.debug_build)
+        {
+            notes.push(
+                "This is a debug build, so the times mean little; build with --release.".to_owned(),
+            );
         }
         if !self.comparison.finished {
-            notes.push("The comparison was cut short; these are the rows that it reached.".to_owned());
+            notes.push(
+                "The comparison was cut short; these are the rows that it reached.".to_owned(),
+            );
         }
         notes
     }
@@ -108,15 +152,22 @@ impl View<'_> {
 
     /// Whether two contenders finished the same problem, and whether a count has a published one.
     fn confirmations(&self) -> (bool, bool) {
-        let (rows, is_complete) = (&self.comparison.results, |row: &&Record| row.status == Status::Complete);
-        let among_engines = self
-            .comparison
-            .by_problem()
-            .iter()
-            .any(|rows| !rows.iter().copied().filter(is_complete).map(|row| &row.label).all_equal());
+        let (rows, is_complete) = (&self.comparison.results, |row: &&Record| {
+            row.status == Status::Complete
+        });
+        let among_engines = self.comparison.by_problem().iter().any(|rows| {
+            !rows
+                .iter()
+                .copied()
+                .filter(is_complete)
+                .map(|row| &row.label)
+                .all_equal()
+        });
         (
             among_engines,
-            rows.iter().filter(is_complete).any(|row| row.published.is_some() && row.goal == Goal::Count),
+            rows.iter()
+                .filter(is_complete)
+                .any(|row| row.published.is_some() && row.goal == Goal::Count),
         )
     }
 
@@ -128,7 +179,11 @@ impl View<'_> {
                 Some(format!(
                     "{} {}{}",
                     row.label,
-                    if row.status == Status::Complete { "" } else { ">=" },
+                    if row.status == Status::Complete {
+                        ""
+                    } else {
+                        ">="
+                    },
                     row.count?
                 ))
             };
@@ -151,7 +206,11 @@ impl View<'_> {
             );
         }
         if let Some(row) = rows.iter().find(|row| row.wrong_answer) {
-            return format!("WRONG ANSWER from {} on {}.", row.label, heading(&row.subject));
+            return format!(
+                "WRONG ANSWER from {} on {}.",
+                row.label,
+                heading(&row.subject)
+            );
         }
         let is_complete = |row: &&Record| row.status == Status::Complete;
         let who = if rows.iter().all(|row| row.status == Status::Complete) {
@@ -167,7 +226,8 @@ impl View<'_> {
                 "No run finished, so there is nothing to agree on.".to_owned()
             }
             (false, false) => {
-                "No two engines finished the same problem, so there is nothing to agree on.".to_owned()
+                "No two engines finished the same problem, so there is nothing to agree on."
+                    .to_owned()
             }
         }
     }
@@ -178,9 +238,12 @@ fn trouble(row: &Record) -> Option<(&'static str, String)> {
     let why = shown(row.reason.as_ref(), |reason| format!(": {reason}"));
     Some(match row.status {
         Status::Complete | Status::Interrupted => return None,
-        Status::Timeout => {
-            ("timed out on", shown(row.timeout_seconds, |limit| format!(" after {}", duration(limit))))
-        }
+        Status::Timeout => (
+            "timed out on",
+            shown(row.timeout_seconds, |limit| {
+                format!(" after {}", duration(limit))
+            }),
+        ),
         Status::GaveUp => ("gave up on", why),
         Status::Skipped => ("skipped", why),
         Status::Unsupported => ("declined", why),
@@ -190,7 +253,11 @@ fn trouble(row: &Record) -> Option<(&'static str, String)> {
 
 fn listed(rows: &[&Record]) -> String {
     let subjects = rows.iter().map(|row| &row.subject).dedup().collect_vec();
-    let runs = if subjects.len() < rows.len() { format!("{} runs of ", rows.len()) } else { String::new() };
+    let runs = if subjects.len() < rows.len() {
+        format!("{} runs of ", rows.len())
+    } else {
+        String::new()
+    };
     runs + &match &subjects[..] {
         [only] if only.is_size() => format!("n = {}", only.problem),
         [only] => only.problem.clone(),
@@ -202,7 +269,11 @@ fn listed(rows: &[&Record]) -> String {
 }
 
 pub(super) fn heading(subject: &Subject) -> String {
-    let name = if subject.is_size() { format!("n = {}", subject.problem) } else { subject.problem.clone() };
+    let name = if subject.is_size() {
+        format!("n = {}", subject.problem)
+    } else {
+        subject.problem.clone()
+    };
     let squares = |noun, squares: &[crate::problem::Square]| {
         (!squares.is_empty()).then(|| format!("{noun} on {}", squares.iter().join(" ")))
     };
@@ -211,5 +282,7 @@ pub(super) fn heading(subject: &Subject) -> String {
         squares("blocks", &subject.blocks),
         subject.diagonals.map(|count| counted(count, "diagonal")),
     ];
-    std::iter::once(name).chain(added.into_iter().flatten()).join(", ")
+    std::iter::once(name)
+        .chain(added.into_iter().flatten())
+        .join(", ")
 }

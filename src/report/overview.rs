@@ -8,8 +8,13 @@ use crate::compare::standing::{self, Standing, VIRTUAL_BEST, quartiles};
 use crate::compare::{Comparison, Puzzle, Record, grouped};
 use crate::search::Status;
 
-pub(super) fn tables(comparison: &Comparison, with_totals: bool) -> impl DoubleEndedIterator<Item = Table> {
-    [seeds(comparison), transition(comparison)].into_iter().chain(with_totals.then(|| totals(comparison)))
+pub(super) fn tables(
+    comparison: &Comparison,
+    with_totals: bool,
+) -> impl DoubleEndedIterator<Item = Table> {
+    [seeds(comparison), transition(comparison)]
+        .into_iter()
+        .chain(with_totals.then(|| totals(comparison)))
 }
 
 /// Whether it is over files or seeds, and not only over sizes.
@@ -21,12 +26,15 @@ pub(super) fn is_a_set(comparison: &Comparison) -> bool {
 /// The rows on each board that was named by its size, ascending.
 pub(super) fn by_size<'a>(rows: &[&'a Record]) -> Vec<Vec<&'a Record>> {
     let sized = rows.iter().copied().filter(|row| row.subject.is_size());
-    grouped(sized.sorted_by_key(|row| row.subject.n), |row| row.subject.n)
+    grouped(sized.sorted_by_key(|row| row.subject.n), |row| {
+        row.subject.n
+    })
 }
 
 /// The quartiles of the times. One that a run without an answer bears on is only known to be above its figure.
 fn time_quartiles(rows: &[&Record]) -> Option<[(f64, bool); 3]> {
-    let [once, twice] = [1.0, 2.0].map(|penalty| quartiles(rows.iter().map(|row| row.cost(penalty))));
+    let [once, twice] =
+        [1.0, 2.0].map(|penalty| quartiles(rows.iter().map(|row| row.cost(penalty))));
     let (once, twice) = once.zip(twice)?;
     Some([0, 1, 2].map(|index| (once[index], once[index] == twice[index])))
 }
@@ -38,7 +46,11 @@ pub(super) fn median_time(rows: &[&Record]) -> Option<f64> {
 }
 
 fn bound((seconds, is_exact): (f64, bool)) -> Cell {
-    if is_exact { Cell::Seconds(seconds) } else { Cell::text(format!(">={}", Cell::Seconds(seconds))) }
+    if is_exact {
+        Cell::Seconds(seconds)
+    } else {
+        Cell::text(format!(">={}", Cell::Seconds(seconds)))
+    }
 }
 
 fn share(part: usize, whole: usize) -> Cell {
@@ -48,26 +60,43 @@ fn share(part: usize, whole: usize) -> Cell {
 fn seeds(comparison: &Comparison) -> Table {
     let mut table = Table::new(
         "Over seeds",
-        &[">n", "engine", ">solved", ">lower quartile", ">median", ">upper quartile"],
+        &[
+            ">n",
+            "engine",
+            ">solved",
+            ">lower quartile",
+            ">median",
+            ">upper quartile",
+        ],
     );
     for rows in comparison.by_problem() {
-        let (subject, contenders) =
-            (&rows[0].subject, grouped(rows.iter().copied(), |row| row.label.clone()));
+        let (subject, contenders) = (
+            &rows[0].subject,
+            grouped(rows.iter().copied(), |row| row.label.clone()),
+        );
         let mut size = subject.n.map(|n| Cell::Whole(n as u64));
         let line = |rows: &Vec<&Record>| {
             let solved = share(Standing::of("", rows).decided, rows.len());
             let times = time_quartiles(rows)?.map(bound);
             Some(
-                [size.take().unwrap_or_default(), Cell::Label(rows[0].label.clone()), solved]
-                    .into_iter()
-                    .chain(times)
-                    .collect(),
+                [
+                    size.take().unwrap_or_default(),
+                    Cell::Label(rows[0].label.clone()),
+                    solved,
+                ]
+                .into_iter()
+                .chain(times)
+                .collect(),
             )
         };
-        let title = Some(heading(subject)).filter(|title| *title != format!("n = {}", subject.problem));
+        let title =
+            Some(heading(subject)).filter(|title| *title != format!("n = {}", subject.problem));
         table.add(
             title.as_deref(),
-            contenders.iter().filter(|rows| !rows.iter().map(|row| row.seed).all_equal()).filter_map(line),
+            contenders
+                .iter()
+                .filter(|rows| !rows.iter().map(|row| row.seed).all_equal())
+                .filter_map(line),
         );
     }
     table
@@ -103,17 +132,28 @@ impl<'a> Transition<'a> {
             .iter()
             .filter_map(|row| Some((row.subject.n?, row.puzzle?, row)))
             .collect_vec();
-        let spread =
-            |(_, amount): &Kind| puzzles.iter().map(|&(n, puzzle, _)| (n, amount(puzzle))).unique().count();
+        let spread = |(_, amount): &Kind| {
+            puzzles
+                .iter()
+                .map(|&(n, puzzle, _)| (n, amount(puzzle)))
+                .unique()
+                .count()
+        };
         let (kind, amount) = kinds.into_iter().max_by_key(spread)?;
-        let levels = puzzles.iter().map(|&(n, puzzle, row)| ((n, amount(puzzle)), row)).into_group_map();
+        let levels = puzzles
+            .iter()
+            .map(|&(n, puzzle, row)| ((n, amount(puzzle)), row))
+            .into_group_map();
         let level = |((n, amount), rows): ((usize, usize), Vec<&'a Record>)| {
             let instances = grouped(rows.iter().copied(), |row| row.subject.problem.clone());
             let counts = instances
                 .iter()
                 .filter_map(|rows| rows.iter().filter_map(|row| row.count()).max())
                 .collect_vec();
-            let (decided, solvable) = (counts.len(), counts.iter().filter(|&&count| count > 0).count());
+            let (decided, solvable) = (
+                counts.len(),
+                counts.iter().filter(|&&count| count > 0).count(),
+            );
             Level {
                 n,
                 amount,
@@ -123,20 +163,29 @@ impl<'a> Transition<'a> {
                 by_contender: grouped(rows, |row| row.label.clone()),
             }
         };
-        let levels = levels.into_iter().sorted_by_key(|&(place, _)| place).map(level).collect_vec();
+        let levels = levels
+            .into_iter()
+            .sorted_by_key(|&(place, _)| place)
+            .map(level)
+            .collect_vec();
         let varies = !levels.iter().map(|level| level.n).all_unique();
         (varies && levels.iter().any(|level| level.instances > 1)).then_some(Self { kind, levels })
     }
 }
 
 fn transition(comparison: &Comparison) -> Table {
-    let Some(Transition { kind, levels }) = Transition::of(comparison) else { return Table::new("", &[]) };
-    let mut table =
-        Table::new("Phase transition", &[">n", kind, ">solvable", ">undecided", "engine", ">median"]);
+    let Some(Transition { kind, levels }) = Transition::of(comparison) else {
+        return Table::new("", &[]);
+    };
+    let mut table = Table::new(
+        "Phase transition",
+        &[">n", kind, ">solvable", ">undecided", "engine", ">median"],
+    );
     table.columns[1].is_numeric = true;
     for levels in levels.chunk_by(|a, b| a.n == b.n) {
         let lines = levels.iter().flat_map(|level| {
-            let undecided = Some(level.instances - level.decided).filter(|&undecided| undecided > 0);
+            let undecided =
+                Some(level.instances - level.decided).filter(|&undecided| undecided > 0);
             let whole = |number: usize| Cell::Whole(number as u64);
             let mut start = [
                 whole(level.n),
@@ -160,11 +209,20 @@ fn transition(comparison: &Comparison) -> Table {
 fn totals(comparison: &Comparison) -> Table {
     let mut table = Table::new(
         "Summary",
-        &["engine", ">solved", ">unsolvable", ">timed out", ">other", ">total time", ">PAR-2"],
+        &[
+            "engine",
+            ">solved",
+            ">unsolvable",
+            ">timed out",
+            ">other",
+            ">total time",
+            ">PAR-2",
+        ],
     );
     let line = |label: &str, rows: &[&Record]| {
-        let how_many =
-            |test: &dyn Fn(&Record) -> bool| Cell::Whole(rows.iter().filter(|row| test(row)).count() as u64);
+        let how_many = |test: &dyn Fn(&Record) -> bool| {
+            Cell::Whole(rows.iter().filter(|row| test(row)).count() as u64)
+        };
         vec![
             Cell::Label(label.to_owned()),
             how_many(&|row| row.count() > Some(0)),
@@ -175,10 +233,19 @@ fn totals(comparison: &Comparison) -> Table {
             Cell::Seconds(Standing::of(label, rows).par2_seconds),
         ]
     };
-    table.add(None, comparison.by_contender().iter().map(|rows| line(&rows[0].label, rows)));
     table.add(
         None,
-        comparison.virtual_best.iter().map(|_| line(VIRTUAL_BEST, &standing::winners(&comparison.by_race()))),
+        comparison
+            .by_contender()
+            .iter()
+            .map(|rows| line(&rows[0].label, rows)),
+    );
+    table.add(
+        None,
+        comparison
+            .virtual_best
+            .iter()
+            .map(|_| line(VIRTUAL_BEST, &standing::winners(&comparison.by_race()))),
     );
     table
 }

@@ -43,33 +43,55 @@ const PLAYER: [&str; 7] = [
 pub(super) const LARGEST_PICTURE: usize = 200;
 
 /// A crown in a square of side 100, so that no font is needed to show a queen.
-pub(crate) const CROWN: &str = "M24 70 15 30l19 19 4-27 12 24 12-24 4 27 19-19-9 40zM24 74h52v9H24z";
+pub(crate) const CROWN: &str =
+    "M24 70 15 30l19 19 4-27 12 24 12-24 4 27 19-19-9 40zM24 74h52v9H24z";
 
 pub(super) fn fill(template: &str, values: Value) -> Result<String, RenderError> {
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     for (name, source) in TEMPLATES {
-        environment.add_template(name, source).map_err(RenderError::of)?;
+        environment
+            .add_template(name, source)
+            .map_err(RenderError::of)?;
     }
-    let page =
-        environment.get_template(template).and_then(|page| page.render(minijinja::value::Serde(values)));
+    let page = environment
+        .get_template(template)
+        .and_then(|page| page.render(minijinja::value::Serde(values)));
     // No escape can carry these in XML 1.0.
     let is_forbidden = |sign: char| matches!(sign, '\0'..='\x08' | '\x0B' | '\x0C' | '\x0E'..='\x1F' | '\u{FFFE}' | '\u{FFFF}');
-    Ok(page.map_err(RenderError::of)?.replace(is_forbidden, "\u{FFFD}") + "\n")
+    Ok(page
+        .map_err(RenderError::of)?
+        .replace(is_forbidden, "\u{FFFD}")
+        + "\n")
 }
 
 fn laid_out(drafts: &[Draft], width: f64) -> Vec<Plot> {
-    drafts.iter().filter_map(|draft| draft.lay_out(width)).collect()
+    drafts
+        .iter()
+        .filter_map(|draft| draft.lay_out(width))
+        .collect()
 }
 
 /// All plots of a comparison, one below the other.
 pub(super) fn plots(comparison: &Comparison) -> Result<String, RenderError> {
     let plots = laid_out(&drafts::plots(comparison), WIDE);
-    let tops =
-        plots.iter().scan(0.0, |top, plot| Some(std::mem::replace(top, *top + plot.height))).collect_vec();
+    let tops = plots
+        .iter()
+        .scan(0.0, |top, plot| {
+            Some(std::mem::replace(top, *top + plot.height))
+        })
+        .collect_vec();
     let height = plots.iter().map(|plot| plot.height).sum::<f64>().max(60.0);
-    let problems = comparison.results.iter().map(|row| printable(&row.subject.problem)).unique().join(", ");
-    fill("plots.svg", json!({ "plots": plots, "tops": tops, "height": height, "problems": problems }))
+    let problems = comparison
+        .results
+        .iter()
+        .map(|row| printable(&row.subject.problem))
+        .unique()
+        .join(", ");
+    fill(
+        "plots.svg",
+        json!({ "plots": plots, "tops": tops, "height": height, "problems": problems }),
+    )
 }
 
 pub(super) fn report(comparison: &Comparison) -> Result<String, RenderError> {
@@ -86,13 +108,29 @@ impl Comparison {
 fn findings(comparison: &Comparison) -> Value {
     let (view, (overview, summary)) = (View { comparison }, Summary::for_page(comparison));
     let (drafts, steps) = (drafts::plots(comparison), view.growth_steps());
-    let sizes = steps.iter().flat_map(|(_, steps)| steps).map(|&(n, _)| n).sorted().dedup().collect_vec();
+    let sizes = steps
+        .iter()
+        .flat_map(|(_, steps)| steps)
+        .map(|&(n, _)| n)
+        .sorted()
+        .dedup()
+        .collect_vec();
     let factors = |steps: &[(usize, f64)]| {
-        let factor =
-            |size: &usize| steps.iter().find(|(n, _)| n == size).map(|&(_, factor)| Cell::Factor(factor));
-        sizes.iter().map(|size| factor(size).unwrap_or_default()).collect_vec()
+        let factor = |size: &usize| {
+            steps
+                .iter()
+                .find(|(n, _)| n == size)
+                .map(|&(_, factor)| Cell::Factor(factor))
+        };
+        sizes
+            .iter()
+            .map(|size| factor(size).unwrap_or_default())
+            .collect_vec()
     };
-    let growth = steps.iter().map(|(label, steps)| (printable(label), factors(steps))).collect_vec();
+    let growth = steps
+        .iter()
+        .map(|(label, steps)| (printable(label), factors(steps)))
+        .collect_vec();
     json!({
     "summary": summary,
         "overview": overview,
@@ -106,12 +144,18 @@ fn findings(comparison: &Comparison) -> Value {
 }
 
 /// Solutions for a slide, each with its caption.
-pub(crate) fn boards(problem: &Problem, solutions: &[(Solution, String)]) -> Result<String, RenderError> {
-    let indices = |squares: &mut dyn Iterator<Item = Square>| squares.map(Square::indices).collect_vec();
+pub(crate) fn boards(
+    problem: &Problem,
+    solutions: &[(Solution, String)],
+) -> Result<String, RenderError> {
+    let indices =
+        |squares: &mut dyn Iterator<Item = Square>| squares.map(Square::indices).collect_vec();
     let boards = solutions
         .iter()
         .map(|(solution, caption)| json!({ "queens": indices(&mut solution.queens()), "caption": caption }));
-    let columns = (solutions.len() * 4 / 3).isqrt().clamp(solutions.len().clamp(1, 4), 12);
+    let columns = (solutions.len() * 4 / 3)
+        .isqrt()
+        .clamp(solutions.len().clamp(1, 4), 12);
     let values = json!({
         "n": problem.n(),
         "crown": CROWN,
@@ -125,7 +169,11 @@ pub(crate) fn boards(problem: &Problem, solutions: &[(Solution, String)]) -> Res
 }
 
 /// The page that plays traces. It only replays what it is given, and searches nothing itself.
-pub(crate) fn trace(name: &str, problem: &Problem, traces: &[Trace]) -> Result<String, RenderError> {
+pub(crate) fn trace(
+    name: &str,
+    problem: &Problem,
+    traces: &[Trace],
+) -> Result<String, RenderError> {
     // A search repeats itself, so each distinct event is stored once.
     let mut positions = HashMap::new();
     let mut runs = Vec::new();
@@ -154,8 +202,11 @@ pub(crate) fn trace(name: &str, problem: &Problem, traces: &[Trace]) -> Result<S
             steps,
         });
     }
-    let events =
-        positions.into_values().sorted_by_key(|&(position, _)| position).map(|(_, event)| event).collect();
+    let events = positions
+        .into_values()
+        .sorted_by_key(|&(position, _)| position)
+        .map(|(_, event)| event)
+        .collect();
     let data = Data {
         n: problem.n(),
         crown: CROWN,
@@ -165,8 +216,13 @@ pub(crate) fn trace(name: &str, problem: &Problem, traces: &[Trace]) -> Result<S
         runs: &runs,
     };
     // Only `<` could end the script element that holds it.
-    let data = serde_json::to_string(&data).map_err(RenderError::of)?.replace('<', "\\u003c");
-    let cards = runs.iter().map(|run| json!({ "about": run.about, "style": run.style })).collect_vec();
+    let data = serde_json::to_string(&data)
+        .map_err(RenderError::of)?
+        .replace('<', "\\u003c");
+    let cards = runs
+        .iter()
+        .map(|run| json!({ "about": run.about, "style": run.style }))
+        .collect_vec();
     fill(
         "trace.html",
         json!({ "name": printable(name), "runs": cards, "data": data, "script": PLAYER.join("\n") }),

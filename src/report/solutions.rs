@@ -54,30 +54,50 @@ pub(crate) struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub(crate) fn new(problem: &'a Problem, layout: Layout, unique: bool) -> Result<Self, ListingError> {
+    pub(crate) fn new(
+        problem: &'a Problem,
+        layout: Layout,
+        unique: bool,
+    ) -> Result<Self, ListingError> {
         let layout = match layout {
             Layout::Svg if problem.n() > LARGEST_PICTURE => return Err(ListingError::TooLarge),
             Layout::Boards if problem.n() > LARGEST_DRAWN => Layout::Lines,
             layout => layout,
         };
-        Ok(Self { problem, layout, group: unique.then(|| Group::of(problem)) })
+        Ok(Self {
+            problem,
+            layout,
+            group: unique.then(|| Group::of(problem)),
+        })
     }
 
     pub(crate) fn write(&self, feed: &mut dyn Feed, out: impl Write) -> Result<(), ListingError> {
         let (feed, shared) = (RefCell::new(feed), RefCell::new(out));
         let mut out = Shared(&shared);
         // If a flush fails, so does the last one below.
-        let batches =
-            std::iter::from_fn(|| Shared(&shared).flush().ok().and_then(|()| feed.borrow_mut().next_batch()));
-        let solutions = batches
-            .flatten()
-            .map(|solution| (self.group.as_ref().map(|group| group.class_size(&solution)), solution));
-        let class = |size: Option<usize>| size.map(|size| format!(" (class of {size})")).unwrap_or_default();
+        let batches = std::iter::from_fn(|| {
+            Shared(&shared)
+                .flush()
+                .ok()
+                .and_then(|()| feed.borrow_mut().next_batch())
+        });
+        let solutions = batches.flatten().map(|solution| {
+            (
+                self.group.as_ref().map(|group| group.class_size(&solution)),
+                solution,
+            )
+        });
+        let class = |size: Option<usize>| {
+            size.map(|size| format!(" (class of {size})"))
+                .unwrap_or_default()
+        };
         match self.layout {
             Layout::Boards => {
                 for (number, (size, solution)) in (1_u64..).zip(solutions) {
-                    let (columns, board) =
-                        (solution.columns(), drawing::plain(self.problem, solution.columns()));
+                    let (columns, board) = (
+                        solution.columns(),
+                        drawing::plain(self.problem, solution.columns()),
+                    );
                     writeln!(
                         out,
                         "Solution {number}{}: [{}]\n{board}",
@@ -128,8 +148,13 @@ impl<'a> Listing<'a> {
     /// "No solution", and why, if the search showed that there is none.
     pub(crate) fn no_solution(&self, record: &Record) -> Option<String> {
         (record.count() == Some(0)).then(|| {
-            let why = (!self.problem.is_plain()).then(|| in_words(self.problem)).flatten();
-            format!("No solution{}.", why.map(|why| format!(": {why}")).unwrap_or_default())
+            let why = (!self.problem.is_plain())
+                .then(|| in_words(self.problem))
+                .flatten();
+            format!(
+                "No solution{}.",
+                why.map(|why| format!(": {why}")).unwrap_or_default()
+            )
         })
     }
 
@@ -138,9 +163,18 @@ impl<'a> Listing<'a> {
         if shown == 0 && record.status != Status::Complete {
             return String::new();
         }
-        let noun = if self.group.is_some() { "distinct solution" } else { "solution" };
-        let tally = self.no_solution(record).unwrap_or_else(|| format!("{} shown.", counted(shown, noun)));
-        let counters = record.counters.map(|counters| format!(": {counters}")).unwrap_or_default();
+        let noun = if self.group.is_some() {
+            "distinct solution"
+        } else {
+            "solution"
+        };
+        let tally = self
+            .no_solution(record)
+            .unwrap_or_else(|| format!("{} shown.", counted(shown, noun)));
+        let counters = record
+            .counters
+            .map(|counters| format!(": {counters}"))
+            .unwrap_or_default();
         format!("{tally} Engine {}{counters}.\n", record.engine)
     }
 }

@@ -36,7 +36,10 @@ impl Summary {
     pub(super) fn for_page(comparison: &Comparison) -> (Vec<Table>, Self) {
         let view = View { comparison };
         (
-            overview::tables(comparison, true).rev().filter_map(Table::trimmed).collect(),
+            overview::tables(comparison, true)
+                .rev()
+                .filter_map(Table::trimmed)
+                .collect(),
             Self::with(view.details(), &view),
         )
     }
@@ -61,7 +64,12 @@ pub(super) fn shown<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> Stri
 
 impl View<'_> {
     fn details(&self) -> [Table; 4] {
-        [self.results(), self.encodings(), self.counters(), self.solver_counters()]
+        [
+            self.results(),
+            self.encodings(),
+            self.counters(),
+            self.solver_counters(),
+        ]
     }
 
     /// One group for each problem and seed, with the cells that `cells` gives after size and engine.
@@ -70,7 +78,12 @@ impl View<'_> {
         mut table: Table,
         cells: impl Fn(&Record, &[&Record]) -> Option<Vec<Cell>>,
     ) -> Table {
-        let has_seeds = !self.comparison.results.iter().filter_map(|row| row.seed).all_equal();
+        let has_seeds = !self
+            .comparison
+            .results
+            .iter()
+            .filter_map(|row| row.seed)
+            .all_equal();
         for rows in self.comparison.by_race() {
             let subject = &rows[0].subject;
             let mut size = subject.n.map(|n| Cell::Whole(n as u64));
@@ -82,14 +95,22 @@ impl View<'_> {
                     String::new()
                 };
                 Some(
-                    [vec![size.take().unwrap_or_default(), Cell::Label(row.label.clone() + &chosen)], cells]
-                        .concat(),
+                    [
+                        vec![
+                            size.take().unwrap_or_default(),
+                            Cell::Label(row.label.clone() + &chosen),
+                        ],
+                        cells,
+                    ]
+                    .concat(),
                 )
             });
             table.add(
                 Some(
                     heading(subject)
-                        + &shown(rows[0].seed.filter(|_| has_seeds), |seed| format!(", seed {seed}")),
+                        + &shown(rows[0].seed.filter(|_| has_seeds), |seed| {
+                            format!(", seed {seed}")
+                        }),
                 )
                 .filter(|heading| *heading != format!("n = {}", subject.problem))
                 .as_deref(),
@@ -113,14 +134,20 @@ impl View<'_> {
             "uses",
         ];
         self.by_problem(Table::new("Results", &names), |row, rows| {
-            let fastest = rows.iter().filter_map(|row| row.time()).min_by(f64::total_cmp);
+            let fastest = rows
+                .iter()
+                .filter_map(|row| row.time())
+                .min_by(f64::total_cmp);
             let uses = [
                 (row.uses.symmetry, "S"),
                 (row.uses.vectors, "V"),
                 (row.uses.threads, "T"),
                 (row.method.is_some(), "P"),
             ];
-            let has_run = matches!(row.status, Status::Complete | Status::Timeout | Status::GaveUp);
+            let has_run = matches!(
+                row.status,
+                Status::Complete | Status::Timeout | Status::GaveUp
+            );
             Some(vec![
                 match row.status {
                     Status::Complete => Cell::of(row.count, Cell::Whole),
@@ -128,32 +155,57 @@ impl View<'_> {
                         Cell::text(format!(">={count}"))
                     }),
                 },
-                row.time().map_or_else(|| Cell::NoAnswer(row.status.name()), Cell::Seconds),
-                Cell::of(row.spread(), |spread| Cell::text(format!("±{:.0}%", 100.0 * spread))),
+                row.time()
+                    .map_or_else(|| Cell::NoAnswer(row.status.name()), Cell::Seconds),
+                Cell::of(row.spread(), |spread| {
+                    Cell::text(format!("±{:.0}%", 100.0 * spread))
+                }),
                 Cell::of(row.time().and(row.cpu_seconds), Cell::Seconds),
-                Cell::of(row.time().zip(fastest), |(time, fastest)| Cell::Relative(time / fastest)),
+                Cell::of(row.time().zip(fastest), |(time, fastest)| {
+                    Cell::Relative(time / fastest)
+                }),
                 Cell::of(row.peak_bytes.filter(|_| has_run), Cell::Bytes),
                 Cell::of(row.variables.zip(row.clauses), |(variables, clauses)| {
                     Cell::text(format!("{variables}/{clauses}"))
                 }),
                 Cell::text(
-                    uses.iter().filter(|(used, _)| *used && has_run).map(|(_, letter)| letter).join(""),
+                    uses.iter()
+                        .filter(|(used, _)| *used && has_run)
+                        .map(|(_, letter)| letter)
+                        .join(""),
                 ),
             ])
         })
     }
 
     fn encodings(&self) -> Table {
-        let names = [">n", "engine", ">variables", ">helpers", ">clauses", ">encoding", ">solving"];
+        let names = [
+            ">n",
+            "engine",
+            ">variables",
+            ">helpers",
+            ">clauses",
+            ">encoding",
+            ">solving",
+        ];
         let is_usual = |row: &Record| {
             row.encoder.is_none()
-                && row.model().is_none_or(|name| name == Model::default().name())
-                && row.encoding().is_none_or(|name| name == Encoding::default().name())
+                && row
+                    .model()
+                    .is_none_or(|name| name == Model::default().name())
+                && row
+                    .encoding()
+                    .is_none_or(|name| name == Encoding::default().name())
         };
         let has_choices = !self.comparison.results.iter().all(is_usual);
         self.by_problem(Table::new("Encodings", &names), |row, _| {
-            let sizes = [row.variables.filter(|_| has_choices)?, row.helper_variables?, row.clauses?];
-            let times = [row.encode_seconds, row.solve_seconds].map(|time| Cell::of(time, Cell::Seconds));
+            let sizes = [
+                row.variables.filter(|_| has_choices)?,
+                row.helper_variables?,
+                row.clauses?,
+            ];
+            let times =
+                [row.encode_seconds, row.solve_seconds].map(|time| Cell::of(time, Cell::Seconds));
             Some(sizes.map(Cell::Whole).into_iter().chain(times).collect())
         })
     }
@@ -161,14 +213,30 @@ impl View<'_> {
     fn counters(&self) -> Table {
         self.some_counters(
             "Counters",
-            &[">n", "engine", ">placements", ">backtracks", ">checks", ">calls", ">steps"],
+            &[
+                ">n",
+                "engine",
+                ">placements",
+                ">backtracks",
+                ">checks",
+                ">calls",
+                ">steps",
+            ],
         )
     }
 
     fn solver_counters(&self) -> Table {
         self.some_counters(
             "Solver counters",
-            &[">n", "engine", ">decisions", ">propagations", ">conflicts", ">learned", ">restarts"],
+            &[
+                ">n",
+                "engine",
+                ">decisions",
+                ">propagations",
+                ">conflicts",
+                ">learned",
+                ">restarts",
+            ],
         )
     }
 
@@ -179,8 +247,11 @@ impl View<'_> {
                 .named()
                 .into_iter()
                 .filter(|(name, _)| names.iter().any(|column| column[1..] == **name));
-            Some(own.map(|(_, value)| Cell::of(value, Cell::Whole)).collect_vec())
-                .filter(|values| values.iter().any(|value| *value != Cell::Empty))
+            Some(
+                own.map(|(_, value)| Cell::of(value, Cell::Whole))
+                    .collect_vec(),
+            )
+            .filter(|values| values.iter().any(|value| *value != Cell::Empty))
         })
     }
 
@@ -194,14 +265,22 @@ impl View<'_> {
             let steps = neighbours
                 .filter(|((a, _), (b, _))| b - a == 1)
                 .map(|((_, before), (n, after))| (n, after / before));
-            Some((rows[0].label.clone(), steps.collect_vec())).filter(|(_, steps)| !steps.is_empty())
+            Some((rows[0].label.clone(), steps.collect_vec()))
+                .filter(|(_, steps)| !steps.is_empty())
         };
-        self.comparison.by_contender().into_iter().filter_map(of_contender).collect()
+        self.comparison
+            .by_contender()
+            .into_iter()
+            .filter_map(of_contender)
+            .collect()
     }
 
     /// Even and odd sizes differ, so the last two steps are averaged.
     fn growth(&self) -> Table {
-        let mut table = Table::new("Growth", &["engine", ">time for each step in n", "measured from"]);
+        let mut table = Table::new(
+            "Growth",
+            &["engine", ">time for each step in n", "measured from"],
+        );
         let row = |(label, steps): (String, Vec<(usize, f64)>)| match steps[..] {
             [.., (first, a), (last, b)] if last == first + 1 => Some(vec![
                 Cell::Label(label),
@@ -218,14 +297,27 @@ impl View<'_> {
 /// The machine, the versions and the command line.
 pub(super) fn facts(place: &Environment) -> Vec<(&'static str, String)> {
     let cores = shown(place.cores, |cores| format!(", {}", counted(cores, "core")));
-    let command =
-        shlex::try_join(place.command.iter().map(String::as_str)).unwrap_or_else(|_| place.command.join(" "));
+    let command = shlex::try_join(place.command.iter().map(String::as_str))
+        .unwrap_or_else(|_| place.command.join(" "));
     let cpu = place.cpu.as_deref().unwrap_or("Unknown CPU");
-    let machine = format!("{cpu}{cores}, {} {}, vectors: {}", place.os, place.arch, place.simd);
+    let machine = format!(
+        "{cpu}{cores}, {} {}, vectors: {}",
+        place.os, place.arch, place.simd
+    );
     let facts = [
         ("File", place.source.clone().unwrap_or_default()),
-        ("Machine", if place.is_browser() { "A web browser".to_owned() } else { machine }),
-        ("Versions", format!("queens {}, {}", place.version, place.sat_solver)),
+        (
+            "Machine",
+            if place.is_browser() {
+                "A web browser".to_owned()
+            } else {
+                machine
+            },
+        ),
+        (
+            "Versions",
+            format!("queens {}, {}", place.version, place.sat_solver),
+        ),
         ("Date", place.date.clone()),
         ("Command", command),
     ];

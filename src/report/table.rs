@@ -31,7 +31,10 @@ impl Cell {
     }
 
     pub(crate) fn text(text: impl Into<String>) -> Cell {
-        Self::of(Some(text.into()).filter(|text| !text.is_empty()), Self::Text)
+        Self::of(
+            Some(text.into()).filter(|text| !text.is_empty()),
+            Self::Text,
+        )
     }
 }
 
@@ -85,7 +88,11 @@ impl Table {
             name: name.trim_start_matches('>'),
             is_numeric: name.starts_with('>'),
         };
-        Self { title, columns: names.iter().map(column).collect(), groups: Vec::new() }
+        Self {
+            title,
+            columns: names.iter().map(column).collect(),
+            groups: Vec::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, heading: Option<&str>, rows: impl IntoIterator<Item = Vec<Cell>>) {

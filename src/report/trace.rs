@@ -34,7 +34,9 @@ fn as_text(trace: &Trace) -> String {
     let is_tree = trace.family != Family::Local;
     for (number, event) in (1..).zip(&trace.events) {
         let depth = if is_tree {
-            event.depth.saturating_sub(usize::from(["place", "decide"].contains(&event.kind)))
+            event
+                .depth
+                .saturating_sub(usize::from(["place", "decide"].contains(&event.kind)))
         } else {
             0
         };
@@ -64,7 +66,14 @@ impl Serialize for Traces {
             self.is_truncated(),
             self.runs.iter().flat_map(|trace| &trace.events).collect(),
         );
-        Document { problem: &self.name, n, truncated, limit: MOST_EVENTS, engines: &self.runs, events }
-            .serialize(serializer)
+        Document {
+            problem: &self.name,
+            n,
+            truncated,
+            limit: MOST_EVENTS,
+            engines: &self.runs,
+            events,
+        }
+        .serialize(serializer)
     }
 }

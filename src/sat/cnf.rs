@@ -35,7 +35,11 @@ pub struct Cnf<'a> {
 
 impl<'a> Cnf<'a> {
     pub(crate) fn new(sink: &'a mut dyn Sink, board_variables: usize) -> Self {
-        Self { sink, board_variables, size: Size::default() }
+        Self {
+            sink,
+            board_variables,
+            size: Size::default(),
+        }
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -88,7 +92,10 @@ pub(crate) struct Size {
 
 impl Size {
     pub(crate) fn new(helpers: usize, clauses: usize) -> Self {
-        Self { helpers: helpers as u64, clauses: clauses as u64 }
+        Self {
+            helpers: helpers as u64,
+            clauses: clauses as u64,
+        }
     }
 }
 
@@ -134,7 +141,9 @@ impl Clauses {
     }
 
     pub(crate) fn get(&self, position: usize) -> &[Lit] {
-        let start = position.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        let start = position
+            .checked_sub(1)
+            .map_or(0, |previous| self.ends[previous]);
         &self.literals[start as usize..self.ends[position] as usize]
     }
 

@@ -31,15 +31,29 @@ impl Formula {
     /// The formula for a file: the whole board has variables, and the first clauses state the problem.
     pub(crate) fn of_whole_board(problem: &Problem, choices: Choices) -> Self {
         let n = problem.n();
-        let numbering = choices.model.code.map_or(Numbering::row_major(n), |code| code.numbering(n, 0..n));
+        let numbering = choices
+            .model
+            .code
+            .map_or(Numbering::row_major(n), |code| code.numbering(n, 0..n));
         let formula = Self::of_open_squares(problem, choices);
-        Self { board: Board { numbering, ..formula.board }, is_compact: false, ..formula }
+        Self {
+            board: Board {
+                numbering,
+                ..formula.board
+            },
+            is_compact: false,
+            ..formula
+        }
     }
 
     /// The formula for a solver: only the open squares, or in some models the open rows, have variables.
     pub(crate) fn of_open_squares(problem: &Problem, choices: Choices) -> Self {
         let breaks_symmetry = choices.break_symmetry && choices.conflict().is_none();
-        let group = if breaks_symmetry { Group::of(problem) } else { Group::trivial(problem.n()) };
+        let group = if breaks_symmetry {
+            Group::of(problem)
+        } else {
+            Group::trivial(problem.n())
+        };
         Self {
             group,
             given: problem.queens().to_vec(),
@@ -54,9 +68,21 @@ impl Formula {
             Some(code) => code.numbering(open.n, open.rows.iter().copied()),
             None => Numbering::in_order(open.n, open.squares.clone()),
         };
-        let (group, Choices { encoding, rows_only, .. }) = (Group::trivial(open.n), choices);
+        let (
+            group,
+            Choices {
+                encoding,
+                rows_only,
+                ..
+            },
+        ) = (Group::trivial(open.n), choices);
         Self {
-            board: Board { open, numbering, encoding, rows_only },
+            board: Board {
+                open,
+                numbering,
+                encoding,
+                rows_only,
+            },
             choices,
             given: Vec::new(),
             contradiction: None,
@@ -73,12 +99,19 @@ impl Formula {
         clauses: Clauses,
         variables: usize,
     ) -> Self {
-        let entries = numbering.entries().filter(|&(square, _)| !problem.is_given(square));
+        let entries = numbering
+            .entries()
+            .filter(|&(square, _)| !problem.is_given(square));
         let numbering = Numbering::table(problem.n(), entries);
-        let (variables, ours) =
-            (variables.max(numbering.variables()), Self::of_open_squares(problem, Choices::default()));
+        let (variables, ours) = (
+            variables.max(numbering.variables()),
+            Self::of_open_squares(problem, Choices::default()),
+        );
         Self {
-            board: Board { numbering, ..ours.board },
+            board: Board {
+                numbering,
+                ..ours.board
+            },
             foreign: Some(Arc::new((clauses, variables))),
             ..ours
         }
@@ -91,8 +124,16 @@ impl Formula {
     /// The variables that stand for squares, ascending. In a foreign formula helpers may lie between them.
     pub(crate) fn board_variables(&self) -> Vec<Var> {
         match self.foreign {
-            Some(_) => self.numbering().all_literals().map(Lit::var).sorted().dedup().collect(),
-            None => (0..self.numbering().variables()).map(Var::from_index).collect(),
+            Some(_) => self
+                .numbering()
+                .all_literals()
+                .map(Lit::var)
+                .sorted()
+                .dedup()
+                .collect(),
+            None => (0..self.numbering().variables())
+                .map(Var::from_index)
+                .collect(),
         }
     }
 
@@ -154,13 +195,19 @@ impl Formula {
         for &symmetry in &self.group.members()[1..] {
             cnf.section(Section::SymmetryBreaking);
             let (own, images): (Vec<Square>, Vec<Square>) = self.moved_by(symmetry).unzip();
-            lex_leader::encode(&self.numbering().placing(own), &self.numbering().placing(images), &mut cnf);
+            lex_leader::encode(
+                &self.numbering().placing(own),
+                &self.numbering().placing(images),
+                &mut cnf,
+            );
         }
         cnf.size()
     }
 
     fn write_givens_and_blocks(&self, cnf: &mut Cnf<'_>) {
-        let Board { open, numbering, .. } = &self.board;
+        let Board {
+            open, numbering, ..
+        } = &self.board;
         cnf.section(Section::Givens);
         for literal in numbering.placing(self.given.iter().copied()) {
             cnf.clause(&[literal]);
@@ -194,18 +241,38 @@ impl Formula {
 
     /// The groups of clauses that [`Self::write`] makes, in order.
     pub(crate) fn sections(&self) -> Vec<(Section, Size)> {
-        let Board { open, numbering, .. } = &self.board;
+        let Board {
+            open, numbering, ..
+        } = &self.board;
         if let Some((clauses, variables)) = self.foreign.as_deref() {
-            return vec![(Section::Foreign, Size::new(variables - numbering.variables(), clauses.len()))];
+            return vec![(
+                Section::Foreign,
+                Size::new(variables - numbering.variables(), clauses.len()),
+            )];
         }
-        let given = self.given.iter().filter(|&&queen| numbering.literals(queen).is_some()).count();
-        let mut sections =
-            vec![(Section::Givens, Size::new(0, numbering.placing(self.given.iter().copied()).len()))];
-        sections.extend(self.contradiction.map(|fault| (Section::Contradiction(fault), Size::new(0, 1))));
-        sections.push((Section::RuledOut, Size::new(0, numbering.len() - open.squares.len() - given)));
+        let given = self
+            .given
+            .iter()
+            .filter(|&&queen| numbering.literals(queen).is_some())
+            .count();
+        let mut sections = vec![(
+            Section::Givens,
+            Size::new(0, numbering.placing(self.given.iter().copied()).len()),
+        )];
+        sections.extend(
+            self.contradiction
+                .map(|fault| (Section::Contradiction(fault), Size::new(0, 1))),
+        );
+        sections.push((
+            Section::RuledOut,
+            Size::new(0, numbering.len() - open.squares.len() - given),
+        ));
         sections.extend((self.choices.model.sizes)(&self.board));
-        let breaking = self.group.members()[1..].iter().map(|&symmetry| self.moved_by(symmetry).count());
-        sections.extend(breaking.map(|length| (Section::SymmetryBreaking, lex_leader::size(length))));
+        let breaking = self.group.members()[1..]
+            .iter()
+            .map(|&symmetry| self.moved_by(symmetry).count());
+        sections
+            .extend(breaking.map(|length| (Section::SymmetryBreaking, lex_leader::size(length))));
         sections.retain(|(_, size)| size.clauses > 0);
         sections
     }
@@ -233,12 +300,22 @@ mod tests {
         for _ in 0..100 {
             let problem = random_problem(&mut rng, 9);
             for (model, encoding) in itertools::iproduct!(Model::all(), Encoding::all()) {
-                let choices = Choices { model, encoding, rows_only: rng.bool(), break_symmetry: rng.bool() };
-                for model in
-                    [Formula::of_whole_board(&problem, choices), Formula::of_open_squares(&problem, choices)]
-                {
+                let choices = Choices {
+                    model,
+                    encoding,
+                    rows_only: rng.bool(),
+                    break_symmetry: rng.bool(),
+                };
+                for model in [
+                    Formula::of_whole_board(&problem, choices),
+                    Formula::of_open_squares(&problem, choices),
+                ] {
                     let mut written: Vec<(Section, u64)> = Vec::new();
-                    assert_eq!(model.size(), model.write(&mut written), "{problem:?} {choices:?}");
+                    assert_eq!(
+                        model.size(),
+                        model.write(&mut written),
+                        "{problem:?} {choices:?}"
+                    );
                     written.retain(|&(_, clauses)| clauses > 0);
                     assert!(
                         model
@@ -255,6 +332,9 @@ mod tests {
     #[test]
     fn the_textbook_model_of_size_eight_has_744_clauses() {
         let problem = Problem::new(8).unwrap();
-        assert_eq!(Formula::of_whole_board(&problem, Choices::default()).size(), Size::new(0, 744));
+        assert_eq!(
+            Formula::of_whole_board(&problem, Choices::default()).size(),
+            Size::new(0, 744)
+        );
     }
 }

@@ -43,13 +43,18 @@ impl Formula {
         compact: bool,
         force: bool,
     ) -> Result<Self, NoFormula> {
-        choices.conflict().map_or(Ok(()), |conflict| Err(NoFormula(conflict)))?;
+        choices
+            .conflict()
+            .map_or(Ok(()), |conflict| Err(NoFormula(conflict)))?;
         let (n, open_rows) = (problem.n(), problem.open_rows());
         let length = (choices.model.rough_size)(open_rows as f64).1;
         let too_large = |clauses: f64, shown: String, way_round: &str| {
             let gigabytes = clauses * (length * (2.0 * (n as f64).log10() + 2.0) + 2.0) / 1e9;
-            let gigabytes =
-                if gigabytes < 1e6 { format!("{gigabytes:.1}") } else { format!("{gigabytes:.1e}") };
+            let gigabytes = if gigabytes < 1e6 {
+                format!("{gigabytes:.1}")
+            } else {
+                format!("{gigabytes:.1e}")
+            };
             NoFormula(format!(
                 "this CNF would have {shown} clauses and take about {gigabytes} GB; {way_round}"
             ))
@@ -68,7 +73,11 @@ impl Formula {
                 () if !choices.model.can_number(open_rows, n) => "use --model direct",
                 () => "use --compact, which numbers only the open squares",
             };
-            return Err(too_large(clauses, format!("about {clauses:.1e}"), way_round));
+            return Err(too_large(
+                clauses,
+                format!("about {clauses:.1e}"),
+                way_round,
+            ));
         }
         let formula = if compact {
             Self::of_open_squares(problem, choices)
@@ -77,10 +86,18 @@ impl Formula {
         };
         let size = formula.size();
         let is_shorter = |encoding| {
-            rough_clauses(open_rows, Choices { encoding, ..choices }) < rough_clauses(open_rows, choices)
+            rough_clauses(
+                open_rows,
+                Choices {
+                    encoding,
+                    ..choices
+                },
+            ) < rough_clauses(open_rows, choices)
         };
         let way_round = match () {
-            () if formula.numbering().variables() as u64 + size.helpers > Var::MOST => beyond_dimacs,
+            () if formula.numbering().variables() as u64 + size.helpers > Var::MOST => {
+                beyond_dimacs
+            }
             () if force || formula.weight() <= MOST_CLAUSES => return Ok(formula),
             () if !compact && open_rows < n / 2 => {
                 "use --compact, which numbers only the open squares, or --force to write it anyway"
@@ -93,13 +110,21 @@ impl Formula {
             }
             () => "use --format minizinc, or --force to write it anyway",
         };
-        Err(too_large(size.clauses as f64, size.clauses.to_string(), way_round))
+        Err(too_large(
+            size.clauses as f64,
+            size.clauses.to_string(),
+            way_round,
+        ))
     }
 
     /// The number of clauses of two literals that would take as much room.
     pub(crate) fn weight(&self) -> u64 {
         let side = (self.open_squares().len() as f64).sqrt();
-        let scale = if self.choices().model.code.is_some() { self.numbering().n() as f64 } else { side };
+        let scale = if self.choices().model.code.is_some() {
+            self.numbering().n() as f64
+        } else {
+            side
+        };
         (self.size().clauses as f64 * (self.choices().model.rough_size)(scale).1 / 2.0) as u64
     }
 }
@@ -114,8 +139,13 @@ impl Model {
 /// Roughly the number of clauses of a plain board, for one too large to look at.
 fn rough_clauses(n: usize, choices: Choices) -> f64 {
     const SAMPLES: usize = 100;
-    let clauses = |k: usize| choices.used_encoding().map_or(0.0, |encoding| encoding.size(k).clauses as f64);
-    let lengths = (0..SAMPLES).map(|step| ((step as f64 + 0.5) * n as f64 / SAMPLES as f64) as usize);
+    let clauses = |k: usize| {
+        choices
+            .used_encoding()
+            .map_or(0.0, |encoding| encoding.size(k).clauses as f64)
+    };
+    let lengths =
+        (0..SAMPLES).map(|step| ((step as f64 + 0.5) * n as f64 / SAMPLES as f64) as usize);
     let mean_diagonal = lengths.map(clauses).sum::<f64>() / SAMPLES as f64;
     (choices.model.rough_size)(n as f64).0 + n as f64 * (2.0 * clauses(n) + 4.0 * mean_diagonal)
 }

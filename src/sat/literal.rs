@@ -32,7 +32,9 @@ impl Lit {
     /// The literal with this number; `None` for 0, which ends a clause, and for numbers past 31 bits.
     pub fn from_dimacs(number: i64) -> Option<Self> {
         let variable = number.unsigned_abs();
-        (1..=Var::MOST).contains(&variable).then(|| Var(variable as u32 - 1).is(number > 0))
+        (1..=Var::MOST)
+            .contains(&variable)
+            .then(|| Var(variable as u32 - 1).is(number > 0))
     }
 
     /// The number of the variable, counted from 1, and negative if it is negated.

@@ -55,22 +55,33 @@ impl Numbering {
         entries.sort_by_key(|&(square, _)| square);
         entries.dedup_by_key(|&mut (square, _)| square);
         let mut conjunctions = Clauses::default();
-        entries.iter().for_each(|(_, literals)| conjunctions.clause(literals));
+        entries
+            .iter()
+            .for_each(|(_, literals)| conjunctions.clause(literals));
         Self {
             n,
-            layout: Layout::Table(entries.into_iter().map(|(square, _)| square).collect(), conjunctions),
+            layout: Layout::Table(
+                entries.into_iter().map(|(square, _)| square).collect(),
+                conjunctions,
+            ),
         }
     }
 
     /// Square (r, c) is variable `(r-1)*n + c`.
     pub(crate) fn row_major(n: usize) -> Self {
-        Self { n, layout: Layout::RowMajor }
+        Self {
+            n,
+            layout: Layout::RowMajor,
+        }
     }
 
     /// The i-th of these ascending squares is variable i.
     pub(crate) fn in_order(n: usize, squares: Vec<Square>) -> Self {
         debug_assert!(squares.is_sorted());
-        Self { n, layout: Layout::InOrder(squares) }
+        Self {
+            n,
+            layout: Layout::InOrder(squares),
+        }
     }
 
     /// The board size.
@@ -82,7 +93,9 @@ impl Numbering {
     pub fn squares(&self) -> impl Iterator<Item = Square> {
         match &self.layout {
             Layout::RowMajor => Either::Left(Square::all(self.n)),
-            Layout::InOrder(squares) | Layout::Table(squares, _) => Either::Right(squares.iter().copied()),
+            Layout::InOrder(squares) | Layout::Table(squares, _) => {
+                Either::Right(squares.iter().copied())
+            }
         }
     }
 
@@ -97,7 +110,10 @@ impl Numbering {
     pub(crate) fn squares_on(&self, line: Line) -> impl Iterator<Item = Square> {
         match &self.layout {
             Layout::RowMajor => Either::Left(line.squares(self.n)),
-            _ => Either::Right(self.squares().filter(move |&square| line.contains(square, self.n))),
+            _ => Either::Right(
+                self.squares()
+                    .filter(move |&square| line.contains(square, self.n)),
+            ),
         }
     }
 
@@ -107,7 +123,9 @@ impl Numbering {
         let variable = |index: usize| Conjunction::One([Var::from_index(index).is(true)]);
         let (row, col) = square.indices();
         match &self.layout {
-            Layout::RowMajor => square.is_on_board(self.n).then(|| variable(row * self.n + col)),
+            Layout::RowMajor => square
+                .is_on_board(self.n)
+                .then(|| variable(row * self.n + col)),
             Layout::InOrder(squares) => squares.binary_search(&square).ok().map(variable),
             Layout::Table(squares, conjunctions) => squares
                 .binary_search(&square)
@@ -129,7 +147,10 @@ impl Numbering {
     /// The clause "not all of these queens". For a solution that is "not this board again", since
     /// its queens fix every other square.
     pub(crate) fn forbidding(&self, queens: impl IntoIterator<Item = Square>) -> Vec<Lit> {
-        self.placing(queens).into_iter().map(|literal| !literal).collect()
+        self.placing(queens)
+            .into_iter()
+            .map(|literal| !literal)
+            .collect()
     }
 
     /// The queens of the assignment in which just these ascending variables are true.
@@ -140,11 +161,14 @@ impl Numbering {
                 .filter(|&index| index < self.len())
                 .map(|index| Square::at(index / self.n, index % self.n))
                 .collect(),
-            Layout::InOrder(squares) => indices.filter_map(|index| squares.get(index).copied()).collect(),
+            Layout::InOrder(squares) => indices
+                .filter_map(|index| squares.get(index).copied())
+                .collect(),
             Layout::Table(squares, conjunctions) => {
                 let indices = Vec::from_iter(indices);
-                let holds =
-                    |lit: &Lit| indices.binary_search(&lit.var().index()).is_ok() == lit.is_positive();
+                let holds = |lit: &Lit| {
+                    indices.binary_search(&lit.var().index()).is_ok() == lit.is_positive()
+                };
                 let entries = squares.iter().zip(conjunctions.iter());
                 entries
                     .filter(|(_, literals)| literals.iter().all(holds))
@@ -164,15 +188,19 @@ impl Numbering {
 
     /// Each square that has an entry, with it.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Square, Vec<Lit>)> {
-        self.squares().map(|square| (square, self.placing([square])))
+        self.squares()
+            .map(|square| (square, self.placing([square])))
     }
 
     /// The number of variables up to the last that stands for squares. Helpers come after them.
     pub(crate) fn variables(&self) -> usize {
         match &self.layout {
-            Layout::Table(_, conjunctions) => {
-                conjunctions.literals().iter().map(|lit| lit.var().index() + 1).max().unwrap_or(0)
-            }
+            Layout::Table(_, conjunctions) => conjunctions
+                .literals()
+                .iter()
+                .map(|lit| lit.var().index() + 1)
+                .max()
+                .unwrap_or(0),
             _ => self.len(),
         }
     }
@@ -203,12 +231,31 @@ mod tests {
     fn the_short_layouts_mean_what_their_tables_do() {
         let some = vec![Square::at(0, 2), Square::at(1, 0), Square::at(2, 2)];
         for short in [Numbering::row_major(3), Numbering::in_order(3, some)] {
-            let table = Numbering::table(3, short.squares().map(|square| (square, short.placing([square]))));
-            assert_eq!((short.variables(), short.len()), (table.variables(), table.len()));
-            assert!(short.squares_on(Line::column(2)).eq(table.squares_on(Line::column(2))));
+            let table = Numbering::table(
+                3,
+                short
+                    .squares()
+                    .map(|square| (square, short.placing([square]))),
+            );
+            assert_eq!(
+                (short.variables(), short.len()),
+                (table.variables(), table.len())
+            );
+            assert!(
+                short
+                    .squares_on(Line::column(2))
+                    .eq(table.squares_on(Line::column(2)))
+            );
             for bits in 0..1 << 10 {
-                let true_variables = || (0..10).filter(|index| bits >> index & 1 == 1).map(Var::from_index);
-                assert_eq!(short.queens(true_variables()), table.queens(true_variables()));
+                let true_variables = || {
+                    (0..10)
+                        .filter(|index| bits >> index & 1 == 1)
+                        .map(Var::from_index)
+                };
+                assert_eq!(
+                    short.queens(true_variables()),
+                    table.queens(true_variables())
+                );
             }
         }
     }

@@ -31,15 +31,26 @@ impl fmt::Display for Section {
             Self::AtMostOne(direction) => write!(f, "at most one queen {}", on_each(direction)),
             Self::Supports => write!(f, "a queen implies a safe square in each other row"),
             Self::Ladders(direction) => {
-                write!(f, "a ladder {}: past one column is past the one before", on_each(direction))
+                write!(
+                    f,
+                    "a ladder {}: past one column is past the one before",
+                    on_each(direction)
+                )
             }
             Self::Range => write!(f, "no row has a column past the last"),
             Self::Attacks => write!(f, "no two queens attack each other"),
             Self::Channel(direction) => {
-                write!(f, "a ladder {}, which turns at its queen", on_each(direction))
+                write!(
+                    f,
+                    "a ladder {}, which turns at its queen",
+                    on_each(direction)
+                )
             }
             Self::SymmetryBreaking => {
-                write!(f, "symmetry breaking: the board comes no later than one of its images")
+                write!(
+                    f,
+                    "symmetry breaking: the board comes no later than one of its images"
+                )
             }
             Self::Foreign => write!(f, "another program's encoding"),
             Self::Blocking => write!(f, "one blocking clause for each solution"),

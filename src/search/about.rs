@@ -53,40 +53,72 @@ impl About {
     /// Problems with given queens or blocked squares are declined for the engine.
     #[must_use]
     pub fn plain_boards_only(self) -> Self {
-        Self { plain_only: true, ..self }
+        Self {
+            plain_only: true,
+            ..self
+        }
     }
 
     /// Marks the engine's rows in a comparison as using symmetry.
     #[must_use]
     pub fn using_symmetry(self) -> Self {
-        Self { techniques: Techniques { symmetry: true, ..self.techniques }, ..self }
+        Self {
+            techniques: Techniques {
+                symmetry: true,
+                ..self.techniques
+            },
+            ..self
+        }
     }
 
     /// Marks the engine's rows in a comparison as using vector instructions.
     #[must_use]
     pub fn using_vectors(self) -> Self {
-        Self { techniques: Techniques { vectors: true, ..self.techniques }, ..self }
+        Self {
+            techniques: Techniques {
+                vectors: true,
+                ..self.techniques
+            },
+            ..self
+        }
     }
 
     /// Marks the engine's rows in a comparison as using [`Options::threads`](crate::Options::threads).
     #[must_use]
     pub fn using_threads(self) -> Self {
-        Self { techniques: Techniques { threads: true, ..self.techniques }, ..self }
+        Self {
+            techniques: Techniques {
+                threads: true,
+                ..self.techniques
+            },
+            ..self
+        }
     }
 
     /// Lets `trace` take the engine, which tells each step to [`Run::observer`](crate::Run::observer).
     #[must_use]
     pub fn traceable(self) -> Self {
-        Self { traces: true, ..self }
+        Self {
+            traces: true,
+            ..self
+        }
     }
 
     /// The limit that the textbook's searches share bounds memory and the depth of recursion, not time.
     pub(crate) fn backtracking(name: &'static str, summary: &'static str) -> Self {
-        Self { family: Family::Backtracking, most_open_rows: Some(1_000), ..Self::new(name, summary) }
+        Self {
+            family: Family::Backtracking,
+            most_open_rows: Some(1_000),
+            ..Self::new(name, summary)
+        }
     }
 
     pub(crate) fn identity(&self) -> Identity {
-        Identity { name: self.name, family: self.family, techniques: self.techniques }
+        Identity {
+            name: self.name,
+            family: self.family,
+            techniques: self.techniques,
+        }
     }
 
     /// The name that `--engine` takes.
@@ -102,7 +134,9 @@ impl About {
         } else if problem.n() > self.largest_n {
             Some(format!("goes up to n = {}", self.largest_n))
         } else if let Some(most) = self.most_open_rows.filter(|&most| open_rows > most) {
-            Some(format!("goes up to {most} rows without a given queen, and this board has {open_rows}"))
+            Some(format!(
+                "goes up to {most} rows without a given queen, and this board has {open_rows}"
+            ))
         } else if self.plain_only && !problem.is_plain() {
             Some("takes no given queens or blocks".to_owned())
         } else {

@@ -48,7 +48,8 @@ impl Counters {
     }
 
     pub(crate) fn add(&mut self, other: Counters) {
-        let sum = |a: Option<u64>, b: Option<u64>| a.into_iter().chain(b).reduce(u64::saturating_add);
+        let sum =
+            |a: Option<u64>, b: Option<u64>| a.into_iter().chain(b).reduce(u64::saturating_add);
         *self = Counters {
             placements: sum(self.placements, other.placements),
             backtracks: sum(self.backtracks, other.backtracks),
@@ -72,6 +73,10 @@ impl fmt::Display for Counters {
             .into_iter()
             .filter_map(|(name, value)| Some(format!("{} {name}", value?)))
             .join(", ");
-        f.write_str(if words.is_empty() { "no counters" } else { &words })
+        f.write_str(if words.is_empty() {
+            "no counters"
+        } else {
+            &words
+        })
     }
 }

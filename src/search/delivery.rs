@@ -31,14 +31,24 @@ impl Delivery<'_> {
             false
         } else {
             let solution = self.validate(&board).map_err(|wrong| monitor.end(wrong))?;
-            if self.group.as_ref().is_some_and(|group| group.spread_if_least(&board).is_none()) {
+            if self
+                .group
+                .as_ref()
+                .is_some_and(|group| group.spread_if_least(&board).is_none())
+            {
                 return Ok(());
             }
-            self.listener.as_mut().is_none_or(|listener| listener(solution).is_continue())
+            self.listener
+                .as_mut()
+                .is_none_or(|listener| listener(solution).is_continue())
         };
         self.shown += 1;
         monitor.found.fetch_add(1, Relaxed);
-        if wants_more { Ok(()) } else { Err(monitor.end(Status::Complete)) }
+        if wants_more {
+            Ok(())
+        } else {
+            Err(monitor.end(Status::Complete))
+        }
     }
 
     /// The first solution, if that was the goal, or how the engine's claim of `found` solutions is wrong.
@@ -46,7 +56,11 @@ impl Delivery<'_> {
         if self.goal != Goal::Count && found != self.shown {
             return Err(Ending::wrong("it counted a solution but showed none"));
         }
-        let solution = self.first.take().map(|board| self.validate(&board)).transpose()?;
+        let solution = self
+            .first
+            .take()
+            .map(|board| self.validate(&board))
+            .transpose()?;
         if let (Some(listener), Some(solution)) = (&mut self.listener, &solution) {
             let _ = listener(solution.clone());
         }

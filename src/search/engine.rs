@@ -49,5 +49,7 @@ pub(crate) fn refusal(
     if options.no_symmetry && about.techniques.symmetry && !about.can_forgo_symmetry {
         return Some("is built on symmetry, and cannot do without".to_owned());
     }
-    about.refusal(problem, goal).or_else(|| engine.declines(problem, goal, options))
+    about
+        .refusal(problem, goal)
+        .or_else(|| engine.declines(problem, goal, options))
 }

@@ -25,8 +25,14 @@ pub(crate) enum Family {
 
 impl Family {
     /// In the order in which they are listed.
-    pub(crate) const ALL: [Family; 6] =
-        [Self::Backtracking, Self::Local, Self::Sat, Self::Tuned, Self::Chooser, Self::Own];
+    pub(crate) const ALL: [Family; 6] = [
+        Self::Backtracking,
+        Self::Local,
+        Self::Sat,
+        Self::Tuned,
+        Self::Chooser,
+        Self::Own,
+    ];
 
     /// The word that `--engine` takes for all its engines.
     pub(crate) fn name(self) -> &'static str {
@@ -50,5 +56,9 @@ pub(crate) struct Techniques {
 }
 
 impl Techniques {
-    pub(crate) const ALL: Techniques = Techniques { symmetry: true, vectors: true, threads: true };
+    pub(crate) const ALL: Techniques = Techniques {
+        symmetry: true,
+        vectors: true,
+        threads: true,
+    };
 }

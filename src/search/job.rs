@@ -76,38 +76,59 @@ impl<'a> Job<'a> {
 
     /// The engine's settings.
     pub fn options(self, options: &'a Options) -> Self {
-        Self { options: Cow::Borrowed(options), ..self }
+        Self {
+            options: Cow::Borrowed(options),
+            ..self
+        }
     }
 
     /// When the engine has to stop.
     pub fn limit(self, limit: &'a Limit) -> Self {
-        Self { limit: Some(limit), ..self }
+        Self {
+            limit: Some(limit),
+            ..self
+        }
     }
 
     /// Counts, or lists the least members of, the classes of solutions under the symmetries that map
     /// the problem onto itself. A first solution stands for its class as it is.
     pub fn up_to_symmetry(self) -> Self {
-        Self { up_to_symmetry: true, ..self }
+        Self {
+            up_to_symmetry: true,
+            ..self
+        }
     }
 
     /// Passes each validated solution to `each`, until that breaks. [`Goal::Count`] shows none.
     pub fn on_solution(self, each: impl FnMut(Solution) -> ControlFlow<()> + Send + 'a) -> Self {
-        Self { listener: Some(Box::new(each)), ..self }
+        Self {
+            listener: Some(Box::new(each)),
+            ..self
+        }
     }
 
     /// Passes each step of a traceable engine to `each`. If that breaks, the run is interrupted.
     pub fn observe(self, each: impl FnMut(Step) -> ControlFlow<()> + Send + 'a) -> Self {
-        Self { tracer: Some(Box::new(each)), ..self }
+        Self {
+            tracer: Some(Box::new(each)),
+            ..self
+        }
     }
 
     /// Another thread reads `monitor`, and goes on without the engine if that overruns the limit.
     pub(crate) fn supervised(self, monitor: &'a Monitor) -> Self {
-        Self { monitor: Some(monitor), ..self }
+        Self {
+            monitor: Some(monitor),
+            ..self
+        }
     }
 
     #[cfg(test)]
     pub(crate) fn backend(self, backend: Backend) -> Self {
-        Self { backend: Some(backend), ..self }
+        Self {
+            backend: Some(backend),
+            ..self
+        }
     }
 
     /// Runs the engine on this thread, unless it declines.
@@ -117,13 +138,29 @@ impl<'a> Job<'a> {
     }
 
     /// As [`Self::run`], with `work` in place of the engine's own search.
-    pub(crate) fn run_as(self, engine: &dyn Engine, work: impl FnOnce(&Run<'_>) -> Flow) -> Outcome {
-        let Self { problem, goal, ref options, up_to_symmetry, listener, .. } = self;
+    pub(crate) fn run_as(
+        self,
+        engine: &dyn Engine,
+        work: impl FnOnce(&Run<'_>) -> Flow,
+    ) -> Outcome {
+        let Self {
+            problem,
+            goal,
+            ref options,
+            up_to_symmetry,
+            listener,
+            ..
+        } = self;
         let (own_monitor, no_limit) = (Monitor::default(), Limit::default());
-        let (monitor, limit) = (self.monitor.unwrap_or(&own_monitor), self.limit.unwrap_or(&no_limit));
+        let (monitor, limit) = (
+            self.monitor.unwrap_or(&own_monitor),
+            self.limit.unwrap_or(&no_limit),
+        );
         let backend = match self.backend.map_or_else(Backend::chosen, Ok) {
             Ok(backend) => backend,
-            Err(error) => return monitor.outcome(Ending::because(Status::Failed, error), Duration::ZERO),
+            Err(error) => {
+                return monitor.outcome(Ending::because(Status::Failed, error), Duration::ZERO);
+            }
         };
 
         let tracer = self.tracer.map(Mutex::new);
@@ -132,7 +169,14 @@ impl<'a> Job<'a> {
             _ => Ok(()),
         };
         let group = (up_to_symmetry && goal == Goal::All).then(|| Group::of(problem));
-        let delivery = Mutex::new(Delivery { problem, goal, group, listener, shown: 0, first: None });
+        let delivery = Mutex::new(Delivery {
+            problem,
+            goal,
+            group,
+            listener,
+            shown: 0,
+            first: None,
+        });
         let deliver = |board: Vec<Square>| {
             // The lock is taken first, so that no solution slips in after the last one wanted.
             let mut delivery = lock(&delivery);
@@ -160,10 +204,15 @@ impl<'a> Job<'a> {
         let started = Instant::now();
         let ending = search(engine, &run, work);
         let mut outcome = monitor.outcome(ending, started.elapsed());
-        match delivery.into_inner().map(|delivery| delivery.finish(outcome.found)) {
+        match delivery
+            .into_inner()
+            .map(|delivery| delivery.finish(outcome.found))
+        {
             Ok(Ok(solution)) => outcome.solution = solution,
             Ok(Err(wrong)) => outcome.ending = wrong,
-            Err(_) => outcome.ending = Ending::because(Status::Failed, "a thread of the search panicked"),
+            Err(_) => {
+                outcome.ending = Ending::because(Status::Failed, "a thread of the search panicked")
+            }
         }
         if up_to_symmetry && goal == Goal::Count {
             count_classes(&mut outcome, problem, limit);
@@ -178,7 +227,10 @@ fn search(engine: &dyn Engine, run: &Run<'_>, work: impl FnOnce(&Run<'_>) -> Flo
         return Status::Complete.into();
     }
     if let Some(reason) = refusal(engine, run.problem, run.goal, run.options) {
-        return Ending::because(Status::Unsupported, format!("{} {reason}", engine.about().name));
+        return Ending::because(
+            Status::Unsupported,
+            format!("{} {reason}", engine.about().name),
+        );
     }
     let status = match work(run) {
         Ok(()) => Status::Complete,
@@ -190,12 +242,16 @@ fn search(engine: &dyn Engine, run: &Run<'_>, work: impl FnOnce(&Run<'_>) -> Flo
 /// Turns the number of solutions into that of classes, or a lower bound into a lower bound.
 fn count_classes(outcome: &mut Outcome, problem: &Problem, limit: &Limit) {
     let is_exact = outcome.status() == Status::Complete;
-    match is_exact.then(|| Burnside::of(problem, &|| limit.is_reached())).flatten() {
+    match is_exact
+        .then(|| Burnside::of(problem, &|| limit.is_reached()))
+        .flatten()
+    {
         Some(burnside) => outcome.found = burnside.classes(outcome.found),
         None => {
             outcome.found = outcome.found.div_ceil(Group::LARGEST);
-            outcome.ending =
-                Status::at(limit).filter(|_| is_exact).map_or(outcome.ending.clone(), Ending::from);
+            outcome.ending = Status::at(limit)
+                .filter(|_| is_exact)
+                .map_or(outcome.ending.clone(), Ending::from);
         }
     }
 }

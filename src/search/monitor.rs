@@ -26,12 +26,21 @@ impl Monitor {
     /// The outcome if the run ended now.
     pub(crate) fn outcome(&self, ending: Ending, time: Duration) -> Outcome {
         let (found, notes) = (self.found.load(Relaxed), lock(&self.notes).clone());
-        Outcome { ending, found, solution: None, time, notes }
+        Outcome {
+            ending,
+            found,
+            solution: None,
+            time,
+            notes,
+        }
     }
 
     /// Tasks finished by this run, and how many it set out to do; 0 if the work is not split.
     pub(crate) fn tasks(&self) -> (u64, u64) {
-        (self.tasks_done.load(Relaxed), self.tasks_to_do.load(Relaxed))
+        (
+            self.tasks_done.load(Relaxed),
+            self.tasks_to_do.load(Relaxed),
+        )
     }
 
     /// Makes all threads of the run wind down. The first ending stands.
@@ -51,7 +60,9 @@ impl Monitor {
 
     /// If the engine gave up, forgets that it did, so that another can try.
     pub(super) fn take_back_giving_up(&self) -> bool {
-        let gave_up = lock(&self.ending).take_if(|ending| ending.status == Status::GaveUp).is_some();
+        let gave_up = lock(&self.ending)
+            .take_if(|ending| ending.status == Status::GaveUp)
+            .is_some();
         self.has_ended.fetch_and(!gave_up, Relaxed);
         gave_up
     }

@@ -104,7 +104,14 @@ impl<'a, const DETAIL: bool> Watch<'a, DETAIL> {
         if DETAIL {
             self.run.trace(step)?;
         }
-        if self.placements.is_multiple_of(Self::PLACEMENTS_BETWEEN_REPORTS) { self.report() } else { Ok(()) }
+        if self
+            .placements
+            .is_multiple_of(Self::PLACEMENTS_BETWEEN_REPORTS)
+        {
+            self.report()
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
@@ -142,7 +149,11 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
 
     fn shift(&mut self, from: Square, to: Square, attackers: u32) -> Flow {
         self.backtracks += 1;
-        self.count_step(|| Step::Move { from, to, attackers })
+        self.count_step(|| Step::Move {
+            from,
+            to,
+            attackers,
+        })
     }
 
     #[inline(always)]
@@ -166,14 +177,20 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
                 Reasoning::Restart => Some(4),
                 Reasoning::Backjump(_) | Reasoning::Flip(_) => None,
             };
-            counter.into_iter().for_each(|counter| self.reasoning[counter] += 1);
+            counter
+                .into_iter()
+                .for_each(|counter| self.reasoning[counter] += 1);
             self.show(|| Step::Reason(step));
         }
     }
 
     fn keep_going(&mut self) -> Flow {
         self.polls = self.polls.wrapping_add(1);
-        if DETAIL || self.polls.is_multiple_of(16) { self.report() } else { Ok(()) }
+        if DETAIL || self.polls.is_multiple_of(16) {
+            self.report()
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(always)]
@@ -191,8 +208,10 @@ impl<const DETAIL: bool> Drop for Watch<'_, DETAIL> {
         // An engine that has a counter says so with a zero of its own, in case it never gets to count.
         let counted = |count: u64| Some(count).filter(|&count| count > 0);
         let [decisions, propagations, conflicts, learned, restarts] = self.reasoning.map(counted);
-        let (placements, backtracks) =
-            (counted(self.placements), counted(self.placements).map(|_| self.backtracks));
+        let (placements, backtracks) = (
+            counted(self.placements),
+            counted(self.placements).map(|_| self.backtracks),
+        );
         let (checks, calls) = (counted(self.checks), counted(self.calls));
         self.run.add_counters(Counters {
             placements,

@@ -34,7 +34,13 @@ pub enum Status {
 impl Status {
     /// How work ends that is stopped by this limit; `None` until that is reached.
     pub(crate) fn at(limit: &Limit) -> Option<Self> {
-        limit.is_reached().then(|| if limit.is_cancelled() { Self::Interrupted } else { Self::Timeout })
+        limit.is_reached().then(|| {
+            if limit.is_cancelled() {
+                Self::Interrupted
+            } else {
+                Self::Timeout
+            }
+        })
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -60,17 +66,27 @@ pub(crate) struct Ending {
 
 impl Ending {
     pub(crate) fn because(status: Status, reason: impl ToString) -> Self {
-        Self { reason: Some(reason.to_string()), ..status.into() }
+        Self {
+            reason: Some(reason.to_string()),
+            ..status.into()
+        }
     }
 
     pub(crate) fn wrong(reason: impl ToString) -> Self {
-        Self { is_wrong: true, ..Self::because(Status::Failed, reason) }
+        Self {
+            is_wrong: true,
+            ..Self::because(Status::Failed, reason)
+        }
     }
 }
 
 impl From<Status> for Ending {
     fn from(status: Status) -> Self {
-        Self { status, reason: None, is_wrong: false }
+        Self {
+            status,
+            reason: None,
+            is_wrong: false,
+        }
     }
 }
 
@@ -104,11 +120,19 @@ impl Outcome {
 
     /// The number of solutions, or why it is not known. For [`Goal::First`](crate::Goal::First) it is 0 or 1.
     pub fn count(&self) -> Result<u64, Error> {
-        let reason = |otherwise: &str| self.ending.reason.as_deref().unwrap_or(otherwise).to_owned();
+        let reason = |otherwise: &str| {
+            self.ending
+                .reason
+                .as_deref()
+                .unwrap_or(otherwise)
+                .to_owned()
+        };
         Err(match self.status() {
             Status::Complete => return Ok(self.found),
             Status::Timeout => Error::Stopped(reason("time ran out")),
-            Status::Interrupted | Status::Skipped => Error::Stopped(reason("the search was cancelled")),
+            Status::Interrupted | Status::Skipped => {
+                Error::Stopped(reason("the search was cancelled"))
+            }
             Status::Unsupported => Error::Unsupported(reason("the engine declined")),
             Status::GaveUp => Error::GaveUp(reason("the engine gave up")),
             Status::Failed => Error::Failed(reason("the engine failed")),

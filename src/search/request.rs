@@ -83,18 +83,32 @@ impl Default for Options {
 
 impl Options {
     pub(crate) fn choices(&self) -> Choices {
-        let (model, encoding) = (self.model.unwrap_or_default(), self.encoding.unwrap_or_default());
-        Choices { model, encoding, rows_only: self.rows_only, break_symmetry: self.break_symmetry }
+        let (model, encoding) = (
+            self.model.unwrap_or_default(),
+            self.encoding.unwrap_or_default(),
+        );
+        Choices {
+            model,
+            encoding,
+            rows_only: self.rows_only,
+            break_symmetry: self.break_symmetry,
+        }
     }
 
     /// What a SAT engine solves.
     pub(crate) fn formula(&self, problem: &Problem) -> Formula {
-        self.foreign_formula.clone().unwrap_or_else(|| Formula::of_open_squares(problem, self.choices()))
+        self.foreign_formula
+            .clone()
+            .unwrap_or_else(|| Formula::of_open_squares(problem, self.choices()))
     }
 
     /// The symmetries that an engine may use.
     pub(crate) fn group(&self, problem: &Problem) -> Group {
-        if self.no_symmetry { Group::trivial(problem.n()) } else { Group::of(problem) }
+        if self.no_symmetry {
+            Group::trivial(problem.n())
+        } else {
+            Group::of(problem)
+        }
     }
 
     /// Whether a setting was made that only means something to a SAT engine.

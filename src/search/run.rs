@@ -49,7 +49,11 @@ impl Run<'_> {
             self.add_to_count(1);
         } else {
             let mut board = Vec::with_capacity(self.problem.n());
-            board.extend(queens.into_iter().filter(|&queen| !self.problem.is_given(queen)));
+            board.extend(
+                queens
+                    .into_iter()
+                    .filter(|&queen| !self.problem.is_given(queen)),
+            );
             board.extend_from_slice(self.problem.queens());
             board.sort_unstable();
             (self.deliver)(board)?;
@@ -59,7 +63,12 @@ impl Run<'_> {
 
     /// Counts solutions without showing them. Only for [`Goal::Count`].
     pub fn add_to_count(&self, solutions: u64) {
-        if self.tally.fetch_add(solutions, Relaxed).checked_add(solutions).is_none() {
+        if self
+            .tally
+            .fetch_add(solutions, Relaxed)
+            .checked_add(solutions)
+            .is_none()
+        {
             self.fail("the count has more than 64 bits; split the problem with --queen, and add the parts");
         }
     }
@@ -73,20 +82,27 @@ impl Run<'_> {
 
     /// Call this every few milliseconds at least, so that the search can be cancelled.
     pub fn keep_going(&self) -> Result<(), Stop> {
-        if self.monitor.has_ended() { Err(Stop(())) } else { self.limit.check() }
+        if self.monitor.has_ended() {
+            Err(Stop(()))
+        } else {
+            self.limit.check()
+        }
     }
 
     /// Ends a search that cannot tell whether there is a solution: `return Err(run.give_up("..."))`.
     pub fn give_up(&self, reason: impl Into<String>) -> Stop {
-        self.monitor.end(Ending::because(Status::GaveUp, reason.into()))
+        self.monitor
+            .end(Ending::because(Status::GaveUp, reason.into()))
     }
 
     /// Declines at once if so many bytes are not to be had.
     pub(crate) fn needs_memory(&self, bytes: u64) -> Flow {
         /// Asking the system would add to the time of a smaller job.
         const WORTH_ASKING: u64 = 200_000_000;
-        let Some(left) =
-            (bytes > WORTH_ASKING).then(memory::available).flatten().filter(|&left| left < bytes)
+        let Some(left) = (bytes > WORTH_ASKING)
+            .then(memory::available)
+            .flatten()
+            .filter(|&left| left < bytes)
         else {
             return Ok(());
         };
@@ -94,7 +110,9 @@ impl Run<'_> {
         let reason = format!(
             "this board needs about {needed:.1} GB of memory, and {left:.1} GB are left; take a smaller one, or a larger machine"
         );
-        Err(self.monitor.end(Ending::because(Status::Unsupported, reason)))
+        Err(self
+            .monitor
+            .end(Ending::because(Status::Unsupported, reason)))
     }
 
     pub(crate) fn fail(&self, reason: impl ToString) -> Stop {
@@ -125,7 +143,10 @@ impl Run<'_> {
     /// Counts a part of the work apart from the total.
     pub(crate) fn subtotal(&self, part: impl FnOnce(&Run<'_>) -> Flow) -> Result<u64, Stop> {
         let tally = AtomicU64::new(0);
-        part(&Run { tally: &tally, ..*self })?;
+        part(&Run {
+            tally: &tally,
+            ..*self
+        })?;
         Ok(tally.into_inner())
     }
 }

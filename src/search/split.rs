@@ -81,7 +81,9 @@ pub(crate) fn count_positions(
     finished: &(dyn Fn(usize, u64) + Sync),
 ) -> Flow {
     let order = Order::new(split.tasks());
-    run.monitor.tasks_to_do.store(positions.clone().count() as u64, Relaxed);
+    run.monitor
+        .tasks_to_do
+        .store(positions.clone().count() as u64, Relaxed);
     share_out(run, positions, split.tasks(), |next| {
         let mut worker = split.worker(run);
         while let Some(position) = next() {

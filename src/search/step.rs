@@ -91,6 +91,10 @@ pub enum Reasoning {
 impl Step {
     /// The step of a search that has found its tightest line.
     pub(crate) fn branching_on(line: Line, squares_left: usize) -> Step {
-        if squares_left == 0 { Step::DeadEnd(line) } else { Step::Choose(line, squares_left) }
+        if squares_left == 0 {
+            Step::DeadEnd(line)
+        } else {
+            Step::Choose(line, squares_left)
+        }
     }
 }

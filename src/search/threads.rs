@@ -10,8 +10,15 @@ use crate::limit::{Flow, Stop};
 pub(crate) const STACK_BYTES: usize = 64 << 20;
 
 pub(crate) fn thread_pool(threads: usize, run: &Run<'_>) -> Result<rayon::ThreadPool, Stop> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-    pool.map_err(|error| run.fail(format!("cannot start {threads} threads ({error}); lower --threads")))
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(STACK_BYTES)
+        .build();
+    pool.map_err(|error| {
+        run.fail(format!(
+            "cannot start {threads} threads ({error}); lower --threads"
+        ))
+    })
 }
 
 /// Runs `work` on each of the run's threads, with a function that hands out the next of `items`.
@@ -25,6 +32,9 @@ pub(crate) fn share_out<T>(
     let next = || lock(&items).next();
     match run.options.threads.get().min(most_items) {
         0 | 1 => work(&next),
-        threads => thread_pool(threads, run)?.broadcast(|_| work(&next)).into_iter().collect(),
+        threads => thread_pool(threads, run)?
+            .broadcast(|_| work(&next))
+            .into_iter()
+            .collect(),
     }
 }

@@ -82,7 +82,10 @@ macro_rules! lanes {
                 let order = i64::from_le_bytes(ORDERS[mask as usize]);
                 // SAFETY: this type is only reachable through a `Token`.
                 Self::new(unsafe {
-                    _mm256_permutevar8x32_epi32(self.0, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)))
+                    _mm256_permutevar8x32_epi32(
+                        self.0,
+                        _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)),
+                    )
                 })
             }
 
@@ -100,14 +103,21 @@ macro_rules! lanes {
                     let (nibble, ones) = (_mm256_set1_epi8(15), _mm256_set1_epi8(1));
                     let (low, high) = (words.0, _mm256_srli_epi16::<4>(words.0));
                     let low = _mm256_shuffle_epi8(counts, _mm256_and_si256(low, nibble));
-                    let bytes =
-                        _mm256_add_epi8(low, _mm256_shuffle_epi8(counts, _mm256_and_si256(high, nibble)));
+                    let bytes = _mm256_add_epi8(
+                        low,
+                        _mm256_shuffle_epi8(counts, _mm256_and_si256(high, nibble)),
+                    );
                     match <$word>::BITS {
                         32 => _mm256_add_epi32(
                             self.0,
-                            _mm256_madd_epi16(_mm256_maddubs_epi16(bytes, ones), _mm256_set1_epi16(1)),
+                            _mm256_madd_epi16(
+                                _mm256_maddubs_epi16(bytes, ones),
+                                _mm256_set1_epi16(1),
+                            ),
                         ),
-                        _ => _mm256_add_epi64(self.0, _mm256_sad_epu8(bytes, _mm256_setzero_si256())),
+                        _ => {
+                            _mm256_add_epi64(self.0, _mm256_sad_epu8(bytes, _mm256_setzero_si256()))
+                        }
                     }
                 })
             }
@@ -115,8 +125,22 @@ macro_rules! lanes {
     };
 }
 
-lanes!(u32, 8, _mm256_set1_epi32, _mm256_cmpeq_epi32, _mm256_castsi256_ps, _mm256_movemask_ps);
-lanes!(u64, 4, _mm256_set1_epi64x, _mm256_cmpeq_epi64, _mm256_castsi256_pd, _mm256_movemask_pd);
+lanes!(
+    u32,
+    8,
+    _mm256_set1_epi32,
+    _mm256_cmpeq_epi32,
+    _mm256_castsi256_ps,
+    _mm256_movemask_ps
+);
+lanes!(
+    u64,
+    4,
+    _mm256_set1_epi64x,
+    _mm256_cmpeq_epi64,
+    _mm256_castsi256_pd,
+    _mm256_movemask_pd
+);
 
 impl Vector for Avx2 {
     type U32s = Ymm<u32>;

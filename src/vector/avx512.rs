@@ -24,8 +24,9 @@ impl Token {
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl");
-        let counting =
-            basic && is_x86_feature_detected!("avx512vpopcntdq") && is_x86_feature_detected!("avx512bitalg");
+        let counting = basic
+            && is_x86_feature_detected!("avx512vpopcntdq")
+            && is_x86_feature_detected!("avx512bitalg");
         basic
             .then_some(Token { counts_bits: false })
             .into_iter()
@@ -34,7 +35,13 @@ impl Token {
 
     pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         // SAFETY: the token shows that the features of this flavour were detected.
-        unsafe { if self.counts_bits { enter_counting(kernel) } else { enter_basic(kernel) } }
+        unsafe {
+            if self.counts_bits {
+                enter_counting(kernel)
+            } else {
+                enter_basic(kernel)
+            }
+        }
     }
 }
 
@@ -43,7 +50,9 @@ fn enter_basic<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx512<false>>()
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt,avx512vpopcntdq,avx512bitalg")]
+#[target_feature(
+    enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt,avx512vpopcntdq,avx512bitalg"
+)]
 fn enter_counting<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx512<true>>()
 }
@@ -110,18 +119,24 @@ macro_rules! lanes {
                 // SAFETY: this type is only reachable through a `Token`, and with `COUNTS_BITS` only
                 // through one that has the bit-count instruction.
                 Self::new(unsafe {
-                    let counts = _mm512_set4_epi32(0x0403_0302, 0x0302_0201, 0x0302_0201, 0x0201_0100);
+                    let counts =
+                        _mm512_set4_epi32(0x0403_0302, 0x0302_0201, 0x0302_0201, 0x0201_0100);
                     let (nibble, ones) = (_mm512_set1_epi8(15), _mm512_set1_epi8(1));
                     let (low, high) = (words.0, _mm512_srli_epi16::<4>(words.0));
                     let low = _mm512_shuffle_epi8(counts, _mm512_and_si512(low, nibble));
-                    let bytes =
-                        _mm512_add_epi8(low, _mm512_shuffle_epi8(counts, _mm512_and_si512(high, nibble)));
+                    let bytes = _mm512_add_epi8(
+                        low,
+                        _mm512_shuffle_epi8(counts, _mm512_and_si512(high, nibble)),
+                    );
                     match (<$word>::BITS, COUNTS_BITS) {
                         (32, true) => _mm512_add_epi32(self.0, _mm512_popcnt_epi32(words.0)),
                         (_, true) => _mm512_add_epi64(self.0, _mm512_popcnt_epi64(words.0)),
                         (32, false) => _mm512_add_epi32(
                             self.0,
-                            _mm512_madd_epi16(_mm512_maddubs_epi16(bytes, ones), _mm512_set1_epi16(1)),
+                            _mm512_madd_epi16(
+                                _mm512_maddubs_epi16(bytes, ones),
+                                _mm512_set1_epi16(1),
+                            ),
                         ),
                         (_, false) => {
                             _mm512_add_epi64(self.0, _mm512_sad_epu8(bytes, _mm512_setzero_si512()))
@@ -185,7 +200,8 @@ impl<const COUNTS_BITS: bool> Vector for Avx512<COUNTS_BITS> {
         unsafe {
             let bytes = _mm512_loadu_si512(bytes.as_ptr().cast());
             for (bit, plane) in planes.iter_mut().enumerate() {
-                *plane = _mm512_test_epi8_mask(bytes, _mm512_set1_epi8((1_u8 << bit).cast_signed()));
+                *plane =
+                    _mm512_test_epi8_mask(bytes, _mm512_set1_epi8((1_u8 << bit).cast_signed()));
             }
         }
         planes
@@ -197,7 +213,11 @@ impl<const COUNTS_BITS: bool> Vector for Avx512<COUNTS_BITS> {
         const { assert!(size_of::<T>() == 64) };
         // SAFETY: `Avx512` is only reachable through a `Token`. The offset has twelve bits, of which
         // the lowest six are zero, so it is that of one of the 64 entries.
-        unsafe { &*table.as_ptr().byte_add(_pext_u64(key << 6, 63 << (6 * field + 6) | 63) as usize) }
+        unsafe {
+            &*table
+                .as_ptr()
+                .byte_add(_pext_u64(key << 6, 63 << (6 * field + 6) | 63) as usize)
+        }
     }
 
     #[inline(always)]

@@ -8,12 +8,20 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+#[cfg(all(
+    target_arch = "aarch64",
+    target_feature = "neon",
+    target_endian = "little"
+))]
 mod neon;
 mod portable;
 #[cfg(any(
     target_arch = "x86_64",
-    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
+    all(
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little"
+    )
 ))]
 mod shared;
 
@@ -42,7 +50,11 @@ pub(crate) trait Lanes:
     /// How many lanes a mask has.
     #[inline(always)]
     fn members(mask: u32) -> usize {
-        (if Self::COUNT == 1 { mask } else { mask.count_ones() }) as usize
+        (if Self::COUNT == 1 {
+            mask
+        } else {
+            mask.count_ones()
+        }) as usize
     }
     /// Moves the lanes of `mask` to the front, in order. The other lanes hold anything.
     fn compress(self, mask: u32) -> Self;
@@ -96,7 +108,11 @@ enum Set {
     Avx2(avx2::Token),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Token),
-    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    #[cfg(all(
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little"
+    ))]
     Neon,
 }
 
@@ -114,9 +130,14 @@ impl Backend {
     pub(crate) fn available() -> Vec<Backend> {
         let sets = std::iter::once(Set::Portable);
         #[cfg(target_arch = "x86_64")]
-        let sets =
-            sets.chain(avx2::Token::detect().map(Set::Avx2)).chain(avx512::Token::detect().map(Set::Avx512));
-        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+        let sets = sets
+            .chain(avx2::Token::detect().map(Set::Avx2))
+            .chain(avx512::Token::detect().map(Set::Avx512));
+        #[cfg(all(
+            target_arch = "aarch64",
+            target_feature = "neon",
+            target_endian = "little"
+        ))]
         let sets = sets.chain([Set::Neon]);
         sets.map(Backend).collect()
     }
@@ -133,15 +154,23 @@ impl Backend {
 
     fn choose(wanted: &str, available: &[Backend]) -> Result<Backend, BackendError> {
         let is_wanted = |name: &str| wanted.is_empty() || name.eq_ignore_ascii_case(wanted);
-        available.iter().copied().rfind(|backend| is_wanted(backend.name())).ok_or_else(|| {
-            let mut names: Vec<&str> = available.iter().map(|backend| backend.name()).collect();
-            names.dedup();
-            let cause = match ["avx2", "avx512", "neon"].into_iter().any(is_wanted) {
-                true => "needs instructions that this CPU lacks",
-                false => "is not a back end",
-            };
-            BackendError { wanted: wanted.to_owned(), cause, available: names.join(", ") }
-        })
+        available
+            .iter()
+            .copied()
+            .rfind(|backend| is_wanted(backend.name()))
+            .ok_or_else(|| {
+                let mut names: Vec<&str> = available.iter().map(|backend| backend.name()).collect();
+                names.dedup();
+                let cause = match ["avx2", "avx512", "neon"].into_iter().any(is_wanted) {
+                    true => "needs instructions that this CPU lacks",
+                    false => "is not a back end",
+                };
+                BackendError {
+                    wanted: wanted.to_owned(),
+                    cause,
+                    available: names.join(", "),
+                }
+            })
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -151,7 +180,11 @@ impl Backend {
             Set::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Set::Avx512(_) => "avx512",
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
             Set::Neon => "neon",
         }
     }
@@ -163,7 +196,11 @@ impl Backend {
             Set::Avx2(token) => token.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Set::Avx512(token) => token.run(kernel),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
             Set::Neon => kernel.run::<neon::Neon>(),
         }
     }
@@ -204,33 +241,76 @@ mod tests {
         fn run<V: Vector>(self) {
             let mut rng = fastrand::Rng::with_seed(7);
             for _ in 0..500 {
-                let small: Vec<u32> = (0..V::U32s::COUNT).map(|_| rng.u32(..) & rng.u32(..)).collect();
-                let (vector, bits, places) = (V::U32s::load(&small), 1 << rng.u32(..32), rng.u32(..32));
-                let each = |f: &dyn Fn(u32) -> u32| small.iter().map(|&word| f(word)).collect::<Vec<_>>();
-                assert_eq!(lanes(V::lowest_bit(vector), 0), each(&|w| w & w.wrapping_neg()));
-                assert_eq!(lanes(V::without(vector, V::U32s::splat(bits)), 0), each(&|w| w & !bits));
-                assert_eq!(lanes(V::shift_left(vector, V::U32s::splat(places)), 0), each(&|w| w << places));
-                assert_eq!(lanes(V::shift_right(vector, V::U32s::splat(places)), 0), each(&|w| w >> places));
-                assert_eq!(lanes(V::U32s::splat(5).add_bit_counts(vector), 0), each(&|w| 5 + w.count_ones()));
+                let small: Vec<u32> = (0..V::U32s::COUNT)
+                    .map(|_| rng.u32(..) & rng.u32(..))
+                    .collect();
+                let (vector, bits, places) =
+                    (V::U32s::load(&small), 1 << rng.u32(..32), rng.u32(..32));
+                let each =
+                    |f: &dyn Fn(u32) -> u32| small.iter().map(|&word| f(word)).collect::<Vec<_>>();
+                assert_eq!(
+                    lanes(V::lowest_bit(vector), 0),
+                    each(&|w| w & w.wrapping_neg())
+                );
+                assert_eq!(
+                    lanes(V::without(vector, V::U32s::splat(bits)), 0),
+                    each(&|w| w & !bits)
+                );
+                assert_eq!(
+                    lanes(V::shift_left(vector, V::U32s::splat(places)), 0),
+                    each(&|w| w << places)
+                );
+                assert_eq!(
+                    lanes(V::shift_right(vector, V::U32s::splat(places)), 0),
+                    each(&|w| w >> places)
+                );
+                assert_eq!(
+                    lanes(V::U32s::splat(5).add_bit_counts(vector), 0),
+                    each(&|w| 5 + w.count_ones())
+                );
                 let mask = vector.overlapping(V::U32s::splat(bits));
-                let kept: Vec<_> = small.iter().copied().filter(|word| word & bits != 0).collect();
-                assert_eq!(lanes(vector.compress(mask), 0)[..mask.count_ones() as usize], kept);
+                let kept: Vec<_> = small
+                    .iter()
+                    .copied()
+                    .filter(|word| word & bits != 0)
+                    .collect();
+                assert_eq!(
+                    lanes(vector.compress(mask), 0)[..mask.count_ones() as usize],
+                    kept
+                );
 
                 let large: Vec<u64> = (0..V::U64s::COUNT).map(|_| rng.u64(..)).collect();
                 let (vector, bits) = (V::U64s::load(&large), 1 << rng.u32(..64));
                 let mask = vector.disjoint(V::U64s::splat(bits));
-                let kept: Vec<_> = large.iter().copied().filter(|word| word & bits == 0).collect();
-                assert_eq!(lanes(vector.compress(mask), 0)[..mask.count_ones() as usize], kept);
-                let counts: Vec<_> = large.iter().map(|word| 5 + u64::from(word.count_ones())).collect();
+                let kept: Vec<_> = large
+                    .iter()
+                    .copied()
+                    .filter(|word| word & bits == 0)
+                    .collect();
+                assert_eq!(
+                    lanes(vector.compress(mask), 0)[..mask.count_ones() as usize],
+                    kept
+                );
+                let counts: Vec<_> = large
+                    .iter()
+                    .map(|word| 5 + u64::from(word.count_ones()))
+                    .collect();
                 assert_eq!(lanes(V::U64s::splat(5).add_bit_counts(vector), 0), counts);
 
                 let bytes: [u8; 64] = std::array::from_fn(|_| rng.u8(..));
-                let plane = |bit: usize| (0..64).map(|i| u64::from(bytes[i] >> bit & 1) << i).sum::<u64>();
+                let plane = |bit: usize| {
+                    (0..64)
+                        .map(|i| u64::from(bytes[i] >> bit & 1) << i)
+                        .sum::<u64>()
+                };
                 assert_eq!(V::bit_planes(&bytes), std::array::from_fn(plane));
 
                 let table: [[u8; 64]; 64] = std::array::from_fn(|index| [index as u8; 64]);
                 let (key, field) = (rng.u64(..), rng.usize(..9));
-                assert_eq!(*V::entry(&table, key, field), [(key >> (6 * field) & 63) as u8; 64]);
+                assert_eq!(
+                    *V::entry(&table, key, field),
+                    [(key >> (6 * field) & 63) as u8; 64]
+                );
             }
         }
     }
@@ -244,7 +324,9 @@ mod tests {
 
     #[test]
     fn a_back_end_that_the_cpu_lacks_is_a_clear_error() {
-        let error = Backend::choose("avx512", &[Backend(Set::Portable)]).unwrap_err().to_string();
+        let error = Backend::choose("avx512", &[Backend(Set::Portable)])
+            .unwrap_err()
+            .to_string();
         assert_eq!(
             error,
             "QUEENS_SIMD=avx512 needs instructions that this CPU lacks; unset it, or choose from portable"

@@ -57,7 +57,12 @@ macro_rules! lanes {
             #[inline(always)]
             fn overlapping(self, other: Self) -> u32 {
                 // SAFETY: the target has NEON.
-                unsafe { vaddvq_u32(vandq_u32($overlap(self.0, other.0), Self::load(&$weights).0)) }
+                unsafe {
+                    vaddvq_u32(vandq_u32(
+                        $overlap(self.0, other.0),
+                        Self::load(&$weights).0,
+                    ))
+                }
             }
 
             /// From a table of half bytes, since counting bits would take a trip to the vector unit.
@@ -72,14 +77,19 @@ macro_rules! lanes {
                 let order = &ORDERS[mask as usize % (1 << $count)];
                 // SAFETY: the target has NEON; `order` has the 16 bytes that are read.
                 Self::new(unsafe {
-                    vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(self.0), vld1q_u8(order.as_ptr())))
+                    vreinterpretq_u32_u8(vqtbl1q_u8(
+                        vreinterpretq_u8_u32(self.0),
+                        vld1q_u8(order.as_ptr()),
+                    ))
                 })
             }
 
             #[inline(always)]
             fn add_bit_counts(self, words: Self) -> Self {
                 // SAFETY: the target has NEON.
-                Self::new(unsafe { $add_pairs(self.0, vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u32(words.0)))) })
+                Self::new(unsafe {
+                    $add_pairs(self.0, vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u32(words.0))))
+                })
             }
         }
     };
@@ -90,8 +100,14 @@ lanes!(
     u64,
     2,
     [1, 2],
-    |a, b| vreinterpretq_u32_u64(vtstq_u64(vreinterpretq_u64_u32(a), vreinterpretq_u64_u32(b))),
-    |totals, counts| vreinterpretq_u32_u64(vpadalq_u32(vreinterpretq_u64_u32(totals), vpaddlq_u16(counts)))
+    |a, b| vreinterpretq_u32_u64(vtstq_u64(
+        vreinterpretq_u64_u32(a),
+        vreinterpretq_u64_u32(b)
+    )),
+    |totals, counts| vreinterpretq_u32_u64(vpadalq_u32(
+        vreinterpretq_u64_u32(totals),
+        vpaddlq_u16(counts)
+    ))
 );
 
 impl Vector for Neon {

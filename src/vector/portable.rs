@@ -85,6 +85,9 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn prefetch(words: &[u64]) {
-        words.iter().step_by(8).for_each(|word| _ = std::hint::black_box(*word));
+        words
+            .iter()
+            .step_by(8)
+            .for_each(|word| _ = std::hint::black_box(*word));
     }
 }

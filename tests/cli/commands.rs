@@ -17,13 +17,23 @@ fn count_prints_the_number_alone() {
         ("8 --engine sat --break-symmetry", "92"),
     ] {
         let ran = desk.run(&format!("queens count {arguments}")).expect(0);
-        assert_eq!((ran.out.trim_end(), ran.err.as_str()), (count, ""), "{arguments}");
+        assert_eq!(
+            (ran.out.trim_end(), ran.err.as_str()),
+            (count, ""),
+            "{arguments}"
+        );
     }
     assert_eq!(
-        desk.run("queens count 8 --queen 1,1 --queen 6,6").expect(0).says("(1,1) attacks (6,6)").out,
+        desk.run("queens count 8 --queen 1,1 --queen 6,6")
+            .expect(0)
+            .says("(1,1) attacks (6,6)")
+            .out,
         "0\n"
     );
-    assert_eq!(desk.feed("queens count -", "n = 6\nblocks = [[1,2]]").out, "3\n");
+    assert_eq!(
+        desk.feed("queens count -", "n = 6\nblocks = [[1,2]]").out,
+        "3\n"
+    );
 }
 
 #[test]
@@ -31,11 +41,19 @@ fn a_result_has_null_for_what_was_not_measured() {
     let desk = Desk::new();
     let native = desk.json("queens count 8 --queen 2,1");
     assert_eq!(
-        [&native["engine"], &native["queens"], &native["clauses"], &native["counters"]],
+        [
+            &native["engine"],
+            &native["queens"],
+            &native["clauses"],
+            &native["counters"]
+        ],
         [&json!("simd"), &json!([[2, 1]]), &json!(null), &json!(null)]
     );
     let sat = desk.json("queens count 8 --engine sat");
-    assert_eq!([&sat["variables"], &sat["helper_variables"], &sat["clauses"]], [64, 0, 744]);
+    assert_eq!(
+        [&sat["variables"], &sat["helper_variables"], &sat["clauses"]],
+        [64, 0, 744]
+    );
     let [whole, encode, solve] =
         ["seconds", "encode_seconds", "solve_seconds"].map(|field| sat[field].as_f64().unwrap());
     assert!(encode > 0.0 && (whole - encode - solve).abs() < 1e-9);
@@ -46,14 +64,19 @@ fn running_out_of_time_prints_no_count_even_inside_the_solver() {
     let desk = Desk::new();
     for arguments in ["20", "20 --format json", "14 --engine sat"] {
         assert_eq!(
-            desk.run(&format!("queens count {arguments} --timeout 200ms")).expect(3).says("at least").out,
+            desk.run(&format!("queens count {arguments} --timeout 200ms"))
+                .expect(3)
+                .says("at least")
+                .out,
             ""
         );
     }
     // Twenty rows share nineteen columns: a pigeonhole problem, on which one call of varisat never ends.
     let wall: String = (1..=20).map(|row| format!(" --block {row},1")).collect();
     let ran = desk
-        .run(&format!("queens solve 20 --engine sat --rows-only --timeout 300ms --format json{wall}"))
+        .run(&format!(
+            "queens solve 20 --engine sat --rows-only --timeout 300ms --format json{wall}"
+        ))
         .expect(3);
     assert_eq!(ran.json()["status"], "timeout");
 }
@@ -61,20 +84,31 @@ fn running_out_of_time_prints_no_count_even_inside_the_solver() {
 #[test]
 fn solve_shows_one_some_all_or_the_classes() {
     let desk = Desk::new();
-    assert_eq!(desk.json("queens solve 8")["solutions"], json!([[1, 5, 8, 6, 3, 7, 2, 4]]));
+    assert_eq!(
+        desk.json("queens solve 8")["solutions"],
+        json!([[1, 5, 8, 6, 3, 7, 2, 4]])
+    );
     assert_eq!(
         desk.json("queens solve 8 --engine board --queen 2,1")["solutions"],
         json!([[6, 1, 5, 2, 8, 3, 7, 4]])
     );
     let all = desk.out("queens solve 8 --all --format lines");
     assert!(all.lines().count() == 92 && all.lines().is_sorted());
-    assert_eq!(desk.out("queens solve 8 --all").matches('Q').count(), 92 * 8);
-    assert_eq!(desk.json("queens solve 12 --limit 3 --engine simd")["count"], 3);
+    assert_eq!(
+        desk.out("queens solve 8 --all").matches('Q').count(),
+        92 * 8
+    );
+    assert_eq!(
+        desk.json("queens solve 12 --limit 3 --engine simd")["count"],
+        3
+    );
     let classes = desk.json("queens solve 8 --unique --engine sat-cubes");
     let sizes: Vec<u64> = serde_json::from_value(classes["class_sizes"].clone()).unwrap();
     assert_eq!((sizes.len(), sizes.iter().sum()), (12, 92));
     desk.run("queens solve 3").expect(1).says("No solution");
-    desk.run("queens solve 3 --engine min-conflicts").expect(3).says("not found");
+    desk.run("queens solve 3 --engine min-conflicts")
+        .expect(3)
+        .says("not found");
 }
 
 #[test]
@@ -82,8 +116,16 @@ fn a_closed_pipe_ends_a_listing_quietly() {
     let desk = Desk::new();
     for line in ["queens solve 20 --all", "queens export 300"] {
         let mut child = desk.spawn(line);
-        assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().is_some());
-        assert_eq!(Ran::from(child.wait_with_output().unwrap()).expect(0).err, "");
+        assert!(
+            BufReader::new(child.stdout.take().unwrap())
+                .lines()
+                .next()
+                .is_some()
+        );
+        assert_eq!(
+            Ran::from(child.wait_with_output().unwrap()).expect(0).err,
+            ""
+        );
     }
 }
 
@@ -97,9 +139,17 @@ fn what_solve_prints_verifies() {
         (30, "--unique --limit 1"),
         (100_000, "--engine min-conflicts"),
     ] {
-        desk.feed(&format!("queens verify {n} -"), &desk.out(&format!("queens solve {n} {flags}"))).expect(0);
+        desk.feed(
+            &format!("queens verify {n} -"),
+            &desk.out(&format!("queens solve {n} {flags}")),
+        )
+        .expect(0);
     }
-    assert_eq!(desk.feed("queens count -", &desk.out("queens solve 8 --block a8")).out, "1\n");
+    assert_eq!(
+        desk.feed("queens count -", &desk.out("queens solve 8 --block a8"))
+            .out,
+        "1\n"
+    );
     desk.feed("queens verify 4 - --block 1,1", "1 3 4 2")
         .expect(1)
         .says("(2,3) attacks (3,4) along a diagonal")
@@ -142,11 +192,22 @@ fn bad_usage_names_the_remedy() {
         ("generate completion 8 --count 9", "8 at most"),
     ];
     for (arguments, remedy) in cases {
-        assert_eq!(desk.run(&format!("queens {arguments}")).expect(2).says(remedy).out, "");
+        assert_eq!(
+            desk.run(&format!("queens {arguments}"))
+                .expect(2)
+                .says(remedy)
+                .out,
+            ""
+        );
     }
-    Ran::from(desk.command("queens count 8").env("QUEENS_SIMD", "neon").output().unwrap())
-        .expect(2)
-        .says("choose from portable");
+    Ran::from(
+        desk.command("queens count 8")
+            .env("QUEENS_SIMD", "neon")
+            .output()
+            .unwrap(),
+    )
+    .expect(2)
+    .says("choose from portable");
 }
 
 #[test]
@@ -159,7 +220,9 @@ fn an_export_is_repeatable_and_a_refused_one_leaves_the_old_file() {
     assert!(cnf.contains("\nc Clauses 241 to 464: at most one queen in each column\n"));
     assert!(
         !cnf.contains("too many")
-            && desk.out("queens export 8 --encoding binary").contains("too many solutions")
+            && desk
+                .out("queens export 8 --encoding binary")
+                .contains("too many solutions")
     );
 }
 
@@ -180,7 +243,9 @@ fn an_export_has_comments_only_where_its_reader_allows_them() {
     for (flags, before, after) in cases {
         let cnf = desk.out(&format!("queens export 8 {flags}"));
         let keywords = |part: &str| {
-            let words = part.lines().filter_map(|line| line.strip_prefix("c ")?.split(' ').next());
+            let words = part
+                .lines()
+                .filter_map(|line| line.strip_prefix("c ")?.split(' ').next());
             Vec::from_iter(words.filter(|word| word.starts_with(char::is_lowercase))).join(" ")
         };
         let (top, body) = cnf.split_once("\np cnf").unwrap();
@@ -188,7 +253,9 @@ fn an_export_has_comments_only_where_its_reader_allows_them() {
         assert_eq!(body.contains("\nc"), !after.is_empty(), "{flags}");
     }
     for name in ["q.json", "q.cnf.gz", "q.MPS"] {
-        desk.run(&format!("queens export 8 --output {name}")).expect(2).says("--format dimacs");
+        desk.run(&format!("queens export 8 --output {name}"))
+            .expect(2)
+            .says("--format dimacs");
         assert!(!desk.path(name).exists());
     }
 }
@@ -197,8 +264,14 @@ fn an_export_has_comments_only_where_its_reader_allows_them() {
 fn a_flag_that_does_nothing_says_so() {
     let desk = Desk::new();
     for (line, note) in [
-        ("export 5 --model log --encoding binary", "--encoding does nothing"),
-        ("count 5 --model support --rows-only", "--rows-only does nothing"),
+        (
+            "export 5 --model log --encoding binary",
+            "--encoding does nothing",
+        ),
+        (
+            "count 5 --model support --rows-only",
+            "--rows-only does nothing",
+        ),
         ("solve 5 --engine dpll --seed 2", "--seed does nothing"),
     ] {
         desk.run(&format!("queens {line}")).expect(0).says(note);
@@ -210,11 +283,23 @@ fn explain_drops_what_does_not_matter() {
     let desk = Desk::new();
     let reason = desk.json("queens explain 8 --queen 1,1 --queen 3,3 --queen 8,2 --block 5,6");
     assert_eq!(
-        [&reason["solvable"], &reason["queens"], &reason["blocks"], &reason["minimal"]],
-        [&json!(false), &json!([[1, 1], [3, 3]]), &json!([]), &json!(true)]
+        [
+            &reason["solvable"],
+            &reason["queens"],
+            &reason["blocks"],
+            &reason["minimal"]
+        ],
+        [
+            &json!(false),
+            &json!([[1, 1], [3, 3]]),
+            &json!([]),
+            &json!(true)
+        ]
     );
     assert_eq!(desk.json("queens explain 8")["solvable"], true);
-    desk.run("queens explain 3 --block 1,1").expect(0).says("No board of size 3");
+    desk.run("queens explain 3 --block 1,1")
+        .expect(0)
+        .says("No board of size 3");
 }
 
 #[test]
@@ -223,10 +308,12 @@ fn generated_problems_are_seeded_and_about_half_are_solvable() {
     for kind in ["blocked 16", "completion 25", "diagonals 13"] {
         let problem = |seed| desk.out(&format!("queens generate {kind} --seed {seed}"));
         assert!(problem(1) == problem(1) && problem(1) != problem(2));
-        let codes: Vec<i32> =
-            (1000..1060).map(|seed| desk.feed("queens solve -", &problem(seed)).code).collect();
+        let codes: Vec<i32> = (1000..1060)
+            .map(|seed| desk.feed("queens solve -", &problem(seed)).code)
+            .collect();
         assert!(
-            codes.iter().all(|code| (0..=1).contains(code)) && (18..=42).contains(&codes.iter().sum::<i32>()),
+            codes.iter().all(|code| (0..=1).contains(code))
+                && (18..=42).contains(&codes.iter().sum::<i32>()),
             "{kind}: {codes:?}"
         );
     }
@@ -272,17 +359,32 @@ fn trace_totals_equal_the_counters() {
         "mac",
     ] {
         for problem in ["8", "6 --all", "8 --queen b4 --block 1,3"] {
-            let kinds =
-                each(&desk.json(&format!("queens trace {problem} --engine {engine}"))["events"], "kind");
-            let totals = ["place", "remove"]
-                .map(|kind| kinds.as_array().unwrap().iter().filter(|&event| event == kind).count());
-            let counters =
-                &desk.json(&format!("queens solve {problem} --engine {engine} --stats"))["counters"];
-            assert_eq!([&counters["placements"], &counters["backtracks"]], totals, "{engine} {problem}");
+            let kinds = each(
+                &desk.json(&format!("queens trace {problem} --engine {engine}"))["events"],
+                "kind",
+            );
+            let totals = ["place", "remove"].map(|kind| {
+                kinds
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .filter(|&event| event == kind)
+                    .count()
+            });
+            let counters = &desk.json(&format!("queens solve {problem} --engine {engine} --stats"))
+                ["counters"];
+            assert_eq!(
+                [&counters["placements"], &counters["backtracks"]],
+                totals,
+                "{engine} {problem}"
+            );
             assert!(totals == [113, 105] || (engine, problem) != ("recursive", "8"));
         }
     }
-    let kinds = each(&desk.json("queens trace 8 --engine cdcl --all")["events"], "kind");
+    let kinds = each(
+        &desk.json("queens trace 8 --engine cdcl --all")["events"],
+        "kind",
+    );
     let counters = &desk.json("queens count 8 --engine cdcl --stats")["counters"];
     for (kind, counter) in [
         ("decide", "decisions"),
@@ -294,15 +396,26 @@ fn trace_totals_equal_the_counters() {
         assert!(
             counters[counter] != 0
                 && counters[counter]
-                    == kinds.as_array().unwrap().iter().filter(|&event| event == kind).count(),
+                    == kinds
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .filter(|&event| event == kind)
+                        .count(),
             "{kind}"
         );
     }
-    desk.run("queens trace 4 --engine sat --all").says("answers \"unsatisfiable\"");
-    desk.run("queens trace 4 --engine sat").says("not (1,").says(" 0.");
-    desk.run("queens trace 8 --engine min-conflicts").says("Move the attacked queen");
+    desk.run("queens trace 4 --engine sat --all")
+        .says("answers \"unsatisfiable\"");
+    desk.run("queens trace 4 --engine sat")
+        .says("not (1,")
+        .says(" 0.");
+    desk.run("queens trace 8 --engine min-conflicts")
+        .says("Move the attacked queen");
     assert_eq!(
-        desk.run("queens trace 12 --all --format json").says("stops at its limit").json()["events"]
+        desk.run("queens trace 12 --all --format json")
+            .says("stops at its limit")
+            .json()["events"]
             .as_array()
             .unwrap()
             .len(),
@@ -317,12 +430,23 @@ fn engines_and_completions_know_every_name() {
     let known = queens::Engines::default();
     assert_eq!(
         each(&listed["engines"], "name"),
-        json!(Vec::from_iter(known.iter().map(|engine| engine.about().name())))
+        json!(Vec::from_iter(
+            known.iter().map(|engine| engine.about().name())
+        ))
     );
     assert_eq!(
         each(&listed["encodings"], "name"),
-        json!(Vec::from_iter(known.encodings().map(|encoding| encoding.name())))
+        json!(Vec::from_iter(
+            known.encodings().map(|encoding| encoding.name())
+        ))
     );
-    assert!(desk.out("queens engines").lines().all(|line| line.chars().count() <= 100));
-    assert!(desk.out("queens completions bash").contains("--break-symmetry"));
+    assert!(
+        desk.out("queens engines")
+            .lines()
+            .all(|line| line.chars().count() <= 100)
+    );
+    assert!(
+        desk.out("queens completions bash")
+            .contains("--break-symmetry")
+    );
 }

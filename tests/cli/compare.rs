@@ -5,17 +5,29 @@ use crate::support::{Desk, each};
 #[test]
 fn the_default_table_fits_and_agrees() {
     let ran = Desk::new().run("queens compare --runs 1").expect(0);
-    assert!(ran.err.is_empty() && ran.out.lines().all(|line| line.chars().count() <= 100), "{ran:#?}");
+    assert!(
+        ran.err.is_empty() && ran.out.lines().all(|line| line.chars().count() <= 100),
+        "{ran:#?}"
+    );
     assert_eq!(ran.out.matches(" 724 ").count(), 5);
-    assert!(ran.out.ends_with("All engines agree with each other and with the published counts.\n"));
+    assert!(
+        ran.out
+            .ends_with("All engines agree with each other and with the published counts.\n")
+    );
 }
 
 #[test]
 fn every_engine_and_encoding_fits_too() {
-    let table = Desk::new().out("queens compare 6 --engine all --encoding all --stats --threads 2 --runs 1");
-    assert!(table.lines().all(|line| line.chars().count() <= 100), "{table}");
+    let table = Desk::new()
+        .out("queens compare 6 --engine all --encoding all --stats --threads 2 --runs 1");
     assert!(
-        ["sat-cubes/bimander", "helpers", "placements", "SVT"].iter().all(|word| table.contains(word)),
+        table.lines().all(|line| line.chars().count() <= 100),
+        "{table}"
+    );
+    assert!(
+        ["sat-cubes/bimander", "helpers", "placements", "SVT"]
+            .iter()
+            .all(|word| table.contains(word)),
         "{table}"
     );
 }
@@ -23,26 +35,37 @@ fn every_engine_and_encoding_fits_too() {
 #[test]
 fn models_and_families_become_rows() {
     let desk = Desk::new();
-    let rows = &desk
-        .json("queens compare 6 --model all --encoding pairwise,binary --engine dpll --stats --runs 1")["results"];
+    let rows = &desk.json(
+        "queens compare 6 --model all --encoding pairwise,binary --engine dpll --stats --runs 1",
+    )["results"];
     assert_eq!(
         each(rows, "model"),
-        json!(["direct", "direct", "support", "support", "order", "log", "channel", "channel"])
+        json!([
+            "direct", "direct", "support", "support", "order", "log", "channel", "channel"
+        ])
     );
     assert!(
         rows[4]["encoding"].is_null()
-            && rows[2]["counters"]["conflicts"].as_u64() < rows[5]["counters"]["conflicts"].as_u64()
+            && rows[2]["counters"]["conflicts"].as_u64()
+                < rows[5]["counters"]["conflicts"].as_u64()
     );
     let rows = &desk.json("queens compare 6 --engine solvers --runs 1")["results"];
-    assert_eq!(each(rows, "engine"), json!(["dpll", "cdcl", "sat", "sat-cubes"]));
+    assert_eq!(
+        each(rows, "engine"),
+        json!(["dpll", "cdcl", "sat", "sat-cubes"])
+    );
 }
 
 #[test]
 fn a_row_has_its_samples_counters_and_sizes() {
-    let comparison = Desk::new()
-        .json("queens compare 8 --engine recursive,sat,min-conflicts --goal first --runs 3 --stats");
+    let comparison = Desk::new().json(
+        "queens compare 8 --engine recursive,sat,min-conflicts --goal first --runs 3 --stats",
+    );
     let rows = &comparison["results"];
-    assert_eq!((each(rows, "count"), each(rows, "clauses")), (json!([1, 1, 1]), json!([null, 744, null])));
+    assert_eq!(
+        (each(rows, "count"), each(rows, "clauses")),
+        (json!([1, 1, 1]), json!([null, 744, null]))
+    );
     assert_eq!(
         rows[0]["counters"],
         json!({ "placements": 113, "backtracks": 105, "checks": 876, "calls": 114, "steps": null, "decisions": null, "propagations": null, "conflicts": null, "learned": null, "restarts": null })
@@ -60,7 +83,14 @@ fn a_timeout_is_a_lower_bound_and_skips_the_rest_of_the_range() {
     let rows = &ran.json()["results"];
     assert_eq!(
         each(rows, "status"),
-        json!(["timeout", "unsupported", "skipped", "unsupported", "complete", "unsupported"])
+        json!([
+            "timeout",
+            "unsupported",
+            "skipped",
+            "unsupported",
+            "complete",
+            "unsupported"
+        ])
     );
     assert!((1..2_279_184).contains(&rows[0]["count"].as_u64().unwrap()));
 }
@@ -79,7 +109,10 @@ fn a_folder_gives_a_row_for_a_bad_file_and_a_summary() {
     let rows = &desk.json("queens report set.json")["results"];
     assert_eq!(
         (each(rows, "status"), each(rows, "count")),
-        (json!(["complete", "failed", "complete"]), json!([1, null, 0]))
+        (
+            json!(["complete", "failed", "complete"]),
+            json!([1, null, 0])
+        )
     );
     assert!(!desk.path("set.json.partial").exists());
     desk.run("queens compare set/p3.param").expect(2);
@@ -98,7 +131,10 @@ fn a_stopped_sweep_keeps_its_rows_and_the_old_file_and_leaves_no_process() {
         let ran = stop_with(child, signal);
         wait_until(|| processes(&desk).is_empty());
         assert_eq!(desk.read("run.json"), "old");
-        assert_eq!(desk.json("queens report run.json.partial")["results"][0]["count"], 4);
+        assert_eq!(
+            desk.json("queens report run.json.partial")["results"][0]["count"],
+            4
+        );
         if signal == nix::sys::signal::SIGINT {
             ran.expect(130).says("cut short");
         }

@@ -13,28 +13,45 @@ fn ours(option: &str, arguments: &str) -> String {
 fn assert_all_count(comparison: &Value, rows: usize, count: u64) {
     assert_eq!(comparison["results"].as_array().unwrap().len(), rows);
     for row in comparison["results"].as_array().unwrap() {
-        assert!(row["status"] == "complete" && row["count"] == count, "{row}");
+        assert!(
+            row["status"] == "complete" && row["count"] == count,
+            "{row}"
+        );
     }
 }
 
 #[test]
 fn a_program_gets_the_problem_and_is_cross_checked() {
     let desk = Desk::new();
-    let (counter, solver) = (ours("program", "count {problem}"), ours("program", "solve {problem}"));
-    let comparison =
-        desk.json(&format!("queens compare 8 --queen b4 --queen d5 --block 1,2 -e dlx -r 1 {counter}"));
+    let (counter, solver) = (
+        ours("program", "count {problem}"),
+        ours("program", "solve {problem}"),
+    );
+    let comparison = desk.json(&format!(
+        "queens compare 8 --queen b4 --queen d5 --block 1,2 -e dlx -r 1 {counter}"
+    ));
     assert_all_count(&comparison, 2, 2);
     assert_eq!(each(&comparison["results"], "threads"), json!([1, null]));
     assert!(cfg!(not(unix)) || comparison["results"][1]["cpu_seconds"].as_f64() > Some(0.0));
     for (n, count) in [(3, 0), (9, 1)] {
-        assert_all_count(&desk.json(&format!("queens compare {n} -g first -e dlx -r 1 {solver}")), 2, count);
+        assert_all_count(
+            &desk.json(&format!("queens compare {n} -g first -e dlx -r 1 {solver}")),
+            2,
+            count,
+        );
     }
-    desk.run(&format!("queens compare 8 -e dlx -r 1 {}", ours("program", "count 7")))
-        .expect(4)
-        .says("DISAGREEMENT");
-    desk.run(&format!("queens compare 8 --queen b4 -e dlx -r 1 {}", ours("program", "count {n}")))
-        .expect(0)
-        .says("{problem}");
+    desk.run(&format!(
+        "queens compare 8 -e dlx -r 1 {}",
+        ours("program", "count 7")
+    ))
+    .expect(4)
+    .says("DISAGREEMENT");
+    desk.run(&format!(
+        "queens compare 8 --queen b4 -e dlx -r 1 {}",
+        ours("program", "count {n}")
+    ))
+    .expect(0)
+    .says("{problem}");
     desk.run("queens compare --help").says("{n} is the size");
 }
 
@@ -44,12 +61,17 @@ fn only_a_wrong_answer_is_called_wrong() {
     let desk = Desk::new();
     let row = |goal: &str, output: &str, code| {
         desk.write("output", output);
-        let ran = desk.run(&format!("queens compare 4 -g {goal} -e dlx -r 1 --program 'cat output' -f json"));
+        let ran = desk.run(&format!(
+            "queens compare 4 -g {goal} -e dlx -r 1 --program 'cat output' -f json"
+        ));
         ran.expect(code).json()["results"][1].clone()
     };
-    for (goal, output) in
-        [("count", "hello\nworld"), ("count", "2\n7"), ("first", "hello 2"), ("first", "2 4 1")]
-    {
+    for (goal, output) in [
+        ("count", "hello\nworld"),
+        ("count", "2\n7"),
+        ("first", "hello 2"),
+        ("first", "2 4 1"),
+    ] {
         let reason = row(goal, output, 0)["reason"].to_string();
         assert!(
             reason.contains("not understood") && reason.contains(output.lines().next().unwrap()),
@@ -61,7 +83,10 @@ fn only_a_wrong_answer_is_called_wrong() {
     }
     assert_eq!(row("first", "1 2 3 4", 4)["wrong_answer"], true);
     assert_eq!(row("first", "No solution exists.", 4)["count"], 0);
-    assert_eq!(row("first", "No solution: timed out", 0)["status"], "gave-up");
+    assert_eq!(
+        row("first", "No solution: timed out", 0)["status"],
+        "gave-up"
+    );
 }
 
 #[test]
@@ -69,14 +94,32 @@ fn every_sat_engine_solves_an_encoders_formula_by_its_numbering() {
     let desk = Desk::new();
     let encoders = ["--model order", "--encoding sequential", "--compact"]
         .map(|flags| ours("encoder", &format!("export {{problem}} {flags}")));
-    for (problem, count) in [("6", 4), ("3", 0), ("8 --queen b4 --queen d5 --block 1,2", 2)] {
-        let comparison =
-            desk.json(&format!("queens compare {problem} -e sat,dpll,cdcl -r 1 {}", encoders.join(" ")));
+    for (problem, count) in [
+        ("6", 4),
+        ("3", 0),
+        ("8 --queen b4 --queen d5 --block 1,2", 2),
+    ] {
+        let comparison = desk.json(&format!(
+            "queens compare {problem} -e sat,dpll,cdcl -r 1 {}",
+            encoders.join(" ")
+        ));
         assert_all_count(&comparison, 12, count);
-        assert!(comparison["results"][1]["contender"].as_str().unwrap().contains("--model order"));
+        assert!(
+            comparison["results"][1]["contender"]
+                .as_str()
+                .unwrap()
+                .contains("--model order")
+        );
     }
-    desk.run(&format!("queens compare 6 -r 1 {}", ours("encoder", "engines"))).expect(0).says("understood");
-    desk.run(&format!("queens compare 6 -e dlx {}", encoders[0])).expect(2).says("--engine sat");
+    desk.run(&format!(
+        "queens compare 6 -r 1 {}",
+        ours("encoder", "engines")
+    ))
+    .expect(0)
+    .says("understood");
+    desk.run(&format!("queens compare 6 -e dlx {}", encoders[0]))
+        .expect(2)
+        .says("--engine sat");
 }
 
 #[cfg(unix)]
@@ -85,12 +128,30 @@ fn an_encoder_with_helpers_first_counts_each_board_once() {
     let desk = Desk::new();
     let shifted = |line: &str| {
         let literals = line.split(' ').map(|word| word.parse::<i32>().unwrap());
-        literals.map(|literal| format!("{} ", literal + 2 * literal.signum())).collect::<String>() + "\n"
+        literals
+            .map(|literal| format!("{} ", literal + 2 * literal.signum()))
+            .collect::<String>()
+            + "\n"
     };
     let cnf = desk.out("queens export 6");
-    let clauses: Vec<_> = cnf.lines().filter(|line| !line.starts_with(['c', 'p'])).map(shifted).collect();
-    desk.write("q.cnf", format!("p cnf 38 {}\n1 2 0\n{}", clauses.len() + 1, clauses.concat()));
-    assert_all_count(&desk.json("queens compare 6 -e sat,dpll,cdcl -r 1 --encoder 'cat q.cnf'"), 6, 4);
+    let clauses: Vec<_> = cnf
+        .lines()
+        .filter(|line| !line.starts_with(['c', 'p']))
+        .map(shifted)
+        .collect();
+    desk.write(
+        "q.cnf",
+        format!(
+            "p cnf 38 {}\n1 2 0\n{}",
+            clauses.len() + 1,
+            clauses.concat()
+        ),
+    );
+    assert_all_count(
+        &desk.json("queens compare 6 -e sat,dpll,cdcl -r 1 --encoder 'cat q.cnf'"),
+        6,
+        4,
+    );
 }
 
 #[cfg(unix)]
@@ -98,14 +159,29 @@ fn an_encoder_with_helpers_first_counts_each_board_once() {
 fn a_model_counter_is_believed_only_if_it_counts_boards() {
     use std::os::unix::fs::symlink;
     let desk = Desk::new();
-    desk.write("counts.sh", "grep -q '^c p show' $1 && echo 'c s exact arb int 92' || echo 's mc 92'");
-    ["ganak", "approxmc"].iter().for_each(|name| symlink("/bin/sh", desk.path(name)).unwrap());
-    let solvers = "--solver './ganak counts.sh' --solver 'sh counts.sh' --solver './approxmc counts.sh'";
-    let rows = &desk.json(&format!("queens compare 8 -e dlx -r 1 --encoding pairwise,sequential {solvers}"))
-        ["results"];
+    desk.write(
+        "counts.sh",
+        "grep -q '^c p show' $1 && echo 'c s exact arb int 92' || echo 's mc 92'",
+    );
+    ["ganak", "approxmc"]
+        .iter()
+        .for_each(|name| symlink("/bin/sh", desk.path(name)).unwrap());
+    let solvers =
+        "--solver './ganak counts.sh' --solver 'sh counts.sh' --solver './approxmc counts.sh'";
+    let rows = &desk.json(&format!(
+        "queens compare 8 -e dlx -r 1 --encoding pairwise,sequential {solvers}"
+    ))["results"];
     assert_eq!(
         each(rows, "status"),
-        json!(["complete", "complete", "complete", "complete", "unsupported", "gave-up", "gave-up"])
+        json!([
+            "complete",
+            "complete",
+            "complete",
+            "complete",
+            "unsupported",
+            "gave-up",
+            "gave-up"
+        ])
     );
 }
 
@@ -113,22 +189,38 @@ fn a_model_counter_is_believed_only_if_it_counts_boards() {
 #[ignore = "needs cadical, clingo, cbc, highs, glpsol, z3, clasp, minizinc, and python3 with python-sat and ortools"]
 fn all_paradigms_agree_in_one_table() {
     let desk = Desk::new();
-    ["cpsat.py", "pysat_encoder.py"]
-        .iter()
-        .for_each(|name| desk.write(name, std::fs::read(in_repository("examples").join(name)).unwrap()));
+    ["cpsat.py", "pysat_encoder.py"].iter().for_each(|name| {
+        desk.write(
+            name,
+            std::fs::read(in_repository("examples").join(name)).unwrap(),
+        )
+    });
     let solvers = "--solver cadical --solver clingo --solver cbc --solver highs --solver glpsol --solver z3 \
         --solver 'clasp {opb}' --solver minizinc --encoder 'python3 pysat_encoder.py {problem}'";
     let run = |problems: &str, goal: &str| {
-        let native = ours("program", if goal == "count" { "count {problem}" } else { "solve {problem}" });
+        let native = ours(
+            "program",
+            if goal == "count" {
+                "count {problem}"
+            } else {
+                "solve {problem}"
+            },
+        );
         let programs = format!("{native} --program 'python3 cpsat.py {goal} {{problem}} {{seed}}'");
         desk.json(&format!("queens compare {problems} -g {goal} -e sat,first-fail {solvers} {programs} -r 1 --timeout 2m --stats"))
     };
     desk.out("queens generate blocked 8 --seed 1..6 --output set/");
     let comparison = run("set/ 1 3", "first");
     let counts = each(&comparison["results"], "count");
-    assert!(comparison["agree"] == true && counts.as_array().unwrap()[..6 * 14].contains(&json!(0)));
+    assert!(
+        comparison["agree"] == true && counts.as_array().unwrap()[..6 * 14].contains(&json!(0))
+    );
     assert!(counts.as_array().unwrap()[..6 * 14].contains(&json!(1)));
-    assert_eq!(each(&comparison["summary"], "decided"), json!(vec![8; 14]), "{comparison}");
+    assert_eq!(
+        each(&comparison["summary"], "decided"),
+        json!(vec![8; 14]),
+        "{comparison}"
+    );
     for (problem, count) in [
         ("6", 4),
         ("8 --queen b4 --queen d5 --block 1,2", 2),
@@ -138,14 +230,16 @@ fn all_paradigms_agree_in_one_table() {
         assert_all_count(&run(problem, "count"), 14, count);
     }
     let rows = &run("7", "first")["results"];
-    for row in rows
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|row| ["clingo", "highs", "cbc", "z3"].contains(&row["engine"].as_str().unwrap()))
+    for row in
+        rows.as_array().unwrap().iter().filter(|row| {
+            ["clingo", "highs", "cbc", "z3"].contains(&row["engine"].as_str().unwrap())
+        })
     {
         assert!(row["version"].as_str().unwrap().contains('.'), "{row}");
-        assert!(row["engine"] != "clingo" || row["counters"]["conflicts"].is_u64(), "{row}");
+        assert!(
+            row["engine"] != "clingo" || row["counters"]["conflicts"].is_u64(),
+            "{row}"
+        );
     }
 }
 
@@ -157,13 +251,19 @@ fn other_solvers_read_the_exports_and_keep_their_flags() {
         .iter()
         .for_each(|kind| drop(desk.out(&format!("queens export 8 --output q.{kind}"))));
     desk.run("clingo -q -n 0 q.asp").says("Models       : 92\n");
-    desk.run("clasp -q -n 0 q.opb").says("Models         : 92\n");
+    desk.run("clasp -q -n 0 q.opb")
+        .says("Models         : 92\n");
     assert!(desk.out("z3 q.smt2").starts_with("sat\n"));
     let solvers = "--solver 'clasp --models=0' --solver 'clasp --quiet=1' --solver 'clingo 0 -q' --solver 'minizinc --solver-time-limit 60000'";
-    assert_all_count(&desk.json(&format!("queens compare 8 -e dlx -r 1 {solvers}")), 5, 92);
+    assert_all_count(
+        &desk.json(&format!("queens compare 8 -e dlx -r 1 {solvers}")),
+        5,
+        92,
+    );
 
     desk.out("queens generate completion 300 --count 290 --output puzzle.param");
-    let rows = &desk.json("queens compare puzzle.param -g first -e sat -r 1 --solver cadical")["results"];
+    let rows =
+        &desk.json("queens compare puzzle.param -g first -e sat -r 1 --solver cadical")["results"];
     assert_eq!(rows[0]["variables"], rows[1]["variables"]);
     assert_eq!(each(rows, "status"), json!(["complete", "complete"]));
 }

@@ -10,7 +10,9 @@ use crate::support::{Desk, in_repository};
 
 /// Stands in for a shell: pipes, `> FILE`, `echo`, `head`, `tail` and `grep -v`.
 fn run_line(desk: &Desk, line: &str, binary: &str) -> String {
-    let (line, target) = line.split_once(" > ").map_or((line, None), |(line, target)| (line, Some(target)));
+    let (line, target) = line
+        .split_once(" > ")
+        .map_or((line, None), |(line, target)| (line, Some(target)));
     let (mut piped, mut messages) = (String::new(), String::new());
     for stage in line.split(" | ") {
         let words = shlex::split(stage).unwrap();
@@ -18,8 +20,13 @@ fn run_line(desk: &Desk, line: &str, binary: &str) -> String {
         piped = match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["echo", rest @ ..] => rest.join(" ") + "\n",
             ["head", "-n", count] => lines.into_iter().take(count.parse().unwrap()).collect(),
-            ["tail", "-n", count] => lines[lines.len() - count.parse::<usize>().unwrap()..].concat(),
-            ["grep", "-v", text] => lines.into_iter().filter(|line| !line.contains(text)).collect(),
+            ["tail", "-n", count] => {
+                lines[lines.len() - count.parse::<usize>().unwrap()..].concat()
+            }
+            ["grep", "-v", text] => lines
+                .into_iter()
+                .filter(|line| !line.contains(text))
+                .collect(),
             _ => {
                 let ran = desk.feed(
                     &stage
@@ -28,7 +35,10 @@ fn run_line(desk: &Desk, line: &str, binary: &str) -> String {
                     &piped,
                 );
                 messages += &ran.err;
-                ran.out.split_inclusive('\n').filter(|line| !line.contains("debug build")).collect()
+                ran.out
+                    .split_inclusive('\n')
+                    .filter(|line| !line.contains("debug build"))
+                    .collect()
             }
         };
     }
@@ -43,7 +53,11 @@ fn without_timings(text: &str) -> String {
         r"[\d.,]+ (ns|µs|ms|s|MB|GB)\b|±\d+%|[\d.,]+x( +#+)?|\(log\)|-{5,}|\((avx512|avx2|neon|portable)\)",
     )
     .unwrap();
-    measured.replace_all(text, "").split_whitespace().collect::<Vec<_>>().join(" ")
+    measured
+        .replace_all(text, "")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Checks the blocks that use other programs, or those that do not. Returns how many commands ran.
@@ -51,8 +65,9 @@ fn check_page(path: &Path, other_programs: bool) -> usize {
     let update = std::env::var("QUEENS_UPDATE_DOCS").ok();
     let (desk, page, mut commands) = (Desk::new(), std::fs::read_to_string(path).unwrap(), 0);
     let needs_other = Regex::new(r"(?m)^\$ .*\b(cadical|clasp|rate|minizinc --)").unwrap();
-    let refreshed =
-        Regex::new(r"(?s)```console\n(.*?)```").unwrap().replace_all(&page, |block: &regex::Captures<'_>| {
+    let refreshed = Regex::new(r"(?s)```console\n(.*?)```")
+        .unwrap()
+        .replace_all(&page, |block: &regex::Captures<'_>| {
             if needs_other.is_match(&block[1]) != other_programs {
                 return block[0].to_owned();
             }
@@ -60,7 +75,10 @@ fn check_page(path: &Path, other_programs: bool) -> usize {
             let actual: String = lines
                 .inspect(|_| commands += 1)
                 .map(|line| {
-                    format!("$ {line}\n{}", run_line(&desk, line, update.as_deref().unwrap_or("queens")))
+                    format!(
+                        "$ {line}\n{}",
+                        run_line(&desk, line, update.as_deref().unwrap_or("queens"))
+                    )
                 })
                 .collect();
             assert!(
@@ -77,9 +95,15 @@ fn check_page(path: &Path, other_programs: bool) -> usize {
 }
 
 fn check_all(other_programs: bool) -> usize {
-    let docs = in_repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let docs = in_repository("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages.chain([in_repository("README.md")]).map(|path| check_page(&path, other_programs)).sum()
+    pages
+        .chain([in_repository("README.md")])
+        .map(|path| check_page(&path, other_programs))
+        .sum()
 }
 
 #[test]

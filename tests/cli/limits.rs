@@ -11,8 +11,10 @@ use crate::support::{Desk, Ran, stop_with, wait_until};
 
 /// The shell sets the cap, as a cluster or a marker's sandbox would.
 fn start(desk: &Desk, megabytes: usize, arguments: &str) -> Child {
-    let mut command = desk
-        .command(&format!("sh -c 'ulimit -v {}; exec \"$QUEENS\" \"$@\"' sh {arguments}", megabytes << 10));
+    let mut command = desk.command(&format!(
+        "sh -c 'ulimit -v {}; exec \"$QUEENS\" \"$@\"' sh {arguments}",
+        megabytes << 10
+    ));
     // The C library otherwise reserves 64 MB of addresses for each thread.
     command
         .env("MALLOC_ARENA_MAX", "1")
@@ -28,12 +30,21 @@ fn fed(megabytes: usize, arguments: &str, piece: &str, times: usize) -> Ran {
     let desk = Desk::new();
     let mut child = start(&desk, megabytes, arguments);
     let (mut input, block) = (child.stdin.take().unwrap(), piece.repeat(1000));
-    std::thread::spawn(move || (0..times / 1000).try_for_each(|_| input.write_all(block.as_bytes())));
+    std::thread::spawn(move || {
+        (0..times / 1000).try_for_each(|_| input.write_all(block.as_bytes()))
+    });
     Ran::from(child.wait_with_output().unwrap())
 }
 
-const READERS: [&str; 7] =
-    ["check -", "count -", "solve -", "explain -", "prove -", "verify 8 -", "compare -"];
+const READERS: [&str; 7] = [
+    "check -",
+    "count -",
+    "solve -",
+    "explain -",
+    "prove -",
+    "verify 8 -",
+    "compare -",
+];
 
 #[test]
 #[ignore = "needs sh"]
@@ -44,8 +55,12 @@ fn a_time_limit_covers_input_that_never_comes_or_never_ends() {
         let _silent = child.stdin.take();
         Ran::from(child.wait_with_output().unwrap()).expect(3);
     }
-    fed(1000, "check - --timeout 100ms", "c x\n", usize::MAX).expect(3).says("unknown");
-    fed(1000, "count - --timeout 50ms", "x\n", usize::MAX).expect(3).says("time ran out");
+    fed(1000, "check - --timeout 100ms", "c x\n", usize::MAX)
+        .expect(3)
+        .says("unknown");
+    fed(1000, "count - --timeout 50ms", "x\n", usize::MAX)
+        .expect(3)
+        .says("time ran out");
     fed(4000, "check - --timeout 100ms", "-1 -2 0\n", usize::MAX).expect(3);
     fed(4000, "explain 100000000 --timeout 10ms", "", 0).expect(3);
 }
@@ -71,9 +86,14 @@ fn a_solver_that_prints_without_end_is_a_timeout() {
     let desk = Desk::new();
     for (line, count) in [("v 2 8 9 15 0", 1), ("2 8 9 15 0", 0), ("c thinking", 0)] {
         desk.write("endless.sh", format!("exec yes '{line}'"));
-        let child =
-            start(&desk, 600, "compare 4 -e dlx --solver 'sh endless.sh' --timeout 500ms --format json");
-        let row = &Ran::from(child.wait_with_output().unwrap()).expect(0).json()["results"][1];
+        let child = start(
+            &desk,
+            600,
+            "compare 4 -e dlx --solver 'sh endless.sh' --timeout 500ms --format json",
+        );
+        let row = &Ran::from(child.wait_with_output().unwrap())
+            .expect(0)
+            .json()["results"][1];
         assert!(row["status"] == "timeout" && row["count"] == count, "{row}");
     }
 }
@@ -82,10 +102,16 @@ fn a_solver_that_prints_without_end_is_a_timeout() {
 #[ignore = "needs sh"]
 fn a_board_that_does_not_fit_is_refused_at_once() {
     for flags in ["--queen 1,1", "--engine min-conflicts"] {
-        fed(4000, &format!("solve 100000000 {flags}"), "", 0).expect(2).says("needs about 6.6 GB");
+        fed(4000, &format!("solve 100000000 {flags}"), "", 0)
+            .expect(2)
+            .says("needs about 6.6 GB");
     }
-    fed(1000, "solve 100000000", "", 0).expect(2).says("needs about 1.6 GB");
-    fed(200, "solve 300 --engine sat", "", 0).expect(3).says("out of memory");
+    fed(1000, "solve 100000000", "", 0)
+        .expect(2)
+        .says("needs about 1.6 GB");
+    fed(200, "solve 300 --engine sat", "", 0)
+        .expect(3)
+        .says("out of memory");
 }
 
 #[test]
@@ -105,12 +131,16 @@ fn reading_takes_a_small_multiple_of_the_file() {
         ("report -", "[", 2, "error"),
     ];
     for (command, piece, code, text) in cases {
-        fed(500, command, piece, BYTES / piece.len()).expect(code).says(text);
+        fed(500, command, piece, BYTES / piece.len())
+            .expect(code)
+            .says(text);
     }
 }
 
 #[test]
 #[ignore = "needs sh"]
 fn the_largest_trace_fits() {
-    fed(1000, "trace 64 --engine sat --all --output t.html", "", 0).expect(0).says("stops at its limit");
+    fed(1000, "trace 64 --engine sat --all --output t.html", "", 0)
+        .expect(0)
+        .says("stops at its limit");
 }

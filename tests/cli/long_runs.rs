@@ -16,9 +16,11 @@ fn stored_count(desk: &Desk) -> u64 {
 #[test]
 fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
     let (mut rng, mut resumed) = (fastrand::Rng::with_seed(6), 0);
-    for (problem, count) in
-        [("18", 666_090_624), ("17 --engine simd", 95_815_104), ("14 --engine sat-cubes", 365_596)]
-    {
+    for (problem, count) in [
+        ("18", 666_090_624),
+        ("17 --engine simd", 95_815_104),
+        ("14 --engine sat-cubes", 365_596),
+    ] {
         let desk = Desk::new();
         for round in 0..24 {
             // Some runs are killed as they start, some as they save at a time limit, some in between.
@@ -31,18 +33,29 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
             command
                 .envs((round % 3 == 0).then_some(("QUEENS_SIMD", "portable")))
                 .stderr(std::process::Stdio::null());
-            let (before, mut child) =
-                (stored_count(&desk), command.stdout(std::process::Stdio::null()).spawn().unwrap());
+            let (before, mut child) = (
+                stored_count(&desk),
+                command.stdout(std::process::Stdio::null()).spawn().unwrap(),
+            );
             std::thread::sleep(Duration::from_millis(rng.u64(..2 * limit)));
             child.kill().unwrap();
             let (ended, killed) = (child.wait().unwrap().code(), cfg!(windows).then_some(1));
-            assert!([Some(0), Some(3), killed].contains(&ended), "{line}: {ended:?}");
+            assert!(
+                [Some(0), Some(3), killed].contains(&ended),
+                "{line}: {ended:?}"
+            );
             assert!((before..=count).contains(&stored_count(&desk)));
             resumed += usize::from((1..count).contains(&before));
         }
-        assert_eq!(desk.out(&format!("queens count {problem} --checkpoint c")), format!("{count}\n"));
+        assert_eq!(
+            desk.out(&format!("queens count {problem} --checkpoint c")),
+            format!("{count}\n")
+        );
     }
-    assert!(resumed > 10, "only {resumed} runs started from a partial count");
+    assert!(
+        resumed > 10,
+        "only {resumed} runs started from a partial count"
+    );
 }
 
 #[cfg(unix)]
@@ -50,10 +63,21 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
 fn a_running_count_saves_by_itself_and_on_signals_and_keeps_others_out() {
     let desk = Desk::new();
     for signal in [nix::sys::signal::SIGINT, nix::sys::signal::SIGTERM] {
-        let (before, child) = (stored_count(&desk), desk.spawn("queens count 21 --checkpoint c --threads 1"));
+        let (before, child) = (
+            stored_count(&desk),
+            desk.spawn("queens count 21 --checkpoint c --threads 1"),
+        );
         crate::support::wait_until(|| stored_count(&desk) > before);
-        desk.run("queens count 21 --checkpoint c").expect(2).says("checkpoint c: it is in use");
-        assert_eq!(crate::support::stop_with(child, signal).expect(130).says("checkpoint is saved").out, "");
+        desk.run("queens count 21 --checkpoint c")
+            .expect(2)
+            .says("checkpoint c: it is in use");
+        assert_eq!(
+            crate::support::stop_with(child, signal)
+                .expect(130)
+                .says("checkpoint is saved")
+                .out,
+            ""
+        );
     }
 }
 
@@ -68,7 +92,11 @@ fn a_wrong_checkpoint_is_refused_and_left_untouched() {
         (good.clone(), "12 --shard 1/2", "shard 1/1"),
         (good.clone(), "12 --engine sat-cubes", "split by simd"),
         (good.replace("14200", "14201"), "12", "damaged"),
-        (good.replace("\"version\": 1", "\"version\": 2"), "12", "newer"),
+        (
+            good.replace("\"version\": 1", "\"version\": 2"),
+            "12",
+            "newer",
+        ),
         (good[..good.len() / 2].to_owned(), "12", "damaged"),
         (String::new(), "12", "damaged"),
     ];
@@ -86,29 +114,48 @@ fn a_wrong_checkpoint_is_refused_and_left_untouched() {
 #[ignore = "needs sh, to limit the size of files"]
 fn a_full_disk_keeps_the_last_good_checkpoint() {
     let desk = Desk::new();
-    desk.run("queens count 20 --checkpoint c --timeout 300ms").expect(3);
+    desk.run("queens count 20 --checkpoint c --timeout 300ms")
+        .expect(3);
     let good = desk.read("c");
     Ran::from(
-        desk.command("sh -c 'ulimit -f 0; exec \"$QUEENS\" count 20 --checkpoint c'").output().unwrap(),
+        desk.command("sh -c 'ulimit -f 0; exec \"$QUEENS\" count 20 --checkpoint c'")
+            .output()
+            .unwrap(),
     )
     .expect(2)
     .says("the last good one is kept");
-    assert_eq!((desk.read("c"), desk.path("").read_dir().unwrap().count()), (good, 1));
+    assert_eq!(
+        (desk.read("c"), desk.path("").read_dir().unwrap().count()),
+        (good, 1)
+    );
 }
 
 #[test]
 fn merge_adds_shards_and_names_those_to_run_again() {
     let desk = Desk::new();
     let shard = |name: &str, arguments: &str| {
-        desk.write(name, desk.out(&format!("queens count {arguments} --format json")))
+        desk.write(
+            name,
+            desk.out(&format!("queens count {arguments} --format json")),
+        )
     };
     for index in 1..=3 {
         shard(&format!("s{index}"), &format!("10 --shard {index}/3"));
-        shard(&format!("unique/{index}"), &format!("10 --unique --shard {index}/3"));
-        shard(&format!("none/{index}"), &format!("10 --queen 1,1 --queen 2,2 --shard {index}/3"));
+        shard(
+            &format!("unique/{index}"),
+            &format!("10 --unique --shard {index}/3"),
+        );
+        shard(
+            &format!("none/{index}"),
+            &format!("10 --queen 1,1 --queen 2,2 --shard {index}/3"),
+        );
     }
     assert_eq!(
-        [desk.out("queens merge s3 s1 s2"), desk.out("queens merge unique"), desk.out("queens merge none")],
+        [
+            desk.out("queens merge s3 s1 s2"),
+            desk.out("queens merge unique"),
+            desk.out("queens merge none")
+        ],
         ["724\n", "92\n", "0\n"]
     );
     assert_eq!(desk.json("queens merge s1 s2 s3")["count"], 724);
@@ -131,7 +178,11 @@ fn merge_adds_shards_and_names_those_to_run_again() {
     ];
     for (odd_one, cause) in cases {
         assert_eq!(
-            desk.run(&format!("queens merge {odd_one} s1 s3")).expect(2).says(cause).says("--shard 2/3").out,
+            desk.run(&format!("queens merge {odd_one} s1 s3"))
+                .expect(2)
+                .says(cause)
+                .says("--shard 2/3")
+                .out,
             ""
         );
     }
@@ -145,17 +196,31 @@ fn the_command_that_merge_gives_makes_the_missing_shards() {
         ("halves", "", "14772512"),
         ("first-fail", "", "353704"),
         ("sat-cubes", "", "14200"),
-        ("", "10 --unique --encoding product --rows-only --shard 6/8", "92"),
-        ("", "'./-a b.txt' --queen b4 --block 1,1 --engine colours --shard 2/3", "1"),
+        (
+            "",
+            "10 --unique --encoding product --rows-only --shard 6/8",
+            "92",
+        ),
+        (
+            "",
+            "'./-a b.txt' --queen b4 --block 1,1 --engine colours --shard 2/3",
+            "1",
+        ),
     ];
     for (stored, arguments, count) in cases {
         let desk = Desk::new();
         desk.write("-a b.txt", "....\n".repeat(4));
         match stored {
-            "" => desk.write("shard-old.json", desk.out(&format!("queens count {arguments} --format json"))),
+            "" => desk.write(
+                "shard-old.json",
+                desk.out(&format!("queens count {arguments} --format json")),
+            ),
             _ => desk.write(
                 "shard-old.json",
-                std::fs::read(in_repository(&format!("tests/stored/shard-1-{stored}.json"))).unwrap(),
+                std::fs::read(in_repository(&format!(
+                    "tests/stored/shard-1-{stored}.json"
+                )))
+                .unwrap(),
             ),
         }
         let complaint = desk.run("queens merge shard-old.json").expect(2).err;
@@ -183,7 +248,10 @@ fn checkpoints_and_shards_of_every_scheme_still_open() {
         for kind in ["checkpoint", "shard"] {
             desk.write(
                 kind,
-                std::fs::read(in_repository(&format!("tests/stored/{kind}-1-{engine}.json"))).unwrap(),
+                std::fs::read(in_repository(&format!(
+                    "tests/stored/{kind}-1-{engine}.json"
+                )))
+                .unwrap(),
             );
         }
         assert_eq!(
@@ -192,7 +260,9 @@ fn checkpoints_and_shards_of_every_scheme_still_open() {
         );
         desk.write(
             "second",
-            desk.out(&format!("queens count {problem} --engine {engine} --shard 2/2 --format json")),
+            desk.out(&format!(
+                "queens count {problem} --engine {engine} --shard 2/2 --format json"
+            )),
         );
         assert_eq!(desk.out("queens merge shard second"), format!("{count}\n"));
     }
@@ -202,10 +272,18 @@ fn checkpoints_and_shards_of_every_scheme_still_open() {
 fn a_hopeless_count_says_so() {
     let desk = Desk::new();
     let wall: String = (1..=40).map(|row| format!(" --block {row},1")).collect();
-    for (problem, is_hopeless) in
-        [("40", true), ("1000", true), ("40 --queen 1,1", true), ("24", false), (&format!("40{wall}"), false)]
-    {
+    for (problem, is_hopeless) in [
+        ("40", true),
+        ("1000", true),
+        ("40 --queen 1,1", true),
+        ("24", false),
+        (&format!("40{wall}"), false),
+    ] {
         let ran = desk.run(&format!("queens count {problem} --timeout 10ms"));
-        assert_eq!(ran.err.contains("cannot finish in a lifetime"), is_hopeless, "{ran:#?}");
+        assert_eq!(
+            ran.err.contains("cannot finish in a lifetime"),
+            is_hopeless,
+            "{ran:#?}"
+        );
     }
 }

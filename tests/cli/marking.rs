@@ -10,11 +10,18 @@ fn decode_tells_the_size_or_asks_and_checks_the_givens() {
     let model = "v -1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15 -16";
     for helpers in ["", " 17 18 19 -20 21 22 23 24 25"] {
         assert_eq!(
-            desk.feed("queens decode - --format json", &format!("{model}{helpers} 0")).expect(0).json()["solutions"],
+            desk.feed(
+                "queens decode - --format json",
+                &format!("{model}{helpers} 0")
+            )
+            .expect(0)
+            .json()["solutions"],
             json!([[2, 4, 1, 3]])
         );
     }
-    desk.feed("queens decode -", "v 1 2 3 -4 5 0").expect(2).says("--size");
+    desk.feed("queens decode -", "v 1 2 3 -4 5 0")
+        .expect(2)
+        .says("--size");
     desk.out("queens export 4 --queen 1,3 --output q.cnf");
     desk.feed("queens decode - --cnf q.cnf", &format!("{model} 0"))
         .expect(1)
@@ -32,34 +39,66 @@ fn a_marker_gets_one_row_for_each_submission() {
     desk.write("class/._ada.cnf", "\0\x05");
     desk.write(
         "class/bo.cnf",
-        good.replace("\n1 2 3 4 5 6 0\n", "\n").replace("\n1 7 13 19 25 31 0\n", "\n") + "-2 0\n",
+        good.replace("\n1 2 3 4 5 6 0\n", "\n")
+            .replace("\n1 7 13 19 25 31 0\n", "\n")
+            + "-2 0\n",
     );
     desk.write("class/cy.cnf", "p cnf 1 1\nx1 0\n");
     let results = &desk.json("queens check class")["results"];
-    assert_eq!(each(results, "verdict"), json!(["correct", "both", "unknown"]));
+    assert_eq!(
+        each(results, "verdict"),
+        json!(["correct", "both", "unknown"])
+    );
     assert_eq!(results[1]["lines"], json!([good.lines().count() - 1]));
-    desk.run("queens check class").expect(1).says("3 files: 1 both, 1 correct, 1 unreadable.");
-    desk.run("queens check class/ada.cnf --size 5").expect(3).says("correct with --size 6");
-    desk.run("queens check class/ada.cnf --size 5 --numbering row-major").expect(1);
+    desk.run("queens check class")
+        .expect(1)
+        .says("3 files: 1 both, 1 correct, 1 unreadable.");
+    desk.run("queens check class/ada.cnf --size 5")
+        .expect(3)
+        .says("correct with --size 6");
+    desk.run("queens check class/ada.cnf --size 5 --numbering row-major")
+        .expect(1);
 
     desk.write("class/ada.py", "print(1)");
     desk.write("class/board.PNG", "\0");
     desk.write("class/=di.cnf", good + "1 0\n-1 0\n");
-    let sheet = desk.run("queens check class --format csv").expect(1).says("passed over 2 files");
+    let sheet = desk
+        .run("queens check class --format csv")
+        .expect(1)
+        .says("passed over 2 files");
     assert_eq!(sheet.err.lines().count(), 1);
-    let rows: Vec<Vec<String>> =
-        csv::Reader::from_reader(sheet.out.as_bytes()).deserialize().map(Result::unwrap).collect();
+    let rows: Vec<Vec<String>> = csv::Reader::from_reader(sheet.out.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect();
     assert_eq!(rows[0][1..5], ["too-tight", "6", "row-major", "false"]);
     assert_eq!(
         rows[2][1..11],
-        ["both", "6", "row-major", "true", "false", "true", "false", "true", "true", "true"]
+        [
+            "both",
+            "6",
+            "row-major",
+            "true",
+            "false",
+            "true",
+            "false",
+            "true",
+            "true",
+            "true"
+        ]
     );
     assert_eq!(rows[3][1], "unreadable");
     assert_eq!(
-        desk.run("queens check class/=di.cnf").out.lines().nth(1).unwrap(),
+        desk.run("queens check class/=di.cnf")
+            .out
+            .lines()
+            .nth(1)
+            .unwrap(),
         "It accepts no board at all, so every solver says \"unsatisfiable\"."
     );
-    desk.run("queens check class/bo.cnf").says(": -2 0    not (1,2)").says("broken  a queen in each row");
+    desk.run("queens check class/bo.cnf")
+        .says(": -2 0    not (1,2)")
+        .says("broken  a queen in each row");
 }
 
 #[test]
@@ -68,8 +107,13 @@ fn a_compact_export_is_checked_and_decoded_by_its_comments() {
     desk.out("queens export 4 --queen 1,2 --compact --output q.cnf");
     desk.run("queens check q.cnf --queen b4").expect(0);
     desk.run("queens check q.cnf").expect(1).says("too-tight");
-    let decoded =
-        desk.feed("queens decode - --cnf q.cnf --format json", "v 1 2 -3 -4 5 -6 0").expect(0).json();
+    let decoded = desk
+        .feed(
+            "queens decode - --cnf q.cnf --format json",
+            "v 1 2 -3 -4 5 -6 0",
+        )
+        .expect(0)
+        .json();
     assert_eq!(
         [&decoded["solutions"], &decoded["satisfies_formula"]],
         [&json!([[2, 4, 1, 3]]), &json!(true)]
@@ -79,16 +123,27 @@ fn a_compact_export_is_checked_and_decoded_by_its_comments() {
 #[test]
 fn decode_says_how_it_read_the_model_and_whether_that_fits_the_formula() {
     let desk = Desk::new();
-    desk.feed("queens decode -", "2 8 9 15").expect(0).says("Assumed: n = 4, row-major");
-    desk.feed("queens decode - --numbering log", "1 -2 3 4 -5 -6 -7 8").expect(0).says("[2,4,1,3]");
+    desk.feed("queens decode -", "2 8 9 15")
+        .expect(0)
+        .says("Assumed: n = 4, row-major");
+    desk.feed("queens decode - --numbering log", "1 -2 3 4 -5 -6 -7 8")
+        .expect(0)
+        .says("[2,4,1,3]");
     desk.write("q.cnf", desk.out("queens export 4") + "-2 -8 0\n");
     desk.feed("queens decode - --cnf q.cnf", "2 8 9 15")
         .expect(1)
         .says("does not satisfy the formula: its clause on line 95");
     desk.write("other.cnf", "p cnf 16 2\n2 5 0\n-8 9 16 0\n");
-    desk.feed("queens decode - --cnf other.cnf --size 4", "2 8 9 15").expect(2).says("--map");
-    desk.run("queens check other.cnf").expect(2).says("Tried: row-major").says("ROW COL LITERAL");
-    desk.run("queens check other.cnf --size 4").expect(3).says("ROW COL LITERAL");
+    desk.feed("queens decode - --cnf other.cnf --size 4", "2 8 9 15")
+        .expect(2)
+        .says("--map");
+    desk.run("queens check other.cnf")
+        .expect(2)
+        .says("Tried: row-major")
+        .says("ROW COL LITERAL");
+    desk.run("queens check other.cnf --size 4")
+        .expect(3)
+        .says("ROW COL LITERAL");
 }
 
 #[test]
@@ -109,11 +164,20 @@ fn the_homework_of_printing_all_solutions_is_marked() {
     let all = desk.read("proof/solutions.txt");
     desk.write("class/ada.txt", &all);
     desk.write("class/bo.txt", desk.out("queens solve 6 --all"));
-    desk.write("class/cy.txt", all.replace("5 3 1 6 4 2", "2 4 6 1 3 5") + "1 2 3 4 5 6\n");
+    desk.write(
+        "class/cy.txt",
+        all.replace("5 3 1 6 4 2", "2 4 6 1 3 5") + "1 2 3 4 5 6\n",
+    );
     desk.write("class/di.txt", "2 4 six 1 3 5");
     let results = &desk.json("queens verify 6 class --all")["results"];
-    assert_eq!(each(results, "verdict"), json!(["valid", "valid", "invalid", "unknown"]));
-    assert_eq!(["placements", "valid", "repeated", "missing"].map(|field| &results[2][field]), [5, 4, 1, 1]);
+    assert_eq!(
+        each(results, "verdict"),
+        json!(["valid", "valid", "invalid", "unknown"])
+    );
+    assert_eq!(
+        ["placements", "valid", "repeated", "missing"].map(|field| &results[2][field]),
+        [5, 4, 1, 1]
+    );
     desk.run("queens verify 6 class/cy.txt --all")
         .expect(1)
         .says("Line 4 repeats [2,4,6,1,3,5].")
@@ -123,19 +187,34 @@ fn the_homework_of_printing_all_solutions_is_marked() {
         .says("cy.txt,invalid,5,4,1,1,")
         .says("di.txt,unreadable,,,,,line 1: 'six'");
     desk.feed("queens verify 3 - --all", "").expect(0);
-    desk.feed("queens verify 4 - --all", "No solutions.").expect(1).says("2 missing");
+    desk.feed("queens verify 4 - --all", "No solutions.")
+        .expect(1)
+        .says("2 missing");
 }
 
 #[test]
 #[ignore = "needs python3 with python-sat and z3-solver"]
 fn formulas_made_by_pysat_and_z3_get_the_right_verdict_with_no_flags() {
     let desk = Desk::new();
-    desk.out(&format!("python3 '{}' made", in_repository("tests/formulas/make.py").display()));
-    let results = desk.json("queens check made")["results"].as_array().unwrap().clone();
+    desk.out(&format!(
+        "python3 '{}' made",
+        in_repository("tests/formulas/make.py").display()
+    ));
+    let results = desk.json("queens check made")["results"]
+        .as_array()
+        .unwrap()
+        .clone();
     assert!(results.len() > 90);
     for result in results {
         let name = result["file"].as_str().unwrap();
-        let expected = if name.ends_with("-right.cnf") { "correct" } else { "too-loose" };
-        assert!(result["verdict"] == expected && name.contains(&format!("-{}-", result["n"])), "{result}");
+        let expected = if name.ends_with("-right.cnf") {
+            "correct"
+        } else {
+            "too-loose"
+        };
+        assert!(
+            result["verdict"] == expected && name.contains(&format!("-{}-", result["n"])),
+            "{result}"
+        );
     }
 }

@@ -6,7 +6,10 @@ use crate::support::{Desk, Ran, wait_until};
 
 fn names(desk: &Desk) -> Vec<String> {
     let mut names = Vec::from_iter(
-        desk.path("").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()),
+        desk.path("")
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap()),
     );
     names.sort();
     names
@@ -31,14 +34,19 @@ fn an_output_that_is_an_input_is_refused() {
         "report r.json -f csv -o r.json",
         "compare 4 -o c.json",
     ] {
-        desk.run(&format!("queens {line}")).expect(2).says("is left as it is");
+        desk.run(&format!("queens {line}"))
+            .expect(2)
+            .says("is left as it is");
     }
     let redirected = desk
         .command("queens export - -o in.txt")
         .stdin(std::fs::File::open(desk.path("in.txt")).unwrap())
         .output();
     Ran::from(redirected.unwrap()).expect(2).says("an input");
-    assert_eq!([desk.read("in.txt"), desk.read("set/solutions.txt")], [problem; 2]);
+    assert_eq!(
+        [desk.read("in.txt"), desk.read("set/solutions.txt")],
+        [problem; 2]
+    );
     assert_eq!([desk.read("r.json"), desk.read("c.json")], saved);
 }
 
@@ -50,21 +58,33 @@ fn a_read_only_file_is_not_replaced() {
     permissions.set_readonly(true);
     std::fs::set_permissions(desk.path("old.txt"), permissions).unwrap();
     for line in ["export 4", "trace 4", "compare 4", "generate blocked 4"] {
-        desk.run(&format!("queens {line} -o old.txt")).expect(2).says("read-only");
+        desk.run(&format!("queens {line} -o old.txt"))
+            .expect(2)
+            .says("read-only");
     }
-    assert_eq!((desk.read("old.txt"), names(&desk).len()), ("old".to_owned(), 1));
+    assert_eq!(
+        (desk.read("old.txt"), names(&desk).len()),
+        ("old".to_owned(), 1)
+    );
 }
 
 #[test]
 fn the_draft_of_a_killed_run_is_cleared_and_that_of_a_live_one_is_not() {
     let desk = Desk::new();
     let mut child = desk.spawn("queens export 1000 --force --output big.cnf");
-    wait_until(|| names(&desk).first().is_some_and(|draft| desk.path(draft).metadata().unwrap().len() > 0));
+    wait_until(|| {
+        names(&desk)
+            .first()
+            .is_some_and(|draft| desk.path(draft).metadata().unwrap().len() > 0)
+    });
     desk.out("queens export 4 --output a.cnf");
     let beside_a_live_run = names(&desk).len();
     child.kill().and_then(|()| child.wait()).unwrap();
     desk.out("queens export 4 --output b.cnf");
-    assert_eq!((beside_a_live_run, names(&desk)), (2, vec!["a.cnf".to_owned(), "b.cnf".to_owned()]));
+    assert_eq!(
+        (beside_a_live_run, names(&desk)),
+        (2, vec!["a.cnf".to_owned(), "b.cnf".to_owned()])
+    );
 }
 
 #[test]
@@ -76,7 +96,8 @@ fn exit_codes_survive_a_closed_pipe() {
     desk.write("boards.txt", "1 2 3 4");
     desk.write(
         "wrong.json",
-        desk.out("queens compare 6 --engine dlx --format json").replace("\"count\": 4", "\"count\": 5"),
+        desk.out("queens compare 6 --engine dlx --format json")
+            .replace("\"count\": 4", "\"count\": 5"),
     );
     for (line, code) in [
         ("check class", 1),
@@ -88,29 +109,56 @@ fn exit_codes_survive_a_closed_pipe() {
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let ran =
-            Ran::from(desk.command(&format!("queens {line}")).stdout(writer).output().unwrap()).expect(code);
-        assert!(!ran.err.contains("error") && !ran.err.contains("panic"), "{ran:#?}");
+        let ran = Ran::from(
+            desk.command(&format!("queens {line}"))
+                .stdout(writer)
+                .output()
+                .unwrap(),
+        )
+        .expect(code);
+        assert!(
+            !ran.err.contains("error") && !ran.err.contains("panic"),
+            "{ran:#?}"
+        );
     }
     let mut child = desk.spawn("queens check class");
-    assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().is_some());
+    assert!(
+        BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next()
+            .is_some()
+    );
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }
 
 #[test]
 fn the_rows_of_a_killed_sweep_survive_the_next_one_and_a_torn_write() {
     let desk = Desk::new();
-    let mut child = desk.spawn("queens compare 4..6 20 --engine recursive --timeout 1h --output run.json");
-    let rows = |name: &str| desk.json(&format!("queens report {name}"))["results"].as_array().unwrap().len();
+    let mut child =
+        desk.spawn("queens compare 4..6 20 --engine recursive --timeout 1h --output run.json");
+    let rows = |name: &str| {
+        desk.json(&format!("queens report {name}"))["results"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
     wait_until(|| desk.path("run.json.partial").exists() && rows("run.json.partial") == 3);
     let second = desk.run("queens compare 4 --output run.json");
     child.kill().and_then(|()| child.wait()).unwrap();
     second.expect(2).says("in use by another sweep");
 
     let killed = desk.read("run.json.partial");
-    assert_eq!(serde_json::from_str::<serde_json::Value>(&killed).unwrap()["finished"], false);
-    desk.run("queens compare 4 --engine dlx --output run.json").expect(0).says("now in run.json.partial.1");
-    assert_eq!((desk.read("run.json.partial.1"), rows("run.json")), (killed.clone(), 1));
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&killed).unwrap()["finished"],
+        false
+    );
+    desk.run("queens compare 4 --engine dlx --output run.json")
+        .expect(0)
+        .says("now in run.json.partial.1");
+    assert_eq!(
+        (desk.read("run.json.partial.1"), rows("run.json")),
+        (killed.clone(), 1)
+    );
 
     desk.write("torn", &killed[..killed.len() - 60]);
     assert_eq!(rows("torn"), 2);

@@ -13,18 +13,33 @@ fn solvers_accept_the_export_and_decode_reads_their_answers() {
     let desk = Desk::new();
     for encoding in queens::Encoding::all().map(queens::Encoding::name) {
         let cnf = desk.out(&format!("queens export 8 --encoding {encoding}"));
-        desk.feed("queens decode -", &desk.feed("cadical", &cnf).expect(10).out).expect(0);
+        desk.feed(
+            "queens decode -",
+            &desk.feed("cadical", &cnf).expect(10).out,
+        )
+        .expect(0);
         let models = desk
             .feed(
-                if encoding == "pairwise" { "clasp -n 0" } else { "clasp -n 0 --parse-ext --project" },
+                if encoding == "pairwise" {
+                    "clasp -n 0"
+                } else {
+                    "clasp -n 0 --parse-ext --project"
+                },
                 &cnf,
             )
             .out;
-        desk.feed("queens decode -", &models).expect(0).says("92 boards verified");
+        desk.feed("queens decode -", &models)
+            .expect(0)
+            .says("92 boards verified");
     }
-    let broken = desk.feed("clasp -n 0", &desk.out("queens export 8 --break-symmetry")).out;
+    let broken = desk
+        .feed("clasp -n 0", &desk.out("queens export 8 --break-symmetry"))
+        .out;
     assert_eq!(
-        desk.feed("queens decode - --format json", &broken).json()["solutions"].as_array().unwrap().len(),
+        desk.feed("queens decode - --format json", &broken).json()["solutions"]
+            .as_array()
+            .unwrap()
+            .len(),
         12
     );
 }
@@ -33,12 +48,21 @@ fn solvers_accept_the_export_and_decode_reads_their_answers() {
 #[ignore = "needs sat4j and glpsol"]
 fn the_strictest_readers_solve_the_default_export() {
     let desk = Desk::new();
-    for flags in ["", "--queen b4 --compact", "--break-symmetry", "--encoding sequential --projection ind"] {
+    for flags in [
+        "",
+        "--queen b4 --compact",
+        "--break-symmetry",
+        "--encoding sequential --projection ind",
+    ] {
         desk.out(&format!("queens export 8 {flags} --output q.cnf"));
-        let answer =
-            desk.run("java -jar /usr/share/java/org.ow2.sat4j.core.jar q.cnf").says("s SATISFIABLE").out;
+        let answer = desk
+            .run("java -jar /usr/share/java/org.ow2.sat4j.core.jar q.cnf")
+            .says("s SATISFIABLE")
+            .out;
         desk.feed("queens decode - --cnf q.cnf", &answer).expect(0);
-        desk.run("glpsol --cnf q.cnf --minisat").expect(0).says("\nSATISFIABLE");
+        desk.run("glpsol --cnf q.cnf --minisat")
+            .expect(0)
+            .says("\nSATISFIABLE");
     }
 }
 
@@ -74,10 +98,14 @@ fn the_bare_name_of_each_known_solver_is_enough() {
         ("2 --goal first", 0),
     ];
     for (problem, count) in problems {
-        let comparison =
-            desk.json(&format!("queens compare {problem} --engine dlx {SOLVERS} --runs 1 --timeout 60s"));
+        let comparison = desk.json(&format!(
+            "queens compare {problem} --engine dlx {SOLVERS} --runs 1 --timeout 60s"
+        ));
         for row in comparison["results"].as_array().unwrap() {
-            assert!(row["status"] == "complete" && row["count"] == count, "{row}");
+            assert!(
+                row["status"] == "complete" && row["count"] == count,
+                "{row}"
+            );
         }
     }
     let table = desk.run(&format!("queens compare 5 --engine dlx {SOLVERS} --runs 1"));
@@ -101,10 +129,15 @@ fn the_minizinc_model_breaks_symmetry_as_the_cnf_does() {
     let desk = Desk::new();
     desk.out("queens export 8 --break-symmetry --output q.mzn");
     let printed = desk.out("minizinc --solver gecode -a q.mzn");
-    let mut solutions: Vec<Vec<u8>> =
-        printed.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    let mut solutions: Vec<Vec<u8>> = printed
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .collect();
     solutions.sort();
-    assert_eq!(json!(solutions), desk.json("queens solve 8 --unique")["solutions"]);
+    assert_eq!(
+        json!(solutions),
+        desk.json("queens solve 8 --unique")["solutions"]
+    );
 }
 
 #[test]
@@ -120,13 +153,21 @@ fn an_independent_checker_accepts_the_proofs_and_rejects_a_false_one() {
         ("6 --encoding product", 4),
         ("8", 92),
     ] {
-        assert_eq!(desk.json(&format!("queens prove {problem} --output p"))["count"], count);
+        assert_eq!(
+            desk.json(&format!("queens prove {problem} --output p"))["count"],
+            count
+        );
         assert_eq!(desk.read("p/solutions.txt").lines().count(), count);
-        desk.run("rate p/problem.cnf p/proof.drat").expect(0).says("s VERIFIED");
+        desk.run("rate p/problem.cnf p/proof.drat")
+            .expect(0)
+            .says("s VERIFIED");
     }
-    let cnf = desk.read("p/problem.cnf").replace("p cnf 64 836", "p cnf 64 835");
+    let cnf = desk
+        .read("p/problem.cnf")
+        .replace("p cnf 64 836", "p cnf 64 835");
     desk.write("short.cnf", cnf.trim_end().rsplit_once('\n').unwrap().0);
-    desk.run("rate short.cnf p/proof.drat").says("s NOT VERIFIED");
+    desk.run("rate short.cnf p/proof.drat")
+        .says("s NOT VERIFIED");
 }
 
 #[test]
@@ -134,18 +175,34 @@ fn an_independent_checker_accepts_the_proofs_and_rejects_a_false_one() {
 fn an_independent_checker_accepts_what_cdcl_learns_as_a_refutation() {
     let (desk, mut learned) = (Desk::new(), 0);
     desk.out("queens generate blocked 18 --count 222 --seed 3 --output blocked.param");
-    let problems = ["3", "6 --queen 1,1", "8 --queen 1,1 --queen 2,3", "blocked.param"];
-    for (problem, model) in itertools::iproduct!(problems, queens::Model::all().map(queens::Model::name)) {
+    let problems = [
+        "3",
+        "6 --queen 1,1",
+        "8 --queen 1,1 --queen 2,3",
+        "blocked.param",
+    ];
+    for (problem, model) in
+        itertools::iproduct!(problems, queens::Model::all().map(queens::Model::name))
+    {
         let flags = format!("{problem} --model {model}");
         desk.out(&format!("queens export {flags} --output q.cnf"));
         let trace = desk.json(&format!("queens trace {flags} --engine cdcl"));
-        assert!(trace["truncated"] == false && trace["engines"][0]["count"] == 0, "{flags}");
-        let clauses = trace["events"].as_array().unwrap().iter().filter(|event| event["kind"] == "learn");
+        assert!(
+            trace["truncated"] == false && trace["engines"][0]["count"] == 0,
+            "{flags}"
+        );
+        let clauses = trace["events"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|event| event["kind"] == "learn");
         let lines = clauses
             .inspect(|_| learned += 1)
             .map(|event| event["literals"].to_string().replace(['[', ']', ','], " ") + "0\n");
         desk.write("proof.drat", lines.collect::<String>() + "0\n");
-        desk.run("rate q.cnf proof.drat").expect(0).says("s VERIFIED");
+        desk.run("rate q.cnf proof.drat")
+            .expect(0)
+            .says("s VERIFIED");
     }
     assert!(learned > 100, "{learned}");
 }
@@ -159,21 +216,39 @@ fn every_model_works_with_other_programs() {
     let comparison = desk.json(&format!(
         "queens compare {puzzle} --model all --engine dpll --solver cadical --solver clasp --runs 1"
     ));
-    assert_eq!(each(&comparison["results"], "count"), json!(vec![&count; 3 * queens::Model::all().count()]));
+    assert_eq!(
+        each(&comparison["results"], "count"),
+        json!(vec![&count; 3 * queens::Model::all().count()])
+    );
     for model in queens::Model::all().map(queens::Model::name) {
         for flags in ["", "--compact"] {
-            desk.out(&format!("queens export {puzzle} --model {model} {flags} --output q.cnf"));
-            desk.feed("queens decode - --cnf q.cnf", &desk.run("clasp -n 0 q.cnf").out)
-                .expect(0)
-                .says(&format!("{count} boards verified"));
+            desk.out(&format!(
+                "queens export {puzzle} --model {model} {flags} --output q.cnf"
+            ));
+            desk.feed(
+                "queens decode - --cnf q.cnf",
+                &desk.run("clasp -n 0 q.cnf").out,
+            )
+            .expect(0)
+            .says(&format!("{count} boards verified"));
         }
         desk.feed(
             "queens decode -",
-            &desk.feed("cadical", &desk.out(&format!("queens export 8 --model {model}"))).out,
+            &desk
+                .feed(
+                    "cadical",
+                    &desk.out(&format!("queens export 8 --model {model}")),
+                )
+                .out,
         )
         .expect(0);
-        assert_eq!(desk.json(&format!("queens prove {puzzle} --model {model} --output p"))["count"], count);
-        desk.run("rate p/problem.cnf p/proof.drat").expect(0).says("s VERIFIED");
+        assert_eq!(
+            desk.json(&format!("queens prove {puzzle} --model {model} --output p"))["count"],
+            count
+        );
+        desk.run("rate p/problem.cnf p/proof.drat")
+            .expect(0)
+            .says("s VERIFIED");
     }
 }
 
@@ -188,7 +263,9 @@ fn the_latex_compiles() {
         "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\\input{table}\\end{document}",
     );
     desk.out("pdflatex -interaction=nonstopmode -halt-on-error main.tex");
-    desk.run("pdftotext main.pdf -").says("sat/product").says("=1+1 <b>&");
+    desk.run("pdftotext main.pdf -")
+        .says("sat/product")
+        .says("=1+1 <b>&");
 }
 
 #[test]
@@ -221,12 +298,17 @@ fn both_pages_work_in_a_browser() {
         "6 -e cdcl --model support",
     ] {
         for extension in ["html", "json"] {
-            desk.run(&format!("queens trace {flags} --output 'traces/{flags}.{extension}'"));
+            desk.run(&format!(
+                "queens trace {flags} --output 'traces/{flags}.{extension}'"
+            ));
         }
     }
-    desk.run(&format!("node '{}' '{AWKWARD_NAME}'", in_repository("tests/browser/pages.js").display()))
-        .expect(0)
-        .says("all pages work");
+    desk.run(&format!(
+        "node '{}' '{AWKWARD_NAME}'",
+        in_repository("tests/browser/pages.js").display()
+    ))
+    .expect(0)
+    .says("all pages work");
 }
 
 #[test]
@@ -234,7 +316,10 @@ fn both_pages_work_in_a_browser() {
 fn the_parallel_recipe_gives_the_exact_count() {
     let desk = Desk::new();
     let manual = std::fs::read_to_string(in_repository("docs/long-runs.md")).unwrap();
-    let recipe = manual.lines().find(|line| line.starts_with("parallel ")).unwrap();
+    let recipe = manual
+        .lines()
+        .find(|line| line.starts_with("parallel "))
+        .unwrap();
     // `:` is this machine.
     let here = recipe
         .replace("1/alpha,1/beta", "2/:")
@@ -254,8 +339,9 @@ fn a_job_array_survives_a_killed_task() {
         "env SBATCH_EXPORT=NONE '{}' run 4 19",
         in_repository("cluster/slurm-count.sh").display()
     ));
-    let has_progress =
-        |text: String| serde_json::from_str::<serde_json::Value>(&text).unwrap()["progress"]["count"] != 0;
+    let has_progress = |text: String| {
+        serde_json::from_str::<serde_json::Value>(&text).unwrap()["progress"]["count"] != 0
+    };
     crate::support::wait_until(|| {
         std::fs::read_to_string(desk.path("run/checkpoints/1.json")).is_ok_and(has_progress)
     });
@@ -263,7 +349,10 @@ fn a_job_array_survives_a_killed_task() {
         std::fs::read(format!("/proc/{id}/cmdline"))
             .is_ok_and(|line| String::from_utf8_lossy(&line).contains("--shard\x001/4\0"))
     };
-    let task = crate::support::processes(&desk).into_iter().find(is_first_shard).unwrap();
+    let task = crate::support::processes(&desk)
+        .into_iter()
+        .find(is_first_shard)
+        .unwrap();
     desk.out(&format!("kill -KILL {task}"));
 
     // A requeued job has to wait two minutes, unless it is told otherwise.
@@ -272,7 +361,10 @@ fn a_job_array_survives_a_killed_task() {
         if desk.path("run/count.txt").exists() {
             break;
         }
-        desk.run(&format!("scontrol update JobId={}_1 StartTime=now", job.lines().next().unwrap()));
+        desk.run(&format!(
+            "scontrol update JobId={}_1 StartTime=now",
+            job.lines().next().unwrap()
+        ));
         std::thread::sleep(std::time::Duration::from_secs(1));
     }
     assert_eq!(desk.read("run/count.txt"), "4968057848\n");

@@ -15,9 +15,11 @@ fn texts_of_svg(svg: &str) -> Vec<String> {
 
 /// Fields may be added, at any depth.
 fn is_kept(before: &Value, after: &Value) -> bool {
-    before
-        .as_object()
-        .map_or(before == after, |fields| fields.iter().all(|(field, value)| is_kept(value, &after[field])))
+    before.as_object().map_or(before == after, |fields| {
+        fields
+            .iter()
+            .all(|(field, value)| is_kept(value, &after[field]))
+    })
 }
 
 /// Saves `all.json`, with sizes, encodings, a timeout and a file of an awkward name.
@@ -37,10 +39,17 @@ fn a_file_name_stays_text_in_every_format() {
     assert!(report("latex").contains(r"=1+1 \textless{}b\textgreater{}\&\_\%\textbar{}.param"));
     let csv = report("csv");
     assert_eq!(
-        &csv::Reader::from_reader(csv.as_bytes()).records().last().unwrap().unwrap()[0],
+        &csv::Reader::from_reader(csv.as_bytes())
+            .records()
+            .last()
+            .unwrap()
+            .unwrap()[0],
         format!("'{AWKWARD_NAME}")
     );
-    for page in [report("html"), desk.out(&format!("queens trace '{AWKWARD_NAME}' --format html"))] {
+    for page in [
+        report("html"),
+        desk.out(&format!("queens trace '{AWKWARD_NAME}' --format html")),
+    ] {
         assert!(page.contains("=1+1 &lt;b&gt;&amp;_%|.param") && !page.contains("<b>"));
     }
     let texts = texts_of_svg(&report("svg"));
@@ -51,7 +60,10 @@ fn a_file_name_stays_text_in_every_format() {
         "Instances solved against time",
         "timeout",
     ] {
-        assert!(texts.iter().any(|text| text.contains(expected)), "{expected}");
+        assert!(
+            texts.iter().any(|text| text.contains(expected)),
+            "{expected}"
+        );
     }
 }
 
@@ -60,10 +72,15 @@ fn a_comparison_saved_by_the_first_release_still_opens() {
     let desk = Desk::new();
     let stored = std::fs::read_to_string(in_repository("tests/stored/comparison-1.json")).unwrap();
     desk.write("old.json", &stored);
-    let (before, after): (Value, Value) =
-        (serde_json::from_str(&stored).unwrap(), desk.json("queens report old.json"));
-    for (before, after) in
-        before["results"].as_array().unwrap().iter().zip(after["results"].as_array().unwrap())
+    let (before, after): (Value, Value) = (
+        serde_json::from_str(&stored).unwrap(),
+        desk.json("queens report old.json"),
+    );
+    for (before, after) in before["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .zip(after["results"].as_array().unwrap())
     {
         assert!(is_kept(before, after), "{before} {after}");
     }
@@ -72,11 +89,23 @@ fn a_comparison_saved_by_the_first_release_still_opens() {
         assert!(desk.read(&format!("new.{extension}")).contains("recursive"));
     }
 
-    desk.write("other.json", stored.replace("\"count\": 4,", "\"count\": 5,"));
-    desk.run("queens report old.json other.json").expect(4).says("recursive (other) 5");
-    desk.write("newer.json", stored.replace("\"schema\": 1", "\"schema\": 2"));
-    desk.run("queens report newer.json --output new.md").expect(2).says("schema 2");
-    desk.feed("queens report -", &stored[..200]).expect(2).says("cut short");
+    desk.write(
+        "other.json",
+        stored.replace("\"count\": 4,", "\"count\": 5,"),
+    );
+    desk.run("queens report old.json other.json")
+        .expect(4)
+        .says("recursive (other) 5");
+    desk.write(
+        "newer.json",
+        stored.replace("\"schema\": 1", "\"schema\": 2"),
+    );
+    desk.run("queens report newer.json --output new.md")
+        .expect(2)
+        .says("schema 2");
+    desk.feed("queens report -", &stored[..200])
+        .expect(2)
+        .says("cut short");
 }
 
 #[test]
@@ -90,7 +119,10 @@ fn boards_for_slides_are_well_formed() {
 fn characters_that_xml_forbids_reach_no_plot() {
     let desk = Desk::new();
     let stored = std::fs::read_to_string(in_repository("tests/stored/comparison-1.json")).unwrap();
-    desk.write("odd.json", stored.replace("recursive", r"rec\u0001\u001b\ufffe\uffffursive"));
+    desk.write(
+        "odd.json",
+        stored.replace("recursive", r"rec\u0001\u001b\ufffe\uffffursive"),
+    );
     assert!(
         texts_of_svg(&desk.out("queens report odd.json --format svg"))
             .iter()

@@ -8,8 +8,14 @@ use serde_json::json;
 use crate::support::{Desk, each};
 
 fn shared(path: &str) -> String {
-    let folder = PathBuf::from(std::env::var_os("QUEENS_SHARED").expect("QUEENS_SHARED is not set"));
-    folder.canonicalize().unwrap().join(path).display().to_string()
+    let folder =
+        PathBuf::from(std::env::var_os("QUEENS_SHARED").expect("QUEENS_SHARED is not set"));
+    folder
+        .canonicalize()
+        .unwrap()
+        .join(path)
+        .display()
+        .to_string()
 }
 
 fn table(path: &str) -> Vec<HashMap<String, String>> {
@@ -21,7 +27,11 @@ fn table(path: &str) -> Vec<HashMap<String, String>> {
         .unwrap();
     let names = reader.headers().unwrap().clone();
     let named = |row: csv::StringRecord| {
-        names.iter().zip(&row).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+        names
+            .iter()
+            .zip(&row)
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .collect()
     };
     reader.records().map(Result::unwrap).map(named).collect()
 }
@@ -41,12 +51,19 @@ fn every_sample_input_gets_its_expected_answer() {
             let answer = match ran.code {
                 2 => "exit 2".to_owned(),
                 _ => match (ran.json()["verdict"].as_str(), &ran.json()["solutions"]) {
-                    (Some("valid"), solutions) if !solutions.is_null() => format!("valid {solutions}"),
+                    (Some("valid"), solutions) if !solutions.is_null() => {
+                        format!("valid {solutions}")
+                    }
                     (Some(verdict), _) => verdict.to_owned(),
                     (None, _) => ran.json()["count"].to_string(),
                 },
             };
-            assert!(row["expected"].split('|').any(|expected| expected == answer), "{command}: {ran:#?}");
+            assert!(
+                row["expected"]
+                    .split('|')
+                    .any(|expected| expected == answer),
+                "{command}: {ran:#?}"
+            );
         }
     }
 }
@@ -56,25 +73,41 @@ fn every_sample_input_gets_its_expected_answer() {
 fn counts_and_counters_equal_the_reference() {
     let (desk, rows) = (Desk::new(), table("reference.tsv"));
     let longest = desk.json("queens compare 19..27 --engine construction --runs 1");
-    let published = longest["results"].as_array().unwrap().iter().map(|row| row["published"].to_string());
+    let published = longest["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row["published"].to_string());
     assert!(published.eq(rows[18..].iter().map(|row| row["solutions"].clone())));
     for row in &rows[..18] {
         let n = &row["n"];
-        assert_eq!(desk.out(&format!("queens count {n}")).trim(), row["solutions"]);
-        assert_eq!(desk.out(&format!("queens count {n} --unique")).trim(), row["unique"]);
+        assert_eq!(
+            desk.out(&format!("queens count {n}")).trim(),
+            row["solutions"]
+        );
+        assert_eq!(
+            desk.out(&format!("queens count {n} --unique")).trim(),
+            row["unique"]
+        );
     }
     for (row, engine, (command, goal)) in itertools::iproduct!(
         &rows[..10],
         ["recursive", "iterative", "board", "flags"],
         [("solve", "first"), ("count", "all")]
     ) {
-        let counters =
-            &desk.json(&format!("queens {command} {} --engine {engine} --stats", row["n"]))["counters"];
+        let counters = &desk.json(&format!(
+            "queens {command} {} --engine {engine} --stats",
+            row["n"]
+        ))["counters"];
         for name in ["placements", "backtracks", "checks", "calls"]
             .into_iter()
             .filter(|&name| (engine, name) != ("iterative", "calls"))
         {
-            assert_eq!(counters[name].to_string(), row[&format!("{goal}_{name}")], "{engine} {row:?}");
+            assert_eq!(
+                counters[name].to_string(),
+                row[&format!("{goal}_{name}")],
+                "{engine} {row:?}"
+            );
         }
     }
 }
@@ -90,9 +123,16 @@ fn the_textbook_searches_have_the_counters_of_a_separate_program() {
                 panic!("{column}")
             };
             let command = if goal == "first" { "solve" } else { "count" };
-            let counters =
-                &desk.json(&format!("queens {command} {} --engine {engine} --stats", row["n"]))["counters"];
-            assert_eq!(&counters[counter].to_string(), expected, "{column}, n = {}", row["n"]);
+            let counters = &desk.json(&format!(
+                "queens {command} {} --engine {engine} --stats",
+                row["n"]
+            ))["counters"];
+            assert_eq!(
+                &counters[counter].to_string(),
+                expected,
+                "{column}, n = {}",
+                row["n"]
+            );
         }
     }
 }
@@ -108,10 +148,14 @@ fn all_published_verdicts_are_reproduced() {
         } else {
             format!("--diagonals {}", row["diagonals"])
         };
-        let problem = format!("'{}' {diagonals}", shared(&format!("csplib/{}", row["file"])));
+        let problem = format!(
+            "'{}' {diagonals}",
+            shared(&format!("csplib/{}", row["file"]))
+        );
         for threads in [1, 2] {
             assert_eq!(
-                desk.json(&format!("queens solve {problem} --threads {threads}"))["count"].to_string(),
+                desk.json(&format!("queens solve {problem} --threads {threads}"))["count"]
+                    .to_string(),
                 row["solvable"],
                 "{problem}"
             );
@@ -142,5 +186,8 @@ fn the_frontier_at_25_is_decided_as_by_the_trial_search() {
         assert_eq!(result["status"], "complete");
         result["count"] == 1
     };
-    assert_eq!((1..=20).filter(is_solvable).collect::<Vec<_>>(), [1, 3, 7, 8, 12, 15, 19, 20]);
+    assert_eq!(
+        (1..=20).filter(is_solvable).collect::<Vec<_>>(),
+        [1, 3, 7, 8, 12, 15, 19, 20]
+    );
 }

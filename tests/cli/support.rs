@@ -41,8 +41,16 @@ impl Desk {
     /// A command line, in which `queens` is the program under test.
     pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
-        let mut command = Command::new(if words[0] == "queens" { QUEENS } else { &words[0] });
-        command.args(&words[1..]).current_dir(self.0.path()).env_remove("QUEENS_SIMD").env("QUEENS", QUEENS);
+        let mut command = Command::new(if words[0] == "queens" {
+            QUEENS
+        } else {
+            &words[0]
+        });
+        command
+            .args(&words[1..])
+            .current_dir(self.0.path())
+            .env_remove("QUEENS_SIMD")
+            .env("QUEENS", QUEENS);
         command
     }
 
@@ -68,7 +76,12 @@ impl Desk {
     }
 
     pub fn spawn(&self, line: &str) -> Child {
-        self.command(line).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        self.command(line)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 }
 
@@ -92,7 +105,10 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.out.contains(text) || self.err.contains(text), "no {text:?} in {self:#?}");
+        assert!(
+            self.out.contains(text) || self.err.contains(text),
+            "no {text:?} in {self:#?}"
+        );
         self
     }
 
@@ -107,14 +123,21 @@ impl Ran {
 
 /// One field of each item of a JSON list.
 pub fn each(list: &Value, field: &str) -> Value {
-    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[field].clone())
+        .collect()
 }
 
 #[track_caller]
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(
+            started.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -130,6 +153,13 @@ pub fn stop_with(child: Child, signal: nix::sys::signal::Signal) -> Ran {
 pub fn processes(desk: &Desk) -> Vec<i32> {
     let folder = desk.path("").canonicalize().unwrap();
     let all = std::fs::read_dir("/proc").unwrap().flatten();
-    let here = all.filter(|entry| entry.path().join("cwd").read_link().is_ok_and(|cwd| cwd == folder));
-    here.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    let here = all.filter(|entry| {
+        entry
+            .path()
+            .join("cwd")
+            .read_link()
+            .is_ok_and(|cwd| cwd == folder)
+    });
+    here.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
 }

@@ -16,11 +16,18 @@ fn shards_and_jobs_give_each_row_once() {
     let whole = desk.json(SWEEP);
     assert_eq!(whole["results"].as_array().unwrap().len(), 80);
     (1..=3).for_each(|part| {
-        drop(desk.out(&format!("{SWEEP} --shard {part}/3 --jobs {part} --output m{part}.json")))
+        drop(desk.out(&format!(
+            "{SWEEP} --shard {part}/3 --jobs {part} --output m{part}.json"
+        )))
     });
     let joined = desk.json("queens report m3.json m1.json m2.json");
-    assert_eq!((rows_of(&joined), &joined["missing_shards"]), (rows_of(&whole), &json!([])));
-    desk.run("queens report m1.json m3.json").says("missing from this sweep: 2/3").says("--jobs 3");
+    assert_eq!(
+        (rows_of(&joined), &joined["missing_shards"]),
+        (rows_of(&whole), &json!([]))
+    );
+    desk.run("queens report m1.json m3.json")
+        .says("missing from this sweep: 2/3")
+        .says("--jobs 3");
 
     desk.write("again.json", desk.read("m1.json"));
     let twice = desk.json("queens report m1.json m2.json m3.json again.json");
@@ -35,9 +42,17 @@ fn shards_and_jobs_give_each_row_once() {
 fn parts_made_by_hand_are_joined_too() {
     let desk = Desk::new();
     [5, 6].iter().for_each(|n| {
-        drop(desk.out(&format!("queens compare {n} --engine auto --runs 1 --output m{n}.json")))
+        drop(desk.out(&format!(
+            "queens compare {n} --engine auto --runs 1 --output m{n}.json"
+        )))
     });
-    assert_eq!(each(&desk.json("queens report m5.json m6.json")["summary"], "contender"), json!(["auto"]));
+    assert_eq!(
+        each(
+            &desk.json("queens report m5.json m6.json")["summary"],
+            "contender"
+        ),
+        json!(["auto"])
+    );
 }
 
 #[cfg(unix)]
@@ -51,7 +66,12 @@ fn a_sweep_that_is_killed_again_and_again_runs_each_row_once() {
         std::thread::sleep(std::time::Duration::from_millis(rng.u64(10..250)));
         crate::support::stop_with(child, signal);
         if desk.path("run.json.partial").exists() {
-            seen.extend(desk.json("queens report run.json.partial")["results"].as_array().unwrap().clone());
+            seen.extend(
+                desk.json("queens report run.json.partial")["results"]
+                    .as_array()
+                    .unwrap()
+                    .clone(),
+            );
         }
     }
     desk.out(&command);
@@ -62,7 +82,10 @@ fn a_sweep_that_is_killed_again_and_again_runs_each_row_once() {
         let is_same = |kept: &Value| {
             (kept[0].as_f64().unwrap() / row["samples"][0].as_f64().unwrap() - 1.0).abs() < 1e-12
         };
-        assert!(samples.as_array().unwrap().iter().any(is_same), "{row} was run again");
+        assert!(
+            samples.as_array().unwrap().iter().any(is_same),
+            "{row} was run again"
+        );
     }
     assert!(!desk.path("run.json.partial").exists());
 }
@@ -72,13 +95,27 @@ fn resuming_adds_rows_and_never_drops_or_mixes_any() {
     let desk = Desk::new();
     desk.out("queens compare 4..5 -e dlx -r 1 -o run.json");
     let saved = desk.read("run.json");
-    for other in ["4 -e dlx -r 1", "4..5 -e sat -r 1", "4..5 -e dlx -r 2", "4..5 -e dlx -r 1 --timeout 1m"] {
-        desk.run(&format!("queens compare {other} -o run.json --resume")).expect(2).says("cannot resume");
+    for other in [
+        "4 -e dlx -r 1",
+        "4..5 -e sat -r 1",
+        "4..5 -e dlx -r 2",
+        "4..5 -e dlx -r 1 --timeout 1m",
+    ] {
+        desk.run(&format!("queens compare {other} -o run.json --resume"))
+            .expect(2)
+            .says("cannot resume");
         assert_eq!(desk.read("run.json"), saved);
     }
-    desk.run("queens compare 4..6 -e dlx -r 1 -o run.json --resume").expect(0).says("going on from 2 rows");
-    assert_eq!(each(&desk.json("queens report run.json")["results"], "count"), json!([2, 10, 4]));
-    desk.run("queens compare 4 --resume").expect(2).says("--output");
+    desk.run("queens compare 4..6 -e dlx -r 1 -o run.json --resume")
+        .expect(0)
+        .says("going on from 2 rows");
+    assert_eq!(
+        each(&desk.json("queens report run.json")["results"], "count"),
+        json!([2, 10, 4])
+    );
+    desk.run("queens compare 4 --resume")
+        .expect(2)
+        .says("--output");
 }
 
 #[test]
@@ -90,8 +127,15 @@ fn a_run_without_an_answer_costs_its_limit() {
         comparison["summary"][1],
         json!({"contender": "no-such-solver", "decided": 0, "undecided": 4, "par2_seconds": 6.0})
     );
-    assert_eq!(comparison["virtual_best"]["par2_seconds"], comparison["summary"][0]["par2_seconds"]);
-    desk.run("queens report run.json").says("12.0 s").says("0/2").says(">=3.00 s").says("virtual best");
+    assert_eq!(
+        comparison["virtual_best"]["par2_seconds"],
+        comparison["summary"][0]["par2_seconds"]
+    );
+    desk.run("queens report run.json")
+        .says("12.0 s")
+        .says("0/2")
+        .says(">=3.00 s")
+        .says("virtual best");
 }
 
 #[test]
@@ -99,12 +143,19 @@ fn labels_say_what_sets_a_row_apart() {
     let desk = Desk::new();
     desk.out("queens compare 11 12 -e simd,halves,auto,sat-cubes --rows-only --no-symmetry -r 1 --timeout 2m -o run.json");
     let rows = &desk.json("queens report run.json")["results"];
-    assert_eq!(each(rows, "count"), json!([2680, null, 2680, 2680, 14200, null, 14200, 14200]));
+    assert_eq!(
+        each(rows, "count"),
+        json!([2680, null, 2680, 2680, 14200, null, 14200, 14200])
+    );
     assert!(
-        rows.as_array().unwrap().iter().all(|row| row["uses"]["symmetry"] == false || row["count"].is_null())
+        rows.as_array()
+            .unwrap()
+            .iter()
+            .all(|row| row["uses"]["symmetry"] == false || row["count"].is_null())
     );
     for format in ["table", "markdown", "csv", "json", "latex", "svg", "html"] {
-        desk.run(&format!("queens report run.json -f {format}")).says("(rows only) (no symmetry)");
+        desk.run(&format!("queens report run.json -f {format}"))
+            .says("(rows only) (no symmetry)");
     }
 }
 
@@ -112,13 +163,15 @@ fn labels_say_what_sets_a_row_apart() {
 fn a_family_shows_its_phase_transition() {
     let desk = Desk::new();
     desk.out("queens generate diagonals 8 --count 8 --seed 1..6 --output set/");
-    let table =
-        desk.run("queens compare set/ --diagonals 0..8:4 -g first -e dlx,first-fail -r 1 -o run.html");
+    let table = desk
+        .run("queens compare set/ --diagonals 0..8:4 -g first -e dlx,first-fail -r 1 -o run.html");
     table.says("Phase transition").says("6/6");
     let page = desk.read("run.html");
-    for title in
-        ["Share solvable against diagonals", "Time against diagonals", "One contender against another"]
-    {
+    for title in [
+        "Share solvable against diagonals",
+        "Time against diagonals",
+        "One contender against another",
+    ] {
         assert!(page.find("<h2>Summary") < page.find(title), "{title}");
     }
     assert!(page.contains("class=\"fastest\"") && page.contains("verdict good"));
@@ -129,7 +182,11 @@ fn the_page_claims_nothing_that_was_not_checked() {
     let desk = Desk::new();
     let page = desk.out("queens compare 25 -e recursive,dlx --timeout 10ms -f html");
     assert!(page.contains("verdict open") && page.contains("class=\"unanswered\""));
-    assert!(!desk.out("queens compare 8 -g first -e dlx,sat -r 1 -f html").contains("published"));
+    assert!(
+        !desk
+            .out("queens compare 8 -g first -e dlx,sat -r 1 -f html")
+            .contains("published")
+    );
 }
 
 #[test]
@@ -148,5 +205,8 @@ fn a_job_array_runs_a_sweep() {
         desk.path("run/report.html").exists()
     });
     assert!(has_ended);
-    assert_eq!(rows_of(&desk.json("queens report run/report.json")), rows_of(&desk.json(SWEEP)));
+    assert_eq!(
+        rows_of(&desk.json("queens report run/report.json")),
+        rows_of(&desk.json(SWEEP))
+    );
 }

@@ -17,7 +17,12 @@ mod _core {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    pyo3::create_exception!(_core, Refused, pyo3::exceptions::PyException, "Holds a reply in JSON.");
+    pyo3::create_exception!(
+        _core,
+        Refused,
+        pyo3::exceptions::PyException,
+        "Holds a reply in JSON."
+    );
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -43,7 +48,8 @@ mod _core {
 
     #[pyfunction]
     fn write_file(py: Python<'_>, path: PathBuf, text: &str) -> PyResult<()> {
-        py.detach(|| native::write_file(&path, text)).map_err(PyOSError::new_err)
+        py.detach(|| native::write_file(&path, text))
+            .map_err(PyOSError::new_err)
     }
 
     #[pyclass(frozen)]
@@ -53,7 +59,9 @@ mod _core {
     impl Solutions {
         #[new]
         fn new(request: &str) -> PyResult<Self> {
-            native::Solutions::start(request).map(Self).map_err(Refused::new_err)
+            native::Solutions::start(request)
+                .map(Self)
+                .map_err(Refused::new_err)
         }
 
         fn take(&self, py: Python<'_>) -> PyResult<Option<Vec<u64>>> {

@@ -16,12 +16,18 @@ use wasm_bindgen_cli_support::Bindgen;
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// In the order in which they run.
-const SCRIPTS: [&str; 10] =
-    ["dom", "core", "board", "puzzle", "solve", "watch", "race", "cnf", "mark", "main"];
+const SCRIPTS: [&str; 10] = [
+    "dom", "core", "board", "puzzle", "solve", "watch", "race", "cnf", "mark", "main",
+];
 
 fn main() -> ExitCode {
-    let output = env::args_os().nth(1).map_or_else(|| "playground.html".into(), PathBuf::from);
-    if output.extension().is_none_or(|extension| extension != "html") {
+    let output = env::args_os()
+        .nth(1)
+        .map_or_else(|| "playground.html".into(), PathBuf::from);
+    if output
+        .extension()
+        .is_none_or(|extension| extension != "html")
+    {
         eprintln!("usage: cargo run -p playground [FILE.html]");
         return ExitCode::from(2);
     }
@@ -40,7 +46,13 @@ fn main() -> ExitCode {
 fn save(page: &str, output: &Path) -> Result<(), Box<dyn Error>> {
     let draft = output.with_extension("html.draft");
     let saved = fs::write(&draft, page).and_then(|()| fs::rename(&draft, output));
-    saved.map_err(|error| format!("cannot write {} ({error}); check the path", output.display()).into())
+    saved.map_err(|error| {
+        format!(
+            "cannot write {} ({error}); check the path",
+            output.display()
+        )
+        .into()
+    })
 }
 
 fn page() -> Result<String, Box<dyn Error>> {
@@ -54,20 +66,45 @@ fn page() -> Result<String, Box<dyn Error>> {
     let mut packed = GzEncoder::new(Vec::new(), Compression::best());
     packed.write_all(&bound.wasm_mut().emit_wasm())?;
 
-    let scripts: Result<String, _> = SCRIPTS.iter().map(|name| read(&format!("page/{name}.js"))).collect();
+    let scripts: Result<String, _> = SCRIPTS
+        .iter()
+        .map(|name| read(&format!("page/{name}.js")))
+        .collect();
     let parts = [
-        ("/* style */", read("../../src/report/templates/page.css")? + &read("page/playground.css")?),
-        ("/* worker */", bound.js().to_owned() + &read("page/worker.js")?),
-        ("/* script */", read("../../src/report/templates/player/marks.js")? + &scripts?),
+        (
+            "/* style */",
+            read("../../src/report/templates/page.css")? + &read("page/playground.css")?,
+        ),
+        (
+            "/* worker */",
+            bound.js().to_owned() + &read("page/worker.js")?,
+        ),
+        (
+            "/* script */",
+            read("../../src/report/templates/player/marks.js")? + &scripts?,
+        ),
         ("/* core */", BASE64_STANDARD.encode(packed.finish()?)),
     ];
-    Ok(parts.iter().fold(read("page/playground.html")?, |page, (place, part)| page.replacen(place, part, 1)))
+    Ok(parts
+        .iter()
+        .fold(read("page/playground.html")?, |page, (place, part)| {
+            page.replacen(place, part, 1)
+        }))
 }
 
 fn compile(here: &Path) -> Result<PathBuf, Box<dyn Error>> {
-    let folder = env::var_os("CARGO_TARGET_DIR").map_or_else(|| here.join("../../target"), PathBuf::from);
+    let folder =
+        env::var_os("CARGO_TARGET_DIR").map_or_else(|| here.join("../../target"), PathBuf::from);
     let status = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(["build", "--locked", "--profile", "web", "--target", TARGET, "--manifest-path"])
+        .args([
+            "build",
+            "--locked",
+            "--profile",
+            "web",
+            "--target",
+            TARGET,
+            "--manifest-path",
+        ])
         .arg(here.join("core/Cargo.toml"))
         .arg("--target-dir")
         .arg(&folder)

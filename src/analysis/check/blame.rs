@@ -35,7 +35,12 @@ pub(crate) enum Term {
     Variable(Lit),
 }
 
-pub(super) fn blame(file: &Dimacs, formula: &Translation, solution: Solution, limit: &Limit) -> LostSolution {
+pub(super) fn blame(
+    file: &Dimacs,
+    formula: &Translation,
+    solution: Solution,
+    limit: &Limit,
+) -> LostSolution {
     let (positions, is_minimal) = rejecting(formula, &solution, limit);
     let term = |&lit: &Lit| match formula.square_of(lit) {
         Some(square) => Some(Term::Square(square, lit.is_positive())),
@@ -44,20 +49,34 @@ pub(super) fn blame(file: &Dimacs, formula: &Translation, solution: Solution, li
     let quote = |position: usize| Quote {
         line: file.lines[position],
         literals: file.clauses.get(position).to_vec(),
-        meaning: formula.clauses.get(position).iter().filter_map(term).collect(),
+        meaning: formula
+            .clauses
+            .get(position)
+            .iter()
+            .filter_map(term)
+            .collect(),
     };
-    LostSolution { solution, clauses: positions.into_iter().map(quote).collect(), is_minimal }
+    LostSolution {
+        solution,
+        clauses: positions.into_iter().map(quote).collect(),
+        is_minimal,
+    }
 }
 
 fn rejecting(formula: &Translation, solution: &Solution, limit: &Limit) -> (Vec<usize>, bool) {
     let board = formula.board(solution.queens());
-    let unsatisfied = formula
-        .clauses
-        .iter()
-        .enumerate()
-        .filter(|(_, clause)| !clause.iter().any(|lit| board.get(lit.var().index()) == Some(lit)));
-    let helpers_of =
-        |clause: &[Lit]| clause.iter().copied().filter(|&lit| formula.square_of(lit).is_none()).collect_vec();
+    let unsatisfied = formula.clauses.iter().enumerate().filter(|(_, clause)| {
+        !clause
+            .iter()
+            .any(|lit| board.get(lit.var().index()) == Some(lit))
+    });
+    let helpers_of = |clause: &[Lit]| {
+        clause
+            .iter()
+            .copied()
+            .filter(|&lit| formula.square_of(lit).is_none())
+            .collect_vec()
+    };
     let (own, definitions): (Vec<_>, Vec<_>) = unsatisfied
         .map(|(position, clause)| (position, helpers_of(clause)))
         .partition(|&(position, _)| position < formula.own_clauses);
@@ -74,7 +93,10 @@ fn rejecting(formula: &Translation, solution: &Solution, limit: &Limit) -> (Vec<
     let mut core: Vec<Lit> = (0..own.len()).map(switch).collect();
     let is_minimal = shrink(&mut core, &mut solver).is_some();
     (
-        core.iter().map(|switch| own[switch.var().index() - formula.variables()].0).sorted().collect(),
+        core.iter()
+            .map(|switch| own[switch.var().index() - formula.variables()].0)
+            .sorted()
+            .collect(),
         is_minimal,
     )
 }

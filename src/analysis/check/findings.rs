@@ -44,16 +44,27 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub(super) fn of(file: &Dimacs, formula: &Translation, up_to_symmetry: bool, limit: &Limit) -> Self {
+    pub(super) fn of(
+        file: &Dimacs,
+        formula: &Translation,
+        up_to_symmetry: bool,
+        limit: &Limit,
+    ) -> Self {
         let mut rules = Rules::new(formula, limit);
         rules.settle(&limit.first_half());
         let (rejected, breaks_symmetry) = find_rejected(
             formula,
             up_to_symmetry,
-            &if rules.is_decided() { limit.clone() } else { limit.first_half() },
+            &if rules.is_decided() {
+                limit.clone()
+            } else {
+                limit.first_half()
+            },
         );
         let tight = match rejected {
-            Search::Found(solution) => Search::Found(blame(file, formula, solution, &limit.first_half())),
+            Search::Found(solution) => {
+                Search::Found(blame(file, formula, solution, &limit.first_half()))
+            }
             Search::Absent => Search::Absent,
             Search::Undecided(progress) => Search::Undecided(progress),
         };
@@ -105,9 +116,18 @@ fn find_rejected(
 ) -> (Search<crate::problem::Solution>, bool) {
     let rejections = Rejections::new(formula, &limit.first_half());
     let rejected = rejections.find_solution(limit);
-    let Search::Found(first) = &rejected else { return (rejected, false) };
-    let limit = if up_to_symmetry { limit.clone() } else { limit.first_half().within(SIDE_QUESTION) };
+    let Search::Found(first) = &rejected else {
+        return (rejected, false);
+    };
+    let limit = if up_to_symmetry {
+        limit.clone()
+    } else {
+        limit.first_half().within(SIDE_QUESTION)
+    };
     let orphan = orphan::find(&rejections, first, &limit);
     let breaks_symmetry = orphan.is_absent();
-    (if up_to_symmetry { orphan } else { rejected }, breaks_symmetry)
+    (
+        if up_to_symmetry { orphan } else { rejected },
+        breaks_symmetry,
+    )
 }

@@ -36,12 +36,19 @@ pub enum Rule {
 }
 
 use Rule::{
-    ColumnAtLeastOne, ColumnAtMostOne, FallingDiagonals, RisingDiagonals, RowAtLeastOne, RowAtMostOne,
+    ColumnAtLeastOne, ColumnAtMostOne, FallingDiagonals, RisingDiagonals, RowAtLeastOne,
+    RowAtMostOne,
 };
 
 impl Rule {
-    pub(crate) const ALL: [Rule; 6] =
-        [RowAtLeastOne, RowAtMostOne, ColumnAtLeastOne, ColumnAtMostOne, FallingDiagonals, RisingDiagonals];
+    pub(crate) const ALL: [Rule; 6] = [
+        RowAtLeastOne,
+        RowAtMostOne,
+        ColumnAtLeastOne,
+        ColumnAtMostOne,
+        FallingDiagonals,
+        RisingDiagonals,
+    ];
 
     pub(crate) fn words(self) -> &'static str {
         WORDS[self as usize]
@@ -86,11 +93,17 @@ impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Shared(a, b, direction) => {
-                write!(f, "nothing stops {a} and {b} from sharing a {}", direction.noun())
+                write!(
+                    f,
+                    "nothing stops {a} and {b} from sharing a {}",
+                    direction.noun()
+                )
             }
             Self::Empty(line) => write!(f, "nothing makes {line} hold a queen"),
             Self::Given(square) => write!(f, "nothing puts the given queen on {square}"),
-            Self::Blocked(square) => write!(f, "nothing keeps a queen off the blocked square {square}"),
+            Self::Blocked(square) => {
+                write!(f, "nothing keeps a queen off the blocked square {square}")
+            }
         }
     }
 }
@@ -107,15 +120,25 @@ impl Gap {
 
     fn breach(self, formula: &Translation) -> Vec<Lit> {
         match self {
-            Self::Empty(line) => line.squares(formula.n).map(|square| !formula.queen_on(square)).collect(),
+            Self::Empty(line) => line
+                .squares(formula.n)
+                .map(|square| !formula.queen_on(square))
+                .collect(),
             Self::Given(square) => vec![!formula.queen_on(square)],
-            _ => self.queens().into_iter().map(|queen| formula.queen_on(queen)).collect(),
+            _ => self
+                .queens()
+                .into_iter()
+                .map(|queen| formula.queen_on(queen))
+                .collect(),
         }
     }
 
     fn rule(self) -> usize {
         (match self {
-            Self::Empty(Line { direction: Direction::Row, .. }) => RowAtLeastOne,
+            Self::Empty(Line {
+                direction: Direction::Row,
+                ..
+            }) => RowAtLeastOne,
             Self::Empty(_) => ColumnAtLeastOne,
             Self::Shared(_, _, Direction::Row) => RowAtMostOne,
             Self::Shared(_, _, Direction::Column) => ColumnAtMostOne,
@@ -150,9 +173,16 @@ pub(super) struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub(super) fn new(formula: &'a Translation, limit: &Limit) -> Self {
-        let mut rules = Self { formula, states: Default::default(), harmless: Vec::new() };
+        let mut rules = Self {
+            formula,
+            states: Default::default(),
+            harmless: Vec::new(),
+        };
         if rules.list_gaps(limit).is_ok() {
-            rules.states.iter_mut().for_each(|state| state.is_listed = state.gaps.len() < MOST_GAPS);
+            rules
+                .states
+                .iter_mut()
+                .for_each(|state| state.is_listed = state.gaps.len() < MOST_GAPS);
         }
         rules
     }
@@ -177,13 +207,17 @@ impl<'a> Rules<'a> {
         drop(propagator);
 
         // On a small board two queens often empty a row. That is luck, not a statement of the rule.
-        let mut propagator =
-            Propagator::new(formula, |clause| clause.len() < 2 || !formula.is_at_least_one(clause));
+        let mut propagator = Propagator::new(formula, |clause| {
+            clause.len() < 2 || !formula.is_at_least_one(clause)
+        });
         for first in Square::all(n) {
             limit.check()?;
             propagator.supposing([formula.queen_on(first)], |propagator| {
                 for direction in Direction::ALL {
-                    for second in direction.line_through(first, n).squares(n).filter(|&second| second > first)
+                    for second in direction
+                        .line_through(first, n)
+                        .squares(n)
+                        .filter(|&second| second > first)
                     {
                         if !propagator.is_true(!formula.queen_on(second)) {
                             add(Gap::Shared(first, second, direction), propagator);
@@ -196,8 +230,16 @@ impl<'a> Rules<'a> {
     }
 
     fn obeys(&self, rule: usize) -> Option<bool> {
-        let State { gaps, is_listed, breach } = &self.states[rule];
-        if breach.is_some() { Some(false) } else { (*is_listed && gaps.is_empty()).then_some(true) }
+        let State {
+            gaps,
+            is_listed,
+            breach,
+        } = &self.states[rule];
+        if breach.is_some() {
+            Some(false)
+        } else {
+            (*is_listed && gaps.is_empty()).then_some(true)
+        }
     }
 
     pub(super) fn is_obeyed(&self, rule: Rule) -> Option<bool> {
@@ -219,7 +261,9 @@ impl<'a> Rules<'a> {
                 .join("; ")
         };
         match (
-            IN_TURN.iter().find_map(|&rule| self.states[rule].breach.clone()),
+            IN_TURN
+                .iter()
+                .find_map(|&rule| self.states[rule].breach.clone()),
             names(Some(true)),
             names(None),
         ) {
@@ -237,12 +281,20 @@ impl<'a> Rules<'a> {
     /// A queen in each row makes at least n; at most one in each column makes at most n. With
     /// exactly n, no row has two and no column has none. The same goes with rows and columns swapped.
     fn close_by_counting(&mut self) {
-        let pairs = [[RowAtLeastOne, ColumnAtMostOne], [ColumnAtLeastOne, RowAtMostOne]];
-        if pairs.iter().any(|pair| pair.iter().all(|&rule| self.is_obeyed(rule) == Some(true))) {
-            pairs
-                .into_iter()
-                .flatten()
-                .for_each(|rule| self.states[rule as usize] = State { is_listed: true, ..State::default() });
+        let pairs = [
+            [RowAtLeastOne, ColumnAtMostOne],
+            [ColumnAtLeastOne, RowAtMostOne],
+        ];
+        if pairs
+            .iter()
+            .any(|pair| pair.iter().all(|&rule| self.is_obeyed(rule) == Some(true)))
+        {
+            pairs.into_iter().flatten().for_each(|rule| {
+                self.states[rule as usize] = State {
+                    is_listed: true,
+                    ..State::default()
+                }
+            });
         }
     }
 
@@ -256,7 +308,8 @@ impl<'a> Rules<'a> {
                 if is_open(&self.states[rule]) {
                     self.try_to_break(rule, &limit.within(turn));
                     self.close_by_counting();
-                    limit = limit.within(self.states[rule].breach.as_ref().map(|_| 2 * SIDE_QUESTION));
+                    limit =
+                        limit.within(self.states[rule].breach.as_ref().map(|_| 2 * SIDE_QUESTION));
                 }
             }
             turn = turn.saturating_mul(4);
@@ -269,17 +322,25 @@ impl<'a> Rules<'a> {
         for line in Line::rows_and_columns(formula.n)
             .filter(|&line| self.obeys(Gap::Empty(line).rule()) == Some(true))
         {
-            solver.clause(&line.squares(formula.n).map(|square| formula.queen_on(square)).collect_vec());
+            solver.clause(
+                &line
+                    .squares(formula.n)
+                    .map(|square| formula.queen_on(square))
+                    .collect_vec(),
+            );
         }
-        while let Some(&gap) = self.states[rule].gaps.front().filter(|_| !limit.is_reached()) {
+        while let Some(&gap) = self.states[rule]
+            .gaps
+            .front()
+            .filter(|_| !limit.is_reached())
+        {
             match solver.solve_assuming(&gap.breach(formula)) {
                 Ok(true) => return self.learn_from(formula.queens(&solver)),
-                Ok(false) => self.harmless.extend(
-                    self.states[rule]
-                        .gaps
-                        .pop_front()
-                        .filter(|gap| matches!(gap, Gap::Shared(_, _, direction) if direction.is_diagonal())),
-                ),
+                Ok(false) => self
+                    .harmless
+                    .extend(self.states[rule].gaps.pop_front().filter(
+                    |gap| matches!(gap, Gap::Shared(_, _, direction) if direction.is_diagonal()),
+                )),
                 Err(_) => return,
             }
         }
@@ -288,12 +349,20 @@ impl<'a> Rules<'a> {
     /// One bad board may break several rules.
     fn learn_from(&mut self, queens: Vec<Square>) {
         let (formula, board) = (self.formula, self.formula.board(queens.iter().copied()));
-        for state in self.states.iter_mut().filter(|state| state.breach.is_none()) {
-            let gap = state
-                .gaps
-                .iter()
-                .find(|gap| gap.breach(formula).iter().all(|&lit| board[lit.var().index()] == lit));
-            state.breach = gap.map(|&gap| BadBoard { queens: queens.clone(), gap });
+        for state in self
+            .states
+            .iter_mut()
+            .filter(|state| state.breach.is_none())
+        {
+            let gap = state.gaps.iter().find(|gap| {
+                gap.breach(formula)
+                    .iter()
+                    .all(|&lit| board[lit.var().index()] == lit)
+            });
+            state.breach = gap.map(|&gap| BadBoard {
+                queens: queens.clone(),
+                gap,
+            });
         }
     }
 
@@ -304,13 +373,20 @@ impl<'a> Rules<'a> {
             return Vec::new();
         }
         let mut solver = Solver::holding(
-            self.formula.clauses.iter().filter(|clause| !self.formula.is_at_least_one(clause)),
+            self.formula
+                .clauses
+                .iter()
+                .filter(|clause| !self.formula.is_at_least_one(clause)),
             limit,
         );
         self.harmless
             .iter()
             .copied()
-            .filter(|gap| solver.solve_assuming(&gap.breach(self.formula)).is_ok_and(|possible| possible))
+            .filter(|gap| {
+                solver
+                    .solve_assuming(&gap.breach(self.formula))
+                    .is_ok_and(|possible| possible)
+            })
             .collect()
     }
 }

@@ -54,16 +54,30 @@ impl Marking {
     ) -> Self {
         let flaws = file.warnings.iter().map(ToString::to_string).collect_vec();
         let has_empty_clause = file.clauses.iter().any(<[_]>::is_empty);
-        Self { file: file.name.clone(), judgement, asked_size, better, flaws, has_empty_clause }
+        Self {
+            file: file.name.clone(),
+            judgement,
+            asked_size,
+            better,
+            flaws,
+            has_empty_clause,
+        }
     }
 
     /// The marking of a file that could not be read, or not in time.
     pub(crate) fn unread(error: InputError) -> Self {
-        let file = Dimacs { name: error.file().to_owned(), ..Dimacs::default() };
+        let file = Dimacs {
+            name: error.file().to_owned(),
+            ..Dimacs::default()
+        };
         Self::new(
             &file,
             None,
-            Err(if error.was_stopped() { Doubt::OutOfTime } else { Doubt::Unreadable(error) }),
+            Err(if error.was_stopped() {
+                Doubt::OutOfTime
+            } else {
+                Doubt::Unreadable(error)
+            }),
             None,
         )
     }
@@ -71,12 +85,16 @@ impl Marking {
     pub(super) fn refusal(&self, scheme: Scheme) -> String {
         match (self.suggestion(), scheme) {
             (Some(flags), _) => {
-                format!("the board size cannot be told under this numbering; it is correct with {flags}")
+                format!(
+                    "the board size cannot be told under this numbering; it is correct with {flags}"
+                )
             }
             (None, Scheme::Auto) => format!(
                 "the size and the numbering cannot be told from its clauses. Tried: {TRIED}. Give {HOW_TO_MAP}; for a puzzle, give --problem FILE, or --size N and its --queen and --block"
             ),
-            (None, _) => "the board size cannot be told under this numbering; add --size N".to_owned(),
+            (None, _) => {
+                "the board size cannot be told under this numbering; add --size N".to_owned()
+            }
         }
     }
 
@@ -86,11 +104,18 @@ impl Marking {
             .into_iter()
             .find(|scheme| scheme.name() == better.words)
             .unwrap_or_default();
-        Some(format!("--size {} --numbering {}", better.problem.n(), scheme.name()))
+        Some(format!(
+            "--size {} --numbering {}",
+            better.problem.n(),
+            scheme.name()
+        ))
     }
 
     pub(crate) fn findings(&self) -> Option<&Findings> {
-        self.judgement.as_ref().ok().map(|judgement| &judgement.findings)
+        self.judgement
+            .as_ref()
+            .ok()
+            .map(|judgement| &judgement.findings)
     }
 
     /// The verdict.
@@ -105,12 +130,18 @@ impl Marking {
 
     /// The numbering under which the formula was judged.
     pub fn numbering(&self) -> Option<&Numbering> {
-        self.judgement.as_ref().ok().map(|judgement| &judgement.candidate.numbering)
+        self.judgement
+            .as_ref()
+            .ok()
+            .map(|judgement| &judgement.candidate.numbering)
     }
 
     /// Whether the formula accepts any board, if that was decided.
     pub fn is_satisfiable(&self) -> Option<bool> {
-        self.findings().map_or(self.has_empty_clause.then_some(false), |findings| findings.satisfiable)
+        self.findings()
+            .map_or(self.has_empty_clause.then_some(false), |findings| {
+                findings.satisfiable
+            })
     }
 
     /// Whether every board that the formula accepts obeys the rule, if that was decided.

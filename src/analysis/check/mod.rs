@@ -62,16 +62,28 @@ pub fn check(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Marking, Inp
 }
 
 /// As [`check`], but a formula may reject a solution if it accepts an image of it.
-pub fn check_up_to_symmetry(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Marking, InputError> {
+pub fn check_up_to_symmetry(
+    file: &Dimacs,
+    clues: &Clues,
+    limit: &Limit,
+) -> Result<Marking, InputError> {
     mark(file, clues, true, limit)
 }
 
-fn mark(file: &Dimacs, clues: &Clues, up_to_symmetry: bool, limit: &Limit) -> Result<Marking, InputError> {
+fn mark(
+    file: &Dimacs,
+    clues: &Clues,
+    up_to_symmetry: bool,
+    limit: &Limit,
+) -> Result<Marking, InputError> {
     let refusal = |cause: String| Flaw::general(cause).in_file(&file.name);
     if let Some(cause) = clues.contradiction() {
         return Err(refusal(cause));
     }
-    let size = clues.size().or(clues.map.as_ref().map(|map| map.n())).or(file.remarks.size);
+    let size = clues
+        .size()
+        .or(clues.map.as_ref().map(|map| map.n()))
+        .or(file.remarks.size);
     if size.is_some_and(|n| n > LARGEST_N) {
         return Err(refusal(format!(
             "check goes up to n = {LARGEST_N}; check the same program at a smaller size"
@@ -81,16 +93,29 @@ fn mark(file: &Dimacs, clues: &Clues, up_to_symmetry: bool, limit: &Limit) -> Re
     let was_told = clues.size().is_some() || clues.names_the_numbering();
     let may_be_misled = was_told
         && clues.problem.is_none()
-        && !judgement.as_ref().is_ok_and(|judgement| judgement.findings.verdict() == Verdict::Correct);
+        && !judgement
+            .as_ref()
+            .is_ok_and(|judgement| judgement.findings.verdict() == Verdict::Correct);
     let unaided = may_be_misled
-        .then(|| judge(file, &Clues::default(), up_to_symmetry, &limit.within(SIDE_QUESTION)).ok()?.ok())
+        .then(|| {
+            judge(
+                file,
+                &Clues::default(),
+                up_to_symmetry,
+                &limit.within(SIDE_QUESTION),
+            )
+            .ok()?
+            .ok()
+        })
         .flatten();
     let better = unaided
         .filter(|judgement| judgement.findings.verdict() == Verdict::Correct)
         .map(|judgement| judgement.candidate);
     let marking = Marking::new(file, clues.size(), judgement, better);
     match &marking.judgement {
-        Err(Doubt::NothingFits) if clues.size().is_none() => Err(refusal(marking.refusal(clues.scheme))),
+        Err(Doubt::NothingFits) if clues.size().is_none() => {
+            Err(refusal(marking.refusal(clues.scheme)))
+        }
         _ => Ok(marking),
     }
 }
@@ -104,12 +129,23 @@ pub(crate) fn numbering_of(file: &Dimacs, clues: &Clues, limit: &Limit) -> Optio
             .filter(|numbering| numbering.n() == n);
     }
     // Any side of a plain board may be its top, so the clauses alone settle the matter.
-    let is_settled = |reading: &Reading| reading.candidate.problem.is_plain() && reading.fit.is_conclusive();
-    let settled =
-        readings(file, clues, limit).ok()?.into_iter().find(is_settled).map(|reading| reading.candidate);
+    let is_settled =
+        |reading: &Reading| reading.candidate.problem.is_plain() && reading.fit.is_conclusive();
+    let settled = readings(file, clues, limit)
+        .ok()?
+        .into_iter()
+        .find(is_settled)
+        .map(|reading| reading.candidate);
     Some(
         settled
-            .or_else(|| Some(judge(file, clues, false, &limit.first_half()).ok()?.ok()?.candidate))?
+            .or_else(|| {
+                Some(
+                    judge(file, clues, false, &limit.first_half())
+                        .ok()?
+                        .ok()?
+                        .candidate,
+                )
+            })?
             .numbering,
     )
 }
@@ -122,16 +158,30 @@ pub(super) fn judge(
     limit: &Limit,
 ) -> Result<Result<Judgement, Doubt>, Stop> {
     let readings = readings(file, clues, limit)?;
-    let best_first = readings.iter().enumerate().sorted_by_key(|(_, reading)| Reverse(reading.fit.score()));
+    let best_first = readings
+        .iter()
+        .enumerate()
+        .sorted_by_key(|(_, reading)| Reverse(reading.fit.score()));
     let mut judged: Vec<(usize, &Reading, Findings)> = Vec::new();
     for (position, reading) in best_first.take(MOST_JUDGED) {
-        let limit = if readings.len() > 1 { limit.first_half() } else { limit.clone() };
-        let findings =
-            Findings::of(file, &reading.candidate.translate(file, &limit)?, up_to_symmetry, &limit);
+        let limit = if readings.len() > 1 {
+            limit.first_half()
+        } else {
+            limit.clone()
+        };
+        let findings = Findings::of(
+            file,
+            &reading.candidate.translate(file, &limit)?,
+            up_to_symmetry,
+            &limit,
+        );
         if findings.verdict() == Verdict::Correct
             && trust::is_warranted(file, reading, &findings, up_to_symmetry, &limit)?
         {
-            return Ok(Ok(Judgement { candidate: reading.candidate.clone(), findings }));
+            return Ok(Ok(Judgement {
+                candidate: reading.candidate.clone(),
+                findings,
+            }));
         }
         judged.push((position, reading, findings));
     }
@@ -143,18 +193,31 @@ pub(super) fn judge(
             && Group::of(&candidate.problem).members().len() < Group::LARGEST as usize
         {
             for image in candidate.images() {
-                let Reading { candidate: image, fit } = Reading::of(file, image, limit)?;
+                let Reading {
+                    candidate: image,
+                    fit,
+                } = Reading::of(file, image, limit)?;
                 if fit.states_another_puzzle && image.origin != Origin::Recovered {
                     continue;
                 }
-                let findings =
-                    Findings::of(file, &image.translate(file, limit)?, up_to_symmetry, &limit.first_half());
+                let findings = Findings::of(
+                    file,
+                    &image.translate(file, limit)?,
+                    up_to_symmetry,
+                    &limit.first_half(),
+                );
                 match (findings.verdict(), image.origin) {
                     (Verdict::Correct, Origin::Recovered) => {
-                        return Ok(Ok(Judgement { candidate: image, findings }));
+                        return Ok(Ok(Judgement {
+                            candidate: image,
+                            findings,
+                        }));
                     }
                     (Verdict::Correct, _) => {
-                        return Ok(Err(Doubt::Orientation(Box::new([candidate.clone(), image]))));
+                        return Ok(Err(Doubt::Orientation(Box::new([
+                            candidate.clone(),
+                            image,
+                        ]))));
                     }
                     _ => limit.check()?,
                 }
@@ -163,12 +226,17 @@ pub(super) fn judge(
     }
     for (_, reading, findings) in judged {
         if trust::is_warranted(file, reading, &findings, up_to_symmetry, limit)? {
-            return Ok(Ok(Judgement { candidate: reading.candidate.clone(), findings }));
+            return Ok(Ok(Judgement {
+                candidate: reading.candidate.clone(),
+                findings,
+            }));
         }
     }
     Ok(Err(readings
         .into_iter()
         .next()
         .filter(|reading| reading.fit.is_convincing() || clues.size().is_some())
-        .map_or(Doubt::NothingFits, |reading| Doubt::PoorFit(Box::new(reading.candidate)))))
+        .map_or(Doubt::NothingFits, |reading| {
+            Doubt::PoorFit(Box::new(reading.candidate))
+        })))
 }

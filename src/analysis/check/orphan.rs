@@ -11,12 +11,18 @@ use crate::problem::symmetry::Group;
 use crate::sat::solver::Solver;
 use crate::sat::{Choices, Formula, Sink, Var};
 
-pub(super) fn find(rejections: &Rejections<'_>, rejected: &Solution, limit: &Limit) -> Search<Solution> {
+pub(super) fn find(
+    rejections: &Rejections<'_>,
+    rejected: &Solution,
+    limit: &Limit,
+) -> Search<Solution> {
     let formula = rejections.formula;
     let (mut solver, group) = (formula.solver(limit), Group::of(&formula.problem));
     let mut is_orphan = |solution: &Solution| {
         for symmetry in group.members() {
-            let image = solution.queens().map(|queen| symmetry.apply(queen, formula.n));
+            let image = solution
+                .queens()
+                .map(|queen| symmetry.apply(queen, formula.n));
             if solver.solve_assuming(&formula.board(image)).ok()? {
                 return Some(false);
             }
@@ -26,9 +32,11 @@ pub(super) fn find(rejections: &Rejections<'_>, rejected: &Solution, limit: &Lim
     if is_orphan(rejected) == Some(true) {
         return Search::Found(rejected.clone());
     }
-    let by_patterns =
-        (rejections.is_complete && formula.n > 10).then(|| among_patterns(rejections, &limit.first_half()));
-    by_patterns.flatten().unwrap_or_else(|| try_solutions(formula, true, limit, is_orphan))
+    let by_patterns = (rejections.is_complete && formula.n > 10)
+        .then(|| among_patterns(rejections, &limit.first_half()));
+    by_patterns
+        .flatten()
+        .unwrap_or_else(|| try_solutions(formula, true, limit, is_orphan))
 }
 
 /// Asks a solver for a solution of which each image matches some rejected pattern.
@@ -44,7 +52,10 @@ fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<S
         for (&matched, pattern) in matches.iter().zip(&rejections.patterns) {
             for &lit in pattern {
                 let image = symmetry.apply(formula.square_of(lit)?, formula.n);
-                solver.clause(&[!matched, formula.queen_on(image).var().is(lit.is_positive())]);
+                solver.clause(&[
+                    !matched,
+                    formula.queen_on(image).var().is(lit.is_positive()),
+                ]);
             }
         }
     }
@@ -52,5 +63,7 @@ fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<S
         return Some(Search::Absent);
     }
     let queens = model.numbering().queens(solver.true_variables());
-    Solution::new(&formula.problem, &queens).ok().map(Search::Found)
+    Solution::new(&formula.problem, &queens)
+        .ok()
+        .map(Search::Found)
 }

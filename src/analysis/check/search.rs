@@ -14,7 +14,11 @@ pub(crate) enum Search<T> {
 
 impl<T> Search<T> {
     pub(crate) fn found(&self) -> Option<&T> {
-        if let Self::Found(found) = self { Some(found) } else { None }
+        if let Self::Found(found) = self {
+            Some(found)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn is_absent(&self) -> bool {

@@ -20,7 +20,13 @@ fn model(n: usize, choices: Choices) -> Vec<Vec<Lit>> {
 }
 
 fn encoded(n: usize, encoding: &str) -> Vec<Vec<Lit>> {
-    model(n, Choices { encoding: encoding.parse().unwrap(), ..Choices::default() })
+    model(
+        n,
+        Choices {
+            encoding: encoding.parse().unwrap(),
+            ..Choices::default()
+        },
+    )
 }
 
 fn marking(clauses: &[Vec<Lit>], clues: &Clues) -> Option<Marking> {
@@ -32,12 +38,19 @@ fn verdict(clauses: &[Vec<Lit>], clues: &Clues) -> Verdict {
 }
 
 fn row_major(n: usize) -> Clues {
-    Clues { n: Some(n), scheme: Scheme::RowMajor, ..Clues::default() }
+    Clues {
+        n: Some(n),
+        scheme: Scheme::RowMajor,
+        ..Clues::default()
+    }
 }
 
 fn findings(clauses: &[Vec<Lit>], n: usize, up_to_symmetry: bool) -> Findings {
     let file = Dimacs::from_clauses(clauses);
-    judge(&file, &row_major(n), up_to_symmetry, &Limit::default()).unwrap().unwrap().findings
+    judge(&file, &row_major(n), up_to_symmetry, &Limit::default())
+        .unwrap()
+        .unwrap()
+        .findings
 }
 
 fn queen(row: usize, col: usize, n: usize) -> Lit {
@@ -51,7 +64,9 @@ fn accepts(clauses: &[Vec<Lit>], queens: &[Square], n: usize) -> bool {
         .solve_assuming(
             &Square::all(n)
                 .map(|square| {
-                    queen(square.row.index(), square.col.index(), n).var().is(queens.contains(&square))
+                    queen(square.row.index(), square.col.index(), n)
+                        .var()
+                        .is(queens.contains(&square))
                 })
                 .collect_vec(),
         )
@@ -67,7 +82,9 @@ fn accepted_boards(clauses: &[Vec<Lit>], n: usize) -> BTreeSet<Vec<Square>> {
         solver.clause(
             &Square::all(n)
                 .map(|square| {
-                    queen(square.row.index(), square.col.index(), n).var().is(!queens.contains(&square))
+                    queen(square.row.index(), square.col.index(), n)
+                        .var()
+                        .is(!queens.contains(&square))
                 })
                 .collect_vec(),
         );
@@ -122,19 +139,41 @@ proptest! {
 
 #[test]
 fn every_export_is_correct_and_tells_its_size() {
-    for (n, encoding, rows_only) in itertools::iproduct!([2, 3, 8, 30], Encoding::all(), [false, true]) {
-        let clauses =
-            model(n, Choices { model: Model::default(), encoding, rows_only, break_symmetry: false });
+    for (n, encoding, rows_only) in
+        itertools::iproduct!([2, 3, 8, 30], Encoding::all(), [false, true])
+    {
+        let clauses = model(
+            n,
+            Choices {
+                model: Model::default(),
+                encoding,
+                rows_only,
+                break_symmetry: false,
+            },
+        );
         let marking = marking(&clauses, &Clues::default()).unwrap();
-        assert_eq!((marking.verdict(), marking.n()), (Verdict::Correct, Some(n)), "{encoding:?}");
+        assert_eq!(
+            (marking.verdict(), marking.n()),
+            (Verdict::Correct, Some(n)),
+            "{encoding:?}"
+        );
     }
 }
 
 #[test]
 fn every_model_is_correct_without_its_comments() {
     for (n, own) in itertools::iproduct!([4, 5, 8, 11, 20], Model::all()) {
-        let marking =
-            marking(&model(n, Choices { model: own, ..Choices::default() }), &Clues::default()).unwrap();
+        let marking = marking(
+            &model(
+                n,
+                Choices {
+                    model: own,
+                    ..Choices::default()
+                },
+            ),
+            &Clues::default(),
+        )
+        .unwrap();
         assert_eq!(
             (marking.verdict(), marking.n(), marking.warnings()),
             (Verdict::Correct, Some(n), vec![]),
@@ -145,8 +184,17 @@ fn every_model_is_correct_without_its_comments() {
 
 #[test]
 fn helpers_that_exclude_as_much_as_squares_do_are_not_taken_for_a_board() {
-    let encoding = Encoding::all().find(|encoding| encoding.name() == "sequential").unwrap();
-    let clauses = model(14, Choices { model: "channel".parse().unwrap(), encoding, ..Choices::default() });
+    let encoding = Encoding::all()
+        .find(|encoding| encoding.name() == "sequential")
+        .unwrap();
+    let clauses = model(
+        14,
+        Choices {
+            model: "channel".parse().unwrap(),
+            encoding,
+            ..Choices::default()
+        },
+    );
     let variables = Dimacs::from_clauses(&clauses).variables;
     assert_eq!(verdict(&clauses, &Clues::default()), Verdict::Correct);
     let shuffled = renamed(&clauses, |index| index * 11 % variables);
@@ -158,7 +206,10 @@ fn one_wrong_clause_is_found_at_size_thirty() {
     let mut clauses = encoded(30, "pairwise");
     clauses.retain(|clause| *clause != [!queen(11, 12, 30), !queen(13, 14, 30)]);
     let gap = findings(&clauses, 30, false).loose.found().unwrap().gap;
-    assert_eq!(gap.to_string(), "nothing stops (12,13) and (14,15) from sharing a diagonal");
+    assert_eq!(
+        gap.to_string(),
+        "nothing stops (12,13) and (14,15) from sharing a diagonal"
+    );
 
     for (encoding, stray) in [
         ("pairwise", !queen(4, 9, 30)),
@@ -168,16 +219,26 @@ fn one_wrong_clause_is_found_at_size_thirty() {
         let clauses = [encoded(30, encoding), vec![vec![stray]]].concat();
         let findings = findings(&clauses, 30, false);
         assert_eq!(findings.verdict(), Verdict::TooTight);
-        assert_eq!(findings.tight.found().unwrap().clauses.last().unwrap().line as usize, clauses.len());
+        assert_eq!(
+            findings.tight.found().unwrap().clauses.last().unwrap().line as usize,
+            clauses.len()
+        );
     }
 }
 
 #[test]
 fn a_rule_that_follows_by_counting_needs_no_solver() {
     let n = 30;
-    let is_row_pair =
-        |clause: &Vec<Lit>| clause.len() == 2 && clause[0].var().index() / n == clause[1].var().index() / n;
-    let mut clauses = model(n, Choices { rows_only: true, ..Choices::default() });
+    let is_row_pair = |clause: &Vec<Lit>| {
+        clause.len() == 2 && clause[0].var().index() / n == clause[1].var().index() / n
+    };
+    let mut clauses = model(
+        n,
+        Choices {
+            rows_only: true,
+            ..Choices::default()
+        },
+    );
     clauses.retain(|clause| !is_row_pair(clause));
     assert_eq!(findings(&clauses, n, false).verdict(), Verdict::Correct);
 }
@@ -197,28 +258,44 @@ fn forgetting_the_shortest_diagonals_is_harmless_up_to_nine() {
                 .is_some_and(|direction| direction.line_through(a, n).squares(n).count() == 2)
         };
         let findings = findings(
-            &encoded(n, "pairwise").into_iter().filter(|clause| !is_on_short_diagonal(clause)).collect_vec(),
+            &encoded(n, "pairwise")
+                .into_iter()
+                .filter(|clause| !is_on_short_diagonal(clause))
+                .collect_vec(),
             n,
             false,
         );
         assert_eq!(
             (findings.verdict(), findings.harmless_gaps.len()),
-            if n < 10 { (Verdict::Correct, 4) } else { (Verdict::TooLoose, 0) }
+            if n < 10 {
+                (Verdict::Correct, 4)
+            } else {
+                (Verdict::TooLoose, 0)
+            }
         );
     }
 }
 
 #[test]
 fn symmetry_breaking_is_told_from_losing_a_class() {
-    let lex_leader = model(8, Choices { break_symmetry: true, ..Choices::default() });
+    let lex_leader = model(
+        8,
+        Choices {
+            break_symmetry: true,
+            ..Choices::default()
+        },
+    );
     assert_eq!(accepted_boards(&lex_leader, 8).len(), 12);
     assert_eq!(
         [false, true].map(|up_to| findings(&lex_leader, 8, up_to).verdict()),
         [Verdict::TooTight, Verdict::Correct]
     );
     for (width, expected) in [(10, Verdict::Correct), (2, Verdict::TooTight)] {
-        let clauses =
-            [encoded(20, "pairwise"), vec![(0..width).map(|col| queen(0, col, 20)).collect()]].concat();
+        let clauses = [
+            encoded(20, "pairwise"),
+            vec![(0..width).map(|col| queen(0, col, 20)).collect()],
+        ]
+        .concat();
         assert_eq!(findings(&clauses, 20, true).verdict(), expected);
     }
 }
@@ -227,7 +304,13 @@ fn symmetry_breaking_is_told_from_losing_a_class() {
 fn an_unfinished_proof_is_unknown_and_never_correct() {
     let expired = Limit::default().within(Some(Duration::ZERO));
     assert_eq!(
-        check(&Dimacs::from_clauses(encoded(8, "binary")), &row_major(8), &expired).unwrap().verdict(),
+        check(
+            &Dimacs::from_clauses(encoded(8, "binary")),
+            &row_major(8),
+            &expired
+        )
+        .unwrap()
+        .verdict(),
         Verdict::Unknown
     );
 
@@ -235,7 +318,9 @@ fn an_unfinished_proof_is_unknown_and_never_correct() {
     let helper = Var::from_index(1 << 30).is(true);
     let tied = [
         encoded(16, "pairwise"),
-        (0..256).map(|index| vec![Var::from_index(index).is(false), helper]).collect(),
+        (0..256)
+            .map(|index| vec![Var::from_index(index).is(false), helper])
+            .collect(),
     ]
     .concat();
     let findings = findings(&tied, 16, false);
@@ -245,12 +330,20 @@ fn an_unfinished_proof_is_unknown_and_never_correct() {
 
 fn renamed(clauses: &[Vec<Lit>], name: impl Fn(usize) -> usize) -> Vec<Vec<Lit>> {
     let rename = |lit: &Lit| Var::from_index(name(lit.var().index())).is(lit.is_positive());
-    clauses.iter().map(|clause| clause.iter().map(rename).collect()).collect()
+    clauses
+        .iter()
+        .map(|clause| clause.iter().map(rename).collect())
+        .collect()
 }
 
 fn by_first_use(clauses: &[Vec<Lit>]) -> Vec<Vec<Lit>> {
-    let order: std::collections::HashMap<usize, usize> =
-        clauses.iter().flatten().map(|lit| lit.var().index()).unique().zip(0..).collect();
+    let order: std::collections::HashMap<usize, usize> = clauses
+        .iter()
+        .flatten()
+        .map(|lit| lit.var().index())
+        .unique()
+        .zip(0..)
+        .collect();
     renamed(clauses, |index| order[&index])
 }
 
@@ -264,7 +357,11 @@ fn by_pairs(scheme: Scheme, n: usize, skipped: Option<Direction>) -> Vec<Vec<Lit
             .map(|(row, k)| vec![variable(row, k).is(false), variable(row, k - 1).is(true)])
             .collect(),
         _ => itertools::iproduct!(0..n, n..1 << width)
-            .map(|(row, code)| (0..width).map(|bit| variable(row, bit).is(code >> bit & 1 == 0)).collect())
+            .map(|(row, code)| {
+                (0..width)
+                    .map(|bit| variable(row, bit).is(code >> bit & 1 == 0))
+                    .collect()
+            })
             .collect(),
     };
     let is_stated = |[a, b]: &[Square; 2]| {
@@ -288,8 +385,14 @@ fn by_pairs(scheme: Scheme, n: usize, skipped: Option<Direction>) -> Vec<Vec<Lit
 fn by_lines(n: usize, encoding: Encoding, skipped: Option<Direction>) -> Vec<Vec<Lit>> {
     let mut clauses = Clauses::default();
     let mut cnf = crate::sat::Cnf::new(&mut clauses, n * n);
-    for direction in Direction::ALL.into_iter().filter(|&direction| Some(direction) != skipped) {
-        for line in Square::all(n).map(|square| direction.line_through(square, n)).unique() {
+    for direction in Direction::ALL
+        .into_iter()
+        .filter(|&direction| Some(direction) != skipped)
+    {
+        for line in Square::all(n)
+            .map(|square| direction.line_through(square, n))
+            .unique()
+        {
             let literals = Numbering::row_major(n).placing(line.squares(n));
             if direction == Direction::Row {
                 cnf.clause(&literals);
@@ -304,20 +407,40 @@ fn by_lines(n: usize, encoding: Encoding, skipped: Option<Direction>) -> Vec<Vec
 fn the_usual_numberings_are_found_for_right_and_wrong_formulas() {
     for (n, (skipped, expected)) in itertools::iproduct!(
         [5, 8, 12],
-        [(None, Verdict::Correct), (Some(Direction::Rising), Verdict::TooLoose)]
+        [
+            (None, Verdict::Correct),
+            (Some(Direction::Rising), Verdict::TooLoose)
+        ]
     ) {
-        let mut formulas = vec![by_pairs(Scheme::Order, n, skipped), by_pairs(Scheme::Log, n, skipped)];
+        let mut formulas = vec![
+            by_pairs(Scheme::Order, n, skipped),
+            by_pairs(Scheme::Log, n, skipped),
+        ];
         for clauses in Encoding::all().map(|encoding| by_lines(n, encoding, skipped)) {
             let affine = |stride: usize, offset: usize| {
                 renamed(&clauses, |index| {
-                    if index < n * n { index / n * stride + index % n + offset } else { index + 9000 }
+                    if index < n * n {
+                        index / n * stride + index % n + offset
+                    } else {
+                        index + 9000
+                    }
                 })
             };
-            formulas.extend([by_first_use(&clauses), affine(n + 1, 0), affine(n, 7), affine(100, 100)]);
+            formulas.extend([
+                by_first_use(&clauses),
+                affine(n + 1, 0),
+                affine(n, 7),
+                affine(100, 100),
+            ]);
         }
         for (position, clauses) in formulas.iter().enumerate() {
-            let marking = marking(clauses, &Clues::default()).unwrap_or_else(|| panic!("{n} {position}"));
-            assert_eq!((marking.verdict(), marking.n()), (expected, Some(n)), "{position}: {marking}");
+            let marking =
+                marking(clauses, &Clues::default()).unwrap_or_else(|| panic!("{n} {position}"));
+            assert_eq!(
+                (marking.verdict(), marking.n()),
+                (expected, Some(n)),
+                "{position}: {marking}"
+            );
             assert_eq!(
                 [Rule::RisingDiagonals, Rule::FallingDiagonals].map(|rule| marking.obeys(rule)),
                 [Some(skipped.is_none()), Some(true)]
@@ -397,7 +520,10 @@ fn a_puzzle_that_is_right_only_from_another_side_is_unknown() {
     let against = |row, col| {
         verdict(
             &clauses,
-            &Clues { problem: Some(Problem::plain(6).with([Square::at(row, col)], [])), ..Clues::default() },
+            &Clues {
+                problem: Some(Problem::plain(6).with([Square::at(row, col)], [])),
+                ..Clues::default()
+            },
         )
     };
     assert_eq!(
@@ -411,11 +537,21 @@ fn a_formula_about_something_else_gets_no_verdict() {
     let mut rng = fastrand::Rng::with_seed(5);
     for (variables, ratio) in itertools::iproduct!([9, 16, 20, 24, 36, 56, 64], [1, 4, 9]) {
         let clauses = (0..variables * ratio)
-            .map(|_| (0..3).map(|_| Var::from_index(rng.usize(..variables)).is(rng.bool())).collect_vec())
+            .map(|_| {
+                (0..3)
+                    .map(|_| Var::from_index(rng.usize(..variables)).is(rng.bool()))
+                    .collect_vec()
+            })
             .collect_vec();
         for n in [None, Some(4), Some(8)] {
             assert_eq!(
-                verdict(&clauses, &Clues { n, ..Clues::default() }),
+                verdict(
+                    &clauses,
+                    &Clues {
+                        n,
+                        ..Clues::default()
+                    }
+                ),
                 Verdict::Unknown,
                 "{variables} {ratio} {n:?}"
             );
@@ -425,9 +561,14 @@ fn a_formula_about_something_else_gets_no_verdict() {
 
 #[test]
 fn another_numbering_is_suggested() {
-    let clauses = renamed(&encoded(6, "pairwise"), |index| (index / 6 + 1) * 10 + index % 6);
+    let clauses = renamed(&encoded(6, "pairwise"), |index| {
+        (index / 6 + 1) * 10 + index % 6
+    });
     assert_eq!(
-        marking(&clauses, &row_major(6)).unwrap().suggestion().unwrap(),
+        marking(&clauses, &row_major(6))
+            .unwrap()
+            .suggestion()
+            .unwrap(),
         "--size 6 --numbering digits"
     );
 }

@@ -37,16 +37,26 @@ pub(super) struct Rejections<'a> {
 
 impl<'a> Rejections<'a> {
     pub(super) fn new(formula: &'a Translation, limit: &Limit) -> Self {
-        let mut rejections = Self { formula, patterns: Vec::new(), is_complete: true };
+        let mut rejections = Self {
+            formula,
+            patterns: Vec::new(),
+            is_complete: true,
+        };
         let is_helper = |lit: Lit| formula.square_of(lit).is_none();
         // Filling in the helpers that unit clauses force often makes one part fall into many.
         let forced = Propagator::new(formula, |clause| clause.iter().all(|&lit| is_helper(lit)));
         let mut with_helpers = Vec::new();
         for (position, clause) in formula.clauses.iter().enumerate() {
             if position % 4096 == 0 && limit.is_reached() {
-                return Self { is_complete: false, ..rejections };
+                return Self {
+                    is_complete: false,
+                    ..rejections
+                };
             }
-            if clause.iter().any(|&lit| is_helper(lit) && forced.is_true(lit)) {
+            if clause
+                .iter()
+                .any(|&lit| is_helper(lit) && forced.is_true(lit))
+            {
                 continue;
             }
             let left = || clause.iter().copied().filter(|&lit| !forced.is_true(!lit));
@@ -67,14 +77,26 @@ impl<'a> Rejections<'a> {
     /// `None` if the part has too many patterns, or time runs out.
     fn add_patterns_of(&mut self, part: &[Vec<Lit>], limit: &Limit) -> Option<()> {
         let formula = self.formula;
-        let variables: Vec<Var> = part.iter().flatten().map(|lit| lit.var()).sorted().dedup().collect();
+        let variables: Vec<Var> = part
+            .iter()
+            .flatten()
+            .map(|lit| lit.var())
+            .sorted()
+            .dedup()
+            .collect();
         let local = |lit: Lit| {
             Var::from_index(variables.partition_point(|&var| var < lit.var())).is(lit.is_positive())
         };
-        let squares: Vec<Square> =
-            variables.iter().filter_map(|var| formula.square_of(var.is(true))).collect();
-        let patterns =
-            peaceful_subsets(squares.iter().copied().filter(|&square| formula.is_possible(square)))?;
+        let squares: Vec<Square> = variables
+            .iter()
+            .filter_map(|var| formula.square_of(var.is(true)))
+            .collect();
+        let patterns = peaceful_subsets(
+            squares
+                .iter()
+                .copied()
+                .filter(|&square| formula.is_possible(square)),
+        )?;
 
         let mut solver = Solver::within(limit);
         for clause in part {
@@ -86,7 +108,10 @@ impl<'a> Rejections<'a> {
                 .iter()
                 .map(|square| formula.queen_on(*square).var().is(queens.contains(square)))
                 .collect_vec();
-            if !solver.solve_assuming(&pattern.iter().map(|&lit| local(lit)).collect_vec()).ok()? {
+            if !solver
+                .solve_assuming(&pattern.iter().map(|&lit| local(lit)).collect_vec())
+                .ok()?
+            {
                 self.patterns.push(pattern);
             }
         }
@@ -126,7 +151,11 @@ impl<'a> Rejections<'a> {
         }
         let mut solver = formula.solver(limit);
         try_solutions(formula, false, limit, |solution| {
-            Some(!solver.solve_assuming(&formula.board(solution.queens())).ok()?)
+            Some(
+                !solver
+                    .solve_assuming(&formula.board(solution.queens()))
+                    .ok()?,
+            )
         })
     }
 }
@@ -143,15 +172,31 @@ pub(super) fn try_solutions(
     let mut solutions = Vec::new();
     let mut has_all = false;
     if problem.open_rows() <= LARGEST_ENUMERATED {
-        let job = Job::new(problem).goal(Goal::All).limit(limit).on_solution(|solution| {
-            solutions.push(solution);
-            std::ops::ControlFlow::Continue(())
-        });
-        has_all = if one_of_each_class { job.up_to_symmetry() } else { job }.run(&Auto).status()
+        let job = Job::new(problem)
+            .goal(Goal::All)
+            .limit(limit)
+            .on_solution(|solution| {
+                solutions.push(solution);
+                std::ops::ControlFlow::Continue(())
+            });
+        has_all = if one_of_each_class {
+            job.up_to_symmetry()
+        } else {
+            job
+        }
+        .run(&Auto)
+        .status()
             == Status::Complete;
     }
     let sample = (0..if has_all { 0 } else { SAMPLES }).map_while(|seed| {
-        match find_one(problem, &Options { seed: Some(seed), ..Options::default() }, limit) {
+        match find_one(
+            problem,
+            &Options {
+                seed: Some(seed),
+                ..Options::default()
+            },
+            limit,
+        ) {
             Answer::Yes(solution) => Some(solution),
             _ => None,
         }
@@ -178,7 +223,10 @@ pub(super) fn try_solutions(
 /// column that the queens which it forbids would leave.
 fn is_true_in_all_solutions(clause: &[Lit], formula: &Translation) -> bool {
     let squares = |value| {
-        clause.iter().filter(move |lit| lit.is_positive() == value).filter_map(|&lit| formula.square_of(lit))
+        clause
+            .iter()
+            .filter(move |lit| lit.is_positive() == value)
+            .filter_map(|&lit| formula.square_of(lit))
     };
     let is_offered = |square: Square| {
         !formula.is_possible(square)
@@ -186,13 +234,19 @@ fn is_true_in_all_solutions(clause: &[Lit], formula: &Translation) -> bool {
             || squares(false).any(|queen| queen.attacks(square))
     };
     let lines = || {
-        squares(true)
-            .take(1)
-            .flat_map(|square| [Line::row(square.row.index()), Line::column(square.col.index())])
+        squares(true).take(1).flat_map(|square| {
+            [
+                Line::row(square.row.index()),
+                Line::column(square.col.index()),
+            ]
+        })
     };
     // Among any n + 1 squares two share a row, so the search for a pair ends early in a long clause.
     squares(false).enumerate().any(|(earlier, square)| {
-        !formula.is_possible(square) || squares(false).take(earlier).any(|other| other.in_line_with(square))
+        !formula.is_possible(square)
+            || squares(false)
+                .take(earlier)
+                .any(|other| other.in_line_with(square))
     }) || clause.windows(2).any(|pair| pair[0] == !pair[1])
         || lines().any(|line| line.squares(formula.n).all(is_offered))
 }
@@ -207,7 +261,9 @@ fn parts(clauses: Vec<Vec<Lit>>, formula: &Translation) -> impl Iterator<Item = 
         root
     }
     for clause in &clauses {
-        let helpers = clause.iter().filter(|&&lit| formula.square_of(lit).is_none());
+        let helpers = clause
+            .iter()
+            .filter(|&&lit| formula.square_of(lit).is_none());
         for (a, b) in helpers.tuple_windows() {
             let (a, b) = (root(&mut leader, a.var()), root(&mut leader, b.var()));
             if a != b {
@@ -217,7 +273,10 @@ fn parts(clauses: Vec<Vec<Lit>>, formula: &Translation) -> impl Iterator<Item = 
     }
     let mut parts: BTreeMap<Option<Var>, Vec<Vec<Lit>>> = BTreeMap::new();
     for clause in clauses {
-        parts.entry(clause.last().map(|lit| root(&mut leader, lit.var()))).or_default().push(clause);
+        parts
+            .entry(clause.last().map(|lit| root(&mut leader, lit.var())))
+            .or_default()
+            .push(clause);
     }
     parts.into_values()
 }
@@ -227,7 +286,10 @@ fn peaceful_subsets(squares: impl Iterator<Item = Square>) -> Option<Vec<Vec<Squ
     let mut subsets = vec![Vec::new()];
     for square in squares {
         for position in 0..subsets.len() {
-            if subsets[position].iter().all(|queen: &Square| !queen.in_line_with(square)) {
+            if subsets[position]
+                .iter()
+                .all(|queen: &Square| !queen.in_line_with(square))
+            {
                 subsets.push([subsets[position].as_slice(), &[square]].concat());
             }
         }

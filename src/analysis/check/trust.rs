@@ -24,7 +24,12 @@ pub(super) fn is_warranted(
     limit: &Limit,
 ) -> Result<bool, Stop> {
     let Reading { candidate, fit } = reading;
-    let has_solution = || matches!(find_one(&candidate.problem, &Options::default(), limit), Answer::Yes(_));
+    let has_solution = || {
+        matches!(
+            find_one(&candidate.problem, &Options::default(), limit),
+            Answer::Yes(_)
+        )
+    };
     Ok(match (&findings.loose, &findings.tight) {
         _ if candidate.origin == Origin::Asked || findings.verdict() == Verdict::Unknown => true,
         // Every formula without a model is right for a board without a solution.
@@ -43,8 +48,12 @@ pub(super) fn is_warranted(
         _ if !fit.is_convincing() => false,
         (loose, _) => {
             let formula = candidate.translate(file, limit)?;
-            formula.is_direct() && loose.found().is_some_and(|bad| bad.queens.len() != formula.n)
-                || has_another_count(&formula, up_to_symmetry, &limit.within(5 * SIDE_QUESTION)) == Some(true)
+            formula.is_direct()
+                && loose
+                    .found()
+                    .is_some_and(|bad| bad.queens.len() != formula.n)
+                || has_another_count(&formula, up_to_symmetry, &limit.within(5 * SIDE_QUESTION))
+                    == Some(true)
         }
     })
 }
@@ -52,9 +61,10 @@ pub(super) fn is_warranted(
 /// Whether the variables of the numbering take more or fewer values than a right formula's would.
 fn has_another_count(formula: &Translation, up_to_symmetry: bool, limit: &Limit) -> Option<bool> {
     const MOST_OPEN_ROWS: usize = 12;
-    let job =
-        (formula.problem.open_rows() <= MOST_OPEN_ROWS).then(|| Job::new(&formula.problem).limit(limit))?;
-    let (solutions, mut solver, mut models) = (job.run(&Auto).count().ok()?, formula.solver(limit), 0);
+    let job = (formula.problem.open_rows() <= MOST_OPEN_ROWS)
+        .then(|| Job::new(&formula.problem).limit(limit))?;
+    let (solutions, mut solver, mut models) =
+        (job.run(&Auto).count().ok()?, formula.solver(limit), 0);
     while models <= solutions && solver.solve().ok()? {
         let true_variables = solver.true_variables().collect_vec();
         solver.clause(

@@ -54,24 +54,36 @@ impl Candidate {
     pub(crate) fn images(&self) -> impl Iterator<Item = Candidate> {
         let n = self.problem.n();
         Symmetry::all().skip(1).map(move |symmetry| {
-            let entries =
-                self.numbering.entries().map(|(square, literals)| (symmetry.apply(square, n), literals));
-            Self { numbering: Numbering::table(n, entries), ..self.clone() }
+            let entries = self
+                .numbering
+                .entries()
+                .map(|(square, literals)| (symmetry.apply(square, n), literals));
+            Self {
+                numbering: Numbering::table(n, entries),
+                ..self.clone()
+            }
         })
     }
 
     /// The numbering that the comments of `export` give.
     pub(crate) fn stated(file: &Dimacs) -> Option<(Numbering, String)> {
-        let (n, model, squares) = (file.remarks.size?, file.remarks.model, &file.remarks.squares);
+        let (n, model, squares) = (
+            file.remarks.size?,
+            file.remarks.model,
+            &file.remarks.squares,
+        );
         match squares.is_empty() && !file.remarks.is_compact {
-            true if !(1..=Var::MOST.isqrt()).contains(&(n as u64)) || !model.can_number(n, n) => None,
+            true if !(1..=Var::MOST.isqrt()).contains(&(n as u64)) || !model.can_number(n, n) => {
+                None
+            }
             true => Some(model.code.map_or_else(
                 || plainest(Scheme::RowMajor, n),
                 |code| (code.numbering(n, 0..n), code.summary.to_owned()),
             )),
-            false => {
-                Some((Numbering::new(n, squares.iter().cloned()).ok()?, "listed in comments".to_owned()))
-            }
+            false => Some((
+                Numbering::new(n, squares.iter().cloned()).ok()?,
+                "listed in comments".to_owned(),
+            )),
         }
     }
 }
@@ -83,7 +95,8 @@ fn sizes(clues: &Clues) -> std::ops::RangeInclusive<usize> {
 
 /// The sizes at which a scheme that starts at variable 1 is worth a look.
 fn likely_sizes(file: &Dimacs, clues: &Clues, scheme: Scheme) -> Vec<usize> {
-    let ends_there = (1..=LARGEST_N).filter(|&n| layouts::last_variable(scheme, n) == file.variables);
+    let ends_there =
+        (1..=LARGEST_N).filter(|&n| layouts::last_variable(scheme, n) == file.variables);
     let guesses = || {
         file.remarks
             .size
@@ -92,7 +105,9 @@ fn likely_sizes(file: &Dimacs, clues: &Clues, scheme: Scheme) -> Vec<usize> {
             .chain(ends_there)
             .filter(|n| (1..=LARGEST_N).contains(n))
     };
-    clues.size().map_or_else(|| guesses().unique().collect(), |n| vec![n])
+    clues
+        .size()
+        .map_or_else(|| guesses().unique().collect(), |n| vec![n])
 }
 
 fn stated(file: &Dimacs, clues: &Clues) -> Option<Candidate> {
@@ -112,17 +127,24 @@ pub(super) fn asked_for<'a>(
     match (&clues.map, clues.scheme) {
         (Some(map), _) => {
             let problem = clues.problem_of_size(clues.size().unwrap_or(map.n()));
-            Box::new(once(asked((with_givens(&problem, map.entries()), "as the map says".to_owned()))))
+            Box::new(once(asked((
+                with_givens(&problem, map.entries()),
+                "as the map says".to_owned(),
+            ))))
         }
         (None, scheme @ (Scheme::Order | Scheme::Log)) => {
             let plain = clues.size().map(|n| asked(plainest(scheme, n)));
-            let others =
-                by_rows(file, clues, limit).map(|candidate| Candidate { origin: Origin::Asked, ..candidate });
+            let others = by_rows(file, clues, limit).map(|candidate| Candidate {
+                origin: Origin::Asked,
+                ..candidate
+            });
             Box::new(plain.into_iter().chain(others))
         }
-        (None, scheme) => {
-            Box::new(likely_sizes(file, clues, scheme).into_iter().map(move |n| asked(plainest(scheme, n))))
-        }
+        (None, scheme) => Box::new(
+            likely_sizes(file, clues, scheme)
+                .into_iter()
+                .map(move |n| asked(plainest(scheme, n))),
+        ),
     }
 }
 
@@ -133,26 +155,32 @@ pub(super) fn direct<'a>(
     limit: &'a Limit,
 ) -> impl Iterator<Item = Candidate> + 'a {
     let plain = move |scheme| {
-        let numberings =
-            once(()).flat_map(move |()| likely_sizes(file, clues, scheme)).map(move |n| plainest(scheme, n));
+        let numberings = once(())
+            .flat_map(move |()| likely_sizes(file, clues, scheme))
+            .map(move |n| plainest(scheme, n));
         // The last row of a puzzle may be in no clause.
         let in_range = numberings.filter(|(numbering, _)| {
             numbering.variables() <= file.variables + numbering.n() * numbering.n() / 2
         });
         in_range.map(move |said| Candidate::new(clues, said, Origin::Ordered))
     };
-    let free_squares =
-        clues.problem.iter().flat_map(square_sets).map(|(squares, _)| lists::first(squares.len()));
-    let laid_out = free_squares.chain(all_lists(file, clues, limit)).flat_map(move |list| {
-        sets_of_size(clues, list.variables.len()).into_iter().map(move |(problem, squares, which)| {
-            Candidate {
-                numbering: layouts::direct(&problem, &squares, list.variables.iter().copied()),
-                problem,
-                words: format!("{}{which}", list.words),
-                origin: Origin::Ordered,
-            }
-        })
-    });
+    let free_squares = clues
+        .problem
+        .iter()
+        .flat_map(square_sets)
+        .map(|(squares, _)| lists::first(squares.len()));
+    let laid_out = free_squares
+        .chain(all_lists(file, clues, limit))
+        .flat_map(move |list| {
+            sets_of_size(clues, list.variables.len()).into_iter().map(
+                move |(problem, squares, which)| Candidate {
+                    numbering: layouts::direct(&problem, &squares, list.variables.iter().copied()),
+                    problem,
+                    words: format!("{}{which}", list.words),
+                    origin: Origin::Ordered,
+                },
+            )
+        });
     once_with(|| stated(file, clues))
         .flatten()
         .chain(plain(Scheme::RowMajor))
@@ -160,9 +188,16 @@ pub(super) fn direct<'a>(
         .chain(laid_out)
 }
 
-fn all_lists<'a>(file: &'a Dimacs, clues: &'a Clues, limit: &'a Limit) -> impl Iterator<Item = List> + 'a {
+fn all_lists<'a>(
+    file: &'a Dimacs,
+    clues: &'a Clues,
+    limit: &'a Limit,
+) -> impl Iterator<Item = List> + 'a {
     let lengths = match &clues.problem {
-        Some(problem) => square_sets(problem).into_iter().map(|(squares, _)| squares.len()).collect(),
+        Some(problem) => square_sets(problem)
+            .into_iter()
+            .map(|(squares, _)| squares.len())
+            .collect(),
         None => sizes(clues).filter(|&n| n > 3).map(|n| n * n).collect(),
     };
     lists::named(file).chain(lists::from_clauses(file, lengths, limit))
@@ -170,12 +205,19 @@ fn all_lists<'a>(file: &'a Dimacs, clues: &'a Clues, limit: &'a Limit) -> impl I
 
 /// The sets of squares that have so many members.
 fn sets_of_size(clues: &Clues, length: usize) -> Vec<(Problem, Vec<Square>, &'static str)> {
-    let Some(n) = clues.size().or(Some(length.isqrt())).filter(|n| sizes(clues).contains(n)) else {
+    let Some(n) = clues
+        .size()
+        .or(Some(length.isqrt()))
+        .filter(|n| sizes(clues).contains(n))
+    else {
         return Vec::new();
     };
     let problem = clues.problem_of_size(n);
-    let sets = square_sets(&problem).into_iter().filter(|(squares, _)| squares.len() == length);
-    sets.map(|(squares, which)| (problem.clone(), squares, which)).collect()
+    let sets = square_sets(&problem)
+        .into_iter()
+        .filter(|(squares, _)| squares.len() == length);
+    sets.map(|(squares, which)| (problem.clone(), squares, which))
+        .collect()
 }
 
 /// A ladder or a group of bits for each row.
@@ -185,8 +227,13 @@ pub(super) fn by_rows<'a>(
     limit: &'a Limit,
 ) -> impl Iterator<Item = Candidate> + 'a {
     let codes = Code::all().filter(|code| [Scheme::Auto, code.scheme()].contains(&clues.scheme));
-    let size = clues.size().or(file.remarks.size).filter(|n| (2..=LARGEST_N).contains(n));
-    let lengths = iproduct!(size, codes.clone()).map(|(n, code)| n * code.width(n)).chain([file.variables]);
+    let size = clues
+        .size()
+        .or(file.remarks.size)
+        .filter(|n| (2..=LARGEST_N).contains(n));
+    let lengths = iproduct!(size, codes.clone())
+        .map(|(n, code)| n * code.width(n))
+        .chain([file.variables]);
     let first = lengths
         .filter(|&length| length <= file.variables.min(2 * LARGEST_N * LARGEST_N))
         .unique()
@@ -195,23 +242,40 @@ pub(super) fn by_rows<'a>(
         .chain(lists::named(file))
         .chain(once_with(|| lists::used(file)))
         .take_while(|_| !limit.is_reached());
-    lists.unique_by(|list| list.variables.clone()).flat_map(move |List { variables, words }| {
-        let length = variables.len();
-        let shapes = iproduct!([false, true], codes.clone(), sizes(clues))
-            .filter(move |&(_, code, n)| n > 1 && n * code.width(n) == length);
-        shapes.map(move |(is_interleaved, code, n)| {
-            let variable = |row, place| {
-                variables[if is_interleaved { place * n + row } else { row * code.width(n) + place }]
-            };
-            let manner = if is_interleaved { ", the rows taking turns" } else { "" };
-            let source = if words == lists::FROM_ONE { String::new() } else { format!("; {words}") };
-            Candidate::new(
-                clues,
-                (code.numbering(n, variable), format!("{}{manner}{source}", code.words())),
-                Origin::Ordered,
-            )
+    lists
+        .unique_by(|list| list.variables.clone())
+        .flat_map(move |List { variables, words }| {
+            let length = variables.len();
+            let shapes = iproduct!([false, true], codes.clone(), sizes(clues))
+                .filter(move |&(_, code, n)| n > 1 && n * code.width(n) == length);
+            shapes.map(move |(is_interleaved, code, n)| {
+                let variable = |row, place| {
+                    variables[if is_interleaved {
+                        place * n + row
+                    } else {
+                        row * code.width(n) + place
+                    }]
+                };
+                let manner = if is_interleaved {
+                    ", the rows taking turns"
+                } else {
+                    ""
+                };
+                let source = if words == lists::FROM_ONE {
+                    String::new()
+                } else {
+                    format!("; {words}")
+                };
+                Candidate::new(
+                    clues,
+                    (
+                        code.numbering(n, variable),
+                        format!("{}{manner}{source}", code.words()),
+                    ),
+                    Origin::Ordered,
+                )
+            })
         })
-    })
 }
 
 /// One variable for each square, in whatever order makes each exclusion an attack.
@@ -225,16 +289,23 @@ pub(super) fn recovered<'a>(
         .map(|list| list.variables.into_iter().sorted().collect_vec())
         .unique();
     sets.flat_map(move |variables| {
-        sets_of_size(clues, variables.len()).into_iter().filter_map(move |(problem, squares, _)| {
-            let any_order = layouts::direct(&problem, &squares, variables.iter().copied());
-            let formula = Translation::new(file, &any_order, &problem, limit).ok()?;
-            let numbering = layouts::direct(
-                &problem,
-                &embed::find(&formula, &squares, limit)?,
-                variables.iter().copied(),
-            );
-            let words = "recovered from the exclusions".to_owned();
-            Some(Candidate { numbering, problem, words, origin: Origin::Recovered })
-        })
+        sets_of_size(clues, variables.len())
+            .into_iter()
+            .filter_map(move |(problem, squares, _)| {
+                let any_order = layouts::direct(&problem, &squares, variables.iter().copied());
+                let formula = Translation::new(file, &any_order, &problem, limit).ok()?;
+                let numbering = layouts::direct(
+                    &problem,
+                    &embed::find(&formula, &squares, limit)?,
+                    variables.iter().copied(),
+                );
+                let words = "recovered from the exclusions".to_owned();
+                Some(Candidate {
+                    numbering,
+                    problem,
+                    words,
+                    origin: Origin::Recovered,
+                })
+            })
     })
 }

@@ -21,7 +21,13 @@ pub enum Scheme {
 }
 
 impl Scheme {
-    pub(crate) const ALL: [Scheme; 5] = [Self::Auto, Self::RowMajor, Self::Digits, Self::Order, Self::Log];
+    pub(crate) const ALL: [Scheme; 5] = [
+        Self::Auto,
+        Self::RowMajor,
+        Self::Digits,
+        Self::Order,
+        Self::Log,
+    ];
 
     /// The word that `--numbering` takes.
     pub fn name(self) -> &'static str {
@@ -68,12 +74,13 @@ impl Clues {
         let size = self.size()?;
         match (self.n, &self.map) {
             _ if Problem::new(size).is_err() => Some(format!("a board cannot have size {size}")),
-            (Some(n), _) if n != size => {
-                Some(format!("--size is {n}, but the problem has n = {size}; leave --size out"))
-            }
-            (_, Some(map)) if map.n() > size => {
-                Some(format!("the map needs a board of size {}, but n is {size}", map.n()))
-            }
+            (Some(n), _) if n != size => Some(format!(
+                "--size is {n}, but the problem has n = {size}; leave --size out"
+            )),
+            (_, Some(map)) if map.n() > size => Some(format!(
+                "the map needs a board of size {}, but n is {size}",
+                map.n()
+            )),
             _ => None,
         }
     }

@@ -16,12 +16,15 @@ use crate::problem::{Direction, Square};
 const SPARE_STEPS: usize = 20_000;
 
 /// `formula` has the variables on `squares` in any order. The result is where each belongs.
-pub(super) fn find(formula: &Translation, squares: &[Square], limit: &Limit) -> Option<Vec<Square>> {
+pub(super) fn find(
+    formula: &Translation,
+    squares: &[Square],
+    limit: &Limit,
+) -> Option<Vec<Square>> {
     let mut index_of = vec![None; formula.squares()];
-    squares
-        .iter()
-        .enumerate()
-        .for_each(|(index, &square)| index_of[formula.queen_on(square).var().index()] = Some(index));
+    squares.iter().enumerate().for_each(|(index, &square)| {
+        index_of[formula.queen_on(square).var().index()] = Some(index)
+    });
     let on_lines = |square: Square| {
         let in_line = Direction::ALL
             .into_iter()
@@ -43,7 +46,11 @@ pub(super) fn find(formula: &Translation, squares: &[Square], limit: &Limit) -> 
         is_taken: vec![false; squares.len()],
     };
     search.run(limit)?;
-    search.places.into_iter().map(|place| Some(squares[place? as usize])).collect()
+    search
+        .places
+        .into_iter()
+        .map(|place| Some(squares[place? as usize]))
+        .collect()
 }
 
 /// For each variable, those that it excludes or shares an at-least-one clause with.
@@ -73,14 +80,21 @@ fn neighbours(
         }
         excluded.into_iter().for_each(|other| join(own, other));
     }
-    let lines = formula
-        .clauses
-        .iter()
-        .filter(|clause| (2..=formula.n).contains(&clause.len()) && formula.is_at_least_one(clause));
+    let lines = formula.clauses.iter().filter(|clause| {
+        (2..=formula.n).contains(&clause.len()) && formula.is_at_least_one(clause)
+    });
     for line in lines.unique().take(6 * formula.n) {
-        line.iter().filter_map(index).array_combinations().for_each(|[a, b]| join(a, b));
+        line.iter()
+            .filter_map(index)
+            .array_combinations()
+            .for_each(|[a, b]| join(a, b));
     }
-    Some(neighbours.into_iter().map(|list| list.into_iter().sorted_unstable().dedup().collect()).collect())
+    Some(
+        neighbours
+            .into_iter()
+            .map(|list| list.into_iter().sorted_unstable().dedup().collect())
+            .collect(),
+    )
 }
 
 /// The squares where a variable may go; `None` until a neighbour is placed.
@@ -108,7 +122,9 @@ impl Search<'_> {
         for _ in 0..4 * self.squares.len() + SPARE_STEPS {
             limit.check().ok()?;
             if is_consistent {
-                let Some(choice) = self.choose() else { return Some(()) };
+                let Some(choice) = self.choose() else {
+                    return Some(());
+                };
                 choices.push(choice);
             }
             let choice = choices.last_mut()?;
@@ -134,11 +150,16 @@ impl Search<'_> {
                 Reverse(self.neighbours[variable].len()),
             )
         })?;
-        let mut untried =
-            self.domains[variable].clone().unwrap_or_else(|| (0..self.squares.len() as u32).collect());
+        let mut untried = self.domains[variable]
+            .clone()
+            .unwrap_or_else(|| (0..self.squares.len() as u32).collect());
         untried.retain(|&square| self.can_take(variable, square));
         untried.sort_by_key(|&square| Reverse(self.attacked[square as usize].len()));
-        Some(Choice { variable, untried, narrowed: Vec::new() })
+        Some(Choice {
+            variable,
+            untried,
+            narrowed: Vec::new(),
+        })
     }
 
     /// False if some neighbour is left with no square.
@@ -149,7 +170,9 @@ impl Search<'_> {
             .map(|&other| other as usize)
             .filter(|&other| self.places[other].is_none())
         {
-            let before = self.domains[other].as_ref().unwrap_or(&self.attacked[square as usize]);
+            let before = self.domains[other]
+                .as_ref()
+                .unwrap_or(&self.attacked[square as usize]);
             let fits = |&place: &u32| {
                 self.can_take(other, place)
                     && self.squares[place as usize].in_line_with(self.squares[square as usize])
@@ -158,8 +181,13 @@ impl Search<'_> {
             if after.is_empty() {
                 return false;
             }
-            if self.domains[other].as_ref().is_none_or(|before| after.len() < before.len()) {
-                choice.narrowed.push((other, self.domains[other].replace(after)));
+            if self.domains[other]
+                .as_ref()
+                .is_none_or(|before| after.len() < before.len())
+            {
+                choice
+                    .narrowed
+                    .push((other, self.domains[other].replace(after)));
             }
         }
         true
@@ -169,6 +197,9 @@ impl Search<'_> {
         if let Some(square) = self.places[choice.variable].take() {
             self.is_taken[square as usize] = false;
         }
-        choice.narrowed.drain(..).for_each(|(other, domain)| self.domains[other] = domain);
+        choice
+            .narrowed
+            .drain(..)
+            .for_each(|(other, domain)| self.domains[other] = domain);
     }
 }

@@ -45,10 +45,18 @@ pub(crate) struct Fit {
 impl Fit {
     pub(super) fn of(formula: &Translation, is_stated: bool, limit: &Limit) -> Result<Self, Stop> {
         let n = formula.n;
-        let mut fit = Self { n, is_stated, is_direct: formula.is_direct(), ..Self::default() };
+        let mut fit = Self {
+            n,
+            is_stated,
+            is_direct: formula.is_direct(),
+            ..Self::default()
+        };
         let mut propagator = Propagator::shallow(formula, |_| true);
         let mut values = vec![None; formula.squares()];
-        propagator.fixed.iter().for_each(|lit| values[lit.var().index()] = Some(lit.is_positive()));
+        propagator
+            .fixed
+            .iter()
+            .for_each(|lit| values[lit.var().index()] = Some(lit.is_positive()));
         let value = |square: Square| values[formula.queen_on(square).var().index()];
         let is_free = |square: &Square| value(*square).is_none();
         let excluded = |consequences: &[Lit]| {
@@ -62,19 +70,31 @@ impl Fit {
 
         let is_foreign = |square: Square| {
             value(square).is_some_and(|is_queen| {
-                if is_queen { !formula.problem.is_given(square) } else { formula.is_possible(square) }
+                if is_queen {
+                    !formula.problem.is_given(square)
+                } else {
+                    formula.is_possible(square)
+                }
             })
         };
         fit.states_another_puzzle = Square::all(n).any(is_foreign);
 
         let lengths = Direction::ALL.map(|direction| {
-            Square::all(n).filter(is_free).counts_by(|square| direction.index_of(square, n))
+            Square::all(n)
+                .filter(is_free)
+                .counts_by(|square| direction.index_of(square, n))
         });
         let pairs = |lengths: &[HashMap<usize, usize>]| {
-            lengths.iter().flat_map(HashMap::values).map(|length| length * (length - 1)).sum()
+            lengths
+                .iter()
+                .flat_map(HashMap::values)
+                .map(|length| length * (length - 1))
+                .sum()
         };
-        (fit.attacking_pairs, fit.diagonal_pairs) =
-            (pairs(&lengths), pairs(&lengths[Direction::Falling as usize..]));
+        (fit.attacking_pairs, fit.diagonal_pairs) = (
+            pairs(&lengths),
+            pairs(&lengths[Direction::Falling as usize..]),
+        );
         for square in Square::all(n).filter(is_free) {
             limit.check()?;
             let before = fit.agreeing;
@@ -100,9 +120,16 @@ impl Fit {
             fit.silent += usize::from(fit.agreeing == before && attacks_any());
         }
         let mut needs_a_queen = |line: Line| {
-            let empty = line.squares(n).map(|square| !formula.queen_on(square)).collect_vec();
+            let empty = line
+                .squares(n)
+                .map(|square| !formula.queen_on(square))
+                .collect_vec();
             let all_but = |spared: usize| {
-                empty.iter().enumerate().filter(move |&(place, _)| place != spared).map(|(_, &lit)| lit)
+                empty
+                    .iter()
+                    .enumerate()
+                    .filter(move |&(place, _)| place != spared)
+                    .map(|(_, &lit)| lit)
             };
             let mut free = line.squares(n).positions(|square| is_free(&square));
             line.squares(n).any(|square| value(square) == Some(true))
@@ -125,20 +152,29 @@ impl Fit {
             limit.check()?;
             let consequences = propagator.consequences(helper);
             if !is_straight(&excluded(&consequences), n) {
-                let mut implied =
-                    consequences.iter().filter(|&&lit| lit.is_positive() && formula.square_of(lit).is_some());
-                let is_a_copy = implied.any(|&square| propagator.consequences(square).contains(&helper));
+                let mut implied = consequences
+                    .iter()
+                    .filter(|&&lit| lit.is_positive() && formula.square_of(lit).is_some());
+                let is_a_copy =
+                    implied.any(|&square| propagator.consequences(square).contains(&helper));
                 strays.extend((!is_a_copy).then_some(helper));
             }
         }
         fit.has_strays = !strays.is_empty();
-        for clause in formula.clauses.iter().take(formula.own_clauses).filter(|clause| clause.len() > 1) {
+        for clause in formula
+            .clauses
+            .iter()
+            .take(formula.own_clauses)
+            .filter(|clause| clause.len() > 1)
+        {
             let squares = || clause.iter().filter_map(|&lit| formula.square_of(lit));
             let is_square_or_stray = |lit: &Lit| {
-                lit.is_positive() && (formula.square_of(*lit).is_some() || strays.binary_search(lit).is_ok())
+                lit.is_positive()
+                    && (formula.square_of(*lit).is_some() || strays.binary_search(lit).is_ok())
             };
-            fit.has_stray_line |=
-                fit.has_strays && !formula.is_at_least_one(clause) && clause.iter().all(is_square_or_stray);
+            fit.has_stray_line |= fit.has_strays
+                && !formula.is_at_least_one(clause)
+                && clause.iter().all(is_square_or_stray);
             match formula.is_at_least_one(clause) {
                 true => fit.has_crooked_clause |= !is_straight(&squares().collect_vec(), n),
                 false => {
@@ -201,7 +237,10 @@ impl Fit {
 }
 
 fn is_straight(squares: &[Square], n: usize) -> bool {
-    Direction::ALL
-        .into_iter()
-        .any(|direction| squares.iter().map(|&square| direction.index_of(square, n)).all_equal())
+    Direction::ALL.into_iter().any(|direction| {
+        squares
+            .iter()
+            .map(|&square| direction.index_of(square, n))
+            .all_equal()
+    })
 }

@@ -25,15 +25,24 @@ const WITHOUT_HELPERS: &str = "ascending, helpers aside";
 const LONGEST: usize = LARGEST_N * (LARGEST_N + 1);
 
 pub(super) fn first(count: usize) -> List {
-    List { variables: (0..count).map(Var::from_index).collect(), words: FROM_ONE }
+    List {
+        variables: (0..count).map(Var::from_index).collect(),
+        words: FROM_ONE,
+    }
 }
 
 pub(super) fn named(file: &Dimacs) -> impl Iterator<Item = List> {
-    file.remarks.named_variables().map(|variables| List { variables, words: "named in comments" })
+    file.remarks.named_variables().map(|variables| List {
+        variables,
+        words: "named in comments",
+    })
 }
 
 pub(super) fn used(file: &Dimacs) -> List {
-    List { variables: ascending(file.clauses.literals().iter()), words: "ascending" }
+    List {
+        variables: ascending(file.clauses.literals().iter()),
+        words: "ascending",
+    }
 }
 
 /// What the clauses themselves suggest, the cheapest first. `sizes` are the lengths that would do.
@@ -43,8 +52,8 @@ pub(super) fn from_clauses<'a>(
     limit: &'a Limit,
 ) -> impl Iterator<Item = List> + 'a {
     let positive = move |length: Option<usize>| {
-        let clauses =
-            positive_clauses(file).filter(move |clause| length.is_none_or(|length| clause.len() == length));
+        let clauses = positive_clauses(file)
+            .filter(move |clause| length.is_none_or(|length| clause.len() == length));
         let mut seen: HashSet<Lit> = HashSet::new();
         let disjoint = clauses.clone().filter(|clause| {
             clause.len() > 1 && !clause.iter().any(|lit| seen.contains(lit)) && {
@@ -53,17 +62,31 @@ pub(super) fn from_clauses<'a>(
             }
         });
         [
-            List { variables: ascending(clauses.flatten()), words: WITHOUT_HELPERS },
             List {
-                variables: disjoint.flatten().map(|lit| lit.var()).unique().take(LONGEST + 1).collect(),
+                variables: ascending(clauses.flatten()),
+                words: WITHOUT_HELPERS,
+            },
+            List {
+                variables: disjoint
+                    .flatten()
+                    .map(|lit| lit.var())
+                    .unique()
+                    .take(LONGEST + 1)
+                    .collect(),
                 words: "as in the at-least-one clauses",
             },
         ]
     };
-    let lengths = once(()).flat_map(|()| line_lengths(file)).map(Some).chain([None]);
+    let lengths = once(())
+        .flat_map(|()| line_lengths(file))
+        .map(Some)
+        .chain([None]);
     let busiest = once(()).flat_map(move |()| busiest(file, &sizes, limit));
     let from_corner = once(()).flat_map(move |()| from_corner(file, limit).unwrap_or_default());
-    once_with(|| used(file)).chain(lengths.flat_map(positive)).chain(busiest).chain(from_corner)
+    once_with(|| used(file))
+        .chain(lengths.flat_map(positive))
+        .chain(busiest)
+        .chain(from_corner)
 }
 
 /// The formula with every variable as a helper, numbered without gaps.
@@ -75,8 +98,9 @@ fn without_board(file: &Dimacs, limit: &Limit) -> Option<Translation> {
 /// This finds boards whose helpers exclude as much as their squares do.
 fn from_corner(file: &Dimacs, limit: &Limit) -> Option<Vec<List>> {
     let dense = without_board(file, limit)?;
-    let corner =
-        dense.helpers().find(|&helper| dense.original(helper) == Some(Var::from_index(0).is(true)))?;
+    let corner = dense
+        .helpers()
+        .find(|&helper| dense.original(helper) == Some(Var::from_index(0).is(true)))?;
     let consequences = Propagator::shallow(&dense, |_| true).consequences(corner);
     let excluded: HashSet<usize> = consequences
         .into_iter()
@@ -100,12 +124,24 @@ fn positive_clauses(file: &Dimacs) -> impl Iterator<Item = &[Lit]> + Clone {
 /// The sizes for which there are enough clauses such as "a queen in this row", the largest first.
 pub(super) fn line_lengths(file: &Dimacs) -> Vec<usize> {
     let counts = positive_clauses(file).counts_by(<[Lit]>::len);
-    let lengths = counts.into_iter().filter(|&(length, count)| length > 1 && 2 * count > length);
-    lengths.map(|(length, _)| length).sorted().rev().take(3).collect()
+    let lengths = counts
+        .into_iter()
+        .filter(|&(length, count)| length > 1 && 2 * count > length);
+    lengths
+        .map(|(length, _)| length)
+        .sorted()
+        .rev()
+        .take(3)
+        .collect()
 }
 
 fn ascending<'a>(literals: impl Iterator<Item = &'a Lit>) -> Vec<Var> {
-    literals.map(|lit| lit.var()).unique().take(LONGEST + 1).sorted().collect()
+    literals
+        .map(|lit| lit.var())
+        .unique()
+        .take(LONGEST + 1)
+        .sorted()
+        .collect()
 }
 
 /// The variables that exclude the most others. A square excludes four lines, and a helper one at most,
@@ -128,13 +164,23 @@ fn busiest(file: &Dimacs, sizes: &[usize], limit: &Limit) -> Option<List> {
     }
     ranked.sort_unstable_by(|a, b| b.cmp(a));
     let drop_after = |size: usize| {
-        Some((ranked.get(size.checked_sub(1)?)?.0 as f64 / (ranked.get(size)?.0 + 1) as f64, size))
+        Some((
+            ranked.get(size.checked_sub(1)?)?.0 as f64 / (ranked.get(size)?.0 + 1) as f64,
+            size,
+        ))
     };
     let (_, size) = sizes
         .iter()
         .filter_map(|&size| drop_after(size))
         .filter(|&(drop, _)| drop >= 1.0)
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let variables = ranked[..size].iter().map(|&(_, var)| var).sorted().collect();
-    Some(List { variables, words: WITHOUT_HELPERS })
+    let variables = ranked[..size]
+        .iter()
+        .map(|&(_, var)| var)
+        .sorted()
+        .collect();
+    Some(List {
+        variables,
+        words: WITHOUT_HELPERS,
+    })
 }

@@ -34,7 +34,11 @@ pub(crate) struct Reading {
 impl Reading {
     pub(crate) fn of(file: &Dimacs, candidate: Candidate, limit: &Limit) -> Result<Self, Stop> {
         Ok(Self {
-            fit: Fit::of(&candidate.translate(file, limit)?, candidate.origin == Origin::Stated, limit)?,
+            fit: Fit::of(
+                &candidate.translate(file, limit)?,
+                candidate.origin == Origin::Stated,
+                limit,
+            )?,
             candidate,
         })
     }
@@ -42,7 +46,12 @@ impl Reading {
 
 /// The numberings that the clauses bear out, the plainest first; or the one that was asked for.
 pub(crate) fn readings(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Vec<Reading>, Stop> {
-    let mut found = Found { file, limit, tried: Vec::new(), readings: Vec::new() };
+    let mut found = Found {
+        file,
+        limit,
+        tried: Vec::new(),
+        readings: Vec::new(),
+    };
     if clues.names_the_numbering() {
         let mut best: Option<Reading> = None;
         for candidate in candidates::asked_for(file, clues, limit) {
@@ -51,29 +60,51 @@ pub(crate) fn readings(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Ve
                 || clues.map.is_some()
                 || reading.fit.is_plausible()
                 || reading.candidate.numbering.variables() == file.variables;
-            if has_its_size && best.as_ref().is_none_or(|best| reading.fit.rank() > best.fit.rank()) {
+            if has_its_size
+                && best
+                    .as_ref()
+                    .is_none_or(|best| reading.fit.rank() > best.fit.rank())
+            {
                 best = Some(reading);
             }
         }
         return Ok(Vec::from_iter(best));
     }
     found.weigh(candidates::direct(file, clues, limit))?;
-    if !found.readings.iter().any(|reading| reading.fit.is_convincing()) {
+    if !found
+        .readings
+        .iter()
+        .any(|reading| reading.fit.is_convincing())
+    {
         found.weigh(candidates::by_rows(file, clues, limit))?;
     }
     if found.conclusive().is_none() {
         found.weigh(candidates::recovered(file, clues, limit))?;
     }
     limit.check()?;
-    let best = found.readings.iter().map(|reading| reading.fit.score()).max().unwrap_or(0);
-    found.readings.retain(|reading| reading.fit.score() >= best - best.abs() / 5);
+    let best = found
+        .readings
+        .iter()
+        .map(|reading| reading.fit.score())
+        .max()
+        .unwrap_or(0);
+    found
+        .readings
+        .retain(|reading| reading.fit.score() >= best - best.abs() / 5);
     Ok(found.readings)
 }
 
 /// The size of the board that the formula is most likely about.
 pub(crate) fn likely_size(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<usize> {
-    let best = || readings(file, clues, limit).ok()?.into_iter().max_by_key(|reading| reading.fit.score());
-    file.remarks.size.or_else(|| Some(best()?.candidate.problem.n()))
+    let best = || {
+        readings(file, clues, limit)
+            .ok()?
+            .into_iter()
+            .max_by_key(|reading| reading.fit.score())
+    };
+    file.remarks
+        .size
+        .or_else(|| Some(best()?.candidate.problem.n()))
 }
 
 struct Found<'a> {
@@ -85,7 +116,10 @@ struct Found<'a> {
 
 impl Found<'_> {
     fn conclusive(&self) -> Option<&Candidate> {
-        self.readings.iter().find(|reading| reading.fit.is_conclusive()).map(|reading| &reading.candidate)
+        self.readings
+            .iter()
+            .find(|reading| reading.fit.is_conclusive())
+            .map(|reading| &reading.candidate)
     }
 
     fn weigh(&mut self, mut candidates: impl Iterator<Item = Candidate>) -> Result<(), Stop> {
@@ -95,11 +129,16 @@ impl Found<'_> {
             .is_none_or(|known| known.origin != Origin::Stated && !known.problem.is_plain())
             && let Some(candidate) = candidates.next()
         {
-            let is_new = !self.tried.iter().any(|tried| tried.numbering == candidate.numbering);
+            let is_new = !self
+                .tried
+                .iter()
+                .any(|tried| tried.numbering == candidate.numbering);
             if is_new
-                && self
-                    .conclusive()
-                    .is_none_or(|known| known.images().any(|image| image.numbering == candidate.numbering))
+                && self.conclusive().is_none_or(|known| {
+                    known
+                        .images()
+                        .any(|image| image.numbering == candidate.numbering)
+                })
             {
                 self.tried.push(candidate.clone());
                 self.readings.extend(

@@ -28,18 +28,30 @@ impl<'a> Propagator<'a> {
     /// conflicts, and nothing follows from a square that was not itself assumed.
     pub(super) fn shallow(formula: &'a Translation, keep: impl Fn(&[Lit]) -> bool) -> Self {
         let mut propagator = Self::with(formula, keep, Some(formula.squares()));
-        propagator.fixed = propagator.trail.extract_if(.., |lit| formula.square_of(*lit).is_some()).collect();
-        propagator.fixed.iter().for_each(|lit| propagator.is_true[lit.index()] = false);
+        propagator.fixed = propagator
+            .trail
+            .extract_if(.., |lit| formula.square_of(*lit).is_some())
+            .collect();
+        propagator
+            .fixed
+            .iter()
+            .for_each(|lit| propagator.is_true[lit.index()] = false);
         propagator.is_refuted = false;
         propagator
     }
 
-    fn with(formula: &'a Translation, keep: impl Fn(&[Lit]) -> bool, squares: Option<usize>) -> Self {
+    fn with(
+        formula: &'a Translation,
+        keep: impl Fn(&[Lit]) -> bool,
+        squares: Option<usize>,
+    ) -> Self {
         let (clauses, literals) = (&formula.clauses, 2 * formula.variables());
         let kept = || (0..).zip(clauses.iter()).filter(|(_, clause)| keep(clause));
         let long = || kept().filter(|(_, clause)| clause.len() > 1);
         let mut starts = vec![0_u32; literals + 1];
-        long().flat_map(|(_, clause)| clause).for_each(|lit| starts[lit.index()] += 1);
+        long()
+            .flat_map(|(_, clause)| clause)
+            .for_each(|lit| starts[lit.index()] += 1);
         (0..literals).for_each(|index| starts[index + 1] += starts[index]);
         let mut occurrences = vec![0; starts[literals] as usize];
         for (position, clause) in long() {
@@ -49,8 +61,16 @@ impl<'a> Propagator<'a> {
             }
         }
         let (is_true, trail, fixed) = (vec![false; literals], Vec::new(), Vec::new());
-        let mut propagator =
-            Self { clauses, occurrences, starts, is_true, trail, is_refuted: false, squares, fixed };
+        let mut propagator = Self {
+            clauses,
+            occurrences,
+            starts,
+            is_true,
+            trail,
+            is_refuted: false,
+            squares,
+            fixed,
+        };
         for (_, clause) in kept().filter(|(_, clause)| clause.len() < 2) {
             propagator.is_refuted |= !clause.first().is_some_and(|&unit| propagator.set(unit));
         }
@@ -90,7 +110,9 @@ impl<'a> Propagator<'a> {
     }
 
     fn take_back(&mut self, mark: usize) {
-        self.trail.drain(mark..).for_each(|lit| self.is_true[lit.index()] = false);
+        self.trail
+            .drain(mark..)
+            .for_each(|lit| self.is_true[lit.index()] = false);
     }
 
     /// Follows the trail from `next`. The literals before `assumed` were not implied. False at a conflict.
@@ -98,11 +120,17 @@ impl<'a> Propagator<'a> {
         let mut is_consistent = true;
         while let Some(&lit) = self.trail.get(next) {
             next += 1;
-            if next > assumed && self.squares.is_some_and(|squares| lit.var().index() < squares) {
+            if next > assumed
+                && self
+                    .squares
+                    .is_some_and(|squares| lit.var().index() < squares)
+            {
                 continue;
             }
             for occurrence in self.starts[(!lit).index()]..self.starts[(!lit).index() + 1] {
-                let clause = self.clauses.get(self.occurrences[occurrence as usize] as usize);
+                let clause = self
+                    .clauses
+                    .get(self.occurrences[occurrence as usize] as usize);
                 let mut possible = clause.iter().filter(|&&other| !self.is_true(!other));
                 match (possible.next(), possible.next()) {
                     (None, _) if self.squares.is_none() => return false,

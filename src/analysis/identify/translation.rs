@@ -36,7 +36,9 @@ struct Renaming {
 
 impl Renaming {
     fn of(&mut self, var: Var) -> &mut Option<Lit> {
-        self.near.get_mut(var.index()).unwrap_or_else(|| self.far.entry(var).or_default())
+        self.near
+            .get_mut(var.index())
+            .unwrap_or_else(|| self.far.entry(var).or_default())
     }
 }
 
@@ -57,7 +59,11 @@ impl Translation {
             originals: Vec::new(),
             is_possible: vec![false; n * n],
         };
-        for &square in OpenBoard::new(problem).squares.iter().chain(problem.queens()) {
+        for &square in OpenBoard::new(problem)
+            .squares
+            .iter()
+            .chain(problem.queens())
+        {
             let index = formula.queen_on(square).var().index();
             formula.is_possible[index] = true;
         }
@@ -73,16 +79,28 @@ impl Translation {
                 [own] if mentions[&own.var()] == 1 => {
                     *renaming.of(own.var()) = Some(queen.var().is(own.is_positive()))
                 }
-                _ => defined
-                    .push((queen, literals.iter().map(|&lit| formula.rename(lit, &mut renaming)).collect())),
+                _ => defined.push((
+                    queen,
+                    literals
+                        .iter()
+                        .map(|&lit| formula.rename(lit, &mut renaming))
+                        .collect(),
+                )),
             }
         }
-        formula.deciding =
-            mentions.keys().map(|var| formula.rename(var.is(true), &mut renaming).var()).sorted().collect();
+        formula.deciding = mentions
+            .keys()
+            .map(|var| formula.rename(var.is(true), &mut renaming).var())
+            .sorted()
+            .collect();
 
         let mut by_first_literal = vec![Vec::new(); 2 * formula.variables()];
         for entry in &defined {
-            entry.1.first().into_iter().for_each(|first| by_first_literal[first.index()].push(entry));
+            entry
+                .1
+                .first()
+                .into_iter()
+                .for_each(|first| by_first_literal[first.index()].push(entry));
         }
         let mut clause = Vec::new();
         for (position, original) in file.clauses.iter().enumerate() {
@@ -90,7 +108,11 @@ impl Translation {
                 limit.check()?;
             }
             clause.clear();
-            clause.extend(original.iter().map(|&lit| formula.rename(lit, &mut renaming)));
+            clause.extend(
+                original
+                    .iter()
+                    .map(|&lit| formula.rename(lit, &mut renaming)),
+            );
             clause.sort_unstable();
             if !defined.is_empty() {
                 deny_squares(&mut clause, &by_first_literal);
@@ -112,12 +134,24 @@ impl Translation {
 
     fn define(&mut self, defined: &[(Lit, Vec<Lit>)], numbering: &Numbering) {
         for (queen, literals) in defined {
-            literals.iter().for_each(|&lit| self.clauses.clause(&[!*queen, lit]));
-            self.clauses
-                .clause(&literals.iter().map(|&lit| !lit).chain([*queen]).sorted().dedup().collect_vec());
+            literals
+                .iter()
+                .for_each(|&lit| self.clauses.clause(&[!*queen, lit]));
+            self.clauses.clause(
+                &literals
+                    .iter()
+                    .map(|&lit| !lit)
+                    .chain([*queen])
+                    .sorted()
+                    .dedup()
+                    .collect_vec(),
+            );
         }
         let mut is_used = vec![false; self.variables()];
-        self.clauses.literals().iter().for_each(|lit| is_used[lit.var().index()] = true);
+        self.clauses
+            .literals()
+            .iter()
+            .for_each(|lit| is_used[lit.var().index()] = true);
         for square in Square::all(self.n) {
             // A puzzle's formula may leave out what the puzzle has settled.
             let (queen, is_given) = (self.queen_on(square), self.problem.is_given(square));
@@ -139,18 +173,28 @@ impl Translation {
 
     /// Whether each square is one variable of the file.
     pub(crate) fn is_direct(&self) -> bool {
-        self.deciding.last().is_none_or(|var| var.index() < self.squares())
+        self.deciding
+            .last()
+            .is_none_or(|var| var.index() < self.squares())
     }
 
     /// The file's variables that the numbering does not speak of.
     pub(crate) fn helpers(&self) -> impl Iterator<Item = Lit> + use<> {
-        let first = self.deciding.last().map_or(0, |var| var.index() + 1).max(self.squares());
+        let first = self
+            .deciding
+            .last()
+            .map_or(0, |var| var.index() + 1)
+            .max(self.squares());
         (first..self.variables()).map(|index| Var::from_index(index).is(true))
     }
 
     /// The file's name for a literal that is no square.
     pub(crate) fn original(&self, lit: Lit) -> Option<Lit> {
-        Some(self.originals.get(lit.var().index().checked_sub(self.squares())?)?.is(lit.is_positive()))
+        Some(
+            self.originals
+                .get(lit.var().index().checked_sub(self.squares())?)?
+                .is(lit.is_positive()),
+        )
     }
 
     pub(crate) fn queen_on(&self, square: Square) -> Lit {
@@ -168,12 +212,16 @@ impl Translation {
     }
 
     pub(crate) fn is_at_least_one(&self, clause: &[Lit]) -> bool {
-        clause.iter().all(|lit| lit.is_positive() && lit.var().index() < self.squares())
+        clause
+            .iter()
+            .all(|lit| lit.is_positive() && lit.var().index() < self.squares())
     }
 
     /// A literal for each square: true for these queens, false for the rest.
     pub(crate) fn board(&self, queens: impl IntoIterator<Item = Square>) -> Vec<Lit> {
-        let mut board = (0..self.squares()).map(|index| Var::from_index(index).is(false)).collect_vec();
+        let mut board = (0..self.squares())
+            .map(|index| Var::from_index(index).is(false))
+            .collect_vec();
         for queen in queens.into_iter().map(|queen| self.queen_on(queen)) {
             board[queen.var().index()] = queen;
         }
@@ -182,7 +230,10 @@ impl Translation {
 
     /// The board of the model that the solver has just found.
     pub(crate) fn queens(&self, solver: &Solver<'_>) -> Vec<Square> {
-        solver.true_variables().filter_map(|var| self.square_of(var.is(true))).collect()
+        solver
+            .true_variables()
+            .filter_map(|var| self.square_of(var.is(true)))
+            .collect()
     }
 
     pub(crate) fn solver(&self, limit: &Limit) -> Solver<'static> {
@@ -192,9 +243,16 @@ impl Translation {
 
 /// Replaces the negated literals of a square by the negated square.
 fn deny_squares(clause: &mut Vec<Lit>, by_first_literal: &[Vec<&(Lit, Vec<Lit>)>]) {
-    let candidates = clause.iter().filter_map(|&lit| by_first_literal.get((!lit).index())).flatten();
+    let candidates = clause
+        .iter()
+        .filter_map(|&lit| by_first_literal.get((!lit).index()))
+        .flatten();
     let denied = candidates
-        .filter(|(_, literals)| literals.iter().all(|&lit| clause.binary_search(&!lit).is_ok()))
+        .filter(|(_, literals)| {
+            literals
+                .iter()
+                .all(|&lit| clause.binary_search(&!lit).is_ok())
+        })
         .collect_vec();
     for (queen, literals) in denied {
         clause.retain(|&lit| !literals.contains(&!lit));

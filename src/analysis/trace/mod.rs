@@ -74,14 +74,18 @@ pub fn trace(
     options: &Options,
     limit: &Limit,
 ) -> Result<Traces, TraceError> {
-    let names = engines.with_families_opened(names, |about| about.traces && about.goals.contains(&goal));
+    let names =
+        engines.with_families_opened(names, |about| about.traces && about.goals.contains(&goal));
     if problem.n() > LARGEST_N || names.len() > MOST_ENGINES {
         return Err(TraceError::TooLarge);
     }
     let goal = if goal == Goal::First { goal } else { Goal::All };
     let mut runs = Vec::new();
     for name in names.into_iter().unique() {
-        if engines.get(name).is_some_and(|engine| !engine.about().traces) {
+        if engines
+            .get(name)
+            .is_some_and(|engine| !engine.about().traces)
+        {
             let able = engines.names(|about| about.traces);
             return Err(Error::Unsupported(format!(
                 "{name} has no single steps to show; choose from {able}"
@@ -96,7 +100,11 @@ pub fn trace(
             limit,
         )?);
     }
-    Ok(Traces { name: problem.n().to_string(), problem: problem.clone(), runs })
+    Ok(Traces {
+        name: problem.n().to_string(),
+        problem: problem.clone(),
+        runs,
+    })
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -129,24 +137,36 @@ fn record(
 ) -> Result<Trace, Error> {
     let about = engine.about();
     let reasoner = Reasoner::new(Vocabulary::new(problem, options.choices()));
-    let mut narrator = Narrator { n: problem.n(), standing: Vec::new(), solutions: 0, reasoner };
+    let mut narrator = Narrator {
+        n: problem.n(),
+        standing: Vec::new(),
+        solutions: 0,
+        reasoner,
+    };
     let (mut events, mut truncated) = (Vec::new(), false);
-    let options = Options { stats: true, ..options.clone() };
-    let job = Job::new(problem).goal(goal).options(&options).limit(limit).observe(|step| {
-        truncated |= events.len() == MOST_EVENTS
-            || about.family == Family::Sat
-                && narrator.solutions as usize * problem.n() > MOST_QUEENS_IN_MODELS;
-        if truncated {
-            return ControlFlow::Break(());
-        }
-        let event = narrator.narrate(step);
-        events.push(Event {
-            engine: about.name,
-            depth: narrator.standing.len() + narrator.reasoner.level,
-            ..event
+    let options = Options {
+        stats: true,
+        ..options.clone()
+    };
+    let job = Job::new(problem)
+        .goal(goal)
+        .options(&options)
+        .limit(limit)
+        .observe(|step| {
+            truncated |= events.len() == MOST_EVENTS
+                || about.family == Family::Sat
+                    && narrator.solutions as usize * problem.n() > MOST_QUEENS_IN_MODELS;
+            if truncated {
+                return ControlFlow::Break(());
+            }
+            let event = narrator.narrate(step);
+            events.push(Event {
+                engine: about.name,
+                depth: narrator.standing.len() + narrator.reasoner.level,
+                ..event
+            });
+            ControlFlow::Continue(())
         });
-        ControlFlow::Continue(())
-    });
     let outcome = job.run(engine);
     if let Err(Error::Failed(reason)) = outcome.count() {
         return Err(Error::Failed(format!("{}: {reason}", about.name)));
@@ -155,14 +175,18 @@ fn record(
     let count = narrator.solutions;
     let is_sat = about.family == Family::Sat;
     let is_exhausted = outcome.status() == Status::Complete && (goal == Goal::All || count == 0);
-    let last_answer = if is_sat && is_exhausted && events.iter().all(|event| event.level.is_none()) {
+    let last_answer = if is_sat && is_exhausted && events.iter().all(|event| event.level.is_none())
+    {
         "The solver answers \"unsatisfiable\". "
     } else {
         ""
     };
     let ending = match (problem.contradiction(), &outcome.ending.reason) {
         _ if truncated => {
-            format!("The trace stops here, at its limit of {} steps; the search would go on.", events.len())
+            format!(
+                "The trace stops here, at its limit of {} steps; the search would go on.",
+                events.len()
+            )
         }
         (Some(fault), _) => format!("There is nothing to search: {}.", fault.as_given()),
         (_, Some(reason)) => format!("The search ended: {reason}."),
@@ -171,7 +195,10 @@ fn record(
         }
         _ if count == 0 => format!("{last_answer}The search is over: there is no solution."),
         _ if goal == Goal::First => "The search stops at its first solution.".to_owned(),
-        _ => format!("{last_answer}The search is over, with {}.", counted(count as usize, "solution")),
+        _ => format!(
+            "{last_answer}The search is over, with {}.",
+            counted(count as usize, "solution")
+        ),
     };
     let (status, counters) = (outcome.status(), outcome.counters());
     Ok(Trace {

@@ -17,19 +17,33 @@ pub(super) struct Narrator {
 
 impl Narrator {
     fn cost(&self) -> usize {
-        self.standing.iter().array_combinations().filter(|[a, b]| a.attacks(**b)).count()
+        self.standing
+            .iter()
+            .array_combinations()
+            .filter(|[a, b]| a.attacks(**b))
+            .count()
     }
 
     pub(super) fn narrate(&mut self, step: Step) -> Event {
-        let event = |kind, text| Event { kind, text, ..Event::default() };
+        let event = |kind, text| Event {
+            kind,
+            text,
+            ..Event::default()
+        };
         let on = |square: Square, kind, text| Event {
             row: Some(square.row),
             col: Some(square.col),
             ..event(kind, text)
         };
         let along = |line: Line, kind, text| match line.direction {
-            Direction::Row => Event { row: Some(Row::from_index(line.index)), ..event(kind, text) },
-            _ => Event { col: Some(Col::from_index(line.index)), ..event(kind, text) },
+            Direction::Row => Event {
+                row: Some(Row::from_index(line.index)),
+                ..event(kind, text)
+            },
+            _ => Event {
+                col: Some(Col::from_index(line.index)),
+                ..event(kind, text)
+            },
         };
         let n = self.n;
         match step {
@@ -39,24 +53,35 @@ impl Narrator {
             }
             Step::Remove(queen) => {
                 self.standing.retain(|&other| other != queen);
-                on(queen, "remove", format!("Backtrack: take the queen off {queen}."))
+                on(
+                    queen,
+                    "remove",
+                    format!("Backtrack: take the queen off {queen}."),
+                )
             }
             Step::Reject(square) => {
-                let attacker = self.standing.iter().copied().find(|queen| queen.in_line_with(square));
-                let why = attacker.filter(|queen| queen.is_on_board(n) && square.is_on_board(n)).and_then(
-                    |queen| {
+                let attacker = self
+                    .standing
+                    .iter()
+                    .copied()
+                    .find(|queen| queen.in_line_with(square));
+                let why = attacker
+                    .filter(|queen| queen.is_on_board(n) && square.is_on_board(n))
+                    .and_then(|queen| {
                         Some(format!(
                             "{queen} attacks it along a {}",
                             Direction::between(queen, square, n)?.noun()
                         ))
-                    },
-                );
+                    });
                 Event {
                     attacker,
                     ..on(
                         square,
                         "reject",
-                        format!("Reject {square}: {}.", why.as_deref().unwrap_or("it is attacked")),
+                        format!(
+                            "Reject {square}: {}.",
+                            why.as_deref().unwrap_or("it is attacked")
+                        ),
                     )
                 }
             }
@@ -67,22 +92,35 @@ impl Narrator {
                     self.solutions,
                     queens.iter().map(|queen| queen.col).join(",")
                 );
-                Event { squares: Some(queens), ..event("solution", text) }
+                Event {
+                    squares: Some(queens),
+                    ..event("solution", text)
+                }
             }
             Step::Strike(mut squares) => {
                 squares.sort_unstable();
                 let text = match squares.len() {
                     0 => "It attacks no square that was still possible.".to_owned(),
                     count => {
-                        format!("Strike out {}: {}.", counted(count, "square"), squares.iter().join(" "))
+                        format!(
+                            "Strike out {}: {}.",
+                            counted(count, "square"),
+                            squares.iter().join(" ")
+                        )
                     }
                 };
-                Event { squares: Some(squares), ..event("strike", text) }
+                Event {
+                    squares: Some(squares),
+                    ..event("strike", text)
+                }
             }
             Step::Next(line, left) => along(
                 line,
                 "choose",
-                format!("Go to {line}, the next in order: {} left.", counted(left, "square")),
+                format!(
+                    "Go to {line}, the next in order: {} left.",
+                    counted(left, "square")
+                ),
             ),
             Step::Choose(line, left) => along(
                 line,
@@ -95,7 +133,10 @@ impl Narrator {
             Step::ChooseRow(line, left) => along(
                 line,
                 "choose",
-                format!("Choose {line}: it has {} left, and no row has fewer.", counted(left, "square")),
+                format!(
+                    "Choose {line}: it has {} left, and no row has fewer.",
+                    counted(left, "square")
+                ),
             ),
             Step::JumpBack { from, culprits } => {
                 let numbers = culprits.iter().map(|line| Row::from_index(line.index));
@@ -109,24 +150,49 @@ impl Narrator {
                         "Every square of {from} fails wherever the other queens stand. Jump back to the start."
                     ),
                 };
-                Event { rows: Some(numbers.collect()), ..along(from, "backjump", text) }
+                Event {
+                    rows: Some(numbers.collect()),
+                    ..along(from, "backjump", text)
+                }
             }
-            Step::Revise { line, against, squares } => {
-                let (which, verb) =
-                    (squares.iter().join(" "), if squares.len() == 1 { "has" } else { "have" });
-                let text = format!("Revise {line} against {against}: {which} {verb} no support there.");
+            Step::Revise {
+                line,
+                against,
+                squares,
+            } => {
+                let (which, verb) = (
+                    squares.iter().join(" "),
+                    if squares.len() == 1 { "has" } else { "have" },
+                );
+                let text =
+                    format!("Revise {line} against {against}: {which} {verb} no support there.");
                 Event {
                     rows: Some(vec![Row::from_index(against.index)]),
                     squares: Some(squares),
                     ..along(line, "revise", text)
                 }
             }
-            Step::DeadEnd(line) => along(line, "dead-end", format!("Dead end: {line} has no square left.")),
-            Step::Move { from, to, attackers } => {
-                self.standing.iter_mut().filter(|queen| **queen == from).for_each(|queen| *queen = to);
+            Step::DeadEnd(line) => along(
+                line,
+                "dead-end",
+                format!("Dead end: {line} has no square left."),
+            ),
+            Step::Move {
+                from,
+                to,
+                attackers,
+            } => {
+                self.standing
+                    .iter_mut()
+                    .filter(|queen| **queen == from)
+                    .for_each(|queen| *queen = to);
                 let text = format!(
                     "Move the {}queen on {from} to {to}, where it has {}. The board has {}.",
-                    if self.standing.iter().any(|queen| queen.row != from.row && queen.attacks(from)) {
+                    if self
+                        .standing
+                        .iter()
+                        .any(|queen| queen.row != from.row && queen.attacks(from))
+                    {
                         "attacked "
                     } else {
                         ""
@@ -134,7 +200,11 @@ impl Narrator {
                     counted(attackers as usize, "attacker"),
                     counted(self.cost(), "attacking pair")
                 );
-                Event { from: Some(from), cost: Some(self.cost()), ..on(to, "move", text) }
+                Event {
+                    from: Some(from),
+                    cost: Some(self.cost()),
+                    ..on(to, "move", text)
+                }
             }
             Step::Reason(step) => self.reasoner.narrate(step),
             Step::Model { queens } => self.reasoner.model(queens),

@@ -44,8 +44,12 @@ impl Reasoner {
     }
 
     pub(super) fn narrate(&mut self, step: Reasoning) -> Event {
-        let export =
-            |clause: Vec<Lit>| clause.into_iter().map(|lit| self.vocabulary.export(lit)).collect_vec();
+        let export = |clause: Vec<Lit>| {
+            clause
+                .into_iter()
+                .map(|lit| self.vocabulary.export(lit))
+                .collect_vec()
+        };
         match step {
             Reasoning::Decide(lit) => {
                 let lit = self.vocabulary.export(lit);
@@ -59,15 +63,25 @@ impl Reasoner {
             }
             Reasoning::Propagate(lit, clause) => {
                 let (lit, clause) = (self.vocabulary.export(lit), export(clause));
-                let clause =
-                    [lit].into_iter().chain(clause.into_iter().filter(|&other| other != lit)).collect_vec();
+                let clause = [lit]
+                    .into_iter()
+                    .chain(clause.into_iter().filter(|&other| other != lit))
+                    .collect_vec();
                 let text = format!("So {}: {}.", self.fact(lit), self.why_forced(&clause));
                 self.assign("propagate", clause, true, text)
             }
             Reasoning::Conflict(clause) => {
                 let clause = export(clause);
-                let end = if self.level == 0 { " No decision is left to take back." } else { "" };
-                self.event("conflict", &clause, format!("Conflict: {}.{end}", self.why_false(&clause)))
+                let end = if self.level == 0 {
+                    " No decision is left to take back."
+                } else {
+                    ""
+                };
+                self.event(
+                    "conflict",
+                    &clause,
+                    format!("Conflict: {}.{end}", self.why_false(&clause)),
+                )
             }
             Reasoning::Learn(clause) => self.learn(export(clause)),
             Reasoning::Backjump(level) => {
@@ -78,7 +92,10 @@ impl Reasoner {
                 };
                 let text = format!("Jump back from level {} to level {level}{why}.", self.level);
                 self.back_to(level);
-                Event { literals: None, ..self.event("backjump", &[], text) }
+                Event {
+                    literals: None,
+                    ..self.event("backjump", &[], text)
+                }
             }
             Reasoning::Flip(lit) => {
                 let lit = self.vocabulary.export(lit);
@@ -87,68 +104,119 @@ impl Reasoner {
                     "backjump",
                     vec![lit],
                     false,
-                    format!("Back up to level {}, and try the other value: {}.", self.level, self.fact(lit)),
+                    format!(
+                        "Back up to level {}, and try the other value: {}.",
+                        self.level,
+                        self.fact(lit)
+                    ),
                 )
             }
             Reasoning::Restart => {
                 self.back_to(0);
-                let text =
-                    "Restart: take back every decision, and keep the shorter half of the learned clauses.";
-                Event { literals: None, ..self.event("restart", &[], text.to_owned()) }
+                let text = "Restart: take back every decision, and keep the shorter half of the learned clauses.";
+                Event {
+                    literals: None,
+                    ..self.event("restart", &[], text.to_owned())
+                }
             }
         }
     }
 
     pub(super) fn model(&self, queens: Vec<Square>) -> Event {
         let literals = self.vocabulary.numbering.placing(queens.iter().copied());
-        let noun = if literals.len() == queens.len() { "variables" } else { "literals" };
+        let noun = if literals.len() == queens.len() {
+            "variables"
+        } else {
+            "literals"
+        };
         let text = format!(
             "The solver finds a model: queens on {}, {noun} {}.",
             queens.iter().join(" "),
             literals.iter().join(" ")
         );
-        Event { squares: Some(queens), level: None, ..self.event("model", &literals, text) }
+        Event {
+            squares: Some(queens),
+            level: None,
+            ..self.event("model", &literals, text)
+        }
     }
 
     pub(super) fn block(&mut self, queens: Vec<Square>) -> Event {
         let literals = self.vocabulary.numbering.forbidding(queens.iter().copied());
-        let in_squares = queens.iter().map(|queen| format!("not {queen}")).join(" or ");
+        let in_squares = queens
+            .iter()
+            .map(|queen| format!("not {queen}"))
+            .join(" or ");
         self.blocked += 1;
-        self.added.insert(sorted(&literals), format!("blocking clause {}", self.blocked));
-        let text = format!("Add the blocking clause {in_squares}: {} 0.", literals.iter().join(" "));
-        Event { squares: Some(queens), level: None, ..self.event("block", &literals, text) }
+        self.added.insert(
+            sorted(&literals),
+            format!("blocking clause {}", self.blocked),
+        );
+        let text = format!(
+            "Add the blocking clause {in_squares}: {} 0.",
+            literals.iter().join(" ")
+        );
+        Event {
+            squares: Some(queens),
+            level: None,
+            ..self.event("block", &literals, text)
+        }
     }
 
     fn learn(&mut self, mut clause: Vec<Lit>) -> Event {
         clause.get_mut(1..).unwrap_or_default().sort_unstable();
         (self.learned, self.has_just_learned) = (self.learned + 1, true);
-        self.added.insert(sorted(&clause), format!("learned clause {}", self.learned));
+        self.added
+            .insert(sorted(&clause), format!("learned clause {}", self.learned));
         let denied = clause.iter().map(|&lit| !lit).collect_vec();
         let (mut queens, mut rest) = self.vocabulary.queens_among(&denied);
-        let (decided, other_decisions) = self.vocabulary.queens_among(&self.decisions_behind(&denied));
+        let (decided, other_decisions) = self
+            .vocabulary
+            .queens_among(&self.decisions_behind(&denied));
         let is_traced = !rest.is_empty() && other_decisions.is_empty();
         if is_traced {
             (queens, rest) = (decided, Vec::new());
         }
-        let (listed, conditions) =
-            (queens.iter().join(" "), rest.iter().map(|&lit| self.vocabulary.name(lit)).join(", "));
-        let moral =
-            match (queens.len(), if rest.is_empty() { String::new() } else { format!(" with {conditions}") })
-            {
-                (0, _) => format!("these cannot hold together: {conditions}"),
-                (1, with) => format!("no queen can stand on {listed}{with}"),
-                (_, with) => format!(
-                    "these queens cannot stand together: {listed}{}{with}",
-                    if rest.is_empty() { "" } else { "," }
-                ),
-            };
-        let lead =
-            [(is_traced, "traced to the decisions, "), (self.blocked > 0, "in any further solution, ")];
-        let moral = sentence(
-            &(lead.iter().filter(|(applies, _)| *applies).map(|(_, words)| words).join("") + &moral),
+        let (listed, conditions) = (
+            queens.iter().join(" "),
+            rest.iter().map(|&lit| self.vocabulary.name(lit)).join(", "),
         );
-        let text = format!("Learn clause {}: {}. {moral}", self.learned, self.vocabulary.clause(&clause));
-        Event { squares: rest.is_empty().then_some(queens), ..self.event("learn", &clause, text) }
+        let moral = match (
+            queens.len(),
+            if rest.is_empty() {
+                String::new()
+            } else {
+                format!(" with {conditions}")
+            },
+        ) {
+            (0, _) => format!("these cannot hold together: {conditions}"),
+            (1, with) => format!("no queen can stand on {listed}{with}"),
+            (_, with) => format!(
+                "these queens cannot stand together: {listed}{}{with}",
+                if rest.is_empty() { "" } else { "," }
+            ),
+        };
+        let lead = [
+            (is_traced, "traced to the decisions, "),
+            (self.blocked > 0, "in any further solution, "),
+        ];
+        let moral = sentence(
+            &(lead
+                .iter()
+                .filter(|(applies, _)| *applies)
+                .map(|(_, words)| words)
+                .join("")
+                + &moral),
+        );
+        let text = format!(
+            "Learn clause {}: {}. {moral}",
+            self.learned,
+            self.vocabulary.clause(&clause)
+        );
+        Event {
+            squares: rest.is_empty().then_some(queens),
+            ..self.event("learn", &clause, text)
+        }
     }
 
     /// The decisions from which these literals of the trail follow.
@@ -166,7 +234,10 @@ impl Reasoner {
 
     fn fact(&self, lit: Lit) -> String {
         match self.vocabulary.square(lit) {
-            Some(square) => format!("{} queen on {square}", if lit.is_positive() { "a" } else { "no" }),
+            Some(square) => format!(
+                "{} queen on {square}",
+                if lit.is_positive() { "a" } else { "no" }
+            ),
             None => self.vocabulary.name(lit),
         }
     }
@@ -175,7 +246,11 @@ impl Reasoner {
     fn squares(&self, clause: &[Lit], sign: bool) -> Vec<Square> {
         clause
             .iter()
-            .map(|&lit| self.vocabulary.square(lit).filter(|_| lit.is_positive() == sign))
+            .map(|&lit| {
+                self.vocabulary
+                    .square(lit)
+                    .filter(|_| lit.is_positive() == sign)
+            })
             .collect::<Option<_>>()
             .unwrap_or_default()
     }
@@ -183,25 +258,41 @@ impl Reasoner {
     /// The row or column that a clause wants a queen on.
     fn line_of(&self, clause: &[Lit]) -> Option<Line> {
         let (squares, n) = (self.squares(clause, true), self.vocabulary.numbering.n());
-        let [first, second, ..] = squares[..] else { return None };
+        let [first, second, ..] = squares[..] else {
+            return None;
+        };
         let line = Direction::between(first, second, n)
             .filter(|direction| !direction.is_diagonal())?
             .line_through(first, n);
-        squares.iter().all(|&square| line.contains(square, n)).then_some(line)
+        squares
+            .iter()
+            .all(|&square| line.contains(square, n))
+            .then_some(line)
     }
 
     fn why_forced(&self, clause: &[Lit]) -> String {
-        match (self.added.get(&sorted(clause)), &self.squares(clause, false)[..], self.line_of(clause)) {
+        match (
+            self.added.get(&sorted(clause)),
+            &self.squares(clause, false)[..],
+            self.line_of(clause),
+        ) {
             (Some(name), ..) => format!("{name} forces it"),
             (_, [own, queen], _) if queen.attacks(*own) => format!("{queen} attacks it"),
             (.., Some(line)) => format!("it is the last square left in {line}"),
             _ if clause.len() == 1 => "a unit clause says so".to_owned(),
-            _ => format!("the rest of the clause {} is false", self.vocabulary.clause(clause)),
+            _ => format!(
+                "the rest of the clause {} is false",
+                self.vocabulary.clause(clause)
+            ),
         }
     }
 
     fn why_false(&self, clause: &[Lit]) -> String {
-        match (self.added.get(&sorted(clause)), &self.squares(clause, false)[..], self.line_of(clause)) {
+        match (
+            self.added.get(&sorted(clause)),
+            &self.squares(clause, false)[..],
+            self.line_of(clause),
+        ) {
             (Some(name), ..) => format!("{name} is false"),
             (_, [a, b], _) if a.attacks(*b) => format!("{a} and {b} attack each other"),
             (.., Some(line)) => format!("{line} has no square left"),
@@ -210,7 +301,13 @@ impl Reasoner {
     }
 
     /// The first literal becomes true.
-    fn assign(&mut self, kind: &'static str, clause: Vec<Lit>, is_forced: bool, text: String) -> Event {
+    fn assign(
+        &mut self,
+        kind: &'static str,
+        clause: Vec<Lit>,
+        is_forced: bool,
+        text: String,
+    ) -> Event {
         let (lit, square) = (clause[0], self.vocabulary.square(clause[0]));
         let event = Event {
             row: square.map(|square| square.row),
@@ -226,7 +323,8 @@ impl Reasoner {
     }
 
     fn back_to(&mut self, level: usize) {
-        self.trail.truncate(self.trail.partition_point(|entry| entry.level <= level));
+        self.trail
+            .truncate(self.trail.partition_point(|entry| entry.level <= level));
         self.level = level;
     }
 

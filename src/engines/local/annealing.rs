@@ -31,14 +31,20 @@ fn anneal(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flo
             run.keep_going()?;
         }
     }
-    Err(run.give_up(format!("not found: it cooled down at a cost of {}; try another --seed", state.cost)))
+    Err(run.give_up(format!(
+        "not found: it cooled down at a cost of {}; try another --seed",
+        state.cost
+    )))
 }
 
 pub(crate) struct Annealing;
 
 impl Engine for Annealing {
     fn about(&self) -> About {
-        state::about("annealing", "Random moves; takes worse ones ever more rarely as it cools.")
+        state::about(
+            "annealing",
+            "Random moves; takes worse ones ever more rarely as it cools.",
+        )
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {

@@ -13,8 +13,11 @@ fn climb(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flow
     let mut state = State::random(problem, rng, run, observer)?;
     while state.cost > 0 {
         run.keep_going()?;
-        let improving =
-            state.squares.iter().copied().filter(|&to| state.change(to).is_some_and(|change| change < 0));
+        let improving = state
+            .squares
+            .iter()
+            .copied()
+            .filter(|&to| state.change(to).is_some_and(|change| change < 0));
         match pick(&improving.min_set_by_key(|&to| state.change(to)), rng) {
             Some(best) => state.move_to(best, observer)?,
             None => {
@@ -32,7 +35,10 @@ pub(crate) struct HillClimbing;
 
 impl Engine for HillClimbing {
     fn about(&self) -> About {
-        state::about("hill-climbing", "The best move of one queen, until no move improves.")
+        state::about(
+            "hill-climbing",
+            "The best move of one queen, until no move improves.",
+        )
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {

@@ -12,9 +12,9 @@ impl<'a> Search<'a> {
     fn repair(&mut self, most_moves: usize) -> Flow {
         while let Some(row) = self.pick_attacked_row() {
             if self.moves >= most_moves as u64 {
-                return Err(self
-                    .run
-                    .give_up(format!("not found in {most_moves} moves; try another --seed or engine")));
+                return Err(self.run.give_up(format!(
+                    "not found in {most_moves} moves; try another --seed or engine"
+                )));
             }
             self.run.keep_going()?;
             let from = self.columns[row] as usize;
@@ -29,7 +29,12 @@ impl<'a> Search<'a> {
                 attackers,
             })?;
         }
-        self.run.found(self.columns.iter().enumerate().map(|(row, &col)| Square::at(row, col as usize)))
+        self.run.found(
+            self.columns
+                .iter()
+                .enumerate()
+                .map(|(row, &col)| Square::at(row, col as usize)),
+        )
     }
 
     /// Gives each row a column that no other has, and if it can, one with free diagonals too.
@@ -52,7 +57,9 @@ impl<'a> Search<'a> {
             }
             let col = match best {
                 Some((_, pick)) => unused.swap_remove(pick) as usize,
-                None => self.best_column(row, None).ok_or_else(|| self.no_square(row))?,
+                None => self
+                    .best_column(row, None)
+                    .ok_or_else(|| self.no_square(row))?,
             };
             self.put(row, col);
             self.run.trace(|| Step::Place(Square::at(row, col)))?;
@@ -66,7 +73,10 @@ impl<'a> Search<'a> {
     /// Takes a random attacked queen's row off the list of suspects.
     fn pick_attacked_row(&mut self) -> Option<usize> {
         while !self.suspects.is_empty() {
-            let row = self.suspects.swap_remove(self.rng.u32(..self.suspects.len() as u32) as usize) as usize;
+            let row = self
+                .suspects
+                .swap_remove(self.rng.u32(..self.suspects.len() as u32) as usize)
+                as usize;
             // A queen is on its own three lines.
             if self.attackers(row, self.columns[row] as usize) > 3 {
                 return Some(row);
@@ -82,7 +92,11 @@ impl<'a> Search<'a> {
         for position in 0..self.open_columns.len() {
             let col = self.open_columns[position] as usize;
             let attackers = self.attackers(row, col);
-            let attackers = if at_random && attackers < GIVEN { 0 } else { attackers };
+            let attackers = if at_random && attackers < GIVEN {
+                0
+            } else {
+                attackers
+            };
             if attackers <= fewest && Some(col) != except && self.is_allowed(row, col) {
                 ties = if attackers < fewest { 1 } else { ties + 1 };
                 fewest = attackers;
@@ -95,7 +109,10 @@ impl<'a> Search<'a> {
     }
 
     fn attackers(&self, row: usize, col: usize) -> u32 {
-        lines_through(row, col, self.problem.n()).into_iter().map(|line| self.lines[line].queens).sum()
+        lines_through(row, col, self.problem.n())
+            .into_iter()
+            .map(|line| self.lines[line].queens)
+            .sum()
     }
 
     fn is_allowed(&self, row: usize, col: usize) -> bool {
@@ -119,7 +136,11 @@ impl<'a> Search<'a> {
     fn toggle(&mut self, row: usize, col: usize, arriving: bool) {
         for line in lines_through(row, col, self.problem.n()) {
             let line = &mut self.lines[line];
-            line.queens = if arriving { line.queens + 1 } else { line.queens - 1 };
+            line.queens = if arriving {
+                line.queens + 1
+            } else {
+                line.queens - 1
+            };
             line.rows_xor ^= row as u32;
         }
     }
@@ -129,16 +150,36 @@ impl<'a> Search<'a> {
         let (mut columns, mut lines) = (vec![u32::MAX; n], vec![Occupancy::default(); 5 * n]);
         for (row, col) in problem.queens().iter().map(|queen| queen.indices()) {
             columns[row] = col as u32;
-            lines_through(row, col, n).into_iter().for_each(|line| lines[line].queens = GIVEN);
+            lines_through(row, col, n)
+                .into_iter()
+                .for_each(|line| lines[line].queens = GIVEN);
         }
-        let open_rows = (0..n as u32).filter(|&row| columns[row as usize] == u32::MAX).collect();
-        let open_columns = (0..n as u32).filter(|&col| lines[col as usize].queens == 0).collect();
+        let open_rows = (0..n as u32)
+            .filter(|&row| columns[row as usize] == u32::MAX)
+            .collect();
+        let open_columns = (0..n as u32)
+            .filter(|&col| lines[col as usize].queens == 0)
+            .collect();
         let (rng, suspects) = (run.options().rng(), Vec::new());
-        Self { problem, run, rng, columns, open_rows, open_columns, lines, suspects, placements: 0, moves: 0 }
+        Self {
+            problem,
+            run,
+            rng,
+            columns,
+            open_rows,
+            open_columns,
+            lines,
+            suspects,
+            placements: 0,
+            moves: 0,
+        }
     }
 
     fn no_square(&self, row: usize) -> Stop {
-        self.run.give_up(format!("not found: row {} has no open square", Square::at(row, 0).row))
+        self.run.give_up(format!(
+            "not found: row {} has no open square",
+            Square::at(row, 0).row
+        ))
     }
 }
 
@@ -187,9 +228,13 @@ pub(crate) struct MinConflicts {
 }
 
 impl MinConflicts {
-    pub(crate) const PATIENT: Self = Self { patience: 100_000_000 };
+    pub(crate) const PATIENT: Self = Self {
+        patience: 100_000_000,
+    };
     /// For a try before a complete engine takes over.
-    pub(crate) const BRIEF: Self = Self { patience: 1_000_000 };
+    pub(crate) const BRIEF: Self = Self {
+        patience: 1_000_000,
+    };
 }
 
 impl Engine for MinConflicts {
@@ -198,16 +243,27 @@ impl Engine for MinConflicts {
             "min-conflicts",
             "Local search for huge boards. Cannot prove that there is no solution.",
         );
-        About { goals: &[Goal::First], traces: true, is_seeded: true, family: Family::Local, ..about }
+        About {
+            goals: &[Goal::First],
+            traces: true,
+            is_seeded: true,
+            family: Family::Local,
+            ..about
+        }
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        let moves = (self.patience / problem.open_rows().max(1)).clamp(*MOVES.start(), *MOVES.end());
+        let moves =
+            (self.patience / problem.open_rows().max(1)).clamp(*MOVES.start(), *MOVES.end());
         run.needs_memory(BYTES_PER_ROW * problem.n() as u64)?;
         let mut search = Search::new(problem, run);
         let flow = search.start_greedily().and_then(|()| search.repair(moves));
         let (placements, backtracks) = (Some(search.placements), Some(search.moves));
-        run.add_counters(Counters { placements, backtracks, ..Counters::default() });
+        run.add_counters(Counters {
+            placements,
+            backtracks,
+            ..Counters::default()
+        });
         flow
     }
 }

@@ -35,7 +35,10 @@ impl State {
         };
         for &row in &board.rows {
             let queen = pick(board.row(row), rng).ok_or_else(|| {
-                run.give_up(format!("not found: row {} has no open square", Square::at(row, 0).row))
+                run.give_up(format!(
+                    "not found: row {} has no open square",
+                    Square::at(row, 0).row
+                ))
             })?;
             state.put(queen);
             observer.place(queen)?;
@@ -51,7 +54,9 @@ impl State {
     }
 
     pub(super) fn move_to(&mut self, to: Square, observer: &mut impl Observer) -> Flow {
-        let Some(from) = self.queens[to.row.index()] else { return Ok(()) };
+        let Some(from) = self.queens[to.row.index()] else {
+            return Ok(());
+        };
         self.lift(from);
         observer.shift(from, to, self.queens_in_line(to))?;
         self.put(to);

@@ -14,11 +14,18 @@ pub(super) fn enumerate(
     run: &Run<'_>,
     mut each: impl FnMut(&[Square]) -> Flow,
 ) -> Flow {
-    while solver.solve().map_err(|error| run.keep_going().err().unwrap_or_else(|| run.fail(error)))? {
+    while solver
+        .solve()
+        .map_err(|error| run.keep_going().err().unwrap_or_else(|| run.fail(error)))?
+    {
         let queens = numbering.queens(solver.true_variables());
-        run.trace(|| Step::Model { queens: queens.clone() })?;
+        run.trace(|| Step::Model {
+            queens: queens.clone(),
+        })?;
         solver.clause(&numbering.forbidding(queens.iter().copied()));
-        run.trace(|| Step::Block { queens: queens.clone() })?;
+        run.trace(|| Step::Block {
+            queens: queens.clone(),
+        })?;
         each(&queens)?;
     }
     Ok(())
@@ -26,7 +33,8 @@ pub(super) fn enumerate(
 
 /// A solver that can be stopped is slower, so a timed run, whose limit is kept from outside, gets none.
 pub(super) fn solver_for(run: &Run<'_>) -> Solver<'static> {
-    run.unenforced_limit().map_or_else(Solver::new, Solver::within)
+    run.unenforced_limit()
+        .map_or_else(Solver::new, Solver::within)
 }
 
 pub(crate) struct Sat;
@@ -41,13 +49,18 @@ impl Engine for Sat {
             None => formula.write(&mut solver),
         };
         run.note().time_spent_encoding(started.elapsed());
-        run.note().formula(|| (formula.numbering().variables(), size));
+        run.note()
+            .formula(|| (formula.numbering().variables(), size));
 
         // Where symmetry is broken, each model stands for its whole class.
         let group = formula.broken_symmetries();
-        run.note().techniques(|techniques| techniques.symmetry = !group.is_trivial());
+        run.note()
+            .techniques(|techniques| techniques.symmetry = !group.is_trivial());
         enumerate(&mut solver, formula.numbering(), run, |queens| {
-            group.class_of(queens).into_iter().try_for_each(|image| run.found(image))
+            group
+                .class_of(queens)
+                .into_iter()
+                .try_for_each(|image| run.found(image))
         })
     }
 
@@ -56,7 +69,12 @@ impl Engine for Sat {
             "sat",
             "One varisat solver on the whole problem; a blocking clause for each solution.",
         );
-        About { most_open_rows: Some(1_000), family: Family::Sat, is_seeded: true, ..about.traceable() }
+        About {
+            most_open_rows: Some(1_000),
+            family: Family::Sat,
+            is_seeded: true,
+            ..about.traceable()
+        }
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {

@@ -8,7 +8,9 @@ use super::own::{self, Posed};
 use super::trail::Trail;
 use crate::problem::Problem;
 use crate::sat::{Lit, Var};
-use crate::search::{About, Counters, Engine, Flow, Goal, Observer, Options, Reasoning, Run, Stop, observe};
+use crate::search::{
+    About, Counters, Engine, Flow, Goal, Observer, Options, Reasoning, Run, Stop, observe,
+};
 
 /// At each conflict, all earlier ones count for this much less.
 const DECAY: f64 = 0.95;
@@ -32,7 +34,10 @@ struct Solver {
 
 impl Solver {
     fn solve(&mut self, posed: &Posed, observer: &mut impl Observer) -> Flow {
-        let mut conflict = posed.clauses.iter().find_map(|clause| self.add(clause.to_vec(), observer));
+        let mut conflict = posed
+            .clauses
+            .iter()
+            .find_map(|clause| self.add(clause.to_vec(), observer));
         let (mut conflicts, mut next_restart) = (0, FIRST_RESTART);
         loop {
             observer.keep_going()?;
@@ -44,7 +49,11 @@ impl Solver {
                 let learned = self.analyze(clause);
                 observer.reason(|| Reasoning::Learn(learned.clone()));
                 self.backjump(
-                    learned[1..].iter().map(|&lit| self.level_of(lit)).max().unwrap_or(0),
+                    learned[1..]
+                        .iter()
+                        .map(|&lit| self.level_of(lit))
+                        .max()
+                        .unwrap_or(0),
                     observer,
                 );
                 self.learned.push(self.clauses.len());
@@ -71,7 +80,11 @@ impl Solver {
     /// Unit propagation, until nothing more follows or this clause is false.
     fn propagate(&mut self, observer: &mut impl Observer) -> Option<usize> {
         let mut conflict = None;
-        while let Some(lit) = conflict.is_none().then(|| self.trail.next_to_propagate()).flatten() {
+        while let Some(lit) = conflict
+            .is_none()
+            .then(|| self.trail.next_to_propagate())
+            .flatten()
+        {
             let mut watching = std::mem::take(&mut self.watches[(!lit).index()]);
             watching.retain(|&clause| {
                 let has_moved = conflict.is_none() && self.move_watch(clause, !lit);
@@ -94,7 +107,8 @@ impl Solver {
         if self.trail.is_true(literals[0]) {
             return false;
         }
-        let Some(other) = (2..literals.len()).find(|&other| !self.trail.is_false(literals[other])) else {
+        let Some(other) = (2..literals.len()).find(|&other| !self.trail.is_false(literals[other]))
+        else {
             return false;
         };
         literals.swap(1, other);
@@ -104,7 +118,10 @@ impl Solver {
 
     /// Only the first literal can still make the clause true. If that is false too, here is a conflict.
     fn force(&mut self, clause: usize, observer: &mut impl Observer) -> Option<usize> {
-        let Some(&last) = self.clauses[clause].first().filter(|&&lit| !self.trail.is_false(lit)) else {
+        let Some(&last) = self.clauses[clause]
+            .first()
+            .filter(|&&lit| !self.trail.is_false(lit))
+        else {
             return Some(clause);
         };
         if !self.trail.is_true(last) {
@@ -123,7 +140,9 @@ impl Solver {
         while let Some(position) = clause {
             for &lit in &self.clauses[position] {
                 // What is false on level 0 is false for good.
-                if self.level_of(lit) > 0 && !std::mem::replace(&mut is_seen[lit.var().index()], true) {
+                if self.level_of(lit) > 0
+                    && !std::mem::replace(&mut is_seen[lit.var().index()], true)
+                {
                     self.activities[lit.var().index()] += self.bump;
                     if self.level_of(lit) == self.trail.level() {
                         on_this_level += 1
@@ -132,7 +151,9 @@ impl Solver {
                     }
                 }
             }
-            let Some(&latest) = backwards.find(|lit| is_seen[lit.var().index()]) else { break };
+            let Some(&latest) = backwards.find(|lit| is_seen[lit.var().index()]) else {
+                break;
+            };
             on_this_level -= 1;
             clause = self.reasons[latest.var().index()].filter(|_| on_this_level > 0);
             if clause.is_none() {
@@ -146,19 +167,32 @@ impl Solver {
 
     /// Adds a clause, with the two literals watched that were the last to become false, if any did.
     fn add(&mut self, mut literals: Vec<Lit>, observer: &mut impl Observer) -> Option<usize> {
-        literals.sort_by_key(|&lit| self.trail.is_false(lit).then(|| std::cmp::Reverse(self.level_of(lit))));
+        literals.sort_by_key(|&lit| {
+            self.trail
+                .is_false(lit)
+                .then(|| std::cmp::Reverse(self.level_of(lit)))
+        });
         let clause = self.clauses.len();
-        let is_unit = literals.get(1).is_none_or(|&second| self.trail.is_false(second));
+        let is_unit = literals
+            .get(1)
+            .is_none_or(|&second| self.trail.is_false(second));
         if let [first, second, ..] = literals[..] {
             self.watches[first.index()].push(clause);
             self.watches[second.index()].push(clause);
         }
         self.clauses.push(literals);
-        if is_unit { self.force(clause, observer) } else { None }
+        if is_unit {
+            self.force(clause, observer)
+        } else {
+            None
+        }
     }
 
     fn assign(&mut self, lit: Lit, reason: Option<usize>) {
-        (self.levels[lit.var().index()], self.reasons[lit.var().index()]) = (self.trail.level(), reason);
+        (
+            self.levels[lit.var().index()],
+            self.reasons[lit.var().index()],
+        ) = (self.trail.level(), reason);
         self.trail.assign(lit);
     }
 
@@ -182,7 +216,9 @@ impl Solver {
     fn decay(&mut self) {
         self.bump /= DECAY;
         if self.bump > 1e100 {
-            self.activities.iter_mut().for_each(|activity| *activity /= self.bump);
+            self.activities
+                .iter_mut()
+                .for_each(|activity| *activity /= self.bump);
             self.bump = 1.0;
         }
     }
@@ -190,7 +226,8 @@ impl Solver {
     /// Also drops the longer half of the learned clauses, which cost the most and say the least.
     fn restart(&mut self) {
         self.trail.back_to(0);
-        self.learned.sort_by_key(|&clause| self.clauses[clause].len());
+        self.learned
+            .sort_by_key(|&clause| self.clauses[clause].len());
         for clause in self.learned.split_off(self.learned.len().div_ceil(2)) {
             self.clauses[clause] = Vec::new();
         }
@@ -208,7 +245,9 @@ impl Solver {
             trail: Trail::new(variables),
             levels: vec![0; variables],
             reasons: vec![None; variables],
-            activities: (0..variables).map(|_| rng.as_mut().map_or(0.0, |rng| rng.f64() / 1000.0)).collect(),
+            activities: (0..variables)
+                .map(|_| rng.as_mut().map_or(0.0, |rng| rng.f64() / 1000.0))
+                .collect(),
             bump: 1.0,
             learned: Vec::new(),
         }
@@ -221,7 +260,10 @@ impl Engine for Cdcl {
     fn about(&self) -> About {
         About {
             is_seeded: true,
-            ..own::about("cdcl", "Our own SAT solver that learns a clause from each conflict.")
+            ..own::about(
+                "cdcl",
+                "Our own SAT solver that learns a clause from each conflict.",
+            )
         }
     }
 
@@ -240,6 +282,10 @@ impl Engine for Cdcl {
             ..Counters::default()
         });
         let posed = Posed::new(problem, run);
-        observe!(run, |observer| Solver::new(posed.variables, run.options().seed).solve(&posed, observer))
+        observe!(run, |observer| Solver::new(
+            posed.variables,
+            run.options().seed
+        )
+        .solve(&posed, observer))
     }
 }

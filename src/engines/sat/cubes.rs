@@ -29,7 +29,10 @@ pub(in crate::engines) struct SatCubes;
 
 impl Engine for SatCubes {
     fn about(&self) -> About {
-        let about = About::new("sat-cubes", "varisat with blocking clauses on many small sub-problems.");
+        let about = About::new(
+            "sat-cubes",
+            "varisat with blocking clauses on many small sub-problems.",
+        );
         About {
             most_open_rows: Some(100),
             family: Family::Sat,
@@ -47,18 +50,25 @@ impl Engine for SatCubes {
         if run.goal() == Goal::Count {
             return split::count_all(&tasks, run);
         }
-        tasks
-            .cubes
-            .for_each(run, |cube| tasks.solve(cube, run, &mut |rest| cube.report(rest, problem.n(), run)))
+        tasks.cubes.for_each(run, |cube| {
+            tasks.solve(cube, run, &mut |rest| cube.report(rest, problem.n(), run))
+        })
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
         if options.foreign_formula.is_some() {
             return Some(
-                "makes a formula of its own for each cube, so it cannot take an encoder's".to_owned(),
+                "makes a formula of its own for each cube, so it cannot take an encoder's"
+                    .to_owned(),
             );
         }
-        super::size::refusal(problem, &Options { break_symmetry: false, ..options.clone() })
+        super::size::refusal(
+            problem,
+            &Options {
+                break_symmetry: false,
+                ..options.clone()
+            },
+        )
     }
 }
 
@@ -76,7 +86,12 @@ impl Tasks {
             false => Group::trivial(problem.n()),
         };
         Self {
-            cubes: Cubes::new(OpenBoard::new(problem), &group, Cut::TightestLine, Self::FEWEST_ROWS),
+            cubes: Cubes::new(
+                OpenBoard::new(problem),
+                &group,
+                Cut::TightestLine,
+                Self::FEWEST_ROWS,
+            ),
             choices: options.choices(),
         }
     }
@@ -91,11 +106,18 @@ impl Tasks {
     /// Calls `each` with the other queens of every solution of the cube.
     fn solve(&self, cube: &Cube, run: &Run<'_>, each: &mut dyn FnMut(&[Square]) -> Flow) -> Flow {
         let (depth, choices) = (DEEPEST_CUBE.saturating_sub(cube.queens.len()), self.choices);
-        let mut conquest = Conquest { run, choices, each, queens: Vec::new(), encode_time: Duration::ZERO };
+        let mut conquest = Conquest {
+            run,
+            choices,
+            each,
+            queens: Vec::new(),
+            encode_time: Duration::ZERO,
+        };
         let flow = conquest.solve(self.cubes.board.after(&cube.queens), depth);
         // Threads encode side by side, so each adds only its share of the wall time.
         let threads = run.options().threads.get().min(self.cubes.list.len());
-        run.note().time_spent_encoding(conquest.encode_time.div_f64(threads as f64));
+        run.note()
+            .time_spent_encoding(conquest.encode_time.div_f64(threads as f64));
         flow
     }
 }

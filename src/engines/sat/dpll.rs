@@ -6,7 +6,9 @@ use super::own::{self, Posed};
 use super::trail::Trail;
 use crate::problem::Problem;
 use crate::sat::{Clauses, Lit, Var};
-use crate::search::{About, Counters, Engine, Flow, Goal, Observer, Options, Reasoning, Run, Stop, observe};
+use crate::search::{
+    About, Counters, Engine, Flow, Goal, Observer, Options, Reasoning, Run, Stop, observe,
+};
 
 struct Solver<'a> {
     clauses: &'a Clauses,
@@ -18,8 +20,10 @@ struct Solver<'a> {
 impl<'a> Solver<'a> {
     fn solve(&mut self, posed: &Posed, observer: &mut impl Observer) -> Flow {
         let clauses = self.clauses;
-        let mut conflict =
-            clauses.iter().filter(|clause| clause.len() < 2).find(|clause| !self.visit(clause, observer));
+        let mut conflict = clauses
+            .iter()
+            .filter(|clause| clause.len() < 2)
+            .find(|clause| !self.visit(clause, observer));
         loop {
             observer.keep_going()?;
             if let Some(clause) = conflict.take().or_else(|| self.propagate(observer)) {
@@ -32,12 +36,18 @@ impl<'a> Solver<'a> {
             } else {
                 posed.report(&posed.queens(&self.trail, observer), observer)?;
                 // Other values of the helpers would only give this board again.
-                while self.trail.last_decision().is_some_and(|lit| posed.is_helper(lit)) {
+                while self
+                    .trail
+                    .last_decision()
+                    .is_some_and(|lit| posed.is_helper(lit))
+                {
                     self.trail.back_to(self.trail.level() - 1);
                     observer.reason(|| Reasoning::Backjump(self.trail.level()));
                 }
             }
-            let Some(decision) = self.trail.last_decision() else { return Ok(()) };
+            let Some(decision) = self.trail.last_decision() else {
+                return Ok(());
+            };
             observer.reason(|| Reasoning::Flip(!decision));
             self.trail.back_to(self.trail.level() - 1);
             self.trail.assign(!decision);
@@ -59,8 +69,13 @@ impl<'a> Solver<'a> {
 
     /// If one literal of the clause is left, makes it true. False if none is.
     fn visit(&mut self, clause: &[Lit], observer: &mut impl Observer) -> bool {
-        let mut left = clause.iter().copied().filter(|&lit| !self.trail.is_false(lit));
-        let Some(first) = left.next() else { return false };
+        let mut left = clause
+            .iter()
+            .copied()
+            .filter(|&lit| !self.trail.is_false(lit));
+        let Some(first) = left.next() else {
+            return false;
+        };
         if !self.trail.is_true(first) && left.next().is_none() {
             observer.reason(|| Reasoning::Propagate(first, clause.to_vec()));
             self.trail.assign(first);
@@ -72,20 +87,31 @@ impl<'a> Solver<'a> {
     fn choose(&self, posed: &Posed) -> Option<Var> {
         let is_unsatisfied = |clause: &&[Lit]| !clause.iter().any(|&lit| self.trail.is_true(lit));
         let matters = |var: &Var| {
-            [true, false]
-                .iter()
-                .any(|&value| self.occurrences[var.is(value).index()].iter().any(is_unsatisfied))
+            [true, false].iter().any(|&value| {
+                self.occurrences[var.is(value).index()]
+                    .iter()
+                    .any(is_unsatisfied)
+            })
         };
-        let of_board = self.trail.unassigned().filter(|var| !posed.is_helper(var.is(true)));
+        let of_board = self
+            .trail
+            .unassigned()
+            .filter(|var| !posed.is_helper(var.is(true)));
         of_board.chain(self.trail.unassigned()).find(matters)
     }
 
     fn new(posed: &'a Posed) -> Self {
         let mut occurrences = vec![Vec::new(); 2 * posed.variables];
         for clause in posed.clauses.iter() {
-            clause.iter().for_each(|lit| occurrences[lit.index()].push(clause));
+            clause
+                .iter()
+                .for_each(|lit| occurrences[lit.index()].push(clause));
         }
-        Self { clauses: &posed.clauses, occurrences, trail: Trail::new(posed.variables) }
+        Self {
+            clauses: &posed.clauses,
+            occurrences,
+            trail: Trail::new(posed.variables),
+        }
     }
 }
 
@@ -93,7 +119,10 @@ pub(crate) struct Dpll;
 
 impl Engine for Dpll {
     fn about(&self) -> About {
-        own::about("dpll", "Our own SAT solver: unit propagation and backtracking.")
+        own::about(
+            "dpll",
+            "Our own SAT solver: unit propagation and backtracking.",
+        )
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {

@@ -9,7 +9,10 @@ const MOST_CLAUSES: u64 = 50_000_000;
 
 /// The end of a sentence that starts with the engine's name.
 pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
-    let choices = options.foreign_formula.is_none().then(|| options.choices())?;
+    let choices = options
+        .foreign_formula
+        .is_none()
+        .then(|| options.choices())?;
     let (model, rows) = (choices.model, problem.open_rows());
     if let Some(conflict) = choices.conflict() {
         return Some(format!("has no formula: {conflict}"));
@@ -25,7 +28,10 @@ pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
         .then(|| Formula::of_open_squares(problem, choices))?;
     let (clauses, weight) = (formula.size().clauses, formula.weight());
     let (most, advice) = match weight > clauses {
-        true => (MOST_CLAUSES / (weight / clauses), "--model direct has shorter ones"),
+        true => (
+            MOST_CLAUSES / (weight / clauses),
+            "--model direct has shorter ones",
+        ),
         false => (MOST_CLAUSES, "--encoding product needs far fewer"),
     };
     (weight > MOST_CLAUSES)

@@ -11,17 +11,37 @@ use crate::testing::{propagate, random_problem};
 #[test]
 fn every_model_counts_92_and_724_with_every_solver() {
     for (model, engine) in iproduct!(Model::all(), [&Sat as &dyn Engine, &Dpll, &Cdcl]) {
-        let options = Options { model: Some(model), ..Options::default() };
-        let counts = [8, 10].map(|n| Job::new(&Problem::plain(n)).options(&options).run(engine).count());
-        assert_eq!(counts, [Ok(92), Ok(724)], "{model:?}, {}", engine.about().name);
+        let options = Options {
+            model: Some(model),
+            ..Options::default()
+        };
+        let counts = [8, 10].map(|n| {
+            Job::new(&Problem::plain(n))
+                .options(&options)
+                .run(engine)
+                .count()
+        });
+        assert_eq!(
+            counts,
+            [Ok(92), Ok(724)],
+            "{model:?}, {}",
+            engine.about().name
+        );
     }
 }
 
 #[test]
 fn dpll_makes_the_known_decisions_and_conflicts() {
-    let options = Options { stats: true, ..Options::default() };
+    let options = Options {
+        stats: true,
+        ..Options::default()
+    };
     for (goal, decisions, conflicts) in [(Goal::First, 23, 21), (Goal::Count, 391, 300)] {
-        let counters = Job::new(&Problem::plain(8)).goal(goal).options(&options).run(&Dpll).counters();
+        let counters = Job::new(&Problem::plain(8))
+            .goal(goal)
+            .options(&options)
+            .run(&Dpll)
+            .counters();
         assert_eq!(
             (counters.decisions, counters.conflicts, counters.placements),
             (Some(decisions), Some(conflicts), None)
@@ -33,7 +53,11 @@ fn dpll_makes_the_known_decisions_and_conflicts() {
 fn every_learned_clause_follows_by_unit_propagation() {
     let (mut rng, mut learned) = (fastrand::Rng::with_seed(8), 0);
     for round in 0..120 {
-        let problem = if round < 5 { Problem::plain(7) } else { random_problem(&mut rng, 7) };
+        let problem = if round < 5 {
+            Problem::plain(7)
+        } else {
+            random_problem(&mut rng, 7)
+        };
         let options = Options {
             model: Model::all().cycle().nth(round),
             encoding: Encoding::all().cycle().nth(round),
@@ -42,22 +66,25 @@ fn every_learned_clause_follows_by_unit_propagation() {
         };
         let formula = Formula::of_open_squares(&problem, options.choices());
         let mut clauses = formula.clauses();
-        let job = Job::new(&problem).goal(Goal::All).options(&options).observe(|step| {
-            match step {
-                Step::Reason(Reasoning::Learn(clause)) => {
-                    assert_eq!(
-                        propagate(&clauses, clause.iter().map(|&lit| !lit)),
-                        None,
-                        "{problem:?} {options:?}"
-                    );
-                    clauses.push(clause);
-                    learned += 1;
+        let job = Job::new(&problem)
+            .goal(Goal::All)
+            .options(&options)
+            .observe(|step| {
+                match step {
+                    Step::Reason(Reasoning::Learn(clause)) => {
+                        assert_eq!(
+                            propagate(&clauses, clause.iter().map(|&lit| !lit)),
+                            None,
+                            "{problem:?} {options:?}"
+                        );
+                        clauses.push(clause);
+                        learned += 1;
+                    }
+                    Step::Block { queens } => clauses.push(formula.numbering().forbidding(queens)),
+                    _ => {}
                 }
-                Step::Block { queens } => clauses.push(formula.numbering().forbidding(queens)),
-                _ => {}
-            }
-            ControlFlow::Continue(())
-        });
+                ControlFlow::Continue(())
+            });
         job.run(&Cdcl).count().unwrap();
         assert_eq!(propagate(&clauses, []), None);
     }
@@ -67,7 +94,10 @@ fn every_learned_clause_follows_by_unit_propagation() {
 #[test]
 fn a_seed_changes_the_search_and_not_the_count() {
     for engine in [&Sat as &dyn Engine, &Cdcl] {
-        let with = |seed| Options { seed: Some(seed), ..Options::default() };
+        let with = |seed| Options {
+            seed: Some(seed),
+            ..Options::default()
+        };
         let first = |seed| {
             Job::new(&Problem::plain(12))
                 .goal(Goal::First)
@@ -78,6 +108,12 @@ fn a_seed_changes_the_search_and_not_the_count() {
                 .unwrap()
         };
         assert!(first(1) == first(1) && (1..=5).map(first).unique().count() > 3);
-        assert_eq!(Job::new(&Problem::plain(8)).options(&with(3)).run(engine).count(), Ok(92));
+        assert_eq!(
+            Job::new(&Problem::plain(8))
+                .options(&with(3))
+                .run(engine)
+                .count(),
+            Ok(92)
+        );
     }
 }

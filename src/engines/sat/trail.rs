@@ -14,7 +14,12 @@ pub(super) struct Trail {
 
 impl Trail {
     pub(super) fn new(variables: usize) -> Self {
-        Self { is_true: vec![false; 2 * variables], literals: Vec::new(), decisions: Vec::new(), head: 0 }
+        Self {
+            is_true: vec![false; 2 * variables],
+            literals: Vec::new(),
+            decisions: Vec::new(),
+            head: 0,
+        }
     }
 
     pub(super) fn is_true(&self, lit: Lit) -> bool {
@@ -26,7 +31,8 @@ impl Trail {
     }
 
     pub(super) fn unassigned(&self) -> impl Iterator<Item = Var> {
-        self.variables().filter(|var| !self.is_true(var.is(true)) && !self.is_true(var.is(false)))
+        self.variables()
+            .filter(|var| !self.is_true(var.is(true)) && !self.is_true(var.is(false)))
     }
 
     pub(super) fn true_variables(&self) -> impl Iterator<Item = Var> {
@@ -46,11 +52,17 @@ impl Trail {
     }
 
     pub(super) fn last_decision(&self) -> Option<Lit> {
-        self.decisions.last().map(|&position| self.literals[position])
+        self.decisions
+            .last()
+            .map(|&position| self.literals[position])
     }
 
     pub(super) fn open_level(&mut self) {
-        debug_assert_eq!(self.head, self.literals.len(), "propagation comes before a decision");
+        debug_assert_eq!(
+            self.head,
+            self.literals.len(),
+            "propagation comes before a decision"
+        );
         self.decisions.push(self.literals.len());
     }
 
@@ -61,13 +73,20 @@ impl Trail {
     }
 
     pub(super) fn next_to_propagate(&mut self) -> Option<Lit> {
-        self.literals.get(self.head).copied().inspect(|_| self.head += 1)
+        self.literals
+            .get(self.head)
+            .copied()
+            .inspect(|_| self.head += 1)
     }
 
     /// Takes back every level above this one.
     pub(super) fn back_to(&mut self, level: usize) {
-        let Some(&start) = self.decisions.get(level) else { return };
-        self.literals.drain(start..).for_each(|lit| self.is_true[lit.index()] = false);
+        let Some(&start) = self.decisions.get(level) else {
+            return;
+        };
+        self.literals
+            .drain(start..)
+            .for_each(|lit| self.is_true[lit.index()] = false);
         self.decisions.truncate(level);
         self.head = start;
     }

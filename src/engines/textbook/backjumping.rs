@@ -24,8 +24,10 @@ fn place_queens(
     }
     let mut conflicts = BTreeSet::new();
     for square in plan.positions[row].iter().map(|&col| Square::at(row, col)) {
-        let topmost_attacker =
-            queens.iter().find(|queen| queen.attacks(square)).map(|queen| queen.row.index());
+        let topmost_attacker = queens
+            .iter()
+            .find(|queen| queen.attacks(square))
+            .map(|queen| queen.row.index());
         conflicts.extend(topmost_attacker);
         if observer.test(square, topmost_attacker.is_none()) {
             queens.push(square);

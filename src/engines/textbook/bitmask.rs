@@ -16,7 +16,11 @@ fn place_queens(
     observer: &mut impl Observer,
 ) -> Flow {
     let [row, below @ ..] = rows else {
-        return observer.solution((0..64).filter(|&r| board[r] != 0).map(|r| square(r, board[r])));
+        return observer.solution(
+            (0..64)
+                .filter(|&r| board[r] != 0)
+                .map(|r| square(r, board[r])),
+        );
     };
     let mut safe = row.allowed & !(above | falling | rising);
     while safe != 0 {
@@ -24,10 +28,17 @@ fn place_queens(
         safe ^= bit;
         board[row.index] = bit;
         observer.place(square(row.index, bit))?;
-        let (above, falling, rising) = (above | bit, (falling | bit) << row.down, (rising | bit) >> row.down);
+        let (above, falling, rising) = (
+            above | bit,
+            (falling | bit) << row.down,
+            (rising | bit) >> row.down,
+        );
         observer.call();
         // The search is right without this test, but then spends a tenth more on calls that find no square.
-        if below.first().is_none_or(|next| next.allowed & !(above | falling | rising) != 0) {
+        if below
+            .first()
+            .is_none_or(|next| next.allowed & !(above | falling | rising) != 0)
+        {
             place_queens(below, above, falling, rising, board, observer)?;
         }
         observer.remove(square(row.index, bit));
@@ -56,16 +67,25 @@ impl Observed for Bitmask {
     const TESTS_ATTACKS: bool = false;
 
     fn about() -> About {
-        let about =
-            About::backtracking("bitmask", "The classic three-mask recursion. The baseline for speed.");
-        About { most_open_rows: None, ..about.up_to(u64::BITS as usize) }
+        let about = About::backtracking(
+            "bitmask",
+            "The classic three-mask recursion. The baseline for speed.",
+        );
+        About {
+            most_open_rows: None,
+            ..about.up_to(u64::BITS as usize)
+        }
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
         let board = OpenBoard::new(problem);
         let row = |(position, &index): (usize, &usize)| Row {
             index,
-            allowed: board.row(index).iter().map(|square| 1 << square.col.index()).sum(),
+            allowed: board
+                .row(index)
+                .iter()
+                .map(|square| 1 << square.col.index())
+                .sum(),
             down: board.rows.get(position + 1).map_or(1, |next| next - index),
         };
         let rows: Vec<Row> = board.rows.iter().enumerate().map(row).collect();

@@ -5,13 +5,21 @@ use super::plan::Plan;
 use crate::problem::{Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
-fn place_queens(col: usize, board: &mut [Vec<bool>], plan: &Plan, observer: &mut impl Observer) -> Flow {
+fn place_queens(
+    col: usize,
+    board: &mut [Vec<bool>],
+    plan: &Plan,
+    observer: &mut impl Observer,
+) -> Flow {
     observer.call();
     if col == board.len() {
         let has_queen = |square: &Square| board[square.row.index()][square.col.index()];
         return observer.solution(Square::all(board.len()).filter(has_queen));
     }
-    debug_assert!(board.iter().all(|row| !row[col]), "this column has no queen yet");
+    debug_assert!(
+        board.iter().all(|row| !row[col]),
+        "this column has no queen yet"
+    );
     for &row in &plan.positions[col] {
         let square = Square::at(row, col);
         if observer.test(square, is_safe(row, col, board)) {
@@ -30,7 +38,9 @@ fn is_safe(row: usize, col: usize, board: &[Vec<bool>]) -> bool {
     let leftwards = || (0..col).rev();
     leftwards().all(|c| !board[row][c])
         && (0..row).rev().zip(leftwards()).all(|(r, c)| !board[r][c])
-        && (row + 1..board.len()).zip(leftwards()).all(|(r, c)| !board[r][c])
+        && (row + 1..board.len())
+            .zip(leftwards())
+            .all(|(r, c)| !board[r][c])
 }
 
 pub(crate) struct Board;
@@ -40,8 +50,11 @@ impl Observed for Board {
     const TESTS_ATTACKS: bool = true;
 
     fn about() -> About {
-        About::backtracking("board", "Column by column on a two-dimensional board; an attack test scans it.")
-            .up_to(Plan::LARGEST_N)
+        About::backtracking(
+            "board",
+            "Column by column on a two-dimensional board; an attack test scans it.",
+        )
+        .up_to(Plan::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {

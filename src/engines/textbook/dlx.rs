@@ -11,7 +11,12 @@ use crate::search::{About, Flow, Observed, Observer, Step};
 
 impl Matrix {
     /// Knuth's Algorithm X.
-    fn search(&mut self, lines: &Incidence, queens: &mut Vec<Square>, observer: &mut impl Observer) -> Flow {
+    fn search(
+        &mut self,
+        lines: &Incidence,
+        queens: &mut Vec<Square>,
+        observer: &mut impl Observer,
+    ) -> Flow {
         observer.call();
         let Some(item) = self.item_with_fewest_options() else {
             return observer.solution(queens.iter().copied());
@@ -27,7 +32,9 @@ impl Matrix {
             observer.place(queen)?;
             self.search(lines, queens, observer)?;
             observer.remove(queen);
-            siblings(node).rev().for_each(|other| self.uncover(self.item_of[other]));
+            siblings(node)
+                .rev()
+                .for_each(|other| self.uncover(self.item_of[other]));
             queens.pop();
             node = self.options.next[node];
         }
@@ -38,7 +45,10 @@ impl Matrix {
     /// `None` once every row and column is covered.
     fn item_with_fewest_options(&self) -> Option<usize> {
         let items = std::iter::successors(Some(self.root), |&item| Some(self.uncovered.next[item]));
-        items.skip(1).take_while(|&item| item != self.root).min_by_key(|&item| self.size[item])
+        items
+            .skip(1)
+            .take_while(|&item| item != self.root)
+            .min_by_key(|&item| self.size[item])
     }
 
     /// Takes an item off the list, and its options out of all other items.
@@ -81,8 +91,9 @@ struct Matrix {
 
 impl Matrix {
     fn new(lines: &Incidence) -> Self {
-        let item_of: Vec<usize> =
-            (0..lines.squares.len()).flat_map(|square| lines.lines_of(square)).collect();
+        let item_of: Vec<usize> = (0..lines.squares.len())
+            .flat_map(|square| lines.lines_of(square))
+            .collect();
         let (root, first_head) = (lines.members.len(), item_of.len());
         let (mut uncovered, mut options) = (Links::new(root + 1), Links::new(first_head + root));
         for item in 0..lines.needy.len() {
@@ -115,7 +126,10 @@ struct Links {
 
 impl Links {
     fn new(nodes: usize) -> Self {
-        Self { next: (0..nodes).collect(), previous: (0..nodes).collect() }
+        Self {
+            next: (0..nodes).collect(),
+            previous: (0..nodes).collect(),
+        }
     }
 
     fn append(&mut self, head: usize, node: usize) {
@@ -130,7 +144,10 @@ impl Links {
 
     fn relink(&mut self, node: usize) {
         let (before, after) = (self.previous[node], self.next[node]);
-        debug_assert_eq!(self.next[before], after, "steps are undone in reverse order");
+        debug_assert_eq!(
+            self.next[before], after,
+            "steps are undone in reverse order"
+        );
         (self.next[before], self.previous[after]) = (node, node);
     }
 }

@@ -16,7 +16,14 @@ pub(super) type Removals = Vec<(usize, Square)>;
 impl Domains {
     pub(super) fn new(problem: &Problem) -> Self {
         let board = OpenBoard::new(problem);
-        Self { domains: board.rows.iter().map(|&row| board.row(row).to_vec()).collect(), rows: board.rows }
+        Self {
+            domains: board
+                .rows
+                .iter()
+                .map(|&row| board.row(row).to_vec())
+                .collect(),
+            rows: board.rows,
+        }
     }
 
     pub(super) fn variables(&self) -> usize {

@@ -9,7 +9,13 @@ use crate::search::{About, Flow, Observed, Observer};
 fn place_queens(col: usize, board: &mut Board, plan: &Plan, observer: &mut impl Observer) -> Flow {
     observer.call();
     if col == board.n {
-        return observer.solution(board.rows.iter().enumerate().map(|(col, &row)| Square::at(row, col)));
+        return observer.solution(
+            board
+                .rows
+                .iter()
+                .enumerate()
+                .map(|(col, &row)| Square::at(row, col)),
+        );
     }
     for &row in &plan.positions[col] {
         let square = Square::at(row, col);
@@ -36,11 +42,17 @@ struct Board {
 
 impl Board {
     fn is_safe(&self, row: usize, col: usize) -> bool {
-        !self.row_taken[row] && !self.rising_taken[row + col] && !self.falling_taken[self.n + row - col]
+        !self.row_taken[row]
+            && !self.rising_taken[row + col]
+            && !self.falling_taken[self.n + row - col]
     }
 
     fn set_flags(&mut self, row: usize, col: usize, taken: bool) {
-        debug_assert_eq!(self.is_safe(row, col), taken, "each flag belongs to one queen");
+        debug_assert_eq!(
+            self.is_safe(row, col),
+            taken,
+            "each flag belongs to one queen"
+        );
         self.row_taken[row] = taken;
         self.rising_taken[row + col] = taken;
         self.falling_taken[self.n + row - col] = taken;
@@ -54,8 +66,11 @@ impl Observed for Flags {
     const TESTS_ATTACKS: bool = true;
 
     fn about() -> About {
-        About::backtracking("flags", "Column by column, with a flag for each row and diagonal.")
-            .up_to(Plan::LARGEST_N)
+        About::backtracking(
+            "flags",
+            "Column by column, with a flag for each row and diagonal.",
+        )
+        .up_to(Plan::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {

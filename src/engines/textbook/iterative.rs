@@ -26,8 +26,13 @@ fn place_queens(columns: &mut [usize], plan: &Plan, observer: &mut impl Observer
         }
 
         // The board is full, or this row has no column left: backtrack.
-        debug_assert!(tried[row..].iter().all(|&count| count == 0), "the rows below start afresh");
-        let Some(previous) = plan.before(row) else { return Ok(()) };
+        debug_assert!(
+            tried[row..].iter().all(|&count| count == 0),
+            "the rows below start afresh"
+        );
+        let Some(previous) = plan.before(row) else {
+            return Ok(());
+        };
         row = previous;
         observer.remove(Square::at(row, columns[row]));
     }

@@ -20,7 +20,12 @@ fn backtrack(row: usize, domains: &mut Domains, observer: &mut impl Observer) ->
         observer.place(queen)?;
         let mut removals = Removals::new();
         domains.prune(row, |square| square != queen, &mut removals);
-        if ac3(arcs_to(row, domains).collect(), domains, &mut removals, observer) {
+        if ac3(
+            arcs_to(row, domains).collect(),
+            domains,
+            &mut removals,
+            observer,
+        ) {
             backtrack(row + 1, domains, observer)?;
         }
         domains.restore(removals);
@@ -40,7 +45,11 @@ fn ac3(
         let squares = unsupported(domains.of(row), domains.of(other));
         if !squares.is_empty() {
             domains.prune(row, |square| squares.contains(&square), removals);
-            observer.show(|| Step::Revise { line: domains.line(row), against: domains.line(other), squares });
+            observer.show(|| Step::Revise {
+                line: domains.line(row),
+                against: domains.line(other),
+                squares,
+            });
             if domains.of(row).is_empty() {
                 observer.show(|| Step::DeadEnd(domains.line(row)));
                 return false;
@@ -52,11 +61,17 @@ fn ac3(
 }
 
 fn unsupported(domain: &[Square], other: &[Square]) -> Vec<Square> {
-    domain.iter().copied().filter(|square| other.iter().all(|&support| square.attacks(support))).collect()
+    domain
+        .iter()
+        .copied()
+        .filter(|square| other.iter().all(|&support| square.attacks(support)))
+        .collect()
 }
 
 fn arcs_to(row: usize, domains: &Domains) -> impl Iterator<Item = (usize, usize)> + use<> {
-    (0..domains.variables()).filter(move |&other| other != row).map(move |other| (other, row))
+    (0..domains.variables())
+        .filter(move |&other| other != row)
+        .map(move |other| (other, row))
 }
 
 pub(crate) struct Mac;
@@ -69,13 +84,18 @@ impl Observed for Mac {
         // The queue of arcs grows with the cube of the rows.
         About {
             most_open_rows: Some(100),
-            ..About::backtracking("mac", "Row by row; keeps every two rows arc consistent, by AC-3.")
+            ..About::backtracking(
+                "mac",
+                "Row by row; keeps every two rows arc consistent, by AC-3.",
+            )
         }
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
         let mut domains = Domains::new(problem);
-        let all_arcs = (0..domains.variables()).flat_map(|row| arcs_to(row, &domains)).collect();
+        let all_arcs = (0..domains.variables())
+            .flat_map(|row| arcs_to(row, &domains))
+            .collect();
         match ac3(all_arcs, &mut domains, &mut Removals::new(), observer) {
             true => backtrack(0, &mut domains, observer),
             false => Ok(()),

@@ -16,7 +16,11 @@ fn backtrack(unassigned: &[usize], domains: &mut Domains, observer: &mut impl Ob
         0 => Step::DeadEnd(domains.line(row)),
         left => Step::ChooseRow(domains.line(row), left),
     });
-    let others: Vec<usize> = unassigned.iter().copied().filter(|&other| other != row).collect();
+    let others: Vec<usize> = unassigned
+        .iter()
+        .copied()
+        .filter(|&other| other != row)
+        .collect();
     for queen in domains.of(row).to_vec() {
         observer.place(queen)?;
         let mut removals = Removals::new();
@@ -38,11 +42,18 @@ impl Observed for Mrv {
     const TESTS_ATTACKS: bool = false;
 
     fn about() -> About {
-        About::backtracking("mrv", "Forward checking on the row with the fewest squares left.")
+        About::backtracking(
+            "mrv",
+            "Forward checking on the row with the fewest squares left.",
+        )
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
         let mut domains = Domains::new(problem);
-        backtrack(&Vec::from_iter(0..domains.variables()), &mut domains, observer)
+        backtrack(
+            &Vec::from_iter(0..domains.variables()),
+            &mut domains,
+            observer,
+        )
     }
 }

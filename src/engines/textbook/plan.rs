@@ -30,15 +30,22 @@ impl Plan {
 
     fn new(problem: &Problem, line_and_position: impl Fn(Square) -> (usize, usize)) -> Self {
         let n = problem.n();
-        let mut plan =
-            Self { start: vec![0; n], positions: vec![Vec::new(); n], open_from: (0..=n).collect() };
+        let mut plan = Self {
+            start: vec![0; n],
+            positions: vec![Vec::new(); n],
+            open_from: (0..=n).collect(),
+        };
         for (line, position) in problem.queens().iter().copied().map(&line_and_position) {
             (plan.start[line], plan.open_from[line]) = (position, line + 1);
         }
         for line in (0..n).rev() {
             plan.open_from[line] = plan.open_from[plan.open_from[line]];
         }
-        for (line, position) in OpenBoard::new(problem).squares.into_iter().map(&line_and_position) {
+        for (line, position) in OpenBoard::new(problem)
+            .squares
+            .into_iter()
+            .map(&line_and_position)
+        {
             plan.positions[line].push(position);
         }
         plan
@@ -62,5 +69,8 @@ impl Plan {
 
 /// The queens of an array that holds a column for each row.
 pub(super) fn queens_by_row(columns: &[usize]) -> impl Iterator<Item = Square> {
-    columns.iter().enumerate().map(|(row, &col)| Square::at(row, col))
+    columns
+        .iter()
+        .enumerate()
+        .map(|(row, &col)| Square::at(row, col))
 }

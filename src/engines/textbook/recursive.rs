@@ -4,7 +4,12 @@ use super::plan::{Plan, queens_by_row};
 use crate::problem::{Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
-fn place_queens(row: usize, columns: &mut [usize], plan: &Plan, observer: &mut impl Observer) -> Flow {
+fn place_queens(
+    row: usize,
+    columns: &mut [usize],
+    plan: &Plan,
+    observer: &mut impl Observer,
+) -> Flow {
     observer.call();
     if row == columns.len() {
         return observer.solution(queens_by_row(columns));
@@ -23,7 +28,8 @@ fn place_queens(row: usize, columns: &mut [usize], plan: &Plan, observer: &mut i
 
 /// Two queens share a diagonal when they are as many rows apart as columns.
 pub(super) fn is_safe(row: usize, col: usize, columns: &[usize]) -> bool {
-    (0..row).all(|earlier| columns[earlier] != col && columns[earlier].abs_diff(col) != row - earlier)
+    (0..row)
+        .all(|earlier| columns[earlier] != col && columns[earlier].abs_diff(col) != row - earlier)
 }
 
 pub(crate) struct Recursive;
@@ -33,8 +39,11 @@ impl Observed for Recursive {
     const TESTS_ATTACKS: bool = true;
 
     fn about() -> About {
-        About::backtracking("recursive", "Row by row, recursive; an attack test walks the earlier rows.")
-            .up_to(Plan::LARGEST_N)
+        About::backtracking(
+            "recursive",
+            "Row by row, recursive; an attack test walks the earlier rows.",
+        )
+        .up_to(Plan::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {

@@ -3,7 +3,8 @@
 /// The subsets of `set` that have `size` members, in ascending order.
 #[inline(always)]
 pub(super) fn subsets(set: u32, size: usize) -> impl Iterator<Item = u32> {
-    let lowest = move |count: u32| set ^ (0..count).fold(set, |rest, _| rest & rest.wrapping_sub(1));
+    let lowest =
+        move |count: u32| set ^ (0..count).fold(set, |rest, _| rest & rest.wrapping_sub(1));
     std::iter::successors(Some(lowest(size as u32)), move |&subset| {
         // Adding its lowest bit carries the lowest run of the subset up to the next member.
         let carried = (subset | !set).checked_add(subset & subset.wrapping_neg())? & set;
@@ -19,8 +20,9 @@ mod tests {
     fn subsets_are_all_there_in_ascending_order() {
         for set in [0_u32, 1, 0b1011_0110, 0b111_1111] {
             for size in 0..=set.count_ones() {
-                let expected: Vec<_> =
-                    (0..=set).filter(|s| s & !set == 0 && s.count_ones() == size).collect();
+                let expected: Vec<_> = (0..=set)
+                    .filter(|s| s & !set == 0 && s.count_ones() == size)
+                    .collect();
                 assert_eq!(subsets(set, size as usize).collect::<Vec<_>>(), expected);
             }
         }

@@ -12,7 +12,8 @@ pub(super) use row::has_row_with_a_queen;
 use super::text::{Flaw, Text};
 use crate::problem::{Problem, Square};
 use row::{
-    BLANK, BLOCKS, DrawnRow, EITHER, EMPTIES, Frame, MOST_CELLS, QUEENS, drawn_row, is_cell, is_numbering,
+    BLANK, BLOCKS, DrawnRow, EITHER, EMPTIES, Frame, MOST_CELLS, QUEENS, drawn_row, is_cell,
+    is_numbering,
 };
 
 /// Enough for every solution of n = 13.
@@ -36,14 +37,20 @@ impl Drawing {
     /// With a size, there may be many boards of it.
     pub(super) fn read(text: &Text, size: Option<usize>) -> Result<Self, Flaw> {
         let (mut rows, frame) = (Vec::new(), Frame::of(text.lines().map(|(_, line)| line)));
-        let most = if size.is_some() { MOST_ROWS_OF_PLACEMENTS } else { MOST_CELLS };
+        let most = if size.is_some() {
+            MOST_ROWS_OF_PLACEMENTS
+        } else {
+            MOST_CELLS
+        };
         for (number, line) in text.lines() {
             for part in row::parts(line) {
                 rows.extend(drawn_row(number, part, frame)?);
                 if rows.len() > most {
                     return Err(Flaw::at(
                         number,
-                        format!("more than {most} rows are drawn, the limit; write lists of numbers instead"),
+                        format!(
+                            "more than {most} rows are drawn, the limit; write lists of numbers instead"
+                        ),
                     ));
                 }
             }
@@ -55,7 +62,9 @@ impl Drawing {
 
     /// Whether it is nothing but empty cells of a sheet.
     pub(super) fn is_blank(&self) -> bool {
-        self.rows.iter().all(|row| row.label.is_none() && row.cells.trim_matches(BLANK).is_empty())
+        self.rows
+            .iter()
+            .all(|row| row.label.is_none() && row.cells.trim_matches(BLANK).is_empty())
     }
 
     /// The length of most rows; `None` if no line looks like a row.
@@ -69,12 +78,16 @@ impl Drawing {
 
     pub(super) fn boards(&self) -> Result<impl Iterator<Item = Grid>, Flaw> {
         let (rows, width) = (&self.rows, self.width().unwrap_or(1).max(1));
-        if let Some((row, found)) =
-            rows.iter().map(|row| (row, row.cells.chars().count())).find(|&(_, found)| found != width)
+        if let Some((row, found)) = rows
+            .iter()
+            .map(|row| (row, row.cells.chars().count()))
+            .find(|&(_, found)| found != width)
         {
             return Err(Flaw::at(
                 row.line,
-                format!("this row has {found} squares and the others have {width}; make them equal"),
+                format!(
+                    "this row has {found} squares and the others have {width}; make them equal"
+                ),
             ));
         }
         if let Some(last) = rows.last().filter(|_| rows.len() % width != 0) {
@@ -90,7 +103,10 @@ impl Drawing {
     /// The lines that were skipped, but for the numbers of the columns.
     pub(super) fn titles<'a>(&self, text: &'a Text) -> impl Iterator<Item = (usize, &'a str)> {
         text.lines().filter(|(number, line)| {
-            self.rows.binary_search_by_key(number, |row| row.line).is_err() && !row::is_heading(line)
+            self.rows
+                .binary_search_by_key(number, |row| row.line)
+                .is_err()
+                && !row::is_heading(line)
         })
     }
 }
@@ -99,15 +115,22 @@ impl Grid {
     fn of(rows: &[DrawnRow]) -> Self {
         let squares_with = |signs: &str| {
             let cells = rows.iter().enumerate().flat_map(|(row, drawn)| {
-                drawn.cells.chars().enumerate().map(move |(col, sign)| (row, col, sign))
+                drawn
+                    .cells
+                    .chars()
+                    .enumerate()
+                    .map(move |(col, sign)| (row, col, sign))
             });
             cells
                 .filter(|&(_, _, sign)| sign != '.' && signs.contains(sign))
                 .map(|(row, col, _)| Square::at(row, col))
                 .collect_vec()
         };
-        let (mut queens, mut blocks, mut either) =
-            (squares_with(QUEENS), squares_with(BLOCKS), squares_with(EITHER));
+        let (mut queens, mut blocks, mut either) = (
+            squares_with(QUEENS),
+            squares_with(BLOCKS),
+            squares_with(EITHER),
+        );
         // More of them than a board has queens can only be blocks.
         if !queens.is_empty() || either.len() > rows.len() {
             blocks.append(&mut either);
@@ -117,7 +140,13 @@ impl Grid {
             Some((row.line, row.cells.chars().nth(first.col.index())?))
         });
         queens.append(&mut either);
-        Self { n: rows.len(), line: rows[0].line, queens, blocks, unclear }
+        Self {
+            n: rows.len(),
+            line: rows[0].line,
+            queens,
+            blocks,
+            unclear,
+        }
     }
 
     pub(super) fn into_problem(self) -> Result<Problem, Flaw> {
@@ -145,13 +174,23 @@ impl Grid {
 
 /// Gives first fields that are not labels back to their rows.
 fn settle_labels(rows: &mut Vec<DrawnRow>, size: Option<usize>) {
-    let labels: Vec<usize> =
-        rows.iter().filter_map(|row| row.label.as_ref().map(|(number, _)| *number)).collect();
-    let has_signs = rows.iter().any(|row| row.cells.contains(|c: char| !c.is_ascii_digit() && c != BLANK));
-    let repeats = size.is_some_and(|n| {
-        n > 2 && labels.len() > n && labels.chunks(n).all(|labels| labels.len() == n && is_numbering(labels))
+    let labels: Vec<usize> = rows
+        .iter()
+        .filter_map(|row| row.label.as_ref().map(|(number, _)| *number))
+        .collect();
+    let has_signs = rows.iter().any(|row| {
+        row.cells
+            .contains(|c: char| !c.is_ascii_digit() && c != BLANK)
     });
-    if !((repeats || is_numbering(&labels)) && (labels.len() > 2 || has_signs && labels.len() == rows.len()))
+    let repeats = size.is_some_and(|n| {
+        n > 2
+            && labels.len() > n
+            && labels
+                .chunks(n)
+                .all(|labels| labels.len() == n && is_numbering(labels))
+    });
+    if !((repeats || is_numbering(&labels))
+        && (labels.len() > 2 || has_signs && labels.len() == rows.len()))
     {
         for row in rows.iter_mut() {
             if let Some((_, text)) = row.label.take() {
@@ -174,7 +213,8 @@ fn drop_padding(rows: &mut Vec<DrawnRow>) {
         rows.retain(|row| !is_rule(row));
     }
     if rows.iter().any(|row| row.cells.contains(is_empty_sign)) {
-        rows.iter_mut().for_each(|row| row.cells = row.cells.trim_matches(BLANK).to_owned());
+        rows.iter_mut()
+            .for_each(|row| row.cells = row.cells.trim_matches(BLANK).to_owned());
         rows.retain(|row| !row.cells.is_empty());
     }
 }

@@ -31,33 +31,45 @@ pub(super) struct Frame {
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 
 impl Frame {
-    const FULL: Frame = Frame { has_outer_bars: true };
+    const FULL: Frame = Frame {
+        has_outer_bars: true,
+    };
 
     pub(super) fn of<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Self {
         let is_row = |line: &&str| {
             line.contains(BARS)
                 && !is_border(line)
-                && line.chars().all(|sign| is_cell(sign) || BARS.contains(&sign) || sign.is_ascii_digit())
+                && line
+                    .chars()
+                    .all(|sign| is_cell(sign) || BARS.contains(&sign) || sign.is_ascii_digit())
         };
         let mut rows = lines.filter(is_row).map(str::trim);
         let is_labelled = rows.clone().any(|row| row.starts_with(['2', '3']));
-        Self { has_outer_bars: is_labelled || rows.all(|row| row.starts_with(BARS) && row.ends_with(BARS)) }
+        Self {
+            has_outer_bars: is_labelled
+                || rows.all(|row| row.starts_with(BARS) && row.ends_with(BARS)),
+        }
     }
 }
 
 /// The rows on a line: itself, or the parts of `[[0,1],[1,0]]` or `["Q..",".Q."]`.
 pub(super) fn parts(line: &str) -> impl Iterator<Item = &str> {
     // `board = [` and `array([` only name it.
-    let named = line.trim_start().starts_with(|sign: char| sign.is_alphabetic() && !is_cell(sign))
+    let named = line
+        .trim_start()
+        .starts_with(|sign: char| sign.is_alphabetic() && !is_cell(sign))
         || line.contains(" = [");
-    let line = line.find('[').filter(|_| named).map_or(line, |start| &line[start..]);
+    let line = line
+        .find('[')
+        .filter(|_| named)
+        .map_or(line, |start| &line[start..]);
     let is_row = |text: &str| {
         text.chars().nth(2).is_some()
             && text.chars().all(is_cell)
             && !(text.contains('.') && text.parse::<f64>().is_ok())
     };
-    let has_strings =
-        line.split(['"', '\'']).nth(1).is_some_and(is_row) && line.trim_start().starts_with(['[', '(', '{']);
+    let has_strings = line.split(['"', '\'']).nth(1).is_some_and(is_row)
+        && line.trim_start().starts_with(['[', '(', '{']);
     let mut rest = Some(line);
     std::iter::from_fn(move || {
         let text = rest?;
@@ -72,25 +84,40 @@ pub(super) fn parts(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_border(line: &str) -> bool {
-    line.chars().all(|c| c.is_whitespace() || BORDERS.contains(c))
-        && (line.contains(|c| !"-| \t│┃║".contains(c)) || line.contains('|') && line.contains("---"))
+    line.chars()
+        .all(|c| c.is_whitespace() || BORDERS.contains(c))
+        && (line.contains(|c| !"-| \t│┃║".contains(c))
+            || line.contains('|') && line.contains("---"))
 }
 
 pub(super) fn is_cell(sign: char) -> bool {
-    sign == BLANK || [QUEENS, EMPTIES, BLOCKS, EITHER].iter().any(|signs| signs.contains(sign))
+    sign == BLANK
+        || [QUEENS, EMPTIES, BLOCKS, EITHER]
+            .iter()
+            .any(|signs| signs.contains(sign))
 }
 
 /// The fields of a line, without decoration. Only a line with separators can have an empty field.
 fn fields(line: &str, frame: Frame) -> Vec<String> {
-    let line = line.replace("[ ]", "[.]").replace("][", " ").replace(BARS, "|");
+    let line = line
+        .replace("[ ]", "[.]")
+        .replace("][", " ")
+        .replace(BARS, "|");
     let mut line = line.trim_matches(' ');
-    if line.starts_with(['[', '(', '{', '"', '\'']) && line.trim_end_matches(',').ends_with([']', ')', '}']) {
+    if line.starts_with(['[', '(', '{', '"', '\''])
+        && line.trim_end_matches(',').ends_with([']', ')', '}'])
+    {
         line = line.trim_end_matches(',');
     }
     let bare = |field: &str| {
         let field = field.trim_matches(|c: char| c.is_whitespace() || "[](){}\"'!".contains(c));
-        let is_decimal = matches!(field.as_bytes(), [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..]);
-        let value = is_decimal.then(|| field.replace(',', ".").parse::<f64>().ok()).flatten();
+        let is_decimal = matches!(
+            field.as_bytes(),
+            [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..]
+        );
+        let value = is_decimal
+            .then(|| field.replace(',', ".").parse::<f64>().ok())
+            .flatten();
         if value == Some(0.0) || field.eq_ignore_ascii_case("false") {
             "0".to_owned()
         } else if value == Some(1.0) || field.eq_ignore_ascii_case("true") {
@@ -106,7 +133,9 @@ fn fields(line: &str, frame: Frame) -> Vec<String> {
             .take(MOST_CELLS + 1)
             .collect::<Vec<_>>()
     };
-    let Some(separator) = [';', '|', ',', '\t'].into_iter().find(|&separator| line.contains(separator))
+    let Some(separator) = [';', '|', ',', '\t']
+        .into_iter()
+        .find(|&separator| line.contains(separator))
     else {
         return words(line);
     };
@@ -116,20 +145,31 @@ fn fields(line: &str, frame: Frame) -> Vec<String> {
     }
     line.split(separator)
         .map(words)
-        .flat_map(|field| if field.is_empty() { vec![String::new()] } else { field })
+        .flat_map(|field| {
+            if field.is_empty() {
+                vec![String::new()]
+            } else {
+                field
+            }
+        })
         .take(MOST_CELLS + 1)
         .collect()
 }
 
 /// Whether the labels count up from 0 or 1, or down to it.
 pub(super) fn is_numbering(labels: &[usize]) -> bool {
-    let counts_up = |labels: &[usize]| labels[0] <= 1 && labels.windows(2).all(|pair| pair[1] == pair[0] + 1);
-    !labels.is_empty() && (counts_up(labels) || counts_up(&labels.iter().rev().copied().collect::<Vec<_>>()))
+    let counts_up =
+        |labels: &[usize]| labels[0] <= 1 && labels.windows(2).all(|pair| pair[1] == pair[0] + 1);
+    !labels.is_empty()
+        && (counts_up(labels) || counts_up(&labels.iter().rev().copied().collect::<Vec<_>>()))
 }
 
 fn is_column_heading(fields: &[String]) -> bool {
-    let numbers: Option<Vec<usize>> =
-        fields.iter().filter(|field| !field.is_empty()).map(|field| field.parse().ok()).collect();
+    let numbers: Option<Vec<usize>> = fields
+        .iter()
+        .filter(|field| !field.is_empty())
+        .map(|field| field.parse().ok())
+        .collect();
     let is_indented_pair = fields.first().is_some_and(String::is_empty);
     numbers.is_some_and(|numbers| {
         is_numbering(&numbers) && (numbers.contains(&2) || is_indented_pair && numbers.len() > 1)
@@ -140,9 +180,16 @@ fn is_column_heading(fields: &[String]) -> bool {
 pub(super) fn drawn_row(number: usize, line: &str, frame: Frame) -> Result<Option<DrawnRow>, Flaw> {
     // The usual case needs none of what follows, which matters on a board of thousands of rows.
     if line.bytes().all(|byte| b". Q#".contains(&byte)) && line.contains('.') {
-        return Ok(Some(DrawnRow { line: number, label: None, cells: line.replace(' ', "") }));
+        return Ok(Some(DrawnRow {
+            line: number,
+            label: None,
+            cells: line.replace(' ', ""),
+        }));
     }
-    let line = ["Row ", "row "].into_iter().find_map(|word| line.strip_prefix(word)).unwrap_or(line);
+    let line = ["Row ", "row "]
+        .into_iter()
+        .find_map(|word| line.strip_prefix(word))
+        .unwrap_or(line);
     let mut fields = fields(line, frame);
     if fields.len() > MOST_CELLS {
         return Err(Flaw::at(
@@ -155,7 +202,11 @@ pub(super) fn drawn_row(number: usize, line: &str, frame: Frame) -> Result<Optio
     }
     // Its two signs are an empty square and a queen only where nothing parts the squares.
     let has_minus_one = fields.len() > 1 && fields.iter().any(|field| field == "-1");
-    let label = fields[0].trim_end_matches([':', '.', ')']).parse().ok().filter(|_| fields.len() > 1);
+    let label = fields[0]
+        .trim_end_matches([':', '.', ')'])
+        .parse()
+        .ok()
+        .filter(|_| fields.len() > 1);
     let label = label.map(|label| (label, fields.remove(0).into_boxed_str()));
     let is_sign = |field: &String| !field.starts_with(|c: char| c.is_ascii_digit());
     if let (Some((_, text)), [.., before, last]) = (&label, &fields[..])
@@ -165,25 +216,45 @@ pub(super) fn drawn_row(number: usize, line: &str, frame: Frame) -> Result<Optio
         fields.pop();
     }
 
-    let cells: String =
-        fields.iter().map(|field| if field.is_empty() { " " } else { field }).take(MOST_CELLS + 1).collect();
+    let cells: String = fields
+        .iter()
+        .map(|field| if field.is_empty() { " " } else { field })
+        .take(MOST_CELLS + 1)
+        .collect();
     if cells.chars().all(is_cell) {
         return if has_minus_one {
             Err(not_a_square(number, "-1"))
         } else {
-            Ok(Some(DrawnRow { line: number, label, cells }))
+            Ok(Some(DrawnRow {
+                line: number,
+                label,
+                cells,
+            }))
         };
     }
-    if cells.chars().all(|sign| is_cell(sign) || sign == char::REPLACEMENT_CHARACTER) {
-        return Err(Flaw::at(number, format!("{} is no row that can be read", quoted(line))));
+    if cells
+        .chars()
+        .all(|sign| is_cell(sign) || sign == char::REPLACEMENT_CHARACTER)
+    {
+        return Err(Flaw::at(
+            number,
+            format!("{} is no row that can be read", quoted(line)),
+        ));
     }
     // A line of mostly squares is a row with a mistake in it. Any other is a title.
-    let parts: Vec<String> =
-        if fields.len() > 1 { fields } else { cells.chars().take(MOST_CELLS).map(String::from).collect() };
-    let (known, unknown): (Vec<String>, Vec<String>) =
-        parts.into_iter().filter(|part| !part.is_empty()).partition(|part| part.chars().all(is_cell));
+    let parts: Vec<String> = if fields.len() > 1 {
+        fields
+    } else {
+        cells.chars().take(MOST_CELLS).map(String::from).collect()
+    };
+    let (known, unknown): (Vec<String>, Vec<String>) = parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .partition(|part| part.chars().all(is_cell));
     match &unknown[..] {
-        [stranger] | [stranger, _] if known.len() + usize::from(label.is_some()) > 2 * unknown.len() => {
+        [stranger] | [stranger, _]
+            if known.len() + usize::from(label.is_some()) > 2 * unknown.len() =>
+        {
             Err(not_a_square(number, stranger))
         }
         _ => Ok(None),
@@ -212,20 +283,32 @@ pub(in crate::formats) fn has_row_with_a_queen(line: &str, n: usize) -> bool {
     let is_list = |part: &str| {
         part.bytes()
             .filter(|byte| (b'2'..=b'9').contains(byte))
-            .nth(if n < 10 { 1 + usize::from(part.contains(['Q', '.'])) } else { 10 })
+            .nth(if n < 10 {
+                1 + usize::from(part.contains(['Q', '.']))
+            } else {
+                10
+            })
             .is_some()
     };
     line.len() >= n / 2
-        && parts(line).take(MOST_CELLS).any(|part| !is_list(part) && is_row_with_a_queen(part, n))
+        && parts(line)
+            .take(MOST_CELLS)
+            .any(|part| !is_list(part) && is_row_with_a_queen(part, n))
 }
 
 fn is_row_with_a_queen(line: &str, n: usize) -> bool {
-    let Ok(Some(DrawnRow { label, mut cells, .. })) = drawn_row(0, line, Frame::FULL) else { return false };
+    let Ok(Some(DrawnRow {
+        label, mut cells, ..
+    })) = drawn_row(0, line, Frame::FULL)
+    else {
+        return false;
+    };
     if !cells.contains(|sign| sign != '1' && (QUEENS.contains(sign) || EITHER.contains(sign))) {
         cells.extend(label.map(|(_, text)| text));
         return cells.contains('1')
             && cells.contains('0')
             && ((n / 2).max(3)..n.saturating_mul(n - 1)).contains(&cells.len());
     }
-    cells.contains(|sign| sign == BLANK || EMPTIES.contains(sign)) || n == 1 && cells.chars().count() == 1
+    cells.contains(|sign| sign == BLANK || EMPTIES.contains(sign))
+        || n == 1 && cells.chars().count() == 1
 }

@@ -9,12 +9,23 @@ use crate::problem::OpenBoard;
 
 fn write(
     out: &mut dyn Write,
-    &Statement { problem, is_compact, known, .. }: &Statement<'_>,
+    &Statement {
+        problem,
+        is_compact,
+        known,
+        ..
+    }: &Statement<'_>,
 ) -> io::Result<()> {
-    writeln!(out, "% N-queens. queen(R,C) holds if a queen stands on row R, column C; row 1 is at the top.")?;
+    writeln!(
+        out,
+        "% N-queens. queen(R,C) holds if a queen stands on row R, column C; row 1 is at the top."
+    )?;
     writeln!(out, "#const n = {}.\n", problem.n())?;
     if is_compact {
-        writeln!(out, "% Any square that is neither blocked nor attacked by a given queen may hold one.")?;
+        writeln!(
+            out,
+            "% Any square that is neither blocked nor attacked by a given queen may hold one."
+        )?;
         OpenBoard::new(problem)
             .squares
             .iter()
@@ -22,7 +33,10 @@ fn write(
         // Without this clingo remarks on a board that has no open square.
         writeln!(out, "#defined queen/2.")?;
     } else {
-        writeln!(out, "% Any square may hold a queen.\n{{ queen(1..n,1..n) }}.")?;
+        writeln!(
+            out,
+            "% Any square may hold a queen.\n{{ queen(1..n,1..n) }}."
+        )?;
     }
     write!(
         out,
@@ -37,7 +51,10 @@ fn write(
     if !problem.queens().is_empty() {
         writeln!(out, "\n% Given queens.")?;
     }
-    problem.queens().iter().try_for_each(|queen| writeln!(out, "queen{queen}."))?;
+    problem
+        .queens()
+        .iter()
+        .try_for_each(|queen| writeln!(out, "queen{queen}."))?;
     if problem.has_blocks() {
         writeln!(out, "\n% Blocked squares.")?;
     }
@@ -46,10 +63,22 @@ fn write(
         .filter(|&block| !is_compact || problem.is_given(block))
         .try_for_each(|block| writeln!(out, ":- queen{block}."))?;
     known.iter().try_for_each(|solution| {
-        writeln!(out, ":- {}.", solution.queens().map(|queen| format!("queen{queen}")).format(", "))
+        writeln!(
+            out,
+            ":- {}.",
+            solution
+                .queens()
+                .map(|queen| format!("queen{queen}"))
+                .format(", ")
+        )
     })?;
     writeln!(out, "\n#show queen/2.")
 }
 
-pub(super) const LANGUAGE: Language =
-    Language { extension: "asp", name: "ASP", breaks_symmetry: false, has_squares: true, write };
+pub(super) const LANGUAGE: Language = Language {
+    extension: "asp",
+    name: "ASP",
+    breaks_symmetry: false,
+    has_squares: true,
+    write,
+};

@@ -55,7 +55,9 @@ pub(super) fn groups<'a>(
             is_equality: !direction.is_diagonal(),
             bound: 1,
         };
-        lines.map(constraint).filter(|constraint| constraint.is_equality || constraint.squares.len() > 1)
+        lines
+            .map(constraint)
+            .filter(|constraint| constraint.is_equality || constraint.squares.len() > 1)
     };
     let fixed = |name: &'static str, bound| {
         move |&square: &Square| Constraint {
@@ -65,12 +67,14 @@ pub(super) fn groups<'a>(
             bound,
         }
     };
-    let known = (1..).zip(statement.known).map(move |(number, solution)| Constraint {
-        name: format!("not_{number}"),
-        squares: solution.queens().collect(),
-        is_equality: false,
-        bound: n - 1,
-    });
+    let known = (1..)
+        .zip(statement.known)
+        .map(move |(number, solution)| Constraint {
+            name: format!("not_{number}"),
+            squares: solution.queens().collect(),
+            is_equality: false,
+            bound: n - 1,
+        });
     vec![
         (
             "Exactly one queen in each row and column.",
@@ -78,12 +82,22 @@ pub(super) fn groups<'a>(
         ),
         (
             "At most one queen on each diagonal.",
-            Box::new(lines(Direction::Falling, "falling").chain(lines(Direction::Rising, "rising"))),
+            Box::new(
+                lines(Direction::Falling, "falling").chain(lines(Direction::Rising, "rising")),
+            ),
         ),
-        ("Given queens.", Box::new(problem.queens().iter().map(fixed("given", 1)))),
+        (
+            "Given queens.",
+            Box::new(problem.queens().iter().map(fixed("given", 1))),
+        ),
         (
             "Blocked squares.",
-            Box::new(squares.iter().filter(|&&square| problem.is_blocked(square)).map(fixed("blocked", 0))),
+            Box::new(
+                squares
+                    .iter()
+                    .filter(|&&square| problem.is_blocked(square))
+                    .map(fixed("blocked", 0)),
+            ),
         ),
         ("Solutions that are known already.", Box::new(known)),
     ]

@@ -21,7 +21,16 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
         terms(&squares[..1], "")
     )?;
     for (title, constraints) in linear::groups(statement, &squares) {
-        for (position, Constraint { name, squares, is_equality, bound }) in constraints.enumerate() {
+        for (
+            position,
+            Constraint {
+                name,
+                squares,
+                is_equality,
+                bound,
+            },
+        ) in constraints.enumerate()
+        {
             if position == 0 {
                 writeln!(out, "\\ {title}")?;
             }
@@ -34,17 +43,27 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
         }
     }
     writeln!(out, "Binary")?;
-    squares.chunk_by(|a, b| a.row == b.row).try_for_each(|row| writeln!(out, " {}", terms(row, "")))?;
+    squares
+        .chunk_by(|a, b| a.row == b.row)
+        .try_for_each(|row| writeln!(out, " {}", terms(row, "")))?;
     writeln!(out, "End")
 }
 
 /// The format allows 255 characters on a line.
 fn terms(squares: &[Square], sign: &str) -> String {
     let line = |squares: &[Square]| {
-        squares.iter().map(|square| format!("q_{}_{}", square.row, square.col)).join(&format!(" {sign}"))
+        squares
+            .iter()
+            .map(|square| format!("q_{}_{}", square.row, square.col))
+            .join(&format!(" {sign}"))
     };
     squares.chunks(10).map(line).join(&format!("\n   {sign}"))
 }
 
-pub(super) const LANGUAGE: Language =
-    Language { extension: "lp", name: "LP", breaks_symmetry: false, has_squares: true, write };
+pub(super) const LANGUAGE: Language = Language {
+    extension: "lp",
+    name: "LP",
+    breaks_symmetry: false,
+    has_squares: true,
+    write,
+};

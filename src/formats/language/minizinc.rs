@@ -10,7 +10,12 @@ use crate::problem::symmetry::{Group, Symmetry};
 
 fn write(
     out: &mut dyn Write,
-    &Statement { problem, break_symmetry, known, .. }: &Statement<'_>,
+    &Statement {
+        problem,
+        break_symmetry,
+        known,
+        ..
+    }: &Statement<'_>,
 ) -> io::Result<()> {
     let n = problem.n();
     write!(
@@ -45,19 +50,33 @@ constraint alldifferent([q[r] - r | r in 1..n]); % falling diagonals
             solution.columns().iter().format(", ")
         )?;
     }
-    let group = if break_symmetry { Group::of(problem) } else { Group::trivial(n) };
+    let group = if break_symmetry {
+        Group::of(problem)
+    } else {
+        Group::trivial(n)
+    };
     if !group.is_trivial() && n > 1 {
-        writeln!(out, "\n% Symmetry breaking: the board comes no later than any of its images.")?;
+        writeln!(
+            out,
+            "\n% Symmetry breaking: the board comes no later than any of its images."
+        )?;
         writeln!(out, "include \"inverse.mzn\";\ninclude \"lex_lesseq.mzn\";")?;
         writeln!(
             out,
             "array[1..n] of var 1..n: p; % the row of the queen in each column\nconstraint inverse(q, p);"
         )?;
         for &symmetry in &group.members()[1..] {
-            writeln!(out, "constraint lex_lesseq(q, [{} | r in 1..n]);", image_of_row(symmetry))?;
+            writeln!(
+                out,
+                "constraint lex_lesseq(q, [{} | r in 1..n]);",
+                image_of_row(symmetry)
+            )?;
         }
     }
-    writeln!(out, "\nsolve :: int_search(q, first_fail, indomain_min) satisfy;")?;
+    writeln!(
+        out,
+        "\nsolve :: int_search(q, first_fail, indomain_min) satisfy;"
+    )?;
     writeln!(out, "output [show(q), \"\\n\"];")
 }
 
@@ -69,5 +88,10 @@ fn image_of_row(symmetry: Symmetry) -> String {
     format!("{}{array}[{index}]", if col < 2 { "" } else { "n + 1 - " })
 }
 
-pub(super) const LANGUAGE: Language =
-    Language { extension: "mzn", name: "MiniZinc", breaks_symmetry: true, has_squares: false, write };
+pub(super) const LANGUAGE: Language = Language {
+    extension: "mzn",
+    name: "MiniZinc",
+    breaks_symmetry: true,
+    has_squares: false,
+    write,
+};

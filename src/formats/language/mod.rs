@@ -13,8 +13,13 @@ pub(crate) use linear::numbered_squares;
 
 use crate::problem::{Problem, Solution};
 
-pub(crate) const ALL: [&Language; 5] =
-    [&minizinc::LANGUAGE, &lp::LANGUAGE, &opb::LANGUAGE, &asp::LANGUAGE, &smt::LANGUAGE];
+pub(crate) const ALL: [&Language; 5] = [
+    &minizinc::LANGUAGE,
+    &lp::LANGUAGE,
+    &opb::LANGUAGE,
+    &asp::LANGUAGE,
+    &smt::LANGUAGE,
+];
 
 /// A board is looked at square by square up to this size, or so many open rows if it is compact.
 const WIDEST: usize = 5_000;
@@ -41,19 +46,22 @@ pub(crate) struct Statement<'a> {
 
 impl Language {
     pub(crate) fn named(extension: &str) -> Option<&'static Language> {
-        ALL.into_iter().find(|language| language.extension == extension)
+        ALL.into_iter()
+            .find(|language| language.extension == extension)
     }
 
     /// Why the statement cannot be written.
     pub(crate) fn refusal(&self, statement: &Statement<'_>) -> Option<String> {
         let (n, open_rows) = (statement.problem.n(), statement.problem.open_rows());
         match () {
-            () if statement.break_symmetry && !self.breaks_symmetry => {
-                Some(format!("the {} model breaks no symmetry; leave out --break-symmetry", self.name))
-            }
-            () if self.has_squares && open_rows > WIDEST => {
-                Some(format!("the {} model goes up to {WIDEST} open rows; use --format minizinc", self.name))
-            }
+            () if statement.break_symmetry && !self.breaks_symmetry => Some(format!(
+                "the {} model breaks no symmetry; leave out --break-symmetry",
+                self.name
+            )),
+            () if self.has_squares && open_rows > WIDEST => Some(format!(
+                "the {} model goes up to {WIDEST} open rows; use --format minizinc",
+                self.name
+            )),
             () if self.has_squares && n > WIDEST && !statement.is_compact => Some(format!(
                 "the {} model of a whole board goes up to n = {WIDEST}; use --compact",
                 self.name

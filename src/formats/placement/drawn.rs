@@ -19,7 +19,9 @@ pub(super) fn is_drawn(text: &Text, n: usize) -> bool {
                 !drawing.is_blank() && drawing.width() == Some(n) && drawing.boards().is_ok()
             })
     };
-    text.lines().any(|(_, line)| grid::has_row_with_a_queen(line, n)) || is_whole_board()
+    text.lines()
+        .any(|(_, line)| grid::has_row_with_a_queen(line, n))
+        || is_whole_board()
 }
 
 pub(super) fn read(text: &Text, problem: &Problem, each: Each<'_>) -> Result<(), Flaw> {
@@ -60,6 +62,8 @@ pub(super) fn read(text: &Text, problem: &Problem, each: Each<'_>) -> Result<(),
             ));
         }
     }
-    boards.into_iter().for_each(|(line, queens)| each(line, queens));
+    boards
+        .into_iter()
+        .for_each(|(line, queens)| each(line, queens));
     Ok(())
 }

@@ -57,14 +57,24 @@ impl Data {
     pub(super) fn note_caption(&mut self, could_be_a_queen: bool, flaw: impl FnOnce() -> Flaw) {
         const MOST: usize = 100_000;
         let at = self.values.len();
-        self.captions.pop_if(|last| last.at == at && (at == 0 || could_be_a_queen && !last.could_be_a_queen));
+        self.captions.pop_if(|last| {
+            last.at == at && (at == 0 || could_be_a_queen && !last.could_be_a_queen)
+        });
         if self.captions.len() < MOST && self.captions.last().is_none_or(|last| last.at != at) {
-            self.captions.push(Caption { at, could_be_a_queen, flaw: flaw() });
+            self.captions.push(Caption {
+                at,
+                could_be_a_queen,
+                flaw: flaw(),
+            });
         }
     }
 
     fn span(&self, runs: Range<usize>) -> Range<usize> {
-        let start = |run: usize| self.runs.get(run).map_or(self.values.len(), |run| run.start as usize);
+        let start = |run: usize| {
+            self.runs
+                .get(run)
+                .map_or(self.values.len(), |run| run.start as usize)
+        };
         start(runs.start)..start(runs.end)
     }
 
@@ -90,8 +100,9 @@ pub(super) fn deliver(data: Data, n: usize, each: Each<'_>) -> Result<(), Flaw> 
     let whole = layout.per_row.saturating_mul(n) + usize::from(layout.is_indexed);
     let is_matrix = layout.per_row == n && n > 2;
     let groups = || groups(&data, layout.runs.clone(), whole, is_matrix);
-    let values =
-        |group: &Range<usize>| &data.values[data.span(group.clone())][usize::from(layout.is_indexed)..];
+    let values = |group: &Range<usize>| {
+        &data.values[data.span(group.clone())][usize::from(layout.is_indexed)..]
+    };
     for group in groups() {
         check(&data, &group, whole, &layout, is_matrix)?;
     }
@@ -100,7 +111,13 @@ pub(super) fn deliver(data: Data, n: usize, each: Each<'_>) -> Result<(), Flaw> 
     let first_of = |axis: usize| {
         let (skip, step) = if is_labelled { (axis, 2) } else { (0, 1) };
         let has = |wanted: usize| {
-            groups().any(|group| values(&group).iter().skip(skip).step_by(step).contains(&(wanted as u32)))
+            groups().any(|group| {
+                values(&group)
+                    .iter()
+                    .skip(skip)
+                    .step_by(step)
+                    .contains(&(wanted as u32))
+            })
         };
         match has(0) {
             true if !is_matrix && has(n) => Err(Flaw::general(format!(
@@ -122,7 +139,9 @@ pub(super) fn deliver(data: Data, n: usize, each: Each<'_>) -> Result<(), Flaw> 
             2 => values
                 .iter()
                 .tuples()
-                .map(|(row, col)| Square::at((row - first_row) as usize, (col - first_col) as usize))
+                .map(|(row, col)| {
+                    Square::at((row - first_row) as usize, (col - first_col) as usize)
+                })
                 .collect(),
             _ => values
                 .iter()
@@ -142,12 +161,19 @@ fn classify(data: &Data, n: usize) -> Result<Layout, Flaw> {
         (data.runs[run].style == Style::Numbers && length(run) == 1)
             .then(|| data.values[data.runs[run].start as usize] as usize)
     };
-    if runs.clone().filter(|&run| lone(run).is_none()).map(length).sum::<usize>() >= n
+    if runs
+        .clone()
+        .filter(|&run| lone(run).is_none())
+        .map(length)
+        .sum::<usize>()
+        >= n
         && runs.clone().filter_map(lone).count() <= 2
     {
         let rest = data.values.len() - runs.clone().filter_map(lone).count();
         let is_count = |value: usize| {
-            [1, 2].into_iter().any(|per_row| value.saturating_mul(n).saturating_mul(per_row) == rest)
+            [1, 2]
+                .into_iter()
+                .any(|per_row| value.saturating_mul(n).saturating_mul(per_row) == rest)
                 && value > 1
         };
         runs.start += usize::from(lone(0).is_some_and(|value| value == n || is_count(value)));
@@ -161,28 +187,44 @@ fn classify(data: &Data, n: usize) -> Result<Layout, Flaw> {
         2 * runs.clone().filter(|&run| length(run) == wanted).count() > runs.len()
     });
     let first = |run: usize| data.values[data.runs[run].start as usize] as usize;
-    let mut layout = Layout { runs: runs.clone(), per_row: 1, is_indexed: false };
+    let mut layout = Layout {
+        runs: runs.clone(),
+        per_row: 1,
+        is_indexed: false,
+    };
     if style != Style::Numbers {
         layout.per_row = 2;
-    } else if n > 2 && values.len() >= n.saturating_mul(n - 1) && values.iter().all(|&value| value <= 1) {
+    } else if n > 2
+        && values.len() >= n.saturating_mul(n - 1)
+        && values.iter().all(|&value| value <= 1)
+    {
         layout.per_row = n;
     } else if n > 2 && runs.len() > 1 && most_have(2) && values.len() != n {
         if let Some(run) = runs.clone().find(|&run| length(run) != 2) {
-            return Err(data.flaw(run, "the other lines are pairs; give a row and a column here too"));
+            return Err(data.flaw(
+                run,
+                "the other lines are pairs; give a row and a column here too",
+            ));
         }
         layout.per_row = 2;
     } else if runs.len() > 1 {
         // A saved table numbers its rows, and may have a heading that numbers its columns.
         let has_heading = values.len() > n
             && length(runs.start) == n
-            && values[..n].windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+            && values[..n]
+                .windows(2)
+                .all(|pair| pair[0].checked_add(1) == Some(pair[1]));
         let body = runs.start + usize::from(has_heading)..runs.end;
         if first(body.start) <= 1
-            && body
-                .clone()
-                .all(|run| length(run) == n + 1 && first(run) == first(body.start) + run - body.start)
+            && body.clone().all(|run| {
+                length(run) == n + 1 && first(run) == first(body.start) + run - body.start
+            })
         {
-            layout = Layout { runs: body, per_row: 1, is_indexed: true };
+            layout = Layout {
+                runs: body,
+                per_row: 1,
+                is_indexed: true,
+            };
         }
     }
     Ok(layout)
@@ -195,12 +237,19 @@ fn groups(
     whole: usize,
     is_matrix: bool,
 ) -> impl Iterator<Item = Range<usize>> {
-    split(runs, move |run| !is_matrix && data.runs[run].before == Break::Hard).flat_map(move |block| {
+    split(runs, move |run| {
+        !is_matrix && data.runs[run].before == Break::Hard
+    })
+    .flat_map(move |block| {
         let span = data.span(block.clone());
-        let is_seam = move |run: usize| (data.runs[run].start as usize - span.start).is_multiple_of(whole);
+        let is_seam =
+            move |run: usize| (data.runs[run].start as usize - span.start).is_multiple_of(whole);
         let ends: Box<dyn Fn(usize) -> bool> = match span.len() {
             length if length <= whole => Box::new(|_| false),
-            length if is_matrix || block.clone().filter(|&run| is_seam(run)).count() * whole == length => {
+            length
+                if is_matrix
+                    || block.clone().filter(|&run| is_seam(run)).count() * whole == length =>
+            {
                 Box::new(is_seam)
             }
             _ if block.clone().any(|run| 2 * data.length(run) > whole) => Box::new(|_| true),
@@ -210,9 +259,17 @@ fn groups(
     })
 }
 
-fn split(runs: Range<usize>, starts_part: impl Fn(usize) -> bool) -> impl Iterator<Item = Range<usize>> {
+fn split(
+    runs: Range<usize>,
+    starts_part: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
     let starts = (runs.start + 1..runs.end).filter(move |&run| starts_part(run));
-    [runs.start].into_iter().chain(starts).chain([runs.end]).tuple_windows().map(|(start, end)| start..end)
+    [runs.start]
+        .into_iter()
+        .chain(starts)
+        .chain([runs.end])
+        .tuple_windows()
+        .map(|(start, end)| start..end)
 }
 
 /// Refuses a placement of the wrong length where that may be a misreading, and not the writer's fault.
@@ -227,11 +284,17 @@ fn check(
     if span.len() == whole {
         return Ok(());
     }
-    let caption_at =
-        |at: usize| data.captions.get(data.captions.binary_search_by_key(&at, |caption| caption.at).ok()?);
+    let caption_at = |at: usize| {
+        data.captions.get(
+            data.captions
+                .binary_search_by_key(&at, |caption| caption.at)
+                .ok()?,
+        )
+    };
     let is_by_line = group.clone().all(|run| data.length(run) == layout.per_row);
-    let cuts_in =
-        |caption: &&Caption| caption.at > 0 && caption.at < data.values.len() && data.values.len() <= whole;
+    let cuts_in = |caption: &&Caption| {
+        caption.at > 0 && caption.at < data.values.len() && data.values.len() <= whole
+    };
     let suspect = [span.start, span.end]
         .into_iter()
         .filter_map(caption_at)

@@ -44,7 +44,10 @@ struct Document {
 }
 
 fn solve_output(text: &Text) -> Option<Document> {
-    text.0.trim_start().starts_with('{').then(|| serde_json::from_str(&text.0).ok())?
+    text.0
+        .trim_start()
+        .starts_with('{')
+        .then(|| serde_json::from_str(&text.0).ok())?
 }
 
 impl Document {
@@ -62,7 +65,10 @@ impl Document {
                 columns
                     .iter()
                     .enumerate()
-                    .map(|(row, &col)| Square { row: Row::from_index(row), col })
+                    .map(|(row, &col)| Square {
+                        row: Row::from_index(row),
+                        col,
+                    })
                     .collect(),
             );
         }
@@ -71,5 +77,8 @@ impl Document {
 }
 
 fn other_size(line: usize, size: usize, n: usize) -> Flaw {
-    Flaw::at(line, format!("it is for size {size}, and the problem has {n}"))
+    Flaw::at(
+        line,
+        format!("it is for size {size}, and the problem has {n}"),
+    )
 }

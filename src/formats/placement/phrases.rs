@@ -34,7 +34,10 @@ pub(super) fn queen<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> 
 /// `Queen 1 is at row 1, column 2`, or with the column first.
 fn in_words<'a>(tokens: &mut Tokens<'a>) -> Option<Queen<'a>> {
     let filler = |tokens: &mut Tokens<'a>| {
-        while tokens.word(&["at", "is", "in", "on", "and", "placed", "position"]).is_some() {}
+        while tokens
+            .word(&["at", "is", "in", "on", "and", "placed", "position"])
+            .is_some()
+        {}
     };
     tokens.peek().filter(|token| token.kind == Kind::Word)?;
     if tokens.word(&["queen"]).is_some() {
@@ -50,22 +53,36 @@ fn in_words<'a>(tokens: &mut Tokens<'a>) -> Option<Queen<'a>> {
         Some((axis.is_word(&ROW), value))
     };
     match [coordinate()?, coordinate()?] {
-        [(true, row), (false, col)] | [(false, col), (true, row)] => Some(Queen::Pair([row, col], None)),
+        [(true, row), (false, col)] | [(false, col), (true, row)] => {
+            Some(Queen::Pair([row, col], None))
+        }
         _ => None,
     }
 }
 
 /// `(1,2)`, `queen(1,2)`, `x[1][2] = 1` or `x_1_2 = True`.
 fn atom<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
-    let name = tokens
-        .attempt(|tokens| tokens.a(Kind::Word).filter(|_| tokens.peek().is_some_and(|next| next.is_joined)));
+    let name = tokens.attempt(|tokens| {
+        tokens
+            .a(Kind::Word)
+            .filter(|_| tokens.peek().is_some_and(|next| next.is_joined))
+    });
     let pair = if tokens.a(Kind::Open).is_some() {
         let row = tokens.number()?;
         tokens.attempt(|tokens| name.and(tokens.a(Kind::Close)).and(tokens.a(Kind::Open)));
-        [row, tokens.number().filter(|_| tokens.a(Kind::Close).is_some() && (n != 2 || name.is_some()))?]
+        [
+            row,
+            tokens
+                .number()
+                .filter(|_| tokens.a(Kind::Close).is_some() && (n != 2 || name.is_some()))?,
+        ]
     } else {
-        let mut joined =
-            || tokens.peek().filter(|token| name.is_some() && token.is_joined).and_then(|_| tokens.number());
+        let mut joined = || {
+            tokens
+                .peek()
+                .filter(|token| name.is_some() && token.is_joined)
+                .and_then(|_| tokens.number())
+        };
         [joined()?, joined()?]
     };
     if tokens.a(Kind::Is).is_some() {
@@ -83,13 +100,18 @@ fn atom<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
 /// `1: 2`, `Q1=2`, `q[1] = 2`, `Row 1: column 2` or `column 2 -> row 1`.
 fn labelled<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
     let name = tokens.a(Kind::Word);
-    let is_known = |name: Token<'_>| name.is_word(&QUEEN) || name.is_word(&ROW) || name.is_word(&COLUMN);
-    tokens.peek().filter(|next| name.is_none_or(|name| next.is_joined || is_known(name)))?;
+    let is_known =
+        |name: Token<'_>| name.is_word(&QUEEN) || name.is_word(&ROW) || name.is_word(&COLUMN);
+    tokens
+        .peek()
+        .filter(|next| name.is_none_or(|name| next.is_joined || is_known(name)))?;
     let is_bracketed = name.is_some() && tokens.a(Kind::Open).is_some();
-    let label = tokens.number().filter(|_| !is_bracketed || tokens.a(Kind::Close).is_some())?;
+    let label = tokens
+        .number()
+        .filter(|_| !is_bracketed || tokens.a(Kind::Close).is_some())?;
     tokens.a(Kind::Is)?;
-    let axis =
-        tokens.take_if(|token| token.text.len() > 1 && (token.is_word(&ROW) || token.is_word(&COLUMN)));
+    let axis = tokens
+        .take_if(|token| token.text.len() > 1 && (token.is_word(&ROW) || token.is_word(&COLUMN)));
     tokens.peek().filter(|value| !is_digit_string(value, n))?;
     let value = tokens.number()?;
     // In `1: 2 4 1 3` the label is that of a whole list.
@@ -103,12 +125,18 @@ fn labelled<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
         (None, Some(name)) if is_bracketed => name.is_word(&ROW),
         (None, name) => name.is_some_and(|name| name.is_word(&COLUMN)),
     };
-    Some(Queen::Labelled(if is_by_column { [value, label] } else { [label, value] }))
+    Some(Queen::Labelled(if is_by_column {
+        [value, label]
+    } else {
+        [label, value]
+    }))
 }
 
 /// `2413`: a digit for each row.
 pub(super) fn is_digit_string(token: &Token<'_>, n: usize) -> bool {
-    (3..=10).contains(&n) && token.text.len() > 2 && token.text.bytes().all(|byte| byte.is_ascii_digit())
+    (3..=10).contains(&n)
+        && token.text.len() > 2
+        && token.text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `b4` or `Qb4`.
@@ -124,13 +152,21 @@ pub(super) fn chess(tokens: &mut Tokens<'_>) -> Option<TypedSquare> {
 /// Forsyth-Edwards Notation: `1Q2/3Q/Q3/2Q1 w - - 0 1`.
 pub(super) fn fen(tokens: &mut Tokens<'_>, n: usize) -> Option<Result<Vec<Square>, String>> {
     let rest = tokens.rest.trim_start_matches([' ', '\t', '"', '\'', ',']);
-    let length =
-        rest.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'/').unwrap_or(rest.len());
+    let length = rest
+        .bytes()
+        .position(|byte| !byte.is_ascii_alphanumeric() && byte != b'/')
+        .unwrap_or(rest.len());
     let (ranks, after) = Some(rest.split_at(length)).filter(|(ranks, _)| {
-        ranks.matches('/').nth(1).is_some() && ranks.contains(['Q', 'q']) && ranks.contains(char::is_numeric)
+        ranks.matches('/').nth(1).is_some()
+            && ranks.contains(['Q', 'q'])
+            && ranks.contains(char::is_numeric)
     })?;
-    let has_state = after.starts_with(" w ") || after.starts_with(" b ") || [" w", " b"].contains(&after);
-    let state = after.split_inclusive(' ').take(if has_state { 6 } else { 0 }).collect::<String>();
+    let has_state =
+        after.starts_with(" w ") || after.starts_with(" b ") || [" w", " b"].contains(&after);
+    let state = after
+        .split_inclusive(' ')
+        .take(if has_state { 6 } else { 0 })
+        .collect::<String>();
     tokens.rest = &after[state
         .find(|sign: char| !sign.is_ascii_alphanumeric() && !" -".contains(sign))
         .unwrap_or(state.len())..];
@@ -140,15 +176,25 @@ pub(super) fn fen(tokens: &mut Tokens<'_>, n: usize) -> Option<Result<Vec<Square
         let mut col = 0_usize;
         for part in rank.split_inclusive(['Q', 'q']) {
             let gap = part.trim_end_matches(['Q', 'q']);
-            let Ok(empty) = (if gap.is_empty() { Ok(0) } else { gap.parse::<u32>() }) else {
-                return Some(Err(format!("{} has a piece that is no queen", quoted(rank))));
+            let Ok(empty) = (if gap.is_empty() {
+                Ok(0)
+            } else {
+                gap.parse::<u32>()
+            }) else {
+                return Some(Err(format!(
+                    "{} has a piece that is no queen",
+                    quoted(rank)
+                )));
             };
             col = col.saturating_add(empty as usize);
             queens.extend((gap.len() < part.len()).then(|| Square::at(row, col)));
             col = col.saturating_add(part.len() - gap.len());
         }
         if col != n || rows != n {
-            return Some(Err(format!("{} is no board of {n} rows of {n} squares", quoted(ranks))));
+            return Some(Err(format!(
+                "{} is no board of {n} rows of {n} squares",
+                quoted(ranks)
+            )));
         }
     }
     Some(Ok(queens))
@@ -204,6 +250,9 @@ pub(super) fn decoration(tokens: &mut Tokens<'_>) -> Option<()> {
 /// `np.int64(3)`.
 pub(super) fn numpy_number(tokens: &mut Tokens<'_>) -> Option<u32> {
     tokens.word(&["np"])?;
-    tokens.a(Kind::Word).and(tokens.number()).and(tokens.a(Kind::Open))?;
+    tokens
+        .a(Kind::Word)
+        .and(tokens.number())
+        .and(tokens.a(Kind::Open))?;
     tokens.number().filter(|_| tokens.a(Kind::Close).is_some())
 }

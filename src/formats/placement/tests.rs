@@ -12,7 +12,11 @@ fn placements(text: &str, n: usize) -> Result<Vec<Vec<Square>>, String> {
 }
 
 fn by_rows(columns: &[usize]) -> Vec<Square> {
-    columns.iter().enumerate().map(|(row, &col)| Square::at(row, col)).collect()
+    columns
+        .iter()
+        .enumerate()
+        .map(|(row, &col)| Square::at(row, col))
+        .collect()
 }
 
 #[test]
@@ -57,7 +61,11 @@ fn every_spelling_of_a_placement_gives_the_same_queens() {
         "{\"schema\":1,\"solutions\":[[2,4,1,3]],\"n\":4}",
     ];
     for text in spellings {
-        assert_eq!(placements(text, 4), Ok(vec![by_rows(&[1, 3, 0, 2])]), "{text}");
+        assert_eq!(
+            placements(text, 4),
+            Ok(vec![by_rows(&[1, 3, 0, 2])]),
+            "{text}"
+        );
     }
     for (text, cause) in [
         ("0 4 1 3", "both 0 and 4"),
@@ -74,21 +82,39 @@ fn every_spelling_of_a_placement_gives_the_same_queens() {
         ("two\n4\n1\n3", "line 1: 'two' is neither"),
         ("row,col\nn/a,2\n2,4\n3,1\n4,3", "line 2: 'n/a' is neither"),
         ("1: 2\n2: ?\n3: 1\n4: 3", "line 2: '?' is neither"),
-        ("q(1,2) q(2,4) free(1,1) q(3,1) q(4,3)", "'q' and 'free' cannot both"),
+        (
+            "q(1,2) q(2,4) free(1,1) q(3,1) q(4,3)",
+            "'q' and 'free' cannot both",
+        ),
         ("[2, 4, 1,", "not closed"),
         ("1Q2/3K/Q3/2Q1", "no queen"),
         ("1Q6/3Q4/Q7/2Q5", "no board of 4 rows"),
-        ("[3, 1, 2, 4]\n.Q..\n...Q\nQ...\n..Q.", "line 1: this placement is not the one that is drawn"),
+        (
+            "[3, 1, 2, 4]\n.Q..\n...Q\nQ...\n..Q.",
+            "line 1: this placement is not the one that is drawn",
+        ),
         (".#..\n...#\n#...\n..#.", "draw them as Q"),
         ("2 4 1.000 3", "'1.000' is neither"),
         ("N = 5\n2 4 1 3", "line 1: it is for size 5"),
         ("1,2\n2,\n3,1\n4,3", "line 2: the other lines are pairs"),
         ("2\nabout 4\n1\n3", "line 2: 'about' is neither"),
         ("2 4 1.5 3", "'1.5' is neither"),
-        ("  1 2 3 4\n1 . Q . .\n2 . . . Q\n3 Q . .\n4 . . Q .", "line 4: this row has 3 squares"),
-        ("  1 2 3 4\n1 . Q . .\n2 . . . Q\n3 Q . z .\n4 . . Q .", "line 4: 'z' is not a square"),
-        (",1,2,3,4\n1,0,1,0,0\n2,0,0,0,1\n3,1,0,0\n4,0,0,1,0", "line 4: this row has 3 squares"),
-        ("0 1 0 0\n0 0 0 1\n1 0 0\n0 0 1 0", "line 3: this row has 3 squares"),
+        (
+            "  1 2 3 4\n1 . Q . .\n2 . . . Q\n3 Q . .\n4 . . Q .",
+            "line 4: this row has 3 squares",
+        ),
+        (
+            "  1 2 3 4\n1 . Q . .\n2 . . . Q\n3 Q . z .\n4 . . Q .",
+            "line 4: 'z' is not a square",
+        ),
+        (
+            ",1,2,3,4\n1,0,1,0,0\n2,0,0,0,1\n3,1,0,0\n4,0,0,1,0",
+            "line 4: this row has 3 squares",
+        ),
+        (
+            "0 1 0 0\n0 0 0 1\n1 0 0\n0 0 1 0",
+            "line 3: this row has 3 squares",
+        ),
     ] {
         assert!(
             placements(text, 4).is_err_and(|error| error.contains(cause)),
@@ -100,17 +126,32 @@ fn every_spelling_of_a_placement_gives_the_same_queens() {
 
 #[test]
 fn numbers_made_of_ones_and_zeros_are_not_taken_for_a_drawing() {
-    for (n, first) in (5..=13).chain([103, 1013, 10_013]).cartesian_product([0, 1]) {
-        let queens = (0..n).map(|row| Square::at(row, (row + 2) % n)).collect_vec();
-        let numbers =
-            || queens.iter().map(|queen| queen.indices()).map(|(row, col)| (row + first, col + first));
+    for (n, first) in (5..=13)
+        .chain([103, 1013, 10_013])
+        .cartesian_product([0, 1])
+    {
+        let queens = (0..n)
+            .map(|row| Square::at(row, (row + 2) % n))
+            .collect_vec();
+        let numbers = || {
+            queens
+                .iter()
+                .map(|queen| queen.indices())
+                .map(|(row, col)| (row + first, col + first))
+        };
         for body in [
             numbers().map(|(_, col)| col).join("\n"),
             numbers().map(|(_, col)| col).join(","),
-            numbers().map(|(row, col)| format!("{row},{col}")).join("\n"),
+            numbers()
+                .map(|(row, col)| format!("{row},{col}"))
+                .join("\n"),
         ] {
             let text = format!("My answer,,\n,,\n{body}\n,,\n");
-            assert_eq!(placements(&text, n), Ok(vec![queens.clone()]), "n = {n} from {first}");
+            assert_eq!(
+                placements(&text, n),
+                Ok(vec![queens.clone()]),
+                "n = {n} from {first}"
+            );
         }
     }
 }
@@ -134,7 +175,11 @@ fn several_placements_are_told_apart() {
         "clingo version 5.4.1\nReading from q.lp\nSolving...\nAnswer: 1\nq(1,2) q(2,4) q(3,1) q(4,3)\nAnswer: 2 (Time: 0.002s)\nq(2,1) q(1,3) q(4,2) q(3,4)\nSATISFIABLE\n\nModels       : 2+\nCalls        : 1\nTime         : 0.001s (Solving: 0.00s 1st Model: 0.00s Unsat: 0.00s)\nCPU Time     : 0.001s",
     ];
     for text in spellings {
-        assert_eq!(placements(text, 4), Ok(vec![by_rows(&[1, 3, 0, 2]), by_rows(&[2, 0, 3, 1])]), "{text}");
+        assert_eq!(
+            placements(text, 4),
+            Ok(vec![by_rows(&[1, 3, 0, 2]), by_rows(&[2, 0, 3, 1])]),
+            "{text}"
+        );
     }
 }
 
@@ -145,11 +190,18 @@ fn a_caption_is_never_a_queen_and_a_short_placement_is_never_made_up() {
         ("Solution 1: 2 4\nSolution 2: 1 3", vec![2, 2]),
         ("2 4 1 3\n3 1 4\n3 1 4 2", vec![4, 3, 4]),
         ("q = [2, 4, 1]\nq = [3]\n", vec![]),
-        ("Answer: 1\nq(1,2) q(2,4)\nAnswer: 2\nq(3,1) q(4,3)", vec![2, 2]),
+        (
+            "Answer: 1\nq(1,2) q(2,4)\nAnswer: 2\nq(3,1) q(4,3)",
+            vec![2, 2],
+        ),
         ("2 4 1 3 3", vec![5]),
     ] {
         assert_eq!(
-            placements(text, 4).unwrap_or_default().iter().map(Vec::len).collect_vec(),
+            placements(text, 4)
+                .unwrap_or_default()
+                .iter()
+                .map(Vec::len)
+                .collect_vec(),
             lengths,
             "{text}"
         );
@@ -160,35 +212,80 @@ fn a_caption_is_never_a_queen_and_a_short_placement_is_never_made_up() {
 fn spellings(columns: &[usize]) -> Vec<String> {
     let n = columns.len();
     let each = |between: &str, write: &dyn Fn(usize, usize) -> String| {
-        columns.iter().enumerate().map(|(row, &col)| write(row + 1, col + 1)).join(between)
+        columns
+            .iter()
+            .enumerate()
+            .map(|(row, &col)| write(row + 1, col + 1))
+            .join(between)
     };
     let cells = |col: usize, signs: [&str; 2], between: &str| {
-        (1..=n).map(|other| signs[usize::from(other == col)]).join(between)
+        (1..=n)
+            .map(|other| signs[usize::from(other == col)])
+            .join(between)
     };
-    let gap = |length: usize| if length == 0 { String::new() } else { length.to_string() };
+    let gap = |length: usize| {
+        if length == 0 {
+            String::new()
+        } else {
+            length.to_string()
+        }
+    };
     let mut spellings = vec![
         each(" ", &|_, col| col.to_string()),
         each("\n", &|_, col| col.to_string()),
         format!("q = [{}];", each(", ", &|_, col| col.to_string())),
-        format!("[\n{}\n]", each(",\n", &|row, col| format!("  [\n    {row},\n    {col}\n  ]"))),
-        format!("{{{}}}", each(", ", &|row, col| format!("{}: {col}", row - 1))),
-        format!("[{}]", each(", ", &|row, col| format!("{{\"col\": {col}, \"row\": {row}}}"))),
+        format!(
+            "[\n{}\n]",
+            each(",\n", &|row, col| format!(
+                "  [\n    {row},\n    {col}\n  ]"
+            ))
+        ),
+        format!(
+            "{{{}}}",
+            each(", ", &|row, col| format!("{}: {col}", row - 1))
+        ),
+        format!(
+            "[{}]",
+            each(", ", &|row, col| format!(
+                "{{\"col\": {col}, \"row\": {row}}}"
+            ))
+        ),
         format!("[{}].", each(",", &|row, col| format!("{row}-{col}"))),
-        format!("col;row\n{}", each("\n", &|row, col| format!("{col};{row}"))),
+        format!(
+            "col;row\n{}",
+            each("\n", &|row, col| format!("{col};{row}"))
+        ),
         each(" ", &|row, col| format!("Q{row}={col}")),
         each("\n", &|row, col| format!("q[{row}] = {col}")),
         each("\n", &|row, col| format!("Row {row}: column {col}")),
-        each("\n", &|row, col| format!("Queen {row} is at row {row}, column {col}")),
+        each("\n", &|row, col| {
+            format!("Queen {row} is at row {row}, column {col}")
+        }),
         each("\n", &|row, col| format!("Queen {row}: ({row}, {col})")),
         each(" ", &|row, col| format!("queen({row},{col}).")),
-        each("\n", &|row, col| (1..=n).map(|other| format!("x_{row}_{other} = {}", other == col)).join("\n")),
-        each(" ", &|row, col| format!("{}{}", char::from(b'`' + col as u8), n + 1 - row)),
+        each("\n", &|row, col| {
+            (1..=n)
+                .map(|other| format!("x_{row}_{other} = {}", other == col))
+                .join("\n")
+        }),
+        each(" ", &|row, col| {
+            format!("{}{}", char::from(b'`' + col as u8), n + 1 - row)
+        }),
         each("/", &|_, col| format!("{}Q{}", gap(col - 1), gap(n - col))) + " w - - 0 1",
         each("\n", &|_, col| cells(col, [".", "Q"], " ")),
         each("\n", &|_, col| cells(col, ["0", "1"], ",")),
         each(" ", &|_, col| cells(col, ["0", "1"], " ")),
-        format!("[{}]", each(", ", &|_, col| format!("[{}]", cells(col, ["0", "1"], ", ")))),
-        format!("[{}]", each(", ", &|_, col| format!("'{}'", cells(col, [".", "Q"], "")))),
+        format!(
+            "[{}]",
+            each(", ", &|_, col| format!(
+                "[{}]",
+                cells(col, ["0", "1"], ", ")
+            ))
+        ),
+        format!(
+            "[{}]",
+            each(", ", &|_, col| format!("'{}'", cells(col, [".", "Q"], "")))
+        ),
     ];
     spellings.extend((n < 10).then(|| each("", &|_, col| col.to_string())));
     spellings

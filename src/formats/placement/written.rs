@@ -45,7 +45,10 @@ pub(super) fn read(
     let advice = "no placement found; give a drawn board, a list of columns, or squares";
     match reader.first_stranger {
         _ if may_be_empty && (says_none || text.contains("UNSATISFIABLE")) => Ok(()),
-        Some(token) => Err(Flaw::at(token.line, format!("{advice}, not {}", quoted(token.text)))),
+        Some(token) => Err(Flaw::at(
+            token.line,
+            format!("{advice}, not {}", quoted(token.text)),
+        )),
         None => Err(Flaw::general(advice)),
     }
 }
@@ -56,10 +59,15 @@ fn statements(mut rest: &str) -> impl Iterator<Item = Result<(usize, &str), Flaw
     std::iter::from_fn(move || {
         let (line, mut length, mut depth) = (next_line, 0, 0_usize);
         for part in rest.split_inclusive('\n') {
-            let (opened, closed) =
-                (part.matches(['[', '(', '{']).count(), part.matches([']', ')', '}']).count());
-            (next_line, length, depth) =
-                (next_line + 1, length + part.len(), (depth + opened).saturating_sub(closed));
+            let (opened, closed) = (
+                part.matches(['[', '(', '{']).count(),
+                part.matches([']', ')', '}']).count(),
+            );
+            (next_line, length, depth) = (
+                next_line + 1,
+                length + part.len(),
+                (depth + opened).saturating_sub(closed),
+            );
             if next_line == line + 1
                 && (part.trim_end().ends_with(char::is_alphabetic) || part.starts_with(['#', '%']))
             {
@@ -75,7 +83,10 @@ fn statements(mut rest: &str) -> impl Iterator<Item = Result<(usize, &str), Flaw
             if depth == 0 {
                 Ok((line, statement.trim()))
             } else {
-                Err(Flaw::at(line, "a bracket is not closed; the file may be cut short"))
+                Err(Flaw::at(
+                    line,
+                    "a bracket is not closed; the file may be cut short",
+                ))
             }
         })
     })
@@ -104,8 +115,11 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn statement(&mut self, line: usize, text: &'a str) -> Result<(), Flaw> {
-        let (values, runs, before) =
-            (self.data.values.len(), self.data.runs.len(), self.pending.max(Break::Line));
+        let (values, runs, before) = (
+            self.data.values.len(),
+            self.data.runs.len(),
+            self.pending.max(Break::Line),
+        );
         (self.pending, self.has_absent) = (before, false);
         let mut tokens = Tokens::new(line, text);
         if tokens.peek().is_none() {
@@ -125,9 +139,13 @@ impl<'a> Reader<'a> {
         }
         if let Some(rest) = after_ordinal(text) {
             let (ordinal, mut ahead) = (tokens.number(), Tokens::new(line, rest));
-            if let (Some(row), Some(col), None) =
-                (ordinal, ahead.number().filter(|_| rest.len() < 3 || self.problem.n() > 10), ahead.peek())
-            {
+            if let (Some(row), Some(col), None) = (
+                ordinal,
+                ahead
+                    .number()
+                    .filter(|_| rest.len() < 3 || self.problem.n() > 10),
+                ahead.peek(),
+            ) {
                 self.add(line, Style::Labelled, &[row, col]);
                 return Ok(());
             }
@@ -167,7 +185,9 @@ impl<'a> Reader<'a> {
                 && let Some(first) = tokens.number_amid_numbers(most_digits)
             {
                 self.add(line, Style::Numbers, &[first]);
-                self.data.values.extend(std::iter::from_fn(|| tokens.number_amid_numbers(most_digits)));
+                self.data.values.extend(std::iter::from_fn(|| {
+                    tokens.number_amid_numbers(most_digits)
+                }));
             } else if let Some(queen) = phrases::queen(tokens, n) {
                 self.queen(line, queen)?;
             } else if let Kind::Number(value) = token.kind
@@ -209,13 +229,18 @@ impl<'a> Reader<'a> {
             } else if let Some(square) = tokens.attempt(phrases::chess) {
                 match square.on_board(n) {
                     Ok(square) => self.add(line, Style::Squares, &from_one(square)),
-                    Err(_) if tokens.any(|other| other.kind == Kind::Word && other.text.len() > 2) => {
+                    Err(_)
+                        if tokens.any(|other| other.kind == Kind::Word && other.text.len() > 2) =>
+                    {
                         return Ok(Some(token));
                     }
                     Err(message) => return Err(on_line(message)),
                 }
             } else if phrases::decoration(tokens).is_some() {
-            } else if tokens.take_if(|token| matches!(token.kind, Kind::Open | Kind::Close)).is_some() {
+            } else if tokens
+                .take_if(|token| matches!(token.kind, Kind::Open | Kind::Close))
+                .is_some()
+            {
                 self.bracket(token, *tokens);
                 label = label.map(|(token, _)| (token, false));
             } else if tokens.attempt(phrases::label).is_some() {
@@ -231,11 +256,15 @@ impl<'a> Reader<'a> {
     /// Brackets part placements, unless they only hold one queen, as in `{"row": 1, "col": 2}`.
     fn bracket(&mut self, token: Token<'_>, mut after: Tokens<'a>) {
         let holds_one = match token.kind {
-            Kind::Open => phrases::queen(&mut after, self.problem.n()).and(after.a(Kind::Close)).is_some(),
+            Kind::Open => phrases::queen(&mut after, self.problem.n())
+                .and(after.a(Kind::Close))
+                .is_some(),
             _ => self.is_in_own_brackets,
         };
         self.is_in_own_brackets = holds_one && token.kind == Kind::Open;
-        self.pending = self.pending.max(if holds_one { Break::None } else { Break::Hard });
+        self.pending = self
+            .pending
+            .max(if holds_one { Break::None } else { Break::Hard });
     }
 
     fn queen(&mut self, line: usize, queen: Queen<'a>) -> Result<(), Flaw> {
@@ -272,20 +301,30 @@ impl<'a> Reader<'a> {
     }
 
     /// A line that is not all data is a caption, if it cannot be data with a slip in it.
-    fn caption(&mut self, line: usize, text: &'a str, stranger: Option<Token<'a>>) -> Result<(), Flaw> {
+    fn caption(
+        &mut self,
+        line: usize,
+        text: &'a str,
+        stranger: Option<Token<'a>>,
+    ) -> Result<(), Flaw> {
         let (n, (numbers, words)) = (self.problem.n(), census(text));
         if let Some(size) = tokens::other_size(text, n) {
             return Err(other_size(line, size, n));
         }
         self.pending = Break::Hard;
-        let Some(stranger) = stranger else { return Ok(()) };
+        let Some(stranger) = stranger else {
+            return Ok(());
+        };
         if numbers == 0 && self.read_heading(line, text)? {
             return Ok(());
         }
         let flaw = || {
             Flaw::at(
                 stranger.line,
-                format!("{} is neither a column nor a square; correct it", quoted(stranger.text)),
+                format!(
+                    "{} is neither a column nor a square; correct it",
+                    quoted(stranger.text)
+                ),
             )
         };
         let coordinates = Tokens::new(line, text)
@@ -294,7 +333,8 @@ impl<'a> Reader<'a> {
         let is_table_row = numbers > 0
             && numbers + words == 2
             && text.trim_end_matches([',', ';']).contains([',', ';', '\t']);
-        if numbers > words && (numbers > 1 || words == 0) || coordinates >= n.max(3) || is_table_row {
+        if numbers > words && (numbers > 1 || words == 0) || coordinates >= n.max(3) || is_table_row
+        {
             return Err(flaw());
         }
         self.first_stranger.get_or_insert(stranger);
@@ -330,10 +370,17 @@ impl<'a> Reader<'a> {
 /// A row and a column by the heading, which may lack the name of an index in front.
 fn table_row(tokens: Tokens<'_>, Heading { row, col, width }: Heading) -> Option<[u32; 2]> {
     let fields = Vec::from_iter(tokens.take(width + 2));
-    let number =
-        |place: usize| if let Kind::Number(value) = fields.get(place)?.kind { Some(value) } else { None };
+    let number = |place: usize| {
+        if let Kind::Number(value) = fields.get(place)?.kind {
+            Some(value)
+        } else {
+            None
+        }
+    };
     let index = usize::from(fields.len() == width + 1 && number(width).is_some());
-    let is_plain = fields.iter().all(|field| matches!(field.kind, Kind::Number(_) | Kind::Word));
+    let is_plain = fields
+        .iter()
+        .all(|field| matches!(field.kind, Kind::Number(_) | Kind::Word));
     (is_plain && (fields.len() <= width + index || width > 2))
         .then_some([number(index + row)?, number(index + col)?])
 }
@@ -341,6 +388,9 @@ fn table_row(tokens: Tokens<'_>, Heading { row, col, width }: Heading) -> Option
 /// What follows `1. ` or `1) `, unless all numbers end in a point, as NumPy's do.
 fn after_ordinal(text: &str) -> Option<&str> {
     let rest = text.trim_start_matches(|sign: char| sign.is_ascii_digit());
-    let after = rest.strip_prefix(". ").or(rest.strip_prefix(") ")).filter(|_| rest.len() < text.len())?;
+    let after = rest
+        .strip_prefix(". ")
+        .or(rest.strip_prefix(") "))
+        .filter(|_| rest.len() < text.len())?;
     Some(after.trim()).filter(|after| !after.contains(". "))
 }

@@ -39,7 +39,8 @@ impl Reader<'_> {
         let mut answers = Answers::default();
         let read = match self.numbering {
             Some(numbering) => {
-                let take = &mut |model: Assignment<'_>| self.add_model(&mut answers, model, numbering);
+                let take =
+                    &mut |model: Assignment<'_>| self.add_model(&mut answers, model, numbering);
                 solver_output::read_passing_on(source, Some(take))
                     .map(|rest| (answers.claim, answers.rest) = (rest.claim, rest))
             }
@@ -54,15 +55,27 @@ impl Reader<'_> {
                 dialects::read(self.language, source, take).map(|claim| answers.claim = claim)
             }
         };
-        Answers { garbled: read.err(), ..answers }
+        Answers {
+            garbled: read.err(),
+            ..answers
+        }
     }
 
     /// For a solver that ended by itself. One that was killed may have stopped anywhere.
     pub(super) fn finish(self, answers: &mut Answers) {
-        answers.last.take().into_iter().for_each(|queens| self.add(answers, queens));
-        let Some(numbering) = self.numbering else { return };
+        answers
+            .last
+            .take()
+            .into_iter()
+            .for_each(|queens| self.add(answers, queens));
+        let Some(numbering) = self.numbering else {
+            return;
+        };
         let rest = std::mem::take(&mut answers.rest);
-        if let Err(flaw) = rest.models().try_for_each(|model| self.add_model(answers, model, numbering)) {
+        if let Err(flaw) = rest
+            .models()
+            .try_for_each(|model| self.add_model(answers, model, numbering))
+        {
             answers.garbled.get_or_insert(flaw.in_file(&rest.name));
         }
         // With no square left open, the model is empty.
@@ -77,12 +90,27 @@ impl Reader<'_> {
         model: Assignment<'_>,
         numbering: &Numbering,
     ) -> Result<(), Flaw> {
-        model.queens(numbering).map(|queens| self.add(answers, queens))
+        model
+            .queens(numbering)
+            .map(|queens| self.add(answers, queens))
     }
 
     fn add(self, answers: &mut Answers, queens: Vec<Square>) {
-        let given = self.problem.queens().iter().copied().filter(|_| self.is_compact);
-        match Solution::new(self.problem, &queens.into_iter().chain(given).sorted().dedup().collect_vec()) {
+        let given = self
+            .problem
+            .queens()
+            .iter()
+            .copied()
+            .filter(|_| self.is_compact);
+        match Solution::new(
+            self.problem,
+            &queens
+                .into_iter()
+                .chain(given)
+                .sorted()
+                .dedup()
+                .collect_vec(),
+        ) {
             Ok(solution) => _ = answers.boards.insert(solution),
             Err(fault) => _ = answers.invalid.get_or_insert(fault),
         }

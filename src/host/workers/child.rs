@@ -39,14 +39,23 @@ impl From<io::Error> for Halt {
 
 impl Halt {
     pub(super) fn mark(self, sample: Sample) -> Sample {
-        let because =
-            |status, reason, count| Sample { status, reason: Some(reason), count, ..sample.clone() };
+        let because = |status, reason, count| Sample {
+            status,
+            reason: Some(reason),
+            count,
+            ..sample.clone()
+        };
         match self {
-            Self::Timeout => Sample { status: Status::Timeout, ..sample },
+            Self::Timeout => Sample {
+                status: Status::Timeout,
+                ..sample
+            },
             Self::GaveUp(reason) => because(Status::GaveUp, reason, sample.count),
             Self::Unsupported(reason) => because(Status::Unsupported, reason, None),
             Self::Failed(reason) => because(Status::Failed, reason, None),
-            Self::InvalidBoard(fault) => sample.discredited(format!("it returned an invalid board: {fault}")),
+            Self::InvalidBoard(fault) => {
+                sample.discredited(format!("it returned an invalid board: {fault}"))
+            }
         }
     }
 }
@@ -68,7 +77,9 @@ impl Finished {
     /// The exit code, if it is one of those with which programs answer, or among `also`.
     pub(super) fn code(&self, also: &[i32]) -> Result<i32, Halt> {
         let exit = self.exit.ok_or(Halt::Timeout)?;
-        let code = exit.code().filter(|code| [0, 10, 20, 30].contains(code) || also.contains(code));
+        let code = exit
+            .code()
+            .filter(|code| [0, 10, 20, 30].contains(code) || also.contains(code));
         code.ok_or_else(|| self.failure(format!("it ended with {exit}")))
     }
 
@@ -77,12 +88,19 @@ impl Finished {
     }
 
     pub(super) fn not_understood(&self, lack: &str) -> Halt {
-        match self.head.lines().map(str::trim).find(|line| !line.is_empty()) {
+        match self
+            .head
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty())
+        {
             Some(line) => Halt::Failed(format!(
                 "its output is not understood: it has {lack}, and starts with {}",
                 quoted(line)
             )),
-            None => self.failure(format!("its output is not understood: it is empty, with {lack}")),
+            None => self.failure(format!(
+                "its output is not understood: it is empty, with {lack}"
+            )),
         }
     }
 }
@@ -96,31 +114,58 @@ pub(super) fn run<T: Default + Send>(
     read: impl FnOnce(Source<'_>) -> T + Send,
 ) -> Result<(Finished, T), Halt> {
     let mut command = Command::new(program);
-    command.args(arguments).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(arguments)
+        .stdin(input)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let (cpu_before, started) = (system::cpu_time(true), Instant::now());
     let spawned = (lock(&STARTING), command.spawn()).1;
-    let mut child = spawned
-        .map_err(|error| Halt::Failed(format!("cannot start it ({error}); install it, or give its path")))?;
-    let (stdout, stderr) =
-        child.stdout.take().zip(child.stderr.take()).ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
-    let (mut stdout, complainer) =
-        (Drained::start(stdout)?, thread::Builder::new().spawn(|| first_line(stderr))?);
+    let mut child = spawned.map_err(|error| {
+        Halt::Failed(format!(
+            "cannot start it ({error}); install it, or give its path"
+        ))
+    })?;
+    let (stdout, stderr) = child
+        .stdout
+        .take()
+        .zip(child.stderr.take())
+        .ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
+    let (mut stdout, complainer) = (
+        Drained::start(stdout)?,
+        thread::Builder::new().spawn(|| first_line(stderr))?,
+    );
     let reading = Limit::default().within(limit.time_left().map(|left| left + READING_TIME));
     let read = move || {
         let value = read(Source::new("its output", &mut stdout).within(&reading));
-        (value, [stdout.head, stdout.tail].map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+        (
+            value,
+            [stdout.head, stdout.tail].map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
+        )
     };
     let (exit, time, (value, [head, tail])) = thread::scope(|scope| {
         let reader = thread::Builder::new().spawn_scoped(scope, read);
-        let exit = reader.is_ok().then(|| wait(&mut child, started, limit)).flatten();
+        let exit = reader
+            .is_ok()
+            .then(|| wait(&mut child, started, limit))
+            .flatten();
         let time = started.elapsed();
         let _ = child.kill().and_then(|()| child.wait());
         system::end_children();
         reader.map(|reader| (exit, time, reader.join().unwrap_or_default()))
     })?;
-    let cpu_time = system::cpu_time(true).zip(cpu_before).map(|(after, before)| after.saturating_sub(before));
+    let cpu_time = system::cpu_time(true)
+        .zip(cpu_before)
+        .map(|(after, before)| after.saturating_sub(before));
     Ok((
-        Finished { exit, time, cpu_time, head, tail, complaint: complainer.join().unwrap_or_default() },
+        Finished {
+            exit,
+            time,
+            cpu_time,
+            head,
+            tail,
+            complaint: complainer.join().unwrap_or_default(),
+        },
         value,
     ))
 }
@@ -156,14 +201,25 @@ impl Drained {
         thread::Builder::new().spawn(move || {
             for size in [HELD_BACK].into_iter().chain(std::iter::repeat(CHUNK)) {
                 let mut chunk = Vec::new();
-                if stream.by_ref().take(size).read_to_end(&mut chunk).unwrap_or(0) == 0 {
+                if stream
+                    .by_ref()
+                    .take(size)
+                    .read_to_end(&mut chunk)
+                    .unwrap_or(0)
+                    == 0
+                {
                     return;
                 }
                 // If nobody reads on, the solver is still left to end by itself.
                 let _ = sender.send(chunk);
             }
         })?;
-        Ok(Self { chunks, current: Cursor::default(), head: Vec::new(), tail: Vec::new() })
+        Ok(Self {
+            chunks,
+            current: Cursor::default(),
+            head: Vec::new(),
+            tail: Vec::new(),
+        })
     }
 }
 

@@ -25,10 +25,22 @@ impl FromStr for SolverCommand {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         // A path with spaces or backslashes needs no quotes if it is all there is.
-        let words = if Path::new(text).is_file() { Some(vec![text.to_owned()]) } else { shlex::split(text) };
-        let mut words = words.ok_or(BadCommand("a quote is not closed"))?.into_iter();
-        let program = words.next().ok_or(BadCommand("name a program, such as cadical"))?;
-        Ok(Self { text: text.to_owned(), program, arguments: words.collect() })
+        let words = if Path::new(text).is_file() {
+            Some(vec![text.to_owned()])
+        } else {
+            shlex::split(text)
+        };
+        let mut words = words
+            .ok_or(BadCommand("a quote is not closed"))?
+            .into_iter();
+        let program = words
+            .next()
+            .ok_or(BadCommand("name a program, such as cadical"))?;
+        Ok(Self {
+            text: text.to_owned(),
+            program,
+            arguments: words.collect(),
+        })
     }
 }
 
@@ -42,30 +54,43 @@ pub(super) struct Purpose {
 impl SolverCommand {
     /// The languages whose placeholder it has, in order.
     pub(super) fn languages(&self) -> Vec<&'static str> {
-        let all = language::ALL.map(|language| language.extension).into_iter().chain(["cnf"]);
-        let mut found =
-            Vec::from_iter(all.filter_map(|name| Some((self.text.find(&format!("{{{name}}}"))?, name))));
+        let all = language::ALL
+            .map(|language| language.extension)
+            .into_iter()
+            .chain(["cnf"]);
+        let mut found = Vec::from_iter(
+            all.filter_map(|name| Some((self.text.find(&format!("{{{name}}}"))?, name))),
+        );
         found.sort_unstable();
         found.into_iter().map(|(_, name)| name).collect()
     }
 
     pub(super) fn has(&self, placeholder: &str) -> bool {
-        self.arguments.iter().any(|argument| argument.contains(placeholder))
+        self.arguments
+            .iter()
+            .any(|argument| argument.contains(placeholder))
     }
 
     /// The habits that it has as a solver. They hold only for the language that it usually reads.
     pub(super) fn known(&self) -> &'static Known {
-        let name = Path::new(&self.program).file_stem().unwrap_or_default().to_ascii_lowercase();
+        let name = Path::new(&self.program)
+            .file_stem()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
         let asked = self.languages().first().copied();
         let is_it = |known: &&Known| {
-            known.names.iter().any(|&own| name == own) && asked.is_none_or(|asked| asked == known.language)
+            known.names.iter().any(|&own| name == own)
+                && asked.is_none_or(|asked| asked == known.language)
         };
         KNOWN.iter().find(is_it).unwrap_or(&UNKNOWN)
     }
 
     /// The language in which it gets the problem as a solver.
     pub(super) fn language(&self) -> &'static str {
-        self.languages().first().copied().unwrap_or(self.known().language)
+        self.languages()
+            .first()
+            .copied()
+            .unwrap_or(self.known().language)
     }
 
     pub(crate) fn reads_clauses(&self) -> bool {
@@ -75,17 +100,24 @@ impl SolverCommand {
     /// Where the user has set the option, and the value that is joined to it.
     fn find(&self, flag: &Flag) -> Option<(usize, &str)> {
         let is_number = |word: &str| word.parse::<u64>().is_ok();
-        self.arguments.iter().enumerate().find_map(|(position, word)| {
-            let is_value = self.arguments[..position]
-                .last()
-                .is_some_and(|last| last.starts_with('-') && !last.contains('='));
-            let rest = |&spelling: &&str| match word.strip_prefix(spelling) {
-                _ if spelling == NUMBER => (is_number(word) && !is_value).then_some(word.as_str()),
-                Some(rest) if rest.is_empty() || spelling.len() == 2 && is_number(rest) => Some(rest),
-                rest => rest?.strip_prefix('='),
-            };
-            Some((position, flag.spellings.iter().find_map(rest)?))
-        })
+        self.arguments
+            .iter()
+            .enumerate()
+            .find_map(|(position, word)| {
+                let is_value = self.arguments[..position]
+                    .last()
+                    .is_some_and(|last| last.starts_with('-') && !last.contains('='));
+                let rest = |&spelling: &&str| match word.strip_prefix(spelling) {
+                    _ if spelling == NUMBER => {
+                        (is_number(word) && !is_value).then_some(word.as_str())
+                    }
+                    Some(rest) if rest.is_empty() || spelling.len() == 2 && is_number(rest) => {
+                        Some(rest)
+                    }
+                    rest => rest?.strip_prefix('='),
+                };
+                Some((position, flag.spellings.iter().find_map(rest)?))
+            })
     }
 
     /// The file that a solver writes its answer to, if it does: the user's own, or else `ours`.
@@ -108,21 +140,39 @@ impl SolverCommand {
             Counting::Lists(flags) if purpose.lists => flags,
             _ => &[],
         };
-        let flags =
-            known.needs.iter().chain(listing).chain(known.statistics.iter().filter(|_| purpose.stats));
+        let flags = known
+            .needs
+            .iter()
+            .chain(listing)
+            .chain(known.statistics.iter().filter(|_| purpose.stats));
         let added = flags
             .filter(|flag| self.find(flag).is_none())
             .flat_map(|flag| flag.spellings[..1].iter().copied().chain(flag.value));
-        let file =
-            (!self.arguments.iter().any(|word| word == "{}") && self.languages().is_empty()).then_some("{}");
+        let file = (!self.arguments.iter().any(|word| word == "{}") && self.languages().is_empty())
+            .then_some("{}");
         // CBC acts on its words one by one, so a second `solve` would be timed too.
         let last = known.last.iter().copied().filter(|&word| {
-            word != "solve" || !self.arguments.iter().any(|own| own.trim_start_matches('-') == word)
+            word != "solve"
+                || !self
+                    .arguments
+                    .iter()
+                    .any(|own| own.trim_start_matches('-') == word)
         });
         let own = self.arguments.iter().map(String::as_str);
         match known.last.contains(&"solve") {
-            true => file.into_iter().chain(own).chain(added).chain(last).map(str::to_owned).collect(),
-            false => own.chain(added).chain(file).chain(last).map(str::to_owned).collect(),
+            true => file
+                .into_iter()
+                .chain(own)
+                .chain(added)
+                .chain(last)
+                .map(str::to_owned)
+                .collect(),
+            false => own
+                .chain(added)
+                .chain(file)
+                .chain(last)
+                .map(str::to_owned)
+                .collect(),
         }
     }
 }
@@ -139,22 +189,43 @@ mod tests {
             ("clingo 0", "0 {}"),
             ("clingo -n0 {asp}", "-n0 {asp}"),
             ("clingo -t 2", "-t 2 -n 0 {}"),
-            ("minizinc --solver-time-limit 900", "--solver-time-limit 900 --solver gecode -a {}"),
-            ("minizinc --solver=chuffed --all-solutions", "--solver=chuffed --all-solutions {}"),
-            ("cryptominisat5 --verbstat 0", "--verbstat 0 --verb 0 --maxsol 2000000000 {}"),
+            (
+                "minizinc --solver-time-limit 900",
+                "--solver-time-limit 900 --solver gecode -a {}",
+            ),
+            (
+                "minizinc --solver=chuffed --all-solutions",
+                "--solver=chuffed --all-solutions {}",
+            ),
+            (
+                "cryptominisat5 --verbstat 0",
+                "--verbstat 0 --verb 0 --maxsol 2000000000 {}",
+            ),
             ("/opt/Glucose.exe", "-model {}"),
             ("cbc sec 5 solve", "{} sec 5 solve solution {result}"),
             ("z3 -dimacs {cnf}", "-dimacs {cnf}"),
         ];
         for (text, arguments) in cases {
             let command: SolverCommand = text.parse().unwrap();
-            assert_eq!(command.as_solver(Purpose { lists: true, stats: false }).join(" "), arguments);
+            assert_eq!(
+                command
+                    .as_solver(Purpose {
+                        lists: true,
+                        stats: false
+                    })
+                    .join(" "),
+                arguments
+            );
         }
     }
 
     #[test]
     fn the_answer_is_read_from_the_file_that_the_user_names() {
-        let file = |text: &str| text.parse::<SolverCommand>().unwrap().result_file(Path::new("ours"));
+        let file = |text: &str| {
+            text.parse::<SolverCommand>()
+                .unwrap()
+                .result_file(Path::new("ours"))
+        };
         assert_eq!(
             ["highs", "glpsol -o own", "cadical"].map(file),
             [Some("ours".into()), Some("own".into()), None]

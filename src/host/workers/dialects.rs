@@ -39,14 +39,22 @@ pub(super) fn read(
 
 fn square(row: &str, col: &str) -> Option<Square> {
     let index = |word: &str| {
-        (word.parse::<u32>().ok()? as usize).checked_sub(1).filter(|&index| index < i32::MAX as usize)
+        (word.parse::<u32>().ok()? as usize)
+            .checked_sub(1)
+            .filter(|&index| index < i32::MAX as usize)
     };
     Some(Square::at(index(row)?, index(col)?))
 }
 
 fn minizinc(line: &str, each: Each<'_>) -> Option<Claim> {
     if let Ok(columns) = serde_json::from_str::<Vec<Col>>(line) {
-        each(columns.into_iter().enumerate().map(|(row, col)| Square::at(row, col.index())).collect());
+        each(
+            columns
+                .into_iter()
+                .enumerate()
+                .map(|(row, col)| Square::at(row, col.index()))
+                .collect(),
+        );
     }
     match line {
         "==========" | "=====UNSATISFIABLE=====" => Some(Claim::Unsatisfiable),
@@ -56,7 +64,12 @@ fn minizinc(line: &str, each: Each<'_>) -> Option<Claim> {
 }
 
 fn asp(line: &str, each: Each<'_>) -> Option<Claim> {
-    let atom = |rest: &str| rest.split_once(')')?.0.split_once(',').and_then(|(row, col)| square(row, col));
+    let atom = |rest: &str| {
+        rest.split_once(')')?
+            .0
+            .split_once(',')
+            .and_then(|(row, col)| square(row, col))
+    };
     let queens = line.split("queen(").skip(1).filter_map(atom).collect_vec();
     if !queens.is_empty() {
         each(queens);
@@ -81,8 +94,14 @@ struct Assignment {
 impl Assignment {
     /// `(q1 2)`, or `(define-fun q1 () Int 2)` on one line or two.
     fn smt(&mut self, line: &str) -> Option<Claim> {
-        for word in line.split(['(', ')', ' ', '\t']).filter(|_| !line.starts_with("(error")) {
-            if let Some(row) = word.strip_prefix('q').filter(|row| row.parse::<u32>().is_ok()) {
+        for word in line
+            .split(['(', ')', ' ', '\t'])
+            .filter(|_| !line.starts_with("(error"))
+        {
+            if let Some(row) = word
+                .strip_prefix('q')
+                .filter(|row| row.parse::<u32>().is_ok())
+            {
                 self.row = Some(row.to_owned());
             } else if let Some(queen) = self.row.as_ref().and_then(|row| square(row, word)) {
                 self.row = None;
@@ -101,16 +120,36 @@ impl Assignment {
     fn lp(&mut self, line: &str) -> Option<Claim> {
         let mut words = line.split_whitespace();
         let name = words.find_map(|word| {
-            word.strip_prefix("q_")?.split_once('_').and_then(|(row, col)| square(row, col))
+            word.strip_prefix("q_")?
+                .split_once('_')
+                .and_then(|(row, col)| square(row, col))
         });
         if let Some((square, value)) = name.zip(words.find_map(|word| word.parse::<f64>().ok())) {
-            self.queens.extend((self.seen.insert(square) && value > 0.5).then_some(square));
+            self.queens
+                .extend((self.seen.insert(square) && value > 0.5).then_some(square));
         }
-        let line = format!(" {} ", line.to_lowercase().split(|sign: char| !sign.is_alphabetic()).join(" "));
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains(&format!(" {phrase} ")));
+        let line = format!(
+            " {} ",
+            line.to_lowercase()
+                .split(|sign: char| !sign.is_alphabetic())
+                .join(" ")
+        );
+        let says = |phrases: &[&str]| {
+            phrases
+                .iter()
+                .any(|phrase| line.contains(&format!(" {phrase} ")))
+        };
         match () {
-            () if says(&["undefined", "stopped", "limit reached", "interrupted"]) => Some(Claim::Unknown),
-            () if says(&["infeasible", "integer empty", "no primal feasible", "no integer feasible"]) => {
+            () if says(&["undefined", "stopped", "limit reached", "interrupted"]) => {
+                Some(Claim::Unknown)
+            }
+            () if says(&[
+                "infeasible",
+                "integer empty",
+                "no primal feasible",
+                "no integer feasible",
+            ]) =>
+            {
                 Some(Claim::Unsatisfiable)
             }
             () if says(&["optimal"]) && !says(&["lp"]) => Some(Claim::Satisfiable),
@@ -125,7 +164,9 @@ mod tests {
 
     fn said(language: &str, text: &str) -> (Option<Claim>, String) {
         let mut boards = Vec::new();
-        let claim = read(language, Source::text(text), &mut |queens| boards.push(queens.iter().join("")));
+        let claim = read(language, Source::text(text), &mut |queens| {
+            boards.push(queens.iter().join(""))
+        });
         (claim.unwrap(), boards.join(" "))
     }
 
@@ -134,8 +175,17 @@ mod tests {
         let found = (Some(Claim::Satisfiable), "(1,2)".to_owned());
         assert_eq!(said("asp", "Answer: 1\nqueen(1,2)\nSATISFIABLE"), found);
         assert_eq!(said("smt2", "sat\n((define-fun q1 () Int\n  2))"), found);
-        assert_eq!(said("lp", "Optimal\nq_1_1 -0\nq_1_2 0.9999999\n# Dual\nq_1_1 1"), found);
-        assert_eq!(said("lp", "Status: INTEGER OPTIMAL\n 1 q_1_1 * 0 0 1\n 2 q_1_2 * 1 0 1"), found);
+        assert_eq!(
+            said("lp", "Optimal\nq_1_1 -0\nq_1_2 0.9999999\n# Dual\nq_1_1 1"),
+            found
+        );
+        assert_eq!(
+            said(
+                "lp",
+                "Status: INTEGER OPTIMAL\n 1 q_1_1 * 0 0 1\n 2 q_1_2 * 1 0 1"
+            ),
+            found
+        );
     }
 
     #[test]
@@ -145,6 +195,9 @@ mod tests {
             (Some(Claim::Unsatisfiable), String::new())
         );
         let unfinished = "Status: INTEGER UNDEFINED\n 1 q_1_1 * 0 0 1\nSOLUTION IS INFEASIBLE";
-        assert_eq!(said("lp", unfinished), (Some(Claim::Unknown), String::new()));
+        assert_eq!(
+            said("lp", unfinished),
+            (Some(Claim::Unknown), String::new())
+        );
     }
 }

@@ -18,11 +18,20 @@ use crate::sat::Formula;
 pub(super) const TIME_FOR_NUMBERING: Duration = Duration::from_secs(30);
 
 /// Leaves the formula on the bench, and takes the encoder's time from that which is left for a run.
-pub(super) fn prepare(encoder: &str, bench: &mut Bench, scratch: &Path) -> Result<Spent, Box<Sample>> {
+pub(super) fn prepare(
+    encoder: &str,
+    bench: &mut Bench,
+    scratch: &Path,
+) -> Result<Spent, Box<Sample>> {
     let mut spent = Spent::default();
     let file = match bench.brief.encoded.take() {
         Some(encoded) => take_over(&encoded, bench.brief.timeout, &mut spent),
-        None => run(&encoder.parse().map_err(Sample::failure)?, bench, scratch, &mut spent),
+        None => run(
+            &encoder.parse().map_err(Sample::failure)?,
+            bench,
+            scratch,
+            &mut spent,
+        ),
     };
     match file.and_then(|file| identify(file, bench)) {
         Ok(formula) => {
@@ -33,7 +42,9 @@ pub(super) fn prepare(encoder: &str, bench: &mut Bench, scratch: &Path) -> Resul
         Err(halt) => {
             let sample = halt.mark(spent.sample(Duration::ZERO));
             Err(Box::new(Sample {
-                reason: sample.reason.map(|reason| format!("as for the encoder, {reason}")),
+                reason: sample
+                    .reason
+                    .map(|reason| format!("as for the encoder, {reason}")),
                 ..sample
             }))
         }
@@ -49,12 +60,28 @@ fn take_over(encoded: &Encoded, timeout: Duration, spent: &mut Spent) -> Result<
     Dimacs::from_numbers(&encoded.clauses).map_err(|error| Halt::Failed(error.flaw().to_string()))
 }
 
-fn run(command: &SolverCommand, bench: &Bench, scratch: &Path, spent: &mut Spent) -> Result<Dimacs, Halt> {
-    let Bench { brief, problem, options, limit, .. } = bench;
+fn run(
+    command: &SolverCommand,
+    bench: &Bench,
+    scratch: &Path,
+    spent: &mut Spent,
+) -> Result<Dimacs, Halt> {
+    let Bench {
+        brief,
+        problem,
+        options,
+        limit,
+        ..
+    } = bench;
     let mut inputs = Inputs::new(problem, options, scratch, limit.within(brief.timeout));
     let (arguments, input) = inputs.for_program(command)?;
-    let (finished, file) =
-        child::run(&command.program, arguments, input, &inputs.limit, |source| Some(Dimacs::read(source)))?;
+    let (finished, file) = child::run(
+        &command.program,
+        arguments,
+        input,
+        &inputs.limit,
+        |source| Some(Dimacs::read(source)),
+    )?;
     spent.add(&finished);
     finished.code(&[])?;
     match file {
@@ -66,9 +93,17 @@ fn run(command: &SolverCommand, bench: &Bench, scratch: &Path, spent: &mut Spent
 }
 
 fn identify(file: Dimacs, Bench { problem, limit, .. }: &Bench) -> Result<Formula, Halt> {
-    let clues = Clues { problem: Some(problem.clone()), ..Clues::default() };
+    let clues = Clues {
+        problem: Some(problem.clone()),
+        ..Clues::default()
+    };
     let numbering = numbering_of(&file, &clues, &limit.within(TIME_FOR_NUMBERING)).ok_or_else(|| {
         Halt::Failed("its output is not understood: it is not clear which variable is which square; `queens check` says more".to_owned())
     })?;
-    Ok(Formula::foreign(problem, &numbering, file.clauses, file.variables))
+    Ok(Formula::foreign(
+        problem,
+        &numbering,
+        file.clauses,
+        file.variables,
+    ))
 }

@@ -27,8 +27,19 @@ pub(super) struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub(super) fn new(problem: &'a Problem, options: &'a Options, scratch: &'a Path, limit: Limit) -> Self {
-        Self { problem, options, scratch, limit, writing: Duration::ZERO }
+    pub(super) fn new(
+        problem: &'a Problem,
+        options: &'a Options,
+        scratch: &'a Path,
+        limit: Limit,
+    ) -> Self {
+        Self {
+            problem,
+            options,
+            scratch,
+            limit,
+            writing: Duration::ZERO,
+        }
     }
 
     pub(super) fn path(&self, extension: &str) -> PathBuf {
@@ -48,22 +59,43 @@ impl<'a> Inputs<'a> {
         Ok(written?)
     }
 
-    pub(super) fn state(&mut self, language: &Language, statement: &Statement<'_>) -> Result<(), Halt> {
-        language.refusal(statement).map_or(Ok(()), |reason| Err(Halt::Unsupported(reason)))?;
+    pub(super) fn state(
+        &mut self,
+        language: &Language,
+        statement: &Statement<'_>,
+    ) -> Result<(), Halt> {
+        language
+            .refusal(statement)
+            .map_or(Ok(()), |reason| Err(Halt::Unsupported(reason)))?;
         self.write(language.extension, |out| language.write(out, statement))
     }
 
     /// Writes each file that the command names, as `export` would, except that in the language `but`.
-    pub(super) fn export(&mut self, command: &SolverCommand, but: Option<&str>) -> Result<(), Halt> {
+    pub(super) fn export(
+        &mut self,
+        command: &SolverCommand,
+        but: Option<&str>,
+    ) -> Result<(), Halt> {
         let problem = self.problem;
         if command.has("{problem}") {
-            self.write("param", |out| out.write_all(param::text(problem).as_bytes()))?;
+            self.write("param", |out| {
+                out.write_all(param::text(problem).as_bytes())
+            })?;
         }
-        for name in command.languages().into_iter().filter(|&name| Some(name) != but) {
+        for name in command
+            .languages()
+            .into_iter()
+            .filter(|&name| Some(name) != but)
+        {
             if let Some(language) = Language::named(name) {
                 self.state(
                     language,
-                    &Statement { problem, is_compact: false, break_symmetry: false, known: &[] },
+                    &Statement {
+                        problem,
+                        is_compact: false,
+                        break_symmetry: false,
+                        known: &[],
+                    },
                 )?;
             } else {
                 let formula = Formula::new(problem, self.options.choices())?;
@@ -74,15 +106,20 @@ impl<'a> Inputs<'a> {
     }
 
     /// As [`Self::export`], for a program that gets nothing else but the size, on its standard input.
-    pub(super) fn for_program(&mut self, command: &SolverCommand) -> Result<(Vec<OsString>, Stdio), Halt> {
+    pub(super) fn for_program(
+        &mut self,
+        command: &SolverCommand,
+    ) -> Result<(Vec<OsString>, Stdio), Halt> {
         if !self.problem.is_plain() && !command.has("{problem}") && command.languages().is_empty() {
-            let reason =
-                "it is told only the size, and this board has queens or blocks; put {problem} in its command";
+            let reason = "it is told only the size, and this board has queens or blocks; put {problem} in its command";
             return Err(Halt::Unsupported(reason.to_owned()));
         }
         self.export(command, None)?;
         fs::write(self.path("size"), format!("{}\n", self.problem.n()))?;
-        Ok((self.fill(&command.arguments, None), File::open(self.path("size"))?.into()))
+        Ok((
+            self.fill(&command.arguments, None),
+            File::open(self.path("size"))?.into(),
+        ))
     }
 
     /// Puts values for the placeholders. `own` is the language for which the word `{}` stands. Other braces stay.
@@ -98,7 +135,10 @@ impl<'a> Inputs<'a> {
         };
         let fill = |piece: &str| {
             let (text, placeholder) = piece.split_at(piece.rfind('{').unwrap_or(0));
-            [text.into(), value(placeholder).unwrap_or(placeholder.into())]
+            [
+                text.into(),
+                value(placeholder).unwrap_or(placeholder.into()),
+            ]
         };
         let filled = |word: &String| match (word.as_str(), own) {
             ("{}", Some(own)) => self.path(own).into(),

@@ -40,11 +40,17 @@ pub(super) struct Known {
 }
 
 const fn flag(spellings: &'static [&'static str]) -> Flag {
-    Flag { spellings, value: None }
+    Flag {
+        spellings,
+        value: None,
+    }
 }
 
 const fn set(spellings: &'static [&'static str], value: &'static str) -> Flag {
-    Flag { spellings, value: Some(value) }
+    Flag {
+        spellings,
+        value: Some(value),
+    }
 }
 
 /// Any other solver is taken to follow the rules of the SAT competitions.
@@ -59,13 +65,23 @@ pub(super) const UNKNOWN: Known = Known {
     version: None,
 };
 
-const USUAL: Known = Known { version: Some("--version"), ..UNKNOWN };
+const USUAL: Known = Known {
+    version: Some("--version"),
+    ..UNKNOWN
+};
 const ALL_MODELS: Flag = set(&["-n", "--models", NUMBER], "0");
 const STATS: Flag = flag(&["--stats", "-s"]);
 
 pub(super) const KNOWN: &[Known] = &[
-    Known { names: &["cadical", "kissat"], ..USUAL },
-    Known { names: &["minisat", "minisat2"], last: &[RESULT], ..UNKNOWN },
+    Known {
+        names: &["cadical", "kissat"],
+        ..USUAL
+    },
+    Known {
+        names: &["minisat", "minisat2"],
+        last: &[RESULT],
+        ..UNKNOWN
+    },
     Known {
         names: &["glucose", "glucose_static", "glucose-simp", "glucose-syrup"],
         needs: &[flag(&["-model"])],
@@ -103,13 +119,27 @@ pub(super) const KNOWN: &[Known] = &[
         projection: Projection::Show,
         ..UNKNOWN
     },
-    Known { names: &["sharpsat", "sharpsat-td", "sharpsattd"], counting: Counting::Counts, ..UNKNOWN },
-    Known { names: &["approxmc"], counting: Counting::Estimates, projection: Projection::Show, ..UNKNOWN },
+    Known {
+        names: &["sharpsat", "sharpsat-td", "sharpsattd"],
+        counting: Counting::Counts,
+        ..UNKNOWN
+    },
+    Known {
+        names: &["approxmc"],
+        counting: Counting::Estimates,
+        projection: Projection::Show,
+        ..UNKNOWN
+    },
     Known {
         names: &["minizinc"],
         language: "mzn",
         needs: &[set(&["--solver"], "gecode")],
-        counting: Counting::Lists(&[flag(&["-a", "--all-solutions", "--all", "--all-satisfaction"])]),
+        counting: Counting::Lists(&[flag(&[
+            "-a",
+            "--all-solutions",
+            "--all",
+            "--all-satisfaction",
+        ])]),
         ..USUAL
     },
     Known {
@@ -119,7 +149,12 @@ pub(super) const KNOWN: &[Known] = &[
         statistics: &[STATS],
         ..USUAL
     },
-    Known { names: &["highs"], language: "lp", needs: &[set(&["--solution_file"], RESULT)], ..USUAL },
+    Known {
+        names: &["highs"],
+        language: "lp",
+        needs: &[set(&["--solution_file"], RESULT)],
+        ..USUAL
+    },
     Known {
         names: &["cbc"],
         language: "lp",
@@ -133,6 +168,15 @@ pub(super) const KNOWN: &[Known] = &[
         needs: &[flag(&["--lp", "--cpxlp"]), set(&["-o", "--output"], RESULT)],
         ..USUAL
     },
-    Known { names: &["z3"], language: "smt2", statistics: &[flag(&["-st"])], ..USUAL },
-    Known { names: &["cvc5"], language: "smt2", ..USUAL },
+    Known {
+        names: &["z3"],
+        language: "smt2",
+        statistics: &[flag(&["-st"])],
+        ..USUAL
+    },
+    Known {
+        names: &["cvc5"],
+        language: "smt2",
+        ..USUAL
+    },
 ];

@@ -26,7 +26,9 @@ pub(super) fn model_count(text: &str) -> Option<u64> {
         let follows_title = std::mem::replace(&mut previous, line).trim() == "# solutions";
         match line.split_whitespace().collect_vec()[..] {
             ["s", "mc" | "pmc", count] | ["c", "s", "exact", _, "int", count] => count.parse().ok(),
-            ["c", "Models", ":", count] | ["Models", ":", count] | ["s", count] => count.parse().ok(),
+            ["c", "Models", ":", count] | ["Models", ":", count] | ["s", count] => {
+                count.parse().ok()
+            }
             [count] if follows_title => count.parse().ok(),
             _ => None,
         }
@@ -36,13 +38,37 @@ pub(super) fn model_count(text: &str) -> Option<u64> {
 
 /// The number of solutions for size `n`, if the text leaves no doubt about it.
 pub(super) fn count(text: &str, n: usize) -> Option<u64> {
-    const NOUNS: [&str; 9] =
-        ["solutions", "solution", "count", "total", "ways", "placements", "models", "answer", "result"];
-    const OTHER_COUNTS: [&str; 9] =
-        ["unique", "fundamental", "classes", "nodes", "calls", "steps", "backtracks", "threads", "tried"];
-    let has = |line: &[String], wanted: &[&str]| line.iter().any(|word| wanted.contains(&word.as_str()));
-    let lines = text.lines().map(words).filter(|line| !line.is_empty()).collect_vec();
-    let is_bare = |line: &&Vec<String>| line.len() <= 2 && line.iter().all(|word| whole(word).is_some());
+    const NOUNS: [&str; 9] = [
+        "solutions",
+        "solution",
+        "count",
+        "total",
+        "ways",
+        "placements",
+        "models",
+        "answer",
+        "result",
+    ];
+    const OTHER_COUNTS: [&str; 9] = [
+        "unique",
+        "fundamental",
+        "classes",
+        "nodes",
+        "calls",
+        "steps",
+        "backtracks",
+        "threads",
+        "tried",
+    ];
+    let has =
+        |line: &[String], wanted: &[&str]| line.iter().any(|word| wanted.contains(&word.as_str()));
+    let lines = text
+        .lines()
+        .map(words)
+        .filter(|line| !line.is_empty())
+        .collect_vec();
+    let is_bare =
+        |line: &&Vec<String>| line.len() <= 2 && line.iter().all(|word| whole(word).is_some());
     // "Solution 3" heads a board, and "total time" is no count.
     let is_about_solutions = |line: &&Vec<String>| {
         lines.len() == 1
@@ -58,7 +84,13 @@ pub(super) fn count(text: &str, n: usize) -> Option<u64> {
         .flat_map(|line| amounts(line, n, &OTHER_COUNTS))
         .unique()
         .collect_vec();
-    let bare = match lines.iter().filter(is_bare).unique().exactly_one().map(Vec::as_slice) {
+    let bare = match lines
+        .iter()
+        .filter(is_bare)
+        .unique()
+        .exactly_one()
+        .map(Vec::as_slice)
+    {
         Ok([count]) => whole(count).filter(|&count| lines.len() == 1 || count != n as u64),
         Ok([size, count]) if *size == n.to_string() => whole(count).filter(|_| n != 2),
         _ => None,
@@ -73,7 +105,9 @@ pub(super) fn count(text: &str, n: usize) -> Option<u64> {
 
 /// The whole numbers in a line that are not the size, a time, or one of the `other` counts.
 fn amounts(line: &[String], n: usize, other: &[&str]) -> Vec<u64> {
-    const BEFORE: [&str; 9] = ["n", "size", "for", "x", "in", "time", "took", "elapsed", "seed"];
+    const BEFORE: [&str; 9] = [
+        "n", "size", "for", "x", "in", "time", "took", "elapsed", "seed",
+    ];
     const AFTER: [&str; 14] = [
         "queens",
         "queen",
@@ -90,22 +124,35 @@ fn amounts(line: &[String], n: usize, other: &[&str]) -> Vec<u64> {
         "milliseconds",
         "microseconds",
     ];
-    let word =
-        |position: Option<usize>| position.and_then(|position| line.get(position)).map_or("", String::as_str);
+    let word = |position: Option<usize>| {
+        position
+            .and_then(|position| line.get(position))
+            .map_or("", String::as_str)
+    };
     let found = (0..line.len()).filter_map(|position| {
-        let [earlier, before, after] =
-            [position.checked_sub(2), position.checked_sub(1), Some(position + 1)].map(word);
+        let [earlier, before, after] = [
+            position.checked_sub(2),
+            position.checked_sub(1),
+            Some(position + 1),
+        ]
+        .map(word);
         // In "92 solutions (12 unique)" the noun belongs to the number before it.
-        let has_label = ["solutions", "count", "total"].contains(&before) && whole(earlier).is_none();
+        let has_label =
+            ["solutions", "count", "total"].contains(&before) && whole(earlier).is_none();
         let is_other = other.contains(&before)
             || has_label && other.contains(&earlier)
             || !has_label && other.contains(&after);
-        whole(&line[position])
-            .filter(|_| !BEFORE.contains(&before) && before != "by" && !AFTER.contains(&after) && !is_other)
+        whole(&line[position]).filter(|_| {
+            !BEFORE.contains(&before) && before != "by" && !AFTER.contains(&after) && !is_other
+        })
     });
     let found = found.collect_vec();
     // A number that equals the size is the count only if the line has no other.
-    found.iter().copied().filter(|&amount| amount != n as u64 || found.iter().all_equal()).collect()
+    found
+        .iter()
+        .copied()
+        .filter(|&amount| amount != n as u64 || found.iter().all_equal())
+        .collect()
 }
 
 /// Whether the text says that there is no solution, and not merely that none was found in time.
@@ -149,19 +196,35 @@ pub(super) fn gives_up(text: &str) -> bool {
 
 fn says(text: &str, phrases: &[&str]) -> bool {
     let all = format!(" {} ", words(text).join(" "));
-    phrases.iter().any(|phrase| all.contains(&format!(" {phrase} ")))
+    phrases
+        .iter()
+        .any(|phrase| all.contains(&format!(" {phrase} ")))
 }
 
 /// The version in a banner, or in what `--version` printed if it `was_asked`.
 pub(super) fn version(text: &str, was_asked: bool) -> Option<String> {
     let is_dotted = |word: &&str| {
-        word.trim_start_matches('v').starts_with(|sign: char| sign.is_ascii_digit()) && word.contains('.')
+        word.trim_start_matches('v')
+            .starts_with(|sign: char| sign.is_ascii_digit())
+            && word.contains('.')
     };
     let is_banner = |line: &&str| {
-        was_asked || ["version", "this is glucose"].iter().any(|mark| line.to_lowercase().contains(mark))
+        was_asked
+            || ["version", "this is glucose"]
+                .iter()
+                .any(|mark| line.to_lowercase().contains(mark))
     };
-    let dotted = text.lines().take(20).filter(is_banner).flat_map(str::split_whitespace).find(is_dotted);
-    let word = dotted.or(text.split_whitespace().exactly_one().ok().filter(|_| was_asked))?;
+    let dotted = text
+        .lines()
+        .take(20)
+        .filter(is_banner)
+        .flat_map(str::split_whitespace)
+        .find(is_dotted);
+    let word = dotted.or(text
+        .split_whitespace()
+        .exactly_one()
+        .ok()
+        .filter(|_| was_asked))?;
     Some(word.trim_end_matches([',', '.', ':', ')']).to_owned())
 }
 
@@ -169,7 +232,11 @@ pub(super) fn version(text: &str, was_asked: bool) -> Option<String> {
 pub(super) fn counters(text: &str) -> Option<Counters> {
     let mut counters = Counters::default();
     for line in text.lines().map(words) {
-        let line = line.iter().map(String::as_str).skip_while(|&word| word == "c").collect_vec();
+        let line = line
+            .iter()
+            .map(String::as_str)
+            .skip_while(|&word| word == "c")
+            .collect_vec();
         let (name, value) = match line[..] {
             // Rounded, as in "12 K".
             [_, _, "k" | "m", ..] => continue,
@@ -241,10 +308,16 @@ mod tests {
 
     #[test]
     fn versions_and_statistics_are_read() {
-        assert_eq!(version("HiGHS version 1.15.1 Githash n/a.", true).as_deref(), Some("1.15.1"));
+        assert_eq!(
+            version("HiGHS version 1.15.1 Githash n/a.", true).as_deref(),
+            Some("1.15.1")
+        );
         assert_eq!(version("965\n", true).as_deref(), Some("965"));
         assert_eq!(version("took 0.5 s", false), None);
         let read = counters("c conflicts:  17  3.2 per second\nc 40 decisions\nc propagations : 12 K\nc decisions/conflicts : 2.35").unwrap();
-        assert_eq!([read.conflicts, read.decisions, read.propagations], [Some(17), Some(40), None]);
+        assert_eq!(
+            [read.conflicts, read.decisions, read.propagations],
+            [Some(17), Some(40), None]
+        );
     }
 }

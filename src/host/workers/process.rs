@@ -40,7 +40,10 @@ pub struct Workers {
 impl Workers {
     /// Starts the running program again.
     pub fn this_program() -> Self {
-        Self { program: None, arguments: Vec::new() }
+        Self {
+            program: None,
+            arguments: Vec::new(),
+        }
     }
 
     /// Starts another program, such as `queens` itself, or an interpreter with a script.
@@ -48,24 +51,35 @@ impl Workers {
         program: impl Into<OsString>,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Self {
-        Self { program: Some(program.into()), arguments: arguments.into_iter().map(Into::into).collect() }
+        Self {
+            program: Some(program.into()),
+            arguments: arguments.into_iter().map(Into::into).collect(),
+        }
     }
 
     /// If this process was started as a worker, does that work, and gives the code to exit with at once.
     /// Call it first thing in `main`.
     #[must_use]
     pub fn serve(engines: &Engines) -> Option<ExitCode> {
-        let is_worker = std::env::args_os().skip(1).next_back().is_some_and(|last| last == WORKER_ARGUMENT);
+        let is_worker = std::env::args_os()
+            .skip(1)
+            .next_back()
+            .is_some_and(|last| last == WORKER_ARGUMENT);
         is_worker.then(|| worker::serve(engines).map_or(ExitCode::from(2), |()| ExitCode::SUCCESS))
     }
 
     fn start_one(&self) -> io::Result<Command> {
         // A program that never calls `serve` would start workers of its own, and those more, without end.
         if std::env::args_os().any(|word| word == WORKER_ARGUMENT) {
-            return Err(io::Error::other("this is one already; call Workers::serve first thing in main"));
+            return Err(io::Error::other(
+                "this is one already; call Workers::serve first thing in main",
+            ));
         }
-        let mut command =
-            Command::new(self.program.clone().map_or_else(|| std::env::current_exe().map(Into::into), Ok)?);
+        let mut command = Command::new(
+            self.program
+                .clone()
+                .map_or_else(|| std::env::current_exe().map(Into::into), Ok)?,
+        );
         command.args(&self.arguments).arg(WORKER_ARGUMENT);
         Ok(command)
     }
@@ -80,13 +94,19 @@ impl Sweep {
 
     /// Adds another solver, as `compare --solver` does. It needs [`Self::workers`].
     pub fn solver(mut self, command: &SolverCommand) -> Self {
-        self.solvers.push((Runner::Solver(command.text.clone()), command.reads_clauses()));
+        self.solvers.push((
+            Runner::Solver(command.text.clone()),
+            command.reads_clauses(),
+        ));
         self
     }
 
     /// Adds a program that prints a count or a placement, as `compare --program` does. It needs [`Self::workers`].
     pub fn program(mut self, command: &SolverCommand) -> Self {
-        self.solvers.push((Runner::Program(command.text.clone()), command.languages().contains(&"cnf")));
+        self.solvers.push((
+            Runner::Program(command.text.clone()),
+            command.languages().contains(&"cnf"),
+        ));
         self
     }
 
@@ -99,7 +119,10 @@ impl Sweep {
 
 impl Executor for Workers {
     fn start(&self, brief: Brief, limit: &Limit) -> Result<Box<dyn Session>, String> {
-        match self.start_one().and_then(|command| Process::start(command, brief, limit.clone())) {
+        match self
+            .start_one()
+            .and_then(|command| Process::start(command, brief, limit.clone()))
+        {
             Ok(process) => Ok(Box::new(process)),
             Err(error) => Err(format!("cannot start a worker process: {error}")),
         }
@@ -123,21 +146,40 @@ impl Process {
             .transpose()?;
         let greeting = Greeting {
             brief,
-            scratch: scratch.as_ref().map(|folder| folder.path().to_owned()).unwrap_or_default(),
+            scratch: scratch
+                .as_ref()
+                .map(|folder| folder.path().to_owned())
+                .unwrap_or_default(),
         };
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = system::in_own_group(&mut command).spawn()?;
-        let (stdout, stderr) =
-            child.stdout.take().zip(child.stderr.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let (stdout, stderr) = child
+            .stdout
+            .take()
+            .zip(child.stderr.take())
+            .ok_or(io::ErrorKind::BrokenPipe)?;
 
         let (sender, replies) = mpsc::channel();
-        let patience = greeting.brief.timeout.saturating_add(SILENCE + TIME_FOR_NUMBERING);
-        let mut process =
-            Self { child: Some(child), replies, complaint: None, patience, limit, _scratch: scratch };
+        let patience = greeting
+            .brief
+            .timeout
+            .saturating_add(SILENCE + TIME_FOR_NUMBERING);
+        let mut process = Self {
+            child: Some(child),
+            replies,
+            complaint: None,
+            patience,
+            limit,
+            _scratch: scratch,
+        };
         thread::Builder::new().spawn(move || {
             let lines = BufReader::new(stdout).split(b'\n').map_while(Result::ok);
-            let mut samples = lines
-                .filter_map(|line| serde_json::from_slice(line.strip_prefix(REPLY_MARK.as_bytes())?).ok());
+            let mut samples = lines.filter_map(|line| {
+                serde_json::from_slice(line.strip_prefix(REPLY_MARK.as_bytes())?).ok()
+            });
             samples.all(|sample| sender.send(sample).is_ok())
         })?;
         process.complaint = Some(thread::Builder::new().spawn(|| first_line(stderr))?);
@@ -146,8 +188,11 @@ impl Process {
     }
 
     fn send(&mut self, message: &impl serde::Serialize) -> io::Result<()> {
-        let stdin =
-            self.child.as_mut().and_then(|child| child.stdin.as_mut()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let stdin = self
+            .child
+            .as_mut()
+            .and_then(|child| child.stdin.as_mut())
+            .ok_or(io::ErrorKind::BrokenPipe)?;
         stdin.write_all((serde_json::to_string(message)? + "\n").as_bytes())
     }
 
@@ -160,11 +205,20 @@ impl Process {
     }
 
     fn crash(&mut self) -> Sample {
-        let status = self.end().map(|status| format!(" ({status})")).unwrap_or_default();
+        let status = self
+            .end()
+            .map(|status| format!(" ({status})"))
+            .unwrap_or_default();
         thread::sleep(POLL);
-        let complaint =
-            self.complaint.take().filter(JoinHandle::is_finished).and_then(|reader| reader.join().ok());
-        Sample::failure(format!("it crashed{status}{}", complaint.unwrap_or_default()))
+        let complaint = self
+            .complaint
+            .take()
+            .filter(JoinHandle::is_finished)
+            .and_then(|reader| reader.join().ok());
+        Sample::failure(format!(
+            "it crashed{status}{}",
+            complaint.unwrap_or_default()
+        ))
     }
 }
 

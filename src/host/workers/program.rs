@@ -15,23 +15,46 @@ use crate::problem::{Fault, Problem, Solution};
 use crate::search::{Counters, Goal, Status, Techniques};
 
 pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) -> Sample {
-    let Bench { brief, problem, options, limit, .. } = bench;
-    let (mut inputs, mut spent) =
-        (Inputs::new(problem, options, scratch, limit.within(brief.timeout)), Spent::default());
+    let Bench {
+        brief,
+        problem,
+        options,
+        limit,
+        ..
+    } = bench;
+    let (mut inputs, mut spent) = (
+        Inputs::new(problem, options, scratch, limit.within(brief.timeout)),
+        Spent::default(),
+    );
     let answer = inputs.for_program(command).and_then(|(arguments, input)| {
         let read = |source: Source<'_>| match brief.goal {
             Goal::First => placed(source, problem),
             _ => read_to_end(source),
         };
-        let (finished, board) = child::run(&command.program, arguments, input, &inputs.limit, read)?;
+        let (finished, board) =
+            child::run(&command.program, arguments, input, &inputs.limit, read)?;
         spent.add(&finished);
-        if brief.goal == Goal::First { verdict(&finished, board) } else { count(&finished, problem.n()) }
+        if brief.goal == Goal::First {
+            verdict(&finished, board)
+        } else {
+            count(&finished, problem.n())
+        }
     });
-    let choices = command.languages().contains(&"cnf").then(|| options.choices());
+    let choices = command
+        .languages()
+        .contains(&"cnf")
+        .then(|| options.choices());
     let setup = spent.setup(command, "its own search").solving(choices);
-    let sample = Sample { setup: Some(setup), encode_seconds: None, ..spent.sample(inputs.writing) };
+    let sample = Sample {
+        setup: Some(setup),
+        encode_seconds: None,
+        ..spent.sample(inputs.writing)
+    };
     match answer {
-        Ok(count) => Sample { count: Some(count), ..sample },
+        Ok(count) => Sample {
+            count: Some(count),
+            ..sample
+        },
         Err(halt) => halt.mark(sample),
     }
 }
@@ -45,7 +68,9 @@ fn read_to_end(mut source: Source<'_>) -> Option<Result<(), Fault>> {
 fn placed(source: Source<'_>, problem: &Problem) -> Option<Result<(), Fault>> {
     let mut verdict = None;
     let read = placement::read(source, problem, true, &mut |_, queens| {
-        if queens.len() == problem.n() && verdict.is_none_or(|verdict: Result<(), Fault>| verdict.is_ok()) {
+        if queens.len() == problem.n()
+            && verdict.is_none_or(|verdict: Result<(), Fault>| verdict.is_ok())
+        {
             verdict = Some(Solution::new(problem, &queens).map(drop));
         }
     });
@@ -59,7 +84,9 @@ fn verdict(finished: &Finished, board: Option<Result<(), Fault>>) -> Result<u64,
         Some(Ok(())) => Ok(1),
         _ if says_none => Ok(0),
         Some(Err(fault)) => Err(Halt::InvalidBoard(fault.to_string())),
-        None if printed::gives_up(&finished.tail) => Err(Halt::GaveUp("it found no answer".to_owned())),
+        None if printed::gives_up(&finished.tail) => {
+            Err(Halt::GaveUp("it found no answer".to_owned()))
+        }
         None => Err(finished.not_understood("no placement and no \"no solution\"")),
     }
 }
@@ -69,9 +96,9 @@ fn count(finished: &Finished, n: usize) -> Result<u64, Halt> {
     finished.code(if count == Some(0) { &[1] } else { &[] })?;
     match count {
         // What it has counted so far is no answer.
-        _ if printed::gives_up(&finished.tail) => {
-            Err(Halt::GaveUp("it speaks of a limit, or of giving up".to_owned()))
-        }
+        _ if printed::gives_up(&finished.tail) => Err(Halt::GaveUp(
+            "it speaks of a limit, or of giving up".to_owned(),
+        )),
         Some(count) => Ok(count),
         None => Err(finished.not_understood("no single count")),
     }
@@ -89,8 +116,13 @@ pub(super) struct Spent {
 impl Spent {
     pub(super) fn add(&mut self, finished: &Finished) {
         self.time += finished.time;
-        self.cpu_time = finished.cpu_time.map(|time| time + self.cpu_time.unwrap_or_default());
-        self.version = self.version.take().or_else(|| printed::version(&finished.head, false));
+        self.cpu_time = finished
+            .cpu_time
+            .map(|time| time + self.cpu_time.unwrap_or_default());
+        self.version = self
+            .version
+            .take()
+            .or_else(|| printed::version(&finished.head, false));
         if let Some(counters) = printed::counters(&finished.tail) {
             self.counters.get_or_insert_default().add(counters);
         }

@@ -32,15 +32,30 @@ use crate::search::{Goal, Limit, Techniques};
 
 const TIME_FOR_VERSION: Duration = Duration::from_secs(5);
 
-pub(super) fn measure(command: &SolverCommand, bench: &Bench, request: Request, scratch: &Path) -> Sample {
+pub(super) fn measure(
+    command: &SolverCommand,
+    bench: &Bench,
+    request: Request,
+    scratch: &Path,
+) -> Sample {
     static VERSION: OnceLock<Option<String>> = OnceLock::new();
-    let version = VERSION.get_or_init(|| version(command, &bench.limit)).clone();
-    let Bench { brief, problem, options, limit, .. } = bench;
+    let version = VERSION
+        .get_or_init(|| version(command, &bench.limit))
+        .clone();
+    let Bench {
+        brief,
+        problem,
+        options,
+        limit,
+        ..
+    } = bench;
     // Our own solvers get only the open squares. On a plain board those are all, and need no list.
-    let formula = command.reads_clauses().then(|| match options.foreign_formula.clone() {
-        Some(formula) => Ok(formula),
-        None => Formula::within_limits(problem, options.choices(), !problem.is_plain(), false),
-    });
+    let formula = command
+        .reads_clauses()
+        .then(|| match options.foreign_formula.clone() {
+            Some(formula) => Ok(formula),
+            None => Formula::within_limits(problem, options.choices(), !problem.is_plain(), false),
+        });
     let formula = match formula.transpose() {
         Ok(formula) => formula,
         Err(error) => return Halt::from(error).mark(Spent::default().sample(Duration::ZERO)),
@@ -53,24 +68,43 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, request: Request, 
     let mut attempt = Attempt {
         command,
         bench,
-        purpose: Purpose { lists, stats: request.stats },
+        purpose: Purpose {
+            lists,
+            stats: request.stats,
+        },
         inputs: Inputs::new(problem, options, scratch, limit.within(brief.timeout)),
-        group: if options.break_symmetry { Group::of(problem) } else { Group::trivial(problem.n()) },
+        group: if options.break_symmetry {
+            Group::of(problem)
+        } else {
+            Group::trivial(problem.n())
+        },
         formula,
         boards: HashSet::new(),
         stated_count: None,
-        spent: Spent { version, ..Spent::default() },
+        spent: Spent {
+            version,
+            ..Spent::default()
+        },
     };
     let ending = attempt.solve();
     let sample = attempt.sample();
-    ending.err().map_or(sample.clone(), |halt| halt.mark(sample))
+    ending
+        .err()
+        .map_or(sample.clone(), |halt| halt.mark(sample))
 }
 
 fn version(command: &SolverCommand, limit: &Limit) -> Option<String> {
-    let (arguments, limit) = (vec![command.known().version?.into()], limit.within(TIME_FOR_VERSION));
+    let (arguments, limit) = (
+        vec![command.known().version?.into()],
+        limit.within(TIME_FOR_VERSION),
+    );
     let read = |mut source: Source<'_>| _ = source.next_line(u64::MAX);
-    let (finished, ()) = child::run(&command.program, arguments, Stdio::null(), &limit, read).ok()?;
-    finished.code(&[]).ok().and_then(|_| printed::version(&finished.head, true))
+    let (finished, ()) =
+        child::run(&command.program, arguments, Stdio::null(), &limit, read).ok()?;
+    finished
+        .code(&[])
+        .ok()
+        .and_then(|_| printed::version(&finished.head, true))
 }
 
 struct Attempt<'a> {
@@ -92,16 +126,23 @@ impl Attempt<'_> {
     fn solve(&mut self) -> Result<(), Halt> {
         let goal = self.bench.brief.goal;
         if goal == Goal::First
-            && matches!(self.command.known().counting, Counting::Counts | Counting::Estimates)
+            && matches!(
+                self.command.known().counting,
+                Counting::Counts | Counting::Estimates
+            )
         {
-            return Err(Halt::Unsupported("a model counter shows no board; use --goal count".to_owned()));
+            return Err(Halt::Unsupported(
+                "a model counter shows no board; use --goal count".to_owned(),
+            ));
         }
-        self.inputs.export(self.command, Some(self.command.language()))?;
+        self.inputs
+            .export(self.command, Some(self.command.language()))?;
         // In the order in which they came, so that every run of a row is the same.
         let mut known = Vec::new();
         loop {
             let (finished, answers) = self.run(&known)?;
-            let (is_exhausted, before) = (self.is_exhausted(&finished, &answers), self.boards.len());
+            let (is_exhausted, before) =
+                (self.is_exhausted(&finished, &answers), self.boards.len());
             for solution in answers.boards {
                 if !self.purpose.lists && !self.boards.contains(&solution) {
                     known.push(solution.clone());
@@ -116,7 +157,9 @@ impl Attempt<'_> {
                     self.boards.len()
                 )));
             } else if self.boards.len() == before {
-                return Err(Halt::Failed("it returned a board that a blocking clause forbids".to_owned()));
+                return Err(Halt::Failed(
+                    "it returned a board that a blocking clause forbids".to_owned(),
+                ));
             }
         }
     }
@@ -132,36 +175,59 @@ impl Attempt<'_> {
         };
         if let Some(formula) = &self.formula {
             let mut blocking = Clauses::default();
-            known
-                .iter()
-                .for_each(|solution| blocking.clause(&formula.numbering().forbidding(solution.queens())));
+            known.iter().for_each(|solution| {
+                blocking.clause(&formula.numbering().forbidding(solution.queens()))
+            });
             // An unknown solver may be a model counter, and any other takes the declaration for a comment.
-            let is_unknown = self.command.known().names.is_empty() && !formula.helpers_are_determined();
-            let projection = if is_unknown { Projection::Show } else { self.command.known().projection };
-            self.inputs
-                .write(language, |out| dimacs_writer::write(out, formula, projection.into(), &blocking))?;
+            let is_unknown =
+                self.command.known().names.is_empty() && !formula.helpers_are_determined();
+            let projection = if is_unknown {
+                Projection::Show
+            } else {
+                self.command.known().projection
+            };
+            self.inputs.write(language, |out| {
+                dimacs_writer::write(out, formula, projection.into(), &blocking)
+            })?;
         } else if let Some(language) = Language::named(language) {
             self.inputs.state(language, &statement)?;
         }
-        let of_opb =
-            (language == "opb").then(|| Numbering::in_order(problem.n(), numbered_squares(&statement)));
-        let numbering = self.formula.as_ref().map(Formula::numbering).or(of_opb.as_ref());
-        let reader = Reader { problem, language, numbering, is_compact: self.formula.is_some() };
+        let of_opb = (language == "opb")
+            .then(|| Numbering::in_order(problem.n(), numbered_squares(&statement)));
+        let numbering = self
+            .formula
+            .as_ref()
+            .map(Formula::numbering)
+            .or(of_opb.as_ref());
+        let reader = Reader {
+            problem,
+            language,
+            numbering,
+            is_compact: self.formula.is_some(),
+        };
 
         let ours = self.inputs.path("result");
         let _ = fs::remove_file(&ours);
         let result_file = self.command.result_file(&ours);
         let modified = || result_file.as_ref()?.metadata().ok()?.modified().ok();
-        let (arguments, stale) =
-            (self.inputs.fill(&self.command.as_solver(self.purpose), Some(language)), modified());
-        let (finished, mut answers) =
-            child::run(&self.command.program, arguments, Stdio::null(), &self.inputs.limit, |source| {
-                reader.read(source)
-            })?;
+        let (arguments, stale) = (
+            self.inputs
+                .fill(&self.command.as_solver(self.purpose), Some(language)),
+            modified(),
+        );
+        let (finished, mut answers) = child::run(
+            &self.command.program,
+            arguments,
+            Stdio::null(),
+            &self.inputs.limit,
+            |source| reader.read(source),
+        )?;
         self.spent.add(&finished);
         if let Some(path) = &result_file {
             let file = File::open(path).ok().filter(|_| modified() != stale);
-            answers = file.map(|file| reader.read(Source::new("its result file", file))).unwrap_or_default();
+            answers = file
+                .map(|file| reader.read(Source::new("its result file", file)))
+                .unwrap_or_default();
         }
         if finished.exit.is_some() {
             reader.finish(&mut answers);
@@ -174,13 +240,18 @@ impl Attempt<'_> {
         let is_first_count = self.bench.brief.goal == Goal::Count && self.boards.is_empty();
         // A solver may count more boards than it shows.
         let stated = printed::model_count(&finished.tail).filter(|&count| {
-            is_first_count && count > answers.boards.len() as u64 || count == 0 && answers.claim.is_none()
+            is_first_count && count > answers.boards.len() as u64
+                || count == 0 && answers.claim.is_none()
         });
-        if let Some(fault) = answers.invalid.filter(|_| stated.is_none() || !answers.boards.is_empty()) {
+        if let Some(fault) = answers
+            .invalid
+            .filter(|_| stated.is_none() || !answers.boards.is_empty())
+        {
             return Err(Halt::InvalidBoard(fault.to_string()));
         }
         // An SMT solver that has said "unsat" reports an error when it is then asked for values.
-        let is_refuted = self.command.language() == "smt2" && answers.claim == Some(Claim::Unsatisfiable);
+        let is_refuted =
+            self.command.language() == "smt2" && answers.claim == Some(Claim::Unsatisfiable);
         let code = finished.code(if is_refuted { &[1] } else { &[] })?;
         match (&answers.garbled, answers.claim, stated) {
             (.., Some(count)) => self.take_count(count, finished).map(|()| true),
@@ -211,7 +282,12 @@ impl Attempt<'_> {
             () if !self.group.is_trivial() => {
                 "it shows no boards, so classes cannot be counted; leave out --break-symmetry"
             }
-            () if !projects && !self.formula.as_ref().is_none_or(Formula::helpers_are_determined) => {
+            () if !projects
+                && !self
+                    .formula
+                    .as_ref()
+                    .is_none_or(Formula::helpers_are_determined) =>
+            {
                 "it counts all models, and here a board has several; use --encoding pairwise"
             }
             () => {
@@ -223,9 +299,15 @@ impl Attempt<'_> {
     }
 
     fn sample(&self) -> Sample {
-        let class_size = |board: &Solution| self.group.class_of(&board.queens().collect_vec()).len() as u64;
-        let count = self.stated_count.unwrap_or(self.boards.iter().map(class_size).sum());
-        let (goal, choices) = (self.bench.brief.goal, self.formula.as_ref().map(Formula::choices));
+        let class_size =
+            |board: &Solution| self.group.class_of(&board.queens().collect_vec()).len() as u64;
+        let count = self
+            .stated_count
+            .unwrap_or(self.boards.iter().map(class_size).sum());
+        let (goal, choices) = (
+            self.bench.brief.goal,
+            self.formula.as_ref().map(Formula::choices),
+        );
         let method = match () {
             () if goal == Goal::First => "one run",
             () if self.stated_count.is_some() => "its own count, with no boards to verify",
@@ -234,12 +316,22 @@ impl Attempt<'_> {
             () => "reruns with one more constraint each",
         };
         let setup = Setup {
-            uses: Techniques { symmetry: !self.group.is_trivial(), ..Techniques::default() },
+            uses: Techniques {
+                symmetry: !self.group.is_trivial(),
+                ..Techniques::default()
+            },
             ..self.spent.setup(self.command, method).solving(choices)
         };
         Sample {
-            count: Some(if goal == Goal::First { count.min(1) } else { count }),
-            formula: self.formula.as_ref().map(|formula| (formula.numbering().variables(), formula.size())),
+            count: Some(if goal == Goal::First {
+                count.min(1)
+            } else {
+                count
+            }),
+            formula: self
+                .formula
+                .as_ref()
+                .map(|formula| (formula.numbering().variables(), formula.size())),
             setup: Some(setup),
             ..self.spent.sample(self.inputs.writing)
         }

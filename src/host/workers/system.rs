@@ -15,8 +15,14 @@ use crate::words::printable;
 /// This process's peak resident memory.
 pub(super) fn own_peak_bytes() -> Option<u64> {
     // On Linux `getrusage` would also count what the parent held when it started this process.
-    let from_proc =
-        || Some(1024 * proc_field("/proc/self/status", "VmHWM")?.strip_suffix(" kB")?.parse::<u64>().ok()?);
+    let from_proc = || {
+        Some(
+            1024 * proc_field("/proc/self/status", "VmHWM")?
+                .strip_suffix(" kB")?
+                .parse::<u64>()
+                .ok()?,
+        )
+    };
     from_proc().or_else(|| peak_bytes(false))
 }
 
@@ -28,9 +34,17 @@ pub(super) fn children_peak_bytes() -> Option<u64> {
 #[cfg(unix)]
 fn peak_bytes(of_children: bool) -> Option<u64> {
     use resource::UsageWho::{RUSAGE_CHILDREN, RUSAGE_SELF};
-    let usage = resource::getrusage(if of_children { RUSAGE_CHILDREN } else { RUSAGE_SELF }).ok()?;
+    let usage = resource::getrusage(if of_children {
+        RUSAGE_CHILDREN
+    } else {
+        RUSAGE_SELF
+    })
+    .ok()?;
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    u64::try_from(usage.max_rss()).ok().filter(|&size| size > 0).map(|size| size * unit)
+    u64::try_from(usage.max_rss())
+        .ok()
+        .filter(|&size| size > 0)
+        .map(|size| size * unit)
 }
 
 #[cfg(not(unix))]
@@ -43,7 +57,12 @@ fn peak_bytes(_of_children: bool) -> Option<u64> {
 pub(super) fn cpu_time(of_children: bool) -> Option<Duration> {
     use nix::sys::time::TimeValLike;
     use resource::UsageWho::{RUSAGE_CHILDREN, RUSAGE_SELF};
-    let usage = resource::getrusage(if of_children { RUSAGE_CHILDREN } else { RUSAGE_SELF }).ok()?;
+    let usage = resource::getrusage(if of_children {
+        RUSAGE_CHILDREN
+    } else {
+        RUSAGE_SELF
+    })
+    .ok()?;
     u64::try_from((usage.user_time() + usage.system_time()).num_microseconds())
         .ok()
         .map(Duration::from_micros)
@@ -81,12 +100,17 @@ pub(super) fn end_children() {
     // This fails once there is no child left.
     #[cfg(target_os = "linux")]
     while nix::sys::wait::waitpid(None, Some(nix::sys::wait::WaitPidFlag::WNOHANG)).is_ok() {
-        let Ok(entries) = std::fs::read_dir("/proc") else { return };
+        let Ok(entries) = std::fs::read_dir("/proc") else {
+            return;
+        };
         let own = Some(std::process::id().to_string());
-        let processes =
-            entries.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok()).map(Pid::from_raw);
+        let processes = entries
+            .flatten()
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+            .map(Pid::from_raw);
         // Children that are not reaped yet still have their own numbers.
-        for child in processes.filter(|process| proc_field(&format!("/proc/{process}/status"), "PPid") == own)
+        for child in processes
+            .filter(|process| proc_field(&format!("/proc/{process}/status"), "PPid") == own)
         {
             let _ = signal::kill(child, signal::SIGKILL);
             let _ = nix::sys::wait::waitpid(child, None);

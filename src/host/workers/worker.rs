@@ -40,8 +40,13 @@ pub(super) fn serve(engines: &Engines) -> io::Result<()> {
     let ((events, inbox), limit) = (mpsc::channel(), Limit::default());
     let (from_parent, until_dismissed) = (events.clone(), limit.clone());
     thread::Builder::new().spawn(move || {
-        let requests = io::stdin().lock().lines().map_while(|line| serde_json::from_str(&line.ok()?).ok());
-        let _ = requests.map(Event::Asked).try_for_each(|event| from_parent.send(event));
+        let requests = io::stdin()
+            .lock()
+            .lines()
+            .map_while(|line| serde_json::from_str(&line.ok()?).ok());
+        let _ = requests
+            .map(Event::Asked)
+            .try_for_each(|event| from_parent.send(event));
         // This ends an encoder, which the main thread itself waits for.
         let sent = from_parent.send(Event::Dismissed);
         until_dismissed.cancel();
@@ -49,25 +54,37 @@ pub(super) fn serve(engines: &Engines) -> io::Result<()> {
     })?;
 
     // Until the first request another row is being timed, so nothing is prepared before it.
-    let Ok(Event::Asked(first)) = inbox.recv() else { return Ok(()) };
+    let Ok(Event::Asked(first)) = inbox.recv() else {
+        return Ok(());
+    };
     let (bench, encoding) = match prepare(brief, engines, &limit, &scratch) {
         Ok((bench, encoding)) => (Arc::new(bench.supervised()), encoding),
         Err(sample) => return reply(&sample),
     };
     let (orders, order_book) = mpsc::channel();
     let at_bench = Arc::clone(&bench);
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        order_book.iter().try_for_each(|request| {
-            events.send(Event::Measured(Box::new(measure(&at_bench, request, &scratch))))
-        })
-    })?;
+    thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || {
+            order_book.iter().try_for_each(|request| {
+                events.send(Event::Measured(Box::new(measure(
+                    &at_bench, request, &scratch,
+                ))))
+            })
+        })?;
 
-    let later =
-        inbox.iter().map_while(|event| if let Event::Asked(request) = event { Some(request) } else { None });
+    let later = inbox.iter().map_while(|event| {
+        if let Event::Asked(request) = event {
+            Some(request)
+        } else {
+            None
+        }
+    });
     let mut samples = std::iter::once(first)
         .chain(later)
         .map_while(|request| take_sample(&bench, request, &orders, &inbox));
-    let served = samples.try_for_each(|sample| reply(&with_encoder(sample, encoding.as_ref(), &bench)));
+    let served =
+        samples.try_for_each(|sample| reply(&with_encoder(sample, encoding.as_ref(), &bench)));
     bench.limit.cancel();
     // Holding the lock keeps the other thread from starting one more solver.
     std::mem::forget(lock(&child::STARTING));
@@ -84,7 +101,9 @@ fn prepare(
 ) -> Result<(Bench, Option<Spent>), Box<Sample>> {
     let mut bench = Bench::new(brief, engines, limit)
         .map_err(|reason| Sample::failure(format!("in the worker process {reason}")))?;
-    let Some(name) = bench.brief.encoder.clone() else { return Ok((bench, None)) };
+    let Some(name) = bench.brief.encoder.clone() else {
+        return Ok((bench, None));
+    };
     let spent = encoder::prepare(&name, &mut bench, scratch)?;
     Ok((bench, Some(spent)))
 }
@@ -92,10 +111,12 @@ fn prepare(
 fn measure(bench: &Bench, request: Request, scratch: &Path) -> Sample {
     let sample = match &bench.brief.runner {
         Runner::Engine(_) => Ok(bench.measure(request)),
-        Runner::Solver(command) => {
-            command.parse().map(|command| solver::measure(&command, bench, request, scratch))
-        }
-        Runner::Program(command) => command.parse().map(|command| program::measure(&command, bench, scratch)),
+        Runner::Solver(command) => command
+            .parse()
+            .map(|command| solver::measure(&command, bench, request, scratch)),
+        Runner::Program(command) => command
+            .parse()
+            .map(|command| program::measure(&command, bench, scratch)),
     };
     sample.unwrap_or_else(Sample::failure)
 }
@@ -107,23 +128,37 @@ fn take_sample(
     orders: &mpsc::Sender<Request>,
     inbox: &mpsc::Receiver<Event>,
 ) -> Option<Sample> {
-    let (cpu_before, started, is_ours) =
-        (system::cpu_time(false), Instant::now(), bench.brief.runner.is_ours());
+    let (cpu_before, started, is_ours) = (
+        system::cpu_time(false),
+        Instant::now(),
+        bench.brief.runner.is_ours(),
+    );
     orders.send(request).ok()?;
     // Another program is killed on time by the thread that runs it, which then reads its output.
-    let patience = if is_ours { bench.brief.timeout.saturating_add(GRACE) } else { Duration::MAX };
+    let patience = if is_ours {
+        bench.brief.timeout.saturating_add(GRACE)
+    } else {
+        Duration::MAX
+    };
     let sample = match inbox.recv_timeout(patience) {
         Ok(Event::Measured(sample)) => *sample,
         Err(RecvTimeoutError::Timeout) => bench.timed_out(),
         _ => return None,
     };
     if !is_ours {
-        return Some(Sample { peak_bytes: system::children_peak_bytes(), ..sample });
+        return Some(Sample {
+            peak_bytes: system::children_peak_bytes(),
+            ..sample
+        });
     }
     // A sample may be the mean of many runs, so it gets the load of the whole stretch.
     let load = system::cpu_time(false)
         .zip(cpu_before)
-        .map(|(after, before)| after.saturating_sub(before).div_duration_f64(started.elapsed()));
+        .map(|(after, before)| {
+            after
+                .saturating_sub(before)
+                .div_duration_f64(started.elapsed())
+        });
     Some(Sample {
         peak_bytes: system::own_peak_bytes(),
         cpu_seconds: load.map(|load| load * sample.seconds),
@@ -133,15 +168,30 @@ fn take_sample(
 
 /// An encoder runs once, and its time counts in every sample, as that of our own encodings does.
 fn with_encoder(mut sample: Sample, spent: Option<&Spent>, bench: &Bench) -> Sample {
-    let Some((spent, formula)) = spent.zip(bench.options.foreign_formula.as_ref()) else { return sample };
+    let Some((spent, formula)) = spent.zip(bench.options.foreign_formula.as_ref()) else {
+        return sample;
+    };
     let (seconds, board) = (spent.time.as_secs_f64(), formula.board_variables().len());
     sample.seconds += seconds;
     sample.encode_seconds = sample.encode_seconds.map(|own| own + seconds);
-    sample.cpu_seconds = sample.cpu_seconds.zip(spent.cpu_time).map(|(own, more)| own + more.as_secs_f64());
-    sample.formula = Some((board, Size { helpers: formula.variables() - board as u64, ..formula.size() }));
+    sample.cpu_seconds = sample
+        .cpu_seconds
+        .zip(spent.cpu_time)
+        .map(|(own, more)| own + more.as_secs_f64());
+    sample.formula = Some((
+        board,
+        Size {
+            helpers: formula.variables() - board as u64,
+            ..formula.size()
+        },
+    ));
     sample
 }
 
 fn reply(sample: &Sample) -> io::Result<()> {
-    writeln!(io::stdout(), "\n{REPLY_MARK}{}", serde_json::to_string(sample)?)
+    writeln!(
+        io::stdout(),
+        "\n{REPLY_MARK}{}",
+        serde_json::to_string(sample)?
+    )
 }

@@ -37,8 +37,18 @@ impl Encoding {
     /// assert_eq!(queens::count(engines.get("sat").ok_or("no sat")?, &Problem::new(6)?, &options)?, 4);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub const fn new(name: &'static str, summary: &'static str, encode: fn(&[Lit], &mut Cnf<'_>)) -> Self {
-        Self { name, summary, encode, size: None, helpers_are_determined: false }
+    pub const fn new(
+        name: &'static str,
+        summary: &'static str,
+        encode: fn(&[Lit], &mut Cnf<'_>),
+    ) -> Self {
+        Self {
+            name,
+            summary,
+            encode,
+            size: None,
+            helpers_are_determined: false,
+        }
     }
 
     /// The name that `--encoding` takes.
@@ -61,8 +71,9 @@ impl Encoding {
             _ if k < 2 => Size::default(),
             Some(size) => size(k),
             None => {
-                let literals =
-                    Vec::from_iter((0..k.min(LONGEST_LINE)).map(|index| Var::from_index(index).is(true)));
+                let literals = Vec::from_iter(
+                    (0..k.min(LONGEST_LINE)).map(|index| Var::from_index(index).is(true)),
+                );
                 let nowhere = &mut ();
                 let mut cnf = Cnf::new(nowhere, literals.len());
                 self.at_most_one(&literals, &mut cnf);

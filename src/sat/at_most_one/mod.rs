@@ -34,7 +34,10 @@ impl Encoding {
 
     /// The one of `known` that has this name.
     pub(crate) fn named(name: &str, known: &[Encoding]) -> Result<Self, UnknownEncoding> {
-        let found = known.iter().copied().find(|encoding| encoding.name().eq_ignore_ascii_case(name.trim()));
+        let found = known
+            .iter()
+            .copied()
+            .find(|encoding| encoding.name().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| UnknownEncoding {
             name: name.to_owned(),
             known: known.iter().map(|encoding| encoding.name()).join(", "),
@@ -72,7 +75,12 @@ mod tests {
     fn encoded(encoding: Encoding, k: usize) -> (Clauses, Size) {
         let mut clauses = Clauses::default();
         let mut cnf = Cnf::new(&mut clauses, k);
-        encoding.at_most_one(&(0..k).map(|i| Var::from_index(i).is(true)).collect::<Vec<_>>(), &mut cnf);
+        encoding.at_most_one(
+            &(0..k)
+                .map(|i| Var::from_index(i).is(true))
+                .collect::<Vec<_>>(),
+            &mut cnf,
+        );
         let size = cnf.size();
         (clauses, size)
     }
@@ -85,13 +93,21 @@ mod tests {
                 for line in 0..1u32 << k {
                     let satisfies = |helpers: &u32| {
                         let is_true = |lit: &Lit| {
-                            ((line | helpers << k) >> lit.var().index() & 1 == 1) == lit.is_positive()
+                            ((line | helpers << k) >> lit.var().index() & 1 == 1)
+                                == lit.is_positive()
                         };
                         clauses.iter().all(|clause| clause.iter().any(is_true))
                     };
                     let models = (0..1u32 << size.helpers).filter(satisfies).count();
-                    assert_eq!(models > 0, line.count_ones() <= 1, "{encoding:?}, k = {k}, {line:b}");
-                    assert!(models <= 1 || !encoding.helpers_are_determined, "{encoding:?}, k = {k}");
+                    assert_eq!(
+                        models > 0,
+                        line.count_ones() <= 1,
+                        "{encoding:?}, k = {k}, {line:b}"
+                    );
+                    assert!(
+                        models <= 1 || !encoding.helpers_are_determined,
+                        "{encoding:?}, k = {k}"
+                    );
                 }
             }
         }
@@ -105,7 +121,9 @@ mod tests {
             for &own in &literals {
                 let known = crate::testing::propagate(&clauses, [own]).unwrap();
                 assert!(
-                    literals.iter().all(|&other| other == own || known.contains(&!other)),
+                    literals
+                        .iter()
+                        .all(|&other| other == own || known.contains(&!other)),
                     "{encoding:?}, k = {k}"
                 );
             }
@@ -116,8 +134,15 @@ mod tests {
     fn the_size_formulas_are_exact() {
         for encoding in Encoding::all() {
             for k in 0..300 {
-                assert_eq!(encoding.size(k), encoded(encoding, k).1, "{encoding:?}, k = {k}");
-                assert_eq!(encoding.size(k), Encoding::new("", "", encoding.encode).size(k));
+                assert_eq!(
+                    encoding.size(k),
+                    encoded(encoding, k).1,
+                    "{encoding:?}, k = {k}"
+                );
+                assert_eq!(
+                    encoding.size(k),
+                    Encoding::new("", "", encoding.encode).size(k)
+                );
             }
         }
     }

@@ -20,8 +20,15 @@ pub(crate) struct Board {
 
 impl Board {
     /// The variables of each row, or each column, that has no given queen.
-    pub(super) fn lines_without_a_queen(&self, direction: Direction) -> impl Iterator<Item = Vec<Lit>> {
-        let lines = self.open.needy_lines().into_iter().filter(move |line| line.direction == direction);
+    pub(super) fn lines_without_a_queen(
+        &self,
+        direction: Direction,
+    ) -> impl Iterator<Item = Vec<Lit>> {
+        let lines = self
+            .open
+            .needy_lines()
+            .into_iter()
+            .filter(move |line| line.direction == direction);
         lines.map(|line| self.numbering.placing(self.numbering.squares_on(line)))
     }
 
@@ -33,15 +40,24 @@ impl Board {
         squares.sort_by_key(line_of);
         let mut start = 0;
         std::iter::from_fn(move || {
-            let line = squares[start..].chunk_by(|a, b| line_of(a) == line_of(b)).next()?;
+            let line = squares[start..]
+                .chunk_by(|a, b| line_of(a) == line_of(b))
+                .next()?;
             start += line.len();
             Some(self.numbering.placing(line.iter().copied()))
         })
     }
 
     /// The variables of the open squares of each row, or each column, that has no given queen.
-    pub(super) fn open_squares_of_each(&self, direction: Direction) -> impl Iterator<Item = Vec<Lit>> {
-        let lines = self.open.needy_lines().into_iter().filter(move |line| line.direction == direction);
+    pub(super) fn open_squares_of_each(
+        &self,
+        direction: Direction,
+    ) -> impl Iterator<Item = Vec<Lit>> {
+        let lines = self
+            .open
+            .needy_lines()
+            .into_iter()
+            .filter(move |line| line.direction == direction);
         lines.map(|line| self.numbering.placing(self.open.squares_on(line)))
     }
 
@@ -54,17 +70,26 @@ impl Board {
                 .iter()
                 .copied()
                 .into_group_map_by(|&square| direction.index_of(square, self.open.n));
-            lines.into_iter().sorted().flat_map(|(_, line)| line.into_iter().array_combinations())
+            lines
+                .into_iter()
+                .sorted()
+                .flat_map(|(_, line)| line.into_iter().array_combinations())
         })
     }
 
     pub(super) fn size_of_attacking_pairs(&self) -> Size {
-        let lengths = Direction::ALL[1..].iter().flat_map(|&direction| self.lengths_of_open_lines(direction));
-        lengths.map(|length| Size::new(0, length * length.saturating_sub(1) / 2)).sum()
+        let lengths = Direction::ALL[1..]
+            .iter()
+            .flat_map(|&direction| self.lengths_of_open_lines(direction));
+        lengths
+            .map(|length| Size::new(0, length * length.saturating_sub(1) / 2))
+            .sum()
     }
 
     pub(super) fn size_of_at_most_one(&self, direction: Direction) -> Size {
-        self.lengths_of_open_lines(direction).map(|length| self.encoding.size(length)).sum()
+        self.lengths_of_open_lines(direction)
+            .map(|length| self.encoding.size(length))
+            .sum()
     }
 
     /// The number of rows that have variables.
@@ -72,7 +97,10 @@ impl Board {
         self.numbering.len() / self.open.n
     }
 
-    pub(super) fn lengths_of_open_lines(&self, direction: Direction) -> impl Iterator<Item = usize> {
+    pub(super) fn lengths_of_open_lines(
+        &self,
+        direction: Direction,
+    ) -> impl Iterator<Item = usize> {
         let mut lengths = vec![0_u32; 2 * self.open.n];
         for &square in &self.open.squares {
             lengths[direction.index_of(square, self.open.n)] += 1;

@@ -38,13 +38,26 @@ fn encode(board: &Board, cnf: &mut Cnf<'_>) {
 fn sizes(board: &Board) -> Vec<(Section, Size)> {
     let views = [(Row, &board.open.rows), (Column, &board.open.cols)].map(|(direction, lines)| {
         let lengths = Vec::from_iter(board.lengths_of_open_lines(direction));
-        let size = |k: usize| if k < 2 { Size::new(0, 1) } else { Size::new(k - 1, 4 * k - 4) };
-        (Section::Channel(direction), lines.iter().map(|&line| size(lengths[line])).sum())
+        let size = |k: usize| {
+            if k < 2 {
+                Size::new(0, 1)
+            } else {
+                Size::new(k - 1, 4 * k - 4)
+            }
+        };
+        (
+            Section::Channel(direction),
+            lines.iter().map(|&line| size(lengths[line])).sum(),
+        )
     });
     [
         views,
-        [Falling, Rising]
-            .map(|direction| (Section::AtMostOne(direction), board.size_of_at_most_one(direction))),
+        [Falling, Rising].map(|direction| {
+            (
+                Section::AtMostOne(direction),
+                board.size_of_at_most_one(direction),
+            )
+        }),
     ]
     .concat()
 }

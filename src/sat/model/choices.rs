@@ -31,6 +31,7 @@ impl Choices {
 
     /// Whether each board is exactly one model, whatever its size.
     pub(crate) fn helpers_are_determined(self) -> bool {
-        self.used_encoding().is_none_or(|encoding| encoding.helpers_are_determined)
+        self.used_encoding()
+            .is_none_or(|encoding| encoding.helpers_are_determined)
     }
 }

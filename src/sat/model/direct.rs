@@ -28,11 +28,19 @@ fn encode(board: &Board, cnf: &mut Cnf<'_>) {
 }
 
 fn sizes(board: &Board) -> Vec<(Section, Size)> {
-    let columns = if board.rows_only { 0 } else { board.open.cols.len() };
+    let columns = if board.rows_only {
+        0
+    } else {
+        board.open.cols.len()
+    };
     let at_least_one = [(Row, board.open.rows.len()), (Column, columns)]
         .map(|(direction, lines)| (Section::AtLeastOne(direction), Size::new(0, lines)));
-    let at_most_one =
-        Direction::ALL.map(|direction| (Section::AtMostOne(direction), board.size_of_at_most_one(direction)));
+    let at_most_one = Direction::ALL.map(|direction| {
+        (
+            Section::AtMostOne(direction),
+            board.size_of_at_most_one(direction),
+        )
+    });
     [&at_least_one[..], &at_most_one].concat()
 }
 

@@ -44,7 +44,9 @@ impl Code {
     /// The variables of the i-th numbered row.
     pub(super) fn variables(self, position: usize, n: usize) -> Vec<Lit> {
         let width = (self.width)(n);
-        (position * width..(position + 1) * width).map(|index| Var::from_index(index).is(true)).collect()
+        (position * width..(position + 1) * width)
+            .map(|index| Var::from_index(index).is(true))
+            .collect()
     }
 
     pub(crate) fn numbering(self, n: usize, rows: impl Iterator<Item = usize>) -> Numbering {

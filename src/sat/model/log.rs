@@ -27,12 +27,19 @@ fn encode(board: &Board, cnf: &mut Cnf<'_>) {
 }
 
 fn in_binary(bits: &[Lit], number: usize) -> Vec<Lit> {
-    bits.iter().enumerate().map(|(place, &bit)| if number >> place & 1 == 1 { bit } else { !bit }).collect()
+    bits.iter()
+        .enumerate()
+        .map(|(place, &bit)| if number >> place & 1 == 1 { bit } else { !bit })
+        .collect()
 }
 
 fn sizes(board: &Board) -> Vec<(Section, Size)> {
-    let range = Size::new(0, board.open.n.next_power_of_two() - board.open.n) * board.numbered_rows();
-    vec![(Section::Range, range), (Section::Attacks, board.size_of_attacking_pairs())]
+    let range =
+        Size::new(0, board.open.n.next_power_of_two() - board.open.n) * board.numbered_rows();
+    vec![
+        (Section::Range, range),
+        (Section::Attacks, board.size_of_attacking_pairs()),
+    ]
 }
 
 const CODE: Code = Code {

@@ -21,7 +21,13 @@ pub(super) use board::Board;
 pub use choices::Choices;
 pub use kind::Model;
 
-const ALL: &[Model] = &[direct::MODEL, support::MODEL, order::MODEL, log::MODEL, channel::MODEL];
+const ALL: &[Model] = &[
+    direct::MODEL,
+    support::MODEL,
+    order::MODEL,
+    log::MODEL,
+    channel::MODEL,
+];
 
 impl Model {
     /// Every model.

@@ -33,12 +33,18 @@ pub(super) fn ladder(past: &[Lit], cnf: &mut Cnf<'_>) {
 /// To be at a place is to be past the one before it, and not past it. The two ends need one literal.
 pub(super) fn at(past: &[Lit], place: usize) -> Vec<Lit> {
     let before = place.checked_sub(1).map(|before| past[before]);
-    before.into_iter().chain(past.get(place).map(|&own| !own)).collect()
+    before
+        .into_iter()
+        .chain(past.get(place).map(|&own| !own))
+        .collect()
 }
 
 fn sizes(board: &Board) -> Vec<(Section, Size)> {
     let ladders = Size::new(0, board.open.n.saturating_sub(2)) * board.numbered_rows();
-    vec![(Section::Ladders(Row), ladders), (Section::Attacks, board.size_of_attacking_pairs())]
+    vec![
+        (Section::Ladders(Row), ladders),
+        (Section::Attacks, board.size_of_attacking_pairs()),
+    ]
 }
 
 const CODE: Code = Code {

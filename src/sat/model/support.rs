@@ -21,9 +21,25 @@ fn encode(board: &Board, cnf: &mut Cnf<'_>) {
     }
     cnf.section(Section::Supports);
     for &queen in &board.open.squares {
-        for &other in board.open.rows.iter().filter(|&&row| row != queen.row.index()) {
-            let safe = board.open.row(other).iter().copied().filter(|&square| !queen.attacks(square));
-            cnf.clause(&[board.numbering.forbidding([queen]), board.numbering.placing(safe)].concat());
+        for &other in board
+            .open
+            .rows
+            .iter()
+            .filter(|&&row| row != queen.row.index())
+        {
+            let safe = board
+                .open
+                .row(other)
+                .iter()
+                .copied()
+                .filter(|&square| !queen.attacks(square));
+            cnf.clause(
+                &[
+                    board.numbering.forbidding([queen]),
+                    board.numbering.placing(safe),
+                ]
+                .concat(),
+            );
         }
         if cnf.is_closed() {
             return;
@@ -36,7 +52,10 @@ fn sizes(board: &Board) -> Vec<(Section, Size)> {
     vec![
         (Section::AtLeastOne(Row), Size::new(0, rows)),
         (Section::AtMostOne(Row), board.size_of_at_most_one(Row)),
-        (Section::Supports, Size::new(0, board.open.squares.len()) * rows.saturating_sub(1)),
+        (
+            Section::Supports,
+            Size::new(0, board.open.squares.len()) * rows.saturating_sub(1),
+        ),
     ]
 }
 

@@ -40,8 +40,13 @@ impl<'a> Solver<'a> {
     /// varisat cannot be interrupted, but it does stop when its proof cannot be written. Making the
     /// proof costs time, so the engines, which are timed, do not use this.
     pub(crate) fn within(limit: &Limit) -> Self {
-        let mut solver = Self { limit: limit.clone(), ..Self::new() };
-        solver.inner.write_proof(limit.guard(io::sink()), ProofFormat::Varisat);
+        let mut solver = Self {
+            limit: limit.clone(),
+            ..Self::new()
+        };
+        solver
+            .inner
+            .write_proof(limit.guard(io::sink()), ProofFormat::Varisat);
         solver
     }
 
@@ -68,18 +73,37 @@ impl<'a> Solver<'a> {
     pub(crate) fn add_shuffled(&mut self, formula: &Formula, seed: u64) -> Size {
         let (mut rng, mut clauses) = (fastrand::Rng::with_seed(seed), Clauses::default());
         let size = formula.write(&mut clauses);
-        let mut shuffled = |length: usize| (0..length).sorted_by_cached_key(|_| rng.u64(..)).collect_vec();
+        let mut shuffled = |length: usize| {
+            (0..length)
+                .sorted_by_cached_key(|_| rng.u64(..))
+                .collect_vec()
+        };
         let back = shuffled(formula.variables() as usize);
-        self.names = Some([(0..back.len()).sorted_by_key(|&index| back[index]).collect(), back]);
-        for clause in shuffled(clauses.len()).into_iter().map(|position| clauses.get(position)) {
-            self.clause(&shuffled(clause.len()).into_iter().map(|place| clause[place]).collect_vec());
+        self.names = Some([
+            (0..back.len())
+                .sorted_by_key(|&index| back[index])
+                .collect(),
+            back,
+        ]);
+        for clause in shuffled(clauses.len())
+            .into_iter()
+            .map(|position| clauses.get(position))
+        {
+            self.clause(
+                &shuffled(clause.len())
+                    .into_iter()
+                    .map(|place| clause[place])
+                    .collect_vec(),
+            );
         }
         size
     }
 
     /// Writes what is left of the proof.
     pub(crate) fn close_proof(&mut self) -> Result<(), SolverError> {
-        self.inner.close_proof().map_err(|error| SolverError(error.to_string()))
+        self.inner
+            .close_proof()
+            .map_err(|error| SolverError(error.to_string()))
     }
 
     /// Whether the clauses are satisfiable, under the last assumptions.
@@ -106,24 +130,35 @@ impl<'a> Solver<'a> {
     /// The true variables of the model just found, ascending. Adding a clause discards the model.
     pub(crate) fn true_variables(&self) -> impl Iterator<Item = Var> + use<> {
         let model = self.inner.model().unwrap_or_default();
-        model.into_iter().filter(|lit| lit.is_positive()).map(|lit| self.own_variable(lit)).sorted_unstable()
+        model
+            .into_iter()
+            .filter(|lit| lit.is_positive())
+            .map(|lit| self.own_variable(lit))
+            .sorted_unstable()
     }
 
     /// After "unsatisfiable": assumptions that are enough to make it so.
     pub(crate) fn failed_assumptions(&self) -> impl Iterator<Item = Lit> {
         let core = self.inner.failed_core().unwrap_or_default();
-        core.iter().map(|lit| self.own_variable(*lit).is(lit.is_positive()))
+        core.iter()
+            .map(|lit| self.own_variable(*lit).is(lit.is_positive()))
     }
 
     fn own_variable(&self, lit: varisat::Lit) -> Var {
-        Var::from_index(self.names.as_ref().map_or(lit.index(), |[_, back]| back[lit.index()]))
+        Var::from_index(
+            self.names
+                .as_ref()
+                .map_or(lit.index(), |[_, back]| back[lit.index()]),
+        )
     }
 
     fn translate(&mut self, literals: &[Lit]) {
         let name = |index: usize| self.names.as_ref().map_or(index, |[names, _]| names[index]);
         self.buffer.clear();
         self.buffer.extend(
-            literals.iter().map(|lit| varisat::Lit::from_index(name(lit.var().index()), lit.is_positive())),
+            literals
+                .iter()
+                .map(|lit| varisat::Lit::from_index(name(lit.var().index()), lit.is_positive())),
         );
     }
 }

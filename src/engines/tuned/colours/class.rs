@@ -27,8 +27,10 @@ impl Board {
     /// Some rows of a class. Those in the middle come first, since a queen there rules out most.
     pub(super) fn rows(&self, row_parity: usize, column_parity: usize, set: u32) -> Vec<Row> {
         let n = self.0.len();
-        let mut rows: Vec<usize> =
-            (row_parity..n).step_by(2).filter(|row| set >> (row / 2) & 1 == 1).collect();
+        let mut rows: Vec<usize> = (row_parity..n)
+            .step_by(2)
+            .filter(|row| set >> (row / 2) & 1 == 1)
+            .collect();
         rows.sort_by_key(|row| (2 * row + 1).abs_diff(n));
         let row = |row: usize| Row {
             allowed: every_other(self.0[row], column_parity),
@@ -41,7 +43,9 @@ impl Board {
 
 /// The even or the odd members of a set, halved.
 pub(super) fn every_other(set: u32, parity: usize) -> u32 {
-    (0..WIDEST).map(|half| (set >> (2 * half + parity) & 1) << half).sum()
+    (0..WIDEST)
+        .map(|half| (set >> (2 * half + parity) & 1) << half)
+        .sum()
 }
 
 /// Every way to put a queen in each of some rows of a class, sorted by the set of columns.
@@ -68,18 +72,26 @@ impl Placements {
         extend(rows, 0, Placement::default(), &mut found, run)?;
 
         let mut starts = vec![0; (1 << width) + 1];
-        found.iter().for_each(|placement| starts[placement.set as usize] += 1);
+        found
+            .iter()
+            .for_each(|placement| starts[placement.set as usize] += 1);
         (1..starts.len()).for_each(|set| starts[set] += starts[set - 1]);
         // A vector may be read from the last of them.
         let size = found.len() + MOST_LANES;
-        let (mut falling, mut rising, mut columns) = (vec![0; size], vec![0; size], vec![[0; 4]; size]);
+        let (mut falling, mut rising, mut columns) =
+            (vec![0; size], vec![0; size], vec![[0; 4]; size]);
         for placement in found {
             starts[placement.set as usize] -= 1;
             let at = starts[placement.set as usize] as usize;
             (falling[at], rising[at]) = (placement.falling, placement.rising);
             columns[at] = placement.columns.to_le_bytes();
         }
-        Ok(Self { falling, rising, columns, starts })
+        Ok(Self {
+            falling,
+            rising,
+            columns,
+            starts,
+        })
     }
 
     /// Where those with this set of columns are.
@@ -89,7 +101,13 @@ impl Placements {
     }
 }
 
-fn extend(rows: &[Row], depth: usize, so_far: Placement, found: &mut Vec<Placement>, run: &Run<'_>) -> Flow {
+fn extend(
+    rows: &[Row],
+    depth: usize,
+    so_far: Placement,
+    found: &mut Vec<Placement>,
+    run: &Run<'_>,
+) -> Flow {
     let Some(row) = rows.get(depth) else {
         found.push(so_far);
         return Ok(());
@@ -98,7 +116,8 @@ fn extend(rows: &[Row], depth: usize, so_far: Placement, found: &mut Vec<Placeme
         run.keep_going()?;
     }
     let unit = [1, WIDEST as u32][depth % 2].unbounded_shl(depth as u32 / 2 * 8);
-    let mut safe = row.allowed & !(so_far.set | so_far.falling >> row.falling | so_far.rising >> row.rising);
+    let mut safe =
+        row.allowed & !(so_far.set | so_far.falling >> row.falling | so_far.rising >> row.rising);
     while safe != 0 {
         let queen = safe & safe.wrapping_neg();
         safe ^= queen;

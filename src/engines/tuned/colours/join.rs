@@ -41,7 +41,12 @@ impl<'a> Joiner<'a> {
             board,
             tiles,
             tables,
-            counter: Counter { run, lookups: Lookups::new(), buffers: Buffers::default(), steps: 0 },
+            counter: Counter {
+                run,
+                lookups: Lookups::new(),
+                buffers: Buffers::default(),
+                steps: 0,
+            },
         }
     }
 
@@ -52,10 +57,14 @@ impl<'a> Joiner<'a> {
 
     pub(super) fn count(&mut self, tile: usize) -> Result<u64, Stop> {
         let (([evens, odds], columns), weights) = (self.tiles.get(tile), self.tiles.weights);
-        let odd_rows: Vec<Rows> = odds.iter().map(|&odd| self.rows(1, odd)).collect::<Result<_, _>>()?;
+        let odd_rows: Vec<Rows> = odds
+            .iter()
+            .map(|&odd| self.rows(1, odd))
+            .collect::<Result<_, _>>()?;
         let mut solutions = 0;
         for &even in evens {
-            let (even_rows, mut columns) = (self.rows(0, even)?, Columns::new(self.tiles, columns, even));
+            let (even_rows, mut columns) =
+                (self.rows(0, even)?, Columns::new(self.tiles, columns, even));
             for (&odd, odd_rows) in odds.iter().zip(&odd_rows) {
                 let weight = u64::from(weights.of_rows(even, odd));
                 if weight > 0 {
@@ -68,25 +77,46 @@ impl<'a> Joiner<'a> {
 
     fn rows(&self, parity: usize, white: u32) -> Result<Rows, Stop> {
         let black = self.tiles.open_rows[parity] ^ white;
-        let (listed, others) = if parity == 0 { (white, black) } else { (black, white) };
-        let list = |rows: &[Row]| Placements::new(rows, self.board.0.len().div_ceil(2), self.counter.run);
+        let (listed, others) = if parity == 0 {
+            (white, black)
+        } else {
+            (black, white)
+        };
+        let list =
+            |rows: &[Row]| Placements::new(rows, self.board.0.len().div_ceil(2), self.counter.run);
         let others = self.board.rows(parity, 1, others);
         let is_light = (1..=pairs::MOST_ROWS).contains(&others.len());
         let paired = is_light.then(|| list(&others)).transpose()?;
-        Ok(Rows { listed: list(&self.board.rows(parity, 0, listed))?, others, paired })
+        Ok(Rows {
+            listed: list(&self.board.rows(parity, 0, listed))?,
+            others,
+            paired,
+        })
     }
 
     /// The weighted sum, over all sets of columns, of white's count times black's.
-    fn join(&mut self, even_rows: &Rows, odd_rows: &Rows, columns: &mut Columns) -> Result<u64, Stop> {
+    fn join(
+        &mut self,
+        even_rows: &Rows,
+        odd_rows: &Rows,
+        columns: &mut Columns,
+    ) -> Result<u64, Stop> {
         let [open_even, open_odd] = self.tiles.open_columns;
-        let sizes = |set: u32| [even_rows.listed.on(set).len(), odd_rows.listed.on(open_even ^ set).len()];
+        let sizes = |set: u32| {
+            [
+                even_rows.listed.on(set).len(),
+                odd_rows.listed.on(open_even ^ set).len(),
+            ]
+        };
         // Lanes of like length waste least of a block.
         columns.even.sort_by_cached_key(|&(set, _)| {
             Some(sizes(set))
                 .filter(|sizes| !sizes.contains(&0))
                 .map(|[white, black]| Reverse(white.max(black)))
         });
-        let first = columns.even.partition_point(|&(set, _)| sizes(set).contains(&0));
+        let first = columns
+            .even
+            .partition_point(|&(set, _)| sizes(set).contains(&0));
 
         let mut solutions = 0;
         for batch in columns.even[first..].chunks(LANES) {
@@ -135,24 +165,39 @@ struct Columns {
 
 impl Columns {
     fn new(tiles: &Tiles, [evens, odds]: &[Vec<u32>; 2], even_rows: u32) -> Self {
-        let weighted = evens.iter().map(|&set| (set, tiles.weights.of_even_columns(even_rows, set)));
+        let weighted = evens
+            .iter()
+            .map(|&set| (set, tiles.weights.of_even_columns(even_rows, set)));
         let mut odd = [const { Vec::new() }; 3];
-        odds.iter().for_each(|&set| odd[usize::from(tiles.weights.of_odd_columns(even_rows, set))].push(set));
+        odds.iter().for_each(|&set| {
+            odd[usize::from(tiles.weights.of_odd_columns(even_rows, set))].push(set)
+        });
         let wanted = [0, tiles.open_columns[1]]
             .map(|flipped| odd[1..].iter().flatten().map(|set| set ^ flipped).collect());
-        Self { even: weighted.filter(|(_, weights)| *weights != [0; 3]).collect(), odd, wanted }
+        Self {
+            even: weighted.filter(|(_, weights)| *weights != [0; 3]).collect(),
+            odd,
+            wanted,
+        }
     }
 }
 
 /// For each weight and lane, the sum of white's counts times black's. It leaves the tables zero.
 #[inline(always)]
-fn products(white: &mut Table, black: &mut Table, sets: &[Vec<u32>; 3], open: u32) -> [[u64; LANES]; 3] {
+fn products(
+    white: &mut Table,
+    black: &mut Table,
+    sets: &[Vec<u32>; 3],
+    open: u32,
+) -> [[u64; LANES]; 3] {
     let mut sums = [[0; LANES]; 3];
     for (sets, total) in sets.iter().zip(&mut sums) {
         let mut sums = [0; LANES];
         for &set in sets {
-            let (white, black) =
-                (std::mem::take(&mut white[set as usize]), std::mem::take(&mut black[(open ^ set) as usize]));
+            let (white, black) = (
+                std::mem::take(&mut white[set as usize]),
+                std::mem::take(&mut black[(open ^ set) as usize]),
+            );
             for (lane, sum) in sums.iter_mut().enumerate() {
                 *sum += u64::from(white.0[lane]) * u64::from(black.0[lane]);
             }
@@ -172,9 +217,29 @@ impl Counter<'_> {
         sets: &[u32],
         table: &mut Table,
     ) -> Flow {
-        let (Self { run, lookups, buffers, .. }, Rows { others: rows, paired, .. }) = (&mut *self, rows);
+        let (
+            Self {
+                run,
+                lookups,
+                buffers,
+                ..
+            },
+            Rows {
+                others: rows,
+                paired,
+                ..
+            },
+        ) = (&mut *self, rows);
         let steps = match paired {
-            Some(others) => run.backend().run(Pairs { listed, batch, rows, others, sets, lookups, table }),
+            Some(others) => run.backend().run(Pairs {
+                listed,
+                batch,
+                rows,
+                others,
+                sets,
+                lookups,
+                table,
+            }),
             None if rows.is_empty() => {
                 table[0]
                     .0
@@ -183,12 +248,20 @@ impl Counter<'_> {
                     .for_each(|(count, &set)| *count = listed.on(set).len() as u32);
                 0
             }
-            None => run.backend().run(Search { listed, batch, rows, buffers, table }),
+            None => run.backend().run(Search {
+                listed,
+                batch,
+                rows,
+                buffers,
+                table,
+            }),
         };
         self.steps += steps;
         // A step adds at most 32 to a count. The batches sampled at n = 28 took under a fortieth of this many.
         if steps > u64::from(u32::MAX) >> if paired.is_some() { 5 } else { 0 } {
-            return Err(self.run.fail("a count of one colour may not fit in 32 bits"));
+            return Err(self
+                .run
+                .fail("a count of one colour may not fit in 32 bits"));
         }
         self.run.keep_going()
     }

@@ -28,7 +28,9 @@ use sha2::{Digest, Sha256};
 
 use crate::problem::{OpenBoard, Problem};
 use crate::search::split::{self, Split, Worker};
-use crate::search::{About, Counters, Engine, Family, Goal, Identity, Options, Run, Stop, Techniques};
+use crate::search::{
+    About, Counters, Engine, Family, Goal, Identity, Options, Run, Stop, Techniques,
+};
 use class::Board;
 use join::Joiner;
 use tiles::Tiles;
@@ -55,7 +57,8 @@ impl Engine for Colours {
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let tasks = Tasks::new(problem, run.options());
-        run.note().techniques(|techniques| *techniques = tasks.engine().techniques);
+        run.note()
+            .techniques(|techniques| *techniques = tasks.engine().techniques);
         split::count_all(&tasks, run)
     }
 }
@@ -75,15 +78,25 @@ impl Tasks {
             true => Weights::of_symmetric_board(problem.n()),
             false => Weights::Ones,
         };
-        let [rows, columns] = [&open.rows, &open.cols].map(|lines| lines.iter().map(|line| 1 << line).sum());
-        Self { board, tiles: Tiles::new(rows, columns, weights) }
+        let [rows, columns] =
+            [&open.rows, &open.cols].map(|lines| lines.iter().map(|line| 1 << line).sum());
+        Self {
+            board,
+            tiles: Tiles::new(rows, columns, weights),
+        }
     }
 }
 
 impl Split for Tasks {
     fn engine(&self) -> Identity {
-        let techniques = Techniques { symmetry: self.tiles.weights != Weights::Ones, ..Techniques::ALL };
-        Identity { techniques, ..Colours.about().identity() }
+        let techniques = Techniques {
+            symmetry: self.tiles.weights != Weights::Ones,
+            ..Techniques::ALL
+        };
+        Identity {
+            techniques,
+            ..Colours.about().identity()
+        }
     }
 
     fn scheme(&self) -> &'static str {
@@ -107,7 +120,10 @@ impl Split for Tasks {
         let mut joiner = Joiner::new(&self.board, &self.tiles, run);
         Box::new(move |task| {
             let solutions = joiner.count(task)?;
-            run.add_counters(Counters { steps: Some(joiner.take_steps()), ..Counters::default() });
+            run.add_counters(Counters {
+                steps: Some(joiner.take_steps()),
+                ..Counters::default()
+            });
             Ok(solutions)
         })
     }

@@ -40,7 +40,12 @@ impl Kernel for Pairs<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(mut self) -> u64 {
-        let longest = self.batch.iter().map(|&set| self.listed.on(set).len()).max().unwrap_or(0);
+        let longest = self
+            .batch
+            .iter()
+            .map(|&set| self.listed.on(set).len())
+            .max()
+            .unwrap_or(0);
         let mut steps = 0;
         for first in (0..longest).step_by(SLOTS) {
             self.fill_lookups::<V>(first);
@@ -76,12 +81,16 @@ impl Pairs<'_> {
                 for ((row, free), width) in rows.iter().zip(&mut free).zip(&mut widths) {
                     *width = (u32::BITS - row.allowed.leading_zeros()) as usize;
                     for (column, free) in free[..*width].iter_mut().enumerate() {
-                        let falling = V::U32s::load(&falling[row.falling as usize + column].0[lane..]);
+                        let falling =
+                            V::U32s::load(&falling[row.falling as usize + column].0[lane..]);
                         let rising = V::U32s::load(&rising[row.rising as usize + column].0[lane..]);
                         *free = V::without(all, falling | rising);
                     }
                 }
-                for (&second, entries) in free[1][..widths[1]].iter().zip(lookup.chunks_exact_mut(WIDEST)) {
+                for (&second, entries) in free[1][..widths[1]]
+                    .iter()
+                    .zip(lookup.chunks_exact_mut(WIDEST))
+                {
                     for (&first, entry) in free[0][..widths[0]].iter().zip(entries) {
                         (first & second).store(&mut entry.0[lane..]);
                     }
@@ -94,7 +103,10 @@ impl Pairs<'_> {
     fn add_fitting<V: Vector, const LOOKUPS: usize>(&mut self) -> u64 {
         let (lookups, mut steps) = (&self.lookups.0[..LOOKUPS], 0);
         for &set in self.sets {
-            let (others, line) = (&self.others.columns[self.others.on(set)], &mut self.table[set as usize]);
+            let (others, line) = (
+                &self.others.columns[self.others.on(set)],
+                &mut self.table[set as usize],
+            );
             let mut counts = *line;
             for columns in others {
                 for lane in (0..LANES).step_by(V::U32s::COUNT) {
@@ -102,7 +114,9 @@ impl Pairs<'_> {
                     for (lookup, &entry) in lookups.iter().zip(columns) {
                         fitting = fitting & V::U32s::load(&lookup[usize::from(entry)].0[lane..]);
                     }
-                    V::U32s::load(&counts.0[lane..]).add_bit_counts(fitting).store(&mut counts.0[lane..]);
+                    V::U32s::load(&counts.0[lane..])
+                        .add_bit_counts(fitting)
+                        .store(&mut counts.0[lane..]);
                 }
             }
             *line = counts;
@@ -116,11 +130,17 @@ impl Pairs<'_> {
 #[inline(always)]
 fn transpose<V: Vector>(lines: &mut [Line; SLOTS], lane: usize) {
     for side in [16, 8, 4, 2, 1] {
-        let (places, low_bits) = (V::U32s::splat(side as u32), V::U32s::splat(u32::MAX / ((1 << side) + 1)));
+        let (places, low_bits) = (
+            V::U32s::splat(side as u32),
+            V::U32s::splat(u32::MAX / ((1 << side) + 1)),
+        );
         for square in lines.chunks_exact_mut(2 * side) {
             let (upper, lower) = square.split_at_mut(side);
             for (upper, lower) in upper.iter_mut().zip(lower) {
-                let (a, b) = (V::U32s::load(&upper.0[lane..]), V::U32s::load(&lower.0[lane..]));
+                let (a, b) = (
+                    V::U32s::load(&upper.0[lane..]),
+                    V::U32s::load(&lower.0[lane..]),
+                );
                 let differing = (V::shift_right(a, places) ^ b) & low_bits;
                 (a ^ V::shift_left(differing, places)).store(&mut upper.0[lane..]);
                 (b ^ differing).store(&mut lower.0[lane..]);

@@ -36,7 +36,11 @@ impl Buffer {
     #[inline(always)]
     fn load<L: Lanes<Word = u32>>(&self, at: usize) -> States<L> {
         assert!(at <= 2 * BATCH);
-        let States { falling, rising, progress } = &self.states;
+        let States {
+            falling,
+            rising,
+            progress,
+        } = &self.states;
         States {
             falling: L::load(&falling[at..]),
             rising: L::load(&rising[at..]),
@@ -48,9 +52,18 @@ impl Buffer {
     #[inline(always)]
     fn pack<L: Lanes<Word = u32>>(&mut self, at: usize, states: States<L>, alive: u32) -> usize {
         assert!(at <= 2 * BATCH);
-        states.falling.compress(alive).store(&mut self.states.falling[at..]);
-        states.rising.compress(alive).store(&mut self.states.rising[at..]);
-        states.progress.compress(alive).store(&mut self.states.progress[at..]);
+        states
+            .falling
+            .compress(alive)
+            .store(&mut self.states.falling[at..]);
+        states
+            .rising
+            .compress(alive)
+            .store(&mut self.states.rising[at..]);
+        states
+            .progress
+            .compress(alive)
+            .store(&mut self.states.progress[at..]);
         at + L::members(alive)
     }
 
@@ -83,7 +96,11 @@ impl Kernel for Search<'_> {
     fn run<V: Vector>(mut self) -> u64 {
         let (rows, zeros) = (self.rows.len(), [0; CAPACITY]);
         if self.buffers.0.len() < rows {
-            let states = States { falling: zeros, rising: zeros, progress: zeros };
+            let states = States {
+                falling: zeros,
+                rising: zeros,
+                progress: zeros,
+            };
             self.buffers.0.resize(rows, Buffer { states, len: 0 });
         }
         let mut steps = 0;
@@ -108,9 +125,17 @@ impl Search<'_> {
         let (buffer, progress) = (&mut self.buffers.0[0], V::U32s::splat(lane << LANE_AT));
         for at in (first..end).step_by(V::U32s::COUNT) {
             let (falling, rising) = (&self.listed.falling[at..], &self.listed.rising[at..]);
-            let states = States { falling: V::U32s::load(falling), rising: V::U32s::load(rising), progress };
+            let states = States {
+                falling: V::U32s::load(falling),
+                rising: V::U32s::load(rising),
+                progress,
+            };
             let (states, alive) = arrive::<V>(states, self.rows);
-            buffer.len = buffer.pack(buffer.len, states, alive & ((1 << (end - at).min(V::U32s::COUNT)) - 1));
+            buffer.len = buffer.pack(
+                buffer.len,
+                states,
+                alive & ((1 << (end - at).min(V::U32s::COUNT)) - 1),
+            );
         }
     }
 
@@ -148,7 +173,13 @@ fn arrive<V: Vector>(states: States<V::U32s>, rows: &[Row]) -> (States<V::U32s>,
         let second = safe::<V>(states, next);
         alive &= second.overlapping(second);
     }
-    (States { progress: states.progress | first, ..states }, alive)
+    (
+        States {
+            progress: states.progress | first,
+            ..states
+        },
+        alive,
+    )
 }
 
 #[inline(always)]
@@ -169,12 +200,17 @@ fn pass<V: Vector>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
         let parent: States<V::U32s> = parents.load(at);
         let queen = V::lowest_bit(parent.progress);
         let progress = parent.progress ^ queen;
-        kept = parents.pack(kept, States { progress, ..parent }, progress.overlapping(untried));
+        kept = parents.pack(
+            kept,
+            States { progress, ..parent },
+            progress.overlapping(untried),
+        );
 
         let child = States {
             falling: parent.falling | V::shift_left(queen, V::U32s::splat(row.falling)),
             rising: parent.rising | V::shift_left(queen, V::U32s::splat(row.rising)),
-            progress: V::without(progress, untried) | V::shift_left(queen, V::U32s::splat(TAKEN_AT)),
+            progress: V::without(progress, untried)
+                | V::shift_left(queen, V::U32s::splat(TAKEN_AT)),
         };
         let (child, alive) = arrive::<V>(child, later);
         born = children.pack(born, child, alive & queen.overlapping(queen));
@@ -193,7 +229,9 @@ fn last_pass<V: Vector>(parents: &mut Buffer, table: &mut Table) {
         let complete = progress | V::shift_left(queen, V::U32s::splat(TAKEN_AT));
         V::shift_right(complete, V::U32s::splat(LANE_AT)).store(&mut cells[at - start..]);
         let alive = (progress ^ queen).overlapping(V::U32s::splat(UNTRIED));
-        (progress ^ queen).compress(alive).store(&mut waiting[kept..]);
+        (progress ^ queen)
+            .compress(alive)
+            .store(&mut waiting[kept..]);
         kept += V::U32s::members(alive);
     }
     for &cell in &cells[..parents.len - start] {

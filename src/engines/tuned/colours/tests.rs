@@ -20,12 +20,21 @@ fn assert_agrees_with(other: &dyn Engine, problem: &Problem) -> u64 {
 
 #[test]
 fn weights_stand_for_the_images_that_are_left_out() {
-    let without_symmetry = Options { no_symmetry: true, ..Options::default() };
+    let without_symmetry = Options {
+        no_symmetry: true,
+        ..Options::default()
+    };
     for n in 1..=13 {
         let corners = Symmetry::all().map(|symmetry| symmetry.apply(Square::at(0, n / 3), n));
         for problem in [Problem::plain(n), Problem::plain(n).with([], corners)] {
             let counted = assert_agrees_with(&Simd, &problem);
-            assert_eq!(Job::new(&problem).options(&without_symmetry).run(&Colours).count(), Ok(counted));
+            assert_eq!(
+                Job::new(&problem)
+                    .options(&without_symmetry)
+                    .run(&Colours)
+                    .count(),
+                Ok(counted)
+            );
         }
     }
 }
@@ -44,14 +53,19 @@ fn sparse_boards_agree_where_classes_are_searched() {
     let mut rng = fastrand::Rng::with_seed(2);
     for n in [14, 15, 16, 17] {
         let planted = planted_completion(n, 0, rng.u64(..));
-        let blocks = Square::all(n).filter(|&square| !planted.is_given(square) && rng.usize(..n) > 7);
+        let blocks =
+            Square::all(n).filter(|&square| !planted.is_given(square) && rng.usize(..n) > 7);
         assert!(assert_agrees_with(&FirstFail, &Problem::plain(n).with([], blocks)) > 0);
     }
 }
 
 #[test]
 fn more_shards_get_more_tasks_with_the_same_total() {
-    for problem in [Problem::plain(13), Problem::plain(14), planted_completion(20, 16, 3)] {
+    for problem in [
+        Problem::plain(13),
+        Problem::plain(14),
+        planted_completion(20, 16, 3),
+    ] {
         let mut tasks = Tasks::new(&problem, &Options::default());
         let coarse = tasks.tasks();
         tasks.refine(1000);

@@ -50,10 +50,18 @@ impl Tiles {
             let (mut rows, columns) = (all(open_rows), all(open_columns));
             // A set counts at all if it does beside its equal.
             rows[0].retain(|&even| weights.of_rows(even, even) > 0);
-            rows.iter_mut().for_each(|sets| sets.sort_by_key(|&set| weights.rank(set)));
+            rows.iter_mut()
+                .for_each(|sets| sets.sort_by_key(|&set| weights.rank(set)));
             sets.push(Sets { rows, columns });
         }
-        let mut tiles = Self { weights, open_rows, open_columns, sets, side, corners: Vec::new() };
+        let mut tiles = Self {
+            weights,
+            open_rows,
+            open_columns,
+            sets,
+            side,
+            corners: Vec::new(),
+        };
         tiles.cut();
         tiles
     }
@@ -71,10 +79,14 @@ impl Tiles {
     fn cut(&mut self) {
         self.corners.clear();
         for (size, sets) in self.sets.iter().enumerate() {
-            let [evens, odds] = sets.rows.each_ref().map(|sets| sets.chunks(self.side).enumerate());
+            let [evens, odds] = sets
+                .rows
+                .each_ref()
+                .map(|sets| sets.chunks(self.side).enumerate());
             for ((i, evens), (j, odds)) in iproduct!(evens, odds) {
                 if self.weights.of_rows(evens[evens.len() - 1], odds[0]) > 0 {
-                    self.corners.push([size, i * self.side, j * self.side].map(|index| index as u16));
+                    self.corners
+                        .push([size, i * self.side, j * self.side].map(|index| index as u16));
                 }
             }
         }
@@ -87,8 +99,14 @@ impl Tiles {
     /// A tile's sets of even and of odd rows, and all sets of even and of odd columns.
     pub(super) fn get(&self, tile: usize) -> ([&[u32]; 2], &[Vec<u32>; 2]) {
         let [size, first_even, first_odd] = self.corners[tile].map(usize::from);
-        let Sets { rows: [evens, odds], columns } = &self.sets[size];
+        let Sets {
+            rows: [evens, odds],
+            columns,
+        } = &self.sets[size];
         let rows = [(evens, first_even), (odds, first_odd)];
-        (rows.map(|(sets, first)| &sets[first..sets.len().min(first + self.side)]), columns)
+        (
+            rows.map(|(sets, first)| &sets[first..sets.len().min(first + self.side)]),
+            columns,
+        )
     }
 }

@@ -31,7 +31,11 @@ fn reversed(set: u32, width: u32) -> u32 {
 impl Weights {
     pub(super) fn of_symmetric_board(n: usize) -> Self {
         let width = n.div_ceil(2) as u32;
-        if n.is_multiple_of(2) { Self::EvenBoard(width) } else { Self::OddBoard(width) }
+        if n.is_multiple_of(2) {
+            Self::EvenBoard(width)
+        } else {
+            Self::OddBoard(width)
+        }
     }
 
     /// The least image of a set.

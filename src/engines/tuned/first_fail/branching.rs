@@ -44,7 +44,11 @@ pub(super) fn likely_square<const W: usize>(
     let mut lines = PerLine::<f32, W>::filled(0.0);
     for row in bits(node.open_rows) {
         for (col, one) in possible.row(row).iter_mut().enumerate() {
-            *one = if has_bit(node.rows[row], col) { 1.0 } else { 0.0 };
+            *one = if has_bit(node.rows[row], col) {
+                1.0
+            } else {
+                0.0
+            };
         }
         lines.0[0] = plus(lines.0[0], *possible.row(row));
     }
@@ -52,7 +56,11 @@ pub(super) fn likely_square<const W: usize>(
     [lines.0[3], lines.0[4]] = possible.diagonal_sums(node.open_rows, 1);
     for (lines, needy) in lines.0.iter_mut().zip(node.with_open_columns(node.needy)) {
         for (line, squares) in lines.iter_mut().enumerate() {
-            *squares = if has_bit(needy, line) { tightness(within(*squares, 1.0, W as f32)) } else { 0.0 };
+            *squares = if has_bit(needy, line) {
+                tightness(within(*squares, 1.0, W as f32))
+            } else {
+                0.0
+            };
         }
     }
 

@@ -15,8 +15,17 @@ pub(super) struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     pub(super) fn new(lines: &'a Incidence) -> Self {
-        let left = lines.members[..lines.needy.len()].iter().map(Vec::len).collect();
-        Self { lines, possible: vec![true; lines.squares.len()], left, trail: Vec::new(), marks: Vec::new() }
+        let left = lines.members[..lines.needy.len()]
+            .iter()
+            .map(Vec::len)
+            .collect();
+        Self {
+            lines,
+            possible: vec![true; lines.squares.len()],
+            left,
+            trail: Vec::new(),
+            marks: Vec::new(),
+        }
     }
 
     pub(super) fn left_on(&self, line: usize) -> usize {

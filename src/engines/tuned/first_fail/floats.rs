@@ -51,7 +51,10 @@ pub(super) fn within(value: f32, low: f32, high: f32) -> f32 {
 #[inline(always)]
 pub(super) fn rounded(value: f32) -> i32 {
     const SHIFT: f32 = 12_582_912.0;
-    (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()).cast_signed()
+    (value + SHIFT)
+        .to_bits()
+        .wrapping_sub(SHIFT.to_bits())
+        .cast_signed()
 }
 
 /// 2^x to about three digits, and 0 for an x so low that products of it would be denormal.
@@ -60,13 +63,21 @@ pub(super) fn rough_exp2(x: f32) -> f32 {
     let whole = rounded(within(x, -40.0, 40.0));
     let part = x - whole as f32;
     let power = 1.0 + part * (0.693_282_9 + part * (0.242_211 + part * 0.055_008_9));
-    if x > -40.0 { f32::from_bits(power.to_bits().wrapping_add_signed(whole << 23)) } else { 0.0 }
+    if x > -40.0 {
+        f32::from_bits(power.to_bits().wrapping_add_signed(whole << 23))
+    } else {
+        0.0
+    }
 }
 
 /// log2 x to about four digits, and exactly 0 at 1.
 #[inline(always)]
 pub(super) fn rough_log2(x: f32) -> f32 {
-    let whole = x.to_bits().wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits()).cast_signed() >> 23;
+    let whole = x
+        .to_bits()
+        .wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits())
+        .cast_signed()
+        >> 23;
     let near_one = f32::from_bits(x.to_bits().wrapping_add_signed(-(whole << 23)));
     let ratio = (near_one - 1.0) / (near_one + 1.0);
     whole as f32 + ratio * (2.885_39 + ratio * ratio * 0.98)

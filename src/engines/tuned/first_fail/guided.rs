@@ -38,8 +38,18 @@ pub(super) struct Tree {
 }
 
 pub(super) const TREES: [Tree; 2] = [
-    Tree { on_diagonals: false, rounds: 3, plain_squares: 180, turn: 500_000 },
-    Tree { on_diagonals: true, rounds: 20, plain_squares: 200, turn: 500_000 },
+    Tree {
+        on_diagonals: false,
+        rounds: 3,
+        plain_squares: 180,
+        turn: 500_000,
+    },
+    Tree {
+        on_diagonals: true,
+        rounds: 20,
+        plain_squares: 200,
+        turn: 500_000,
+    },
 ];
 
 pub(super) struct Guided<'a> {
@@ -57,7 +67,11 @@ impl Guided<'_> {
             ..=32 => self.take_turns::<32>(),
             _ => self.take_turns::<LARGEST_N>(),
         };
-        if self.threads > 1 { thread_pool(self.threads, self.run)?.install(search) } else { search() }
+        if self.threads > 1 {
+            thread_pool(self.threads, self.run)?.install(search)
+        } else {
+            search()
+        }
     }
 
     fn take_turns<const W: usize>(&self) -> Flow {
@@ -68,8 +82,16 @@ impl Guided<'_> {
         let indices = [self.board.rows.as_slice(), &self.board.cols].concat();
         let mut middle_first = Vec::from_iter(0..indices.len());
         middle_first.sort_by_key(|&line| (2 * indices[line] + 1).abs_diff(self.board.n));
-        let spaces = (0..self.threads).map(|_| (Scaler::new(), PerSquare::new()).into()).collect();
-        let shared = Shared { guided: self, numbers, middle_first, spaces, has_solution: false.into() };
+        let spaces = (0..self.threads)
+            .map(|_| (Scaler::new(), PerSquare::new()).into())
+            .collect();
+        let shared = Shared {
+            guided: self,
+            numbers,
+            middle_first,
+            spaces,
+            has_solution: false.into(),
+        };
 
         let root = |tree: &Tree| {
             vec![Branch {
@@ -81,7 +103,12 @@ impl Guided<'_> {
         let mut waiting: Vec<_> = self.trees.iter().map(root).collect();
         loop {
             for (&tree, branches) in self.trees.iter().zip(&mut waiting) {
-                let turn = Turn { shared: &shared, tree, work: 0.into(), put_off: Mutex::default() };
+                let turn = Turn {
+                    shared: &shared,
+                    tree,
+                    work: 0.into(),
+                    put_off: Mutex::default(),
+                };
                 *branches = turn.take(std::mem::take(branches))?;
                 if branches.is_empty() {
                     return Ok(());
@@ -130,8 +157,13 @@ impl<const W: usize> Turn<'_, W> {
     /// Works on these branches, and returns what is left of them.
     fn take(self, branches: Vec<Branch<W>>) -> Result<Vec<Branch<W>>, Stop> {
         let explore_all = |branches: Vec<Branch<W>>| match self.shared.guided.threads {
-            1 => branches.into_iter().try_for_each(|branch| self.explore(branch)),
-            _ => branches.into_par_iter().with_max_len(1).try_for_each(|branch| self.explore(branch)),
+            1 => branches
+                .into_iter()
+                .try_for_each(|branch| self.explore(branch)),
+            _ => branches
+                .into_par_iter()
+                .with_max_len(1)
+                .try_for_each(|branch| self.explore(branch)),
         };
         let put_off = || std::mem::take(&mut *lock(&self.put_off));
         explore_all(branches)?;
@@ -153,9 +185,14 @@ impl<const W: usize> Turn<'_, W> {
         }
         let stood = branch.standing.len();
         let next = self.examine(&mut branch);
-        let placed =
-            Some((branch.standing.len() - stood) as u64 + u64::from(matches!(next, Next::Square(_))));
-        run.add_counters(Counters { placements: placed, backtracks: placed, ..Counters::default() });
+        let placed = Some(
+            (branch.standing.len() - stood) as u64 + u64::from(matches!(next, Next::Square(_))),
+        );
+        run.add_counters(Counters {
+            placements: placed,
+            backtracks: placed,
+            ..Counters::default()
+        });
 
         branch.rounds = self.tree.rounds;
         let (first, second) = match next {
@@ -172,16 +209,36 @@ impl<const W: usize> Turn<'_, W> {
                 let (mut with, mut without) = (branch.clone(), branch);
                 with.node.require(diagonal);
                 without.node.exclude(diagonal);
-                if is_likely { (with, without) } else { (without, with) }
+                if is_likely {
+                    (with, without)
+                } else {
+                    (without, with)
+                }
             }
         };
         let (first, second) = (|| self.explore(first), || self.explore(second));
-        let (first, second) = if threads > 1 { rayon::join(first, second) } else { (Ok(first()?), second()) };
+        let (first, second) = if threads > 1 {
+            rayon::join(first, second)
+        } else {
+            (Ok(first()?), second())
+        };
         first.and(second)
     }
 
-    fn examine(&self, Branch { node, standing, rounds }: &mut Branch<W>) -> Next {
-        let Guided { board, run, threads, .. } = *self.shared.guided;
+    fn examine(
+        &self,
+        Branch {
+            node,
+            standing,
+            rounds,
+        }: &mut Branch<W>,
+    ) -> Next {
+        let Guided {
+            board,
+            run,
+            threads,
+            ..
+        } = *self.shared.guided;
         let (scaler, possible) =
             &mut *lock(&self.shared.spaces[rayon::current_thread_index().unwrap_or(0) % threads]);
         let next = run.backend().vectorize(
@@ -197,18 +254,32 @@ impl<const W: usize> Turn<'_, W> {
                     return Next::DeadEnd;
                 }
                 node.strike_dear_squares(&scaler.excess);
-                match self.tree.on_diagonals.then(|| doubtful_diagonal(node, scaler, board.n)).flatten() {
+                match self
+                    .tree
+                    .on_diagonals
+                    .then(|| doubtful_diagonal(node, scaler, board.n))
+                    .flatten()
+                {
                     Some((diagonal, is_likely)) => Next::Diagonal(diagonal, is_likely),
                     None => Next::Square(likely_square(node, &mut scaler.shares, possible)),
                 }
             },
         );
-        self.work.fetch_add((1 + std::mem::take(&mut scaler.rounds)) * WORK_OF_ROUND, Relaxed);
+        self.work.fetch_add(
+            (1 + std::mem::take(&mut scaler.rounds)) * WORK_OF_ROUND,
+            Relaxed,
+        );
         next
     }
 
     fn finish(&self, Branch { node, standing, .. }: &Branch<W>) -> Flow {
-        let Shared { guided, numbers, middle_first, has_solution, .. } = self.shared;
+        let Shared {
+            guided,
+            numbers,
+            middle_first,
+            has_solution,
+            ..
+        } = self.shared;
         let Guided { start, run, .. } = **guided;
         let mut possible = Vec::with_capacity(self.tree.plain_squares);
         for row in bits(node.open_rows) {
@@ -225,9 +296,14 @@ impl<const W: usize> Turn<'_, W> {
             }
             is_ours
         };
-        if let Ending::Finished(backtracks) =
-            packed.search(Start { standing, admits: &admits, ..start }, run)?
-        {
+        if let Ending::Finished(backtracks) = packed.search(
+            Start {
+                standing,
+                admits: &admits,
+                ..start
+            },
+            run,
+        )? {
             self.work.fetch_add(backtracks, Relaxed);
         }
         Ok(())
@@ -252,18 +328,45 @@ mod tests {
         let (plain_squares, turn) = ([0, 0, 30][rng.usize(..3)], rng.u64(1..5_000));
         TREES[[0..1, 1..2, 0..2][rng.usize(..3)].clone()]
             .iter()
-            .map(|&tree| Tree { plain_squares, turn, rounds: 1, ..tree })
+            .map(|&tree| Tree {
+                plain_squares,
+                turn,
+                rounds: 1,
+                ..tree
+            })
             .collect()
     }
 
-    fn guided_count(problem: &Problem, backend: Backend, threads: usize, trees: &[Tree]) -> (u64, u64) {
-        let (board, options) = (OpenBoard::new(problem), Options { stats: true, ..Options::default() });
+    fn guided_count(
+        problem: &Problem,
+        backend: Backend,
+        threads: usize,
+        trees: &[Tree],
+    ) -> (u64, u64) {
+        let (board, options) = (
+            OpenBoard::new(problem),
+            Options {
+                stats: true,
+                ..Options::default()
+            },
+        );
         let lines = Incidence::new(&board);
         let start = Start::new(&lines, &[]);
         let job = Job::new(problem).options(&options).backend(backend);
-        let outcome =
-            job.run_as(&Bitmask, |run| Guided { board: &board, start, trees, threads, run }.search());
-        (outcome.count().unwrap(), outcome.counters().placements.unwrap())
+        let outcome = job.run_as(&Bitmask, |run| {
+            Guided {
+                board: &board,
+                start,
+                trees,
+                threads,
+                run,
+            }
+            .search()
+        });
+        (
+            outcome.count().unwrap(),
+            outcome.counters().placements.unwrap(),
+        )
     }
 
     #[test]
@@ -276,7 +379,9 @@ mod tests {
             let excluded = rng.usize((n / 2).max(2 * n - 12)..=n);
             let problem = match round % 4 {
                 0 => random_problem(&mut rng, 7),
-                _ => generate(Kind::Diagonals, n, Some(excluded), rng.u64(..)).unwrap().problem(),
+                _ => generate(Kind::Diagonals, n, Some(excluded), rng.u64(..))
+                    .unwrap()
+                    .problem(),
             };
             if problem.contradiction().is_none() {
                 let (solutions, placements) = guided_count(
@@ -285,11 +390,17 @@ mod tests {
                     1 + usize::from(round % 10 == 0),
                     &random_trees(&mut rng),
                 );
-                assert_eq!(solutions, count(&Bitmask, &problem, &Options::default()).unwrap(), "{problem:?}");
+                assert_eq!(
+                    solutions,
+                    count(&Bitmask, &problem, &Options::default()).unwrap(),
+                    "{problem:?}"
+                );
                 solvable += usize::from(solutions > 0);
-                let has_choices =
-                    OpenBoard::new(&problem).tightest_line().is_some_and(|(_, squares)| squares.len() > 1);
-                refuted_at_the_root += usize::from(solutions == 0 && placements == 0 && has_choices);
+                let has_choices = OpenBoard::new(&problem)
+                    .tightest_line()
+                    .is_some_and(|(_, squares)| squares.len() > 1);
+                refuted_at_the_root +=
+                    usize::from(solutions == 0 && placements == 0 && has_choices);
             }
         }
         assert!(
@@ -306,8 +417,13 @@ mod tests {
             let backends = Backend::available();
             let expected = count(&Bitmask, &problem, &Options::default()).unwrap();
             assert_eq!(
-                guided_count(&problem, backends[round as usize % backends.len()], 1, &random_trees(&mut rng))
-                    .0,
+                guided_count(
+                    &problem,
+                    backends[round as usize % backends.len()],
+                    1,
+                    &random_trees(&mut rng)
+                )
+                .0,
                 expected,
                 "{problem:?}"
             );

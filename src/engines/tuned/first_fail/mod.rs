@@ -43,7 +43,10 @@ pub(crate) struct FirstFail;
 
 impl Engine for FirstFail {
     fn about(&self) -> About {
-        let about = About::new("first-fail", "Branches on the row or column with the fewest squares left.");
+        let about = About::new(
+            "first-fail",
+            "Branches on the row or column with the fewest squares left.",
+        );
         About {
             is_seeded: true,
             most_open_rows: Some(2_000),
@@ -55,14 +58,20 @@ impl Engine for FirstFail {
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        solve(&OpenBoard::new(problem), &[], run.options().threads.get(), run)
+        solve(
+            &OpenBoard::new(problem),
+            &[],
+            run.options().threads.get(),
+            run,
+        )
     }
 }
 
 fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> Flow {
     let lines = Incidence::new(board);
     let Some(packed) = packed::pack_whole(&lines) else {
-        run.note().techniques(|techniques| (techniques.vectors, techniques.threads) = (false, false));
+        run.note()
+            .techniques(|techniques| (techniques.vectors, techniques.threads) = (false, false));
         return wide::search_with_restarts(&lines, fixed, run);
     };
     let start = Start::new(&lines, fixed);
@@ -74,17 +83,34 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
 
     // A first search that meets a solution goes on to the end alone. A count should use the threads.
     let skips_probe = shares_out && run.goal() == Goal::Count;
-    if !skips_probe && packed.search(Start { budget: PROBE, ..start }, run)? != Ending::OutOfBudget {
+    if !skips_probe
+        && packed.search(
+            Start {
+                budget: PROBE,
+                ..start
+            },
+            run,
+        )? != Ending::OutOfBudget
+    {
         return Ok(());
     }
     if has_prices {
-        return Guided { board, start, trees: &TREES, threads, run }.search();
+        return Guided {
+            board,
+            start,
+            trees: &TREES,
+            threads,
+            run,
+        }
+        .search();
     }
     let tasks = Tasks::new(board.clone());
     if run.goal() == Goal::Count {
         return split::count_all(&tasks, run);
     }
-    tasks.0.for_each(run, |cube| solve(&board.after(&cube.queens), &cube.queens, 1, run))
+    tasks.0.for_each(run, |cube| {
+        solve(&board.after(&cube.queens), &cube.queens, 1, run)
+    })
 }
 
 struct Tasks(Cubes);
@@ -147,7 +173,9 @@ mod tests {
             // Blocks leave one long line, a planted solution, and a few squares more.
             let planted = planted_completion(n, 0, 1);
             let is_blocked = |&square: &Square| {
-                !planted.is_given(square) && square >= Square::at(0, longest_line) && rng.usize(..n) > 1
+                !planted.is_given(square)
+                    && square >= Square::at(0, longest_line)
+                    && rng.usize(..n) > 1
             };
             let problem = Problem::plain(n).with([], Square::all(n).filter(is_blocked));
             let packed = packed::pack_whole(&Incidence::new(&OpenBoard::new(&problem)));
@@ -156,9 +184,16 @@ mod tests {
             let expected = Job::new(&problem).run(&Dlx).count().unwrap();
             assert!(expected > 0);
             for (threads, backend) in itertools::iproduct!([1, 2], Backend::available()) {
-                let options = Options { threads: threads.try_into().unwrap(), ..Options::default() };
+                let options = Options {
+                    threads: threads.try_into().unwrap(),
+                    ..Options::default()
+                };
                 assert_eq!(
-                    Job::new(&problem).options(&options).backend(backend).run(&FirstFail).count(),
+                    Job::new(&problem)
+                        .options(&options)
+                        .backend(backend)
+                        .run(&FirstFail)
+                        .count(),
                     Ok(expected)
                 );
             }

@@ -27,17 +27,28 @@ const LONGEST_LINE: u8 = 64;
 type Place = [(u8, u8); 2];
 
 pub(super) fn pack_whole(lines: &Incidence) -> Option<Box<dyn PackedBoard>> {
-    pack(lines, &Vec::from_iter(0..lines.squares.len()), &Vec::from_iter(0..lines.needy.len()))
+    pack(
+        lines,
+        &Vec::from_iter(0..lines.squares.len()),
+        &Vec::from_iter(0..lines.needy.len()),
+    )
 }
 
 /// Packs the `possible` squares into the narrowest form that fits, if any does. Only the rows and
 /// columns that have such a square get a mask. `order` lists them all, and breaks ties between them.
-pub(super) fn pack(lines: &Incidence, possible: &[usize], order: &[usize]) -> Option<Box<dyn PackedBoard>> {
+pub(super) fn pack(
+    lines: &Incidence,
+    possible: &[usize],
+    order: &[usize],
+) -> Option<Box<dyn PackedBoard>> {
     let mut lengths = [0; MOST_LINES];
     let lengths = lengths.get_mut(..lines.needy.len())?;
     let mut places = vec![Place::default(); lines.squares.len()];
     for &square in possible {
-        for (place, line) in places[square].iter_mut().zip(lines.row_and_column_of(square)) {
+        for (place, line) in places[square]
+            .iter_mut()
+            .zip(lines.row_and_column_of(square))
+        {
             if lengths[line] == LONGEST_LINE {
                 return None;
             }
@@ -51,7 +62,8 @@ pub(super) fn pack(lines: &Incidence, possible: &[usize], order: &[usize]) -> Op
         masks += usize::from(lengths[line] > 0);
     }
     for &square in possible {
-        places[square] = places[square].map(|(line, position)| (mask_of_line[usize::from(line)], position));
+        places[square] =
+            places[square].map(|(line, position)| (mask_of_line[usize::from(line)], position));
     }
     Some(match (lengths.iter().copied().max().unwrap_or(0), masks) {
         (..=16, ..=32) => Box::new(Table::<u16, 32>::new(lines, possible, places)),
@@ -137,9 +149,16 @@ impl<M: Mask, const LINES: usize> Table<M, LINES> {
         let mut spared = vec![none; lines.squares.len()];
         for &square in possible {
             let [a, b, c, d] = lines.lines_of(square).map(|line| &on_line[line].0);
-            spared[square] = Masks(std::array::from_fn(|mask| !(a[mask] | b[mask] | c[mask] | d[mask])));
+            spared[square] = Masks(std::array::from_fn(|mask| {
+                !(a[mask] | b[mask] | c[mask] | d[mask])
+            }));
         }
-        Self { places, squares, spared, first }
+        Self {
+            places,
+            squares,
+            spared,
+            first,
+        }
     }
 }
 
@@ -151,7 +170,12 @@ impl<M: Mask, const LINES: usize> PackedBoard for Table<M, LINES> {
 
     fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop> {
         let to_place = start.lines.open_rows() - start.standing.len();
-        let mut state = State { table: self, history: vec![self.first; to_place + 1], depth: 0, to_place };
+        let mut state = State {
+            table: self,
+            history: vec![self.first; to_place + 1],
+            depth: 0,
+            to_place,
+        };
         observe!(run, |observer| run.backend().vectorize(
             #[inline(always)]
             || search(&mut state, start, observer)
@@ -196,7 +220,9 @@ impl<M: Mask, const LINES: usize> Remaining for State<'_, M, LINES> {
         }
         let position = mask.trailing_zeros() as usize;
         *mask &= *mask - 1;
-        Some(usize::from(self.table.squares[*line % LINES][position % 64]))
+        Some(usize::from(
+            self.table.squares[*line % LINES][position % 64],
+        ))
     }
 
     #[inline(always)]

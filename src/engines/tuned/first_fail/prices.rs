@@ -64,7 +64,11 @@ impl<T: Copy, const W: usize> PerLine<T, W> {
     #[inline(always)]
     pub(super) fn crossing(&self, row: usize) -> [[T; W]; 3] {
         let (all, row) = (self.all(), row % W);
-        [self.0[0], window(all, Self::FALLING + (W - 1 - row)), window(all, Self::RISING + row)]
+        [
+            self.0[0],
+            window(all, Self::FALLING + (W - 1 - row)),
+            window(all, Self::RISING + row),
+        ]
     }
 }
 
@@ -95,7 +99,10 @@ impl<const W: usize> Excess<W> {
     const IMPOSSIBLE: i32 = 1 << 30;
 
     pub(super) fn new() -> Self {
-        Self { squares: [[0; W]; W], slack: 0 }
+        Self {
+            squares: [[0; W]; W],
+            slack: 0,
+        }
     }
 }
 
@@ -143,7 +150,9 @@ impl<const W: usize> Node<W> {
     /// Whether these further queens leave no diagonal in need.
     pub(super) fn is_served_by(&self, queens: &mut dyn Iterator<Item = Square>) -> bool {
         let served = queens.map(|queen| Self::diagonals(queen.row.index(), 1 << queen.col.index()));
-        served.fold(self.needy, |needy, served| [needy[0] & !served[0], needy[1] & !served[1]]) == [0; 2]
+        served.fold(self.needy, |needy, served| {
+            [needy[0] & !served[0], needy[1] & !served[1]]
+        }) == [0; 2]
     }
 
     /// Strikes out every square of these diagonals.
@@ -199,10 +208,16 @@ impl<const W: usize> Node<W> {
             }
             let [columns, falling, rising] = [0, 1, 2].map(|kind| needy[kind] & !twice[kind]);
             if forced.is_none() && columns | falling | rising != 0 {
-                let only = |row| self.rows[row] & (columns as u64 | Self::squares_on(row, [falling, rising]));
-                forced = bits(self.open_rows).map(|row| (row, only(row))).find(|&(_, only)| only != 0);
+                let only = |row| {
+                    self.rows[row] & (columns as u64 | Self::squares_on(row, [falling, rising]))
+                };
+                forced = bits(self.open_rows)
+                    .map(|row| (row, only(row)))
+                    .find(|&(_, only)| only != 0);
             }
-            let Some((row, squares)) = forced else { return true };
+            let Some((row, squares)) = forced else {
+                return true;
+            };
             let queen = Square::at(row, squares.trailing_zeros() as usize);
             self.place(queen);
             standing.push(queen);
@@ -212,7 +227,13 @@ impl<const W: usize> Node<W> {
     /// The columns that need a queen, and these diagonals, in the five parts of a [`PerLine`].
     #[inline(always)]
     pub(super) fn with_open_columns(&self, [falling, rising]: Diagonals) -> [u64; 5] {
-        [self.open_columns, falling as u64, (falling >> W) as u64, rising as u64, (rising >> W) as u64]
+        [
+            self.open_columns,
+            falling as u64,
+            (falling >> W) as u64,
+            rising as u64,
+            (rising >> W) as u64,
+        ]
     }
 
     /// Sets the price of each line that has no possible square to 0, which can only tighten the bound.
@@ -235,13 +256,22 @@ impl<const W: usize> Node<W> {
     /// open a price of 0.
     #[inline(always)]
     pub(super) fn assess(&self, excess: &mut Excess<W>) {
-        excess.slack = self.prices.all().iter().map(|&price| i64::from(price)).sum();
+        excess.slack = self
+            .prices
+            .all()
+            .iter()
+            .map(|&price| i64::from(price))
+            .sum();
         for row in bits(self.open_rows) {
             let [column, falling, rising] = self.prices.crossing(row);
             let mut costs = [0; W];
             for col in 0..W {
                 let cost = column[col] + falling[col] + rising[col];
-                costs[col] = if has_bit(self.rows[row], col) { cost } else { Excess::<W>::IMPOSSIBLE };
+                costs[col] = if has_bit(self.rows[row], col) {
+                    cost
+                } else {
+                    Excess::<W>::IMPOSSIBLE
+                };
             }
             let cheapest = costs.iter().copied().fold(i32::MAX, i32::min);
             costs.iter_mut().for_each(|cost| *cost -= cheapest);
@@ -256,7 +286,9 @@ impl<const W: usize> Node<W> {
         let slack = excess.slack.min(i64::from(i32::MAX)) as i32;
         for row in bits(self.open_rows) {
             let costs = excess.squares[row].iter().enumerate();
-            self.rows[row] &= costs.fold(0, |kept, (col, &cost)| kept | u64::from(cost <= slack) << col);
+            self.rows[row] &= costs.fold(0, |kept, (col, &cost)| {
+                kept | u64::from(cost <= slack) << col
+            });
         }
     }
 }
@@ -264,5 +296,10 @@ impl<const W: usize> Node<W> {
 /// In 32-bit halves, which vectorizes better beside 32-bit values.
 #[inline(always)]
 pub(super) fn has_bit(mask: u64, position: usize) -> bool {
-    (if position < 32 { mask as u32 } else { (mask >> 32) as u32 }) & 1 << (position % 32) != 0
+    (if position < 32 {
+        mask as u32
+    } else {
+        (mask >> 32) as u32
+    }) & 1 << (position % 32)
+        != 0
 }

@@ -61,7 +61,9 @@ impl<const W: usize> Scaler<W> {
             self.scale(node, &mut last_step);
             self.rounds += 1;
             node.assess(&mut self.excess);
-            if last_step.all().iter().fold(true, |settled, step| settled & ((step - 1.0).abs() < SETTLED)) {
+            if last_step.all().iter().fold(true, |settled, step| {
+                settled & ((step - 1.0).abs() < SETTLED)
+            }) {
                 break;
             }
         }
@@ -76,19 +78,29 @@ impl<const W: usize> Scaler<W> {
             }
         }
         // The price of a diagonal that may stay empty may fall to 0 and no further.
-        let (needy, mut ceiling) = (node.with_open_columns(node.needy), PerLine::<f32, W>::filled(0.0));
+        let (needy, mut ceiling) = (
+            node.with_open_columns(node.needy),
+            PerLine::<f32, W>::filled(0.0),
+        );
         for ((ceilings, prices), needy) in ceiling.0.iter_mut().zip(&node.prices.0).zip(needy) {
             for line in 0..W {
                 let to_zero = rough_exp2(least(prices[line] as f32 / HALVING, 20.0));
-                ceilings[line] = if has_bit(needy, line) { FACTOR_RANGE } else { to_zero };
+                ceilings[line] = if has_bit(needy, line) {
+                    FACTOR_RANGE
+                } else {
+                    to_zero
+                };
             }
         }
 
         let mut factors = PerLine::<f32, W>::filled(1.0);
         for _ in 0..SWEEPS {
             let before = factors;
-            for ((factor, &step), &ceiling) in
-                factors.all_mut().iter_mut().zip(last_step.all()).zip(ceiling.all())
+            for ((factor, &step), &ceiling) in factors
+                .all_mut()
+                .iter_mut()
+                .zip(last_step.all())
+                .zip(ceiling.all())
             {
                 *factor = within(
                     *factor * (1.0 + MOMENTUM * within(step - 1.0, -0.5, 1.0)),
@@ -97,7 +109,11 @@ impl<const W: usize> Scaler<W> {
                 );
             }
             self.sweep(node.open_rows, &mut factors, &ceiling);
-            for ((step, &now), &before) in last_step.all_mut().iter_mut().zip(factors.all()).zip(before.all())
+            for ((step, &now), &before) in last_step
+                .all_mut()
+                .iter_mut()
+                .zip(factors.all())
+                .zip(before.all())
             {
                 *step = now / before;
             }
@@ -129,11 +145,19 @@ impl<const W: usize> Scaler<W> {
         for direction in 0..2 {
             for row in bits(open_rows).map(|row| row % W) {
                 let [column, falling, _] = steps.crossing(row);
-                *shares.row(row) = times(*shares.row(row), if direction == 0 { column } else { falling });
+                *shares.row(row) = times(
+                    *shares.row(row),
+                    if direction == 0 { column } else { falling },
+                );
             }
             self.loads[direction] = shares.diagonal_sums(open_rows, direction);
             for (part, load) in (1 + 2 * direction..).zip(&self.loads[direction]) {
-                balance(&mut factors.0[part], &mut steps.0[part], load, &ceiling.0[part]);
+                balance(
+                    &mut factors.0[part],
+                    &mut steps.0[part],
+                    load,
+                    &ceiling.0[part],
+                );
             }
         }
     }
@@ -158,7 +182,10 @@ impl<const W: usize> PerSquare<W> {
         let (all, mut sums) = (self.0.as_flattened(), [[0.0; W]; 2]);
         for row in bits(rows).map(|row| row % W) {
             let start = (2 * row + 1) * W - if direction == 0 { W - 1 - row } else { row };
-            sums = [plus(sums[0], window(all, start)), plus(sums[1], window(all, start + W))];
+            sums = [
+                plus(sums[0], window(all, start)),
+                plus(sums[1], window(all, start + W)),
+            ];
         }
         sums
     }
@@ -173,7 +200,11 @@ fn balance<const W: usize>(
     ceiling: &[f32; W],
 ) {
     for line in 0..W {
-        let wanted = if load[line] > 0.0 { within(1.0 / load[line], 0.1, 10.0) } else { 1.0 };
+        let wanted = if load[line] > 0.0 {
+            within(1.0 / load[line], 0.1, 10.0)
+        } else {
+            1.0
+        };
         let factor = within(factors[line] * wanted, 1.0 / FACTOR_RANGE, ceiling[line]);
         (steps[line], factors[line]) = (factor / factors[line], factor);
     }

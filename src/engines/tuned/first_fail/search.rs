@@ -45,7 +45,13 @@ pub(super) struct Start<'a> {
 impl<'a> Start<'a> {
     /// A whole search.
     pub(super) fn new(lines: &'a Incidence, fixed: &'a [Square]) -> Self {
-        Self { lines, standing: &[], fixed, budget: u64::MAX, admits: &|_| true }
+        Self {
+            lines,
+            standing: &[],
+            fixed,
+            budget: u64::MAX,
+            admits: &|_| true,
+        }
     }
 }
 
@@ -56,7 +62,13 @@ pub(super) fn search<R: Remaining>(
     start: Start<'_>,
     observer: &mut impl Observer,
 ) -> Result<Ending, Stop> {
-    let Start { lines, standing, fixed, mut budget, admits } = start;
+    let Start {
+        lines,
+        standing,
+        fixed,
+        mut budget,
+        admits,
+    } = start;
     let (to_place, mut backtracks) = (lines.open_rows() - standing.len(), 0);
     let mut stack: Vec<(usize, R::Untried)> = Vec::with_capacity(to_place);
     loop {
@@ -81,13 +93,18 @@ pub(super) fn search<R: Remaining>(
             {
                 break (square, rest);
             }
-            let Some((square, rest)) = stack.pop() else { return Ok(Ending::Finished(backtracks)) };
+            let Some((square, rest)) = stack.pop() else {
+                return Ok(Ending::Finished(backtracks));
+            };
             remaining.take_back();
             observer.remove(lines.squares[square]);
             untried = Some(rest);
             backtracks += 1;
             if backtracks == budget {
-                stack.iter().rev().for_each(|&(square, _)| observer.remove(lines.squares[square]));
+                stack
+                    .iter()
+                    .rev()
+                    .for_each(|&(square, _)| observer.remove(lines.squares[square]));
                 return Ok(Ending::OutOfBudget);
             }
         };
@@ -99,13 +116,16 @@ pub(super) fn search<R: Remaining>(
 }
 
 fn struck_by(queen: usize, remaining: &impl Remaining, lines: &Incidence) -> Step {
-    let struck = lines.in_line_with(queen).filter(|&square| square != queen && remaining.is_possible(square));
+    let struck = lines
+        .in_line_with(queen)
+        .filter(|&square| square != queen && remaining.is_possible(square));
     Step::Strike(struck.map(|square| lines.squares[square]).collect())
 }
 
 fn dead_end<T>(remaining: &impl Remaining, lines: &Incidence, stack: &[(usize, T)]) -> Step {
-    let is_alive =
-        |square: usize| remaining.is_possible(square) || stack.iter().any(|(queen, _)| *queen == square);
+    let is_alive = |square: usize| {
+        remaining.is_possible(square) || stack.iter().any(|(queen, _)| *queen == square)
+    };
     let empty = (0..lines.needy.len()).find(|&line| !lines.squares_on(line).any(is_alive));
     Step::DeadEnd(lines.needy[empty.unwrap_or_default()])
 }

@@ -16,9 +16,21 @@ const RESTARTS: u64 = 100;
 pub(super) fn search_with_restarts(lines: &Incidence, fixed: &[Square], run: &Run<'_>) -> Flow {
     let mut rng = run.options().rng();
     for attempt in 1..=RESTARTS + 1 {
-        let budget = if attempt <= RESTARTS { 200 * attempt } else { u64::MAX };
-        let mut state = State { lines, candidates: Candidates::new(lines), placed: 0, rng: &mut rng };
-        let start = Start { budget, ..Start::new(lines, fixed) };
+        let budget = if attempt <= RESTARTS {
+            200 * attempt
+        } else {
+            u64::MAX
+        };
+        let mut state = State {
+            lines,
+            candidates: Candidates::new(lines),
+            placed: 0,
+            rng: &mut rng,
+        };
+        let start = Start {
+            budget,
+            ..Start::new(lines, fixed)
+        };
         if observe!(run, |observer| search(&mut state, start, observer))? != Ending::OutOfBudget {
             break;
         }
@@ -50,8 +62,11 @@ impl Remaining for State<'_> {
     }
 
     fn squares_on(&mut self, line: usize) -> Vec<usize> {
-        let mut squares: Vec<usize> =
-            self.lines.squares_on(line).filter(|&square| self.is_possible(square)).collect();
+        let mut squares: Vec<usize> = self
+            .lines
+            .squares_on(line)
+            .filter(|&square| self.is_possible(square))
+            .collect();
         self.rng.shuffle(&mut squares);
         squares
     }

@@ -51,15 +51,20 @@ impl Band {
 
     /// This band with one more row below it.
     fn taller(&self, layout: Layout, n: usize) -> Band {
-        let mut band =
-            Band { rows: self.rows + 1, starts: vec![0], downwards: Vec::new(), upwards: Vec::new() };
+        let mut band = Band {
+            rows: self.rows + 1,
+            starts: vec![0],
+            downwards: Vec::new(),
+            upwards: Vec::new(),
+        };
         for columns in subsets((1 << n) - 1, band.rows) {
             for col in (0..n).filter(|col| columns >> col & 1 == 1) {
                 let (down, attacks) = (layout.downwards(col), layout.upwards(col));
                 let up = layout.upside_down(layout.lowered(down, self.rows));
                 for above in self.placements(columns ^ 1 << col) {
                     if self.downwards[above] & attacks == 0 {
-                        band.downwards.push(layout.lowered(self.downwards[above], 1) | down);
+                        band.downwards
+                            .push(layout.lowered(self.downwards[above], 1) | down);
                         band.upwards.push(self.upwards[above] | up);
                     }
                 }
@@ -86,8 +91,12 @@ pub(super) struct Bands {
 impl Bands {
     pub(super) fn new(layout: Layout, n: usize) -> Self {
         let padded = vec![0; 1 + MOST_LANES];
-        let mut by_rows =
-            vec![Band { rows: 0, starts: vec![0, 1], downwards: padded.clone(), upwards: padded }];
+        let mut by_rows = vec![Band {
+            rows: 0,
+            starts: vec![0, 1],
+            downwards: padded.clone(),
+            upwards: padded,
+        }];
         for rows in 0..lower_rows(n / 2) {
             by_rows.push(by_rows[rows].taller(layout, n));
         }
@@ -95,7 +104,13 @@ impl Bands {
     }
 
     pub(super) fn lister(&self, backend: Backend) -> Lister<'_> {
-        Lister { bands: self, backend, shares: Vec::new(), spare: Vec::new(), scratch: Default::default() }
+        Lister {
+            bands: self,
+            backend,
+            shares: Vec::new(),
+            spare: Vec::new(),
+            scratch: Default::default(),
+        }
     }
 }
 
@@ -120,7 +135,12 @@ impl Lister<'_> {
         out.clear();
 
         if let Some(upper) = by_rows.get(rows - lower.rows) {
-            let Self { backend, shares, scratch, .. } = self;
+            let Self {
+                backend,
+                shares,
+                scratch,
+                ..
+            } = self;
             shares.clear();
             backend.vectorize(
                 #[inline(always)]
@@ -146,7 +166,15 @@ impl Lister<'_> {
             self.list(columns ^ part, 0, &mut stacked);
             let (uppers, scratch) = (stacked.as_slice(), &mut self.scratch);
             let shares = &[(0..uppers.len(), lower.placements(part))];
-            self.backend.run(Stack { layout, uppers, lower, shares, forbidden, scratch, out });
+            self.backend.run(Stack {
+                layout,
+                uppers,
+                lower,
+                shares,
+                forbidden,
+                scratch,
+                out,
+            });
         }
         self.spare.push(stacked);
     }
@@ -193,7 +221,10 @@ impl Stack<'_> {
         let [upper_seams, upper_exits, lower_seams, lower_exits] = &mut *self.scratch;
 
         // A seam is a key at the edge between the two bands; an exit is one at the bottom of both.
-        let (upper_seams, upper_exits) = (upper_seams.room(uppers.len()), upper_exits.room(uppers.len()));
+        let (upper_seams, upper_exits) = (
+            upper_seams.room(uppers.len()),
+            upper_exits.room(uppers.len()),
+        );
         let mut upper_count = 0;
         for &seam in &self.uppers[uppers.clone()] {
             let exit = layout.lowered(seam, lower.rows);
@@ -201,16 +232,24 @@ impl Stack<'_> {
             upper_count += usize::from(exit & forbidden == 0);
         }
 
-        let (mut seams, mut exits) = (&lower.upwards[lowers.start..], &lower.downwards[lowers.start..]);
+        let (mut seams, mut exits) = (
+            &lower.upwards[lowers.start..],
+            &lower.downwards[lowers.start..],
+        );
         let mut lower_count = lowers.len();
         if forbidden != 0 {
-            let (kept_seams, kept_exits) = (lower_seams.room(lowers.len()), lower_exits.room(lowers.len()));
+            let (kept_seams, kept_exits) = (
+                lower_seams.room(lowers.len()),
+                lower_exits.room(lowers.len()),
+            );
             lower_count = 0;
             for at in (0..lowers.len()).step_by(L::COUNT) {
                 let exit = L::load(&exits[at..]);
                 let allowed = exit.disjoint(L::splat(forbidden)) & first_lanes(lowers.len() - at);
                 exit.compress(allowed).store(&mut kept_exits[lower_count..]);
-                L::load(&seams[at..]).compress(allowed).store(&mut kept_seams[lower_count..]);
+                L::load(&seams[at..])
+                    .compress(allowed)
+                    .store(&mut kept_seams[lower_count..]);
                 lower_count += L::members(allowed);
             }
             (seams, exits) = (kept_seams, kept_exits);
@@ -223,7 +262,9 @@ impl Stack<'_> {
             let (seam, exit) = (L::load(&seams[at..]) | past_the_end, L::load(&exits[at..]));
             for (&upper_seam, &upper_exit) in upper_seams[..upper_count].iter().zip(&*upper_exits) {
                 let fitting = seam.disjoint(L::splat(upper_seam));
-                (exit | L::splat(upper_exit)).compress(fitting).store(&mut room[written..]);
+                (exit | L::splat(upper_exit))
+                    .compress(fitting)
+                    .store(&mut room[written..]);
                 written += L::members(fitting);
             }
         }
@@ -241,7 +282,10 @@ mod tests {
         let layout = Layout::new(27);
         for (above, within) in itertools::iproduct!(1..=13, 1..=12) {
             let key = layout.lowered(layout.downwards(13), above - 1);
-            assert_eq!(key & layout.middle_queen_within(within) != 0, above <= within);
+            assert_eq!(
+                key & layout.middle_queen_within(within) != 0,
+                above <= within
+            );
         }
     }
 
@@ -250,7 +294,9 @@ mod tests {
     fn three_short_bands_give_the_same_halves_as_two_tall_ones() {
         let halves = |bands: &Bands, backend| {
             let mut keys = Keys::default();
-            bands.lister(backend).list(0b1_0110_1001_1010_0101, bands.layout.upwards(3), &mut keys);
+            bands
+                .lister(backend)
+                .list(0b1_0110_1001_1010_0101, bands.layout.upwards(3), &mut keys);
             keys.as_mut_slice().sort_unstable();
             keys.as_slice().to_vec()
         };

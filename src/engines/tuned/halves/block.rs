@@ -23,18 +23,46 @@ pub(super) struct Tables(Vec<Table>);
 
 impl Tables {
     pub(super) fn for_keys_of(bits: usize) -> Self {
-        Self(vec![[Set([0; WORDS]); 1 << TABLE_BITS]; bits.div_ceil(TABLE_BITS).max(5)])
+        Self(vec![
+            [Set([0; WORDS]); 1 << TABLE_BITS];
+            bits.div_ceil(TABLE_BITS).max(5)
+        ])
     }
 
     /// Counts the pairs of a key of `block` and a probe that share no bit.
-    pub(super) fn disjoint_pairs(&mut self, backend: Backend, block: &[u64], probes: &[u64]) -> u64 {
+    pub(super) fn disjoint_pairs(
+        &mut self,
+        backend: Backend,
+        block: &[u64],
+        probes: &[u64],
+    ) -> u64 {
         let tables = self.0.as_mut_slice();
         match tables.len() {
-            5 => backend.run(Compare::<5> { block, probes, tables }),
-            6 => backend.run(Compare::<6> { block, probes, tables }),
-            7 => backend.run(Compare::<7> { block, probes, tables }),
-            8 => backend.run(Compare::<8> { block, probes, tables }),
-            _ => backend.run(Compare::<MOST_TABLES> { block, probes, tables }),
+            5 => backend.run(Compare::<5> {
+                block,
+                probes,
+                tables,
+            }),
+            6 => backend.run(Compare::<6> {
+                block,
+                probes,
+                tables,
+            }),
+            7 => backend.run(Compare::<7> {
+                block,
+                probes,
+                tables,
+            }),
+            8 => backend.run(Compare::<8> {
+                block,
+                probes,
+                tables,
+            }),
+            _ => backend.run(Compare::<MOST_TABLES> {
+                block,
+                probes,
+                tables,
+            }),
         }
     }
 }
@@ -60,10 +88,16 @@ impl<const TABLES: usize> Kernel for Compare<'_, TABLES> {
         let (fours, left_over) = self.probes.as_chunks::<4>();
         for &[a, b, c, d] in fours {
             for word in (0..WORDS).step_by(V::U64s::COUNT) {
-                let first =
-                    add(&mut ones.0[word..], fitting::<V>(tables, a, word), fitting::<V>(tables, b, word));
-                let second =
-                    add(&mut ones.0[word..], fitting::<V>(tables, c, word), fitting::<V>(tables, d, word));
+                let first = add(
+                    &mut ones.0[word..],
+                    fitting::<V>(tables, a, word),
+                    fitting::<V>(tables, b, word),
+                );
+                let second = add(
+                    &mut ones.0[word..],
+                    fitting::<V>(tables, c, word),
+                    fitting::<V>(tables, d, word),
+                );
                 totals[2] = totals[2].add_bit_counts(add(&mut twos.0[word..], first, second));
             }
         }

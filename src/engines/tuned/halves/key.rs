@@ -20,7 +20,11 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn new(n: usize) -> Self {
         let falling = (1 << (n - 1)) - 1;
-        Self { n, falling, rising: falling << (n - 1) }
+        Self {
+            n,
+            falling,
+            rising: falling << (n - 1),
+        }
     }
 
     /// The number of bits in each diagonal field.

@@ -39,7 +39,11 @@ impl<'a> Matcher<'a> {
 
     /// Reorders the lists. Bits beyond the two diagonal fields must be zero in one of them.
     pub(super) fn disjoint_pairs(&mut self, a: &mut [u64], b: &mut [u64]) -> Result<u64, Stop> {
-        if a.len() >= b.len() { self.sift(a, b, 0) } else { self.sift(b, a, 0) }
+        if a.len() >= b.len() {
+            self.sift(a, b, 0)
+        } else {
+            self.sift(b, a, 0)
+        }
     }
 
     fn sift(&mut self, stored: &mut [u64], probes: &[u64], depth: usize) -> Result<u64, Stop> {
@@ -47,17 +51,28 @@ impl<'a> Matcher<'a> {
             return Ok(0);
         }
         let Some(depth) = self.next_useful_bit(stored, depth) else {
-            return Ok(stored.chunks(BLOCK).map(|block| self.compare(block, probes)).sum());
+            return Ok(stored
+                .chunks(BLOCK)
+                .map(|block| self.compare(block, probes))
+                .sum());
         };
         if stored.len() > 64 * BLOCK {
             self.run.keep_going()?;
         }
         let (bit, mut kept) = (self.sieve[depth], self.spare.pop().unwrap_or_default());
-        let having = self.run.backend().run(MoveToFront { keys: stored, bit, scratch: &mut kept });
+        let having = self.run.backend().run(MoveToFront {
+            keys: stored,
+            bit,
+            scratch: &mut kept,
+        });
 
         // Only whole blocks are split off. The keys left over are tested on this bit like any other.
         let (having, rest) = stored.split_at_mut(having - having % BLOCK);
-        self.run.backend().run(KeepLacking { keys: probes, bits: bit, out: &mut kept });
+        self.run.backend().run(KeepLacking {
+            keys: probes,
+            bits: bit,
+            out: &mut kept,
+        });
         let pairs = self.sift(having, kept.as_slice(), depth + 1)?;
         self.spare.push(kept);
         Ok(pairs + self.sift(rest, probes, depth + 1)?)
@@ -75,7 +90,10 @@ impl<'a> Matcher<'a> {
                 || self.run.backend().vectorize(
                     #[inline(always)]
                     || {
-                        stored.iter().map(|key| (key & bit) >> bit.trailing_zeros()).sum::<u64>()
+                        stored
+                            .iter()
+                            .map(|key| (key & bit) >> bit.trailing_zeros())
+                            .sum::<u64>()
                             >= BLOCK as u64
                     },
                 )
@@ -85,7 +103,8 @@ impl<'a> Matcher<'a> {
 
     fn compare(&mut self, block: &[u64], probes: &[u64]) -> u64 {
         self.probes += probes.len() as u64;
-        self.tables.disjoint_pairs(self.run.backend(), block, probes)
+        self.tables
+            .disjoint_pairs(self.run.backend(), block, probes)
     }
 }
 
@@ -109,7 +128,9 @@ impl Kernel for MoveToFront<'_> {
         for at in (0..whole).step_by(V::U64s::COUNT) {
             let vector = V::U64s::load(&keys[at..]);
             let mask = vector.overlapping(V::U64s::splat(bit));
-            vector.compress(mask ^ ((1 << V::U64s::COUNT) - 1)).store(&mut others[at - having..]);
+            vector
+                .compress(mask ^ ((1 << V::U64s::COUNT) - 1))
+                .store(&mut others[at - having..]);
             vector.compress(mask).store(&mut keys[having..]);
             having += V::U64s::members(mask);
         }
@@ -165,17 +186,26 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(8);
         for n in 2..=super::super::key::LARGEST_N {
             let mut keys = |count: usize, bits: usize| -> Vec<u64> {
-                (0..count).map(|_| (rng.u64(..) & rng.u64(..)) >> (64 - bits)).collect()
+                (0..count)
+                    .map(|_| (rng.u64(..) & rng.u64(..)) >> (64 - bits))
+                    .collect()
             };
             let (a, b) = (keys(200 * n, 64), keys(3000, 2 * (n - 1)));
-            let expected = a.iter().map(|a| b.iter().filter(|&b| a & b == 0).count() as u64).sum();
+            let expected = a
+                .iter()
+                .map(|a| b.iter().filter(|&b| a & b == 0).count() as u64)
+                .sum();
             for backend in Backend::available() {
-                let outcome = Job::new(&problem).backend(backend).run_as(&super::super::Halves, |run| {
-                    run.add_to_count(
-                        Matcher::new(Layout::new(n), run).disjoint_pairs(&mut a.clone(), &mut b.clone())?,
-                    );
-                    Ok(())
-                });
+                let outcome =
+                    Job::new(&problem)
+                        .backend(backend)
+                        .run_as(&super::super::Halves, |run| {
+                            run.add_to_count(
+                                Matcher::new(Layout::new(n), run)
+                                    .disjoint_pairs(&mut a.clone(), &mut b.clone())?,
+                            );
+                            Ok(())
+                        });
                 assert_eq!(outcome.count(), Ok(expected), "n = {n}, {backend:?}");
             }
         }

@@ -64,8 +64,15 @@ struct Tasks {
 impl Tasks {
     fn new(n: usize) -> Self {
         let layout = Layout::new(n);
-        let mut tasks = Self { n, layout, bands: Bands::new(layout, n), tops: Vec::new() };
-        tasks.tops = subsets((1 << n) - 1, n / 2).filter(|&top| !tasks.pairings(top).is_empty()).collect();
+        let mut tasks = Self {
+            n,
+            layout,
+            bands: Bands::new(layout, n),
+            tops: Vec::new(),
+        };
+        tasks.tops = subsets((1 << n) - 1, n / 2)
+            .filter(|&top| !tasks.pairings(top).is_empty())
+            .collect();
         tasks
     }
 
@@ -87,7 +94,10 @@ impl Tasks {
             bottom_forbidden: self.layout.upwards(col),
             weight: 8,
         };
-        (1..middle).filter(|col| rest >> col & 1 == 1).map(pairing).collect()
+        (1..middle)
+            .filter(|col| rest >> col & 1 == 1)
+            .map(pairing)
+            .collect()
     }
 
     /// Mirroring the columns, or swapping top and bottom, keeps the count. Only the least set is kept.
@@ -98,7 +108,12 @@ impl Tasks {
             return Vec::new();
         }
         let weight = 4 / images.iter().filter(|&&image| image == top).count() as u64;
-        vec![Pairing { bottom, top_forbidden: forbidden, bottom_forbidden: forbidden, weight }]
+        vec![Pairing {
+            bottom,
+            top_forbidden: forbidden,
+            bottom_forbidden: forbidden,
+            weight,
+        }]
     }
 }
 
@@ -116,7 +131,9 @@ impl Split for Tasks {
     }
 
     fn fingerprint(&self, hasher: &mut Sha256) {
-        self.tops.iter().for_each(|top| hasher.update(top.to_le_bytes()));
+        self.tops
+            .iter()
+            .for_each(|top| hasher.update(top.to_le_bytes()));
     }
 
     fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a> {
@@ -130,7 +147,11 @@ impl Split for Tasks {
                 let tops = match pairing.top_forbidden {
                     0 => &mut all_tops,
                     bits => {
-                        run.backend().run(KeepLacking { keys: all_tops.as_slice(), bits, out: &mut tops });
+                        run.backend().run(KeepLacking {
+                            keys: all_tops.as_slice(),
+                            bits,
+                            out: &mut tops,
+                        });
                         &mut tops
                     }
                 };
@@ -140,14 +161,19 @@ impl Split for Tasks {
                     #[inline(always)]
                     || {
                         for key in bottoms.as_mut_slice() {
-                            *key = self.layout.upside_down(self.layout.lowered(*key, self.n % 2));
+                            *key = self
+                                .layout
+                                .upside_down(self.layout.lowered(*key, self.n % 2));
                         }
                     },
                 );
-                solutions +=
-                    pairing.weight * matcher.disjoint_pairs(tops.as_mut_slice(), bottoms.as_mut_slice())?;
+                solutions += pairing.weight
+                    * matcher.disjoint_pairs(tops.as_mut_slice(), bottoms.as_mut_slice())?;
             }
-            run.add_counters(Counters { steps: Some(matcher.take_probes()), ..Counters::default() });
+            run.add_counters(Counters {
+                steps: Some(matcher.take_probes()),
+                ..Counters::default()
+            });
             Ok(solutions)
         })
     }

@@ -50,7 +50,13 @@ struct States<L> {
 impl Buffer {
     fn new() -> Self {
         let zeros = [0; CAPACITY];
-        Self { above: zeros, falling: zeros, rising: zeros, untried: zeros, len: 0 }
+        Self {
+            above: zeros,
+            falling: zeros,
+            rising: zeros,
+            untried: zeros,
+            len: 0,
+        }
     }
 
     #[inline(always)]
@@ -69,9 +75,15 @@ impl Buffer {
     fn pack<L: Lanes<Word = u32>>(&mut self, at: usize, states: States<L>, alive: u32) -> usize {
         assert!(at <= 2 * BATCH);
         states.above.compress(alive).store(&mut self.above[at..]);
-        states.falling.compress(alive).store(&mut self.falling[at..]);
+        states
+            .falling
+            .compress(alive)
+            .store(&mut self.falling[at..]);
         states.rising.compress(alive).store(&mut self.rising[at..]);
-        states.untried.compress(alive).store(&mut self.untried[at..]);
+        states
+            .untried
+            .compress(alive)
+            .store(&mut self.untried[at..]);
         at + L::members(alive)
     }
 }
@@ -84,14 +96,27 @@ impl Levels {
     /// Counts the ways to put a queen in each of `rows`.
     pub(super) fn count(&mut self, rows: &[OpenRow], run: &Run<'_>) -> Result<u64, Stop> {
         let tally = self.tally(rows, run)?;
-        run.add_counters(Counters { steps: Some(tally.steps), ..Counters::default() });
+        run.add_counters(Counters {
+            steps: Some(tally.steps),
+            ..Counters::default()
+        });
         Ok(tally.solutions)
     }
 
     fn tally(&mut self, rows: &[OpenRow], run: &Run<'_>) -> Result<Tally, Stop> {
         match rows {
-            [] => return Ok(Tally { solutions: 1, steps: 0 }),
-            [only] => return Ok(Tally { solutions: u64::from(only.allowed.count_ones()), steps: 0 }),
+            [] => {
+                return Ok(Tally {
+                    solutions: 1,
+                    steps: 0,
+                });
+            }
+            [only] => {
+                return Ok(Tally {
+                    solutions: u64::from(only.allowed.count_ones()),
+                    steps: 0,
+                });
+            }
             _ if rows[0].allowed == 0 => return Ok(Tally::default()),
             _ => {}
         }
@@ -99,9 +124,22 @@ impl Levels {
             self.0.resize_with(rows.len(), Buffer::new);
         }
         self.0.iter_mut().for_each(|buffer| buffer.len = 0);
-        self.0[0].pack(0, States { above: 0, falling: 0, rising: 0, untried: rows[0].allowed }, 1);
+        self.0[0].pack(
+            0,
+            States {
+                above: 0,
+                falling: 0,
+                rising: 0,
+                untried: rows[0].allowed,
+            },
+            1,
+        );
         self.0[0].len = 1;
-        run.backend().run(Search { buffers: &mut self.0, rows, run })
+        run.backend().run(Search {
+            buffers: &mut self.0,
+            rows,
+            run,
+        })
     }
 }
 
@@ -152,7 +190,10 @@ impl Kernel for Search<'_> {
 /// Advances the last batch of `parents` by one queen each, and returns how many that was.
 #[inline(always)]
 fn pass<V: Vector>(parents: &mut Buffer, children: &mut Buffer, next_row: &OpenRow) -> usize {
-    let (allowed, distance) = (V::U32s::splat(next_row.allowed), V::U32s::splat(next_row.from_previous));
+    let (allowed, distance) = (
+        V::U32s::splat(next_row.allowed),
+        V::U32s::splat(next_row.from_previous),
+    );
     let (start, end) = (parents.len.saturating_sub(BATCH), parents.len);
     // Lanes past the end get nothing to try, so they leave neither parent nor child.
     V::U32s::splat(0).store(&mut parents.untried[end..]);
@@ -162,14 +203,27 @@ fn pass<V: Vector>(parents: &mut Buffer, children: &mut Buffer, next_row: &OpenR
         let parent: States<V::U32s> = parents.load(read);
         let queen = V::lowest_bit(parent.untried);
         let untried = parent.untried ^ queen;
-        kept = parents.pack(kept, States { untried, ..parent }, untried.overlapping(untried));
+        kept = parents.pack(
+            kept,
+            States { untried, ..parent },
+            untried.overlapping(untried),
+        );
 
         let above = parent.above | queen;
         let falling = V::shift_left(parent.falling | queen, distance);
         let rising = V::shift_right(parent.rising | queen, distance);
         let safe = V::without(allowed, above | falling | rising);
         let alive = safe.overlapping(safe) & queen.overlapping(queen);
-        born = children.pack(born, States { above, falling, rising, untried: safe }, alive);
+        born = children.pack(
+            born,
+            States {
+                above,
+                falling,
+                rising,
+                untried: safe,
+            },
+            alive,
+        );
         read += V::U32s::COUNT;
     }
     (parents.len, children.len) = (kept, born);

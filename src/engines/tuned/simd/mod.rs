@@ -24,8 +24,11 @@ impl Engine for Simd {
             family: Family::Tuned,
             can_forgo_symmetry: true,
             splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options)))),
-            ..About::new("simd", "Tuned backtracking: symmetry, vector instructions, threads.")
-                .up_to(u32::BITS as usize)
+            ..About::new(
+                "simd",
+                "Tuned backtracking: symmetry, vector instructions, threads.",
+            )
+            .up_to(u32::BITS as usize)
         }
     }
 
@@ -38,10 +41,18 @@ impl Engine for Simd {
             return split::count_all(&tasks, run);
         }
         // A lane does not remember how it got to its state, so boards are listed without vectors.
-        run.note().techniques(|techniques| techniques.vectors = false);
+        run.note()
+            .techniques(|techniques| techniques.vectors = false);
         tasks.cubes.for_each(run, |cube| {
             let rows = tasks.rows.after(&cube.queens);
-            Lister { cube, n: problem.n(), run, queens: Vec::new(), placements: 0 }.list(&rows, 0, 0, 0)
+            Lister {
+                cube,
+                n: problem.n(),
+                run,
+                queens: Vec::new(),
+                placements: 0,
+            }
+            .list(&rows, 0, 0, 0)
         })
     }
 }
@@ -50,12 +61,22 @@ impl Engine for Simd {
 fn count_in_one_piece(problem: &Problem, run: &Run<'_>) -> Flow {
     let (n, mut rows) = (problem.n(), Rows::new(&OpenBoard::new(problem)).after(&[]));
     let has_mirror = !rows.is_empty() && run.options().group(problem).has_mirror();
-    run.note().techniques(|techniques| (techniques.symmetry, techniques.threads) = (has_mirror, false));
+    run.note()
+        .techniques(|techniques| (techniques.symmetry, techniques.threads) = (has_mirror, false));
     let (left, middle) = ((1 << (n / 2)) - 1, (n as u32 % 2) << (n / 2));
-    let parts: &[(u32, u64)] = if has_mirror { &[(left, 2), (middle, 1)] } else { &[(u32::MAX, 1)] };
-    let (mut levels, allowed) = (Levels::default(), rows.first().map_or(0, |first| first.allowed));
+    let parts: &[(u32, u64)] = if has_mirror {
+        &[(left, 2), (middle, 1)]
+    } else {
+        &[(u32::MAX, 1)]
+    };
+    let (mut levels, allowed) = (
+        Levels::default(),
+        rows.first().map_or(0, |first| first.allowed),
+    );
     for &(columns, weight) in parts {
-        rows.iter_mut().take(1).for_each(|first| first.allowed = allowed & columns);
+        rows.iter_mut()
+            .take(1)
+            .for_each(|first| first.allowed = allowed & columns);
         run.add_to_count(weight * levels.count(&rows, run)?);
     }
     Ok(())
@@ -66,7 +87,13 @@ struct Rows(Vec<(usize, u32)>);
 
 impl Rows {
     fn new(board: &OpenBoard) -> Self {
-        let allowed = |row: usize| board.row(row).iter().map(|square| 1 << square.col.index()).sum();
+        let allowed = |row: usize| {
+            board
+                .row(row)
+                .iter()
+                .map(|square| 1 << square.col.index())
+                .sum()
+        };
         Self(board.rows.iter().map(|&row| (row, allowed(row))).collect())
     }
 
@@ -77,11 +104,18 @@ impl Rows {
                 continue;
             }
             let attacked = queens.iter().fold(0, |attacked, queen| {
-                let (bit, distance) = (1_u32 << queen.col.index(), queen.row.index().abs_diff(index));
+                let (bit, distance) = (
+                    1_u32 << queen.col.index(),
+                    queen.row.index().abs_diff(index),
+                );
                 attacked | bit | bit << distance | bit >> distance
             });
             let from_previous = rows.last().map_or(0, |previous| index - previous.index) as u32;
-            rows.push(OpenRow { index, from_previous, allowed: allowed & !attacked });
+            rows.push(OpenRow {
+                index,
+                from_previous,
+                allowed: allowed & !attacked,
+            });
         }
         rows
     }
@@ -109,12 +143,22 @@ impl Tasks {
     /// All images of a cube have the same count. This is the one whose first rows offer the fewest
     /// choices, which makes the search tree smallest.
     fn cheapest_image(&self, cube: &Cube) -> Vec<OpenRow> {
-        let image = |symmetry: &Symmetry| self.rows.after(&symmetry.image(&cube.queens, self.cubes.board.n));
+        let image = |symmetry: &Symmetry| {
+            self.rows
+                .after(&symmetry.image(&cube.queens, self.cubes.board.n))
+        };
         let choices = |rows: &Vec<OpenRow>| {
             let early = rows.iter().take(rows.len() * 2 / 3);
-            early.fold(1_u128, |product, row| product * u128::from(row.allowed.count_ones()))
+            early.fold(1_u128, |product, row| {
+                product * u128::from(row.allowed.count_ones())
+            })
         };
-        self.group.members().iter().map(image).min_by_key(choices).unwrap_or_default()
+        self.group
+            .members()
+            .iter()
+            .map(image)
+            .min_by_key(choices)
+            .unwrap_or_default()
     }
 }
 
@@ -167,7 +211,8 @@ impl Lister<'_> {
             if self.placements == 0 {
                 self.run.keep_going()?;
             }
-            self.queens.push(Square::at(row.index, bit.trailing_zeros() as usize));
+            self.queens
+                .push(Square::at(row.index, bit.trailing_zeros() as usize));
             self.list(below, above | bit, falling | bit, rising | bit)?;
             self.queens.pop();
         }
