@@ -11,6 +11,7 @@ mod long_runs;
 mod marking;
 mod nothing_lost;
 mod other_programs;
+mod released;
 mod reports;
 mod shared;
 mod support;
