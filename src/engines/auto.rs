@@ -5,7 +5,7 @@ use super::local::MinConflicts;
 use super::sat::{Sat, SatCubes};
 use super::textbook::Bitmask;
 use super::tuned::{Colours, FirstFail, Halves, Simd};
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{OpenBoard, Problem};
 use crate::search::{About, Engine, Family, Goal, Options, Run, Stop, delegate, refusal};
 
@@ -129,7 +129,7 @@ fn is_roomy(problem: &Problem) -> bool {
         return rows >= ROOMY;
     }
     // A square more in each row doubles the time of `simd`, which can use any symmetry, and `colours` only all.
-    let group = Group::of(problem);
+    let group = Symmetries::of(problem);
     let for_symmetry = if group.is_full() {
         0.0
     } else {

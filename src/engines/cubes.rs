@@ -8,7 +8,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::problem::symmetry::{Group, Symmetry};
+use crate::problem::symmetry::{Symmetries, Symmetry};
 use crate::problem::{Line, OpenBoard, Square};
 use crate::search::threads::share_out;
 use crate::search::{Flow, Run};
@@ -66,7 +66,7 @@ pub(super) struct Cubes {
 
 impl Cubes {
     /// Cubes with `fewest_rows` open rows or fewer are not cut further.
-    pub(super) fn new(board: OpenBoard, group: &Group, cut: Cut, fewest_rows: usize) -> Self {
+    pub(super) fn new(board: OpenBoard, group: &Symmetries, cut: Cut, fewest_rows: usize) -> Self {
         let mut list = ring_cubes(&board, group);
         let open_rows = |cube: &Cube| board.rows.len() - cube.queens.len();
         loop {
@@ -117,7 +117,7 @@ impl Cubes {
 }
 
 /// The least placement of each class on the ring; without symmetry, the one cube that fixes nothing.
-fn ring_cubes(board: &OpenBoard, group: &Group) -> Vec<Cube> {
+fn ring_cubes(board: &OpenBoard, group: &Symmetries) -> Vec<Cube> {
     if group.is_trivial() {
         return vec![Cube {
             queens: Vec::new(),

@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::long_run::shard::Shard;
 use crate::long_run::{self, Progress};
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution, Square, published};
 use crate::sat::{Encoding, Model};
 use crate::search::{
@@ -188,7 +188,7 @@ proptest! {
         let expected = naive_solutions(&problem);
         Engines::default().iter().for_each(|engine| assert_finds(engine, &problem, &with_threads(threads), &expected));
 
-        let group = Group::of(&problem);
+        let group = Symmetries::of(&problem);
         let classes = expected.iter().map(|board| group.class_of(board)).unique().count() as u64;
         prop_assert_eq!(Job::new(&problem).up_to_symmetry().run(&auto::Auto).count(), Ok(classes));
         let mut sizes = Vec::new();

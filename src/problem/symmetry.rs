@@ -44,12 +44,12 @@ impl Symmetry {
 
 /// The symmetries that map a problem onto itself, and so map its solutions to its solutions.
 #[derive(Clone, Debug)]
-pub(crate) struct Group {
+pub(crate) struct Symmetries {
     n: usize,
     members: Vec<Symmetry>,
 }
 
-impl Group {
+impl Symmetries {
     pub(crate) const LARGEST: u64 = 8;
 
     pub(crate) fn of(problem: &Problem) -> Self {
@@ -140,7 +140,7 @@ impl Solution {
     /// How many solutions, this one included, are its images under the symmetries of the problem.
     pub fn class_size(&self, problem: &Problem) -> usize {
         if self.columns().len() == problem.n() {
-            Group::of(problem).class_size(self)
+            Symmetries::of(problem).class_size(self)
         } else {
             1
         }
@@ -160,7 +160,7 @@ pub(crate) struct Burnside {
 
 impl Burnside {
     pub(crate) fn of(problem: &Problem, limit_reached: &dyn Fn() -> bool) -> Option<Self> {
-        let group = Group::of(problem);
+        let group = Symmetries::of(problem);
         if group.is_trivial() || problem.contradiction().is_some() {
             return Some(Self {
                 symmetries: 1,
@@ -232,7 +232,7 @@ mod tests {
     fn blocks_cut_the_group_down() {
         let size_with = |blocks: &[(usize, usize)]| {
             let blocks = blocks.iter().map(|&(row, col)| Square::at(row, col));
-            Group::of(&Problem::new(5).unwrap().with_blocks(blocks).unwrap())
+            Symmetries::of(&Problem::new(5).unwrap().with_blocks(blocks).unwrap())
                 .members()
                 .len()
         };

@@ -12,7 +12,7 @@ use crate::analysis::in_words;
 use crate::compare::Record;
 use crate::formats::drawing::{self, LARGEST_DRAWN};
 use crate::formats::json::Document;
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution};
 use crate::search::Status;
 use crate::words::counted;
@@ -50,7 +50,7 @@ pub(crate) struct Listing<'a> {
     problem: &'a Problem,
     pub(crate) layout: Layout,
     /// If each solution stands for its class.
-    group: Option<Group>,
+    group: Option<Symmetries>,
 }
 
 impl<'a> Listing<'a> {
@@ -67,7 +67,7 @@ impl<'a> Listing<'a> {
         Ok(Self {
             problem,
             layout,
-            group: unique.then(|| Group::of(problem)),
+            group: unique.then(|| Symmetries::of(problem)),
         })
     }
 

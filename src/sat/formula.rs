@@ -10,7 +10,7 @@ use super::literal::{Lit, Var};
 use super::model::{Board, Choices};
 use super::numbering::Numbering;
 use super::section::Section;
-use crate::problem::symmetry::{Group, Symmetry};
+use crate::problem::symmetry::{Symmetries, Symmetry};
 use crate::problem::{Fault, OpenBoard, Problem, Square};
 
 /// A problem as clauses. They are made as they are written, and never held.
@@ -21,7 +21,7 @@ pub struct Formula {
     given: Vec<Square>,
     contradiction: Option<Fault>,
     /// The symmetries to break.
-    group: Group,
+    group: Symmetries,
     is_compact: bool,
     /// Another program's clauses, in place of all ours, and its number of variables.
     foreign: Option<Arc<(Clauses, usize)>>,
@@ -50,9 +50,9 @@ impl Formula {
     pub(crate) fn of_open_squares(problem: &Problem, choices: Choices) -> Self {
         let breaks_symmetry = choices.break_symmetry && choices.conflict().is_none();
         let group = if breaks_symmetry {
-            Group::of(problem)
+            Symmetries::of(problem)
         } else {
-            Group::trivial(problem.n())
+            Symmetries::trivial(problem.n())
         };
         Self {
             group,
@@ -75,7 +75,7 @@ impl Formula {
                 rows_only,
                 ..
             },
-        ) = (Group::trivial(open.n), choices);
+        ) = (Symmetries::trivial(open.n), choices);
         Self {
             board: Board {
                 open,
@@ -179,7 +179,7 @@ impl Formula {
         }
     }
 
-    pub(crate) fn broken_symmetries(&self) -> &Group {
+    pub(crate) fn broken_symmetries(&self) -> &Symmetries {
         &self.group
     }
 

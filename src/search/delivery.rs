@@ -7,7 +7,7 @@ use super::monitor::Monitor;
 use super::outcome::{Ending, Status};
 use super::request::Goal;
 use crate::limit::Flow;
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution, Square};
 
 pub(super) type Listener<'a> = Box<dyn FnMut(Solution) -> ControlFlow<()> + Send + 'a>;
@@ -16,7 +16,7 @@ pub(super) struct Delivery<'a> {
     pub(super) problem: &'a Problem,
     pub(super) goal: Goal,
     /// Only the least solution of each class under this group is passed on.
-    pub(super) group: Option<Group>,
+    pub(super) group: Option<Symmetries>,
     pub(super) listener: Option<Listener<'a>>,
     pub(super) shown: u64,
     /// A first solution waits here until the clock has stopped.

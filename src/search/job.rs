@@ -15,7 +15,7 @@ use super::request::{Goal, Options};
 use super::run::{Receiver, Run};
 use super::step::Step;
 use crate::limit::{Flow, Limit, Stop};
-use crate::problem::symmetry::{Burnside, Group};
+use crate::problem::symmetry::{Burnside, Symmetries};
 use crate::problem::{Problem, Solution, Square};
 use crate::vector::Backend;
 
@@ -168,7 +168,7 @@ impl<'a> Job<'a> {
             Some(ControlFlow::Break(())) => Err(monitor.end(Status::Interrupted)),
             _ => Ok(()),
         };
-        let group = (up_to_symmetry && goal == Goal::All).then(|| Group::of(problem));
+        let group = (up_to_symmetry && goal == Goal::All).then(|| Symmetries::of(problem));
         let delivery = Mutex::new(Delivery {
             problem,
             goal,
@@ -248,7 +248,7 @@ fn count_classes(outcome: &mut Outcome, problem: &Problem, limit: &Limit) {
     {
         Some(burnside) => outcome.found = burnside.classes(outcome.found),
         None => {
-            outcome.found = outcome.found.div_ceil(Group::LARGEST);
+            outcome.found = outcome.found.div_ceil(Symmetries::LARGEST);
             outcome.ending = Status::at(limit)
                 .filter(|_| is_exact)
                 .map_or(outcome.ending.clone(), Ending::from);

@@ -1,7 +1,7 @@
 //! What an engine is asked: a goal, and settings.
 
 use crate::problem::Problem;
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::sat::Formula;
 use std::num::NonZeroUsize;
 
@@ -103,11 +103,11 @@ impl Options {
     }
 
     /// The symmetries that an engine may use.
-    pub(crate) fn group(&self, problem: &Problem) -> Group {
+    pub(crate) fn group(&self, problem: &Problem) -> Symmetries {
         if self.no_symmetry {
-            Group::trivial(problem.n())
+            Symmetries::trivial(problem.n())
         } else {
-            Group::of(problem)
+            Symmetries::of(problem)
         }
     }
 

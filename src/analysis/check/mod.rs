@@ -32,7 +32,7 @@ use super::identify::{Candidate, Clues, LARGEST_N, Origin, Reading, readings};
 use crate::formats::Dimacs;
 use crate::formats::text::{Flaw, InputError};
 use crate::limit::{Limit, Stop};
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::sat::Numbering;
 use search::SIDE_QUESTION;
 
@@ -190,7 +190,7 @@ pub(super) fn judge(
     // The rules look the same from every side of the board. Only a puzzle tells which way up it is.
     for (_, Reading { candidate, .. }, _) in &judged {
         if matches!(candidate.origin, Origin::Ordered | Origin::Recovered)
-            && Group::of(&candidate.problem).members().len() < Group::LARGEST as usize
+            && Symmetries::of(&candidate.problem).members().len() < Symmetries::LARGEST as usize
         {
             for image in candidate.images() {
                 let Reading {

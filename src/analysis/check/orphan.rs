@@ -7,7 +7,7 @@ use super::search::Search;
 use super::tight::{Rejections, try_solutions};
 use crate::limit::Limit;
 use crate::problem::Solution;
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::sat::solver::Solver;
 use crate::sat::{Choices, Formula, Sink, Var};
 
@@ -17,7 +17,7 @@ pub(super) fn find(
     limit: &Limit,
 ) -> Search<Solution> {
     let formula = rejections.formula;
-    let (mut solver, group) = (formula.solver(limit), Group::of(&formula.problem));
+    let (mut solver, group) = (formula.solver(limit), Symmetries::of(&formula.problem));
     let mut is_orphan = |solution: &Solution| {
         for symmetry in group.members() {
             let image = solution
@@ -46,7 +46,7 @@ fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<S
     let mut solver = Solver::within(limit);
     model.write(&mut solver);
     let mut fresh = (model.numbering().variables()..).map(|index| Var::from_index(index).is(true));
-    for symmetry in Group::of(&formula.problem).members() {
+    for symmetry in Symmetries::of(&formula.problem).members() {
         let matches = fresh.by_ref().take(rejections.patterns.len()).collect_vec();
         solver.clause(&matches);
         for (&matched, pattern) in matches.iter().zip(&rejections.patterns) {

@@ -130,7 +130,7 @@ proptest! {
             let (queens, blamed) = (lost.solution.queens().collect_vec(), lost.clauses.iter().map(|quote| clauses[quote.line as usize - 1].clone()).collect_vec());
             prop_assert!(!accepts(&blamed, &queens, n));
             prop_assert!(blamed.iter().cloned().combinations(blamed.len() - 1).all(|fewer| accepts(&fewer, &queens, n)));
-            let group = crate::problem::symmetry::Group::of(&Problem::plain(n));
+            let group = crate::problem::symmetry::Symmetries::of(&Problem::plain(n));
             let keeps_every_class = solutions.iter().all(|solution| group.class_of(solution).iter().any(|image| accepted.contains(image)));
             prop_assert_eq!(findings.breaks_symmetry, keeps_every_class);
         }

@@ -12,7 +12,7 @@ use web_time::Instant;
 
 use super::blocking::{enumerate, solver_for};
 use crate::engines::cubes::{Cube, Cubes, Cut};
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{OpenBoard, Problem, Square};
 use crate::sat::{Choices, Formula};
 use crate::search::split::{self, Split, Worker};
@@ -83,7 +83,7 @@ impl Tasks {
     fn new(problem: &Problem, options: &Options) -> Self {
         let group = match problem.open_rows() <= MOST_ROWS_FOR_SYMMETRY {
             true => options.group(problem),
-            false => Group::trivial(problem.n()),
+            false => Symmetries::trivial(problem.n()),
         };
         Self {
             cubes: Cubes::new(

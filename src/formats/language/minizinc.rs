@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Language, Statement};
 use crate::problem::Square;
-use crate::problem::symmetry::{Group, Symmetry};
+use crate::problem::symmetry::{Symmetries, Symmetry};
 
 fn write(
     out: &mut dyn Write,
@@ -51,9 +51,9 @@ constraint alldifferent([q[r] - r | r in 1..n]); % falling diagonals
         )?;
     }
     let group = if break_symmetry {
-        Group::of(problem)
+        Symmetries::of(problem)
     } else {
-        Group::trivial(n)
+        Symmetries::trivial(n)
     };
     if !group.is_trivial() && n > 1 {
         writeln!(

@@ -7,7 +7,7 @@ use crate::formats::grid::{self, Drawing};
 use crate::formats::text::{Flaw, Text};
 use crate::formats::tokens;
 use crate::limit::Limit;
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Square};
 
 pub(super) fn is_drawn(text: &Text, n: usize) -> bool {
@@ -37,7 +37,7 @@ pub(super) fn read(text: &Text, problem: &Problem, each: Each<'_>) -> Result<(),
         boards.push((board.line, board.into_placement()?));
     }
     // Programs often print a list beside each drawing. It has to say the same, from whichever side.
-    let group = Group::of(&Problem::plain(n));
+    let group = Symmetries::of(&Problem::plain(n));
     for (line, title) in drawing.titles(text) {
         if let Some(size) = tokens::other_size(title, n) {
             return Err(other_size(line, size, n));

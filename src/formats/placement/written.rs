@@ -7,7 +7,7 @@ use super::{Each, other_size};
 use crate::formats::text::Flaw;
 use crate::formats::tokens::{self, Kind, Token, Tokens, census};
 use crate::limit::Limit;
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Square};
 use crate::words::quoted;
 
@@ -356,7 +356,7 @@ impl<'a> Reader<'a> {
         }
         if width == 2
             && place(&["x"]).and(place(&["y"])).is_some()
-            && !Group::of(self.problem).has_transposition()
+            && !Symmetries::of(self.problem).has_transposition()
         {
             return Err(Flaw::at(
                 line,

@@ -26,7 +26,7 @@ use crate::formats::language::{Language, Statement, numbered_squares};
 use crate::formats::solver_output::Claim;
 use crate::formats::text::Source;
 use crate::problem::Solution;
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::sat::{Clauses, Formula, Numbering, Sink};
 use crate::search::{Goal, Limit, Techniques};
 
@@ -74,9 +74,9 @@ pub(super) fn measure(
         },
         inputs: Inputs::new(problem, options, scratch, limit.within(brief.timeout)),
         group: if options.break_symmetry {
-            Group::of(problem)
+            Symmetries::of(problem)
         } else {
-            Group::trivial(problem.n())
+            Symmetries::trivial(problem.n())
         },
         formula,
         boards: HashSet::new(),
@@ -115,7 +115,7 @@ struct Attempt<'a> {
     /// `None` for the languages that have no clauses.
     formula: Option<Formula>,
     /// The symmetries that the model breaks.
-    group: Group,
+    group: Symmetries,
     boards: HashSet<Solution>,
     /// The number of models, from a solver that does not show them all.
     stated_count: Option<u64>,

@@ -24,7 +24,7 @@ use sha2::Sha256;
 
 use crate::engines::cubes::{Cubes, Cut};
 use crate::engines::incidence::Incidence;
-use crate::problem::symmetry::Group;
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{OpenBoard, Problem, Square};
 use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop};
@@ -117,7 +117,7 @@ struct Tasks(Cubes);
 
 impl Tasks {
     fn new(board: OpenBoard) -> Self {
-        let group = Group::trivial(board.n);
+        let group = Symmetries::trivial(board.n);
         Self(Cubes::new(board, &group, Cut::TightestLine, FEWEST_ROWS))
     }
 }

@@ -6,7 +6,7 @@ use crate::search::Options;
 use sha2::Sha256;
 
 use crate::engines::cubes::{Cube, Cubes, Cut};
-use crate::problem::symmetry::{Group, Symmetry};
+use crate::problem::symmetry::{Symmetries, Symmetry};
 use crate::problem::{OpenBoard, Problem, Square};
 use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop, Techniques};
@@ -123,7 +123,7 @@ impl Rows {
 
 struct Tasks {
     cubes: Cubes,
-    group: Group,
+    group: Symmetries,
     rows: Rows,
 }
 
