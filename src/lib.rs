@@ -27,6 +27,7 @@
 //! |---|---|
 //! | Run an engine with a limit, or watch its steps | [`Job`] |
 //! | Read a problem | [`ProblemFile`] |
+//! | State other rules: the torus, regions, domination, your own | [`Rules`] |
 //! | Build and write a CNF | [`sat::Formula`] |
 //! | Check, decode, verify, explain, prove, trace, generate | [`analysis`] |
 //! | Compare engines, and render the result | [`compare`] |
@@ -86,8 +87,10 @@ pub use formats::{Dimacs, ProblemFile};
 #[cfg(feature = "host")]
 pub use host::files::read_problem;
 pub use limit::{Limit, Stop};
-pub use problem::{Col, Line, Problem, ProblemError, Row, Solution, Square};
-pub use sat::{Encoding, Model, UnknownEncoding, UnknownModel};
+pub use problem::{
+    Col, Line, Objective, Problem, ProblemError, Row, Rules, RulesError, Solution, Square,
+};
+pub use sat::{Cardinality, Encoding, Model, UnknownCardinality, UnknownEncoding, UnknownModel};
 pub use search::{
     About, Counters, Engine, Error, Goal, Job, Observer, Options, Outcome, Reasoning, Run, Status,
     Step,

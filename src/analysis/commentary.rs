@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::vocabulary::Vocabulary;
 use crate::problem::{Problem, Square};
-use crate::sat::{Choices, Clauses, Formula, Lit, NoFormula, Section, Var};
+use crate::sat::{Choices, Clauses, Formula, Lit, NoFormula, Var};
 
 pub(crate) struct Commentary {
     vocabulary: Vocabulary,
@@ -15,7 +15,7 @@ pub(crate) struct Commentary {
     clauses: Clauses,
     is_coded: bool,
     /// The groups of clauses, in the order of `export`.
-    pub(crate) groups: Vec<(Section, Range<usize>)>,
+    pub(crate) groups: Vec<(String, Range<usize>)>,
     pub(crate) variables: u64,
 }
 
@@ -36,9 +36,9 @@ impl Commentary {
         let (formula, mut clauses, mut end) =
             (Formula::new(problem, choices)?, Clauses::default(), 0);
         formula.write(&mut clauses);
-        let groups = formula.sections().into_iter().map(|(section, size)| {
-            end += size.clauses as usize;
-            (section, end - size.clauses as usize..end)
+        let groups = formula.outline().sections.iter().map(|(title, clauses)| {
+            end += *clauses as usize;
+            (title.clone(), end - *clauses as usize..end)
         });
         Ok(Self {
             vocabulary: Vocabulary::new(problem, choices),

@@ -13,7 +13,7 @@ use crate::formats::Dimacs;
 use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
 use crate::formats::text::{Flaw, InputError, Source};
 use crate::limit::Limit;
-use crate::problem::{Direction, Problem, Solution, Square};
+use crate::problem::{OpenBoard, Problem, Solution, Square};
 use crate::sat::{Lit, Numbering, Var};
 
 /// The largest board whose squares DIMACS can number.
@@ -359,13 +359,8 @@ fn problem_of(formula: &Dimacs, numbering: &Numbering) -> Problem {
         .filter(|(_, literals)| literals.iter().all(|lit| units.contains(lit)));
     let problem = Problem::plain(n).with(queens.map(|(square, _)| square), []);
     // `export` also rules out what the given queens attack. Those squares are no blocks.
-    let taken = problem.taken_lines();
-    let is_attacked = |square: Square| {
-        Direction::ALL
-            .iter()
-            .zip(&taken)
-            .any(|(direction, taken)| taken[direction.index_of(square, n)])
-    };
+    let open = OpenBoard::new(&problem).squares;
+    let is_attacked = |square: Square| open.binary_search(&square).is_err();
     let denied = numbering
         .entries()
         .filter(|(_, literals)| literals.iter().any(|&lit| units.contains(&!lit)))

@@ -7,24 +7,35 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::squares::TypedSquare;
-use crate::problem::Square;
+use crate::problem::{Rules, Square};
 use crate::sat::{Lit, Model, Var};
 
 const SIZE: &str = "N-queens, n = ";
 pub(super) const COMPACT: &str =
     "Only open squares have variables. Squares are (row,column), from (1,1) at the top left.";
 const MODEL: &str = "Model: ";
+const RULES: &str = "Rules: ";
+const SIZE_UNDER_RULES: &str = "Size: n = ";
 const GIVEN: &str = "Given queen: ";
 const SQUARE: &str = "Square ";
 
-pub(super) struct StatedSize(pub(super) usize);
+/// Other rules than those of N-queens take a line of their own.
+pub(super) struct StatedProblem<'a>(pub(super) usize, pub(super) &'a Rules);
 pub(super) struct StatedModel(pub(super) Model);
 pub(super) struct Given(pub(super) Square);
 pub(super) struct SquareIs(pub(super) Square, pub(super) Vec<Lit>);
 
-impl fmt::Display for StatedSize {
+impl fmt::Display for StatedProblem<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{SIZE}{}", self.0)
+        match self.1.is_default() {
+            true => write!(f, "{SIZE}{}", self.0),
+            false => write!(
+                f,
+                "{RULES}{}\nc {SIZE_UNDER_RULES}{}",
+                self.1.stored().title(),
+                self.0
+            ),
+        }
     }
 }
 
@@ -50,12 +61,15 @@ impl fmt::Display for SquareIs {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Remarks {
     pub(crate) size: Option<usize>,
+    /// Their title, unless they are those of N-queens.
+    pub(crate) rules: Option<String>,
     pub(crate) model: Model,
     pub(crate) is_compact: bool,
     /// A given queen stands on no condition.
     pub(crate) squares: Vec<(Square, Vec<Lit>)>,
     /// For each wording, such as `# q_#_#`, the numbers in the comments that have it, end to end.
     numbers: BTreeMap<String, Vec<u32>>,
+    last_title: Option<String>,
 }
 
 impl Remarks {
@@ -80,8 +94,15 @@ impl Remarks {
             Some((square(place)?, literals.collect::<Option<_>>()?))
         };
         self.is_compact |= comment == COMPACT;
+        let title = comment.strip_prefix(RULES).map(str::to_owned);
+        let last_title = std::mem::replace(&mut self.last_title, title);
         if let Some(size) = comment.strip_prefix(SIZE) {
             self.size = self.size.or(size.parse().ok());
+        } else if let Some(size) = comment.strip_prefix(SIZE_UNDER_RULES)
+            && let Some(title) = last_title
+        {
+            // Anyone may write either line. The two together are ours.
+            (self.size, self.rules) = (size.parse().ok(), Some(title));
         } else if let Some(model) = comment
             .strip_prefix(MODEL)
             .and_then(|name| name.parse().ok())

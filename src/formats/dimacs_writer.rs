@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::comments::{COMPACT, Given, SquareIs, StatedModel, StatedSize};
-use crate::sat::{Clauses, Formula, Lit, Model, Section, Sink, Size};
+use super::comments::{COMPACT, Given, SquareIs, StatedModel, StatedProblem};
+use crate::sat::{Clauses, Formula, Lit, Model, Sink};
 
 /// How a file declares the board's variables, for programs that count or list models. Each has its
 /// own spelling, and some refuse the others'.
@@ -65,11 +65,13 @@ pub(crate) fn write(
     };
     writer.preamble(formula, comments.projection, blocked.len());
     formula.write(&mut writer);
-    writer.section(Section::Blocking);
+    writer.section(&|| BLOCKING.to_owned());
     blocked.iter().for_each(|clause| writer.clause(clause));
     writer.drain();
     writer.result.and_then(|()| out.flush())
 }
+
+const BLOCKING: &str = "one blocking clause for each solution";
 
 struct Writer<'a> {
     out: &'a mut dyn Write,
@@ -77,7 +79,7 @@ struct Writer<'a> {
     result: io::Result<()>,
     annotate: bool,
     /// A title is written with its first clause, so that an empty group has none.
-    section: Option<Section>,
+    section: Option<String>,
 }
 
 impl Writer<'_> {
@@ -89,11 +91,10 @@ impl Writer<'_> {
         projection: Option<Projection>,
         blocking_clauses: usize,
     ) {
-        let mut sections = formula.sections();
-        sections.extend(
-            (blocking_clauses > 0).then_some((Section::Blocking, Size::new(0, blocking_clauses))),
-        );
-        let size: Size = sections.iter().map(|&(_, size)| size).sum();
+        let (mut size, mut sections) = (formula.size(), formula.outline().sections.clone());
+        size.clauses += blocking_clauses as u64;
+        sections
+            .extend((blocking_clauses > 0).then(|| (BLOCKING.to_owned(), blocking_clauses as u64)));
         let (board, is_determined) = (
             formula.numbering().variables(),
             formula.helpers_are_determined(),
@@ -124,16 +125,17 @@ impl Writer<'_> {
         self.declare(after, formula);
     }
 
-    fn describe(
-        &mut self,
-        formula: &Formula,
-        sections: &[(Section, Size)],
-        projection: Projection,
-    ) {
+    fn describe(&mut self, formula: &Formula, sections: &[(String, u64)], projection: Projection) {
         let (board, variables) = (formula.numbering().variables(), formula.variables());
         self.describe_numbering(formula);
         if let Some(encoding) = formula.choices().used_encoding() {
             self.comment(format_args!("At-most-one encoding: {}.", encoding.name()));
+        }
+        if formula.rules().needs_cardinality() {
+            self.comment(format_args!(
+                "Cardinality encoding: {}.",
+                formula.choices().cardinality.name()
+            ));
         }
         if variables > board as u64 {
             self.comment(format_args!(
@@ -164,7 +166,8 @@ impl Writer<'_> {
 
     fn describe_numbering(&mut self, formula: &Formula) {
         let (numbering, n) = (formula.numbering(), formula.numbering().n());
-        self.comment(StatedSize(n));
+        let piece = formula.rules().piece().name();
+        self.comment(StatedProblem(n, formula.rules()));
         let model = formula.choices().model;
         if model != Model::default() {
             self.comment(StatedModel(model));
@@ -172,7 +175,7 @@ impl Writer<'_> {
         if !formula.is_compact() {
             return self.comment(match model.code {
         Some(code) => format!("Each row has {} variables in turn, from the top. Numbering: {}.", (code.width)(n), code.summary),
-        None => format!("Variable (r-1)*{n} + c is true if a queen stands on row r, column c; row 1 is at the top."),
+        None => format!("Variable (r-1)*{n} + c is true if a {piece} stands on row r, column c; row 1 is at the top."),
     });
         }
         self.comment(COMPACT);
@@ -185,9 +188,9 @@ impl Writer<'_> {
             .for_each(|square| self.comment(SquareIs(square, numbering.placing([square]))));
     }
 
-    fn list(&mut self, sections: &[(Section, Size)]) {
+    fn list(&mut self, sections: &[(String, u64)]) {
         let mut last = 0;
-        for &(section, Size { clauses, .. }) in sections {
+        for (section, clauses) in sections {
             let first = last + 1;
             last += clauses;
             match clauses {
@@ -249,8 +252,8 @@ impl Sink for Writer<'_> {
         self.numbers(literals.iter().copied());
     }
 
-    fn section(&mut self, section: Section) {
-        self.section = self.annotate.then_some(section);
+    fn section(&mut self, title: &dyn Fn() -> String) {
+        self.section = self.annotate.then(title);
     }
 
     fn is_closed(&self) -> bool {

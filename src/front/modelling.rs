@@ -93,7 +93,7 @@ pub(super) fn comment(request: &Request, venue: &Venue, limit: &Limit) -> Result
     let groups = commentary
         .groups
         .iter()
-        .map(|(section, group)| json!({ "name": section.to_string(), "clauses": group.len() }));
+        .map(|(section, group)| json!({ "name": section, "clauses": group.len() }));
     Reply::of(&json!({
         "variables": commentary.variables,
         "uses_encoding": choices.model.uses_encoding,

@@ -1,25 +1,43 @@
 //! The problem, its symmetries and the validator. Nothing here depends on the rest of the crate.
 
+mod geometry;
+mod incidence;
 mod open_board;
 pub(crate) mod published;
 mod published_counts;
+mod regions;
+mod rules;
+mod solution;
 mod square;
 pub(crate) mod symmetry;
 pub(crate) mod validate;
 
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+pub(crate) use geometry::{Geometry, Group};
+pub(crate) use incidence::Incidence;
 pub(crate) use open_board::OpenBoard;
+pub(crate) use regions::Regions;
+pub use rules::{Objective, Rules, RulesError};
+pub(crate) use rules::{Piece, Rule, Shape, StoredRules};
+pub use solution::Solution;
 pub(crate) use square::Direction;
 pub use square::{Col, Line, Row, Square};
 pub(crate) use validate::Fault;
-pub use validate::Solution;
 
 /// The largest board size.
 pub(crate) const LARGEST_N: usize = 100_000_000;
 
-/// A board size, the queens that are given, and the squares where no queen may stand.
+/// Any rules but those of N-queens are looked at square by square and group by group.
+pub(crate) const LARGEST_N_UNDER_RULES: usize = 1_000;
+const MOST_MEMBERSHIPS: u64 = 20_000_000;
+
+/// A board size, its [`Rules`], the pieces that are given, and the squares where none may stand.
+/// Whatever the piece, methods call it a queen.
 ///
 /// Memory is in proportion to what was given, so a plain board of any size is a few words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +46,8 @@ pub struct Problem(Parts);
 /// Each list is sorted, free of repeats, and on the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Parts {
-    n: usize,
+    #[serde(flatten)]
+    geometry: Geometry,
     queens: Vec<Square>,
     blocks: Vec<Square>,
     excluded: Vec<Line>,
@@ -44,6 +63,12 @@ pub enum ProblemError {
     /// A square lies outside a board of this size.
     #[error("square {0} is off the board; rows and columns run from 1 to {1}")]
     OffBoard(Square, usize),
+    /// The labels are no square, or there are not as many different ones as rows.
+    #[error("regions are n rows of n labels, with n different labels in all")]
+    Regions,
+    /// The rules of this name do not fit the board.
+    #[error("the rules {0}: {1}")]
+    Rules(String, RulesError),
 }
 
 impl Problem {
@@ -57,12 +82,106 @@ impl Problem {
 
     /// For a size that is known to be valid.
     pub(crate) fn plain(n: usize) -> Self {
-        Self(Parts {
+        let rules = Rules::default();
+        Self::empty(Geometry {
             n,
+            rules,
+            regions: None,
+        })
+    }
+
+    fn empty(geometry: Geometry) -> Self {
+        Self(Parts {
+            geometry,
             queens: Vec::new(),
             blocks: Vec::new(),
             excluded: Vec::new(),
         })
+    }
+
+    /// A puzzle with a label for the region of each square, under the rules `regions`.
+    pub fn of_regions(rows: &[Vec<impl AsRef<str>>]) -> Result<Self, ProblemError> {
+        let mut problem = Self::new(rows.len())?;
+        problem.0.geometry.regions =
+            Some(Arc::new(Regions::new(rows).ok_or(ProblemError::Regions)?));
+        problem.with_rules(Rules::of_regions())
+    }
+
+    /// The same board under other rules. If those do not speak of regions, it loses any that it has.
+    pub fn with_rules(mut self, rules: Rules) -> Result<Self, ProblemError> {
+        let (n, geometry) = (self.n(), &mut self.0.geometry);
+        geometry.regions.take_if(|_| !rules.has_regions());
+        geometry.rules = rules.clone();
+        let misfit = |line, message| {
+            Err(ProblemError::Rules(
+                rules.name().to_owned(),
+                RulesError::at(line, message),
+            ))
+        };
+        for rule in rules.list() {
+            if rule.shape == Shape::Region && geometry.regions.is_none() {
+                let message = "this rule needs regions, and the problem has none; give a file with a square of n different labels";
+                return misfit(Some(rule.line), message.to_owned());
+            } else if let Shape::List(squares) = &rule.shape
+                && let Some(&square) = squares.iter().find(|square| !square.is_on_board(n))
+            {
+                return misfit(
+                    Some(rule.line),
+                    ProblemError::OffBoard(square, n).to_string(),
+                );
+            }
+        }
+        let fits = |&n: &usize| {
+            Geometry {
+                n,
+                ..geometry.clone()
+            }
+            .memberships()
+                <= MOST_MEMBERSHIPS
+        };
+        if !rules.is_queens() && (n > LARGEST_N_UNDER_RULES || !fits(&n)) {
+            let largest = (1..=LARGEST_N_UNDER_RULES).take_while(fits).count();
+            return misfit(
+                None,
+                format!("they go up to n = {largest}; take a smaller board"),
+            );
+        }
+        Ok(self)
+    }
+
+    /// The same board and rules, with nothing given or blocked.
+    pub(crate) fn emptied(&self) -> Self {
+        Self::empty(self.geometry().clone())
+    }
+
+    /// The problem without its objective, and with any bounds on the number of all pieces.
+    pub(crate) fn with_total(&self, bounds: Option<(usize, usize)>) -> Self {
+        let mut problem = self.clone();
+        problem.0.geometry.rules = self.rules().with_total(bounds);
+        problem
+    }
+
+    /// Its rules.
+    pub fn rules(&self) -> &Rules {
+        &self.geometry().rules
+    }
+
+    /// Each group of each rule: its squares, ascending, and how many pieces it may hold.
+    pub fn groups(&self) -> impl Iterator<Item = (Vec<Square>, RangeInclusive<usize>)> {
+        let groups = self
+            .rules()
+            .list()
+            .iter()
+            .flat_map(|rule| self.geometry().whole_groups(rule));
+        groups.map(|group| (group.members, group.at_least..=group.at_most))
+    }
+
+    pub(crate) fn geometry(&self) -> &Geometry {
+        &self.0.geometry
+    }
+
+    pub(crate) fn regions(&self) -> Option<&Regions> {
+        self.geometry().regions.as_deref()
     }
 
     /// Adds given queens. If they attack each other, the problem simply has no solution.
@@ -70,7 +189,7 @@ impl Problem {
         mut self,
         queens: impl IntoIterator<Item = Square>,
     ) -> Result<Self, ProblemError> {
-        add_squares(&mut self.0.queens, queens, self.0.n)?;
+        add_squares(&mut self.0.queens, queens, self.0.geometry.n)?;
         Ok(self)
     }
 
@@ -79,7 +198,7 @@ impl Problem {
         mut self,
         blocks: impl IntoIterator<Item = Square>,
     ) -> Result<Self, ProblemError> {
-        add_squares(&mut self.0.blocks, blocks, self.0.n)?;
+        add_squares(&mut self.0.blocks, blocks, self.0.geometry.n)?;
         Ok(self)
     }
 
@@ -89,10 +208,10 @@ impl Problem {
         queens: impl IntoIterator<Item = Square>,
         blocks: impl IntoIterator<Item = Square>,
     ) -> Self {
-        let added = add_squares(&mut self.0.queens, queens, self.0.n).and(add_squares(
+        let added = add_squares(&mut self.0.queens, queens, self.0.geometry.n).and(add_squares(
             &mut self.0.blocks,
             blocks,
-            self.0.n,
+            self.0.geometry.n,
         ));
         debug_assert_eq!(added, Ok(()));
         self
@@ -108,7 +227,7 @@ impl Problem {
 
     /// The number of rows, and of columns.
     pub fn n(&self) -> usize {
-        self.0.n
+        self.0.geometry.n
     }
 
     /// The given queens, row by row.
@@ -130,7 +249,7 @@ impl Problem {
             || excludes(Direction::Rising)
     }
 
-    /// Whether the board has no given queens and no blocked squares.
+    /// Whether the board has no given queens and no blocked squares. It may have any rules, and regions.
     pub fn is_plain(&self) -> bool {
         self.0.queens.is_empty() && !self.has_blocks()
     }
@@ -148,17 +267,6 @@ impl Problem {
         self.0.queens.binary_search(&square).is_ok()
     }
 
-    /// For each of [`Direction::ALL`], whether each of its lines holds a given queen.
-    pub(crate) fn taken_lines(&self) -> [Vec<bool>; 4] {
-        Direction::ALL.map(|direction| {
-            let mut taken = vec![false; 2 * self.n()];
-            for &queen in self.queens() {
-                taken[direction.index_of(queen, self.n())] = true;
-            }
-            taken
-        })
-    }
-
     /// Every blocked square, those of excluded diagonals included. A square may come more than once.
     pub fn blocked_squares(&self) -> impl Iterator<Item = Square> {
         let on_diagonals = self
@@ -169,9 +277,12 @@ impl Problem {
         self.0.blocks.iter().copied().chain(on_diagonals)
     }
 
-    /// How many queens are still to be placed: the size that decides how hard the problem is.
+    /// The rows that given pieces do not settle: the size that decides how hard the problem is.
     pub(crate) fn open_rows(&self) -> usize {
-        self.n().saturating_sub(self.0.queens.len())
+        match self.rules().has_one_in_each_row() {
+            true => self.n().saturating_sub(self.0.queens.len()),
+            false => self.n(),
+        }
     }
 
     /// A rule that the given queens already break.
@@ -183,11 +294,12 @@ impl Problem {
     pub(crate) fn fingerprint(&self) -> String {
         let mut hasher = Sha256::new();
         let Parts {
-            n,
+            geometry,
             queens,
             blocks,
             excluded,
         } = &self.0;
+        let regions = self.regions().map(Regions::numbers).unwrap_or_default();
         let squares = queens
             .iter()
             .chain(blocks)
@@ -195,12 +307,16 @@ impl Problem {
         let diagonals = excluded
             .iter()
             .flat_map(|line| [line.index, usize::from(line.direction == Direction::Rising)]);
-        for number in [*n, queens.len(), blocks.len()]
+        for number in [geometry.n, queens.len(), blocks.len()]
             .into_iter()
             .chain(squares)
             .chain(diagonals)
+            .chain(regions.iter().copied())
         {
             hasher.update((number as u64).to_le_bytes());
+        }
+        if !self.rules().is_queens() {
+            hasher.update(self.rules().fingerprint());
         }
         short_digest(hasher)
     }
@@ -211,7 +327,8 @@ impl Problem {
     }
 
     pub(crate) fn from_parts(parts: Parts) -> Result<Self, ProblemError> {
-        let problem = Self::new(parts.n)?
+        Self::new(parts.geometry.n)?;
+        let problem = Self::empty(parts.geometry)
             .with_queens(parts.queens)?
             .with_blocks(parts.blocks)?;
         Ok(problem.with_excluded(parts.excluded))

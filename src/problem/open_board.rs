@@ -2,9 +2,10 @@
 
 use itertools::Either;
 
-use super::{Direction, Line, Problem, Square};
+use super::geometry::{Geometry, Group};
+use super::{Line, Problem, Rule, Shape, Square};
 
-/// The rows and columns that have no queen yet, and the squares where one may still go.
+/// The rows and columns that have room for a piece, and the squares where one may still go.
 ///
 /// Its size depends on the open rows alone: a board of 2,550 rows with all but ten queens given
 /// has at most 100 squares here.
@@ -15,39 +16,81 @@ pub(crate) struct OpenBoard {
     pub(crate) rows: Vec<usize>,
     /// Ascending.
     pub(crate) cols: Vec<usize>,
-    /// Ascending. None is blocked or attacked.
+    /// Ascending. None is given, blocked, or in a group that is full.
     pub(crate) squares: Vec<Square>,
+    pub(crate) geometry: Geometry,
+    standing: Vec<Square>,
 }
 
 impl OpenBoard {
     pub(crate) fn new(problem: &Problem) -> Self {
-        let n = problem.n();
-        let [row_taken, col_taken, falling_taken, rising_taken] = problem.taken_lines();
-        let rows: Vec<usize> = (0..n).filter(|&row| !row_taken[row]).collect();
-        let cols: Vec<usize> = (0..n).filter(|&col| !col_taken[col]).collect();
+        let (n, geometry, given) = (problem.n(), problem.geometry(), problem.queens());
+        // Only these rules can have a group that is full.
+        let rules = geometry
+            .rules
+            .list()
+            .iter()
+            .filter(|rule| rule.at_most <= given.len());
+        let tallies = Vec::from_iter(rules.map(|rule| (rule, geometry.tally(&rule.shape, given))));
+        let lines_with_room = |shape: Shape| {
+            let mut lines = Vec::from_iter(0..n);
+            for (rule, held) in tallies.iter().filter(|(rule, _)| rule.shape == shape) {
+                lines.retain(|&line| (held[line] as usize) < rule.at_most);
+            }
+            lines
+        };
+        let (rows, cols) = (lines_with_room(Shape::ROW), lines_with_room(Shape::COLUMN));
+
         let mut squares = Vec::with_capacity(rows.len() * cols.len());
         for &row in &rows {
-            squares.extend(
-                cols.iter()
-                    .map(|&col| Square::at(row, col))
-                    .filter(|&square| {
-                        !falling_taken[Direction::Falling.index_of(square, n)]
-                            && !rising_taken[Direction::Rising.index_of(square, n)]
-                            && !problem.is_blocked(square)
-                    }),
-            );
+            squares.extend(cols.iter().map(|&col| Square::at(row, col)));
+        }
+        for (rule, held) in &tallies {
+            squares.retain(|&square| {
+                let mut has_room = true;
+                geometry.groups_through(&rule.shape, square, |group| {
+                    has_room &= (held[group] as usize) < rule.at_most
+                });
+                has_room
+            });
+        }
+        if !problem.is_plain() {
+            squares.retain(|&square| !problem.is_blocked(square) && !problem.is_given(square));
         }
         Self {
             n,
             rows,
             cols,
             squares,
+            geometry: geometry.clone(),
+            standing: given.to_vec(),
         }
     }
 
-    /// The board that is left after these queens, which stand on open squares, are put down.
+    /// What the rule asks of the open squares. `members` has what stands for each of those.
+    pub(crate) fn groups<T: Copy>(
+        &self,
+        rule: &Rule,
+        members: impl IntoIterator<Item = T>,
+    ) -> impl Iterator<Item = Group<T>> {
+        self.geometry.groups(
+            rule,
+            self.squares.iter().copied().zip(members),
+            &self.standing,
+        )
+    }
+
+    /// The pieces that are given, or were put down since.
+    pub(crate) fn standing(&self) -> &[Square] {
+        &self.standing
+    }
+
+    /// The board that is left after these queens, which stand on open squares, are put down. The
+    /// engines that cut N-queens into parts do this millions of times, so it knows no other rules.
     pub(crate) fn after(&self, queens: &[Square]) -> Self {
+        debug_assert!(self.geometry.rules.is_queens());
         let mut rest = self.clone();
+        rest.standing = [&self.standing, queens].concat();
         for queen in queens {
             rest.rows.retain(|&row| row != queen.row.index());
             rest.cols.retain(|&col| col != queen.col.index());

@@ -1,5 +1,7 @@
 //! The eight symmetries of the square, and the classes into which they sort solutions.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{OpenBoard, Problem, Solution, Square};
@@ -54,6 +56,12 @@ impl Symmetries {
 
     pub(crate) fn of(problem: &Problem) -> Self {
         let n = problem.n();
+        // The rules of N-queens look the same from every side, on a board of any size.
+        let bounds = if problem.rules().is_queens() {
+            HashMap::new()
+        } else {
+            bounds_by_group(problem)
+        };
         let fits = |&symmetry: &Symmetry| {
             symmetry == Symmetry::IDENTITY
                 || problem
@@ -63,6 +71,9 @@ impl Symmetries {
                     && problem
                         .blocked_squares()
                         .all(|block| problem.is_blocked(symmetry.apply(block, n)))
+                    && bounds
+                        .iter()
+                        .all(|(group, own)| bounds.get(&symmetry.image(group, n)) == Some(own))
         };
         Self {
             n,
@@ -113,7 +124,7 @@ impl Symmetries {
     pub(crate) fn class_size(&self, solution: &Solution) -> usize {
         let is_unchanged = |symmetry: &&Symmetry| {
             let mut image = solution.queens().map(|queen| symmetry.apply(queen, self.n));
-            image.all(|queen| solution.columns()[queen.row.index()] == queen.col)
+            image.all(|queen| solution.holds(queen))
         };
         self.members.len() / self.members.iter().filter(is_unchanged).count()
     }
@@ -136,10 +147,26 @@ impl Symmetries {
     }
 }
 
+/// The tightest bounds on each set of squares, where they forbid anything.
+fn bounds_by_group(problem: &Problem) -> HashMap<Vec<Square>, (usize, usize)> {
+    let mut bounds = HashMap::new();
+    for rule in problem.rules().list() {
+        for group in problem
+            .geometry()
+            .whole_groups(rule)
+            .filter(|group| group.is_binding())
+        {
+            let (least, most) = bounds.entry(group.members).or_insert((0, usize::MAX));
+            (*least, *most) = (group.at_least.max(*least), group.at_most.min(*most));
+        }
+    }
+    bounds
+}
+
 impl Solution {
     /// How many solutions, this one included, are its images under the symmetries of the problem.
     pub fn class_size(&self, problem: &Problem) -> usize {
-        if self.columns().len() == problem.n() {
+        if Solution::if_valid(&problem.emptied(), &Vec::from_iter(self.queens())).is_some() {
             Symmetries::of(problem).class_size(self)
         } else {
             1
@@ -147,7 +174,7 @@ impl Solution {
     }
 }
 
-/// What turns a problem's number of solutions into its number of classes.
+/// What turns a number of solutions into the number of classes, under the rules of N-queens.
 ///
 /// By Burnside's lemma that is the mean number of solutions that a symmetry leaves unchanged. The
 /// identity leaves all of them; the others leave so few that a plain search finds them quickly.

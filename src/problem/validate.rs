@@ -1,16 +1,15 @@
-//! The validator. It shares no code with the encoder or the engines, not even the numbering of
-//! diagonals, so that one mistake cannot hide in both. Its time is linear in the board size.
+//! The validator. Its time is linear in the board size.
+//!
+//! For N-queens it shares no code with the encoder or the engines, not even the numbering of
+//! diagonals, so that one mistake cannot hide in both. For any other rules it counts each group.
 
-use serde::Serialize;
+use itertools::Itertools;
 
-use super::{Col, Direction, Line, Problem, Row, Square};
-
-/// A placement that has passed the validator. There is no other way to make one.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct Solution(Vec<Col>);
+use super::{Direction, Line, Problem, Row, Rule, Square};
+use crate::words::counted;
 
 /// One way in which a placement breaks the rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Fault {
     #[error("{0} attacks {1} along a {2}")]
     Attack(Square, Square, &'static str),
@@ -18,90 +17,126 @@ pub(crate) enum Fault {
     EmptyRow(Row),
     #[error("{0} is a blocked square")]
     Blocked(Square),
-    #[error("the given queen on {0} is missing")]
-    MissingGiven(Square),
+    #[error("the given {1} on {0} is missing")]
+    MissingGiven(Square, &'static str),
     #[error("{0} is off the board")]
     OffBoard(Square),
+    #[error("{0} is named twice")]
+    Twice(Square),
+    #[error("rule '{}': {}", .0.rule, .0.words)]
+    Breach(Box<Breach>),
+}
+
+/// A group that holds too many pieces, or too few.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Breach {
+    pub(crate) rule: String,
+    pub(crate) group: Vec<Square>,
+    /// The group's pieces, if they are too many.
+    crowd: Vec<Square>,
+    words: String,
 }
 
 impl Fault {
     /// The fault, said of given queens.
-    pub(crate) fn as_given(self) -> String {
+    pub(crate) fn as_given(&self) -> String {
         match self {
             Self::Blocked(square) => {
                 format!("the given queen on {square} stands on a blocked square")
             }
+            Self::Breach(_) => format!("what is given breaks {self}"),
             _ => format!("the given queen on {self}"),
         }
     }
 
     /// The queens to blame.
-    pub(crate) fn queens(self) -> Vec<Square> {
-        match self {
+    pub(crate) fn queens(&self) -> Vec<Square> {
+        match *self {
             Self::Attack(a, b, _) => vec![a, b],
-            Self::Blocked(square) => vec![square],
-            Self::EmptyRow(_) | Self::MissingGiven(_) | Self::OffBoard(_) => Vec::new(),
+            Self::Blocked(square) | Self::Twice(square) => vec![square],
+            Self::Breach(ref breach) => breach.crowd.clone(),
+            Self::EmptyRow(_) | Self::MissingGiven(..) | Self::OffBoard(_) => Vec::new(),
         }
-    }
-}
-
-impl Solution {
-    pub(crate) fn new(problem: &Problem, queens: &[Square]) -> Result<Self, Fault> {
-        if let Some(fault) = faults(problem, queens, 1).pop() {
-            return Err(fault);
-        }
-        let mut columns = vec![Col::from_index(0); problem.n()];
-        for queen in queens {
-            columns[queen.row.index()] = queen.col;
-        }
-        Ok(Self(columns))
-    }
-
-    /// The queen's column in each row, top to bottom.
-    pub fn columns(&self) -> &[Col] {
-        &self.0
-    }
-
-    /// The queens, top to bottom.
-    pub fn queens(&self) -> impl Iterator<Item = Square> {
-        self.0.iter().enumerate().map(|(row, &col)| Square {
-            row: Row::from_index(row),
-            col,
-        })
-    }
-}
-
-impl std::fmt::Display for Solution {
-    /// The columns, counted from 1, with a space between them.
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        itertools::Itertools::format(self.0.iter(), " ").fmt(f)
     }
 }
 
 /// Up to `most` reasons why `queens` is not a solution; none if it is one.
 pub(crate) fn faults(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
     let mut faults = misplaced(problem, queens, most);
-    let mut row_is_filled = vec![false; problem.n()];
     let mut given_is_there = vec![false; problem.queens().len()];
     for queen in queens {
-        if let Some(filled) = row_is_filled.get_mut(queen.row.index()) {
-            *filled = true;
-        }
         if let Ok(position) = problem.queens().binary_search(queen) {
             given_is_there[position] = true;
         }
     }
-    let missing = problem
-        .queens()
-        .iter()
-        .zip(given_is_there)
-        .filter(|(_, there)| !there);
-    let missing = missing.map(|(&given, _)| Fault::MissingGiven(given));
-    let empty = (0..problem.n()).filter(|&row| !row_is_filled[row]);
-    let empty = empty.map(|row| Fault::EmptyRow(Row::from_index(row)));
+    let (rules, missing) = (
+        problem.rules(),
+        given_is_there.iter().positions(|there| !there),
+    );
+    let missing =
+        missing.map(|given| Fault::MissingGiven(problem.queens()[given], rules.piece().name()));
+    faults.extend(missing.take(most - faults.len()));
+
     let room = most - faults.len();
-    faults.extend(missing.chain(empty).take(room));
+    if rules.is_default() {
+        let mut is_filled = vec![false; problem.n()];
+        for queen in queens
+            .iter()
+            .filter(|queen| queen.row.index() < problem.n())
+        {
+            is_filled[queen.row.index()] = true;
+        }
+        let empty = is_filled.iter().positions(|filled| !filled);
+        faults.extend(
+            empty
+                .map(|row| Fault::EmptyRow(Row::from_index(row)))
+                .take(room),
+        );
+    } else if queens.iter().all(|queen| queen.is_on_board(problem.n())) {
+        let lower_bounds = rules.list().iter().filter(|rule| rule.at_least > 0);
+        let too_few = |rule| breaches(problem, rule, queens, |rule, held| held < rule.at_least);
+        faults.extend(lower_bounds.flat_map(too_few).take(room));
+    }
     faults
+}
+
+/// The rule's groups whose number of pieces `is_wrong`.
+fn breaches(
+    problem: &Problem,
+    rule: &Rule,
+    pieces: &[Square],
+    is_wrong: fn(&Rule, usize) -> bool,
+) -> impl Iterator<Item = Fault> {
+    let geometry = problem.geometry();
+    let tally = geometry
+        .tally(&rule.shape, pieces)
+        .into_iter()
+        .map(|held| held as usize);
+    tally.enumerate().filter_map(move |(number, held)| {
+        let group = is_wrong(rule, held).then(|| geometry.squares_of(&rule.shape, number));
+        let group = group.filter(|squares| !squares.is_empty())?;
+        let holds = format!(
+            "{} holds {}",
+            geometry.name_of(rule, number),
+            counted(held, problem.rules().piece().name())
+        );
+        let (words, crowd) = if held < rule.at_least {
+            (format!("{holds}, and needs {}", rule.at_least), Vec::new())
+        } else {
+            let crowd = pieces
+                .iter()
+                .copied()
+                .filter(|piece| group.binary_search(piece).is_ok())
+                .collect_vec();
+            (format!("{holds}, and has room for {}", rule.at_most), crowd)
+        };
+        Some(Fault::Breach(Box::new(Breach {
+            rule: rule.name.clone(),
+            group,
+            crowd,
+            words,
+        })))
+    })
 }
 
 /// Up to `most` faults that more queens could not mend.
@@ -118,7 +153,23 @@ pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Ve
         .map(|&queen| Fault::Blocked(queen))
         .take(most)
         .collect();
-    if queens.len() > 1 {
+    if !problem.rules().is_default() {
+        let twice = queens
+            .iter()
+            .sorted()
+            .tuple_windows()
+            .filter(|(a, b)| a == b);
+        let upper_bounds = problem
+            .rules()
+            .list()
+            .iter()
+            .filter(|rule| rule.at_most < queens.len());
+        let too_many = |rule| breaches(problem, rule, queens, |rule, held| held > rule.at_most);
+        let more = twice
+            .map(|(&piece, _)| Fault::Twice(piece))
+            .chain(upper_bounds.flat_map(too_many));
+        faults.extend(more.take(most - faults.len()));
+    } else if queens.len() > 1 {
         let mut look = |name, line_of: &dyn Fn(usize, usize) -> usize| {
             let lines = queens
                 .iter()
@@ -143,7 +194,7 @@ fn is_forbidden(problem: &Problem, square: Square) -> bool {
     let ((row, col), parts) = (square.indices(), problem.parts());
     let diagonals = [
         (Direction::Rising, row + col),
-        (Direction::Falling, row + parts.n - 1 - col),
+        (Direction::Falling, row + problem.n() - 1 - col),
     ];
     parts.blocks.binary_search(&square).is_ok()
         || diagonals.into_iter().any(|(direction, index)| {
@@ -186,6 +237,7 @@ fn equal_pairs(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::problem::Solution;
 
     fn by_rows(columns: &[usize]) -> Vec<Square> {
         columns
@@ -239,7 +291,7 @@ mod tests {
         }
         assert_eq!(
             Solution::new(&given, &board),
-            Err(Fault::MissingGiven(Square::at(0, 2)))
+            Err(Fault::MissingGiven(Square::at(0, 2), "queen"))
         );
         assert_eq!(
             Solution::new(&plain, &by_rows(&[1, 3, 0, 4])),

@@ -1,19 +1,17 @@
 //! Clauses: where they go, how they are counted, and how they are kept.
 
-use std::iter::Sum;
 use std::ops::{Add, Mul};
 
 use serde::{Deserialize, Serialize};
 
 use super::literal::{Lit, Var};
-use super::section::Section;
 
 /// Where clauses go: a solver, a file, a list. A formula is streamed into it, never built first.
 pub(crate) trait Sink {
     fn clause(&mut self, literals: &[Lit]);
 
     /// Names the clauses that follow.
-    fn section(&mut self, _: Section) {}
+    fn section(&mut self, _title: &dyn Fn() -> String) {}
 
     /// Whether the sink has failed, so that the rest of the formula can be skipped.
     fn is_closed(&self) -> bool {
@@ -31,6 +29,16 @@ pub struct Cnf<'a> {
     sink: &'a mut dyn Sink,
     board_variables: usize,
     size: Size,
+    /// In a dry run: each section's title, and the number of clauses before it.
+    outline: Option<Vec<(String, u64)>>,
+}
+
+/// What a formula comes to.
+#[derive(Clone, Debug)]
+pub(crate) struct Outline {
+    pub(crate) size: Size,
+    /// The title and the number of clauses of each section that has any, in order.
+    pub(crate) sections: Vec<(String, u64)>,
 }
 
 impl<'a> Cnf<'a> {
@@ -39,6 +47,35 @@ impl<'a> Cnf<'a> {
             sink,
             board_variables,
             size: Size::default(),
+            outline: None,
+        }
+    }
+
+    /// Measures what `write` would write, so that a header can come first, or a huge job be refused.
+    pub(crate) fn dry_run(board_variables: usize, write: impl FnOnce(&mut Cnf<'_>)) -> Outline {
+        let nowhere = &mut ();
+        let mut cnf = Cnf {
+            outline: Some(Vec::new()),
+            ..Cnf::new(nowhere, board_variables)
+        };
+        write(&mut cnf);
+        cnf.section(String::new);
+        let starts = cnf.outline.unwrap_or_default();
+        let sections = starts
+            .windows(2)
+            .map(|pair| (pair[0].0.clone(), pair[1].1 - pair[0].1));
+        Outline {
+            size: cnf.size,
+            sections: sections.filter(|&(_, clauses)| clauses > 0).collect(),
+        }
+    }
+
+    /// Writes a part whose size has a formula. A dry run takes that instead.
+    pub(crate) fn part(&mut self, size: impl FnOnce() -> Size, write: impl FnOnce(&mut Self)) {
+        if self.outline.is_some() {
+            self.size = self.size + size();
+        } else if !self.is_closed() {
+            write(self);
         }
     }
 
@@ -47,8 +84,11 @@ impl<'a> Cnf<'a> {
     }
 
     /// Names the clauses that follow.
-    pub(crate) fn section(&mut self, section: Section) {
-        self.sink.section(section);
+    pub(crate) fn section(&mut self, title: impl Fn() -> String) {
+        match &mut self.outline {
+            Some(outline) => outline.push((title(), self.size.clauses)),
+            None => self.sink.section(&title),
+        }
     }
 
     pub(crate) fn is_closed(&self) -> bool {
@@ -107,12 +147,6 @@ impl Add for Size {
             helpers: self.helpers.saturating_add(other.helpers),
             clauses: self.clauses.saturating_add(other.clauses),
         }
-    }
-}
-
-impl Sum for Size {
-    fn sum<I: Iterator<Item = Size>>(sizes: I) -> Size {
-        sizes.fold(Size::default(), Add::add)
     }
 }
 

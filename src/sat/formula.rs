@@ -1,23 +1,23 @@
 //! A problem as a formula: what is given or blocked, then the rules, then any symmetry breaking.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::cnf::{Clauses, Cnf, Sink, Size};
+use super::cnf::{Clauses, Cnf, Outline, Sink, Size};
 use super::lex_leader;
 use super::literal::{Lit, Var};
 use super::model::{Board, Choices};
 use super::numbering::Numbering;
-use super::section::Section;
+
 use crate::problem::symmetry::{Symmetries, Symmetry};
-use crate::problem::{Fault, OpenBoard, Problem, Square};
+use crate::problem::{Fault, OpenBoard, Problem, Rules, Square};
 
 /// A problem as clauses. They are made as they are written, and never held.
 #[derive(Clone, Debug)]
 pub struct Formula {
     board: Board,
-    choices: Choices,
     given: Vec<Square>,
     contradiction: Option<Fault>,
     /// The symmetries to break.
@@ -25,6 +25,7 @@ pub struct Formula {
     is_compact: bool,
     /// Another program's clauses, in place of all ours, and its number of variables.
     foreign: Option<Arc<(Clauses, usize)>>,
+    outline: OnceLock<Outline>,
 }
 
 impl Formula {
@@ -68,25 +69,16 @@ impl Formula {
             Some(code) => code.numbering(open.n, open.rows.iter().copied()),
             None => Numbering::in_order(open.n, open.squares.clone()),
         };
-        let (
-            group,
-            Choices {
-                encoding,
-                rows_only,
-                ..
-            },
-        ) = (Symmetries::trivial(open.n), choices);
         Self {
+            group: Symmetries::trivial(open.n),
             board: Board {
                 open,
                 numbering,
-                encoding,
-                rows_only,
+                choices,
             },
-            choices,
             given: Vec::new(),
             contradiction: None,
-            group,
+            outline: OnceLock::new(),
             is_compact: true,
             foreign: None,
         }
@@ -99,14 +91,18 @@ impl Formula {
         clauses: Clauses,
         variables: usize,
     ) -> Self {
-        let entries = numbering
-            .entries()
-            .filter(|&(square, _)| !problem.is_given(square));
-        let numbering = Numbering::table(problem.n(), entries);
-        let (variables, ours) = (
-            variables.max(numbering.variables()),
-            Self::of_open_squares(problem, Choices::default()),
-        );
+        let ours = Self::of_open_squares(problem, Choices::default());
+        // It may also leave out any other square that the puzzle has settled.
+        let used: HashSet<Var> = clauses.literals().iter().map(|lit| lit.var()).collect();
+        let is_its_own = |(square, literals): &(Square, Vec<Lit>)| {
+            let is_open = ours.open_squares().binary_search(square).is_ok();
+            !problem.is_given(*square)
+                && (is_open
+                    || !ours.solutions_can_nest()
+                    || literals.iter().any(|lit| used.contains(&lit.var())))
+        };
+        let numbering = Numbering::table(problem.n(), numbering.entries().filter(is_its_own));
+        let variables = variables.max(numbering.variables());
         Self {
             board: Board {
                 numbering,
@@ -164,7 +160,30 @@ impl Formula {
     }
 
     pub(crate) fn choices(&self) -> Choices {
-        self.choices
+        self.board.choices
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.board.open.geometry.rules
+    }
+
+    /// Whether one solution may be another with more pieces.
+    pub(crate) fn solutions_can_nest(&self) -> bool {
+        self.board.open.geometry.pieces().is_none()
+    }
+
+    /// The clause "not this board again", for ascending queens. Unless solutions can nest, it is enough
+    /// that one of those goes.
+    pub(crate) fn blocking_clause(&self, queens: &[Square]) -> Vec<Lit> {
+        let mut clause = self.numbering().forbidding(queens.iter().copied());
+        if self.solutions_can_nest() {
+            let empty = self
+                .open_squares()
+                .iter()
+                .filter(|square| queens.binary_search(square).is_err());
+            clause.extend(self.numbering().placing(empty.copied()));
+        }
+        clause
     }
 
     pub(crate) fn given(&self) -> &[Square] {
@@ -175,7 +194,10 @@ impl Formula {
     pub(crate) fn helpers_are_determined(&self) -> bool {
         match self.foreign {
             Some(_) => self.board_variables().len() as u64 == self.variables(),
-            None => self.choices.helpers_are_determined() || self.size().helpers == 0,
+            None => {
+                self.choices().helpers_are_determined() && !self.rules().needs_cardinality()
+                    || self.size().helpers == 0
+            }
         }
     }
 
@@ -185,38 +207,49 @@ impl Formula {
 
     /// Streams the clauses into `sink`.
     pub(crate) fn write(&self, sink: &mut dyn Sink) -> Size {
-        if let Some((clauses, _)) = self.foreign.as_deref() {
-            clauses.iter().for_each(|clause| sink.clause(clause));
-            return self.size();
-        }
         let mut cnf = Cnf::new(sink, self.numbering().variables());
-        self.write_givens_and_blocks(&mut cnf);
-        (self.choices.model.encode)(&self.board, &mut cnf);
+        self.encode(&mut cnf);
+        cnf.size()
+    }
+
+    fn encode(&self, cnf: &mut Cnf<'_>) {
+        if let Some((clauses, variables)) = self.foreign.as_deref() {
+            cnf.section(|| "another program's encoding".to_owned());
+            cnf.helpers(variables - self.numbering().variables());
+            return clauses.iter().for_each(|clause| cnf.clause(clause));
+        }
+        self.write_givens_and_blocks(cnf);
+        (self.choices().model.encode)(&self.board, cnf);
         for &symmetry in &self.group.members()[1..] {
-            cnf.section(Section::SymmetryBreaking);
+            cnf.section(|| {
+                "symmetry breaking: the board comes no later than one of its images".to_owned()
+            });
             let (own, images): (Vec<Square>, Vec<Square>) = self.moved_by(symmetry).unzip();
             lex_leader::encode(
                 &self.numbering().placing(own),
                 &self.numbering().placing(images),
-                &mut cnf,
+                cnf,
             );
         }
-        cnf.size()
     }
 
     fn write_givens_and_blocks(&self, cnf: &mut Cnf<'_>) {
         let Board {
             open, numbering, ..
         } = &self.board;
-        cnf.section(Section::Givens);
+        let piece = self.rules().piece().name();
+        cnf.section(|| format!("given {piece}s"));
         for literal in numbering.placing(self.given.iter().copied()) {
             cnf.clause(&[literal]);
         }
-        if let Some(fault) = self.contradiction {
-            cnf.section(Section::Contradiction(fault));
+        if let Some(fault) = &self.contradiction {
+            cnf.section(|| format!("the given {piece}s break a rule: {fault}"));
             cnf.clause(&numbering.forbidding(fault.queens()));
         }
-        cnf.section(Section::RuledOut);
+        cnf.section(|| match self.rules().is_default() {
+            true => "squares that are blocked, or attacked by a given queen".to_owned(),
+            false => "squares that are blocked, or in a group that has no room".to_owned(),
+        });
         let mut open = open.squares.iter().peekable();
         for square in numbering.squares() {
             if open.next_if_eq(&&square).is_none() && self.given.binary_search(&square).is_err() {
@@ -234,47 +267,14 @@ impl Formula {
             .filter(|(own, image)| own != image)
     }
 
-    /// What [`Self::write`] would return, without making a clause.
+    /// What [`Self::write`] would return.
     pub(crate) fn size(&self) -> Size {
-        self.sections().into_iter().map(|(_, size)| size).sum()
+        self.outline().size
     }
 
-    /// The groups of clauses that [`Self::write`] makes, in order.
-    pub(crate) fn sections(&self) -> Vec<(Section, Size)> {
-        let Board {
-            open, numbering, ..
-        } = &self.board;
-        if let Some((clauses, variables)) = self.foreign.as_deref() {
-            return vec![(
-                Section::Foreign,
-                Size::new(variables - numbering.variables(), clauses.len()),
-            )];
-        }
-        let given = self
-            .given
-            .iter()
-            .filter(|&&queen| numbering.literals(queen).is_some())
-            .count();
-        let mut sections = vec![(
-            Section::Givens,
-            Size::new(0, numbering.placing(self.given.iter().copied()).len()),
-        )];
-        sections.extend(
-            self.contradiction
-                .map(|fault| (Section::Contradiction(fault), Size::new(0, 1))),
-        );
-        sections.push((
-            Section::RuledOut,
-            Size::new(0, numbering.len() - open.squares.len() - given),
-        ));
-        sections.extend((self.choices.model.sizes)(&self.board));
-        let breaking = self.group.members()[1..]
-            .iter()
-            .map(|&symmetry| self.moved_by(symmetry).count());
-        sections
-            .extend(breaking.map(|length| (Section::SymmetryBreaking, lex_leader::size(length))));
-        sections.retain(|(_, size)| size.clauses > 0);
-        sections
+    pub(crate) fn outline(&self) -> &Outline {
+        self.outline
+            .get_or_init(|| Cnf::dry_run(self.numbering().variables(), |cnf| self.encode(cnf)))
     }
 }
 
@@ -284,13 +284,13 @@ mod tests {
     use crate::sat::{Encoding, Model};
     use crate::testing::random_problem;
 
-    impl Sink for Vec<(Section, u64)> {
+    impl Sink for Vec<(String, u64)> {
         fn clause(&mut self, _: &[Lit]) {
             self.last_mut().unwrap().1 += 1;
         }
 
-        fn section(&mut self, section: Section) {
-            self.push((section, 0));
+        fn section(&mut self, title: &dyn Fn() -> String) {
+            self.push((title(), 0));
         }
     }
 
@@ -305,25 +305,20 @@ mod tests {
                     encoding,
                     rows_only: rng.bool(),
                     break_symmetry: rng.bool(),
+                    ..Choices::default()
                 };
                 for model in [
                     Formula::of_whole_board(&problem, choices),
                     Formula::of_open_squares(&problem, choices),
                 ] {
-                    let mut written: Vec<(Section, u64)> = Vec::new();
+                    let mut written: Vec<(String, u64)> = Vec::new();
                     assert_eq!(
                         model.size(),
                         model.write(&mut written),
                         "{problem:?} {choices:?}"
                     );
                     written.retain(|&(_, clauses)| clauses > 0);
-                    assert!(
-                        model
-                            .sections()
-                            .into_iter()
-                            .map(|(section, size)| (section, size.clauses))
-                            .eq(written)
-                    );
+                    assert_eq!(model.outline().sections, written);
                 }
             }
         }

@@ -4,7 +4,7 @@
 //! greatest string, so it is the one that is at least as great as each of its images.
 //! Source: Crawford, Ginsberg, Luks and Roy, "Symmetry-Breaking Predicates for Search Problems", 1996.
 
-use super::cnf::{Cnf, Size};
+use super::cnf::Cnf;
 use super::literal::Lit;
 
 /// Requires that the string `board` is at least as great as the string `images`.
@@ -24,8 +24,4 @@ pub(super) fn encode(board: &[Lit], images: &[Lit], cnf: &mut Cnf<'_>) {
         cnf.clause(&[!equal_after, !own, image]);
         equal_before = equal_after;
     }
-}
-
-pub(super) fn size(length: usize) -> Size {
-    Size::new(length + 1, 5 * length + 1)
 }

@@ -14,6 +14,9 @@ const MOST_OPEN_ROWS: usize = 5_000;
 /// Where a square is several literals, they are all held in a table.
 const MOST_CODED_SQUARES: usize = 4_000_000;
 
+pub(crate) const NO_OBJECTIVE: &str =
+    "a CNF cannot state an objective; add --pieces K for the placements of exactly K pieces";
+
 /// A formula would be too large, or the choices do not go together. It prints as the cause, and a way round.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -43,9 +46,12 @@ impl Formula {
         compact: bool,
         force: bool,
     ) -> Result<Self, NoFormula> {
+        if problem.rules().objective().is_some() {
+            return Err(NoFormula(NO_OBJECTIVE.to_owned()));
+        }
         choices
-            .conflict()
-            .map_or(Ok(()), |conflict| Err(NoFormula(conflict)))?;
+            .refusal(problem.geometry())
+            .map_or(Ok(()), |cause| Err(NoFormula(cause)))?;
         let (n, open_rows) = (problem.n(), problem.open_rows());
         let length = (choices.model.rough_size)(open_rows as f64).1;
         let too_large = |clauses: f64, shown: String, way_round: &str| {

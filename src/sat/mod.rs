@@ -1,4 +1,4 @@
-//! N-queens as a formula in conjunctive normal form.
+//! A problem as a formula in conjunctive normal form.
 //!
 //! ```
 //! use queens::{Comments, Problem};
@@ -16,6 +16,7 @@
 //! ```
 
 mod at_most_one;
+mod cardinality;
 mod cnf;
 mod formula;
 mod lex_leader;
@@ -23,16 +24,17 @@ mod limits;
 mod literal;
 mod model;
 mod numbering;
-mod section;
+
 pub(crate) mod solver;
 
 pub use at_most_one::{Encoding, UnknownEncoding};
+pub use cardinality::{Cardinality, UnknownCardinality};
 pub use cnf::Cnf;
 pub(crate) use cnf::{Clauses, Sink, Size};
 pub use formula::Formula;
+pub(crate) use limits::NO_OBJECTIVE;
 pub use limits::NoFormula;
 pub use literal::Lit;
 pub(crate) use literal::Var;
 pub use model::{Choices, Model, UnknownModel};
 pub use numbering::Numbering;
-pub(crate) use section::Section;

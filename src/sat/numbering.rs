@@ -7,7 +7,7 @@ use itertools::Either;
 
 use super::cnf::{Clauses, Sink};
 use super::literal::{Lit, Var};
-use crate::problem::{Line, Problem, ProblemError, Square};
+use crate::problem::{Problem, ProblemError, Square};
 
 /// For each square, the literals that together mean "a queen stands here".
 ///
@@ -107,16 +107,6 @@ impl Numbering {
         }
     }
 
-    pub(crate) fn squares_on(&self, line: Line) -> impl Iterator<Item = Square> {
-        match &self.layout {
-            Layout::RowMajor => Either::Left(line.squares(self.n)),
-            _ => Either::Right(
-                self.squares()
-                    .filter(move |&square| line.contains(square, self.n)),
-            ),
-        }
-    }
-
     /// The square's entry.
     #[inline]
     pub fn literals(&self, square: Square) -> Option<impl Deref<Target = [Lit]>> {
@@ -144,8 +134,7 @@ impl Numbering {
         literals
     }
 
-    /// The clause "not all of these queens". For a solution that is "not this board again", since
-    /// its queens fix every other square.
+    /// The clause "not all of these queens".
     pub(crate) fn forbidding(&self, queens: impl IntoIterator<Item = Square>) -> Vec<Lit> {
         self.placing(queens)
             .into_iter()
@@ -241,11 +230,7 @@ mod tests {
                 (short.variables(), short.len()),
                 (table.variables(), table.len())
             );
-            assert!(
-                short
-                    .squares_on(Line::column(2))
-                    .eq(table.squares_on(Line::column(2)))
-            );
+            assert!(short.squares().eq(table.squares()));
             for bits in 0..1 << 10 {
                 let true_variables = || {
                     (0..10)

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sat::{Choices, Encoding, Model};
+use crate::sat::{Cardinality, Choices, Encoding, Model};
 
 /// What is wanted of an engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +52,8 @@ pub struct Options {
     pub model: Option<Model>,
     /// The at-most-one encoding of the SAT engines; `None` means `pairwise`.
     pub encoding: Option<Encoding>,
+    /// How the SAT engines say bounds above one; `None` means `sequential`.
+    pub cardinality: Option<Cardinality>,
     /// See [`Choices::rows_only`].
     pub rows_only: bool,
     /// See [`Choices::break_symmetry`]. Engines still report all solutions.
@@ -72,6 +74,7 @@ impl Default for Options {
             seed: None,
             model: None,
             encoding: None,
+            cardinality: None,
             rows_only: false,
             break_symmetry: false,
             stats: false,
@@ -90,6 +93,7 @@ impl Options {
         Choices {
             model,
             encoding,
+            cardinality: self.cardinality.unwrap_or_default(),
             rows_only: self.rows_only,
             break_symmetry: self.break_symmetry,
         }
@@ -113,7 +117,11 @@ impl Options {
 
     /// Whether a setting was made that only means something to a SAT engine.
     pub(crate) fn asks_for_sat(&self) -> bool {
-        self.model.is_some() || self.encoding.is_some() || self.rows_only || self.break_symmetry
+        self.model.is_some()
+            || self.encoding.is_some()
+            || self.cardinality.is_some()
+            || self.rows_only
+            || self.break_symmetry
     }
 
     pub(crate) fn rng(&self) -> fastrand::Rng {

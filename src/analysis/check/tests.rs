@@ -99,7 +99,7 @@ proptest! {
     #[test]
     fn a_dropped_or_added_clause_gets_the_verdict_of_brute_force(n in 2..=6_usize, encoding in 0..Encoding::all().count(), rows_only: bool, dropped in 0..3_usize, added in 0..3_usize, seed: u64) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let mut clauses = model(n, Choices { model: Model::default(), encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry: rng.u8(..6) == 0 });
+        let mut clauses = model(n, Choices { encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry: rng.u8(..6) == 0, ..Choices::default() });
         let variables = Dimacs::from_clauses(&clauses).variables;
         for _ in 0..dropped {
             clauses.remove(rng.usize(..clauses.len()));
@@ -145,10 +145,9 @@ fn every_export_is_correct_and_tells_its_size() {
         let clauses = model(
             n,
             Choices {
-                model: Model::default(),
                 encoding,
                 rows_only,
-                break_symmetry: false,
+                ..Choices::default()
             },
         );
         let marking = marking(&clauses, &Clues::default()).unwrap();

@@ -68,9 +68,7 @@ fn read_to_end(mut source: Source<'_>) -> Option<Result<(), Fault>> {
 fn placed(source: Source<'_>, problem: &Problem) -> Option<Result<(), Fault>> {
     let mut verdict = None;
     let read = placement::read(source, problem, true, &mut |_, queens| {
-        if queens.len() == problem.n()
-            && verdict.is_none_or(|verdict: Result<(), Fault>| verdict.is_ok())
-        {
+        if queens.len() == problem.n() && verdict.as_ref().is_none_or(Result::is_ok) {
             verdict = Some(Solution::new(problem, &queens).map(drop));
         }
     });

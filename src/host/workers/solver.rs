@@ -245,6 +245,7 @@ impl Attempt<'_> {
         });
         if let Some(fault) = answers
             .invalid
+            .as_ref()
             .filter(|_| stated.is_none() || !answers.boards.is_empty())
         {
             return Err(Halt::InvalidBoard(fault.to_string()));

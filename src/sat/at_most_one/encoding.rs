@@ -58,8 +58,11 @@ impl Encoding {
 
     /// Adds clauses that let at most one of the literals be true.
     pub fn at_most_one(self, literals: &[Lit], cnf: &mut Cnf<'_>) {
-        if literals.len() > 1 && !cnf.is_closed() {
-            (self.encode)(literals, cnf);
+        match self.size {
+            _ if literals.len() < 2 => {}
+            Some(size) => cnf.part(|| size(literals.len()), |cnf| (self.encode)(literals, cnf)),
+            None if cnf.is_closed() => {}
+            None => (self.encode)(literals, cnf),
         }
     }
 

@@ -1,110 +1,75 @@
-//! What a model is given: the board, line by line.
+//! What a model is given: the rules, and their groups as variables.
 
-use itertools::Itertools;
+use super::Choices;
+use crate::problem::{Group, OpenBoard, Piece, Rule, Shape};
+use crate::sat::{Cnf, Lit, Numbering, Size};
 
-use crate::problem::{Direction, OpenBoard, Square};
-use crate::sat::at_most_one::Encoding;
-use crate::sat::cnf::Size;
-use crate::sat::literal::Lit;
-use crate::sat::numbering::Numbering;
-
-/// What the given queens and the blocks leave open, and its variables. On a plain board, everything.
+/// What the given pieces and the blocks leave open, and its variables. On a plain board, everything.
 #[derive(Clone, Debug)]
 pub(crate) struct Board {
     pub(crate) open: OpenBoard,
     /// It has every open square, and may have others.
     pub(crate) numbering: Numbering,
-    pub(crate) encoding: Encoding,
-    pub(crate) rows_only: bool,
+    pub(crate) choices: Choices,
 }
 
 impl Board {
-    /// The variables of each row, or each column, that has no given queen.
-    pub(super) fn lines_without_a_queen(
-        &self,
-        direction: Direction,
-    ) -> impl Iterator<Item = Vec<Lit>> {
-        let lines = self
-            .open
-            .needy_lines()
-            .into_iter()
-            .filter(move |line| line.direction == direction);
-        lines.map(|line| self.numbering.placing(self.numbering.squares_on(line)))
+    pub(super) fn rules(&self) -> &[Rule] {
+        self.open.geometry.rules.list()
     }
 
-    /// The variables of the open squares of each line.
-    pub(super) fn open_lines(&self, direction: Direction) -> impl Iterator<Item = Vec<Lit>> {
-        let n = self.open.n;
-        let line_of = move |square: &Square| direction.index_of(*square, n);
-        let mut squares = self.open.squares.clone();
-        squares.sort_by_key(line_of);
-        let mut start = 0;
-        std::iter::from_fn(move || {
-            let line = squares[start..]
-                .chunk_by(|a, b| line_of(a) == line_of(b))
-                .next()?;
-            start += line.len();
-            Some(self.numbering.placing(line.iter().copied()))
-        })
+    pub(super) fn piece(&self) -> Piece {
+        self.open.geometry.rules.piece()
     }
 
-    /// The variables of the open squares of each row, or each column, that has no given queen.
-    pub(super) fn open_squares_of_each(
-        &self,
-        direction: Direction,
-    ) -> impl Iterator<Item = Vec<Lit>> {
-        let lines = self
-            .open
-            .needy_lines()
-            .into_iter()
-            .filter(move |line| line.direction == direction);
-        lines.map(|line| self.numbering.placing(self.open.squares_on(line)))
+    /// The rule's groups, as the variables of their open squares.
+    pub(super) fn open_groups(&self, rule: &Rule) -> impl Iterator<Item = Group<Lit>> {
+        let mut open = self.open.squares.iter().peekable();
+        let numbered = self.numbering.squares().zip(self.numbering.all_literals());
+        let literals = numbered.filter(move |(square, _)| open.next_if_eq(&square).is_some());
+        self.open.groups(rule, literals.map(|(_, literal)| literal))
     }
 
-    /// Each two open squares of different rows that attack each other.
-    pub(super) fn attacking_pairs(&self) -> impl Iterator<Item = [Square; 2]> {
-        Direction::ALL[1..].iter().flat_map(|direction| {
-            let lines = self
-                .open
-                .squares
-                .iter()
-                .copied()
-                .into_group_map_by(|&square| direction.index_of(square, self.open.n));
-            lines
-                .into_iter()
-                .sorted()
-                .flat_map(|(_, line)| line.into_iter().array_combinations())
-        })
+    /// As [`Self::open_groups`], with the squares that unit clauses rule out, as one would write them down.
+    pub(super) fn whole_groups(&self, rule: &Rule) -> impl Iterator<Item = Group<Lit>> {
+        let standing = self.open.standing();
+        let has_others = self.numbering.len() > self.open.squares.len();
+        let numbered = self.numbering.squares().zip(self.numbering.all_literals());
+        let empty = numbered
+            .filter(move |(square, _)| !has_others || standing.binary_search(square).is_err());
+        self.open.geometry.groups(rule, empty, standing)
     }
 
-    pub(super) fn size_of_attacking_pairs(&self) -> Size {
-        let lengths = Direction::ALL[1..]
-            .iter()
-            .flat_map(|&direction| self.lengths_of_open_lines(direction));
-        lengths
-            .map(|length| Size::new(0, length * length.saturating_sub(1) / 2))
-            .sum()
+    /// Whether `--rows-only` drops this rule's lower bound. It has to follow from the other rules.
+    pub(super) fn leaves_out(&self, rule: &Rule) -> bool {
+        let rules = &self.open.geometry.rules;
+        self.choices.rows_only
+            && rule.shape == Shape::COLUMN
+            && rules.bounds_on(&Shape::ROW).0 >= rule.at_most
     }
 
-    pub(super) fn size_of_at_most_one(&self, direction: Direction) -> Size {
-        self.lengths_of_open_lines(direction)
-            .map(|length| self.encoding.size(length))
-            .sum()
+    /// A clause against each two open squares that a rule keeps apart, but for the rule on rows.
+    pub(super) fn forbid_clashes(&self, cnf: &mut Cnf<'_>) {
+        cnf.section(|| format!("no two {}s attack each other", self.piece().name()));
+        for rule in self.rules().iter().filter(|rule| rule.shape != Shape::ROW) {
+            for Group { members, .. } in self.open.groups(rule, self.open.squares.iter().copied()) {
+                let pairs = members.len() * members.len().saturating_sub(1) / 2;
+                cnf.part(
+                    || Size::new(0, pairs),
+                    |cnf| {
+                        for (position, &first) in members.iter().enumerate() {
+                            for &second in &members[position + 1..] {
+                                cnf.clause(&self.numbering.forbidding([first, second]));
+                            }
+                        }
+                    },
+                );
+            }
+        }
     }
 
     /// The number of rows that have variables.
     pub(super) fn numbered_rows(&self) -> usize {
         self.numbering.len() / self.open.n
-    }
-
-    pub(super) fn lengths_of_open_lines(
-        &self,
-        direction: Direction,
-    ) -> impl Iterator<Item = usize> {
-        let mut lengths = vec![0_u32; 2 * self.open.n];
-        for &square in &self.open.squares {
-            lengths[direction.index_of(square, self.open.n)] += 1;
-        }
-        lengths.into_iter().map(|length| length as usize)
     }
 }

@@ -1,7 +1,11 @@
 //! The user's choices among models, encodings and optional clauses.
 
 use super::kind::Model;
-use crate::sat::at_most_one::Encoding;
+use crate::problem::{Geometry, Rule, Shape, Square};
+use crate::sat::{Cardinality, Cnf, Encoding, Lit};
+
+/// Counting the k squares of a group may take k^2 clauses. This is the limit on the sum of those.
+const MOST_COUNTING: u64 = 200_000_000;
 
 /// The modelling choices. Start from the default and change fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +15,8 @@ pub struct Choices {
     pub model: Model,
     /// How to say "at most one".
     pub encoding: Encoding,
+    /// How to say any bound above one.
+    pub cardinality: Cardinality,
     /// Leave out the at-least-one clauses on columns. They follow from the rest, but only by a
     /// pigeonhole argument, which a SAT solver is bad at.
     pub rows_only: bool,
@@ -22,6 +28,56 @@ impl Choices {
     /// Why there is no formula with these choices.
     pub(crate) fn conflict(self) -> Option<String> {
         (self.break_symmetry && self.model.code.is_some()).then(|| format!("the {} model has no variable for each square, which --break-symmetry needs; leave it out, or take another model", self.model.name()))
+    }
+
+    /// Why there is no formula of these rules with these choices.
+    pub(crate) fn refusal(self, geometry: &Geometry) -> Option<String> {
+        if let Some(needs) = (self.model.lacks)(geometry) {
+            return Some(format!(
+                "the {} model needs rules that {needs}; use --model direct",
+                self.model.name()
+            ));
+        }
+        let objective = geometry
+            .rules
+            .objective()
+            .map(|_| Rule::new(Shape::Board, 2, 2));
+        let counting = geometry
+            .rules
+            .list()
+            .iter()
+            .chain(&objective)
+            .filter(|rule| rule.needs_cardinality());
+        let sizes = counting
+            .flat_map(|rule| geometry.tally(&rule.shape, &Vec::from_iter(Square::all(geometry.n))));
+        if sizes.map(|size| u64::from(size).pow(2)).sum::<u64>() > MOST_COUNTING {
+            return Some("the groups are too large to be counted in clauses; take a smaller board, or --format lp or opb".to_owned());
+        }
+        self.conflict()
+    }
+
+    /// Adds clauses that let at most `k` of the literals be true.
+    pub(crate) fn at_most(self, k: usize, literals: &[Lit], cnf: &mut Cnf<'_>) {
+        match k {
+            _ if k >= literals.len() => {}
+            0 => literals.iter().for_each(|&literal| cnf.clause(&[!literal])),
+            1 => self.encoding.at_most_one(literals, cnf),
+            _ if cnf.is_closed() => {}
+            _ => (self.cardinality.at_most)(k, literals, cnf),
+        }
+    }
+
+    /// Adds clauses that make at least `k` of the literals true.
+    pub(crate) fn at_least(self, k: usize, literals: &[Lit], cnf: &mut Cnf<'_>) {
+        match k {
+            0 => {}
+            1 => cnf.clause(literals),
+            _ if k > literals.len() => cnf.clause(&[]),
+            _ => {
+                let negations = Vec::from_iter(literals.iter().map(|&literal| !literal));
+                self.at_most(literals.len() - k, &negations, cnf);
+            }
+        }
     }
 
     /// The encoding, if the model has a use for one.

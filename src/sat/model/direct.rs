@@ -1,56 +1,49 @@
-//! The direct model: one variable for each square, true where a queen stands.
+//! The direct model: one variable for each square, true where a piece stands. Each group of each rule
+//! bounds its variables. For N-queens with the pairwise encoding that is:
 //!
-//! Size: with pairwise clauses, n^2 variables and about 5n^3/3 clauses.
+//! ```text
+//! x(r,1) or x(r,2) or ... or x(r,n)    for each row, and likewise for each column
+//! not x(a) or not x(b)                 for each two squares of a row, a column or a diagonal
+//! ```
+//!
+//! Size: then n^2 variables and about 5n^3/3 clauses.
 //! Source: Walsh, "SAT v CSP", 2000, names it the direct encoding.
 
 use super::board::Board;
 use super::kind::Model;
-use crate::problem::Direction::{self, Column, Row};
-use crate::sat::{Cnf, Section, Size};
+use crate::problem::Rule;
+use crate::sat::Cnf;
 
-fn encode(board: &Board, cnf: &mut Cnf<'_>) {
-    cnf.section(Section::AtLeastOne(Row));
-    for row in board.lines_without_a_queen(Row) {
-        cnf.clause(&row);
-    }
-    if !board.rows_only {
-        cnf.section(Section::AtLeastOne(Column));
-        for column in board.lines_without_a_queen(Column) {
-            cnf.clause(&column);
+pub(super) fn encode<'a>(
+    rules: impl Iterator<Item = &'a Rule> + Clone,
+    board: &Board,
+    cnf: &mut Cnf<'_>,
+) {
+    for rule in rules.clone() {
+        if rule.at_least > 0 && !board.leaves_out(rule) {
+            cnf.section(|| rule.lower_bound(board.piece()));
+            for group in board.whole_groups(rule) {
+                board.choices.at_least(group.at_least, &group.members, cnf);
+            }
         }
     }
-    for direction in Direction::ALL {
-        cnf.section(Section::AtMostOne(direction));
-        for line in board.open_lines(direction) {
-            board.encoding.at_most_one(&line, cnf);
+    for rule in rules {
+        if rule.at_most != Rule::UNBOUNDED {
+            cnf.section(|| rule.upper_bound(board.piece()));
+            for group in board.open_groups(rule) {
+                board.choices.at_most(group.at_most, &group.members, cnf);
+            }
         }
     }
-}
-
-fn sizes(board: &Board) -> Vec<(Section, Size)> {
-    let columns = if board.rows_only {
-        0
-    } else {
-        board.open.cols.len()
-    };
-    let at_least_one = [(Row, board.open.rows.len()), (Column, columns)]
-        .map(|(direction, lines)| (Section::AtLeastOne(direction), Size::new(0, lines)));
-    let at_most_one = Direction::ALL.map(|direction| {
-        (
-            Section::AtMostOne(direction),
-            board.size_of_at_most_one(direction),
-        )
-    });
-    [&at_least_one[..], &at_most_one].concat()
 }
 
 pub(super) const MODEL: Model = Model {
     name: "direct",
-    summary: "A variable for each square. At least one in a row or column, at most one on a line.",
+    summary: "A variable for each square. Each rule bounds the variables of each of its groups.",
     code: None,
     uses_encoding: true,
     fills_columns: true,
-    encode,
-    sizes,
+    lacks: |_| None,
+    encode: |board, cnf| encode(board.rules().iter(), board, cnf),
     rough_size: |n| (2.0 * n, 2.0),
 };

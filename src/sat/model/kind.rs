@@ -3,11 +3,10 @@
 use std::fmt;
 
 use super::board::Board;
-use crate::problem::Square;
-use crate::sat::cnf::{Cnf, Size};
+use crate::problem::{Geometry, Square};
+use crate::sat::cnf::Cnf;
 use crate::sat::literal::{Lit, Var};
 use crate::sat::numbering::Numbering;
-use crate::sat::section::Section;
 
 /// A choice of variables for the board, and of clauses for the rules. The default is `direct`; get
 /// others by name, as in `"order".parse()`.
@@ -21,11 +20,17 @@ pub struct Model {
     pub(crate) uses_encoding: bool,
     pub(crate) fills_columns: bool,
     pub(in crate::sat) encode: fn(&Board, &mut Cnf<'_>),
-    /// What `encode` would write, without making a clause.
-    pub(in crate::sat) sizes: fn(&Board) -> Vec<(Section, Size)>,
+    /// What the rules would have to be like, if it does not take them.
+    pub(in crate::sat) lacks: fn(&Geometry) -> Option<&'static str>,
     /// For a plain board too large to look at: roughly the clauses that do not come from an encoding,
     /// and the length of a typical clause.
     pub(in crate::sat) rough_size: fn(f64) -> (f64, f64),
+}
+
+/// For a model that has a choice of column for each row, and speaks only of pairs.
+pub(super) fn unless_binary(geometry: &Geometry) -> Option<&'static str> {
+    (!geometry.is_binary())
+        .then_some("put one piece in each row, and otherwise only keep pairs apart")
 }
 
 /// How a row says its column with several variables.

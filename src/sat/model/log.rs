@@ -6,24 +6,18 @@
 //! Source: Iwama and Miyazaki, "SAT-Variable Complexity of Hard Combinatorial Problems", 1994.
 
 use super::board::Board;
-use super::kind::{Code, Model};
-use crate::sat::{Cnf, Lit, Section, Size};
+use super::kind::{Code, Model, unless_binary};
+use crate::sat::{Cnf, Lit};
 
 fn encode(board: &Board, cnf: &mut Cnf<'_>) {
     let n = board.open.n;
-    cnf.section(Section::Range);
+    cnf.section(|| "no row has a column past the last".to_owned());
     for row in 0..board.numbered_rows() {
         for too_large in n..n.next_power_of_two() {
             cnf.not_all(&in_binary(&CODE.variables(row, n), too_large));
         }
     }
-    cnf.section(Section::Attacks);
-    for pair in board.attacking_pairs() {
-        cnf.clause(&board.numbering.forbidding(pair));
-        if cnf.is_closed() {
-            return;
-        }
-    }
+    board.forbid_clashes(cnf);
 }
 
 fn in_binary(bits: &[Lit], number: usize) -> Vec<Lit> {
@@ -31,15 +25,6 @@ fn in_binary(bits: &[Lit], number: usize) -> Vec<Lit> {
         .enumerate()
         .map(|(place, &bit)| if number >> place & 1 == 1 { bit } else { !bit })
         .collect()
-}
-
-fn sizes(board: &Board) -> Vec<(Section, Size)> {
-    let range =
-        Size::new(0, board.open.n.next_power_of_two() - board.open.n) * board.numbered_rows();
-    vec![
-        (Section::Range, range),
-        (Section::Attacks, board.size_of_attacking_pairs()),
-    ]
 }
 
 const CODE: Code = Code {
@@ -55,7 +40,7 @@ pub(super) const MODEL: Model = Model {
     code: Some(CODE),
     uses_encoding: false,
     fills_columns: false,
+    lacks: unless_binary,
     encode,
-    sizes,
     rough_size: |n| (7.0 * n * n * n / 6.0, 2.0 * n.log2().max(1.0)),
 };

@@ -1,12 +1,11 @@
-//! The rules of the game as clauses, in five ways.
-//!
-//! Each file has a model and a formula for its size. To add one, write its file and list it below.
+//! The rules of the game as clauses, in six ways. To add one, write its file and list it below.
 
 mod board;
 mod channel;
 mod choices;
 mod direct;
 mod kind;
+mod lines;
 mod log;
 mod order;
 mod support;
@@ -17,6 +16,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
+use crate::problem::Rules;
 pub(super) use board::Board;
 pub use choices::Choices;
 pub use kind::Model;
@@ -27,12 +27,22 @@ const ALL: &[Model] = &[
     order::MODEL,
     log::MODEL,
     channel::MODEL,
+    lines::MODEL,
 ];
 
 impl Model {
     /// Every model.
     pub fn all() -> impl Iterator<Item = Model> + Clone {
         ALL.iter().copied()
+    }
+
+    /// Whether under these rules it only repeats the direct model.
+    pub(crate) fn is_idle(self, rules: &Rules) -> bool {
+        self == lines::MODEL
+            && rules
+                .list()
+                .iter()
+                .all(|rule| lines::covering_directions(rule).is_empty())
     }
 }
 

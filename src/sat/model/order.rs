@@ -5,22 +5,15 @@
 //! Source: Tamura, Taga, Kitagawa and Banbara, "Compiling Finite Linear CSP into SAT", 2009.
 
 use super::board::Board;
-use super::kind::{Code, Model};
-use crate::problem::Direction::Row;
-use crate::sat::{Cnf, Lit, Section, Size};
+use super::kind::{Code, Model, unless_binary};
+use crate::sat::{Cnf, Lit};
 
 fn encode(board: &Board, cnf: &mut Cnf<'_>) {
-    cnf.section(Section::Ladders(Row));
+    cnf.section(|| "a ladder in each row: past one column is past the one before".to_owned());
     for row in 0..board.numbered_rows() {
         ladder(&CODE.variables(row, board.open.n), cnf);
     }
-    cnf.section(Section::Attacks);
-    for pair in board.attacking_pairs() {
-        cnf.clause(&board.numbering.forbidding(pair));
-        if cnf.is_closed() {
-            return;
-        }
-    }
+    board.forbid_clashes(cnf);
 }
 
 /// Whatever is past one place is past the place before it.
@@ -39,14 +32,6 @@ pub(super) fn at(past: &[Lit], place: usize) -> Vec<Lit> {
         .collect()
 }
 
-fn sizes(board: &Board) -> Vec<(Section, Size)> {
-    let ladders = Size::new(0, board.open.n.saturating_sub(2)) * board.numbered_rows();
-    vec![
-        (Section::Ladders(Row), ladders),
-        (Section::Attacks, board.size_of_attacking_pairs()),
-    ]
-}
-
 const CODE: Code = Code {
     width: |n| n - 1,
     literals: at,
@@ -60,7 +45,7 @@ pub(super) const MODEL: Model = Model {
     code: Some(CODE),
     uses_encoding: false,
     fills_columns: false,
+    lacks: unless_binary,
     encode,
-    sizes,
     rough_size: |n| (7.0 * n * n * n / 6.0, 4.0),
 };

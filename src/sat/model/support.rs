@@ -6,57 +6,54 @@
 //! Source: Gent, "Arc Consistency in SAT", 2002, after Kasif, 1990.
 
 use super::board::Board;
-use super::kind::Model;
-use crate::problem::Direction::Row;
-use crate::sat::{Cnf, Section, Size};
+use super::direct;
+use super::kind::{Model, unless_binary};
+use crate::problem::{Incidence, Rule, Shape};
+use crate::sat::{Cnf, Size};
 
 fn encode(board: &Board, cnf: &mut Cnf<'_>) {
-    cnf.section(Section::AtLeastOne(Row));
-    for row in board.lines_without_a_queen(Row) {
-        cnf.clause(&row);
-    }
-    cnf.section(Section::AtMostOne(Row));
-    for row in board.open_lines(Row) {
-        board.encoding.at_most_one(&row, cnf);
-    }
-    cnf.section(Section::Supports);
-    for &queen in &board.open.squares {
-        for &other in board
-            .open
-            .rows
-            .iter()
-            .filter(|&&row| row != queen.row.index())
-        {
-            let safe = board
-                .open
-                .row(other)
-                .iter()
-                .copied()
-                .filter(|&square| !queen.attacks(square));
-            cnf.clause(
-                &[
-                    board.numbering.forbidding([queen]),
-                    board.numbering.placing(safe),
-                ]
-                .concat(),
-            );
+    direct::encode([Rule::new(Shape::ROW, 1, 1)].iter(), board, cnf);
+    cnf.section(|| {
+        format!(
+            "a {} implies a safe square in each other row",
+            board.piece().name()
+        )
+    });
+    let (squares, rows) = (board.open.squares.len(), board.open.rows.len());
+    cnf.part(
+        || Size::new(0, squares) * rows.saturating_sub(1),
+        |cnf| supports(board, cnf),
+    );
+}
+
+fn supports(board: &Board, cnf: &mut Cnf<'_>) {
+    let incidence = Incidence::new(&board.open);
+    let variables = board.numbering.placing(board.open.squares.iter().copied());
+    for (queen, square) in board.open.squares.iter().enumerate() {
+        let mut is_safe = vec![true; variables.len()];
+        for &group in &incidence.groups_of[queen] {
+            for &attacked in &incidence.groups[group].members {
+                is_safe[attacked] = false;
+            }
+        }
+        let mut first = 0;
+        for &row in &board.open.rows {
+            let others = first..first + board.open.row(row).len();
+            first = others.end;
+            if row != square.row.index() {
+                let mut clause = vec![!variables[queen]];
+                clause.extend(
+                    others
+                        .filter(|&other| is_safe[other])
+                        .map(|other| variables[other]),
+                );
+                cnf.clause(&clause);
+            }
         }
         if cnf.is_closed() {
             return;
         }
     }
-}
-
-fn sizes(board: &Board) -> Vec<(Section, Size)> {
-    let rows = board.open.rows.len();
-    vec![
-        (Section::AtLeastOne(Row), Size::new(0, rows)),
-        (Section::AtMostOne(Row), board.size_of_at_most_one(Row)),
-        (
-            Section::Supports,
-            Size::new(0, board.open.squares.len()) * rows.saturating_sub(1),
-        ),
-    ]
 }
 
 pub(super) const MODEL: Model = Model {
@@ -65,7 +62,7 @@ pub(super) const MODEL: Model = Model {
     code: None,
     uses_encoding: true,
     fills_columns: false,
+    lacks: unless_binary,
     encode,
-    sizes,
     rough_size: |n| (n * n * n, n.max(2.0)),
 };

@@ -20,7 +20,7 @@ fn left_by(
         model: model.parse().unwrap(),
         encoding,
         rows_only: true,
-        break_symmetry: false,
+        ..Choices::default()
     };
     let formula = Formula::compact(problem, choices).unwrap();
     let known = propagate(

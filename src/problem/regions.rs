@@ -1,0 +1,67 @@
+//! A board of size n that is cut into n regions.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Square;
+use crate::words::printable;
+
+/// Regions are numbered in the order in which they first come, so their labels do not matter.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Regions {
+    labels: Vec<String>,
+    /// Row by row.
+    numbers: Vec<usize>,
+}
+
+impl Regions {
+    /// `None` unless the rows make a square, with as many different labels as rows.
+    pub(crate) fn new(rows: &[Vec<impl AsRef<str>>]) -> Option<Self> {
+        let (mut known, mut labels, mut numbers) = (HashMap::new(), Vec::new(), Vec::new());
+        for label in rows.iter().flatten().map(AsRef::as_ref) {
+            numbers.push(*known.entry(label).or_insert_with(|| {
+                labels.push(printable(label));
+                labels.len() - 1
+            }));
+        }
+        let is_square = rows.iter().all(|row| row.len() == rows.len());
+        (is_square && labels.len() == rows.len()).then_some(Self { labels, numbers })
+    }
+
+    pub(crate) fn n(&self) -> usize {
+        self.labels.len()
+    }
+
+    pub(crate) fn of(&self, square: Square) -> usize {
+        self.numbers[square.row.index() * self.n() + square.col.index()]
+    }
+
+    pub(crate) fn label(&self, region: usize) -> &str {
+        &self.labels[region]
+    }
+
+    /// The region of each square, row by row.
+    pub(crate) fn numbers(&self) -> &[usize] {
+        &self.numbers
+    }
+
+    /// The label of each square.
+    pub(crate) fn rows(&self) -> Vec<Vec<&str>> {
+        let labels = |row: &[usize]| row.iter().map(|&region| self.label(region)).collect();
+        self.numbers.chunks(self.n()).map(labels).collect()
+    }
+}
+
+impl fmt::Display for Regions {
+    /// As a file of regions.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let are_signs = self.labels.iter().all(|label| label.chars().count() == 1);
+        let separator = if are_signs { "" } else { "," };
+        self.rows()
+            .iter()
+            .try_for_each(|row| writeln!(f, "{}", row.iter().format(separator)))
+    }
+}
