@@ -5,16 +5,15 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::problem::{Problem, Row, Square};
+use crate::problem::{Geometry, Problem, Row, Square};
 use crate::sat::{Choices, Formula, Lit, Numbering, Var};
 
 pub(super) struct Vocabulary {
     /// That of `export`.
     pub(super) numbering: Numbering,
-    choices: Choices,
+    whole: Formula,
     /// For each of the solver's board variables, that of `export`.
     exported: Vec<Var>,
-    open: Vec<Square>,
 }
 
 /// What a page needs to draw a solver's literals.
@@ -41,10 +40,26 @@ impl Vocabulary {
         }
         Self {
             numbering: whole.numbering().clone(),
-            choices,
+            whole,
             exported,
-            open: own.open_squares().to_vec(),
         }
+    }
+
+    pub(super) fn geometry(&self) -> &Geometry {
+        self.whole.geometry()
+    }
+
+    pub(super) fn piece(&self) -> &'static str {
+        self.whole.rules().piece().name()
+    }
+
+    pub(super) fn blocking_clause(&self, queens: &[Square]) -> Vec<Lit> {
+        self.whole.blocking_clause(queens)
+    }
+
+    /// From now on the solver looks for so many pieces, which may shorten its blocking clauses.
+    pub(super) fn pose(&mut self, problem: &Problem) {
+        *self = Self::new(problem, self.whole.choices());
     }
 
     /// The literal of `export` for one of the solver's. Helpers follow the board in both.
@@ -61,7 +76,8 @@ impl Vocabulary {
 
     /// The square of a literal of `export`, in a model where a variable is one.
     pub(super) fn square(&self, lit: Lit) -> Option<Square> {
-        self.choices
+        self.whole
+            .choices()
             .model
             .code
             .is_none()
@@ -76,7 +92,13 @@ impl Vocabulary {
                 .literals(square)
                 .is_some_and(|own| own.iter().all(|lit| known.contains(lit)))
         };
-        let queens = self.open.iter().copied().filter(stands).collect_vec();
+        let queens = self
+            .whole
+            .open_squares()
+            .iter()
+            .copied()
+            .filter(stands)
+            .collect_vec();
         let used = self.numbering.placing(queens.iter().copied());
         (
             queens,
@@ -96,7 +118,8 @@ impl Vocabulary {
         );
         match (
             self.square(lit),
-            self.choices
+            self.whole
+                .choices()
                 .model
                 .code
                 .filter(|_| index < self.numbering.variables()),
@@ -136,7 +159,7 @@ impl Vocabulary {
             )
         };
         Glossary {
-            squares: self.open.iter().map(entry).collect(),
+            squares: self.whole.open_squares().iter().map(entry).collect(),
             names: names.collect(),
         }
     }

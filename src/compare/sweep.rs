@@ -15,8 +15,8 @@ use super::resume::Kept;
 use super::schedule::{Audience, Executor, Schedule};
 use crate::engines::{Engines, UnknownEngine};
 use crate::long_run::shard::Shard;
-use crate::problem::{Problem, ProblemError, short_digest};
-use crate::sat::{Encoding, Model, UnknownEncoding, UnknownModel};
+use crate::problem::{Problem, ProblemError, Rules, short_digest};
+use crate::sat::{Cardinality, Model, UnknownCardinality, UnknownEncoding, UnknownModel};
 use crate::search::{About, Engine, Family, Goal, Limit, Options};
 
 const MOST_ROWS: usize = 200_000;
@@ -33,6 +33,7 @@ pub struct Sweep {
     engines: Vec<String>,
     models: Vec<String>,
     encodings: Vec<String>,
+    cardinalities: Vec<String>,
     /// Other programs, and whether each reads clauses.
     pub(crate) solvers: Vec<(Runner, bool)>,
     pub(crate) encoders: Vec<String>,
@@ -62,6 +63,9 @@ pub enum SweepError {
     /// A model's name is not known.
     #[error(transparent)]
     Model(#[from] UnknownModel),
+    /// A cardinality encoding's name is not known.
+    #[error(transparent)]
+    Cardinality(#[from] UnknownCardinality),
     /// Only counting and finding a first solution are compared.
     #[error("a comparison counts, or finds a first solution; choose one of those goals")]
     Goal,
@@ -87,6 +91,7 @@ impl Sweep {
             engines: Vec::new(),
             models: Vec::new(),
             encodings: Vec::new(),
+            cardinalities: Vec::new(),
             solvers: Vec::new(),
             encoders: Vec::new(),
             goal: Goal::Count,
@@ -146,6 +151,15 @@ impl Sweep {
     pub fn encodings(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             encodings: names.into_iter().map(Into::into).collect(),
+            ..self
+        }
+    }
+
+    /// The cardinality encodings, by name, or `all`. Each contender that reads clauses gets a row for
+    /// each, if the rules have a use for one.
+    pub fn cardinalities(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            cardinalities: names.into_iter().map(Into::into).collect(),
             ..self
         }
     }
@@ -365,67 +379,75 @@ impl Sweep {
         })
     }
 
-    /// The options for each model, with each encoding if it has a use for one.
-    fn chosen_formulas(&self) -> Result<Vec<Options>, SweepError> {
-        let named = self.models.iter().map(|name| {
-            if is_all(name) {
-                Ok(Model::all().collect())
-            } else {
-                name.parse().map(|model| vec![model])
-            }
-        });
-        let mut models: Vec<Model> = named.flatten_ok().try_collect()?;
-        models.extend(models.is_empty().then(|| self.options.choices().model));
-        let encodings = self.chosen_encodings()?;
-        let formulas = itertools::iproduct!(models, encodings).map(|(model, encoding)| Options {
-            model: Some(model),
-            encoding: model.uses_encoding.then_some(encoding),
-            rows_only: self.options.rows_only && model.fills_columns,
-            ..self.options.clone()
-        });
-        Ok(formulas
-            .unique_by(|options| {
-                (
-                    options.model.map(Model::name),
-                    options.encoding.map(Encoding::name),
-                )
-            })
-            .collect())
+    /// The rules of each problem that could be read.
+    fn rules(&self) -> Vec<&Rules> {
+        self.cases
+            .iter()
+            .flat_map(|case| &case.problem)
+            .map(Problem::rules)
+            .dedup()
+            .collect()
     }
 
-    fn chosen_encodings(&self) -> Result<Vec<Encoding>, UnknownEncoding> {
-        let mut encodings = Vec::new();
-        for name in &self.encodings {
-            if is_all(name) {
-                encodings.extend(self.known.encodings())
-            } else {
-                encodings.push(self.known.encoding(name)?)
-            }
-        }
-        if encodings.is_empty() {
-            encodings.push(
-                self.known
-                    .encoding(self.options.choices().encoding.name())?,
-            );
-        }
-        Ok(encodings
-            .into_iter()
-            .unique_by(|encoding| encoding.name())
+    /// The options for each model, with each encoding that it has a use for.
+    fn chosen_formulas(&self) -> Result<Vec<Options>, SweepError> {
+        let problems = || self.cases.iter().flat_map(|case| &case.problem);
+        let suits = |model: &Model| problems().any(|problem| model.suits(problem.geometry()));
+        let choices = self.options.choices();
+        let models = chosen(
+            &self.models,
+            choices.model,
+            Model::all().filter(suits),
+            str::parse,
+        )?;
+        let known = |name: &str| self.known.encoding(name);
+        let encodings = chosen(
+            &self.encodings,
+            known(choices.encoding.name())?,
+            self.known.encodings(),
+            known,
+        )?;
+        let cardinalities = chosen(
+            &self.cardinalities,
+            choices.cardinality,
+            Cardinality::all(),
+            str::parse,
+        )?;
+        let counts = problems().any(|problem| problem.rules().needs_cardinality());
+
+        let formulas = itertools::iproduct!(models, encodings, cardinalities).map(
+            |(model, encoding, cardinality)| Options {
+                model: Some(model),
+                encoding: model.uses_encoding.then_some(encoding),
+                cardinality: counts.then_some(cardinality),
+                rows_only: self.options.rows_only && model.fills_columns,
+                ..self.options.clone()
+            },
+        );
+        Ok(formulas
+            .unique_by(|options| format!("{:?}", options.choices()))
             .collect())
     }
 
     fn chosen_engines(&self) -> Result<Vec<About>, UnknownEngine> {
-        let names = match self.engines.is_empty() {
-            true => Engines::usually_compared(
-                self.goal,
-                !(self.encodings.is_empty() && self.models.is_empty() && self.encoders.is_empty()),
-            ),
-            false => self
-                .known
-                .with_families_opened(&self.engines, |about| about.goals.contains(&self.goal)),
+        let rules = self.rules();
+        let takes = |about: &About| {
+            about.goals.contains(&self.goal)
+                && rules.iter().all(|rules| about.scope.includes(rules))
         };
-        let is_able =
-            |about: &About| about.goals.contains(&self.goal) && about.family != Family::Chooser;
+        let formulas_vary = [
+            &self.models,
+            &self.encodings,
+            &self.cardinalities,
+            &self.encoders,
+        ]
+        .iter()
+        .any(|names| !names.is_empty());
+        let names = match self.engines.is_empty() {
+            true => Engines::usually_compared(self.goal, formulas_vary, &rules),
+            false => self.known.with_families_opened(&self.engines, takes),
+        };
+        let is_able = |about: &About| takes(about) && about.family != Family::Chooser;
         let mut engines = Vec::new();
         for name in names {
             match is_all(name) {
@@ -435,6 +457,26 @@ impl Sweep {
         }
         Ok(engines.into_iter().unique_by(|about| about.name).collect())
     }
+}
+
+/// What the names stand for; without any, the default.
+fn chosen<T, E>(
+    names: &[String],
+    default: T,
+    all: impl Iterator<Item = T>,
+    named: impl Fn(&str) -> Result<T, E>,
+) -> Result<Vec<T>, E> {
+    let (mut all, mut chosen) = (Some(all), Vec::new());
+    for name in names {
+        match is_all(name) {
+            true => chosen.extend(all.take().into_iter().flatten()),
+            false => chosen.push(named(name)?),
+        }
+    }
+    if chosen.is_empty() {
+        chosen.push(default);
+    }
+    Ok(chosen)
 }
 
 fn is_all(name: &str) -> bool {

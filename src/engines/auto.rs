@@ -3,7 +3,7 @@
 use super::construction::Construction;
 use super::local::MinConflicts;
 use super::sat::{Sat, SatCubes};
-use super::textbook::Bitmask;
+use super::textbook::{Bitmask, Dlx, Groups};
 use super::tuned::{Colours, FirstFail, Halves, Simd};
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{OpenBoard, Problem};
@@ -24,25 +24,35 @@ const DENSE: f64 = 0.7;
 /// Up to this many open rows `first-fail` is quick, and local search gets only a brief try.
 const NARROW: usize = 64;
 
+const LARGEST_EASY_STAR_BATTLE: usize = 10;
+
 impl Engine for Auto {
     fn about(&self) -> About {
         let splitter = |problem: &Problem, options: &Options| {
-            plan(problem, Goal::Count, options)
-                .first()?
-                .about()
-                .splitter?(problem, options)
+            let engines = plan(problem, Goal::Count, options);
+            match problem.rules().is_queens() {
+                true => engines.first()?.about().splitter?(problem, options),
+                false => {
+                    engines.iter().find_map(|engine| engine.about().splitter)?(problem, options)
+                }
+            }
         };
         About {
             splitter: Some(splitter),
             family: Family::Chooser,
-            ..About::new("auto", "The best engine for the problem and the goal.")
+            ..About::new("auto", "The best engine for the problem and the goal.").taking_any_rules()
         }
     }
 
     fn declines(&self, problem: &Problem, goal: Goal, options: &Options) -> Option<String> {
         // Every smaller board has an engine, and planning twice would add to its time.
+        let widest: &dyn Engine = if problem.rules().is_queens() {
+            &FirstFail
+        } else {
+            &Sat
+        };
         (problem.open_rows() > NARROW && plan(problem, goal, options).is_empty())
-            .then(|| refusal(&FirstFail, problem, goal, options))?
+            .then(|| refusal(widest, problem, goal, options))?
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
@@ -93,6 +103,10 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
     );
     let is_dense = |share: f64| plain || OpenBoard::new(problem).density() >= share;
     let mut engines: Vec<&'static dyn Engine> = match goal {
+        _ if !problem.rules().is_queens() && suits_learning(problem, goal) => {
+            vec![&Sat, &Dlx, &Groups]
+        }
+        _ if !problem.rules().is_queens() => vec![&Dlx, &Groups, &Sat],
         Goal::Count if plain && n == BEST_FOR_HALVES => vec![&Halves],
         Goal::Count if refusal(&Colours, problem, goal, options).is_none() && is_roomy(problem) => {
             vec![&Colours]
@@ -121,6 +135,13 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
     };
     engines.retain(|engine| refusal(*engine, problem, goal, options).is_none());
     engines
+}
+
+/// Backtracking is the faster where solutions are many, and a solver where they are hard to come by.
+fn suits_learning(problem: &Problem, goal: Goal) -> bool {
+    let (n, rules) = (problem.n(), problem.rules());
+    rules.has_regions() && rules.needs_cardinality() && n > LARGEST_EASY_STAR_BATTLE
+        || goal == Goal::First && n > SMALL_PLAIN
 }
 
 fn is_roomy(problem: &Problem) -> bool {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{auto, construction, local, sat, textbook, tuned};
-use crate::problem::Problem;
+use crate::problem::{Problem, Rules};
 use crate::sat::{Encoding, UnknownEncoding};
-use crate::search::{About, Engine, Error, Goal, Options, refusal};
+use crate::search::{About, Engine, Error, Goal, Options, Scope, refusal};
 use crate::words::quoted;
 
 /// The engines and encodings that a program offers. The default holds the built-in ones.
@@ -30,6 +30,7 @@ impl Default for Engines {
             Arc::new(textbook::Mrv),
             Arc::new(textbook::Mac),
             Arc::new(textbook::Dlx),
+            Arc::new(textbook::Groups),
             Arc::new(local::HillClimbing),
             Arc::new(local::Annealing),
             Arc::new(local::MinConflicts::PATIENT),
@@ -157,10 +158,17 @@ impl Engines {
     }
 
     /// The names of the engines in a comparison that names none.
-    pub(crate) fn usually_compared(goal: Goal, encodings_vary: bool) -> Vec<&'static str> {
-        use textbook::{Bitmask, Dlx, Recursive};
+    pub(crate) fn usually_compared(
+        goal: Goal,
+        encodings_vary: bool,
+        rules: &[&Rules],
+    ) -> Vec<&'static str> {
+        use textbook::{Bitmask, Dlx, Groups, Recursive};
+        let are_all = |scope: Scope| rules.iter().all(|rules| scope.includes(rules));
         let engines: &[&dyn Engine] = match goal {
             _ if encodings_vary => &[&sat::Sat],
+            _ if !are_all(Scope::ExactCover) => &[&Groups, &sat::Sat],
+            _ if !are_all(Scope::Queens) => &[&Groups, &Dlx, &sat::Sat],
             Goal::First => &[&Recursive, &Bitmask, &tuned::FirstFail, &Dlx, &sat::Sat],
             _ => &[
                 &Recursive,

@@ -3,13 +3,15 @@
 pub(crate) mod auto;
 mod construction;
 mod cubes;
-mod incidence;
 mod list;
 mod local;
+mod prefixes;
 mod sat;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_under_rules;
 mod textbook;
 mod tuned;
 

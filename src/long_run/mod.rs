@@ -80,7 +80,10 @@ pub(crate) fn split(
     problem: &Problem,
     options: &Options,
 ) -> Option<Box<dyn Split>> {
-    let splitter = engine.about().splitter?;
+    let splitter = engine
+        .about()
+        .splitter
+        .filter(|_| problem.rules().objective().is_none())?;
     match problem.contradiction() {
         Some(_) => Some(Box::new(NoTasks(engine.about()))),
         None => splitter(problem, options),

@@ -26,7 +26,10 @@ pub(crate) fn more_solutions_than(problem: &Problem, solutions: f64) -> Option<u
     let within_reach = solutions.log10();
     let rows = problem.open_rows() as f64;
     let exponent = |density: f64| rows * (0.143 * rows * density).log10();
-    if exponent(1.0) < within_reach || problem.contradiction().is_some() {
+    if !problem.rules().is_queens()
+        || exponent(1.0) < within_reach
+        || problem.contradiction().is_some()
+    {
         return None;
     }
     let board =

@@ -3,6 +3,7 @@
 mod geometry;
 mod incidence;
 mod open_board;
+mod partial;
 pub(crate) mod published;
 mod published_counts;
 mod regions;
@@ -21,6 +22,7 @@ use sha2::{Digest, Sha256};
 pub(crate) use geometry::{Geometry, Group};
 pub(crate) use incidence::Incidence;
 pub(crate) use open_board::OpenBoard;
+pub(crate) use partial::Partial;
 pub(crate) use regions::Regions;
 pub use rules::{Objective, Rules, RulesError};
 pub(crate) use rules::{Piece, Rule, Shape, StoredRules};
@@ -159,6 +161,19 @@ impl Problem {
         let mut problem = self.clone();
         problem.0.geometry.rules = self.rules().with_total(bounds);
         problem
+    }
+
+    /// The problem without its objective, of which only the placements with a better number of pieces
+    /// than this are solutions.
+    pub(crate) fn better_than(&self, pieces: usize) -> Self {
+        self.with_total(Some(
+            match (self.rules().objective(), pieces.checked_sub(1)) {
+                (Some(Objective::Fewest), Some(fewer)) => (0, fewer),
+                // Nothing has fewer than none, as nothing has more than the board has squares.
+                (Some(Objective::Fewest), None) => (self.n().pow(2) + 1, Rule::UNBOUNDED),
+                _ => (pieces + 1, Rule::UNBOUNDED),
+            },
+        ))
     }
 
     /// Its rules.

@@ -12,7 +12,7 @@ use super::model::{Board, Choices};
 use super::numbering::Numbering;
 
 use crate::problem::symmetry::{Symmetries, Symmetry};
-use crate::problem::{Fault, OpenBoard, Problem, Rules, Square};
+use crate::problem::{Fault, Geometry, OpenBoard, Problem, Rules, Square};
 
 /// A problem as clauses. They are made as they are written, and never held.
 #[derive(Clone, Debug)]
@@ -163,13 +163,17 @@ impl Formula {
         self.board.choices
     }
 
+    pub(crate) fn geometry(&self) -> &Geometry {
+        &self.board.open.geometry
+    }
+
     pub(crate) fn rules(&self) -> &Rules {
-        &self.board.open.geometry.rules
+        &self.geometry().rules
     }
 
     /// Whether one solution may be another with more pieces.
     pub(crate) fn solutions_can_nest(&self) -> bool {
-        self.board.open.geometry.pieces().is_none()
+        self.geometry().pieces().is_none()
     }
 
     /// The clause "not this board again", for ascending queens. Unless solutions can nest, it is enough

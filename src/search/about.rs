@@ -3,7 +3,38 @@
 use super::identity::{Family, Identity, Techniques};
 use super::request::Goal;
 use super::split::Splitter;
-use crate::problem::{LARGEST_N, Problem};
+use crate::problem::{LARGEST_N, Problem, Rules, Shape};
+
+/// The rules that an engine takes, by their structure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Queens,
+    /// No group holds more than one piece, and every square is in one that needs it.
+    ExactCover,
+    Any,
+}
+
+impl Scope {
+    pub(crate) fn name(self) -> &'static str {
+        ["queens", "exact cover", "any"][self as usize]
+    }
+
+    pub(crate) fn includes(self, rules: &Rules) -> bool {
+        let covers = |shape: &Shape| shape.is_partition() || matches!(shape, Shape::Reach(_));
+        match self {
+            Self::Queens => rules.is_queens(),
+            Self::ExactCover => {
+                rules.objective().is_none()
+                    && rules.list().iter().all(|rule| rule.at_most <= 1)
+                    && rules
+                        .list()
+                        .iter()
+                        .any(|rule| rule.at_least == 1 && covers(&rule.shape))
+            }
+            Self::Any => true,
+        }
+    }
+}
 
 /// An engine's name, limits and techniques.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +45,7 @@ pub struct About {
     pub(crate) largest_n: usize,
     pub(crate) most_open_rows: Option<usize>,
     pub(crate) plain_only: bool,
+    pub(crate) scope: Scope,
     pub(crate) techniques: Techniques,
     pub(crate) family: Family,
     pub(crate) traces: bool,
@@ -26,7 +58,7 @@ pub struct About {
 }
 
 impl About {
-    /// An engine that takes every problem. `name` is what `--engine` takes; `summary` is one sentence.
+    /// An engine that takes every problem of N-queens. `name` is what `--engine` takes; `summary` is one sentence.
     pub fn new(name: &'static str, summary: &'static str) -> Self {
         Self {
             name,
@@ -35,6 +67,7 @@ impl About {
             largest_n: LARGEST_N,
             most_open_rows: None,
             plain_only: false,
+            scope: Scope::Queens,
             techniques: Techniques::default(),
             family: Family::Own,
             traces: false,
@@ -55,6 +88,16 @@ impl About {
     pub fn plain_boards_only(self) -> Self {
         Self {
             plain_only: true,
+            ..self
+        }
+    }
+
+    /// The engine works from [`Problem::groups`], and so takes any rules. It never sees an objective:
+    /// that comes to it as one problem after another, each with a bound on the whole board.
+    #[must_use]
+    pub fn taking_any_rules(self) -> Self {
+        Self {
+            scope: Scope::Any,
             ..self
         }
     }
@@ -129,7 +172,12 @@ impl About {
     /// The end of a sentence that starts with the engine's name.
     pub(super) fn refusal(&self, problem: &Problem, goal: Goal) -> Option<String> {
         let open_rows = problem.open_rows();
-        if !self.goals.contains(&goal) {
+        if !self.scope.includes(problem.rules()) {
+            Some(match self.scope {
+                Scope::ExactCover => "takes only rules that are an exact cover".to_owned(),
+                _ => "takes only the rules of N-queens".to_owned(),
+            })
+        } else if !self.goals.contains(&goal) {
             Some(format!("cannot {}", goal.verb()))
         } else if problem.n() > self.largest_n {
             Some(format!("goes up to n = {}", self.largest_n))

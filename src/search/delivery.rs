@@ -68,7 +68,6 @@ impl Delivery<'_> {
     }
 
     fn validate(&self, board: &[Square]) -> Result<Solution, Ending> {
-        Solution::new(self.problem, board)
-            .map_err(|fault| Ending::wrong(format!("it returned an invalid board: {fault}")))
+        Solution::new(self.problem, board).map_err(|fault| Ending::invalid_board(&fault))
     }
 }

@@ -6,7 +6,7 @@ use super::run::Run;
 use crate::limit::{Flow, Stop};
 use crate::problem::Problem;
 
-/// A way to solve N-queens.
+/// A way to solve N-queens, or the problems of other rules too: see [`About::taking_any_rules`].
 ///
 /// Write one, add it to [`Engines`](crate::Engines), and pass those to `run_cli`: every command
 /// then knows it. `examples/own_engine.rs` does so.
@@ -17,7 +17,7 @@ pub trait Engine: Send + Sync {
     /// Reports each solution once to [`Run::found`], and passes its [`Stop`] on with `?`.
     ///
     /// Returning `Ok` claims that there is no other solution. The problem is within the engine's
-    /// limits, and its given queens break no rule.
+    /// limits, its given queens break no rule, and it has no objective.
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop>;
 
     /// A reason to refuse a job that is within the limits of [`Self::about`].

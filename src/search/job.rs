@@ -10,6 +10,7 @@ use web_time::Instant;
 use super::delivery::{Delivery, Listener};
 use super::engine::{Engine, refusal};
 use super::monitor::{Monitor, lock};
+use super::optimum;
 use super::outcome::{Ending, Outcome, Status};
 use super::request::{Goal, Options};
 use super::run::{Receiver, Run};
@@ -133,8 +134,7 @@ impl<'a> Job<'a> {
 
     /// Runs the engine on this thread, unless it declines.
     pub fn run(self, engine: &dyn Engine) -> Outcome {
-        let problem = self.problem;
-        self.run_as(engine, |run| engine.search(problem, run))
+        self.run_as(engine, |run| optimum::search(engine, run))
     }
 
     /// As [`Self::run`], with `work` in place of the engine's own search.
@@ -167,6 +167,12 @@ impl<'a> Job<'a> {
         let trace = |step| match tracer.as_ref().map(|tracer| lock(tracer)(step)) {
             Some(ControlFlow::Break(())) => Err(monitor.end(Status::Interrupted)),
             _ => Ok(()),
+        };
+        // Only N-queens has a shortcut to its classes. Under other rules the least of each is picked out.
+        let counts_classes = up_to_symmetry && goal == Goal::Count;
+        let (goal, listener) = match counts_classes && !problem.rules().is_queens() {
+            true => (Goal::All, None),
+            false => (goal, listener),
         };
         let group = (up_to_symmetry && goal == Goal::All).then(|| Symmetries::of(problem));
         let delivery = Mutex::new(Delivery {
@@ -214,7 +220,7 @@ impl<'a> Job<'a> {
                 outcome.ending = Ending::because(Status::Failed, "a thread of the search panicked")
             }
         }
-        if up_to_symmetry && goal == Goal::Count {
+        if counts_classes && goal == Goal::Count {
             count_classes(&mut outcome, problem, limit);
         }
         outcome
@@ -223,6 +229,9 @@ impl<'a> Job<'a> {
 
 fn search(engine: &dyn Engine, run: &Run<'_>, work: impl FnOnce(&Run<'_>) -> Flow) -> Ending {
     run.monitor.introduce(engine.about().identity());
+    if run.problem.rules().objective().is_none() {
+        run.monitor.notes().pieces.pieces = run.problem.geometry().pieces();
+    }
     if run.problem.contradiction().is_some() {
         return Status::Complete.into();
     }

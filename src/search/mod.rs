@@ -9,6 +9,7 @@ mod job;
 mod monitor;
 mod observed;
 pub(crate) mod observer;
+pub(crate) mod optimum;
 mod outcome;
 mod request;
 mod run;
@@ -17,6 +18,7 @@ mod step;
 pub(crate) mod threads;
 
 pub use about::About;
+pub(crate) use about::Scope;
 pub use counters::Counters;
 pub use engine::Engine;
 pub(crate) use engine::{delegate, refusal};

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::counters::Counters;
 use super::identity::Identity;
+use super::optimum::Pieces;
 use crate::limit::Limit;
-use crate::problem::Solution;
+use crate::problem::{Fault, Solution};
 use crate::sat::Size;
 
 /// How a run ended.
@@ -72,6 +73,10 @@ impl Ending {
         }
     }
 
+    pub(crate) fn invalid_board(fault: &Fault) -> Self {
+        Self::wrong(format!("it returned an invalid board: {fault}"))
+    }
+
     pub(crate) fn wrong(reason: impl ToString) -> Self {
         Self {
             is_wrong: true,
@@ -99,6 +104,7 @@ pub(crate) struct Notes {
     /// The number of board variables, and the rest of the formula's size.
     pub(crate) formula: Option<(usize, Size)>,
     pub(crate) encode_time: Duration,
+    pub(crate) pieces: Pieces,
 }
 
 /// What [`Job::run`](crate::Job::run) came to.
@@ -147,6 +153,18 @@ impl Outcome {
     /// For [`Goal::First`](crate::Goal::First), the solution.
     pub fn solution(&self) -> Option<&Solution> {
         self.solution.as_ref()
+    }
+
+    /// The number of pieces in each solution, where the rules make that the same in all. Under an
+    /// objective it is the best that was found, which is the optimum once it equals [`Self::bound`].
+    pub fn pieces(&self) -> Option<usize> {
+        let Pieces { pieces, bound } = self.notes.pieces;
+        pieces.filter(|_| self.found > 0 || bound.is_some())
+    }
+
+    /// Under an objective, the best number of pieces that is not yet refuted.
+    pub fn bound(&self) -> Option<usize> {
+        self.notes.pieces.bound
     }
 
     /// The engine that did the work: for `auto`, the one that it chose.

@@ -1,6 +1,6 @@
 //! The steps that a trace is made of.
 
-use crate::problem::{Line, Square};
+use crate::problem::{Incidence, Line, Square};
 use crate::sat::Lit;
 
 /// One step of a search.
@@ -43,6 +43,33 @@ pub enum Step {
     },
     /// This line needs a queen and has no square left.
     DeadEnd(Line),
+    /// The search branches on this group, because none has fewer squares to spare. With too few, it is
+    /// at a dead end.
+    #[non_exhaustive]
+    ChooseGroup {
+        /// Such as "region C".
+        group: String,
+        /// How many more pieces it needs.
+        needs: usize,
+        /// How many of its squares are left.
+        left: usize,
+    },
+    /// Counting shows that the bound on the number of all pieces cannot be kept.
+    OutOfReach,
+    /// All with a piece on this square has been tried, so it stays empty.
+    LeaveEmpty(Square),
+    /// Under an objective: this placement is the best so far, and the search starts anew for a better one.
+    #[non_exhaustive]
+    Improve {
+        /// Its pieces, the given ones included.
+        queens: Vec<Square>,
+    },
+    /// Under an objective: no placement has a better number of pieces than this.
+    #[non_exhaustive]
+    Optimum {
+        /// The number.
+        pieces: usize,
+    },
     /// Local search moves a queen along its row.
     Move {
         /// Where it stood.
@@ -89,6 +116,17 @@ pub enum Reasoning {
 }
 
 impl Step {
+    /// The step of a search that has found its tightest group.
+    pub(crate) fn choosing(incidence: &Incidence, group: usize, needs: usize, left: usize) -> Step {
+        match incidence.line_of(group) {
+            Some(line) => Step::branching_on(line, left),
+            None => Step::ChooseGroup {
+                group: incidence.name_of(group),
+                needs,
+                left,
+            },
+        }
+    }
     /// The step of a search that has found its tightest line.
     pub(crate) fn branching_on(line: Line, squares_left: usize) -> Step {
         if squares_left == 0 {

@@ -74,8 +74,9 @@ pub fn trace(
     options: &Options,
     limit: &Limit,
 ) -> Result<Traces, TraceError> {
-    let names =
-        engines.with_families_opened(names, |about| about.traces && about.goals.contains(&goal));
+    let names = engines.with_families_opened(names, |about| {
+        about.traces && about.goals.contains(&goal) && about.scope.includes(problem.rules())
+    });
     if problem.n() > LARGEST_N || names.len() > MOST_ENGINES {
         return Err(TraceError::TooLarge);
     }
@@ -136,9 +137,15 @@ fn record(
     limit: &Limit,
 ) -> Result<Trace, Error> {
     let about = engine.about();
-    let reasoner = Reasoner::new(Vocabulary::new(problem, options.choices()));
+    // Only a solver has a formula, and so is sure to have choices that suit the rules.
+    let choices = if about.family == Family::Sat {
+        options.choices()
+    } else {
+        Default::default()
+    };
+    let reasoner = Reasoner::new(Vocabulary::new(problem, choices));
     let mut narrator = Narrator {
-        n: problem.n(),
+        problem,
         standing: Vec::new(),
         solutions: 0,
         reasoner,

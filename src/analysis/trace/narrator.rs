@@ -4,18 +4,18 @@ use itertools::Itertools;
 
 use super::event::Event;
 use super::reasoner::Reasoner;
-use crate::problem::{Col, Direction, Line, Row, Square};
+use crate::problem::{Col, Direction, Line, Objective, Problem, Row, Solution, Square};
 use crate::search::Step;
 use crate::words::{counted, noun_for};
 
-pub(super) struct Narrator {
-    pub(super) n: usize,
+pub(super) struct Narrator<'a> {
+    pub(super) problem: &'a Problem,
     pub(super) standing: Vec<Square>,
     pub(super) solutions: u64,
     pub(super) reasoner: Reasoner,
 }
 
-impl Narrator {
+impl Narrator<'_> {
     fn cost(&self) -> usize {
         self.standing
             .iter()
@@ -45,18 +45,22 @@ impl Narrator {
                 ..event(kind, text)
             },
         };
-        let n = self.n;
+        let (n, rules) = (self.problem.n(), self.problem.rules());
+        let (piece, better) = (
+            rules.piece().name(),
+            rules.objective().map_or("", Objective::comparative),
+        );
         match step {
             Step::Place(queen) => {
                 self.standing.push(queen);
-                on(queen, "place", format!("Place a queen on {queen}."))
+                on(queen, "place", format!("Place a {piece} on {queen}."))
             }
             Step::Remove(queen) => {
                 self.standing.retain(|&other| other != queen);
                 on(
                     queen,
                     "remove",
-                    format!("Backtrack: take the queen off {queen}."),
+                    format!("Backtrack: take the {piece} off {queen}."),
                 )
             }
             Step::Reject(square) => {
@@ -87,10 +91,12 @@ impl Narrator {
             }
             Step::Solution(queens) => {
                 self.solutions += 1;
+                let listed = Solution::if_valid(self.problem, &queens)
+                    .map(|solution| solution.listed().to_string());
                 let text = format!(
-                    "Solution {}: [{}].",
+                    "Solution {}: {}.",
                     self.solutions,
-                    queens.iter().map(|queen| queen.col).join(",")
+                    listed.unwrap_or_else(|| queens.iter().join(" "))
                 );
                 Event {
                     squares: Some(queens),
@@ -100,7 +106,10 @@ impl Narrator {
             Step::Strike(mut squares) => {
                 squares.sort_unstable();
                 let text = match squares.len() {
-                    0 => "It attacks no square that was still possible.".to_owned(),
+                    0 if rules.is_queens() => {
+                        "It attacks no square that was still possible.".to_owned()
+                    }
+                    0 => "It rules out no square that was still possible.".to_owned(),
                     count => {
                         format!(
                             "Strike out {}: {}.",
@@ -138,6 +147,56 @@ impl Narrator {
                     counted(left, "square")
                 ),
             ),
+            Step::ChooseGroup { group, needs, left } => {
+                let state = format!(
+                    "needs {} and has {} left",
+                    counted(needs, piece),
+                    counted(left, "square")
+                );
+                match left < needs {
+                    true => event("dead-end", format!("Dead end: {group} {state}.")),
+                    false => event(
+                        "choose",
+                        format!("Choose {group}: it {state}, and no group has fewer to spare."),
+                    ),
+                }
+            }
+            Step::OutOfReach => event(
+                "dead-end",
+                format!(
+                    "Dead end: counting shows that the number of {piece}s cannot come out right."
+                ),
+            ),
+            Step::LeaveEmpty(square) => Event {
+                squares: Some(vec![square]),
+                ..event("strike", format!("Now leave {square} empty."))
+            },
+            Step::Improve { queens } => {
+                self.standing.clear();
+                self.reasoner
+                    .start_anew(&self.problem.better_than(queens.len()));
+                let text = format!(
+                    "A placement of {}: {}. Is there one with {better}?",
+                    counted(queens.len(), piece),
+                    queens.iter().join(" ")
+                );
+                Event {
+                    squares: Some(queens),
+                    ..event("improve", text)
+                }
+            }
+            Step::Optimum { pieces } => {
+                self.standing.clear();
+                self.reasoner
+                    .start_anew(&self.problem.with_total(Some((pieces, pieces))));
+                event(
+                    "optimum",
+                    format!(
+                        "No placement has {better} than {}, so that is the optimum.",
+                        counted(pieces, piece)
+                    ),
+                )
+            }
             Step::JumpBack { from, culprits } => {
                 let numbers = culprits.iter().map(|line| Row::from_index(line.index));
                 let text = match culprits.last() {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::event::Event;
 use crate::analysis::vocabulary::Vocabulary;
-use crate::problem::{Direction, Line, Square};
+use crate::problem::{Problem, Square};
 use crate::sat::Lit;
 use crate::search::Reasoning;
 use crate::words::sentence;
@@ -41,6 +41,14 @@ impl Reasoner {
             blocked: 0,
             has_just_learned: false,
         }
+    }
+
+    /// A new solver starts on this problem.
+    pub(super) fn start_anew(&mut self, problem: &Problem) {
+        self.vocabulary.pose(problem);
+        self.trail.clear();
+        self.added.clear();
+        (self.level, self.learned, self.blocked) = (0, 0, 0);
     }
 
     pub(super) fn narrate(&mut self, step: Reasoning) -> Event {
@@ -130,7 +138,8 @@ impl Reasoner {
             "literals"
         };
         let text = format!(
-            "The solver finds a model: queens on {}, {noun} {}.",
+            "The solver finds a model: {}s on {}, {noun} {}.",
+            self.vocabulary.piece(),
             queens.iter().join(" "),
             literals.iter().join(" ")
         );
@@ -142,10 +151,14 @@ impl Reasoner {
     }
 
     pub(super) fn block(&mut self, queens: Vec<Square>) -> Event {
-        let literals = self.vocabulary.numbering.forbidding(queens.iter().copied());
+        let literals = self.vocabulary.blocking_clause(&queens);
+        let others = literals
+            .iter()
+            .filter_map(|&lit| self.vocabulary.square(lit).filter(|_| lit.is_positive()));
         let in_squares = queens
             .iter()
             .map(|queen| format!("not {queen}"))
+            .chain(others.map(|square| square.to_string()))
             .join(" or ");
         self.blocked += 1;
         self.added.insert(
@@ -181,6 +194,7 @@ impl Reasoner {
             queens.iter().join(" "),
             rest.iter().map(|&lit| self.vocabulary.name(lit)).join(", "),
         );
+        let piece = self.vocabulary.piece();
         let moral = match (
             queens.len(),
             if rest.is_empty() {
@@ -190,9 +204,9 @@ impl Reasoner {
             },
         ) {
             (0, _) => format!("these cannot hold together: {conditions}"),
-            (1, with) => format!("no queen can stand on {listed}{with}"),
+            (1, with) => format!("no {piece} can stand on {listed}{with}"),
             (_, with) => format!(
-                "these queens cannot stand together: {listed}{}{with}",
+                "these {piece}s cannot stand together: {listed}{}{with}",
                 if rest.is_empty() { "" } else { "," }
             ),
         };
@@ -235,8 +249,9 @@ impl Reasoner {
     fn fact(&self, lit: Lit) -> String {
         match self.vocabulary.square(lit) {
             Some(square) => format!(
-                "{} queen on {square}",
-                if lit.is_positive() { "a" } else { "no" }
+                "{} {} on {square}",
+                if lit.is_positive() { "a" } else { "no" },
+                self.vocabulary.piece()
             ),
             None => self.vocabulary.name(lit),
         }
@@ -255,29 +270,46 @@ impl Reasoner {
             .unwrap_or_default()
     }
 
-    /// The row or column that a clause wants a queen on.
-    fn line_of(&self, clause: &[Lit]) -> Option<Line> {
-        let (squares, n) = (self.squares(clause, true), self.vocabulary.numbering.n());
-        let [first, second, ..] = squares[..] else {
-            return None;
-        };
-        let line = Direction::between(first, second, n)
-            .filter(|direction| !direction.is_diagonal())?
-            .line_through(first, n);
-        squares
+    /// The group that a clause wants a piece in.
+    fn group_of(&self, clause: &[Lit]) -> Option<String> {
+        let (squares, geometry) = (self.squares(clause, true), self.vocabulary.geometry());
+        let mut needy = geometry
+            .rules
+            .list()
             .iter()
-            .all(|&square| line.contains(square, n))
-            .then_some(line)
+            .filter(|rule| rule.at_least == 1 && squares.len() > 1);
+        needy.find_map(|rule| {
+            let tally = geometry.tally(&rule.shape, &squares);
+            let group = tally
+                .iter()
+                .position(|&held| held as usize == squares.len())?;
+            Some(geometry.name_of(rule, group))
+        })
+    }
+
+    /// The group that keeps the two apart.
+    fn shared_group(&self, a: Square, b: Square) -> Option<String> {
+        let geometry = self.vocabulary.geometry();
+        geometry
+            .clash(a, b)
+            .map(|(rule, group)| geometry.name_of(rule, group))
     }
 
     fn why_forced(&self, clause: &[Lit]) -> String {
         match (
             self.added.get(&sorted(clause)),
             &self.squares(clause, false)[..],
-            self.line_of(clause),
+            self.group_of(clause),
         ) {
             (Some(name), ..) => format!("{name} forces it"),
-            (_, [own, queen], _) if queen.attacks(*own) => format!("{queen} attacks it"),
+            (_, &[own, queen], _) if self.shared_group(own, queen).is_some() => {
+                match self.shared_group(own, queen) {
+                    Some(group) if !self.vocabulary.geometry().rules.is_queens() => {
+                        format!("{queen} fills {group}")
+                    }
+                    _ => format!("{queen} attacks it"),
+                }
+            }
             (.., Some(line)) => format!("it is the last square left in {line}"),
             _ if clause.len() == 1 => "a unit clause says so".to_owned(),
             _ => format!(
@@ -291,10 +323,15 @@ impl Reasoner {
         match (
             self.added.get(&sorted(clause)),
             &self.squares(clause, false)[..],
-            self.line_of(clause),
+            self.group_of(clause),
         ) {
             (Some(name), ..) => format!("{name} is false"),
-            (_, [a, b], _) if a.attacks(*b) => format!("{a} and {b} attack each other"),
+            (_, &[a, b], _) if self.shared_group(a, b).is_some() => match self.shared_group(a, b) {
+                Some(group) if !self.vocabulary.geometry().rules.is_queens() => {
+                    format!("{group} has no room for both {a} and {b}")
+                }
+                _ => format!("{a} and {b} attack each other"),
+            },
             (.., Some(line)) => format!("{line} has no square left"),
             _ => format!("the clause {} is false", self.vocabulary.clause(clause)),
         }

@@ -5,12 +5,12 @@ use web_time::Instant;
 
 use crate::problem::{Problem, Square};
 use crate::sat::solver::Solver;
-use crate::sat::{Numbering, Sink};
+use crate::sat::{Formula, Sink};
 use crate::search::{About, Engine, Family, Flow, Goal, Options, Run, Step, Stop};
 
 pub(super) fn enumerate(
     solver: &mut Solver<'_>,
-    numbering: &Numbering,
+    formula: &Formula,
     run: &Run<'_>,
     mut each: impl FnMut(&[Square]) -> Flow,
 ) -> Flow {
@@ -18,11 +18,11 @@ pub(super) fn enumerate(
         .solve()
         .map_err(|error| run.keep_going().err().unwrap_or_else(|| run.fail(error)))?
     {
-        let queens = numbering.queens(solver.true_variables());
+        let queens = formula.numbering().queens(solver.true_variables());
         run.trace(|| Step::Model {
             queens: queens.clone(),
         })?;
-        solver.clause(&numbering.forbidding(queens.iter().copied()));
+        solver.clause(&formula.blocking_clause(&queens));
         run.trace(|| Step::Block {
             queens: queens.clone(),
         })?;
@@ -56,7 +56,7 @@ impl Engine for Sat {
         let group = formula.broken_symmetries();
         run.note()
             .techniques(|techniques| techniques.symmetry = !group.is_trivial());
-        enumerate(&mut solver, formula.numbering(), run, |queens| {
+        enumerate(&mut solver, &formula, run, |queens| {
             group
                 .class_of(queens)
                 .into_iter()
@@ -73,7 +73,7 @@ impl Engine for Sat {
             most_open_rows: Some(1_000),
             family: Family::Sat,
             is_seeded: true,
-            ..about.traceable()
+            ..about.traceable().taking_any_rules()
         }
     }
 

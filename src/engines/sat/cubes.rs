@@ -147,7 +147,7 @@ impl Conquest<'_> {
         let mut solver = solver_for(self.run);
         formula.write(&mut solver);
         self.encode_time += started.elapsed();
-        enumerate(&mut solver, formula.numbering(), self.run, |rest| {
+        enumerate(&mut solver, &formula, self.run, |rest| {
             (self.each)(&[self.queens.as_slice(), rest].concat())
         })
     }

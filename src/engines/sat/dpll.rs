@@ -83,7 +83,8 @@ impl<'a> Solver<'a> {
         true
     }
 
-    /// The lowest variable that is still in an unsatisfied clause. The board's go before the helpers.
+    /// The lowest variable that is still in an unsatisfied clause. The board's go before the helpers,
+    /// and where a solution may have more pieces than it needs, each of them has to be decided.
     fn choose(&self, posed: &Posed) -> Option<Var> {
         let is_unsatisfied = |clause: &&[Lit]| !clause.iter().any(|&lit| self.trail.is_true(lit));
         let matters = |var: &Var| {
@@ -93,10 +94,15 @@ impl<'a> Solver<'a> {
                     .any(is_unsatisfied)
             })
         };
-        let of_board = self
+        let mut of_board = self
             .trail
             .unassigned()
             .filter(|var| !posed.is_helper(var.is(true)));
+        if posed.solutions_can_nest()
+            && let Some(var) = of_board.next()
+        {
+            return Some(var);
+        }
         of_board.chain(self.trail.unassigned()).find(matters)
     }
 

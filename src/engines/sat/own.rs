@@ -44,6 +44,11 @@ impl Posed {
         !self.is_of_board[lit.var().index()]
     }
 
+    /// Whether a square that no clause cares about any more still makes a difference to the board.
+    pub(super) fn solutions_can_nest(&self) -> bool {
+        self.formula.solutions_can_nest()
+    }
+
     /// The board of a model.
     pub(super) fn queens(&self, model: &Trail, observer: &mut impl Observer) -> Vec<Square> {
         let queens = self.formula.numbering().queens(model.true_variables());
@@ -61,7 +66,7 @@ impl Posed {
         observer.show(|| Step::Block {
             queens: queens.to_vec(),
         });
-        self.formula.numbering().forbidding(queens.iter().copied())
+        self.formula.blocking_clause(queens)
     }
 
     /// Where symmetry is broken, a board stands for its whole class.
@@ -94,6 +99,6 @@ pub(super) fn about(name: &'static str, summary: &'static str) -> About {
     About {
         most_open_rows: Some(100),
         family: Family::Sat,
-        ..About::new(name, summary).traceable()
+        ..About::new(name, summary).traceable().taking_any_rules()
     }
 }

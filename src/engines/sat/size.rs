@@ -14,8 +14,8 @@ pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
         .is_none()
         .then(|| options.choices())?;
     let (model, rows) = (choices.model, problem.open_rows());
-    if let Some(conflict) = choices.conflict() {
-        return Some(format!("has no formula: {conflict}"));
+    if let Some(cause) = choices.refusal(problem.geometry()) {
+        return Some(format!("has no formula: {cause}"));
     }
     if !model.can_number(rows, problem.n()) {
         return Some(format!(
@@ -24,7 +24,8 @@ pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
         ));
     }
     // Smaller boards are far below the limit, and measuring them would add to their time.
-    let formula = (rows > if model == Model::default() { 300 } else { 60 })
+    let is_textbook = model == Model::default() && problem.rules().is_queens();
+    let formula = (rows > if is_textbook { 300 } else { 60 })
         .then(|| Formula::of_open_squares(problem, choices))?;
     let (clauses, weight) = (formula.size().clauses, formula.weight());
     let (most, advice) = match weight > clauses {

@@ -1,19 +1,19 @@
-//! Exact cover with dancing links. The items are the lines, and a square is an option that covers
-//! four of them. Rows and columns must be covered exactly once; diagonals at most once.
+//! Exact cover with dancing links. The items are the groups of the rules, and a square is an option
+//! that covers those that it is in. A primary item, such as a row or a column, must be covered exactly
+//! once; any other, such as a diagonal, at most once.
 //!
 //! Everything is a circular doubly linked list. A node that is unlinked keeps its own links, so
 //! undoing the steps in reverse order puts it back.
 //! Source: Knuth, "Dancing Links", 2000.
 
-use crate::engines::incidence::Incidence;
-use crate::problem::{OpenBoard, Problem, Square};
-use crate::search::{About, Flow, Observed, Observer, Step};
+use crate::problem::{Incidence, OpenBoard, Problem, Square};
+use crate::search::{About, Flow, Observed, Observer, Scope, Step};
 
 impl Matrix {
     /// Knuth's Algorithm X.
     fn search(
         &mut self,
-        lines: &Incidence,
+        board: &Incidence,
         queens: &mut Vec<Square>,
         observer: &mut impl Observer,
     ) -> Flow {
@@ -21,20 +21,26 @@ impl Matrix {
         let Some(item) = self.item_with_fewest_options() else {
             return observer.solution(queens.iter().copied());
         };
-        observer.show(|| Step::branching_on(lines.needy[item], self.size[item]));
+        observer.show(|| Step::choosing(board, item, 1, self.size[item]));
 
         self.cover(item);
         let mut node = self.options.next[self.first_head + item];
         while node < self.first_head {
-            let queen = lines.squares[node / 4];
+            let queen = board.squares[self.square_of[node]];
             queens.push(queen);
-            siblings(node).for_each(|other| self.cover(self.item_of[other]));
+            let mut other = self.siblings.next[node];
+            while other != node {
+                self.cover(self.item_of[other]);
+                other = self.siblings.next[other];
+            }
             observer.place(queen)?;
-            self.search(lines, queens, observer)?;
+            self.search(board, queens, observer)?;
             observer.remove(queen);
-            siblings(node)
-                .rev()
-                .for_each(|other| self.uncover(self.item_of[other]));
+            other = self.siblings.previous[node];
+            while other != node {
+                self.uncover(self.item_of[other]);
+                other = self.siblings.previous[other];
+            }
             queens.pop();
             node = self.options.next[node];
         }
@@ -42,7 +48,7 @@ impl Matrix {
         Ok(())
     }
 
-    /// `None` once every row and column is covered.
+    /// `None` once every primary item is covered.
     fn item_with_fewest_options(&self) -> Option<usize> {
         let items = std::iter::successors(Some(self.root), |&item| Some(self.uncovered.next[item]));
         items
@@ -56,9 +62,11 @@ impl Matrix {
         self.uncovered.unlink(item);
         let mut node = self.options.next[self.first_head + item];
         while node < self.first_head {
-            for other in siblings(node) {
+            let mut other = self.siblings.next[node];
+            while other != node {
                 self.options.unlink(other);
                 self.size[self.item_of[other]] -= 1;
+                other = self.siblings.next[other];
             }
             node = self.options.next[node];
         }
@@ -67,9 +75,11 @@ impl Matrix {
     fn uncover(&mut self, item: usize) {
         let mut node = self.options.previous[self.first_head + item];
         while node < self.first_head {
-            for other in siblings(node).rev() {
+            let mut other = self.siblings.previous[node];
+            while other != node {
                 self.options.relink(other);
                 self.size[self.item_of[other]] += 1;
+                other = self.siblings.previous[other];
             }
             node = self.options.previous[node];
         }
@@ -77,7 +87,7 @@ impl Matrix {
     }
 }
 
-/// Square s has the nodes 4s to 4s + 3, one in each of its items. The items' heads come after those.
+/// A square has a node in each of its items. The items' heads come after those.
 struct Matrix {
     /// The items that must still be covered, in a list that starts at `root`.
     uncovered: Links,
@@ -85,37 +95,46 @@ struct Matrix {
     /// For each item, the nodes of the options that can still cover it.
     options: Links,
     first_head: usize,
+    /// For each square, its nodes.
+    siblings: Links,
+    square_of: Vec<usize>,
     item_of: Vec<usize>,
     size: Vec<usize>,
 }
 
 impl Matrix {
-    fn new(lines: &Incidence) -> Self {
-        let item_of: Vec<usize> = (0..lines.squares.len())
-            .flat_map(|square| lines.lines_of(square))
-            .collect();
-        let (root, first_head) = (lines.members.len(), item_of.len());
-        let (mut uncovered, mut options) = (Links::new(root + 1), Links::new(first_head + root));
-        for item in 0..lines.needy.len() {
-            uncovered.append(root, item);
-        }
-        for (node, &item) in item_of.iter().enumerate() {
-            options.append(first_head + item, node);
-        }
-        Self {
-            uncovered,
+    fn new(board: &Incidence) -> Self {
+        let item_of = board.groups_of.concat();
+        let (root, first_head) = (board.groups.len(), item_of.len());
+        let mut matrix = Self {
+            uncovered: Links::new(root + 1),
             root,
-            options,
+            options: Links::new(first_head + root),
             first_head,
+            siblings: Links::new(first_head),
+            square_of: Vec::with_capacity(first_head),
             item_of,
-            size: lines.members.iter().map(Vec::len).collect(),
+            size: board
+                .groups
+                .iter()
+                .map(|group| group.members.len())
+                .collect(),
+        };
+        for item in (0..root).filter(|&item| board.groups[item].at_least > 0) {
+            matrix.uncovered.append(root, item);
         }
+        for (square, items) in board.groups_of.iter().enumerate() {
+            let first = matrix.square_of.len();
+            for (node, item) in (first..).zip(items) {
+                matrix.options.append(first_head + item, node);
+                matrix.square_of.push(square);
+                if node != first {
+                    matrix.siblings.append(first, node);
+                }
+            }
+        }
+        matrix
     }
-}
-
-/// The other three nodes of a node's square.
-fn siblings(node: usize) -> impl DoubleEndedIterator<Item = usize> {
-    (1..4).map(move |offset| node ^ offset)
 }
 
 /// Circular lists over numbered nodes. At first each node is alone in its list.
@@ -159,11 +178,14 @@ impl Observed for Dlx {
     const TESTS_ATTACKS: bool = false;
 
     fn about() -> About {
-        About::backtracking("dlx", "Exact cover with dancing links.")
+        About {
+            scope: Scope::ExactCover,
+            ..About::backtracking("dlx", "Exact cover with dancing links.")
+        }
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
-        let lines = Incidence::new(&OpenBoard::new(problem));
-        Matrix::new(&lines).search(&lines, &mut Vec::new(), observer)
+        let board = Incidence::new(&OpenBoard::new(problem));
+        Matrix::new(&board).search(&board, &mut Vec::new(), observer)
     }
 }

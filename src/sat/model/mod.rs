@@ -16,7 +16,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::problem::Rules;
+use crate::problem::{Geometry, Rules};
 pub(super) use board::Board;
 pub use choices::Choices;
 pub use kind::Model;
@@ -34,6 +34,11 @@ impl Model {
     /// Every model.
     pub fn all() -> impl Iterator<Item = Model> + Clone {
         ALL.iter().copied()
+    }
+
+    /// Whether it takes these rules, and has something of its own to say of them.
+    pub(crate) fn suits(self, geometry: &Geometry) -> bool {
+        (self.lacks)(geometry).is_none() && !self.is_idle(&geometry.rules)
     }
 
     /// Whether under these rules it only repeats the direct model.

@@ -1,9 +1,9 @@
 //! The squares that are still possible, with a trail to take changes back.
 
-use crate::engines::incidence::Incidence;
+use super::lines::Lines;
 
 pub(super) struct Candidates<'a> {
-    lines: &'a Incidence,
+    lines: &'a Lines,
     possible: Vec<bool>,
     /// For each row and column, how many of its squares are possible.
     left: Vec<usize>,
@@ -14,7 +14,7 @@ pub(super) struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    pub(super) fn new(lines: &'a Incidence) -> Self {
+    pub(super) fn new(lines: &'a Lines) -> Self {
         let left = lines.members[..lines.needy.len()]
             .iter()
             .map(Vec::len)

@@ -312,10 +312,10 @@ impl<const W: usize> Turn<'_, W> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::lines::Lines;
     use super::*;
     use crate::analysis::{Kind, generate};
     use crate::engines::count;
-    use crate::engines::incidence::Incidence;
     use crate::engines::textbook::Bitmask;
     use crate::problem::Problem;
     use crate::search::{Job, Options};
@@ -350,7 +350,7 @@ mod tests {
                 ..Options::default()
             },
         );
-        let lines = Incidence::new(&board);
+        let lines = Lines::new(&board);
         let start = Start::new(&lines, &[]);
         let job = Job::new(problem).options(&options).backend(backend);
         let outcome = job.run_as(&Bitmask, |run| {

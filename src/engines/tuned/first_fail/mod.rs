@@ -14,6 +14,7 @@ mod branching;
 mod candidates;
 mod floats;
 mod guided;
+mod lines;
 mod packed;
 mod prices;
 mod scaling;
@@ -23,12 +24,12 @@ mod wide;
 use sha2::Sha256;
 
 use crate::engines::cubes::{Cubes, Cut};
-use crate::engines::incidence::Incidence;
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{OpenBoard, Problem, Square};
 use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop};
 use guided::{Guided, TREES};
+use lines::Lines;
 use search::{Ending, Start};
 
 /// The backtracks of the short first search: about a millisecond.
@@ -68,7 +69,7 @@ impl Engine for FirstFail {
 }
 
 fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> Flow {
-    let lines = Incidence::new(board);
+    let lines = Lines::new(board);
     let Some(packed) = packed::pack_whole(&lines) else {
         run.note()
             .techniques(|techniques| (techniques.vectors, techniques.threads) = (false, false));
@@ -178,7 +179,7 @@ mod tests {
                     && rng.usize(..n) > 1
             };
             let problem = Problem::plain(n).with([], Square::all(n).filter(is_blocked));
-            let packed = packed::pack_whole(&Incidence::new(&OpenBoard::new(&problem)));
+            let packed = packed::pack_whole(&Lines::new(&OpenBoard::new(&problem)));
             assert_eq!(packed.map(|packed| packed.shape()), shape, "n = {n}");
 
             let expected = Job::new(&problem).run(&Dlx).count().unwrap();

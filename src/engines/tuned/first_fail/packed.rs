@@ -7,8 +7,8 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
+use super::lines::Lines;
 use super::search::{Ending, Remaining, Start, search};
-use crate::engines::incidence::Incidence;
 use crate::search::{Run, Stop, observe};
 
 /// A board packed into masks of some width.
@@ -26,7 +26,7 @@ const LONGEST_LINE: u8 = 64;
 /// Where a square is in the masks: its row and its column, each with the square's position there.
 type Place = [(u8, u8); 2];
 
-pub(super) fn pack_whole(lines: &Incidence) -> Option<Box<dyn PackedBoard>> {
+pub(super) fn pack_whole(lines: &Lines) -> Option<Box<dyn PackedBoard>> {
     pack(
         lines,
         &Vec::from_iter(0..lines.squares.len()),
@@ -37,7 +37,7 @@ pub(super) fn pack_whole(lines: &Incidence) -> Option<Box<dyn PackedBoard>> {
 /// Packs the `possible` squares into the narrowest form that fits, if any does. Only the rows and
 /// columns that have such a square get a mask. `order` lists them all, and breaks ties between them.
 pub(super) fn pack(
-    lines: &Incidence,
+    lines: &Lines,
     possible: &[usize],
     order: &[usize],
 ) -> Option<Box<dyn PackedBoard>> {
@@ -132,7 +132,7 @@ struct Table<M, const LINES: usize> {
 }
 
 impl<M: Mask, const LINES: usize> Table<M, LINES> {
-    fn new(lines: &Incidence, possible: &[usize], places: Vec<Place>) -> Self {
+    fn new(lines: &Lines, possible: &[usize], places: Vec<Place>) -> Self {
         let none = Masks([M::EMPTY; LINES]);
         let (mut first, mut squares) = (none, [[0; LONGEST_LINE as usize]; LINES]);
         let mut on_line = vec![none; lines.members.len()];

@@ -1,11 +1,11 @@
 //! The first-fail search itself, over any way of keeping the squares that remain.
 
-use crate::engines::incidence::Incidence;
+use super::lines::Lines;
 use crate::problem::Square;
 use crate::search::{Observer, Step, Stop};
 
 /// The squares that remain as queens are put down and taken back. Lines and squares are numbered as
-/// in [`Incidence`].
+/// in [`Lines`].
 pub(super) trait Remaining {
     /// The squares of a line that are yet to be tried.
     type Untried;
@@ -31,7 +31,7 @@ pub(super) enum Ending {
 /// Where a search starts.
 #[derive(Clone, Copy)]
 pub(super) struct Start<'a> {
-    pub(super) lines: &'a Incidence,
+    pub(super) lines: &'a Lines,
     /// Queens that stand already, on squares of `lines`.
     pub(super) standing: &'a [Square],
     /// Queens that were fixed before `lines` was made.
@@ -44,7 +44,7 @@ pub(super) struct Start<'a> {
 
 impl<'a> Start<'a> {
     /// A whole search.
-    pub(super) fn new(lines: &'a Incidence, fixed: &'a [Square]) -> Self {
+    pub(super) fn new(lines: &'a Lines, fixed: &'a [Square]) -> Self {
         Self {
             lines,
             standing: &[],
@@ -115,14 +115,14 @@ pub(super) fn search<R: Remaining>(
     }
 }
 
-fn struck_by(queen: usize, remaining: &impl Remaining, lines: &Incidence) -> Step {
+fn struck_by(queen: usize, remaining: &impl Remaining, lines: &Lines) -> Step {
     let struck = lines
         .in_line_with(queen)
         .filter(|&square| square != queen && remaining.is_possible(square));
     Step::Strike(struck.map(|square| lines.squares[square]).collect())
 }
 
-fn dead_end<T>(remaining: &impl Remaining, lines: &Incidence, stack: &[(usize, T)]) -> Step {
+fn dead_end<T>(remaining: &impl Remaining, lines: &Lines, stack: &[(usize, T)]) -> Step {
     let is_alive = |square: usize| {
         remaining.is_possible(square) || stack.iter().any(|(queen, _)| *queen == square)
     };

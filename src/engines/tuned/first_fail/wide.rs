@@ -6,14 +6,14 @@
 use fastrand::Rng;
 
 use super::candidates::Candidates;
+use super::lines::Lines;
 use super::search::{Ending, Remaining, Start, search};
-use crate::engines::incidence::Incidence;
 use crate::problem::Square;
 use crate::search::{Flow, Run, observe};
 
 const RESTARTS: u64 = 100;
 
-pub(super) fn search_with_restarts(lines: &Incidence, fixed: &[Square], run: &Run<'_>) -> Flow {
+pub(super) fn search_with_restarts(lines: &Lines, fixed: &[Square], run: &Run<'_>) -> Flow {
     let mut rng = run.options().rng();
     for attempt in 1..=RESTARTS + 1 {
         let budget = if attempt <= RESTARTS {
@@ -39,7 +39,7 @@ pub(super) fn search_with_restarts(lines: &Incidence, fixed: &[Square], run: &Ru
 }
 
 struct State<'a> {
-    lines: &'a Incidence,
+    lines: &'a Lines,
     candidates: Candidates<'a>,
     placed: usize,
     rng: &'a mut Rng,

@@ -6,17 +6,17 @@ use crate::problem::{Direction, Line, OpenBoard, Square};
 
 /// Squares are numbered as in [`OpenBoard::squares`]. The lines that need a queen come first, rows
 /// before columns; the diagonals follow.
-pub(crate) struct Incidence {
-    pub(crate) squares: Vec<Square>,
-    pub(crate) needy: Vec<Line>,
+pub(super) struct Lines {
+    pub(super) squares: Vec<Square>,
+    pub(super) needy: Vec<Line>,
     /// For each line, its squares in ascending order.
-    pub(crate) members: Vec<Vec<u32>>,
+    pub(super) members: Vec<Vec<u32>>,
     /// For each square: its row, its column and its two diagonals.
     lines: Vec<[u32; 4]>,
 }
 
-impl Incidence {
-    pub(crate) fn new(board: &OpenBoard) -> Self {
+impl Lines {
+    pub(super) fn new(board: &OpenBoard) -> Self {
         let needy = board.needy_lines();
         let mut members = vec![Vec::new(); needy.len()];
         let mut diagonals: HashMap<Line, usize> = HashMap::new();
@@ -45,25 +45,25 @@ impl Incidence {
     }
 
     /// How many queens are to be placed.
-    pub(crate) fn open_rows(&self) -> usize {
+    pub(super) fn open_rows(&self) -> usize {
         self.needy.len() / 2
     }
 
-    pub(crate) fn lines_of(&self, square: usize) -> [usize; 4] {
+    pub(super) fn lines_of(&self, square: usize) -> [usize; 4] {
         self.lines[square].map(|line| line as usize)
     }
 
-    pub(crate) fn row_and_column_of(&self, square: usize) -> [usize; 2] {
+    pub(super) fn row_and_column_of(&self, square: usize) -> [usize; 2] {
         let [row, col, ..] = self.lines_of(square);
         [row, col]
     }
 
-    pub(crate) fn squares_on(&self, line: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn squares_on(&self, line: usize) -> impl Iterator<Item = usize> {
         self.members[line].iter().map(|&square| square as usize)
     }
 
     /// The squares that a queen here rules out, its own among them.
-    pub(crate) fn in_line_with(&self, square: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn in_line_with(&self, square: usize) -> impl Iterator<Item = usize> {
         self.lines_of(square)
             .into_iter()
             .flat_map(|line| self.squares_on(line))

@@ -1,0 +1,133 @@
+//! An objective is one loop outside the engines: ask for a placement, then for a better one, until
+//! there is none. The solutions are then those with exactly as many pieces as the last.
+//!
+//! It asks for "at most K" or "at least K". That there is none with exactly K says nothing of K + 1.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+
+use super::engine::Engine;
+use super::monitor::lock;
+use super::outcome::Ending;
+use super::request::Goal;
+use super::run::Run;
+use super::step::Step;
+use crate::limit::{Flow, Stop};
+use crate::problem::{Objective, OpenBoard, Partial, Problem, Solution, Square};
+
+/// What is known of the number of pieces in each solution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Pieces {
+    /// Under an objective, the best number that was found.
+    pub(crate) pieces: Option<usize>,
+    /// Under an objective, the best number that is not yet refuted.
+    pub(crate) bound: Option<usize>,
+}
+
+/// A best placement, if there is any. `find` gives a solution of a problem that has no objective.
+pub(crate) fn optimise<E>(
+    problem: &Problem,
+    objective: Objective,
+    mut find: impl FnMut(&Problem) -> Result<Option<Solution>, E>,
+    mut tell: impl FnMut(Pieces),
+) -> Result<Option<Solution>, E> {
+    let start = Partial::new(&OpenBoard::new(problem));
+    let bound = problem.queens().len()
+        + match objective {
+            Objective::Fewest => start.fewest_to_come(),
+            Objective::Most => start.most_to_come(),
+        };
+    drop(start);
+
+    let (mut best, mut question) = (None::<Solution>, problem.with_total(None));
+    loop {
+        let pieces = best.as_ref().map(Solution::len);
+        tell(Pieces {
+            pieces,
+            bound: Some(bound),
+        });
+        let better = if pieces == Some(bound) {
+            None
+        } else {
+            find(&question)?
+        };
+        let Some(better) = better else {
+            tell(Pieces {
+                pieces,
+                bound: pieces,
+            });
+            return Ok(best);
+        };
+        question = problem.better_than(better.len());
+        best = Some(better);
+    }
+}
+
+/// The engine's search, inside that loop if the rules have an objective.
+pub(super) fn search(engine: &dyn Engine, run: &Run<'_>) -> Flow {
+    let Some(objective) = run.problem.rules().objective() else {
+        return engine.search(run.problem, run);
+    };
+    let find = |question: &Problem| find_one(engine, question, run);
+    let Some(best) = optimise(run.problem, objective, find, |known| {
+        run.monitor.notes().pieces = known
+    })?
+    else {
+        return Ok(());
+    };
+    let pieces = best.len();
+    run.trace(|| Step::Optimum { pieces })?;
+    if run.goal == Goal::First {
+        return run.found(best.queens());
+    }
+    let problem = &run.problem.with_total(Some((pieces, pieces)));
+    let deliver = &|board: Vec<Square>| match board.len() == pieces {
+        true => (run.deliver)(board),
+        false => Err(run.monitor.end(Ending::wrong(
+            "it returned a board with another number of pieces than was asked for",
+        ))),
+    };
+    run.monitor.notes().formula = None;
+    engine.search(
+        problem,
+        &Run {
+            problem,
+            deliver,
+            ..*run
+        },
+    )
+}
+
+fn find_one(
+    engine: &dyn Engine,
+    problem: &Problem,
+    run: &Run<'_>,
+) -> Result<Option<Solution>, Stop> {
+    if problem.contradiction().is_some() {
+        return Ok(None);
+    }
+    let first = Mutex::new(None);
+    let deliver = &|board| {
+        lock(&first).get_or_insert(board);
+        Err(Stop(()))
+    };
+    run.monitor.notes().formula = None;
+    let (goal, tally) = (Goal::First, &AtomicU64::new(0));
+    let flow = engine.search(
+        problem,
+        &Run {
+            problem,
+            goal,
+            tally,
+            deliver,
+            ..*run
+        },
+    );
+    let Some(board) = lock(&first).take() else {
+        return flow.map(|()| None);
+    };
+    let solution = Solution::new(problem, &board)
+        .map_err(|fault| run.monitor.end(Ending::invalid_board(&fault)))?;
+    run.trace(|| Step::Improve { queens: board })?;
+    run.keep_going().map(|()| Some(solution))
+}
