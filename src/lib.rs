@@ -82,6 +82,7 @@ mod testing;
 pub use cli::run_cli;
 pub use engines::{Engines, UnknownEngine, count, solve};
 pub use formats::dimacs_writer::{Comments, Projection};
+pub use formats::language::Language;
 pub use formats::text::{InputError, Source};
 pub use formats::{Dimacs, ProblemFile};
 #[cfg(feature = "host")]

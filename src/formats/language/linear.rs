@@ -1,104 +1,152 @@
-//! The 0/1 linear model that LP and OPB share: a variable for each square, and a sum for each line.
+//! The 0/1 linear model: a variable for each square, and a sum for each group.
 
 use itertools::Itertools;
 
 use super::Statement;
-use crate::problem::{Direction, Line, OpenBoard, Square};
+use crate::problem::{OpenBoard, Rule, Square};
 
-/// The sum of some squares is equal to the bound, or at most that.
+/// The sum of some squares, less that of some others, stands in this relation to the bound.
 pub(super) struct Constraint {
     pub(super) name: String,
-    pub(super) squares: Vec<Square>,
-    pub(super) is_equality: bool,
-    pub(super) bound: usize,
+    pub(super) plus: Vec<Square>,
+    pub(super) minus: Vec<Square>,
+    /// `=`, `<=` or `>=`.
+    pub(super) relation: &'static str,
+    pub(super) bound: i64,
 }
 
-/// The squares that have a variable, ascending. A line with no open square keeps a closed one, since
-/// neither language has an empty sum.
+impl Constraint {
+    fn new(name: String, plus: Vec<Square>, relation: &'static str, bound: usize) -> Self {
+        Self {
+            name,
+            plus,
+            minus: Vec::new(),
+            relation,
+            bound: bound as i64,
+        }
+    }
+}
+
+/// The squares that have a variable, ascending. No language has an empty sum, so a group with no open
+/// square keeps a closed one, and so does the board.
 pub(crate) fn numbered_squares(statement: &Statement<'_>) -> Vec<Square> {
-    let (problem, n) = (statement.problem, statement.problem.n());
+    let (problem, geometry) = (statement.problem, statement.problem.geometry());
     if !statement.is_compact {
-        return Square::all(n).collect();
+        return Square::all(problem.n()).collect();
     }
     let board = OpenBoard::new(problem);
-    let stand_ins = board
-        .needy_lines()
-        .into_iter()
-        .filter(|&line| board.squares_on(line).next().is_none())
-        .filter_map(|line| line.squares(n).next());
-    stand_ins
-        .chain(board.squares.iter().copied())
-        .chain(problem.queens().iter().copied())
-        .sorted()
-        .dedup()
-        .collect()
+    let mut squares = [&board.squares, problem.queens()].concat();
+    for rule in problem
+        .rules()
+        .list()
+        .iter()
+        .filter(|rule| rule.at_least > 0)
+    {
+        for group in board
+            .groups(rule, std::iter::repeat(()))
+            .filter(|group| group.members.is_empty())
+        {
+            squares.push(geometry.squares_of(&rule.shape, group.number)[0]);
+        }
+    }
+    squares.extend(squares.is_empty().then_some(Square::at(0, 0)));
+    squares.into_iter().sorted().dedup().collect()
 }
 
-/// The constraints, in groups with a title each.
-pub(super) fn groups<'a>(
+type Constraints<'a> = Box<dyn Iterator<Item = Constraint> + 'a>;
+
+/// The constraints, in sections with a title each.
+pub(super) fn sections<'a>(
     statement: &'a Statement<'a>,
     squares: &'a [Square],
-) -> Vec<(&'static str, Box<dyn Iterator<Item = Constraint> + 'a>)> {
-    let (problem, n) = (statement.problem, statement.problem.n());
-    let lines = move |direction: Direction, name: &'static str| {
-        let lines = std::iter::once(()).flat_map(move |()| {
-            squares
-                .iter()
-                .copied()
-                .into_group_map_by(|&square| direction.line_through(square, n))
-                .into_iter()
-                .sorted()
-        });
-        let constraint = move |(line, squares): (Line, Vec<Square>)| Constraint {
-            name: format!("{name}_{}", line.index + 1),
-            squares,
-            is_equality: !direction.is_diagonal(),
-            bound: 1,
-        };
-        lines
-            .map(constraint)
-            .filter(|constraint| constraint.is_equality || constraint.squares.len() > 1)
-    };
-    let fixed = |name: &'static str, bound| {
-        move |&square: &Square| Constraint {
-            name: format!("{name}_{}_{}", square.row, square.col),
-            squares: vec![square],
-            is_equality: true,
-            bound,
+) -> Vec<(String, Constraints<'a>)> {
+    let problem = statement.problem;
+    let mut sections: Vec<(String, Constraints<'a>)> = Vec::new();
+    for (sentence, rules) in problem.rules().sentences() {
+        sections.push((
+            sentence,
+            Box::new(rules.iter().flat_map(|rule| sums(statement, rule, squares))),
+        ));
+    }
+
+    let fixed = |name: &'static str, value| {
+        move |&square: &Square| {
+            Constraint::new(
+                format!("{name}_{}_{}", square.row, square.col),
+                vec![square],
+                "=",
+                value,
+            )
         }
     };
-    let known = (1..)
-        .zip(statement.known)
-        .map(move |(number, solution)| Constraint {
-            name: format!("not_{number}"),
-            squares: solution.queens().collect(),
-            is_equality: false,
-            bound: n - 1,
-        });
-    vec![
-        (
-            "Exactly one queen in each row and column.",
-            Box::new(lines(Direction::Row, "row").chain(lines(Direction::Column, "column"))),
-        ),
-        (
-            "At most one queen on each diagonal.",
-            Box::new(
-                lines(Direction::Falling, "falling").chain(lines(Direction::Rising, "rising")),
-            ),
-        ),
-        (
-            "Given queens.",
-            Box::new(problem.queens().iter().map(fixed("given", 1))),
-        ),
-        (
-            "Blocked squares.",
-            Box::new(
-                squares
-                    .iter()
-                    .filter(|&&square| problem.is_blocked(square))
-                    .map(fixed("blocked", 0)),
-            ),
-        ),
-        ("Solutions that are known already.", Box::new(known)),
-    ]
+    let given = problem.queens().iter().map(fixed("given", 1));
+    let blocked = squares
+        .iter()
+        .filter(|&&square| problem.is_blocked(square))
+        .map(fixed("blocked", 0));
+    let known = (1..).zip(statement.known).map(move |(number, solution)| {
+        let can_grow = problem.geometry().pieces().is_none_or(|pieces| pieces == 0);
+        let empty = squares
+            .iter()
+            .copied()
+            .filter(|&square| can_grow && !solution.holds(square));
+        Constraint {
+            minus: empty.collect(),
+            bound: solution.len() as i64 - 1,
+            ..Constraint::new(
+                format!("not_{number}"),
+                solution.queens().collect(),
+                "<=",
+                0,
+            )
+        }
+    });
+    sections.push((format!("Given {}s.", statement.piece()), Box::new(given)));
+    sections.push(("Blocked squares.".to_owned(), Box::new(blocked)));
+    sections.push((
+        "Solutions that are known already.".to_owned(),
+        Box::new(known),
+    ));
+    sections
+}
+
+fn sums<'a>(
+    statement: &'a Statement<'a>,
+    rule: &'a Rule,
+    squares: &'a [Square],
+) -> impl Iterator<Item = Constraint> + 'a {
+    let (identifier, members) = (
+        statement.identifier(rule),
+        squares.iter().map(|&square| (square, square)),
+    );
+    statement
+        .problem
+        .geometry()
+        .groups(rule, members, &[])
+        .flat_map(move |group| {
+            let name = format!("{identifier}_{}", group.number + 1);
+            let sum = |suffix, relation, bound| {
+                Constraint::new(
+                    format!("{name}{suffix}"),
+                    group.members.clone(),
+                    relation,
+                    bound,
+                )
+            };
+            match (rule.at_least > 0, rule.at_most < group.members.len()) {
+                _ if rule.at_least == rule.at_most => vec![sum("", "=", rule.at_most)],
+                (true, true) => vec![
+                    sum("_min", ">=", rule.at_least),
+                    sum("_max", "<=", rule.at_most),
+                ],
+                (true, false) => vec![sum("", ">=", rule.at_least)],
+                (false, true) => vec![sum("", "<=", rule.at_most)],
+                (false, false) => Vec::new(),
+            }
+        })
+}
+
+/// The name of a square's variable.
+pub(super) fn variable(square: &Square) -> String {
+    format!("q_{}_{}", square.row, square.col)
 }

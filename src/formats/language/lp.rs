@@ -6,27 +6,35 @@ use itertools::Itertools;
 
 use super::linear::{self, Constraint};
 use super::{Language, Statement};
-use crate::problem::Square;
+use crate::problem::{Objective, Square};
 
 fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
-    let squares = linear::numbered_squares(statement);
+    let (problem, squares) = (statement.problem, linear::numbered_squares(statement));
+    let (title, n, piece) = (statement.title(), problem.n(), statement.piece());
     writeln!(
         out,
-        "\\ N-queens, n = {}. q_r_c is 1 if a queen stands on row r, column c; row 1 is at the top.",
-        statement.problem.n()
+        "\\ {title}, n = {n}. q_r_c is 1 if a {piece} stands on row r, column c; row 1 is at the top."
     )?;
-    writeln!(
-        out,
-        "\\ Any solution will do, so there is nothing to minimize.\nMinimize\n nothing: 0 {}\nSubject To",
-        terms(&squares[..1], "")
-    )?;
-    for (title, constraints) in linear::groups(statement, &squares) {
+    let first = linear::variable(&squares[0]);
+    match problem.rules().objective() {
+        Some(Objective::Fewest) => writeln!(out, "Minimize\n pieces: {}", terms(&squares, "+ "))?,
+        Some(Objective::Most) => writeln!(out, "Maximize\n pieces: {}", terms(&squares, "+ "))?,
+        None => writeln!(
+            out,
+            "\\ Any solution will do, so there is nothing to minimize.\nMinimize\n nothing: 0 {first}"
+        )?,
+    }
+
+    writeln!(out, "Subject To")?;
+    let mut is_empty = true;
+    for (title, constraints) in linear::sections(statement, &squares) {
         for (
             position,
             Constraint {
                 name,
-                squares,
-                is_equality,
+                plus,
+                minus,
+                relation,
                 bound,
             },
         ) in constraints.enumerate()
@@ -34,18 +42,26 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
             if position == 0 {
                 writeln!(out, "\\ {title}")?;
             }
+            let less = if minus.is_empty() { "" } else { "\n   - " };
             writeln!(
                 out,
-                " {name}: {} {} {bound}",
-                terms(&squares, "+ "),
-                if is_equality { "=" } else { "<=" }
+                " {name}: {}{less}{} {relation} {bound}",
+                terms(&plus, "+ "),
+                terms(&minus, "- ")
             )?;
+            is_empty = false;
         }
     }
+    if is_empty {
+        writeln!(
+            out,
+            "\\ The format wants at least one constraint.\n anything: {first} >= 0"
+        )?;
+    }
     writeln!(out, "Binary")?;
-    squares
-        .chunk_by(|a, b| a.row == b.row)
-        .try_for_each(|row| writeln!(out, " {}", terms(row, "")))?;
+    for row in squares.chunk_by(|a, b| a.row == b.row) {
+        writeln!(out, " {}", terms(row, ""))?;
+    }
     writeln!(out, "End")
 }
 
@@ -54,7 +70,7 @@ fn terms(squares: &[Square], sign: &str) -> String {
     let line = |squares: &[Square]| {
         squares
             .iter()
-            .map(|square| format!("q_{}_{}", square.row, square.col))
+            .map(linear::variable)
             .join(&format!(" {sign}"))
     };
     squares.chunks(10).map(line).join(&format!("\n   {sign}"))
@@ -65,5 +81,6 @@ pub(super) const LANGUAGE: Language = Language {
     name: "LP",
     breaks_symmetry: false,
     has_squares: true,
+    write_queens: write,
     write,
 };

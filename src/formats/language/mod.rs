@@ -9,9 +9,11 @@ mod smt;
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
+
 pub(crate) use linear::numbered_squares;
 
-use crate::problem::{Problem, Solution};
+use crate::problem::{Problem, Rule, Solution, Square};
 
 pub(crate) const ALL: [&Language; 5] = [
     &minizinc::LANGUAGE,
@@ -24,13 +26,24 @@ pub(crate) const ALL: [&Language; 5] = [
 /// A board is looked at square by square up to this size, or so many open rows if it is compact.
 const WIDEST: usize = 5_000;
 
-pub(crate) struct Language {
+/// A language of another paradigm than SAT.
+///
+/// ```
+/// let (lp, mut model) = (queens::Language::named("lp").ok_or("unknown")?, Vec::new());
+/// lp.export(&queens::Problem::new(4)?, &mut model)?;
+/// assert!(String::from_utf8(model)?.contains("row_1: q_1_1 + q_1_2 + q_1_3 + q_1_4 = 1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Language {
     /// That of its files, and the word for it in `--format` and in a command's `{...}`.
     pub(crate) extension: &'static str,
     pub(crate) name: &'static str,
     pub(crate) breaks_symmetry: bool,
     /// Whether it has a variable for each square, so that a compact form is smaller.
     pub(crate) has_squares: bool,
+    /// The textbook's model of N-queens, and one for any rules.
+    write_queens: fn(&mut dyn Write, &Statement<'_>) -> io::Result<()>,
     write: fn(&mut dyn Write, &Statement<'_>) -> io::Result<()>,
 }
 
@@ -44,8 +57,68 @@ pub(crate) struct Statement<'a> {
     pub(crate) known: &'a [Solution],
 }
 
+impl Statement<'_> {
+    /// "N-queens", or "Rules: torus".
+    fn title(&self) -> String {
+        match self.problem.rules() {
+            rules if rules.is_default() => "N-queens".to_owned(),
+            rules => format!("Rules: {}", rules.stored().title()),
+        }
+    }
+
+    fn piece(&self) -> &'static str {
+        self.problem.rules().piece().name()
+    }
+
+    /// A name for the rule that every language takes: `leap`, and for a second one `leap2`.
+    fn identifier(&self, rule: &Rule) -> String {
+        let earlier = self
+            .problem
+            .rules()
+            .list()
+            .iter()
+            .take_while(|&other| !std::ptr::eq(other, rule));
+        match earlier
+            .filter(|other| other.shape.word() == rule.shape.word())
+            .count()
+        {
+            0 => rule.shape.word().to_owned(),
+            alike => format!("{}{}", rule.shape.word(), alike + 1),
+        }
+    }
+
+    /// The name and the squares of each group of the rule that forbids anything.
+    fn groups(&self, rule: &Rule) -> impl Iterator<Item = (String, Vec<Square>)> {
+        let geometry = self.problem.geometry();
+        let binding = geometry
+            .whole_groups(rule)
+            .filter(|group| group.is_binding());
+        binding.map(move |group| (geometry.name_of(rule, group.number), group.members))
+    }
+
+    /// Each blocked square, once.
+    fn blocks(&self) -> impl Iterator<Item = Square> {
+        self.problem.blocked_squares().unique()
+    }
+}
+
 impl Language {
-    pub(crate) fn named(extension: &str) -> Option<&'static Language> {
+    /// Writes the problem as `export` does. If that is too large, the error is of the kind `InvalidInput`.
+    pub fn export(&self, problem: &Problem, mut out: impl Write) -> io::Result<()> {
+        let statement = Statement {
+            problem,
+            is_compact: false,
+            break_symmetry: false,
+            known: &[],
+        };
+        match self.refusal(&statement) {
+            Some(cause) => Err(io::Error::new(io::ErrorKind::InvalidInput, cause)),
+            None => self.write(&mut out, &statement),
+        }
+    }
+
+    /// The language of `mzn`, `lp`, `opb`, `asp` or `smt2`.
+    pub fn named(extension: &str) -> Option<&'static Language> {
         ALL.into_iter()
             .find(|language| language.extension == extension)
     }
@@ -71,6 +144,11 @@ impl Language {
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
-        (self.write)(out, statement).and_then(|()| out.flush())
+        let write = if statement.problem.rules().is_queens() {
+            self.write_queens
+        } else {
+            self.write
+        };
+        write(out, statement).and_then(|()| out.flush())
     }
 }

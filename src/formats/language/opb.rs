@@ -7,37 +7,59 @@ use itertools::Itertools;
 use super::linear::{self, Constraint};
 use super::{Language, Statement};
 
+use crate::problem::{Objective, Square};
+
 fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
     let (n, squares) = (statement.problem.n(), linear::numbered_squares(statement));
-    let count: usize = linear::groups(statement, &squares)
-        .into_iter()
-        .map(|(_, constraints)| constraints.count())
-        .sum();
-    writeln!(
-        out,
-        "* #variable= {} #constraint= {count}\n* N-queens, n = {n}. Row 1 is at the top.",
-        squares.len()
-    )?;
+    let (title, piece) = (statement.title(), statement.piece());
+    let sections = || linear::sections(statement, &squares).into_iter();
+    let count: usize = sections().map(|(_, constraints)| constraints.count()).sum();
+    writeln!(out, "* #variable= {} #constraint= {count}", squares.len())?;
+    writeln!(out, "* {title}, n = {n}. Row 1 is at the top.")?;
     if statement.is_compact {
-        (1..).zip(&squares).try_for_each(|(number, square)| {
-            writeln!(out, "* x{number} is 1 if a queen stands on {square}.")
-        })?;
+        for (number, square) in (1..).zip(&squares) {
+            writeln!(out, "* x{number} is 1 if a {piece} stands on {square}.")?;
+        }
     } else {
         writeln!(
             out,
-            "* Variable (r-1)*{n} + c is 1 if a queen stands on row r, column c."
+            "* Variable (r-1)*{n} + c is 1 if a {piece} stands on row r, column c."
         )?;
     }
     writeln!(
         out,
         "* The format has no <=, so \"at most\" is written with both sides negated."
     )?;
-    for (title, constraints) in linear::groups(statement, &squares) {
+
+    let term = |weight: i64, square: &Square| {
+        format!(
+            "{weight:+} x{}",
+            squares.partition_point(|other| other <= square)
+        )
+    };
+    if let Some(objective) = statement.problem.rules().objective() {
+        let weight = if objective == Objective::Fewest {
+            1
+        } else {
+            -1
+        };
+        writeln!(out, "* The {} {piece}s.", objective.name())?;
+        writeln!(
+            out,
+            "min: {} ;",
+            squares
+                .iter()
+                .map(|square| term(weight, square))
+                .format(" ")
+        )?;
+    }
+    for (title, constraints) in sections() {
         for (
             position,
             Constraint {
-                squares: summed,
-                is_equality,
+                plus,
+                minus,
+                relation,
                 bound,
                 ..
             },
@@ -46,18 +68,21 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
             if position == 0 {
                 writeln!(out, "* {title}")?;
             }
-            let (sign, relation) = if is_equality {
-                ('+', "= ")
+            let (sign, relation) = if relation == "<=" {
+                (-1, ">=")
             } else {
-                ('-', ">= -")
+                (1, relation)
             };
-            let terms = summed.iter().map(|square| {
-                format!(
-                    "{sign}1 x{}",
-                    squares.partition_point(|other| other <= square)
-                )
-            });
-            writeln!(out, "{} {relation}{bound} ;", terms.format(" "))?;
+            let (plus, minus) = (
+                plus.iter().map(|square| term(sign, square)),
+                minus.iter().map(|square| term(-sign, square)),
+            );
+            writeln!(
+                out,
+                "{} {relation} {} ;",
+                plus.chain(minus).format(" "),
+                sign * bound
+            )?;
         }
     }
     Ok(())
@@ -68,5 +93,6 @@ pub(super) const LANGUAGE: Language = Language {
     name: "OPB",
     breaks_symmetry: false,
     has_squares: true,
+    write_queens: write,
     write,
 };

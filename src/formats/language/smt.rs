@@ -1,13 +1,90 @@
-//! The problem in SMT-LIB: an integer for each row, and three times `distinct`.
+//! The problem in SMT-LIB. N-queens has an integer for each row, and three times `distinct`. Any other
+//! rules have a Boolean for each square, and the sums of the linear model.
 
 use std::io::{self, Write};
 
 use itertools::Itertools;
 
+use super::linear::{self, Constraint, variable};
 use super::{Language, Statement};
-use crate::problem::Square;
+use crate::problem::{Objective, Square};
 
-fn write(out: &mut dyn Write, &Statement { problem, known, .. }: &Statement<'_>) -> io::Result<()> {
+fn by_squares(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
+    let (problem, title, piece) = (statement.problem, statement.title(), statement.piece());
+    let squares = Vec::from_iter(Square::all(problem.n()));
+    let sum = |squares: &[Square]| {
+        let terms = squares
+            .iter()
+            .map(|square| format!("(one {})", variable(square)))
+            .join(" ");
+        match squares.len() {
+            0 => "0".to_owned(),
+            1 => terms,
+            _ => format!("(+ {terms})"),
+        }
+    };
+    writeln!(
+        out,
+        "; {title}. q_r_c holds if a {piece} stands on row r, column c; row 1 is at the top."
+    )?;
+    writeln!(out, "(set-option :produce-models true)\n(set-logic QF_LIA)")?;
+    writeln!(out, "(define-fun one ((holds Bool)) Int (ite holds 1 0))\n")?;
+    for square in &squares {
+        writeln!(out, "(declare-const {} Bool)", variable(square))?;
+    }
+    for (title, constraints) in linear::sections(statement, &squares) {
+        for (
+            position,
+            Constraint {
+                name,
+                plus,
+                minus,
+                relation,
+                bound,
+            },
+        ) in constraints.enumerate()
+        {
+            if position == 0 {
+                writeln!(out, "\n; {title}")?;
+            }
+            // The language has no negative numerals.
+            let bound = if bound < 0 {
+                format!("(- {})", -bound)
+            } else {
+                bound.to_string()
+            };
+            let left = if minus.is_empty() {
+                sum(&plus)
+            } else {
+                format!("(- {} {})", sum(&plus), sum(&minus))
+            };
+            writeln!(out, "(assert ({relation} {left} {bound})) ; {name}")?;
+        }
+    }
+    if let Some(objective) = problem.rules().objective() {
+        let verb = if objective == Objective::Fewest {
+            "minimize"
+        } else {
+            "maximize"
+        };
+        writeln!(
+            out,
+            "\n; The {} {piece}s. This command is z3's; for other solvers export with --pieces K.",
+            objective.name()
+        )?;
+        writeln!(out, "({verb} {})", sum(&squares))?;
+    }
+    writeln!(
+        out,
+        "\n(check-sat)\n(get-value ({}))",
+        squares.iter().map(variable).format(" ")
+    )
+}
+
+fn by_rows(
+    out: &mut dyn Write,
+    &Statement { problem, known, .. }: &Statement<'_>,
+) -> io::Result<()> {
     let n = problem.n();
     let each = |term: fn(usize) -> String| (1..=n).map(term).format(" ");
     let holds = |square: Square| format!("(= q{} {})", square.row, square.col);
@@ -71,5 +148,6 @@ pub(super) const LANGUAGE: Language = Language {
     name: "SMT-LIB",
     breaks_symmetry: false,
     has_squares: false,
-    write,
+    write_queens: by_rows,
+    write: by_squares,
 };
