@@ -12,6 +12,9 @@ mod map;
 pub(crate) mod param;
 pub(crate) mod placement;
 mod problem_file;
+mod regions;
+pub(crate) mod rules;
+mod signs;
 pub(crate) mod solver_output;
 pub(crate) mod squares;
 #[cfg(test)]

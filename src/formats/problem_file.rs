@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::grid::Drawing;
-use super::param;
+use super::rules::RuleFlags;
 use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source, Text};
 use super::tokens::{self, Kind, Tokens};
-use crate::problem::{Line, Problem, Square};
+use super::{param, regions, signs};
+use crate::problem::{Line, Piece, Problem, Rules, Square};
 use crate::words::quoted;
 
 /// What a problem file says.
@@ -31,24 +32,69 @@ pub struct ProblemFile {
 }
 
 impl ProblemFile {
-    /// Reads one of CSPLib's three formats or a drawn board, told apart by content.
-    pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
+    /// Reads one of CSPLib's three formats, a drawn board or regions, told apart by content. The rules
+    /// are `queens`, or for regions `regions`.
+    pub fn read(source: Source<'_>) -> Result<Self, InputError> {
+        Self::read_with(source, &RuleFlags::default())
+    }
+
+    /// As [`Self::read`], for a problem under these rules.
+    pub fn read_under(source: Source<'_>, rules: &Rules) -> Result<Self, InputError> {
+        let rules = Some(rules.clone());
+        Self::read_with(
+            source,
+            &RuleFlags {
+                rules,
+                ..RuleFlags::default()
+            },
+        )
+    }
+
+    pub(crate) fn read_with(mut source: Source<'_>, flags: &RuleFlags) -> Result<Self, InputError> {
         let text = source.whole(MOST_PROBLEM_BYTES)?;
-        let drawn = if param::has_list(&text) {
-            Ok(None)
-        } else {
-            drawn_problem(&text)
-        };
-        let read = drawn.and_then(|drawn| match drawn {
-            Some(problem) => Ok((decoration(&problem), (problem, None))),
-            None => Ok((None, param::read(&text)?)),
+        Self::parse(source.name(), text, flags).map_err(|flaw| flaw.in_file(source.name()))
+    }
+
+    fn parse(name: &str, text: Text, flags: &RuleFlags) -> Result<Self, Flaw> {
+        let wants_regions = flags.rules.as_ref().is_some_and(Rules::has_regions);
+        let piece = flags.rules.as_ref().map_or(Piece::Queen, Rules::piece);
+        let redrawn =
+            (piece != Piece::Queen).then(|| signs::as_queens(Text(text.0.clone()), piece, None));
+        let board = board(redrawn.as_ref().unwrap_or(&text));
+        let may_be_regions = wants_regions || board.is_err() && !param::has_list(&text);
+        let puzzle = may_be_regions
+            .then(|| regions::read(&text, wants_regions))
+            .transpose()?
+            .flatten();
+
+        let stated_stars = puzzle.as_ref().and_then(|puzzle| puzzle.stars);
+        let (problem, diagonals) = puzzle.map_or(board, |puzzle| Ok((puzzle.problem, None)))?;
+        let has_regions = problem.regions().is_some();
+        let problem = flags.apply(problem).map_err(Flaw::general)?;
+        if let (Some((stated, line)), Some(stars), None) =
+            (stated_stars, problem.rules().stored().stars, flags.stars)
+            && stated != stars
+        {
+            return Err(Flaw::at(
+                line,
+                format!("it says that the puzzle has {stated} stars; add --stars {stated}"),
+            ));
+        }
+        let are_ignored = has_regions && problem.regions().is_none();
+        let ignored = are_ignored.then(|| {
+            format!(
+                "its regions are ignored, since the rules {} have no `region`",
+                problem.rules().name()
+            )
         });
-        let (warning, (problem, diagonals)) = read.map_err(|flaw| flaw.in_file(source.name()))?;
+        let is_drawn = || !param::has_list(&text);
+        let warnings =
+            Vec::from_iter(ignored.or_else(|| is_drawn().then(|| decoration(&problem))?));
         Ok(Self {
-            name: source.name().to_owned(),
+            name: name.to_owned(),
             problem,
             diagonals,
-            warnings: Vec::from_iter(warning),
+            warnings,
         })
     }
 
@@ -74,6 +120,16 @@ impl ProblemFile {
             .in_file(&self.name)),
         }
     }
+}
+
+/// A problem without regions, and apart from it the diagonals to exclude, if there is a list of them.
+fn board(text: &Text) -> Result<(Problem, Option<Vec<Line>>), Flaw> {
+    let drawn = if param::has_list(text) {
+        None
+    } else {
+        drawn_problem(text)?
+    };
+    drawn.map_or_else(|| param::read(text), |problem| Ok((problem, None)))
 }
 
 /// `None` if no line looks like the row of a board.

@@ -47,9 +47,7 @@ impl fmt::Display for Account<'_> {
             Part::Listing(text) => f.write_str(text),
             Part::Gap => writeln!(f),
             Part::Illustration(..) => Ok(()),
-            Part::Solution(problem, solution) => {
-                f.write_str(&drawing::plain(problem, solution.columns()))
-            }
+            Part::Solution(problem, solution) => f.write_str(&solution.draw(problem)),
             Part::Board(problem, queens, blamed) => {
                 f.write_str(&drawing::numbered(problem, queens, blamed))
             }

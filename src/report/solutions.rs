@@ -10,7 +10,7 @@ use super::error::RenderError;
 use super::pages::{self, LARGEST_PICTURE};
 use crate::analysis::in_words;
 use crate::compare::Record;
-use crate::formats::drawing::{self, LARGEST_DRAWN};
+use crate::formats::drawing::LARGEST_DRAWN;
 use crate::formats::json::Document;
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution};
@@ -94,16 +94,8 @@ impl<'a> Listing<'a> {
         match self.layout {
             Layout::Boards => {
                 for (number, (size, solution)) in (1_u64..).zip(solutions) {
-                    let (columns, board) = (
-                        solution.columns(),
-                        drawing::plain(self.problem, solution.columns()),
-                    );
-                    writeln!(
-                        out,
-                        "Solution {number}{}: [{}]\n{board}",
-                        class(size),
-                        columns.iter().format(",")
-                    )?;
+                    let (listed, board) = (solution.listed(), solution.draw(self.problem));
+                    writeln!(out, "Solution {number}{}: {listed}\n{board}", class(size))?;
                 }
                 out.write_all(self.tally(&feed.borrow().record()).as_bytes())?;
             }

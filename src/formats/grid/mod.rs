@@ -7,14 +7,11 @@ mod row;
 
 use itertools::Itertools;
 
-pub(super) use row::has_row_with_a_queen;
+pub(super) use row::{has_row_with_a_queen, is_cell, is_numbering};
 
 use super::text::{Flaw, Text};
 use crate::problem::{Problem, Square};
-use row::{
-    BLANK, BLOCKS, DrawnRow, EITHER, EMPTIES, Frame, MOST_CELLS, QUEENS, drawn_row, is_cell,
-    is_numbering,
-};
+use row::{BLANK, BLOCKS, DrawnRow, EITHER, EMPTIES, Frame, MOST_CELLS, QUEENS, drawn_row};
 
 /// Enough for every solution of n = 13.
 const MOST_ROWS_OF_PLACEMENTS: usize = 1_000_000;
@@ -161,8 +158,12 @@ impl Grid {
             .map_err(Flaw::general)
     }
 
-    pub(super) fn into_placement(self) -> Result<Vec<Square>, Flaw> {
-        match self.queens.is_empty() && self.blocks.len() == self.n {
+    pub(super) fn into_placement(self, problem: &Problem) -> Result<Vec<Square>, Flaw> {
+        let may_be_queens = match problem.rules().has_one_in_each_row() {
+            true => self.blocks.len() == self.n,
+            false => self.blocks.iter().any(|&block| !problem.is_blocked(block)),
+        };
+        match self.queens.is_empty() && may_be_queens {
             true => Err(Flaw::at(
                 self.line,
                 "this board has blocked squares and no queen; if those are its queens, draw them as Q",

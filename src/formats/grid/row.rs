@@ -90,7 +90,7 @@ fn is_border(line: &str) -> bool {
             || line.contains('|') && line.contains("---"))
 }
 
-pub(super) fn is_cell(sign: char) -> bool {
+pub(in crate::formats) fn is_cell(sign: char) -> bool {
     sign == BLANK
         || [QUEENS, EMPTIES, BLOCKS, EITHER]
             .iter()
@@ -157,9 +157,13 @@ fn fields(line: &str, frame: Frame) -> Vec<String> {
 }
 
 /// Whether the labels count up from 0 or 1, or down to it.
-pub(super) fn is_numbering(labels: &[usize]) -> bool {
-    let counts_up =
-        |labels: &[usize]| labels[0] <= 1 && labels.windows(2).all(|pair| pair[1] == pair[0] + 1);
+pub(in crate::formats) fn is_numbering(labels: &[usize]) -> bool {
+    let counts_up = |labels: &[usize]| {
+        labels[0] <= 1
+            && labels
+                .windows(2)
+                .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+    };
     !labels.is_empty()
         && (counts_up(labels) || counts_up(&labels.iter().rev().copied().collect::<Vec<_>>()))
 }

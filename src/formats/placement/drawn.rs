@@ -34,7 +34,7 @@ pub(super) fn read(text: &Text, problem: &Problem, each: Each<'_>) -> Result<(),
                 format!("the drawn board has size {}, and the problem {n}", board.n),
             ));
         }
-        boards.push((board.line, board.into_placement()?));
+        boards.push((board.line, board.into_placement(problem)?));
     }
     // Programs often print a list beside each drawing. It has to say the same, from whichever side.
     let group = Symmetries::of(&Problem::plain(n));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::Each;
+use super::{Base, Each};
 use crate::formats::text::Flaw;
 use crate::problem::Square;
 
@@ -95,7 +95,7 @@ struct Layout {
     is_indexed: bool,
 }
 
-pub(super) fn deliver(data: Data, n: usize, each: Each<'_>) -> Result<(), Flaw> {
+pub(super) fn deliver(data: Data, n: usize, each: Each<'_>) -> Result<Base, Flaw> {
     let layout = classify(&data, n)?;
     let whole = layout.per_row.saturating_mul(n) + usize::from(layout.is_indexed);
     let is_matrix = layout.per_row == n && n > 2;
@@ -151,7 +151,14 @@ pub(super) fn deliver(data: Data, n: usize, each: Each<'_>) -> Result<(), Flaw> 
         };
         each(data.runs[group.start].line as usize, queens);
     }
-    Ok(())
+    let is_told = layout.per_row != 1
+        || first_col == 0
+        || groups().any(|group| values(&group).contains(&(n as u32)));
+    Ok(if is_told {
+        Base::Told
+    } else {
+        Base::OpenForColumns
+    })
 }
 
 fn classify(data: &Data, n: usize) -> Result<Layout, Flaw> {

@@ -3,7 +3,7 @@
 
 use super::grouping::{self, Break, Data, Run, Style};
 use super::phrases::{self, COLUMN, Queen, ROW};
-use super::{Each, other_size};
+use super::{Base, Each, other_size};
 use crate::formats::text::Flaw;
 use crate::formats::tokens::{self, Kind, Token, Tokens, census};
 use crate::limit::Limit;
@@ -17,7 +17,7 @@ pub(super) fn read(
     may_be_empty: bool,
     limit: &Limit,
     each: Each<'_>,
-) -> Result<(), Flaw> {
+) -> Result<Base, Flaw> {
     let mut reader = Reader {
         problem,
         data: Data::default(),
@@ -44,7 +44,7 @@ pub(super) fn read(
         && census(text).0 <= 2;
     let advice = "no placement found; give a drawn board, a list of columns, or squares";
     match reader.first_stranger {
-        _ if may_be_empty && (says_none || text.contains("UNSATISFIABLE")) => Ok(()),
+        _ if may_be_empty && (says_none || text.contains("UNSATISFIABLE")) => Ok(Base::Told),
         Some(token) => Err(Flaw::at(
             token.line,
             format!("{advice}, not {}", quoted(token.text)),
@@ -54,7 +54,7 @@ pub(super) fn read(
 }
 
 /// Lines, with those that a bracket spans joined.
-fn statements(mut rest: &str) -> impl Iterator<Item = Result<(usize, &str), Flaw>> {
+pub(super) fn statements(mut rest: &str) -> impl Iterator<Item = Result<(usize, &str), Flaw>> {
     let mut next_line = 1;
     std::iter::from_fn(move || {
         let (line, mut length, mut depth) = (next_line, 0, 0_usize);

@@ -122,10 +122,8 @@ impl TryFrom<StoredRules> for Rules {
         }
         let definition = file::parse(&stored.text, &stored.name, stored.stars.unwrap_or(1))?;
         if stored.stars.is_some() && !definition.has_stars {
-            let message = format!(
-                "the rules {} have no bound of \"stars\"; leave out --stars, or give a file of regions",
-                definition.name
-            );
+            let message =
+                "no bound is \"stars\"; leave out --stars, or give a file of regions".to_owned();
             return Err(RulesError::at(None, message));
         }
         stored.name.clone_from(&definition.name);

@@ -1,0 +1,215 @@
+//! Placements with any number of pieces. Each is a line or a list of pairs, or has a pair on each line.
+
+use itertools::Itertools;
+
+use super::phrases::{self, COLUMN, Queen, ROW};
+use super::written::statements;
+use super::{Base, Each, other_size};
+use crate::formats::text::Flaw;
+use crate::formats::tokens::{self, Kind, Tokens, census};
+use crate::limit::Limit;
+use crate::problem::{Problem, Solution, Square};
+use crate::words::quoted;
+
+/// Pairs that stand together, as they are written.
+struct List {
+    line: usize,
+    pairs: Vec<[u32; 2]>,
+    /// It is one pair, alone on its line.
+    is_lone: bool,
+    /// A caption or a blank line stands before it.
+    is_set_off: bool,
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    lists: Vec<List>,
+    /// Whether it counts from 1, if a chess square or a caption says so.
+    first: Option<u32>,
+    has_column_first: bool,
+    is_set_off: bool,
+    atom: Option<&'a str>,
+}
+
+pub(super) fn read(
+    text: &str,
+    problem: &Problem,
+    are_many: bool,
+    limit: &Limit,
+    each: Each<'_>,
+) -> Result<Base, Flaw> {
+    let (n, mut reader) = (problem.n(), Reader::default());
+    for statement in statements(text) {
+        let (line, statement) = statement?;
+        limit.check().map_err(|_| Flaw::stopped())?;
+        reader.statement(line, statement, n)?;
+    }
+    let Reader { lists, first, .. } = reader;
+    if lists.is_empty() && !(are_many && census(text).0 <= 2) {
+        return Err(Flaw::general(
+            "no placement found; give a drawn board, or a line of pairs such as (1,2) (3,4)",
+        ));
+    }
+
+    let has = |wanted: usize| {
+        lists
+            .iter()
+            .flat_map(|list| &list.pairs)
+            .flatten()
+            .any(|&value| value as usize == wanted)
+    };
+    let told = match (has(0), first) {
+        (true, _) if has(n) || first == Some(1) => {
+            return Err(Flaw::general(format!(
+                "it counts from 0 and from 1; count from 0 to {}, or from 1 to {n}",
+                n - 1
+            )));
+        }
+        (true, _) => Some(0),
+        (false, _) => first.or(has(n).then_some(1)),
+    };
+    let squares = |lists: &[List], first: u32| {
+        let pairs = lists.iter().flat_map(|list| &list.pairs);
+        pairs
+            .map(|&[row, col]| Square::at((row - first) as usize, (col - first) as usize))
+            .collect_vec()
+    };
+    let is_valid = |lists: &[List]| {
+        told.map_or(0..=1, |first| first..=first)
+            .any(|first| Solution::if_valid(problem, &squares(lists, first)).is_some())
+    };
+
+    // Lone pairs are the pieces of one placement, unless each is a whole one.
+    for run in lists.chunk_by(|a, b| a.is_lone && b.is_lone && !b.is_set_off) {
+        let are_whole = run.len() > 1 && run.chunks(1).all(is_valid);
+        let is_said = problem.geometry().pieces() == Some(1)
+            || are_many && problem.rules().objective().is_some();
+        if are_whole && !is_said && (are_many || !is_valid(run)) {
+            return Err(Flaw::at(
+                run[0].line,
+                "these lines could be one placement or several; put each placement on one line, in square brackets",
+            ));
+        }
+        for placement in run.chunks(if is_said && are_whole { 1 } else { run.len() }) {
+            each(placement[0].line, squares(placement, told.unwrap_or(1)));
+        }
+    }
+    Ok(if told.is_some() {
+        Base::Told
+    } else {
+        Base::Open
+    })
+}
+
+impl<'a> Reader<'a> {
+    fn statement(&mut self, line: usize, text: &'a str, n: usize) -> Result<(), Flaw> {
+        let (mut tokens, known) = (Tokens::new(line, text), self.lists.len());
+        let (mut pairs, mut numbers, mut stranger) = (Vec::new(), Vec::new(), None);
+        while let Some(token) = tokens.peek() {
+            if let Some(queen) = tokens.attempt(|tokens| {
+                phrases::queen(tokens, 0).filter(|queen| !matches!(queen, Queen::Labelled(_)))
+            }) {
+                if let Queen::Pair(pair, name) = queen {
+                    if let Some(name) = name.filter(|&name| *self.atom.get_or_insert(name) != name)
+                    {
+                        let first = quoted(self.atom.unwrap_or_default());
+                        return Err(Flaw::at(
+                            line,
+                            format!(
+                                "{first} and {} cannot both be the pieces; print only those",
+                                quoted(name)
+                            ),
+                        ));
+                    }
+                    pairs.push(pair);
+                }
+            } else if let Some(square) = tokens.attempt(phrases::chess) {
+                let square = square
+                    .on_board(n)
+                    .map_err(|message| Flaw::at(line, message))?;
+                pairs.push([square.row.number() as u32, square.col.number() as u32]);
+                self.first = Some(1);
+            } else if phrases::decoration(&mut tokens).is_some()
+                || pairs.is_empty() && tokens.attempt(phrases::label).is_some()
+            {
+            } else if tokens
+                .attempt(|tokens| tokens.a(Kind::Open).and(tokens.a(Kind::Close)))
+                .is_some()
+            {
+                self.add(line, Vec::new(), false);
+            } else {
+                tokens.next();
+                match token.kind {
+                    Kind::Close if token.text == "]" && !pairs.is_empty() => {
+                        self.add(line, std::mem::take(&mut pairs), false)
+                    }
+                    Kind::Open | Kind::Close | Kind::Is => {}
+                    Kind::Number(value) => numbers.push((value, token)),
+                    Kind::Word | Kind::Odd => stranger = stranger.or(Some(token)),
+                }
+            }
+        }
+
+        let (has_pairs, (count, words)) =
+            (!pairs.is_empty() || self.lists.len() > known, census(text));
+        match (
+            &numbers[..],
+            stranger.or(numbers.first().map(|&(_, token)| token)),
+        ) {
+            (&[(a, _), (b, _)], _) if !has_pairs && (count, words) == (2, 0) => {
+                self.add(
+                    line,
+                    vec![if self.has_column_first {
+                        [b, a]
+                    } else {
+                        [a, b]
+                    }],
+                    true,
+                );
+            }
+            (_, Some(token)) if has_pairs || count > words.max(1) => {
+                return Err(Flaw::at(
+                    token.line,
+                    format!(
+                        "{} is no square; under these rules a placement is a drawn board, or pairs such as (1,2) (3,4)",
+                        quoted(token.text)
+                    ),
+                ));
+            }
+            _ if !pairs.is_empty() => self.add(line, pairs.clone(), pairs.len() == 1),
+            _ if has_pairs => {}
+            _ => self.caption(line, text, n)?,
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, line: usize, pairs: Vec<[u32; 2]>, is_lone: bool) {
+        let is_set_off = std::mem::take(&mut self.is_set_off);
+        self.lists.push(List {
+            line,
+            pairs,
+            is_lone,
+            is_set_off,
+        });
+    }
+
+    fn caption(&mut self, line: usize, text: &str, n: usize) -> Result<(), Flaw> {
+        let tokens = || Tokens::new(line, text.trim_start_matches(['#', '%', '/']));
+        let place = |names: &[&str]| tokens().position(|token| token.is_word(names));
+        if let (Some(row), Some(col)) = (place(&ROW), place(&COLUMN)) {
+            self.has_column_first = col < row;
+        } else if tokens().count() == 2 && place(&["x"]).and(place(&["y"])).is_some() {
+            return Err(Flaw::at(
+                line,
+                "x could be the row or the column; write row,col or col,row",
+            ));
+        }
+        for (word, number) in tokens().tuple_windows() {
+            if let (true, Kind::Number(first @ 0..=1)) = (word.is_word(&["from"]), number.kind) {
+                self.first = Some(first);
+            }
+        }
+        self.is_set_off = true;
+        tokens::other_size(text, n).map_or(Ok(()), |size| Err(other_size(line, size, n)))
+    }
+}
