@@ -114,8 +114,19 @@ pub(crate) fn of_output(
         {
             Some(format!("this numbering goes up to n = {LARGEST_N}"))
         }
-        _ => clues.contradiction(),
+        _ => clues.contradiction().or_else(|| clues.misfit(formula?)),
     };
+    let posed = match output
+        .models()
+        .next()
+        .filter(|_| contradiction.is_none() && !clues.rules().is_queens())
+    {
+        Some(first) => {
+            Some(posed(first, formula, clues).map_err(|flaw| flaw.in_file(&output.name))?)
+        }
+        None => None,
+    };
+    let clues = posed.as_ref().unwrap_or(clues);
     let decoded = match (contradiction, output.models().next(), formula) {
         (Some(cause), ..) => Err(Flaw::general(cause)),
         (None, None, _) => without_models(output).map(|verdict| Decoding {
@@ -135,6 +146,43 @@ pub(crate) fn of_output(
         (None, Some(first), Some(formula)) => by_formula(output, first, formula, clues, limit),
     };
     decoded.map_err(|flaw| flaw.in_file(&output.name))
+}
+
+/// The clues with their problem. Under other rules than those of N-queens a model rarely tells its size:
+/// only if the number of pieces is fixed, or all its variables are squares, and it solves just that size.
+fn posed(model: Assignment<'_>, formula: Option<&Dimacs>, clues: &Clues) -> Result<Clues, Flaw> {
+    const LARGEST_TRIED: usize = 100;
+    let last = model.literals.last().map_or(0, |lit| lit.var().index() + 1);
+    let solves = |&n: &usize| {
+        clues.posed(n).is_ok_and(|problem| {
+            let is_telling = n > 3 && problem.geometry().pieces().is_some()
+                || model.has_negatives() && n * n == last;
+            let queens = || model.queens(&plainest(clues.scheme, n).0);
+            is_telling
+                && queens().is_ok_and(|queens| Solution::if_valid(&problem, &queens).is_some())
+        })
+    };
+    let told = clues
+        .size()
+        .or(clues.map.as_ref().map(Numbering::n))
+        .or_else(|| formula?.remarks.size);
+    let n = told.or_else(|| {
+        (1..=LARGEST_TRIED.min(last.isqrt() + 1))
+            .filter(solves)
+            .exactly_one()
+            .ok()
+    });
+    let problem = clues
+        .posed(n.ok_or_else(unknown_size)?)
+        .map_err(Flaw::general)?;
+    Ok(Clues {
+        problem: Some(problem),
+        ..clues.clone()
+    })
+}
+
+fn unknown_size() -> Flaw {
+    Flaw::general("the board size cannot be told from this; add --size N or --cnf FILE")
 }
 
 /// The verdict on an output that has no model.
@@ -180,9 +228,11 @@ fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), 
             .find(solves)
     };
     let is_settled = clues.scheme != Scheme::Auto || said.as_ref().is_some_and(solves);
-    (!is_settled).then(other).flatten().or(said).ok_or_else(|| {
-        Flaw::general("the board size cannot be told from this; add --size N or --cnf FILE")
-    })
+    (!is_settled)
+        .then(other)
+        .flatten()
+        .or(said)
+        .ok_or_else(unknown_size)
 }
 
 /// The board size, where the model leaves no doubt.
@@ -242,7 +292,11 @@ fn by_formula(
         };
         return read(stated.map_or_else(|| assumed(first, &clues), Ok)?);
     }
-    if let Some(decoding) = stated.and_then(|said| read(said).ok()).filter(is_valid) {
+    let is_queens = clues.rules().is_queens();
+    if let Some(decoding) = stated
+        .and_then(|said| read(said).ok())
+        .filter(|decoding| is_valid(decoding) || !is_queens)
+    {
         return Ok(decoding);
     }
     let out_of_time = |_| {
@@ -250,8 +304,15 @@ fn by_formula(
             "the formula's numbering was not found in time; give {HOW_TO_MAP}"
         ))
     };
-    let likely = readings(formula, clues, limit)
-        .map_err(out_of_time)?
+    if !is_queens && clues.names_the_numbering() {
+        return read(assumed(first, clues)?);
+    }
+    let readings = if is_queens {
+        readings(formula, clues, limit).map_err(out_of_time)?
+    } else {
+        Vec::new()
+    };
+    let likely = readings
         .into_iter()
         .filter(|reading| reading.fit.is_convincing() && !reading.fit.has_strays);
     if let Some(decoding) = likely
@@ -262,6 +323,10 @@ fn by_formula(
     }
     match judge(formula, clues, false, limit).map_err(out_of_time)? {
         Ok(judgement) => read((judgement.candidate.numbering, judgement.candidate.words)),
+        Err(_) if !is_queens => Err(Flaw::general(format!(
+            "the numbering of {} cannot be told under these rules. Give --numbering, or {HOW_TO_MAP}",
+            formula.name
+        ))),
         Err(_) => Err(Flaw::general(format!(
             "the numbering of {} cannot be told from its clauses. Tried: {TRIED}. Give {HOW_TO_MAP}; for a puzzle, give --problem FILE",
             formula.name
@@ -275,11 +340,12 @@ fn read_by(
     formula: Option<&Dimacs>,
     clues: &Clues,
 ) -> Result<Decoding, Flaw> {
-    let problem = clues
-        .problem
-        .clone()
-        .or_else(|| Some(problem_of(formula?, &numbering)))
-        .unwrap_or_else(|| Problem::plain(numbering.n()));
+    let problem = clues.problem.clone().unwrap_or_else(|| {
+        let plain = clues.problem_of_size(numbering.n());
+        formula.map_or(plain.clone(), |formula| {
+            problem_of(formula, &numbering, plain)
+        })
+    });
     let is_listed_in_part =
         formula.is_some() && output.models().any(|model| !model.has_negatives());
     let on_board: HashSet<Var> = numbering
@@ -294,10 +360,8 @@ fn read_by(
         let false_clause = formula.and_then(|formula| false_clause(formula, model, &on_board));
         (models, satisfies_formula) = (models + 1, satisfies_formula && false_clause.is_none());
         if seen.insert((queens.clone(), false_clause.is_some())) {
-            match (queens.len() == problem.n() && false_clause.is_none())
-                .then(|| Solution::new(&problem, &queens))
-            {
-                Some(Ok(solution)) => boards.push(Decoded::Valid(solution)),
+            match Solution::if_valid(&problem, &queens).filter(|_| false_clause.is_none()) {
+                Some(solution) => boards.push(Decoded::Valid(solution)),
                 _ => {
                     invalid += 1;
                     boards.extend((invalid <= MOST_INVALID).then(|| {
@@ -345,8 +409,7 @@ fn false_clause(formula: &Dimacs, model: Assignment<'_>, on_board: &HashSet<Var>
 }
 
 /// The problem that a formula's unit clauses state: true squares are given, false ones blocked.
-fn problem_of(formula: &Dimacs, numbering: &Numbering) -> Problem {
-    let n = numbering.n();
+fn problem_of(formula: &Dimacs, numbering: &Numbering, plain: Problem) -> Problem {
     let units: HashSet<Lit> = formula
         .clauses
         .iter()
@@ -357,7 +420,7 @@ fn problem_of(formula: &Dimacs, numbering: &Numbering) -> Problem {
     let queens = numbering
         .entries()
         .filter(|(_, literals)| literals.iter().all(|lit| units.contains(lit)));
-    let problem = Problem::plain(n).with(queens.map(|(square, _)| square), []);
+    let problem = plain.with(queens.map(|(square, _)| square), []);
     // `export` also rules out what the given queens attack. Those squares are no blocks.
     let open = OpenBoard::new(&problem).squares;
     let is_attacked = |square: Square| open.binary_search(&square).is_err();

@@ -9,14 +9,17 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use crate::engines::{Answer, find_one};
-use crate::problem::{Fault, Line, OpenBoard, Problem, Solution, Square};
+use crate::problem::{Fault, Group, OpenBoard, Problem, Rule, Shape, Solution, Square};
 use crate::search::{Limit, Options};
+use crate::words::counted;
 
 /// What [`explain`] found.
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub(crate) problem: Problem,
     pub(crate) finding: Finding,
+    /// If nothing that is given or blocked is to blame: the names of some rules that already conflict.
+    pub(crate) rules: Vec<String>,
 }
 
 impl Explanation {
@@ -89,10 +92,44 @@ pub(crate) fn explain_with_progress(
     limit: &Limit,
     progress: &dyn Fn(usize),
 ) -> Explanation {
+    let finding = find(problem, options, limit, progress);
+    let rules = match &finding {
+        Finding::Impossible { reason, .. }
+            if reason.is_plain() && !problem.rules().is_default() =>
+        {
+            conflicting_rules(reason, options, limit)
+        }
+        _ => Vec::new(),
+    };
     Explanation {
         problem: problem.clone(),
-        finding: find(problem, options, limit, progress),
+        finding,
+        rules,
     }
+}
+
+/// Drops each rule that the problem stays impossible without, as far as a brief search tells.
+fn conflicting_rules(problem: &Problem, options: &Options, limit: &Limit) -> Vec<String> {
+    let names = |problem: &Problem| {
+        problem
+            .rules()
+            .list()
+            .iter()
+            .map(|rule| rule.name.clone())
+            .dedup()
+            .collect_vec()
+    };
+    let (mut rest, limit) = (
+        problem.with_total(None),
+        limit.within(Duration::from_secs(5)),
+    );
+    for name in names(problem) {
+        let fewer = rest.without_rule(&name);
+        if find_one(&fewer, options, &limit.first_half()) == Answer::No {
+            rest = fewer;
+        }
+    }
+    names(&rest)
 }
 
 fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(usize)) -> Finding {
@@ -110,6 +147,8 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
         },
     };
 
+    // Whether there is any solution does not depend on the objective.
+    let relaxed = problem.emptied().with_total(None);
     let mut needed: HashSet<Cause> = HashSet::new();
     // A hard question is put off, so that easy ones shrink the reason first.
     let (mut group_size, mut patience) =
@@ -129,7 +168,7 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
                 .filter(|cause| group.binary_search(cause).is_err())
                 .collect_vec();
             let turn = limit.within(Some(patience));
-            match find_one(&problem_of(&rest, problem.n()), options, &turn) {
+            match find_one(&problem_of(&rest, &relaxed), options, &turn) {
                 Answer::No => causes = rest,
                 Answer::Yes(_) => needed.extend(group.iter().filter(|_| group.len() == 1)),
                 Answer::Unknown => is_stuck &= !turn.is_reached(),
@@ -139,7 +178,7 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
         // Stuck: the engines gave up on what is left, and more time would not help.
         if is_minimal || limit.is_reached() || group_size == 1 && is_stuck {
             return Finding::Impossible {
-                reason: problem_of(&causes, problem.n()),
+                reason: problem_of(&causes, problem),
                 is_minimal,
             };
         }
@@ -150,13 +189,13 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
     }
 }
 
-fn problem_of(causes: &[Cause], n: usize) -> Problem {
+fn problem_of(causes: &[Cause], whole: &Problem) -> Problem {
     let (queens, blocks): (Vec<Square>, Vec<Square>) =
         causes.iter().partition_map(|&cause| match cause {
             Cause::Queen(square) => itertools::Either::Left(square),
             Cause::Block(square) => itertools::Either::Right(square),
         });
-    Problem::plain(n).with(queens, blocks)
+    whole.emptied().with(queens, blocks)
 }
 
 /// Ascending causes that are enough at a glance, which people prefer to a subtle reason.
@@ -165,69 +204,118 @@ fn simple_causes(problem: &Problem) -> Option<Vec<Cause>> {
         Some(Fault::Blocked(square)) => vec![Cause::Block(square), Cause::Queen(square)],
         Some(fault) => fault.queens().into_iter().map(Cause::Queen).collect(),
         None => {
+            let (geometry, (rule, group)) = (
+                problem.geometry(),
+                tightest(problem).filter(|(_, group)| is_starved(group))?,
+            );
             let cause = |square: Square| {
                 let attacker = problem
                     .queens()
                     .iter()
-                    .find(|queen| queen.in_line_with(square));
-                attacker.map_or(Cause::Block(square), |&queen| Cause::Queen(queen))
+                    .find(|&&queen| geometry.clash(queen, square).is_some());
+                attacker
+                    .map(|&queen| Cause::Queen(queen))
+                    .or(problem.is_blocked(square).then_some(Cause::Block(square)))
             };
-            empty_line(problem)?
-                .squares(problem.n())
+            geometry
+                .squares_of(&rule.shape, group.number)
+                .into_iter()
                 .map(cause)
-                .collect()
+                .collect::<Option<_>>()?
         }
     };
     Some(causes.into_iter().sorted().dedup().collect())
 }
 
-fn empty_line(problem: &Problem) -> Option<Line> {
+fn is_starved(group: &Group<Square>) -> bool {
+    group.members.len() < group.at_least
+}
+
+/// Of the groups that need a piece, the first with the fewest squares to spare. Of a board that is too
+/// wide, only a row that is all blocked.
+fn tightest(problem: &Problem) -> Option<(&Rule, Group<Square>)> {
+    let mut needy = problem
+        .rules()
+        .list()
+        .iter()
+        .filter(|rule| rule.at_least > 0);
     if problem.open_rows() > WIDEST {
         let rows = problem
             .blocked_squares()
             .unique()
             .counts_by(|square| square.row.index());
-        return rows
+        let number = rows
             .into_iter()
             .filter(|&(_, blocked)| blocked == problem.n())
-            .map(|(row, _)| Line::row(row))
-            .min();
+            .map(|(row, _)| row)
+            .min()?;
+        return Some((
+            needy.find(|rule| rule.shape == Shape::ROW)?,
+            Group {
+                number,
+                members: Vec::new(),
+                at_least: 1,
+                at_most: 0,
+            },
+        ));
     }
-    OpenBoard::new(problem)
-        .tightest_line()
-        .filter(|(_, squares)| squares.is_empty())
-        .map(|(line, _)| line)
+    let board = OpenBoard::new(problem);
+    let groups = needy.flat_map(|rule| {
+        board
+            .groups(rule, board.squares.iter().copied())
+            .map(move |group| (rule, group))
+    });
+    groups
+        .filter(|(_, group)| group.at_least > 0)
+        .min_by_key(|(_, group)| group.members.len() as isize - group.at_least as isize)
 }
 
 /// Why the problem has no solution, if a sentence can say it.
 pub(crate) fn in_words(problem: &Problem) -> Option<String> {
+    let (geometry, piece) = (problem.geometry(), problem.rules().piece().name());
+    let (least, most) = geometry.total();
     if let Some(fault) = problem.contradiction() {
         return Some(fault.as_given());
-    }
-    if problem.is_plain() {
+    } else if problem.is_plain() && problem.rules().is_queens() {
         return Some(format!("no board of size {} has a solution", problem.n()));
-    }
-    if let Some(line) = empty_line(problem) {
-        return Some(format!("{line} has no square left"));
+    } else if least > most {
+        return Some(format!(
+            "the rules ask for {} in all, and have room for {most}",
+            counted(least, piece)
+        ));
     }
 
     // A short chain of forced moves is still easy to follow.
-    let mut board = (problem.open_rows() <= WIDEST).then(|| OpenBoard::new(problem))?;
-    let mut steps = Vec::new();
+    let (mut rest, mut steps) = (problem.clone(), Vec::new());
     while steps.len() <= 4 {
-        match board.tightest_line()? {
-            (line, squares) if squares.is_empty() => {
-                return Some(format!(
-                    "{}, and then {line} has no square left",
-                    steps.join(", then ")
-                ));
-            }
-            (line, squares) if squares.len() == 1 => {
-                steps.push(format!("{line} must take {}", squares[0]));
-                board = board.after(&squares);
-            }
-            _ => return None,
+        let (rule, group) = tightest(&rest)?;
+        let name = match problem.rules().is_default() {
+            true => geometry.name_of(rule, group.number),
+            false => format!(
+                "{} (rule '{}')",
+                geometry.name_of(rule, group.number),
+                rule.name
+            ),
+        };
+        if is_starved(&group) {
+            let lack = match group.members.len() {
+                0 => format!("{name} has no square left"),
+                left => format!(
+                    "{name} needs {} and has {} left",
+                    counted(group.at_least, piece),
+                    counted(left, "square")
+                ),
+            };
+            return Some(if steps.is_empty() {
+                lack
+            } else {
+                format!("{}, and then {lack}", steps.join(", then "))
+            });
+        } else if group.members.len() > group.at_least {
+            return None;
         }
+        steps.push(format!("{name} must take {}", group.members[0]));
+        rest = rest.with([group.members[0]], []);
     }
     None
 }
@@ -235,6 +323,7 @@ pub(crate) fn in_words(problem: &Problem) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::problem::Line;
     use crate::testing::{naive_solutions, random_problem};
 
     #[test]
@@ -269,7 +358,7 @@ mod tests {
                             .filter(|cause| cause != left_out)
                             .collect_vec();
                         assert!(
-                            !naive_solutions(&problem_of(&rest, problem.n())).is_empty(),
+                            !naive_solutions(&problem_of(&rest, &problem)).is_empty(),
                             "{problem:?}"
                         );
                     }

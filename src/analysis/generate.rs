@@ -5,6 +5,7 @@ use std::fmt;
 
 use fastrand::Rng;
 
+use super::random_regions;
 use crate::formats::param;
 use crate::problem::{Direction, Line, Problem, Square};
 
@@ -18,9 +19,11 @@ pub enum Kind {
     Completion,
     /// Excluded diagonals.
     Diagonals,
+    /// Connected regions, with exactly one solution. The count is that of the stars.
+    Regions,
 }
 
-/// A random problem. It prints as a file in CSPLib's format.
+/// A random problem. It prints as a file in CSPLib's format, or as a square of labels.
 #[derive(Clone, Debug)]
 pub struct Instance {
     n: usize,
@@ -32,6 +35,7 @@ enum Parts {
     Blocked(Vec<Square>),
     Completion(Vec<Square>),
     Diagonals(Vec<Line>),
+    Regions(Problem),
 }
 
 /// Why there is no such random problem.
@@ -47,6 +51,9 @@ pub enum GenerateError {
     /// So many queens could not be placed at random.
     #[error("random queens run out of safe squares before there are {0}; lower --count")]
     NoSafeSquare(usize),
+    /// Regions are not made for this size and number of stars.
+    #[error("regions are made for N from 4 to 14 with one star, and from 8 to 10 with two")]
+    Regions,
 }
 
 /// A problem with `count` blocks, queens or diagonals; with `None`, so many that about half are solvable.
@@ -65,7 +72,11 @@ pub fn generate(
     count: Option<usize>,
     seed: u64,
 ) -> Result<Instance, GenerateError> {
-    if !(1..=kind.largest_n()).contains(&n) {
+    if kind == Kind::Regions
+        && !random_regions::sizes(count.unwrap_or(1)).is_some_and(|sizes| sizes.contains(&n))
+    {
+        return Err(GenerateError::Regions);
+    } else if !(1..=kind.largest_n()).contains(&n) {
         return Err(GenerateError::Size(kind.largest_n()));
     }
     let count = count.unwrap_or_else(|| kind.hardest(n));
@@ -85,6 +96,7 @@ impl Instance {
             Parts::Blocked(blocks) => ("blocked", blocks.len()),
             Parts::Completion(queens) => ("completion", queens.len()),
             Parts::Diagonals(diagonals) => ("diagonals", diagonals.len()),
+            Parts::Regions(problem) => ("regions", problem.rules().stored().stars.unwrap_or(1)),
         };
         format!("{kind}-n{}-k{count}", self.n)
     }
@@ -96,6 +108,7 @@ impl Instance {
             Parts::Blocked(blocks) => plain.with([], blocks.iter().copied()),
             Parts::Completion(queens) => plain.with(queens.iter().copied(), []),
             Parts::Diagonals(diagonals) => plain.with_excluded(diagonals.iter().copied()),
+            Parts::Regions(problem) => problem.clone(),
         }
     }
 }
@@ -106,6 +119,7 @@ impl fmt::Display for Instance {
             Parts::Blocked(blocks) => param::write_blocked(f, self.n, blocks),
             Parts::Completion(queens) => param::write_completion(f, self.n, queens),
             Parts::Diagonals(diagonals) => param::write_diagonals(f, self.n, diagonals),
+            Parts::Regions(problem) => problem.regions().map_or(Ok(()), |regions| regions.fmt(f)),
         }
     }
 }
@@ -167,7 +181,7 @@ fn interpolate(table: &[(usize, f64)], n: usize) -> usize {
 impl Kind {
     fn largest_n(self) -> usize {
         match self {
-            Self::Blocked => 1_000,
+            Self::Blocked | Self::Regions => 1_000,
             Self::Completion | Self::Diagonals => 10_000,
         }
     }
@@ -176,7 +190,7 @@ impl Kind {
     fn most(self, n: usize) -> usize {
         match self {
             Self::Blocked => n * n,
-            Self::Completion => n,
+            Self::Completion | Self::Regions => n,
             Self::Diagonals => 4 * n - 2,
         }
     }
@@ -187,6 +201,7 @@ impl Kind {
             Self::Blocked => (n * n).saturating_sub(interpolate(OPEN_SQUARES, n)),
             Self::Completion => n.saturating_sub(interpolate(OPEN_ROWS, n)),
             Self::Diagonals => interpolate(DIAGONALS, n),
+            Self::Regions => 1,
         }
     }
 
@@ -198,6 +213,7 @@ impl Kind {
                 blocks.sort_unstable();
                 Some(Parts::Blocked(blocks))
             }
+            Self::Regions => Some(Parts::Regions(random_regions::puzzle(n, count, rng))),
             Self::Completion => (0..200)
                 .find_map(|_| peaceful_queens(n, count, rng))
                 .map(Parts::Completion),
@@ -211,11 +227,11 @@ impl Kind {
 }
 
 /// Draws 32-bit numbers only, so that a seed gives the same problem on every machine.
-fn below(bound: usize, rng: &mut Rng) -> usize {
+pub(super) fn below(bound: usize, rng: &mut Rng) -> usize {
     rng.u32(..bound as u32) as usize
 }
 
-fn sample<T>(mut items: Vec<T>, count: usize, rng: &mut Rng) -> Vec<T> {
+pub(super) fn sample<T>(mut items: Vec<T>, count: usize, rng: &mut Rng) -> Vec<T> {
     (0..count)
         .map(|_| items.swap_remove(below(items.len(), rng)))
         .collect()

@@ -1,6 +1,8 @@
 //! A certificate that a problem has exactly K solutions: the K boards, which anyone can verify, and
 //! a DRAT proof that the model has no other, which an independent checker can.
 //!
+//! Under an objective it is one placement, and a proof that there is no better one.
+//!
 //! varisat cannot write DRAT incrementally, so the solutions are found first, by a native engine.
 //! That engine need not be trusted: if it missed one, there would be no proof.
 
@@ -32,7 +34,7 @@ pub enum ProveError {
     )]
     TooLarge,
     /// The model is too large for this problem.
-    #[error("{}; take another --model", .0.cause())]
+    #[error("{}; take another --model, or a smaller board", .0.cause())]
     Model(#[from] NoFormula),
     /// The [`Limit`] was reached.
     #[error("stopped before the proof was complete; nothing was written")]
@@ -49,7 +51,8 @@ pub enum ProveError {
 }
 
 /// Gives all solutions, and writes a `formula` that excludes just those, and a DRAT `proof` that it is
-/// unsatisfiable. After an error, what was written proves nothing. Symmetry is never broken.
+/// unsatisfiable. Under an objective it gives one best placement, and the formula asks for a better
+/// one. After an error, what was written proves nothing. Symmetry is never broken.
 ///
 /// ```
 /// use queens::sat::Choices;
@@ -79,17 +82,22 @@ pub(crate) fn refute_others(
     cnf: impl Write,
     proof: impl Write,
 ) -> Result<(), ProveError> {
+    let (others, excluded) = match (problem.rules().objective(), solutions) {
+        (None, _) => (problem.clone(), solutions),
+        (Some(_), [best, ..]) => (problem.better_than(best.len()), &[][..]),
+        (Some(_), []) => (problem.with_total(None), solutions),
+    };
     let formula = Formula::new(
-        problem,
+        &others,
         Choices {
             break_symmetry: false,
             ..choices
         },
     )?;
     let mut blocking = Clauses::default();
-    solutions
-        .iter()
-        .for_each(|solution| blocking.clause(&formula.numbering().forbidding(solution.queens())));
+    for solution in excluded {
+        blocking.clause(&formula.blocking_clause(&solution.queens().collect_vec()));
+    }
     let stopped_or = |error: ProveError| {
         if limit.is_reached() {
             ProveError::Stopped
@@ -127,8 +135,13 @@ pub(crate) fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solu
         return Err(ProveError::TooLarge);
     }
     let mut solutions = Vec::new();
+    let goal = if problem.rules().objective().is_some() {
+        Goal::First
+    } else {
+        Goal::All
+    };
     let job = Job::new(problem)
-        .goal(Goal::All)
+        .goal(goal)
         .limit(limit)
         .on_solution(|solution| {
             solutions.push(solution);
@@ -142,6 +155,7 @@ pub(crate) fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solu
         Ok(_) if solutions.len() > MOST_SOLUTIONS => Err(ProveError::TooLarge),
         Ok(_) => Ok(solutions.into_iter().sorted().dedup().collect()),
         Err(Error::Stopped(_)) => Err(ProveError::Stopped),
+        Err(Error::Unsupported(_)) => Err(ProveError::TooLarge),
         Err(error) => Err(ProveError::Disagreement(error.to_string())),
     }
 }

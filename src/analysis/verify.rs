@@ -1,15 +1,18 @@
 //! Has the validator judge placements.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::time::Duration;
 
 use serde::Serialize;
 
 use crate::engines::auto::Auto;
-use crate::formats::placement;
+use crate::formats::placement::{self, Doubt};
 use crate::formats::text::{InputError, Source};
 use crate::limit::Limit;
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{Fault, Problem, Solution, Square, validate};
-use crate::search::{Goal, Job};
+use crate::search::{Goal, Job, Options};
 
 /// What [`verify`] or [`decode`](super::decode) says of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,7 +25,8 @@ pub enum Validity {
     Invalid,
     /// The solver says that there is no solution.
     Unsatisfiable,
-    /// The solver gave no answer, or the solutions could not be counted in time.
+    /// The solver gave no answer, the solutions could not be counted in time, or the verdict depends on
+    /// whether the file counts from 0 or from 1.
     Unknown,
 }
 
@@ -64,6 +68,10 @@ pub struct Verification {
     pub(crate) first_repeated: Option<(usize, Solution)>,
     pub(crate) first_missing: Option<Solution>,
     pub(crate) wants_all: bool,
+    pub(crate) up_to_symmetry: bool,
+    /// The fewest and the most pieces of any placement.
+    sizes: Option<(usize, usize)>,
+    pub(crate) doubt: Option<Doubt>,
     pub(crate) missing: Option<u64>,
 }
 
@@ -73,6 +81,7 @@ impl Verification {
     /// The verdict on the whole file.
     pub fn verdict(&self) -> Validity {
         match (self.wants_all, self.missing) {
+            _ if self.doubt.is_some() => Validity::Unknown,
             _ if self.valid < self.placements => Validity::Invalid,
             (false, _) => Validity::Valid,
             _ if self.repeated > 0 || self.first_missing.is_some() => Validity::Invalid,
@@ -85,6 +94,13 @@ impl Verification {
     /// How many placements the file has.
     pub fn placements(&self) -> usize {
         self.placements
+    }
+
+    /// The number of pieces, if all placements have the same.
+    pub fn pieces(&self) -> Option<usize> {
+        self.sizes
+            .filter(|(fewest, most)| fewest == most)
+            .map(|(pieces, _)| pieces)
     }
 
     /// How many of them are solutions.
@@ -103,7 +119,7 @@ impl Verification {
     }
 }
 
-/// Judges every placement in the text.
+/// Judges every placement in the text by the rules. Whether it is the best under an objective is not judged.
 ///
 /// ```
 /// use queens::analysis::{Validity, verify, verify_all};
@@ -115,57 +131,76 @@ impl Verification {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn verify(problem: &Problem, placements: Source<'_>) -> Result<Verification, InputError> {
-    judge(problem, placements, false).map(|(verification, _)| verification)
+    verify_against(problem, placements, Wanted::default(), &Limit::default())
 }
 
-/// As [`verify`], and the text must hold every solution exactly once.
+/// As [`verify`], and the text must hold every solution exactly once. An optimum is proved first.
 pub fn verify_all(
     problem: &Problem,
     placements: Source<'_>,
     limit: &Limit,
 ) -> Result<Verification, InputError> {
-    verify_against(
-        problem,
-        placements,
-        Job::new(problem).limit(limit).run(&Auto).count().ok(),
-        limit,
-    )
+    let wanted = Wanted::all(problem, false, &Options::default(), limit);
+    verify_against(problem, placements, wanted, limit)
 }
 
-/// As [`verify_all`], where the solutions are already counted.
-pub(crate) fn verify_against(
+/// As [`verify_all`], but the text must hold exactly one solution of each class under symmetry.
+pub fn verify_all_up_to_symmetry(
     problem: &Problem,
     placements: Source<'_>,
-    count: Option<u64>,
     limit: &Limit,
 ) -> Result<Verification, InputError> {
-    let (mut verification, distinct) = judge(problem, placements, true)?;
-    verification.missing = count.map(|count| count.saturating_sub(distinct.len() as u64));
-    if verification.missing != Some(0) {
-        // An example is a courtesy, and the search for one may be long.
-        let briefly = limit.within(std::time::Duration::from_millis(500));
-        let job = Job::new(problem)
-            .goal(Goal::All)
-            .limit(&briefly)
-            .on_solution(|solution| {
-                verification.first_missing =
-                    Some(solution).filter(|solution| !distinct.contains(solution));
-                if verification.first_missing.is_some() {
-                    std::ops::ControlFlow::Break(())
-                } else {
-                    std::ops::ControlFlow::Continue(())
-                }
-            });
-        let _ = job.run(&Auto);
-    }
-    Ok(verification)
+    let wanted = Wanted::all(problem, true, &Options::default(), limit);
+    verify_against(problem, placements, wanted, limit)
 }
 
-fn judge(
+/// What a file has to hold. It is worked out once for many files.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wanted {
+    pub(crate) all: bool,
+    /// A solution stands for its class.
+    pub(crate) up_to_symmetry: bool,
+    /// These two, if they were found in time.
+    pub(crate) count: Option<u64>,
+    pub(crate) optimum: Option<usize>,
+}
+
+impl Wanted {
+    pub(crate) fn all(
+        problem: &Problem,
+        up_to_symmetry: bool,
+        options: &Options,
+        limit: &Limit,
+    ) -> Self {
+        let job = Job::new(problem).options(options).limit(limit);
+        let outcome = if up_to_symmetry {
+            job.up_to_symmetry()
+        } else {
+            job
+        }
+        .run(&Auto);
+        let optimum = outcome
+            .bound()
+            .filter(|&bound| outcome.pieces() == Some(bound));
+        Self {
+            all: true,
+            up_to_symmetry,
+            count: outcome.count().ok(),
+            optimum,
+        }
+    }
+}
+
+pub(crate) fn verify_against(
     problem: &Problem,
     source: Source<'_>,
-    wants_all: bool,
-) -> Result<(Verification, HashSet<Solution>), InputError> {
+    wanted: Wanted,
+    limit: &Limit,
+) -> Result<Verification, InputError> {
+    let best = wanted
+        .optimum
+        .map(|pieces| problem.with_total(Some((pieces, pieces))));
+    let problem = best.as_ref().unwrap_or(problem);
     let mut found = Verification {
         file: source.name().to_owned(),
         problem: problem.clone(),
@@ -176,23 +211,34 @@ fn judge(
         first_valid: None,
         first_repeated: None,
         first_missing: None,
-        wants_all,
+        wants_all: wanted.all,
+        up_to_symmetry: wanted.up_to_symmetry,
+        sizes: None,
+        doubt: None,
         missing: None,
     };
+    let symmetries = wanted.up_to_symmetry.then(|| Symmetries::of(problem));
+    let least_image = |solution: &Solution| {
+        let class = symmetries
+            .as_ref()
+            .map(|symmetries| symmetries.class_of(&Vec::from_iter(solution.queens())));
+        class
+            .and_then(|class| Solution::if_valid(problem, &class[0]))
+            .unwrap_or_else(|| solution.clone())
+    };
+
     let mut distinct = HashSet::new();
-    placement::read(source, problem, wants_all, &mut |line, queens| {
+    found.doubt = placement::read(source, problem, wanted.all, &mut |line, queens| {
+        let (fewest, most) = found.sizes.unwrap_or((usize::MAX, 0));
+        found.sizes = Some((fewest.min(queens.len()), most.max(queens.len())));
         found.placements += 1;
-        // Fewer queens than rows need no look at the board, which may be far larger than the file.
-        match (queens.len() == problem.n())
-            .then(|| Solution::new(problem, &queens).ok())
-            .flatten()
-        {
+        match Solution::if_valid(problem, &queens) {
             Some(solution) => {
                 found.valid += 1;
                 found.first_valid.get_or_insert_with(|| solution.clone());
-                if let Some(again) = distinct.replace(solution) {
+                if !distinct.insert(least_image(&solution)) {
                     found.repeated += 1;
-                    found.first_repeated.get_or_insert((line, again));
+                    found.first_repeated.get_or_insert((line, solution));
                 }
             }
             None if found.invalid.len() < Verification::MOST_SHOWN => found
@@ -201,6 +247,30 @@ fn judge(
             None => {}
         }
     })?;
+    if found.doubt.is_some() {
+        found.invalid.clear();
+        return Ok(found);
+    }
 
-    Ok((found, distinct))
+    found.missing = wanted
+        .count
+        .map(|count| count.saturating_sub(distinct.len() as u64));
+    if wanted.all && found.missing != Some(0) && problem.rules().objective().is_none() {
+        // An example is a courtesy, and the search for one may be long.
+        let briefly = limit.within(Duration::from_millis(500));
+        let job = Job::new(problem)
+            .goal(Goal::All)
+            .limit(&briefly)
+            .on_solution(|solution| {
+                found.first_missing =
+                    Some(solution).filter(|solution| !distinct.contains(&least_image(solution)));
+                if found.first_missing.is_some() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            });
+        let _ = job.run(&Auto);
+    }
+    Ok(found)
 }

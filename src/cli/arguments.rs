@@ -8,13 +8,13 @@ use super::exit::Failure;
 use super::output::say;
 use crate::engines::Engines;
 use crate::formats::typed::{all_cores, duration, threads};
-use crate::problem::Problem;
+use crate::problem::{Problem, Rules};
 use crate::sat::Model;
 use crate::search::{About, Engine, Family, Goal, Options};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "SAT model")]
-pub(super) struct Rules {
+pub(super) struct Switches {
     /// Leave out the redundant at-least-one clauses on columns
     #[arg(long)]
     rows_only: bool,
@@ -23,7 +23,7 @@ pub(super) struct Rules {
     break_symmetry: bool,
 }
 
-impl Rules {
+impl Switches {
     pub(super) fn options(&self) -> Options {
         Options {
             rows_only: self.rows_only,
@@ -36,16 +36,19 @@ impl Rules {
 #[derive(clap::Args)]
 #[command(next_help_heading = "SAT model")]
 pub(super) struct Names {
-    /// The variables and clauses: direct (the default), support, order, log, channel
+    /// The variables and clauses: direct (the default), support, order, log, channel, lines
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
     /// How to say "at most one": pairwise (the default), sequential, binary, commander, product, bimander
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+    /// How to say bounds above one: sequential (the default), totalizer, modulo, network
+    #[arg(long, value_name = "NAME")]
+    cardinality: Option<String>,
 }
 
 impl Names {
-    /// Adds these two to the options, and says which of the flags the model has no use for.
+    /// Adds these to the options, and says which of the flags the model has no use for.
     pub(super) fn options(&self, rest: Options, engines: &Engines) -> Result<Options, Failure> {
         let model = self
             .model
@@ -59,16 +62,23 @@ impl Names {
             .map(|name| engines.encoding(name))
             .transpose()
             .map_err(Failure::usage)?;
+        let cardinality = self
+            .cardinality
+            .as_deref()
+            .map(str::parse)
+            .transpose()
+            .map_err(Failure::usage)?;
         let options = Options {
             model,
             encoding,
+            cardinality,
             ..rest
         };
         options
             .choices()
             .conflict()
             .map_or(Ok(()), |conflict| Err(Failure::usage(conflict)))?;
-        note_idle_rules(
+        note_idle_for_model(
             model.unwrap_or_default(),
             encoding.is_some(),
             options.rows_only,
@@ -77,7 +87,7 @@ impl Names {
     }
 }
 
-pub(super) fn note_idle_rules(model: Model, has_encoding: bool, rows_only: bool) {
+pub(super) fn note_idle_for_model(model: Model, has_encoding: bool, rows_only: bool) {
     if has_encoding && !model.uses_encoding {
         say(
             "note",
@@ -98,17 +108,36 @@ pub(super) fn note_idle_rules(model: Model, has_encoding: bool, rows_only: bool)
     }
 }
 
+/// Says which of the flags these rules have no use for.
+pub(super) fn note_idle_for_rules(options: &Options, rules: &Rules) {
+    if options.cardinality.is_some() && !rules.needs_cardinality() {
+        say(
+            "note",
+            "these rules have no bound above one, so --cardinality does nothing",
+        );
+    }
+    if let Some(model) = options.model.filter(|model| model.is_idle(rules)) {
+        say(
+            "note",
+            format!(
+                "these rules cover no square by lines, so the {} model is the direct one",
+                model.name()
+            ),
+        );
+    }
+}
+
 #[derive(clap::Args)]
 pub(super) struct ModelArgs {
     #[command(flatten)]
     names: Names,
     #[command(flatten)]
-    rules: Rules,
+    switches: Switches,
 }
 
 impl ModelArgs {
     pub(super) fn options(&self, engines: &Engines) -> Result<Options, Failure> {
-        self.names.options(self.rules.options(), engines)
+        self.names.options(self.switches.options(), engines)
     }
 }
 
@@ -151,6 +180,7 @@ pub(super) fn engine_for(
         .taking(name, problem, goal, options)
         .map_err(Failure::usage)?;
     note_idle_flags(&engine.about(), options);
+    note_idle_for_rules(options, problem.rules());
     Ok(engine)
 }
 

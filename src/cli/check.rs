@@ -16,6 +16,7 @@ use crate::formats::typed;
 use crate::host::files::{name_of, read_within};
 use crate::host::signals::listen_for_signals;
 use crate::limit::Limit;
+use crate::sat::NO_OBJECTIVE;
 use crate::search::Status;
 
 #[derive(clap::Args)]
@@ -23,6 +24,7 @@ use crate::search::Status;
   queens check mine.cnf                        finds the size and the numbering
   queens check mine.cnf --map mine.map         for a numbering that it does not find
   queens check mine.cnf --problem puzzle.txt
+  queens check mine.cnf --rules domination --pieces 5 --size 8
   queens check submissions/ --size 8 --format csv > marks.csv")]
 pub(super) struct Args {
     /// DIMACS files, plain or gzipped, or folders of them; - is standard input
@@ -45,17 +47,20 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let limit = listen_for_signals();
         let clues = self.clues.load(&limit.within(self.timeout))?;
+        if clues.rules().objective().is_some() {
+            return Err(Failure::usage(NO_OBJECTIVE));
+        }
         let Some(path) = only_file(&self.files, self.format) else {
             return mark_all(&self.files, self.format, &limit, |path| {
                 self.mark(path, &clues, &limit)
-                    .unwrap_or_else(Marking::unread)
+                    .unwrap_or_else(|error| Marking::unread(error, &clues))
             });
         };
         let status_line = StatusLine::new(path != Path::new("-"));
         status_line.keep_showing(format!("checking {}", name_of(path)));
         let marking = self.mark(path, &clues, &limit).or_else(|error| {
             if error.was_stopped() {
-                Ok(Marking::unread(error))
+                Ok(Marking::unread(error, &clues))
             } else {
                 Err(error)
             }

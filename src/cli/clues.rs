@@ -7,7 +7,7 @@ use super::problems::Additions;
 use crate::analysis::{Clues, Scheme};
 use crate::host::files::read_within;
 use crate::limit::Limit;
-use crate::problem::{LARGEST_N, Problem};
+use crate::problem::{LARGEST_N, Problem, Rules};
 use crate::sat::Numbering;
 
 #[derive(Clone, clap::Args)]
@@ -21,7 +21,7 @@ pub(super) struct ClueArgs {
     /// The numbering itself: a line of ROW COL LITERAL... for each square, from 1
     #[arg(long, value_name = "FILE", conflicts_with = "numbering")]
     map: Option<PathBuf>,
-    /// The puzzle that the formula is meant to say: a CSPLib instance or a drawn board
+    /// The puzzle that the formula is meant to say: a CSPLib instance, a drawn board or regions
     #[arg(long, value_name = "FILE", help_heading = "Problem")]
     problem: Option<PathBuf>,
     #[command(flatten)]
@@ -62,6 +62,7 @@ impl ClueArgs {
             scheme,
             map,
             problem: None,
+            rules: None,
         };
         clues.problem = match (&self.problem, clues.n) {
             (Some(path), _) => Some(self.additions.load_one(path, limit)?.0),
@@ -69,6 +70,14 @@ impl ClueArgs {
             (None, Some(n)) => Some(self.pose(n)?),
             (None, None) => None,
         };
+        if !self.additions.rules.is_empty() {
+            let flags = self.additions.rules.load(limit)?;
+            let rules = clues.problem.as_ref().map_or_else(
+                || flags.resolve(&Rules::default()),
+                |problem| Ok(problem.rules().clone()),
+            );
+            clues.rules = Some(rules.map_err(Failure::usage)?);
+        }
         clues
             .contradiction()
             .map_or(Ok(clues), |cause| Err(Failure::usage(cause)))

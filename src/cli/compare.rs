@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::Launch;
-use super::arguments::{self, Rules};
+use super::arguments::{self, Switches};
 use super::destination::Destination;
 use super::exit::{Exit, Failure};
 use super::output::{print, say, spare};
@@ -40,6 +40,7 @@ use crate::words::{counted, printable};
 Examples:
   queens compare
   queens compare 8..14 --engine bitmask,simd,sat-cubes --output race.html
+  queens compare 4..8 --rules domination
   queens compare 10 --encoding all
   queens compare 8 --model all --engine dpll --stats
   queens compare 8..11 --engine sat --solver clasp --solver minizinc
@@ -59,7 +60,7 @@ pub(super) struct Args {
     )]
     problems: Vec<PathBuf>,
     /// Engines, families (textbook, local, solvers, tuned) or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
-    /// bitmask, first-fail, dlx, sat; with --model or --encoding: sat]
+    /// bitmask, first-fail, dlx, sat; under other rules: groups, sat, and dlx if it can; with --model, --encoding or --cardinality: sat]
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
     engines: Vec<String>,
     /// What each engine has to find
@@ -121,8 +122,16 @@ pub(super) struct Args {
         help_heading = "SAT model"
     )]
     encodings: Vec<String>,
+    /// Cardinality encodings, or `all` [default: sequential]
+    #[arg(
+        long = "cardinality",
+        value_name = "A,B",
+        value_delimiter = ',',
+        help_heading = "SAT model"
+    )]
+    cardinalities: Vec<String>,
     #[command(flatten)]
-    rules: Rules,
+    switches: Switches,
 }
 
 const OTHER_PROGRAMS: &str = "Other programs (each may be repeated)";
@@ -149,13 +158,14 @@ impl Args {
 
             stats: self.stats,
             no_symmetry: self.no_symmetry,
-            ..self.rules.options()
+            ..self.switches.options()
         };
         let sweep = Sweep::new(engines)
             .goal(goal)
             .engines(&self.engines)
             .models(&self.models)
             .encodings(&self.encodings)
+            .cardinalities(&self.cardinalities)
             .options(&options);
         let sweep = sweep
             .runs(self.runs.map(NonZeroUsize::get))
@@ -179,7 +189,7 @@ impl Args {
             .filter_map(|entrant| entrant.options.model)
             .unique_by(|model| model.name())
         {
-            arguments::note_idle_rules(model, !self.encodings.is_empty(), options.rows_only);
+            arguments::note_idle_for_model(model, !self.encodings.is_empty(), options.rows_only);
         }
         let (format, environment) = (self.destination.format()?, sweep.environment(&plan));
         let kept = self.kept(format, &plan, &sweep.cases, &environment)?;
@@ -266,8 +276,13 @@ impl Args {
             named
                 .iter()
                 .map(|named| named.word.as_path())
-                .filter(|word| problems::size(word).is_none()),
+                .filter(|word| problems::size(word).is_none())
+                .chain(self.additions.rules.file()),
         )?;
+        // Bad rules are no fault of one file among many.
+        self.additions
+            .rules
+            .load(&Limit::default().within(self.timeout.max(SHORTEST_READING)))?;
         let is_alone = named.len() == 1 && !self.problems[0].is_dir();
         let mut cases = Vec::new();
         for Named { word, range } in named {

@@ -10,7 +10,8 @@ use super::arguments::{EngineArgs, ModelArgs, engine_for};
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json, say};
 use super::problems::ProblemArgs;
-use super::status_line::{StatusLine, in_words};
+use super::status_line::{StatusLine, in_words, unproved};
+use crate::analysis::in_words as in_words_why;
 use crate::compare::Record;
 use crate::engines::Engines;
 use crate::host::count::{Count, CountError};
@@ -19,6 +20,7 @@ use crate::long_run::outlook::hopeless;
 use crate::long_run::shard::Shard;
 use crate::report::figures::duration;
 use crate::search::{Goal, Status};
+use crate::words::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -63,12 +65,11 @@ impl Args {
             Goal::Count,
             &options,
         )?;
-        if let Some(fault) = problem.contradiction() {
-            say(
-                "note",
-                format!("there is no solution: {}", fault.as_given()),
-            );
+        let is_evident = problem.contradiction().is_some() || !problem.rules().is_queens();
+        if let Some(reason) = is_evident.then(|| in_words_why(&problem)).flatten() {
+            say("note", format!("there is no solution: {reason}"));
         }
+        let objective = problem.rules().objective();
         let cores = options.threads.get() as f64 * self.shard.map_or(1.0, |shard| shard.of.into());
         if let Some(exponent) = hopeless(&problem, &engine.about(), cores) {
             let likely = if problem.is_plain() { "" } else { "probably " };
@@ -97,11 +98,22 @@ impl Args {
             _ => Failure::usage(error),
         })?;
         drop(status_line);
-        if record.status == Status::Complete {
-            self.print(&record)
-        } else {
-            Err(self.unfinished(record))
+        if record.status != Status::Complete {
+            return Err(self.unfinished(record));
         }
+        if let (Some((objective, pieces)), TextOrJson::Text) =
+            (objective.zip(record.pieces), self.format)
+        {
+            say(
+                "note",
+                format!(
+                    "each solution has {}, and no placement has {}",
+                    counted(pieces, "piece"),
+                    objective.comparative()
+                ),
+            );
+        }
+        self.print(&record)
     }
 
     fn print(&self, record: &Record) -> Result<Exit, Failure> {
@@ -138,10 +150,13 @@ impl Args {
             Some(_) => "The checkpoint is saved; the same command goes on from there",
             None => "With --checkpoint FILE a count can be resumed",
         };
-        let progress = format!(
-            "{how}; there are at least {} solutions. {next}.",
-            record.count.unwrap_or_default()
-        );
+        let progress = match unproved(&record) {
+            Some(known) => format!("{how} {known}"),
+            None => format!(
+                "{how}; there are at least {} solutions. {next}.",
+                record.count.unwrap_or_default()
+            ),
+        };
         Failure::new(record.status.into(), record.reason.unwrap_or(progress))
     }
 }

@@ -9,7 +9,7 @@ use crate::report::catalogue;
 use crate::report::figures::grouped;
 use crate::report::table::{Cell, Table};
 use crate::report::terminal::lay_out;
-use crate::sat::Model;
+use crate::sat::{Cardinality, Model};
 use crate::search::{About, Family};
 use crate::vector::Backend;
 
@@ -36,7 +36,14 @@ impl Args {
 
         let mut abilities = Table::new(
             "",
-            &["engine", "can do", ">largest n", ">open rows", "uses"],
+            &[
+                "engine",
+                "can do",
+                "rules",
+                ">largest n",
+                ">open rows",
+                "uses",
+            ],
         );
         for family in Family::ALL {
             let (members, heading) = (
@@ -59,6 +66,11 @@ impl Args {
                 .encodings()
                 .map(|encoding| [encoding.name(), encoding.summary].map(Cell::text).into()),
         );
+        let mut cardinalities = Table::new("", &["cardinality", "\"at most k of n\""]);
+        cardinalities.add(
+            None,
+            Cardinality::all().map(|own| [own.name(), own.summary].map(Cell::text).into()),
+        );
         let mut models = Table::new("", &["model", "variables and clauses"]);
         models.add(
             None,
@@ -71,11 +83,12 @@ Open rows are those without a given queen. These are limits of size: most engine
             backend.name()
         );
         print(&format!(
-            "{}\n{}{notes}\n{}\n{}",
+            "{}\n{}{notes}\n{}\n{}\n{}",
             lay_out(&approaches),
             lay_out(&abilities),
             lay_out(&models),
-            lay_out(&encodings)
+            lay_out(&encodings),
+            lay_out(&cardinalities)
         ))?;
         Ok(Exit::Answered)
     }
@@ -99,6 +112,7 @@ fn abilities_of(about: &About) -> Vec<Cell> {
     [
         about.name.to_owned(),
         named(&can.collect_vec()),
+        about.scope.name().to_owned(),
         grouped(about.largest_n as u64),
         about
             .most_open_rows

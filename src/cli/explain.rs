@@ -58,6 +58,7 @@ impl Args {
         let explanation = explanation.unwrap_or(Explanation {
             problem,
             finding: Finding::Unknown,
+            rules: Vec::new(),
         });
         status_line.clear();
         match self.format {

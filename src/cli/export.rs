@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::arguments::ModelArgs;
+use super::arguments::{ModelArgs, note_idle_for_rules};
 use super::exit::{Exit, Failure};
 use super::output::{by_extension, file_path, folder, say, spare, stream, stream_into};
 use super::problems::{self, Named, ProblemArgs};
@@ -26,6 +26,7 @@ use crate::words::counted;
   queens export 50 --encoding sequential | cadical | queens decode -
   queens export 8 --encoding binary --projection show    for a model counter
   queens export 8 --format lp
+  queens export 8 --rules domination --pieces 5 --model lines --cardinality modulo
   queens export 10..50:10 --output cnf/")]
 pub(super) struct Args {
     /// The kind of model [default: by the extension of --output, or else dimacs]
@@ -58,7 +59,7 @@ enum Format {
     /// Clauses, for SAT solvers and model counters
     #[value(alias = "cnf")]
     Dimacs,
-    /// Three `alldifferent` constraints
+    /// A constraint model; for N-queens, three `alldifferent`s
     #[value(alias = "mzn")]
     Minizinc,
     /// A 0/1 linear program in CPLEX's format, for HiGHS, CBC and GLPK
@@ -117,10 +118,9 @@ impl Args {
     }
 
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
-        let (choices, output) = (
-            self.model.options(engines)?.choices(),
-            self.output.as_deref(),
-        );
+        let options = self.model.options(engines)?;
+        let (choices, output) = (options.choices(), self.output.as_deref());
+        self.problem.additions.rules.load(&Limit::default())?;
         if problems::names_many(&self.problem.problem) || self.problem.additions.has_range() {
             return self.write_each(folder(output)?, choices);
         }
@@ -132,6 +132,7 @@ impl Args {
                 format!("the model has no solution: {}", fault.as_given()),
             );
         }
+        note_idle_for_rules(&options, problem.rules());
         self.note_flags(format, choices);
         stream(output, self.writer(&problem, format, choices)?).map(|()| Exit::Answered)
     }
@@ -155,10 +156,20 @@ impl Args {
             .iter()
             .map(|named| named.word.with_extension(""))
             .all_unique();
+        let rules = self
+            .problem
+            .additions
+            .rules
+            .load(&Limit::default())?
+            .rules
+            .unwrap_or_default();
+        let prefix = rules
+            .name()
+            .replace(|sign: char| !sign.is_alphanumeric(), "-");
         let (mut written, mut exit) = (0, Exit::Answered);
         for Named { word, .. } in &named {
             let stem = match problems::size(word) {
-                Some(_) => format!("queens-{}", word.display()).into(),
+                Some(_) => format!("{prefix}-{}", word.display()).into(),
                 None if stems_differ => relative(word).with_extension(""),
                 None => relative(word),
             };

@@ -16,6 +16,8 @@ use crate::words::counted;
   queens generate blocked 28 --seed 7 --output blocked.param
   queens generate diagonals 20 | queens solve -
   queens generate completion 50 --count 20
+  queens generate regions 9 --seed 1..30 --output class/     a puzzle for each student
+  queens generate regions 10 --stars 2
   queens generate diagonals 14 --count 20 --seed 1..100 --output family/")]
 pub(super) struct Args {
     /// What the problem is made of
@@ -27,6 +29,9 @@ pub(super) struct Args {
     /// How many blocks, queens or diagonals [default: so many that about half of the problems are solvable]
     #[arg(short, long, value_name = "K")]
     count: Option<Values>,
+    /// For regions: the stars in each row, column and region [default: 1]
+    #[arg(long, value_name = "K", conflicts_with = "count")]
+    stars: Option<usize>,
     /// The same seed gives the same problem
     #[arg(long, value_name = "S", default_value = "1")]
     seed: Values,
@@ -43,6 +48,8 @@ enum Kind {
     Completion,
     /// Excluded diagonals
     Diagonals,
+    /// Connected regions, with exactly one solution
+    Regions,
 }
 
 impl Args {
@@ -51,11 +58,23 @@ impl Args {
             Kind::Blocked => analysis::Kind::Blocked,
             Kind::Completion => analysis::Kind::Completion,
             Kind::Diagonals => analysis::Kind::Diagonals,
+            Kind::Regions => analysis::Kind::Regions,
         };
-        let counts = self
-            .count
-            .as_ref()
-            .map_or(vec![None], |counts| counts.sizes().map(Some).collect_vec());
+        let extension = match (self.kind, &self.count, self.stars) {
+            (Kind::Regions, None, _) => "txt",
+            (Kind::Regions, Some(_), _) => {
+                return Err(Failure::usage(
+                    "a board of size N has N regions; leave out --count",
+                ));
+            }
+            (_, _, Some(_)) => {
+                return Err(Failure::usage("only regions have stars; leave out --stars"));
+            }
+            _ => "param",
+        };
+        let counts = self.count.as_ref().map_or(vec![self.stars], |counts| {
+            counts.sizes().map(Some).collect_vec()
+        });
         let mut instances = iproduct!(self.n.sizes(), counts.clone(), self.seed.list.iter()).map(
             |(n, count, &seed)| {
                 analysis::generate(kind, n, count, seed)
@@ -98,7 +117,7 @@ impl Args {
         for made in instances {
             let (instance, seed) = made?;
             stream_into(
-                &folder.join(format!("{}-s{seed}.param", instance.name())),
+                &folder.join(format!("{}-s{seed}.{extension}", instance.name())),
                 |out| write!(out, "{instance}"),
             )?;
         }

@@ -20,6 +20,7 @@ mod problems;
 mod prove;
 mod ranges;
 mod report;
+mod rules;
 mod solve;
 mod status_line;
 mod trace;
@@ -51,6 +52,7 @@ const EXAMPLES: &str = "Examples:
   queens compare                         SAT against backtracking, for n = 4 to 10
   queens solve 8 --queen b4              a solution with a queen on b4
   queens count 16                        the number of solutions, on all cores
+  queens solve 8 --rules domination      the fewest queens that cover the board
   queens export 8 | cadical | queens decode -
 
 Exit codes: 0 answered, 1 the answer is no, 2 bad usage or input, 3 no answer within the limits,
@@ -68,15 +70,15 @@ enum Command {
     Export(export::Args),
     /// Turn a SAT solver's output into verified boards
     Decode(decode::Args),
-    /// Say whether a CNF, written by anyone, models N-queens
+    /// Say whether a CNF, written by anyone, models the problem
     Check(check::Args),
     /// Say whether placements solve a problem
     Verify(verify::Args),
-    /// Write a certificate of the number of solutions
+    /// Write a certificate of the number of solutions, or of an optimum
     Prove(prove::Args),
     /// Name a minimal reason why there is no solution
     Explain(explain::Args),
-    /// Write random problems in one of CSPLib's formats
+    /// Write random problems: puzzles with regions, or CSPLib's kinds
     Generate(generate::Args),
     /// Show a search step by step, as text or as a page
     Trace(trace::Args),
@@ -84,6 +86,8 @@ enum Command {
     Merge(merge::Args),
     /// Render saved comparisons in another format
     Report(report::Args),
+    /// List the built-in rules, or print some to be edited
+    Rules(rules::Args),
     /// List the engines, the models and the encodings
     Engines(engines::Args),
     /// Print a script that teaches a shell to complete these commands
@@ -194,6 +198,7 @@ fn run(command: Command, engines: &Engines, launch: Launch) -> Result<Exit, Fail
         Command::Trace(args) => args.run(engines),
         Command::Merge(args) => args.run(),
         Command::Report(args) => args.run(),
+        Command::Rules(args) => args.run(),
         Command::Engines(args) => args.run(engines),
         Command::Completions(args) => args.run(Cli::command()),
     }

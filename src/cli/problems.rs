@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::exit::Failure;
 use super::output::{say, spare};
 use super::ranges::{self, Values};
+use super::rules::RuleArgs;
 use crate::compare::Subject;
 use crate::formats::squares::TypedSquare;
 use crate::formats::{ProblemFile, typed};
@@ -19,20 +20,22 @@ use crate::problem::{Problem, Square};
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Problem")]
 pub(super) struct Additions {
-    /// A given queen, as ROW,COL (from 1, top left) or in chess notation (b4); may be repeated
+    /// A given piece, as ROW,COL (from 1, top left) or in chess notation (b4); may be repeated
     #[arg(short, long = "queen", value_name = "SQUARE")]
     queens: Vec<TypedSquare>,
-    /// A square where no queen may stand; may be repeated
+    /// A square where no piece may stand; may be repeated
     #[arg(short, long = "block", value_name = "SQUARE")]
     blocks: Vec<TypedSquare>,
     /// Take the first D diagonals of an excluded-diagonals file; compare and export take a range [default: all]
     #[arg(long, value_name = "D")]
     diagonals: Option<Values>,
+    #[command(flatten)]
+    pub(super) rules: RuleArgs,
 }
 
 #[derive(clap::Args)]
 pub(super) struct ProblemArgs {
-    /// A board size, or a file: a CSPLib instance or a drawn board; - is standard input
+    /// A board size, or a file: a CSPLib instance, a drawn board or regions; - is standard input
     #[arg(value_name = "PROBLEM", allow_negative_numbers = true)]
     pub(super) problem: PathBuf,
     #[command(flatten)]
@@ -42,10 +45,8 @@ pub(super) struct ProblemArgs {
 impl ProblemArgs {
     /// Refuses to have the problem's file written over.
     pub(super) fn spare(&self, output: Option<&Path>) -> Result<(), Failure> {
-        spare(
-            output,
-            Some(self.problem.as_path()).filter(|word| size(word).is_none()),
-        )
+        let file = Some(self.problem.as_path()).filter(|word| size(word).is_none());
+        spare(output, file.into_iter().chain(self.additions.rules.file()))
     }
 
     pub(super) fn load(&self, limit: &Limit) -> Result<(Problem, Subject), Failure> {
@@ -148,11 +149,18 @@ impl Additions {
         word: &Path,
         limit: &Limit,
     ) -> Result<Vec<(Problem, Subject)>, Failure> {
+        let flags = self.rules.load(limit)?;
         if let Some(n) = size(word).transpose()? {
-            return Ok(vec![self.add_to(Problem::new(n)?, n.to_string(), None)?]);
+            return Ok(vec![self.add_to(
+                flags.apply(Problem::new(n)?)?,
+                n.to_string(),
+                None,
+            )?]);
         }
         let (file, name) = (
-            read_within(word, limit, ProblemFile::read)?,
+            read_within(word, limit, move |source| {
+                ProblemFile::read_with(source, &flags)
+            })?,
             word.display().to_string(),
         );
         file.warnings()

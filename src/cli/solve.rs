@@ -8,7 +8,7 @@ use super::arguments::{EngineArgs, ModelArgs, engine_for};
 use super::exit::{Exit, Failure};
 use super::output::{say, unless_unread};
 use super::problems::ProblemArgs;
-use super::status_line::{StatusLine, in_words};
+use super::status_line::{StatusLine, in_words, unproved};
 use crate::engines::Engines;
 use crate::host::signals::listen_for_signals;
 use crate::host::solve::{Solve, goal_for};
@@ -21,6 +21,7 @@ use crate::search::{Options, Status};
   queens solve 8
   queens solve 8 --unique                      the 12 classes, each with its size
   queens solve 12 --all --format lines | head
+  queens solve regions.txt --stars 2           Star Battle; it says whether the solution is the only one
   queens solve 8 --engine board --queen 2,1 --stats
   queens solve 1000000 --engine min-conflicts > million.txt")]
 pub(super) struct Args {
@@ -52,7 +53,7 @@ enum Format {
     /// Drawn boards; above n = 60, lines
     #[value(aliases = ["board", "text"])]
     Boards,
-    /// One line for each solution: the queen's column in each row
+    /// One line for each solution: the column in each row, or else the squares
     #[value(aliases = ["line", "list"])]
     Lines,
     /// One object, with the solutions and what was run
@@ -128,6 +129,7 @@ impl Args {
             listing
                 .no_solution(&record)
                 .into_iter()
+                .chain(listing.remarks(&record).filter(|_| layout != Layout::Json))
                 .for_each(|message| say("queens", message));
             record
                 .counters
@@ -137,7 +139,7 @@ impl Args {
         }
         let shown = record.count.unwrap_or_default();
         let so_far = if shown == 0 {
-            "before any solution was found".to_owned()
+            unproved(&record).unwrap_or("before any solution was found".to_owned())
         } else {
             format!("after {shown} solutions; there may be more")
         };

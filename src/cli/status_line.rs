@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
+use crate::compare::Record;
 use crate::host::supervise::{Progress, TICK};
 use crate::report::figures::grouped;
 
@@ -86,4 +87,15 @@ pub(super) fn in_words(progress: &Progress) -> String {
         engine.unwrap_or("starting"),
         grouped(found)
     )
+}
+
+/// If a run ended before its optimum was proved: the end of a sentence that says how far it got.
+pub(super) fn unproved(record: &Record) -> Option<String> {
+    let bound = record.bound.filter(|&bound| record.pieces != Some(bound))?;
+    Some(match record.pieces {
+        Some(pieces) => format!(
+            "before the optimum was proved; the best placement found has {pieces} pieces, and {bound} is not yet refuted"
+        ),
+        None => "before any placement was found".to_owned(),
+    })
 }

@@ -19,14 +19,8 @@ use crate::search::{Error, Goal, Limit, Options, Status};
 
 A trace stops after 100000 steps for each engine at most, and says so. Boards go up to n = 64.")]
 pub(super) struct Args {
-    /// The engines, or a family (local, solvers); on a page they run side by side
-    #[arg(
-        short,
-        long = "engine",
-        value_name = "A,B",
-        value_delimiter = ',',
-        default_value = "recursive"
-    )]
+    /// The engines, or a family (local, solvers); on a page they run side by side [default: recursive; under other rules, groups]
+    #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
     engines: Vec<String>,
     /// Go on past the first solution, to the end of the search
     #[arg(short, long)]

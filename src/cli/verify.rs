@@ -8,13 +8,12 @@ use super::exit::{Exit, Failure};
 use super::gradebook::{Format, mark_all, only_file};
 use super::output::{print, print_json};
 use super::problems::ProblemArgs;
-use crate::analysis::verify::{verify, verify_against};
-use crate::engines::auto::Auto;
+use crate::analysis::verify::{Wanted, verify_against};
 use crate::formats::typed;
 use crate::host::files::read_within;
 use crate::host::signals::listen_for_signals;
 use crate::report::Submission;
-use crate::search::{Job, Options, Status};
+use crate::search::{Options, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -26,6 +25,9 @@ pub(super) struct Args {
     /// Each file must also hold every solution, exactly once
     #[arg(short, long)]
     all: bool,
+    /// Let a solution stand for its class: with --all, each file must hold one of each
+    #[arg(long)]
+    up_to_symmetry: bool,
     /// The time limit for each file [default: none, or 60s with --all]
     #[arg(long, value_name = "TIME", default_value_if("all", "true", "60s"), value_parser = typed::duration)]
     timeout: Option<Duration>,
@@ -53,14 +55,18 @@ impl Args {
             threads: typed::all_cores(),
             ..Options::default()
         };
-        let count = self.all.then(|| {
-            Job::new(&problem)
-                .options(&options)
-                .limit(&counting.first_half())
-                .run(&Auto)
-                .count()
-                .ok()
-        });
+        let wanted = match self.all {
+            true => Wanted::all(
+                &problem,
+                self.up_to_symmetry,
+                &options,
+                &counting.first_half(),
+            ),
+            false => Wanted {
+                up_to_symmetry: self.up_to_symmetry,
+                ..Wanted::default()
+            },
+        };
         let judge = |path: &Path| {
             let is_alone = self.files == [path];
             let (problem, limit) = (
@@ -71,9 +77,8 @@ impl Args {
                     limit.within(self.timeout)
                 },
             );
-            read_within(path, &limit.clone(), move |source| match count {
-                Some(count) => verify_against(&problem, source, count, &limit),
-                None => verify(&problem, source),
+            read_within(path, &limit.clone(), move |source| {
+                verify_against(&problem, source, wanted, &limit)
             })
         };
         let Some(path) = only_file(&self.files, self.format) else {

@@ -51,6 +51,7 @@ pub(crate) struct Brief {
     seed: Option<u64>,
     model: Option<String>,
     encoding: Option<String>,
+    cardinality: Option<String>,
     rows_only: bool,
     break_symmetry: bool,
     no_symmetry: bool,
@@ -85,6 +86,9 @@ impl Brief {
             runner,
             encoder,
             encoded: None,
+            cardinality: options
+                .cardinality
+                .map(|cardinality| cardinality.name().to_owned()),
             goal,
             timeout,
             threads,
@@ -113,6 +117,7 @@ impl Brief {
             .transpose()?;
         let model = self.model.as_deref().map(str::parse).transpose()?;
         Ok(Options {
+            cardinality: self.cardinality.as_deref().map(str::parse).transpose()?,
             threads,
             seed,
             model,

@@ -119,7 +119,13 @@ impl Comparison {
             .iter()
             .map(|rows| Standing::of(&rows[0].label, rows))
             .collect();
-        self.virtual_best = (self.summary.len() > 1).then(|| Standing::of_best(&self.by_race()));
+        let rules = self
+            .results
+            .iter()
+            .filter(|row| row.subject.n.is_some())
+            .map(|row| &row.subject.rules_fingerprint);
+        self.virtual_best = (self.summary.len() > 1 && { rules }.all_equal())
+            .then(|| Standing::of_best(&self.by_race()));
         self.missing_shards = super::join::missing_shards(self.environments());
         self.agree = self.disputes().is_empty();
     }

@@ -6,7 +6,7 @@ use super::record::{Record, Subject};
 use crate::formats::json::read_json;
 use crate::formats::text::{Flaw, InputError, Source};
 use crate::long_run::shard::{self, Part, Stamp};
-use crate::problem::{Problem, published};
+use crate::problem::{Problem, Rules, published};
 use crate::words::{as_word, printable};
 
 #[derive(Debug, thiserror::Error)]
@@ -33,10 +33,17 @@ pub(crate) fn merge<'a>(
             return Err(MergeError::Unfit(complaints.collect()));
         }
     };
+    let rules = first
+        .subject
+        .rules
+        .clone()
+        .map_or(Ok(Rules::default()), Rules::try_from)
+        .ok();
     let plain = first
         .subject
         .n
-        .and_then(|n| Problem::new(n).ok())
+        .zip(rules)
+        .and_then(|(n, rules)| Problem::new(n).ok()?.with_rules(rules).ok())
         .filter(|plain| Some(plain.fingerprint()) == first.subject.problem_fingerprint);
     if let Some(expected) = plain
         .as_ref()
@@ -50,6 +57,7 @@ pub(crate) fn merge<'a>(
     let seconds = sum(|record| record.seconds);
     Ok(Record {
         count: Some(total),
+        pieces: records.iter().find_map(|record| record.pieces),
         seconds,
         samples: seconds.into_iter().collect(),
         encode_seconds: sum(|record| record.encode_seconds),
@@ -74,15 +82,15 @@ fn read_shard(mut source: Source<'_>) -> Result<(Part, Record), InputError> {
         file: source.name().to_owned(),
         problem: record.subject.problem.clone(),
         problem_fingerprint: record.subject.problem_fingerprint.clone(),
-        command: command(&record, &stamp),
+        command: command(&record, &stamp, source.name()),
         stamp,
         count: record.count(),
     };
     Ok((part, record))
 }
 
-/// It names the engine, since `auto` may by now choose another.
-fn command(record: &Record, stamp: &Stamp) -> String {
+/// It names the engine, since `auto` may by now choose another. A user's rules are taken from the shard's file.
+fn command(record: &Record, stamp: &Stamp, file: &str) -> String {
     let Subject {
         problem,
         queens,
@@ -97,7 +105,33 @@ fn command(record: &Record, stamp: &Stamp) -> String {
                 .iter()
                 .map(move |square| (flag, Some(format!("{},{}", square.row, square.col))))
         });
+    let rules = record.subject.rules.as_ref();
+    let is_built_in =
+        |name: &str, text: &str| Rules::named(name).is_some_and(|own| own.text() == text);
     let flags = squares.chain([
+        (
+            "--rules",
+            rules.map(|rules| {
+                if is_built_in(&rules.name, &rules.text) {
+                    &rules.name
+                } else {
+                    file
+                }
+                .to_owned()
+            }),
+        ),
+        (
+            "--stars",
+            rules
+                .and_then(|rules| rules.stars)
+                .map(|stars| stars.to_string()),
+        ),
+        (
+            "--pieces",
+            rules
+                .and_then(|rules| rules.pieces)
+                .map(|pieces| pieces.to_string()),
+        ),
         ("--diagonals", diagonals.map(|taken| taken.to_string())),
         ("--engine", Some(stamp.split.engine.clone())),
         ("--model", record.model.clone()),

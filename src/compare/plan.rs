@@ -131,13 +131,19 @@ impl Plan {
             blocks,
             diagonals: subject.diagonals.unwrap_or(diagonals),
         };
+        let published = published::of(problem);
+        let cardinality = options
+            .cardinality
+            .filter(|_| problem.rules().needs_cardinality());
         Record {
+            cardinality: cardinality.map(|cardinality| cardinality.name().to_owned()),
+            published_pieces: published.optimum,
             auto: *is_auto,
             encoder: encoder.clone(),
             seed: race.seed,
             threads: runner.is_ours().then_some(1),
             timeout_seconds: Some(self.timeout.as_secs_f64()),
-            published: published::count(problem).map(|count| {
+            published: published.count.map(|count| {
                 if self.goal == Goal::First {
                     count.min(1)
                 } else {

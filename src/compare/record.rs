@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
 use crate::long_run::shard::Stamp;
-use crate::problem::{Problem, Square};
+use crate::problem::{Problem, Rules, Square, StoredRules};
 use crate::sat::Model;
 use crate::search::{About, Counters, Family, Goal, Options, Outcome, Status, Techniques};
 
@@ -22,16 +22,56 @@ pub(crate) struct Subject {
     pub(crate) blocks: Vec<Square>,
     pub(crate) diagonals: Option<usize>,
     pub(crate) problem_fingerprint: Option<String>,
+    /// The name of the rules.
+    #[serde(default = "default_variant")]
+    pub(crate) variant: String,
+    /// The rules themselves, unless they are `queens`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rules: Option<StoredRules>,
+    /// Of what they say, unless that is N-queens.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rules_fingerprint: Option<String>,
+}
+
+fn default_variant() -> String {
+    Rules::default().name().to_owned()
 }
 
 impl Subject {
     pub(crate) fn of(name: String, problem: &Problem) -> Self {
+        let rules = problem.rules();
         Self {
+            variant: rules.name().to_owned(),
+            rules: (!rules.is_default()).then(|| rules.stored().clone()),
+            rules_fingerprint: (!rules.is_queens()).then(|| rules.fingerprint()),
             problem: name,
             n: Some(problem.n()),
             problem_fingerprint: Some(problem.fingerprint()),
             ..Self::default()
         }
+    }
+
+    pub(crate) fn rules_title(&self) -> String {
+        self.rules
+            .as_ref()
+            .map_or(self.variant.clone(), StoredRules::title)
+    }
+
+    /// What it adds to the id of a sweep. Shards of different releases have to agree on that.
+    pub(super) fn stamp(&self) -> String {
+        let Self {
+            problem,
+            n,
+            queens,
+            blocks,
+            diagonals,
+            problem_fingerprint,
+            ..
+        } = self;
+        let squares = format!("queens: {queens:?}, blocks: {blocks:?}, diagonals: {diagonals:?}");
+        format!(
+            "Subject {{ problem: {problem:?}, n: {n:?}, {squares}, problem_fingerprint: {problem_fingerprint:?} }}"
+        )
     }
 
     pub(crate) fn is_size(&self) -> bool {
@@ -57,6 +97,7 @@ pub struct Record {
     pub(crate) auto: bool,
     pub(crate) model: Option<String>,
     pub(crate) encoding: Option<String>,
+    pub(crate) cardinality: Option<String>,
     #[serde(default)]
     pub(crate) rows_only: bool,
     #[serde(default)]
@@ -80,11 +121,20 @@ pub struct Record {
     pub(crate) status: Status,
     pub(crate) reason: Option<String>,
     pub(crate) count: Option<u64>,
+    /// The number of pieces in each solution; under an objective, the best that was found.
+    pub(crate) pieces: Option<usize>,
+    /// Under an objective, the best number that is not yet refuted.
+    pub(crate) bound: Option<usize>,
+    /// From `solve`, of a puzzle with regions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) only_solution: Option<bool>,
     /// The count is of classes.
     #[serde(default)]
     pub(crate) unique: bool,
     /// What the count should be, where that is published.
     pub(crate) published: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) published_pieces: Option<usize>,
     /// The engine returned an invalid board, or different counts in different runs.
     #[serde(default)]
     pub(crate) wrong_answer: bool,
@@ -138,6 +188,28 @@ impl Record {
         self.encoding.as_deref()
     }
 
+    /// The cardinality encoding, if there was a formula with a use for one.
+    pub fn cardinality(&self) -> Option<&str> {
+        self.cardinality.as_deref()
+    }
+
+    /// The name of the rules.
+    pub fn variant(&self) -> &str {
+        &self.subject.variant
+    }
+
+    /// The number of pieces in each solution, if it is complete and all have the same.
+    pub fn pieces(&self) -> Option<usize> {
+        self.pieces.filter(|_| self.status == Status::Complete)
+    }
+
+    /// Under an objective: the least and the greatest that the optimum can be.
+    pub(crate) fn optimum(&self) -> Option<(usize, usize)> {
+        self.pieces
+            .zip(self.bound)
+            .map(|(pieces, bound)| (pieces.min(bound), pieces.max(bound)))
+    }
+
     /// How it ended.
     pub fn status(&self) -> Status {
         self.status
@@ -156,6 +228,13 @@ impl Record {
             auto: false,
             model: options.model.map(|model| model.name().to_owned()),
             encoding: options.encoding.map(|encoding| encoding.name().to_owned()),
+            cardinality: options
+                .cardinality
+                .map(|cardinality| cardinality.name().to_owned()),
+            pieces: None,
+            bound: None,
+            only_solution: None,
+            published_pieces: None,
             rows_only: options.rows_only,
             break_symmetry: options.break_symmetry,
             goal,
@@ -194,6 +273,7 @@ impl Record {
     /// `asked` is the engine that the user named.
     pub(crate) fn of_one_run(
         subject: Subject,
+        rules: &Rules,
         asked: About,
         goal: Goal,
         options: &Options,
@@ -204,6 +284,9 @@ impl Record {
             auto: asked.family == Family::Chooser,
             ..Self::new(subject, asked.name, goal, options)
         };
+        record.cardinality = rules
+            .needs_cardinality()
+            .then(|| options.choices().cardinality.name().to_owned());
         record.absorb(&sample);
         record.set_times(&[sample]);
         record
@@ -214,6 +297,7 @@ impl Record {
         (self.status, self.reason, self.count) =
             (sample.status, sample.reason.clone(), sample.count);
         self.wrong_answer = sample.wrong_answer;
+        (self.pieces, self.bound) = (sample.pieces.pieces, sample.pieces.bound);
         self.peak_bytes = self.peak_bytes.max(sample.peak_bytes);
         self.counters = self.counters.or(sample.counters);
         if let Some(setup) = sample.setup.clone() {
@@ -223,6 +307,7 @@ impl Record {
             if self.encoder.is_none() {
                 (self.model, self.encoding) = (setup.model, setup.encoding);
             }
+            self.cardinality.take_if(|_| self.model.is_none());
             self.rows_only &= self
                 .model
                 .as_ref()
@@ -324,6 +409,8 @@ impl Record {
             },
             model: self.model().filter(|_| !self.auto).map(str::to_owned),
             encoding: self.encoding.clone().filter(|_| !self.auto),
+            cardinality: self.cardinality.clone().filter(|_| !self.auto),
+            rules: self.subject.rules_fingerprint.clone(),
             rows_only: self.rows_only,
             break_symmetry: self.break_symmetry,
             no_symmetry: self.no_symmetry,
@@ -345,6 +432,36 @@ pub(crate) struct Contender {
     pub(crate) encoder: Option<String>,
     pub(crate) goal: &'static str,
     pub(crate) source: Option<String>,
+    pub(crate) cardinality: Option<String>,
+    /// Under other rules an engine is another contender, so that no figure mixes the two.
+    pub(crate) rules: Option<String>,
+}
+
+impl Contender {
+    /// As [`Subject::stamp`].
+    pub(super) fn stamp(&self) -> String {
+        let Self {
+            engine,
+            model,
+            encoding,
+            rows_only,
+            break_symmetry,
+            no_symmetry,
+            encoder,
+            goal,
+            source,
+            ..
+        } = self;
+        let formula = format!("engine: {engine:?}, model: {model:?}, encoding: {encoding:?}");
+        let switches = format!(
+            "rows_only: {rows_only}, break_symmetry: {break_symmetry}, no_symmetry: {no_symmetry}"
+        );
+        let rest = format!("encoder: {encoder:?}, goal: {goal:?}, source: {source:?}");
+        format!(
+            "Contender {{ {formula}, {switches}, {rest} }}{}",
+            self.cardinality.as_deref().unwrap_or_default()
+        )
+    }
 }
 
 /// What makes a row the same as one of another run, or of another part of a sweep.
@@ -363,10 +480,12 @@ pub(crate) struct Puzzle {
 }
 
 /// Exact counts, the published one among them, must be equal, and no lower bound may exceed them.
+/// Some number of pieces must lie within all that is known of the optimum.
 #[derive(Default)]
 pub(super) struct Agreement {
     least_exact: Option<u64>,
     greatest: Option<u64>,
+    optimum: Option<(usize, usize)>,
 }
 
 impl Agreement {
@@ -377,6 +496,16 @@ impl Agreement {
             .flatten()
             .min();
         self.greatest = self.greatest.max(row.count).max(row.published);
-        self.least_exact.is_none() || self.least_exact == self.greatest
+        let ranges = [
+            self.optimum,
+            row.optimum(),
+            row.published_pieces.map(|pieces| (pieces, pieces)),
+        ];
+        self.optimum = ranges
+            .into_iter()
+            .flatten()
+            .reduce(|a, b| (a.0.max(b.0), a.1.min(b.1)));
+        (self.least_exact.is_none() || self.least_exact == self.greatest)
+            && self.optimum.is_none_or(|(least, most)| least <= most)
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::sat::{Choices, Size};
+use crate::search::optimum::Pieces;
 use crate::search::{Counters, Ending, Family, Options, Outcome, Status, Techniques};
 
 pub(super) const UNSTEADY: &str = "it gave different counts in different runs";
@@ -13,6 +14,8 @@ pub(crate) struct Sample {
     pub(crate) status: Status,
     pub(crate) reason: Option<String>,
     pub(crate) count: Option<u64>,
+    #[serde(default)]
+    pub(crate) pieces: Pieces,
     pub(crate) wrong_answer: bool,
     pub(crate) seconds: f64,
     pub(crate) cpu_seconds: Option<f64>,
@@ -55,6 +58,7 @@ impl Sample {
             status,
             reason,
             count: None,
+            pieces: Pieces::default(),
             wrong_answer: false,
             seconds: 0.0,
             cpu_seconds: None,
@@ -76,12 +80,17 @@ impl Sample {
             status: Status::Failed,
             reason: Some(reason),
             count: None,
+            pieces: Pieces::default(),
             wrong_answer: true,
             ..self
         }
     }
 
     pub(crate) fn of(outcome: Outcome, options: &Options) -> Self {
+        let pieces = Pieces {
+            pieces: outcome.pieces(),
+            bound: outcome.bound(),
+        };
         let Outcome {
             ending:
                 Ending {
@@ -118,6 +127,7 @@ impl Sample {
         });
         Self {
             count: Some(count).filter(|_| !matches!(status, Status::Unsupported | Status::Failed)),
+            pieces,
             seconds: time.as_secs_f64(),
             encode_seconds: notes.formula.map(|_| notes.encode_time.as_secs_f64()),
             formula: notes.formula,

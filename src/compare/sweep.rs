@@ -262,14 +262,13 @@ impl Sweep {
             ..
         } in &plan.contenders
         {
-            hasher.update(format!(
-                "{encoder:?} {:?}",
-                Record::new(Subject::default(), runner.name(), plan.goal, options).contender()
-            ));
+            let contender =
+                Record::new(Subject::default(), runner.name(), plan.goal, options).contender();
+            hasher.update(format!("{encoder:?} {}", contender.stamp()));
         }
         self.cases
             .iter()
-            .for_each(|case| hasher.update(format!("{:?}", case.subject)));
+            .for_each(|case| hasher.update(case.subject.stamp()));
         let stamp = Stamp {
             id: short_digest(hasher),
             settings,

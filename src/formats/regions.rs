@@ -132,13 +132,11 @@ fn fields(line: &str) -> Vec<String> {
         .filter(|label| !label.is_empty());
     // A spreadsheet may write 3 as 3.0.
     let plain = |label: &str| match Tokens::new(0, label).next() {
-        Some(token)
-            if let Kind::Number(value) = token.kind
-                && token.text == label
-                && label.contains(['.', '+']) =>
-        {
-            value.to_string()
-        }
+        Some(Token {
+            kind: Kind::Number(value),
+            text,
+            ..
+        }) if text == label && label.contains(['.', '+']) => value.to_string(),
         _ => label.to_owned(),
     };
     labels.take(2 * LARGEST_N).map(plain).collect()

@@ -92,6 +92,9 @@ fn command(request: &Request) -> String {
         Task::Verify => "verify",
         Task::Compare => "compare",
         Task::Report => "report",
+        Task::Generate => "generate",
+        #[cfg(feature = "host")]
+        Task::Prove => "prove",
     };
     let size = match &request.problems[..] {
         [] => request.size.clone(),

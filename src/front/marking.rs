@@ -1,16 +1,21 @@
 //! Requests for a verdict on someone's formula, solver output or placements.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use serde_json::json;
 
 use super::reply::{Refusal, Reply};
 use super::request::{self, Request};
 use crate::analysis::identify::{LARGEST_N, likely_size, readings};
+use crate::analysis::verify::{Wanted, verify_against};
 use crate::analysis::{self, Clues, Scheme};
 use crate::formats::Dimacs;
 use crate::formats::text::Source;
 use crate::limit::Limit;
-use crate::sat::Numbering;
+use crate::problem::Rules;
+use crate::sat::{Numbering, Var};
+use crate::search::Options;
 use crate::words::quoted;
 
 fn clues(request: &Request, limit: &Limit) -> Result<Clues, Refusal> {
@@ -35,7 +40,12 @@ fn clues(request: &Request, limit: &Limit) -> Result<Clues, Refusal> {
             ))
         })
     };
+    let flags = request.rules.flags(limit)?;
+    let has_rules = flags.rules.is_some() || flags.stars.is_some() || flags.pieces.is_some();
     let clues = Clues {
+        rules: has_rules
+            .then(|| flags.resolve(&Rules::default()))
+            .transpose()?,
         n: request.size.as_deref().map(request::size).transpose()?,
         scheme: request
             .numbering
@@ -70,6 +80,22 @@ pub(super) fn fit(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
     if clues.map.is_none() {
         let unknown = || Refusal::input("the board size cannot be told from the clauses; give n");
         return Reply::of(&likely_size(&file, &clues, limit).ok_or_else(unknown)?);
+    }
+    if !clues.rules().is_queens() {
+        // Under other rules a map fits as far as its variables are those of the formula.
+        let used: HashSet<Var> = file
+            .clauses
+            .literals()
+            .iter()
+            .map(|lit| lit.var())
+            .collect();
+        let score = clues
+            .map
+            .iter()
+            .flat_map(Numbering::all_literals)
+            .filter(|lit| used.contains(&lit.var()))
+            .count();
+        return Reply::of(&json!({ "score": score, "is_beyond_doubt": false }));
     }
     let readings = match clues.size() {
         Some(n) if n > LARGEST_N => Vec::new(),
@@ -107,9 +133,19 @@ pub(super) fn decode(request: &Request, limit: &Limit) -> Result<Reply, Refusal>
 
 pub(super) fn verify(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
     let (problem, placements) = (request.problem(limit)?, request.input(limit)?);
-    let verification = match request.all {
-        true => analysis::verify_all(&problem, placements, &limit.first_half())?,
-        false => analysis::verify(&problem, placements)?,
+    let up_to_symmetry = request.up_to_symmetry;
+    let wanted = match request.all {
+        true => Wanted::all(
+            &problem,
+            up_to_symmetry,
+            &Options::default(),
+            &limit.first_half(),
+        ),
+        false => Wanted {
+            up_to_symmetry,
+            ..Wanted::default()
+        },
     };
+    let verification = verify_against(&problem, placements, wanted, limit)?;
     Reply::drawn(&verification, &verification.account())
 }

@@ -9,9 +9,11 @@ use super::reply::{Kind, Refusal, Reply};
 use super::request::Request;
 use crate::analysis::commentary::Commentary;
 use crate::formats::dimacs_writer::Comments;
+use crate::formats::language::Language;
 use crate::limit::Limit;
 use crate::report::figures::grouped;
 use crate::sat::{Formula, Lit, Sink};
+use crate::words::quoted;
 
 /// As Python's lists, so many short clauses take about 1.5 GB.
 const MOST_CLAUSES: u64 = 10_000_000;
@@ -73,13 +75,64 @@ pub(super) fn export(request: &Request, venue: &Venue, limit: &Limit) -> Result<
         },
         Vec::new(),
     );
-    formula(request, venue, limit)?
-        .write_dimacs(limit.guard(&mut bytes), comments)
-        .map_err(|_| Refusal::out_of_time())?;
+    let written = match request
+        .format
+        .as_deref()
+        .unwrap_or("cnf")
+        .to_lowercase()
+        .as_str()
+    {
+        "cnf" | "dimacs" => {
+            formula(request, venue, limit)?.write_dimacs(limit.guard(&mut bytes), comments)
+        }
+        name => {
+            let language = Language::named(if name == "minizinc" { "mzn" } else { name });
+            let unknown = || {
+                Refusal::input(format!(
+                    "there is no format {}; choose from dimacs, minizinc, lp, opb, asp, smt2",
+                    quoted(name)
+                ))
+            };
+            language
+                .ok_or_else(unknown)?
+                .export(&request.problem(limit)?, limit.guard(&mut bytes))
+        }
+    };
+    written.map_err(|error| {
+        if limit.is_reached() {
+            Refusal::out_of_time()
+        } else {
+            Refusal::input(error)
+        }
+    })?;
     Ok(Reply {
         text: String::from_utf8_lossy(&bytes).into_owned(),
         ..Reply::default()
     })
+}
+
+#[cfg(feature = "host")]
+pub(super) fn prove(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
+    use crate::analysis::ProveError::{Disagreement, Stopped};
+    use crate::host::{CertificateError, certificate_fields, write_certificate};
+
+    let (problem, choices) = (
+        request.problem(limit)?,
+        request.options(&venue.engines)?.choices(),
+    );
+    let folder = std::path::Path::new(request.folder.as_deref().unwrap_or("proof"));
+    let boards =
+        write_certificate(&problem, choices, folder, limit).map_err(|error| match error {
+            CertificateError::Prove(Stopped) => Refusal::out_of_time(),
+            CertificateError::Prove(Disagreement(_)) => Refusal::new(Kind::Fault, error),
+            _ => Refusal::input(error),
+        })?;
+    Reply::of(&certificate_fields(
+        &problem,
+        &request.puzzle()?.subject(&problem).problem,
+        &boards,
+        folder,
+    ))
 }
 
 pub(super) fn comment(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {

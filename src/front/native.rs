@@ -107,8 +107,8 @@ pub struct Solutions {
 
 /// What a search has for its reader.
 pub enum Next {
-    /// The queen's column in each row, from 1.
-    Solution(Vec<u64>),
+    /// The row and the column of each piece, from 1.
+    Solution(Vec<(u64, u64)>),
     /// Nothing as yet.
     Pending,
     /// There is no other solution.
@@ -160,9 +160,12 @@ impl Solutions {
     pub fn next(&self) -> Next {
         let received = lock(&self.found).recv_timeout(TICK);
         match received {
-            Ok(Ok(solution)) => {
-                Next::Solution(solution.columns().iter().map(|col| col.number()).collect())
-            }
+            Ok(Ok(solution)) => Next::Solution(
+                solution
+                    .queens()
+                    .map(|square| (square.row.number(), square.col.number()))
+                    .collect(),
+            ),
             Ok(Err(_)) if self.limit.is_cancelled() => {
                 Next::Refusal(refusal_in_json(Refusal::out_of_memory()))
             }

@@ -30,6 +30,7 @@ pub(super) fn sweep(request: &Request, venue: &Venue) -> Result<Sweep, Refusal> 
         .engines(&request.engines)
         .models(&request.models)
         .encodings(&request.encodings)
+        .cardinalities(&request.cardinalities)
         .options(&request.common_options()?)
         .seeds(request.seeds.iter().copied())
         .runs(request.runs)

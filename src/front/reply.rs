@@ -3,14 +3,14 @@
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::analysis::TraceError;
+use crate::analysis::{GenerateError, TraceError};
 use crate::compare::SweepError;
 use crate::formats::text::InputError;
 use crate::memory;
-use crate::problem::ProblemError;
 use crate::problem::published::NotAsPublished;
+use crate::problem::{ProblemError, RulesError};
 use crate::report::{Account, RenderError};
-use crate::sat::{NoFormula, UnknownEncoding, UnknownModel};
+use crate::sat::{NoFormula, UnknownCardinality, UnknownEncoding, UnknownModel};
 use crate::search::{Error, Outcome, Status};
 
 #[derive(Debug, Default, Serialize)]
@@ -106,7 +106,10 @@ impl Refusal {
                 Status::Timeout if lower_bound > 0 => {
                     format!("time ran out; there are at least {lower_bound} solutions")
                 }
-                Status::Timeout => "time ran out before any solution was found".to_owned(),
+                Status::Timeout => match outcome.pieces().zip(outcome.bound()) {
+                    Some((pieces, bound)) => format!("time ran out; the best placement found has {pieces} pieces, and {bound} is not yet refuted"),
+                    None => "time ran out before any solution was found".to_owned(),
+                },
                 _ => format!("{}: {error}", outcome.engine().unwrap_or("auto")),
             };
             // An engine that has taken a job declines it only for lack of memory.
@@ -180,5 +183,5 @@ macro_rules! refusals {
     )*};
 }
 
-refusals!(Input: ProblemError, UnknownModel, UnknownEncoding, NoFormula, SweepError);
+refusals!(Input: ProblemError, RulesError, GenerateError, UnknownCardinality, UnknownModel, UnknownEncoding, NoFormula, SweepError);
 refusals!(Fault: RenderError, NotAsPublished);

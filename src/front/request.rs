@@ -10,11 +10,12 @@ use super::reply::Refusal;
 use crate::compare::Subject;
 use crate::compare::brief::Encoded;
 use crate::engines::Engines;
+use crate::formats::rules::{RuleFlags, unknown_rules};
 use crate::formats::squares::TypedSquare;
 use crate::formats::text::Source;
 use crate::formats::{Dimacs, ProblemFile, typed};
 use crate::limit::Limit;
-use crate::problem::{Problem, Square};
+use crate::problem::{Problem, Rules, Square};
 use crate::search::Options;
 use crate::words::quoted;
 
@@ -41,6 +42,9 @@ pub(super) enum Task {
     Verify,
     Compare,
     Report,
+    Generate,
+    #[cfg(feature = "host")]
+    Prove,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -51,6 +55,14 @@ pub(super) struct Request {
     pub(super) engines: Vec<String>,
     pub(super) models: Vec<String>,
     pub(super) encodings: Vec<String>,
+    pub(super) cardinalities: Vec<String>,
+    /// Those of a formula that comes with no problem.
+    pub(super) rules: RuleWords,
+    /// What to generate, and with how many blocks, queens, diagonals or stars.
+    pub(super) kind: Option<String>,
+    pub(super) count: Option<usize>,
+    /// Where a certificate goes.
+    pub(super) folder: Option<String>,
     pub(super) seeds: Vec<u64>,
     pub(super) solvers: Vec<String>,
     pub(super) programs: Vec<String>,
@@ -95,6 +107,37 @@ pub(super) struct Puzzle {
     /// The sizes of one range share this number.
     pub(super) range: Option<usize>,
     pub(super) encoded: HashMap<String, Encoded>,
+    rules: RuleWords,
+    /// The label of each square.
+    regions: Option<Vec<Vec<String>>>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct RuleWords {
+    name: Option<String>,
+    file: Option<Input>,
+    /// As an earlier reply gave them.
+    stored: Option<Rules>,
+    stars: Option<usize>,
+    pieces: Option<usize>,
+}
+
+impl RuleWords {
+    pub(super) fn flags(&self, limit: &Limit) -> Result<RuleFlags, Refusal> {
+        let rules = match (&self.name, &self.file) {
+            (Some(name), _) => {
+                Some(Rules::named(name).ok_or_else(|| Refusal::input(unknown_rules(name)))?)
+            }
+            (_, Some(file)) => Some(Rules::read(file.source(limit)?)?),
+            _ => self.stored.clone(),
+        };
+        Ok(RuleFlags {
+            rules,
+            stars: self.stars,
+            pieces: self.pieces,
+        })
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -170,6 +213,11 @@ impl Request {
                 .first()
                 .map(|name| engines.encoding(name))
                 .transpose()?,
+            cardinality: self
+                .cardinalities
+                .first()
+                .map(|name| name.parse())
+                .transpose()?,
             seed: self.seeds.first().copied(),
             ..self.common_options()?
         };
@@ -226,10 +274,17 @@ pub(super) fn size(text: &str) -> Result<usize, Refusal> {
 impl Puzzle {
     /// The problem, and what is odd about its file.
     pub(super) fn load(&self, limit: &Limit) -> Result<(Problem, Vec<String>), Refusal> {
+        let flags = self.rules.flags(limit)?;
         let (problem, warnings) = match &self.file {
-            None => (Problem::new(size(&self.n)?)?, Vec::new()),
+            None => {
+                let problem = match &self.regions {
+                    Some(labels) => Problem::of_regions(labels)?,
+                    None => Problem::new(size(&self.n)?)?,
+                };
+                (flags.apply(problem)?, Vec::new())
+            }
             Some(input) => {
-                let file = ProblemFile::read(input.source(limit)?)?;
+                let file = ProblemFile::read_with(input.source(limit)?, &flags)?;
                 if self.diagonals.is_some() && file.diagonals().is_none() {
                     return Err(Refusal::input(
                         "--diagonals needs a file of excluded diagonals; leave it out",
@@ -263,7 +318,12 @@ impl Puzzle {
             None => Subject {
                 queens: problem.queens().to_vec(),
                 blocks: problem.blocked_squares().collect(),
-                ..Subject::of(problem.n().to_string(), problem)
+                ..Subject::of(
+                    problem
+                        .regions()
+                        .map_or(problem.n().to_string(), |_| "regions".to_owned()),
+                    problem,
+                )
             },
         }
     }

@@ -8,13 +8,14 @@ use serde_json::json;
 
 use super::Venue;
 use super::reply::{Refusal, Reply};
-use super::request::Request;
-use crate::analysis::{self, Finding, Traces, explain_with_progress};
+use super::request::{Request, size};
+use crate::analysis::{self, Finding, Kind, Traces, explain_with_progress};
 use crate::limit::Limit;
 use crate::long_run;
-use crate::problem::{Problem, Solution, published};
+use crate::problem::{Problem, Regions, Solution, published};
 use crate::report::Account;
 use crate::search::{Engine, Goal, Job, Options, Outcome, split};
+use crate::words::quoted;
 
 /// An engine, and a problem that it takes.
 pub(super) struct Search {
@@ -75,7 +76,13 @@ pub(super) fn problem(request: &Request, limit: &Limit) -> Result<Reply, Refusal
             .saturating_mul(4),
     )?;
     let blocks = problem.blocked_squares().sorted().dedup().collect_vec();
-    let fields = json!({ "n": problem.n(), "queens": problem.queens(), "blocks": blocks });
+    let rules = problem.rules();
+    let mut fields = json!({ "n": problem.n(), "queens": problem.queens(), "blocks": blocks });
+    if !rules.is_default() {
+        fields["rules"] = json!(rules);
+        fields["regions"] = json!(problem.regions().map(Regions::rows));
+        fields["has_one_in_each_row"] = json!(rules.has_one_in_each_row());
+    }
     let queens = problem
         .queens()
         .iter()
@@ -86,6 +93,31 @@ pub(super) fn problem(request: &Request, limit: &Limit) -> Result<Reply, Refusal
     Ok(Reply {
         warnings,
         ..Reply::drawn(&fields, &Account::of_board(&problem, queens))?
+    })
+}
+
+/// The text of a random problem's file.
+pub(super) fn generate(request: &Request) -> Result<Reply, Refusal> {
+    let kind = match request.kind.as_deref().unwrap_or_default() {
+        "blocked" => Kind::Blocked,
+        "completion" => Kind::Completion,
+        "diagonals" => Kind::Diagonals,
+        "regions" => Kind::Regions,
+        other => {
+            return Err(Refusal::input(format!(
+                "there is no kind {}; choose from regions, blocked, completion, diagonals",
+                quoted(other)
+            )));
+        }
+    };
+    let (n, seed) = (
+        size(request.size.as_deref().unwrap_or_default())?,
+        request.seeds.first(),
+    );
+    let instance = analysis::generate(kind, n, request.count, seed.copied().unwrap_or(1))?;
+    Ok(Reply {
+        text: instance.to_string(),
+        ..Reply::default()
     })
 }
 
@@ -168,7 +200,7 @@ pub(super) fn trace(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
         request.problem(limit)?,
         if request.all { Goal::All } else { Goal::First },
     );
-    if request.engines.is_empty() {
+    if request.engines.is_empty() && problem.rules().is_queens() {
         return Err(Refusal::input("there is no engine to trace; name one"));
     }
     let options = request.options(&venue.engines)?;
@@ -192,8 +224,14 @@ pub(super) fn trace(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
             ..Reply::of(&traces)?
         },
     };
+    // The player draws only N-queens.
+    let html = problem
+        .rules()
+        .is_queens()
+        .then(|| traces.page())
+        .transpose()?;
     Ok(Reply {
-        html: traces.page()?,
+        html: html.unwrap_or_default(),
         ..reply
     })
 }

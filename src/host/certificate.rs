@@ -9,7 +9,7 @@ use super::whole_file::{WholeFile, WriteError};
 use crate::analysis::ProveError;
 use crate::analysis::prove::{all_solutions, refute_others};
 use crate::limit::Limit;
-use crate::problem::Problem;
+use crate::problem::{Problem, Solution};
 use crate::sat::Choices;
 
 pub(crate) const CERTIFICATE: [&str; 3] = ["solutions.txt", "problem.cnf", "proof.drat"];
@@ -22,13 +22,13 @@ pub(crate) enum CertificateError {
     Write(#[from] WriteError),
 }
 
-/// Writes the files of [`CERTIFICATE`] into `folder`, all or none, and returns the number of solutions.
+/// Writes the files of [`CERTIFICATE`] into `folder`, all or none, and returns the boards.
 pub(crate) fn write_certificate(
     problem: &Problem,
     choices: Choices,
     folder: &Path,
     limit: &Limit,
-) -> Result<usize, CertificateError> {
+) -> Result<Vec<Solution>, CertificateError> {
     let solutions = all_solutions(problem, limit)?;
     std::fs::create_dir_all(folder).map_err(WriteError::of(folder))?;
     let [list_path, cnf_path, proof_path] = CERTIFICATE.map(|name| folder.join(name));
@@ -37,10 +37,23 @@ pub(crate) fn write_certificate(
         WholeFile::create(&cnf_path)?,
         WholeFile::create(&proof_path)?,
     );
-    let lines = solutions
+    let mut lines = solutions
         .iter()
         .map(|solution| format!("{solution}\n"))
         .join("");
+    if !problem.rules().is_permutation() {
+        // The numbers alone might not tell.
+        lines = match problem.rules().has_one_in_each_row() {
+            true => format!("# Columns count from 1.\n{lines}"),
+            false => format!(
+                "# Rows and columns count from 1.\n{}",
+                solutions
+                    .iter()
+                    .map(|solution| format!("[{}]\n", solution.queens().format(" ")))
+                    .join("")
+            ),
+        };
+    }
     list.write_all(lines.as_bytes())
         .map_err(WriteError::of(&list_path))?;
     match refute_others(problem, &solutions, choices, limit, &mut cnf, &mut proof) {
@@ -51,5 +64,24 @@ pub(crate) fn write_certificate(
     [proof, cnf, list]
         .into_iter()
         .try_for_each(WholeFile::finish)?;
-    Ok(solutions.len())
+    Ok(solutions)
+}
+
+/// What a certificate says, as JSON. That of an optimum says nothing of the count.
+pub(crate) fn certificate_fields(
+    problem: &Problem,
+    name: &str,
+    boards: &[Solution],
+    folder: &Path,
+) -> serde_json::Value {
+    let is_of_count = problem.rules().objective().is_none() || boards.is_empty();
+    serde_json::json!({
+        "problem": name,
+        "n": problem.n(),
+        "variant": problem.rules().name(),
+        "status": "complete",
+        "count": is_of_count.then_some(boards.len()),
+        "pieces": boards.iter().map(Solution::len).all_equal_value().ok(),
+        "files": CERTIFICATE.map(|name| folder.join(name).display().to_string()),
+    })
 }

@@ -16,7 +16,7 @@ use super::files::name_of;
 use super::whole_file::{CHECKPOINT_FORMAT as FORMAT, followed};
 use crate::long_run::shard::Shard;
 use crate::long_run::{Progress, SplitId};
-use crate::problem::short_digest;
+use crate::problem::{StoredRules, short_digest};
 use crate::words::printable;
 
 const VERSION: u64 = 1;
@@ -31,6 +31,12 @@ pub(crate) struct Share {
     pub(crate) problem_fingerprint: String,
     pub(crate) split: SplitId,
     pub(crate) shard: Shard,
+    /// Unless they are `queens`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rules: Option<StoredRules>,
+    /// Under an objective: the best number of pieces, which is proved before the count begins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) optimum: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,8 +74,14 @@ enum Cause {
     Damaged,
     #[error("it has format version {0}, from a newer queens; resume it with that one")]
     Newer(u64),
-    #[error("it belongs to another problem ({0}, with its queens and blocks); name another file")]
+    #[error(
+        "it belongs to another problem ({0}, with its queens and blocks, under the rules of N-queens); name another file"
+    )]
     OtherProblem(String),
+    #[error(
+        "it belongs to the problem {0} under the rules {1}; to resume it, give that problem, and this file as --rules"
+    )]
+    OtherRules(String, String),
     #[error("it belongs to shard {0}; give that --shard, or name another file")]
     OtherShard(Shard),
     #[error("its work was split by {0}; resume it with that --engine, or name another file")]
@@ -143,6 +155,15 @@ impl Checkpoint {
             .map(|state| state.job.split.engine.as_str())
     }
 
+    /// The optimum that was proved, if the stored count is of the problem with this fingerprint.
+    pub(crate) fn optimum(&self, fingerprint: &str) -> Option<usize> {
+        self.saved
+            .as_ref()
+            .filter(|state| state.job.problem_fingerprint == fingerprint)?
+            .job
+            .optimum
+    }
+
     /// The stored state, if there is one. It must be of this job.
     pub(crate) fn resume(&self, job: &Share) -> Result<Option<State>, CheckpointError> {
         let Some(state) = self.saved.clone() else {
@@ -153,11 +174,14 @@ impl Checkpoint {
             problem_fingerprint,
             split,
             shard,
+            rules,
+            ..
         } = state.job.clone();
         Err(self.error(match () {
-            () if problem_fingerprint != job.problem_fingerprint => {
-                Cause::OtherProblem(printable(&problem))
-            }
+            () if problem_fingerprint != job.problem_fingerprint => match rules {
+                Some(rules) => Cause::OtherRules(printable(&problem), printable(&rules.title())),
+                None => Cause::OtherProblem(printable(&problem)),
+            },
             () if shard != job.shard => Cause::OtherShard(shard),
             () if split != job.split => Cause::OtherSplit(split),
             () => return Ok(Some(state)),

@@ -37,6 +37,10 @@ pub(crate) enum CountError {
         "{engine} cannot split a count, as --checkpoint and --shard need; use {able}, and no --break-symmetry"
     )]
     CannotSplit { engine: &'static str, able: String },
+    #[error(
+        "under these rules classes are counted in one go; leave out --unique, or --checkpoint and --shard"
+    )]
+    CannotSplitClasses,
     #[error(transparent)]
     Checkpoint(#[from] CheckpointError),
     #[error(transparent)]
@@ -46,23 +50,32 @@ pub(crate) enum CountError {
 impl Count<'_> {
     /// The result, which need not be complete.
     pub(crate) fn run(self) -> Result<Record, CountError> {
+        // For N-queens the classes follow from the count. Under other rules the job itself picks them out.
+        let picks_classes = self.unique && !self.problem.rules().is_queens();
         let (mut outcome, split) = match (&self.checkpoint, self.shard) {
             (None, None) => {
                 let engine = Arc::clone(&self.engine);
+                let work = move |job: Job<'_>| {
+                    if picks_classes {
+                        job.up_to_symmetry()
+                    } else {
+                        job
+                    }
+                    .run(engine.as_ref())
+                };
                 (
-                    self.supervise(move |job| job.run(engine.as_ref()), || Ok(()))?,
+                    self.supervise(&self.problem, Goal::Count, work, || Ok(()))?,
                     None,
                 )
             }
-            _ => self
-                .in_tasks()
-                .map(|(outcome, split)| (outcome, Some(split)))?,
+            _ if picks_classes => return Err(CountError::CannotSplitClasses),
+            _ => self.in_tasks()?,
         };
-        if let (Ok(counted), None) = (outcome.count(), self.shard) {
+        if let (Ok(counted), None, false) = (outcome.count(), self.shard, picks_classes) {
             published::confirm(&self.problem, counted)?;
         }
         let mut classes = None;
-        if self.unique && outcome.status() == Status::Complete {
+        if self.unique && !picks_classes && outcome.status() == Status::Complete {
             classes = Burnside::of(&self.problem, &|| self.limit.is_reached());
             outcome.ending.status = Status::at(&self.limit)
                 .filter(|_| classes.is_none())
@@ -71,6 +84,7 @@ impl Count<'_> {
 
         let mut record = Record::of_one_run(
             self.subject,
+            self.problem.rules(),
             self.engine.about(),
             Goal::Count,
             &self.options,
@@ -97,17 +111,15 @@ impl Count<'_> {
 
     fn supervise(
         &self,
+        problem: &Arc<Problem>,
+        goal: Goal,
         work: impl FnOnce(Job<'_>) -> Outcome + Send + 'static,
         mut tick: impl FnMut() -> Result<(), CheckpointError>,
     ) -> Result<Outcome, CheckpointError> {
         let options = self.options.clone();
-        let running = Supervised::start(
-            Arc::clone(&self.problem),
-            Goal::Count,
-            0,
-            &self.limit,
-            move |job| work(job.options(&options)),
-        );
+        let running = Supervised::start(Arc::clone(problem), goal, 0, &self.limit, move |job| {
+            work(job.options(&options))
+        });
         loop {
             if let (_, Some(outcome)) = running.poll() {
                 return Ok(outcome);
@@ -117,7 +129,8 @@ impl Count<'_> {
         }
     }
 
-    fn in_tasks(&self) -> Result<(Outcome, SplitId), CountError> {
+    /// There is no split if the run ended before its optimum was proved.
+    fn in_tasks(&self) -> Result<(Outcome, Option<SplitId>), CountError> {
         let (started, shard) = (Instant::now(), self.shard.unwrap_or(Shard::WHOLE));
         let mut checkpoint = self
             .checkpoint
@@ -135,13 +148,33 @@ impl Count<'_> {
                 .ok()
         });
         let engine = began.unwrap_or_else(|| Arc::clone(&self.engine));
-        let mut split =
-            long_run::split(engine.as_ref(), &self.problem, &self.options).ok_or_else(|| {
-                CountError::CannotSplit {
-                    engine: engine.about().name,
-                    able: self.able_to_split(),
+        let cannot_split = || CountError::CannotSplit {
+            engine: engine.about().name,
+            able: self.able_to_split(),
+        };
+        let (mut problem, mut optimum) = (Arc::clone(&self.problem), None);
+        if problem.rules().objective().is_some() {
+            engine.about().splitter.ok_or_else(cannot_split)?;
+            optimum = checkpoint
+                .as_ref()
+                .and_then(|checkpoint| checkpoint.optimum(&problem.fingerprint()));
+            if optimum.is_none() {
+                let engine = Arc::clone(&engine);
+                let outcome = self.supervise(
+                    &problem,
+                    Goal::First,
+                    move |job| job.run(engine.as_ref()),
+                    || Ok(()),
+                )?;
+                if outcome.status() != Status::Complete {
+                    return Ok((outcome, None));
                 }
-            })?;
+                optimum = outcome.pieces();
+            }
+            problem = Arc::new(problem.with_total(optimum.map(|pieces| (pieces, pieces))));
+        }
+        let mut split =
+            long_run::split(engine.as_ref(), &problem, &self.options).ok_or_else(cannot_split)?;
         split.refine(shard.of as usize);
 
         let positions = shard.share_of(split.tasks());
@@ -150,6 +183,8 @@ impl Count<'_> {
             problem_fingerprint: self.problem.fingerprint(),
             split: SplitId::of(split.as_ref()),
             shard,
+            rules: self.subject.rules.clone(),
+            optimum,
         };
         let stored = checkpoint
             .as_ref()
@@ -175,7 +210,9 @@ impl Count<'_> {
 
         save()?;
         let (shared, mut last_save) = (Arc::clone(&progress), Instant::now());
-        let outcome = self.supervise(
+        let mut outcome = self.supervise(
+            &problem,
+            Goal::Count,
             move |job| {
                 job.run_as(engine.as_ref(), |run| {
                     long_run::count_share(split.as_ref(), positions, &shared, run)
@@ -190,19 +227,16 @@ impl Count<'_> {
             },
         )?;
         save()?;
-        Ok((
-            Outcome {
-                time: time_so_far(),
-                ..outcome
-            },
-            share.split,
-        ))
+        (outcome.time, outcome.notes.pieces.bound) = (time_so_far(), optimum);
+        Ok((outcome, Some(share.split)))
     }
 
     fn able_to_split(&self) -> String {
         let names = |chooses: bool| {
             self.engines.names(|about| {
-                about.splitter.is_some() && (about.family == Family::Chooser) == chooses
+                about.splitter.is_some()
+                    && about.scope.includes(self.problem.rules())
+                    && (about.family == Family::Chooser) == chooses
             })
         };
         format!("{} or one of {}", names(true), names(false))

@@ -13,5 +13,7 @@ pub(crate) mod watchdog;
 pub(crate) mod whole_file;
 mod workers;
 
-pub(crate) use certificate::{CERTIFICATE, CertificateError, write_certificate};
+pub(crate) use certificate::{
+    CERTIFICATE, CertificateError, certificate_fields, write_certificate,
+};
 pub use workers::{BadCommand, SolverCommand, Workers};

@@ -6,7 +6,7 @@ use super::supervise::{Progress, Supervised};
 use crate::compare::{Record, Subject};
 use crate::problem::{Problem, Solution};
 use crate::report::solutions::Feed;
-use crate::search::{Engine, Goal, Limit, Options, Outcome};
+use crate::search::{Engine, Goal, Limit, Options, Outcome, Status};
 
 pub(crate) struct Solve<'a> {
     /// It takes the problem.
@@ -26,13 +26,22 @@ pub(crate) fn goal_for(most: u64) -> Goal {
 }
 
 impl<'a> Solve<'a> {
+    /// Of a puzzle with regions one also wants to know whether there is a second solution.
+    fn looks_further(&self) -> bool {
+        self.most == 1
+            && !self.unique
+            && self.problem.regions().is_some()
+            && self.engine.about().goals.contains(&Goal::All)
+    }
+
     pub(crate) fn start(self, limit: &Limit) -> impl Feed + use<'a> {
+        let most = self.most + u64::from(self.looks_further());
         let (engine, options, unique) =
             (Arc::clone(&self.engine), self.options.clone(), self.unique);
         let running = Supervised::start(
             Arc::clone(&self.problem),
-            goal_for(self.most),
-            self.most,
+            goal_for(most),
+            most,
             limit,
             move |job| {
                 if unique { job.up_to_symmetry() } else { job }
@@ -43,7 +52,7 @@ impl<'a> Solve<'a> {
         Solving {
             request: self,
             running,
-            shown: 0,
+            found: 0,
             outcome: None,
         }
     }
@@ -52,20 +61,22 @@ impl<'a> Solve<'a> {
 struct Solving<'a> {
     request: Solve<'a>,
     running: Supervised,
-    shown: u64,
+    found: u64,
     outcome: Option<Outcome>,
 }
 
 impl Feed for Solving<'_> {
     fn next_batch(&mut self) -> Option<Vec<Solution>> {
         self.outcome.is_none().then(|| {
-            let solutions;
+            let mut solutions;
             (solutions, self.outcome) = self.running.poll();
             (self.request.watch)(&Progress {
                 has_ended: self.outcome.is_some(),
                 ..self.running.progress()
             });
-            self.shown += solutions.len() as u64;
+            let room = self.request.most.saturating_sub(self.found);
+            self.found += solutions.len() as u64;
+            solutions.truncate(room.try_into().unwrap_or(usize::MAX));
             solutions
         })
     }
@@ -83,15 +94,25 @@ impl Feed for Solving<'_> {
             .outcome
             .clone()
             .unwrap_or_else(|| self.running.so_far());
-        let record = Record::of_one_run(
+        let (problem, looks_further) = (&self.request.problem, self.request.looks_further());
+        let mut record = Record::of_one_run(
             subject.clone(),
+            problem.rules(),
             engine.about(),
             goal_for(*most),
             options,
             outcome,
         );
+        let has_all = record.status == Status::Complete && !*unique && (*most > 1 || looks_further);
+        if problem.regions().is_some() && (self.found > 1 || self.found == 1 && has_all) {
+            record.only_solution = Some(self.found == 1);
+        }
+        // What was asked for is there.
+        if looks_further && self.found > 0 && record.status == Status::Timeout {
+            record.status = Status::Complete;
+        }
         Record {
-            count: Some(self.shown),
+            count: Some(self.found.min(*most)),
             unique: *unique,
             ..record
         }

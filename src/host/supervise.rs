@@ -42,7 +42,7 @@ impl Shared {
     fn post(&self, solution: Solution) {
         let mut mailbox = lock(&self.mailbox);
         mailbox.is_full =
-            (mailbox.solutions.len() + 1) * solution.columns().len() >= QUEENS_IN_A_BATCH;
+            (mailbox.solutions.len() + 1) * solution.len().max(1) >= QUEENS_IN_A_BATCH;
         mailbox.solutions.push(solution);
         if mailbox.is_full {
             self.changed.notify_all();

@@ -228,8 +228,36 @@ impl Geometry {
         })
     }
 
-    /// The number of pieces in every solution, if rules that split the board settle it.
+    /// Whether each group of the square has room for a piece besides these.
+    pub(crate) fn has_room(&self, square: Square, pieces: &[Square]) -> bool {
+        let mut bounding = self
+            .rules
+            .list()
+            .iter()
+            .filter(|rule| rule.at_most <= pieces.len());
+        bounding.all(|rule| {
+            let mut has_room = true;
+            self.groups_through(&rule.shape, square, |own| {
+                let mut held = 0;
+                for &piece in pieces {
+                    self.groups_through(&rule.shape, piece, |other| {
+                        held += usize::from(own == other)
+                    });
+                }
+                has_room &= held < rule.at_most;
+            });
+            has_room
+        })
+    }
+
+    /// The number of pieces in every solution, if [`Self::total`] settles it.
     pub(crate) fn pieces(&self) -> Option<usize> {
+        let (least, most) = self.total();
+        (least >= most).then_some(least)
+    }
+
+    /// The bounds on the number of all pieces that follow from the rules which split the board.
+    pub(crate) fn total(&self) -> (usize, usize) {
         let (mut least, mut most) = (0, usize::MAX);
         for rule in self
             .rules
@@ -240,7 +268,7 @@ impl Geometry {
             least = least.max(rule.at_least.saturating_mul(self.numbers(&rule.shape)));
             most = most.min(rule.at_most.saturating_mul(self.numbers(&rule.shape)));
         }
-        (least >= most).then_some(least)
+        (least, most)
     }
 
     /// Whether the rules say no more than that each row has one piece, and that some pairs clash. Any

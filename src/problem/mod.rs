@@ -176,6 +176,12 @@ impl Problem {
         ))
     }
 
+    pub(crate) fn without_rule(&self, name: &str) -> Self {
+        let mut problem = self.clone();
+        problem.0.geometry.rules = self.rules().without(name);
+        problem
+    }
+
     /// Its rules.
     pub fn rules(&self) -> &Rules {
         &self.geometry().rules

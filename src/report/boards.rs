@@ -11,23 +11,69 @@ use crate::analysis::decode::Decoded;
 use crate::analysis::verify::Invalid;
 use crate::analysis::{Decoding, Validity, Verification};
 use crate::formats::text::InputError;
-use crate::problem::{Problem, Solution, Square};
+use crate::problem::{Fault, Problem, Rules, Solution, Square};
 use crate::words::counted;
 
 #[derive(Serialize)]
 struct Conflict {
     text: String,
     queens: Vec<Square>,
+    /// Under any rules but `queens`: the name of the one that is broken, and the squares of its group.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<Vec<Square>>,
+}
+
+/// Solutions in JSON: a column for each row where the rules have that, and squares under any but `queens`.
+#[derive(Serialize)]
+pub(super) struct Boards<'a> {
+    solutions: Option<Vec<&'a Solution>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    squares: Option<Vec<Vec<Square>>>,
+}
+
+impl<'a> Boards<'a> {
+    pub(super) fn of(rules: &Rules, solutions: Vec<&'a Solution>) -> Self {
+        Self {
+            squares: (!rules.is_default()).then(|| {
+                solutions
+                    .iter()
+                    .map(|solution| solution.queens().collect())
+                    .collect()
+            }),
+            solutions: rules.has_one_in_each_row().then_some(solutions),
+        }
+    }
+}
+
+/// That the rules were judged, and no more.
+fn unjudged_objective(problem: &Problem) -> Option<Part<'static>> {
+    let better = problem.rules().objective()?.comparative();
+    Some(Part::Paragraph(format!(
+        "The objective was not judged: there may be a placement with {better} pieces."
+    )))
 }
 
 fn conflicts(invalid: &Invalid, false_clause: Option<u32>) -> Vec<Conflict> {
-    let faults = invalid.faults.iter().map(|fault| Conflict {
-        text: fault.to_string(),
-        queens: fault.queens(),
+    let faults = invalid.faults.iter().map(|fault| {
+        let breach = if let Fault::Breach(breach) = fault {
+            Some(breach)
+        } else {
+            None
+        };
+        Conflict {
+            text: fault.to_string(),
+            queens: fault.queens(),
+            rule: breach.map(|breach| breach.rule.clone()),
+            group: breach.map(|breach| breach.group.clone()),
+        }
     });
     let clause = false_clause.map(|line| Conflict {
         text: format!("the model does not satisfy the formula: its clause on line {line} is false"),
         queens: Vec::new(),
+        rule: None,
+        group: None,
     });
     clause.into_iter().chain(faults).collect()
 }
@@ -53,10 +99,6 @@ fn faults<'a>(problem: &'a Problem, invalid: &Invalid, false_clause: Option<u32>
 
 fn is_good(validity: Validity) -> Option<bool> {
     matches!(validity, Validity::Valid | Validity::Invalid).then_some(validity == Validity::Valid)
-}
-
-fn listed(solution: &Solution) -> String {
-    format!("[{}]", solution.columns().iter().format(","))
 }
 
 impl fmt::Display for Decoding {
@@ -94,7 +136,7 @@ impl Decoding {
         for (number, board) in (1..).zip(&self.boards) {
             match board {
                 Decoded::Valid(solution) => parts.extend([
-                    Part::Line(format!("Board {number} is valid: {}", listed(solution))),
+                    Part::Line(format!("Board {number} is valid: {}", solution.listed())),
                     Part::Solution(problem, solution),
                 ]),
                 Decoded::Invalid(invalid, clause) => {
@@ -104,6 +146,7 @@ impl Decoding {
             }
             parts.push(Part::Gap);
         }
+        parts.extend(unjudged_objective(problem));
         parts.push(Part::Verdict(match self.invalid {
             0 => format!("{} verified.", counted(self.distinct(), "board")),
             invalid => format!(
@@ -136,7 +179,8 @@ impl Serialize for Decoding {
             n: Option<usize>,
             numbering: Option<&'a str>,
             satisfies_formula: Option<bool>,
-            solutions: Vec<&'a Solution>,
+            #[serde(flatten)]
+            boards: Boards<'a>,
             invalid: Vec<Board>,
         }
         let invalid = self.boards.iter().filter_map(|board| {
@@ -151,7 +195,14 @@ impl Serialize for Decoding {
             n: self.n,
             numbering: self.reading.as_ref().map(|(.., words)| words.as_str()),
             satisfies_formula: self.has_formula.then_some(self.satisfies_formula),
-            solutions: self.solutions().collect(),
+            boards: Boards::of(
+                &self
+                    .reading
+                    .as_ref()
+                    .map(|(problem, ..)| problem.rules().clone())
+                    .unwrap_or_default(),
+                self.solutions().collect(),
+            ),
             invalid: invalid
                 .map(|(invalid, clause)| Board {
                     verdict: Validity::Invalid,
@@ -172,12 +223,39 @@ impl fmt::Display for Verification {
 impl Verification {
     pub(crate) fn account(&self) -> Account<'_> {
         let is_single = self.placements == 1 && !self.wants_all;
+        if let Some(doubt) = self.doubt {
+            let verdict = Part::Verdict(
+                "Unknown: the file does not tell whether it counts from 0 or from 1.".to_owned(),
+            );
+            let advice = format!(
+                "It keeps the rules only if it counts from {}. Draw the board, or add a line \"# from 0\" or \"# from 1\".",
+                doubt.valid_from
+            );
+            return Account {
+                is_good: None,
+                parts: vec![verdict, Part::Paragraph(advice)],
+            };
+        }
+        let (rules, every) = (
+            self.problem.rules(),
+            if self.up_to_symmetry {
+                "class of solutions"
+            } else {
+                "solution"
+            },
+        );
         let mut parts = vec![Part::Verdict(match self.verdict() {
-            Validity::Valid if is_single => "Valid: the placement solves the problem.".to_owned(),
+            Validity::Valid if is_single && rules.is_default() => {
+                "Valid: the placement solves the problem.".to_owned()
+            }
+            Validity::Valid if is_single => format!(
+                "Valid: the placement of {} keeps the rules.",
+                counted(self.pieces().unwrap_or(0), rules.piece().name())
+            ),
             _ if is_single => "Invalid.".to_owned(),
             Validity::Valid if self.wants_all => {
                 format!(
-                    "Valid: {}, and that is every solution, once.",
+                    "Valid: {}, and that is every {every}, once.",
                     counted(self.placements, "placement")
                 )
             }
@@ -207,12 +285,13 @@ impl Verification {
                 .then(|| "The other invalid placements are not shown.".to_owned()),
             self.first_repeated
                 .as_ref()
-                .map(|(line, solution)| format!("Line {line} repeats {}.", listed(solution))),
+                .map(|(line, solution)| format!("Line {line} repeats {}.", solution.listed())),
             self.first_missing
                 .as_ref()
-                .map(|solution| format!("{} is missing.", listed(solution))),
+                .map(|solution| format!("{} is missing.", solution.listed())),
         ];
         parts.extend(remarks.into_iter().flatten().map(Part::Line));
+        parts.extend(unjudged_objective(&self.problem).filter(|_| self.valid > 0));
         Account {
             is_good: is_good(self.verdict()),
             parts,
@@ -220,6 +299,9 @@ impl Verification {
     }
 
     fn tally(&self) -> String {
+        if self.doubt.is_some() {
+            return "the verdict depends on whether it counts from 0 or from 1".to_owned();
+        }
         let extras = [
             (self.repeated as u64, "repeated"),
             (self.missing.unwrap_or(0), "missing"),
@@ -252,6 +334,7 @@ pub(crate) struct Submission {
     valid: Option<usize>,
     repeated: Option<usize>,
     missing: Option<u64>,
+    pieces: Option<usize>,
     /// Of the first invalid placement.
     conflicts: Vec<Conflict>,
 
@@ -263,6 +346,10 @@ pub(crate) struct Submission {
 impl Submission {
     pub(crate) fn of(result: Result<&Verification, &InputError>) -> Self {
         let found = result.ok();
+        let judged = found.filter(|found| found.doubt.is_none());
+        let unjudged = judged
+            .and_then(|found| found.problem.rules().objective())
+            .map(|_| "objective not judged".to_owned());
         let conflicts = found
             .and_then(|found| found.invalid.first())
             .map(|invalid| conflicts(invalid, None))
@@ -276,10 +363,11 @@ impl Submission {
                 .to_owned(),
             verdict: found.map_or(Validity::Unknown, Verification::verdict),
             placements: found.map(Verification::placements),
-            valid: found.map(Verification::valid),
-            repeated: found.map(Verification::repeated),
+            valid: judged.map(Verification::valid),
+            repeated: judged.map(Verification::repeated),
+            pieces: found.and_then(Verification::pieces),
             missing: found.and_then(Verification::missing),
-            remarks: [tally].into_iter().chain(extras).join("; "),
+            remarks: [tally].into_iter().chain(extras).chain(unjudged).join("; "),
             conflicts,
             error: result
                 .err()

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::engines::Engines;
-use crate::sat::Model;
+use crate::problem::Rules;
+use crate::sat::{Cardinality, Model};
 use crate::search::{About, Family};
 use crate::vector::Backend;
 
@@ -14,8 +15,15 @@ pub(crate) fn catalogue(engines: &Engines, backend: Backend) -> Value {
         "engines": engines.iter().map(|engine| fields(engine.about())).collect_vec(),
         "models": Model::all().map(|model| entry(model.name(), model.summary)).collect_vec(),
         "encodings": engines.encodings().map(|encoding| entry(encoding.name(), encoding.summary)).collect_vec(),
+        "cardinalities": Cardinality::all().map(|own| entry(own.name(), own.summary)).collect_vec(),
+        "rules": built_in_rules(),
         "simd": backend.name(),
     })
+}
+
+pub(crate) fn built_in_rules() -> Vec<Value> {
+    let entry = |rules: Rules| json!({ "name": rules.name(), "summary": rules.summary(), "text": rules.text() });
+    Rules::all().map(entry).collect()
 }
 
 fn fields(about: About) -> Value {
@@ -27,6 +35,7 @@ fn fields(about: About) -> Value {
         "largest_n": about.largest_n,
         "most_open_rows": about.most_open_rows,
         "plain_boards_only": about.plain_only,
+        "rules": about.scope.name(),
         "uses": about.techniques,
         "sat": about.family == Family::Sat,
         "traces": about.traces,

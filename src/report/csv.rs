@@ -7,7 +7,7 @@ use super::error::RenderError;
 use crate::compare::Comparison;
 
 /// Where each column is in a result's JSON. Its name is the last part, or follows after a space.
-const COLUMNS: [&str; 48] = [
+const COLUMNS: [&str; 52] = [
     "problem",
     "n",
     "engine",
@@ -56,6 +56,10 @@ const COLUMNS: [&str; 48] = [
     "puzzle/queens given_queens",
     "puzzle/blocks blocked_squares",
     "puzzle/diagonals excluded_diagonals",
+    "variant",
+    "pieces",
+    "bound",
+    "cardinality",
 ];
 
 pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {
@@ -81,7 +85,9 @@ pub(super) fn table<'a>(
     rows: impl Iterator<Item = Vec<Value>>,
 ) -> Result<String, RenderError> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(heading).map_err(RenderError::of)?;
+    writer
+        .write_record(heading.into_iter().map(|name| cell(&name.into())))
+        .map_err(RenderError::of)?;
     for row in rows {
         writer
             .write_record(row.iter().map(cell))

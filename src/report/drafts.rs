@@ -99,11 +99,17 @@ fn formulas(comparison: &Comparison) -> Draft {
         .filter(|row| row.clauses > Some(0))
         .collect_vec();
     let names_model = !rows.iter().filter_map(|row| row.model()).all_equal();
+    let names_rules = !rows
+        .iter()
+        .map(|row| &row.subject.rules_fingerprint)
+        .all_equal();
     let name = |row: &Record| {
         [
             row.model().filter(|_| names_model),
             row.encoding(),
+            row.cardinality(),
             row.encoder.as_deref(),
+            names_rules.then_some(row.subject.variant.as_str()),
         ]
         .into_iter()
         .flatten()
@@ -118,7 +124,9 @@ fn formulas(comparison: &Comparison) -> Draft {
             tip: format!("n = {n}: {} clauses", grouped(clauses)),
         })
     };
-    let kinds = compare::grouped(rows.iter().copied(), name);
+    let kinds = compare::grouped(rows.iter().copied(), |row| {
+        (name(row), row.subject.rules_fingerprint.clone())
+    });
     let series = kinds.iter().filter(|_| kinds.len() > 1).map(|rows| {
         (
             name(rows[0]),

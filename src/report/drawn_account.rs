@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::account::{Account, Part};
 use super::error::RenderError;
-use super::pages::{CROWN, LARGEST_PICTURE, fill};
+use super::pages::{LARGEST_PICTURE, fill};
+use super::picture;
 use crate::problem::{Problem, Square};
 use crate::words::counted;
 
@@ -44,7 +45,7 @@ impl Account<'_> {
             .map_or("open", |is_good| if is_good { "good" } else { "wrong" });
         fill(
             "account.html",
-            json!({ "verdict": verdict, "tone": tone, "parts": parts, "crown": CROWN }),
+            json!({ "verdict": verdict, "tone": tone, "parts": parts }),
         )
     }
 }
@@ -76,13 +77,15 @@ fn board(problem: &Problem, queens: &[Square], blamed: &[Square]) -> Value {
         .enumerate()
         .flat_map(|(position, a)| blamed[..position].iter().map(move |b| (a, b)));
     let attacks = pairs
-        .filter(|(a, b)| a.attacks(**b))
+        .filter(|(a, b)| problem.geometry().clash(**a, **b).is_some())
         .map(|(a, b)| (a.indices(), b.indices()))
         .take(MOST_ATTACKS);
     let queen = |queen: &Square| json!({ "at": queen.indices(), "is_given": problem.is_given(*queen), "is_blamed": blamed.contains(queen) });
     json!({ "board": {
         "n": n,
-        "words": shortened(&format!("A board of size {n} with {}: {}", counted(queens.len(), "queen"), queens.iter().join(" "))),
+        "words": shortened(&format!("A board of size {n} with {}: {}", counted(queens.len(), problem.rules().piece().name()), queens.iter().join(" "))),
+        "outline": picture::outline(problem.rules().piece()),
+        "regions": picture::regions(problem),
         "queens": queens.iter().map(queen).collect_vec(),
         "blocks": problem.blocked_squares().unique().map(Square::indices).collect_vec(),
         "attacks": attacks.collect_vec(),

@@ -1,6 +1,6 @@
 //! The error of all that lays out output.
 
-/// Output could not be laid out. That is a fault of this crate, not of what it was given.
+/// Output could not be laid out. Either this form cannot show it, or it is a fault of this crate.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot lay out the output: {0}")]
 pub struct RenderError(String);

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::account::{Account, Part};
+use super::boards::Boards;
 use crate::analysis::{Explanation, Finding, in_words};
 use crate::formats::drawing::LARGEST_DRAWN;
 use crate::problem::Problem;
@@ -22,10 +23,7 @@ impl Explanation {
     pub(crate) fn account(&self) -> Account<'_> {
         let (is_good, parts) = match &self.finding {
             Finding::Solvable(solution) => {
-                let verdict = format!(
-                    "The problem is solvable: [{}]",
-                    solution.columns().iter().format(",")
-                );
+                let verdict = format!("The problem is solvable: {}", solution.listed());
                 (
                     Some(true),
                     vec![
@@ -35,7 +33,16 @@ impl Explanation {
                 )
             }
             Finding::Impossible { reason, is_minimal } => {
-                (Some(false), why_not(reason, *is_minimal))
+                let names = self.rules.iter().map(|name| format!("'{name}'")).join(", ");
+                let rules = (!names.is_empty())
+                    .then(|| Part::Paragraph(format!("These rules alone allow none: {names}.")));
+                (
+                    Some(false),
+                    why_not(reason, *is_minimal)
+                        .into_iter()
+                        .chain(rules)
+                        .collect(),
+                )
             }
             Finding::Unknown => {
                 let verdict =
@@ -50,21 +57,25 @@ impl Explanation {
 impl Serialize for Explanation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
-        struct Solvable<T> {
+        struct Solvable<'a> {
             #[serde(flatten)]
             fields: serde_json::Value,
-            solutions: [T; 1],
+            #[serde(flatten)]
+            boards: Boards<'a>,
         }
         let no_reason = |solvable: Option<bool>| json!({ "solvable": solvable, "queens": [], "blocks": [], "minimal": null });
         match &self.finding {
             Finding::Solvable(solution) => Solvable {
                 fields: no_reason(Some(true)),
-                solutions: [solution],
+                boards: Boards::of(self.problem.rules(), vec![solution]),
             }
             .serialize(serializer),
             Finding::Impossible { reason, is_minimal } => {
                 let (queens, blocks) = (reason.queens(), reason.blocked_squares().collect_vec());
-                let fields = json!({ "solvable": false, "queens": queens, "blocks": blocks, "minimal": is_minimal, "sentence": in_words(reason) });
+                let mut fields = json!({ "solvable": false, "queens": queens, "blocks": blocks, "minimal": is_minimal, "sentence": in_words(reason) });
+                if !self.rules.is_empty() {
+                    fields["rules"] = json!(self.rules);
+                }
                 fields.serialize(serializer)
             }
             Finding::Unknown => no_reason(None).serialize(serializer),
@@ -79,7 +90,11 @@ fn why_not(reason: &Problem, is_minimal: bool) -> Vec<Part<'_>> {
         let verdict = Part::Verdict("No solution, whatever is given or blocked.".to_owned());
         return [verdict].into_iter().chain(words).collect();
     }
-    let parts = [(reason.queens(), "given queen"), (blocks, "blocked square")];
+    let given = format!("given {}", reason.rules().piece().name());
+    let parts = [
+        (reason.queens(), given.as_str()),
+        (blocks, "blocked square"),
+    ];
     let parts = parts.into_iter().filter(|(squares, _)| !squares.is_empty());
     let sizes = parts
         .clone()

@@ -6,11 +6,9 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::account::{Account, Part};
-use crate::analysis::check::{
-    Doubt, Findings, HOW_TO_MAP, Judgement, LostSolution, Search, TRIED, Term,
-};
+use crate::analysis::check::{Doubt, HOW_TO_MAP, Judgement, LostSolution, Search, TRIED, Term};
 use crate::analysis::identify::Candidate;
-use crate::analysis::{Marking, Rule, Verdict};
+use crate::analysis::{Marking, Verdict};
 use crate::problem::{Solution, Square};
 use crate::sat::Numbering;
 use crate::words::counted;
@@ -18,7 +16,7 @@ use crate::words::counted;
 const MOST_QUOTED_CLAUSES: usize = 40;
 const MOST_QUOTED_LITERALS: usize = 30;
 
-/// The JSON names of [`Rule::ALL`].
+/// The JSON names of the bounds of `queens`.
 const RULE_NAMES: [&str; 6] = [
     "row_at_least_one",
     "row_at_most_one",
@@ -36,7 +34,7 @@ struct Fields<'a> {
     numbering: Option<&'a str>,
     satisfiable: Option<bool>,
     #[serde(serialize_with = "by_name")]
-    rules: [Option<bool>; 6],
+    rules: Vec<(&'a str, Option<bool>)>,
     accepts_wrongly: Option<&'a [Square]>,
     missing_rule: Option<String>,
     rejects_wrongly: Option<&'a Solution>,
@@ -51,8 +49,11 @@ struct Fields<'a> {
     error: Option<String>,
 }
 
-fn by_name<S: Serializer>(rules: &[Option<bool>; 6], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(RULE_NAMES.iter().zip(rules))
+fn by_name<S: Serializer>(
+    rules: &[(&str, Option<bool>)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(rules.iter().copied())
 }
 
 impl Serialize for Marking {
@@ -92,7 +93,11 @@ impl Marking {
             };
             parts.push(Part::Line(format!("It accepts no board at all, {remark}.")));
         }
-        parts.extend(self.judgement.iter().flat_map(evidence));
+        parts.extend(
+            self.judgement
+                .iter()
+                .flat_map(|judgement| evidence(judgement, self)),
+        );
         parts.extend(
             self.undecided()
                 .iter()
@@ -142,6 +147,22 @@ impl Marking {
         }
     }
 
+    fn rules_by_name(&self) -> Vec<(&str, Option<bool>)> {
+        if self.rules.is_default() {
+            return RULE_NAMES
+                .into_iter()
+                .zip(self.bounds().map(|(_, is_kept)| is_kept))
+                .collect();
+        }
+        let names = self
+            .rules
+            .list()
+            .iter()
+            .map(|rule| rule.name.as_str())
+            .dedup();
+        names.map(|name| (name, self.obeys_named(name))).collect()
+    }
+
     fn fields(&self) -> Fields<'_> {
         let findings = self.findings();
         Fields {
@@ -154,11 +175,11 @@ impl Marking {
                 .ok()
                 .map(|judgement| judgement.candidate.words.as_str()),
             satisfiable: self.is_satisfiable(),
-            rules: Rule::ALL.map(|rule| self.obeys(rule)),
+            rules: self.rules_by_name(),
             accepts_wrongly: self.accepts_wrongly(),
             missing_rule: findings
                 .and_then(|findings| findings.loose.found())
-                .map(|bad| bad.gap.to_string()),
+                .map(|bad| bad.gap.clone()),
             rejects_wrongly: self.rejects_wrongly(),
             lines: findings
                 .and_then(|findings| findings.tight.found())
@@ -214,6 +235,11 @@ impl Marking {
                 "{which}: it is not correct under the likeliest numbering (n = {}, {}), but the clauses do not bear that out well enough. Tried: {TRIED}. Give --numbering, or {HOW_TO_MAP}",
                 best.problem.n(),
                 said(best)
+            )],
+            Err(Doubt::Guessed(guess)) => vec![format!(
+                "{which}: it is not correct under the plainest numbering (n = {}, {}), and under these rules no other is searched for. Give --size and --numbering, or {HOW_TO_MAP}",
+                guess.problem.n(),
+                said(guess)
             )],
             Err(Doubt::Orientation(pair)) => vec![format!(
                 "which way up the board is: it is wrong for this puzzle under the plainest numbering ({}), and correct if {}. Give --numbering, or {HOW_TO_MAP}",
@@ -280,9 +306,14 @@ impl Marking {
 
     /// A row for each file, for a gradebook.
     pub(crate) fn csv(markings: &[Marking]) -> Result<String, super::RenderError> {
+        // All files of one gradebook are held against the same rules.
+        let rules = markings
+            .first()
+            .map(Marking::rules_by_name)
+            .unwrap_or_default();
         let heading = ["file", "verdict", "n", "numbering", "satisfiable"]
             .into_iter()
-            .chain(RULE_NAMES)
+            .chain(rules.iter().map(|&(name, _)| name))
             .chain(["remarks"]);
         super::csv::table(
             heading,
@@ -297,7 +328,7 @@ impl Marking {
                 ];
                 start
                     .into_iter()
-                    .chain(fields.rules.map(Into::into))
+                    .chain(fields.rules.iter().map(|&(_, is_kept)| is_kept.into()))
                     .chain([marking.remarks().into()])
                     .collect()
             }),
@@ -331,12 +362,13 @@ fn samples(numbering: &Numbering) -> String {
         .join(", ")
 }
 
-fn evidence(
+fn evidence<'a>(
     Judgement {
         candidate,
         findings,
-    }: &Judgement,
-) -> Vec<Part<'_>> {
+    }: &'a Judgement,
+    marking: &Marking,
+) -> Vec<Part<'a>> {
     let (problem, line) = (&candidate.problem, |text: &str| Part::Line(text.to_owned()));
     let mut parts = vec![Part::Paragraph(format!(
         "Numbering: {}.",
@@ -345,8 +377,8 @@ fn evidence(
     match &findings.loose {
         Search::Found(bad) => parts.extend([
             Part::Line(format!("Too loose: {}. It accepts this board:", bad.gap)),
-            Part::Board(problem, bad.queens.clone(), bad.gap.queens()),
-            Part::Listing(rules(findings)),
+            Part::Board(problem, bad.queens.clone(), bad.blamed.clone()),
+            Part::Listing(rules(marking)),
         ]),
         Search::Absent if findings.satisfiable != Some(false) => {
             parts.push(line("Every board that it accepts is a solution."))
@@ -357,8 +389,8 @@ fn evidence(
         Search::Found(lost) => {
             parts.extend([
                 Part::Line(format!(
-                    "Too tight: it rejects the solution [{}].",
-                    lost.solution.columns().iter().join(",")
+                    "Too tight: it rejects the solution {}.",
+                    lost.solution.listed()
                 )),
                 Part::Board(problem, lost.solution.queens().collect(), Vec::new()),
                 Part::Listing(quoted_clauses(lost)),
@@ -379,14 +411,13 @@ fn evidence(
     parts
 }
 
-fn rules(findings: &Findings) -> String {
+fn rules(marking: &Marking) -> String {
     let state = |obeys: Option<bool>| {
         obeys.map_or("unknown", |obeys| if obeys { "kept" } else { "broken" })
     };
-    Rule::ALL
-        .iter()
-        .zip(findings.rules)
-        .map(|(rule, obeys)| format!("  {:8}{}\n", state(obeys), rule.words()))
+    marking
+        .bounds()
+        .map(|(bound, obeys)| format!("  {:8}{}\n", state(obeys), bound.words(&marking.rules)))
         .fold("Rules:\n".to_owned(), |text, line| text + &line)
 }
 

@@ -31,6 +31,18 @@ impl View<'_> {
     pub(super) fn notes(&self) -> Vec<String> {
         let rows = &self.comparison.results;
         let mut notes = Vec::new();
+        let titles = rows
+            .iter()
+            .filter(|row| row.subject.n.is_some())
+            .map(|row| row.subject.rules_title())
+            .unique()
+            .join("; ");
+        if rows.iter().any(|row| row.subject.rules.is_some()) {
+            notes.push(format!("Rules: {titles}."));
+        }
+        if rows.iter().any(|row| row.bound.is_some()) {
+            notes.push("Only placements with the best number of pieces count, and the time includes proving it best. A range is where the optimum was known to lie.".to_owned());
+        }
         let threads = rows.iter().filter_map(|row| row.threads).max().unwrap_or(1);
         let marks = [
             (
@@ -165,9 +177,10 @@ impl View<'_> {
         });
         (
             among_engines,
-            rows.iter()
-                .filter(is_complete)
-                .any(|row| row.published.is_some() && row.goal == Goal::Count),
+            rows.iter().filter(is_complete).any(|row| {
+                row.published.is_some() && row.goal == Goal::Count
+                    || row.published_pieces.is_some() && row.optimum().is_some()
+            }),
         )
     }
 
@@ -175,21 +188,31 @@ impl View<'_> {
         let rows = &self.comparison.results;
         let disputes = self.comparison.disputes();
         if let Some(first) = disputes.first() {
+            let of_pieces = |pieces: Option<usize>| {
+                shown(pieces, |pieces| {
+                    format!(" with {}", counted(pieces, "piece"))
+                })
+            };
             let answer = |row: &&Record| {
+                let relation = if row.status == Status::Complete {
+                    ""
+                } else {
+                    ">="
+                };
                 Some(format!(
-                    "{} {}{}",
+                    "{} {relation}{}{}",
                     row.label,
-                    if row.status == Status::Complete {
-                        ""
-                    } else {
-                        ">="
-                    },
-                    row.count?
+                    row.count?,
+                    of_pieces(row.bound.and(row.pieces))
                 ))
             };
             // A few of each answer are enough to show who stands where.
-            let witnesses = compare::grouped(first.iter().copied(), |row| row.count);
-            let published = first[0].published.map(|count| format!("published {count}"));
+            let witnesses = compare::grouped(first.iter().copied(), |row| (row.count, row.pieces));
+            let published = (shown(first[0].published, |count| format!(" {count}"))
+                + &of_pieces(first[0].published_pieces))
+                .into();
+            let published = Option::filter(published, |values: &String| !values.is_empty())
+                .map(|values| format!("published{values}"));
             let more = shown(Some(disputes.len() - 1).filter(|&more| more > 0), |more| {
                 format!("; so do those on {} more", counted(more, "problem"))
             });

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::drafts;
 use super::error::RenderError;
+use super::picture::{self, CROWN};
 use super::plot::{Draft, NARROW, Plot, WIDE};
 use super::summary::{Summary, View, facts};
 use super::table::Cell;
@@ -18,7 +19,8 @@ use crate::problem::{Problem, Solution, Square};
 use crate::search::Family;
 use crate::words::printable;
 
-const TEMPLATES: [(&str, &str); 9] = [
+const TEMPLATES: [(&str, &str); 10] = [
+    ("regions.svg", include_str!("templates/regions.svg")),
     ("plot.svg", include_str!("templates/plot.svg")),
     ("plots.svg", include_str!("templates/plots.svg")),
     ("boards.svg", include_str!("templates/boards.svg")),
@@ -41,10 +43,6 @@ const PLAYER: [&str; 7] = [
 ];
 
 pub(super) const LARGEST_PICTURE: usize = 200;
-
-/// A crown in a square of side 100, so that no font is needed to show a queen.
-pub(crate) const CROWN: &str =
-    "M24 70 15 30l19 19 4-27 12 24 12-24 4 27 19-19-9 40zM24 74h52v9H24z";
 
 pub(super) fn fill(template: &str, values: Value) -> Result<String, RenderError> {
     let mut environment = Environment::new();
@@ -143,11 +141,17 @@ fn findings(comparison: &Comparison) -> Value {
     })
 }
 
-/// Solutions for a slide, each with its caption.
-pub(crate) fn boards(
-    problem: &Problem,
-    solutions: &[(Solution, String)],
-) -> Result<String, RenderError> {
+/// Solutions for a slide, each with its caption, as SVG. It goes up to n = 200.
+pub fn picture(problem: &Problem, solutions: &[(Solution, String)]) -> Result<String, RenderError> {
+    if problem.n() > LARGEST_PICTURE {
+        return Err(RenderError::of(format!(
+            "a picture goes up to n = {LARGEST_PICTURE}"
+        )));
+    }
+    let title = match problem.rules() {
+        rules if rules.is_default() => format!("{} queens", problem.n()),
+        rules => format!("{}, n = {}", rules.stored().title(), problem.n()),
+    };
     let indices =
         |squares: &mut dyn Iterator<Item = Square>| squares.map(Square::indices).collect_vec();
     let boards = solutions
@@ -158,7 +162,9 @@ pub(crate) fn boards(
         .clamp(solutions.len().clamp(1, 4), 12);
     let values = json!({
         "n": problem.n(),
-        "crown": CROWN,
+        "title": title,
+        "crown": picture::outline(problem.rules().piece()),
+        "regions": picture::regions(problem),
         "columns": columns,
         "rows": solutions.len().div_ceil(columns).max(1),
         "givens": indices(&mut problem.queens().iter().copied()),

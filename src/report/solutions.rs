@@ -106,27 +106,43 @@ impl<'a> Listing<'a> {
             }
             Layout::Svg => {
                 let captioned = (1..).zip(solutions).map(|(number, (size, solution))| {
-                    let name = if self.problem.n() <= 10 {
-                        solution.to_string()
-                    } else {
-                        format!("Solution {number}")
-                    };
+                    let name =
+                        if self.problem.n() <= 10 && self.problem.rules().has_one_in_each_row() {
+                            solution.to_string()
+                        } else {
+                            format!("Solution {number}")
+                        };
                     (solution, name + &class(size))
                 });
                 let pictures = captioned.take(MOST_PICTURES + 1).collect_vec();
                 if pictures.len() > MOST_PICTURES {
                     return Err(ListingError::TooMany);
                 }
-                out.write_all(pages::boards(self.problem, &pictures)?.as_bytes())?;
+                out.write_all(pages::picture(self.problem, &pictures)?.as_bytes())?;
             }
             Layout::Json => {
                 let sizes = RefCell::new(Vec::new());
-                let solutions = solutions.map(|(size, solution)| {
+                let (rules, streamed) = (self.problem.rules(), RefCell::new(Vec::new()));
+                let solutions = RefCell::new(solutions.map(|(size, solution)| {
                     sizes.borrow_mut().extend(size.map(|size| size as u8));
                     solution
+                }));
+                let next = || solutions.borrow_mut().next();
+                // The second list of the same solutions has to wait in memory for its turn.
+                let columns = std::iter::from_fn(next).inspect(|solution| {
+                    streamed
+                        .borrow_mut()
+                        .extend((!rules.is_default()).then(|| solution.clone()))
                 });
+                let again = std::iter::once(())
+                    .flat_map(|()| streamed.take())
+                    .chain(std::iter::from_fn(next));
+                let squares = again.map(|solution| solution.queens().collect_vec());
                 let fields = Fields {
-                    solutions: Streamed(RefCell::new(solutions)),
+                    solutions: rules
+                        .has_one_in_each_row()
+                        .then(|| Streamed(RefCell::new(columns))),
+                    squares: (!rules.is_default()).then(|| Streamed(RefCell::new(squares))),
                     class_sizes: self.group.as_ref().map(|_| &sizes),
                     record: Last(|| feed.borrow().record()),
                 };
@@ -140,7 +156,7 @@ impl<'a> Listing<'a> {
     /// "No solution", and why, if the search showed that there is none.
     pub(crate) fn no_solution(&self, record: &Record) -> Option<String> {
         (record.count() == Some(0)).then(|| {
-            let why = (!self.problem.is_plain())
+            let why = (!self.problem.is_plain() || !self.problem.rules().is_queens())
                 .then(|| in_words(self.problem))
                 .flatten();
             format!(
@@ -167,14 +183,50 @@ impl<'a> Listing<'a> {
             .counters
             .map(|counters| format!(": {counters}"))
             .unwrap_or_default();
-        format!("{tally} Engine {}{counters}.\n", record.engine)
+        let remarks = self
+            .remarks(record)
+            .map(|remark| format!(" {remark}"))
+            .join("");
+        format!("{tally}{remarks} Engine {}{counters}.\n", record.engine)
+    }
+
+    /// What is known besides the boards: the optimum, and whether a puzzle has just one solution.
+    pub(crate) fn remarks(&self, record: &Record) -> impl Iterator<Item = String> {
+        let (rules, has_board) = (self.problem.rules(), record.count > Some(0));
+        let optimum = rules
+            .objective()
+            .zip(record.pieces)
+            .map(|(objective, pieces)| {
+                format!(
+                    "No placement has {} than {}.",
+                    objective.comparative(),
+                    counted(pieces, rules.piece().name())
+                )
+            });
+        let is_only = self
+            .problem
+            .regions()
+            .and_then(|_| match record.only_solution {
+                Some(true) => Some("It is the only solution."),
+                Some(false) if record.count == Some(1) => Some("It is not the only solution."),
+                None if record.count == Some(1) && !record.unique => {
+                    Some("Whether it is the only solution is not known.")
+                }
+                _ => None,
+            });
+        optimum
+            .into_iter()
+            .chain(is_only.map(str::to_owned))
+            .filter(move |_| has_board)
     }
 }
 
 /// The fields are written in this order, so the later ones are complete when their turn comes.
 #[derive(Serialize)]
-struct Fields<'a, S, R> {
+struct Fields<'a, S, T, R> {
     solutions: S,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    squares: Option<T>,
     class_sizes: Option<&'a RefCell<Vec<u8>>>,
     #[serde(flatten)]
     record: R,
@@ -182,7 +234,7 @@ struct Fields<'a, S, R> {
 
 struct Streamed<I>(RefCell<I>);
 
-impl<I: Iterator<Item = Solution>> Serialize for Streamed<I> {
+impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(&mut *self.0.borrow_mut())
     }

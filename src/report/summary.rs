@@ -7,7 +7,7 @@ use super::notes::heading;
 use super::overview;
 use super::table::{Cell, Table};
 use crate::compare::{Comparison, Environment, Record};
-use crate::sat::{Encoding, Model};
+use crate::sat::{Cardinality, Encoding, Model};
 use crate::search::{Goal, Status};
 use crate::words::counted;
 use crate::words::printable;
@@ -125,6 +125,7 @@ impl View<'_> {
             ">n",
             "engine",
             ">count",
+            ">pieces",
             ">median",
             ">spread",
             ">cpu",
@@ -155,6 +156,10 @@ impl View<'_> {
                         Cell::text(format!(">={count}"))
                     }),
                 },
+                Cell::of(row.optimum(), |(least, most)| match least == most {
+                    true => Cell::Whole(least as u64),
+                    false => Cell::text(format!("{least}..{most}")),
+                }),
                 row.time()
                     .map_or_else(|| Cell::NoAnswer(row.status.name()), Cell::Seconds),
                 Cell::of(row.spread(), |spread| {
@@ -190,6 +195,9 @@ impl View<'_> {
         ];
         let is_usual = |row: &Record| {
             row.encoder.is_none()
+                && row
+                    .cardinality()
+                    .is_none_or(|name| name == Cardinality::default().name())
                 && row
                     .model()
                     .is_none_or(|name| name == Model::default().name())

@@ -64,10 +64,10 @@ mod _core {
                 .map_err(Refused::new_err)
         }
 
-        fn take(&self, py: Python<'_>) -> PyResult<Option<Vec<u64>>> {
+        fn take(&self, py: Python<'_>) -> PyResult<Option<Vec<(u64, u64)>>> {
             loop {
                 match py.detach(|| self.0.next()) {
-                    Next::Solution(columns) => return Ok(Some(columns)),
+                    Next::Solution(squares) => return Ok(Some(squares)),
                     Next::Pending => py.check_signals()?,
                     Next::End => return Ok(None),
                     Next::Refusal(reply) => return Err(Refused::new_err(reply)),

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::blame::{LostSolution, blame};
-use super::loose::{BadBoard, Gap, Rule, Rules};
+use super::loose::{BadBoard, Enforcement};
 use super::orphan;
 use super::search::{SIDE_QUESTION, Search};
 use super::tight::Rejections;
@@ -34,13 +34,13 @@ pub enum Verdict {
 pub(crate) struct Findings {
     pub(crate) loose: Search<BadBoard>,
     pub(crate) tight: Search<LostSolution>,
-    /// For each of [`Rule::ALL`], whether every accepted board obeys it.
-    pub(crate) rules: [Option<bool>; 6],
+    /// For each bound of each rule, whether every accepted board keeps it.
+    pub(crate) rules: Vec<Option<bool>>,
     pub(crate) satisfiable: Option<bool>,
     /// Solutions are rejected, but each has an image that is accepted.
     pub(crate) breaks_symmetry: bool,
-    /// Rules on diagonals that no clause states, and that no accepted board breaks.
-    pub(crate) harmless_gaps: Vec<Gap>,
+    /// Pairs that no clause keeps apart, and that no accepted board has.
+    pub(crate) harmless_gaps: Vec<String>,
 }
 
 impl Findings {
@@ -50,7 +50,7 @@ impl Findings {
         up_to_symmetry: bool,
         limit: &Limit,
     ) -> Self {
-        let mut rules = Rules::new(formula, limit);
+        let mut rules = Enforcement::new(formula, limit);
         rules.settle(&limit.first_half());
         let (rejected, breaks_symmetry) = find_rejected(
             formula,
@@ -83,9 +83,9 @@ impl Findings {
             _ => formula.solver(&briefly).solve().ok(),
         };
         let (loose, obeyed) = if satisfiable == Some(false) {
-            (Search::Absent, [Some(true); 6])
+            (Search::Absent, vec![Some(true); rules.obeyed().len()])
         } else {
-            (loose, Rule::ALL.map(|rule| rules.is_obeyed(rule)))
+            (loose, rules.obeyed())
         };
         Self {
             loose,

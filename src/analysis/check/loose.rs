@@ -1,249 +1,280 @@
-//! Does the formula accept a board that is no solution, and which rules does it keep?
+//! Does the formula accept a board that is no solution, and which bounds does it keep?
 //!
-//! Each rule is established by the cheapest means that works: unit propagation, then counting, then
-//! a SAT solver that is asked to break it. Counting matters because a rule such as "at most one in a
+//! Each bound is established by the cheapest means that works: unit propagation, then counting, then
+//! a SAT solver that is asked to break it. Counting matters because a bound such as "at most one in a
 //! row" follows from the others only by the pigeonhole principle, which would take a solver forever.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::bounds::{Bound, Side};
 use super::search::{SIDE_QUESTION, Search};
 use crate::analysis::identify::{Propagator, Translation};
 use crate::limit::{Flow, Limit};
-use crate::problem::{Direction, Line, Square};
+use crate::problem::{Shape, Square};
 use crate::sat::solver::Solver;
-use crate::sat::{Lit, Sink};
+use crate::sat::{Choices, Cnf, Lit, Sink, Var};
+use crate::words::counted;
 
-/// One of the rules of the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Rule {
-    /// Each row has a queen.
-    RowAtLeastOne,
-    /// No row has two.
-    RowAtMostOne,
-    /// Each column has a queen.
-    ColumnAtLeastOne,
-    /// No column has two.
-    ColumnAtMostOne,
-    /// No diagonal from top left to bottom right has two.
-    FallingDiagonals,
-    /// No diagonal from bottom left to top right has two.
-    RisingDiagonals,
-}
-
-use Rule::{
-    ColumnAtLeastOne, ColumnAtMostOne, FallingDiagonals, RisingDiagonals, RowAtLeastOne,
-    RowAtMostOne,
-};
-
-impl Rule {
-    pub(crate) const ALL: [Rule; 6] = [
-        RowAtLeastOne,
-        RowAtMostOne,
-        ColumnAtLeastOne,
-        ColumnAtMostOne,
-        FallingDiagonals,
-        RisingDiagonals,
-    ];
-
-    pub(crate) fn words(self) -> &'static str {
-        WORDS[self as usize]
-    }
-}
-
-/// After the rules comes what the puzzle adds to them.
-const PUZZLE: usize = Rule::ALL.len();
-const WORDS: [&str; PUZZLE + 1] = [
-    "a queen in each row",
-    "at most one in a row",
-    "a queen in each column",
-    "at most one in a column",
-    "at most one on a falling diagonal (\\)",
-    "at most one on a rising diagonal (/)",
-    "the given queens and blocks",
-];
-/// Those that counting cannot settle come first.
-const IN_TURN: [usize; PUZZLE + 1] = [
-    RowAtLeastOne as usize,
-    ColumnAtLeastOne as usize,
-    FallingDiagonals as usize,
-    RisingDiagonals as usize,
-    PUZZLE,
-    ColumnAtMostOne as usize,
-    RowAtMostOne as usize,
-];
-
-/// A rule with more open cases than this is all but missing, and one of these will show it.
+/// A bound with more open cases than this is all but missing, and one of these will show it.
 const MOST_GAPS: usize = 500_000;
 
-/// One case of a rule, which the formula is not yet known to enforce.
+/// One case that the formula is not yet known to enforce. A group goes by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Gap {
-    Shared(Square, Square, Direction),
-    Empty(Line),
+enum Gap {
+    Shared(Square, Square, usize),
+    TooFew(usize),
+    TooMany(usize),
     Given(Square),
     Blocked(Square),
 }
 
-impl fmt::Display for Gap {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Shared(a, b, direction) => {
-                write!(
-                    f,
-                    "nothing stops {a} and {b} from sharing a {}",
-                    direction.noun()
-                )
-            }
-            Self::Empty(line) => write!(f, "nothing makes {line} hold a queen"),
-            Self::Given(square) => write!(f, "nothing puts the given queen on {square}"),
-            Self::Blocked(square) => {
-                write!(f, "nothing keeps a queen off the blocked square {square}")
-            }
-        }
-    }
-}
-
-impl Gap {
-    /// The queens that break the rule.
-    pub(crate) fn queens(self) -> Vec<Square> {
-        match self {
-            Self::Shared(a, b, _) => vec![a, b],
-            Self::Blocked(square) => vec![square],
-            Self::Empty(_) | Self::Given(_) => Vec::new(),
-        }
-    }
-
-    fn breach(self, formula: &Translation) -> Vec<Lit> {
-        match self {
-            Self::Empty(line) => line
-                .squares(formula.n)
-                .map(|square| !formula.queen_on(square))
-                .collect(),
-            Self::Given(square) => vec![!formula.queen_on(square)],
-            _ => self
-                .queens()
-                .into_iter()
-                .map(|queen| formula.queen_on(queen))
-                .collect(),
-        }
-    }
-
-    fn rule(self) -> usize {
-        (match self {
-            Self::Empty(Line {
-                direction: Direction::Row,
-                ..
-            }) => RowAtLeastOne,
-            Self::Empty(_) => ColumnAtLeastOne,
-            Self::Shared(_, _, Direction::Row) => RowAtMostOne,
-            Self::Shared(_, _, Direction::Column) => ColumnAtMostOne,
-            Self::Shared(_, _, Direction::Falling) => FallingDiagonals,
-            Self::Shared(_, _, Direction::Rising) => RisingDiagonals,
-            Self::Given(_) | Self::Blocked(_) => return PUZZLE,
-        }) as usize
-    }
-}
-
-/// A board that the formula accepts, and a rule that this board breaks.
+/// A board that the formula accepts, and that is no solution.
 #[derive(Clone, Debug)]
 pub(crate) struct BadBoard {
     pub(crate) queens: Vec<Square>,
-    pub(crate) gap: Gap,
+    pub(crate) blamed: Vec<Square>,
+    /// What the formula lacks.
+    pub(crate) gap: String,
 }
 
-/// What is known of one rule.
-#[derive(Clone, Default)]
-struct State {
+/// What is known of one bound, or of what the puzzle gives and blocks.
+#[derive(Default)]
+struct State<'a> {
+    bound: Option<Bound<'a>>,
+    /// The squares of each of the rule's groups, by number.
+    groups: Vec<Vec<Square>>,
     gaps: VecDeque<Gap>,
     /// Whether those are all of its open cases.
     is_listed: bool,
     breach: Option<BadBoard>,
 }
 
-pub(super) struct Rules<'a> {
-    formula: &'a Translation,
-    states: [State; PUZZLE + 1],
-    harmless: Vec<Gap>,
+impl State<'_> {
+    fn is_obeyed(&self) -> Option<bool> {
+        match self.breach {
+            Some(_) => Some(false),
+            None => (self.is_listed && self.gaps.is_empty()).then_some(true),
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        self.breach.is_none() && !self.gaps.is_empty()
+    }
+
+    fn is(&self, side: Side, value: usize) -> bool {
+        self.bound
+            .is_some_and(|bound| (bound.side, bound.value()) == (side, value))
+    }
+
+    fn variables(&self, group: usize, formula: &Translation) -> Vec<Lit> {
+        self.groups[group]
+            .iter()
+            .map(|&square| formula.queen_on(square))
+            .collect()
+    }
+
+    /// The literals that break the bound in this case, unless there are many ways to.
+    fn literals(&self, gap: Gap, formula: &Translation) -> Option<Vec<Lit>> {
+        Some(match gap {
+            Gap::Shared(a, b, _) => vec![formula.queen_on(a), formula.queen_on(b)],
+            Gap::TooFew(group) if self.is(Side::AtLeast, 1) => self
+                .variables(group, formula)
+                .into_iter()
+                .map(|lit| !lit)
+                .collect(),
+            Gap::TooFew(_) | Gap::TooMany(_) => return None,
+            Gap::Given(square) => vec![!formula.queen_on(square)],
+            Gap::Blocked(square) => vec![formula.queen_on(square)],
+        })
+    }
+
+    /// The pieces to blame, if the ascending `queens` break the bound in this case.
+    fn culprits(&self, gap: Gap, queens: &[Square]) -> Option<Vec<Square>> {
+        let holds = |square: &Square| queens.binary_search(square).is_ok();
+        let within = |group: usize| {
+            self.groups[group]
+                .iter()
+                .copied()
+                .filter(holds)
+                .collect_vec()
+        };
+        let value = self.bound.map_or(0, Bound::value);
+        match gap {
+            Gap::Shared(a, b, _) => (holds(&a) && holds(&b)).then(|| vec![a, b]),
+            Gap::TooFew(group) => (within(group).len() < value).then(Vec::new),
+            Gap::TooMany(group) => Some(within(group)).filter(|crowd| crowd.len() > value),
+            Gap::Given(square) => (!holds(&square)).then(Vec::new),
+            Gap::Blocked(square) => holds(&square).then(|| vec![square]),
+        }
+    }
+
+    fn words(&self, gap: Gap, formula: &Translation) -> String {
+        let (geometry, rules) = (formula.problem.geometry(), formula.problem.rules());
+        let (piece, rule) = (rules.piece().name(), self.bound.map(|bound| bound.rule));
+        let name = |group| {
+            rule.map(|rule| geometry.name_of(rule, group))
+                .unwrap_or_default()
+        };
+        let pieces = match self.bound.map_or(1, Bound::value) {
+            1 => format!("a {piece}"),
+            value => counted(value, piece),
+        };
+        let words = match (gap, rule.map(|rule| &rule.shape)) {
+            (Gap::Shared(a, b, _), Some(Shape::Line(way))) => {
+                format!("nothing stops {a} and {b} from sharing a {}", way.noun())
+            }
+            (Gap::Shared(a, b, _), Some(Shape::Leap(..))) => {
+                format!("nothing stops {a} and {b} from standing together")
+            }
+            (Gap::Shared(a, b, group), _) => {
+                format!("nothing stops {a} and {b} from sharing {}", name(group))
+            }
+            (Gap::TooFew(group), _) => format!("nothing makes {} hold {pieces}", name(group)),
+            (Gap::TooMany(group), _) => format!(
+                "nothing stops {} from holding more than {pieces}",
+                name(group)
+            ),
+            (Gap::Given(square), _) => format!("nothing puts the given {piece} on {square}"),
+            (Gap::Blocked(square), _) => {
+                format!("nothing keeps a {piece} off the blocked square {square}")
+            }
+        };
+        match rule.filter(|_| !rules.is_default()) {
+            Some(rule) => format!("{words} (rule '{}')", rule.name),
+            None => words,
+        }
+    }
 }
 
-impl<'a> Rules<'a> {
+pub(super) struct Enforcement<'a> {
+    formula: &'a Translation,
+    /// One for each of [`Bound::all`], and a last for the puzzle.
+    states: Vec<State<'a>>,
+    /// Pairs that only a solver could keep apart, each with its state.
+    harmless: Vec<(usize, Gap)>,
+}
+
+impl<'a> Enforcement<'a> {
     pub(super) fn new(formula: &'a Translation, limit: &Limit) -> Self {
-        let mut rules = Self {
+        let geometry = formula.problem.geometry();
+        let state = |bound: Bound<'a>| {
+            let mut groups = vec![Vec::new(); geometry.numbers(&bound.rule.shape)];
+            for group in geometry.whole_groups(bound.rule) {
+                groups[group.number] = group.members;
+            }
+            State {
+                bound: Some(bound),
+                groups,
+                ..State::default()
+            }
+        };
+        let states = Bound::all(&geometry.rules)
+            .map(state)
+            .chain([State::default()])
+            .collect();
+        let mut known = Self {
             formula,
-            states: Default::default(),
+            states,
             harmless: Vec::new(),
         };
-        if rules.list_gaps(limit).is_ok() {
-            rules
+        if known.list_gaps(limit).is_ok() {
+            known
                 .states
                 .iter_mut()
                 .for_each(|state| state.is_listed = state.gaps.len() < MOST_GAPS);
         }
-        rules
+        known
     }
 
     /// Lists the cases that unit propagation does not settle.
     fn list_gaps(&mut self, limit: &Limit) -> Flow {
-        let (formula, n) = (self.formula, self.formula.n);
-        let mut add = |gap: Gap, propagator: &mut Propagator<'_>| {
-            let gaps = &mut self.states[gap.rule()].gaps;
-            if gaps.len() < MOST_GAPS && !propagator.refutes(gap.breach(formula)) {
-                gaps.push_back(gap);
+        let (formula, problem) = (self.formula, &self.formula.problem);
+        let add = |state: &mut State<'_>, gap: Gap, propagator: &mut Propagator<'_>| {
+            if state.gaps.len() < MOST_GAPS
+                && !state
+                    .literals(gap, formula)
+                    .is_some_and(|breach| propagator.refutes(breach))
+            {
+                state.gaps.push_back(gap);
             }
         };
         limit.check()?;
         let mut propagator = Propagator::new(formula, |_| true);
-        let given = formula.problem.queens().iter().copied().map(Gap::Given);
-        let lines = Line::rows_and_columns(n).map(Gap::Empty);
-        lines
-            .chain(given)
-            .chain(formula.problem.blocked_squares().map(Gap::Blocked))
-            .for_each(|gap| add(gap, &mut propagator));
+        for state in &mut self.states {
+            let groups = || state.groups.iter().positions(|squares| !squares.is_empty());
+            let gaps = match state.bound {
+                None => problem
+                    .queens()
+                    .iter()
+                    .copied()
+                    .map(Gap::Given)
+                    .chain(problem.blocked_squares().map(Gap::Blocked))
+                    .collect(),
+                Some(bound) if bound.side == Side::AtLeast => groups().map(Gap::TooFew).collect(),
+                Some(bound) if bound.value() == 1 => Vec::new(),
+                Some(bound) => groups()
+                    .filter(|&group| state.groups[group].len() > bound.value())
+                    .map(Gap::TooMany)
+                    .collect_vec(),
+            };
+            gaps.into_iter()
+                .for_each(|gap| add(state, gap, &mut propagator));
+            limit.check()?;
+        }
         drop(propagator);
 
         // On a small board two queens often empty a row. That is luck, not a statement of the rule.
         let mut propagator = Propagator::new(formula, |clause| {
             clause.len() < 2 || !formula.is_at_least_one(clause)
         });
-        for first in Square::all(n) {
+        for first in Square::all(formula.n) {
             limit.check()?;
             propagator.supposing([formula.queen_on(first)], |propagator| {
-                for direction in Direction::ALL {
-                    for second in direction
-                        .line_through(first, n)
-                        .squares(n)
-                        .filter(|&second| second > first)
-                    {
-                        if !propagator.is_true(!formula.queen_on(second)) {
-                            add(Gap::Shared(first, second, direction), propagator);
-                        }
-                    }
+                for state in &mut self.states {
+                    let Some(bound) = state.bound.filter(|_| state.is(Side::AtMost, 1)) else {
+                        continue;
+                    };
+                    problem
+                        .geometry()
+                        .groups_through(&bound.rule.shape, first, |group| {
+                            let later =
+                                state.groups[group].partition_point(|&square| square <= first);
+                            for position in later..state.groups[group].len() {
+                                let second = state.groups[group][position];
+                                if !propagator.is_true(!formula.queen_on(second)) {
+                                    add(state, Gap::Shared(first, second, group), propagator);
+                                }
+                            }
+                        });
                 }
             });
         }
         Ok(())
     }
 
-    fn obeys(&self, rule: usize) -> Option<bool> {
-        let State {
-            gaps,
-            is_listed,
-            breach,
-        } = &self.states[rule];
-        if breach.is_some() {
-            Some(false)
-        } else {
-            (*is_listed && gaps.is_empty()).then_some(true)
-        }
+    /// For each of [`Bound::all`], whether every accepted board keeps it.
+    pub(super) fn obeyed(&self) -> Vec<Option<bool>> {
+        self.states
+            .iter()
+            .filter(|state| state.bound.is_some())
+            .map(State::is_obeyed)
+            .collect()
     }
 
-    pub(super) fn is_obeyed(&self, rule: Rule) -> Option<bool> {
-        self.obeys(rule as usize)
+    /// The states' positions. Those that counting cannot settle come first.
+    fn in_turn(&self) -> Vec<usize> {
+        let rank = |&position: &usize| match self.states[position].bound {
+            Some(Bound {
+                side: Side::AtLeast,
+                ..
+            }) => (0, position),
+            Some(Bound { rule, .. }) if rule.at_least > 0 => (2, self.states.len() - position),
+            _ => (1, position),
+        };
+        (0..self.states.len()).sorted_by_key(rank).collect()
     }
 
     /// Whether it is known if the formula is too loose.
@@ -252,21 +283,23 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn bad_board(&self) -> Search<BadBoard> {
+        let problem = &self.formula.problem;
         let names = |known| {
-            (0..=PUZZLE)
-                .filter(|&rule| {
-                    self.obeys(rule) == known && (rule < PUZZLE || !self.formula.problem.is_plain())
-                })
-                .map(|rule| WORDS[rule])
-                .join("; ")
-        };
-        match (
-            IN_TURN
+            let those = self
+                .states
                 .iter()
-                .find_map(|&rule| self.states[rule].breach.clone()),
-            names(Some(true)),
-            names(None),
-        ) {
+                .filter(|state| state.is_obeyed() == known);
+            let words = |state: &State<'_>| match state.bound {
+                Some(bound) => Some(bound.words(problem.rules())),
+                None => (!problem.is_plain()).then(|| "what is given and blocked".to_owned()),
+            };
+            those.filter_map(words).join("; ")
+        };
+        let breach = self
+            .in_turn()
+            .into_iter()
+            .find_map(|position| self.states[position].breach.clone());
+        match (breach, names(Some(true)), names(None)) {
             (Some(bad), ..) => Search::Found(bad),
             (None, _, open) if open.is_empty() => Search::Absent,
             (None, proved, _) if proved.is_empty() => {
@@ -278,115 +311,174 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// A queen in each row makes at least n; at most one in each column makes at most n. With
-    /// exactly n, no row has two and no column has none. The same goes with rows and columns swapped.
+    /// A queen in each row makes at least n; at most one in each column makes at most n. With exactly
+    /// n, no row has two and no column has none. The same goes for any two rules that split the board.
     fn close_by_counting(&mut self) {
-        let pairs = [
-            [RowAtLeastOne, ColumnAtMostOne],
-            [ColumnAtLeastOne, RowAtMostOne],
-        ];
-        if pairs
+        let geometry = self.formula.problem.geometry();
+        let kept = self
+            .states
             .iter()
-            .any(|pair| pair.iter().all(|&rule| self.is_obeyed(rule) == Some(true)))
+            .filter(|state| state.is_obeyed() == Some(true))
+            .filter_map(|state| state.bound);
+        let (lower, upper): (Vec<_>, Vec<_>) = kept
+            .filter(|bound| bound.rule.shape.is_partition())
+            .partition(|bound| bound.side == Side::AtLeast);
+        let total = |bound: &Bound<'_>| {
+            bound
+                .value()
+                .saturating_mul(geometry.numbers(&bound.rule.shape))
+        };
+        for (least, most) in lower
+            .iter()
+            .cartesian_product(&upper)
+            .filter(|(least, most)| total(least) >= total(most))
         {
-            pairs.into_iter().flatten().for_each(|rule| {
-                self.states[rule as usize] = State {
-                    is_listed: true,
-                    ..State::default()
+            for state in &mut self.states {
+                if state
+                    .bound
+                    .is_some_and(|own| own.rule == least.rule || own.rule == most.rule)
+                {
+                    state.gaps.clear();
+                    state.is_listed = true;
                 }
-            });
+            }
         }
     }
 
-    /// One hard question must not starve an easy one, so the rules take turns of growing length.
+    /// One hard question must not starve an easy one, so the bounds take turns of growing length.
     pub(super) fn settle(&mut self, limit: &Limit) {
         let (mut limit, mut turn) = (limit.clone(), Duration::from_millis(250));
-        let is_open = |state: &State| state.breach.is_none() && !state.gaps.is_empty();
         self.close_by_counting();
-        while self.states.iter().any(is_open) && !limit.is_reached() {
-            for rule in IN_TURN {
-                if is_open(&self.states[rule]) {
-                    self.try_to_break(rule, &limit.within(turn));
+        while self.states.iter().any(State::is_open) && !limit.is_reached() {
+            for position in self.in_turn() {
+                if self.states[position].is_open() {
+                    self.try_to_break(position, &limit.within(turn));
                     self.close_by_counting();
-                    limit =
-                        limit.within(self.states[rule].breach.as_ref().map(|_| 2 * SIDE_QUESTION));
+                    limit = limit.within(
+                        self.states[position]
+                            .breach
+                            .as_ref()
+                            .map(|_| 2 * SIDE_QUESTION),
+                    );
                 }
             }
             turn = turn.saturating_mul(4);
         }
     }
 
-    fn try_to_break(&mut self, rule: usize, limit: &Limit) {
+    fn try_to_break(&mut self, position: usize, limit: &Limit) {
         let formula = self.formula;
-        let mut solver = formula.solver(limit);
-        for line in Line::rows_and_columns(formula.n)
-            .filter(|&line| self.obeys(Gap::Empty(line).rule()) == Some(true))
+        let (mut solver, mut variables) = (formula.solver(limit), formula.variables());
+        for state in self
+            .states
+            .iter()
+            .filter(|state| state.is(Side::AtLeast, 1) && state.is_obeyed() == Some(true))
         {
-            solver.clause(
-                &line
-                    .squares(formula.n)
-                    .map(|square| formula.queen_on(square))
-                    .collect_vec(),
-            );
+            for group in state.groups.iter().positions(|squares| !squares.is_empty()) {
+                solver.clause(&state.variables(group, formula));
+            }
         }
-        while let Some(&gap) = self.states[rule]
+        while let Some(&gap) = self.states[position]
             .gaps
             .front()
             .filter(|_| !limit.is_reached())
         {
-            match solver.solve_assuming(&gap.breach(formula)) {
-                Ok(true) => return self.learn_from(formula.queens(&solver)),
-                Ok(false) => self
-                    .harmless
-                    .extend(self.states[rule].gaps.pop_front().filter(
-                    |gap| matches!(gap, Gap::Shared(_, _, direction) if direction.is_diagonal()),
-                )),
+            let state = &self.states[position];
+            let breach = state.literals(gap, formula).unwrap_or_else(|| {
+                let selector = Var::from_index(variables).is(true);
+                let selected = &mut Selected {
+                    solver: &mut solver,
+                    selector,
+                };
+                let (cnf, value) = (
+                    &mut Cnf::new(selected, variables + 1),
+                    state.bound.map_or(0, Bound::value),
+                );
+                match gap {
+                    Gap::TooFew(group) => {
+                        Choices::default().at_most(value - 1, &state.variables(group, formula), cnf)
+                    }
+                    Gap::TooMany(group) => Choices::default().at_least(
+                        value + 1,
+                        &state.variables(group, formula),
+                        cnf,
+                    ),
+                    _ => {}
+                }
+                variables += 1 + cnf.size().helpers as usize;
+                vec![selector]
+            });
+            match solver.solve_assuming(&breach) {
+                Ok(true) => return self.learn_from(&formula.queens(&solver)),
+                Ok(false)
+                    if matches!(gap, Gap::Shared(..))
+                        && state.bound.is_some_and(|bound| bound.rule.at_least == 0) =>
+                {
+                    self.harmless.push((position, gap))
+                }
+                Ok(false) => {}
                 Err(_) => return,
             }
+            self.states[position].gaps.pop_front();
         }
     }
 
-    /// One bad board may break several rules.
-    fn learn_from(&mut self, queens: Vec<Square>) {
-        let (formula, board) = (self.formula, self.formula.board(queens.iter().copied()));
+    /// One bad board may break several bounds.
+    fn learn_from(&mut self, queens: &[Square]) {
         for state in self
             .states
             .iter_mut()
             .filter(|state| state.breach.is_none())
         {
-            let gap = state.gaps.iter().find(|gap| {
-                gap.breach(formula)
-                    .iter()
-                    .all(|&lit| board[lit.var().index()] == lit)
-            });
-            state.breach = gap.map(|&gap| BadBoard {
-                queens: queens.clone(),
-                gap,
+            state.breach = state.gaps.iter().find_map(|&gap| {
+                let blamed = state.culprits(gap, queens)?;
+                Some(BadBoard {
+                    queens: queens.to_vec(),
+                    blamed,
+                    gap: state.words(gap, self.formula),
+                })
             });
         }
     }
 
-    /// Pairs on a diagonal that only the need for a queen in each line keeps apart. A rule that is
-    /// there, but that unit propagation does not see, is not among them.
-    pub(super) fn harmless_gaps(&self, limit: &Limit) -> Vec<Gap> {
+    /// Pairs that only the need for a piece in other groups keeps apart. A rule that is there, but that
+    /// unit propagation does not see, is not among them.
+    pub(super) fn harmless_gaps(&self, limit: &Limit) -> Vec<String> {
         if self.harmless.is_empty() {
             return Vec::new();
         }
+        let formula = self.formula;
         let mut solver = Solver::holding(
-            self.formula
+            formula
                 .clauses
                 .iter()
-                .filter(|clause| !self.formula.is_at_least_one(clause)),
+                .filter(|clause| !formula.is_at_least_one(clause)),
             limit,
         );
-        self.harmless
-            .iter()
-            .copied()
-            .filter(|gap| {
-                solver
-                    .solve_assuming(&gap.breach(self.formula))
-                    .is_ok_and(|possible| possible)
-            })
-            .collect()
+        let mut gaps = Vec::new();
+        for &(position, gap) in &self.harmless {
+            let breach = self.states[position]
+                .literals(gap, formula)
+                .unwrap_or_default();
+            if solver
+                .solve_assuming(&breach)
+                .is_ok_and(|possible| possible)
+            {
+                gaps.push(self.states[position].words(gap, formula));
+            }
+        }
+        gaps
+    }
+}
+
+/// Its clauses are in force only while the selector is assumed.
+struct Selected<'a> {
+    solver: &'a mut Solver<'static>,
+    selector: Lit,
+}
+
+impl Sink for Selected<'_> {
+    fn clause(&mut self, literals: &[Lit]) {
+        self.solver.clause(&[literals, &[!self.selector]].concat());
     }
 }

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+use super::bounds::{Bound, Rule};
 use super::findings::{Findings, Verdict};
-use super::loose::Rule;
-use crate::analysis::identify::{Candidate, Scheme};
+use crate::analysis::identify::{Candidate, Clues, Scheme};
 use crate::formats::Dimacs;
 use crate::formats::text::InputError;
-use crate::problem::{Solution, Square};
+use crate::problem::{Rules, Solution, Square};
 use crate::sat::Numbering;
 
 /// What [`check`](super::check) found.
@@ -16,6 +16,7 @@ pub struct Marking {
     pub(crate) file: String,
     pub(crate) judgement: Result<Judgement, Doubt>,
     asked_size: Option<usize>,
+    pub(crate) rules: Rules,
     /// Another size or numbering, under which the file is correct.
     pub(crate) better: Option<Candidate>,
     pub(crate) flaws: Vec<String>,
@@ -37,6 +38,8 @@ pub(crate) enum Doubt {
     NothingFits,
     /// The likeliest numbering makes the formula wrong, but may be wrong itself.
     PoorFit(Box<Candidate>),
+    /// It is not correct under this numbering, which is a guess, and no other was looked for.
+    Guessed(Box<Candidate>),
     /// It is wrong under the first, and correct under the second, which is its image.
     Orientation(Box<[Candidate; 2]>),
 }
@@ -48,7 +51,7 @@ pub(crate) const HOW_TO_MAP: &str = "--map FILE, with a line of ROW COL LITERAL.
 impl Marking {
     pub(super) fn new(
         file: &Dimacs,
-        asked_size: Option<usize>,
+        clues: &Clues,
         judgement: Result<Judgement, Doubt>,
         better: Option<Candidate>,
     ) -> Self {
@@ -57,7 +60,8 @@ impl Marking {
         Self {
             file: file.name.clone(),
             judgement,
-            asked_size,
+            asked_size: clues.size(),
+            rules: clues.rules(),
             better,
             flaws,
             has_empty_clause,
@@ -65,14 +69,18 @@ impl Marking {
     }
 
     /// The marking of a file that could not be read, or not in time.
-    pub(crate) fn unread(error: InputError) -> Self {
+    pub(crate) fn unread(error: InputError, clues: &Clues) -> Self {
         let file = Dimacs {
             name: error.file().to_owned(),
             ..Dimacs::default()
         };
+        let rules = Some(clues.rules());
         Self::new(
             &file,
-            None,
+            &Clues {
+                rules,
+                ..Clues::default()
+            },
             Err(if error.was_stopped() {
                 Doubt::OutOfTime
             } else {
@@ -89,7 +97,7 @@ impl Marking {
                     "the board size cannot be told under this numbering; it is correct with {flags}"
                 )
             }
-            (None, Scheme::Auto) => format!(
+            (None, Scheme::Auto) if self.rules.is_queens() => format!(
                 "the size and the numbering cannot be told from its clauses. Tried: {TRIED}. Give {HOW_TO_MAP}; for a puzzle, give --problem FILE, or --size N and its --queen and --block"
             ),
             (None, _) => {
@@ -144,9 +152,29 @@ impl Marking {
             })
     }
 
-    /// Whether every board that the formula accepts obeys the rule, if that was decided.
+    /// Whether every board that the formula accepts obeys the rule, if the problem has it and that was decided.
     pub fn obeys(&self, rule: Rule) -> Option<bool> {
-        self.findings()?.rules[rule as usize]
+        self.bounds().find(|&(bound, _)| rule.is(bound))?.1
+    }
+
+    /// As [`Self::obeys`], for the rule of this name in the problem's [`Rules`].
+    pub fn obeys_named(&self, name: &str) -> Option<bool> {
+        let own = self
+            .bounds()
+            .filter(|(bound, _)| bound.rule.name == name)
+            .map(|(_, is_kept)| is_kept)
+            .collect_vec();
+        match own.contains(&Some(false)) {
+            true => Some(false),
+            false => own.into_iter().min().flatten(),
+        }
+    }
+
+    pub(crate) fn bounds(&self) -> impl Iterator<Item = (Bound<'_>, Option<bool>)> {
+        let is_kept = |position: usize| *self.findings()?.rules.get(position)?;
+        Bound::all(&self.rules)
+            .enumerate()
+            .map(move |(position, bound)| (bound, is_kept(position)))
     }
 
     /// The queens of a board that the formula accepts, and that is no solution.

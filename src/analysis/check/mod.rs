@@ -1,4 +1,4 @@
-//! Judges whether a formula, written by anyone, means N-queens.
+//! Judges whether a formula, written by anyone, means what the rules say.
 //!
 //! The formula's boards are its models with the helper variables left out. It is too loose if one of
 //! them is no solution ([`loose`]), and too tight if some solution is not among them ([`tight`]).
@@ -6,6 +6,7 @@
 //! doubt ([`trust`]). Anything less is "unknown".
 
 mod blame;
+mod bounds;
 mod findings;
 mod loose;
 mod marking;
@@ -21,19 +22,21 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 pub(crate) use blame::{LostSolution, Term};
+pub use bounds::Rule;
 pub(crate) use findings::Findings;
 pub use findings::Verdict;
-pub use loose::Rule;
 pub use marking::Marking;
 pub(crate) use marking::{Doubt, HOW_TO_MAP, Judgement, TRIED};
 pub(crate) use search::Search;
 
-use super::identify::{Candidate, Clues, LARGEST_N, Origin, Reading, readings};
+use super::identify::{
+    Candidate, Clues, LARGEST_N, Origin, Reading, plainest_candidates, readings,
+};
 use crate::formats::Dimacs;
 use crate::formats::text::{Flaw, InputError};
 use crate::limit::{Limit, Stop};
 use crate::problem::symmetry::Symmetries;
-use crate::sat::Numbering;
+use crate::sat::{Choices, NO_OBJECTIVE, Numbering};
 use search::SIDE_QUESTION;
 
 /// Only so many numberings are judged in full.
@@ -77,7 +80,7 @@ fn mark(
     limit: &Limit,
 ) -> Result<Marking, InputError> {
     let refusal = |cause: String| Flaw::general(cause).in_file(&file.name);
-    if let Some(cause) = clues.contradiction() {
+    if let Some(cause) = clues.contradiction().or_else(|| clues.misfit(file)) {
         return Err(refusal(cause));
     }
     let size = clues
@@ -89,9 +92,22 @@ fn mark(
             "check goes up to n = {LARGEST_N}; check the same program at a smaller size"
         )));
     }
+    if clues.rules().objective().is_some() {
+        return Err(refusal(NO_OBJECTIVE.to_owned()));
+    }
+    if let Some(n) = size.filter(|_| !clues.rules().is_queens()) {
+        let problem = clues.posed(n).map_err(|error| refusal(error.to_string()))?;
+        if Choices::default().refusal(problem.geometry()).is_some() {
+            return Err(refusal(
+                "the groups are too large to be checked; check the same program at a smaller size"
+                    .to_owned(),
+            ));
+        }
+    }
     let judgement = judge(file, clues, up_to_symmetry, limit).unwrap_or(Err(Doubt::OutOfTime));
     let was_told = clues.size().is_some() || clues.names_the_numbering();
     let may_be_misled = was_told
+        && clues.rules().is_default()
         && clues.problem.is_none()
         && !judgement
             .as_ref()
@@ -111,7 +127,7 @@ fn mark(
     let better = unaided
         .filter(|judgement| judgement.findings.verdict() == Verdict::Correct)
         .map(|judgement| judgement.candidate);
-    let marking = Marking::new(file, clues.size(), judgement, better);
+    let marking = Marking::new(file, clues, judgement, better);
     match &marking.judgement {
         Err(Doubt::NothingFits) if clues.size().is_none() => {
             Err(refusal(marking.refusal(clues.scheme)))
@@ -123,7 +139,8 @@ fn mark(
 /// The numbering of a formula that is to be solved, if that is beyond doubt. The formula may be wrong.
 pub(crate) fn numbering_of(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<Numbering> {
     let n = clues.size()?;
-    if n > LARGEST_N {
+    let is_queens = clues.rules().is_queens();
+    if n > LARGEST_N || !is_queens && file.remarks.size.is_some() {
         return Candidate::stated(file)
             .map(|(numbering, _)| numbering)
             .filter(|numbering| numbering.n() == n);
@@ -131,8 +148,12 @@ pub(crate) fn numbering_of(file: &Dimacs, clues: &Clues, limit: &Limit) -> Optio
     // Any side of a plain board may be its top, so the clauses alone settle the matter.
     let is_settled =
         |reading: &Reading| reading.candidate.problem.is_plain() && reading.fit.is_conclusive();
-    let settled = readings(file, clues, limit)
-        .ok()?
+    let readings = if is_queens {
+        readings(file, clues, limit).ok()?
+    } else {
+        Vec::new()
+    };
+    let settled = readings
         .into_iter()
         .find(is_settled)
         .map(|reading| reading.candidate);
@@ -157,6 +178,9 @@ pub(super) fn judge(
     up_to_symmetry: bool,
     limit: &Limit,
 ) -> Result<Result<Judgement, Doubt>, Stop> {
+    if !clues.rules().is_queens() {
+        return judge_plainly(file, clues, up_to_symmetry, limit);
+    }
     let readings = readings(file, clues, limit)?;
     let best_first = readings
         .iter()
@@ -239,4 +263,34 @@ pub(super) fn judge(
         .map_or(Doubt::NothingFits, |reading| {
             Doubt::PoorFit(Box::new(reading.candidate))
         })))
+}
+
+/// Only the numbering of N-queens is searched for. Under other rules it is said, or one of the plainest.
+fn judge_plainly(
+    file: &Dimacs,
+    clues: &Clues,
+    up_to_symmetry: bool,
+    limit: &Limit,
+) -> Result<Result<Judgement, Doubt>, Stop> {
+    let mut best = Err(Doubt::NothingFits);
+    for (candidate, is_certain) in plainest_candidates(file, clues, limit) {
+        let formula = candidate.translate(file, limit)?;
+        let findings = Findings::of(file, &formula, up_to_symmetry, limit);
+        let is_right = findings.verdict() == Verdict::Correct && findings.satisfiable == Some(true);
+        if is_certain || is_right {
+            return Ok(Ok(Judgement {
+                candidate,
+                findings,
+            }));
+        } else if matches!(best, Err(Doubt::NothingFits)) {
+            best = match trust::bears_out(&formula, &findings) {
+                true => Ok(Judgement {
+                    candidate,
+                    findings,
+                }),
+                false => Err(Doubt::Guessed(Box::new(candidate))),
+            };
+        }
+    }
+    Ok(best)
 }

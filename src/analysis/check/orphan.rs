@@ -45,7 +45,7 @@ fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<S
     let model = Formula::of_whole_board(&formula.problem, Choices::default());
     let mut solver = Solver::within(limit);
     model.write(&mut solver);
-    let mut fresh = (model.numbering().variables()..).map(|index| Var::from_index(index).is(true));
+    let mut fresh = (model.variables() as usize..).map(|index| Var::from_index(index).is(true));
     for symmetry in Symmetries::of(&formula.problem).members() {
         let matches = fresh.by_ref().take(rejections.patterns.len()).collect_vec();
         solver.clause(&matches);

@@ -204,7 +204,12 @@ fn helpers_that_exclude_as_much_as_squares_do_are_not_taken_for_a_board() {
 fn one_wrong_clause_is_found_at_size_thirty() {
     let mut clauses = encoded(30, "pairwise");
     clauses.retain(|clause| *clause != [!queen(11, 12, 30), !queen(13, 14, 30)]);
-    let gap = findings(&clauses, 30, false).loose.found().unwrap().gap;
+    let gap = findings(&clauses, 30, false)
+        .loose
+        .found()
+        .unwrap()
+        .gap
+        .clone();
     assert_eq!(
         gap.to_string(),
         "nothing stops (12,13) and (14,15) from sharing a diagonal"

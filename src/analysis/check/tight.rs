@@ -1,12 +1,13 @@
 //! Does the formula reject a solution?
 //!
 //! Most clauses are plainly true in every solution. The others fall into parts that share no helper
-//! variable, and a part usually touches one line of the board, on which a solution has only a few
+//! variable, and a part usually touches one group of squares, on which a solution has only a few
 //! patterns. Trying those lists every partial board that the formula rejects, and a native engine
 //! then says whether any of them extends to a solution. Nothing is enumerated, unless some part
 //! touches too much of the board.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
@@ -15,7 +16,7 @@ use super::search::Search;
 use crate::analysis::identify::{Propagator, Translation};
 use crate::engines::auto::Auto;
 use crate::engines::{Answer, find_one};
-use crate::problem::{Line, Solution, Square};
+use crate::problem::{Geometry, Rule, Solution, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Lit, Sink, Var};
 use crate::search::{Goal, Job, Limit, Options, Status};
@@ -25,6 +26,7 @@ const MOST_PATTERNS: usize = 20_000;
 /// Up to so many open rows all solutions can be tried; above it, so many random ones.
 const LARGEST_ENUMERATED: usize = 14;
 const SAMPLES: u64 = 300;
+const MOST_SOLUTIONS: usize = 1_000_000;
 
 /// What the formula rejects, as far as is known without looking at solutions.
 pub(super) struct Rejections<'a> {
@@ -92,6 +94,7 @@ impl<'a> Rejections<'a> {
             .filter_map(|var| formula.square_of(var.is(true)))
             .collect();
         let patterns = peaceful_subsets(
+            formula.problem.geometry(),
             squares
                 .iter()
                 .copied()
@@ -171,24 +174,33 @@ pub(super) fn try_solutions(
     let (problem, mut tried) = (&formula.problem, 0);
     let mut solutions = Vec::new();
     let mut has_all = false;
-    if problem.open_rows() <= LARGEST_ENUMERATED {
+    // Only N-queens has an engine for random solutions.
+    let can_sample = problem.rules().is_queens();
+    if problem.open_rows() <= LARGEST_ENUMERATED || !can_sample {
+        let limit = &if can_sample {
+            limit.clone()
+        } else {
+            limit.first_half()
+        };
         let job = Job::new(problem)
             .goal(Goal::All)
             .limit(limit)
             .on_solution(|solution| {
                 solutions.push(solution);
-                std::ops::ControlFlow::Continue(())
+                match solutions.len() < MOST_SOLUTIONS {
+                    true => ControlFlow::Continue(()),
+                    false => ControlFlow::Break(()),
+                }
             });
-        has_all = if one_of_each_class {
+        let outcome = if one_of_each_class {
             job.up_to_symmetry()
         } else {
             job
         }
-        .run(&Auto)
-        .status()
-            == Status::Complete;
+        .run(&Auto);
+        has_all = outcome.status() == Status::Complete && solutions.len() < MOST_SOLUTIONS;
     }
-    let sample = (0..if has_all { 0 } else { SAMPLES }).map_while(|seed| {
+    let sample = (0..if has_all || !can_sample { 0 } else { SAMPLES }).map_while(|seed| {
         match find_one(
             problem,
             &Options {
@@ -219,8 +231,8 @@ pub(super) fn try_solutions(
     }
 }
 
-/// Whether the clause forbids two queens that attack each other, or offers every square of a row or
-/// column that the queens which it forbids would leave.
+/// Whether the clause forbids two pieces that clash, or offers so many squares of a group that it
+/// cannot do without one, once the pieces which the clause forbids stand.
 fn is_true_in_all_solutions(clause: &[Lit], formula: &Translation) -> bool {
     let squares = |value| {
         clause
@@ -228,27 +240,41 @@ fn is_true_in_all_solutions(clause: &[Lit], formula: &Translation) -> bool {
             .filter(move |lit| lit.is_positive() == value)
             .filter_map(|&lit| formula.square_of(lit))
     };
+    let geometry = formula.problem.geometry();
+    let clash = |a: Square, b: Square| a != b && geometry.clash(a, b).is_some();
     let is_offered = |square: Square| {
         !formula.is_possible(square)
             || clause.binary_search(&formula.queen_on(square)).is_ok()
-            || squares(false).any(|queen| queen.attacks(square))
+            || squares(false).any(|queen| clash(queen, square))
     };
-    let lines = || {
-        squares(true).take(1).flat_map(|square| {
-            [
-                Line::row(square.row.index()),
-                Line::column(square.col.index()),
-            ]
-        })
+    let offers_a_group = |(square, rule): (Square, &Rule)| {
+        let mut offers = false;
+        geometry.groups_through(&rule.shape, square, |group| {
+            let others = geometry
+                .squares_of(&rule.shape, group)
+                .into_iter()
+                .filter(|&square| !is_offered(square));
+            offers |= others.take(rule.at_least).count() < rule.at_least;
+        });
+        offers
     };
+    let needy = geometry
+        .rules
+        .list()
+        .iter()
+        .filter(|rule| rule.at_least > 0);
     // Among any n + 1 squares two share a row, so the search for a pair ends early in a long clause.
-    squares(false).enumerate().any(|(earlier, square)| {
+    let mut forbidden = squares(false).enumerate().take(formula.n + 1);
+    forbidden.any(|(earlier, square)| {
         !formula.is_possible(square)
             || squares(false)
                 .take(earlier)
-                .any(|other| other.in_line_with(square))
+                .any(|other| clash(other, square))
     }) || clause.windows(2).any(|pair| pair[0] == !pair[1])
-        || lines().any(|line| line.squares(formula.n).all(is_offered))
+        || squares(true)
+            .take(1)
+            .cartesian_product(needy)
+            .any(offers_a_group)
 }
 
 /// Groups clauses that are linked by helper variables. Each clause has one, as its last literal.
@@ -281,15 +307,15 @@ fn parts(clauses: Vec<Vec<Lit>>, formula: &Translation) -> impl Iterator<Item = 
     parts.into_values()
 }
 
-/// Every set of these squares in which no queen attacks another, unless there are too many.
-fn peaceful_subsets(squares: impl Iterator<Item = Square>) -> Option<Vec<Vec<Square>>> {
-    let mut subsets = vec![Vec::new()];
+/// Every set of these squares that overfills no group, unless there are too many.
+fn peaceful_subsets(
+    geometry: &Geometry,
+    squares: impl Iterator<Item = Square>,
+) -> Option<Vec<Vec<Square>>> {
+    let mut subsets: Vec<Vec<Square>> = vec![Vec::new()];
     for square in squares {
         for position in 0..subsets.len() {
-            if subsets[position]
-                .iter()
-                .all(|queen: &Square| !queen.in_line_with(square))
-            {
+            if geometry.has_room(square, &subsets[position]) {
                 subsets.push([subsets[position].as_slice(), &[square]].concat());
             }
         }

@@ -13,6 +13,7 @@ use crate::engines::auto::Auto;
 use crate::engines::{Answer, find_one};
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
+use crate::problem::{Rule, Shape, Square};
 use crate::sat::Sink;
 use crate::search::{Job, Options};
 
@@ -56,6 +57,43 @@ pub(super) fn is_warranted(
                     == Some(true)
         }
     })
+}
+
+/// For a guess under other rules than those of N-queens: the verdict is not `both`, the clauses use
+/// every square, and most of those that speak of squares alone stay within one group.
+pub(super) fn bears_out(formula: &Translation, findings: &Findings) -> bool {
+    let (geometry, mut is_used) = (formula.problem.geometry(), vec![false; formula.variables()]);
+    let (mut within, mut across) = (0, 0);
+    for clause in formula.clauses.iter().take(formula.own_clauses) {
+        clause
+            .iter()
+            .for_each(|lit| is_used[lit.var().index()] = true);
+        let squares: Option<Vec<Square>> =
+            clause.iter().map(|&lit| formula.square_of(lit)).collect();
+        if let Some(squares) = squares.filter(|squares| squares.len() > 1) {
+            let holds_all = |rule: &Rule| {
+                let mut groups = Vec::new();
+                squares.iter().for_each(|&square| {
+                    geometry.groups_through(&rule.shape, square, |group| groups.push(group))
+                });
+                rule.shape != Shape::Board
+                    && groups
+                        .into_iter()
+                        .counts()
+                        .into_values()
+                        .any(|held| held == squares.len())
+            };
+            *if geometry.rules.list().iter().any(holds_all) {
+                &mut within
+            } else {
+                &mut across
+            } += 1;
+        }
+    }
+    let uses_all = Square::all(formula.n).all(|square| {
+        !formula.is_possible(square) || is_used[formula.queen_on(square).var().index()]
+    });
+    findings.verdict() != Verdict::Both && formula.is_direct() && uses_all && within > 3 * across
 }
 
 /// Whether the variables of the numbering take more or fewer values than a right formula's would.

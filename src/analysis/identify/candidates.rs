@@ -13,7 +13,7 @@ use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
 use crate::problem::symmetry::Symmetry;
 use crate::problem::{Problem, Square};
-use crate::sat::{Numbering, Var};
+use crate::sat::{Choices, Numbering, Var};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
@@ -146,6 +146,55 @@ pub(super) fn asked_for<'a>(
                 .map(move |n| asked(plainest(scheme, n))),
         ),
     }
+}
+
+/// What is said, or else the plainest numberings, each with whether it is certain.
+pub(crate) fn plainest_candidates(
+    file: &Dimacs,
+    clues: &Clues,
+    limit: &Limit,
+) -> Vec<(Candidate, bool)> {
+    const MOST: usize = 12;
+    let told = clues
+        .size()
+        .or(clues.map.as_ref().map(Numbering::n))
+        .or(file.remarks.size);
+    let mut all = Vec::new();
+    for n in told.map_or_else(|| likely_sizes(file, clues, clues.scheme), |n| vec![n]) {
+        let Some(problem) = clues
+            .posed(n)
+            .ok()
+            .filter(|problem| Choices::default().refusal(problem.geometry()).is_none())
+        else {
+            continue;
+        };
+        let clues = &Clues {
+            problem: Some(problem),
+            ..clues.clone()
+        };
+        let guess = |scheme| {
+            (
+                Candidate::new(clues, plainest(scheme, n), Origin::Ordered),
+                false,
+            )
+        };
+        // A ladder, or a row's bits, can be laid out in many ways.
+        let is_certain = ![Scheme::Order, Scheme::Log].contains(&clues.scheme)
+            && (told.is_some() || layouts::last_variable(clues.scheme, n) == file.variables);
+        match stated(file, clues) {
+            _ if clues.names_the_numbering() => all.extend(
+                asked_for(file, clues, limit)
+                    .take(MOST)
+                    .map(|asked| (asked, is_certain)),
+            ),
+            Some(stated) => all.push((stated, true)),
+            None if layouts::last_variable(Scheme::Digits, n) > file.variables => {
+                all.push(guess(Scheme::RowMajor))
+            }
+            None => all.extend([Scheme::RowMajor, Scheme::Digits].map(guess)),
+        }
+    }
+    all
 }
 
 /// One variable for each square.

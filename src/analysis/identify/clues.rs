@@ -1,6 +1,7 @@
 //! What a user says about a formula.
 
-use crate::problem::Problem;
+use crate::formats::Dimacs;
+use crate::problem::{Problem, ProblemError, Rules};
 use crate::sat::Numbering;
 
 /// A kind of numbering.
@@ -54,6 +55,8 @@ pub struct Clues {
     pub map: Option<Numbering>,
     /// What the formula is meant to say, if not the plain board.
     pub problem: Option<Problem>,
+    /// The rules of that plain board, if not `queens`. A `problem` brings its own.
+    pub rules: Option<Rules>,
 }
 
 impl Clues {
@@ -65,8 +68,38 @@ impl Clues {
         self.map.is_some() || self.scheme != Scheme::Auto
     }
 
+    pub(crate) fn rules(&self) -> Rules {
+        self.problem
+            .as_ref()
+            .map(Problem::rules)
+            .or(self.rules.as_ref())
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn posed(&self, n: usize) -> Result<Problem, ProblemError> {
+        self.problem
+            .clone()
+            .map_or_else(|| Problem::new(n)?.with_rules(self.rules()), Ok)
+    }
+
+    /// As [`Self::posed`], where that cannot fail: there is a problem, or the rules are those of N-queens.
     pub(crate) fn problem_of_size(&self, n: usize) -> Problem {
-        self.problem.clone().unwrap_or_else(|| Problem::plain(n))
+        debug_assert!(self.problem.is_some() || self.rules().is_queens());
+        self.posed(n).unwrap_or_else(|_| Problem::plain(n))
+    }
+
+    /// A formula of ours that names its rules is not held against default rules, or stars, unasked.
+    pub(crate) fn misfit(&self, file: &Dimacs) -> Option<String> {
+        let (ours, title) = (
+            self.rules(),
+            file.remarks
+                .rules
+                .as_ref()
+                .filter(|_| self.rules.is_none())?,
+        );
+        let is_by_default = ours.is_default() || ours == Rules::of_regions();
+        (is_by_default && *title != ours.stored().title()).then(|| format!("the formula says that its rules are {}; give them with --rules, and any --stars or --pieces", crate::words::quoted(title)))
     }
 
     /// How the clues contradict each other, if they do.

@@ -13,7 +13,7 @@ mod lists;
 mod propagate;
 mod translation;
 
-pub(crate) use candidates::{Candidate, Origin};
+pub(crate) use candidates::{Candidate, Origin, plainest_candidates};
 pub use clues::{Clues, Scheme};
 pub(crate) use fit::Fit;
 pub(crate) use layouts::{last_variable, plainest, with_givens};
@@ -102,9 +102,13 @@ pub(crate) fn likely_size(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option
             .into_iter()
             .max_by_key(|reading| reading.fit.score())
     };
+    let as_squares = || Some(file.variables.isqrt()).filter(|&n| n > 0 && n * n == file.variables);
     file.remarks
         .size
-        .or_else(|| Some(best()?.candidate.problem.n()))
+        .or_else(|| match clues.rules().is_queens() {
+            true => Some(best()?.candidate.problem.n()),
+            false => as_squares(),
+        })
 }
 
 struct Found<'a> {

@@ -56,6 +56,7 @@ pub enum TraceError {
 }
 
 /// Records the named engines, up to their first solution or, with any other goal, to their end.
+/// Without a name it takes the plainest backtracking that suits the rules.
 ///
 /// ```
 /// use queens::{Engines, Goal, Limit, Options, Problem};
@@ -74,9 +75,16 @@ pub fn trace(
     options: &Options,
     limit: &Limit,
 ) -> Result<Traces, TraceError> {
-    let names = engines.with_families_opened(names, |about| {
+    let mut names = engines.with_families_opened(names, |about| {
         about.traces && about.goals.contains(&goal) && about.scope.includes(problem.rules())
     });
+    if names.is_empty() {
+        names.push(if problem.rules().is_queens() {
+            "recursive"
+        } else {
+            "groups"
+        });
+    }
     if problem.n() > LARGEST_N || names.len() > MOST_ENGINES {
         return Err(TraceError::TooLarge);
     }

@@ -52,7 +52,8 @@ impl Reader<'_> {
                         .into_iter()
                         .for_each(|earlier| self.add(&mut answers, earlier))
                 };
-                dialects::read(self.language, source, take).map(|claim| answers.claim = claim)
+                dialects::read(self.language, self.problem.rules(), source, take)
+                    .map(|claim| answers.claim = claim)
             }
         };
         Answers {

@@ -6,21 +6,32 @@ use itertools::Itertools;
 
 use crate::formats::solver_output::Claim;
 use crate::formats::text::{InputError, Source};
-use crate::problem::{Col, Square};
+use crate::problem::{Col, Rules, Square};
 
 type Each<'a> = &'a mut dyn FnMut(Vec<Square>);
 
 /// Passes on each board that the output holds.
 pub(super) fn read(
     language: &str,
+    rules: &Rules,
     mut source: Source<'_>,
     each: Each<'_>,
 ) -> Result<Option<Claim>, InputError> {
     let (mut claim, mut assignment) = (None, Assignment::default());
+    let atom = format!(
+        "{}(",
+        if rules.is_queens() {
+            "queen"
+        } else {
+            rules.piece().name()
+        }
+    );
+    let mut follows_heading = false;
     while let Some((_, line)) = source.next_line(u64::MAX)? {
+        let is_answer = std::mem::replace(&mut follows_heading, line.starts_with("Answer:"));
         let said = match language {
             "mzn" => minizinc(line.trim(), each),
-            "asp" => asp(line.trim(), each),
+            "asp" => asp(line.trim(), &atom, is_answer, each),
             "smt2" => assignment.smt(line),
             _ => assignment.lp(line),
         };
@@ -46,8 +57,17 @@ fn square(row: &str, col: &str) -> Option<Square> {
     Some(Square::at(index(row)?, index(col)?))
 }
 
+/// `q_1_2`.
+fn variable(word: &str) -> Option<Square> {
+    word.strip_prefix("q_")?
+        .split_once('_')
+        .and_then(|(row, col)| square(row, col))
+}
+
 fn minizinc(line: &str, each: Each<'_>) -> Option<Claim> {
-    if let Ok(columns) = serde_json::from_str::<Vec<Col>>(line) {
+    if let Ok(squares) = serde_json::from_str::<Vec<Square>>(line) {
+        each(squares);
+    } else if let Ok(columns) = serde_json::from_str::<Vec<Col>>(line) {
         each(
             columns
                 .into_iter()
@@ -63,15 +83,16 @@ fn minizinc(line: &str, each: Each<'_>) -> Option<Claim> {
     }
 }
 
-fn asp(line: &str, each: Each<'_>) -> Option<Claim> {
+/// An answer may be an empty line.
+fn asp(line: &str, piece: &str, is_answer: bool, each: Each<'_>) -> Option<Claim> {
     let atom = |rest: &str| {
         rest.split_once(')')?
             .0
             .split_once(',')
             .and_then(|(row, col)| square(row, col))
     };
-    let queens = line.split("queen(").skip(1).filter_map(atom).collect_vec();
-    if !queens.is_empty() {
+    let queens = line.split(piece).skip(1).filter_map(atom).collect_vec();
+    if !queens.is_empty() || is_answer && line.is_empty() {
         each(queens);
     }
     match line {
@@ -87,18 +108,25 @@ fn asp(line: &str, each: Each<'_>) -> Option<Claim> {
 struct Assignment {
     queens: Vec<Square>,
     seen: HashSet<Square>,
-    /// The row that has been named, and whose value is still to come.
+    /// The row, or the square, that has been named, and whose value is still to come.
     row: Option<String>,
+    square: Option<Square>,
 }
 
 impl Assignment {
-    /// `(q1 2)`, or `(define-fun q1 () Int 2)` on one line or two.
+    /// `(q1 2)` or `(q_1_2 true)`, or `(define-fun q1 () Int 2)` on one line or two.
     fn smt(&mut self, line: &str) -> Option<Claim> {
         for word in line
             .split(['(', ')', ' ', '\t'])
             .filter(|_| !line.starts_with("(error"))
         {
-            if let Some(row) = word
+            if let Some(square) = variable(word) {
+                self.square = Some(square);
+            } else if let Some(square) = self.square.take_if(|_| ["true", "false"].contains(&word))
+            {
+                self.queens
+                    .extend((self.seen.insert(square) && word == "true").then_some(square));
+            } else if let Some(row) = word
                 .strip_prefix('q')
                 .filter(|row| row.parse::<u32>().is_ok())
             {
@@ -119,11 +147,7 @@ impl Assignment {
     /// `q_1_2` and the first number after it. Dual values come later, under the same names.
     fn lp(&mut self, line: &str) -> Option<Claim> {
         let mut words = line.split_whitespace();
-        let name = words.find_map(|word| {
-            word.strip_prefix("q_")?
-                .split_once('_')
-                .and_then(|(row, col)| square(row, col))
-        });
+        let name = words.find_map(variable);
         if let Some((square, value)) = name.zip(words.find_map(|word| word.parse::<f64>().ok())) {
             self.queens
                 .extend((self.seen.insert(square) && value > 0.5).then_some(square));
@@ -164,9 +188,12 @@ mod tests {
 
     fn said(language: &str, text: &str) -> (Option<Claim>, String) {
         let mut boards = Vec::new();
-        let claim = read(language, Source::text(text), &mut |queens| {
-            boards.push(queens.iter().join(""))
-        });
+        let claim = read(
+            language,
+            &Rules::default(),
+            Source::text(text),
+            &mut |queens| boards.push(queens.iter().join("")),
+        );
         (claim.unwrap(), boards.join(" "))
     }
 

@@ -12,7 +12,7 @@ use crate::compare::bench::Bench;
 use crate::compare::brief::Encoded;
 use crate::compare::sample::Sample;
 use crate::formats::Dimacs;
-use crate::sat::Formula;
+use crate::sat::{Formula, NO_OBJECTIVE};
 
 /// Finding the numbering is our work, and so is not timed.
 pub(super) const TIME_FOR_NUMBERING: Duration = Duration::from_secs(30);
@@ -24,6 +24,11 @@ pub(super) fn prepare(
     scratch: &Path,
 ) -> Result<Spent, Box<Sample>> {
     let mut spent = Spent::default();
+    if bench.problem.rules().objective().is_some() {
+        return Err(Box::new(
+            Halt::Unsupported(NO_OBJECTIVE.to_owned()).mark(spent.sample(Duration::ZERO)),
+        ));
+    }
     let file = match bench.brief.encoded.take() {
         Some(encoded) => take_over(&encoded, bench.brief.timeout, &mut spent),
         None => run(

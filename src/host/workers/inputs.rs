@@ -78,9 +78,16 @@ impl<'a> Inputs<'a> {
     ) -> Result<(), Halt> {
         let problem = self.problem;
         if command.has("{problem}") {
-            self.write("param", |out| {
-                out.write_all(param::text(problem).as_bytes())
-            })?;
+            let text = match problem.regions() {
+                None => param::text(problem),
+                Some(regions) if problem.is_plain() => regions.to_string(),
+                Some(_) => {
+                    return Err(Halt::Unsupported(
+                        "no problem file has both regions and given pieces or blocks".to_owned(),
+                    ));
+                }
+            };
+            self.write("param", |out| out.write_all(text.as_bytes()))?;
         }
         for name in command
             .languages()
@@ -110,8 +117,9 @@ impl<'a> Inputs<'a> {
         &mut self,
         command: &SolverCommand,
     ) -> Result<(Vec<OsString>, Stdio), Halt> {
-        if !self.problem.is_plain() && !command.has("{problem}") && command.languages().is_empty() {
-            let reason = "it is told only the size, and this board has queens or blocks; put {problem} in its command";
+        let is_told_by_size = self.problem.is_plain() && self.problem.regions().is_none();
+        if !is_told_by_size && !command.has("{problem}") && command.languages().is_empty() {
+            let reason = "it is told only the size, and this board has queens, blocks or regions; put {problem} in its command";
             return Err(Halt::Unsupported(reason.to_owned()));
         }
         self.export(command, None)?;

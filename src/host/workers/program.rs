@@ -12,6 +12,7 @@ use crate::compare::sample::{Sample, Setup};
 use crate::formats::placement;
 use crate::formats::text::Source;
 use crate::problem::{Fault, Problem, Solution};
+use crate::search::optimum::Pieces;
 use crate::search::{Counters, Goal, Status, Techniques};
 
 pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) -> Sample {
@@ -26,6 +27,7 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
         Inputs::new(problem, options, scratch, limit.within(brief.timeout)),
         Spent::default(),
     );
+    let mut pieces = Pieces::default();
     let answer = inputs.for_program(command).and_then(|(arguments, input)| {
         let read = |source: Source<'_>| match brief.goal {
             Goal::First => placed(source, problem),
@@ -34,6 +36,9 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
         let (finished, board) =
             child::run(&command.program, arguments, input, &inputs.limit, read)?;
         spent.add(&finished);
+        // Under an objective, to show a placement is to claim that it is the best.
+        pieces.pieces = board.clone().and_then(Result::ok);
+        pieces.bound = problem.rules().objective().and(pieces.pieces);
         if brief.goal == Goal::First {
             verdict(&finished, board)
         } else {
@@ -53,33 +58,40 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
     match answer {
         Ok(count) => Sample {
             count: Some(count),
+            pieces,
             ..sample
         },
         Err(halt) => halt.mark(sample),
     }
 }
 
-fn read_to_end(mut source: Source<'_>) -> Option<Result<(), Fault>> {
+fn read_to_end(mut source: Source<'_>) -> Option<Result<usize, Fault>> {
     while let Ok(Some(_)) = source.next_line(u64::MAX) {}
     None
 }
 
-/// Whether the output's boards are all valid. Fewer or more than n queens are likely no board at all.
-fn placed(source: Source<'_>, problem: &Problem) -> Option<Result<(), Fault>> {
+/// The number of pieces, if the output's boards are all valid. Where the rules fix that number, what
+/// has another is likely no board at all.
+fn placed(source: Source<'_>, problem: &Problem) -> Option<Result<usize, Fault>> {
     let mut verdict = None;
     let read = placement::read(source, problem, true, &mut |_, queens| {
-        if queens.len() == problem.n() && verdict.as_ref().is_none_or(Result::is_ok) {
-            verdict = Some(Solution::new(problem, &queens).map(drop));
+        if problem
+            .geometry()
+            .pieces()
+            .is_none_or(|pieces| pieces == queens.len())
+            && verdict.as_ref().is_none_or(Result::is_ok)
+        {
+            verdict = Some(Solution::new(problem, &queens).map(|solution| solution.len()));
         }
     });
-    read.ok().and(verdict)
+    read.ok().filter(Option::is_none).and(verdict)
 }
 
-fn verdict(finished: &Finished, board: Option<Result<(), Fault>>) -> Result<u64, Halt> {
+fn verdict(finished: &Finished, board: Option<Result<usize, Fault>>) -> Result<u64, Halt> {
     let says_none = printed::says_none(&finished.tail);
     finished.code(if says_none { &[1] } else { &[] })?;
     match board {
-        Some(Ok(())) => Ok(1),
+        Some(Ok(_)) => Ok(1),
         _ if says_none => Ok(0),
         Some(Err(fault)) => Err(Halt::InvalidBoard(fault.to_string())),
         None if printed::gives_up(&finished.tail) => {

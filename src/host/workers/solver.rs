@@ -1,6 +1,7 @@
 //! Runs another solver on our model.
 //!
 //! Its time is that of its processes, start and parsing included, plus the time to write the model.
+//! An objective is the same loop as for our engines, so that each board and each refutation is seen.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -25,10 +26,11 @@ use crate::formats::dimacs_writer::{self, Projection};
 use crate::formats::language::{Language, Statement, numbered_squares};
 use crate::formats::solver_output::Claim;
 use crate::formats::text::Source;
-use crate::problem::Solution;
 use crate::problem::symmetry::Symmetries;
+use crate::problem::{Problem, Solution};
 use crate::sat::{Clauses, Formula, Numbering, Sink};
-use crate::search::{Goal, Limit, Techniques};
+use crate::search::optimum::{Pieces, optimise};
+use crate::search::{Goal, Limit, Options, Techniques};
 
 const TIME_FOR_VERSION: Duration = Duration::from_secs(5);
 
@@ -42,52 +44,61 @@ pub(super) fn measure(
     let version = VERSION
         .get_or_init(|| version(command, &bench.limit))
         .clone();
-    let Bench {
-        brief,
-        problem,
-        options,
-        limit,
-        ..
-    } = bench;
-    // Our own solvers get only the open squares. On a plain board those are all, and need no list.
-    let formula = command
-        .reads_clauses()
-        .then(|| match options.foreign_formula.clone() {
-            Some(formula) => Ok(formula),
-            None => Formula::within_limits(problem, options.choices(), !problem.is_plain(), false),
-        });
-    let formula = match formula.transpose() {
-        Ok(formula) => formula,
-        Err(error) => return Halt::from(error).mark(Spent::default().sample(Duration::ZERO)),
-    };
-    let known = command.known();
-    let lists = brief.goal == Goal::Count
-        && matches!(known.counting, Counting::Lists(_))
-        && (known.projection != Projection::None
-            || formula.as_ref().is_none_or(Formula::helpers_are_determined));
-    let mut attempt = Attempt {
-        command,
-        bench,
-        purpose: Purpose {
-            lists,
-            stats: request.stats,
-        },
-        inputs: Inputs::new(problem, options, scratch, limit.within(brief.timeout)),
-        group: if options.break_symmetry {
-            Symmetries::of(problem)
-        } else {
-            Symmetries::trivial(problem.n())
-        },
-        formula,
-        boards: HashSet::new(),
-        stated_count: None,
-        spent: Spent {
+    let (goal, limit) = (bench.brief.goal, bench.limit.within(bench.brief.timeout));
+    let (mut spent, mut writing) = (
+        Spent {
             version,
             ..Spent::default()
         },
+        Duration::ZERO,
+    );
+    let mut sample = spent.sample(writing);
+    let mut ask = |problem: &Problem, goal: Goal| {
+        let inputs = Inputs::new(problem, &bench.options, scratch, limit.clone());
+        let mut attempt = Attempt::new(command, &bench.options, problem, goal, request, inputs)?;
+        (attempt.spent, attempt.inputs.writing) = (std::mem::take(&mut spent), writing);
+        let ending = attempt.solve();
+        (sample, writing, spent) = (attempt.sample(), attempt.inputs.writing, attempt.spent);
+        ending.map(|()| attempt.boards.into_iter().min())
     };
-    let ending = attempt.solve();
-    let sample = attempt.sample();
+
+    let Some(objective) = bench.problem.rules().objective() else {
+        let ending = ask(&bench.problem, goal);
+        sample.pieces.pieces = bench
+            .problem
+            .geometry()
+            .pieces()
+            .filter(|_| sample.count > Some(0));
+        return ending
+            .err()
+            .map_or(sample.clone(), |halt| halt.mark(sample));
+    };
+    let mut known = Pieces::default();
+    let best = optimise(
+        &bench.problem,
+        objective,
+        |question| ask(question, Goal::First),
+        |pieces| known = pieces,
+    );
+    // Until the optimum is proved, no board counts.
+    let settled = best.as_ref().map_or(Some(0), |best| {
+        (goal == Goal::First || best.is_none()).then_some(best.iter().count() as u64)
+    });
+    let ending = best.and_then(|best| match best.filter(|_| settled.is_none()) {
+        Some(best) => ask(
+            &bench.problem.with_total(Some((best.len(), best.len()))),
+            goal,
+        ),
+        None => Ok(None),
+    });
+    (sample.count, sample.pieces) = (settled.or(sample.count), known);
+    if let Some(method) = sample
+        .setup
+        .as_mut()
+        .and_then(|setup| setup.method.as_mut())
+    {
+        *method += ", after a run for each better number of pieces";
+    }
     ending
         .err()
         .map_or(sample.clone(), |halt| halt.mark(sample))
@@ -109,7 +120,10 @@ fn version(command: &SolverCommand, limit: &Limit) -> Option<String> {
 
 struct Attempt<'a> {
     command: &'a SolverCommand,
-    bench: &'a Bench,
+    options: &'a Options,
+    /// It has no objective.
+    problem: &'a Problem,
+    goal: Goal,
     purpose: Purpose,
     inputs: Inputs<'a>,
     /// `None` for the languages that have no clauses.
@@ -122,9 +136,53 @@ struct Attempt<'a> {
     spent: Spent,
 }
 
-impl Attempt<'_> {
+impl<'a> Attempt<'a> {
+    fn new(
+        command: &'a SolverCommand,
+        options: &'a Options,
+        problem: &'a Problem,
+        goal: Goal,
+        request: Request,
+        inputs: Inputs<'a>,
+    ) -> Result<Self, Halt> {
+        // Our own solvers get only the open squares. On a plain board those are all, and need no list.
+        let formula = command
+            .reads_clauses()
+            .then(|| match options.foreign_formula.clone() {
+                Some(formula) => Ok(formula),
+                None => {
+                    Formula::within_limits(problem, options.choices(), !problem.is_plain(), false)
+                }
+            });
+        let (formula, known) = (formula.transpose()?, command.known());
+        let lists = goal == Goal::Count
+            && matches!(known.counting, Counting::Lists(_))
+            && (known.projection != Projection::None
+                || formula.as_ref().is_none_or(Formula::helpers_are_determined));
+        Ok(Self {
+            command,
+            options,
+            problem,
+            goal,
+            purpose: Purpose {
+                lists,
+                stats: request.stats,
+            },
+            inputs,
+            group: if options.break_symmetry {
+                Symmetries::of(problem)
+            } else {
+                Symmetries::trivial(problem.n())
+            },
+            formula,
+            boards: HashSet::new(),
+            stated_count: None,
+            spent: Spent::default(),
+        })
+    }
+
     fn solve(&mut self) -> Result<(), Halt> {
-        let goal = self.bench.brief.goal;
+        let goal = self.goal;
         if goal == Goal::First
             && matches!(
                 self.command.known().counting,
@@ -132,7 +190,7 @@ impl Attempt<'_> {
             )
         {
             return Err(Halt::Unsupported(
-                "a model counter shows no board; use --goal count".to_owned(),
+                "a model counter shows no board; use --goal count, and under an objective --pieces K".to_owned(),
             ));
         }
         self.inputs
@@ -166,17 +224,17 @@ impl Attempt<'_> {
 
     /// One run, in which the `known` solutions are forbidden.
     fn run(&mut self, known: &[Solution]) -> Result<(Finished, Answers), Halt> {
-        let (problem, language) = (&self.bench.problem, self.command.language());
+        let (problem, language) = (self.problem, self.command.language());
         let statement = Statement {
             problem,
             is_compact: !problem.is_plain(),
-            break_symmetry: self.bench.options.break_symmetry,
+            break_symmetry: self.options.break_symmetry,
             known,
         };
         if let Some(formula) = &self.formula {
             let mut blocking = Clauses::default();
             known.iter().for_each(|solution| {
-                blocking.clause(&formula.numbering().forbidding(solution.queens()))
+                blocking.clause(&formula.blocking_clause(&solution.queens().collect_vec()))
             });
             // An unknown solver may be a model counter, and any other takes the declaration for a comment.
             let is_unknown =
@@ -237,7 +295,7 @@ impl Attempt<'_> {
 
     /// Whether the solver says that there are no more boards. It is an error if it gives neither.
     fn is_exhausted(&mut self, finished: &Finished, answers: &Answers) -> Result<bool, Halt> {
-        let is_first_count = self.bench.brief.goal == Goal::Count && self.boards.is_empty();
+        let is_first_count = self.goal == Goal::Count && self.boards.is_empty();
         // A solver may count more boards than it shows.
         let stated = printed::model_count(&finished.tail).filter(|&count| {
             is_first_count && count > answers.boards.len() as u64
@@ -305,10 +363,7 @@ impl Attempt<'_> {
         let count = self
             .stated_count
             .unwrap_or(self.boards.iter().map(class_size).sum());
-        let (goal, choices) = (
-            self.bench.brief.goal,
-            self.formula.as_ref().map(Formula::choices),
-        );
+        let (goal, choices) = (self.goal, self.formula.as_ref().map(Formula::choices));
         let method = match () {
             () if goal == Goal::First => "one run",
             () if self.stated_count.is_some() => "its own count, with no boards to verify",

@@ -225,6 +225,13 @@ impl Rules {
         Self::of(stored, definition)
     }
 
+    /// Without the rule of this name. That is not stored.
+    pub(super) fn without(&self, name: &str) -> Self {
+        let (stored, mut definition) = (*self.parts).clone();
+        definition.rules.retain(|rule| rule.name != name);
+        Self::of(stored, definition)
+    }
+
     /// What results call them.
     pub fn name(&self) -> &str {
         &self.parts.1.name
