@@ -206,11 +206,6 @@ impl Line {
         }
     }
 
-    /// All rows, then all columns: the lines that must each hold a queen.
-    pub(crate) fn rows_and_columns(n: usize) -> impl Iterator<Item = Line> {
-        (0..n).map(Self::row).chain((0..n).map(Self::column))
-    }
-
     pub(crate) fn contains(self, square: Square, n: usize) -> bool {
         self.direction.index_of(square, n) == self.index
     }

@@ -13,7 +13,7 @@ use super::request::Goal;
 use super::run::Run;
 use super::step::Step;
 use crate::limit::{Flow, Stop};
-use crate::problem::{Objective, OpenBoard, Partial, Problem, Solution, Square};
+use crate::problem::{Objective, OpenBoard, Partial, Problem, Shape, Solution, Square};
 
 /// What is known of the number of pieces in each solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -32,34 +32,41 @@ pub(crate) fn optimise<E>(
     mut tell: impl FnMut(Pieces),
 ) -> Result<Option<Solution>, E> {
     let start = Partial::new(&OpenBoard::new(problem));
-    let bound = problem.queens().len()
+    let mut bound = problem.queens().len()
         + match objective {
             Objective::Fewest => start.fewest_to_come(),
             Objective::Most => start.most_to_come(),
         };
     drop(start);
 
-    let (mut best, mut question) = (None::<Solution>, problem.with_total(None));
+    tell(Pieces {
+        pieces: None,
+        bound: Some(bound),
+    });
+    let Some(mut best) = find(&problem.with_total(None))? else {
+        tell(Pieces::default());
+        return Ok(None);
+    };
     loop {
-        let pieces = best.as_ref().map(Solution::len);
+        let pieces = best.len();
         tell(Pieces {
-            pieces,
+            pieces: Some(pieces),
             bound: Some(bound),
         });
-        let better = if pieces == Some(bound) {
-            None
+        if pieces == bound {
+            return Ok(Some(best));
+        }
+        // Far from the bound, long strides save rounds. Near it, each question is hard.
+        let stride = (pieces.abs_diff(bound) / 4).saturating_sub(1);
+        let to_beat = if pieces > bound {
+            pieces - stride
         } else {
-            find(&question)?
+            pieces + stride
         };
-        let Some(better) = better else {
-            tell(Pieces {
-                pieces,
-                bound: pieces,
-            });
-            return Ok(best);
-        };
-        question = problem.better_than(better.len());
-        best = Some(better);
+        match find(&problem.better_than(to_beat))? {
+            Some(better) => best = better,
+            None => bound = to_beat,
+        }
     }
 }
 
@@ -103,6 +110,8 @@ fn find_one(
     problem: &Problem,
     run: &Run<'_>,
 ) -> Result<Option<Solution>, Stop> {
+    let (at_least, at_most) = problem.rules().bounds_on(&Shape::Board);
+    run.trace(|| Step::Ask { at_least, at_most })?;
     if problem.contradiction().is_some() {
         return Ok(None);
     }

@@ -58,7 +58,15 @@ pub enum Step {
     OutOfReach,
     /// All with a piece on this square has been tried, so it stays empty.
     LeaveEmpty(Square),
-    /// Under an objective: this placement is the best so far, and the search starts anew for a better one.
+    /// Under an objective: a search starts anew, for a placement with a number of pieces in these bounds.
+    #[non_exhaustive]
+    Ask {
+        /// The least number.
+        at_least: usize,
+        /// The greatest; `usize::MAX` if any will do.
+        at_most: usize,
+    },
+    /// Under an objective: this placement is the best so far.
     #[non_exhaustive]
     Improve {
         /// Its pieces, the given ones included.

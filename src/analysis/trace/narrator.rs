@@ -171,14 +171,28 @@ impl Narrator<'_> {
                 squares: Some(vec![square]),
                 ..event("strike", format!("Now leave {square} empty."))
             },
-            Step::Improve { queens } => {
+            Step::Ask { at_least, at_most } => {
                 self.standing.clear();
                 self.reasoner
-                    .start_anew(&self.problem.better_than(queens.len()));
+                    .start_anew(&self.problem.with_total(Some((at_least, at_most))));
+                let wanted = match (rules.objective(), at_least, at_most) {
+                    (_, 0, usize::MAX) => "any placement".to_owned(),
+                    (Some(Objective::Most), ..) | (.., usize::MAX) => {
+                        format!("a placement of at least {}", counted(at_least, piece))
+                    }
+                    _ => format!("a placement of at most {}", counted(at_most, piece)),
+                };
+                event("ask", format!("Ask for {wanted}."))
+            }
+            Step::Improve { queens } => {
                 let text = format!(
-                    "A placement of {}: {}. Is there one with {better}?",
+                    "The best so far has {}: {}.",
                     counted(queens.len(), piece),
-                    queens.iter().join(" ")
+                    if queens.is_empty() {
+                        "[]".to_owned()
+                    } else {
+                        queens.iter().join(" ")
+                    }
                 );
                 Event {
                     squares: Some(queens),

@@ -9,30 +9,11 @@ use crate::search::{About, Flow, Observed, Observer, Step};
 pub(in crate::engines) fn backtrack(board: &mut Partial, observer: &mut impl Observer) -> Flow {
     observer.call();
     let start = board.now();
-    loop {
-        let square = match board.tightest_group() {
-            _ if !board.can_keep_total() => {
-                observer.show(|| Step::OutOfReach);
-                break;
-            }
-            Some(group) => {
-                let (needs, open) = board.needs_and_open(group);
-                observer.show(|| Step::choosing(&board.incidence, group, needs, open));
-                match board.open_squares_of(group).next() {
-                    Some(square) if needs <= open => square,
-                    _ => break,
-                }
-            }
-            // No group needs a piece, but a solution may have more than it needs.
-            None => match board.open_squares().next() {
-                Some(square) => square,
-                None => {
-                    observer.solution(board.decided_since(0, true))?;
-                    break;
-                }
-            },
-        };
-
+    // A solution may have more pieces than it needs, so the search goes on from one.
+    if board.tightest_group().is_none() {
+        observer.solution(board.decided_since(0, true))?;
+    }
+    while let Some(square) = choose_square(board, observer) {
         let (piece, before) = (board.incidence.squares[square], board.now());
         observer.place(piece)?;
         board.place(square);
@@ -46,6 +27,23 @@ pub(in crate::engines) fn backtrack(board: &mut Partial, observer: &mut impl Obs
     }
     board.undo(start);
     Ok(())
+}
+
+/// `None` at a dead end, or if no square is open.
+fn choose_square(board: &Partial, observer: &mut impl Observer) -> Option<usize> {
+    let Some(group) = board.tightest_group() else {
+        return board.open_squares().next();
+    };
+    let (needs, open) = board.needs_and_open(group);
+    if needs <= open && !board.can_keep_total() {
+        observer.show(|| Step::OutOfReach);
+        return None;
+    }
+    observer.show(|| Step::choosing(&board.incidence, group, needs, open));
+    board
+        .open_squares_of(group)
+        .next()
+        .filter(|_| needs <= open)
 }
 
 pub(crate) struct Groups;
