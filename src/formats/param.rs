@@ -256,7 +256,7 @@ impl Values {
         let Some(&(line, n)) = self.numbers.get("n") else {
             return Err(Flaw::general(match self.lists.is_empty() {
                 true => {
-                    "no problem found; expected a drawn board (Q, . and #) or a CSPLib file (letting n = 8 ...)"
+                    "no problem found; expected a drawn board (Q, . and #), a square of region labels or a CSPLib file (letting n = 8 ...)"
                 }
                 false => "the board size is missing; add a line such as `letting n = 8`",
             }));

@@ -11,7 +11,7 @@ use super::grid::{is_cell, is_numbering};
 use super::text::{Flaw, Text};
 use super::tokens::{self, Kind, Token, Tokens};
 use crate::problem::{LARGEST_N_UNDER_RULES as LARGEST_N, Problem};
-use crate::words::counted;
+use crate::words::{counted, quoted};
 
 #[derive(Clone)]
 struct Row {
@@ -45,6 +45,20 @@ pub(super) fn read(text: &Text, is_expected: bool) -> Result<Option<Puzzle>, Fla
         return Ok(None);
     }
 
+    // A row may be missing because one of its cells is no label.
+    for (line, words) in text.lines().filter(|_| alike < width) {
+        let (labels, strangers): (Vec<_>, Vec<_>) =
+            fields(words).into_iter().partition(|field| is_label(field));
+        if let [stranger] = &strangers[..]
+            && labels.len() + 1 == width
+        {
+            let stranger = quoted(stranger);
+            return Err(Flaw::at(
+                line,
+                format!("{stranger} is no label; give each square a letter, number or word"),
+            ));
+        }
+    }
     let grid = match without_row_numbers(&grid).map(|grid| square(grid, &others)) {
         Some(Ok(grid)) => grid,
         Some(Err(flaw)) => square(grid, &others).map_err(|_| flaw)?,
@@ -73,9 +87,18 @@ pub(super) fn read(text: &Text, is_expected: bool) -> Result<Option<Puzzle>, Fla
 /// Every line of labels, titles among them.
 fn rows_of(text: &Text) -> Result<Vec<Row>, Flaw> {
     let mut rows = Vec::new();
-    for (line, words) in text.lines() {
+    let mut lines = text.lines().peekable();
+    while let Some((line, words)) = lines.next() {
+        // Indented JSON gives each label a line of its own.
+        let mut words = words.to_owned();
+        let is_open = words.ends_with('[');
+        while let Some((_, more)) = lines
+            .next_if(|(_, more)| is_open && !more.contains(['[', ']']) && fields(more).len() == 1)
+        {
+            words += more;
+        }
         // Before the first bracket there can only be a name, as in `grid = [`.
-        let lists = words.find('[').map_or(words, |start| &words[start..]);
+        let lists = words.find('[').map_or(&*words, |start| &words[start..]);
         let parts = lists.split_inclusive([']', ')', '}']).map(fields);
         for labels in
             parts.filter(|labels| !labels.is_empty() && labels.iter().all(|label| is_label(label)))

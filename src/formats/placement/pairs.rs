@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::grouping::Break;
 use super::phrases::{self, COLUMN, Queen, ROW};
 use super::written::statements;
 use super::{Base, Each, other_size};
@@ -17,8 +18,7 @@ struct List {
     pairs: Vec<[u32; 2]>,
     /// It is one pair, alone on its line.
     is_lone: bool,
-    /// A caption or a blank line stands before it.
-    is_set_off: bool,
+    before: Break,
 }
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ struct Reader<'a> {
     /// Whether it counts from 1, if a chess square or a caption says so.
     first: Option<u32>,
     has_column_first: bool,
-    is_set_off: bool,
+    pending: Option<Break>,
     atom: Option<&'a str>,
 }
 
@@ -79,8 +79,20 @@ pub(super) fn read(
             .any(|first| Solution::if_valid(problem, &squares(lists, first)).is_some())
     };
 
+    // Blank lines part lone pairs only where the parts make more sense than the whole.
+    let mut runs = Vec::new();
+    for run in lists.chunk_by(|a, b| a.is_lone && b.is_lone && b.before != Break::Hard) {
+        let parts = run.chunk_by(|_, b| b.before != Break::Blank).collect_vec();
+        let valid = parts.iter().filter(|part| is_valid(part)).count();
+        let are_apart = valid == parts.len() || (are_many || valid > 0) && !is_valid(run);
+        if are_apart && parts.len() < run.len() {
+            runs.extend(parts);
+        } else {
+            runs.push(run);
+        }
+    }
     // Lone pairs are the pieces of one placement, unless each is a whole one.
-    for run in lists.chunk_by(|a, b| a.is_lone && b.is_lone && !b.is_set_off) {
+    for run in runs {
         let are_whole = run.len() > 1 && run.chunks(1).all(is_valid);
         let is_said = problem.geometry().pieces() == Some(1)
             || are_many && problem.rules().objective().is_some();
@@ -152,6 +164,10 @@ impl<'a> Reader<'a> {
 
         let (has_pairs, (count, words)) =
             (!pairs.is_empty() || self.lists.len() > known, census(text));
+        // In a table of pairs, a row with one cell missing or spoilt is no caption.
+        let is_in_table = self.lists.last().is_some_and(|list| list.is_lone);
+        let has_two_cells = text.split([',', ';', '\t']).count() == 2 && !text.contains(' ');
+        let is_slip = count == 1 && (has_two_cells || is_in_table && words == 0);
         match (
             &numbers[..],
             stranger.or(numbers.first().map(|&(_, token)| token)),
@@ -167,29 +183,32 @@ impl<'a> Reader<'a> {
                     true,
                 );
             }
-            (_, Some(token)) if has_pairs || count > words.max(1) => {
+            (_, Some(token)) if has_pairs || is_slip || count > words.max(1) => {
                 return Err(Flaw::at(
                     token.line,
                     format!(
                         "{} is no square; under these rules a placement is a drawn board, or pairs such as (1,2) (3,4)",
-                        quoted(token.text)
+                        quoted(if is_slip { text } else { token.text })
                     ),
                 ));
             }
             _ if !pairs.is_empty() => self.add(line, pairs.clone(), pairs.len() == 1),
             _ if has_pairs => {}
+            _ if !text.contains(char::is_alphanumeric) => {
+                self.pending = self.pending.max(Some(Break::Blank))
+            }
             _ => self.caption(line, text, n)?,
         }
         Ok(())
     }
 
     fn add(&mut self, line: usize, pairs: Vec<[u32; 2]>, is_lone: bool) {
-        let is_set_off = std::mem::take(&mut self.is_set_off);
+        let before = self.pending.take().unwrap_or(Break::Line);
         self.lists.push(List {
             line,
             pairs,
             is_lone,
-            is_set_off,
+            before,
         });
     }
 
@@ -209,7 +228,7 @@ impl<'a> Reader<'a> {
                 self.first = Some(first);
             }
         }
-        self.is_set_off = true;
+        self.pending = Some(Break::Hard);
         tokens::other_size(text, n).map_or(Ok(()), |size| Err(other_size(line, size, n)))
     }
 }
