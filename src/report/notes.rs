@@ -6,7 +6,7 @@ use super::figures::{duration, grouped};
 use super::summary::{View, shown};
 use crate::compare::{self, Comparison, Record, Subject};
 use crate::search::{Goal, Status};
-use crate::words::counted;
+use crate::words::{counted, printable};
 
 /// Which shards of a sweep are not there.
 pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
@@ -28,20 +28,34 @@ pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
 }
 
 impl View<'_> {
-    pub(super) fn notes(&self) -> Vec<String> {
+    /// The rules of the rows, unless all are N-queens.
+    pub(super) fn rules(&self) -> Option<String> {
         let rows = &self.comparison.results;
-        let mut notes = Vec::new();
         let titles = rows
             .iter()
             .filter(|row| row.subject.n.is_some())
             .map(|row| row.subject.rules_title())
             .unique()
             .join("; ");
-        if rows.iter().any(|row| row.subject.rules.is_some()) {
-            notes.push(format!("Rules: {titles}."));
-        }
+        rows.iter()
+            .any(|row| row.subject.rules.is_some())
+            .then(|| printable(&titles))
+    }
+
+    pub(super) fn notes(&self) -> Vec<String> {
+        let rows = &self.comparison.results;
+        let mut notes = Vec::from_iter(self.rules().map(|rules| format!("Rules: {rules}.")));
         if rows.iter().any(|row| row.bound.is_some()) {
-            notes.push("Only placements with the best number of pieces count, and the time includes proving it best. A range is where the optimum was known to lie.".to_owned());
+            let is_open = rows
+                .iter()
+                .filter_map(Record::optimum)
+                .any(|(least, most)| least < most);
+            let ranges = if is_open {
+                " A range is where the optimum was known to lie."
+            } else {
+                ""
+            };
+            notes.push(format!("Only placements with the best number of pieces count, and times include proving it best.{ranges}"));
         }
         let threads = rows.iter().filter_map(|row| row.threads).max().unwrap_or(1);
         let marks = [

@@ -88,7 +88,7 @@ pub(super) fn plots(comparison: &Comparison) -> Result<String, RenderError> {
         .join(", ");
     fill(
         "plots.svg",
-        json!({ "plots": plots, "tops": tops, "height": height, "problems": problems }),
+        json!({ "plots": plots, "tops": tops, "height": height, "problems": problems, "rules": View { comparison }.rules() }),
     )
 }
 
@@ -130,7 +130,8 @@ fn findings(comparison: &Comparison) -> Value {
         .map(|(label, steps)| (printable(label), factors(steps)))
         .collect_vec();
     json!({
-    "summary": summary,
+            "rules": view.rules(),
+        "summary": summary,
         "overview": overview,
         "tone": if comparison.has_wrong_answer() { "wrong" } else if view.is_confirmed() { "good" } else { "open" },
         "plots": laid_out(&drafts, WIDE),
