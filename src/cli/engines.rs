@@ -10,7 +10,7 @@ use crate::report::figures::grouped;
 use crate::report::table::{Cell, Table};
 use crate::report::terminal::lay_out;
 use crate::sat::{Cardinality, Model};
-use crate::search::{About, Family};
+use crate::search::{About, Family, Scope};
 use crate::vector::Backend;
 
 #[derive(clap::Args)]
@@ -36,14 +36,7 @@ impl Args {
 
         let mut abilities = Table::new(
             "",
-            &[
-                "engine",
-                "can do",
-                "rules",
-                ">largest n",
-                ">open rows",
-                "uses",
-            ],
+            &["engine", "can do", ">largest n", ">open rows", "uses"],
         );
         for family in Family::ALL {
             let (members, heading) = (
@@ -76,9 +69,15 @@ impl Args {
             None,
             Model::all().map(|model| [model.name(), model.summary].map(Cell::text).into()),
         );
+        let taking = |scope: Scope| {
+            let engines = engines.iter().filter(|about| about.scope == scope);
+            engines.map(|about| about.name).join(", ")
+        };
+        let (any, covers) = (taking(Scope::Any), taking(Scope::ExactCover));
         let notes = format!(
-            "`compare` and `trace` take a family's name, shown in brackets, for all its engines.\n\
-Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
+            "Under any rules: {any}. Where they are an exact cover: {covers}.\n\
+             `compare` and `trace` take a family's name, shown in brackets, for all its engines.\n\
+             Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
              long before. Vector back end: {} (QUEENS_SIMD chooses another).\n",
             backend.name()
         );
@@ -112,7 +111,6 @@ fn abilities_of(about: &About) -> Vec<Cell> {
     [
         about.name.to_owned(),
         named(&can.collect_vec()),
-        about.scope.name().to_owned(),
         grouped(about.largest_n as u64),
         about
             .most_open_rows
