@@ -53,6 +53,8 @@ pub(super) struct Request {
     pub(super) task: Task,
     pub(super) problems: Vec<Puzzle>,
     pub(super) engines: Vec<String>,
+    /// Whether the core is to choose, where no engine is named.
+    pub(super) has_default_engine: bool,
     pub(super) models: Vec<String>,
     pub(super) encodings: Vec<String>,
     pub(super) cardinalities: Vec<String>,

@@ -200,7 +200,7 @@ pub(super) fn trace(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
         request.problem(limit)?,
         if request.all { Goal::All } else { Goal::First },
     );
-    if request.engines.is_empty() && problem.rules().is_queens() {
+    if request.engines.is_empty() && !request.has_default_engine {
         return Err(Refusal::input("there is no engine to trace; name one"));
     }
     let options = request.options(&venue.engines)?;

@@ -12,11 +12,25 @@ Boards, verdicts, comparisons and traces draw themselves in a notebook.
 
 from ._core import VERSION as __version__
 from ._errors import EngineError, Error, InputError, NoAnswer, Timeout, TooLarge
-from ._formulas import Formula, cnf
+from ._formulas import Formula, cnf, export, prove
 from ._marking import Decoding, Marking, Verification, check, decode, verify
-from ._problem import Board, Problem
+from ._problem import Board, Placement, Problem
 from ._racing import Comparison, compare
-from ._solving import Explanation, Trace, count, encodings, engines, explain, models, solutions, solve, trace
+from ._solving import (
+    Explanation,
+    Trace,
+    cardinalities,
+    count,
+    encodings,
+    engines,
+    explain,
+    generate,
+    models,
+    rules,
+    solutions,
+    solve,
+    trace,
+)
 
 __all__ = [
     "Board",
@@ -29,12 +43,14 @@ __all__ = [
     "InputError",
     "Marking",
     "NoAnswer",
+    "Placement",
     "Problem",
     "Timeout",
     "TooLarge",
     "Trace",
     "Verification",
     "__version__",
+    "cardinalities",
     "check",
     "cnf",
     "compare",
@@ -43,7 +59,11 @@ __all__ = [
     "encodings",
     "engines",
     "explain",
+    "export",
+    "generate",
     "models",
+    "prove",
+    "rules",
     "solutions",
     "solve",
     "trace",

@@ -8,6 +8,9 @@ from ._requests import Reply
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+# Only other rules than those of N-queens have these.
+_UNDER_RULES = ("squares", "rules")
+
 
 @dataclasses.dataclass(repr=False)
 class Answer:
@@ -24,7 +27,10 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         """The fields, as in the command line's JSON."""
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return {
+            name: value for name, value in fields.items() if value is not None or name not in _UNDER_RULES
+        }
 
     def __repr__(self) -> str:
         return self._reply.text.rstrip("\n")

@@ -1,10 +1,11 @@
 """Our formulas, as PySAT takes them."""
 
+import os
 from collections.abc import Iterable, Iterator
-from typing import Protocol
+from typing import Any, Literal, Protocol
 
 from ._problem import Problem, ProblemLike, as_problem
-from ._requests import ask, formula_settings, word
+from ._requests import Path, ask, formula_settings, word
 
 
 class HasClauses(Protocol):
@@ -59,17 +60,76 @@ def cnf(
     *,
     model: str = "direct",
     encoding: str = "pairwise",
+    cardinality: str | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
     rows_only: bool = False,
     break_symmetry: bool = False,
     timeout: float | None = None,
 ) -> Formula:
     """The problem as a formula of up to ten million clauses.
 
-    `models` and `encodings` list the choices. `rows_only` leaves out the at-least-one clauses on
-    columns, and `break_symmetry` keeps one solution of each class.
+    `models`, `encodings` and `cardinalities` list the choices. `rows_only` leaves out the at-least-one
+    clauses on columns, and `break_symmetry` keeps one solution of each class. Rules with an objective
+    need `pieces`.
 
     >>> cnf(8, encoding="sequential")
     <Formula of n = 8: 274 variables, 604 clauses>
     """
-    request = {"rows_only": rows_only, "break_symmetry": break_symmetry, **formula_settings(model, encoding)}
-    return Formula(as_problem(problem), request, timeout)
+    request = {
+        "rows_only": rows_only,
+        "break_symmetry": break_symmetry,
+        **formula_settings(model, encoding, cardinality),
+    }
+    return Formula(as_problem(problem, rules, stars, pieces), request, timeout)
+
+
+def export(
+    problem: ProblemLike,
+    format: Literal["dimacs", "minizinc", "lp", "opb", "asp", "smt2"] = "dimacs",
+    *,
+    model: str | None = None,
+    encoding: str | None = None,
+    cardinality: str | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
+    timeout: float | None = None,
+) -> str:
+    """The text that `queens export` writes. The other arguments are those of `cnf`.
+
+    >>> export(4, "asp", rules="kings").splitlines()[3]
+    '{ king(1..4,1..4) }.'
+    """
+    puzzle, settings = (
+        as_problem(problem, rules, stars, pieces),
+        formula_settings(model, encoding, cardinality),
+    )
+    return ask("export", problems=[puzzle._request], format=format, timeout=word(timeout), **settings).text
+
+
+def prove(
+    problem: ProblemLike,
+    output: Path = "proof",
+    *,
+    model: str | None = None,
+    encoding: str | None = None,
+    cardinality: str | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
+    timeout: float | None = None,
+) -> dict[str, Any]:
+    """Writes a certificate of the count, or of the optimum, into the folder `output`.
+
+    It returns the `count` or the `pieces`, and the three `files`: the boards, a formula, and a DRAT proof.
+    """
+    puzzle, settings = (
+        as_problem(problem, rules, stars, pieces),
+        formula_settings(model, encoding, cardinality),
+    )
+    folder = os.fspath(output)
+    return dict(
+        ask("prove", problems=[puzzle._request], folder=folder, timeout=word(timeout), **settings).fields
+    )

@@ -9,8 +9,8 @@ from typing import Any, Literal, SupportsIndex
 from ._answers import Answer
 from ._errors import InputError
 from ._formulas import Clauses, Formula, clauses_of
-from ._problem import Board, ProblemLike, as_problem
-from ._requests import Path, ask, source, text, to_json, word
+from ._problem import Board, Placement, Problem, ProblemLike, as_problem, boards_of
+from ._requests import Path, ask, rule_words, source, text, to_json, word
 
 Numbering = Callable[[int, int], SupportsIndex | Iterable[int] | None]
 _LARGEST_MAP = 1000
@@ -29,7 +29,7 @@ class Marking(Answer):
     rules: dict[str, bool | None]
     accepts_wrongly: list[list[int]] | None
     missing_rule: str | None
-    rejects_wrongly: list[int] | None
+    rejects_wrongly: list[int] | list[list[int]] | None
     lines: list[int] | None
     may_break_symmetry: bool
     undecided: list[str]
@@ -47,6 +47,9 @@ def check(
     square: Numbering | None = None,
     *,
     problem: ProblemLike | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
     numbering: str = "auto",
     up_to_symmetry: bool = False,
     timeout: float | None = 60,
@@ -57,34 +60,43 @@ def check(
     answer is the fifth clause of a list. The size and the numbering are found from the clauses,
     unless `n` and `square` give them: `square(row, column)` is the square's variable, or the literals
     that together put a queen there. It is asked with rows and columns from 1, and from 0 if the
-    clauses bear that out better. `problem` is the puzzle that the formula is meant to say. After
-    `timeout` seconds the verdict is "unknown".
+    clauses bear that out better. `problem` is the puzzle that the formula is meant to say, and
+    `rules`, `stars` and `pieces` are as for a `Problem`. After `timeout` seconds the verdict is "unknown".
 
     >>> from queens import cnf
     >>> check(cnf(6).clauses[:-55], square=lambda row, column: 6 * (row - 1) + column).verdict
     'too-loose'
     """
-    request = _about(clauses, n, square, problem, numbering, timeout)
+    puzzle = _puzzle(clauses, problem, rules, stars, pieces)
+    request = _about(clauses, n, square, puzzle, rule_words(rules, stars, pieces), numbering, timeout)
     return Marking._of(ask("check", up_to_symmetry=up_to_symmetry, **request))
+
+
+def _puzzle(
+    formula: object, problem: ProblemLike | None, rules: Path | None, stars: int | None, pieces: int | None
+) -> Problem | None:
+    if problem is None and isinstance(formula, Formula):
+        problem = formula.problem
+    return None if problem is None else as_problem(problem, rules, stars, pieces)
 
 
 def _about(
     formula: Clauses | Path | None,
     n: int | None,
     square: Numbering | None,
-    problem: ProblemLike | None,
+    puzzle: Problem | None,
+    rules: dict[str, object],
     numbering: str,
     timeout: float | None,
 ) -> dict[str, Any]:
-    request: dict[str, Any] = {"numbering": numbering, "timeout": word(timeout)}
+    request: dict[str, Any] = {"numbering": numbering, "rules": rules, "timeout": word(timeout)}
     if isinstance(formula, Formula):
-        problem, square = formula.problem if problem is None else problem, square or formula.square
+        square = square or formula.square
     if isinstance(formula, str | os.PathLike):
         request["formula"] = source(formula, "the formula")
     elif formula is not None:
         request["formula"] = {"clauses": [list(clause) for clause in clauses_of(formula)]}
-    if problem is not None:
-        puzzle = as_problem(problem)
+    if puzzle is not None:
         request["problems"], n = [puzzle._request], puzzle.n if n is None else n
     if n is None and square is not None:
         n = ask("fit", **request).fields
@@ -132,8 +144,9 @@ class Decoding(Answer):
     n: int | None
     numbering: str | None
     satisfies_formula: bool | None
-    solutions: list[Board]
+    solutions: list[Board | Placement]
     invalid: list[dict[str, Any]]
+    squares: list[list[list[int]]] | None = None
 
     def __bool__(self) -> bool:
         return self.verdict == "valid"
@@ -146,6 +159,9 @@ def decode(
     square: Numbering | None = None,
     *,
     problem: ProblemLike | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
     numbering: str = "auto",
     timeout: float | None = 60,
 ) -> Decoding:
@@ -162,8 +178,11 @@ def decode(
         given = source(output, "the output")
     else:
         given = text(f"s SATISFIABLE\nv {_literals(output)} 0", "the model")
-    reply = ask("decode", input=given, **_about(cnf, n, square, problem, numbering, timeout))
-    return Decoding._of(reply, solutions=[Board(columns) for columns in reply.fields["solutions"]])
+    puzzle, words = _puzzle(cnf, problem, rules, stars, pieces), rule_words(rules, stars, pieces)
+    reply = ask("decode", input=given, **_about(cnf, n, square, puzzle, words, numbering, timeout))
+    if puzzle is None and words and reply.fields["n"]:
+        puzzle = as_problem(reply.fields["n"], rules, stars, pieces)
+    return Decoding._of(reply, solutions=boards_of(reply.fields, puzzle))
 
 
 @dataclass(repr=False)
@@ -173,32 +192,43 @@ class Verification(Answer):
     file: str
     verdict: Validity
     placements: int
-    valid: int
-    repeated: int
+    valid: int | None
+    repeated: int | None
     missing: int | None
     conflicts: list[dict[str, Any]]
     error: str | None
+    pieces: int | None = None
 
     def __bool__(self) -> bool:
         return self.verdict == "valid"
 
 
 def verify(
-    problem: ProblemLike, placement: Iterable[Any] | Path, *, all: bool = False, timeout: float | None = 60
+    problem: ProblemLike,
+    placement: Iterable[Any] | Path,
+    *,
+    all: bool = False,
+    up_to_symmetry: bool = False,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
+    timeout: float | None = 60,
 ) -> Verification:
     """Says whether placements solve the problem; with `all`, whether they are every solution, once.
 
     `placement` is a list of columns, of squares or of rows of 0 and 1, a list of many such, or any
-    file or text that `queens verify` reads.
+    file or text that `queens verify` reads. An objective is judged only with `all`. With
+    `up_to_symmetry` a solution stands for its class.
 
     >>> verify(4, [2, 4, 1, 3]).verdict
     'valid'
     """
-    given = (
-        source(placement, "the placement")
-        if isinstance(placement, str | os.PathLike)
-        else text(to_json(placement), "the placement")
-    )
-    return Verification._of(
-        ask("verify", problems=[as_problem(problem)._request], input=given, all=all, timeout=word(timeout))
-    )
+    puzzle = as_problem(problem, rules, stars, pieces)
+    if isinstance(placement, str | os.PathLike):
+        given = source(placement, "the placement")
+    else:
+        # Squares count from 1 throughout this package, which a short list of them might not tell.
+        heading = "" if puzzle._has_one_in_each_row else "# from 1\n"
+        given = text(heading + to_json(placement), "the placement")
+    settings = {"all": all, "up_to_symmetry": up_to_symmetry, "timeout": word(timeout)}
+    return Verification._of(ask("verify", problems=[puzzle._request], input=given, **settings))

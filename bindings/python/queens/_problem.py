@@ -2,49 +2,118 @@
 
 import operator
 import os
-from collections.abc import Iterable, Sequence
-from typing import SupportsIndex
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, SupportsIndex
 
-from ._requests import Path, ask, source
+from ._requests import Path, ask, rule_words, source
 
 Square = Sequence[int] | str
 
 
 class Problem:
-    """A board size, the queens that are given, and the squares where no queen may stand.
+    """A board size, its rules, the pieces that are given, and the squares where none may stand.
 
     A square is `(row, column)`, counted from 1 at the top left, or chess notation such as `"b4"`.
+    `rules` is a name from `rules()`, a rules file or its text. `stars` is the value of its bounds of
+    "stars", and `pieces` asks for exactly so many pieces, in place of any objective.
 
     >>> Problem(8, queens=["b4"], blocks=[(1, 1)])
     Problem(8, queens=[(5, 2)], blocks=[(1, 1)])
     """
 
+    _rules: dict[str, Any] | None = None
+    _regions: list[list[str]] | None = None
+    _has_one_in_each_row = True
+
     def __init__(
-        self, n: SupportsIndex, queens: Iterable[Square] = (), blocks: Iterable[Square] = ()
+        self,
+        n: SupportsIndex,
+        queens: Iterable[Square] = (),
+        blocks: Iterable[Square] = (),
+        *,
+        rules: Path | None = None,
+        stars: int | None = None,
+        pieces: int | None = None,
     ) -> None:
-        self._take({"n": str(operator.index(n)), "queens": _typed(queens), "blocks": _typed(blocks)})
+        squares = {"queens": _typed(queens), "blocks": _typed(blocks)}
+        self._take({"n": str(operator.index(n)), **squares, "rules": rule_words(rules, stars, pieces)})
 
     @classmethod
-    def read(cls, file: Path, diagonals: int | None = None) -> "Problem":
-        """Reads one of CSPLib's three formats or a drawn board, from a file or from the text itself.
+    def of_regions(
+        cls,
+        labels: Iterable[Iterable[object]],
+        queens: Iterable[Square] = (),
+        blocks: Iterable[Square] = (),
+        *,
+        rules: Path | None = None,
+        stars: int | None = None,
+        pieces: int | None = None,
+    ) -> "Problem":
+        """A puzzle with a label for the region of each square: rows of letters, or lists of anything.
+
+        >>> Problem.of_regions(["AABB", "AABB", "CCDD", "CCDD"])
+        Problem.of_regions(['AABB', 'AABB', 'CCDD', 'CCDD'], rules='regions', stars=1)
+        """
+        problem, regions = cls.__new__(cls), [[str(label) for label in row] for row in labels]
+        squares = {"queens": _typed(queens), "blocks": _typed(blocks)}
+        problem._take({"regions": regions, **squares, "rules": rule_words(rules, stars, pieces)})
+        return problem
+
+    @classmethod
+    def read(
+        cls,
+        file: Path,
+        diagonals: int | None = None,
+        *,
+        rules: Path | None = None,
+        stars: int | None = None,
+        pieces: int | None = None,
+    ) -> "Problem":
+        """Reads one of CSPLib's three formats, a drawn board or regions, from a file or from the text itself.
 
         Of a file of excluded diagonals, `diagonals` takes the first so many.
         """
         problem, given = cls.__new__(cls), source(file, "the problem")
-        problem._take({"file": given, "diagonals": diagonals}, os.fspath(file) if "path" in given else None)
+        request = {"file": given, "diagonals": diagonals, "rules": rule_words(rules, stars, pieces)}
+        problem._take(request, os.fspath(file) if "path" in given else None)
         return problem
 
-    def _take(self, request: dict[str, object], name: str | None = None) -> None:
+    def _take(self, request: Mapping[str, object], name: str | None = None) -> None:
         fields = ask("problem", problems=[request]).fields
         self._n: int = fields["n"]
         self._queens = tuple((row, column) for row, column in fields["queens"])
         self._blocks = tuple((row, column) for row, column in fields["blocks"])
-        self._request = {
+        self._rules = fields.get("rules")
+        self._regions = fields.get("regions")
+        self._has_one_in_each_row = fields.get("has_one_in_each_row", True)
+        self._request: dict[str, Any] = {
             "n": str(self._n),
             "queens": _typed(self._queens),
             "blocks": _typed(self._blocks),
+            "rules": {"stored": self._rules},
+            "regions": self._regions,
             "name": name,
         }
+
+    def _under(self, words: dict[str, object]) -> "Problem":
+        problem = type(self).__new__(type(self))
+        problem._take({**self._request, "rules": {"stored": self._rules, **words}}, self._request["name"])
+        return problem
+
+    def _board(self, squares: Iterable[Sequence[int]]) -> "Board | Placement":
+        if self._has_one_in_each_row:
+            return Board((column for _, column in squares), self)
+        return Placement(((row, column) for row, column in squares), self)
+
+    @property
+    def rules(self) -> str:
+        """The name of the rules."""
+        return str(self._rules["name"]) if self._rules else "queens"
+
+    @property
+    def regions(self) -> list[list[str]] | None:
+        """The label of each square, if there are regions."""
+        return self._regions and [list(row) for row in self._regions]
 
     @property
     def n(self) -> int:
@@ -61,21 +130,24 @@ class Problem:
         """The blocked squares, row by row."""
         return list(self._blocks)
 
+    def _key(self) -> object:
+        return self.n, self._queens, self._blocks, repr(self._rules), repr(self._regions)
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Problem) and (self.n, self._queens, self._blocks) == (
-            other.n,
-            other._queens,
-            other._blocks,
-        )
+        return isinstance(other, Problem) and self._key() == other._key()
 
     def __hash__(self) -> int:
-        return hash((self.n, self._queens, self._blocks))
+        return hash(self._key())
 
     def __repr__(self) -> str:
-        lists = {"queens": self.queens, "blocks": self.blocks}
-        return (
-            f"Problem({self.n}{''.join(f', {name}={squares}' for name, squares in lists.items() if squares)})"
-        )
+        keywords: dict[str, object] = {"queens": self.queens or None, "blocks": self.blocks or None}
+        if self._rules:
+            keywords |= {"rules": self.rules, "stars": self._rules["stars"], "pieces": self._rules["pieces"]}
+        rest = "".join(f", {name}={value!r}" for name, value in keywords.items() if value is not None)
+        if self._regions is None:
+            return f"Problem({self.n}{rest})"
+        rows = ["".join(row) if len("".join(row)) == self.n else row for row in self._regions]
+        return f"Problem.of_regions({rows}{rest})"
 
     def _repr_html_(self) -> str:
         return ask("problem", problems=[self._request]).html
@@ -95,12 +167,24 @@ def _typed(squares: Iterable[Square]) -> list[str]:
     return typed
 
 
-def as_problem(problem: ProblemLike) -> Problem:
+def as_problem(
+    problem: ProblemLike, rules: Path | None = None, stars: int | None = None, pieces: int | None = None
+) -> Problem:
     if isinstance(problem, Problem):
-        return problem
+        words = rule_words(rules, stars, pieces)
+        return problem._under(words) if words else problem
     if isinstance(problem, str) and problem.isdecimal():
-        return Problem(int(problem))
-    return Problem.read(problem) if isinstance(problem, str | os.PathLike) else Problem(problem)
+        problem = int(problem)
+    if isinstance(problem, str | os.PathLike):
+        return Problem.read(problem, rules=rules, stars=stars, pieces=pieces)
+    return Problem(problem, rules=rules, stars=stars, pieces=pieces)
+
+
+def boards_of(fields: dict[str, Any], problem: Problem | None) -> "list[Board | Placement]":
+    """The solutions in a reply, in whichever form the rules give them."""
+    if fields.get("solutions") is None and problem is not None:
+        return [problem._board(squares) for squares in fields.get("squares", [])]
+    return [Board(columns, problem) for columns in fields["solutions"]]
 
 
 class Board(list[int]):
@@ -124,3 +208,23 @@ class Board(list[int]):
 
     def _puzzle(self) -> object:
         return (self._problem or Problem(len(self)))._request
+
+
+class Placement(list[tuple[int, int]]):
+    """A solution under rules that need not put one piece in each row: a list of `(row, column)`, from 1."""
+
+    def __init__(self, squares: Iterable[tuple[int, int]], problem: Problem) -> None:
+        super().__init__(squares)
+        self._problem = problem
+
+    @property
+    def squares(self) -> list[tuple[int, int]]:
+        """The pieces as `(row, column)`, as a `Board` gives them."""
+        return list(self)
+
+    def draw(self) -> str:
+        """The board as text, up to n = 60."""
+        return ask("problem", problems=[self._problem._request], placed=self).text
+
+    def _repr_html_(self) -> str:
+        return ask("problem", problems=[self._problem._request], placed=self).html

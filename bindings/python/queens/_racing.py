@@ -53,6 +53,10 @@ def compare(
     *,
     models: Names | None = None,
     encodings: Names | None = None,
+    cardinalities: Names | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
     encoders: Mapping[str, Encoder] | None = None,
     solvers: Iterable[str] = (),
     programs: Iterable[str] = (),
@@ -85,7 +89,7 @@ def compare(
             "range": 0 if isinstance(problems, range) else None,
             "encoded": {name: _encoded(encoder, problem) for name, encoder in (encoders or {}).items()},
         }
-        for problem in map(as_problem, given)
+        for problem in (as_problem(problem, rules, stars, pieces) for problem in given)
     ]
     reply = ask(
         "compare",
@@ -93,6 +97,7 @@ def compare(
         engines=names(engines),
         models=names(models),
         encodings=names(encodings),
+        cardinalities=names(cardinalities),
         encoders=list(encoders or {}),
         solvers=[solvers] if isinstance(solvers, str) else solvers,
         programs=[programs] if isinstance(programs, str) else programs,
@@ -111,5 +116,7 @@ def compare(
 
 def _encoded(encoder: Encoder, problem: Problem) -> dict[str, object]:
     started = time.perf_counter()
-    clauses = clauses_of(encoder(problem if problem.queens or problem.blocks else problem.n))
+    clauses = clauses_of(
+        encoder(problem if problem.queens or problem.blocks or problem.regions else problem.n)
+    )
     return {"seconds": time.perf_counter() - started, "clauses": clauses}

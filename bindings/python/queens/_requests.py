@@ -89,19 +89,29 @@ def text(value: str, name: str) -> dict[str, object]:
     return {"text": {"name": name, "text": value}}
 
 
+def rule_words(rules: Path | None, stars: int | None, pieces: int | None) -> dict[str, object]:
+    """One word is the name of built-in rules. Anything else is a file, or its text."""
+    words: dict[str, object] = {"stars": stars, "pieces": pieces}
+    if isinstance(rules, str) and re.fullmatch(r"[\w-]+", rules):
+        words["name"] = rules
+    elif rules is not None:
+        words["file"] = source(rules, "mine")
+    return {name: value for name, value in words.items() if value is not None}
+
+
 def engine_settings(
-    engine: str, model: str | None, encoding: str | None, threads: int | None, timeout: float | None
+    engine: str, formula: dict[str, object], threads: int | None, timeout: float | None
 ) -> dict[str, object]:
     return {
         "engines": [engine],
-        **formula_settings(model, encoding),
+        **formula,
         "threads": word(threads),
         "timeout": word(timeout),
     }
 
 
-def formula_settings(model: str | None, encoding: str | None) -> dict[str, object]:
-    return {"models": listed(model), "encodings": listed(encoding)}
+def formula_settings(model: str | None, encoding: str | None, cardinality: str | None) -> dict[str, object]:
+    return {"models": listed(model), "encodings": listed(encoding), "cardinalities": listed(cardinality)}
 
 
 def listed(value: object) -> list[object]:

@@ -4,11 +4,12 @@ import html
 import json
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from . import _core
 from ._answers import Answer
-from ._problem import Board, Problem, ProblemLike, as_problem
+from ._errors import InputError
+from ._problem import Board, Placement, Problem, ProblemLike, as_problem, boards_of
 from ._requests import (
     Names,
     Path,
@@ -30,21 +31,26 @@ def count(
     unique: bool = False,
     model: str | None = None,
     encoding: str | None = None,
+    cardinality: str | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
 ) -> int:
     """The number of solutions; with `unique`, of their classes under symmetry.
 
-    `problem` is a size, a `Problem` or a file. `model` and `encoding` choose the formula of a SAT
-    engine. By default all cores are used. After `timeout` seconds `Timeout` is raised.
+    `problem` is a size, a `Problem` or a file. `rules`, `stars` and `pieces` are as for a `Problem`;
+    under an objective only the best placements count. `model`, `encoding` and `cardinality` choose the
+    formula of a SAT engine. By default all cores are used. After `timeout` seconds `Timeout` is
+    raised.
 
     >>> count(8, engine="sat")
     92
     """
-    settings = engine_settings(engine, model, encoding, threads, timeout)
-    total: int = ask("count", problems=[as_problem(problem)._request], unique=unique, **settings).fields[
-        "count"
-    ]
+    settings = engine_settings(engine, formula_settings(model, encoding, cardinality), threads, timeout)
+    puzzle = as_problem(problem, rules, stars, pieces)
+    total: int = ask("count", problems=[puzzle._request], unique=unique, **settings).fields["count"]
     return total
 
 
@@ -55,9 +61,13 @@ def solve(
     seed: int | None = None,
     model: str | None = None,
     encoding: str | None = None,
+    cardinality: str | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
-) -> Board | None:
+) -> Board | Placement | None:
     """A validated solution, or `None` if it is proved that there is none.
 
     With a `seed` the solution of a plain board is a random one. A search that cannot tell raises
@@ -66,9 +76,12 @@ def solve(
     >>> solve(8)
     [1, 5, 8, 6, 3, 7, 2, 4]
     """
-    puzzle, settings = as_problem(problem), engine_settings(engine, model, encoding, threads, timeout)
+    puzzle = as_problem(problem, rules, stars, pieces)
+    settings = engine_settings(engine, formula_settings(model, encoding, cardinality), threads, timeout)
     found = ask("solve", problems=[puzzle._request], seeds=listed(seed), **settings).fields
-    return Board(found[0], puzzle) if found else None
+    if not found:
+        return None
+    return Board(found[0], puzzle) if puzzle._has_one_in_each_row else puzzle._board(found[0])
 
 
 def solutions(
@@ -78,9 +91,13 @@ def solutions(
     unique: bool = False,
     model: str | None = None,
     encoding: str | None = None,
+    cardinality: str | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
-) -> Generator[Board, None, None]:
+) -> Generator[Board | Placement, None, None]:
     """Every solution, found as it is asked for; with `unique`, one of each class under symmetry.
 
     The iterator ends only when there is no other solution. `timeout` seconds after this call it
@@ -89,17 +106,18 @@ def solutions(
     >>> list(solutions(Problem(8, queens=["b4", "d5"])))
     [[5, 1, 8, 4, 2, 7, 3, 6], [5, 7, 1, 4, 2, 8, 6, 3]]
     """
-    puzzle, settings = as_problem(problem), engine_settings(engine, model, encoding, threads, timeout)
+    puzzle = as_problem(problem, rules, stars, pieces)
+    settings = engine_settings(engine, formula_settings(model, encoding, cardinality), threads, timeout)
     try:
         return _boards(_core.Solutions(pack(problems=[puzzle._request], unique=unique, **settings)), puzzle)
     except _core.Refused as refused:
         raise exception(json.loads(str(refused))["refusal"]) from None
 
 
-def _boards(search: _core.Solutions, problem: Problem) -> Generator[Board, None, None]:
+def _boards(search: _core.Solutions, problem: Problem) -> Generator[Board | Placement, None, None]:
     try:
-        while (columns := search.take()) is not None:
-            yield Board(columns, problem)
+        while (squares := search.take()) is not None:
+            yield problem._board(squares)
     except _core.Refused as refused:
         raise exception(json.loads(str(refused))["refusal"]) from None
     finally:
@@ -116,20 +134,28 @@ class Explanation(Answer):
     blocks: list[list[int]]
     minimal: bool | None
     sentence: str | None = None
-    solutions: list[Board] | None = None
+    solutions: list[Board | Placement] | None = None
+    squares: list[list[list[int]]] | None = None
+    rules: list[str] | None = None
 
 
-def explain(problem: ProblemLike, *, threads: int | None = None, timeout: float | None = None) -> Explanation:
+def explain(
+    problem: ProblemLike,
+    *,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
+    threads: int | None = None,
+    timeout: float | None = None,
+) -> Explanation:
     """A minimal reason why the problem has no solution. After `timeout` seconds, the smallest so far.
 
     >>> explain(Problem(8, queens=[(1, 1), (2, 3), (3, 5)])).queens
     [[1, 1], [2, 3]]
     """
-    puzzle = as_problem(problem)
+    puzzle = as_problem(problem, rules, stars, pieces)
     reply = ask("explain", problems=[puzzle._request], threads=word(threads), timeout=word(timeout))
-    return Explanation._of(
-        reply, solutions=[Board(found, puzzle) for found in reply.fields.get("solutions", [])]
-    )
+    return Explanation._of(reply, solutions=boards_of(reply.fields, puzzle))
 
 
 @dataclass(repr=False)
@@ -145,6 +171,10 @@ class Trace(Answer):
 
     def save(self, path: Path) -> None:
         """Writes the player as one HTML file."""
+        if not self._reply.html:
+            raise InputError(
+                "the player draws only the rules of N-queens; print the trace, or read its events"
+            )
         _core.write_file(path, self._reply.html)
 
     def __str__(self) -> str:
@@ -155,6 +185,8 @@ class Trace(Answer):
         return f"<Trace of {engines} on n = {self.n}: {len(self.events)} events>"
 
     def _repr_html_(self) -> str:
+        if not self._reply.html:
+            return f'<pre style="max-height: 30em; overflow: auto">{html.escape(str(self))}</pre>'
         style = "width: 100%; height: 680px; border: 1px solid #8884"
         page = html.escape(self._reply.html)
         return f'<div><iframe title="The search" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe></div>'
@@ -162,23 +194,36 @@ class Trace(Answer):
 
 def trace(
     problem: ProblemLike,
-    engines: Names = "recursive",
+    engines: Names | None = None,
     *,
     all: bool = False,
     seed: int | None = None,
     model: str | None = None,
     encoding: str | None = None,
+    cardinality: str | None = None,
+    rules: Path | None = None,
+    stars: int | None = None,
+    pieces: int | None = None,
     timeout: float | None = None,
 ) -> Trace:
     """Records each step of the engines, up to their first solution; with `all`, to the end of the search.
 
+    The default engine is "recursive", and under other rules "groups".
+
     >>> trace(4).events[0]["text"]
     'Place a queen on (1,1).'
     """
-    settings = {"engines": names(engines), "seeds": listed(seed), **formula_settings(model, encoding)}
-    return Trace._of(
-        ask("trace", problems=[as_problem(problem)._request], all=all, timeout=word(timeout), **settings)
+    puzzle, formula = (
+        as_problem(problem, rules, stars, pieces),
+        formula_settings(model, encoding, cardinality),
     )
+    settings = {
+        "engines": names(engines),
+        "has_default_engine": engines is None,
+        "seeds": listed(seed),
+        **formula,
+    }
+    return Trace._of(ask("trace", problems=[puzzle._request], all=all, timeout=word(timeout), **settings))
 
 
 def engines() -> list[dict[str, Any]]:
@@ -194,6 +239,36 @@ def models() -> list[dict[str, Any]]:
 def encodings() -> list[dict[str, Any]]:
     """Each at-most-one encoding's `name` and `summary`."""
     return _catalogue("encodings")
+
+
+def cardinalities() -> list[dict[str, Any]]:
+    """Each cardinality encoding's `name` and `summary`."""
+    return _catalogue("cardinalities")
+
+
+def rules() -> list[dict[str, Any]]:
+    """The `name`, `summary` and `text` of each built-in set of rules."""
+    return _catalogue("rules")
+
+
+def generate(
+    kind: Literal["regions", "blocked", "completion", "diagonals"],
+    n: int,
+    *,
+    stars: int | None = None,
+    count: int | None = None,
+    seed: int = 1,
+) -> Problem:
+    """A random problem. Regions are connected, and have exactly one solution with so many `stars`.
+
+    The other kinds have `count` blocks, queens or diagonals; by default, so many that half are solvable.
+    """
+    if (count if kind == "regions" else stars) is not None:
+        raise InputError("regions take stars, and the other kinds a count")
+    amount = stars if kind == "regions" else count
+    return Problem.read(
+        ask("generate", kind=kind, size=word(n), count=amount, seeds=[seed]).text, stars=stars
+    )
 
 
 def _catalogue(kind: str) -> list[dict[str, Any]]:
