@@ -10,6 +10,8 @@ pub(crate) mod generate;
 pub(crate) mod identify;
 pub(crate) mod prove;
 mod random_regions;
+#[cfg(test)]
+mod tests_under_rules;
 pub(crate) mod trace;
 pub(crate) mod verify;
 mod vocabulary;

@@ -63,7 +63,7 @@ fn engine(name: &str) -> Arc<dyn Engine> {
 }
 
 /// Holds each goal that the engine takes against the solutions, which are in ascending order.
-fn assert_finds(
+pub(super) fn assert_finds(
     engine: &dyn Engine,
     problem: &Problem,
     options: &Options,
@@ -109,7 +109,7 @@ fn counts_equal_the_published_ones() {
         .filter(|engine| engine.about().goals.contains(&Goal::Count))
     {
         let largest = match engine.about().name {
-            "sat" | "cdcl" | "dpll" | "mac" => 10,
+            "sat" | "cdcl" | "dpll" | "mac" | "groups" => 10,
             "simd" | "halves" | "colours" | "auto" => 16,
             _ => 12,
         };

@@ -19,6 +19,8 @@ pub(crate) mod solver_output;
 pub(crate) mod squares;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_under_rules;
 pub(crate) mod text;
 mod tokens;
 pub(crate) mod typed;

@@ -1,5 +1,7 @@
 //! Random problems, and a reference that is too naive to be wrong.
 
+mod rules;
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
@@ -10,6 +12,8 @@ use crate::problem::symmetry::Symmetry;
 use crate::problem::{Direction, Line, Problem, Square};
 use crate::sat::Lit;
 use crate::search::{Limit, Options};
+
+pub(crate) use rules::RandomPuzzle;
 
 /// A few given queens, blocks and excluded diagonals. One in three is symmetric on purpose.
 pub(crate) fn random_problem(rng: &mut Rng, largest_n: usize) -> Problem {

@@ -1,0 +1,236 @@
+//! Regions, and placements of any pieces, as people write them.
+
+use itertools::Itertools;
+
+use super::ProblemFile;
+use super::placement;
+use super::text::Source;
+use crate::problem::{Problem, Rules};
+
+const ROWS: [&str; 5] = ["AABBB", "ACCBB", "ACDDD", "EECDD", "EEEED"];
+
+fn problem(text: &str) -> Result<Problem, String> {
+    let file = ProblemFile::read(Source::text(text));
+    file.and_then(|file| file.problem(None))
+        .map_err(|error| error.to_string())
+}
+
+/// The rows, with these labels in place of A to E.
+fn written(labels: [&str; 5], separator: &str) -> Vec<String> {
+    let row = |row: &str| {
+        row.bytes()
+            .map(|letter| labels[usize::from(letter - b'A')])
+            .join(separator)
+    };
+    ROWS.map(row).into()
+}
+
+#[test]
+fn regions_read_the_same_however_they_are_typed_or_saved() {
+    let (letters, digits) = (["A", "B", "C", "D", "E"], ["0", "1", "2", "3", "4"]);
+    let numbers = ["1", "2", "3", "4", "5"];
+    let nested = |labels| {
+        written(labels, ", ")
+            .iter()
+            .map(|row| format!("[{row}]"))
+            .collect_vec()
+    };
+    let numbered = |labels, separator: &str| {
+        (1..)
+            .zip(written(labels, separator))
+            .map(|(row, text)| format!("{row}{separator}{text}"))
+            .join("\n")
+    };
+    let texts = [
+        written(letters, " ").join("\r\n\r\n"),
+        written(digits, "").join("\n"),
+        written(numbers, ";").join(";;\n"),
+        written(["10", "20", "30", "40", "50"], "\t").join("\n"),
+        written(["1.0", "2.0", "3.0", "4.0", "5.0"], ",").join("\n"),
+        written(["red", "light blue", "green", "gray", "pink"], ",").join("\n"),
+        written(["🟥", "🟦", "🟩", "🟨", "🟪"], "").join("\n"),
+        written(["#ff0000", "#00ff00", "#0000ff", "#ffff00", "#123456"], " ").join("\n"),
+        written(["Q", "x", "R", "S", "T"], "|")
+            .iter()
+            .map(|row| format!("+-+-+\n|{row}|"))
+            .join("\n"),
+        format!("[{}]", nested(digits).join(",")),
+        format!(
+            "grid = [\n  {},\n]",
+            nested(["'A'", "'B'", "'C'", "'D'", "'E'"]).join(",\n  ")
+        ),
+        format!("{{\"size\": 5,\n\"regions\": {ROWS:?}}}"),
+        format!("{ROWS:#?}"),
+        format!("{:#?}", ROWS.map(str::as_bytes)),
+        format!(
+            "Level 12: Star Battle\n5 1\n{}\nSolve it by Friday",
+            ROWS.join("\n")
+        ),
+        format!("Quizz\n{}", ROWS.join("\n")),
+        format!("# 1 star\n{}", ROWS.join("\n").replacen("ACC", "acc", 1)),
+        format!(",A,B,C,D,E\n{}", numbered(letters, ",")),
+        format!("row,1,2,3,4,5\n{}", numbered(numbers, ",")),
+        format!("1 2 3 4 5\n{}", written(numbers, " ").join("\n")),
+        (1..)
+            .zip(ROWS)
+            .map(|(row, text)| format!("{row}: {text}"))
+            .join("\n"),
+    ];
+    let expected = problem(&ROWS.join("\n")).unwrap();
+    assert_eq!(expected.rules().name(), "regions");
+    for text in texts {
+        assert_eq!(
+            problem(&text).map(|read| read.fingerprint()),
+            Ok(expected.fingerprint()),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn faulty_regions_are_refused_with_their_line() {
+    let clean = ROWS.join("\n");
+    let cases = [
+        (
+            clean.replace("ACDDD", "ACDD"),
+            "line 3: this row has 4 labels and the others have 5",
+        ),
+        (
+            clean.replace("EEEED", "EEEEDD"),
+            "line 5: this row has 6 labels",
+        ),
+        (format!("{clean}\nEEE"), "line 6: this row has 3 labels"),
+        (
+            clean.replace('E', "A"),
+            "line 1: a board of size 5 needs 5 regions, and this has 4",
+        ),
+        (clean.replace("EEEED", "EEEEF"), "this has 6 regions"),
+        (
+            written(["A", "B", "C", "D", "E"], ",")
+                .join("\n")
+                .replace("A,C,C", "A,#REF!,C"),
+            "line 2: '#REF!' is no label",
+        ),
+        (
+            ROWS[..4].join("\n"),
+            "line 4: these regions have 4 rows of 5 labels",
+        ),
+        (
+            format!("{clean}\nFFFFF"),
+            "line 6: these regions have 6 rows",
+        ),
+        (format!("{clean}\n\n{clean}"), "10 rows"),
+        (
+            format!("6x6\n{clean}"),
+            "line 1: it says that the size is 6",
+        ),
+        (
+            format!("Sunday, 2 stars\n{clean}"),
+            "line 1: it says that the puzzle has 2 stars; add --stars 2",
+        ),
+        (
+            format!("{clean}\nstars: 3"),
+            "line 6: it says that the puzzle has 3 stars",
+        ),
+    ];
+    for (text, expected) in cases {
+        let message = problem(&text).unwrap_err();
+        assert!(message.contains(expected), "{text}\n{message}");
+    }
+}
+
+#[test]
+fn a_drawn_board_stays_one_unless_the_rules_have_regions() {
+    let (text, regions) = ("10\n00", Rules::named("regions").unwrap());
+    assert_eq!(problem(text).unwrap().queens().len(), 1);
+    let file = ProblemFile::read_under(Source::text(text), &regions).unwrap();
+    assert!(file.problem(None).unwrap().regions().is_some());
+
+    let kings = ProblemFile::read_under(
+        Source::text("K . .\n. . #\n. . k"),
+        &Rules::named("kings").unwrap(),
+    );
+    assert_eq!(kings.unwrap().problem(None).unwrap().queens().len(), 2);
+    let torus = ProblemFile::read_under(
+        Source::text(&ROWS.join("\n")),
+        &Rules::named("torus").unwrap(),
+    );
+    assert!(torus.unwrap().warnings()[0].contains("regions are ignored"));
+}
+
+/// The placements, and whether the verdict hangs on where the file starts counting.
+fn placements(text: &str, rules: &str, n: usize) -> Result<(String, bool), String> {
+    let (problem, mut found) = (
+        Problem::plain(n)
+            .with_rules(Rules::named(rules).unwrap())
+            .unwrap(),
+        Vec::new(),
+    );
+    let each = &mut |_, queens: Vec<_>| found.push(queens.iter().sorted().join(""));
+    let doubt = placement::read(Source::text(text), &problem, false, each)
+        .map_err(|error| error.to_string())?;
+    Ok((found.join("; "), doubt.is_some()))
+}
+
+#[test]
+fn a_placement_of_any_pieces_is_a_drawing_or_pairs() {
+    let one = [
+        "(1,2) (3,4)",
+        "[[0, 1], [2, 3]]",
+        "Best: b4 d2",
+        "Answer: 1\nbishop(1,2) bishop(3,4)\nSATISFIABLE",
+        "1,2\n3,4",
+        "col,row\n2,1\n4,3",
+        "row,col\n1,2\n,\n\n3,4",
+        "(1,2)\n(3,4)",
+        "[{\"row\": 1, \"col\": 2}, {\"row\": 3, \"col\": 4}]",
+        ". B . .\n. . . .\n. . . ♝\n. . . .",
+        "0 1 0 0\n0 0 0 0\n0 0 0 1\n0 0 0 0",
+        "{\"solutions\": null, \"squares\": [[[1,2],[3,4]]]}",
+    ];
+    for text in one {
+        let rules = if text.contains(['B', '♝']) {
+            "bishops"
+        } else {
+            "domination"
+        };
+        assert_eq!(
+            placements(text, rules, 4),
+            Ok(("(1,2)(3,4)".to_owned(), false)),
+            "{text}"
+        );
+    }
+    for text in [
+        "(1,1) (4,4)\n(1,3)",
+        "[[[1,1],[4,4]],[[1,3]]]",
+        "1 1\n4 4\n\n1 3",
+    ] {
+        assert_eq!(
+            placements(text, "kings", 4).unwrap().0,
+            "(1,1)(4,4); (1,3)",
+            "{text}"
+        );
+    }
+    let refused = [
+        ("2 4 1 3", "a placement is a drawn board, or pairs"),
+        ("(1,2) (3,x)", "is no square"),
+        ("row,col\nNaN,3\n1,1", "'NaN,3' is no square"),
+        ("1,1\n3,\n4,4", "'3,' is no square"),
+        ("1 1\n3\n4 4", "'3' is no square"),
+        ("(0,1) (4,4)", "from 0 and from 1"),
+        ("(1,1)\n(1,2)", "one placement or several"),
+        ("x x . .\n. . x .\nx . . .\n. . . x", "draw them as Q"),
+    ];
+    for (text, expected) in refused {
+        let message = placements(text, "kings", 4).unwrap_err();
+        assert!(message.contains(expected), "{text}: {message}");
+    }
+}
+
+#[test]
+fn it_is_in_doubt_only_if_the_first_number_matters_and_is_not_told() {
+    let is_in_doubt = |text, rules| placements(text, rules, 3).unwrap().1;
+    assert!(is_in_doubt("(2,2)", "domination") && is_in_doubt("(1,1)", "domination"));
+    assert!(!is_in_doubt("# from 1\n(2,2)", "domination") && !is_in_doubt("b2", "domination"));
+    assert!(!is_in_doubt("(1,1) (2,2)", "kings") && !is_in_doubt("(2,2)", "kings"));
+}
