@@ -65,13 +65,20 @@ fn check_page(path: &Path, other_programs: bool) -> usize {
     let update = std::env::var("QUEENS_UPDATE_DOCS").ok();
     let (desk, page, mut commands) = (Desk::new(), std::fs::read_to_string(path).unwrap(), 0);
     let needs_other = Regex::new(r"(?m)^\$ .*\b(cadical|clasp|rate|minizinc --)").unwrap();
-    let refreshed = Regex::new(r"(?s)```console\n(.*?)```")
+    let refreshed = Regex::new(r"(?s)```(?:console\n|toml\n# (?<file>\S+\.toml)\n)(?<body>.*?)```")
         .unwrap()
         .replace_all(&page, |block: &regex::Captures<'_>| {
-            if needs_other.is_match(&block[1]) != other_programs {
+            if let Some(file) = block.name("file") {
+                desk.write(file.as_str(), &block["body"]);
+            }
+            if block.name("file").is_some()
+                || needs_other.is_match(&block["body"]) != other_programs
+            {
                 return block[0].to_owned();
             }
-            let lines = block[1].lines().filter_map(|line| line.strip_prefix("$ "));
+            let lines = block["body"]
+                .lines()
+                .filter_map(|line| line.strip_prefix("$ "));
             let actual: String = lines
                 .inspect(|_| commands += 1)
                 .map(|line| {
@@ -82,9 +89,9 @@ fn check_page(path: &Path, other_programs: bool) -> usize {
                 })
                 .collect();
             assert!(
-                update.is_some() || without_timings(&actual) == without_timings(&block[1]),
+                update.is_some() || without_timings(&actual) == without_timings(&block["body"]),
                 "{path:?} shows\n{}\nbut this is printed:\n{actual}",
-                &block[1]
+                &block["body"]
             );
             format!("```console\n{actual}```")
         });

@@ -23,8 +23,8 @@ fn a_module_uses_only_those_above_it_in_the_root() {
             .unwrap()
             .with_extension("");
         let layer = layers.iter().position(|layer| path.starts_with(layer));
-        let Some(layer) = layer.filter(|_| entry.file_type().is_file() && !path.ends_with("tests"))
-        else {
+        let is_test = entry.file_name().to_string_lossy().starts_with("tests");
+        let Some(layer) = layer.filter(|_| entry.file_type().is_file() && !is_test) else {
             continue;
         };
         let source = std::fs::read_to_string(entry.path()).unwrap();

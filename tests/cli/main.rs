@@ -13,6 +13,7 @@ mod nothing_lost;
 mod other_programs;
 mod released;
 mod reports;
+mod rules;
 mod shared;
 mod support;
 mod sweeps;

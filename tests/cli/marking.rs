@@ -98,7 +98,7 @@ fn a_marker_gets_one_row_for_each_submission() {
     );
     desk.run("queens check class/bo.cnf")
         .says(": -2 0    not (1,2)")
-        .says("broken  a queen in each row");
+        .says("broken  at least one queen in each row");
 }
 
 #[test]

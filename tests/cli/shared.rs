@@ -191,3 +191,104 @@ fn the_frontier_at_25_is_decided_as_by_the_trial_search() {
         [1, 3, 7, 8, 12, 15, 19, 20]
     );
 }
+
+/// The count and the number of pieces on which the engines agree, all of which have to finish.
+fn agreed(desk: &Desk, problem: &str, engines: &[&str]) -> [String; 2] {
+    let answers = engines.iter().map(|engine| {
+        let result = desk.json(&format!("queens count {problem} --engine {engine}"));
+        ["count", "pieces"].map(|field| result[field].to_string().replace("null", ""))
+    });
+    answers
+        .reduce(|first, other| {
+            assert_eq!(first, other, "{problem}");
+            first
+        })
+        .unwrap()
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
+fn the_built_in_rules_have_the_answers_of_a_separate_model() {
+    let (desk, rows) = (Desk::new(), table("variants.tsv"));
+    assert!(
+        rows.iter()
+            .filter(|row| row["source"] == "computed")
+            .count()
+            > 70
+    );
+    for row in rows {
+        let problem = format!("{} --rules {}", row["n"], row["rules"]);
+        if row["source"] == "computed" {
+            let solver = if row["rules"].contains("domination") {
+                "sat --model lines --cardinality totalizer --break-symmetry"
+            } else {
+                "sat"
+            };
+            assert_eq!(
+                agreed(&desk, &problem, &["groups", solver]),
+                [row["solutions"].clone(), row["pieces"].clone()],
+                "{problem}"
+            );
+            assert_eq!(
+                desk.out(&format!("queens count {problem} --unique")).trim(),
+                row["unique"],
+                "{problem}"
+            );
+        } else {
+            let published = &desk.json(&format!("queens compare {problem} --engine construction"))
+                ["results"][0];
+            assert_eq!(
+                published["published"].to_string().replace("null", ""),
+                row["solutions"],
+                "{problem}"
+            );
+            assert!(
+                published["published_pieces"]
+                    .as_u64()
+                    .is_none_or(|pieces| pieces.to_string() == row["pieces"]),
+                "{problem}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
+fn users_rules_and_published_regions_have_their_counts() {
+    let (desk, rules, regions) = (
+        Desk::new(),
+        table("rules/expected.tsv"),
+        table("regions/expected.tsv"),
+    );
+    assert!(rules.len() > 5 && regions.len() > 140);
+    for row in rules {
+        let problem = format!(
+            "{} --rules '{}'",
+            row["n"],
+            shared(&format!("rules/{}", row["file"]))
+        );
+        assert_eq!(
+            agreed(&desk, &problem, &["groups", "sat"])[0],
+            row["solutions"],
+            "{problem}"
+        );
+    }
+    for row in regions {
+        let problem = format!(
+            "'{}' --stars {}",
+            shared(&format!("regions/{}", row["file"])),
+            row["stars"]
+        );
+        // Blocking clauses are too slow for very many solutions.
+        let engines: &[&str] = match row["stars"].as_str() {
+            "1" if row["solutions"].len() > 4 => &["groups", "dlx"],
+            "1" | "2" | "3" => &["groups", "sat"],
+            _ => &["auto"],
+        };
+        assert_eq!(
+            agreed(&desk, &problem, engines)[0],
+            row["solutions"],
+            "{problem}"
+        );
+    }
+}
