@@ -1,5 +1,6 @@
 //! Running and timing programs.
 
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -11,6 +12,11 @@ mod published_counts;
 pub fn published(n: usize) -> u64 {
     assert!((12..=28).contains(&n), "a size from 12 to 28");
     published_counts::COUNTS[n - 1]
+}
+
+pub fn shared() -> PathBuf {
+    let folder = std::env::var_os("QUEENS_SHARED");
+    PathBuf::from(folder.expect("QUEENS_SHARED names the folder of published instances"))
 }
 
 pub fn program(line: &str) -> Command {

@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::harness::{agreeing_rows, baseline, compare, json, number, program, queens, timed};
+use crate::harness::{
+    agreeing_rows, baseline, compare, json, number, program, queens, shared, timed,
+};
 
 fn csplib() -> PathBuf {
-    PathBuf::from(
-        std::env::var_os("QUEENS_SHARED")
-            .expect("QUEENS_SHARED names the folder that holds csplib/"),
-    )
-    .join("csplib")
+    shared().join("csplib")
 }
 
 pub fn huge() {

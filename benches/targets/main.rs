@@ -14,6 +14,7 @@ mod harness;
 mod instances;
 mod marking;
 mod modelling;
+mod rules;
 mod scaling;
 
 use std::process::ExitCode;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 23] = [
+const BENCHMARKS: [Benchmark; 25] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
@@ -29,6 +30,12 @@ const BENCHMARKS: [Benchmark; 23] = [
     ("export", None, modelling::export),
     ("huge", None, instances::huge),
     ("marking", None, marking::marking),
+    ("rules", None, rules::built_in),
+    (
+        "regions",
+        Some("QUEENS_SHARED and ten minutes"),
+        rules::regions,
+    ),
     ("scaling", None, scaling::scaling),
     (
         "baseline",
