@@ -1,9 +1,8 @@
 import pickle
 
 import pytest
-from pysat.solvers import Solver
-
 import queens
+from pysat.solvers import Solver
 
 REGIONS = ["AABBB", "ACBBB", "CCDDB", "CCEDD", "EEEED"]
 KNIGHTS = 'objective = "fewest"\nrules = [{ each = "reach", piece = "knight", at-least = 1 }]'
