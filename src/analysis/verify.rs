@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::engines::auto::Auto;
+use crate::engines::{Answer, find_one};
 use crate::formats::placement::{self, Doubt};
 use crate::formats::text::{InputError, Source};
 use crate::limit::Limit;
@@ -255,9 +256,21 @@ pub(crate) fn verify_against(
     found.missing = wanted
         .count
         .map(|count| count.saturating_sub(distinct.len() as u64));
-    if wanted.all && found.missing != Some(0) && problem.rules().objective().is_none() {
-        // An example is a courtesy, and the search for one may be long.
-        let briefly = limit.within(Duration::from_millis(500));
+    if found.placements == 0 && !wanted.all {
+        // The file says that there is no solution.
+        found.wants_all = true;
+        let any = problem
+            .rules()
+            .objective()
+            .map(|_| problem.with_total(None));
+        match find_one(any.as_ref().unwrap_or(problem), &Options::default(), limit) {
+            Answer::Yes(solution) => found.first_missing = Some(solution),
+            Answer::No => found.missing = Some(0),
+            Answer::Unknown => {}
+        }
+    } else if wanted.all && found.missing != Some(0) && problem.rules().objective().is_none() {
+        // With a count, an example is a courtesy. Without one it decides.
+        let briefly = limit.within(wanted.count.map(|_| Duration::from_millis(500)));
         let job = Job::new(problem)
             .goal(Goal::All)
             .limit(&briefly)

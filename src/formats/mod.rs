@@ -11,9 +11,11 @@ mod map;
 
 pub(crate) mod param;
 pub(crate) mod placement;
+pub(crate) mod printed;
 mod problem_file;
 mod regions;
 pub(crate) mod rules;
+pub(crate) mod sexpr;
 mod signs;
 pub(crate) mod solver_output;
 pub(crate) mod squares;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Base, Each};
+use crate::formats::grid::is_numbering;
 use crate::formats::text::Flaw;
 use crate::problem::Square;
 
@@ -43,6 +44,8 @@ pub(super) struct Data {
     pub(super) values: Vec<u32>,
     pub(super) runs: Vec<Run>,
     captions: Vec<Caption>,
+    /// Whether signs that were skipped follow a number that is alone on its line, as in `2  #`.
+    pub(super) has_marks: bool,
 }
 
 /// A line of words that would be an error if a placement beside it were short of queens.
@@ -288,7 +291,20 @@ fn check(
     is_matrix: bool,
 ) -> Result<(), Flaw> {
     let span = data.span(group.clone());
-    if span.len() == whole {
+    let numbers = || {
+        data.values[span.clone()]
+            .iter()
+            .map(|&value| value as usize)
+            .collect_vec()
+    };
+    if layout.per_row == 1
+        && data.has_marks
+        && whole > 1
+        && group.len() == whole
+        && is_numbering(&numbers())
+    {
+        return Err(data.flaw(group.start, "these numbers may be the labels of rows; draw each piece as Q and each empty square as a dot, or put the columns on one line"));
+    } else if span.len() == whole {
         return Ok(());
     }
     let caption_at = |at: usize| {

@@ -1,8 +1,9 @@
 //! Placements to be verified, as people and programs write them.
 //!
-//! A file is classified once: it is our JSON, it is [`drawn`], or it is [`written`] in numbers or
+//! A file is classified once: it is a solver's [`answers`], it is our JSON, it is [`drawn`], or it is [`written`] in numbers or
 //! squares. Where rows need not hold one piece each, it can only be written in [`pairs`]. Each token is then a queen, a label or part of a caption, or an error that names it.
 
+mod answers;
 mod drawn;
 mod grouping;
 mod pairs;
@@ -11,8 +12,11 @@ mod phrases;
 mod tests;
 mod written;
 
-use super::signs;
+pub(crate) use answers::Answers;
+
 use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source, Text};
+use super::tokens::Tokens;
+use super::{printed, signs};
 use crate::problem::{Col, Problem, Row, Solution, Square};
 
 /// Takes the line on which a placement starts, and its queens, which may break any rule.
@@ -30,9 +34,22 @@ enum Base {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Doubt {
     pub(crate) valid_from: usize,
+    /// What the rows gain if it counts from 0.
+    row_shift: usize,
 }
 
-/// If `may_be_empty`, a file with no numbers at all holds no placement, and is no error.
+impl Doubt {
+    /// A square as it was delivered, if the file counts in the way that makes it valid.
+    pub(crate) fn settle(self, square: Square) -> Square {
+        let shift = 1 - self.valid_from;
+        Square::at(
+            square.row.index() + shift * self.row_shift,
+            square.col.index() + shift,
+        )
+    }
+}
+
+/// A file that says that there is no solution holds no placement. So does an empty one, if it `may_be_empty`.
 pub(crate) fn read(
     mut source: Source<'_>,
     problem: &Problem,
@@ -44,18 +61,21 @@ pub(crate) fn read(
     } else {
         source.whole(MOST_PROBLEM_BYTES)
     }?;
+    let answers = Answers::read(&text.0);
     let text = signs::as_queens(text, problem.rules().piece(), problem.regions());
-    let read = |each: Each<'_>| match solve_output(&text) {
-        Some(document) => document
+    let read = |each: Each<'_>| match (&answers, solve_output(&text)) {
+        (Some(answers), _) => answers.deliver(problem, each),
+        _ if text.0.trim() == "0" && problem.n() > 1 => Ok(Base::Told),
+        (_, Some(document)) => document
             .deliver(problem.n(), may_be_empty, each)
             .map(|()| Base::Told),
-        None if drawn::is_drawn(&text, problem.n()) => {
+        _ if drawn::is_drawn(&text, problem.n()) => {
             drawn::read(&text, problem, each).map(|()| Base::Told)
         }
-        None if problem.rules().has_one_in_each_row() => {
+        _ if problem.rules().has_one_in_each_row() => {
             written::read(&text.0, problem, may_be_empty, source.limit(), each)
         }
-        None => pairs::read(&text.0, problem, may_be_empty, source.limit(), each),
+        _ => pairs::read(&text.0, problem, may_be_empty, source.limit(), each),
     };
     let in_file = |flaw: Flaw| flaw.in_file(source.name());
     let (mut is_valid, is_permutation) = ([true; 2], problem.rules().is_permutation());
@@ -75,7 +95,13 @@ pub(crate) fn read(
     .map_err(in_file)?;
     Ok((is_valid[0] != is_valid[1]).then_some(Doubt {
         valid_from: usize::from(is_valid[1]),
+        row_shift: shift,
     }))
+}
+
+/// Whether a text without a placement is a whole answer: "No solutions", "Total: 0", or perhaps nothing.
+fn holds_none(text: &str, n: usize, may_be_empty: bool) -> bool {
+    printed::count(text, n) == Some(0) || may_be_empty && Tokens::new(1, text).next().is_none()
 }
 
 /// What `solve` and `decode` print with `--format json`.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::grouping::Break;
 use super::phrases::{self, COLUMN, Queen, ROW};
 use super::written::statements;
-use super::{Base, Each, other_size};
+use super::{Base, Each, holds_none, other_size};
 use crate::formats::text::Flaw;
 use crate::formats::tokens::{self, Kind, Tokens, census};
 use crate::limit::Limit;
@@ -45,7 +45,7 @@ pub(super) fn read(
         reader.statement(line, statement, n)?;
     }
     let Reader { lists, first, .. } = reader;
-    if lists.is_empty() && !(are_many && census(text).0 <= 2) {
+    if lists.is_empty() && !holds_none(text, n, are_many) {
         return Err(Flaw::general(
             "no placement found; give a drawn board, or a line of pairs such as (1,2) (3,4)",
         ));

@@ -3,7 +3,7 @@
 
 use super::grouping::{self, Break, Data, Run, Style};
 use super::phrases::{self, COLUMN, Queen, ROW};
-use super::{Base, Each, other_size};
+use super::{Base, Each, holds_none, other_size};
 use crate::formats::text::Flaw;
 use crate::formats::tokens::{self, Kind, Token, Tokens, census};
 use crate::limit::Limit;
@@ -38,13 +38,10 @@ pub(super) fn read(
     if !reader.data.runs.is_empty() {
         return grouping::deliver(reader.data, problem.n(), each);
     }
-    // "No solutions" and "Total: 0" are whole answers. Other numbers were meant as something.
-    let says_none = Tokens::new(1, text)
-        .all(|token| !matches!(token.kind, Kind::Odd) && token.kind != Kind::Open)
-        && census(text).0 <= 2;
+
     let advice = "no placement found; give a drawn board, a list of columns, or squares";
     match reader.first_stranger {
-        _ if may_be_empty && (says_none || text.contains("UNSATISFIABLE")) => Ok(Base::Told),
+        _ if holds_none(text, problem.n(), may_be_empty) => Ok(Base::Told),
         Some(token) => Err(Flaw::at(
             token.line,
             format!("{advice}, not {}", quoted(token.text)),
@@ -152,6 +149,11 @@ impl<'a> Reader<'a> {
             (tokens, self.pending) = (Tokens::new(line, rest), Break::Hard);
         }
         let stranger = self.items(&mut tokens)?;
+        let is_lone = self.data.values.len() == values + 1;
+        self.data.has_marks |= is_lone
+            && !text
+                .trim_end_matches([',', ';', '.', ']', '"'])
+                .ends_with(char::is_numeric);
         match &mut self.data.runs[runs..] {
             // A label before one queen, as in `Move 1: b4`, starts no placement.
             [only]

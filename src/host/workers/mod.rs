@@ -7,7 +7,6 @@ mod dialects;
 mod encoder;
 mod inputs;
 mod known;
-mod printed;
 mod process;
 mod program;
 mod protocol;

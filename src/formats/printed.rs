@@ -20,7 +20,7 @@ fn whole(word: &str) -> Option<u64> {
 }
 
 /// A model counter's answer, as in the competitions, or that of clasp.
-pub(super) fn model_count(text: &str) -> Option<u64> {
+pub(crate) fn model_count(text: &str) -> Option<u64> {
     let mut previous = "";
     let counts = text.lines().filter_map(|line| {
         let follows_title = std::mem::replace(&mut previous, line).trim() == "# solutions";
@@ -37,7 +37,7 @@ pub(super) fn model_count(text: &str) -> Option<u64> {
 }
 
 /// The number of solutions for size `n`, if the text leaves no doubt about it.
-pub(super) fn count(text: &str, n: usize) -> Option<u64> {
+pub(crate) fn count(text: &str, n: usize) -> Option<u64> {
     const NOUNS: [&str; 9] = [
         "solutions",
         "solution",
@@ -91,6 +91,8 @@ pub(super) fn count(text: &str, n: usize) -> Option<u64> {
         .exactly_one()
         .map(Vec::as_slice)
     {
+        // `9,352` may be the size and the count, and `[0]` is a board.
+        Ok([count]) if count.starts_with(&format!("{n},")) || n == 1 && text.contains('[') => None,
         Ok([count]) => whole(count).filter(|&count| lines.len() == 1 || count != n as u64),
         Ok([size, count]) if *size == n.to_string() => whole(count).filter(|_| n != 2),
         _ => None,
@@ -156,7 +158,7 @@ fn amounts(line: &[String], n: usize, other: &[&str]) -> Vec<u64> {
 }
 
 /// Whether the text says that there is no solution, and not merely that none was found in time.
-pub(super) fn says_none(text: &str) -> bool {
+pub(crate) fn says_none(text: &str) -> bool {
     const PHRASES: [&str; 12] = [
         "no solution",
         "no solutions",
@@ -177,7 +179,7 @@ pub(super) fn says_none(text: &str) -> bool {
     is_bare || says(text, &PHRASES) && !gives_up(text)
 }
 
-pub(super) fn gives_up(text: &str) -> bool {
+pub(crate) fn gives_up(text: &str) -> bool {
     says(
         text,
         &[
@@ -202,7 +204,7 @@ fn says(text: &str, phrases: &[&str]) -> bool {
 }
 
 /// The version in a banner, or in what `--version` printed if it `was_asked`.
-pub(super) fn version(text: &str, was_asked: bool) -> Option<String> {
+pub(crate) fn version(text: &str, was_asked: bool) -> Option<String> {
     let is_dotted = |word: &&str| {
         word.trim_start_matches('v')
             .starts_with(|sign: char| sign.is_ascii_digit())
@@ -229,7 +231,7 @@ pub(super) fn version(text: &str, was_asked: bool) -> Option<String> {
 }
 
 /// Lines such as `c conflicts: 12`, `c 12 conflicts` or z3's `:conflicts 12`. The last of each name counts.
-pub(super) fn counters(text: &str) -> Option<Counters> {
+pub(crate) fn counters(text: &str) -> Option<Counters> {
     let mut counters = Counters::default();
     for line in text.lines().map(words) {
         let line = line
@@ -298,6 +300,7 @@ mod tests {
             "-1",
             "8\nusage: queens N",
             "error 404",
+            "8,192",
             "solutions: 92\nsolutions: 40",
         ];
         for output in outputs {
