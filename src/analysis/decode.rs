@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::check::{HOW_TO_MAP, TRIED, judge};
 use super::identify::{
-    Candidate, Clues, LARGEST_N, Scheme, last_variable, plainest, readings, with_givens,
+    Candidate, Clues, LARGEST_N, Proposal, Scheme, last_variable, plainest, propose, with_givens,
 };
 use super::verify::{Invalid, Validity};
 use crate::formats::Dimacs;
@@ -188,10 +188,12 @@ fn unknown_size() -> Flaw {
 /// The verdict on an output that has no model.
 fn without_models(output: &SolverOutput) -> Result<Validity, Flaw> {
     match (output.claim, &output.first_other_line) {
-        (Some(Claim::Unsatisfiable | Claim::Solutions(0)), _) => Ok(Validity::Unsatisfiable),
+        (Some(Claim::Unsatisfiable | Claim::Solutions(0)), _) if !output.has_said_satisfiable => {
+            Ok(Validity::Unsatisfiable)
+        }
         (Some(Claim::Unknown), _) | (None, None) => Ok(Validity::Unknown),
         (Some(_), _) => Err(Flaw::general(
-            "it says \"satisfiable\" but has no model; have the solver print one (minisat: name a result file)",
+            "it says \"satisfiable\" but has no model of numbered variables; have the solver print one (minisat: name a result file), or give named ones to verify",
         )),
         (None, Some(line)) => Err(Flaw::general(format!(
             "it has no status and no model, only lines such as {line}; is this a solver's output?"
@@ -293,10 +295,7 @@ fn by_formula(
         return read(stated.map_or_else(|| assumed(first, &clues), Ok)?);
     }
     let is_queens = clues.rules().is_queens();
-    if let Some(decoding) = stated
-        .and_then(|said| read(said).ok())
-        .filter(|decoding| is_valid(decoding) || !is_queens)
-    {
+    if let Some(decoding) = stated.and_then(|said| read(said).ok()).filter(is_valid) {
         return Ok(decoding);
     }
     let out_of_time = |_| {
@@ -304,17 +303,12 @@ fn by_formula(
             "the formula's numbering was not found in time; give {HOW_TO_MAP}"
         ))
     };
-    if !is_queens && clues.names_the_numbering() {
-        return read(assumed(first, clues)?);
-    }
-    let readings = if is_queens {
-        readings(formula, clues, limit).map_err(out_of_time)?
-    } else {
-        Vec::new()
+    let likely = match propose(formula, clues, limit).map_err(out_of_time)? {
+        Proposal::Certain(said) => return read((said.numbering, said.words)),
+        Proposal::Guesses(guesses) => guesses
+            .into_iter()
+            .filter(|guess| guess.fit.is_plausible() && !guess.candidate.is_turned),
     };
-    let likely = readings
-        .into_iter()
-        .filter(|reading| reading.fit.is_convincing() && !reading.fit.has_strays);
     if let Some(decoding) = likely
         .filter_map(|reading| read((reading.candidate.numbering, reading.candidate.words)).ok())
         .find(is_valid)
@@ -374,12 +368,21 @@ fn read_by(
             }
         }
     }
-    let verdict = if invalid == 0 {
-        Validity::Valid
-    } else {
-        Validity::Invalid
-    };
     let is_assumed = formula.is_none() && !clues.names_the_numbering();
+    // An assumed numbering is borne out by a valid board, or by models that have its variables and no others.
+    let has_others = |model: Assignment<'_>| {
+        model
+            .literals
+            .last()
+            .is_some_and(|lit| lit.var().index() >= numbering.variables())
+    };
+    let verdict = match invalid {
+        0 => Validity::Valid,
+        _ if is_assumed && seen.len() == invalid && output.models().any(has_others) => {
+            Validity::Unknown
+        }
+        _ => Validity::Invalid,
+    };
     Ok(Decoding {
         verdict,
         n: Some(problem.n()),

@@ -91,6 +91,7 @@ pub(crate) struct SolverOutput {
     models: Models,
     /// The last status. An enumeration may end with "unsatisfiable"; its models still stand.
     pub(crate) claim: Option<Claim>,
+    pub(crate) has_said_satisfiable: bool,
     /// The first line that means nothing here, for a message.
     pub(crate) first_other_line: Option<String>,
 }
@@ -201,12 +202,22 @@ fn claim<'a>(words: impl Iterator<Item = &'a str>) -> Option<Claim> {
         .map(|word| word.trim_end_matches(['.', '!']).to_ascii_lowercase())
         .collect_vec();
     match words.iter().map(String::as_str).collect_vec()[..] {
-        ["sat" | "satisfiable" | "true"] => Some(Claim::Satisfiable),
-        ["unsat" | "unsatisfiable" | "false"] => Some(Claim::Unsatisfiable),
+        ["sat" | "satisfiable"] => Some(Claim::Satisfiable),
+        ["unsat" | "unsatisfiable"] => Some(Claim::Unsatisfiable),
         ["unknown" | "indet" | "indeterminate" | "timeout" | "interrupted"] => Some(Claim::Unknown),
         ["solutions", count] => count.parse().ok().map(Claim::Solutions),
         _ => None,
     }
+}
+
+/// What `print(solver.solve())` gives.
+fn answer_of_pysat(line: &str) -> Option<Claim> {
+    let is_satisfiable = line.trim_end().to_lowercase().parse().ok()?;
+    Some(if is_satisfiable {
+        Claim::Satisfiable
+    } else {
+        Claim::Unsatisfiable
+    })
 }
 
 /// `None` stands for the 0 that ends a model. An error is the first word that is no literal.
@@ -298,7 +309,9 @@ pub(crate) fn read_passing_on(
             })
         } else if let Some(claim) =
             claim(words.skip(usize::from(is("s") || is("result:") || is("status:"))))
+                .or_else(|| answer_of_pysat(line).filter(|_| output.claim.is_none()))
         {
+            output.has_said_satisfiable |= claim == Claim::Satisfiable;
             output.claim = Some(claim);
             bare.close(false)
         } else {

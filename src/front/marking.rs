@@ -1,20 +1,19 @@
 //! Requests for a verdict on someone's formula, solver output or placements.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 use serde_json::json;
 
+use super::Venue;
 use super::reply::{Refusal, Reply};
 use super::request::{self, Request};
-use crate::analysis::identify::{LARGEST_N, likely_size, readings};
+use crate::analysis::identify::{LARGEST_N, Proposal, Reading, likely_size, propose};
 use crate::analysis::verify::{Wanted, verify_against};
 use crate::analysis::{self, Clues, Scheme};
 use crate::formats::Dimacs;
 use crate::formats::text::Source;
 use crate::limit::Limit;
 use crate::problem::Rules;
-use crate::sat::{Numbering, Var};
+use crate::sat::Numbering;
 use crate::search::Options;
 use crate::words::quoted;
 
@@ -81,53 +80,45 @@ pub(super) fn fit(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
         let unknown = || Refusal::input("the board size cannot be told from the clauses; give n");
         return Reply::of(&likely_size(&file, &clues, limit).ok_or_else(unknown)?);
     }
-    if !clues.rules().is_queens() {
-        // Under other rules a map fits as far as its variables are those of the formula.
-        let used: HashSet<Var> = file
-            .clauses
-            .literals()
-            .iter()
-            .map(|lit| lit.var())
-            .collect();
-        let score = clues
-            .map
-            .iter()
-            .flat_map(Numbering::all_literals)
-            .filter(|lit| used.contains(&lit.var()))
-            .count();
-        return Reply::of(&json!({ "score": score, "is_beyond_doubt": false }));
-    }
-    let readings = match clues.size() {
-        Some(n) if n > LARGEST_N => Vec::new(),
-        _ => readings(&file, &clues, limit).unwrap_or_default(),
+    let proposal = clues
+        .size()
+        .is_none_or(|n| n <= LARGEST_N)
+        .then(|| propose(&file, &clues, limit));
+    let fit = match proposal {
+        Some(Ok(Proposal::Certain(map))) => Reading::of(&file, map, limit)
+            .map(|reading| reading.fit)
+            .unwrap_or_default(),
+        _ => Default::default(),
     };
-    let fit = readings
-        .into_iter()
-        .next()
-        .map(|reading| reading.fit)
-        .unwrap_or_default();
     Reply::of(&json!({ "score": fit.score(), "is_beyond_doubt": fit.is_conclusive() }))
 }
 
-pub(super) fn check(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
+pub(super) fn check(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
     let check = if request.up_to_symmetry {
         analysis::check_up_to_symmetry
     } else {
         analysis::check
     };
     let marking = check(&formula(request, limit)?, &clues(request, limit)?, limit)?;
+    let (mut fields, reword) = (json!(marking), |text: &str| venue.reworded(text));
+    for question in fields["undecided"].as_array_mut().into_iter().flatten() {
+        *question = json!(question.as_str().map(reword));
+    }
     Ok(Reply {
         warnings: marking.warnings(),
-        ..Reply::drawn(&marking, &marking.account())?
+        ..Reply::drawn(&fields, &marking.account().reworded(reword))?
     })
 }
 
-pub(super) fn decode(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
+pub(super) fn decode(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
     let (formula, clues) = (request.formula(limit)?, clues(request, limit)?);
     let decoding = analysis::decode(request.input(limit)?, formula.as_ref(), &clues, limit)?;
     Ok(Reply {
         warnings: Vec::from_iter(decoding.repeats()),
-        ..Reply::drawn(&decoding, &decoding.account())?
+        ..Reply::drawn(
+            &decoding,
+            &decoding.account().reworded(|text| venue.reworded(text)),
+        )?
     })
 }
 
@@ -148,4 +139,56 @@ pub(super) fn verify(request: &Request, limit: &Limit) -> Result<Reply, Refusal>
     };
     let verification = verify_against(&problem, placements, wanted, limit)?;
     Reply::drawn(&verification, &verification.account())
+}
+
+#[cfg(feature = "host")]
+pub(super) fn mark(request: &Request, venue: &Venue) -> Result<Reply, Refusal> {
+    use crate::analysis::grading::Mark;
+    use crate::host::{Assignment, Workers, files};
+    use crate::search::Goal;
+
+    let (name, limit) = (request.goal.as_deref().unwrap_or("all"), &venue.limit);
+    let goal = [Goal::All, Goal::First, Goal::Count]
+        .into_iter()
+        .find(|goal| goal.name() == name);
+    request.puzzle()?;
+    let assignment = Assignment {
+        problems: request
+            .problems
+            .iter()
+            .map(|puzzle| puzzle.load(limit).map(|(problem, _)| problem))
+            .try_collect()?,
+        run: request
+            .programs
+            .first()
+            .map(|text| text.parse())
+            .transpose()
+            .map_err(Refusal::input)?,
+        goal: goal.ok_or_else(|| {
+            Refusal::input(format!(
+                "there is no goal {}; choose from all, first, count",
+                quoted(name)
+            ))
+        })?,
+        up_to_symmetry: request.up_to_symmetry,
+        timeout: request
+            .timeout()?
+            .ok_or_else(|| Refusal::input("each run needs a time limit"))?,
+        threads: request.common_options()?.threads,
+        workers: venue.workers.clone().unwrap_or_else(Workers::this_program),
+    };
+    let (files, passed_over) =
+        files::submissions(&request.submissions, files::NOT_PROGRAMS).map_err(Refusal::input)?;
+    let mut marks = Vec::new();
+    let add = |mark| {
+        marks.push(mark);
+        std::ops::ControlFlow::Continue(())
+    };
+    assignment
+        .mark(&files, limit, add)
+        .map_err(Refusal::input)?;
+    Ok(Reply {
+        warnings: Vec::from_iter(files::passing_over(&passed_over)),
+        ..Reply::drawn(&json!({ "results": marks }), &Mark::account(&marks))?
+    })
 }

@@ -228,6 +228,24 @@ impl Geometry {
         })
     }
 
+    /// A group that holds all these squares, and is not the whole board unless there is no other.
+    pub(crate) fn common_group(&self, squares: &[Square]) -> Option<(&Rule, usize)> {
+        let (&first, rest) = squares.split_first()?;
+        let common = self.rules.list().iter().filter_map(|rule| {
+            let mut common = None;
+            self.groups_through(&rule.shape, first, |own| {
+                let is_inside = |&square: &Square| {
+                    let mut is_inside = false;
+                    self.groups_through(&rule.shape, square, |other| is_inside |= other == own);
+                    is_inside
+                };
+                common = common.or_else(|| rest.iter().all(is_inside).then_some(own));
+            });
+            Some((rule, common?))
+        });
+        common.min_by_key(|(rule, _)| rule.shape == Shape::Board)
+    }
+
     /// Whether each group of the square has room for a piece besides these.
     pub(crate) fn has_room(&self, square: Square, pieces: &[Square]) -> bool {
         let mut bounding = self

@@ -123,7 +123,7 @@ impl Decoding {
             };
         };
         let (how, advice) = if self.is_assumed {
-            ("Assumed", " --cnf FILE finds it from the formula.")
+            ("Assumed", " To have it found, give --cnf FILE.")
         } else {
             ("Numbering", "")
         };
@@ -140,7 +140,12 @@ impl Decoding {
                     Part::Solution(problem, solution),
                 ]),
                 Decoded::Invalid(invalid, clause) => {
-                    parts.push(Part::Line(format!("Board {number} is invalid.")));
+                    let condition = if is_good.is_none() {
+                        ", if it is numbered so"
+                    } else {
+                        ""
+                    };
+                    parts.push(Part::Line(format!("Board {number} is invalid{condition}.")));
                     parts.extend(faults(problem, invalid, *clause));
                 }
             }
@@ -149,7 +154,8 @@ impl Decoding {
         parts.extend(unjudged_objective(problem));
         parts.push(Part::Verdict(match self.invalid {
             0 => format!("{} verified.", counted(self.distinct(), "board")),
-            invalid => format!(
+                        _ if is_good.is_none() => "Unknown: the model has more variables than squares, so it may be numbered otherwise.".to_owned(),
+invalid => format!(
                 "Invalid: {invalid} of {}.",
                 counted(self.distinct(), "board")
             ),
@@ -253,6 +259,7 @@ impl Verification {
                 counted(self.pieces().unwrap_or(0), rules.piece().name())
             ),
             _ if is_single => "Invalid.".to_owned(),
+            Validity::Valid if self.placements == 0 => "Valid: there is no solution.".to_owned(),
             Validity::Valid if self.wants_all => {
                 format!(
                     "Valid: {}, and that is every {every}, once.",

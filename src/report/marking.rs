@@ -11,7 +11,7 @@ use crate::analysis::identify::Candidate;
 use crate::analysis::{Marking, Verdict};
 use crate::problem::{Solution, Square};
 use crate::sat::Numbering;
-use crate::words::counted;
+use crate::words::{counted, sentence};
 
 const MOST_QUOTED_CLAUSES: usize = 40;
 const MOST_QUOTED_LITERALS: usize = 30;
@@ -39,6 +39,8 @@ struct Fields<'a> {
     missing_rule: Option<String>,
     rejects_wrongly: Option<&'a Solution>,
     lines: Option<Vec<u32>>,
+    /// The mistake behind those lines, if it is a usual one.
+    cause: Option<&'a str>,
     may_break_symmetry: bool,
     /// What could not be settled, and how far the proof got.
     undecided: Vec<String>,
@@ -190,6 +192,7 @@ impl Marking {
                         .dedup()
                         .collect()
                 }),
+            cause: findings.and_then(|findings| findings.tight.found()?.cause.as_deref()),
             may_break_symmetry: findings.is_some_and(|findings| findings.breaks_symmetry),
             undecided: self.undecided(),
             suggestion: self.suggestion(),
@@ -231,15 +234,11 @@ impl Marking {
                     "{which}: no numbering fits the clauses. Tried: {TRIED}. Give {HOW_TO_MAP}"
                 )]
             }
-            Err(Doubt::PoorFit(best)) => vec![format!(
-                "{which}: it is not correct under the likeliest numbering (n = {}, {}), but the clauses do not bear that out well enough. Tried: {TRIED}. Give --numbering, or {HOW_TO_MAP}",
-                best.problem.n(),
-                said(best)
-            )],
             Err(Doubt::Guessed(guess)) => vec![format!(
-                "{which}: it is not correct under the plainest numbering (n = {}, {}), and under these rules no other is searched for. Give --size and --numbering, or {HOW_TO_MAP}",
-                guess.problem.n(),
-                said(guess)
+                "{which}: the clauses bear no numbering out. If it is this one (n = {}, {}), then {}. Give --numbering, or {HOW_TO_MAP}",
+                guess.candidate.problem.n(),
+                said(&guess.candidate),
+                in_brief(guess)
             )],
             Err(Doubt::Orientation(pair)) => vec![format!(
                 "which way up the board is: it is wrong for this puzzle under the plainest numbering ({}), and correct if {}. Give --numbering, or {HOW_TO_MAP}",
@@ -250,7 +249,7 @@ impl Marking {
     }
 
     /// The main points, briefly.
-    fn remarks(&self) -> String {
+    pub(crate) fn remarks(&self) -> String {
         let fields = self.fields();
         let is_empty = fields.satisfiable == Some(false) && fields.verdict != Verdict::Correct;
         let rejection = fields.lines.map(|lines| match lines[..] {
@@ -273,6 +272,7 @@ impl Marking {
                 .map(|flags| format!("correct with {flags}")),
             fields.missing_rule,
             rejection,
+            fields.cause.map(str::to_owned),
             fields
                 .may_break_symmetry
                 .then(|| "may be symmetry breaking".to_owned()),
@@ -326,9 +326,16 @@ impl Marking {
                     fields.numbering.into(),
                     fields.satisfiable.into(),
                 ];
+                // A formula that accepts no board breaks no rule, and has earned no credit by that.
+                let has_boards = fields.satisfiable != Some(false);
                 start
                     .into_iter()
-                    .chain(fields.rules.iter().map(|&(_, is_kept)| is_kept.into()))
+                    .chain(
+                        fields
+                            .rules
+                            .iter()
+                            .map(|&(_, is_kept)| is_kept.filter(|_| has_boards).into()),
+                    )
                     .chain([marking.remarks().into()])
                     .collect()
             }),
@@ -360,6 +367,25 @@ fn samples(numbering: &Numbering) -> String {
         .dedup()
         .map(|(square, literals)| format!("{square} is {}", literals.iter().format(" and ")))
         .join(", ")
+}
+
+fn in_brief(Judgement { findings, .. }: &Judgement) -> String {
+    let loose = findings
+        .loose
+        .found()
+        .map(|bad| format!("it is too loose ({})", bad.gap));
+    let tight = findings.tight.found().map(|lost| {
+        let rejection = format!("it rejects {}", lost.solution.listed());
+        format!(
+            "it is too tight ({})",
+            lost.cause.as_ref().unwrap_or(&rejection)
+        )
+    });
+    match findings.verdict() {
+        Verdict::Correct => "it is right to accept no board".to_owned(),
+        Verdict::Unknown => "it could not be judged in time".to_owned(),
+        _ => loose.into_iter().chain(tight).join(" and "),
+    }
 }
 
 fn evidence<'a>(
@@ -395,6 +421,11 @@ fn evidence<'a>(
                 Part::Board(problem, lost.solution.queens().collect(), Vec::new()),
                 Part::Listing(quoted_clauses(lost)),
             ]);
+            parts.extend(
+                lost.cause
+                    .iter()
+                    .map(|cause| Part::Paragraph(sentence(cause))),
+            );
             if findings.breaks_symmetry {
                 let remark = "Every rejected solution still has an accepted image, so this may be symmetry breaking; --up-to-symmetry accepts that.";
                 parts.push(Part::Paragraph(remark.to_owned()));
@@ -474,7 +505,7 @@ fn quoted_clauses(lost: &LostSolution) -> String {
         .checked_sub(MOST_QUOTED_CLAUSES)
         .filter(|&more| more > 0)
     {
-        text += &format!("  and {more} more, which --format json lists\n");
+        text += &format!("  and {more} more, whose lines are in the JSON\n");
     }
     text
 }

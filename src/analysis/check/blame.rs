@@ -19,6 +19,8 @@ pub(crate) struct LostSolution {
     pub(crate) clauses: Vec<Quote>,
     /// Whether none of those clauses can be left out.
     pub(crate) is_minimal: bool,
+    /// The mistake that they show, if it is a usual one.
+    pub(crate) cause: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +60,7 @@ pub(super) fn blame(
     };
     LostSolution {
         solution,
+        cause: super::cause::cause(formula, &positions).filter(|_| is_minimal),
         clauses: positions.into_iter().map(quote).collect(),
         is_minimal,
     }

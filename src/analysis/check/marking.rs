@@ -36,10 +36,8 @@ pub(crate) enum Doubt {
     Unreadable(InputError),
     OutOfTime,
     NothingFits,
-    /// The likeliest numbering makes the formula wrong, but may be wrong itself.
-    PoorFit(Box<Candidate>),
-    /// It is not correct under this numbering, which is a guess, and no other was looked for.
-    Guessed(Box<Candidate>),
+    /// No reading is plausible, or those that are disagree. This is the verdict under the likeliest.
+    Guessed(Box<Judgement>),
     /// It is wrong under the first, and correct under the second, which is its image.
     Orientation(Box<[Candidate; 2]>),
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use proptest::prelude::*;
 
+use super::findings::Findings;
 use super::*;
 use crate::analysis::Scheme;
 use crate::problem::Direction;

@@ -16,7 +16,7 @@ use super::search::Search;
 use crate::analysis::identify::{Propagator, Translation};
 use crate::engines::auto::Auto;
 use crate::engines::{Answer, find_one};
-use crate::problem::{Geometry, Rule, Solution, Square};
+use crate::problem::{Geometry, Solution, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Lit, Sink, Var};
 use crate::search::{Goal, Job, Limit, Options, Status};
@@ -62,7 +62,7 @@ impl<'a> Rejections<'a> {
                 continue;
             }
             let left = || clause.iter().copied().filter(|&lit| !forced.is_true(!lit));
-            if is_true_in_all_solutions(clause, formula) {
+            if formula.is_true_in_all_solutions(clause) {
                 continue;
             }
             match left().any(is_helper) {
@@ -229,52 +229,6 @@ pub(super) fn try_solutions(
             "{tried} solutions were tried and passed, but there are too many to try all"
         )),
     }
-}
-
-/// Whether the clause forbids two pieces that clash, or offers so many squares of a group that it
-/// cannot do without one, once the pieces which the clause forbids stand.
-fn is_true_in_all_solutions(clause: &[Lit], formula: &Translation) -> bool {
-    let squares = |value| {
-        clause
-            .iter()
-            .filter(move |lit| lit.is_positive() == value)
-            .filter_map(|&lit| formula.square_of(lit))
-    };
-    let geometry = formula.problem.geometry();
-    let clash = |a: Square, b: Square| a != b && geometry.clash(a, b).is_some();
-    let is_offered = |square: Square| {
-        !formula.is_possible(square)
-            || clause.binary_search(&formula.queen_on(square)).is_ok()
-            || squares(false).any(|queen| clash(queen, square))
-    };
-    let offers_a_group = |(square, rule): (Square, &Rule)| {
-        let mut offers = false;
-        geometry.groups_through(&rule.shape, square, |group| {
-            let others = geometry
-                .squares_of(&rule.shape, group)
-                .into_iter()
-                .filter(|&square| !is_offered(square));
-            offers |= others.take(rule.at_least).count() < rule.at_least;
-        });
-        offers
-    };
-    let needy = geometry
-        .rules
-        .list()
-        .iter()
-        .filter(|rule| rule.at_least > 0);
-    // Among any n + 1 squares two share a row, so the search for a pair ends early in a long clause.
-    let mut forbidden = squares(false).enumerate().take(formula.n + 1);
-    forbidden.any(|(earlier, square)| {
-        !formula.is_possible(square)
-            || squares(false)
-                .take(earlier)
-                .any(|other| clash(other, square))
-    }) || clause.windows(2).any(|pair| pair[0] == !pair[1])
-        || squares(true)
-            .take(1)
-            .cartesian_product(needy)
-            .any(offers_a_group)
 }
 
 /// Groups clauses that are linked by helper variables. Each clause has one, as its last literal.

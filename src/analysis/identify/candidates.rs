@@ -8,42 +8,47 @@ use super::clues::{Clues, Scheme};
 use super::layouts::{self, Code, plainest, square_sets, with_givens};
 use super::lists::{self, List};
 use super::translation::Translation;
-use super::{LARGEST_N, embed};
+use super::{Fit, LARGEST_N, embed};
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
 use crate::problem::symmetry::Symmetry;
 use crate::problem::{Problem, Square};
-use crate::sat::{Choices, Numbering, Var};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
-    /// The user says so.
-    Asked,
-    /// The comments of `export` say so.
-    Stated,
-    /// It follows the order of the variables, their names or the clauses.
-    Ordered,
-    /// It was made to fit the clauses.
-    Recovered,
-}
+use crate::sat::{Choices, Model, Numbering, Var};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
     pub(crate) numbering: Numbering,
     pub(crate) problem: Problem,
     pub(crate) words: String,
-    pub(crate) origin: Origin,
+    /// It was made to fit the clauses, so no side of it is the top.
+    pub(super) is_recovered: bool,
+    /// It is the image of a guess that follows the order of the variables, their names or the clauses.
+    pub(crate) is_turned: bool,
 }
 
 impl Candidate {
-    fn new(clues: &Clues, (numbering, words): (Numbering, String), origin: Origin) -> Self {
-        let n = numbering.n();
+    fn of(problem: Problem, numbering: Numbering, words: String) -> Self {
         Self {
-            numbering: Numbering::table(n, numbering.entries()),
-            problem: clues.problem_of_size(n),
+            numbering,
+            problem,
             words,
-            origin,
+            is_recovered: false,
+            is_turned: false,
         }
+    }
+
+    /// `None` if the rules do not go with a board of that size.
+    fn new(clues: &Clues, (numbering, words): (Numbering, String)) -> Option<Self> {
+        let n = numbering.n();
+        let is_small = |problem: &Problem| {
+            problem.rules().is_queens() || Choices::default().refusal(problem.geometry()).is_none()
+        };
+        let problem = clues.posed(n).ok().filter(is_small)?;
+        Some(Self::of(
+            problem,
+            Numbering::table(n, numbering.entries()),
+            words,
+        ))
     }
 
     pub(crate) fn translate(&self, file: &Dimacs, limit: &Limit) -> Result<Translation, Stop> {
@@ -60,6 +65,7 @@ impl Candidate {
                 .map(|(square, literals)| (symmetry.apply(square, n), literals));
             Self {
                 numbering: Numbering::table(n, entries),
+                is_turned: !self.is_recovered,
                 ..self.clone()
             }
         })
@@ -114,95 +120,67 @@ fn stated(file: &Dimacs, clues: &Clues) -> Option<Candidate> {
     let stated = Candidate::stated(file).filter(|(numbering, _)| {
         numbering.n() <= LARGEST_N && clues.size().is_none_or(|n| n == numbering.n())
     });
-    stated.map(|stated| Candidate::new(clues, stated, Origin::Stated))
+    Candidate::new(clues, stated?)
 }
 
-/// What `--map` or `--numbering` leaves to choose from.
-pub(super) fn asked_for<'a>(
+/// The numbering that the user or the file itself gives.
+pub(super) fn said(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Option<Candidate>, Stop> {
+    let remarks = &file.remarks;
+    Ok(match (&clues.map, clues.scheme) {
+        (Some(map), _) => clues
+            .posed(clues.size().unwrap_or(map.n()))
+            .ok()
+            .and_then(|problem| {
+                Candidate::new(
+                    clues,
+                    (
+                        with_givens(&problem, map.entries()),
+                        "as the map says".to_owned(),
+                    ),
+                )
+            }),
+        (None, scheme @ (Scheme::RowMajor | Scheme::Digits)) => {
+            let ends_there =
+                (1..=LARGEST_N).find(|&n| layouts::last_variable(scheme, n) == file.variables);
+            let fills_it = ends_there.filter(|&n| {
+                lists::line_lengths(file)
+                    .first()
+                    .is_none_or(|&length| length >= n)
+            });
+            let size = clues.size().or(remarks.size).or(fills_it);
+            size.and_then(|n| Candidate::new(clues, plainest(scheme, n)))
+        }
+        // A ladder, or a row's bits, can be laid out in many ways.
+        (None, Scheme::Order | Scheme::Log) => None,
+        // Anyone may write the size as we do, and go on to number the squares otherwise.
+        (None, Scheme::Auto) => match stated(file, clues) {
+            Some(stated)
+                if remarks.rules.is_some()
+                    || remarks.is_compact
+                    || remarks.model != Model::default() =>
+            {
+                Some(stated)
+            }
+            Some(stated)
+                if Fit::of(&stated.translate(file, limit)?, false, limit)?.is_flawless() =>
+            {
+                Some(stated)
+            }
+            _ => None,
+        },
+    })
+}
+
+pub(super) fn plainest_of_size(clues: &Clues) -> Option<Candidate> {
+    Candidate::new(clues, plainest(clues.scheme, clues.size()?))
+}
+
+/// The plainest first. Only the numbering of N-queens is searched for.
+pub(super) fn guesses<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,
     limit: &'a Limit,
 ) -> Box<dyn Iterator<Item = Candidate> + 'a> {
-    let asked = move |said| Candidate::new(clues, said, Origin::Asked);
-    match (&clues.map, clues.scheme) {
-        (Some(map), _) => {
-            let problem = clues.problem_of_size(clues.size().unwrap_or(map.n()));
-            Box::new(once(asked((
-                with_givens(&problem, map.entries()),
-                "as the map says".to_owned(),
-            ))))
-        }
-        (None, scheme @ (Scheme::Order | Scheme::Log)) => {
-            let plain = clues.size().map(|n| asked(plainest(scheme, n)));
-            let others = by_rows(file, clues, limit).map(|candidate| Candidate {
-                origin: Origin::Asked,
-                ..candidate
-            });
-            Box::new(plain.into_iter().chain(others))
-        }
-        (None, scheme) => Box::new(
-            likely_sizes(file, clues, scheme)
-                .into_iter()
-                .map(move |n| asked(plainest(scheme, n))),
-        ),
-    }
-}
-
-/// What is said, or else the plainest numberings, each with whether it is certain.
-pub(crate) fn plainest_candidates(
-    file: &Dimacs,
-    clues: &Clues,
-    limit: &Limit,
-) -> Vec<(Candidate, bool)> {
-    const MOST: usize = 12;
-    let told = clues
-        .size()
-        .or(clues.map.as_ref().map(Numbering::n))
-        .or(file.remarks.size);
-    let mut all = Vec::new();
-    for n in told.map_or_else(|| likely_sizes(file, clues, clues.scheme), |n| vec![n]) {
-        let Some(problem) = clues
-            .posed(n)
-            .ok()
-            .filter(|problem| Choices::default().refusal(problem.geometry()).is_none())
-        else {
-            continue;
-        };
-        let clues = &Clues {
-            problem: Some(problem),
-            ..clues.clone()
-        };
-        let guess = |scheme| {
-            (
-                Candidate::new(clues, plainest(scheme, n), Origin::Ordered),
-                false,
-            )
-        };
-        // A ladder, or a row's bits, can be laid out in many ways.
-        let is_certain = ![Scheme::Order, Scheme::Log].contains(&clues.scheme)
-            && (told.is_some() || layouts::last_variable(clues.scheme, n) == file.variables);
-        match stated(file, clues) {
-            _ if clues.names_the_numbering() => all.extend(
-                asked_for(file, clues, limit)
-                    .take(MOST)
-                    .map(|asked| (asked, is_certain)),
-            ),
-            Some(stated) => all.push((stated, true)),
-            None if layouts::last_variable(Scheme::Digits, n) > file.variables => {
-                all.push(guess(Scheme::RowMajor))
-            }
-            None => all.extend([Scheme::RowMajor, Scheme::Digits].map(guess)),
-        }
-    }
-    all
-}
-
-/// One variable for each square.
-pub(super) fn direct<'a>(
-    file: &'a Dimacs,
-    clues: &'a Clues,
-    limit: &'a Limit,
-) -> impl Iterator<Item = Candidate> + 'a {
     let plain = move |scheme| {
         let numberings = once(())
             .flat_map(move |()| likely_sizes(file, clues, scheme))
@@ -211,30 +189,47 @@ pub(super) fn direct<'a>(
         let in_range = numberings.filter(|(numbering, _)| {
             numbering.variables() <= file.variables + numbering.n() * numbering.n() / 2
         });
-        in_range.map(move |said| Candidate::new(clues, said, Origin::Ordered))
+        in_range.filter_map(move |said| Candidate::new(clues, said))
     };
+    let plainest = plain(Scheme::RowMajor).chain(plain(Scheme::Digits));
+    match clues.scheme {
+        Scheme::Auto if clues.rules().is_queens() => {
+            let by_rows = once(()).flat_map(|()| by_rows(file, clues, limit));
+            Box::new(
+                plainest
+                    .chain(direct(file, clues, limit))
+                    .chain(by_rows)
+                    .chain(recovered(file, clues, limit)),
+            )
+        }
+        Scheme::Auto => Box::new(plainest),
+        Scheme::Order | Scheme::Log => Box::new(by_rows(file, clues, limit)),
+        scheme => Box::new(plain(scheme)),
+    }
+}
+
+/// One variable for each square.
+fn direct<'a>(
+    file: &'a Dimacs,
+    clues: &'a Clues,
+    limit: &'a Limit,
+) -> impl Iterator<Item = Candidate> + 'a {
     let free_squares = clues
         .problem
         .iter()
         .flat_map(square_sets)
         .map(|(squares, _)| lists::first(squares.len()));
-    let laid_out = free_squares
+    free_squares
         .chain(all_lists(file, clues, limit))
         .flat_map(move |list| {
             sets_of_size(clues, list.variables.len()).into_iter().map(
-                move |(problem, squares, which)| Candidate {
-                    numbering: layouts::direct(&problem, &squares, list.variables.iter().copied()),
-                    problem,
-                    words: format!("{}{which}", list.words),
-                    origin: Origin::Ordered,
+                move |(problem, squares, which)| {
+                    let numbering =
+                        layouts::direct(&problem, &squares, list.variables.iter().copied());
+                    Candidate::of(problem, numbering, format!("{}{which}", list.words))
                 },
             )
-        });
-    once_with(|| stated(file, clues))
-        .flatten()
-        .chain(plain(Scheme::RowMajor))
-        .chain(plain(Scheme::Digits))
-        .chain(laid_out)
+        })
 }
 
 fn all_lists<'a>(
@@ -270,7 +265,7 @@ fn sets_of_size(clues: &Clues, length: usize) -> Vec<(Problem, Vec<Square>, &'st
 }
 
 /// A ladder or a group of bits for each row.
-pub(super) fn by_rows<'a>(
+fn by_rows<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,
     limit: &'a Limit,
@@ -297,7 +292,7 @@ pub(super) fn by_rows<'a>(
             let length = variables.len();
             let shapes = iproduct!([false, true], codes.clone(), sizes(clues))
                 .filter(move |&(_, code, n)| n > 1 && n * code.width(n) == length);
-            shapes.map(move |(is_interleaved, code, n)| {
+            shapes.filter_map(move |(is_interleaved, code, n)| {
                 let variable = |row, place| {
                     variables[if is_interleaved {
                         place * n + row
@@ -321,14 +316,13 @@ pub(super) fn by_rows<'a>(
                         code.numbering(n, variable),
                         format!("{}{manner}{source}", code.words()),
                     ),
-                    Origin::Ordered,
                 )
             })
         })
 }
 
 /// One variable for each square, in whatever order makes each exclusion an attack.
-pub(super) fn recovered<'a>(
+fn recovered<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,
     limit: &'a Limit,
@@ -350,10 +344,8 @@ pub(super) fn recovered<'a>(
                 );
                 let words = "recovered from the exclusions".to_owned();
                 Some(Candidate {
-                    numbering,
-                    problem,
-                    words,
-                    origin: Origin::Recovered,
+                    is_recovered: true,
+                    ..Candidate::of(problem, numbering, words)
                 })
             })
     })

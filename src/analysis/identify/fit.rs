@@ -1,246 +1,284 @@
-//! How well a numbering fits a formula: whether its clauses then speak of lines and attacks.
-
-use std::collections::HashMap;
+//! How well a numbering fits a formula: whether its clauses then speak of the rules' groups and attacks.
+//!
+//! A wrong order of the squares has a mark that mistakes rarely have: it hides attacks, and it shows
+//! as many exclusions that are none.
 
 use itertools::Itertools;
 
 use super::propagate::Propagator;
 use super::translation::Translation;
-use crate::limit::{Limit, Stop};
-use crate::problem::{Direction, Line, Square};
+use crate::limit::{Flow, Limit, Stop};
+use crate::problem::{Shape, Square};
 use crate::sat::Lit;
 
-/// An exclusion is a queen that, by unit propagation, keeps another square empty.
+/// An exclusion is a piece that, by unit propagation, keeps another square empty. An attack or a clause
+/// is crossing if it stays within no row and no column: only those fix the order of the lines.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fit {
     n: usize,
-    /// Exclusions that are attacks, and those that are not.
+    /// The squares that the puzzle or the formula leaves open.
+    open: usize,
+    /// Exclusions that are attacks, and clauses of squares that stay within a group.
     agreeing: usize,
-    contradicting: usize,
-    /// Exclusions along diagonals, and how many there could be.
-    on_diagonals: usize,
-    diagonal_pairs: usize,
-    /// How many exclusions there could be in all.
-    attacking_pairs: usize,
-    /// Squares that no unit clause decides, and those of them that exclude none that they attack.
-    free: usize,
-    silent: usize,
-    /// The rows, or the columns, that are made to hold a queen.
-    stated_lines: usize,
-    /// Whether some "at least one" of squares is not within a line.
-    has_crooked_clause: bool,
-    /// Whether there are clauses whose meaning exclusions may not show.
-    has_opaque_clauses: bool,
+    false_attacks: usize,
+    false_clauses: usize,
+    /// Squares that unit clauses decide otherwise than the puzzle does.
+    pub(super) false_units: usize,
+    /// The crossing attacks among open squares, and those of them that are no exclusions.
+    attacks: usize,
+    hidden_attacks: usize,
+    /// The open squares of which something agreeing speaks; something crossing; an "at least one".
+    mentioned: usize,
+    crossed: usize,
+    offered: usize,
+    /// Whether there are clauses with auxiliary variables, whose meaning exclusions may not show.
+    is_opaque: bool,
+    /// Whether an auxiliary variable excludes squares as only a square does.
+    has_strays: bool,
+    has_auxiliaries: bool,
     is_direct: bool,
-    /// Whether some helper excludes squares as only a square does.
-    pub(crate) has_strays: bool,
-    /// Whether such helpers also need a queen among them, so that they are part of the board.
-    has_stray_line: bool,
-    /// Whether unit clauses put a queen where none is given, or rule out an open square.
-    pub(crate) states_another_puzzle: bool,
-    /// Whether the comments of `export` say that this is the numbering.
-    is_stated: bool,
+    /// A search can lay a few exclusions out as attacks, whatever they mean.
+    is_made_to_fit: bool,
+}
+
+/// What is said of each square.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    is_open: bool,
+    is_mentioned: bool,
+    is_crossed: bool,
+    is_offered: bool,
 }
 
 impl Fit {
-    pub(super) fn of(formula: &Translation, is_stated: bool, limit: &Limit) -> Result<Self, Stop> {
-        let n = formula.n;
+    pub(super) fn of(
+        formula: &Translation,
+        is_made_to_fit: bool,
+        limit: &Limit,
+    ) -> Result<Self, Stop> {
         let mut fit = Self {
-            n,
-            is_stated,
+            n: formula.n,
             is_direct: formula.is_direct(),
+            is_made_to_fit,
             ..Self::default()
         };
         let mut propagator = Propagator::shallow(formula, |_| true);
-        let mut values = vec![None; formula.squares()];
-        propagator
+        let mut marks = vec![
+            Marks {
+                is_open: true,
+                ..Marks::default()
+            };
+            formula.squares()
+        ];
+        for (&lit, square) in propagator
             .fixed
             .iter()
-            .for_each(|lit| values[lit.var().index()] = Some(lit.is_positive()));
-        let value = |square: Square| values[formula.queen_on(square).var().index()];
-        let is_free = |square: &Square| value(*square).is_none();
-        let excluded = |consequences: &[Lit]| {
-            consequences
-                .iter()
-                .filter(|lit| !lit.is_positive())
-                .filter_map(|&lit| formula.square_of(lit))
-                .filter(is_free)
-                .collect_vec()
-        };
-
-        let is_foreign = |square: Square| {
-            value(square).is_some_and(|is_queen| {
-                if is_queen {
-                    !formula.problem.is_given(square)
-                } else {
-                    formula.is_possible(square)
-                }
-            })
-        };
-        fit.states_another_puzzle = Square::all(n).any(is_foreign);
-
-        let lengths = Direction::ALL.map(|direction| {
-            Square::all(n)
-                .filter(is_free)
-                .counts_by(|square| direction.index_of(square, n))
-        });
-        let pairs = |lengths: &[HashMap<usize, usize>]| {
-            lengths
-                .iter()
-                .flat_map(HashMap::values)
-                .map(|length| length * (length - 1))
-                .sum()
-        };
-        (fit.attacking_pairs, fit.diagonal_pairs) = (
-            pairs(&lengths),
-            pairs(&lengths[Direction::Falling as usize..]),
-        );
-        for square in Square::all(n).filter(is_free) {
-            limit.check()?;
-            let before = fit.agreeing;
-            for other in excluded(&propagator.consequences(formula.queen_on(square))) {
-                match Direction::between(square, other, n) {
-                    // A ladder or a group of bits has one value, whatever the clauses say.
-                    Some(Direction::Row) if !fit.is_direct => {}
-                    Some(direction) => {
-                        fit.agreeing += 1;
-                        fit.on_diagonals += usize::from(direction.is_diagonal());
-                    }
-                    None => fit.contradicting += 1,
-                }
-            }
-            fit.free += 1;
-            let attacks_any = || {
-                Direction::ALL
-                    .iter()
-                    .zip(&lengths)
-                    .filter(|&(&direction, _)| fit.is_direct || direction != Direction::Row)
-                    .any(|(direction, lengths)| lengths[&direction.index_of(square, n)] > 1)
-            };
-            fit.silent += usize::from(fit.agreeing == before && attacks_any());
+            .filter_map(|lit| Some((lit, formula.square_of(*lit)?)))
+        {
+            let (is_given, is_possible) = (
+                formula.problem.is_given(square),
+                formula.is_possible(square),
+            );
+            marks[lit.var().index()].is_open = is_possible && !is_given;
+            fit.false_units += usize::from(if lit.is_positive() {
+                !is_given
+            } else {
+                is_possible
+            });
         }
-        let mut needs_a_queen = |line: Line| {
-            let empty = line
-                .squares(n)
-                .map(|square| !formula.queen_on(square))
-                .collect_vec();
-            let all_but = |spared: usize| {
-                empty
-                    .iter()
-                    .enumerate()
-                    .filter(move |&(place, _)| place != spared)
-                    .map(|(_, &lit)| lit)
-            };
-            let mut free = line.squares(n).positions(|square| is_free(&square));
-            line.squares(n).any(|square| value(square) == Some(true))
-                || propagator.refutes(all_but(n))
-                    && [free.next(), free.last()]
-                        .into_iter()
-                        .flatten()
-                        .all(|spared| !propagator.refutes(all_but(spared)))
-        };
-        if fit.is_direct {
-            fit.stated_lines = [Line::row, Line::column]
-                .map(|line| (0..n).filter(|&index| needs_a_queen(line(index))).count())
-                .into_iter()
-                .max()
-                .unwrap_or(0);
-        }
-
-        let mut strays = Vec::new();
+        fit.weigh_exclusions(formula, &mut propagator, &mut marks, limit)?;
+        fit.weigh_clauses(formula, &mut marks, limit)?;
         for helper in formula.helpers() {
             limit.check()?;
-            let consequences = propagator.consequences(helper);
-            if !is_straight(&excluded(&consequences), n) {
-                let mut implied = consequences
-                    .iter()
-                    .filter(|&&lit| lit.is_positive() && formula.square_of(lit).is_some());
-                let is_a_copy =
-                    implied.any(|&square| propagator.consequences(square).contains(&helper));
-                strays.extend((!is_a_copy).then_some(helper));
+            fit.has_auxiliaries = true;
+            fit.has_strays = fit.has_strays || is_stray(helper, formula, &mut propagator);
+        }
+        for marks in marks.iter().filter(|marks| marks.is_open) {
+            fit.open += 1;
+            fit.mentioned += usize::from(marks.is_mentioned);
+            fit.crossed += usize::from(marks.is_crossed);
+            fit.offered += usize::from(marks.is_offered);
+        }
+        Ok(fit)
+    }
+
+    fn weigh_exclusions(
+        &mut self,
+        formula: &Translation,
+        propagator: &mut Propagator<'_>,
+        marks: &mut [Marks],
+        limit: &Limit,
+    ) -> Flow {
+        let (geometry, index) = (formula.problem.geometry(), |square| {
+            formula.queen_on(square).var().index()
+        });
+        let mut attacked_by = vec![None; marks.len()];
+        for square in Square::all(self.n) {
+            limit.check()?;
+            if !marks[index(square)].is_open {
+                continue;
+            }
+            let crosses = |other: Square| other.row != square.row && other.col != square.col;
+            for rule in geometry
+                .rules
+                .list()
+                .iter()
+                .filter(|rule| rule.at_most <= 1)
+            {
+                geometry.groups_through(&rule.shape, square, |group| {
+                    for other in geometry.squares_of(&rule.shape, group) {
+                        let is_new = attacked_by[index(other)].replace(square) != Some(square);
+                        let counts =
+                            usize::from(is_new && marks[index(other)].is_open && crosses(other));
+                        (self.attacks, self.hidden_attacks) =
+                            (self.attacks + counts, self.hidden_attacks + counts);
+                    }
+                });
+            }
+            for other in excluded(&propagator.consequences(formula.queen_on(square)), formula) {
+                // A ladder or a group of bits has one value, whatever the clauses say.
+                if !marks[index(other)].is_open || !formula.is_direct() && other.row == square.row {
+                } else if attacked_by[index(other)] == Some(square) {
+                    self.agreeing += 1;
+                    self.hidden_attacks -= usize::from(crosses(other));
+                    marks[index(square)].is_mentioned = true;
+                    marks[index(square)].is_crossed |= crosses(other);
+                } else {
+                    self.false_attacks += 1;
+                }
             }
         }
-        fit.has_strays = !strays.is_empty();
+        Ok(())
+    }
+
+    fn weigh_clauses(&mut self, formula: &Translation, marks: &mut [Marks], limit: &Limit) -> Flow {
+        let is_exclusion =
+            |clause: &[Lit]| clause.len() == 2 && clause.iter().all(|lit| !lit.is_positive());
         for clause in formula
             .clauses
             .iter()
             .take(formula.own_clauses)
             .filter(|clause| clause.len() > 1)
         {
-            let squares = || clause.iter().filter_map(|&lit| formula.square_of(lit));
-            let is_square_or_stray = |lit: &Lit| {
-                lit.is_positive()
-                    && (formula.square_of(*lit).is_some() || strays.binary_search(lit).is_ok())
-            };
-            fit.has_stray_line |= fit.has_strays
-                && !formula.is_at_least_one(clause)
-                && clause.iter().all(is_square_or_stray);
-            match formula.is_at_least_one(clause) {
-                true => fit.has_crooked_clause |= !is_straight(&squares().collect_vec(), n),
-                false => {
-                    fit.has_opaque_clauses |= clause.len() > 2
-                        || clause.iter().any(|lit| lit.is_positive())
-                        || squares().count() < 2
-                }
+            if clause.iter().any(|&lit| formula.square_of(lit).is_none()) {
+                self.is_opaque = true;
+                continue;
+            } else if is_exclusion(clause) {
+                continue;
+            }
+            limit.check()?;
+            let squares = clause
+                .iter()
+                .filter_map(|&lit| formula.square_of(lit))
+                .collect_vec();
+            let shape = formula
+                .problem
+                .geometry()
+                .common_group(&squares)
+                .map(|(rule, _)| &rule.shape);
+            // A clause of a model bounds a group from one side, or says what one piece leaves of a group.
+            let denied = clause.iter().filter(|lit| !lit.is_positive()).count();
+            let is_one_sided = [0, clause.len()].contains(&denied);
+            let is_in_group = is_one_sided && shape.is_some_and(|shape| *shape != Shape::Board);
+            if !is_in_group && (denied > 1 || !formula.is_true_in_all_solutions(clause)) {
+                self.false_clauses += usize::from(shape != Some(&Shape::Board));
+                continue;
+            }
+            let crosses = !squares.iter().map(|square| square.row).all_equal()
+                && !squares.iter().map(|square| square.col).all_equal();
+            self.agreeing += 1;
+            for lit in clause {
+                let marks = &mut marks[lit.var().index()];
+                marks.is_mentioned = true;
+                marks.is_crossed |= crosses;
+                marks.is_offered |= formula.is_at_least_one(clause);
             }
         }
-        Ok(fit)
+        Ok(())
     }
 
     pub(crate) fn score(&self) -> i64 {
-        (self.agreeing + self.stated_lines * self.n) as i64 - self.contradicting as i64
+        (self.agreeing + self.offered) as i64 - self.contradicting() as i64
     }
 
-    pub(super) fn rank(&self) -> (bool, i64) {
-        (self.is_plausible(), self.score())
+    fn contradicting(&self) -> usize {
+        self.false_attacks + self.false_clauses
     }
 
-    /// Nearly every square excludes others, and nearly all exclusions are attacks.
-    pub(crate) fn is_convincing(&self) -> bool {
-        10 * self.silent <= self.free
-            && self.agreeing >= 3 * self.contradicting
-            && (self.agreeing > 0 || self.stated_lines == self.n || self.is_stated)
+    /// The reading is worth judging by: the clauses speak of nearly every square, and mostly agree, or
+    /// they offer each to some group.
+    pub(crate) fn speaks_of_the_rules(&self) -> bool {
+        let mostly_agree =
+            10 * self.mentioned >= 9 * self.open && self.agreeing >= 3 * self.contradicting();
+        self.agreeing > 0
+            && (mostly_agree
+                || 2 * self.offered > self.open && self.agreeing >= 3 * self.false_clauses)
     }
 
-    /// Unit clauses decide every square, so any variables that have such clauses would fit as well.
-    pub(crate) fn is_vacuous(&self) -> bool {
-        self.free == 0 && !self.is_stated
-    }
-
-    /// A search can lay a few exclusions out as attacks whatever they mean, but not so many.
-    pub(crate) fn is_dense(&self) -> bool {
-        5 * self.agreeing >= self.attacking_pairs
-    }
-
-    /// The clauses speak of this board's lines.
+    /// Another order of the squares would fit worse, unless it turns the board or changes nothing.
     pub(crate) fn is_plausible(&self) -> bool {
-        (2 * self.stated_lines > self.n || self.is_convincing()) && !self.has_stray_line
+        // Exchanging two squares does more harm than this. Exchanging two bits of a row may not.
+        let slack = if self.is_direct {
+            self.open / self.n
+        } else {
+            0
+        };
+        let shows_the_attacks =
+            self.attacks > 0 && self.hidden_attacks <= slack && self.false_attacks <= self.agreeing;
+        let shows_little_else = self.false_attacks <= slack && 2 * self.false_clauses <= self.n;
+        let hides_no_order =
+            2 * self.crossed >= self.open || !self.is_opaque && self.contradicting() == 0;
+        self.speaks_of_the_rules()
+            && self.is_no_accident()
+            && !self.has_strays
+            && (shows_the_attacks
+                || shows_little_else && hides_no_order && self.mentioned == self.open)
     }
 
-    /// No other order of the same variables fits, but for turning the board. Exchanging two squares
-    /// would already contradict more than this allows.
-    pub(crate) fn is_pinned(&self) -> bool {
-        self.is_direct
-            && self.is_convincing()
-            && self.contradicting < 2 * self.n
-            && !self.has_crooked_clause
-            && !self.has_strays
-            && (!self.has_opaque_clauses || 3 * self.on_diagonals >= self.diagonal_pairs)
+    /// A few variables of any formula fit a small board. It takes more than that, or a whole model.
+    pub(crate) fn is_no_accident(&self) -> bool {
+        const FEW: usize = 40;
+        let least = if self.is_made_to_fit {
+            FEW.max(self.open * self.n / 2)
+        } else {
+            FEW
+        };
+        let is_whole_model =
+            self.open == self.n * self.n && self.offered == self.open && self.hidden_attacks == 0;
+        self.agreeing >= least || is_whole_model && self.is_flawless()
+    }
+
+    /// It has a meaning for every variable, and nothing speaks against it. A puzzle may leave no more evidence.
+    pub(super) fn explains_all(&self) -> bool {
+        self.is_flawless() && !self.has_auxiliaries
+    }
+
+    /// Nothing speaks against it.
+    pub(super) fn is_flawless(&self) -> bool {
+        self.contradicting() == 0 && !self.has_strays
     }
 
     /// No other numbering needs to be tried.
     pub(crate) fn is_conclusive(&self) -> bool {
-        let shows_every_attack =
-            self.is_convincing() && !self.has_strays && self.on_diagonals == self.diagonal_pairs;
-        self.contradicting == 0 && (self.is_pinned() || !self.is_direct && shows_every_attack)
+        self.is_plausible()
+            && self.is_flawless()
+            && (self.hidden_attacks == 0 || self.mentioned == self.open && self.false_units == 0)
     }
 }
 
-fn is_straight(squares: &[Square], n: usize) -> bool {
-    Direction::ALL.into_iter().any(|direction| {
-        squares
-            .iter()
-            .map(|&square| direction.index_of(square, n))
-            .all_equal()
-    })
+fn excluded(consequences: &[Lit], formula: &Translation) -> Vec<Square> {
+    let denied = consequences.iter().filter(|lit| !lit.is_positive());
+    denied.filter_map(|&lit| formula.square_of(lit)).collect()
+}
+
+/// An auxiliary variable serves one group, unless it is a copy of a square.
+fn is_stray(helper: Lit, formula: &Translation, propagator: &mut Propagator<'_>) -> bool {
+    let consequences = propagator.consequences(helper);
+    let squares = excluded(&consequences, formula);
+    let mut implied = consequences
+        .iter()
+        .filter(|&&lit| lit.is_positive() && formula.square_of(lit).is_some());
+    squares.len() > 1
+        && formula.problem.geometry().common_group(&squares).is_none()
+        && !implied.any(|&square| propagator.consequences(square).contains(&helper))
 }

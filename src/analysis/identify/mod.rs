@@ -1,6 +1,6 @@
-//! Finds out which of a formula's variables stand for which squares.
+//! Proposes readings of a formula: which of its variables may stand for which squares. It gives no verdict.
 //!
-//! Candidates come plainest first: a list of variables ([`lists`]) laid out on the board in a usual
+//! Guesses come plainest first: a list of variables ([`lists`]) laid out on the board in a usual
 //! way ([`layouts`]), and at last a search for any order at all ([`embed`]). The formula is rewritten
 //! in squares for each ([`translation`]), and [`fit`] weighs what its clauses then say.
 
@@ -13,7 +13,7 @@ mod lists;
 mod propagate;
 mod translation;
 
-pub(crate) use candidates::{Candidate, Origin, plainest_candidates};
+pub(crate) use candidates::Candidate;
 pub use clues::{Clues, Scheme};
 pub(crate) use fit::Fit;
 pub(crate) use layouts::{last_variable, plainest, with_givens};
@@ -22,8 +22,16 @@ pub(crate) use translation::Translation;
 
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
+use crate::problem::symmetry::Symmetries;
 
 pub(crate) const LARGEST_N: usize = 300;
+
+pub(crate) enum Proposal {
+    /// The user or the comments of `export` say so.
+    Certain(Candidate),
+    /// Those that fit best, the plainest first. If none fits, the plainest of a known size, or the least bad.
+    Guesses(Vec<Reading>),
+}
 
 /// A numbering, and the evidence for it.
 pub(crate) struct Reading {
@@ -33,124 +41,104 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub(crate) fn of(file: &Dimacs, candidate: Candidate, limit: &Limit) -> Result<Self, Stop> {
-        Ok(Self {
-            fit: Fit::of(
-                &candidate.translate(file, limit)?,
-                candidate.origin == Origin::Stated,
-                limit,
-            )?,
-            candidate,
-        })
+        let fit = Fit::of(
+            &candidate.translate(file, limit)?,
+            candidate.is_recovered,
+            limit,
+        )?;
+        Ok(Self { candidate, fit })
+    }
+
+    /// The rules look the same from every side, so only a puzzle's unit clauses tell which way up the board is.
+    fn with_images(self, file: &Dimacs, limit: &Limit) -> Result<Vec<Self>, Stop> {
+        if Symmetries::of(&self.candidate.problem).is_full() {
+            return Ok(vec![self]);
+        }
+        let images = self
+            .candidate
+            .images()
+            .map(|image| Self::of(file, image, limit));
+        let mut all = images.collect::<Result<Vec<_>, _>>()?;
+        all.retain(|image| image.fit.speaks_of_the_rules());
+        all.insert(0, self);
+        let recovered = all.iter().filter(|reading| reading.candidate.is_recovered);
+        let fewest = recovered
+            .map(|reading| reading.fit.false_units)
+            .min()
+            .unwrap_or(0);
+        all.retain(|Self { candidate, fit }| {
+            fit.false_units == fewest || !candidate.is_recovered && !candidate.is_turned
+        });
+        Ok(all)
     }
 }
 
-/// The numberings that the clauses bear out, the plainest first; or the one that was asked for.
-pub(crate) fn readings(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Vec<Reading>, Stop> {
-    let mut found = Found {
-        file,
-        limit,
-        tried: Vec::new(),
-        readings: Vec::new(),
-    };
-    if clues.names_the_numbering() {
-        let mut best: Option<Reading> = None;
-        for candidate in candidates::asked_for(file, clues, limit) {
-            let reading = Reading::of(file, candidate, limit)?;
-            let has_its_size = clues.size().is_some()
-                || clues.map.is_some()
-                || reading.fit.is_plausible()
-                || reading.candidate.numbering.variables() == file.variables;
-            if has_its_size
-                && best
-                    .as_ref()
-                    .is_none_or(|best| reading.fit.rank() > best.fit.rank())
-            {
-                best = Some(reading);
-            }
+pub(crate) fn propose(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Proposal, Stop> {
+    if let Some(said) = candidates::said(file, clues, limit)? {
+        return Ok(Proposal::Certain(said));
+    }
+    let (mut tried, mut readings) = (Vec::new(), Vec::<Reading>::new());
+    let mut guesses = candidates::guesses(file, clues, limit);
+    loop {
+        // Once one is conclusive, only a puzzle leaves a question: which way up the board is.
+        let known = readings
+            .iter()
+            .find(|reading| reading.fit.is_conclusive())
+            .map(|reading| &reading.candidate);
+        let is_over = known.is_some_and(|known| known.problem.is_plain());
+        let Some(guess) = (!is_over).then(|| guesses.next()).flatten() else {
+            break;
+        };
+        let is_rival = |known: &Candidate| {
+            known
+                .images()
+                .any(|image| image.numbering == guess.numbering)
+        };
+        if known.is_some() && guess.is_recovered {
+            break;
+        } else if !tried.contains(&guess.numbering) && known.is_none_or(is_rival) {
+            tried.push(guess.numbering.clone());
+            readings.push(Reading::of(file, guess, limit)?);
         }
-        return Ok(Vec::from_iter(best));
-    }
-    found.weigh(candidates::direct(file, clues, limit))?;
-    if !found
-        .readings
-        .iter()
-        .any(|reading| reading.fit.is_convincing())
-    {
-        found.weigh(candidates::by_rows(file, clues, limit))?;
-    }
-    if found.conclusive().is_none() {
-        found.weigh(candidates::recovered(file, clues, limit))?;
     }
     limit.check()?;
-    let best = found
-        .readings
+    let (mut readings, others): (Vec<_>, Vec<_>) = readings
+        .into_iter()
+        .partition(|reading| reading.fit.speaks_of_the_rules() || reading.fit.explains_all());
+    let best = readings
         .iter()
         .map(|reading| reading.fit.score())
         .max()
         .unwrap_or(0);
-    found
-        .readings
-        .retain(|reading| reading.fit.score() >= best - best.abs() / 5);
-    Ok(found.readings)
+    let is_near_best = |reading: &Reading| reading.fit.score() >= best - best.abs() / 5;
+    readings.retain(|reading| is_near_best(reading) || reading.fit.explains_all());
+    readings.sort_by_key(|reading| !is_near_best(reading));
+    if readings.is_empty() {
+        let plainest =
+            candidates::plainest_of_size(clues).map(|plainest| Reading::of(file, plainest, limit));
+        let likeliest = others
+            .into_iter()
+            .filter(|reading| reading.fit.is_no_accident())
+            .max_by_key(|reading| reading.fit.score());
+        readings.extend(plainest.transpose()?.or(likeliest));
+    }
+    let mut all = Vec::new();
+    for reading in readings {
+        all.extend(reading.with_images(file, limit)?);
+    }
+    Ok(Proposal::Guesses(all))
 }
 
 /// The size of the board that the formula is most likely about.
 pub(crate) fn likely_size(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<usize> {
-    let best = || {
-        readings(file, clues, limit)
-            .ok()?
-            .into_iter()
-            .max_by_key(|reading| reading.fit.score())
+    let proposed = || match propose(file, clues, limit).ok()? {
+        Proposal::Certain(candidate) => Some(candidate),
+        Proposal::Guesses(guesses) => Some(
+            guesses
+                .into_iter()
+                .max_by_key(|reading| reading.fit.score())?
+                .candidate,
+        ),
     };
-    let as_squares = || Some(file.variables.isqrt()).filter(|&n| n > 0 && n * n == file.variables);
-    file.remarks
-        .size
-        .or_else(|| match clues.rules().is_queens() {
-            true => Some(best()?.candidate.problem.n()),
-            false => as_squares(),
-        })
-}
-
-struct Found<'a> {
-    file: &'a Dimacs,
-    limit: &'a Limit,
-    tried: Vec<Candidate>,
-    readings: Vec<Reading>,
-}
-
-impl Found<'_> {
-    fn conclusive(&self) -> Option<&Candidate> {
-        self.readings
-            .iter()
-            .find(|reading| reading.fit.is_conclusive())
-            .map(|reading| &reading.candidate)
-    }
-
-    fn weigh(&mut self, mut candidates: impl Iterator<Item = Candidate>) -> Result<(), Stop> {
-        // Once one fits, only a puzzle leaves a question: which way up the board is.
-        while self
-            .conclusive()
-            .is_none_or(|known| known.origin != Origin::Stated && !known.problem.is_plain())
-            && let Some(candidate) = candidates.next()
-        {
-            let is_new = !self
-                .tried
-                .iter()
-                .any(|tried| tried.numbering == candidate.numbering);
-            if is_new
-                && self.conclusive().is_none_or(|known| {
-                    known
-                        .images()
-                        .any(|image| image.numbering == candidate.numbering)
-                })
-            {
-                self.tried.push(candidate.clone());
-                self.readings.extend(
-                    Some(Reading::of(self.file, candidate, self.limit)?)
-                        .filter(|reading| reading.fit.is_plausible()),
-                );
-            }
-        }
-        Ok(())
-    }
+    file.remarks.size.or_else(|| Some(proposed()?.problem.n()))
 }

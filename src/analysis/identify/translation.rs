@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
-use crate::problem::{OpenBoard, Problem, Square};
+use crate::problem::{OpenBoard, Problem, Rule, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Clauses, Lit, Numbering, Sink, Var};
 
@@ -215,6 +215,52 @@ impl Translation {
         clause
             .iter()
             .all(|lit| lit.is_positive() && lit.var().index() < self.squares())
+    }
+
+    /// Whether the clause forbids two pieces that clash, or offers so many squares of a group that it
+    /// cannot do without one, once the pieces which the clause forbids stand.
+    pub(crate) fn is_true_in_all_solutions(&self, clause: &[Lit]) -> bool {
+        let squares = |value| {
+            clause
+                .iter()
+                .filter(move |lit| lit.is_positive() == value)
+                .filter_map(|&lit| self.square_of(lit))
+        };
+        let geometry = self.problem.geometry();
+        let clash = |a: Square, b: Square| a != b && geometry.clash(a, b).is_some();
+        let is_offered = |square: Square| {
+            !self.is_possible(square)
+                || clause.binary_search(&self.queen_on(square)).is_ok()
+                || squares(false).any(|queen| clash(queen, square))
+        };
+        let offers_a_group = |(square, rule): (Square, &Rule)| {
+            let mut offers = false;
+            geometry.groups_through(&rule.shape, square, |group| {
+                let others = geometry
+                    .squares_of(&rule.shape, group)
+                    .into_iter()
+                    .filter(|&square| !is_offered(square));
+                offers |= others.take(rule.at_least).count() < rule.at_least;
+            });
+            offers
+        };
+        let needy = geometry
+            .rules
+            .list()
+            .iter()
+            .filter(|rule| rule.at_least > 0);
+        // Among any n + 1 squares two share a row, so the search for a pair ends early in a long clause.
+        let mut forbidden = squares(false).enumerate().take(self.n + 1);
+        forbidden.any(|(earlier, square)| {
+            !self.is_possible(square)
+                || squares(false)
+                    .take(earlier)
+                    .any(|other| clash(other, square))
+        }) || clause.windows(2).any(|pair| pair[0] == !pair[1])
+            || squares(true)
+                .take(1)
+                .cartesian_product(needy)
+                .any(offers_a_group)
     }
 
     /// A literal for each square: true for these queens, false for the rest.

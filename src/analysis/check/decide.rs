@@ -1,0 +1,111 @@
+//! From the findings under each reading to one verdict, or to none.
+//!
+//! A certain reading decides alone. Among guesses, one under which the formula is right decides, and any
+//! other verdict needs all the plausible ones to agree.
+
+use itertools::Itertools;
+
+use super::findings::{Findings, Verdict};
+use super::marking::{Doubt, Judgement};
+use crate::analysis::identify::{Candidate, Clues, LARGEST_N, Proposal, Reading, propose};
+use crate::formats::Dimacs;
+use crate::limit::{Limit, Stop};
+use crate::sat::Numbering;
+
+pub(crate) fn judge(
+    file: &Dimacs,
+    clues: &Clues,
+    up_to_symmetry: bool,
+    limit: &Limit,
+) -> Result<Result<Judgement, Doubt>, Stop> {
+    let under = |candidate: &Candidate, limit: &Limit| {
+        let findings = Findings::of(
+            file,
+            &candidate.translate(file, limit)?,
+            up_to_symmetry,
+            limit,
+        );
+        Ok(Judgement {
+            candidate: candidate.clone(),
+            findings,
+        })
+    };
+    let guesses = match propose(file, clues, limit)? {
+        Proposal::Certain(candidate) => return under(&candidate, limit).map(Ok),
+        Proposal::Guesses(guesses) => guesses,
+    };
+    let (mut likeliest, mut plausible, mut turned) = (None, Vec::new(), None);
+    for (position, Reading { candidate, fit }) in guesses.iter().enumerate() {
+        let is_last = position + 1 == guesses.len();
+        let judgement = under(
+            candidate,
+            &if is_last {
+                limit.clone()
+            } else {
+                limit.first_half()
+            },
+        )?;
+        let has_model = || match judgement.findings.satisfiable {
+            Some(has_model) => Ok(has_model),
+            None => candidate
+                .translate(file, limit)?
+                .solver(limit)
+                .solve()
+                .map_err(|_| Stop(())),
+        };
+        // To accept just the solutions bears a reading out. To accept nothing is the same under all.
+        let verdict = judgement.findings.verdict();
+        let is_borne_out = fit.is_plausible()
+            || match verdict {
+                Verdict::Correct => has_model()?,
+                Verdict::TooTight => {
+                    fit.speaks_of_the_rules() && fit.is_no_accident() && !has_model()?
+                }
+                _ => false,
+            };
+        match verdict {
+            Verdict::Correct if is_borne_out && candidate.is_turned => {
+                turned = turned.or(Some(candidate))
+            }
+            Verdict::Correct if is_borne_out => return Ok(Ok(judgement)),
+            _ if is_borne_out => plausible.push(judgement.clone()),
+            _ => {}
+        }
+        likeliest.get_or_insert(judgement);
+    }
+    let agree = plausible
+        .iter()
+        .map(|judgement| judgement.findings.verdict())
+        .all_equal();
+    Ok(match (likeliest, turned, plausible.into_iter().next()) {
+        (None, ..) => Err(Doubt::NothingFits),
+        (Some(first), Some(image), _) => Err(Doubt::Orientation(Box::new([
+            first.candidate,
+            image.clone(),
+        ]))),
+        (_, _, Some(judgement)) if agree => Ok(judgement),
+        (Some(first), ..) => Err(Doubt::Guessed(Box::new(first))),
+    })
+}
+
+/// The numbering of a formula that is to be solved, if that is beyond doubt. The formula may be wrong.
+pub(crate) fn numbering_of(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<Numbering> {
+    let n = clues.size()?;
+    if n > LARGEST_N {
+        return Candidate::stated(file)
+            .map(|(numbering, _)| numbering)
+            .filter(|numbering| numbering.n() == n);
+    }
+    // Any side of a plain board may be its top, so the clauses alone settle the matter.
+    let is_settled =
+        |reading: &Reading| reading.candidate.problem.is_plain() && reading.fit.is_conclusive();
+    let settled = match propose(file, clues, limit).ok()? {
+        Proposal::Certain(candidate) => Some(candidate),
+        Proposal::Guesses(guesses) => guesses
+            .into_iter()
+            .find(is_settled)
+            .map(|reading| reading.candidate),
+    };
+    let judged = || Some(judge(file, clues, false, limit).ok()?.ok()?.candidate);
+    Some(settled.or_else(judged)?.numbering)
+}
