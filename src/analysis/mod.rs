@@ -7,6 +7,7 @@ pub(crate) mod commentary;
 pub(crate) mod decode;
 mod explain;
 pub(crate) mod generate;
+pub(crate) mod grading;
 pub(crate) mod identify;
 pub(crate) mod prove;
 mod random_regions;

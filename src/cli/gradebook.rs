@@ -1,4 +1,4 @@
-//! What `check` and `verify` share: many files, a row for each.
+//! What `check`, `verify` and `mark` share: many files, a row for each.
 
 use std::path::{Path, PathBuf};
 
@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::exit::{Exit, Failure};
 use super::output::{print, print_json, say};
 use super::status_line::StatusLine;
+use crate::analysis::grading::{Grade, Mark};
 use crate::analysis::{Marking, Validity, Verdict};
-use crate::host::files::{name_of, submissions};
+use crate::host::files::{NOT_ANSWERS, name_of, passing_over, submissions};
 use crate::limit::Limit;
 use crate::report::{RenderError, Submission};
 use crate::search::Status;
@@ -76,6 +77,29 @@ impl Entry for Submission {
     }
 }
 
+impl Entry for Mark {
+    fn verdict(&self) -> &'static str {
+        self.verdict_name()
+    }
+
+    fn exit(&self) -> Exit {
+        match self.verdict() {
+            _ if self.error.is_some() => Exit::BadInput,
+            Grade::Correct => Exit::Answered,
+            Grade::Unknown => Exit::NoAnswer,
+            _ => Exit::No,
+        }
+    }
+
+    fn line(&self, name_width: usize) -> String {
+        self.row(name_width)
+    }
+
+    fn sheet(entries: &[Self]) -> Result<String, RenderError> {
+        Self::csv(entries)
+    }
+}
+
 impl From<Validity> for Exit {
     fn from(validity: Validity) -> Self {
         match validity {
@@ -102,60 +126,92 @@ pub(super) fn mark_all<T: Entry>(
     limit: &Limit,
     mut mark: impl FnMut(&Path) -> T,
 ) -> Result<Exit, Failure> {
-    #[derive(Serialize)]
-    struct Results<T> {
-        results: T,
-    }
-    let (files, passed_over) = submissions(paths)?;
-    if let Some(first) = passed_over.first() {
-        say(
-            "note",
-            format!(
-                "passed over {} of source code, pictures or documents, such as {}",
-                counted(passed_over.len(), "file"),
-                name_of(first)
-            ),
-        );
-    }
-    let name_width = files
-        .iter()
-        .map(|path| name_of(path).chars().count())
-        .max()
-        .unwrap_or(0)
-        .min(70);
-    let (status_line, mut entries) = (StatusLine::new(true), Vec::new());
+    let (files, passed_over) = submissions(paths, NOT_ANSWERS)?;
+    let mut gradebook = Gradebook::new(&files, &passed_over, format);
     for path in files.iter().take_while(|_| !limit.is_reached()) {
-        status_line.keep_showing(format!("checking {}", name_of(path)));
-        let entry = mark(path);
-        if format == Format::Text {
-            status_line.aside(|| print(&entry.line(name_width)))?;
+        gradebook.add(mark(path))?;
+    }
+    gradebook.close(limit)
+}
+
+/// As text, each row is printed when it comes.
+pub(super) struct Gradebook<T> {
+    names: Vec<String>,
+    entries: Vec<T>,
+    format: Format,
+    status_line: StatusLine,
+}
+
+impl<T: Entry> Gradebook<T> {
+    pub(super) fn new(files: &[PathBuf], passed_over: &[PathBuf], format: Format) -> Self {
+        if let Some(note) = passing_over(passed_over) {
+            say("note", note);
         }
-        entries.push(entry);
+        let names = files.iter().map(|file| name_of(file)).collect();
+        let gradebook = Self {
+            names,
+            entries: Vec::new(),
+            format,
+            status_line: StatusLine::new(true),
+        };
+        gradebook.announce();
+        gradebook
     }
-    drop(status_line);
-    let tally = entries
-        .iter()
-        .counts_by(T::verdict)
-        .into_iter()
-        .sorted()
-        .map(|(name, count)| format!("{count} {name}"));
-    match format {
-        Format::Json => print_json(Results { results: &entries })?,
-        Format::Csv => print(&T::sheet(&entries)?)?,
-        Format::Text => print(&format!(
-            "\n{}",
-            wrapped(&format!(
-                "{}: {}.",
-                counted(entries.len(), "file"),
-                tally.format(", ")
-            ))
-        ))?,
+
+    fn announce(&self) {
+        if let Some(name) = self.names.get(self.entries.len()) {
+            self.status_line.keep_showing(format!("checking {name}"));
+        }
     }
-    let worst = [Exit::No, Exit::BadInput, Exit::NoAnswer]
-        .into_iter()
-        .find(|&exit| entries.iter().any(|entry| entry.exit() == exit));
-    Ok(Status::at(limit)
-        .map(Exit::from)
-        .or(worst)
-        .unwrap_or(Exit::Answered))
+
+    pub(super) fn add(&mut self, entry: T) -> Result<(), Failure> {
+        if self.format == Format::Text {
+            let width = self.names.iter().map(|name| name.chars().count()).max();
+            self.status_line
+                .aside(|| print(&entry.line(width.unwrap_or(0).min(70))))?;
+        }
+        self.entries.push(entry);
+        self.announce();
+        Ok(())
+    }
+
+    pub(super) fn close(self, limit: &Limit) -> Result<Exit, Failure> {
+        #[derive(Serialize)]
+        struct Results<T> {
+            results: T,
+        }
+
+        let Self {
+            entries,
+            format,
+            status_line,
+            ..
+        } = self;
+        drop(status_line);
+        let tally = entries
+            .iter()
+            .counts_by(T::verdict)
+            .into_iter()
+            .sorted()
+            .map(|(name, count)| format!("{count} {name}"));
+        match format {
+            Format::Json => print_json(Results { results: &entries })?,
+            Format::Csv => print(&T::sheet(&entries)?)?,
+            Format::Text => print(&format!(
+                "\n{}",
+                wrapped(&format!(
+                    "{}: {}.",
+                    counted(entries.len(), "file"),
+                    tally.format(", ")
+                ))
+            ))?,
+        }
+        let worst = [Exit::No, Exit::BadInput, Exit::NoAnswer]
+            .into_iter()
+            .find(|&exit| entries.iter().any(|entry| entry.exit() == exit));
+        Ok(Status::at(limit)
+            .map(Exit::from)
+            .or(worst)
+            .unwrap_or(Exit::Answered))
+    }
 }

@@ -14,6 +14,7 @@ mod explain;
 mod export;
 mod generate;
 mod gradebook;
+mod mark;
 mod merge;
 mod output;
 mod problems;
@@ -74,6 +75,8 @@ enum Command {
     Check(check::Args),
     /// Say whether placements solve a problem
     Verify(verify::Args),
+    /// Run submitted models and programs, with your rights and no sandbox, and mark their boards
+    Mark(mark::Args),
     /// Write a certificate of the number of solutions, or of an optimum
     Prove(prove::Args),
     /// Name a minimal reason why there is no solution
@@ -95,7 +98,7 @@ enum Command {
 }
 
 impl Command {
-    /// The limit on the whole command. Those of `compare`, `check` and `verify` are on each of many parts.
+    /// The limit on the whole command. Those of `compare`, `check`, `verify` and `mark` are on each of many parts.
     fn timeout(&self) -> Option<Duration> {
         match self {
             Self::Count(args) => args.timeout(),
@@ -192,6 +195,7 @@ fn run(command: Command, engines: &Engines, launch: Launch) -> Result<Exit, Fail
         Command::Decode(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Verify(args) => args.run(),
+        Command::Mark(args) => args.run(launch.workers),
         Command::Prove(args) => args.run(engines),
         Command::Explain(args) => args.run(),
         Command::Generate(args) => args.run(),

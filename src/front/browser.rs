@@ -95,6 +95,8 @@ fn command(request: &Request) -> String {
         Task::Generate => "generate",
         #[cfg(feature = "host")]
         Task::Prove => "prove",
+        #[cfg(feature = "host")]
+        Task::Mark => "mark",
     };
     let size = match &request.problems[..] {
         [] => request.size.clone(),

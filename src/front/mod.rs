@@ -2,6 +2,7 @@
 //!
 //! This is no part of the public API. It is released together with `bindings/`, and changes with it.
 
+mod advice;
 pub mod browser;
 mod marking;
 mod modelling;
@@ -43,9 +44,17 @@ impl Venue {
         }
     }
 
+    fn reworded(&self, text: &str) -> String {
+        advice::reworded(text, self.tell.is_some())
+    }
+
     fn answer(&self, request: &Request) -> Result<Reply, Refusal> {
         let backend = Backend::chosen().map_err(Refusal::input)?;
         let limit = &self.limit.within(request.timeout()?);
+        let in_own_terms = |refusal: Refusal| Refusal {
+            message: self.reworded(&refusal.message),
+            ..refusal
+        };
         match request.task {
             Task::Engines => Reply::of(
                 &json!({ "catalogue": catalogue(&self.engines, backend), "crown": CROWN }),
@@ -59,8 +68,10 @@ impl Venue {
             Task::Export => modelling::export(request, self, limit),
             Task::Comment => modelling::comment(request, self, limit),
             Task::Fit => marking::fit(request, limit),
-            Task::Check => marking::check(request, limit),
-            Task::Decode => marking::decode(request, limit),
+            Task::Check => marking::check(request, self, limit).map_err(in_own_terms),
+            Task::Decode => marking::decode(request, self, limit).map_err(in_own_terms),
+            #[cfg(feature = "host")]
+            Task::Mark => marking::mark(request, self),
             Task::Verify => marking::verify(request, limit),
             Task::Compare => racing::compare(request, self),
             Task::Report => racing::report(request, limit),

@@ -63,13 +63,13 @@ pub fn answer<E>(
         ),
         Err(refusal) => return Ok(reply::to_json(Err(refusal))),
     };
-    // The limit of a comparison is on each of its runs.
+    // The limit of a comparison, or of a class, is on each of its runs.
     let limit = venue.limit.within(
         request
             .timeout()
             .ok()
             .flatten()
-            .filter(|_| request.task != Task::Compare),
+            .filter(|_| ![Task::Compare, Task::Mark].contains(&request.task)),
     );
     let (mut budget, mut polled, mut is_too_large) = (Budget::default(), Ok(()), false);
     let is_due = || {

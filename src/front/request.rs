@@ -45,6 +45,8 @@ pub(super) enum Task {
     Generate,
     #[cfg(feature = "host")]
     Prove,
+    #[cfg(feature = "host")]
+    Mark,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -69,6 +71,7 @@ pub(super) struct Request {
     pub(super) solvers: Vec<String>,
     pub(super) programs: Vec<String>,
     pub(super) encoders: Vec<String>,
+    pub(super) submissions: Vec<std::path::PathBuf>,
     pub(super) threads: Option<String>,
     pub(super) timeout: Option<String>,
     pub(super) runs: Option<usize>,

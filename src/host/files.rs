@@ -11,7 +11,7 @@ use crate::formats::ProblemFile;
 use crate::formats::text::{Flaw, InputError, Source};
 use crate::limit::Limit;
 use crate::problem::Problem;
-use crate::words::printable;
+use crate::words::{counted, printable};
 
 const STANDARD_INPUT: &str = "standard input";
 
@@ -79,7 +79,7 @@ pub(crate) enum FolderError {
     Unlisted(#[from] walkdir::Error),
     #[error("the folder {} has no files; check the path", name_of(.0))]
     Empty(PathBuf),
-    #[error("the folder {} has only source code, pictures or documents; run the programs, and mark what they print", name_of(.0))]
+    #[error("the folder {} has only source code, data, pictures or documents; `queens mark` runs programs, and `check` and `verify` read what they print", name_of(.0))]
     NoAnswers(PathBuf),
 }
 
@@ -118,19 +118,34 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, FolderError> {
 }
 
 /// What students hand in beside their answer: programs, pictures, documents and archives.
-const NOT_ANSWERS: &str = "7z bat bmp c cc class cpp cs doc docx exe gif go h heic hpp hs html ipynb jar java jl jpeg jpg js kt \
+pub(crate) const NOT_ANSWERS: &str = "7z bat bmp c cc class cpp cs doc docx exe gif go h heic hpp hs html ipynb jar java jl jpeg jpg js kt \
                            lock map md ml mzn o odt pdf pl png pptx py pyc r rar rb rs scala sh svg tex toml ts webp xlsx zip";
 
+/// What they hand in beside a program or a model: data, pictures, documents and archives.
+pub(crate) const NOT_PROGRAMS: &str = "7z bmp csv doc docx dzn gif h heic hpp html jpeg jpg json lock map md mzp o odt out pdf png pptx \
+    pyc rar svg tex toml txt webp xlsx zip";
+
 /// The files to mark, and those in folders that are passed over. A file that is named is always marked.
-pub(crate) fn submissions(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<PathBuf>), FolderError> {
+pub(crate) fn submissions(
+    paths: &[PathBuf],
+    others: &'static str,
+) -> Result<(Vec<PathBuf>, Vec<PathBuf>), FolderError> {
     let is_answer =
-        |file: &PathBuf| extension_among(file, NOT_ANSWERS).is_none() || paths.contains(file);
+        |file: &PathBuf| extension_among(file, others).is_none() || paths.contains(file);
     let (files, passed_over): (Vec<_>, Vec<_>) =
         with_folders_opened(paths)?.into_iter().partition(is_answer);
     match (files.is_empty(), paths.first()) {
         (true, Some(folder)) => Err(FolderError::NoAnswers(folder.clone())),
         _ => Ok((files, passed_over)),
     }
+}
+
+/// What to say of the files that are passed over, if there are any.
+pub(crate) fn passing_over(files: &[PathBuf]) -> Option<String> {
+    let (count, first) = (counted(files.len(), "file"), name_of(files.first()?));
+    Some(format!(
+        "passed over {count} of a kind that is not marked, such as {first}"
+    ))
 }
 
 /// The paths, with each folder replaced by its files.

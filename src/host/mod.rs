@@ -16,4 +16,5 @@ mod workers;
 pub(crate) use certificate::{
     CERTIFICATE, CertificateError, certificate_fields, write_certificate,
 };
+pub(crate) use workers::Assignment;
 pub use workers::{BadCommand, SolverCommand, Workers};

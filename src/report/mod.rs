@@ -10,6 +10,7 @@ mod error;
 mod explanation;
 pub(crate) mod figures;
 mod format;
+mod grades;
 mod latex;
 mod markdown;
 mod marking;

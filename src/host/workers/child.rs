@@ -1,6 +1,6 @@
 //! Runs another program once, under a limit, and leaves no process of it behind.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Cursor, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::system::{self, first_line};
+use super::system::{self, first_line, start_of};
 use crate::compare::sample::Sample;
 use crate::formats::text::Source;
 use crate::search::{Limit, Status, lock};
@@ -69,8 +69,8 @@ pub(super) struct Finished {
     /// The two ends of its output, which for a short one are both all of it.
     pub(super) head: String,
     pub(super) tail: String,
-    /// The first line of standard error, as the tail of a sentence.
-    complaint: String,
+    /// The start of its standard error.
+    pub(super) errors: String,
 }
 
 impl Finished {
@@ -84,7 +84,7 @@ impl Finished {
     }
 
     pub(super) fn failure(&self, reason: impl std::fmt::Display) -> Halt {
-        Halt::Failed(format!("{reason}{}", self.complaint))
+        Halt::Failed(format!("{reason}{}", first_line(&self.errors)))
     }
 
     pub(super) fn not_understood(&self, lack: &str) -> Halt {
@@ -107,7 +107,7 @@ impl Finished {
 
 /// Runs the program to its end. `read` takes its output.
 pub(super) fn run<T: Default + Send>(
-    program: &str,
+    program: impl AsRef<OsStr>,
     arguments: Vec<OsString>,
     input: Stdio,
     limit: &Limit,
@@ -133,7 +133,7 @@ pub(super) fn run<T: Default + Send>(
         .ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
     let (mut stdout, complainer) = (
         Drained::start(stdout)?,
-        thread::Builder::new().spawn(|| first_line(stderr))?,
+        thread::Builder::new().spawn(|| start_of(stderr))?,
     );
     let reading = Limit::default().within(limit.time_left().map(|left| left + READING_TIME));
     let read = move || {
@@ -164,7 +164,7 @@ pub(super) fn run<T: Default + Send>(
             cpu_time,
             head,
             tail,
-            complaint: complainer.join().unwrap_or_default(),
+            errors: complainer.join().unwrap_or_default(),
         },
         value,
     ))

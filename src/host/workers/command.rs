@@ -52,6 +52,14 @@ pub(super) struct Purpose {
 }
 
 impl SolverCommand {
+    pub(super) fn of_words(words: &[String]) -> Self {
+        Self {
+            text: words.join(" "),
+            program: words.first().cloned().unwrap_or_default(),
+            arguments: words.iter().skip(1).cloned().collect(),
+        }
+    }
+
     /// The languages whose placeholder it has, in order.
     pub(super) fn languages(&self) -> Vec<&'static str> {
         let all = language::ALL

@@ -112,7 +112,7 @@ impl<'a> Inputs<'a> {
         Ok(())
     }
 
-    /// As [`Self::export`], for a program that gets nothing else but the size, on its standard input.
+    /// As [`Self::with_size`], for a program that has to be told the whole problem.
     pub(super) fn for_program(
         &mut self,
         command: &SolverCommand,
@@ -122,6 +122,14 @@ impl<'a> Inputs<'a> {
             let reason = "it is told only the size, and this board has queens, blocks or regions; put {problem} in its command";
             return Err(Halt::Unsupported(reason.to_owned()));
         }
+        self.with_size(command)
+    }
+
+    /// As [`Self::export`]. It gives the arguments, and a standard input that holds the size.
+    pub(super) fn with_size(
+        &mut self,
+        command: &SolverCommand,
+    ) -> Result<(Vec<OsString>, Stdio), Halt> {
         self.export(command, None)?;
         fs::write(self.path("size"), format!("{}\n", self.problem.n()))?;
         Ok((

@@ -1,7 +1,8 @@
-//! A process for each row of a comparison, and the other programs that it may run.
+//! A process for each row of a comparison or run of a submission, and the other programs that it may run.
 
 mod answers;
 mod child;
+mod class;
 mod command;
 mod dialects;
 mod encoder;
@@ -11,8 +12,10 @@ mod process;
 mod program;
 mod protocol;
 mod solver;
+mod submission;
 mod system;
 mod worker;
 
+pub(crate) use class::Assignment;
 pub use command::{BadCommand, SolverCommand};
 pub use process::Workers;

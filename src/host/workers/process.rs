@@ -1,4 +1,4 @@
-//! Worker processes, seen from the comparison.
+//! Worker processes, seen from the comparison or the class.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
@@ -7,13 +7,16 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use super::command::SolverCommand;
 use super::encoder::TIME_FOR_NUMBERING;
-use super::protocol::{Greeting, REPLY_MARK, WORKER_ARGUMENT};
-use super::system::first_line;
+use super::protocol::{Greeting, REPLY_MARK, WORKER_ARGUMENT, Work};
+use super::submission::{Order, Report};
+use super::system::{first_line, start_of};
 use super::{system, worker};
+use crate::analysis::grading::{Grade, Graded};
 use crate::compare::Sweep;
 use crate::compare::brief::{Brief, Request, Runner};
 use crate::compare::sample::Sample;
@@ -119,33 +122,82 @@ impl Sweep {
 
 impl Executor for Workers {
     fn start(&self, brief: Brief, limit: &Limit) -> Result<Box<dyn Session>, String> {
-        match self
-            .start_one()
-            .and_then(|command| Process::start(command, brief, limit.clone()))
-        {
-            Ok(process) => Ok(Box::new(process)),
-            Err(error) => Err(format!("cannot start a worker process: {error}")),
-        }
+        let (time, has_scratch) = (
+            brief.timeout,
+            !brief.runner.is_ours() || brief.encoder.is_some(),
+        );
+        Ok(Box::new(self.launch::<Sample>(
+            Work::Row(Box::new(brief)),
+            has_scratch,
+            time,
+            limit,
+        )?))
     }
 }
 
-struct Process {
+impl Workers {
+    /// An error is ours, and no mark.
+    pub(super) fn run(&self, order: &Order, limit: &Limit) -> Result<Report, String> {
+        // The key, the size and the run each have the time limit.
+        let time = order.timeout.saturating_mul(3);
+        let mut process =
+            self.launch(Work::Submission(Box::new(order.clone())), true, time, limit)?;
+        process.reply().unwrap_or_else(|lost| {
+            let graded = Graded {
+                n: Some(order.n),
+                ..Graded::new(
+                    Grade::Unknown,
+                    format!("as for our worker, {}", lost.unwrap_or_default()),
+                )
+            };
+            Ok(Report {
+                graded,
+                elsewhere: None,
+            })
+        })
+    }
+
+    /// `time` is how long an answer may take.
+    fn launch<R: DeserializeOwned + Send + 'static>(
+        &self,
+        work: Work,
+        has_scratch: bool,
+        time: Duration,
+        limit: &Limit,
+    ) -> Result<Process<R>, String> {
+        let started = self
+            .start_one()
+            .and_then(|command| Process::start(command, work, has_scratch, time, limit.clone()));
+        started.map_err(|error| format!("cannot start a worker process: {error}"))
+    }
+}
+
+struct Process<R> {
     /// `None` once it has been ended.
     child: Option<Child>,
-    replies: mpsc::Receiver<Sample>,
+    replies: mpsc::Receiver<R>,
     complaint: Option<JoinHandle<String>>,
     patience: Duration,
     limit: Limit,
     _scratch: Option<TempDir>,
 }
 
-impl Process {
-    fn start(mut command: Command, brief: Brief, limit: Limit) -> io::Result<Self> {
-        let scratch = (!brief.runner.is_ours() || brief.encoder.is_some())
+impl<R> Process<R> {
+    fn start(
+        mut command: Command,
+        work: Work,
+        has_scratch: bool,
+        time: Duration,
+        limit: Limit,
+    ) -> io::Result<Self>
+    where
+        R: DeserializeOwned + Send + 'static,
+    {
+        let scratch = has_scratch
             .then(|| TempDir::with_prefix("queens-"))
             .transpose()?;
         let greeting = Greeting {
-            brief,
+            work,
             scratch: scratch
                 .as_ref()
                 .map(|folder| folder.path().to_owned())
@@ -163,10 +215,7 @@ impl Process {
             .ok_or(io::ErrorKind::BrokenPipe)?;
 
         let (sender, replies) = mpsc::channel();
-        let patience = greeting
-            .brief
-            .timeout
-            .saturating_add(SILENCE + TIME_FOR_NUMBERING);
+        let patience = time.saturating_add(SILENCE + TIME_FOR_NUMBERING);
         let mut process = Self {
             child: Some(child),
             replies,
@@ -182,7 +231,7 @@ impl Process {
             });
             samples.all(|sample| sender.send(sample).is_ok())
         })?;
-        process.complaint = Some(thread::Builder::new().spawn(|| first_line(stderr))?);
+        process.complaint = Some(thread::Builder::new().spawn(|| first_line(&start_of(stderr)))?);
         process.send(&greeting)?;
         Ok(process)
     }
@@ -204,7 +253,7 @@ impl Process {
         system::end_group(&mut child)
     }
 
-    fn crash(&mut self) -> Sample {
+    fn crash(&mut self) -> String {
         let status = self
             .end()
             .map(|status| format!(" ({status})"))
@@ -215,28 +264,19 @@ impl Process {
             .take()
             .filter(JoinHandle::is_finished)
             .and_then(|reader| reader.join().ok());
-        Sample::failure(format!(
-            "it crashed{status}{}",
-            complaint.unwrap_or_default()
-        ))
+        format!("it crashed{status}{}", complaint.unwrap_or_default())
     }
-}
 
-impl Session for Process {
-    fn sample(&mut self, request: Request) -> Sample {
-        if self.send(&request).is_err() {
-            return self.crash();
-        }
+    /// An error says why there is none, unless the limit was reached.
+    fn reply(&mut self) -> Result<R, Option<String>> {
         let started = Instant::now();
         loop {
             match self.replies.recv_timeout(POLL) {
-                Ok(sample) => return sample,
-                Err(RecvTimeoutError::Disconnected) => return self.crash(),
-                Err(_) if self.limit.is_reached() => {
-                    return Sample::without_answer(Status::Interrupted, None);
-                }
+                Ok(reply) => return Ok(reply),
+                Err(RecvTimeoutError::Disconnected) => return Err(Some(self.crash())),
+                Err(_) if self.limit.is_reached() => return Err(None),
                 Err(_) if started.elapsed() > self.patience => {
-                    return Sample::failure("its worker process stopped answering");
+                    return Err(Some("its worker process stopped answering".to_owned()));
                 }
                 Err(_) => {}
             }
@@ -244,7 +284,22 @@ impl Session for Process {
     }
 }
 
-impl Drop for Process {
+impl Session for Process<Sample> {
+    fn sample(&mut self, request: Request) -> Sample {
+        let reply = self
+            .send(&request)
+            .map_err(|_| Some(self.crash()))
+            .and_then(|()| self.reply());
+        reply.unwrap_or_else(|lost| {
+            lost.map_or(
+                Sample::without_answer(Status::Interrupted, None),
+                Sample::failure,
+            )
+        })
+    }
+}
+
+impl<R> Drop for Process<R> {
     fn drop(&mut self) {
         self.end();
     }

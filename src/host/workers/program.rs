@@ -1,5 +1,7 @@
-//! Runs a program that solves the problem in its own way, and prints a count or a placement.
+//! Runs a program that solves the problem in its own way, and prints a count, a placement or all of them.
 
+use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,12 +10,13 @@ use super::command::SolverCommand;
 use super::inputs::Inputs;
 use crate::compare::bench::Bench;
 use crate::compare::sample::{Sample, Setup};
+use crate::engines::auto::Auto;
 use crate::formats::placement;
 use crate::formats::printed;
 use crate::formats::text::Source;
 use crate::problem::{Fault, Problem, Solution};
 use crate::search::optimum::Pieces;
-use crate::search::{Counters, Goal, Status, Techniques};
+use crate::search::{Counters, Goal, Job, Status, Techniques};
 
 pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) -> Sample {
     let Bench {
@@ -29,20 +32,25 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
     );
     let mut pieces = Pieces::default();
     let answer = inputs.for_program(command).and_then(|(arguments, input)| {
-        let read = |source: Source<'_>| match brief.goal {
-            Goal::First => placed(source, problem),
-            _ => read_to_end(source),
-        };
-        let (finished, board) =
-            child::run(&command.program, arguments, input, &inputs.limit, read)?;
+        let (finished, text) = child::run(
+            &command.program,
+            arguments,
+            input,
+            &inputs.limit,
+            read_to_end,
+        )?;
         spent.add(&finished);
+        let board = text
+            .as_ref()
+            .filter(|_| brief.goal == Goal::First)
+            .and_then(|text| placed(Source::text(text), problem));
         // Under an objective, to show a placement is to claim that it is the best.
         pieces.pieces = board.clone().and_then(Result::ok);
         pieces.bound = problem.rules().objective().and(pieces.pieces);
         if brief.goal == Goal::First {
             verdict(&finished, board)
         } else {
-            count(&finished, problem.n())
+            count(&finished, text.as_deref(), bench)
         }
     });
     let choices = command
@@ -65,9 +73,16 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
     }
 }
 
-fn read_to_end(mut source: Source<'_>) -> Option<Result<usize, Fault>> {
-    while let Ok(Some(_)) = source.next_line(u64::MAX) {}
-    None
+/// The output, unless it is too long to be kept or is not whole.
+fn read_to_end(mut source: Source<'_>) -> Option<String> {
+    const MOST_BYTES: usize = 256 << 20;
+    let mut text = Some(String::new());
+    while let Some((_, line)) = source.next_line(u64::MAX).ok()? {
+        text = text
+            .map(|text| text + line + "\n")
+            .filter(|text| text.len() < MOST_BYTES);
+    }
+    text
 }
 
 /// The number of pieces, if the output's boards are all valid. Where the rules fix that number, what
@@ -101,8 +116,8 @@ fn verdict(finished: &Finished, board: Option<Result<usize, Fault>>) -> Result<u
     }
 }
 
-fn count(finished: &Finished, n: usize) -> Result<u64, Halt> {
-    let count = printed::count(&finished.tail, n);
+fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<u64, Halt> {
+    let count = printed::count(&finished.tail, bench.problem.n());
     finished.code(if count == Some(0) { &[1] } else { &[] })?;
     match count {
         // What it has counted so far is no answer.
@@ -110,7 +125,46 @@ fn count(finished: &Finished, n: usize) -> Result<u64, Halt> {
             "it speaks of a limit, or of giving up".to_owned(),
         )),
         Some(count) => Ok(count),
-        None => Err(finished.not_understood("no single count")),
+        None => text
+            .and_then(|text| listed(text, bench))
+            .ok_or_else(|| finished.not_understood("no single count, and no list of solutions"))?,
+    }
+}
+
+/// The number of boards, if the text is a list of them. With fewer than two it may be something else, such
+/// as one solution, so that counts only if it is right.
+fn listed(text: &str, bench: &Bench) -> Option<Result<u64, Halt>> {
+    let (problem, limit) = (&bench.problem, &bench.limit.within(bench.brief.timeout));
+    let (mut boards, mut solutions, mut fault) = (0, HashSet::new(), None);
+    let read = placement::read(Source::text(text), problem, true, &mut |_, queens| {
+        boards += 1;
+        match Solution::new(problem, &queens) {
+            Ok(solution) => _ = solutions.insert(solution),
+            Err(wrong) => _ = fault.get_or_insert(wrong),
+        }
+    });
+    read.ok().filter(Option::is_none)?;
+    let is_right = || {
+        let mut found = 0;
+        let job = Job::new(problem)
+            .goal(Goal::All)
+            .limit(limit)
+            .on_solution(|_| {
+                found += 1;
+                if found > boards {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            });
+        job.run(&Auto).status() == Status::Complete && found == boards
+    };
+    match fault {
+        Some(fault) => (!solutions.is_empty()).then(|| Err(Halt::InvalidBoard(fault.to_string()))),
+        None if boards > solutions.len() as u64 => {
+            Some(Err(Halt::Failed("it lists a solution twice".to_owned())))
+        }
+        None => (boards > 1 || is_right()).then_some(Ok(boards)),
     }
 }
 

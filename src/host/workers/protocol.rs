@@ -1,11 +1,13 @@
 //! What a comparison and its worker processes say to each other: one JSON value a line.
 //!
-//! The worker gets a [`Greeting`], then requests, and answers each request with a sample.
+//! The worker gets a [`Greeting`], then requests, and answers each request with a sample. A submission
+//! needs no request, and has one answer.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::submission::Order;
 use crate::compare::brief::Brief;
 
 /// The argument that makes a program a worker.
@@ -15,7 +17,13 @@ pub(super) const REPLY_MARK: &str = "queens-sample ";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Greeting {
-    pub(super) brief: Brief,
+    pub(super) work: Work,
     /// A folder for files, which the comparison removes whatever becomes of the worker.
     pub(super) scratch: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Work {
+    Row(Box<Brief>),
+    Submission(Box<Order>),
 }

@@ -118,15 +118,20 @@ pub(super) fn end_children() {
     }
 }
 
-/// Reads a stream to its end, and returns its first line as the tail of a sentence, or nothing.
-pub(super) fn first_line(mut stream: impl Read) -> String {
+/// Reads a stream to its end, and keeps its start.
+pub(super) fn start_of(mut stream: impl Read) -> String {
     let mut start = Vec::new();
     let _ = stream
         .by_ref()
-        .take(200)
+        .take(8 << 10)
         .read_to_end(&mut start)
         .and_then(|_| io::copy(&mut stream, &mut io::sink()));
-    let start = String::from_utf8_lossy(&start);
+    String::from_utf8_lossy(&start).into_owned()
+}
+
+/// The first line of a complaint, as the tail of a sentence, or nothing.
+pub(super) fn first_line(complaint: &str) -> String {
+    let start: String = complaint.chars().take(200).collect();
     start
         .lines()
         .map(str::trim)

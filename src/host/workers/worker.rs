@@ -4,14 +4,15 @@
 //! inside a call that cannot be interrupted, and ends everything as soon as `compare` goes away.
 
 use std::io::{self, BufRead, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::program::{self, Spent};
-use super::protocol::{Greeting, REPLY_MARK};
+use super::protocol::{Greeting, REPLY_MARK, Work};
+use super::submission::{self, Order};
 use super::{child, encoder, solver, system};
 use crate::compare::bench::Bench;
 use crate::compare::brief::{Brief, Request, Runner};
@@ -30,13 +31,36 @@ enum Event {
     Dismissed,
 }
 
-/// Serves one row from standard input, until that closes.
+/// Serves one row, or one submission, from standard input, until that closes.
 pub(super) fn serve(engines: &Engines) -> io::Result<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
-    let Greeting { brief, scratch } = serde_json::from_str(&line)?;
+    let Greeting { work, scratch } = serde_json::from_str(&line)?;
     system::adopt_orphans();
+    match work {
+        Work::Row(brief) => serve_row(*brief, engines, scratch),
+        Work::Submission(order) => serve_submission(order, scratch),
+    }
+}
 
+fn serve_submission(order: Box<Order>, scratch: PathBuf) -> io::Result<()> {
+    std::env::set_current_dir(&scratch)?;
+    let mark = move || reply(&submission::mark(&order, &scratch, &Limit::default()));
+    thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || std::process::exit(i32::from(mark().is_err())))?;
+    let dismissed = io::copy(&mut io::stdin(), &mut io::sink());
+    end_children();
+    dismissed.map(drop)
+}
+
+fn end_children() {
+    // Holding the lock keeps the other thread from starting one more program.
+    std::mem::forget(lock(&child::STARTING));
+    system::end_children();
+}
+
+fn serve_row(brief: Brief, engines: &Engines, scratch: PathBuf) -> io::Result<()> {
     let ((events, inbox), limit) = (mpsc::channel(), Limit::default());
     let (from_parent, until_dismissed) = (events.clone(), limit.clone());
     thread::Builder::new().spawn(move || {
@@ -86,9 +110,7 @@ pub(super) fn serve(engines: &Engines) -> io::Result<()> {
     let served =
         samples.try_for_each(|sample| reply(&with_encoder(sample, encoding.as_ref(), &bench)));
     bench.limit.cancel();
-    // Holding the lock keeps the other thread from starting one more solver.
-    std::mem::forget(lock(&child::STARTING));
-    system::end_children();
+    end_children();
     served
 }
 
@@ -188,10 +210,10 @@ fn with_encoder(mut sample: Sample, spent: Option<&Spent>, bench: &Bench) -> Sam
     sample
 }
 
-fn reply(sample: &Sample) -> io::Result<()> {
+fn reply(answer: &impl serde::Serialize) -> io::Result<()> {
     writeln!(
         io::stdout(),
         "\n{REPLY_MARK}{}",
-        serde_json::to_string(sample)?
+        serde_json::to_string(answer)?
     )
 }

@@ -1,0 +1,283 @@
+//! Holds the boards of a student's program or model against the solutions.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+use crate::engines::auto::Auto;
+use crate::formats::drawing;
+use crate::limit::Limit;
+use crate::problem::symmetry::Symmetries;
+use crate::problem::{Problem, Solution, Square, validate};
+use crate::search::{Goal, Job};
+use crate::words::counted;
+
+/// All of n = 13 are fewer.
+const MOST_SOLUTIONS: usize = 100_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Grade {
+    Correct,
+    TooLoose,
+    TooTight,
+    Both,
+    /// A count is, or a solution is printed twice.
+    Wrong,
+    Failed,
+    Timeout,
+    #[default]
+    Unknown,
+}
+
+impl Grade {
+    pub(crate) fn name(self) -> &'static str {
+        [
+            "correct",
+            "too-loose",
+            "too-tight",
+            "both",
+            "wrong",
+            "failed",
+            "timeout",
+            "unknown",
+        ][self as usize]
+    }
+
+    pub(crate) fn is_wrong(self) -> bool {
+        !matches!(self, Self::Correct | Self::Unknown)
+    }
+}
+
+impl From<Verdict> for Grade {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Correct => Self::Correct,
+            Verdict::TooLoose => Self::TooLoose,
+            Verdict::TooTight => Self::TooTight,
+            Verdict::Both => Self::Both,
+            Verdict::Unknown => Self::Unknown,
+        }
+    }
+}
+
+/// The verdict on one run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Graded {
+    pub(crate) n: Option<usize>,
+    pub(crate) verdict: Grade,
+    pub(crate) remark: String,
+    /// Whole lines: a drawn board, or the submission's own message.
+    pub(crate) details: String,
+    pub(crate) accepts_wrongly: Option<Vec<Square>>,
+    pub(crate) rejects_wrongly: Option<Vec<Square>>,
+}
+
+impl Graded {
+    pub(crate) fn new(verdict: Grade, remark: impl ToString) -> Self {
+        Self {
+            verdict,
+            remark: remark.to_string(),
+            ..Self::default()
+        }
+    }
+}
+
+/// One submission, with a verdict for each size at which it ran, the smallest first.
+pub(crate) struct Mark {
+    pub(crate) file: String,
+    pub(crate) runs: Vec<Graded>,
+    /// It is written for one size.
+    pub(crate) is_fixed: bool,
+    /// Why the file could not be read.
+    pub(crate) error: Option<String>,
+}
+
+/// What a submission gave.
+pub(crate) struct Boards {
+    /// Each is ascending.
+    pub(crate) boards: Vec<Vec<Square>>,
+    /// A solution that is not among them is rejected.
+    pub(crate) has_every_solution: bool,
+    /// If none of them is wrong, the submission has no wrong one.
+    pub(crate) is_exhaustive: bool,
+    /// A model may have one board many times, with other values of its auxiliary variables.
+    pub(crate) may_repeat: bool,
+}
+
+/// The right answers.
+pub(crate) struct Key {
+    /// In place of an objective it has the best number of pieces.
+    pub(crate) problem: Problem,
+    pub(crate) goal: Goal,
+    /// As many as the goal asks for.
+    pub(crate) solutions: Vec<Solution>,
+    count: u64,
+    /// A board stands for its images under these.
+    symmetries: Symmetries,
+}
+
+impl Key {
+    pub(crate) fn new(
+        problem: &Problem,
+        goal: Goal,
+        up_to_symmetry: bool,
+        limit: &Limit,
+    ) -> Result<Self, &'static str> {
+        let mut solutions = Vec::new();
+        let job = Job::new(problem)
+            .goal(goal)
+            .limit(limit)
+            .on_solution(|solution| {
+                solutions.push(solution);
+                if solutions.len() < MOST_SOLUTIONS {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+        let outcome = if up_to_symmetry && goal == Goal::Count {
+            job.up_to_symmetry()
+        } else {
+            job
+        }
+        .run(&Auto);
+        if solutions.len() == MOST_SOLUTIONS {
+            return Err(
+                "there are too many solutions to compare; take a smaller size, or another goal",
+            );
+        }
+        let count = outcome
+            .count()
+            .map_err(|_| "the right answer was not found in time; take a smaller size")?;
+        let best = problem
+            .rules()
+            .objective()
+            .map(|_| problem.with_total(outcome.pieces().map(|best| (best, best))));
+        Ok(Self {
+            symmetries: if up_to_symmetry {
+                Symmetries::of(problem)
+            } else {
+                Symmetries::trivial(problem.n())
+            },
+            problem: best.unwrap_or_else(|| problem.clone()),
+            goal,
+            solutions,
+            count,
+        })
+    }
+
+    pub(crate) fn grade_count(&self, count: u64) -> Graded {
+        match count == self.count {
+            true => Graded::new(Grade::Correct, ""),
+            false => Graded::new(
+                Grade::Wrong,
+                format!("it counts {count}, and the answer is {}", self.count),
+            ),
+        }
+    }
+
+    /// A list does not say which of its indices is the row. That matters only in a puzzle.
+    pub(crate) fn grade(&self, given: &Boards) -> Graded {
+        let graded = self.grade_as_read(given, &given.boards);
+        let transposed = |board: &Vec<Square>| {
+            board
+                .iter()
+                .map(|piece| Square::at(piece.col.index(), piece.row.index()))
+                .sorted()
+                .collect()
+        };
+        if graded.verdict.is_wrong()
+            && !Symmetries::of(&self.problem).has_transposition()
+            && self
+                .grade_as_read(given, &given.boards.iter().map(transposed).collect_vec())
+                .verdict
+                == Grade::Correct
+        {
+            return Graded::new(
+                Grade::Unknown,
+                "it is right only if its rows are the puzzle's columns",
+            );
+        }
+        graded
+    }
+
+    fn grade_as_read(&self, given: &Boards, boards: &[Vec<Square>]) -> Graded {
+        let (problem, mut classes) = (&self.problem, HashSet::new());
+        let class = |board: &[Square]| self.symmetries.class_of(board).swap_remove(0);
+        let mut wrong = None;
+        for board in boards {
+            match Solution::if_valid(problem, board) {
+                Some(_) => _ = classes.insert(class(board)),
+                None => wrong = wrong.or(Some(board)),
+            }
+        }
+        let is_wanted = given.has_every_solution && (self.goal == Goal::All || boards.is_empty());
+        let solutions = self
+            .solutions
+            .iter()
+            .filter(|_| is_wanted)
+            .map(|solution| solution.queens().collect_vec());
+        let missing = solutions
+            .filter(|solution| !classes.contains(&class(solution)))
+            .collect_vec();
+
+        let (mut remarks, mut details) = (Vec::new(), String::new());
+        if let Some(board) = wrong {
+            let faults = validate::faults(problem, board, 1);
+            remarks.push(format!(
+                "a board is no solution: {}",
+                faults.iter().join("")
+            ));
+            details += &drawing::numbered(
+                problem,
+                board,
+                &faults.iter().flat_map(|fault| fault.queens()).collect_vec(),
+            );
+        }
+        if let Some(solution) = missing.first() {
+            remarks.push(match self.goal {
+                Goal::All => format!(
+                    "it misses {} of {}",
+                    missing.len(),
+                    counted(self.solutions.len(), "solution")
+                ),
+                _ => "it gives no solution".to_owned(),
+            });
+            details += &format!(
+                "It misses this one:\n{}",
+                drawing::numbered(problem, solution, &[])
+            );
+        }
+        let repeated = boards
+            .iter()
+            .filter(|_| !given.may_repeat)
+            .duplicates()
+            .next();
+        let verdict = match (wrong, missing.first()) {
+            (Some(_), Some(_)) => Grade::Both,
+            (Some(_), None) => Grade::TooLoose,
+            (None, Some(_)) => Grade::TooTight,
+            _ if self.goal == Goal::First && !boards.is_empty() => Grade::Correct,
+            _ if !given.is_exhaustive => {
+                return Graded::new(Grade::Unknown, "its solver did not list all its answers");
+            }
+            _ if repeated.is_some() => {
+                details.extend(repeated.map(|board| drawing::numbered(problem, board, &[])));
+                remarks.push("it prints a solution twice".to_owned());
+                Grade::Wrong
+            }
+            _ if self.goal == Goal::Count => return self.grade_count(classes.len() as u64),
+            _ => Grade::Correct,
+        };
+        Graded {
+            details,
+            accepts_wrongly: wrong.cloned(),
+            rejects_wrongly: missing.into_iter().next(),
+            ..Graded::new(verdict, remarks.join("; "))
+        }
+    }
+}
