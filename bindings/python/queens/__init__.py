@@ -10,6 +10,7 @@ Rows and columns count from 1. Long calls release the GIL, take a `timeout`, and
 Boards, verdicts, comparisons and traces draw themselves in a notebook.
 """
 
+from ._class import Gradebook, mark
 from ._core import VERSION as __version__
 from ._errors import EngineError, Error, InputError, NoAnswer, Timeout, TooLarge
 from ._formulas import Formula, cnf, export, prove
@@ -40,6 +41,7 @@ __all__ = [
     "Error",
     "Explanation",
     "Formula",
+    "Gradebook",
     "InputError",
     "Marking",
     "NoAnswer",
@@ -61,6 +63,7 @@ __all__ = [
     "explain",
     "export",
     "generate",
+    "mark",
     "models",
     "prove",
     "rules",

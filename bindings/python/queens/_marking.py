@@ -36,6 +36,7 @@ class Marking(Answer):
     suggestion: str | None
     warnings: list[str]
     error: str | None
+    cause: str | None = None
 
     def __bool__(self) -> bool:
         return self.verdict == "correct"
