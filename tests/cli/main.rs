@@ -1,6 +1,7 @@
 //! The program as its users meet it. The tests that are ignored need other programs or the folder
 //! of shared instances; `.ci/run` provides those and runs them.
 
+mod class;
 mod commands;
 mod compare;
 mod contenders;
@@ -17,3 +18,4 @@ mod rules;
 mod shared;
 mod support;
 mod sweeps;
+mod verdicts;

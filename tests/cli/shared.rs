@@ -40,9 +40,9 @@ fn table(path: &str) -> Vec<HashMap<String, String>> {
 #[ignore = "needs QUEENS_SHARED"]
 fn every_sample_input_gets_its_expected_answer() {
     let desk = Desk::new();
-    for folder in ["inputs", "brought"] {
+    for folder in ["inputs", "brought", "misread"] {
         let rows = table(&format!("{folder}/expected.tsv"));
-        assert!(rows.len() > 40);
+        assert!(rows.len() > 20);
         for row in rows {
             let command = row["command"]
                 .replace("FILE", &format!("DIR/{}", row["file"]))
@@ -290,5 +290,53 @@ fn users_rules_and_published_regions_have_their_counts() {
             row["solutions"],
             "{problem}"
         );
+    }
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED, minizinc, clingo, z3 and python3"]
+fn a_class_of_submissions_gets_its_expected_marks() {
+    let (desk, rows) = (Desk::new(), table("submissions/expected.tsv"));
+    let line = format!(
+        "queens mark '{}' --size 4..7 --timeout 5s -f json",
+        shared("submissions/class")
+    );
+    let marks = desk.run(&line).expect(1).json();
+    let results = marks["results"].as_array().unwrap();
+    assert_eq!(results.len(), rows.len());
+    for row in rows {
+        let is_own = |result: &&serde_json::Value| {
+            result["file"]
+                .as_str()
+                .unwrap()
+                .ends_with(&format!("/{}", row["file"]))
+        };
+        let result = results.iter().find(is_own).unwrap();
+        assert_eq!(result["verdict"], row["verdict"], "{result}");
+        assert_eq!(
+            result["first_wrong_n"].as_u64(),
+            row["first_wrong_n"].parse().ok(),
+            "{result}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
+fn the_cause_of_a_rejection_is_named() {
+    let causes = [
+        (
+            "helpers-overlap-squares",
+            "auxiliary variables seem to overlap the squares",
+        ),
+        ("shared-helpers", "Variable 68 serves both row 1 and row 2"),
+        ("wraparound", "(1,3) and (8,1) do not attack each other"),
+    ];
+    for (name, cause) in causes {
+        let file = shared(&format!("misread/{name}.cnf"));
+        Desk::new()
+            .run(&format!("queens check '{file}' -n 8 --numbering row-major"))
+            .expect(1)
+            .says(cause);
     }
 }

@@ -1,0 +1,219 @@
+//! `queens mark`
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, each};
+
+const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
+
+/// Each submission's verdict, and the size at which it is first wrong.
+fn verdicts(desk: &Desk, arguments: &str) -> Value {
+    let results = &desk
+        .run(&format!("queens mark {arguments} --format json"))
+        .json()["results"];
+    let results = results.as_array().unwrap().iter();
+    results
+        .map(|result| json!([result["verdict"], result["first_wrong_n"]]))
+        .collect()
+}
+
+/// Rules files as submissions, which `solve` turns into programs.
+fn class_of_rules() -> Desk {
+    let desk = Desk::new();
+    for (name, rules) in [("ada", "queens"), ("bo", "rooks"), ("cy", "torus")] {
+        desk.write(
+            &format!("{name}.toml"),
+            desk.out(&format!("queens rules {rules}")),
+        );
+    }
+    desk.write("di.toml", "rules = 3");
+    desk
+}
+
+#[test]
+fn a_program_is_judged_by_what_it_prints_for_each_goal() {
+    let desk = class_of_rules();
+    let mark = |run: &str, flags: &str| {
+        verdicts(
+            &desk,
+            &format!(
+                "ada.toml bo.toml cy.toml di.toml -n 4..6 --run \"'{QUEENS}' {run} --rules {{file}}\" {flags}"
+            ),
+        )
+    };
+    let listed = json!([
+        ["correct", null],
+        ["too-loose", 4],
+        ["too-tight", 4],
+        ["failed", 4]
+    ]);
+    assert_eq!(mark("solve {n} --all -f json", ""), listed);
+    assert_eq!(mark("export {n}", ""), listed);
+    assert_eq!(mark("solve {n} -f json", "--goal first"), listed);
+    assert_eq!(
+        mark("count {n}", "--goal count"),
+        json!([["correct", null], ["wrong", 4], ["wrong", 4], ["failed", 4]])
+    );
+    assert_eq!(mark("count {n}", "")[0], json!(["unknown", null]));
+    assert_eq!(
+        mark("solve {n} --all --unique -f json", "")[0],
+        json!(["too-tight", 4])
+    );
+    assert_eq!(
+        mark("solve {n} --all --unique -f json", "--up-to-symmetry")[0],
+        json!(["correct", null])
+    );
+    assert_eq!(
+        mark("solve {n} --all -f json", "--rules rooks")[1],
+        json!(["correct", null])
+    );
+    assert_eq!(
+        mark("solve {n} --all -f json -q 1,2", "-q 1,2")[0],
+        json!(["correct", null])
+    );
+    assert_eq!(
+        mark("solve {n} --all -f json -q 2,1", "-q 1,2")[0],
+        json!(["unknown", null])
+    );
+}
+
+#[test]
+fn a_submission_for_one_size_is_judged_at_that_size() {
+    let desk = class_of_rules();
+    desk.out("queens export 9 -o nine.cnf");
+    let run = format!("--run \"'{QUEENS}' solve 8 --all -f lines --rules {{file}}\"");
+    for (arguments, n) in [("nine.cnf".to_owned(), 9), (format!("ada.toml {run}"), 8)] {
+        let results = &desk.json(&format!("queens mark {arguments} -n 4..6"))["results"];
+        assert_eq!(
+            each(results, "sizes"),
+            json!([[{ "n": n, "verdict": "correct" }]])
+        );
+    }
+}
+
+#[test]
+fn what_goes_wrong_here_is_no_students_mark() {
+    let desk = class_of_rules();
+    desk.run("queens mark ada.toml --run 'no-such-program {file}'")
+        .expect(2)
+        .says("'no-such-program': cannot start it");
+    desk.run("queens mark ada.toml --run python3")
+        .expect(2)
+        .says("put {file} in it");
+    desk.run("queens mark ada.toml")
+        .expect(3)
+        .says("no usual way to run");
+    desk.run("queens mark absent.py -f csv")
+        .expect(2)
+        .says("absent.py,unreadable");
+    desk.write("model.mzn", "int: n;");
+    std::fs::hard_link(QUEENS, desk.path("minizinc"))
+        .or_else(|_| std::fs::copy(QUEENS, desk.path("minizinc")).map(drop))
+        .unwrap();
+    desk.run("queens mark model.mzn --run './minizinc {file}'")
+        .expect(2)
+        .says("fails on a submission that is right");
+}
+
+#[test]
+fn compare_counts_the_boards_of_a_program_that_lists_them() {
+    let desk = Desk::new();
+    let row = |flags: &str| {
+        let line = format!(
+            "queens compare 6 --runs 1 --program \"'{QUEENS}' solve {{n}} -f lines {flags}\" -f json"
+        );
+        let results = desk.run(&line).json()["results"].clone();
+        let row = results.as_array().unwrap().last().unwrap();
+        json!([row["status"], row["count"]])
+    };
+    assert_eq!(
+        [row("--all"), row("")],
+        [json!(["complete", 4]), json!(["failed", null])]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn each_run_has_limits_and_a_folder_of_its_own() {
+    let desk = Desk::new();
+    let programs = [
+        (
+            "a.py",
+            "import os\nassert not os.path.exists('left')\nopen('left', 'w')\nn = int(input('n: '))\nprint([[1, 3, 0, 2], [2, 0, 3, 1]] if n == 4 else 'none')",
+        ),
+        ("b.py", "while True: print('1 2 3 4 ' * 9999)"),
+        ("c.py", "import time\ntime.sleep(99)"),
+        ("d.py", "import a_solver_that_is_not_installed"),
+        (
+            "e.py",
+            "import sys\nif sys.argv[1] == '4': print('2 4 1 3\\n3 1 4 2\\n2 4 1 3')",
+        ),
+    ];
+    programs
+        .into_iter()
+        .for_each(|(name, text)| desk.write(name, text));
+    let expected = json!([
+        ["correct", null],
+        ["failed", 4],
+        ["unknown", null],
+        ["wrong", 4]
+    ]);
+    assert_eq!(verdicts(&desk, "a.py b.py d.py e.py -n 4"), expected);
+    assert_eq!(
+        verdicts(&desk, "c.py -n 4 --timeout 200ms"),
+        json!([["timeout", 4]])
+    );
+    assert!(!desk.path("left").exists());
+}
+
+#[test]
+#[ignore = "needs minizinc, clingo, z3 and cvc5"]
+fn models_are_asked_for_all_their_boards_under_any_rules() {
+    let desk = Desk::new();
+    for rules in ["queens", "torus", "domination"] {
+        for language in ["mzn", "asp", "smt2"] {
+            desk.out(&format!(
+                "queens export 5 --rules {rules} -o {rules}.{language}"
+            ));
+        }
+        let own = verdicts(
+            &desk,
+            &format!("{rules}.mzn {rules}.asp {rules}.smt2 -n 5 --rules {rules}"),
+        );
+        assert_eq!(own, json!(vec![json!(["correct", null]); 3]), "{rules}");
+    }
+    assert_eq!(
+        verdicts(
+            &desk,
+            "queens.mzn queens.asp queens.smt2 -n 5 --rules superqueens"
+        ),
+        json!(vec![json!(["too-loose", 5]); 3])
+    );
+    assert_eq!(
+        verdicts(&desk, "queens.smt2 torus.smt2 --run 'cvc5 {file}'"),
+        json!(vec![json!(["correct", null]); 2])
+    );
+
+    let queens = "include \"globals.mzn\"; constraint alldifferent(q) /\\ alldifferent([q[i] + i | i in 0..N-1]) /\\ alldifferent([q[i] - i | i in 0..N-1]);";
+    let models = [
+        ("a.mzn", format!("int: N; array[0..N-1] of var 0..N-1: q; var 1..700: spare; {queens} solve satisfy; output [\"done\"];")),
+        ("b.mzn", "int: n; array[1..n, 1..n] of var bool: b; solve satisfy;".to_owned()),
+        ("c.lp", "{ q(1..5,1..5) } = 5. :- q(A,B), q(C,D), (A,B) < (C,D), (A-C) * (B-D) * (|A-C| - |B-D|) = 0. { spare(1..3) }.".to_owned()),
+        ("d.smt2", desk.read("queens.smt2").replace("(check-sat)", "(assert (< q1 3)) (check-sat)")),
+        ("e.smt2", desk.read("queens.smt2").replace("(check-sat)", "(assert (< q9 3)) (check-sat)")),
+    ];
+    models
+        .into_iter()
+        .for_each(|(name, text)| desk.write(name, text));
+    let expected = json!([
+        ["correct", null],
+        ["too-loose", 4],
+        ["correct", null],
+        ["too-tight", 5],
+        ["failed", 5]
+    ]);
+    assert_eq!(
+        verdicts(&desk, "a.mzn b.mzn c.lp d.smt2 e.smt2 -n 4,6"),
+        expected
+    );
+}

@@ -1,0 +1,56 @@
+//! No verdict on a guess.
+
+use itertools::Itertools;
+
+use crate::support::Desk;
+
+#[path = "../formulas/random.rs"]
+mod random;
+
+use random::{Outcome, judged};
+
+#[test]
+fn random_formulas_get_their_authors_verdict_or_none() {
+    let judged = (0..250).map(judged).collect_vec();
+    for (outcome, account) in &judged {
+        assert!(*outcome < Outcome::WrongOnePasses, "{account}");
+    }
+    let count = |wanted| {
+        judged
+            .iter()
+            .filter(|(outcome, _)| *outcome == wanted)
+            .count()
+    };
+    assert!(count(Outcome::AsItsAuthorMeant) >= 200 && count(Outcome::AnotherDiagnosis) <= 1);
+}
+
+#[test]
+fn feedback_names_the_cause_and_a_formula_without_boards_earns_no_rules() {
+    let desk = Desk::new();
+    let right = desk.out("queens export 5");
+    desk.write("pair.cnf", format!("{right}-1 -8 0\n"));
+    desk.write("none.cnf", format!("{right}1 0\n2 0\n"));
+    let cause = &desk.run("queens check pair.cnf -f json").json()["cause"];
+    assert_eq!(cause, "(1,1) and (2,3) do not attack each other");
+    desk.run("queens check none.cnf -f csv")
+        .says("none.cnf,too-tight,5,row-major,false,,,,,,,");
+}
+
+#[test]
+fn what_a_program_printed_is_judged_only_if_it_is_understood() {
+    let desk = Desk::new();
+    desk.feed("queens verify 3 - --all", "Segmentation fault")
+        .expect(2);
+    desk.feed("queens verify 3 -", "UNSAT")
+        .expect(0)
+        .says("there is no solution");
+    desk.feed("queens verify 4 -", "UNSAT")
+        .expect(1)
+        .says("[2,4,1,3] is missing");
+    desk.feed("queens decode -", "sat\n((define-fun p () Bool\n  false))")
+        .expect(2)
+        .says("has no model");
+    desk.feed("queens decode - -n 4", "v 12 24 31 43 0")
+        .expect(3)
+        .says("if it is numbered so");
+}
