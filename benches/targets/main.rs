@@ -8,6 +8,7 @@
 //! ```
 
 mod arm;
+mod class;
 mod counting;
 mod fronts;
 mod harness;
@@ -16,13 +17,14 @@ mod marking;
 mod modelling;
 mod rules;
 mod scaling;
+mod verdicts;
 
 use std::process::ExitCode;
 
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 25] = [
+const BENCHMARKS: [Benchmark; 27] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
@@ -36,6 +38,8 @@ const BENCHMARKS: [Benchmark; 25] = [
         Some("QUEENS_SHARED and ten minutes"),
         rules::regions,
     ),
+    ("verdicts", Some("five minutes"), verdicts::verdicts),
+    ("class", Some("minizinc, clingo and python3"), class::class),
     ("scaling", None, scaling::scaling),
     (
         "baseline",
