@@ -16,6 +16,8 @@ struct Reading {
     base: Base,
 }
 
+type Decoder<'a> = &'a dyn Fn(&Vec<i64>) -> Vec<Square>;
+
 /// More arrays than this are not paired up.
 const MOST_PAIRED: usize = 6;
 
@@ -141,7 +143,7 @@ impl Answers {
                 open
             }
         };
-        let (board, base): (&dyn Fn(&Vec<i64>) -> Vec<Square>, _) = match shape {
+        let (board, base): (Decoder<'_>, _) = match shape {
             _ if !all().all(|value| (0..i64::from(i32::MAX)).contains(value)) => return None,
             Shape::Pairs => (
                 &|values| {
