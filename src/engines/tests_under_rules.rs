@@ -55,7 +55,7 @@ proptest! {
         let (encoding, cardinality) = (Encoding::all().nth(encoding), Cardinality::all().nth(cardinality));
         for model in Model::all().map(Some) {
             let options = Options { model, encoding, cardinality, rows_only, break_symmetry, ..Options::default() };
-                        // Without learning, a solver drowns in the helpers of `modulo`, which propagate little.
+            // Without learning, a solver drowns in the helpers of `modulo`, which propagate little.
             let solvers = if cardinality == "modulo".parse().ok() { 2 } else { 3 };
             let engine: &dyn Engine = [&sat::Sat as &dyn Engine, &sat::Cdcl, &sat::Dpll][(seed % solvers) as usize];
             assert_finds(engine, &problem, &options, &solutions);
@@ -71,6 +71,22 @@ proptest! {
         let progress = Mutex::new(Progress::default());
         let outcome = Job::new(&problem).run_as(&auto::Auto, |run| long_run::count_share(split.as_ref(), 0..split.tasks(), &progress, run));
         prop_assert_eq!(outcome.count(), Ok(solutions.len() as u64), "{:?}", problem);
+    }
+}
+
+/// Where no clause is left that cares about a row's variable, each of its values is another board.
+#[test]
+fn rows_that_nothing_constrains_are_counted_in_every_model() {
+    let rules = Rules::parse("", "rules = [{ each = 'row', exactly = 1 }]").unwrap();
+    let problem = Problem::plain(4).with_rules(rules).unwrap();
+    for model in Model::all().filter(|model| model.suits(problem.geometry())) {
+        let options = Options {
+            model: Some(model),
+            ..Options::default()
+        };
+        for engine in [&sat::Sat as &dyn Engine, &sat::Dpll, &sat::Cdcl] {
+            assert_eq!(count(engine, &problem, &options), Ok(256), "{model:?}");
+        }
     }
 }
 

@@ -97,9 +97,7 @@ impl Formula {
         let is_its_own = |(square, literals): &(Square, Vec<Lit>)| {
             let is_open = ours.open_squares().binary_search(square).is_ok();
             !problem.is_given(*square)
-                && (is_open
-                    || !ours.solutions_can_nest()
-                    || literals.iter().any(|lit| used.contains(&lit.var())))
+                && (is_open || literals.iter().any(|lit| used.contains(&lit.var())))
         };
         let numbering = Numbering::table(problem.n(), numbering.entries().filter(is_its_own));
         let variables = variables.max(numbering.variables());

@@ -84,7 +84,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The lowest variable that is still in an unsatisfied clause. The board's go before the helpers,
-    /// and where a solution may have more pieces than it needs, each of them has to be decided.
+    /// and each of them has to be decided, since its two values are two boards.
     fn choose(&self, posed: &Posed) -> Option<Var> {
         let is_unsatisfied = |clause: &&[Lit]| !clause.iter().any(|&lit| self.trail.is_true(lit));
         let matters = |var: &Var| {
@@ -94,16 +94,15 @@ impl<'a> Solver<'a> {
                     .any(is_unsatisfied)
             })
         };
-        let mut of_board = self
-            .trail
-            .unassigned()
-            .filter(|var| !posed.is_helper(var.is(true)));
-        if posed.solutions_can_nest()
-            && let Some(var) = of_board.next()
-        {
-            return Some(var);
-        }
-        of_board.chain(self.trail.unassigned()).find(matters)
+        let of_board = || {
+            self.trail
+                .unassigned()
+                .filter(|var| !posed.is_helper(var.is(true)))
+        };
+        of_board()
+            .find(matters)
+            .or_else(|| of_board().next())
+            .or_else(|| self.trail.unassigned().find(matters))
     }
 
     fn new(posed: &'a Posed) -> Self {

@@ -44,11 +44,6 @@ impl Posed {
         !self.is_of_board[lit.var().index()]
     }
 
-    /// Whether a square that no clause cares about any more still makes a difference to the board.
-    pub(super) fn solutions_can_nest(&self) -> bool {
-        self.formula.solutions_can_nest()
-    }
-
     /// The board of a model.
     pub(super) fn queens(&self, model: &Trail, observer: &mut impl Observer) -> Vec<Square> {
         let queens = self.formula.numbering().queens(model.true_variables());
