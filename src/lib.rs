@@ -31,6 +31,7 @@
 //! | Build and write a CNF | [`sat::Formula`] |
 //! | Check, decode, verify, explain, prove, trace, generate | [`analysis`] |
 //! | Compare engines, and render the result | [`compare`] |
+//! | Put a backtracking search together, or try an order of your own | [`csp`] |
 //! | Add an engine or an encoding | [`Engine`], [`Encoding::new`] |
 //!
 //! The feature `host` adds files, worker processes and other solvers, and `cli`, the default, adds
@@ -80,7 +81,7 @@ mod testing;
 
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
-pub use engines::{Engines, UnknownEngine, count, solve};
+pub use engines::{Engines, UnknownEngine, count, csp, solve};
 pub use formats::dimacs_writer::{Comments, Projection};
 pub use formats::language::Language;
 pub use formats::text::{InputError, Source};

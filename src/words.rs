@@ -1,4 +1,4 @@
-//! Small helpers for messages, and for users' text in them.
+//! Wording for messages, and for users' text in them.
 
 /// The start of a user's text, in quotes, for a message.
 pub(crate) fn quoted(text: &str) -> String {
@@ -11,6 +11,20 @@ pub(crate) fn quoted(text: &str) -> String {
         ""
     };
     format!("'{}{more}'{advice}", printable(&start))
+}
+
+/// Whether a name in a list stands for all of its kind.
+pub(crate) fn is_all(name: &str) -> bool {
+    name.trim().eq_ignore_ascii_case("all")
+}
+
+/// "a", "a and b", "a, b and c".
+pub(crate) fn enumerated(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 /// "1 square", "2 squares".

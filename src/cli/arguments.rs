@@ -4,13 +4,16 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::exit::Failure;
 use super::output::say;
-use crate::engines::Engines;
+use crate::engines::{ChoiceNames, Engines, auto};
 use crate::formats::typed::{all_cores, duration, threads};
 use crate::problem::{Problem, Rules};
 use crate::sat::Model;
-use crate::search::{About, Engine, Family, Goal, Options};
+use crate::search::{About, Engine, Family, Goal, Options, Strategy, StrategyNames};
+use crate::words::enumerated;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "SAT model")]
@@ -50,37 +53,19 @@ pub(super) struct Names {
 impl Names {
     /// Adds these to the options, and says which of the flags the model has no use for.
     pub(super) fn options(&self, rest: Options, engines: &Engines) -> Result<Options, Failure> {
-        let model = self
-            .model
-            .as_deref()
-            .map(str::parse::<Model>)
-            .transpose()
-            .map_err(Failure::usage)?;
-        let encoding = self
-            .encoding
-            .as_ref()
-            .map(|name| engines.encoding(name))
-            .transpose()
-            .map_err(Failure::usage)?;
-        let cardinality = self
-            .cardinality
-            .as_deref()
-            .map(str::parse)
-            .transpose()
-            .map_err(Failure::usage)?;
-        let options = Options {
-            model,
-            encoding,
-            cardinality,
-            ..rest
+        let names = ChoiceNames {
+            model: self.model.clone(),
+            encoding: self.encoding.clone(),
+            cardinality: self.cardinality.clone(),
+            ..ChoiceNames::of(&rest)
         };
-        options
-            .choices()
-            .conflict()
-            .map_or(Ok(()), |conflict| Err(Failure::usage(conflict)))?;
+        let options = names.applied_to(rest, engines).map_err(Failure::usage)?;
+        if let Some(conflict) = options.choices().conflict() {
+            return Err(Failure::usage(conflict));
+        }
         note_idle_for_model(
-            model.unwrap_or_default(),
-            encoding.is_some(),
+            options.choices().model,
+            options.encoding.is_some(),
             options.rows_only,
         );
         Ok(options)
@@ -141,6 +126,46 @@ impl ModelArgs {
     }
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Parts of csp and hill-climbing (`queens engines` describes them)")]
+pub(super) struct PartArgs {
+    /// What csp concludes from a placement: forward (the default), none, arc, alldifferent
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    inference: Vec<String>,
+    /// Which row csp fills next: top (the default), middle, mrv, mrv-middle, random
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    variable: Vec<String>,
+    /// Which square it tries first: ascending (the default), middle, least-constraining, random
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    value: Vec<String>,
+    /// When to start anew: none (the default), luby for csp, always for hill-climbing
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    restarts: Vec<String>,
+    /// Let hill-climbing make up to K level moves in a row
+    #[arg(long, value_name = "K", value_delimiter = ',')]
+    sideways: Vec<u32>,
+    /// Let hill-climbing take the first better move that it draws
+    #[arg(long)]
+    first_choice: bool,
+}
+
+impl PartArgs {
+    pub(super) fn names(&self) -> StrategyNames {
+        StrategyNames {
+            inference: self.inference.clone(),
+            variable: self.variable.clone(),
+            value: self.value.clone(),
+            restarts: self.restarts.clone(),
+            sideways: self.sideways.clone(),
+            first_choice: self.first_choice,
+        }
+    }
+
+    pub(super) fn one(&self) -> Result<Strategy, Failure> {
+        self.names().one().map_err(Failure::usage)
+    }
+}
+
 /// The flags of a command that runs one engine.
 #[derive(clap::Args)]
 pub(super) struct EngineArgs {
@@ -159,10 +184,16 @@ pub(super) struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub(super) fn options(&self, model: &ModelArgs, engines: &Engines) -> Result<Options, Failure> {
+    pub(super) fn options(
+        &self,
+        model: &ModelArgs,
+        parts: &PartArgs,
+        engines: &Engines,
+    ) -> Result<Options, Failure> {
         Ok(Options {
             threads: self.threads.unwrap_or_else(all_cores),
             stats: self.stats,
+            strategy: parts.one()?,
             ..model.options(engines)?
         })
     }
@@ -184,10 +215,33 @@ pub(super) fn engine_for(
     Ok(engine)
 }
 
+/// Says which of the parts that were asked for are in none of the strategies that are used.
+pub(super) fn note_idle_parts(who: &str, asked: Strategy, used: &[Strategy]) {
+    let flags = |strategy: &Strategy| strategy.flags().into_iter().map(|(flag, _)| flag);
+    let idle =
+        Vec::from_iter(flags(&asked).filter(|flag| !used.iter().flat_map(flags).contains(flag)));
+    if !idle.is_empty() {
+        say(
+            "note",
+            format!(
+                "{who} has no use for {}; the engines with parts are csp and hill-climbing",
+                enumerated(idle)
+            ),
+        );
+    }
+}
+
 pub(super) fn note_idle_flags(about: &About, options: &Options) {
     let (engine, family) = (about.name, about.family);
+    let used = (about.own_parts)(options.strategy).unwrap_or_default();
+    match auto::asked_for(options.strategy).next() {
+        Some(chosen) if family == Family::Chooser => {
+            return note_idle_flags(&chosen.about(), options);
+        }
+        _ => note_idle_parts(engine, options.strategy, &[used]),
+    }
     if options.seed.is_some()
-        && !about.is_seeded
+        && (!about.is_seeded || used.is_fixed_order())
         && !matches!(family, Family::Chooser | Family::Own)
     {
         say(

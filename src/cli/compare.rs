@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::Launch;
-use super::arguments::{self, Switches};
+use super::arguments::{self, PartArgs, Switches};
 use super::destination::Destination;
 use super::exit::{Exit, Failure};
 use super::output::{print, say, spare};
@@ -43,6 +43,7 @@ Examples:
   queens compare 4..8 --rules domination
   queens compare 10 --encoding all
   queens compare 8 --model all --engine dpll --stats
+  queens compare 12 --goal first --inference all --variable top,mrv --stats
   queens compare 8..11 --engine sat --solver clasp --solver minizinc
   queens compare instances/ --goal first --engine first-fail,sat --timeout 1m
   queens compare 8..12 --engine bitmask --program './my-queens {n}'
@@ -60,7 +61,8 @@ pub(super) struct Args {
     )]
     problems: Vec<PathBuf>,
     /// Engines, families (textbook, local, solvers, tuned) or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
-    /// bitmask, first-fail, dlx, sat; under other rules: groups, sat, and dlx if it can; with --model, --encoding or --cardinality: sat]
+    /// bitmask, first-fail, dlx, sat; under other rules: groups, sat, and dlx if it can; with --model, --encoding or --cardinality: sat;
+    /// with parts, which may be lists or `all`: their engine]
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
     engines: Vec<String>,
     /// What each engine has to find
@@ -106,6 +108,8 @@ pub(super) struct Args {
     destination: Destination,
     #[command(flatten)]
     additions: Additions,
+    #[command(flatten)]
+    parts: PartArgs,
     /// Models, or `all` [default: direct]
     #[arg(
         long = "model",
@@ -160,8 +164,10 @@ impl Args {
             no_symmetry: self.no_symmetry,
             ..self.switches.options()
         };
+        let strategies = self.parts.names().combinations().map_err(Failure::usage)?;
         let sweep = Sweep::new(engines)
             .goal(goal)
+            .strategies(strategies.iter().copied())
             .engines(&self.engines)
             .models(&self.models)
             .encodings(&self.encodings)
@@ -191,6 +197,12 @@ impl Args {
         {
             arguments::note_idle_for_model(model, !self.encodings.is_empty(), options.rows_only);
         }
+        let used = Vec::from_iter(
+            plan.contenders
+                .iter()
+                .map(|entrant| entrant.options.strategy),
+        );
+        arguments::note_idle_parts("this comparison", strategies[0], &used);
         let (format, environment) = (self.destination.format()?, sweep.environment(&plan));
         let kept = self.kept(format, &plan, &sweep.cases, &environment)?;
         let (saving, note) = self

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::arguments::{EngineArgs, ModelArgs, engine_for};
+use super::arguments::{EngineArgs, ModelArgs, PartArgs, engine_for};
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json, say};
 use super::problems::ProblemArgs;
@@ -46,6 +46,8 @@ pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
+    parts: PartArgs,
+    #[command(flatten)]
     model: ModelArgs,
 }
 
@@ -57,7 +59,7 @@ impl Args {
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         let limit = listen_for_signals().within(self.engine.timeout);
         let (problem, subject) = self.problem.load(&limit)?;
-        let options = self.engine.options(&self.model, engines)?;
+        let options = self.engine.options(&self.model, &self.parts, engines)?;
         let engine = engine_for(
             engines,
             &self.engine.engine,
@@ -141,6 +143,10 @@ impl Args {
     }
 
     fn unfinished(&self, record: Record) -> Failure {
+        record
+            .counters
+            .iter()
+            .for_each(|counters| say(&record.engine, counters));
         let how = if record.status == Status::Timeout {
             "time ran out"
         } else {

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::exit::{Exit, Failure};
 use super::output::{TextOrJson, print, print_json};
 use crate::engines::Engines;
-use crate::report::catalogue;
 use crate::report::figures::grouped;
 use crate::report::table::{Cell, Table};
 use crate::report::terminal::lay_out;
+use crate::report::{catalogue, parts_by_flag};
 use crate::sat::{Cardinality, Model};
 use crate::search::{About, Family, Scope};
 use crate::vector::Backend;
@@ -73,18 +73,37 @@ impl Args {
             let engines = engines.iter().filter(|about| about.scope == scope);
             engines.map(|about| about.name).join(", ")
         };
-        let (any, covers) = (taking(Scope::Any), taking(Scope::ExactCover));
+        let [any, by_rows, covers] =
+            [Scope::Any, Scope::OneInEachRow, Scope::ExactCover].map(taking);
+        let mut parts = Table::new(
+            "",
+            &[
+                "part",
+                "of csp, unless said; the first of each kind is the default",
+            ],
+        );
+        for (flag, of_one_kind) in parts_by_flag() {
+            parts.add(
+                Some(&format!("--{flag}")),
+                of_one_kind
+                    .into_iter()
+                    .map(|part| part.map(Cell::text).into()),
+            );
+        }
         let notes = format!(
             "Under any rules: {any}. Where they are an exact cover: {covers}.\n\
+             With one piece in each row: {by_rows}.\n\
+             What CP courses call first-fail is mrv; our first-fail also branches on columns, and is tuned.\n\
              `compare` and `trace` take a family's name, shown in brackets, for all its engines.\n\
              Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
              long before. Vector back end: {} (QUEENS_SIMD chooses another).\n",
             backend.name()
         );
         print(&format!(
-            "{}\n{}{notes}\n{}\n{}\n{}",
+            "{}\n{}{notes}\n{}\n{}\n{}\n{}",
             lay_out(&approaches),
             lay_out(&abilities),
+            lay_out(&parts),
             lay_out(&models),
             lay_out(&encodings),
             lay_out(&cardinalities)

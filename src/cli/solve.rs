@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal};
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
-use super::arguments::{EngineArgs, ModelArgs, engine_for};
+use super::arguments::{EngineArgs, ModelArgs, PartArgs, engine_for};
 use super::exit::{Exit, Failure};
 use super::output::{say, unless_unread};
 use super::problems::ProblemArgs;
@@ -23,6 +23,7 @@ use crate::search::{Options, Status};
   queens solve 12 --all --format lines | head
   queens solve regions.txt --stars 2           Star Battle; it says whether the solution is the only one
   queens solve 8 --engine board --queen 2,1 --stats
+  queens solve 42 --inference arc --variable mrv-middle --value middle --stats
   queens solve 1000000 --engine min-conflicts > million.txt")]
 pub(super) struct Args {
     /// Show every solution
@@ -44,6 +45,8 @@ pub(super) struct Args {
     format: Format,
     #[command(flatten)]
     problem: ProblemArgs,
+    #[command(flatten)]
+    parts: PartArgs,
     #[command(flatten)]
     model: ModelArgs,
 }
@@ -77,7 +80,7 @@ impl Args {
         );
         let options = Options {
             seed: self.seed,
-            ..self.engine.options(&self.model, engines)?
+            ..self.engine.options(&self.model, &self.parts, engines)?
         };
         let engine = engine_for(
             engines,
@@ -131,11 +134,15 @@ impl Args {
                 .into_iter()
                 .chain(listing.remarks(&record).filter(|_| layout != Layout::Json))
                 .for_each(|message| say("queens", message));
-            record
-                .counters
-                .filter(|_| layout != Layout::Json)
-                .into_iter()
-                .for_each(|counters| say(&record.engine, counters));
+        }
+        // Below drawn boards they are in the last line, unless there is nothing to show.
+        let has_last_line = listing.layout == Layout::Boards
+            && (record.status == Status::Complete || record.count > Some(0));
+        if let Some(counters) = record.counters
+            && !has_last_line
+            && layout != Layout::Json
+        {
+            say(&record.engine, counters);
         }
         let shown = record.count.unwrap_or_default();
         let so_far = if shown == 0 {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::arguments::{ModelArgs, note_idle_flags};
+use super::arguments::{ModelArgs, PartArgs, note_idle_flags};
 use super::exit::{Exit, Failure};
 use super::output::{by_extension, say, stream, write_json};
 use super::problems::ProblemArgs;
@@ -14,6 +14,7 @@ use crate::search::{Error, Goal, Limit, Options, Status};
 #[command(after_help = "Examples:
   queens trace 4
   queens trace 8 --engine recursive,first-fail --output lesson.html
+  queens trace 6 --inference alldifferent --variable mrv
   queens trace 5 --engine sat --all
   queens trace 6 --engine dpll,cdcl --output learning.html
 
@@ -37,6 +38,8 @@ pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
+    parts: PartArgs,
+    #[command(flatten)]
     model: ModelArgs,
 }
 
@@ -58,6 +61,7 @@ impl Args {
         let goal = if self.all { Goal::All } else { Goal::First };
         let options = Options {
             seed: self.seed,
+            strategy: self.parts.one()?,
             ..self.model.options(engines)?
         };
         let traces = trace(

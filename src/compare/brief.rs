@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engines::Engines;
+use crate::engines::{ChoiceError, ChoiceNames, Engines};
 use crate::problem::{Parts, Problem};
-
-use crate::search::{Goal, Options};
+use crate::search::{Goal, Options, Strategy};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Runner {
@@ -49,11 +48,8 @@ pub(crate) struct Brief {
     pub(crate) timeout: Duration,
     threads: NonZeroUsize,
     seed: Option<u64>,
-    model: Option<String>,
-    encoding: Option<String>,
-    cardinality: Option<String>,
-    rows_only: bool,
-    break_symmetry: bool,
+    choices: ChoiceNames,
+    strategy: Strategy,
     no_symmetry: bool,
 }
 
@@ -66,67 +62,30 @@ impl Brief {
         timeout: Duration,
         options: &Options,
     ) -> Self {
-        let &Options {
-            threads,
-            seed,
-            model,
-            encoding,
-            rows_only,
-            break_symmetry,
-            no_symmetry,
-            ..
-        } = options;
-        let (problem, encoding) = (
-            problem.parts().clone(),
-            encoding.map(|encoding| encoding.name().to_owned()),
-        );
-        let model = model.map(|model| model.name().to_owned());
         Self {
-            problem,
+            problem: problem.parts().clone(),
             runner,
             encoder,
             encoded: None,
-            cardinality: options
-                .cardinality
-                .map(|cardinality| cardinality.name().to_owned()),
             goal,
             timeout,
-            threads,
-            seed,
-            model,
-            encoding,
-            rows_only,
-            break_symmetry,
-            no_symmetry,
+            threads: options.threads,
+            seed: options.seed,
+            choices: ChoiceNames::of(options),
+            strategy: options.strategy,
+            no_symmetry: options.no_symmetry,
         }
     }
 
-    pub(super) fn options(&self, engines: &Engines) -> Result<Options, Box<dyn std::error::Error>> {
-        let &Self {
-            threads,
-            seed,
-            rows_only,
-            break_symmetry,
-            no_symmetry,
-            ..
-        } = self;
-        let encoding = self
-            .encoding
-            .as_ref()
-            .map(|name| engines.encoding(name))
-            .transpose()?;
-        let model = self.model.as_deref().map(str::parse).transpose()?;
-        Ok(Options {
-            cardinality: self.cardinality.as_deref().map(str::parse).transpose()?,
-            threads,
-            seed,
-            model,
-            encoding,
-            rows_only,
-            break_symmetry,
-            no_symmetry,
+    pub(super) fn options(&self, engines: &Engines) -> Result<Options, ChoiceError> {
+        let rest = Options {
+            threads: self.threads,
+            seed: self.seed,
+            strategy: self.strategy,
+            no_symmetry: self.no_symmetry,
             ..Options::default()
-        })
+        };
+        self.choices.applied_to(rest, engines)
     }
 }
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::record::Record;
 use crate::sat::{Cardinality, Encoding, Model};
+use crate::search::{Part, Strategy};
 
 /// Once one row has another model or encoding, all name theirs.
 pub(super) fn assign(rows: &mut [Record]) {
@@ -34,15 +35,38 @@ pub(super) fn assign(rows: &mut [Record]) {
         })
         .collect();
     let are_titles_distinct = titles.values().all_unique();
+    let names_parts = rows
+        .iter()
+        .any(|row| row.contender().strategy.asks_for_csp());
     let names_goal = !rows.iter().map(|row| row.goal).all_equal();
     for row in rows {
         let contender = row.contender();
         let path = [
             Some(contender.engine),
-            contender.model.filter(|_| names_model),
-            contender.encoding.filter(|_| names_encoding),
-            contender.cardinality.filter(|_| names_cardinality),
+            contender.choices.model.filter(|_| names_model),
+            contender.choices.encoding.filter(|_| names_encoding),
+            contender.choices.cardinality.filter(|_| names_cardinality),
         ];
+        let Strategy {
+            inference,
+            variable,
+            value,
+            ..
+        } = row.strategy;
+        let parts = [
+            inference.map(Part::name),
+            variable.map(Part::name),
+            value.map(Part::name),
+        ];
+        let parts = parts.map(|name| name.filter(|_| names_parts).map(str::to_owned));
+        let Strategy {
+            restarts,
+            sideways,
+            first_choice,
+            ..
+        } = contender.strategy;
+        let restarts = restarts.map(|when| format!("restarts: {}", when.name()));
+        let sideways = sideways.map(|moves| format!("sideways: {moves}"));
         let encoder = contender
             .encoder
             .map(|command| format!("encoder: {command}"));
@@ -55,14 +79,20 @@ pub(super) fn assign(rows: &mut [Record]) {
             });
         let details = [
             rules.as_deref(),
-            contender.rows_only.then_some("rows only"),
-            contender.break_symmetry.then_some("symmetry broken"),
+            sideways.as_deref(),
+            first_choice.then_some("first choice"),
+            restarts.as_deref(),
+            contender.choices.rows_only.then_some("rows only"),
+            contender
+                .choices
+                .break_symmetry
+                .then_some("symmetry broken"),
             contender.no_symmetry.then_some("no symmetry"),
             encoder.as_deref(),
             contender.source.as_deref(),
             names_goal.then_some(contender.goal),
         ];
-        row.label = path.into_iter().flatten().join("/")
+        row.label = path.into_iter().chain(parts).flatten().join("/")
             + &details
                 .into_iter()
                 .flatten()

@@ -134,11 +134,11 @@ fn command(record: &Record, stamp: &Stamp, file: &str) -> String {
         ),
         ("--diagonals", diagonals.map(|taken| taken.to_string())),
         ("--engine", Some(stamp.split.engine.clone())),
-        ("--model", record.model.clone()),
-        ("--encoding", record.encoding.clone()),
+        ("--model", record.choices.model.clone()),
+        ("--encoding", record.choices.encoding.clone()),
     ]);
     let switches = [
-        ("--rows-only", record.rows_only),
+        ("--rows-only", record.choices.rows_only),
         ("--unique", record.unique),
     ];
     let words = (flags.filter_map(|(flag, value)| Some(format!("{flag} {}", as_word(&value?)))))

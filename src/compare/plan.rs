@@ -132,11 +132,12 @@ impl Plan {
             diagonals: subject.diagonals.unwrap_or(diagonals),
         };
         let published = published::of(problem);
-        let cardinality = options
+        let mut blank = Record::new(subject, runner.name(), self.goal, options);
+        blank
+            .choices
             .cardinality
-            .filter(|_| problem.rules().needs_cardinality());
+            .take_if(|_| !problem.rules().needs_cardinality());
         Record {
-            cardinality: cardinality.map(|cardinality| cardinality.name().to_owned()),
             published_pieces: published.optimum,
             auto: *is_auto,
             encoder: encoder.clone(),
@@ -150,9 +151,9 @@ impl Plan {
                     count
                 }
             }),
-            puzzle: (!subject.is_size() || !problem.is_plain()).then_some(puzzle),
+            puzzle: (!blank.subject.is_size() || !problem.is_plain()).then_some(puzzle),
             position,
-            ..Record::new(subject, runner.name(), self.goal, options)
+            ..blank
         }
     }
 }

@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
+use crate::engines::ChoiceNames;
 use crate::long_run::shard::Stamp;
 use crate::problem::{Problem, Rules, Square, StoredRules};
 use crate::sat::Model;
-use crate::search::{About, Counters, Family, Goal, Options, Outcome, Status, Techniques};
+use crate::search::{
+    About, Counters, Family, Goal, Options, Outcome, Status, Strategy, Techniques,
+};
 
 /// The problem as the user named it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,13 +98,10 @@ pub struct Record {
     pub(crate) engine: String,
     #[serde(default)]
     pub(crate) auto: bool,
-    pub(crate) model: Option<String>,
-    pub(crate) encoding: Option<String>,
-    pub(crate) cardinality: Option<String>,
-    #[serde(default)]
-    pub(crate) rows_only: bool,
-    #[serde(default)]
-    pub(crate) break_symmetry: bool,
+    #[serde(flatten)]
+    pub(crate) choices: ChoiceNames,
+    #[serde(flatten)]
+    pub(crate) strategy: Strategy,
     /// The engine would have used symmetry, and was told not to.
     #[serde(default)]
     pub(crate) no_symmetry: bool,
@@ -178,19 +178,20 @@ impl Record {
     /// The model, if there was a formula.
     pub fn model(&self) -> Option<&str> {
         // Files of the first release have only one, and do not name it.
-        self.model
+        self.choices
+            .model
             .as_deref()
-            .or(self.encoding.as_ref().map(|_| Model::default().name()))
+            .or(self.encoding().map(|_| Model::default().name()))
     }
 
     /// The at-most-one encoding, if there was a formula with a use for one.
     pub fn encoding(&self) -> Option<&str> {
-        self.encoding.as_deref()
+        self.choices.encoding.as_deref()
     }
 
     /// The cardinality encoding, if there was a formula with a use for one.
     pub fn cardinality(&self) -> Option<&str> {
-        self.cardinality.as_deref()
+        self.choices.cardinality.as_deref()
     }
 
     /// The name of the rules.
@@ -226,17 +227,12 @@ impl Record {
             subject,
             engine: engine.to_owned(),
             auto: false,
-            model: options.model.map(|model| model.name().to_owned()),
-            encoding: options.encoding.map(|encoding| encoding.name().to_owned()),
-            cardinality: options
-                .cardinality
-                .map(|cardinality| cardinality.name().to_owned()),
+            choices: ChoiceNames::of(options),
+            strategy: options.strategy,
             pieces: None,
             bound: None,
             only_solution: None,
             published_pieces: None,
-            rows_only: options.rows_only,
-            break_symmetry: options.break_symmetry,
             goal,
             no_symmetry: options.no_symmetry,
             encoder: None,
@@ -284,7 +280,7 @@ impl Record {
             auto: asked.family == Family::Chooser,
             ..Self::new(subject, asked.name, goal, options)
         };
-        record.cardinality = rules
+        record.choices.cardinality = rules
             .needs_cardinality()
             .then(|| options.choices().cardinality.name().to_owned());
         record.absorb(&sample);
@@ -303,17 +299,18 @@ impl Record {
         if let Some(setup) = sample.setup.clone() {
             (self.engine, self.threads, self.uses, self.method) =
                 (setup.engine, setup.threads, setup.uses, setup.method);
-            self.version = setup.version;
+            (self.version, self.strategy) = (setup.version, setup.strategy);
+            let choices = &mut self.choices;
             if self.encoder.is_none() {
-                (self.model, self.encoding) = (setup.model, setup.encoding);
+                (choices.model, choices.encoding) = (setup.model, setup.encoding);
             }
-            self.cardinality.take_if(|_| self.model.is_none());
-            self.rows_only &= self
+            let model = choices
                 .model
                 .as_ref()
-                .and_then(|name| name.parse().ok())
-                .is_some_and(|model: Model| model.fills_columns);
-            self.break_symmetry &= self.model.is_some() || self.method.is_some();
+                .and_then(|name| name.parse::<Model>().ok());
+            choices.cardinality.take_if(|_| model.is_none());
+            choices.rows_only &= model.is_some_and(|model| model.fills_columns);
+            choices.break_symmetry &= model.is_some() || self.method.is_some();
         }
         if let Some((board_variables, size)) = sample.formula {
             self.variables = Some(board_variables as u64 + size.helpers);
@@ -407,12 +404,20 @@ impl Record {
             } else {
                 self.engine.clone()
             },
-            model: self.model().filter(|_| !self.auto).map(str::to_owned),
-            encoding: self.encoding.clone().filter(|_| !self.auto),
-            cardinality: self.cardinality.clone().filter(|_| !self.auto),
+            choices: match self.auto {
+                true => ChoiceNames {
+                    model: None,
+                    encoding: None,
+                    cardinality: None,
+                    ..self.choices
+                },
+                false => ChoiceNames {
+                    model: self.model().map(str::to_owned),
+                    ..self.choices.clone()
+                },
+            },
+            strategy: self.strategy.unusual(),
             rules: self.subject.rules_fingerprint.clone(),
-            rows_only: self.rows_only,
-            break_symmetry: self.break_symmetry,
             no_symmetry: self.no_symmetry,
             encoder: self.encoder.clone(),
             goal: self.goal.name(),
@@ -424,15 +429,13 @@ impl Record {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Contender {
     pub(crate) engine: String,
-    pub(crate) model: Option<String>,
-    pub(crate) encoding: Option<String>,
-    pub(crate) rows_only: bool,
-    pub(crate) break_symmetry: bool,
+    pub(crate) choices: ChoiceNames,
+    /// Only what is not the default, since older files record no parts.
+    pub(crate) strategy: Strategy,
     pub(crate) no_symmetry: bool,
     pub(crate) encoder: Option<String>,
     pub(crate) goal: &'static str,
     pub(crate) source: Option<String>,
-    pub(crate) cardinality: Option<String>,
     /// Under other rules an engine is another contender, so that no figure mixes the two.
     pub(crate) rules: Option<String>,
 }
@@ -442,10 +445,15 @@ impl Contender {
     pub(super) fn stamp(&self) -> String {
         let Self {
             engine,
-            model,
-            encoding,
-            rows_only,
-            break_symmetry,
+            choices:
+                ChoiceNames {
+                    model,
+                    encoding,
+                    cardinality,
+                    rows_only,
+                    break_symmetry,
+                },
+            strategy,
             no_symmetry,
             encoder,
             goal,
@@ -457,10 +465,15 @@ impl Contender {
             "rows_only: {rows_only}, break_symmetry: {break_symmetry}, no_symmetry: {no_symmetry}"
         );
         let rest = format!("encoder: {encoder:?}, goal: {goal:?}, source: {source:?}");
-        format!(
-            "Contender {{ {formula}, {switches}, {rest} }}{}",
-            self.cardinality.as_deref().unwrap_or_default()
-        )
+        let mut stamp = format!("Contender {{ {formula}, {switches}, {rest} }}");
+        stamp.extend(cardinality.as_deref());
+        stamp.extend(
+            strategy
+                .flags()
+                .iter()
+                .flat_map(|(flag, value)| [*flag, value]),
+        );
+        stamp
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sat::{Choices, Size};
 use crate::search::optimum::Pieces;
-use crate::search::{Counters, Ending, Family, Options, Outcome, Status, Techniques};
+use crate::search::{Counters, Ending, Family, Options, Outcome, Status, Strategy, Techniques};
 
 pub(super) const UNSTEADY: &str = "it gave different counts in different runs";
 
@@ -37,6 +37,7 @@ pub(crate) struct Setup {
     pub(crate) uses: Techniques,
     pub(crate) method: Option<String>,
     pub(crate) version: Option<String>,
+    pub(crate) strategy: Strategy,
 }
 
 impl Setup {
@@ -122,6 +123,7 @@ impl Sample {
                 },
                 method: None,
                 version: None,
+                strategy: (about.own_parts)(options.strategy).unwrap_or(options.strategy),
             }
             .solving(choices)
         });

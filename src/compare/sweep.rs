@@ -17,7 +17,8 @@ use crate::engines::{Engines, UnknownEngine};
 use crate::long_run::shard::Shard;
 use crate::problem::{Problem, ProblemError, Rules, short_digest};
 use crate::sat::{Cardinality, Model, UnknownCardinality, UnknownEncoding, UnknownModel};
-use crate::search::{About, Engine, Family, Goal, Limit, Options};
+use crate::search::{About, Engine, Family, Goal, Limit, Options, Strategy};
+use crate::words::is_all;
 
 const MOST_ROWS: usize = 200_000;
 
@@ -34,6 +35,7 @@ pub struct Sweep {
     models: Vec<String>,
     encodings: Vec<String>,
     cardinalities: Vec<String>,
+    strategies: Vec<Strategy>,
     /// Other programs, and whether each reads clauses.
     pub(crate) solvers: Vec<(Runner, bool)>,
     pub(crate) encoders: Vec<String>,
@@ -92,6 +94,7 @@ impl Sweep {
             models: Vec::new(),
             encodings: Vec::new(),
             cardinalities: Vec::new(),
+            strategies: Vec::new(),
             solvers: Vec::new(),
             encoders: Vec::new(),
             goal: Goal::Count,
@@ -160,6 +163,14 @@ impl Sweep {
     pub fn cardinalities(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             cardinalities: names.into_iter().map(Into::into).collect(),
+            ..self
+        }
+    }
+
+    /// `csp` and `hill-climbing` get a row for each of these that they can follow, in place of that of the options.
+    pub fn strategies(self, strategies: impl IntoIterator<Item = Strategy>) -> Self {
+        Self {
+            strategies: strategies.into_iter().collect(),
             ..self
         }
     }
@@ -327,7 +338,14 @@ impl Sweep {
                         ..plain.clone()
                     }]
                 }
-                _ => vec![plain.clone()],
+                _ => self
+                    .strategies_for(about)
+                    .into_iter()
+                    .map(|strategy| Options {
+                        strategy,
+                        ..plain.clone()
+                    })
+                    .collect(),
             };
             let takes_any = reads_clauses && !matches!(runner, Runner::Program(_));
             let encoders = self
@@ -376,6 +394,22 @@ impl Sweep {
             shard: self.shard,
             jobs: self.jobs,
         })
+    }
+
+    fn chosen_strategies(&self) -> &[Strategy] {
+        match &self.strategies[..] {
+            [] => std::slice::from_ref(&self.options.strategy),
+            some => some,
+        }
+    }
+
+    /// An engine that can follow none gets the first, and says why it declines.
+    fn strategies_for(&self, about: Option<About>) -> Vec<Strategy> {
+        let (chosen, own_parts) = (self.chosen_strategies(), about.map(|about| about.own_parts));
+        let own = chosen.iter().filter_map(|&strategy| {
+            own_parts.map_or(Some(Strategy::default()), |own| own(strategy))
+        });
+        own.unique().pad_using(1, |_| chosen[0]).collect()
     }
 
     /// The rules of each problem that could be read.
@@ -443,7 +477,12 @@ impl Sweep {
         .iter()
         .any(|names| !names.is_empty());
         let names = match self.engines.is_empty() {
-            true => Engines::usually_compared(self.goal, formulas_vary, &rules),
+            true => Engines::usually_compared(
+                self.goal,
+                formulas_vary,
+                self.chosen_strategies(),
+                &rules,
+            ),
             false => self.known.with_families_opened(&self.engines, takes),
         };
         let is_able = |about: &About| takes(about) && about.family != Family::Chooser;
@@ -476,8 +515,4 @@ fn chosen<T, E>(
         chosen.push(default);
     }
     Ok(chosen)
-}
-
-fn is_all(name: &str) -> bool {
-    name.trim().eq_ignore_ascii_case("all")
 }

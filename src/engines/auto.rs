@@ -1,13 +1,14 @@
 //! Picks the best engine for a problem and a goal.
 
 use super::construction::Construction;
-use super::local::MinConflicts;
+use super::csp::Csp;
+use super::local::{HillClimbing, MinConflicts};
 use super::sat::{Sat, SatCubes};
 use super::textbook::{Bitmask, Dlx, Groups};
 use super::tuned::{Colours, FirstFail, Halves, Simd};
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{OpenBoard, Problem};
-use crate::search::{About, Engine, Family, Goal, Options, Run, Stop, delegate, refusal};
+use crate::search::{About, Engine, Family, Goal, Options, Run, Stop, Strategy, delegate, refusal};
 
 pub(crate) struct Auto;
 
@@ -45,6 +46,13 @@ impl Engine for Auto {
     }
 
     fn declines(&self, problem: &Problem, goal: Goal, options: &Options) -> Option<String> {
+        if let Some(engine) = asked_for(options.strategy).next() {
+            let reason = refusal(engine, problem, goal, options)?;
+            return Some(format!(
+                "takes {} for these flags, which {reason}",
+                engine.about().name
+            ));
+        }
         // Every smaller board has an engine, and planning twice would add to its time.
         let widest: &dyn Engine = if problem.rules().is_queens() {
             &FirstFail
@@ -76,8 +84,23 @@ pub(crate) fn with_advice(
     }
 }
 
+/// The engines whose parts are named.
+pub(crate) fn asked_for(strategy: Strategy) -> impl Iterator<Item = &'static dyn Engine> {
+    let csp = strategy
+        .asks_for_csp()
+        .then_some(&Csp::FROM_OPTIONS as &dyn Engine);
+    csp.into_iter().chain(
+        strategy
+            .asks_for_climbing()
+            .then_some(&HillClimbing as &dyn Engine),
+    )
+}
+
 /// The engines to try: each one only if those before it gave up.
 fn plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
+    if let Some(engine) = asked_for(options.strategy).next() {
+        return vec![engine];
+    }
     let by_cubes = goal == Goal::Count && !options.break_symmetry;
     let sat: &[&'static dyn Engine] = if by_cubes {
         &[&SatCubes, &Sat]

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::csp::Csp;
 use super::{auto, construction, local, sat, textbook, tuned};
 use crate::problem::{Problem, Rules};
 use crate::sat::{Encoding, UnknownEncoding};
-use crate::search::{About, Engine, Error, Goal, Options, Scope, refusal};
+use crate::search::{About, Engine, Error, Goal, Options, Scope, Strategy, refusal};
 use crate::words::quoted;
 
 /// The engines and encodings that a program offers. The default holds the built-in ones.
@@ -26,9 +27,10 @@ impl Default for Engines {
             Arc::new(textbook::Flags),
             Arc::new(textbook::Bitmask),
             Arc::new(textbook::Backjumping),
-            Arc::new(textbook::ForwardChecking),
-            Arc::new(textbook::Mrv),
-            Arc::new(textbook::Mac),
+            Arc::new(Csp::FROM_OPTIONS),
+            Arc::new(Csp::forward_checking()),
+            Arc::new(Csp::mrv()),
+            Arc::new(Csp::mac()),
             Arc::new(textbook::Dlx),
             Arc::new(textbook::Groups),
             Arc::new(local::HillClimbing),
@@ -161,12 +163,19 @@ impl Engines {
     pub(crate) fn usually_compared(
         goal: Goal,
         encodings_vary: bool,
+        strategies: &[Strategy],
         rules: &[&Rules],
     ) -> Vec<&'static str> {
         use textbook::{Bitmask, Dlx, Groups, Recursive};
         let are_all = |scope: Scope| rules.iter().all(|rules| scope.includes(rules));
+        let mut asked_for = Vec::from_iter(
+            strategies
+                .iter()
+                .flat_map(|&strategy| auto::asked_for(strategy)),
+        );
+        asked_for.extend(encodings_vary.then_some(&sat::Sat as &dyn Engine));
         let engines: &[&dyn Engine] = match goal {
-            _ if encodings_vary => &[&sat::Sat],
+            _ if !asked_for.is_empty() => &asked_for,
             _ if !are_all(Scope::ExactCover) => &[&Groups, &sat::Sat],
             _ if !are_all(Scope::Queens) => &[&Groups, &Dlx, &sat::Sat],
             Goal::First => &[&Recursive, &Bitmask, &tuned::FirstFail, &Dlx, &sat::Sat],

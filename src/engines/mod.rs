@@ -1,7 +1,9 @@
 //! The engines, and the one list of them.
 
 pub(crate) mod auto;
+mod choice_names;
 mod construction;
+pub mod csp;
 mod cubes;
 mod list;
 mod local;
@@ -15,6 +17,7 @@ mod tests_under_rules;
 mod textbook;
 mod tuned;
 
+pub(crate) use choice_names::{ChoiceError, ChoiceNames};
 pub use list::{Engines, UnknownEngine};
 pub(crate) use shortcuts::{Answer, find_one};
 pub use shortcuts::{count, solve};

@@ -15,7 +15,8 @@ use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution, Square, published};
 use crate::sat::{Encoding, Model};
 use crate::search::{
-    Counters, Engine, Error, Family, Goal, Job, Limit, Options, Outcome, Status, refusal,
+    Counters, Engine, Error, Family, Goal, Job, Limit, Options, Outcome, Restarts, Status,
+    Strategy, refusal,
 };
 use crate::testing::{naive_solutions, planted_completion, proptest_config, random_problem};
 use crate::vector::Backend;
@@ -109,7 +110,7 @@ fn counts_equal_the_published_ones() {
         .filter(|engine| engine.about().goals.contains(&Goal::Count))
     {
         let largest = match engine.about().name {
-            "sat" | "cdcl" | "dpll" | "mac" | "groups" => 10,
+            "sat" | "cdcl" | "dpll" | "mac" | "groups" | "csp" | "forward-checking" => 10,
             "simd" | "halves" | "colours" | "auto" => 16,
             _ => 12,
         };
@@ -514,6 +515,51 @@ fn hill_climbing_solves_one_start_in_seven_and_annealing_nearly_all() {
         "{} {}",
         solved("annealing", 8, 200),
         solved("annealing", 40, 10)
+    );
+}
+
+#[test]
+fn sideways_moves_and_restarts_get_hill_climbing_unstuck() {
+    let climbs = |n, sideways, first_choice, restarts, seeds| {
+        let strategy = Strategy {
+            sideways,
+            first_choice,
+            restarts,
+            ..Strategy::default()
+        };
+        let climb = move |seed| {
+            let options = Options {
+                seed: Some(seed),
+                strategy,
+                stats: true,
+                ..Options::default()
+            };
+            Job::new(&Problem::plain(n))
+                .goal(Goal::First)
+                .options(&options)
+                .run(&auto::Auto)
+        };
+        (0..seeds).map(climb).collect_vec()
+    };
+    let solved = |climbs: &[Outcome]| climbs.iter().filter_map(Outcome::solution).count();
+    let sideways = solved(&climbs(8, Some(100), false, None, 4_000));
+    assert!((3_700..3_840).contains(&sideways), "{sideways}");
+    let first_choice = solved(&climbs(8, None, true, None, 4_000));
+    assert!((400..700).contains(&first_choice), "{first_choice}");
+
+    // One start in seven succeeds, so six fail first.
+    let restarted = climbs(8, None, false, Some(Restarts::Always), 1_000);
+    let restarts: u64 = restarted
+        .iter()
+        .filter_map(|climb| climb.counters().restarts)
+        .sum();
+    assert!(
+        solved(&restarted) == 1_000 && (5_400..6_800).contains(&restarts),
+        "{restarts}"
+    );
+    assert_eq!(
+        climbs(3, None, false, Some(Restarts::Always), 1)[0].status(),
+        Status::GaveUp
     );
 }
 

@@ -100,7 +100,7 @@ fn random_rules_reach_every_engine_model_and_kind_of_solution() {
             .filter(|puzzle| test(puzzle) && !puzzle.solutions.is_empty())
             .count()
     };
-    for name in ["groups", "dlx", "sat", "dpll", "cdcl"] {
+    for name in ["csp", "groups", "dlx", "sat", "dpll", "cdcl"] {
         let engine = Engines::default().shared(name).unwrap().clone();
         assert!(
             how_many(&|puzzle| refusal(

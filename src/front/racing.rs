@@ -31,6 +31,7 @@ pub(super) fn sweep(request: &Request, venue: &Venue) -> Result<Sweep, Refusal> 
         .models(&request.models)
         .encodings(&request.encodings)
         .cardinalities(&request.cardinalities)
+        .strategies(request.parts.combinations()?)
         .options(&request.common_options()?)
         .seeds(request.seeds.iter().copied())
         .runs(request.runs)

@@ -5,13 +5,14 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::analysis::{GenerateError, TraceError};
 use crate::compare::SweepError;
+use crate::engines::ChoiceError;
 use crate::formats::text::InputError;
 use crate::memory;
 use crate::problem::published::NotAsPublished;
 use crate::problem::{ProblemError, RulesError};
 use crate::report::{Account, RenderError};
-use crate::sat::{NoFormula, UnknownCardinality, UnknownEncoding, UnknownModel};
-use crate::search::{Error, Outcome, Status};
+use crate::sat::NoFormula;
+use crate::search::{Counters, Error, Outcome, Status, StrategyError};
 
 #[derive(Debug, Default, Serialize)]
 pub(super) struct Reply {
@@ -22,6 +23,7 @@ pub(super) struct Reply {
     pub(super) html: String,
     /// What the command line says on standard error.
     pub(super) warnings: Vec<String>,
+    pub(super) counters: Counters,
 }
 
 impl Reply {
@@ -48,6 +50,7 @@ pub(super) struct Refusal {
     pub(super) message: String,
     /// Of a search that was cut short: how many solutions it had found.
     pub(super) lower_bound: u64,
+    pub(super) counters: Box<Counters>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -68,6 +71,7 @@ impl Refusal {
             kind,
             message: message.to_string(),
             lower_bound: 0,
+            counters: Box::default(),
         }
     }
 
@@ -120,9 +124,7 @@ impl Refusal {
             };
             Self {
                 kind,
-                message,
-                lower_bound,
-            }
+                message, lower_bound, counters: Box::new(outcome.counters()) }
         })
     }
 }
@@ -183,5 +185,5 @@ macro_rules! refusals {
     )*};
 }
 
-refusals!(Input: ProblemError, RulesError, GenerateError, UnknownCardinality, UnknownModel, UnknownEncoding, NoFormula, SweepError);
+refusals!(Input: ProblemError, RulesError, GenerateError, ChoiceError, StrategyError, NoFormula, SweepError);
 refusals!(Fault: RenderError, NotAsPublished);

@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::reply::Refusal;
 use crate::compare::Subject;
 use crate::compare::brief::Encoded;
-use crate::engines::Engines;
+use crate::engines::{ChoiceNames, Engines};
 use crate::formats::rules::{RuleFlags, unknown_rules};
 use crate::formats::squares::TypedSquare;
 use crate::formats::text::Source;
 use crate::formats::{Dimacs, ProblemFile, typed};
 use crate::limit::Limit;
 use crate::problem::{Problem, Rules, Square};
-use crate::search::Options;
+use crate::search::{Options, StrategyNames};
 use crate::words::quoted;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +60,7 @@ pub(super) struct Request {
     pub(super) models: Vec<String>,
     pub(super) encodings: Vec<String>,
     pub(super) cardinalities: Vec<String>,
+    pub(super) parts: StrategyNames,
     /// Those of a formula that comes with no problem.
     pub(super) rules: RuleWords,
     /// What to generate, and with how many blocks, queens, diagonals or stars.
@@ -211,21 +212,18 @@ impl Request {
     }
 
     pub(super) fn options(&self, engines: &Engines) -> Result<Options, Refusal> {
-        let options = Options {
-            model: self.models.first().map(|name| name.parse()).transpose()?,
-            encoding: self
-                .encodings
-                .first()
-                .map(|name| engines.encoding(name))
-                .transpose()?,
-            cardinality: self
-                .cardinalities
-                .first()
-                .map(|name| name.parse())
-                .transpose()?,
+        let rest = Options {
             seed: self.seeds.first().copied(),
+            strategy: self.parts.one()?,
             ..self.common_options()?
         };
+        let names = ChoiceNames {
+            model: self.models.first().cloned(),
+            encoding: self.encodings.first().cloned(),
+            cardinality: self.cardinalities.first().cloned(),
+            ..ChoiceNames::of(&rest)
+        };
+        let options = names.applied_to(rest, engines)?;
         options
             .choices()
             .conflict()

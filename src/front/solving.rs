@@ -146,9 +146,11 @@ pub(super) fn count(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
     if !search.unique {
         published::confirm(&search.problem, count)?;
     }
-    Reply::of(
-        &json!({ "count": count, "engine": outcome.engine(), "seconds": outcome.time().as_secs_f64() }),
-    )
+    let fields = json!({ "count": count, "engine": outcome.engine(), "seconds": outcome.time().as_secs_f64() });
+    Ok(Reply {
+        counters: outcome.counters(),
+        ..Reply::of(&fields)?
+    })
 }
 
 /// Up to `most` solutions. There are none only if that is proved.
@@ -174,7 +176,10 @@ pub(super) fn solve(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
     if solutions.is_empty() || outcome.ending.is_wrong {
         Refusal::unless_complete(&outcome)?;
     }
-    Reply::of(&solutions)
+    Ok(Reply {
+        counters: outcome.counters(),
+        ..Reply::of(&solutions)?
+    })
 }
 
 pub(super) fn explain(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {

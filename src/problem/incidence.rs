@@ -11,7 +11,7 @@ pub(crate) struct Incidence {
     pub(crate) groups_of: Vec<Vec<usize>>,
     /// For each group, the position of its rule.
     rules: Vec<usize>,
-    geometry: Geometry,
+    pub(crate) geometry: Geometry,
 }
 
 impl Incidence {

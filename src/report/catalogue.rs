@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::engines::Engines;
 use crate::problem::Rules;
 use crate::sat::{Cardinality, Model};
-use crate::search::{About, Family};
+use crate::search::{About, Family, Inference, Part, Restarts, ValueOrder, VariableOrder};
 use crate::vector::Backend;
 
 pub(crate) fn catalogue(engines: &Engines, backend: Backend) -> Value {
@@ -16,9 +16,29 @@ pub(crate) fn catalogue(engines: &Engines, backend: Backend) -> Value {
         "models": Model::all().map(|model| entry(model.name(), model.summary)).collect_vec(),
         "encodings": engines.encodings().map(|encoding| entry(encoding.name(), encoding.summary)).collect_vec(),
         "cardinalities": Cardinality::all().map(|own| entry(own.name(), own.summary)).collect_vec(),
+        "parts": Value::from_iter(parts_by_flag().map(|(flag, parts)| (flag, Value::from_iter(parts.into_iter().map(|[name, summary]| entry(name, summary)))))),
         "rules": built_in_rules(),
         "simd": backend.name(),
     })
+}
+
+/// The name and the summary of each part of a search.
+pub(crate) fn parts_by_flag() -> [(&'static str, Vec<[&'static str; 2]>); 4] {
+    fn of<T: Part>() -> (&'static str, Vec<[&'static str; 2]>) {
+        (
+            T::FLAG,
+            T::ALL
+                .iter()
+                .map(|&(_, name, summary)| [name, summary])
+                .collect(),
+        )
+    }
+    [
+        of::<Inference>(),
+        of::<VariableOrder>(),
+        of::<ValueOrder>(),
+        of::<Restarts>(),
+    ]
 }
 
 pub(crate) fn built_in_rules() -> Vec<Value> {

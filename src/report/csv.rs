@@ -7,7 +7,7 @@ use super::error::RenderError;
 use crate::compare::Comparison;
 
 /// Where each column is in a result's JSON. Its name is the last part, or follows after a space.
-const COLUMNS: [&str; 52] = [
+const COLUMNS: [&str; 58] = [
     "problem",
     "n",
     "engine",
@@ -60,6 +60,12 @@ const COLUMNS: [&str; 52] = [
     "pieces",
     "bound",
     "cardinality",
+    "inference",
+    "variable",
+    "value",
+    "restarts restart_policy",
+    "sideways",
+    "first_choice",
 ];
 
 pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {

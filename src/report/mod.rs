@@ -27,7 +27,7 @@ mod trace;
 
 pub(crate) use account::Account;
 pub(crate) use boards::Submission;
-pub(crate) use catalogue::{built_in_rules, catalogue};
+pub(crate) use catalogue::{built_in_rules, catalogue, parts_by_flag};
 pub use error::RenderError;
 pub use format::Format;
 pub(crate) use notes::missing_parts;

@@ -3,6 +3,7 @@
 use super::identity::{Family, Identity, Techniques};
 use super::request::Goal;
 use super::split::Splitter;
+use super::strategy::Strategy;
 use crate::problem::{LARGEST_N, Problem, Rules, Shape};
 
 /// The rules that an engine takes, by their structure.
@@ -11,12 +12,13 @@ pub(crate) enum Scope {
     Queens,
     /// No group holds more than one piece, and every square is in one that needs it.
     ExactCover,
+    OneInEachRow,
     Any,
 }
 
 impl Scope {
     pub(crate) fn name(self) -> &'static str {
-        ["queens", "exact cover", "any"][self as usize]
+        ["queens", "exact cover", "one in each row", "any"][self as usize]
     }
 
     pub(crate) fn includes(self, rules: &Rules) -> bool {
@@ -31,6 +33,7 @@ impl Scope {
                         .iter()
                         .any(|rule| rule.at_least == 1 && covers(&rule.shape))
             }
+            Self::OneInEachRow => rules.has_one_in_each_row(),
             Self::Any => true,
         }
     }
@@ -53,6 +56,8 @@ pub struct About {
     pub(crate) is_seeded: bool,
     /// It heeds [`Options::no_symmetry`].
     pub(crate) can_forgo_symmetry: bool,
+    /// Those parts of a strategy that it uses; `None` if it cannot follow them.
+    pub(crate) own_parts: fn(Strategy) -> Option<Strategy>,
     /// Cuts a count into tasks, for checkpoints and shards.
     pub(crate) splitter: Option<Splitter>,
 }
@@ -73,6 +78,7 @@ impl About {
             traces: false,
             is_seeded: false,
             can_forgo_symmetry: false,
+            own_parts: |_| Some(Strategy::default()),
             splitter: None,
         }
     }
@@ -160,6 +166,7 @@ impl About {
         Identity {
             name: self.name,
             family: self.family,
+            own_parts: self.own_parts,
             techniques: self.techniques,
         }
     }
@@ -175,6 +182,7 @@ impl About {
         if !self.scope.includes(problem.rules()) {
             Some(match self.scope {
                 Scope::ExactCover => "takes only rules that are an exact cover".to_owned(),
+                Scope::OneInEachRow => "takes only rules with one piece in each row".to_owned(),
                 _ => "takes only the rules of N-queens".to_owned(),
             })
         } else if !self.goals.contains(&goal) {

@@ -27,7 +27,7 @@ pub struct Counters {
     pub conflicts: Option<u64>,
     /// Clauses learned from conflicts.
     pub learned: Option<u64>,
-    /// Times that a SAT solver began anew, keeping what it had learned.
+    /// Times that the search began anew.
     pub restarts: Option<u64>,
 }
 

@@ -3,6 +3,7 @@
 use super::about::About;
 use super::request::{Goal, Options};
 use super::run::Run;
+use super::strategy::Part;
 use crate::limit::{Flow, Stop};
 use crate::problem::Problem;
 
@@ -48,6 +49,12 @@ pub(crate) fn refusal(
     let about = engine.about();
     if options.no_symmetry && about.techniques.symmetry && !about.can_forgo_symmetry {
         return Some("is built on symmetry, and cannot do without".to_owned());
+    }
+    if (about.own_parts)(options.strategy).is_none() {
+        let restarts = options.strategy.restarts.unwrap_or_default().name();
+        return Some(format!(
+            "does not take --restarts {restarts}: luby is for csp, and always for hill-climbing"
+        ));
     }
     about
         .refusal(problem, goal)

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::strategy::Strategy;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Identity {
     pub(crate) name: &'static str,
     pub(crate) family: Family,
+    pub(crate) own_parts: fn(Strategy) -> Option<Strategy>,
     pub(crate) techniques: Techniques,
 }
 

@@ -15,6 +15,7 @@ mod request;
 mod run;
 pub(crate) mod split;
 mod step;
+mod strategy;
 pub(crate) mod threads;
 
 pub use about::About;
@@ -33,5 +34,7 @@ pub use outcome::{Error, Outcome, Status};
 pub use request::{Goal, Options};
 pub use run::Run;
 pub use step::{Reasoning, Step};
+pub use strategy::{Inference, Restarts, Strategy, ValueOrder, VariableOrder};
+pub(crate) use strategy::{Part, StrategyError, StrategyNames};
 
 pub(crate) use crate::limit::{Flow, Limit, Stop};

@@ -24,6 +24,9 @@ pub trait Observer: sealed::Sealed {
     /// Local search moved a queen along its row, to where so many attack it. An `Err` ends the search.
     fn shift(&mut self, from: Square, to: Square, attackers: u32) -> Result<(), Stop>;
 
+    /// The search starts anew, on a board from which it has taken all its queens.
+    fn restart(&mut self);
+
     /// The queens that were placed complete the board. An `Err` ends the search.
     fn solution(&mut self, queens: impl Iterator<Item = Square>) -> Result<(), Stop>;
     /// A SAT solver took a step. `step` is called only if steps are counted or traced.
@@ -154,6 +157,11 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
             to,
             attackers,
         })
+    }
+
+    fn restart(&mut self) {
+        self.reasoning[4] += 1;
+        self.show(|| Step::Restart);
     }
 
     #[inline(always)]

@@ -1,13 +1,13 @@
 //! What an engine is asked: a goal, and settings.
 
-use crate::problem::Problem;
-use crate::problem::symmetry::Symmetries;
-use crate::sat::Formula;
 use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sat::{Cardinality, Choices, Encoding, Model};
+use super::strategy::Strategy;
+use crate::problem::Problem;
+use crate::problem::symmetry::Symmetries;
+use crate::sat::{Cardinality, Choices, Encoding, Formula, Model};
 
 /// What is wanted of an engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +58,8 @@ pub struct Options {
     pub rows_only: bool,
     /// See [`Choices::break_symmetry`]. Engines still report all solutions.
     pub break_symmetry: bool,
+    /// The parts of `csp` and `hill-climbing`.
+    pub strategy: Strategy,
     /// Keep [`Counters`](crate::Counters), which costs some time.
     pub stats: bool,
     /// Engines that can do without symmetry do so, and the others decline.
@@ -77,6 +79,7 @@ impl Default for Options {
             cardinality: None,
             rows_only: false,
             break_symmetry: false,
+            strategy: Strategy::default(),
             stats: false,
             no_symmetry: false,
             foreign_formula: None,

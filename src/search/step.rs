@@ -1,6 +1,6 @@
 //! The steps that a trace is made of.
 
-use crate::problem::{Incidence, Line, Square};
+use crate::problem::{Incidence, Line, Row, Square};
 use crate::sat::Lit;
 
 /// One step of a search.
@@ -23,6 +23,37 @@ pub enum Step {
     Choose(Line, usize),
     /// The search branches on this row because no row has fewer squares left: so many.
     ChooseRow(Line, usize),
+    /// The search goes on to this line, by some other order.
+    #[non_exhaustive]
+    GoTo {
+        /// The line.
+        line: Line,
+        /// Such as "drawn at random".
+        why: &'static str,
+        /// How many of its squares are left.
+        left: usize,
+    },
+    /// These rows have squares in these groups only, and each needs one of its own. With too few
+    /// groups, that is a dead end.
+    #[non_exhaustive]
+    HallSet {
+        /// Ascending.
+        rows: Vec<Row>,
+        /// Such as "column 3".
+        groups: Vec<String>,
+        /// The squares that the other rows lose.
+        squares: Vec<Square>,
+    },
+    /// This run of the search has used up its backtracks, and is abandoned.
+    #[non_exhaustive]
+    CutOff {
+        /// How many it had.
+        backtracks: u64,
+    },
+    /// Local search has no move left to make.
+    Stuck,
+    /// The search starts anew.
+    Restart,
     /// Every square of `from` has failed because of the queens on these lines, the latest last.
     #[non_exhaustive]
     JumpBack {

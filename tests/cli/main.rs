@@ -12,6 +12,7 @@ mod long_runs;
 mod marking;
 mod nothing_lost;
 mod other_programs;
+mod parts;
 mod released;
 mod reports;
 mod rules;

@@ -139,6 +139,26 @@ fn the_textbook_searches_have_the_counters_of_a_separate_program() {
 
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
+fn each_combination_of_parts_has_its_known_placements() {
+    let (desk, rows) = (Desk::new(), table("search-parts.tsv"));
+    assert_eq!(rows.len(), 48);
+    for (row, n) in itertools::iproduct!(&rows, [6, 8, 12]) {
+        let parts =
+            ["inference", "variable", "value"].map(|flag| format!("--{flag} {}", row[flag]));
+        let solved = desk.json(&format!(
+            "queens solve {n} --engine csp --stats {}",
+            parts.join(" ")
+        ));
+        assert_eq!(
+            solved["counters"]["placements"].to_string(),
+            row[&format!("n{n}")],
+            "{row:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
 fn all_published_verdicts_are_reproduced() {
     let (desk, rows) = (Desk::new(), table("csplib/verdicts.tsv"));
     assert_eq!(rows.len(), 81);

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 pub(crate) use super::vocabulary::Glossary;
 use super::vocabulary::Vocabulary;
-use crate::engines::Engines;
+use crate::engines::{Engines, auto};
 use crate::problem::Problem;
 use crate::search::{Counters, Engine, Error, Family, Goal, Job, Limit, Options, Status};
 use crate::words::counted;
@@ -78,6 +78,9 @@ pub fn trace(
     let mut names = engines.with_families_opened(names, |about| {
         about.traces && about.goals.contains(&goal) && about.scope.includes(problem.rules())
     });
+    if names.is_empty() {
+        names.extend(auto::asked_for(options.strategy).map(|engine| engine.about().name));
+    }
     if names.is_empty() {
         names.push(if problem.rules().is_queens() {
             "recursive"
@@ -204,7 +207,7 @@ fn record(
             )
         }
         (Some(fault), _) => format!("There is nothing to search: {}.", fault.as_given()),
-        (_, Some(reason)) => format!("The search ended: {reason}."),
+        (_, Some(reason)) => format!("The search gives up: {reason}."),
         _ if outcome.status() != Status::Complete => {
             "The search was stopped here; it would go on.".to_owned()
         }

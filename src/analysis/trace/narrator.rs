@@ -6,7 +6,7 @@ use super::event::Event;
 use super::reasoner::Reasoner;
 use crate::problem::{Col, Direction, Line, Objective, Problem, Row, Solution, Square};
 use crate::search::Step;
-use crate::words::{counted, noun_for};
+use crate::words::{counted, enumerated, noun_for, sentence};
 
 pub(super) struct Narrator<'a> {
     pub(super) problem: &'a Problem,
@@ -123,14 +123,66 @@ impl Narrator<'_> {
                     ..event("strike", text)
                 }
             }
-            Step::Next(line, left) => along(
+            Step::Next(line, left) => self.narrate(Step::GoTo {
+                line,
+                why: "the next in order",
+                left,
+            }),
+            Step::GoTo { line, why, left } => along(
                 line,
                 "choose",
+                format!("Go to {line}, {why}: {} left.", counted(left, "square")),
+            ),
+            Step::HallSet {
+                rows,
+                groups,
+                squares,
+            } => {
+                let (who, what) = (
+                    format!("{} {}", noun_for(rows.len(), "row"), enumerated(&rows)),
+                    enumerated(&groups),
+                );
+                let (kind, text) = match rows.len() {
+                    more if more > groups.len() => (
+                        "dead-end",
+                        format!("dead end: {who} cannot share {what}, and have nothing else"),
+                    ),
+                    1 => (
+                        "match",
+                        format!(
+                            "{who} uses up {what}: strike out {}",
+                            squares.iter().join(" ")
+                        ),
+                    ),
+                    _ => (
+                        "match",
+                        format!(
+                            "{who} use up {what} between them: strike out {}",
+                            squares.iter().join(" ")
+                        ),
+                    ),
+                };
+                Event {
+                    rows: Some(rows),
+                    squares: Some(squares),
+                    ..event(kind, sentence(&text))
+                }
+            }
+            Step::CutOff { backtracks } => event(
+                "abandon",
                 format!(
-                    "Go to {line}, the next in order: {} left.",
-                    counted(left, "square")
+                    "This run has had its {}, and is abandoned.",
+                    counted(backtracks as usize, "backtrack")
                 ),
             ),
+            Step::Stuck => event(
+                "abandon",
+                format!(
+                    "Stuck with {}: this run is abandoned.",
+                    counted(self.cost(), "attacking pair")
+                ),
+            ),
+            Step::Restart => event("restart", "Restart.".to_owned()),
             Step::Choose(line, left) => along(
                 line,
                 "choose",

@@ -32,8 +32,8 @@ fn anneal(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flo
         }
     }
     Err(run.give_up(format!(
-        "not found: it cooled down at a cost of {}; try another --seed",
-        state.cost
+        "cooled down with {} left; try another --seed",
+        state.attacking_pairs()
     )))
 }
 

@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
 
     fn no_square(&self, row: usize) -> Stop {
         self.run.give_up(format!(
-            "not found: row {} has no open square",
+            "row {} has no open square to start from",
             Square::at(row, 0).row
         ))
     }

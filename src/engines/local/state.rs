@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use crate::problem::{Direction, OpenBoard, Problem, Square};
 use crate::search::{About, Family, Flow, Goal, Observer, Run, Stop};
+use crate::words::counted;
 
 pub(super) struct State {
     /// The squares that are neither blocked nor attacked by a given queen. A move takes a queen to one.
@@ -36,7 +37,7 @@ impl State {
         for &row in &board.rows {
             let queen = pick(board.row(row), rng).ok_or_else(|| {
                 run.give_up(format!(
-                    "not found: row {} has no open square",
+                    "row {} has no open square to start from",
                     Square::at(row, 0).row
                 ))
             })?;
@@ -61,6 +62,11 @@ impl State {
         observer.shift(from, to, self.queens_in_line(to))?;
         self.put(to);
         Ok(())
+    }
+
+    /// The cost, in words.
+    pub(super) fn attacking_pairs(&self) -> String {
+        counted(self.cost as usize, "attacking pair")
     }
 
     pub(super) fn queens(&self) -> impl Iterator<Item = Square> {

@@ -194,6 +194,7 @@ impl Spent {
 
     pub(super) fn setup(&self, command: &SolverCommand, method: &str) -> Setup {
         Setup {
+            strategy: Default::default(),
             engine: command.text.clone(),
             model: None,
             encoding: None,

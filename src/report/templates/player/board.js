@@ -21,27 +21,27 @@ function sceneOfSearch(puzzle, recording, time) {
   const scene = { marks: { queen: queens }, lines: [], attacks: [] };
   if (recording.style === "local") {
     scene.attacks = queens.flatMap((a, index) => queens.slice(0, index).filter((b) => inLine(a, b)).map((b) => [a, b]));
-  } else if (recording.times.revise) {
-    // Only the revisions on the way to this node are still in force.
+  } else if (recording.style === "tree") {
+    // Only the inferences on the way to this node are still in force.
     const out = [];
     for (let node = recording.nodeAt[time]; node; node = node.parent) {
-      for (let later = node.born; later < time && recording.steps[later].kind !== "place"; later++) {
-        if (recording.steps[later].kind === "revise") out.push(...recording.steps[later].squares);
+      for (let later = node.born; later < time && !["place", "remove"].includes(recording.steps[later].kind); later++) {
+        if (["revise", "match"].includes(recording.steps[later].kind)) out.push(...recording.steps[later].squares);
       }
     }
-    scene.marks.out = [...out, ...allSquares(puzzle.n).filter((square) => puzzle.givens.some((queen) => inLine(queen, square)) || queens.some(([row, col]) => row === square[0] && col !== square[1]))];
-  } else if (recording.style === "tree") {
-    const standing = [...puzzle.givens, ...queens];
-    scene.marks.out = allSquares(puzzle.n).filter((square) => standing.some((queen) => inLine(queen, square)));
+    // Arc consistency finds out the attacks of a new queen step by step.
+    const rulesOut = (queen, square) => (recording.times.revise ? queen[0] === square[0] : inLine(queen, square));
+    scene.marks.out = [...out, ...allSquares(puzzle.n).filter((square) => puzzle.givens.some((queen) => inLine(queen, square)) || queens.some((queen) => rulesOut(queen, square)))];
   }
   if (step.kind === "reject") scene.marks.rejected = [here];
   if (step.attacker) scene.attacks.push([step.attacker, here]);
-  if (step.kind === "strike" || step.kind === "revise") scene.marks.struck = step.squares;
+  if (["strike", "revise", "match"].includes(step.kind)) scene.marks.struck = step.squares;
   if (step.kind === "place" || step.kind === "move") scene.marks.current = [here];
   if (step.kind === "remove" || step.from) scene.marks.left = [step.from ?? here];
   if (step.kind === "choose" || step.kind === "revise") scene.lines.push(["current", step.row, step.col]);
-  if (step.kind === "dead-end" || step.kind === "backjump") scene.lines.push(["conflict", step.row, step.col]);
-  if (step.kind === "revise") scene.lines.push(["cause", step.rows[0], undefined]);
+  if (step.kind === "dead-end" && step.rows) scene.lines.push(...step.rows.map((row) => ["conflict", row, undefined]));
+  else if (step.kind === "dead-end" || step.kind === "backjump") scene.lines.push(["conflict", step.row, step.col]);
+  if (step.kind === "revise" || step.kind === "match") scene.lines.push(...step.rows.map((row) => ["cause", row, undefined]));
   if (step.kind === "backjump") scene.marks.cause = queens.filter(([row]) => step.rows.includes(row));
   return scene;
 }
@@ -76,7 +76,7 @@ function sceneOfSolver(puzzle, recording, time, since) {
 /** The marks that a recording can have, for the legend. @param {Puzzle} puzzle @param {Recording} recording @returns {string[]} */
 function marksOf(puzzle, recording) {
   const byStyle = { tree: ["queen", "out"], local: ["queen", "attack"], oracle: ["queen"], solver: ["decided", "forced", "out", "struck", "current", "cause"] };
-  const byKind = { place: ["current"], reject: ["rejected", "attack"], remove: ["left"], move: ["left"], strike: ["struck"], revise: ["struck", "cause"], "dead-end": ["conflict"], backjump: ["conflict", "cause"], conflict: ["conflict"], learn: ["learned"], solution: ["solved"] };
+  const byKind = { place: ["current"], reject: ["rejected", "attack"], remove: ["left"], move: ["left"], strike: ["struck"], revise: ["struck", "cause"], match: ["struck", "cause"], "dead-end": ["conflict"], backjump: ["conflict", "cause"], conflict: ["conflict"], learn: ["learned"], solution: ["solved"] };
   const posed = [puzzle.givens.length > 0 && "given", puzzle.blocks.length > 0 && "block"].filter(Boolean);
   return [...byStyle[recording.style], ...Object.keys(recording.times).flatMap((kind) => byKind[kind] ?? []), ...posed];
 }

@@ -2,7 +2,7 @@
 /* global boardPicture, countUpTo, drawCost, drawTree, escaped, graphPicture */
 /* exported showCard */
 
-const COUNTERS = { place: "placements", remove: "backtracks", reject: "rejected", revise: "revisions", "dead-end": "dead ends", move: "moves", decide: "decisions", propagate: "propagations", conflict: "conflicts", learn: "learned", backjump: "jumps back", restart: "restarts", block: "blocking clauses", solution: "solutions" };
+const COUNTERS = { place: "placements", remove: "backtracks", reject: "rejected", revise: "revisions", match: "Hall sets", "dead-end": "dead ends", move: "moves", decide: "decisions", propagate: "propagations", conflict: "conflicts", learn: "learned", backjump: "jumps back", restart: "restarts", block: "blocking clauses", solution: "solutions" };
 const LONGEST_LIST = 200;
 
 /** What a run of propagation did, in one sentence. @param {Recording} recording @param {Step[]} run */

@@ -53,6 +53,8 @@ class Recording {
       node = this.grow(node, [step.row, step.col], time);
     } else if (step.kind === "remove") {
       node = node.parent ?? node;
+      board = board && board.filter(([row]) => row !== step.row);
+      if (board?.length === 0) board = null;
     } else if (step.kind === "move") {
       board = this.queensAt(time - 1).map((queen) => (queen[0] === step.row ? [step.row, step.col] : queen));
     } else if (step.kind === "solution") {

@@ -1,0 +1,194 @@
+//! Backtracking for constraint satisfaction, put together from parts. Each row is a variable, and its
+//! values are its squares. Read `backtrack.rs` first; this file only makes engines of it.
+//!
+//! An order of your own gives each row, or each square, a key. The least key goes first:
+//!
+//! ```
+//! use queens::csp::{Csp, Inference, Strategy};
+//! use queens::{Engines, Goal, Job, Problem};
+//!
+//! let mut parts = Strategy::default();
+//! parts.inference = Some(Inference::Arc);
+//! let engine = Csp::new("from-the-right", "The narrowest row, from its right end.", parts)
+//!     .variable_order(|domains, row| domains.squares_left(row).count() as i64)
+//!     .value_order(|_, square| -(square.col.index() as i64));
+//!
+//! let outcome = Job::new(&Problem::new(4)?).goal(Goal::First).run(&engine);
+//! assert_eq!(outcome.solution().ok_or("none")?.to_string(), "3 1 4 2");
+//! let engines = Engines::default().with(engine); // for `compare`, `trace` and `run_cli`
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod all_different;
+mod backtrack;
+mod domains;
+mod inference;
+mod order;
+#[cfg(test)]
+mod tests;
+
+use crate::problem::{Problem, Row, Square};
+use crate::search::{About, Counters, Engine, Goal, Options, Run, Scope, Stop, observe};
+pub use crate::search::{Inference, Restarts, Strategy, ValueOrder, VariableOrder};
+use backtrack::Backtracking;
+pub use domains::Domains;
+
+/// Past this, one step of the costlier parts takes seconds.
+const MOST_ROWS_FOR_COSTLY_PARTS: usize = 100;
+
+/// The least goes first.
+type Key<T> = fn(&Domains, T) -> i64;
+
+/// The engine `csp` with its parts fixed, under a name of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Csp {
+    name: &'static str,
+    summary: &'static str,
+    /// `None` for `csp` itself, which takes them from the options.
+    strategy: Option<Strategy>,
+    own_variable_order: Option<Key<Row>>,
+    own_value_order: Option<Key<Square>>,
+}
+
+impl Csp {
+    pub(super) const FROM_OPTIONS: Self = Self {
+        name: "csp",
+        summary: "Row by row, with the inference and the orders that you choose.",
+        strategy: None,
+        own_variable_order: None,
+        own_value_order: None,
+    };
+
+    /// `name` is what `--engine` takes; `summary` is one sentence.
+    pub fn new(name: &'static str, summary: &'static str, strategy: Strategy) -> Self {
+        Self {
+            name,
+            summary,
+            strategy: Some(strategy),
+            ..Self::FROM_OPTIONS
+        }
+    }
+
+    /// The row with the least key comes next, the topmost of equals.
+    #[must_use]
+    pub fn variable_order(self, key: fn(&Domains, Row) -> i64) -> Self {
+        Self {
+            own_variable_order: Some(key),
+            ..self
+        }
+    }
+
+    /// The square with the least key is tried first, the leftmost of equals.
+    #[must_use]
+    pub fn value_order(self, key: fn(&Domains, Square) -> i64) -> Self {
+        Self {
+            own_value_order: Some(key),
+            ..self
+        }
+    }
+
+    pub(super) fn forward_checking() -> Self {
+        Self::new(
+            "forward-checking",
+            "csp as it comes: backs up as soon as any row has no square left.",
+            Strategy::default(),
+        )
+    }
+
+    pub(super) fn mrv() -> Self {
+        let strategy = Strategy {
+            variable: Some(VariableOrder::Mrv),
+            ..Strategy::default()
+        };
+        Self::new(
+            "mrv",
+            "csp --variable mrv: the row with the fewest squares left. CP's \"first-fail\".",
+            strategy,
+        )
+    }
+
+    pub(super) fn mac() -> Self {
+        let strategy = Strategy {
+            inference: Some(Inference::Arc),
+            ..Strategy::default()
+        };
+        Self::new(
+            "mac",
+            "csp --inference arc: keeps every two rows arc consistent, by AC-3.",
+            strategy,
+        )
+    }
+}
+
+fn is_costly(strategy: Strategy) -> bool {
+    matches!(
+        strategy.inference,
+        Some(Inference::Arc | Inference::AllDifferent)
+    ) || strategy.value == Some(ValueOrder::LeastConstraining)
+}
+
+impl Engine for Csp {
+    fn about(&self) -> About {
+        let about = About {
+            scope: Scope::OneInEachRow,
+            ..About::backtracking(self.name, self.summary).traceable()
+        };
+        match self.strategy {
+            None => About {
+                own_parts: Strategy::for_csp,
+                is_seeded: true,
+                ..about
+            },
+            Some(strategy) => About {
+                is_seeded: strategy
+                    .for_csp()
+                    .is_some_and(|parts| !parts.is_fixed_order()),
+                most_open_rows: is_costly(strategy)
+                    .then_some(MOST_ROWS_FOR_COSTLY_PARTS)
+                    .or(about.most_open_rows),
+                ..about
+            },
+        }
+    }
+
+    fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
+        let (strategy, rows) = (
+            self.strategy.unwrap_or(options.strategy),
+            problem.open_rows(),
+        );
+        (is_costly(strategy) && rows > MOST_ROWS_FOR_COSTLY_PARTS).then(|| {
+            format!("goes up to {MOST_ROWS_FOR_COSTLY_PARTS} rows without a given queen with these parts, and this board has {rows}")
+        })
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        let strategy = self.strategy.unwrap_or(run.options().strategy);
+        let may_restart = strategy.restarts == Some(Restarts::Luby);
+        let (placements, backtracks, calls) = (Some(0), Some(0), Some(0));
+        let restarts = may_restart.then_some(0);
+        run.add_counters(Counters {
+            placements,
+            backtracks,
+            calls,
+            restarts,
+            ..Counters::default()
+        });
+        let mut search = Backtracking {
+            domains: Domains::new(problem),
+            inference: strategy.inference.unwrap_or_default(),
+            orders: order::Orders {
+                variable: strategy.variable.unwrap_or_default(),
+                value: strategy.value.unwrap_or_default(),
+                own_variable: self.own_variable_order,
+                own_value: self.own_value_order,
+                rng: run.options().rng(),
+            },
+            backtracks: 0,
+            cutoff: None,
+        };
+        observe!(run, |observer| match may_restart {
+            true => search.with_restarts(observer),
+            false => search.backtrack(observer),
+        })
+    }
+}
