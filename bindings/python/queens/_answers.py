@@ -23,7 +23,7 @@ class Answer:
         return answer
 
     def __post_init__(self) -> None:
-        self._reply = Reply(None, "", "")
+        self._reply = Reply(None, "", "", {})
 
     def to_dict(self) -> dict[str, Any]:
         """The fields, as in the command line's JSON."""

@@ -12,10 +12,12 @@ class InputError(Error, ValueError):
 class NoAnswer(Error):
     """The search ended before it knew the answer.
 
-    `lower_bound` is the number of solutions that it had found. That is not the count.
+    `lower_bound` is the number of solutions that it had found. That is not the count. With `stats`,
+    `counters` has what it counted until then.
     """
 
     lower_bound: int = 0
+    counters: dict[str, int]
 
 
 class Timeout(NoAnswer, TimeoutError):

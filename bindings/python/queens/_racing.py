@@ -5,13 +5,16 @@ import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _core
 from ._answers import Answer
 from ._formulas import Clauses, clauses_of
 from ._problem import Problem, ProblemLike, as_problem
-from ._requests import Names, Path, ask, names, source, text, to_json, word
+from ._requests import Names, Parts, Path, ask, names, part_names, source, text, to_json, word
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Encoder = Callable[[Any], Clauses]
 
@@ -69,6 +72,7 @@ def compare(
     rows_only: bool = False,
     break_symmetry: bool = False,
     no_symmetry: bool = False,
+    **parts: "Unpack[Parts]",
 ) -> Comparison:
     """Times every contender on every problem, each in a process of its own, and cross-checks the answers.
 
@@ -110,6 +114,7 @@ def compare(
         rows_only=rows_only,
         break_symmetry=break_symmetry,
         no_symmetry=no_symmetry,
+        parts=part_names(parts),
     )
     return Comparison._of(reply)
 

@@ -7,7 +7,7 @@ import re
 import sys
 import warnings
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from . import _core
 from ._errors import EngineError, InputError, NoAnswer, Timeout, TooLarge
@@ -30,6 +30,18 @@ class Reply(NamedTuple):
     fields: Any
     text: str
     html: str
+    counters: dict[str, int]
+
+
+class Parts(TypedDict, total=False):
+    """The parts of the engines "csp" and "hill-climbing". Only `compare` takes several of a kind, or "all"."""
+
+    inference: Names | None
+    variable: Names | None
+    value: Names | None
+    restarts: Names | None
+    sideways: int | Iterable[int] | None
+    first_choice: bool
 
 
 def ask(task: str, **request: object) -> Reply:
@@ -58,13 +70,17 @@ def unpack(answer: str) -> Reply:
     reply = envelope["reply"]
     for warning in reply["warnings"]:
         warnings.warn(warning, stacklevel=4)
-    return Reply(reply["fields"], reply["text"], reply["html"])
+    return Reply(reply["fields"], reply["text"], reply["html"], _kept(reply["counters"]))
+
+
+def _kept(counters: dict[str, int | None]) -> dict[str, int]:
+    return {name: number for name, number in counters.items() if number is not None}
 
 
 def exception(refusal: dict[str, Any]) -> Exception:
     error = _ERRORS[refusal["kind"]](refusal["message"])
     if isinstance(error, NoAnswer):
-        error.lower_bound = refusal["lower_bound"]
+        error.lower_bound, error.counters = refusal["lower_bound"], _kept(refusal["counters"])
     return error
 
 
@@ -100,11 +116,12 @@ def rule_words(rules: Path | None, stars: int | None, pieces: int | None) -> dic
 
 
 def engine_settings(
-    engine: str, formula: dict[str, object], threads: int | None, timeout: float | None
+    engine: str, formula: dict[str, object], threads: int | None, timeout: float | None, parts: Parts
 ) -> dict[str, object]:
     return {
         "engines": [engine],
         **formula,
+        "parts": part_names(parts),
         "threads": word(threads),
         "timeout": word(timeout),
     }
@@ -112,6 +129,20 @@ def engine_settings(
 
 def formula_settings(model: str | None, encoding: str | None, cardinality: str | None) -> dict[str, object]:
     return {"models": listed(model), "encodings": listed(encoding), "cardinalities": listed(cardinality)}
+
+
+def part_names(parts: Parts) -> dict[str, object]:
+    for keyword in parts.keys() - Parts.__annotations__.keys():
+        raise TypeError(f"got an unexpected keyword argument {keyword!r}")
+    sideways = parts.get("sideways")
+    return {
+        "inference": names(parts.get("inference")),
+        "variable": names(parts.get("variable")),
+        "value": names(parts.get("value")),
+        "restarts": names(parts.get("restarts")),
+        "sideways": sideways if isinstance(sideways, Iterable) else listed(sideways),
+        "first_choice": parts.get("first_choice", False),
+    }
 
 
 def listed(value: object) -> list[object]:

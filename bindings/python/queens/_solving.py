@@ -4,7 +4,7 @@ import html
 import json
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _core
 from ._answers import Answer
@@ -12,6 +12,7 @@ from ._errors import InputError
 from ._problem import Board, Placement, Problem, ProblemLike, as_problem, boards_of
 from ._requests import (
     Names,
+    Parts,
     Path,
     ask,
     engine_settings,
@@ -20,10 +21,36 @@ from ._requests import (
     listed,
     names,
     pack,
+    part_names,
     word,
 )
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
+Counters = dict[str, int]
+
+
+class _Settings(Parts, total=False):
+    engine: str
+    model: str | None
+    encoding: str | None
+    cardinality: str | None
+    rules: Path | None
+    stars: int | None
+    pieces: int | None
+    threads: int | None
+    timeout: float | None
+
+
+@overload
+def count(
+    problem: ProblemLike, *, unique: bool = ..., stats: Literal[False] = ..., **settings: "Unpack[_Settings]"
+) -> int: ...
+@overload
+def count(
+    problem: ProblemLike, *, unique: bool = ..., stats: Literal[True], **settings: "Unpack[_Settings]"
+) -> tuple[int, Counters]: ...
 def count(
     problem: ProblemLike,
     *,
@@ -37,23 +64,45 @@ def count(
     pieces: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
-) -> int:
+    stats: bool = False,
+    **parts: "Unpack[Parts]",
+) -> int | tuple[int, Counters]:
     """The number of solutions; with `unique`, of their classes under symmetry.
 
     `problem` is a size, a `Problem` or a file. `rules`, `stars` and `pieces` are as for a `Problem`;
     under an objective only the best placements count. `model`, `encoding` and `cardinality` choose the
     formula of a SAT engine. By default all cores are used. After `timeout` seconds `Timeout` is
-    raised.
+    raised. With `stats` the result is a pair, of the number and the search's counters.
+
+    `inference`, `variable`, `value` and `restarts` are the parts of the engine "csp", and `sideways`,
+    `first_choice` and `restarts` those of "hill-climbing". `parts()` lists them.
 
     >>> count(8, engine="sat")
     92
+    >>> count(8, inference="arc", stats=True)
+    (92, {'placements': 768, 'backtracks': 768, 'calls': 769})
     """
-    settings = engine_settings(engine, formula_settings(model, encoding, cardinality), threads, timeout)
+    settings = engine_settings(
+        engine, formula_settings(model, encoding, cardinality), threads, timeout, parts
+    )
     puzzle = as_problem(problem, rules, stars, pieces)
-    total: int = ask("count", problems=[puzzle._request], unique=unique, **settings).fields["count"]
-    return total
+    reply = ask("count", problems=[puzzle._request], unique=unique, stats=stats, **settings)
+    total: int = reply.fields["count"]
+    return (total, reply.counters) if stats else total
 
 
+@overload
+def solve(
+    problem: ProblemLike,
+    *,
+    seed: int | None = ...,
+    stats: Literal[False] = ...,
+    **settings: "Unpack[_Settings]",
+) -> Board | Placement | None: ...
+@overload
+def solve(
+    problem: ProblemLike, *, seed: int | None = ..., stats: Literal[True], **settings: "Unpack[_Settings]"
+) -> tuple[Board | Placement | None, Counters]: ...
 def solve(
     problem: ProblemLike,
     *,
@@ -67,7 +116,9 @@ def solve(
     pieces: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
-) -> Board | Placement | None:
+    stats: bool = False,
+    **parts: "Unpack[Parts]",
+) -> Board | Placement | tuple[Board | Placement | None, Counters] | None:
     """A validated solution, or `None` if it is proved that there is none.
 
     With a `seed` the solution of a plain board is a random one. A search that cannot tell raises
@@ -77,11 +128,14 @@ def solve(
     [1, 5, 8, 6, 3, 7, 2, 4]
     """
     puzzle = as_problem(problem, rules, stars, pieces)
-    settings = engine_settings(engine, formula_settings(model, encoding, cardinality), threads, timeout)
-    found = ask("solve", problems=[puzzle._request], seeds=listed(seed), **settings).fields
-    if not found:
-        return None
-    return Board(found[0], puzzle) if puzzle._has_one_in_each_row else puzzle._board(found[0])
+    settings = engine_settings(
+        engine, formula_settings(model, encoding, cardinality), threads, timeout, parts
+    )
+    reply = ask("solve", problems=[puzzle._request], seeds=listed(seed), stats=stats, **settings)
+    board = None
+    for found in reply.fields:
+        board = Board(found, puzzle) if puzzle._has_one_in_each_row else puzzle._board(found)
+    return (board, reply.counters) if stats else board
 
 
 def solutions(
@@ -97,6 +151,7 @@ def solutions(
     pieces: int | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    **parts: "Unpack[Parts]",
 ) -> Generator[Board | Placement, None, None]:
     """Every solution, found as it is asked for; with `unique`, one of each class under symmetry.
 
@@ -107,7 +162,9 @@ def solutions(
     [[5, 1, 8, 4, 2, 7, 3, 6], [5, 7, 1, 4, 2, 8, 6, 3]]
     """
     puzzle = as_problem(problem, rules, stars, pieces)
-    settings = engine_settings(engine, formula_settings(model, encoding, cardinality), threads, timeout)
+    settings = engine_settings(
+        engine, formula_settings(model, encoding, cardinality), threads, timeout, parts
+    )
     try:
         return _boards(_core.Solutions(pack(problems=[puzzle._request], unique=unique, **settings)), puzzle)
     except _core.Refused as refused:
@@ -205,10 +262,11 @@ def trace(
     stars: int | None = None,
     pieces: int | None = None,
     timeout: float | None = None,
+    **parts: "Unpack[Parts]",
 ) -> Trace:
     """Records each step of the engines, up to their first solution; with `all`, to the end of the search.
 
-    The default engine is "recursive", and under other rules "groups".
+    The default engine is "recursive", and under other rules "groups". Parts are as for `count`.
 
     >>> trace(4).events[0]["text"]
     'Place a queen on (1,1).'
@@ -221,6 +279,7 @@ def trace(
         "engines": names(engines),
         "has_default_engine": engines is None,
         "seeds": listed(seed),
+        "parts": part_names(parts),
         **formula,
     }
     return Trace._of(ask("trace", problems=[puzzle._request], all=all, timeout=word(timeout), **settings))
@@ -244,6 +303,11 @@ def encodings() -> list[dict[str, Any]]:
 def cardinalities() -> list[dict[str, Any]]:
     """Each cardinality encoding's `name` and `summary`."""
     return _catalogue("cardinalities")
+
+
+def parts() -> dict[str, list[dict[str, str]]]:
+    """For each kind of part of a search, the `name` and `summary` of each choice. The first is the default."""
+    return dict(ask("engines").fields["catalogue"]["parts"])
 
 
 def rules() -> list[dict[str, Any]]:

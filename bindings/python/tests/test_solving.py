@@ -137,3 +137,27 @@ def test_results_draw_themselves_and_can_be_pickled():
     for result in [board, Problem(5, blocks=["a1"]), queens.verify(6, board), queens.trace(4)]:
         copy = pickle.loads(pickle.dumps(result))
         assert (copy, copy._repr_html_()) == (result, result._repr_html_())
+
+
+def test_a_search_from_parts_returns_its_counters():
+    board, counters = queens.solve(42, inference="arc", variable="mrv-middle", value="middle", stats=True)
+    assert (len(board), counters["backtracks"]) == (42, 49)
+    assert queens.solve(3, engine="csp", stats=True) == (None, {"placements": 5, "backtracks": 5, "calls": 6})
+    assert queens.count(7, rules="torus", inference="alldifferent") == 28
+    assert any(event["kind"] == "match" for event in queens.trace(6, inference="alldifferent").events)
+
+    rows = queens.compare(6, inference="all", runs=1).results
+    assert [row["inference"] for row in rows] == [part["name"] for part in queens.parts()["inference"]]
+
+
+def test_a_search_that_gives_up_still_has_counters():
+    with pytest.raises(queens.NoAnswer) as raised:
+        queens.solve(3, sideways=10, stats=True)
+    assert raised.value.counters["backtracks"] >= 10
+
+
+def test_parts_are_checked():
+    with pytest.raises(queens.InputError, match="choose from top, middle"):
+        queens.count(6, variable="first-fail")
+    with pytest.raises(TypeError, match="infrence"):
+        queens.count(6, infrence="arc")
