@@ -218,7 +218,8 @@ fn every_model_works_with_other_programs() {
     ));
     assert_eq!(
         each(&comparison["results"], "count"),
-        json!(vec![&count; 3 * queens::Model::all().count()])
+        json!(vec![&count; 3 * 5]),
+        "each model but lines, which has nothing to add here"
     );
     for model in queens::Model::all().map(queens::Model::name) {
         for flags in ["", "--compact"] {
