@@ -57,7 +57,7 @@ proptest! {
             let options = Options { model, encoding, cardinality, rows_only, break_symmetry, ..Options::default() };
             // Without learning, a solver drowns in the helpers of `modulo`, which propagate little.
             let solvers = if cardinality == "modulo".parse().ok() { 2 } else { 3 };
-            let engine: &dyn Engine = [&sat::Sat as &dyn Engine, &sat::Cdcl, &sat::Dpll][(seed % solvers) as usize];
+            let engine: &dyn Engine = [&sat::Sat as &dyn Engine, &sat::CdclEngine, &sat::DpllEngine][(seed % solvers) as usize];
             assert_finds(engine, &problem, &options, &solutions);
         }
     }
@@ -84,7 +84,7 @@ fn rows_that_nothing_constrains_are_counted_in_every_model() {
             model: Some(model),
             ..Options::default()
         };
-        for engine in [&sat::Sat as &dyn Engine, &sat::Dpll, &sat::Cdcl] {
+        for engine in [&sat::Sat as &dyn Engine, &sat::DpllEngine, &sat::CdclEngine] {
             assert_eq!(count(engine, &problem, &options), Ok(256), "{model:?}");
         }
     }
@@ -218,8 +218,8 @@ fn until_an_optimum_is_proved_nothing_is_counted() {
     for engine in [
         &textbook::Groups as &dyn Engine,
         &sat::Sat,
-        &sat::Dpll,
-        &sat::Cdcl,
+        &sat::DpllEngine,
+        &sat::CdclEngine,
     ] {
         assert_eq!(
             Job::new(&under("domination", 16))

@@ -9,6 +9,27 @@ use crate::limit::{Flow, Stop};
 /// Room for the deepest recursion of any engine.
 pub(crate) const STACK_BYTES: usize = 64 << 20;
 
+/// Runs a recursion that may go so deep, on a thread of its own unless any stack has room for that.
+pub(crate) fn with_stack(depth: usize, run: &Run<'_>, work: impl FnOnce() -> Flow + Send) -> Flow {
+    const BYTES_FOR_A_CALL: usize = 512;
+    let bytes = depth.saturating_mul(BYTES_FOR_A_CALL);
+    if bytes < 1 << 19 || cfg!(target_family = "wasm") {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(bytes.saturating_add(1 << 20));
+        let thread = builder.spawn_scoped(scope, work).map_err(|error| {
+            run.fail(format!(
+                "cannot get a stack of {} MB ({error}); take --engine cdcl",
+                bytes >> 20
+            ))
+        })?;
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 pub(crate) fn thread_pool(threads: usize, run: &Run<'_>) -> Result<rayon::ThreadPool, Stop> {
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)

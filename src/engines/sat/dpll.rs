@@ -1,147 +1,133 @@
-//! DPLL: propagate unit clauses, decide a variable, and at a conflict try the other value of the last
-//! decision. It learns nothing, so it lists all models in the memory of the formula.
+//! DPLL: propagate unit clauses; choose a variable; try it true, and if that fails, false.
+//! It learns nothing. The calls of `observer` only count and trace its steps.
 //! Source: Davis, Logemann and Loveland, "A Machine Program for Theorem-Proving", 1962.
 
-use super::own::{self, Posed};
 use super::trail::Trail;
-use crate::problem::Problem;
 use crate::sat::{Clauses, Lit, Var};
-use crate::search::{
-    About, Counters, Engine, Flow, Goal, Observer, Options, Reasoning, Run, Stop, observe,
-};
+use crate::search::{Observer, Reasoning, Stop};
 
-struct Solver<'a> {
-    clauses: &'a Clauses,
+pub(super) struct Dpll<'a> {
     /// For each literal, the clauses that hold it.
     occurrences: Vec<Vec<&'a [Lit]>>,
-    trail: Trail,
+    /// For each variable, whether it says something of the board. The others are auxiliary.
+    pub(super) is_of_board: &'a [bool],
+    pub(super) trail: Trail,
 }
 
-impl<'a> Solver<'a> {
-    fn solve(&mut self, posed: &Posed, observer: &mut impl Observer) -> Flow {
-        let clauses = self.clauses;
-        let mut conflict = clauses
-            .iter()
-            .filter(|clause| clause.len() < 2)
-            .find(|clause| !self.visit(clause, observer));
-        loop {
-            observer.keep_going()?;
-            if let Some(clause) = conflict.take().or_else(|| self.propagate(observer)) {
-                observer.reason(|| Reasoning::Conflict(clause.to_vec()));
-            } else if let Some(var) = self.choose(posed) {
-                observer.reason(|| Reasoning::Decide(var.is(true)));
-                self.trail.open_level();
-                self.trail.assign(var.is(true));
-                continue;
-            } else {
-                posed.report(&posed.queens(&self.trail, observer), observer)?;
-                // Other values of the helpers would only give this board again.
-                while self
-                    .trail
-                    .last_decision()
-                    .is_some_and(|lit| posed.is_helper(lit))
-                {
-                    self.trail.back_to(self.trail.level() - 1);
-                    observer.reason(|| Reasoning::Backjump(self.trail.level()));
-                }
-            }
-            let Some(decision) = self.trail.last_decision() else {
-                return Ok(());
-            };
-            observer.reason(|| Reasoning::Flip(!decision));
-            self.trail.back_to(self.trail.level() - 1);
-            self.trail.assign(!decision);
+impl<'a> Dpll<'a> {
+    /// Whether the assignment so far can be extended to a model. If so, that is then on the trail.
+    pub(super) fn solve(&mut self, observer: &mut impl Observer) -> Result<bool, Stop> {
+        observer.keep_going()?;
+        if !self.propagate(observer) {
+            return Ok(false);
         }
-    }
-
-    /// Unit propagation, until nothing more follows or this clause is false.
-    fn propagate(&mut self, observer: &mut impl Observer) -> Option<&'a [Lit]> {
-        while let Some(lit) = self.trail.next_to_propagate() {
-            for position in 0..self.occurrences[(!lit).index()].len() {
-                let clause = self.occurrences[(!lit).index()][position];
-                if !self.visit(clause, observer) {
-                    return Some(clause);
-                }
-            }
-        }
-        None
-    }
-
-    /// If one literal of the clause is left, makes it true. False if none is.
-    fn visit(&mut self, clause: &[Lit], observer: &mut impl Observer) -> bool {
-        let mut left = clause
-            .iter()
-            .copied()
-            .filter(|&lit| !self.trail.is_false(lit));
-        let Some(first) = left.next() else {
-            return false;
+        let Some(var) = self.choose() else {
+            return Ok(true);
         };
-        if !self.trail.is_true(first) && left.next().is_none() {
-            observer.reason(|| Reasoning::Propagate(first, clause.to_vec()));
-            self.trail.assign(first);
+        self.decide(var.is(true), observer);
+        if self.solve(observer)? {
+            return Ok(true);
+        }
+        self.flip(var.is(true), observer);
+        self.solve(observer)
+    }
+
+    /// Unit propagation, until nothing more follows. False at a conflict.
+    pub(super) fn propagate(&mut self, observer: &mut impl Observer) -> bool {
+        while let Some(lit) = self.trail.next_to_propagate() {
+            for &clause in &self.occurrences[(!lit).index()] {
+                if !visit(clause, &mut self.trail, observer) {
+                    return false;
+                }
+            }
         }
         true
     }
 
-    /// The lowest variable that is still in an unsatisfied clause. The board's go before the helpers,
-    /// and each of them has to be decided, since its two values are two boards.
-    fn choose(&self, posed: &Posed) -> Option<Var> {
-        let is_unsatisfied = |clause: &&[Lit]| !clause.iter().any(|&lit| self.trail.is_true(lit));
-        let matters = |var: &Var| {
-            [true, false].iter().any(|&value| {
-                self.occurrences[var.is(value).index()]
-                    .iter()
-                    .any(is_unsatisfied)
-            })
-        };
-        let of_board = || {
+    /// The lowest variable that is still in an unsatisfied clause. Those of the board go first, and
+    /// each of them has to be decided in the end, since its two values are two boards.
+    pub(super) fn choose(&self) -> Option<Var> {
+        let mut free = None;
+        for var in self.trail.unassigned() {
+            if self.is_of_board[var.index()] {
+                if self.is_in_unsatisfied_clause(var) {
+                    return Some(var);
+                }
+                free = free.or(Some(var));
+            }
+        }
+        free.or_else(|| {
             self.trail
                 .unassigned()
-                .filter(|var| !posed.is_helper(var.is(true)))
-        };
-        of_board()
-            .find(matters)
-            .or_else(|| of_board().next())
-            .or_else(|| self.trail.unassigned().find(matters))
+                .find(|&var| self.is_in_unsatisfied_clause(var))
+        })
     }
 
-    fn new(posed: &'a Posed) -> Self {
-        let mut occurrences = vec![Vec::new(); 2 * posed.variables];
-        for clause in posed.clauses.iter() {
-            clause
-                .iter()
-                .for_each(|lit| occurrences[lit.index()].push(clause));
+    fn is_in_unsatisfied_clause(&self, var: Var) -> bool {
+        for lit in [var.is(true), var.is(false)] {
+            for clause in &self.occurrences[lit.index()] {
+                if !clause.iter().any(|&other| self.trail.is_true(other)) {
+                    return true;
+                }
+            }
         }
-        Self {
-            clauses: &posed.clauses,
+        false
+    }
+
+    pub(super) fn decide(&mut self, lit: Lit, observer: &mut impl Observer) {
+        observer.reason(|| Reasoning::Decide(lit));
+        self.trail.open_level();
+        self.trail.assign(lit);
+    }
+
+    /// Takes back the last decision and all that followed from it, and assigns its opposite.
+    pub(super) fn flip(&mut self, decision: Lit, observer: &mut impl Observer) {
+        observer.reason(|| Reasoning::Flip(!decision));
+        self.trail.back_to(self.trail.level() - 1);
+        self.trail.assign(!decision);
+    }
+
+    /// `None` if the unit clauses already contradict each other.
+    pub(super) fn new(
+        clauses: &'a Clauses,
+        is_of_board: &'a [bool],
+        observer: &mut impl Observer,
+    ) -> Option<Self> {
+        let mut occurrences = vec![Vec::new(); 2 * is_of_board.len()];
+        let mut trail = Trail::new(is_of_board.len());
+        for clause in clauses.iter() {
+            for lit in clause {
+                occurrences[lit.index()].push(clause);
+            }
+            if clause.len() < 2 && !visit(clause, &mut trail, observer) {
+                return None;
+            }
+        }
+        Some(Self {
             occurrences,
-            trail: Trail::new(posed.variables),
-        }
+            is_of_board,
+            trail,
+        })
     }
 }
 
-pub(crate) struct Dpll;
-
-impl Engine for Dpll {
-    fn about(&self) -> About {
-        own::about(
-            "dpll",
-            "Our own SAT solver: unit propagation and backtracking.",
-        )
+/// If one literal of the clause is left, makes it true. False if none is.
+fn visit(clause: &[Lit], trail: &mut Trail, observer: &mut impl Observer) -> bool {
+    let mut unit = None;
+    for &lit in clause {
+        if trail.is_false(lit) {
+            continue;
+        }
+        if unit.is_some() || trail.is_true(lit) {
+            return true;
+        }
+        unit = Some(lit);
     }
-
-    fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        super::size::refusal(problem, options)
-    }
-
-    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        run.add_counters(Counters {
-            decisions: Some(0),
-            propagations: Some(0),
-            conflicts: Some(0),
-            ..Counters::default()
-        });
-        let posed = Posed::new(problem, run);
-        observe!(run, |observer| Solver::new(&posed).solve(&posed, observer))
-    }
+    let Some(lit) = unit else {
+        observer.reason(|| Reasoning::Conflict(clause.to_vec()));
+        return false;
+    };
+    observer.reason(|| Reasoning::Propagate(lit, clause.to_vec()));
+    trail.assign(lit);
+    true
 }

@@ -1,16 +1,18 @@
-//! The engines that hand a formula to a SAT solver.
+//! The engines that hand a formula to a SAT solver: varisat, or one of our own two.
 
 mod blocking;
 mod cdcl;
 mod cubes;
 mod dpll;
-mod own;
+mod enumeration;
+mod instance;
 mod size;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod vsids;
+mod watched;
 
 pub(super) use blocking::Sat;
-pub(super) use cdcl::Cdcl;
 pub(super) use cubes::SatCubes;
-pub(super) use dpll::Dpll;
+pub(super) use enumeration::{CdclEngine, DpllEngine};

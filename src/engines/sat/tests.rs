@@ -3,14 +3,17 @@ use std::ops::ControlFlow;
 use itertools::{Itertools, iproduct};
 
 use super::*;
-use crate::problem::Problem;
+use crate::problem::{Problem, Rules};
 use crate::sat::{Encoding, Formula, Model};
 use crate::search::{Engine, Goal, Job, Options, Reasoning, Step};
 use crate::testing::{propagate, random_problem};
 
 #[test]
 fn every_model_counts_92_and_724_with_every_solver() {
-    for (model, engine) in iproduct!(Model::all(), [&Sat as &dyn Engine, &Dpll, &Cdcl]) {
+    for (model, engine) in iproduct!(
+        Model::all(),
+        [&Sat as &dyn Engine, &DpllEngine, &CdclEngine]
+    ) {
         let options = Options {
             model: Some(model),
             ..Options::default()
@@ -40,13 +43,61 @@ fn dpll_makes_the_known_decisions_and_conflicts() {
         let counters = Job::new(&Problem::plain(8))
             .goal(goal)
             .options(&options)
-            .run(&Dpll)
+            .run(&DpllEngine)
             .counters();
         assert_eq!(
             (counters.decisions, counters.conflicts, counters.placements),
             (Some(decisions), Some(conflicts), None)
         );
     }
+}
+
+#[test]
+fn cdcl_makes_the_decisions_and_conflicts_of_its_first_release() {
+    for (seed, expected) in [(None, [4796, 95707, 3451]), (Some(1), [5604, 109544, 4242])] {
+        let options = Options {
+            stats: true,
+            seed,
+            ..Options::default()
+        };
+        let counters = Job::new(&Problem::plain(9))
+            .options(&options)
+            .run(&CdclEngine)
+            .counters();
+        assert_eq!(
+            [
+                counters.decisions,
+                counters.propagations,
+                counters.conflicts
+            ],
+            expected.map(Some)
+        );
+    }
+}
+
+#[test]
+fn dpll_has_room_for_a_decision_on_every_variable() {
+    let rules = Rules::parse(
+        "",
+        "rules = [{ each = 'window', size = [1, 2], at-least = 1 }]",
+    )
+    .unwrap();
+    let problem = Problem::plain(100).with_rules(rules).unwrap();
+    let search = || {
+        Job::new(&problem)
+            .goal(Goal::First)
+            .run(&DpllEngine)
+            .count()
+    };
+    let small_stack = std::thread::Builder::new().stack_size(1 << 18);
+    assert_eq!(
+        std::thread::scope(|scope| small_stack
+            .spawn_scoped(scope, search)
+            .unwrap()
+            .join()
+            .unwrap()),
+        Ok(1)
+    );
 }
 
 #[test]
@@ -85,7 +136,7 @@ fn every_learned_clause_follows_by_unit_propagation() {
                 }
                 ControlFlow::Continue(())
             });
-        job.run(&Cdcl).count().unwrap();
+        job.run(&CdclEngine).count().unwrap();
         assert_eq!(propagate(&clauses, []), None);
     }
     assert!(learned > 1000, "{learned}");
@@ -93,7 +144,7 @@ fn every_learned_clause_follows_by_unit_propagation() {
 
 #[test]
 fn a_seed_changes_the_search_and_not_the_count() {
-    for engine in [&Sat as &dyn Engine, &Cdcl] {
+    for engine in [&Sat as &dyn Engine, &CdclEngine] {
         let with = |seed| Options {
             seed: Some(seed),
             ..Options::default()

@@ -31,16 +31,17 @@ impl Trail {
     }
 
     pub(super) fn unassigned(&self) -> impl Iterator<Item = Var> {
-        self.variables()
-            .filter(|var| !self.is_true(var.is(true)) && !self.is_true(var.is(false)))
+        let all = (0..self.variables()).map(Var::from_index);
+        all.filter(|var| !self.is_true(var.is(true)) && !self.is_true(var.is(false)))
     }
 
     pub(super) fn true_variables(&self) -> impl Iterator<Item = Var> {
-        self.variables().filter(|var| self.is_true(var.is(true)))
+        let all = (0..self.variables()).map(Var::from_index);
+        all.filter(|var| self.is_true(var.is(true)))
     }
 
-    fn variables(&self) -> impl Iterator<Item = Var> + use<> {
-        (0..self.is_true.len() / 2).map(Var::from_index)
+    pub(super) fn variables(&self) -> usize {
+        self.is_true.len() / 2
     }
 
     pub(super) fn literals(&self) -> &[Lit] {
@@ -49,12 +50,6 @@ impl Trail {
 
     pub(super) fn level(&self) -> usize {
         self.decisions.len()
-    }
-
-    pub(super) fn last_decision(&self) -> Option<Lit> {
-        self.decisions
-            .last()
-            .map(|&position| self.literals[position])
     }
 
     pub(super) fn open_level(&mut self) {
@@ -73,10 +68,9 @@ impl Trail {
     }
 
     pub(super) fn next_to_propagate(&mut self) -> Option<Lit> {
-        self.literals
-            .get(self.head)
-            .copied()
-            .inspect(|_| self.head += 1)
+        let lit = *self.literals.get(self.head)?;
+        self.head += 1;
+        Some(lit)
     }
 
     /// Takes back every level above this one.
@@ -84,9 +78,9 @@ impl Trail {
         let Some(&start) = self.decisions.get(level) else {
             return;
         };
-        self.literals
-            .drain(start..)
-            .for_each(|lit| self.is_true[lit.index()] = false);
+        for lit in self.literals.drain(start..) {
+            self.is_true[lit.index()] = false;
+        }
         self.decisions.truncate(level);
         self.head = start;
     }

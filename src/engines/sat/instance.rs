@@ -6,16 +6,16 @@ use web_time::Instant;
 use super::trail::Trail;
 use crate::problem::{Problem, Square};
 use crate::sat::{Clauses, Formula, Lit, Sink};
-use crate::search::{About, Family, Flow, Observer, Run, Step};
+use crate::search::{Observer, Run, Step, Stop};
 
-pub(super) struct Posed {
+pub(super) struct Instance {
     formula: Formula,
     pub(super) clauses: Clauses,
-    pub(super) variables: usize,
-    is_of_board: Vec<bool>,
+    /// For each variable, whether it says something of the board.
+    pub(super) is_of_board: Vec<bool>,
 }
 
-impl Posed {
+impl Instance {
     pub(super) fn new(problem: &Problem, run: &Run<'_>) -> Self {
         let started = Instant::now();
         let (formula, mut clauses) = (run.options().formula(problem), Distinct::default());
@@ -35,42 +35,34 @@ impl Posed {
         Self {
             formula,
             clauses: clauses.0,
-            variables,
             is_of_board,
         }
     }
 
-    pub(super) fn is_helper(&self, lit: Lit) -> bool {
-        !self.is_of_board[lit.var().index()]
-    }
-
-    /// The board of a model.
-    pub(super) fn queens(&self, model: &Trail, observer: &mut impl Observer) -> Vec<Square> {
+    /// Passes on the board of a model, and returns it. Where symmetry is broken, it stands for its whole class.
+    pub(super) fn report(
+        &self,
+        model: &Trail,
+        observer: &mut impl Observer,
+    ) -> Result<Vec<Square>, Stop> {
         let queens = self.formula.numbering().queens(model.true_variables());
         observer.show(|| Step::Model {
             queens: queens.clone(),
         });
-        queens
+        for image in self.formula.broken_symmetries().class_of(&queens) {
+            observer.solution(image.into_iter())?;
+        }
+        Ok(queens)
     }
 
     pub(super) fn blocking_clause(
         &self,
-        queens: &[Square],
+        queens: Vec<Square>,
         observer: &mut impl Observer,
     ) -> Vec<Lit> {
-        observer.show(|| Step::Block {
-            queens: queens.to_vec(),
-        });
-        self.formula.blocking_clause(queens)
-    }
-
-    /// Where symmetry is broken, a board stands for its whole class.
-    pub(super) fn report(&self, queens: &[Square], observer: &mut impl Observer) -> Flow {
-        self.formula
-            .broken_symmetries()
-            .class_of(queens)
-            .into_iter()
-            .try_for_each(|image| observer.solution(image.into_iter()))
+        let clause = self.formula.blocking_clause(&queens);
+        observer.show(|| Step::Block { queens });
+        clause
     }
 }
 
@@ -87,13 +79,5 @@ impl Sink for Distinct {
                 .clause(&literals.iter().copied().unique().collect_vec()),
             false => self.0.clause(literals),
         }
-    }
-}
-
-pub(super) fn about(name: &'static str, summary: &'static str) -> About {
-    About {
-        most_open_rows: Some(100),
-        family: Family::Sat,
-        ..About::new(name, summary).traceable().taking_any_rules()
     }
 }
