@@ -53,7 +53,7 @@ impl Formula {
             .refusal(problem.geometry())
             .map_or(Ok(()), |cause| Err(NoFormula(cause)))?;
         let (n, open_rows) = (problem.n(), problem.open_rows());
-        let length = (choices.model.rough_size)(open_rows as f64).1;
+        let length = choices.model.rough_size(open_rows as f64).1;
         let too_large = |clauses: f64, shown: String, way_round: &str| {
             let gigabytes = clauses * (length * (2.0 * (n as f64).log10() + 2.0) + 2.0) / 1e9;
             let gigabytes = if gigabytes < 1e6 {
@@ -131,7 +131,7 @@ impl Formula {
         } else {
             side
         };
-        (self.size().clauses as f64 * (self.choices().model.rough_size)(scale).1 / 2.0) as u64
+        (self.size().clauses as f64 * self.choices().model.rough_size(scale).1 / 2.0) as u64
     }
 }
 
@@ -153,5 +153,5 @@ fn rough_clauses(n: usize, choices: Choices) -> f64 {
     let lengths =
         (0..SAMPLES).map(|step| ((step as f64 + 0.5) * n as f64 / SAMPLES as f64) as usize);
     let mean_diagonal = lengths.map(clauses).sum::<f64>() / SAMPLES as f64;
-    (choices.model.rough_size)(n as f64).0 + n as f64 * (2.0 * clauses(n) + 4.0 * mean_diagonal)
+    choices.model.rough_size(n as f64).0 + n as f64 * (2.0 * clauses(n) + 4.0 * mean_diagonal)
 }

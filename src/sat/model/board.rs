@@ -1,8 +1,8 @@
 //! What a model is given: the rules, and their groups as variables.
 
-use super::Choices;
+use super::{Choices, sizes};
 use crate::problem::{Group, OpenBoard, Piece, Rule, Shape};
-use crate::sat::{Cnf, Lit, Numbering, Size};
+use crate::sat::{Cnf, Lit, Numbering};
 
 /// What the given pieces and the blocks leave open, and its variables. On a plain board, everything.
 #[derive(Clone, Debug)]
@@ -53,9 +53,8 @@ impl Board {
         cnf.section(|| format!("no two {}s attack each other", self.piece().name()));
         for rule in self.rules().iter().filter(|rule| rule.shape != Shape::ROW) {
             for Group { members, .. } in self.open.groups(rule, self.open.squares.iter().copied()) {
-                let pairs = members.len() * members.len().saturating_sub(1) / 2;
                 cnf.part(
-                    || Size::new(0, pairs),
+                    || sizes::pairs(members.len()),
                     |cnf| {
                         for (position, &first) in members.iter().enumerate() {
                             for &second in &members[position + 1..] {

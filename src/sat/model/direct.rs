@@ -44,6 +44,6 @@ pub(super) const MODEL: Model = Model {
     uses_encoding: true,
     fills_columns: true,
     lacks: |_| None,
+    repeats_direct: |_| false,
     encode: |board, cnf| encode(board.rules().iter(), board, cnf),
-    rough_size: |n| (2.0 * n, 2.0),
 };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::board::Board;
-use crate::problem::{Geometry, Square};
+use crate::problem::{Geometry, Rules, Square};
 use crate::sat::cnf::Cnf;
 use crate::sat::literal::{Lit, Var};
 use crate::sat::numbering::Numbering;
@@ -22,9 +22,8 @@ pub struct Model {
     pub(in crate::sat) encode: fn(&Board, &mut Cnf<'_>),
     /// What the rules would have to be like, if it does not take them.
     pub(in crate::sat) lacks: fn(&Geometry) -> Option<&'static str>,
-    /// For a plain board too large to look at: roughly the clauses that do not come from an encoding,
-    /// and the length of a typical clause.
-    pub(in crate::sat) rough_size: fn(f64) -> (f64, f64),
+    /// Whether under these rules it only repeats the direct model.
+    pub(in crate::sat) repeats_direct: fn(&Rules) -> bool,
 }
 
 /// For a model that has a choice of column for each row, and speaks only of pairs.

@@ -77,7 +77,7 @@ fn encode(board: &Board, cnf: &mut Cnf<'_>) {
 }
 
 /// The directions of the lines, if the rule says no more than that they cover every square.
-pub(super) fn covering_directions(rule: &Rule) -> &'static [Direction] {
+fn covering_directions(rule: &Rule) -> &'static [Direction] {
     match (&rule.shape, rule.at_least, rule.at_most) {
         (Shape::Reach(piece), 1, Rule::UNBOUNDED) => piece.directions(),
         _ => &[],
@@ -88,5 +88,11 @@ pub(super) const MODEL: Model = Model {
     name: "lines",
     summary: "For domination: direct, with a variable for each occupied line, and bounds on those.",
     encode,
+    repeats_direct: |rules| {
+        rules
+            .list()
+            .iter()
+            .all(|rule| covering_directions(rule).is_empty())
+    },
     ..direct::MODEL
 };

@@ -1,11 +1,17 @@
 //! The log model: each row writes its column in binary, counted from 0, the low bit first.
 //!
+//! ```text
+//! not (the bits of row r spell k)                    for each k that is past the last column
+//! not (those of r spell c, and those of s spell d)   for each two squares (r,c) and (s,d) that attack
+//! ```
+//!
 //! It has the fewest variables and propagates least: a queen strikes no square until all but one bit
 //! of the other row is known.
 //! Size: n log n variables, and about 7n^3/6 clauses of 2 log n literals.
 //! Source: Iwama and Miyazaki, "SAT-Variable Complexity of Hard Combinatorial Problems", 1994.
 
 use super::board::Board;
+use super::direct;
 use super::kind::{Code, Model, unless_binary};
 use crate::sat::{Cnf, Lit};
 
@@ -21,10 +27,11 @@ fn encode(board: &Board, cnf: &mut Cnf<'_>) {
 }
 
 fn in_binary(bits: &[Lit], number: usize) -> Vec<Lit> {
-    bits.iter()
-        .enumerate()
-        .map(|(place, &bit)| if number >> place & 1 == 1 { bit } else { !bit })
-        .collect()
+    let mut literals = Vec::new();
+    for (place, &bit) in bits.iter().enumerate() {
+        literals.push(if number >> place & 1 == 1 { bit } else { !bit });
+    }
+    literals
 }
 
 const CODE: Code = Code {
@@ -42,5 +49,5 @@ pub(super) const MODEL: Model = Model {
     fills_columns: false,
     lacks: unless_binary,
     encode,
-    rough_size: |n| (7.0 * n * n * n / 6.0, 2.0 * n.log2().max(1.0)),
+    ..direct::MODEL
 };

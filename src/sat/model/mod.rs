@@ -1,4 +1,4 @@
-//! The rules of the game as clauses, in six ways. To add one, write its file and list it below.
+//! The rules of the game as clauses, in several ways. To add one, write its file and list it below.
 
 mod board;
 mod channel;
@@ -8,6 +8,7 @@ mod kind;
 mod lines;
 mod log;
 mod order;
+mod sizes;
 mod support;
 #[cfg(test)]
 mod tests;
@@ -43,11 +44,7 @@ impl Model {
 
     /// Whether under these rules it only repeats the direct model.
     pub(crate) fn is_idle(self, rules: &Rules) -> bool {
-        self == lines::MODEL
-            && rules
-                .list()
-                .iter()
-                .all(|rule| lines::covering_directions(rule).is_empty())
+        (self.repeats_direct)(rules)
     }
 }
 

@@ -1,10 +1,17 @@
 //! The order model: each row has a ladder of variables, and the k-th says "the queen is past column k".
 //! The queen stands where the ladder turns from true to false, so each row has exactly one.
 //!
+//! ```text
+//! past(r,k+1) -> past(r,k)                           for each row and k: the ladder
+//! not (past(r,c-1) and not past(r,c) and
+//!      past(s,d-1) and not past(s,d))                for each two squares (r,c) and (s,d) that attack
+//! ```
+//!
 //! Size: n(n - 1) variables, and about 7n^3/6 clauses of four literals.
 //! Source: Tamura, Taga, Kitagawa and Banbara, "Compiling Finite Linear CSP into SAT", 2009.
 
 use super::board::Board;
+use super::direct;
 use super::kind::{Code, Model, unless_binary};
 use crate::sat::{Cnf, Lit};
 
@@ -47,5 +54,5 @@ pub(super) const MODEL: Model = Model {
     fills_columns: false,
     lacks: unless_binary,
     encode,
-    rough_size: |n| (7.0 * n * n * n / 6.0, 4.0),
+    ..direct::MODEL
 };

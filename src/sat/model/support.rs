@@ -1,15 +1,20 @@
 //! The support model: say what a queen allows, not what it forbids. A queen on a square implies a queen
 //! on one of the squares that it leaves safe, in each other row.
 //!
+//! ```text
+//! exactly one of x(r,1), ..., x(r,n)     for each row
+//! x(a) -> x(b) or x(c) or ...            for each square a and each other row: those that a leaves safe
+//! ```
+//!
 //! Unit propagation on these clauses strikes exactly what arc consistency between the rows strikes.
 //! Size: n^2 variables, and about n^3 clauses of n literals.
 //! Source: Gent, "Arc Consistency in SAT", 2002, after Kasif, 1990.
 
 use super::board::Board;
-use super::direct;
 use super::kind::{Model, unless_binary};
+use super::{direct, sizes};
 use crate::problem::{Incidence, Rule, Shape};
-use crate::sat::{Cnf, Size};
+use crate::sat::Cnf;
 
 fn encode(board: &Board, cnf: &mut Cnf<'_>) {
     direct::encode([Rule::new(Shape::ROW, 1, 1)].iter(), board, cnf);
@@ -21,7 +26,7 @@ fn encode(board: &Board, cnf: &mut Cnf<'_>) {
     });
     let (squares, rows) = (board.open.squares.len(), board.open.rows.len());
     cnf.part(
-        || Size::new(0, squares) * rows.saturating_sub(1),
+        || sizes::supports(squares, rows),
         |cnf| supports(board, cnf),
     );
 }
@@ -59,10 +64,8 @@ fn supports(board: &Board, cnf: &mut Cnf<'_>) {
 pub(super) const MODEL: Model = Model {
     name: "support",
     summary: "A variable for each square. A queen implies a safe square in each other row.",
-    code: None,
-    uses_encoding: true,
     fills_columns: false,
     lacks: unless_binary,
     encode,
-    rough_size: |n| (n * n * n, n.max(2.0)),
+    ..direct::MODEL
 };
