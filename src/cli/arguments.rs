@@ -11,8 +11,11 @@ use super::output::say;
 use crate::engines::{ChoiceNames, Engines, auto};
 use crate::formats::typed::{all_cores, duration, threads};
 use crate::problem::{Problem, Rules};
-use crate::sat::Model;
-use crate::search::{About, Engine, Family, Goal, Options, Strategy, StrategyNames};
+use crate::sat::{Cardinality, Encoding, Model};
+use crate::search::{
+    About, Engine, Family, Goal, Inference, Options, Part, Restarts, Strategy, StrategyNames,
+    ValueOrder, VariableOrder,
+};
 use crate::words::enumerated;
 
 #[derive(clap::Args)]
@@ -39,15 +42,22 @@ impl Switches {
 #[derive(clap::Args)]
 #[command(next_help_heading = "SAT model")]
 pub(super) struct Names {
-    /// The variables and clauses: direct (the default), support, order, log, channel, lines
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = choices("The variables and clauses", Model::all().map(Model::name)))]
     model: Option<String>,
-    /// How to say "at most one": pairwise (the default), sequential, binary, commander, product, bimander
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = choices("How to say \"at most one\"", Encoding::all().map(Encoding::name)))]
     encoding: Option<String>,
-    /// How to say bounds above one: sequential (the default), totalizer, modulo, network
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = choices("How to say bounds above one", Cardinality::all().map(Cardinality::name)))]
     cardinality: Option<String>,
+}
+
+/// A line of help. The first name is the default.
+fn choices(what: &str, mut names: impl Iterator<Item = &'static str>) -> String {
+    let default = names.next().unwrap_or_default();
+    format!("{what}: {default} (the default), {}", names.join(", "))
+}
+
+fn parts<T: Part>(what: &str) -> String {
+    choices(what, T::ALL.iter().map(|&(_, name, _)| name))
 }
 
 impl Names {
@@ -129,17 +139,13 @@ impl ModelArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Parts of csp and hill-climbing (`queens engines` describes them)")]
 pub(super) struct PartArgs {
-    /// What csp concludes from a placement: forward (the default), none, arc, alldifferent
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<Inference>("What csp concludes from a placement"))]
     inference: Vec<String>,
-    /// Which row csp fills next: top (the default), middle, mrv, mrv-middle, random
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<VariableOrder>("Which row csp fills next"))]
     variable: Vec<String>,
-    /// Which square it tries first: ascending (the default), middle, least-constraining, random
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<ValueOrder>("Which square of it csp tries first"))]
     value: Vec<String>,
-    /// When to start anew: none (the default), luby for csp, always for hill-climbing
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<Restarts>("When to start anew; luby is for csp, and always for hill-climbing"))]
     restarts: Vec<String>,
     /// Let hill-climbing make up to K level moves in a row
     #[arg(long, value_name = "K", value_delimiter = ',')]

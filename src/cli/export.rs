@@ -3,6 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use std::sync::LazyLock;
+
+use clap::builder::PossibleValue;
 use itertools::Itertools;
 
 use super::arguments::{ModelArgs, note_idle_for_rules};
@@ -12,7 +15,7 @@ use super::problems::{self, Named, ProblemArgs};
 use super::status_line::StatusLine;
 use crate::engines::Engines;
 use crate::formats::dimacs_writer::{Comments, Projection};
-use crate::formats::language::{Language, Statement};
+use crate::formats::language::{ExportFormat, Statement};
 use crate::host::files::{extension_among, name_of};
 use crate::limit::Limit;
 use crate::problem::Problem;
@@ -31,7 +34,7 @@ use crate::words::counted;
 pub(super) struct Args {
     /// The kind of model [default: by the extension of --output, or else dimacs]
     #[arg(short, long, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<ExportFormat>,
     /// Write to this file; for a range or a folder of problems, a file for each in this folder
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -54,34 +57,20 @@ pub(super) struct Args {
     model: ModelArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    /// Clauses, for SAT solvers and model counters
-    #[value(alias = "cnf")]
-    Dimacs,
-    /// A constraint model; for N-queens, three `alldifferent`s
-    #[value(alias = "mzn")]
-    Minizinc,
-    /// A 0/1 linear program in CPLEX's format, for HiGHS, CBC and GLPK
-    Lp,
-    /// The same for pseudo-Boolean solvers
-    Opb,
-    /// An answer set program, for clingo
-    Asp,
-    /// SMT-LIB, for z3 and cvc5
-    Smt2,
-}
+impl clap::ValueEnum for ExportFormat {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<ExportFormat>> = LazyLock::new(|| ExportFormat::all().collect());
+        &ALL
+    }
 
-impl Format {
-    fn extension(self) -> &'static str {
-        match self {
-            Self::Dimacs => "cnf",
-            Self::Minizinc => "mzn",
-            Self::Lp => "lp",
-            Self::Opb => "opb",
-            Self::Asp => "asp",
-            Self::Smt2 => "smt2",
-        }
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let help = self
+            .0
+            .map_or("Clauses, for SAT solvers and model counters", |language| {
+                language.summary
+            });
+        let alias = Some(self.extension()).filter(|&extension| extension != self.word());
+        Some(PossibleValue::new(self.word()).aliases(alias).help(help))
     }
 }
 
@@ -104,16 +93,17 @@ const OTHER_FORMATS: &str = "7z aag aig bz2 csv drat dzn eprime fzn gz htm html 
     param pb pdf pl png py smt svg tex tsv wcnf xlsx xml xz yaml zip zst";
 
 impl Args {
-    fn format(&self) -> Result<Format, Failure> {
+    fn format(&self) -> Result<ExportFormat, Failure> {
         let output = self.output.as_deref();
         match (
             self.format.or(by_extension(output)),
             output.and_then(|path| extension_among(path, OTHER_FORMATS)),
         ) {
             (None, Some(extension)) => Err(Failure::usage(format!(
-                "export writes no .{extension} files; end the name in .cnf, .mzn, .lp, .opb, .asp or .smt2, or add --format dimacs to keep it"
+                "export writes no .{extension} files; end the name in one of .{}, or add --format dimacs to keep it",
+                ExportFormat::all().map(ExportFormat::extension).join(", .")
             ))),
-            (format, _) => Ok(format.unwrap_or(Format::Dimacs)),
+            (format, _) => Ok(format.unwrap_or(ExportFormat::DIMACS)),
         }
     }
 
@@ -140,7 +130,7 @@ impl Args {
     /// A bad file among them does not keep the others from being written.
     fn write_each(&self, folder: &Path, choices: Choices) -> Result<Exit, Failure> {
         let (format, named) = (
-            self.format.unwrap_or(Format::Dimacs),
+            self.format.unwrap_or(ExportFormat::DIMACS),
             problems::each_of(std::slice::from_ref(&self.problem.problem))?,
         );
         self.note_flags(format, choices);
@@ -221,8 +211,8 @@ impl Args {
         Ok(exit)
     }
 
-    fn note_flags(&self, format: Format, choices: Choices) {
-        match Language::named(format.extension()) {
+    fn note_flags(&self, format: ExportFormat, choices: Choices) {
+        match format.0 {
             Some(language) => {
                 let has_cnf_flags = self.projection.is_some()
                     || self.annotate
@@ -257,10 +247,10 @@ impl Args {
     fn writer<'a>(
         &self,
         problem: &'a Problem,
-        format: Format,
+        format: ExportFormat,
         choices: Choices,
     ) -> Result<Writer<'a>, Failure> {
-        if let Some(language) = Language::named(format.extension()) {
+        if let Some(language) = format.0 {
             let statement = Statement {
                 problem,
                 is_compact: self.compact,

@@ -9,7 +9,7 @@ use super::reply::{Kind, Refusal, Reply};
 use super::request::Request;
 use crate::analysis::commentary::Commentary;
 use crate::formats::dimacs_writer::Comments;
-use crate::formats::language::Language;
+use crate::formats::language::ExportFormat;
 use crate::limit::Limit;
 use crate::report::figures::grouped;
 use crate::sat::{Formula, Lit, Sink};
@@ -75,28 +75,19 @@ pub(super) fn export(request: &Request, venue: &Venue, limit: &Limit) -> Result<
         },
         Vec::new(),
     );
-    let written = match request
-        .format
-        .as_deref()
-        .unwrap_or("cnf")
-        .to_lowercase()
-        .as_str()
-    {
-        "cnf" | "dimacs" => {
-            formula(request, venue, limit)?.write_dimacs(limit.guard(&mut bytes), comments)
-        }
-        name => {
-            let language = Language::named(if name == "minizinc" { "mzn" } else { name });
-            let unknown = || {
-                Refusal::input(format!(
-                    "there is no format {}; choose from dimacs, minizinc, lp, opb, asp, smt2",
-                    quoted(name)
-                ))
-            };
-            language
-                .ok_or_else(unknown)?
-                .export(&request.problem(limit)?, limit.guard(&mut bytes))
-        }
+    let name = request.format.as_deref().unwrap_or("cnf").to_lowercase();
+    let format =
+        ExportFormat::all().find(|format| [format.word(), format.extension()].contains(&&*name));
+    let format = format.ok_or_else(|| {
+        let known = ExportFormat::all().map(ExportFormat::word).join(", ");
+        Refusal::input(format!(
+            "there is no format {}; choose from {known}",
+            quoted(&name)
+        ))
+    })?;
+    let written = match format.0 {
+        None => formula(request, venue, limit)?.write_dimacs(limit.guard(&mut bytes), comments),
+        Some(language) => language.export(&request.problem(limit)?, limit.guard(&mut bytes)),
     };
     written.map_err(|error| {
         if limit.is_reached() {

@@ -87,7 +87,7 @@ def cnf(
 
 def export(
     problem: ProblemLike,
-    format: Literal["dimacs", "minizinc", "lp", "opb", "asp", "smt2"] = "dimacs",
+    format: str = "dimacs",
     *,
     model: str | None = None,
     encoding: str | None = None,

@@ -156,6 +156,8 @@ fn by_lines(
 pub(super) const LANGUAGE: Language = Language {
     extension: "asp",
     name: "ASP",
+    word: "asp",
+    summary: "An answer set program, for clingo",
     breaks_symmetry: false,
     has_squares: true,
     write_queens: by_lines,

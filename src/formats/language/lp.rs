@@ -79,6 +79,8 @@ fn terms(squares: &[Square], sign: &str) -> String {
 pub(super) const LANGUAGE: Language = Language {
     extension: "lp",
     name: "LP",
+    word: "lp",
+    summary: "A 0/1 linear program in CPLEX's format, for HiGHS, CBC and GLPK",
     breaks_symmetry: false,
     has_squares: true,
     write_queens: write,

@@ -187,6 +187,8 @@ fn image_of_row(symmetry: Symmetry) -> String {
 pub(super) const LANGUAGE: Language = Language {
     extension: "mzn",
     name: "MiniZinc",
+    word: "minizinc",
+    summary: "A constraint model; for N-queens, three `alldifferent`s",
     breaks_symmetry: true,
     has_squares: false,
     write_queens: by_rows,

@@ -15,7 +15,7 @@ pub(crate) use linear::numbered_squares;
 
 use crate::problem::{Problem, Rule, Solution, Square};
 
-pub(crate) const ALL: [&Language; 5] = [
+pub(crate) const ALL: &[&Language] = &[
     &minizinc::LANGUAGE,
     &lp::LANGUAGE,
     &opb::LANGUAGE,
@@ -36,15 +36,38 @@ const WIDEST: usize = 5_000;
 /// ```
 #[derive(Debug)]
 pub struct Language {
-    /// That of its files, and the word for it in `--format` and in a command's `{...}`.
+    /// That of its files, and the word for it in a command's `{...}`.
     pub(crate) extension: &'static str,
     pub(crate) name: &'static str,
+    /// What `--format` calls it, and a line for its help.
+    pub(crate) word: &'static str,
+    pub(crate) summary: &'static str,
     pub(crate) breaks_symmetry: bool,
     /// Whether it has a variable for each square, so that a compact form is smaller.
     pub(crate) has_squares: bool,
     /// The textbook's model of N-queens, and one for any rules.
     write_queens: fn(&mut dyn Write, &Statement<'_>) -> io::Result<()>,
     write: fn(&mut dyn Write, &Statement<'_>) -> io::Result<()>,
+}
+
+/// What `export` writes: DIMACS, or another language.
+#[derive(Clone, Copy)]
+pub(crate) struct ExportFormat(pub(crate) Option<&'static Language>);
+
+impl ExportFormat {
+    pub(crate) const DIMACS: Self = Self(None);
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        std::iter::once(Self::DIMACS).chain(ALL.iter().map(|&language| Self(Some(language))))
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        self.0.map_or("dimacs", |language| language.word)
+    }
+
+    pub(crate) fn extension(self) -> &'static str {
+        self.0.map_or("cnf", |language| language.extension)
+    }
 }
 
 /// What is to be written.
@@ -119,7 +142,8 @@ impl Language {
 
     /// The language of `mzn`, `lp`, `opb`, `asp` or `smt2`.
     pub fn named(extension: &str) -> Option<&'static Language> {
-        ALL.into_iter()
+        ALL.iter()
+            .copied()
             .find(|language| language.extension == extension)
     }
 

@@ -91,6 +91,8 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
 pub(super) const LANGUAGE: Language = Language {
     extension: "opb",
     name: "OPB",
+    word: "opb",
+    summary: "A 0/1 linear program for pseudo-Boolean solvers",
     breaks_symmetry: false,
     has_squares: true,
     write_queens: write,

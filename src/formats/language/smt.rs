@@ -146,6 +146,8 @@ fn by_rows(
 pub(super) const LANGUAGE: Language = Language {
     extension: "smt2",
     name: "SMT-LIB",
+    word: "smt2",
+    summary: "SMT-LIB, for z3 and cvc5",
     breaks_symmetry: false,
     has_squares: false,
     write_queens: by_rows,

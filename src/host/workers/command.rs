@@ -63,6 +63,7 @@ impl SolverCommand {
     /// The languages whose placeholder it has, in order.
     pub(super) fn languages(&self) -> Vec<&'static str> {
         let all = language::ALL
+            .iter()
             .map(|language| language.extension)
             .into_iter()
             .chain(["cnf"]);
