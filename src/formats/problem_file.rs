@@ -60,7 +60,8 @@ impl ProblemFile {
         let piece = flags.rules.as_ref().map_or(Piece::Queen, Rules::piece);
         let redrawn =
             (piece != Piece::Queen).then(|| signs::as_queens(Text(text.0.clone()), piece, None));
-        let board = board(redrawn.as_ref().unwrap_or(&text));
+        let mut warnings = Vec::new();
+        let board = board(redrawn.as_ref().unwrap_or(&text), &mut warnings);
         let may_be_regions = wants_regions || board.is_err() && !param::has_list(&text);
         let puzzle = may_be_regions
             .then(|| regions::read(&text, wants_regions))
@@ -88,8 +89,7 @@ impl ProblemFile {
             )
         });
         let is_drawn = || !param::has_list(&text);
-        let warnings =
-            Vec::from_iter(ignored.or_else(|| is_drawn().then(|| decoration(&problem))?));
+        warnings.extend(ignored.or_else(|| is_drawn().then(|| decoration(&problem))?));
         Ok(Self {
             name: name.to_owned(),
             problem,
@@ -123,17 +123,17 @@ impl ProblemFile {
 }
 
 /// A problem without regions, and apart from it the diagonals to exclude, if there is a list of them.
-fn board(text: &Text) -> Result<(Problem, Option<Vec<Line>>), Flaw> {
+fn board(text: &Text, warnings: &mut Vec<String>) -> Result<(Problem, Option<Vec<Line>>), Flaw> {
     let drawn = if param::has_list(text) {
         None
     } else {
-        drawn_problem(text)?
+        drawn_problem(text, warnings)?
     };
     drawn.map_or_else(|| param::read(text), |problem| Ok((problem, None)))
 }
 
 /// `None` if no line looks like the row of a board.
-fn drawn_problem(text: &Text) -> Result<Option<Problem>, Flaw> {
+fn drawn_problem(text: &Text, warnings: &mut Vec<String>) -> Result<Option<Problem>, Flaw> {
     let drawing = Drawing::read(text, None)?;
     let mut boards = drawing.boards()?;
     let Some(board) = boards.next() else {
@@ -162,13 +162,14 @@ fn drawn_problem(text: &Text) -> Result<Option<Problem>, Flaw> {
             ));
         }
         if names_an_empty_square(title, &problem) {
-            return Err(Flaw::at(
-                line,
-                format!(
-                    "{} names a square that is drawn empty; put it in the drawing, or use --queen or --block",
-                    quoted(title)
-                ),
-            ));
+            let doubt = format!("{} names a square that is drawn empty", quoted(title));
+            let remedy = "put it in the drawing, or use --queen or --block";
+            // A sentence below a drawing may well reason about it.
+            if line < top || !title.trim_end().ends_with('.') {
+                return Err(Flaw::at(line, format!("{doubt}; {remedy}")));
+            } else if warnings.is_empty() {
+                warnings.push(format!("line {line}: {doubt}, and is read as a remark; if the square is part of the problem, {remedy}"));
+            }
         }
     }
     Ok(Some(problem))
@@ -179,26 +180,23 @@ fn names_an_empty_square(title: &str, problem: &Problem) -> bool {
     let is_drawn = |square: Square| {
         problem.is_given(square) || problem.is_blocked(square) && square.is_on_board(problem.n())
     };
-    // `explain` names forced moves below its drawing.
-    let is_a_remark = title.contains(" must take ") || title.contains("no square left");
-    !is_a_remark
-        && Tokens::new(0, title)
-            .map(|token| token.kind)
-            .array_windows()
-            .any(|window| match window {
-                [
-                    Kind::Open,
-                    Kind::Number(row),
-                    Kind::Number(col),
-                    Kind::Close,
-                ] => ![0, 1].into_iter().any(|first| {
-                    is_drawn(Square::at(
-                        row.wrapping_sub(first) as usize,
-                        col.wrapping_sub(first) as usize,
-                    ))
-                }),
-                _ => false,
-            })
+    Tokens::new(0, title)
+        .map(|token| token.kind)
+        .array_windows()
+        .any(|window| match window {
+            [
+                Kind::Open,
+                Kind::Number(row),
+                Kind::Number(col),
+                Kind::Close,
+            ] => ![0, 1].into_iter().any(|first| {
+                is_drawn(Square::at(
+                    row.wrapping_sub(first) as usize,
+                    col.wrapping_sub(first) as usize,
+                ))
+            }),
+            _ => false,
+        })
 }
 
 /// A warning, if the blocks look like the dark squares of a chessboard, or like a frame round it.
