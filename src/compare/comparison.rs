@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::environment::Environment;
+use super::environment::{Environment, missing_shards};
 use super::record::{Agreement, Record};
 use super::standing::Standing;
 use super::{journal, labels};
@@ -126,7 +126,7 @@ impl Comparison {
             .map(|row| &row.subject.rules_fingerprint);
         self.virtual_best = (self.summary.len() > 1 && { rules }.all_equal())
             .then(|| Standing::of_best(&self.by_race()));
-        self.missing_shards = super::join::missing_shards(self.environments());
+        self.missing_shards = missing_shards(self.environments());
         self.agree = self.disputes().is_empty();
     }
 

@@ -1,8 +1,10 @@
 //! Where and how a comparison was made.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use web_time::SystemTime;
 
@@ -97,4 +99,34 @@ impl Environment {
             source: None,
         }
     }
+}
+
+/// As `2/3`, and with the name of its run if there are several.
+pub(super) fn missing_shards<'a>(places: impl Iterator<Item = &'a Environment>) -> Vec<String> {
+    let parts = places.filter_map(|place| {
+        Some((
+            &place.source,
+            place
+                .sweep
+                .as_ref()
+                .filter(|stamp| stamp.shard.is_valid())?,
+        ))
+    });
+    let sweeps = parts
+        .map(|(source, stamp)| ((source, &stamp.id, stamp.shard.of), stamp.shard.index))
+        .into_grouping_map()
+        .collect::<HashSet<_>>();
+    let missing = sweeps
+        .into_iter()
+        .sorted_by_key(|&(sweep, _)| sweep)
+        .flat_map(|((source, _, of), present)| {
+            let run = source
+                .as_ref()
+                .map(|name| format!(" of {name}"))
+                .unwrap_or_default();
+            (1..=of)
+                .filter(move |index| !present.contains(index))
+                .map(move |index| format!("{}{run}", Shard { index, of }))
+        });
+    missing.collect()
 }

@@ -5,9 +5,8 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::comparison::Comparison;
-use super::environment::{Environment, Stamp};
+use super::environment::Stamp;
 use super::record::Record;
-use crate::long_run::shard::Shard;
 
 /// Shards of one sweep become one run. So do all the rest, if they are from like machines and have no row
 /// in common. Otherwise each row remembers the name of its run.
@@ -77,34 +76,4 @@ fn absorb(whole: &mut Comparison, part: Comparison) {
         .extend(std::iter::once(part.environment).chain(part.other_environments));
     whole.results.extend(part.results);
     whole.finished &= part.finished;
-}
-
-/// As `2/3`, and with the name of its run if there are several.
-pub(super) fn missing_shards<'a>(places: impl Iterator<Item = &'a Environment>) -> Vec<String> {
-    let parts = places.filter_map(|place| {
-        Some((
-            &place.source,
-            place
-                .sweep
-                .as_ref()
-                .filter(|stamp| stamp.shard.is_valid())?,
-        ))
-    });
-    let sweeps = parts
-        .map(|(source, stamp)| ((source, &stamp.id, stamp.shard.of), stamp.shard.index))
-        .into_grouping_map()
-        .collect::<HashSet<_>>();
-    let missing = sweeps
-        .into_iter()
-        .sorted_by_key(|&(sweep, _)| sweep)
-        .flat_map(|((source, _, of), present)| {
-            let run = source
-                .as_ref()
-                .map(|name| format!(" of {name}"))
-                .unwrap_or_default();
-            (1..=of)
-                .filter(move |index| !present.contains(index))
-                .map(move |index| format!("{}{run}", Shard { index, of }))
-        });
-    missing.collect()
 }

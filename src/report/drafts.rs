@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::figures::{duration, grouped};
-use super::notes::heading;
 use super::overview::{Level, Transition, by_size, is_a_set, median_time};
 use super::plot::{Draft, Point, Scale, Style};
+use super::view::heading;
 use crate::compare::{self, Comparison, Record};
 use crate::search::Status;
 use crate::words::printable;

@@ -24,6 +24,7 @@ mod summary;
 pub(crate) mod table;
 pub(crate) mod terminal;
 mod trace;
+mod view;
 
 pub(crate) use account::Account;
 pub(crate) use boards::Submission;

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::figures::{duration, grouped};
-use super::summary::{View, shown};
-use crate::compare::{self, Comparison, Record, Subject};
+use super::view::{View, heading, shown};
+use crate::compare::{self, Comparison, Record};
 use crate::search::{Goal, Status};
 use crate::words::{counted, printable};
 
@@ -87,7 +87,7 @@ impl View<'_> {
             .join(", ");
         if !legend.is_empty() {
             notes.push(format!(
-                "Uses: {legend}. Ratios across marks are not like for like."
+                "Uses: {legend}. Only rows with the same letters are like for like."
             ));
         }
         if rows.iter().any(|row| row.goal == Goal::First) {
@@ -303,23 +303,4 @@ fn listed(rows: &[&Record]) -> String {
         }
         _ => format!("{} problems", grouped(subjects.len() as u64)),
     }
-}
-
-pub(super) fn heading(subject: &Subject) -> String {
-    let name = if subject.is_size() {
-        format!("n = {}", subject.problem)
-    } else {
-        subject.problem.clone()
-    };
-    let squares = |noun, squares: &[crate::problem::Square]| {
-        (!squares.is_empty()).then(|| format!("{noun} on {}", squares.iter().join(" ")))
-    };
-    let added = [
-        squares("queens", &subject.queens),
-        squares("blocks", &subject.blocks),
-        subject.diagonals.map(|count| counted(count, "diagonal")),
-    ];
-    std::iter::once(name)
-        .chain(added.into_iter().flatten())
-        .join(", ")
 }

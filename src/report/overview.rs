@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::notes::heading;
 use super::table::{Cell, Table};
+use super::view::heading;
 use crate::compare::standing::{self, Standing, VIRTUAL_BEST, quartiles};
 use crate::compare::{Comparison, Puzzle, Record, grouped};
 use crate::search::Status;

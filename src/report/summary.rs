@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::notes::heading;
 use super::overview;
 use super::table::{Cell, Table};
+use super::view::{View, heading, shown};
 use crate::compare::{Comparison, Environment, Record};
 use crate::sat::{Cardinality, Encoding, Model};
 use crate::search::{Goal, Status};
@@ -52,14 +52,6 @@ impl Summary {
             verdict: printable(&view.verdict()),
         }
     }
-}
-
-pub(super) struct View<'a> {
-    pub(super) comparison: &'a Comparison,
-}
-
-pub(super) fn shown<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
-    value.map(show).unwrap_or_default()
 }
 
 impl View<'_> {
