@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// DIMACS files, plain or gzipped, or folders of them; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Accept a formula that rejects solutions, if it keeps an image of each
+    /// Accept a formula that rejects solutions, if it accepts a rotation or reflection of each
     #[arg(long)]
     up_to_symmetry: bool,
     /// The time limit for each file, after which the verdict is `unknown`

@@ -44,7 +44,7 @@ pub(super) struct Args {
     #[arg(long, default_value = "all", ignore_case = true)]
     goal: Wanted,
 
-    /// Accept a submission that leaves solutions out, if it keeps an image of each
+    /// Accept a submission that leaves solutions out, if it has a rotation or reflection of each
     #[arg(long)]
     up_to_symmetry: bool,
 

@@ -427,7 +427,7 @@ fn evidence<'a>(
                     .map(|cause| Part::Paragraph(sentence(cause))),
             );
             if findings.breaks_symmetry {
-                let remark = "Every rejected solution still has an accepted image, so this may be symmetry breaking; --up-to-symmetry accepts that.";
+                let remark = "It accepts a rotation or reflection of every solution that it rejects, so this may be symmetry breaking; --up-to-symmetry accepts that.";
                 parts.push(Part::Paragraph(remark.to_owned()));
             }
         }

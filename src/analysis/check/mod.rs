@@ -55,7 +55,7 @@ pub fn check(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Marking, Inp
     mark(file, clues, false, limit)
 }
 
-/// As [`check`], but a formula may reject a solution if it accepts an image of it.
+/// As [`check`], but a formula may reject a solution if it accepts a rotation or reflection of it.
 pub fn check_up_to_symmetry(
     file: &Dimacs,
     clues: &Clues,
