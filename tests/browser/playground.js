@@ -134,12 +134,12 @@ async function cnf(page) {
   }
 }
 
-/** The verdict on the page says all that its command prints, but for the boards, which it draws. */
+/** The verdict on the page says all that its command prints, but for the boards, which it draws, and a flag. */
 async function isAsPrinted(page, verdict) {
   await page.waitForSelector("#check .account");
   const [shown, printed] = [(await texts(page, "#check .account :is(p, pre)")).join(" "), queens(await command(page, "check"))];
   const words = (sentences) => sentences.split(/\s+/).filter(Boolean).sort();
-  assert.deepEqual(words(shown), words(printed.replace(/^[ \d.Q#!]+$/gm, "")));
+  assert.deepEqual(words(shown), words(printed.replace(/^[ \d.Q#!]+$/gm, "").replace("--cnf FILE", "the formula")));
   assert.match(await text(page, "#check .verdict"), verdict);
 }
 
