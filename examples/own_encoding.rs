@@ -26,7 +26,7 @@ fn halving(literals: &[Lit], cnf: &mut Cnf<'_>) {
         return;
     }
     let (left, right) = literals.split_at(literals.len() / 2);
-    let is_left = cnf.helper();
+    let is_left = cnf.auxiliary();
     left.iter()
         .for_each(|&literal| cnf.implies(literal, is_left));
     right

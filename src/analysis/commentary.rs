@@ -27,7 +27,7 @@ pub(crate) struct Comment {
     queens: Vec<Square>,
     /// or if one of these has none.
     gaps: Vec<Square>,
-    /// The squares that its other literals, such as helpers, speak of.
+    /// The squares that its other literals, such as auxiliaries, speak of.
     context: Vec<Square>,
 }
 
@@ -111,14 +111,15 @@ impl Commentary {
         }
     }
 
-    /// For each variable, whether it is one of these, or tied to one by clauses with helpers.
+    /// For each variable, whether it is one of these, or tied to one by clauses with auxiliaries.
     fn reach(&self, mut pending: Vec<Var>, users: &[Vec<usize>]) -> Vec<bool> {
-        let (mut reached, first_helper) = (
+        let (mut reached, first_auxiliary) = (
             vec![false; users.len()],
             self.vocabulary.numbering.variables(),
         );
         while let Some(var) = pending.pop() {
-            if !std::mem::replace(&mut reached[var.index()], true) && var.index() >= first_helper {
+            if !std::mem::replace(&mut reached[var.index()], true) && var.index() >= first_auxiliary
+            {
                 let neighbours = users[var.index()]
                     .iter()
                     .flat_map(|&position| self.clauses.get(position));
@@ -171,7 +172,7 @@ mod tests {
     }
 
     #[test]
-    fn a_helper_speaks_of_its_line_and_an_attack_of_its_two_squares() {
+    fn a_auxiliary_speaks_of_its_line_and_an_attack_of_its_two_squares() {
         let problem = Problem::plain(5);
         let sequential = comments(
             &problem,
@@ -180,12 +181,12 @@ mod tests {
                 ..Choices::default()
             },
         );
-        let of_helpers = sequential
+        let of_auxiliaries = sequential
             .iter()
             .find(|comment| comment.gaps.is_empty() && comment.queens.is_empty())
             .unwrap();
         assert_eq!(
-            of_helpers.context,
+            of_auxiliaries.context,
             (0..5).map(|col| Square::at(0, col)).collect_vec()
         );
 

@@ -116,17 +116,17 @@ pub(crate) fn of_output(
         }
         _ => clues.contradiction().or_else(|| clues.misfit(formula?)),
     };
-    let posed = match output
+    let completed = match output
         .models()
         .next()
         .filter(|_| contradiction.is_none() && !clues.rules().is_queens())
     {
         Some(first) => {
-            Some(posed(first, formula, clues).map_err(|flaw| flaw.in_file(&output.name))?)
+            Some(with_problem(first, formula, clues).map_err(|flaw| flaw.in_file(&output.name))?)
         }
         None => None,
     };
-    let clues = posed.as_ref().unwrap_or(clues);
+    let clues = completed.as_ref().unwrap_or(clues);
     let decoded = match (contradiction, output.models().next(), formula) {
         (Some(cause), ..) => Err(Flaw::general(cause)),
         (None, None, _) => without_models(output).map(|verdict| Decoding {
@@ -150,11 +150,15 @@ pub(crate) fn of_output(
 
 /// The clues with their problem. Under other rules than those of N-queens a model rarely tells its size:
 /// only if the number of pieces is fixed, or all its variables are squares, and it solves just that size.
-fn posed(model: Assignment<'_>, formula: Option<&Dimacs>, clues: &Clues) -> Result<Clues, Flaw> {
+fn with_problem(
+    model: Assignment<'_>,
+    formula: Option<&Dimacs>,
+    clues: &Clues,
+) -> Result<Clues, Flaw> {
     const LARGEST_TRIED: usize = 100;
     let last = model.literals.last().map_or(0, |lit| lit.var().index() + 1);
     let solves = |&n: &usize| {
-        clues.posed(n).is_ok_and(|problem| {
+        clues.problem_for(n).is_ok_and(|problem| {
             let is_telling = n > 3 && problem.geometry().pieces().is_some()
                 || model.has_negatives() && n * n == last;
             let queens = || model.queens(&plainest(clues.scheme, n).0);
@@ -173,7 +177,7 @@ fn posed(model: Assignment<'_>, formula: Option<&Dimacs>, clues: &Clues) -> Resu
             .ok()
     });
     let problem = clues
-        .posed(n.ok_or_else(unknown_size)?)
+        .problem_for(n.ok_or_else(unknown_size)?)
         .map_err(Flaw::general)?;
     Ok(Clues {
         problem: Some(problem),
@@ -257,7 +261,7 @@ fn size_of(model: Assignment<'_>, scheme: Scheme) -> Option<usize> {
     {
         return Some(queens);
     }
-    // With helpers, the board is the one prefix that is a solution. Below size 4 that could be luck.
+    // With auxiliaries, the board is the one prefix that is a solution. Below size 4 that could be luck.
     let fills_prefix = |&n: &usize| true_variables.partition_point(|var| var.index() < n * n) == n;
     let is_solution = |&n: &usize| {
         model
@@ -396,7 +400,7 @@ fn read_by(
     })
 }
 
-/// The line of a clause that the model makes false. A list of true variables may leave out the helpers.
+/// The line of a clause that the model makes false. A list of true variables may leave out the auxiliaries.
 fn false_clause(formula: &Dimacs, model: Assignment<'_>, on_board: &HashSet<Var>) -> Option<u32> {
     let is_false = |&lit: &Lit| {
         model.value(lit).map_or_else(

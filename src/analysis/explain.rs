@@ -234,7 +234,7 @@ fn is_starved(group: &Group<Square>) -> bool {
 /// Of the groups that need a piece, the first with the fewest squares to spare. Of a board that is too
 /// wide, only a row that is all blocked.
 fn tightest(problem: &Problem) -> Option<(&Rule, Group<Square>)> {
-    let mut needy = problem
+    let mut lower_bounded = problem
         .rules()
         .list()
         .iter()
@@ -250,7 +250,7 @@ fn tightest(problem: &Problem) -> Option<(&Rule, Group<Square>)> {
             .map(|(row, _)| row)
             .min()?;
         return Some((
-            needy.find(|rule| rule.shape == Shape::ROW)?,
+            lower_bounded.find(|rule| rule.shape == Shape::ROW)?,
             Group {
                 number,
                 members: Vec::new(),
@@ -260,7 +260,7 @@ fn tightest(problem: &Problem) -> Option<(&Rule, Group<Square>)> {
         ));
     }
     let board = OpenBoard::new(problem);
-    let groups = needy.flat_map(|rule| {
+    let groups = lower_bounded.flat_map(|rule| {
         board
             .groups(rule, board.squares.iter().copied())
             .map(move |group| (rule, group))

@@ -62,15 +62,15 @@ impl Vocabulary {
         *self = Self::new(problem, self.whole.choices());
     }
 
-    /// The literal of `export` for one of the solver's. Helpers follow the board in both.
+    /// The literal of `export` for one of the solver's. Auxiliaries follow the board in both.
     pub(super) fn export(&self, lit: Lit) -> Lit {
-        let helper = || {
+        let auxiliary = || {
             Var::from_index(lit.var().index() - self.exported.len() + self.numbering.variables())
         };
         self.exported
             .get(lit.var().index())
             .copied()
-            .unwrap_or_else(helper)
+            .unwrap_or_else(auxiliary)
             .is(lit.is_positive())
     }
 
@@ -110,7 +110,7 @@ impl Vocabulary {
         )
     }
 
-    /// `(2,3)`, `not (2,3)`, `row 2 > 3`, `not helper 70`.
+    /// `(2,3)`, `not (2,3)`, `row 2 > 3`, `not auxiliary 70`.
     pub(super) fn name(&self, lit: Lit) -> String {
         let (index, not) = (
             lit.var().index(),

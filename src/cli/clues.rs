@@ -15,7 +15,7 @@ pub(super) struct ClueArgs {
     /// The board size [default: told from the file]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=LARGEST_N as i64))]
     size: Option<u32>,
-    /// Which variables are which squares; all others are helpers
+    /// Which variables are which squares; all others are auxiliaries
     #[arg(long, default_value = "auto", ignore_case = true)]
     numbering: Kind,
     /// The numbering itself: a line of ROW COL LITERAL... for each square, from 1

@@ -14,7 +14,7 @@ use super::output::{print, say, spare};
 use super::problems::{self, Additions, Named};
 use super::ranges::Values;
 use super::status_line::StatusLine;
-use crate::compare::plan::{Case, Plan};
+use crate::compare::design::{Case, Design};
 use crate::compare::resume::{self, Kept};
 use crate::compare::schedule::Audience;
 use crate::compare::{Comparison, Environment, Record, Subject, Sweep};
@@ -186,10 +186,10 @@ impl Args {
         let mut sweep = self.encoders.iter().fold(sweep, Sweep::encoder);
         sweep.command = launch.words;
         // A wrong name is told before the files are read, and the size of the sweep after.
-        sweep.plan().map_err(Failure::usage)?;
+        sweep.design().map_err(Failure::usage)?;
         (sweep.cases, sweep.shard) = (self.cases()?, self.shard.unwrap_or(Shard::WHOLE));
-        let plan = sweep.plan().map_err(Failure::usage)?;
-        for model in plan
+        let design = sweep.design().map_err(Failure::usage)?;
+        for model in design
             .contenders
             .iter()
             .filter_map(|entrant| entrant.options.model)
@@ -198,13 +198,14 @@ impl Args {
             arguments::note_idle_for_model(model, !self.encodings.is_empty(), options.rows_only);
         }
         let used = Vec::from_iter(
-            plan.contenders
+            design
+                .contenders
                 .iter()
                 .map(|entrant| entrant.options.strategy),
         );
         arguments::note_idle_parts("this comparison", strategies[0], &used);
-        let (format, environment) = (self.destination.format()?, sweep.environment(&plan));
-        let kept = self.kept(format, &plan, &sweep.cases, &environment)?;
+        let (format, environment) = (self.destination.format()?, sweep.environment(&design));
+        let kept = self.kept(format, &design, &sweep.cases, &environment)?;
         let (saving, note) = self
             .destination
             .path()
@@ -219,7 +220,7 @@ impl Args {
             has_warned: false,
         };
         let comparison = sweep.limit(&listen_for_signals()).run_before(
-            &plan,
+            &design,
             environment,
             kept.unwrap_or_default(),
             &mut spectator,
@@ -246,7 +247,7 @@ impl Args {
     fn kept(
         &self,
         format: Format,
-        plan: &Plan,
+        design: &Design,
         cases: &[Case],
         here: &Environment,
     ) -> Result<Option<Kept>, Failure> {
@@ -263,7 +264,7 @@ impl Args {
             );
             return Ok(None);
         };
-        let kept = resume::keep(saved, plan, cases, here).map_err(|cause| {
+        let kept = resume::keep(saved, design, cases, here).map_err(|cause| {
             Failure::usage(format!(
                 "cannot resume from {}: {cause}; give the command that made it, or leave out --resume",
                 name_of(&file)

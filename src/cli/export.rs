@@ -39,7 +39,7 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// How to declare the board's variables, for programs that count models [default: none, or all where a
-    /// board does not fix the helpers]
+    /// board does not fix the auxiliaries]
     #[arg(long, value_name = "HOW", ignore_case = true)]
     projection: Option<Declaration>,
     /// Name each group of clauses just above it; Sat4j and GLPK refuse that
@@ -231,7 +231,7 @@ impl Args {
                 }
             }
             None if self.projection.is_none()
-                && !choices.helpers_are_determined()
+                && !choices.auxiliaries_are_determined()
                 && io::stderr().is_terminal() =>
             {
                 say(

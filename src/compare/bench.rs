@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::brief::{Brief, Request, Runner};
+use super::row_spec::{RowSpec, Runner, SampleRequest};
 use super::sample::{Sample, UNSTEADY};
 use super::schedule::{Executor, Session};
 use crate::engines::Engines;
@@ -21,7 +21,7 @@ const SHORTEST_SAMPLE: Duration =
 const SHORTEST_WARM_UP: Duration = Duration::from_millis(1);
 
 pub(crate) struct Bench {
-    pub(crate) brief: Brief,
+    pub(crate) spec: RowSpec,
     pub(crate) problem: Problem,
     pub(crate) options: Options,
     pub(crate) limit: Limit,
@@ -31,12 +31,12 @@ pub(crate) struct Bench {
 }
 
 impl Bench {
-    pub(crate) fn new(brief: Brief, engines: &Engines, limit: &Limit) -> Result<Self, String> {
+    pub(crate) fn new(spec: RowSpec, engines: &Engines, limit: &Limit) -> Result<Self, String> {
         let problem =
-            Problem::from_parts(brief.problem.clone()).map_err(|error| error.to_string())?;
-        let options = brief.options(engines).map_err(|error| error.to_string())?;
+            Problem::from_parts(spec.problem.clone()).map_err(|error| error.to_string())?;
+        let options = spec.options(engines).map_err(|error| error.to_string())?;
         Ok(Self {
-            brief,
+            spec,
             problem,
             options,
             limit: limit.clone(),
@@ -60,15 +60,15 @@ impl Bench {
             .map(|watched| Arc::clone(&lock(watched)))
             .unwrap_or_default();
         Sample::of(
-            monitor.outcome(Status::Timeout.into(), self.brief.timeout),
+            monitor.outcome(Status::Timeout.into(), self.spec.timeout),
             &self.options,
         )
     }
 
-    pub(crate) fn measure(&self, request: Request) -> Sample {
+    pub(crate) fn measure(&self, request: SampleRequest) -> Sample {
         let (Runner::Engine(name), true) = (
-            &self.brief.runner,
-            self.brief.encoder.is_some() == self.options.foreign_formula.is_some(),
+            &self.spec.runner,
+            self.spec.encoder.is_some() == self.options.foreign_formula.is_some(),
         ) else {
             return Sample::without_answer(
                 Status::Unsupported,
@@ -123,7 +123,7 @@ impl Bench {
     }
 
     fn run_once(&self, engine: &dyn Engine, options: &Options) -> Sample {
-        let Brief { goal, timeout, .. } = self.brief;
+        let RowSpec { goal, timeout, .. } = self.spec;
         let (monitor, limit) = (Arc::default(), self.limit.within(timeout));
         let mut job = Job::new(&self.problem)
             .goal(goal)
@@ -144,14 +144,14 @@ impl Bench {
 }
 
 impl Session for Bench {
-    fn sample(&mut self, request: Request) -> Sample {
+    fn sample(&mut self, request: SampleRequest) -> Sample {
         self.measure(request)
     }
 }
 
 /// Measures in this process.
 impl Executor for Engines {
-    fn start(&self, brief: Brief, limit: &Limit) -> Result<Box<dyn Session>, String> {
-        Ok(Box::new(Bench::new(brief, self, limit)?))
+    fn start(&self, spec: RowSpec, limit: &Limit) -> Result<Box<dyn Session>, String> {
+        Ok(Box::new(Bench::new(spec, self, limit)?))
     }
 }

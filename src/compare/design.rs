@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::brief::{Encoded, Runner};
 use super::record::{Puzzle, Record, Subject};
+use super::row_spec::{Encoded, Runner};
 use crate::long_run::shard::Shard;
 use crate::problem::{Problem, published};
 use crate::search::{Goal, Options, Status};
@@ -43,7 +43,7 @@ pub(crate) struct Entrant {
     pub(crate) is_auto: bool,
 }
 
-pub(crate) struct Plan {
+pub(crate) struct Design {
     pub(crate) contenders: Vec<Entrant>,
     pub(crate) goal: Goal,
     pub(crate) runs: Option<usize>,
@@ -64,7 +64,7 @@ pub(super) struct Race<'a> {
     pub(super) number: usize,
 }
 
-impl Plan {
+impl Design {
     /// A shard takes every so many, since neighbours cost about the same.
     pub(super) fn races<'a>(&'a self, cases: &'a [Case]) -> impl Iterator<Item = Race<'a>> + Send {
         let seeds = |case: &Case| {

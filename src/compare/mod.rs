@@ -13,16 +13,16 @@
 //! ```
 
 pub(crate) mod bench;
-pub(crate) mod brief;
 mod comparison;
+pub(crate) mod design;
 pub(crate) mod environment;
 pub(crate) mod join;
 pub(crate) mod journal;
 mod labels;
 pub(crate) mod merge;
-pub(crate) mod plan;
 mod record;
 pub(crate) mod resume;
+pub(crate) mod row_spec;
 pub(crate) mod sample;
 pub(crate) mod schedule;
 pub(crate) mod standing;

@@ -313,8 +313,8 @@ impl Record {
             choices.break_symmetry &= model.is_some() || self.method.is_some();
         }
         if let Some((board_variables, size)) = sample.formula {
-            self.variables = Some(board_variables as u64 + size.helpers);
-            (self.helper_variables, self.clauses) = (Some(size.helpers), Some(size.clauses));
+            self.variables = Some(board_variables as u64 + size.auxiliaries);
+            (self.helper_variables, self.clauses) = (Some(size.auxiliaries), Some(size.clauses));
         }
     }
 

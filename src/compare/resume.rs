@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::comparison::Comparison;
+use super::design::{Case, Design};
 use super::environment::Environment;
-use super::plan::{Case, Plan};
 use super::record::Record;
 use super::schedule::DEFAULT_LONG_RUNS;
 use crate::search::Status;
@@ -21,7 +21,7 @@ pub(crate) struct Kept {
 /// An error says how the saved sweep differs. Going on would drop its rows, or mix unlike ones.
 pub(crate) fn keep(
     saved: Comparison,
-    plan: &Plan,
+    design: &Design,
     cases: &[Case],
     here: &Environment,
 ) -> Result<Kept, String> {
@@ -43,9 +43,9 @@ pub(crate) fn keep(
         .filter(|place| !place.is_like(here) || place.jobs() > here.jobs())
         .cloned()
         .collect();
-    let planned: HashSet<_> = plan
+    let planned: HashSet<_> = design
         .races(cases)
-        .flat_map(|race| plan.blanks(race))
+        .flat_map(|race| design.blanks(race))
         .map(|row| row.key())
         .collect();
     // A file that could not be read may have been mended since.
@@ -56,7 +56,7 @@ pub(crate) fn keep(
         .collect_vec();
     let has_our_limit = |row: &Record| {
         row.timeout_seconds
-            .is_some_and(|limit| (limit / plan.timeout.as_secs_f64() - 1.0).abs() < 1e-9)
+            .is_some_and(|limit| (limit / design.timeout.as_secs_f64() - 1.0).abs() < 1e-9)
     };
     if let Some(row) = rows
         .iter()
@@ -68,7 +68,7 @@ pub(crate) fn keep(
         ));
     }
     let is_done = |row: &Record| match row.status {
-        Status::Complete => row.samples.len() >= plan.runs.unwrap_or(DEFAULT_LONG_RUNS),
+        Status::Complete => row.samples.len() >= design.runs.unwrap_or(DEFAULT_LONG_RUNS),
         status => status != Status::Interrupted,
     };
     Ok(Kept {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::engines::{ChoiceError, ChoiceNames, Engines};
-use crate::problem::{Parts, Problem};
+use crate::problem::{Problem, StoredProblem};
 use crate::search::{Goal, Options, Strategy};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,8 +37,8 @@ pub(crate) struct Encoded {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Brief {
-    pub(crate) problem: Parts,
+pub(crate) struct RowSpec {
+    pub(crate) problem: StoredProblem,
     pub(crate) runner: Runner,
     /// The command line of a program whose CNF the runner solves.
     pub(crate) encoder: Option<String>,
@@ -53,7 +53,7 @@ pub(crate) struct Brief {
     no_symmetry: bool,
 }
 
-impl Brief {
+impl RowSpec {
     pub(super) fn new(
         problem: &Problem,
         runner: Runner,
@@ -91,7 +91,7 @@ impl Brief {
 
 /// Asks for one sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Request {
+pub(crate) struct SampleRequest {
     pub(crate) stats: bool,
     /// Its time will only count if it is long.
     pub(crate) is_warm_up: bool,

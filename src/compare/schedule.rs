@@ -7,9 +7,9 @@ use std::sync::Mutex;
 
 use itertools::Itertools;
 
-use super::brief::{Brief, Request};
-use super::plan::{Case, Entrant, Plan, Race};
+use super::design::{Case, Design, Entrant, Race};
 use super::record::{Key, Record};
+use super::row_spec::{RowSpec, SampleRequest};
 use super::sample::{Sample, UNSTEADY};
 use crate::search::{Limit, Options, Status, lock};
 
@@ -21,11 +21,11 @@ pub(super) const DEFAULT_LONG_RUNS: usize = 3;
 
 /// Runs jobs. The tests have one with a made-up clock.
 pub(crate) trait Executor: Send + Sync {
-    fn start(&self, brief: Brief, limit: &Limit) -> Result<Box<dyn Session>, String>;
+    fn start(&self, spec: RowSpec, limit: &Limit) -> Result<Box<dyn Session>, String>;
 }
 
 pub(crate) trait Session {
-    fn sample(&mut self, request: Request) -> Sample;
+    fn sample(&mut self, request: SampleRequest) -> Sample;
 }
 
 /// Hears how the sweep goes.
@@ -40,7 +40,7 @@ impl Audience for () {
     fn finished(&mut self, _: &Record) {}
 }
 
-struct Row {
+struct RowInProgress {
     record: Record,
     /// `None` once the row is finished.
     session: Option<Box<dyn Session>>,
@@ -49,7 +49,7 @@ struct Row {
 }
 
 pub(crate) struct Schedule<'a> {
-    plan: &'a Plan,
+    design: &'a Design,
     executor: &'a dyn Executor,
     audience: Mutex<&'a mut dyn Audience>,
     limit: &'a Limit,
@@ -63,7 +63,7 @@ type Series = (usize, usize, Option<u64>);
 
 impl<'a> Schedule<'a> {
     pub(crate) fn new(
-        plan: &'a Plan,
+        design: &'a Design,
         executor: &'a dyn Executor,
         audience: &'a mut dyn Audience,
         limit: &'a Limit,
@@ -71,7 +71,7 @@ impl<'a> Schedule<'a> {
     ) -> Self {
         let kept = Mutex::new(kept.into_iter().into_group_map_by(Record::key));
         Self {
-            plan,
+            design,
             executor,
             audience: Mutex::new(audience),
             limit,
@@ -83,9 +83,13 @@ impl<'a> Schedule<'a> {
     /// Stops early, with the rows so far, if it is interrupted.
     pub(crate) fn run(self, cases: &[Case]) -> Vec<Record> {
         // A single job takes a whole race, so that its rows take turns. Several take a row each.
-        let batches = self.plan.races(cases).flat_map(|race| {
-            let width = self.plan.width(race);
-            let size = if self.plan.jobs > 1 { 1 } else { width.max(1) };
+        let batches = self.design.races(cases).flat_map(|race| {
+            let width = self.design.width(race);
+            let size = if self.design.jobs > 1 {
+                1
+            } else {
+                width.max(1)
+            };
             (0..width)
                 .step_by(size)
                 .map(move |first| (race, first..first + size))
@@ -96,14 +100,14 @@ impl<'a> Schedule<'a> {
             while let Some((race, contenders)) = next() {
                 let positions = contenders
                     .clone()
-                    .map(|contender| self.plan.position(race, contender));
+                    .map(|contender| self.design.position(race, contender));
                 let rows = self.run_batch(race, contenders);
                 lock(&records).extend(positions.zip(rows));
             }
         };
         std::thread::scope(|scope| {
             // If the system has no thread to spare, fewer rows run at a time.
-            (1..self.plan.jobs)
+            (1..self.design.jobs)
                 .for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
             work();
         });
@@ -142,14 +146,14 @@ impl<'a> Schedule<'a> {
         rows.into_iter().map(|row| row.record).collect()
     }
 
-    fn row(&self, race: Race<'_>, contender: usize) -> Row {
-        let row = |record, session| Row {
+    fn row(&self, race: Race<'_>, contender: usize) -> RowInProgress {
+        let row = |record, session| RowInProgress {
             record,
             session,
             samples: Vec::new(),
             is_warm: false,
         };
-        let mut record = self.plan.blank(race, contender);
+        let mut record = self.design.blank(race, contender);
         if let Some(kept) = lock(&self.kept).get_mut(&record.key()).and_then(Vec::pop) {
             return row(
                 Record {
@@ -176,24 +180,24 @@ impl<'a> Schedule<'a> {
                     encoder,
                     options,
                     ..
-                } = &self.plan.contenders[contender];
+                } = &self.design.contenders[contender];
                 let options = Options {
                     seed: race.seed,
                     ..options.clone()
                 };
-                let mut brief = Brief::new(
+                let mut spec = RowSpec::new(
                     problem,
                     runner.clone(),
                     encoder.clone(),
-                    self.plan.goal,
-                    self.plan.timeout,
+                    self.design.goal,
+                    self.design.timeout,
                     &options,
                 );
-                brief.encoded = encoder
+                spec.encoded = encoder
                     .as_ref()
                     .and_then(|name| race.case.encoded.get(name))
                     .cloned();
-                match self.executor.start(brief, self.limit) {
+                match self.executor.start(spec, self.limit) {
                     Ok(session) => return row(record, Some(session)),
                     Err(reason) => (record.status, record.reason) = (Status::Failed, Some(reason)),
                 }
@@ -204,11 +208,11 @@ impl<'a> Schedule<'a> {
     }
 
     /// Takes one more sample. True if that finishes the row.
-    fn advance(&self, row: &mut Row) -> bool {
+    fn advance(&self, row: &mut RowInProgress) -> bool {
         let is_warm_up = !std::mem::replace(&mut row.is_warm, true);
         // Counting steps costs time, so only the warm-up does it.
-        let request = Request {
-            stats: self.plan.stats && is_warm_up,
+        let request = SampleRequest {
+            stats: self.design.stats && is_warm_up,
             is_warm_up,
         };
         let mut sample = match &mut row.session {
@@ -243,7 +247,7 @@ impl<'a> Schedule<'a> {
             row.record.set_times(&row.samples);
         }
         row.samples.len()
-            >= self.plan.runs.unwrap_or(if is_long {
+            >= self.design.runs.unwrap_or(if is_long {
                 DEFAULT_LONG_RUNS
             } else {
                 DEFAULT_RUNS
@@ -258,7 +262,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::compare::{Subject, brief::Runner};
+    use crate::compare::{Subject, row_spec::Runner};
     use crate::long_run::shard::Shard;
     use crate::problem::Problem;
     use crate::search::Goal;
@@ -270,7 +274,7 @@ mod tests {
     }
 
     impl Executor for Fake {
-        fn start(&self, job: Brief, _: &Limit) -> Result<Box<dyn Session>, String> {
+        fn start(&self, job: RowSpec, _: &Limit) -> Result<Box<dyn Session>, String> {
             Ok(Box::new((
                 Fake {
                     seconds: self.seconds,
@@ -282,8 +286,8 @@ mod tests {
         }
     }
 
-    impl Session for (Fake, Brief, usize) {
-        fn sample(&mut self, request: Request) -> Sample {
+    impl Session for (Fake, RowSpec, usize) {
+        fn sample(&mut self, request: SampleRequest) -> Sample {
             let (fake, job, runs) = self;
             lock(&fake.log).push(format!(
                 "{}{}",
@@ -331,7 +335,7 @@ mod tests {
                 is_auto: false,
             })
             .into();
-        let plan = Plan {
+        let design = Design {
             contenders,
             goal: Goal::Count,
             runs,
@@ -355,8 +359,14 @@ mod tests {
                 range,
             )
         });
-        let records = Schedule::new(&plan, &executor, &mut saves, &Limit::default(), Vec::new())
-            .run(&cases.collect_vec());
+        let records = Schedule::new(
+            &design,
+            &executor,
+            &mut saves,
+            &Limit::default(),
+            Vec::new(),
+        )
+        .run(&cases.collect_vec());
         (records, lock(&executor.log).join(" "), saves)
     }
 

@@ -6,12 +6,12 @@ use std::time::Duration;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::brief::Runner;
 use super::comparison::Comparison;
+use super::design::{Case, Design, Entrant};
 use super::environment::{Environment, Stamp};
-use super::plan::{Case, Entrant, Plan};
 use super::record::{Record, Subject};
 use super::resume::Kept;
+use super::row_spec::Runner;
 use super::schedule::{Audience, Executor, Schedule};
 use crate::engines::{Engines, UnknownEngine};
 use crate::long_run::shard::Shard;
@@ -227,20 +227,20 @@ impl Sweep {
 
     /// Runs every contender on every problem.
     pub fn run(self) -> Result<Comparison, SweepError> {
-        let plan = self.plan()?;
-        let environment = self.environment(&plan);
-        Ok(self.run_before(&plan, environment, Kept::default(), &mut ()))
+        let design = self.design()?;
+        let environment = self.environment(&design);
+        Ok(self.run_before(&design, environment, Kept::default(), &mut ()))
     }
 
     pub(crate) fn run_before(
         self,
-        plan: &Plan,
+        design: &Design,
         environment: Environment,
         kept: Kept,
         audience: &mut dyn Audience,
     ) -> Comparison {
         let records = Schedule::new(
-            plan,
+            design,
             self.executor.as_ref(),
             audience,
             &self.limit,
@@ -253,28 +253,28 @@ impl Sweep {
     }
 
     /// This machine, and what tells this sweep from others.
-    pub(crate) fn environment(&self, plan: &Plan) -> Environment {
-        let runs = plan
+    pub(crate) fn environment(&self, design: &Design) -> Environment {
+        let runs = design
             .runs
             .map(|runs| format!(" --runs {runs}"))
             .unwrap_or_default();
-        let stats = if plan.stats { " --stats" } else { "" };
+        let stats = if design.stats { " --stats" } else { "" };
         let settings = format!(
             "--timeout {} --threads {}{runs}{stats}",
-            humantime::format_duration(plan.timeout),
+            humantime::format_duration(design.timeout),
             self.options.threads
         );
         let mut hasher =
-            Sha256::new_with_prefix(format!("{settings} {:?} {:?}", plan.goal, plan.seeds));
+            Sha256::new_with_prefix(format!("{settings} {:?} {:?}", design.goal, design.seeds));
         for Entrant {
             runner,
             encoder,
             options,
             ..
-        } in &plan.contenders
+        } in &design.contenders
         {
             let contender =
-                Record::new(Subject::default(), runner.name(), plan.goal, options).contender();
+                Record::new(Subject::default(), runner.name(), design.goal, options).contender();
             hasher.update(format!("{encoder:?} {}", contender.stamp()));
         }
         self.cases
@@ -283,8 +283,8 @@ impl Sweep {
         let stamp = Stamp {
             id: short_digest(hasher),
             settings,
-            shard: plan.shard,
-            jobs: plan.jobs,
+            shard: design.shard,
+            jobs: design.jobs,
         };
         Environment {
             sweep: Some(stamp),
@@ -292,7 +292,7 @@ impl Sweep {
         }
     }
 
-    pub(crate) fn plan(&self) -> Result<Plan, SweepError> {
+    pub(crate) fn design(&self) -> Result<Design, SweepError> {
         if self.goal == Goal::All {
             return Err(SweepError::Goal);
         }
@@ -380,7 +380,7 @@ impl Sweep {
         {
             return Err(SweepError::TooLarge);
         }
-        Ok(Plan {
+        Ok(Design {
             contenders,
             goal: self.goal,
             runs: self.runs,

@@ -124,7 +124,7 @@ fn ring_cubes(board: &OpenBoard, group: &Symmetries) -> Vec<Cube> {
             images: vec![Symmetry::IDENTITY],
         }];
     }
-    let (n, needy) = (board.n, board.needy_lines());
+    let (n, primary) = (board.n, board.primary_items());
     let least_image = |square| {
         group
             .members()
@@ -139,7 +139,7 @@ fn ring_cubes(board: &OpenBoard, group: &Symmetries) -> Vec<Cube> {
         Line::column(0),
         Line::column(n - 1),
     ] {
-        if !needy.contains(&edge) {
+        if !primary.contains(&edge) {
             continue;
         }
         let candidates: Vec<_> = board

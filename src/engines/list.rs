@@ -23,7 +23,7 @@ impl Default for Engines {
         let engines: Vec<Arc<dyn Engine>> = vec![
             Arc::new(textbook::Recursive),
             Arc::new(textbook::Iterative),
-            Arc::new(textbook::Board),
+            Arc::new(textbook::BoardScan),
             Arc::new(textbook::Flags),
             Arc::new(textbook::Bitmask),
             Arc::new(textbook::Backjumping),

@@ -55,7 +55,7 @@ proptest! {
         let (encoding, cardinality) = (Encoding::all().nth(encoding), Cardinality::all().nth(cardinality));
         for model in Model::all().map(Some) {
             let options = Options { model, encoding, cardinality, rows_only, break_symmetry, ..Options::default() };
-            // Without learning, a solver drowns in the helpers of `modulo`, which propagate little.
+            // Without learning, a solver drowns in the auxiliaries of `modulo`, which propagate little.
             let solvers = if cardinality == "modulo".parse().ok() { 2 } else { 3 };
             let engine: &dyn Engine = [&sat::Sat as &dyn Engine, &sat::CdclEngine, &sat::DpllEngine][(seed % solvers) as usize];
             assert_finds(engine, &problem, &options, &solutions);

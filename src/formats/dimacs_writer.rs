@@ -26,7 +26,7 @@ pub enum Projection {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Comments {
-    /// By default [`Projection::None`] where a board fixes every helper, and otherwise [`Projection::All`].
+    /// By default [`Projection::None`] where a board fixes every auxiliary, and otherwise [`Projection::All`].
     pub projection: Option<Projection>,
     /// Name each group of clauses just above it, instead of listing the groups at the top.
     pub annotate: bool,
@@ -97,9 +97,9 @@ impl Writer<'_> {
             .extend((blocking_clauses > 0).then(|| (BLOCKING.to_owned(), blocking_clauses as u64)));
         let (board, is_determined) = (
             formula.numbering().variables(),
-            formula.helpers_are_determined(),
+            formula.auxiliaries_are_determined(),
         );
-        let variables = board as u64 + size.helpers;
+        let variables = board as u64 + size.auxiliaries;
         let projection = projection.unwrap_or(if is_determined {
             Projection::None
         } else {
@@ -143,7 +143,7 @@ impl Writer<'_> {
                 board + 1
             ));
         }
-        if !formula.helpers_are_determined() {
+        if !formula.auxiliaries_are_determined() {
             let how = if projection == Projection::None {
                 "which --projection can declare"
             } else {

@@ -40,7 +40,7 @@ pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(
     expected: &str,
 ) -> Result<T, InputError> {
     #[derive(Deserialize)]
-    struct Stamp {
+    struct Versioned {
         schema: u64,
     }
 
@@ -54,7 +54,7 @@ pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(
         let cause = cause.split(" at line ").next().unwrap_or_default();
         Flaw::at(line, format!("{cause}; this must be {expected}")).in_file(name)
     };
-    let Stamp { schema } = serde_json::from_str(text).map_err(unreadable)?;
+    let Versioned { schema } = serde_json::from_str(text).map_err(unreadable)?;
     if schema != SCHEMA {
         let message = format!(
             "it has schema {schema}, and this queens reads schema {SCHEMA}; use the queens that wrote it"

@@ -86,7 +86,7 @@ pub(super) fn has_list(text: &Text) -> bool {
 }
 
 /// A problem, and apart from it the diagonals to exclude, if there is a list of them.
-type Posed = (Problem, Option<Vec<Line>>);
+type ProblemAndDiagonals = (Problem, Option<Vec<Line>>);
 
 /// A pair of numbers and the line on which it starts.
 type Pair = (usize, [i64; 2]);
@@ -97,7 +97,7 @@ struct Values {
     lists: HashMap<&'static str, Vec<Pair>>,
 }
 
-pub(super) fn read(text: &Text) -> Result<Posed, Flaw> {
+pub(super) fn read(text: &Text) -> Result<ProblemAndDiagonals, Flaw> {
     let first = text.lines().find(|(_, line)| starts_statement(line));
     let is_code = |&(number, line): &(usize, &str)| {
         first.is_some_and(|(first, _)| number >= first) && !is_prose(line)
@@ -252,7 +252,7 @@ fn list<'a>(
 }
 
 impl Values {
-    fn into_problem(self, is_json: bool) -> Result<Posed, Flaw> {
+    fn into_problem(self, is_json: bool) -> Result<ProblemAndDiagonals, Flaw> {
         let Some(&(line, n)) = self.numbers.get("n") else {
             return Err(Flaw::general(match self.lists.is_empty() {
                 true => {

@@ -14,7 +14,7 @@ use crate::problem::{LARGEST_N_UNDER_RULES as LARGEST_N, Problem};
 use crate::words::{counted, quoted};
 
 #[derive(Clone)]
-struct Row {
+struct LabelRow {
     line: usize,
     labels: Vec<String>,
 }
@@ -35,7 +35,7 @@ pub(super) fn read(text: &Text, is_expected: bool) -> Result<Option<Puzzle>, Fla
     let Some((width, alike)) = likeliest else {
         return Ok(None);
     };
-    let (grid, others): (Vec<Row>, Vec<Row>) =
+    let (grid, others): (Vec<LabelRow>, Vec<LabelRow>) =
         rows.into_iter().partition(|row| row.labels.len() == width);
     let has_own_label = grid
         .iter()
@@ -85,7 +85,7 @@ pub(super) fn read(text: &Text, is_expected: bool) -> Result<Option<Puzzle>, Fla
 }
 
 /// Every line of labels, titles among them.
-fn rows_of(text: &Text) -> Result<Vec<Row>, Flaw> {
+fn rows_of(text: &Text) -> Result<Vec<LabelRow>, Flaw> {
     let mut rows = Vec::new();
     let mut lines = text.lines().peekable();
     while let Some((line, words)) = lines.next() {
@@ -103,7 +103,7 @@ fn rows_of(text: &Text) -> Result<Vec<Row>, Flaw> {
         for labels in
             parts.filter(|labels| !labels.is_empty() && labels.iter().all(|label| is_label(label)))
         {
-            rows.push(Row { line, labels });
+            rows.push(LabelRow { line, labels });
             if rows.len() > 2 * LARGEST_N {
                 return Err(Flaw::at(line, format!("regions go up to n = {LARGEST_N}")));
             }
@@ -118,7 +118,7 @@ fn rows_of(text: &Text) -> Result<Vec<Row>, Flaw> {
             .map(String::from)
             .collect_vec()
     };
-    let spelled_out = |Row { line, labels }: Row| {
+    let spelled_out = |LabelRow { line, labels }: LabelRow| {
         let is_list_of_rows = widths[&labels.len()] == 1
             && labels
                 .iter()
@@ -131,7 +131,8 @@ fn rows_of(text: &Text) -> Result<Vec<Row>, Flaw> {
             _ if is_list_of_rows => labels.iter().map(signs).collect(),
             _ => vec![labels],
         };
-        rows.into_iter().map(move |labels| Row { line, labels })
+        rows.into_iter()
+            .map(move |labels| LabelRow { line, labels })
     };
     Ok(rows.into_iter().flat_map(spelled_out).collect())
 }
@@ -195,9 +196,9 @@ fn counts_up<'a>(labels: impl Iterator<Item = &'a String>) -> bool {
         .is_some_and(|positions| is_numbering(&positions))
 }
 
-fn without_row_numbers(grid: &[Row]) -> Option<Vec<Row>> {
+fn without_row_numbers(grid: &[LabelRow]) -> Option<Vec<LabelRow>> {
     let firsts = |skipped: usize| grid.iter().skip(skipped).map(|row| &row.labels[0]);
-    let rest = |row: &Row| Row {
+    let rest = |row: &LabelRow| LabelRow {
         line: row.line,
         labels: row.labels[1..].to_vec(),
     };
@@ -206,22 +207,22 @@ fn without_row_numbers(grid: &[Row]) -> Option<Vec<Row>> {
 }
 
 /// The rows of the puzzle, out of some of one width. `others` are the lines of any other width.
-fn square(mut grid: Vec<Row>, others: &[Row]) -> Result<Vec<Row>, Flaw> {
+fn square(mut grid: Vec<LabelRow>, others: &[LabelRow]) -> Result<Vec<LabelRow>, Flaw> {
     let n = grid[0].labels.len();
-    let labels_of = |rows: &[Row]| -> HashSet<String> {
+    let labels_of = |rows: &[LabelRow]| -> HashSet<String> {
         rows.iter()
             .flat_map(|row| &row.labels)
             .map(|label| label.to_lowercase())
             .collect()
     };
-    let known_in = |row: &Row, labels: &HashSet<String>| {
+    let known_in = |row: &LabelRow, labels: &HashSet<String>| {
         row.labels
             .iter()
             .filter(|label| labels.contains(&label.to_lowercase()))
             .count()
     };
     // A title may happen to have n signs. Those differ, and few of them are labels.
-    let is_title = |row: &Row, rest: &[Row]| {
+    let is_title = |row: &LabelRow, rest: &[LabelRow]| {
         2 * row.labels.iter().unique().count() > n && 2 * known_in(row, &labels_of(rest)) <= n
     };
     while grid.len() > n && grid.len() < n + 10 {
@@ -238,7 +239,7 @@ fn square(mut grid: Vec<Row>, others: &[Row]) -> Result<Vec<Row>, Flaw> {
     }
 
     let (labels, first, last) = (labels_of(&grid), grid[0].line, grid[grid.len() - 1].line);
-    let is_ragged = |row: &&Row| {
+    let is_ragged = |row: &&LabelRow| {
         let is_like_a_row = 2 * row.labels.len() > n && known_in(row, &labels) == row.labels.len();
         (first..=last).contains(&row.line) && grid.len() != n
             || is_like_a_row && !counts_up(row.labels.iter())

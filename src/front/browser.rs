@@ -71,7 +71,8 @@ fn admit(request: &Request, venue: &Venue) -> Result<(), Refusal> {
         }
     }
     if request.task == Task::Compare {
-        let rows = racing::sweep(request, venue)?.plan()?.contenders.len() * request.problems.len();
+        let rows =
+            racing::sweep(request, venue)?.design()?.contenders.len() * request.problems.len();
         if rows > MOST_ROWS {
             return refuse(format!("the race has {rows} rows"));
         }

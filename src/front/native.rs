@@ -13,7 +13,7 @@ use std::time::Duration;
 use super::Venue;
 use super::reply::{self, Kind, Refusal};
 use super::request::{Request, Task};
-use super::solving::Search;
+use super::solving::Query;
 use crate::cli::{Launch, run_command_line};
 use crate::engines::Engines;
 use crate::host::Workers;
@@ -128,7 +128,7 @@ impl Solutions {
     fn of(request: &Request) -> Result<Self, Refusal> {
         let venue = Venue::default();
         let limit = venue.limit.within(request.timeout()?);
-        let search = Search::of(request, Goal::All, &venue, &limit)?;
+        let search = Query::of(request, Goal::All, &venue, &limit)?;
         let ((sender, found), own_limit) = (
             mpsc::sync_channel(QUEENS_AHEAD / search.problem.n()),
             limit.clone(),

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Venue;
 use super::reply::{Refusal, Reply};
 use super::request::Request;
-use crate::compare::plan::Case;
+use crate::compare::design::Case;
 use crate::compare::resume::Kept;
 use crate::compare::schedule::Audience;
 use crate::compare::{Comparison, Environment, Record, Sweep};
@@ -67,9 +67,9 @@ pub(super) fn sweep(request: &Request, venue: &Venue) -> Result<Sweep, Refusal> 
 
 pub(super) fn compare(request: &Request, venue: &Venue) -> Result<Reply, Refusal> {
     let sweep = sweep(request, venue)?;
-    let plan = sweep.plan()?;
-    let environment = sweep.environment(&plan);
-    let total = plan.contenders.len() * sweep.cases.len() * plan.seeds.len();
+    let design = sweep.design()?;
+    let environment = sweep.environment(&design);
+    let total = design.contenders.len() * sweep.cases.len() * design.seeds.len();
     let mut reporter = Reporter {
         tell: venue.tell,
         environment: environment.clone(),
@@ -77,7 +77,7 @@ pub(super) fn compare(request: &Request, venue: &Venue) -> Result<Reply, Refusal
         total,
     };
     reply(
-        &sweep.run_before(&plan, environment, Kept::default(), &mut reporter),
+        &sweep.run_before(&design, environment, Kept::default(), &mut reporter),
         Format::Table,
     )
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::reply::Refusal;
 use crate::compare::Subject;
-use crate::compare::brief::Encoded;
+use crate::compare::row_spec::Encoded;
 use crate::engines::{ChoiceNames, Engines};
 use crate::formats::rules::{RuleFlags, unknown_rules};
 use crate::formats::squares::TypedSquare;

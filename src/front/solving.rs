@@ -18,7 +18,7 @@ use crate::search::{Engine, Goal, Job, Options, Outcome, split};
 use crate::words::quoted;
 
 /// An engine, and a problem that it takes.
-pub(super) struct Search {
+pub(super) struct Query {
     pub(super) problem: Problem,
     goal: Goal,
     options: Options,
@@ -26,7 +26,7 @@ pub(super) struct Search {
     unique: bool,
 }
 
-impl Search {
+impl Query {
     pub(super) fn of(
         request: &Request,
         goal: Goal,
@@ -122,7 +122,7 @@ pub(super) fn generate(request: &Request) -> Result<Reply, Refusal> {
 }
 
 pub(super) fn count(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let search = Search::of(request, Goal::Count, venue, limit)?;
+    let search = Query::of(request, Goal::Count, venue, limit)?;
     let (job, engine) = (search.job(limit), search.engine.as_ref());
     let tasks = venue.tell.and_then(|tell| {
         Some((
@@ -163,7 +163,7 @@ pub(super) fn solve(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
         },
         Vec::new(),
     );
-    let search = Search::of(request, goal, venue, limit)?;
+    let search = Query::of(request, goal, venue, limit)?;
     Refusal::unless_there_is_room(search.problem.n())?;
     let outcome = search.list(limit, |solution| {
         solutions.push(solution);

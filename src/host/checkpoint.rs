@@ -242,15 +242,15 @@ fn checksum(state: &State) -> String {
 
 fn parse(bytes: &[u8]) -> Result<State, Cause> {
     #[derive(Deserialize)]
-    struct Stamp {
+    struct Versioned {
         format: String,
         version: u64,
     }
     match serde_json::from_slice(bytes) {
-        Ok(Stamp { format, version }) if format == FORMAT && version > VERSION => {
+        Ok(Versioned { format, version }) if format == FORMAT && version > VERSION => {
             return Err(Cause::Newer(version));
         }
-        Ok(Stamp {
+        Ok(Versioned {
             format,
             version: VERSION,
         }) if format == FORMAT => {}

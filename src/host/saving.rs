@@ -32,12 +32,12 @@ pub(crate) struct Saving {
 }
 
 enum Target {
-    File(Partial),
+    File(PartialFile),
     /// It is opened once, and nothing can stand beside it.
     Pipe(WholeFile),
 }
 
-struct Partial {
+struct PartialFile {
     path: PathBuf,
     journal: Journal,
     /// Locked, from the first row on.
@@ -80,7 +80,7 @@ impl Saving {
         });
         let journal = Journal::new(environment, kept.map_or(&[], |kept| &kept.environments))
             .map_err(|error| WriteError::of(&partial)(error.into()))?;
-        let mut partial = Partial {
+        let mut partial = PartialFile {
             path: partial,
             journal,
             file: None,
@@ -125,7 +125,7 @@ impl Saving {
 
     /// A sweep that was cut short replaces no file. The note then says where its rows are.
     pub(crate) fn finish(self, comparison: &Comparison) -> Result<Option<String>, SaveError> {
-        let Partial {
+        let PartialFile {
             path: partial,
             file,
             ..
@@ -154,7 +154,7 @@ impl Saving {
     }
 }
 
-impl Partial {
+impl PartialFile {
     /// The file appears with all these rows or not at all.
     fn open_with(&mut self, rows: &[Record]) -> io::Result<()> {
         let mut text = String::new();

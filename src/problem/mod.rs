@@ -43,11 +43,11 @@ const MOST_MEMBERSHIPS: u64 = 20_000_000;
 ///
 /// Memory is in proportion to what was given, so a plain board of any size is a few words.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem(Parts);
+pub struct Problem(StoredProblem);
 
 /// Each list is sorted, free of repeats, and on the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Parts {
+pub(crate) struct StoredProblem {
     #[serde(flatten)]
     geometry: Geometry,
     queens: Vec<Square>,
@@ -93,7 +93,7 @@ impl Problem {
     }
 
     fn empty(geometry: Geometry) -> Self {
-        Self(Parts {
+        Self(StoredProblem {
             geometry,
             queens: Vec::new(),
             blocks: Vec::new(),
@@ -314,7 +314,7 @@ impl Problem {
     /// Tells problems apart in stored files. What goes into it must never change.
     pub(crate) fn fingerprint(&self) -> String {
         let mut hasher = Sha256::new();
-        let Parts {
+        let StoredProblem {
             geometry,
             queens,
             blocks,
@@ -343,11 +343,11 @@ impl Problem {
     }
 
     /// The problem as data, for worker processes.
-    pub(crate) fn parts(&self) -> &Parts {
+    pub(crate) fn parts(&self) -> &StoredProblem {
         &self.0
     }
 
-    pub(crate) fn from_parts(parts: Parts) -> Result<Self, ProblemError> {
+    pub(crate) fn from_parts(parts: StoredProblem) -> Result<Self, ProblemError> {
         Self::new(parts.geometry.n)?;
         let problem = Self::empty(parts.geometry)
             .with_queens(parts.queens)?

@@ -111,14 +111,14 @@ impl OpenBoard {
     }
 
     /// The open rows, then the open columns: the lines that each still need a queen.
-    pub(crate) fn needy_lines(&self) -> Vec<Line> {
+    pub(crate) fn primary_items(&self) -> Vec<Line> {
         let rows = self.rows.iter().map(|&row| Line::row(row));
         rows.chain(self.cols.iter().map(|&col| Line::column(col)))
             .collect()
     }
 
-    /// Where an open square's row and column stand in [`Self::needy_lines`].
-    pub(crate) fn needy_lines_of(&self, square: Square) -> [usize; 2] {
+    /// Where an open square's row and column stand in [`Self::primary_items`].
+    pub(crate) fn primary_items_of(&self, square: Square) -> [usize; 2] {
         let row = self.rows.partition_point(|&row| row < square.row.index());
         let col = self.cols.partition_point(|&col| col < square.col.index());
         [row, self.rows.len() + col]
@@ -126,12 +126,12 @@ impl OpenBoard {
 
     /// The open row or column with the fewest open squares, and those squares.
     pub(crate) fn tightest_line(&self) -> Option<(Line, Vec<Square>)> {
-        let lines = self.needy_lines();
+        let lines = self.primary_items();
         let mut sizes = vec![0_usize; lines.len()];
         for position in self
             .squares
             .iter()
-            .flat_map(|&square| self.needy_lines_of(square))
+            .flat_map(|&square| self.primary_items_of(square))
         {
             sizes[position] += 1;
         }

@@ -13,7 +13,7 @@ pub(crate) struct Partial {
     trail: Vec<usize>,
     tallies: Vec<Tally>,
     /// The groups that need a piece at the start, rule by rule.
-    needy: Vec<Vec<usize>>,
+    lower_bounded: Vec<Vec<usize>>,
     /// The groups that are the whole board.
     totals: Vec<usize>,
     /// Sets of squares that split the board, each within one group: see [`Self::most_to_come`].
@@ -32,7 +32,8 @@ impl Partial {
     pub(crate) fn new(board: &OpenBoard) -> Self {
         let incidence = Incidence::new(board);
         let groups = || 0..incidence.groups.len();
-        let needy = Vec::from_iter(groups().filter(|&group| incidence.groups[group].at_least > 0));
+        let lower_bounded =
+            Vec::from_iter(groups().filter(|&group| incidence.groups[group].at_least > 0));
         let share_a_rule =
             |&a: &usize, &b: &usize| std::ptr::eq(incidence.rule_of(a), incidence.rule_of(b));
         let tallies = incidence.groups.iter().map(|group| Tally {
@@ -44,7 +45,10 @@ impl Partial {
             has_piece: vec![None; incidence.squares.len()],
             trail: Vec::new(),
             tallies: tallies.collect(),
-            needy: needy.chunk_by(share_a_rule).map(<[_]>::to_vec).collect(),
+            lower_bounded: lower_bounded
+                .chunk_by(share_a_rule)
+                .map(<[_]>::to_vec)
+                .collect(),
             totals: groups()
                 .filter(|&group| incidence.rule_of(group).shape == Shape::Board)
                 .collect(),
@@ -137,13 +141,13 @@ impl Partial {
 
     /// Of the groups that need a piece, the first with the fewest open squares to spare.
     pub(crate) fn tightest_group(&self) -> Option<usize> {
-        let needy = self
-            .needy
+        let lower_bounded = self
+            .lower_bounded
             .iter()
             .flatten()
             .copied()
             .filter(|&group| self.tallies[group].needs > 0);
-        needy.min_by_key(|&group| self.tallies[group].open - self.tallies[group].needs)
+        lower_bounded.min_by_key(|&group| self.tallies[group].open - self.tallies[group].needs)
     }
 
     /// Whether a bound on the number of all pieces can still be kept, as far as counting tells.
@@ -160,7 +164,7 @@ impl Partial {
     /// No solution has fewer pieces still to come: a rule's needs, over the most that one piece can meet.
     pub(crate) fn fewest_to_come(&self) -> usize {
         let (mut fewest, mut meets) = (0, vec![0_u32; self.has_piece.len()]);
-        for groups in &self.needy {
+        for groups in &self.lower_bounded {
             let mut needs = 0;
             meets.fill(0);
             for &group in groups

@@ -27,13 +27,13 @@ struct Conflict {
 
 /// Solutions in JSON: a column for each row where the rules have that, and squares under any but `queens`.
 #[derive(Serialize)]
-pub(super) struct Boards<'a> {
+pub(super) struct SolutionFields<'a> {
     solutions: Option<Vec<&'a Solution>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     squares: Option<Vec<Vec<Square>>>,
 }
 
-impl<'a> Boards<'a> {
+impl<'a> SolutionFields<'a> {
     pub(super) fn of(rules: &Rules, solutions: Vec<&'a Solution>) -> Self {
         Self {
             squares: (!rules.is_default()).then(|| {
@@ -136,7 +136,10 @@ impl Decoding {
         for (number, board) in (1..).zip(&self.boards) {
             match board {
                 Decoded::Valid(solution) => parts.extend([
-                    Part::Line(format!("Board {number} is valid: {}", solution.listed())),
+                    Part::Line(format!(
+                        "Board {number} is valid: {}",
+                        solution.listed()
+                    )),
                     Part::Solution(problem, solution),
                 ]),
                 Decoded::Invalid(invalid, clause) => {
@@ -145,7 +148,9 @@ impl Decoding {
                     } else {
                         ""
                     };
-                    parts.push(Part::Line(format!("Board {number} is invalid{condition}.")));
+                    parts.push(Part::Line(format!(
+                        "Board {number} is invalid{condition}."
+                    )));
                     parts.extend(faults(problem, invalid, *clause));
                 }
             }
@@ -175,7 +180,7 @@ invalid => format!(
 impl Serialize for Decoding {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
-        struct Board {
+        struct BoardFields {
             verdict: Validity,
             conflicts: Vec<Conflict>,
         }
@@ -186,8 +191,8 @@ impl Serialize for Decoding {
             numbering: Option<&'a str>,
             satisfies_formula: Option<bool>,
             #[serde(flatten)]
-            boards: Boards<'a>,
-            invalid: Vec<Board>,
+            boards: SolutionFields<'a>,
+            invalid: Vec<BoardFields>,
         }
         let invalid = self.boards.iter().filter_map(|board| {
             if let Decoded::Invalid(invalid, clause) = board {
@@ -201,7 +206,7 @@ impl Serialize for Decoding {
             n: self.n,
             numbering: self.reading.as_ref().map(|(.., words)| words.as_str()),
             satisfies_formula: self.has_formula.then_some(self.satisfies_formula),
-            boards: Boards::of(
+            boards: SolutionFields::of(
                 &self
                     .reading
                     .as_ref()
@@ -210,7 +215,7 @@ impl Serialize for Decoding {
                 self.solutions().collect(),
             ),
             invalid: invalid
-                .map(|(invalid, clause)| Board {
+                .map(|(invalid, clause)| BoardFields {
                     verdict: Validity::Invalid,
                     conflicts: conflicts(invalid, clause),
                 })

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::account::{Account, Part};
-use super::boards::Boards;
+use super::boards::SolutionFields;
 use crate::analysis::{Explanation, Finding, in_words};
 use crate::formats::drawing::LARGEST_DRAWN;
 use crate::problem::Problem;
@@ -61,13 +61,13 @@ impl Serialize for Explanation {
             #[serde(flatten)]
             fields: serde_json::Value,
             #[serde(flatten)]
-            boards: Boards<'a>,
+            boards: SolutionFields<'a>,
         }
         let no_reason = |solvable: Option<bool>| json!({ "solvable": solvable, "queens": [], "blocks": [], "minimal": null });
         match &self.finding {
             Finding::Solvable(solution) => Solvable {
                 fields: no_reason(Some(true)),
-                boards: Boards::of(self.problem.rules(), vec![solution]),
+                boards: SolutionFields::of(self.problem.rules(), vec![solution]),
             }
             .serialize(serializer),
             Finding::Impossible { reason, is_minimal } => {

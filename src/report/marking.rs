@@ -6,7 +6,9 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::account::{Account, Part};
-use crate::analysis::check::{Doubt, HOW_TO_MAP, Judgement, LostSolution, Search, TRIED, Term};
+use crate::analysis::check::{
+    Counterexample, Doubt, HOW_TO_MAP, Judgement, LostSolution, TRIED, Term,
+};
 use crate::analysis::identify::Candidate;
 use crate::analysis::{Marking, Verdict};
 use crate::problem::{Solution, Square};
@@ -210,12 +212,12 @@ impl Marking {
         let said = |candidate: &Candidate| in_words(&candidate.words, &candidate.numbering);
         match &self.judgement {
             Ok(Judgement { findings, .. }) => {
-                let loose = if let Search::Undecided(progress) = &findings.loose {
+                let loose = if let Counterexample::Undecided(progress) = &findings.loose {
                     Some(format!("whether it accepts a wrong board: {progress}"))
                 } else {
                     None
                 };
-                let tight = if let Search::Undecided(progress) = &findings.tight {
+                let tight = if let Counterexample::Undecided(progress) = &findings.tight {
                     Some(format!("whether it rejects a solution: {progress}"))
                 } else {
                     None
@@ -401,18 +403,18 @@ fn evidence<'a>(
         in_words(&candidate.words, &candidate.numbering)
     ))];
     match &findings.loose {
-        Search::Found(bad) => parts.extend([
+        Counterexample::Found(bad) => parts.extend([
             Part::Line(format!("Too loose: {}. It accepts this board:", bad.gap)),
             Part::Board(problem, bad.queens.clone(), bad.blamed.clone()),
             Part::Listing(rules(marking)),
         ]),
-        Search::Absent if findings.satisfiable != Some(false) => {
+        Counterexample::Absent if findings.satisfiable != Some(false) => {
             parts.push(line("Every board that it accepts is a solution."))
         }
         _ => {}
     }
     match &findings.tight {
-        Search::Found(lost) => {
+        Counterexample::Found(lost) => {
             parts.extend([
                 Part::Line(format!(
                     "Too tight: it rejects the solution {}.",
@@ -431,10 +433,10 @@ fn evidence<'a>(
                 parts.push(Part::Paragraph(remark.to_owned()));
             }
         }
-        Search::Absent if findings.breaks_symmetry => {
+        Counterexample::Absent if findings.breaks_symmetry => {
             parts.push(line("It accepts every solution, up to symmetry."))
         }
-        Search::Absent if findings.satisfiable != Some(false) => {
+        Counterexample::Absent if findings.satisfiable != Some(false) => {
             parts.push(line("It accepts every solution."))
         }
         _ => {}

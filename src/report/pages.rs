@@ -203,7 +203,7 @@ pub(crate) fn trace(
             _ if trace.events.iter().any(|event| event.from.is_some()) => "local",
             _ => "tree",
         };
-        runs.push(Run {
+        runs.push(Replay {
             about: trace,
             style,
             glossary: trace.glossary.as_ref().filter(|_| style == "solver"),
@@ -244,11 +244,11 @@ struct Data<'a> {
     givens: &'a [Square],
     blocks: Vec<Square>,
     events: Vec<&'a Event>,
-    runs: &'a [Run<'a>],
+    runs: &'a [Replay<'a>],
 }
 
 #[derive(Serialize)]
-struct Run<'a> {
+struct Replay<'a> {
     about: &'a Trace,
     style: &'static str,
     glossary: Option<&'a Glossary>,

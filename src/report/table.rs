@@ -66,7 +66,7 @@ pub(crate) struct Column {
 
 /// Rows that belong together, such as those of one problem.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Group {
+pub(crate) struct Section {
     /// A file's name is too long for a cell, so it stands above its rows.
     pub(super) heading: Option<String>,
     pub(super) rows: Vec<Vec<Cell>>,
@@ -78,7 +78,7 @@ pub(crate) struct Group {
 pub(crate) struct Table {
     pub(super) title: &'static str,
     pub(super) columns: Vec<Column>,
-    pub(super) groups: Vec<Group>,
+    pub(super) groups: Vec<Section>,
 }
 
 impl Table {
@@ -105,7 +105,7 @@ impl Table {
                     _ => None,
                 })
             };
-            self.groups.push(Group {
+            self.groups.push(Section {
                 heading: heading.map(printable),
                 marks: rows.iter().map(mark).collect(),
                 rows,

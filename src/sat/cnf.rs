@@ -24,7 +24,7 @@ impl Sink for () {
     fn clause(&mut self, _: &[Lit]) {}
 }
 
-/// A formula being written. It hands out auxiliary variables, called helpers here, and counts what passes.
+/// A formula being written. It hands out auxiliary variables, and counts what passes.
 pub struct Cnf<'a> {
     sink: &'a mut dyn Sink,
     board_variables: usize,
@@ -96,14 +96,24 @@ impl<'a> Cnf<'a> {
     }
 
     /// A variable that no clause has used yet.
-    pub fn helper(&mut self) -> Lit {
-        self.size.helpers += 1;
-        Var::from_index(self.board_variables + self.size.helpers as usize - 1).is(true)
+    pub fn auxiliary(&mut self) -> Lit {
+        self.size.auxiliaries += 1;
+        Var::from_index(self.board_variables + self.size.auxiliaries as usize - 1).is(true)
     }
 
     /// So many variables that no clause has used yet.
+    pub fn auxiliaries(&mut self, count: usize) -> Vec<Lit> {
+        (0..count).map(|_| self.auxiliary()).collect()
+    }
+
+    #[doc(hidden)] // The first name of `auxiliary`.
+    pub fn helper(&mut self) -> Lit {
+        self.auxiliary()
+    }
+
+    #[doc(hidden)] // The first name of `auxiliaries`.
     pub fn helpers(&mut self, count: usize) -> Vec<Lit> {
-        (0..count).map(|_| self.helper()).collect()
+        self.auxiliaries(count)
     }
 
     /// Adds the clause "at least one of these is true".
@@ -126,14 +136,14 @@ impl<'a> Cnf<'a> {
 /// What a formula, or a part of one, adds to the board variables.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Size {
-    pub(crate) helpers: u64,
+    pub(crate) auxiliaries: u64,
     pub(crate) clauses: u64,
 }
 
 impl Size {
-    pub(crate) fn new(helpers: usize, clauses: usize) -> Self {
+    pub(crate) fn new(auxiliaries: usize, clauses: usize) -> Self {
         Self {
-            helpers: helpers as u64,
+            auxiliaries: auxiliaries as u64,
             clauses: clauses as u64,
         }
     }
@@ -144,7 +154,7 @@ impl Add for Size {
 
     fn add(self, other: Size) -> Size {
         Size {
-            helpers: self.helpers.saturating_add(other.helpers),
+            auxiliaries: self.auxiliaries.saturating_add(other.auxiliaries),
             clauses: self.clauses.saturating_add(other.clauses),
         }
     }
@@ -155,7 +165,7 @@ impl Mul<usize> for Size {
 
     fn mul(self, times: usize) -> Size {
         Size {
-            helpers: self.helpers.saturating_mul(times as u64),
+            auxiliaries: self.auxiliaries.saturating_mul(times as u64),
             clauses: self.clauses.saturating_mul(times as u64),
         }
     }

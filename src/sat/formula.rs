@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::cnf::{Clauses, Cnf, Outline, Sink, Size};
 use super::lex_leader;
 use super::literal::{Lit, Var};
-use super::model::{Board, Choices};
+use super::model::{Choices, NumberedBoard};
 use super::numbering::Numbering;
 
 use crate::problem::symmetry::{Symmetries, Symmetry};
@@ -17,7 +17,7 @@ use crate::problem::{Fault, Geometry, OpenBoard, Problem, Rules, Square};
 /// A problem as clauses. They are made as they are written, and never held.
 #[derive(Clone, Debug)]
 pub struct Formula {
-    board: Board,
+    board: NumberedBoard,
     given: Vec<Square>,
     contradiction: Option<Fault>,
     /// The symmetries to break.
@@ -38,7 +38,7 @@ impl Formula {
             .map_or(Numbering::row_major(n), |code| code.numbering(n, 0..n));
         let formula = Self::of_open_squares(problem, choices);
         Self {
-            board: Board {
+            board: NumberedBoard {
                 numbering,
                 ..formula.board
             },
@@ -71,7 +71,7 @@ impl Formula {
         };
         Self {
             group: Symmetries::trivial(open.n),
-            board: Board {
+            board: NumberedBoard {
                 open,
                 numbering,
                 choices,
@@ -102,7 +102,7 @@ impl Formula {
         let numbering = Numbering::table(problem.n(), numbering.entries().filter(is_its_own));
         let variables = variables.max(numbering.variables());
         Self {
-            board: Board {
+            board: NumberedBoard {
                 numbering,
                 ..ours.board
             },
@@ -115,7 +115,7 @@ impl Formula {
         self.foreign.is_some()
     }
 
-    /// The variables that stand for squares, ascending. In a foreign formula helpers may lie between them.
+    /// The variables that stand for squares, ascending. In a foreign formula auxiliaries may lie between them.
     pub(crate) fn board_variables(&self) -> Vec<Var> {
         match self.foreign {
             Some(_) => self
@@ -145,9 +145,9 @@ impl Formula {
         &self.board.numbering
     }
 
-    /// The number of variables, helpers included.
+    /// The number of variables, auxiliaries included.
     pub fn variables(&self) -> u64 {
-        self.numbering().variables() as u64 + self.size().helpers
+        self.numbering().variables() as u64 + self.size().auxiliaries
     }
 
     /// The clauses, all in memory.
@@ -193,12 +193,12 @@ impl Formula {
     }
 
     /// Whether each board is exactly one model.
-    pub(crate) fn helpers_are_determined(&self) -> bool {
+    pub(crate) fn auxiliaries_are_determined(&self) -> bool {
         match self.foreign {
             Some(_) => self.board_variables().len() as u64 == self.variables(),
             None => {
-                self.choices().helpers_are_determined() && !self.rules().needs_cardinality()
-                    || self.size().helpers == 0
+                self.choices().auxiliaries_are_determined() && !self.rules().needs_cardinality()
+                    || self.size().auxiliaries == 0
             }
         }
     }
@@ -217,7 +217,7 @@ impl Formula {
     fn encode(&self, cnf: &mut Cnf<'_>) {
         if let Some((clauses, variables)) = self.foreign.as_deref() {
             cnf.section(|| "another program's encoding".to_owned());
-            cnf.helpers(variables - self.numbering().variables());
+            cnf.auxiliaries(variables - self.numbering().variables());
             return clauses.iter().for_each(|clause| cnf.clause(clause));
         }
         self.write_givens_and_blocks(cnf);
@@ -236,7 +236,7 @@ impl Formula {
     }
 
     fn write_givens_and_blocks(&self, cnf: &mut Cnf<'_>) {
-        let Board {
+        let NumberedBoard {
             open, numbering, ..
         } = &self.board;
         let piece = self.rules().piece().name();

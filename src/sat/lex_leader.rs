@@ -9,15 +9,15 @@ use super::literal::Lit;
 
 /// Requires that the string `board` is at least as great as the string `images`.
 ///
-/// A helper for each position means "equal so far". It is defined in both directions, so it does
+/// An auxiliary variable for each position means "equal so far". It is defined in both directions, so it does
 /// not multiply the models.
 pub(super) fn encode(board: &[Lit], images: &[Lit], cnf: &mut Cnf<'_>) {
-    let mut equal_before = cnf.helper();
+    let mut equal_before = cnf.auxiliary();
     cnf.clause(&[equal_before]);
     for (&own, &image) in board.iter().zip(images) {
         cnf.clause(&[!equal_before, own, !image]);
 
-        let equal_after = cnf.helper();
+        let equal_after = cnf.auxiliary();
         cnf.clause(&[!equal_before, own, equal_after]);
         cnf.clause(&[!equal_before, !image, equal_after]);
         cnf.implies(equal_after, equal_before);

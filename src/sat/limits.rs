@@ -101,7 +101,7 @@ impl Formula {
             ) < rough_clauses(open_rows, choices)
         };
         let way_round = match () {
-            () if formula.numbering().variables() as u64 + size.helpers > Var::MOST => {
+            () if formula.numbering().variables() as u64 + size.auxiliaries > Var::MOST => {
                 beyond_dimacs
             }
             () if force || formula.weight() <= MOST_CLAUSES => return Ok(formula),

@@ -181,7 +181,7 @@ impl Numbering {
             .map(|square| (square, self.placing([square])))
     }
 
-    /// The number of variables up to the last that stands for squares. Helpers come after them.
+    /// The number of variables up to the last that stands for squares. Auxiliaries come after them.
     pub(crate) fn variables(&self) -> usize {
         match &self.layout {
             Layout::Table(_, conjunctions) => conjunctions

@@ -19,13 +19,13 @@ pub(crate) struct RandomPuzzle {
 
 type Group = (u32, u32, u32);
 
-struct Board {
+struct BitBoard {
     n: i32,
     wrap: bool,
     regions: Vec<i32>,
 }
 
-impl Board {
+impl BitBoard {
     fn squares(&self) -> impl Iterator<Item = (i32, i32)> + Clone + use<> {
         iproduct!(0..self.n, 0..self.n)
     }
@@ -176,7 +176,7 @@ impl RandomPuzzle {
         });
         let mut regions = (0..n * n).map(|square| square % n).collect_vec();
         rng.shuffle(&mut regions);
-        let board = Board {
+        let board = BitBoard {
             n,
             wrap: rng.u8(..4) == 0,
             regions,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// The result of looking for a counterexample.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Search<T> {
+pub(crate) enum Counterexample<T> {
     Found(T),
     /// Proved not to exist.
     Absent,
@@ -12,7 +12,7 @@ pub(crate) enum Search<T> {
     Undecided(String),
 }
 
-impl<T> Search<T> {
+impl<T> Counterexample<T> {
     pub(crate) fn found(&self) -> Option<&T> {
         if let Self::Found(found) = self {
             Some(found)

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::blame::{LostSolution, blame};
+use super::counterexample::{Counterexample, SIDE_QUESTION};
 use super::loose::{BadBoard, Enforcement};
+use super::mus::{LostSolution, lost_solution};
 use super::orphan;
-use super::search::{SIDE_QUESTION, Search};
 use super::tight::Rejections;
 use crate::analysis::identify::Translation;
 use crate::engines::{Answer, find_one};
@@ -32,8 +32,8 @@ pub enum Verdict {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Findings {
-    pub(crate) loose: Search<BadBoard>,
-    pub(crate) tight: Search<LostSolution>,
+    pub(crate) loose: Counterexample<BadBoard>,
+    pub(crate) tight: Counterexample<LostSolution>,
     /// For each bound of each rule, whether every accepted board keeps it.
     pub(crate) rules: Vec<Option<bool>>,
     pub(crate) satisfiable: Option<bool>,
@@ -62,11 +62,11 @@ impl Findings {
             },
         );
         let tight = match rejected {
-            Search::Found(solution) => {
-                Search::Found(blame(file, formula, solution, &limit.first_half()))
+            Counterexample::Found(solution) => {
+                Counterexample::Found(lost_solution(file, formula, solution, &limit.first_half()))
             }
-            Search::Absent => Search::Absent,
-            Search::Undecided(progress) => Search::Undecided(progress),
+            Counterexample::Absent => Counterexample::Absent,
+            Counterexample::Undecided(progress) => Counterexample::Undecided(progress),
         };
         if !rules.is_decided() {
             rules.settle(limit);
@@ -77,13 +77,16 @@ impl Findings {
             answer => Some(answer != Answer::No),
         };
         let satisfiable = match (&loose, &tight) {
-            (Search::Found(_), _) => Some(true),
-            (Search::Absent, Search::Absent) => has_solution(),
+            (Counterexample::Found(_), _) => Some(true),
+            (Counterexample::Absent, Counterexample::Absent) => has_solution(),
             _ if breaks_symmetry => Some(true),
             _ => formula.solver(&briefly).solve().ok(),
         };
         let (loose, obeyed) = if satisfiable == Some(false) {
-            (Search::Absent, vec![Some(true); rules.obeyed().len()])
+            (
+                Counterexample::Absent,
+                vec![Some(true); rules.obeyed().len()],
+            )
         } else {
             (loose, rules.obeyed())
         };
@@ -99,10 +102,10 @@ impl Findings {
 
     pub(crate) fn verdict(&self) -> Verdict {
         match (&self.loose, &self.tight) {
-            (Search::Found(_), Search::Found(_)) => Verdict::Both,
-            (Search::Found(_), _) => Verdict::TooLoose,
-            (_, Search::Found(_)) => Verdict::TooTight,
-            (Search::Absent, Search::Absent) => Verdict::Correct,
+            (Counterexample::Found(_), Counterexample::Found(_)) => Verdict::Both,
+            (Counterexample::Found(_), _) => Verdict::TooLoose,
+            (_, Counterexample::Found(_)) => Verdict::TooTight,
+            (Counterexample::Absent, Counterexample::Absent) => Verdict::Correct,
             _ => Verdict::Unknown,
         }
     }
@@ -113,10 +116,10 @@ fn find_rejected(
     formula: &Translation,
     up_to_symmetry: bool,
     limit: &Limit,
-) -> (Search<crate::problem::Solution>, bool) {
+) -> (Counterexample<crate::problem::Solution>, bool) {
     let rejections = Rejections::new(formula, &limit.first_half());
     let rejected = rejections.find_solution(limit);
-    let Search::Found(first) = &rejected else {
+    let Counterexample::Found(first) = &rejected else {
         return (rejected, false);
     };
     let limit = if up_to_symmetry {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::bounds::{Bound, Side};
-use super::search::{SIDE_QUESTION, Search};
+use super::counterexample::{Counterexample, SIDE_QUESTION};
 use crate::analysis::identify::{Propagator, Translation};
 use crate::limit::{Flow, Limit};
 use crate::problem::{Shape, Square};
@@ -279,10 +279,10 @@ impl<'a> Enforcement<'a> {
 
     /// Whether it is known if the formula is too loose.
     pub(super) fn is_decided(&self) -> bool {
-        !matches!(self.bad_board(), Search::Undecided(_))
+        !matches!(self.bad_board(), Counterexample::Undecided(_))
     }
 
-    pub(super) fn bad_board(&self) -> Search<BadBoard> {
+    pub(super) fn bad_board(&self) -> Counterexample<BadBoard> {
         let problem = &self.formula.problem;
         let names = |known| {
             let those = self
@@ -300,13 +300,13 @@ impl<'a> Enforcement<'a> {
             .into_iter()
             .find_map(|position| self.states[position].breach.clone());
         match (breach, names(Some(true)), names(None)) {
-            (Some(bad), ..) => Search::Found(bad),
-            (None, _, open) if open.is_empty() => Search::Absent,
+            (Some(bad), ..) => Counterexample::Found(bad),
+            (None, _, open) if open.is_empty() => Counterexample::Absent,
             (None, proved, _) if proved.is_empty() => {
-                Search::Undecided("time ran out before any rule was proved".to_owned())
+                Counterexample::Undecided("time ran out before any rule was proved".to_owned())
             }
             (None, proved, open) => {
-                Search::Undecided(format!("proved: {proved}. Not settled in time: {open}"))
+                Counterexample::Undecided(format!("proved: {proved}. Not settled in time: {open}"))
             }
         }
     }
@@ -405,7 +405,7 @@ impl<'a> Enforcement<'a> {
                     ),
                     _ => {}
                 }
-                variables += 1 + cnf.size().helpers as usize;
+                variables += 1 + cnf.size().auxiliaries as usize;
                 vec![selector]
             });
             match solver.solve_assuming(&breach) {

@@ -1,37 +1,37 @@
 //! Judges whether a formula, written by anyone, means what the rules say.
 //!
-//! The formula's boards are its models with the helper variables left out. It is too loose if one of
+//! The formula's boards are its models with the auxiliary variables left out. It is too loose if one of
 //! them is no solution ([`loose`]), and too tight if some solution is not among them ([`tight`]).
 //! Those [`findings`] depend on the formula and a numbering alone. [`decide`] says when they are a
 //! verdict, where the numbering is a guess. Anything less is "unknown".
 
-mod blame;
 mod bounds;
 mod cause;
+mod counterexample;
 mod decide;
 mod findings;
 mod loose;
 mod marking;
+mod mus;
 mod orphan;
-mod search;
 #[cfg(test)]
 mod tests;
 mod tight;
 
-pub(crate) use blame::{LostSolution, Term};
 pub use bounds::Rule;
+pub(crate) use counterexample::Counterexample;
 pub(crate) use decide::{judge, numbering_of};
 pub use findings::Verdict;
 pub use marking::Marking;
 pub(crate) use marking::{Doubt, HOW_TO_MAP, Judgement, TRIED};
-pub(crate) use search::Search;
+pub(crate) use mus::{LostSolution, Term};
 
 use super::identify::{Clues, LARGEST_N};
 use crate::formats::Dimacs;
 use crate::formats::text::{Flaw, InputError};
 use crate::limit::Limit;
 use crate::sat::{Choices, NO_OBJECTIVE};
-use search::SIDE_QUESTION;
+use counterexample::SIDE_QUESTION;
 
 /// Says whether the formula's boards are exactly the problem's solutions. It is an error if neither
 /// the clues nor the clauses tell the board size.
@@ -87,7 +87,9 @@ fn mark(
         return Err(refusal(NO_OBJECTIVE.to_owned()));
     }
     if let Some(n) = size.filter(|_| !clues.rules().is_queens()) {
-        let problem = clues.posed(n).map_err(|error| refusal(error.to_string()))?;
+        let problem = clues
+            .problem_for(n)
+            .map_err(|error| refusal(error.to_string()))?;
         if Choices::default().refusal(problem.geometry()).is_some() {
             return Err(refusal(
                 "the groups are too large to be checked; check the same program at a smaller size"

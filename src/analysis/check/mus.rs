@@ -1,4 +1,4 @@
-//! A minimal set of a file's own clauses that rejects a solution.
+//! A minimal unsatisfiable subset (MUS): clauses of a file that together reject a solution, and none too many.
 
 use std::collections::HashSet;
 
@@ -37,13 +37,13 @@ pub(crate) enum Term {
     Variable(Lit),
 }
 
-pub(super) fn blame(
+pub(super) fn lost_solution(
     file: &Dimacs,
     formula: &Translation,
     solution: Solution,
     limit: &Limit,
 ) -> LostSolution {
-    let (positions, is_minimal) = rejecting(formula, &solution, limit);
+    let (positions, is_minimal) = minimal_unsatisfiable_subset(formula, &solution, limit);
     let term = |&lit: &Lit| match formula.square_of(lit) {
         Some(square) => Some(Term::Square(square, lit.is_positive())),
         None => formula.original(lit).map(Term::Variable),
@@ -66,14 +66,18 @@ pub(super) fn blame(
     }
 }
 
-fn rejecting(formula: &Translation, solution: &Solution, limit: &Limit) -> (Vec<usize>, bool) {
+fn minimal_unsatisfiable_subset(
+    formula: &Translation,
+    solution: &Solution,
+    limit: &Limit,
+) -> (Vec<usize>, bool) {
     let board = formula.board(solution.queens());
     let unsatisfied = formula.clauses.iter().enumerate().filter(|(_, clause)| {
         !clause
             .iter()
             .any(|lit| board.get(lit.var().index()) == Some(lit))
     });
-    let helpers_of = |clause: &[Lit]| {
+    let auxiliaries_of = |clause: &[Lit]| {
         clause
             .iter()
             .copied()
@@ -81,30 +85,33 @@ fn rejecting(formula: &Translation, solution: &Solution, limit: &Limit) -> (Vec<
             .collect_vec()
     };
     let (own, definitions): (Vec<_>, Vec<_>) = unsatisfied
-        .map(|(position, clause)| (position, helpers_of(clause)))
+        .map(|(position, clause)| (position, auxiliaries_of(clause)))
         .partition(|&(position, _)| position < formula.own_clauses);
-    if let Some(&(position, _)) = own.iter().find(|(_, helpers)| helpers.is_empty()) {
+    if let Some(&(position, _)) = own.iter().find(|(_, auxiliaries)| auxiliaries.is_empty()) {
         return (vec![position], true);
     }
 
-    // Each clause gets a switch, and is in force while that is assumed.
-    let switch = |index: usize| Var::from_index(formula.variables() + index).is(true);
-    let mut solver = Solver::holding(definitions.iter().map(|(_, helpers)| &helpers[..]), limit);
-    for (index, (_, helpers)) in own.iter().enumerate() {
-        solver.clause(&[helpers.as_slice(), &[!switch(index)]].concat());
+    // Each clause gets a selector, and is in force while that is assumed.
+    let selector = |index: usize| Var::from_index(formula.variables() + index).is(true);
+    let mut solver = Solver::holding(
+        definitions.iter().map(|(_, auxiliaries)| &auxiliaries[..]),
+        limit,
+    );
+    for (index, (_, auxiliaries)) in own.iter().enumerate() {
+        solver.clause(&[auxiliaries.as_slice(), &[!selector(index)]].concat());
     }
-    let mut core: Vec<Lit> = (0..own.len()).map(switch).collect();
+    let mut core: Vec<Lit> = (0..own.len()).map(selector).collect();
     let is_minimal = shrink(&mut core, &mut solver).is_some();
     (
         core.iter()
-            .map(|switch| own[switch.var().index() - formula.variables()].0)
+            .map(|selector| own[selector.var().index() - formula.variables()].0)
             .sorted()
             .collect(),
         is_minimal,
     )
 }
 
-/// Drops each switch that the conflict can do without. `None` if time runs out first.
+/// Drops each selector that the conflict can do without. `None` if time runs out first.
 fn shrink(core: &mut Vec<Lit>, solver: &mut Solver<'_>) -> Option<()> {
     let mut needed = 0;
     let mut trial = core.clone();
@@ -113,7 +120,7 @@ fn shrink(core: &mut Vec<Lit>, solver: &mut Solver<'_>) -> Option<()> {
             needed += 1;
         } else {
             let used: HashSet<Lit> = solver.failed_assumptions().collect();
-            core.retain(|switch| used.contains(switch));
+            core.retain(|selector| used.contains(selector));
         }
         if needed >= core.len() {
             return Some(());

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::search::Search;
+use super::counterexample::Counterexample;
 use super::tight::{Rejections, try_solutions};
 use crate::limit::Limit;
 use crate::problem::Solution;
@@ -15,7 +15,7 @@ pub(super) fn find(
     rejections: &Rejections<'_>,
     rejected: &Solution,
     limit: &Limit,
-) -> Search<Solution> {
+) -> Counterexample<Solution> {
     let formula = rejections.formula;
     let (mut solver, group) = (formula.solver(limit), Symmetries::of(&formula.problem));
     let mut is_orphan = |solution: &Solution| {
@@ -30,7 +30,7 @@ pub(super) fn find(
         Some(true)
     };
     if is_orphan(rejected) == Some(true) {
-        return Search::Found(rejected.clone());
+        return Counterexample::Found(rejected.clone());
     }
     let by_patterns = (rejections.is_complete && formula.n > 10)
         .then(|| among_patterns(rejections, &limit.first_half()));
@@ -40,7 +40,7 @@ pub(super) fn find(
 }
 
 /// Asks a solver for a solution of which each image matches some rejected pattern.
-fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<Solution>> {
+fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Counterexample<Solution>> {
     let formula = rejections.formula;
     let model = Formula::of_whole_board(&formula.problem, Choices::default());
     let mut solver = Solver::within(limit);
@@ -60,10 +60,10 @@ fn among_patterns(rejections: &Rejections<'_>, limit: &Limit) -> Option<Search<S
         }
     }
     if !solver.solve().ok()? {
-        return Some(Search::Absent);
+        return Some(Counterexample::Absent);
     }
     let queens = model.numbering().queens(solver.true_variables());
     Solution::new(&formula.problem, &queens)
         .ok()
-        .map(Search::Found)
+        .map(Counterexample::Found)
 }

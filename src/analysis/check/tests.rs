@@ -183,7 +183,7 @@ fn every_model_is_correct_without_its_comments() {
 }
 
 #[test]
-fn helpers_that_exclude_as_much_as_squares_do_are_not_taken_for_a_board() {
+fn auxiliaries_that_exclude_as_much_as_squares_do_are_not_taken_for_a_board() {
     let encoding = Encoding::all()
         .find(|encoding| encoding.name() == "sequential")
         .unwrap();
@@ -319,18 +319,18 @@ fn an_unfinished_proof_is_unknown_and_never_correct() {
         Verdict::Unknown
     );
 
-    // One helper that every square implies ties the whole board into one part.
-    let helper = Var::from_index(1 << 30).is(true);
+    // One auxiliary that every square implies ties the whole board into one part.
+    let auxiliary = Var::from_index(1 << 30).is(true);
     let tied = [
         encoded(16, "pairwise"),
         (0..256)
-            .map(|index| vec![Var::from_index(index).is(false), helper])
+            .map(|index| vec![Var::from_index(index).is(false), auxiliary])
             .collect(),
     ]
     .concat();
     let findings = findings(&tied, 16, false);
     assert_eq!(findings.verdict(), Verdict::Unknown);
-    assert!(matches!(findings.loose, Search::Absent));
+    assert!(matches!(findings.loose, Counterexample::Absent));
 }
 
 fn renamed(clauses: &[Vec<Lit>], name: impl Fn(usize) -> usize) -> Vec<Vec<Lit>> {

@@ -1,6 +1,6 @@
 //! Does the formula reject a solution?
 //!
-//! Most clauses are plainly true in every solution. The others fall into parts that share no helper
+//! Most clauses are plainly true in every solution. The others fall into parts that share no auxiliary
 //! variable, and a part usually touches one group of squares, on which a solution has only a few
 //! patterns. Trying those lists every partial board that the formula rejects, and a native engine
 //! then says whether any of them extends to a solution. Nothing is enumerated, unless some part
@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
-use super::search::Search;
+use super::counterexample::Counterexample;
 
 use crate::analysis::identify::{Propagator, Translation};
 use crate::engines::auto::Auto;
@@ -44,10 +44,12 @@ impl<'a> Rejections<'a> {
             patterns: Vec::new(),
             is_complete: true,
         };
-        let is_helper = |lit: Lit| formula.square_of(lit).is_none();
-        // Filling in the helpers that unit clauses force often makes one part fall into many.
-        let forced = Propagator::new(formula, |clause| clause.iter().all(|&lit| is_helper(lit)));
-        let mut with_helpers = Vec::new();
+        let is_auxiliary = |lit: Lit| formula.square_of(lit).is_none();
+        // Filling in the auxiliaries that unit clauses force often makes one part fall into many.
+        let forced = Propagator::new(formula, |clause| {
+            clause.iter().all(|&lit| is_auxiliary(lit))
+        });
+        let mut with_auxiliaries = Vec::new();
         for (position, clause) in formula.clauses.iter().enumerate() {
             if position % 4096 == 0 && limit.is_reached() {
                 return Self {
@@ -57,7 +59,7 @@ impl<'a> Rejections<'a> {
             }
             if clause
                 .iter()
-                .any(|&lit| is_helper(lit) && forced.is_true(lit))
+                .any(|&lit| is_auxiliary(lit) && forced.is_true(lit))
             {
                 continue;
             }
@@ -65,12 +67,12 @@ impl<'a> Rejections<'a> {
             if formula.is_true_in_all_solutions(clause) {
                 continue;
             }
-            match left().any(is_helper) {
-                true => with_helpers.push(left().collect_vec()),
+            match left().any(is_auxiliary) {
+                true => with_auxiliaries.push(left().collect_vec()),
                 false => rejections.patterns.push(left().map(|lit| !lit).collect()),
             }
         }
-        for part in parts(with_helpers, formula) {
+        for part in parts(with_auxiliaries, formula) {
             rejections.is_complete &= rejections.add_patterns_of(&part, limit).is_some();
         }
         rejections
@@ -121,7 +123,7 @@ impl<'a> Rejections<'a> {
         Some(())
     }
 
-    pub(super) fn find_solution(&self, limit: &Limit) -> Search<Solution> {
+    pub(super) fn find_solution(&self, limit: &Limit) -> Counterexample<Solution> {
         let formula = self.formula;
         let mut is_settled = self.is_complete;
         for pattern in &self.patterns {
@@ -139,18 +141,18 @@ impl<'a> Rejections<'a> {
             match problem.map_or(Answer::Unknown, |problem| {
                 find_one(&problem, &Options::default(), &limit.first_half())
             }) {
-                Answer::Yes(solution) => return Search::Found(solution),
+                Answer::Yes(solution) => return Counterexample::Found(solution),
                 Answer::No => {}
                 Answer::Unknown => is_settled = false,
             }
             if limit.is_reached() {
-                return Search::Undecided(
+                return Counterexample::Undecided(
                     "time ran out before any solution was found to be rejected".to_owned(),
                 );
             }
         }
         if is_settled {
-            return Search::Absent;
+            return Counterexample::Absent;
         }
         let mut solver = formula.solver(limit);
         try_solutions(formula, false, limit, |solution| {
@@ -170,7 +172,7 @@ pub(super) fn try_solutions(
     one_of_each_class: bool,
     limit: &Limit,
     mut is_wanted: impl FnMut(&Solution) -> Option<bool>,
-) -> Search<Solution> {
+) -> Counterexample<Solution> {
     let (problem, mut tried) = (&formula.problem, 0);
     let mut solutions = Vec::new();
     let mut has_all = false;
@@ -215,7 +217,7 @@ pub(super) fn try_solutions(
     });
     for solution in solutions.into_iter().chain(sample) {
         match is_wanted(&solution).filter(|_| !limit.is_reached()) {
-            Some(true) => return Search::Found(solution),
+            Some(true) => return Counterexample::Found(solution),
             Some(false) => tried += 1,
             None => {
                 has_all = false;
@@ -224,14 +226,14 @@ pub(super) fn try_solutions(
         }
     }
     match has_all {
-        true => Search::Absent,
-        false => Search::Undecided(format!(
+        true => Counterexample::Absent,
+        false => Counterexample::Undecided(format!(
             "{tried} solutions were tried and passed, but there are too many to try all"
         )),
     }
 }
 
-/// Groups clauses that are linked by helper variables. Each clause has one, as its last literal.
+/// Groups clauses that are linked by auxiliary variables. Each clause has one, as its last literal.
 fn parts(clauses: Vec<Vec<Lit>>, formula: &Translation) -> impl Iterator<Item = Vec<Vec<Lit>>> {
     let mut leader: HashMap<Var, Var> = HashMap::new();
     fn root(leader: &mut HashMap<Var, Var>, var: Var) -> Var {
@@ -241,10 +243,10 @@ fn parts(clauses: Vec<Vec<Lit>>, formula: &Translation) -> impl Iterator<Item = 
         root
     }
     for clause in &clauses {
-        let helpers = clause
+        let auxiliaries = clause
             .iter()
             .filter(|&&lit| formula.square_of(lit).is_none());
-        for (a, b) in helpers.tuple_windows() {
+        for (a, b) in auxiliaries.tuple_windows() {
             let (a, b) = (root(&mut leader, a.var()), root(&mut leader, b.var()));
             if a != b {
                 leader.insert(a.max(b), a.min(b));

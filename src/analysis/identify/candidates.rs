@@ -43,7 +43,7 @@ impl Candidate {
         let is_small = |problem: &Problem| {
             problem.rules().is_queens() || Choices::default().refusal(problem.geometry()).is_none()
         };
-        let problem = clues.posed(n).ok().filter(is_small)?;
+        let problem = clues.problem_for(n).ok().filter(is_small)?;
         Some(Self::of(
             problem,
             Numbering::table(n, numbering.entries()),
@@ -128,7 +128,7 @@ pub(super) fn said(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Option
     let remarks = &file.remarks;
     Ok(match (&clues.map, clues.scheme) {
         (Some(map), _) => clues
-            .posed(clues.size().unwrap_or(map.n()))
+            .problem_for(clues.size().unwrap_or(map.n()))
             .ok()
             .and_then(|problem| {
                 Candidate::new(

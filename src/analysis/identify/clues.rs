@@ -77,16 +77,16 @@ impl Clues {
             .unwrap_or_default()
     }
 
-    pub(crate) fn posed(&self, n: usize) -> Result<Problem, ProblemError> {
+    pub(crate) fn problem_for(&self, n: usize) -> Result<Problem, ProblemError> {
         self.problem
             .clone()
             .map_or_else(|| Problem::new(n)?.with_rules(self.rules()), Ok)
     }
 
-    /// As [`Self::posed`], where that cannot fail: there is a problem, or the rules are those of N-queens.
+    /// As [`Self::problem_for`], where that cannot fail: there is a problem, or the rules are those of N-queens.
     pub(crate) fn problem_of_size(&self, n: usize) -> Problem {
         debug_assert!(self.problem.is_some() || self.rules().is_queens());
-        self.posed(n).unwrap_or_else(|_| Problem::plain(n))
+        self.problem_for(n).unwrap_or_else(|_| Problem::plain(n))
     }
 
     /// A formula of ours that names its rules is not held against default rules, or stars, unasked.

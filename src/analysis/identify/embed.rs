@@ -37,7 +37,7 @@ pub(super) fn find(
     };
     let neighbours = neighbours(formula, squares, &index_of, limit)?;
     let attacked = squares.iter().map(|&square| on_lines(square)).collect_vec();
-    let mut search = Search {
+    let mut search = Embedding {
         squares,
         neighbours: &neighbours,
         attacked: &attacked,
@@ -100,7 +100,7 @@ fn neighbours(
 /// The squares where a variable may go; `None` until a neighbour is placed.
 type Domain = Option<Vec<u32>>;
 
-struct Search<'a> {
+struct Embedding<'a> {
     squares: &'a [Square],
     neighbours: &'a [Vec<u32>],
     attacked: &'a [Vec<u32>],
@@ -115,7 +115,7 @@ struct Choice {
     narrowed: Vec<(usize, Domain)>,
 }
 
-impl Search<'_> {
+impl Embedding<'_> {
     fn run(&mut self, limit: &Limit) -> Option<()> {
         let mut choices: Vec<Choice> = Vec::new();
         let mut is_consistent = true;

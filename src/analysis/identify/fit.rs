@@ -88,10 +88,10 @@ impl Fit {
         }
         fit.weigh_exclusions(formula, &mut propagator, &mut marks, limit)?;
         fit.weigh_clauses(formula, &mut marks, limit)?;
-        for helper in formula.helpers() {
+        for auxiliary in formula.auxiliaries() {
             limit.check()?;
             fit.has_auxiliaries = true;
-            fit.has_strays = fit.has_strays || is_stray(helper, formula, &mut propagator);
+            fit.has_strays = fit.has_strays || is_stray(auxiliary, formula, &mut propagator);
         }
         for marks in marks.iter().filter(|marks| marks.is_open) {
             fit.open += 1;
@@ -272,13 +272,13 @@ fn excluded(consequences: &[Lit], formula: &Translation) -> Vec<Square> {
 }
 
 /// An auxiliary variable serves one group, unless it is a copy of a square.
-fn is_stray(helper: Lit, formula: &Translation, propagator: &mut Propagator<'_>) -> bool {
-    let consequences = propagator.consequences(helper);
+fn is_stray(auxiliary: Lit, formula: &Translation, propagator: &mut Propagator<'_>) -> bool {
+    let consequences = propagator.consequences(auxiliary);
     let squares = excluded(&consequences, formula);
     let mut implied = consequences
         .iter()
         .filter(|&&lit| lit.is_positive() && formula.square_of(lit).is_some());
     squares.len() > 1
         && formula.problem.geometry().common_group(&squares).is_none()
-        && !implied.any(|&square| propagator.consequences(square).contains(&helper))
+        && !implied.any(|&square| propagator.consequences(square).contains(&auxiliary))
 }

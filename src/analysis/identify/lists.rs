@@ -19,7 +19,7 @@ pub(super) struct List {
 }
 
 pub(super) const FROM_ONE: &str = "ascending from 1";
-const WITHOUT_HELPERS: &str = "ascending, helpers aside";
+const WITHOUT_AUXILIARIES: &str = "ascending, helpers aside";
 
 /// No layout has more variables.
 const LONGEST: usize = LARGEST_N * (LARGEST_N + 1);
@@ -64,7 +64,7 @@ pub(super) fn from_clauses<'a>(
         [
             List {
                 variables: ascending(clauses.flatten()),
-                words: WITHOUT_HELPERS,
+                words: WITHOUT_AUXILIARIES,
             },
             List {
                 variables: disjoint
@@ -89,18 +89,18 @@ pub(super) fn from_clauses<'a>(
         .chain(from_corner)
 }
 
-/// The formula with every variable as a helper, numbered without gaps.
+/// The formula with every variable as an auxiliary variable, numbered without gaps.
 fn without_board(file: &Dimacs, limit: &Limit) -> Option<Translation> {
     Translation::new(file, &Numbering::table(1, []), &Problem::plain(1), limit).ok()
 }
 
 /// The first n^2 variables, if variable 1 excludes what a queen in the corner of that board attacks.
-/// This finds boards whose helpers exclude as much as their squares do.
+/// This finds boards whose auxiliaries exclude as much as their squares do.
 fn from_corner(file: &Dimacs, limit: &Limit) -> Option<Vec<List>> {
     let dense = without_board(file, limit)?;
     let corner = dense
-        .helpers()
-        .find(|&helper| dense.original(helper) == Some(Var::from_index(0).is(true)))?;
+        .auxiliaries()
+        .find(|&auxiliary| dense.original(auxiliary) == Some(Var::from_index(0).is(true)))?;
     let consequences = Propagator::shallow(&dense, |_| true).consequences(corner);
     let excluded: HashSet<usize> = consequences
         .into_iter()
@@ -144,7 +144,7 @@ fn ascending<'a>(literals: impl Iterator<Item = &'a Lit>) -> Vec<Var> {
         .collect()
 }
 
-/// The variables that exclude the most others. A square excludes four lines, and a helper one at most,
+/// The variables that exclude the most others. A square excludes four lines, and an auxiliary variable one at most,
 /// so the list ends where that number drops most.
 fn busiest(file: &Dimacs, sizes: &[usize], limit: &Limit) -> Option<List> {
     let dense = without_board(file, limit)?;
@@ -153,13 +153,13 @@ fn busiest(file: &Dimacs, sizes: &[usize], limit: &Limit) -> Option<List> {
     // Long chains of implications, as other people's circuits have, would take quadratic time.
     let mut steps_left = 500 * file.clauses.literals().len();
     let mut ranked = Vec::new();
-    for helper in dense.helpers() {
+    for auxiliary in dense.auxiliaries() {
         limit.check().ok()?;
-        let consequences = propagator.consequences(helper);
+        let consequences = propagator.consequences(auxiliary);
         steps_left = steps_left.checked_sub(consequences.len())?;
         ranked.push((
             consequences.iter().filter(|lit| !lit.is_positive()).count(),
-            dense.original(helper)?.var(),
+            dense.original(auxiliary)?.var(),
         ));
     }
     ranked.sort_unstable_by(|a, b| b.cmp(a));
@@ -181,6 +181,6 @@ fn busiest(file: &Dimacs, sizes: &[usize], limit: &Limit) -> Option<List> {
         .collect();
     Some(List {
         variables,
-        words: WITHOUT_HELPERS,
+        words: WITHOUT_AUXILIARIES,
     })
 }

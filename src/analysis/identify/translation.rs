@@ -179,7 +179,7 @@ impl Translation {
     }
 
     /// The file's variables that the numbering does not speak of.
-    pub(crate) fn helpers(&self) -> impl Iterator<Item = Lit> + use<> {
+    pub(crate) fn auxiliaries(&self) -> impl Iterator<Item = Lit> + use<> {
         let first = self
             .deciding
             .last()
@@ -244,7 +244,7 @@ impl Translation {
             });
             offers
         };
-        let needy = geometry
+        let lower_bounded = geometry
             .rules
             .list()
             .iter()
@@ -259,7 +259,7 @@ impl Translation {
         }) || clause.windows(2).any(|pair| pair[0] == !pair[1])
             || squares(true)
                 .take(1)
-                .cartesian_product(needy)
+                .cartesian_product(lower_bounded)
                 .any(offers_a_group)
     }
 

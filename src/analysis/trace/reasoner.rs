@@ -273,12 +273,12 @@ impl Reasoner {
     /// The group that a clause wants a piece in.
     fn group_of(&self, clause: &[Lit]) -> Option<String> {
         let (squares, geometry) = (self.squares(clause, true), self.vocabulary.geometry());
-        let mut needy = geometry
+        let mut lower_bounded = geometry
             .rules
             .list()
             .iter()
             .filter(|rule| rule.at_least == 1 && squares.len() > 1);
-        needy.find_map(|rule| {
+        lower_bounded.find_map(|rule| {
             let tally = geometry.tally(&rule.shape, &squares);
             let group = tally
                 .iter()

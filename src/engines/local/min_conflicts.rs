@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::problem::{Problem, Square};
 use crate::search::{About, Counters, Engine, Family, Flow, Goal, Run, Step, Stop};
 
-impl<'a> Search<'a> {
+impl<'a> Repair<'a> {
     fn repair(&mut self, most_moves: usize) -> Flow {
         while let Some(row) = self.pick_attacked_row() {
             if self.moves >= most_moves as u64 {
@@ -197,7 +197,7 @@ struct Occupancy {
 /// As `queens`, this marks the line of a given queen: no other may ever stand there.
 const GIVEN: u32 = 1 << 29;
 
-struct Search<'a> {
+struct Repair<'a> {
     problem: &'a Problem,
     run: &'a Run<'a>,
     rng: Rng,
@@ -256,7 +256,7 @@ impl Engine for MinConflicts {
         let moves =
             (self.patience / problem.open_rows().max(1)).clamp(*MOVES.start(), *MOVES.end());
         run.needs_memory(BYTES_PER_ROW * problem.n() as u64)?;
-        let mut search = Search::new(problem, run);
+        let mut search = Repair::new(problem, run);
         let flow = search.start_greedily().and_then(|()| search.repair(moves));
         let (placements, backtracks) = (Some(search.placements), Some(search.moves));
         run.add_counters(Counters {

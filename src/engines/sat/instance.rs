@@ -26,7 +26,7 @@ impl Instance {
         run.note().techniques(|techniques| {
             techniques.symmetry = !formula.broken_symmetries().is_trivial()
         });
-        let variables = board_variables + size.helpers as usize;
+        let variables = board_variables + size.auxiliaries as usize;
         let mut is_of_board = vec![false; variables];
         formula
             .board_variables()

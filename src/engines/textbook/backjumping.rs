@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::plan::Plan;
+use super::open_lines::OpenLines;
 use crate::problem::{Line, Problem, Square};
 use crate::search::{About, Flow, Observed, Observer, Step, Stop};
 
@@ -13,17 +13,17 @@ use crate::search::{About, Flow, Observed, Observer, Step, Stop};
 fn place_queens(
     row: usize,
     queens: &mut Vec<Square>,
-    plan: &Plan,
+    lines: &OpenLines,
     observer: &mut impl Observer,
 ) -> Result<BTreeSet<usize>, Stop> {
     observer.call();
-    if row == plan.positions.len() {
+    if row == lines.positions.len() {
         observer.solution(queens.iter().copied())?;
         // No row is to blame for a solution. Naming them all makes the search back up by one.
         return Ok(queens.iter().map(|queen| queen.row.index()).collect());
     }
     let mut conflicts = BTreeSet::new();
-    for square in plan.positions[row].iter().map(|&col| Square::at(row, col)) {
+    for square in lines.positions[row].iter().map(|&col| Square::at(row, col)) {
         let topmost_attacker = queens
             .iter()
             .find(|queen| queen.attacks(square))
@@ -32,7 +32,7 @@ fn place_queens(
         if observer.test(square, topmost_attacker.is_none()) {
             queens.push(square);
             observer.place(square)?;
-            let mut below = place_queens(plan.after(row), queens, plan, observer)?;
+            let mut below = place_queens(lines.after(row), queens, lines, observer)?;
             queens.pop();
             observer.remove(square);
             if !below.remove(&row) {
@@ -41,7 +41,7 @@ fn place_queens(
             conflicts.extend(below);
         }
     }
-    if conflicts.last().copied() != plan.before(row) {
+    if conflicts.last().copied() != lines.before(row) {
         observer.show(|| Step::JumpBack {
             from: Line::row(row),
             culprits: conflicts.iter().copied().map(Line::row).collect(),
@@ -61,11 +61,11 @@ impl Observed for Backjumping {
             "backjumping",
             "Row by row; from a dead end it jumps to the last row that is to blame.",
         )
-        .up_to(Plan::LARGEST_N)
+        .up_to(OpenLines::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
-        let plan = Plan::by_rows(problem);
-        place_queens(plan.first(), &mut Vec::new(), &plan, observer).map(drop)
+        let lines = OpenLines::by_rows(problem);
+        place_queens(lines.first(), &mut Vec::new(), &lines, observer).map(drop)
     }
 }

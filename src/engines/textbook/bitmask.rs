@@ -8,7 +8,7 @@ use crate::search::{About, Flow, Observed, Observer};
 
 /// `rows` are those still to fill, and `board[r]` has the bit of the queen in row r.
 fn place_queens(
-    rows: &[Row],
+    rows: &[OpenRow],
     above: u64,
     falling: u64,
     rising: u64,
@@ -52,7 +52,7 @@ fn square(row: usize, bit: u64) -> Square {
 }
 
 /// A row without a given queen.
-struct Row {
+struct OpenRow {
     index: usize,
     /// The columns that are neither blocked nor attacked by a given queen.
     allowed: u64,
@@ -79,7 +79,7 @@ impl Observed for Bitmask {
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
         let board = OpenBoard::new(problem);
-        let row = |(position, &index): (usize, &usize)| Row {
+        let row = |(position, &index): (usize, &usize)| OpenRow {
             index,
             allowed: board
                 .row(index)
@@ -88,7 +88,7 @@ impl Observed for Bitmask {
                 .sum(),
             down: board.rows.get(position + 1).map_or(1, |next| next - index),
         };
-        let rows: Vec<Row> = board.rows.iter().enumerate().map(row).collect();
+        let rows: Vec<OpenRow> = board.rows.iter().enumerate().map(row).collect();
         observer.call();
         place_queens(&rows, 0, 0, 0, &mut [0; 64], observer)
     }

@@ -1,14 +1,14 @@
 //! Backtracking, column by column, on a board as one would draw it. `board[row][col]` is true where
 //! a queen stands.
 
-use super::plan::Plan;
+use super::open_lines::OpenLines;
 use crate::problem::{Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
 fn place_queens(
     col: usize,
     board: &mut [Vec<bool>],
-    plan: &Plan,
+    lines: &OpenLines,
     observer: &mut impl Observer,
 ) -> Flow {
     observer.call();
@@ -20,12 +20,12 @@ fn place_queens(
         board.iter().all(|row| !row[col]),
         "this column has no queen yet"
     );
-    for &row in &plan.positions[col] {
+    for &row in &lines.positions[col] {
         let square = Square::at(row, col);
         if observer.test(square, is_safe(row, col, board)) {
             board[row][col] = true;
             observer.place(square)?;
-            place_queens(plan.after(col), board, plan, observer)?;
+            place_queens(lines.after(col), board, lines, observer)?;
             board[row][col] = false;
             observer.remove(square);
         }
@@ -43,9 +43,9 @@ fn is_safe(row: usize, col: usize, board: &[Vec<bool>]) -> bool {
             .all(|(r, c)| !board[r][c])
 }
 
-pub(crate) struct Board;
+pub(crate) struct BoardScan;
 
-impl Observed for Board {
+impl Observed for BoardScan {
     const IS_RECURSIVE: bool = true;
     const TESTS_ATTACKS: bool = true;
 
@@ -54,7 +54,7 @@ impl Observed for Board {
             "board",
             "Column by column on a two-dimensional board; an attack test scans it.",
         )
-        .up_to(Plan::LARGEST_N)
+        .up_to(OpenLines::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
@@ -62,7 +62,7 @@ impl Observed for Board {
         for given in problem.queens() {
             board[given.row.index()][given.col.index()] = true;
         }
-        let plan = Plan::by_columns(problem);
-        place_queens(plan.first(), &mut board, &plan, observer)
+        let lines = OpenLines::by_columns(problem);
+        place_queens(lines.first(), &mut board, &lines, observer)
     }
 }

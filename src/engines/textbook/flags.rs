@@ -2,11 +2,16 @@
 //! three look-ups. Along a rising diagonal `row + col` is constant; along a falling one, `row - col`.
 //! Source: Wirth, "Program Development by Stepwise Refinement", 1971.
 
-use super::plan::Plan;
+use super::open_lines::OpenLines;
 use crate::problem::{Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
-fn place_queens(col: usize, board: &mut Board, plan: &Plan, observer: &mut impl Observer) -> Flow {
+fn place_queens(
+    col: usize,
+    board: &mut Occupied,
+    lines: &OpenLines,
+    observer: &mut impl Observer,
+) -> Flow {
     observer.call();
     if col == board.n {
         return observer.solution(
@@ -17,13 +22,13 @@ fn place_queens(col: usize, board: &mut Board, plan: &Plan, observer: &mut impl 
                 .map(|(col, &row)| Square::at(row, col)),
         );
     }
-    for &row in &plan.positions[col] {
+    for &row in &lines.positions[col] {
         let square = Square::at(row, col);
         if observer.test(square, board.is_safe(row, col)) {
             board.rows[col] = row;
             board.set_flags(row, col, true);
             observer.place(square)?;
-            place_queens(plan.after(col), board, plan, observer)?;
+            place_queens(lines.after(col), board, lines, observer)?;
             board.set_flags(row, col, false);
             observer.remove(square);
         }
@@ -31,7 +36,7 @@ fn place_queens(col: usize, board: &mut Board, plan: &Plan, observer: &mut impl 
     Ok(())
 }
 
-struct Board {
+struct Occupied {
     n: usize,
     /// `rows[col]` is where that column's queen stands.
     rows: Vec<usize>,
@@ -40,7 +45,7 @@ struct Board {
     falling_taken: Vec<bool>,
 }
 
-impl Board {
+impl Occupied {
     fn is_safe(&self, row: usize, col: usize) -> bool {
         !self.row_taken[row]
             && !self.rising_taken[row + col]
@@ -70,18 +75,18 @@ impl Observed for Flags {
             "flags",
             "Column by column, with a flag for each row and diagonal.",
         )
-        .up_to(Plan::LARGEST_N)
+        .up_to(OpenLines::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
-        let (n, plan) = (problem.n(), Plan::by_columns(problem));
-        let mut board = Board {
+        let (n, lines) = (problem.n(), OpenLines::by_columns(problem));
+        let mut board = Occupied {
             n,
-            rows: plan.start.clone(),
+            rows: lines.start.clone(),
             row_taken: vec![false; n],
             rising_taken: vec![false; 2 * n],
             falling_taken: vec![false; 2 * n],
         };
-        place_queens(plan.first(), &mut board, &plan, observer)
+        place_queens(lines.first(), &mut board, &lines, observer)
     }
 }

@@ -1,24 +1,24 @@
 //! The search of `recursive` as a loop. What the call stack remembered is now `tried`: how many
 //! columns each row has been through.
 
-use super::plan::{Plan, queens_by_row};
+use super::open_lines::{OpenLines, queens_by_row};
 use super::recursive::is_safe;
 use crate::problem::{Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
-fn place_queens(columns: &mut [usize], plan: &Plan, observer: &mut impl Observer) -> Flow {
+fn place_queens(columns: &mut [usize], lines: &OpenLines, observer: &mut impl Observer) -> Flow {
     let n = columns.len();
     let mut tried = vec![0; n];
-    let mut row = plan.first();
+    let mut row = lines.first();
     loop {
         if row == n {
             observer.solution(queens_by_row(columns))?;
-        } else if let Some(&col) = plan.positions[row].get(tried[row]) {
+        } else if let Some(&col) = lines.positions[row].get(tried[row]) {
             tried[row] += 1;
             if observer.test(Square::at(row, col), is_safe(row, col, columns)) {
                 columns[row] = col;
                 observer.place(Square::at(row, col))?;
-                row = plan.after(row);
+                row = lines.after(row);
             }
             continue;
         } else {
@@ -30,7 +30,7 @@ fn place_queens(columns: &mut [usize], plan: &Plan, observer: &mut impl Observer
             tried[row..].iter().all(|&count| count == 0),
             "the rows below start afresh"
         );
-        let Some(previous) = plan.before(row) else {
+        let Some(previous) = lines.before(row) else {
             return Ok(());
         };
         row = previous;
@@ -46,11 +46,11 @@ impl Observed for Iterative {
 
     fn about() -> About {
         About::backtracking("iterative", "The same search as a loop, with no recursion.")
-            .up_to(Plan::LARGEST_N)
+            .up_to(OpenLines::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
-        let plan = Plan::by_rows(problem);
-        place_queens(&mut plan.start.clone(), &plan, observer)
+        let lines = OpenLines::by_rows(problem);
+        place_queens(&mut lines.start.clone(), &lines, observer)
     }
 }

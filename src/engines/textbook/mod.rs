@@ -10,12 +10,12 @@ mod dlx;
 mod flags;
 mod groups;
 mod iterative;
-mod plan;
+mod open_lines;
 mod recursive;
 
 pub(super) use backjumping::Backjumping;
 pub(super) use bitmask::Bitmask;
-pub(super) use board::Board;
+pub(super) use board::BoardScan;
 pub(super) use dlx::Dlx;
 pub(super) use flags::Flags;
 pub(super) use groups::{Groups, backtrack as backtrack_by_groups};

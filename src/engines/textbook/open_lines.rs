@@ -5,7 +5,7 @@
 
 use crate::problem::{OpenBoard, Problem, Square};
 
-pub(super) struct Plan {
+pub(super) struct OpenLines {
     /// For each line, the position of its given queen; 0 on a line without one.
     pub(super) start: Vec<usize>,
     /// For each line, the positions that are neither blocked nor attacked by a given queen, ascending.
@@ -14,8 +14,8 @@ pub(super) struct Plan {
     open_from: Vec<usize>,
 }
 
-impl Plan {
-    /// A plan has a few words for each line, so it stops short of the largest boards.
+impl OpenLines {
+    /// It has a few words for each line, so it stops short of the largest boards.
     pub(super) const LARGEST_N: usize = 10_000;
 
     /// The lines are rows, and a position is a column.
@@ -30,25 +30,25 @@ impl Plan {
 
     fn new(problem: &Problem, line_and_position: impl Fn(Square) -> (usize, usize)) -> Self {
         let n = problem.n();
-        let mut plan = Self {
+        let mut lines = Self {
             start: vec![0; n],
             positions: vec![Vec::new(); n],
             open_from: (0..=n).collect(),
         };
         for (line, position) in problem.queens().iter().copied().map(&line_and_position) {
-            (plan.start[line], plan.open_from[line]) = (position, line + 1);
+            (lines.start[line], lines.open_from[line]) = (position, line + 1);
         }
         for line in (0..n).rev() {
-            plan.open_from[line] = plan.open_from[plan.open_from[line]];
+            lines.open_from[line] = lines.open_from[lines.open_from[line]];
         }
         for (line, position) in OpenBoard::new(problem)
             .squares
             .into_iter()
             .map(&line_and_position)
         {
-            plan.positions[line].push(position);
+            lines.positions[line].push(position);
         }
-        plan
+        lines
     }
 
     /// The first line that needs a queen; n if none does.

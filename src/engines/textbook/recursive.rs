@@ -1,25 +1,25 @@
 //! Backtracking, row by row. `columns[row]` is where that row's queen stands.
 
-use super::plan::{Plan, queens_by_row};
+use super::open_lines::{OpenLines, queens_by_row};
 use crate::problem::{Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
 fn place_queens(
     row: usize,
     columns: &mut [usize],
-    plan: &Plan,
+    lines: &OpenLines,
     observer: &mut impl Observer,
 ) -> Flow {
     observer.call();
     if row == columns.len() {
         return observer.solution(queens_by_row(columns));
     }
-    for &col in &plan.positions[row] {
+    for &col in &lines.positions[row] {
         let square = Square::at(row, col);
         if observer.test(square, is_safe(row, col, columns)) {
             columns[row] = col;
             observer.place(square)?;
-            place_queens(plan.after(row), columns, plan, observer)?;
+            place_queens(lines.after(row), columns, lines, observer)?;
             observer.remove(square);
         }
     }
@@ -43,11 +43,11 @@ impl Observed for Recursive {
             "recursive",
             "Row by row, recursive; an attack test walks the earlier rows.",
         )
-        .up_to(Plan::LARGEST_N)
+        .up_to(OpenLines::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
-        let plan = Plan::by_rows(problem);
-        place_queens(plan.first(), &mut plan.start.clone(), &plan, observer)
+        let lines = OpenLines::by_rows(problem);
+        place_queens(lines.first(), &mut lines.start.clone(), &lines, observer)
     }
 }

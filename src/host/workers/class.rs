@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::submission::{FILE, Kind, Order, Report, Size, text_of};
+use super::submission::{FILE, Kind, Order, Report, Sizing, text_of};
 use super::{SolverCommand, Workers};
 use crate::analysis::grading::{Grade, Graded, Mark};
 use crate::formats::text::Source;
@@ -122,7 +122,7 @@ impl Assignment {
             timeout: self.timeout,
         };
         Ok(sizes
-            .take(if matches!(size, Size::Fixed(_)) {
+            .take(if matches!(size, Sizing::Fixed(_)) {
                 1
             } else {
                 usize::MAX
@@ -247,7 +247,7 @@ fn mark_of(file: &Path, order: &Order, reports: Vec<Report>) -> Mark {
         .cloned();
     Mark {
         file: name_of(file),
-        is_fixed: only.is_some() || matches!(order.size, Size::Fixed(_)),
+        is_fixed: only.is_some() || matches!(order.size, Sizing::Fixed(_)),
         runs: only.map_or_else(
             || reports.into_iter().map(|report| report.graded).collect(),
             |only| vec![only],

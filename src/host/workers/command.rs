@@ -65,7 +65,6 @@ impl SolverCommand {
         let all = language::ALL
             .iter()
             .map(|language| language.extension)
-            .into_iter()
             .chain(["cnf"]);
         let mut found = Vec::from_iter(
             all.filter_map(|name| Some((self.text.find(&format!("{{{name}}}"))?, name))),

@@ -9,7 +9,7 @@ use super::inputs::Inputs;
 use super::program::Spent;
 use crate::analysis::{Clues, numbering_of};
 use crate::compare::bench::Bench;
-use crate::compare::brief::Encoded;
+use crate::compare::row_spec::Encoded;
 use crate::compare::sample::Sample;
 use crate::formats::Dimacs;
 use crate::sat::{Formula, NO_OBJECTIVE};
@@ -29,8 +29,8 @@ pub(super) fn prepare(
             Halt::Unsupported(NO_OBJECTIVE.to_owned()).mark(spent.sample(Duration::ZERO)),
         ));
     }
-    let file = match bench.brief.encoded.take() {
-        Some(encoded) => take_over(&encoded, bench.brief.timeout, &mut spent),
+    let file = match bench.spec.encoded.take() {
+        Some(encoded) => take_over(&encoded, bench.spec.timeout, &mut spent),
         None => run(
             &encoder.parse().map_err(Sample::failure)?,
             bench,
@@ -41,7 +41,7 @@ pub(super) fn prepare(
     match file.and_then(|file| identify(file, bench)) {
         Ok(formula) => {
             bench.options.foreign_formula = Some(formula);
-            bench.brief.timeout = bench.brief.timeout.saturating_sub(spent.time);
+            bench.spec.timeout = bench.spec.timeout.saturating_sub(spent.time);
             Ok(spent)
         }
         Err(halt) => {
@@ -72,13 +72,13 @@ fn run(
     spent: &mut Spent,
 ) -> Result<Dimacs, Halt> {
     let Bench {
-        brief,
+        spec,
         problem,
         options,
         limit,
         ..
     } = bench;
-    let mut inputs = Inputs::new(problem, options, scratch, limit.within(brief.timeout));
+    let mut inputs = Inputs::new(problem, options, scratch, limit.within(spec.timeout));
     let (arguments, input) = inputs.for_program(command)?;
     let (finished, file) = child::run(
         &command.program,

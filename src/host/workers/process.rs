@@ -18,7 +18,7 @@ use super::system::{first_line, start_of};
 use super::{system, worker};
 use crate::analysis::grading::{Grade, Graded};
 use crate::compare::Sweep;
-use crate::compare::brief::{Brief, Request, Runner};
+use crate::compare::row_spec::{RowSpec, Runner, SampleRequest};
 use crate::compare::sample::Sample;
 use crate::compare::schedule::{Executor, Session};
 use crate::engines::Engines;
@@ -121,13 +121,13 @@ impl Sweep {
 }
 
 impl Executor for Workers {
-    fn start(&self, brief: Brief, limit: &Limit) -> Result<Box<dyn Session>, String> {
+    fn start(&self, spec: RowSpec, limit: &Limit) -> Result<Box<dyn Session>, String> {
         let (time, has_scratch) = (
-            brief.timeout,
-            !brief.runner.is_ours() || brief.encoder.is_some(),
+            spec.timeout,
+            !spec.runner.is_ours() || spec.encoder.is_some(),
         );
         Ok(Box::new(self.launch::<Sample>(
-            Work::Row(Box::new(brief)),
+            Work::Row(Box::new(spec)),
             has_scratch,
             time,
             limit,
@@ -285,7 +285,7 @@ impl<R> Process<R> {
 }
 
 impl Session for Process<Sample> {
-    fn sample(&mut self, request: Request) -> Sample {
+    fn sample(&mut self, request: SampleRequest) -> Sample {
         let reply = self
             .send(&request)
             .map_err(|_| Some(self.crash()))

@@ -20,14 +20,14 @@ use crate::search::{Counters, Goal, Job, Status, Techniques};
 
 pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) -> Sample {
     let Bench {
-        brief,
+        spec,
         problem,
         options,
         limit,
         ..
     } = bench;
     let (mut inputs, mut spent) = (
-        Inputs::new(problem, options, scratch, limit.within(brief.timeout)),
+        Inputs::new(problem, options, scratch, limit.within(spec.timeout)),
         Spent::default(),
     );
     let mut pieces = Pieces::default();
@@ -42,12 +42,12 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
         spent.add(&finished);
         let board = text
             .as_ref()
-            .filter(|_| brief.goal == Goal::First)
+            .filter(|_| spec.goal == Goal::First)
             .and_then(|text| placed(Source::text(text), problem));
         // Under an objective, to show a placement is to claim that it is the best.
         pieces.pieces = board.clone().and_then(Result::ok);
         pieces.bound = problem.rules().objective().and(pieces.pieces);
-        if brief.goal == Goal::First {
+        if spec.goal == Goal::First {
             verdict(&finished, board)
         } else {
             count(&finished, text.as_deref(), bench)
@@ -134,7 +134,7 @@ fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<u64, 
 /// The number of boards, if the text is a list of them. With fewer than two it may be something else, such
 /// as one solution, so that counts only if it is right.
 fn listed(text: &str, bench: &Bench) -> Option<Result<u64, Halt>> {
-    let (problem, limit) = (&bench.problem, &bench.limit.within(bench.brief.timeout));
+    let (problem, limit) = (&bench.problem, &bench.limit.within(bench.spec.timeout));
     let (mut boards, mut solutions, mut fault) = (0, HashSet::new(), None);
     let read = placement::read(Source::text(text), problem, true, &mut |_, queens| {
         boards += 1;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::submission::Order;
-use crate::compare::brief::Brief;
+use crate::compare::row_spec::RowSpec;
 
 /// The argument that makes a program a worker.
 pub(super) const WORKER_ARGUMENT: &str = "__worker";
@@ -24,6 +24,6 @@ pub(super) struct Greeting {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Work {
-    Row(Box<Brief>),
+    Row(Box<RowSpec>),
     Submission(Box<Order>),
 }

@@ -19,7 +19,7 @@ use super::inputs::Inputs;
 use super::known::Counting;
 use super::program::Spent;
 use crate::compare::bench::Bench;
-use crate::compare::brief::Request;
+use crate::compare::row_spec::SampleRequest;
 use crate::compare::sample::{Sample, Setup};
 use crate::formats::dimacs_writer::{self, Projection};
 use crate::formats::language::{Language, Statement, numbered_squares};
@@ -37,14 +37,14 @@ const TIME_FOR_VERSION: Duration = Duration::from_secs(5);
 pub(super) fn measure(
     command: &SolverCommand,
     bench: &Bench,
-    request: Request,
+    request: SampleRequest,
     scratch: &Path,
 ) -> Sample {
     static VERSION: OnceLock<Option<String>> = OnceLock::new();
     let version = VERSION
         .get_or_init(|| version(command, &bench.limit))
         .clone();
-    let (goal, limit) = (bench.brief.goal, bench.limit.within(bench.brief.timeout));
+    let (goal, limit) = (bench.spec.goal, bench.limit.within(bench.spec.timeout));
     let (mut spent, mut writing) = (
         Spent {
             version,
@@ -142,7 +142,7 @@ impl<'a> Attempt<'a> {
         options: &'a Options,
         problem: &'a Problem,
         goal: Goal,
-        request: Request,
+        request: SampleRequest,
         inputs: Inputs<'a>,
     ) -> Result<Self, Halt> {
         // Our own solvers get only the open squares. On a plain board those are all, and need no list.
@@ -158,7 +158,9 @@ impl<'a> Attempt<'a> {
         let lists = goal == Goal::Count
             && matches!(known.counting, Counting::Lists(_))
             && (known.projection != Projection::None
-                || formula.as_ref().is_none_or(Formula::helpers_are_determined));
+                || formula
+                    .as_ref()
+                    .is_none_or(Formula::auxiliaries_are_determined));
         Ok(Self {
             command,
             options,
@@ -238,7 +240,7 @@ impl<'a> Attempt<'a> {
             });
             // An unknown solver may be a model counter, and any other takes the declaration for a comment.
             let is_unknown =
-                self.command.known().names.is_empty() && !formula.helpers_are_determined();
+                self.command.known().names.is_empty() && !formula.auxiliaries_are_determined();
             let projection = if is_unknown {
                 Projection::Show
             } else {
@@ -345,7 +347,7 @@ impl<'a> Attempt<'a> {
                 && !self
                     .formula
                     .as_ref()
-                    .is_none_or(Formula::helpers_are_determined) =>
+                    .is_none_or(Formula::auxiliaries_are_determined) =>
             {
                 "it counts all models, and here a board has several; use --encoding pairwise"
             }

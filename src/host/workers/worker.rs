@@ -15,7 +15,7 @@ use super::protocol::{Greeting, REPLY_MARK, Work};
 use super::submission::{self, Order};
 use super::{child, encoder, solver, system};
 use crate::compare::bench::Bench;
-use crate::compare::brief::{Brief, Request, Runner};
+use crate::compare::row_spec::{RowSpec, Runner, SampleRequest};
 use crate::compare::sample::Sample;
 use crate::engines::Engines;
 use crate::sat::Size;
@@ -26,7 +26,7 @@ use crate::search::{Limit, lock};
 const GRACE: Duration = Duration::from_millis(100);
 
 enum Event {
-    Asked(Request),
+    Asked(SampleRequest),
     Measured(Box<Sample>),
     Dismissed,
 }
@@ -38,7 +38,7 @@ pub(super) fn serve(engines: &Engines) -> io::Result<()> {
     let Greeting { work, scratch } = serde_json::from_str(&line)?;
     system::adopt_orphans();
     match work {
-        Work::Row(brief) => serve_row(*brief, engines, scratch),
+        Work::Row(spec) => serve_row(*spec, engines, scratch),
         Work::Submission(order) => serve_submission(order, scratch),
     }
 }
@@ -60,7 +60,7 @@ fn end_children() {
     system::end_children();
 }
 
-fn serve_row(brief: Brief, engines: &Engines, scratch: PathBuf) -> io::Result<()> {
+fn serve_row(spec: RowSpec, engines: &Engines, scratch: PathBuf) -> io::Result<()> {
     let ((events, inbox), limit) = (mpsc::channel(), Limit::default());
     let (from_parent, until_dismissed) = (events.clone(), limit.clone());
     thread::Builder::new().spawn(move || {
@@ -81,7 +81,7 @@ fn serve_row(brief: Brief, engines: &Engines, scratch: PathBuf) -> io::Result<()
     let Ok(Event::Asked(first)) = inbox.recv() else {
         return Ok(());
     };
-    let (bench, encoding) = match prepare(brief, engines, &limit, &scratch) {
+    let (bench, encoding) = match prepare(spec, engines, &limit, &scratch) {
         Ok((bench, encoding)) => (Arc::new(bench.supervised()), encoding),
         Err(sample) => return reply(&sample),
     };
@@ -116,22 +116,22 @@ fn serve_row(brief: Brief, engines: &Engines, scratch: PathBuf) -> io::Result<()
 
 /// The bench, and what an encoder took to make its formula.
 fn prepare(
-    brief: Brief,
+    spec: RowSpec,
     engines: &Engines,
     limit: &Limit,
     scratch: &Path,
 ) -> Result<(Bench, Option<Spent>), Box<Sample>> {
-    let mut bench = Bench::new(brief, engines, limit)
+    let mut bench = Bench::new(spec, engines, limit)
         .map_err(|reason| Sample::failure(format!("in the worker process {reason}")))?;
-    let Some(name) = bench.brief.encoder.clone() else {
+    let Some(name) = bench.spec.encoder.clone() else {
         return Ok((bench, None));
     };
     let spent = encoder::prepare(&name, &mut bench, scratch)?;
     Ok((bench, Some(spent)))
 }
 
-fn measure(bench: &Bench, request: Request, scratch: &Path) -> Sample {
-    let sample = match &bench.brief.runner {
+fn measure(bench: &Bench, request: SampleRequest, scratch: &Path) -> Sample {
+    let sample = match &bench.spec.runner {
         Runner::Engine(_) => Ok(bench.measure(request)),
         Runner::Solver(command) => command
             .parse()
@@ -146,19 +146,19 @@ fn measure(bench: &Bench, request: Request, scratch: &Path) -> Sample {
 /// `None` if the comparison has gone away.
 fn take_sample(
     bench: &Bench,
-    request: Request,
-    orders: &mpsc::Sender<Request>,
+    request: SampleRequest,
+    orders: &mpsc::Sender<SampleRequest>,
     inbox: &mpsc::Receiver<Event>,
 ) -> Option<Sample> {
     let (cpu_before, started, is_ours) = (
         system::cpu_time(false),
         Instant::now(),
-        bench.brief.runner.is_ours(),
+        bench.spec.runner.is_ours(),
     );
     orders.send(request).ok()?;
     // Another program is killed on time by the thread that runs it, which then reads its output.
     let patience = if is_ours {
-        bench.brief.timeout.saturating_add(GRACE)
+        bench.spec.timeout.saturating_add(GRACE)
     } else {
         Duration::MAX
     };
@@ -203,7 +203,7 @@ fn with_encoder(mut sample: Sample, spent: Option<&Spent>, bench: &Bench) -> Sam
     sample.formula = Some((
         board,
         Size {
-            helpers: formula.variables() - board as u64,
+            auxiliaries: formula.variables() - board as u64,
             ..formula.size()
         },
     ));

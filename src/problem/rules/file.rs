@@ -50,7 +50,7 @@ struct Entry {
 /// `name` stands if the text gives none.
 pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, RulesError> {
     #[derive(Deserialize)]
-    struct Stamp {
+    struct Versioned {
         version: Option<Spanned<u64>>,
     }
     let line_at = |offset: usize| 1 + text.bytes().take(offset).filter(|&b| b == b'\n').count();
@@ -62,7 +62,7 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
     };
 
     // A later version may have other keys, so its number is looked at first.
-    let Stamp { version } = toml::from_str(text).map_err(unreadable)?;
+    let Versioned { version } = toml::from_str(text).map_err(unreadable)?;
     if let Some(version) = version.filter(|version| *version.get_ref() != VERSION) {
         let message = format!(
             "these rules have version {version}, and this queens reads {VERSION}; correct it, or use a newer queens"

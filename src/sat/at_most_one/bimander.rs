@@ -1,7 +1,7 @@
 //! Bimander: groups as in the commander encoding, numbers as in the binary one. Split the line into
-//! pairs; not both of a pair, and a true literal forces the helpers to spell the number of its pair.
+//! pairs; not both of a pair, and a true literal forces the auxiliaries to spell the number of its pair.
 //!
-//! Size: b = ceil(log2(k/2)) helpers, k * b + k/2 clauses.
+//! Size: b = ceil(log2(k/2)) auxiliaries, k * b + k/2 clauses.
 //! Source: Nguyen and Mai, "A New Method to Encode the At-Most-One Constraint into SAT", 2015.
 
 use super::encoding::Encoding;
@@ -9,7 +9,7 @@ use super::{binary, pairwise};
 use crate::sat::{Cnf, Lit, Size};
 
 fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
-    let bits = cnf.helpers(binary::bits_for(literals.len().div_ceil(2)));
+    let bits = cnf.auxiliaries(binary::bits_for(literals.len().div_ceil(2)));
     for (number, pair) in literals.chunks(2).enumerate() {
         pairwise::encode(pair, cnf);
         for &literal in pair {
@@ -25,8 +25,8 @@ fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "bimander",
-    summary: "Pairs, numbered in binary. log(k/2) helpers, about k log k clauses.",
+    summary: "Pairs, numbered in binary. log(k/2) auxiliaries, about k log k clauses.",
     encode,
     size: Some(size),
-    helpers_are_determined: false,
+    auxiliaries_are_determined: false,
 };

@@ -1,7 +1,7 @@
-//! Binary: the helpers spell a number in binary, and a true literal forces them to spell its own
+//! Binary: the auxiliaries spell a number in binary, and a true literal forces them to spell its own
 //! position. They cannot spell two positions at once.
 //!
-//! Size: b = ceil(log2 k) helpers, k * b clauses.
+//! Size: b = ceil(log2 k) auxiliaries, k * b clauses.
 //! Source: Frisch, Peugniez, Doggett and Nightingale, "Solving Non-Boolean Satisfiability Problems
 //! with Stochastic Local Search", 2005.
 
@@ -9,7 +9,7 @@ use super::encoding::Encoding;
 use crate::sat::{Cnf, Lit, Size};
 
 fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
-    let bits = cnf.helpers(bits_for(literals.len()));
+    let bits = cnf.auxiliaries(bits_for(literals.len()));
     for (position, &literal) in literals.iter().enumerate() {
         spell(literal, position, &bits, cnf);
     }
@@ -33,8 +33,8 @@ fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "binary",
-    summary: "Helpers spell the position in binary. log k helpers, k log k clauses.",
+    summary: "Auxiliaries spell the position in binary. log k auxiliaries, k log k clauses.",
     encode,
     size: Some(size),
-    helpers_are_determined: false,
+    auxiliaries_are_determined: false,
 };

@@ -1,7 +1,7 @@
 //! Commander: split the line into groups of three, each with a commander that is true exactly when
 //! one of its group is. At most one in each group; then, in the same way, at most one commander.
 //!
-//! Size: about k/2 helpers, about 3.5k clauses.
+//! Size: about k/2 auxiliaries, about 3.5k clauses.
 //! Source: Klieber and Kwon, "Efficient CNF Encoding for Selecting 1 from N Objects", 2007.
 
 use super::encoding::Encoding;
@@ -14,7 +14,7 @@ fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
     if literals.len() <= GROUP {
         return pairwise::encode(literals, cnf);
     }
-    let commanders = cnf.helpers(literals.len().div_ceil(GROUP));
+    let commanders = cnf.auxiliaries(literals.len().div_ceil(GROUP));
     for (group, &commander) in literals.chunks(GROUP).zip(&commanders) {
         pairwise::encode(group, cnf);
         for &member in group {
@@ -36,8 +36,8 @@ fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "commander",
-    summary: "A tree of groups of three. About k/2 helpers, 3.5k clauses.",
+    summary: "A tree of groups of three. About k/2 auxiliaries, 3.5k clauses.",
     encode,
     size: Some(size),
-    helpers_are_determined: true,
+    auxiliaries_are_determined: true,
 };

@@ -14,8 +14,8 @@ pub struct Encoding {
     pub(super) encode: fn(&[Lit], &mut Cnf<'_>),
     /// A formula for the size, if one is known.
     pub(super) size: Option<fn(usize) -> Size>,
-    /// Whether the literals fix every helper, so that each board is exactly one model.
-    pub(crate) helpers_are_determined: bool,
+    /// Whether the literals fix every auxiliary, so that each board is exactly one model.
+    pub(crate) auxiliaries_are_determined: bool,
 }
 
 impl Encoding {
@@ -47,7 +47,7 @@ impl Encoding {
             summary,
             encode,
             size: None,
-            helpers_are_determined: false,
+            auxiliaries_are_determined: false,
         }
     }
 

@@ -91,21 +91,21 @@ mod tests {
             for k in 0..=10 {
                 let (clauses, size) = encoded(encoding, k);
                 for line in 0..1u32 << k {
-                    let satisfies = |helpers: &u32| {
+                    let satisfies = |auxiliaries: &u32| {
                         let is_true = |lit: &Lit| {
-                            ((line | helpers << k) >> lit.var().index() & 1 == 1)
+                            ((line | auxiliaries << k) >> lit.var().index() & 1 == 1)
                                 == lit.is_positive()
                         };
                         clauses.iter().all(|clause| clause.iter().any(is_true))
                     };
-                    let models = (0..1u32 << size.helpers).filter(satisfies).count();
+                    let models = (0..1u32 << size.auxiliaries).filter(satisfies).count();
                     assert_eq!(
                         models > 0,
                         line.count_ones() <= 1,
                         "{encoding:?}, k = {k}, {line:b}"
                     );
                     assert!(
-                        models <= 1 || !encoding.helpers_are_determined,
+                        models <= 1 || !encoding.auxiliaries_are_determined,
                         "{encoding:?}, k = {k}"
                     );
                 }

@@ -1,6 +1,6 @@
 //! Pairwise: for every two literals, not both.
 //!
-//! Size: no helpers, k(k-1)/2 clauses.
+//! Size: no auxiliaries, k(k-1)/2 clauses.
 //! Source: folklore; also called the binomial or naive encoding.
 
 use super::encoding::Encoding;
@@ -20,8 +20,8 @@ pub(super) fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "pairwise",
-    summary: "One clause for each pair. No helpers, k(k-1)/2 clauses.",
+    summary: "One clause for each pair. No auxiliaries, k(k-1)/2 clauses.",
     encode,
     size: Some(size),
-    helpers_are_determined: true,
+    auxiliaries_are_determined: true,
 };

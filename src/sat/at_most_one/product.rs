@@ -1,7 +1,7 @@
 //! Product: lay the literals out in a grid. A true literal selects its grid row and its grid column,
 //! and at most one row and one column may be selected, which is the same question on shorter lines.
 //!
-//! Size: about 2 sqrt(k) helpers, about 2k + 4 sqrt(k) clauses.
+//! Size: about 2 sqrt(k) auxiliaries, about 2k + 4 sqrt(k) clauses.
 //! Source: Chen, "A New SAT Encoding of the At-Most-One Constraint", 2010.
 
 use super::encoding::Encoding;
@@ -16,7 +16,7 @@ fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
         return pairwise::encode(literals, cnf);
     }
     let (height, width) = grid(literals.len());
-    let (rows, columns) = (cnf.helpers(height), cnf.helpers(width));
+    let (rows, columns) = (cnf.auxiliaries(height), cnf.auxiliaries(width));
     for (position, &literal) in literals.iter().enumerate() {
         cnf.implies(literal, rows[position / width]);
         cnf.implies(literal, columns[position % width]);
@@ -41,8 +41,8 @@ fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "product",
-    summary: "A grid with one row and one column chosen. About 2 sqrt(k) helpers, 2k clauses.",
+    summary: "A grid with one row and one column chosen. About 2 sqrt(k) auxiliaries, 2k clauses.",
     encode,
     size: Some(size),
-    helpers_are_determined: false,
+    auxiliaries_are_determined: false,
 };

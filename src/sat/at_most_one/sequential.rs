@@ -1,14 +1,14 @@
-//! Sequential counter: walk along the line, with a helper after each literal that means "a true one
+//! Sequential counter: walk along the line, with an auxiliary variable after each literal that means "a true one
 //! has been seen". Once it is set it stays set, and forbids every later literal.
 //!
-//! Size: k - 1 helpers, 3k - 4 clauses.
+//! Size: k - 1 auxiliaries, 3k - 4 clauses.
 //! Source: Sinz, "Towards an Optimal CNF Encoding of Boolean Cardinality Constraints", 2005.
 
 use super::encoding::Encoding;
 use crate::sat::{Cnf, Lit, Size};
 
 fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
-    let seen = cnf.helpers(literals.len() - 1);
+    let seen = cnf.auxiliaries(literals.len() - 1);
     for i in 0..seen.len() {
         cnf.implies(literals[i], seen[i]);
         cnf.implies(seen[i], !literals[i + 1]);
@@ -24,8 +24,8 @@ fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "sequential",
-    summary: "A chain of \"seen one\" flags. k-1 helpers, 3k-4 clauses.",
+    summary: "A chain of \"seen one\" flags. k-1 auxiliaries, 3k-4 clauses.",
     encode,
     size: Some(size),
-    helpers_are_determined: false,
+    auxiliaries_are_determined: false,
 };

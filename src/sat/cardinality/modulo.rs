@@ -41,9 +41,9 @@ fn sum(k: usize, p: usize, literals: &[Lit], cnf: &mut Cnf<'_>) -> Sum {
     }
     let (left, right) = literals.split_at(literals.len() / 2);
     let (a, b) = (sum(k, p, left, cnf), sum(k, p, right, cnf));
-    let upper = cnf.helpers(literals.len().min(k) / p);
-    let lower = cnf.helpers(literals.len().min(p - 1));
-    let carry = (literals.len() >= p).then(|| cnf.helper());
+    let upper = cnf.auxiliaries(literals.len().min(k) / p);
+    let lower = cnf.auxiliaries(literals.len().min(p - 1));
+    let carry = (literals.len() >= p).then(|| cnf.auxiliary());
 
     for (i, j) in iproduct!(0..=a.lower.len(), 0..=b.lower.len()).skip(1) {
         let premises = [at_least(&a.lower, i), at_least(&b.lower, j)];

@@ -52,7 +52,7 @@ fn every_other(literals: &[Lit]) -> Vec<Lit> {
 }
 
 fn compare(a: Lit, b: Lit, cnf: &mut Cnf<'_>) -> [Lit; 2] {
-    let (greater, lesser) = (cnf.helper(), cnf.helper());
+    let (greater, lesser) = (cnf.auxiliary(), cnf.auxiliary());
     cnf.implies(a, greater);
     cnf.implies(b, greater);
     cnf.clause(&[!a, !b, lesser]);
@@ -61,6 +61,6 @@ fn compare(a: Lit, b: Lit, cnf: &mut Cnf<'_>) -> [Lit; 2] {
 
 pub(super) const CARDINALITY: Cardinality = Cardinality {
     name: "network",
-    summary: "A sorting network, cut off at k+1. About n (log k)^2 helpers and clauses.",
+    summary: "A sorting network, cut off at k+1. About n (log k)^2 auxiliaries and clauses.",
     at_most,
 };

@@ -18,7 +18,7 @@ fn at_most(k: usize, literals: &[Lit], cnf: &mut Cnf<'_>) {
     let width = literals.len() - k;
     let mut one_less = Vec::new();
     for count in 0..=k {
-        let more_than = cnf.helpers(if count < k { width } else { 0 });
+        let more_than = cnf.auxiliaries(if count < k { width } else { 0 });
         for j in 0..width {
             let premises = [one_less.get(j).copied(), Some(literals[count + j])];
             implication(&premises, &[more_than.get(j).copied()], cnf);
@@ -32,6 +32,6 @@ fn at_most(k: usize, literals: &[Lit], cnf: &mut Cnf<'_>) {
 
 pub(super) const CARDINALITY: Cardinality = Cardinality {
     name: "sequential",
-    summary: "A running count in unary. k(n-k) helpers, about twice as many clauses.",
+    summary: "A running count in unary. k(n-k) auxiliaries, about twice as many clauses.",
     at_most,
 };

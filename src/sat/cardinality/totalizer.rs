@@ -17,7 +17,7 @@ fn sum(k: usize, literals: &[Lit], cnf: &mut Cnf<'_>) -> Vec<Lit> {
     }
     let (left, right) = literals.split_at(literals.len() / 2);
     let (a, b) = (sum(k, left, cnf), sum(k, right, cnf));
-    let digits = cnf.helpers(literals.len().min(k));
+    let digits = cnf.auxiliaries(literals.len().min(k));
     for i in 0..=a.len() {
         for j in 0..=b.len() {
             if (1..=k + 1).contains(&(i + j)) {
@@ -31,6 +31,6 @@ fn sum(k: usize, literals: &[Lit], cnf: &mut Cnf<'_>) -> Vec<Lit> {
 
 pub(super) const CARDINALITY: Cardinality = Cardinality {
     name: "totalizer",
-    summary: "A tree of sums in unary. About n log k helpers, n k clauses.",
+    summary: "A tree of sums in unary. About n log k auxiliaries, n k clauses.",
     at_most: |k, literals, cnf| _ = sum(k, literals, cnf),
 };

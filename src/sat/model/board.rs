@@ -6,14 +6,14 @@ use crate::sat::{Cnf, Lit, Numbering};
 
 /// What the given pieces and the blocks leave open, and its variables. On a plain board, everything.
 #[derive(Clone, Debug)]
-pub(crate) struct Board {
+pub(crate) struct NumberedBoard {
     pub(crate) open: OpenBoard,
     /// It has every open square, and may have others.
     pub(crate) numbering: Numbering,
     pub(crate) choices: Choices,
 }
 
-impl Board {
+impl NumberedBoard {
     pub(super) fn rules(&self) -> &[Rule] {
         self.open.geometry.rules.list()
     }

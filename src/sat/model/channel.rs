@@ -10,14 +10,14 @@
 //! Size: about 3n^2 variables and 8n^2 clauses, and those of the diagonals.
 //! Source: Hnich, Smith and Walsh, "Dual Modelling of Permutation and Injection Problems", 2004.
 
-use super::board::Board;
+use super::board::NumberedBoard;
 use super::kind::Model;
 use super::order::{at, ladder};
 use super::{direct, sizes};
 use crate::problem::{Rule, Shape};
 use crate::sat::{Cnf, Lit};
 
-fn encode(board: &Board, cnf: &mut Cnf<'_>) {
+fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     let views = [Shape::ROW, Shape::COLUMN];
     for view in &views {
         let piece = board.piece().name();
@@ -48,7 +48,7 @@ fn channel(squares: &[Lit], cnf: &mut Cnf<'_>) {
     if squares.is_empty() {
         cnf.clause(&[]);
     }
-    let past = cnf.helpers(squares.len().saturating_sub(1));
+    let past = cnf.auxiliaries(squares.len().saturating_sub(1));
     ladder(&past, cnf);
     for (place, &square) in squares.iter().enumerate() {
         let turn = at(&past, place);

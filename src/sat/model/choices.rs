@@ -86,8 +86,8 @@ impl Choices {
     }
 
     /// Whether each board is exactly one model, whatever its size.
-    pub(crate) fn helpers_are_determined(self) -> bool {
+    pub(crate) fn auxiliaries_are_determined(self) -> bool {
         self.used_encoding()
-            .is_none_or(|encoding| encoding.helpers_are_determined)
+            .is_none_or(|encoding| encoding.auxiliaries_are_determined)
     }
 }

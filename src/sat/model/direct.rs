@@ -9,14 +9,14 @@
 //! Size: then n^2 variables and about 5n^3/3 clauses.
 //! Source: Walsh, "SAT v CSP", 2000, names it the direct encoding.
 
-use super::board::Board;
+use super::board::NumberedBoard;
 use super::kind::Model;
 use crate::problem::Rule;
 use crate::sat::Cnf;
 
 pub(super) fn encode<'a>(
     rules: impl Iterator<Item = &'a Rule> + Clone,
-    board: &Board,
+    board: &NumberedBoard,
     cnf: &mut Cnf<'_>,
 ) {
     for rule in rules.clone() {

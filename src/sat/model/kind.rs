@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::board::Board;
+use super::board::NumberedBoard;
 use crate::problem::{Geometry, Rules, Square};
 use crate::sat::cnf::Cnf;
 use crate::sat::literal::{Lit, Var};
@@ -19,7 +19,7 @@ pub struct Model {
     /// Whether it says "at most one" anywhere, and "at least one" of each column.
     pub(crate) uses_encoding: bool,
     pub(crate) fills_columns: bool,
-    pub(in crate::sat) encode: fn(&Board, &mut Cnf<'_>),
+    pub(in crate::sat) encode: fn(&NumberedBoard, &mut Cnf<'_>),
     /// What the rules would have to be like, if it does not take them.
     pub(in crate::sat) lacks: fn(&Geometry) -> Option<&'static str>,
     /// Whether under these rules it only repeats the direct model.

@@ -14,13 +14,13 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::board::Board;
+use super::board::NumberedBoard;
 use super::direct;
 use super::kind::Model;
 use crate::problem::{Direction, Rule, Shape, Square};
 use crate::sat::Cnf;
 
-fn encode(board: &Board, cnf: &mut Cnf<'_>) {
+fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     let (geometry, rules) = (&board.open.geometry, board.rules().iter());
     direct::encode(
         rules
@@ -43,7 +43,7 @@ fn encode(board: &Board, cnf: &mut Cnf<'_>) {
             )
         });
         for line in board.open_groups(&lines) {
-            let is_occupied = cnf.helper();
+            let is_occupied = cnf.auxiliary();
             for &square in &line.members {
                 cnf.implies(square, is_occupied);
             }

@@ -10,12 +10,12 @@
 //! Size: n log n variables, and about 7n^3/6 clauses of 2 log n literals.
 //! Source: Iwama and Miyazaki, "SAT-Variable Complexity of Hard Combinatorial Problems", 1994.
 
-use super::board::Board;
+use super::board::NumberedBoard;
 use super::direct;
 use super::kind::{Code, Model, unless_binary};
 use crate::sat::{Cnf, Lit};
 
-fn encode(board: &Board, cnf: &mut Cnf<'_>) {
+fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     let n = board.open.n;
     cnf.section(|| "no row has a column past the last".to_owned());
     for row in 0..board.numbered_rows() {

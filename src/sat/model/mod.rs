@@ -18,7 +18,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use crate::problem::{Geometry, Rules};
-pub(super) use board::Board;
+pub(super) use board::NumberedBoard;
 pub use choices::Choices;
 pub use kind::Model;
 

@@ -10,12 +10,12 @@
 //! Size: n(n - 1) variables, and about 7n^3/6 clauses of four literals.
 //! Source: Tamura, Taga, Kitagawa and Banbara, "Compiling Finite Linear CSP into SAT", 2009.
 
-use super::board::Board;
+use super::board::NumberedBoard;
 use super::direct;
 use super::kind::{Code, Model, unless_binary};
 use crate::sat::{Cnf, Lit};
 
-fn encode(board: &Board, cnf: &mut Cnf<'_>) {
+fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     cnf.section(|| "a ladder in each row: past one column is past the one before".to_owned());
     for row in 0..board.numbered_rows() {
         ladder(&CODE.variables(row, board.open.n), cnf);

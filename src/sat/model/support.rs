@@ -10,13 +10,13 @@
 //! Size: n^2 variables, and about n^3 clauses of n literals.
 //! Source: Gent, "Arc Consistency in SAT", 2002, after Kasif, 1990.
 
-use super::board::Board;
+use super::board::NumberedBoard;
 use super::kind::{Model, unless_binary};
 use super::{direct, sizes};
 use crate::problem::{Incidence, Rule, Shape};
 use crate::sat::Cnf;
 
-fn encode(board: &Board, cnf: &mut Cnf<'_>) {
+fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     direct::encode([Rule::new(Shape::ROW, 1, 1)].iter(), board, cnf);
     cnf.section(|| {
         format!(
@@ -31,7 +31,7 @@ fn encode(board: &Board, cnf: &mut Cnf<'_>) {
     );
 }
 
-fn supports(board: &Board, cnf: &mut Cnf<'_>) {
+fn supports(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     let incidence = Incidence::new(&board.open);
     let variables = board.numbering.placing(board.open.squares.iter().copied());
     for (queen, square) in board.open.squares.iter().enumerate() {

@@ -12,27 +12,27 @@ use crate::vector::MOST_LANES;
 pub(super) const WIDEST: usize = 14;
 
 /// The open squares of a board, as the columns of each row.
-pub(super) struct Board(pub(super) Vec<u32>);
+pub(super) struct OpenSquares(pub(super) Vec<u32>);
 
 /// One row of a class.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub(super) struct ClassRow {
     pub(super) allowed: u32,
     /// The diagonals through column 0. Those through column j are j higher.
     pub(super) falling: u32,
     pub(super) rising: u32,
 }
 
-impl Board {
+impl OpenSquares {
     /// Some rows of a class. Those in the middle come first, since a queen there rules out most.
-    pub(super) fn rows(&self, row_parity: usize, column_parity: usize, set: u32) -> Vec<Row> {
+    pub(super) fn rows(&self, row_parity: usize, column_parity: usize, set: u32) -> Vec<ClassRow> {
         let n = self.0.len();
         let mut rows: Vec<usize> = (row_parity..n)
             .step_by(2)
             .filter(|row| set >> (row / 2) & 1 == 1)
             .collect();
         rows.sort_by_key(|row| (2 * row + 1).abs_diff(n));
-        let row = |row: usize| Row {
+        let row = |row: usize| ClassRow {
             allowed: every_other(self.0[row], column_parity),
             falling: ((column_parity + n - 1 - row) / 2) as u32,
             rising: ((column_parity + row) / 2) as u32,
@@ -67,7 +67,7 @@ struct Placement {
 }
 
 impl Placements {
-    pub(super) fn new(rows: &[Row], width: usize, run: &Run<'_>) -> Result<Self, Stop> {
+    pub(super) fn new(rows: &[ClassRow], width: usize, run: &Run<'_>) -> Result<Self, Stop> {
         let mut found = Vec::new();
         extend(rows, 0, Placement::default(), &mut found, run)?;
 
@@ -102,7 +102,7 @@ impl Placements {
 }
 
 fn extend(
-    rows: &[Row],
+    rows: &[ClassRow],
     depth: usize,
     so_far: Placement,
     found: &mut Vec<Placement>,

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::class::{Board, Placements, Row};
+use super::class::{ClassRow, OpenSquares, Placements};
 use super::pairs::{self, Lookups, Pairs};
-use super::search::{Buffers, Search};
-use super::table::{LANES, Line, Table};
+use super::search::{Buffers, Fitting};
+use super::table::{CacheLine, LANES, Table};
 use super::tiles::Tiles;
 use crate::search::{Flow, Run, Stop};
 
@@ -14,16 +14,16 @@ struct Rows {
     /// The colour that has the even columns here, with all its placements.
     listed: Placements,
     /// The other colour, with its placements if they are to be paired.
-    others: Vec<Row>,
+    others: Vec<ClassRow>,
     paired: Option<Placements>,
 }
 
 /// One thread's working space.
 pub(super) struct Joiner<'a> {
-    board: &'a Board,
+    board: &'a OpenSquares,
     tiles: &'a Tiles,
     /// Of white and of black. They are zero between batches.
-    tables: [Vec<Line>; 2],
+    tables: [Vec<CacheLine>; 2],
     counter: Counter<'a>,
 }
 
@@ -35,8 +35,8 @@ struct Counter<'a> {
 }
 
 impl<'a> Joiner<'a> {
-    pub(super) fn new(board: &'a Board, tiles: &'a Tiles, run: &'a Run<'a>) -> Self {
-        let tables = [(); 2].map(|()| vec![Line::default(); 1 << (board.0.len() / 2)]);
+    pub(super) fn new(board: &'a OpenSquares, tiles: &'a Tiles, run: &'a Run<'a>) -> Self {
+        let tables = [(); 2].map(|()| vec![CacheLine::default(); 1 << (board.0.len() / 2)]);
         Self {
             board,
             tiles,
@@ -82,8 +82,9 @@ impl<'a> Joiner<'a> {
         } else {
             (black, white)
         };
-        let list =
-            |rows: &[Row]| Placements::new(rows, self.board.0.len().div_ceil(2), self.counter.run);
+        let list = |rows: &[ClassRow]| {
+            Placements::new(rows, self.board.0.len().div_ceil(2), self.counter.run)
+        };
         let others = self.board.rows(parity, 1, others);
         let is_light = (1..=pairs::MOST_ROWS).contains(&others.len());
         let paired = is_light.then(|| list(&others)).transpose()?;
@@ -248,7 +249,7 @@ impl Counter<'_> {
                     .for_each(|(count, &set)| *count = listed.on(set).len() as u32);
                 0
             }
-            None => run.backend().run(Search {
+            None => run.backend().run(Fitting {
                 listed,
                 batch,
                 rows,

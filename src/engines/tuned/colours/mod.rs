@@ -31,7 +31,7 @@ use crate::search::split::{self, Split, Worker};
 use crate::search::{
     About, Counters, Engine, Family, Goal, Identity, Options, Run, Stop, Techniques,
 };
-use class::Board;
+use class::OpenSquares;
 use join::Joiner;
 use tiles::Tiles;
 use weights::Weights;
@@ -64,13 +64,13 @@ impl Engine for Colours {
 }
 
 struct Tasks {
-    board: Board,
+    board: OpenSquares,
     tiles: Tiles,
 }
 
 impl Tasks {
     fn new(problem: &Problem, options: &Options) -> Self {
-        let (open, mut board) = (OpenBoard::new(problem), Board(vec![0; problem.n()]));
+        let (open, mut board) = (OpenBoard::new(problem), OpenSquares(vec![0; problem.n()]));
         for square in &open.squares {
             board.0[square.row.index()] |= 1 << square.col.index();
         }

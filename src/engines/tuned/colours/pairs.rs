@@ -5,8 +5,8 @@
 //! class, a table says which of them leave any two squares free. So what fits a placement of the other
 //! class is the intersection of a few entries, and its bits are counted lane by lane.
 
-use super::class::{Placements, Row, WIDEST};
-use super::table::{LANES, Line, Table};
+use super::class::{ClassRow, Placements, WIDEST};
+use super::table::{CacheLine, LANES, Table};
 use crate::vector::{Kernel, Lanes, Vector};
 
 const SLOTS: usize = u32::BITS as usize;
@@ -15,11 +15,11 @@ pub(super) const MOST_ROWS: usize = 5;
 const MOST_LOOKUPS: usize = MOST_ROWS.div_ceil(2);
 
 /// One thread's tables, indexed by the bytes of [`Placements::columns`].
-pub(super) struct Lookups(Vec<[Line; 256]>);
+pub(super) struct Lookups(Vec<[CacheLine; 256]>);
 
 impl Lookups {
     pub(super) fn new() -> Self {
-        Self(vec![[Line::default(); 256]; MOST_LOOKUPS])
+        Self(vec![[CacheLine::default(); 256]; MOST_LOOKUPS])
     }
 }
 
@@ -27,7 +27,7 @@ pub(super) struct Pairs<'a> {
     pub(super) listed: &'a Placements,
     pub(super) batch: &'a [u32],
     /// The other class: from one to [`MOST_ROWS`] rows, their placements, and the sets that matter.
-    pub(super) rows: &'a [Row],
+    pub(super) rows: &'a [ClassRow],
     pub(super) others: &'a Placements,
     pub(super) sets: &'a [u32],
     pub(super) lookups: &'a mut Lookups,
@@ -64,7 +64,7 @@ impl Pairs<'_> {
     #[inline(always)]
     fn fill_lookups<V: Vector>(&mut self, first: usize) {
         // An empty slot uses every diagonal, so nothing fits it.
-        let mut diagonals = [[Line([u32::MAX; LANES]); SLOTS]; 2];
+        let mut diagonals = [[CacheLine([u32::MAX; LANES]); SLOTS]; 2];
         for (lane, &set) in self.batch.iter().enumerate().take(LANES) {
             for (slot, at) in self.listed.on(set).skip(first).take(SLOTS).enumerate() {
                 diagonals[0][slot].0[lane] = self.listed.falling[at];
@@ -128,7 +128,7 @@ impl Pairs<'_> {
 
 /// In each lane of one vector, swaps bit i of line j with bit j of line i, by ever smaller squares.
 #[inline(always)]
-fn transpose<V: Vector>(lines: &mut [Line; SLOTS], lane: usize) {
+fn transpose<V: Vector>(lines: &mut [CacheLine; SLOTS], lane: usize) {
     for side in [16, 8, 4, 2, 1] {
         let (places, low_bits) = (
             V::U32s::splat(side as u32),

@@ -5,7 +5,7 @@
 //! a batch of them without a branch. Invariant: a buffer is filled only while it holds less than a
 //! batch, so two batches always fit.
 
-use super::class::{Placements, Row, WIDEST};
+use super::class::{ClassRow, Placements, WIDEST};
 use super::table::{LANES, Table};
 use crate::vector::{Kernel, Lanes, MOST_LANES, Vector};
 
@@ -79,16 +79,16 @@ impl Buffer {
 #[derive(Default)]
 pub(super) struct Buffers(Vec<Buffer>);
 
-pub(super) struct Search<'a> {
+pub(super) struct Fitting<'a> {
     pub(super) listed: &'a Placements,
     pub(super) batch: &'a [u32],
     /// Of the other class. There is at least one.
-    pub(super) rows: &'a [Row],
+    pub(super) rows: &'a [ClassRow],
     pub(super) buffers: &'a mut Buffers,
     pub(super) table: &'a mut Table,
 }
 
-impl Kernel for Search<'_> {
+impl Kernel for Fitting<'_> {
     /// Queens placed. No count in the table is larger.
     type Output = u64;
 
@@ -118,7 +118,7 @@ impl Kernel for Search<'_> {
     }
 }
 
-impl Search<'_> {
+impl Fitting<'_> {
     /// Puts some listed placements into the first buffer.
     #[inline(always)]
     fn start<V: Vector>(&mut self, lane: u32, first: usize, end: usize) {
@@ -166,7 +166,7 @@ impl Search<'_> {
 /// Gives states the safe squares of the first of `rows` to try, and says which of them are alive:
 /// those that have one there and in the next row.
 #[inline(always)]
-fn arrive<V: Vector>(states: States<V::U32s>, rows: &[Row]) -> (States<V::U32s>, u32) {
+fn arrive<V: Vector>(states: States<V::U32s>, rows: &[ClassRow]) -> (States<V::U32s>, u32) {
     let first = safe::<V>(states, rows[0]);
     let mut alive = first.overlapping(first);
     if let Some(&next) = rows.get(1) {
@@ -183,7 +183,7 @@ fn arrive<V: Vector>(states: States<V::U32s>, rows: &[Row]) -> (States<V::U32s>,
 }
 
 #[inline(always)]
-fn safe<V: Vector>(states: States<V::U32s>, row: Row) -> V::U32s {
+fn safe<V: Vector>(states: States<V::U32s>, row: ClassRow) -> V::U32s {
     let attacked = V::shift_right(states.falling, V::U32s::splat(row.falling))
         | V::shift_right(states.rising, V::U32s::splat(row.rising))
         | V::shift_right(states.progress, V::U32s::splat(TAKEN_AT));
@@ -192,7 +192,7 @@ fn safe<V: Vector>(states: States<V::U32s>, row: Row) -> V::U32s {
 
 /// Advances the last batch of `parents` by a queen in the first of `rows`.
 #[inline(always)]
-fn pass<V: Vector>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+fn pass<V: Vector>(parents: &mut Buffer, children: &mut Buffer, rows: &[ClassRow]) {
     let (untried, row, later) = (V::U32s::splat(UNTRIED), rows[0], &rows[1..]);
     let start = parents.last_batch::<V>();
     let (mut kept, mut born) = (start, children.len);

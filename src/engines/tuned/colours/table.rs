@@ -8,7 +8,7 @@ pub(super) const LANES: usize = MOST_LANES;
 /// A word for each lane.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Line(pub(super) [u32; LANES]);
+pub(super) struct CacheLine(pub(super) [u32; LANES]);
 
 /// A line of counts for each set of odd columns, at the index that is its mask.
-pub(super) type Table = [Line];
+pub(super) type Table = [CacheLine];

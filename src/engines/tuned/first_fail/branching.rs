@@ -1,7 +1,7 @@
 //! What to branch on, going by the shares that [`super::scaling`] gives the squares.
 
 use super::floats::{least, most, plus, times, within};
-use super::prices::{Diagonals, Node, PerLine, bits, has_bit};
+use super::lagrangian::{Diagonals, Node, PerLine, bits, has_bit};
 use super::scaling::{PerSquare, Scaler};
 use crate::problem::Square;
 
@@ -22,7 +22,7 @@ pub(super) fn doubtful_diagonal<const W: usize>(
         for (number, &load) in scaler.loads[direction].as_flattened().iter().enumerate() {
             let doubt = least(load, 1.0 - load);
             let score = doubt * (1.0 + number.abs_diff(longest) as f32).powi(6);
-            if doubt > DOUBT && score > best_score && node.needy[direction] >> number & 1 == 0 {
+            if doubt > DOUBT && score > best_score && node.required[direction] >> number & 1 == 0 {
                 let mut diagonal = [0; 2];
                 diagonal[direction] = 1 << number;
                 (best, best_score) = (Some((diagonal, load > 0.5)), score);
@@ -54,9 +54,13 @@ pub(super) fn likely_square<const W: usize>(
     }
     [lines.0[1], lines.0[2]] = possible.diagonal_sums(node.open_rows, 0);
     [lines.0[3], lines.0[4]] = possible.diagonal_sums(node.open_rows, 1);
-    for (lines, needy) in lines.0.iter_mut().zip(node.with_open_columns(node.needy)) {
+    for (lines, required) in lines
+        .0
+        .iter_mut()
+        .zip(node.with_open_columns(node.required))
+    {
         for (line, squares) in lines.iter_mut().enumerate() {
-            *squares = if has_bit(needy, line) {
+            *squares = if has_bit(required, line) {
                 tightness(within(*squares, 1.0, W as f32))
             } else {
                 0.0

@@ -15,7 +15,7 @@ pub(super) struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     pub(super) fn new(lines: &'a Lines) -> Self {
-        let left = lines.members[..lines.needy.len()]
+        let left = lines.members[..lines.primary.len()]
             .iter()
             .map(Vec::len)
             .collect();

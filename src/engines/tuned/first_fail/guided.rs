@@ -1,4 +1,4 @@
-//! The top of a hard search, guided by prices: bound each node, then branch in two. Small nodes go to
+//! The top of a hard search, guided by multipliers: bound each node, then branch in two. Small nodes go to
 //! the plain search, whose steps are a thousand times cheaper.
 //!
 //! Two trees cover the same board. One branches on squares, and soon finds a solution if there are
@@ -12,15 +12,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use rayon::prelude::*;
 
 use super::branching::{doubtful_diagonal, likely_square};
+use super::lagrangian::{Diagonals, LARGEST_N, Node, bits};
 use super::packed::pack;
-use super::prices::{Diagonals, LARGEST_N, Node, bits};
 use super::scaling::{PerSquare, Scaler};
 use super::search::{Ending, Start};
 use crate::problem::{OpenBoard, Square};
 use crate::search::threads::thread_pool;
 use crate::search::{Counters, Flow, Run, Stop, lock};
 
-/// The root gets so many times the rounds. Its prices start from nothing, and not from a parent's.
+/// The root gets so many times the rounds. Its multipliers start from nothing, and not from a parent's.
 const ROOT_EFFORT: usize = 20;
 /// Work is reckoned in backtracks of the plain search, and not in time, so that a run can be repeated.
 const WORK_OF_ROUND: u64 = 400;
@@ -288,9 +288,9 @@ impl<const W: usize> Turn<'_, W> {
         // Packed by itself, a small node gets narrower masks than the whole board would.
         let packed = pack(start.lines, &possible, middle_first)
             .ok_or_else(|| run.fail("a node is wider than its board"))?;
-        // A board that leaves a needy diagonal empty belongs to another branch.
+        // A board that leaves a required diagonal empty belongs to another branch.
         let admits = |queens: &mut dyn Iterator<Item = Square>| {
-            let is_ours = node.needy == [0; 2] || node.is_served_by(queens);
+            let is_ours = node.required == [0; 2] || node.is_served_by(queens);
             if is_ours && !has_solution.load(Relaxed) {
                 has_solution.store(true, Relaxed);
             }
@@ -323,7 +323,7 @@ mod tests {
     use crate::vector::Backend;
 
     /// Either tree or both, in short turns. Mostly the bound is used at every node, so that one wrongly
-    /// struck square would lose solutions. Otherwise the plain search has needy diagonals to respect.
+    /// struck square would lose solutions. Otherwise the plain search has required diagonals to respect.
     fn random_trees(rng: &mut fastrand::Rng) -> Vec<Tree> {
         let (plain_squares, turn) = ([0, 0, 30][rng.usize(..3)], rng.u64(1..5_000));
         TREES[[0..1, 1..2, 0..2][rng.usize(..3)].clone()]

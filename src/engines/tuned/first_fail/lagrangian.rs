@@ -1,28 +1,28 @@
-//! The Lagrangian bound: prices on columns and diagonals, which are the multipliers of their constraints.
+//! The Lagrangian bound: a multiplier, which acts as a price, for the constraint of each column and diagonal.
 //!
-//! Give each column any price, and each diagonal a price of at least 0. A square costs what its
+//! Give each column any multiplier, and each diagonal a multiplier of at least 0. A square costs what its
 //! three lines cost together. A solution uses every column once and no diagonal twice, so its queens
-//! cost at most the sum of all prices. They also cost at least the sum of each row's cheapest square.
+//! cost at most the sum of all multipliers. They also cost at least the sum of each row's cheapest square.
 //! The gap between the two is the *slack*. If it is negative there is no solution; and a square that
 //! costs more than the slack above its row's cheapest is in none.
 //!
-//! A diagonal that is known to need a queen is like a column, and may have any price.
+//! A diagonal that is known to need a queen is like a column, and may have any multiplier.
 //!
-//! That holds for any prices, and they are integers, so the bound is exact. Floating point is used
+//! That holds for any multipliers, and they are integers, so the bound is exact. Floating point is used
 //! only to find good ones, in [`super::scaling`].
 //! Source: Fisher, "The Lagrangian Relaxation Method for Solving Integer Programming Problems", 1981.
 
 use crate::problem::{OpenBoard, Square};
 
-/// The widest board that has prices.
+/// The widest board that has multipliers.
 pub(super) const LARGEST_N: usize = 64;
-/// Prices are kept within this, so that no sum over a square overflows.
-pub(super) const DEAREST: i32 = 1 << 22;
+/// Multipliers are kept within this, so that no sum over a square overflows.
+pub(super) const LARGEST_MULTIPLIER: i32 = 1 << 22;
 
 /// A set of falling diagonals and one of rising ones, numbered as by [`Node::diagonals`].
 pub(super) type Diagonals = [u128; 2];
 
-/// A board of at most `W` rows part-way through the search, with the prices found so far.
+/// A board of at most `W` rows part-way through the search, with the multipliers found so far.
 #[derive(Clone)]
 pub(super) struct Node<const W: usize> {
     /// For each row, its possible squares.
@@ -31,8 +31,8 @@ pub(super) struct Node<const W: usize> {
     pub(super) open_rows: u64,
     pub(super) open_columns: u64,
     /// The diagonals that need one too.
-    pub(super) needy: Diagonals,
-    pub(super) prices: PerLine<i32, W>,
+    pub(super) required: Diagonals,
+    pub(super) multipliers: PerLine<i32, W>,
 }
 
 /// A value for each column and each diagonal.
@@ -117,8 +117,8 @@ impl<const W: usize> Node<W> {
             rows,
             open_rows: mask(&board.rows),
             open_columns: mask(&board.cols),
-            needy: [0; 2],
-            prices: PerLine::filled(0),
+            required: [0; 2],
+            multipliers: PerLine::filled(0),
         }
     }
 
@@ -144,14 +144,14 @@ impl<const W: usize> Node<W> {
     }
 
     pub(super) fn require(&mut self, [falling, rising]: Diagonals) {
-        self.needy = [self.needy[0] | falling, self.needy[1] | rising];
+        self.required = [self.required[0] | falling, self.required[1] | rising];
     }
 
     /// Whether these further queens leave no diagonal in need.
     pub(super) fn is_served_by(&self, queens: &mut dyn Iterator<Item = Square>) -> bool {
         let served = queens.map(|queen| Self::diagonals(queen.row.index(), 1 << queen.col.index()));
-        served.fold(self.needy, |needy, served| {
-            [needy[0] & !served[0], needy[1] & !served[1]]
+        served.fold(self.required, |required, served| {
+            [required[0] & !served[0], required[1] & !served[1]]
         }) == [0; 2]
     }
 
@@ -179,7 +179,7 @@ impl<const W: usize> Node<W> {
         self.open_rows ^= 1 << row;
         self.open_columns ^= bit;
         let [falling, rising] = Self::diagonals(row, bit);
-        self.needy = [self.needy[0] & !falling, self.needy[1] & !rising];
+        self.required = [self.required[0] & !falling, self.required[1] & !rising];
     }
 
     /// Places every queen that has only one square on a line that needs it. False at a dead end.
@@ -202,11 +202,11 @@ impl<const W: usize> Node<W> {
                     once[kind] |= lines;
                 }
             }
-            let needy = [self.open_columns.into(), self.needy[0], self.needy[1]];
-            if (0..3).any(|kind| needy[kind] & !once[kind] != 0) {
+            let required = [self.open_columns.into(), self.required[0], self.required[1]];
+            if (0..3).any(|kind| required[kind] & !once[kind] != 0) {
                 return false;
             }
-            let [columns, falling, rising] = [0, 1, 2].map(|kind| needy[kind] & !twice[kind]);
+            let [columns, falling, rising] = [0, 1, 2].map(|kind| required[kind] & !twice[kind]);
             if forced.is_none() && columns | falling | rising != 0 {
                 let only = |row| {
                     self.rows[row] & (columns as u64 | Self::squares_on(row, [falling, rising]))
@@ -236,7 +236,7 @@ impl<const W: usize> Node<W> {
         ]
     }
 
-    /// Sets the price of each line that has no possible square to 0, which can only tighten the bound.
+    /// Sets the multiplier of each line that has no possible square to 0, which can only tighten the bound.
     #[inline(always)]
     pub(super) fn forget_dead_lines(&mut self) {
         let mut alive = [0; 2];
@@ -245,25 +245,29 @@ impl<const W: usize> Node<W> {
             alive = [alive[0] | falling, alive[1] | rising];
         }
         let alive = self.with_open_columns(alive);
-        for (prices, alive) in self.prices.0.iter_mut().zip(alive) {
-            for (position, price) in prices.iter_mut().enumerate() {
-                *price = if has_bit(alive, position) { *price } else { 0 };
+        for (multipliers, alive) in self.multipliers.0.iter_mut().zip(alive) {
+            for (position, multiplier) in multipliers.iter_mut().enumerate() {
+                *multiplier = if has_bit(alive, position) {
+                    *multiplier
+                } else {
+                    0
+                };
             }
         }
     }
 
     /// Works out the bound. Every open row must have a possible square, and every column that is not
-    /// open a price of 0.
+    /// open a multiplier of 0.
     #[inline(always)]
     pub(super) fn assess(&self, excess: &mut Excess<W>) {
         excess.slack = self
-            .prices
+            .multipliers
             .all()
             .iter()
-            .map(|&price| i64::from(price))
+            .map(|&multiplier| i64::from(multiplier))
             .sum();
         for row in bits(self.open_rows) {
-            let [column, falling, rising] = self.prices.crossing(row);
+            let [column, falling, rising] = self.multipliers.crossing(row);
             let mut costs = [0; W];
             for col in 0..W {
                 let cost = column[col] + falling[col] + rising[col];

@@ -8,7 +8,7 @@ use crate::problem::{Direction, Line, OpenBoard, Square};
 /// before columns; the diagonals follow.
 pub(super) struct Lines {
     pub(super) squares: Vec<Square>,
-    pub(super) needy: Vec<Line>,
+    pub(super) primary: Vec<Line>,
     /// For each line, its squares in ascending order.
     pub(super) members: Vec<Vec<u32>>,
     /// For each square: its row, its column and its two diagonals.
@@ -17,12 +17,12 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn new(board: &OpenBoard) -> Self {
-        let needy = board.needy_lines();
-        let mut members = vec![Vec::new(); needy.len()];
+        let primary = board.primary_items();
+        let mut members = vec![Vec::new(); primary.len()];
         let mut diagonals: HashMap<Line, usize> = HashMap::new();
         let mut lines = Vec::with_capacity(board.squares.len());
         for (number, &square) in (0..).zip(&board.squares) {
-            let [row, col] = board.needy_lines_of(square);
+            let [row, col] = board.primary_items_of(square);
             let [falling, rising] = [Direction::Falling, Direction::Rising].map(|direction| {
                 *diagonals
                     .entry(direction.line_through(square, board.n))
@@ -38,7 +38,7 @@ impl Lines {
         }
         Self {
             squares: board.squares.clone(),
-            needy,
+            primary,
             members,
             lines,
         }
@@ -46,7 +46,7 @@ impl Lines {
 
     /// How many queens are to be placed.
     pub(super) fn open_rows(&self) -> usize {
-        self.needy.len() / 2
+        self.primary.len() / 2
     }
 
     pub(super) fn lines_of(&self, square: usize) -> [usize; 4] {

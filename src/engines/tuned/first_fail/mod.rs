@@ -14,9 +14,9 @@ mod branching;
 mod candidates;
 mod floats;
 mod guided;
+mod lagrangian;
 mod lines;
 mod packed;
-mod prices;
 mod scaling;
 mod search;
 mod wide;
@@ -34,7 +34,7 @@ use search::{Ending, Start};
 
 /// The backtracks of the short first search: about a millisecond.
 const PROBE: u64 = 50_000;
-/// With a smaller share of the squares open, as on the published blocked boards, prices cost more than
+/// With a smaller share of the squares open, as on the published blocked boards, multipliers cost more than
 /// they save.
 const DENSE: f64 = 0.3;
 /// Boards with at most this many open rows are not worth sharing among threads.
@@ -77,8 +77,9 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
     };
     let start = Start::new(&lines, fixed);
     let shares_out = threads > 1 && board.rows.len() > FEWEST_ROWS;
-    let has_prices = board.n <= prices::LARGEST_N && board.density() >= DENSE && !run.is_tracing();
-    if !(has_prices || shares_out) {
+    let has_multipliers =
+        board.n <= lagrangian::LARGEST_N && board.density() >= DENSE && !run.is_tracing();
+    if !(has_multipliers || shares_out) {
         return packed.search(start, run).map(drop);
     }
 
@@ -95,7 +96,7 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
     {
         return Ok(());
     }
-    if has_prices {
+    if has_multipliers {
         return Guided {
             board,
             start,

@@ -30,7 +30,7 @@ pub(super) fn pack_whole(lines: &Lines) -> Option<Box<dyn PackedBoard>> {
     pack(
         lines,
         &Vec::from_iter(0..lines.squares.len()),
-        &Vec::from_iter(0..lines.needy.len()),
+        &Vec::from_iter(0..lines.primary.len()),
     )
 }
 
@@ -42,7 +42,7 @@ pub(super) fn pack(
     order: &[usize],
 ) -> Option<Box<dyn PackedBoard>> {
     let mut lengths = [0; MOST_LINES];
-    let lengths = lengths.get_mut(..lines.needy.len())?;
+    let lengths = lengths.get_mut(..lines.primary.len())?;
     let mut places = vec![Place::default(); lines.squares.len()];
     for &square in possible {
         for (place, line) in places[square]

@@ -1,8 +1,8 @@
-//! Finds good [`super::prices`] by Sinkhorn scaling.
+//! Finds good [`super::lagrangian`] by Sinkhorn scaling.
 //!
 //! Spread each row's queen over its squares, giving a square a share in proportion to 2^-cost. Raise
-//! the price of each column and diagonal that gets more than one queen, lower it where it gets less,
-//! and repeat, with Nesterov's momentum. If the linear relaxation is infeasible the prices run away
+//! the multiplier of each column and diagonal that gets more than one queen, lower it where it gets less,
+//! and repeat, with Nesterov's momentum. If the linear relaxation is infeasible the multipliers run away
 //! and the slack turns negative. If not, the shares settle on the most even fractional solution, and
 //! say which square is likeliest to hold a queen.
 //!
@@ -10,23 +10,25 @@
 //! Source: Sinkhorn and Knopp, "Concerning Nonnegative Matrices and Doubly Stochastic Matrices", 1967.
 
 use super::floats::{least, plus, rough_exp2, rough_log2, rounded, times, total, within};
-use super::prices::{DEAREST, Excess, LARGEST_N, Node, PerLine, bits, has_bit, window};
+use super::lagrangian::{
+    Excess, LARGEST_MULTIPLIER, LARGEST_N, Node, PerLine, bits, has_bit, window,
+};
 
-/// The price that halves a square's share.
+/// The multiplier that halves a square's share.
 const HALVING: f32 = 4096.0;
-/// How far a line's factor may move from 1 before the shares are worked out afresh from the prices.
+/// How far a line's factor may move from 1 before the shares are worked out afresh from the multipliers.
 const FACTOR_RANGE: f32 = 1e6;
 /// The sweeps of a round. The bound is tested after each round.
 const SWEEPS: usize = 10;
-/// The share of a line's last step that it takes again. Prices that run away do so far sooner with much of it.
+/// The share of a line's last step that it takes again. Multipliers that run away do so far sooner with much of it.
 const MOMENTUM: f32 = 0.995;
-/// Once no factor moves by more than this in a sweep, the prices are not running away.
+/// Once no factor moves by more than this in a sweep, the multipliers are not running away.
 const SETTLED: f32 = 0.06;
 
 /// One thread's working space.
 #[repr(align(64))]
 pub(super) struct Scaler<const W: usize> {
-    /// 2^-excess for each square, at the prices of the last assessment.
+    /// 2^-excess for each square, at the multipliers of the last assessment.
     base: [[f32; W]; W],
     pub(super) shares: PerSquare<W>,
     /// The shares on each falling and each rising diagonal, before it was last balanced.
@@ -47,7 +49,7 @@ impl<const W: usize> Scaler<W> {
         }
     }
 
-    /// Improves the node's prices until they settle, by at most so many rounds. False as soon as they refute it.
+    /// Improves the node's multipliers until they settle, by at most so many rounds. False as soon as they refute it.
     #[inline(always)]
     pub(super) fn survives(&mut self, node: &mut Node<W>, rounds: usize) -> bool {
         node.forget_dead_lines();
@@ -77,15 +79,17 @@ impl<const W: usize> Scaler<W> {
                 *base = rough_exp2(excess as f32 / -HALVING);
             }
         }
-        // The price of a diagonal that may stay empty may fall to 0 and no further.
-        let (needy, mut ceiling) = (
-            node.with_open_columns(node.needy),
+        // The multiplier of a diagonal that may stay empty may fall to 0 and no further.
+        let (required, mut ceiling) = (
+            node.with_open_columns(node.required),
             PerLine::<f32, W>::filled(0.0),
         );
-        for ((ceilings, prices), needy) in ceiling.0.iter_mut().zip(&node.prices.0).zip(needy) {
+        for ((ceilings, multipliers), required) in
+            ceiling.0.iter_mut().zip(&node.multipliers.0).zip(required)
+        {
             for line in 0..W {
-                let to_zero = rough_exp2(least(prices[line] as f32 / HALVING, 20.0));
-                ceilings[line] = if has_bit(needy, line) {
+                let to_zero = rough_exp2(least(multipliers[line] as f32 / HALVING, 20.0));
+                ceilings[line] = if has_bit(required, line) {
                     FACTOR_RANGE
                 } else {
                     to_zero
@@ -119,11 +123,18 @@ impl<const W: usize> Scaler<W> {
             }
         }
 
-        for ((prices, factors), needy) in node.prices.0.iter_mut().zip(&factors.0).zip(needy) {
+        for ((multipliers, factors), required) in
+            node.multipliers.0.iter_mut().zip(&factors.0).zip(required)
+        {
             for line in 0..W {
-                let lowest = if has_bit(needy, line) { -DEAREST } else { 0 };
-                let price = prices[line].wrapping_sub(rounded(rough_log2(factors[line]) * HALVING));
-                prices[line] = price.clamp(lowest, DEAREST);
+                let lowest = if has_bit(required, line) {
+                    -LARGEST_MULTIPLIER
+                } else {
+                    0
+                };
+                let multiplier =
+                    multipliers[line].wrapping_sub(rounded(rough_log2(factors[line]) * HALVING));
+                multipliers[line] = multiplier.clamp(lowest, LARGEST_MULTIPLIER);
             }
         }
     }

@@ -80,7 +80,7 @@ pub(super) fn search<R: Remaining>(
                 observer.solution(placed().chain(standing.iter().chain(fixed).copied()))?;
             }
         } else if let Some((line, size)) = remaining.tightest() {
-            observer.show(|| Step::Choose(lines.needy[line], size));
+            observer.show(|| Step::Choose(lines.primary[line], size));
             untried = Some(remaining.squares_on(line));
         } else {
             observer.show(|| dead_end(remaining, lines, &stack));
@@ -126,6 +126,6 @@ fn dead_end<T>(remaining: &impl Remaining, lines: &Lines, stack: &[(usize, T)]) 
     let is_alive = |square: usize| {
         remaining.is_possible(square) || stack.iter().any(|(queen, _)| *queen == square)
     };
-    let empty = (0..lines.needy.len()).find(|&line| !lines.squares_on(line).any(is_alive));
-    Step::DeadEnd(lines.needy[empty.unwrap_or_default()])
+    let empty = (0..lines.primary.len()).find(|&line| !lines.squares_on(line).any(is_alive));
+    Step::DeadEnd(lines.primary[empty.unwrap_or_default()])
 }

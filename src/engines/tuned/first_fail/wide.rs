@@ -50,7 +50,7 @@ impl Remaining for State<'_> {
 
     fn tightest(&self) -> Option<(usize, usize)> {
         let (mut empty, mut tightest) = (0, (0, usize::MAX));
-        for line in 0..self.lines.needy.len() {
+        for line in 0..self.lines.primary.len() {
             let left = self.candidates.left_on(line);
             empty += usize::from(left == 0);
             if left != 0 && left < tightest.1 {

@@ -135,7 +135,7 @@ impl Levels {
             1,
         );
         self.0[0].len = 1;
-        run.backend().run(Search {
+        run.backend().run(Batches {
             buffers: &mut self.0,
             rows,
             run,
@@ -143,18 +143,18 @@ impl Levels {
     }
 }
 
-struct Search<'a> {
+struct Batches<'a> {
     buffers: &'a mut [Buffer],
     rows: &'a [OpenRow],
     run: &'a Run<'a>,
 }
 
-impl Kernel for Search<'_> {
+impl Kernel for Batches<'_> {
     type Output = Result<Tally, Stop>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
-        let Search { buffers, rows, run } = self;
+        let Batches { buffers, rows, run } = self;
         let last = rows.len() - 1;
         let mut tally = Tally::default();
         // The buffers above `top` are empty for good, so the one at `top` is drained even if short.

@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use super::{Answers, Shape};
+use super::{Answers, Form};
 use crate::formats::placement::{Base, Each};
 use crate::formats::text::Flaw;
 use crate::problem::{Problem, Solution, Square};
@@ -24,14 +24,14 @@ const MOST_PAIRED: usize = 6;
 impl Answers {
     /// The sizes of board that the values could be of.
     pub(crate) fn sizes(&self) -> Vec<usize> {
-        let size = |((_, shape), answers): (&(String, Shape), &Vec<Vec<i64>>)| {
+        let size = |((_, shape), answers): (&(String, Form), &Vec<Vec<i64>>)| {
             let (least, most) = answers.iter().flatten().copied().minmax().into_option()?;
             let length = answers[0].len();
             match shape {
-                Shape::Pairs => usize::try_from(most)
+                Form::Pairs => usize::try_from(most)
                     .ok()
                     .map(|most| most + usize::from(least == 0)),
-                Shape::Integers if most > 1 || length == 1 => Some(length),
+                Form::Integers if most > 1 || length == 1 => Some(length),
                 _ => Some(length.isqrt()).filter(|n| n * n == length),
             }
         };
@@ -67,14 +67,14 @@ impl Answers {
         }
         let integers = values
             .iter()
-            .filter(|((_, shape), _)| *shape == Shape::Integers);
+            .filter(|((_, shape), _)| *shape == Form::Integers);
         for [(_, rows), (_, cols)] in integers.take(MOST_PAIRED).array_combinations() {
             let pair = |(rows, cols): (&Vec<i64>, &Vec<i64>)| {
                 rows.iter().interleave(cols).copied().collect()
             };
             if rows.iter().map(Vec::len).eq(cols.iter().map(Vec::len)) && rows[0].len() < n * n {
                 readings.extend(self.reading(
-                    Shape::Pairs,
+                    Form::Pairs,
                     &rows.iter().zip(*cols).map(pair).collect_vec(),
                     problem,
                 ));
@@ -129,7 +129,7 @@ impl Answers {
         Ok(best.base)
     }
 
-    fn reading(&self, shape: Shape, answers: &[Vec<i64>], problem: &Problem) -> Option<Reading> {
+    fn reading(&self, shape: Form, answers: &[Vec<i64>], problem: &Problem) -> Option<Reading> {
         let (n, all) = (problem.n(), || answers.iter().flatten());
         let has_length = |length: usize| {
             answers.len() == self.len() && answers.iter().all(|values| values.len() == length)
@@ -145,7 +145,7 @@ impl Answers {
         };
         let (board, base): (Decoder<'_>, _) = match shape {
             _ if !all().all(|value| (0..i64::from(i32::MAX)).contains(value)) => return None,
-            Shape::Pairs => (
+            Form::Pairs => (
                 &|values| {
                     values
                         .iter()
@@ -156,7 +156,7 @@ impl Answers {
                 },
                 unless_told(Base::Open),
             ),
-            Shape::Integers if has_length(n) && problem.rules().has_one_in_each_row() => (
+            Form::Integers if has_length(n) && problem.rules().has_one_in_each_row() => (
                 &|values| {
                     (0..)
                         .zip(values)

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Answers, Shape};
+use super::{Answers, Form};
 
 const RESULTS: [&str; 4] = ["SATISFIABLE", "UNSATISFIABLE", "OPTIMUM FOUND", "UNKNOWN"];
 
@@ -64,6 +64,6 @@ fn add_atom(answers: &mut Answers, atom: &str) {
     };
     let pair = arguments.trim_matches(['(', ')']).split_once(',');
     if let Some((Ok(row), Ok(col))) = pair.map(|(row, col)| (row.parse(), col.parse())) {
-        answers.add(name, Shape::Pairs, [row, col]);
+        answers.add(name, Form::Pairs, [row, col]);
     }
 }

@@ -12,7 +12,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Shape {
+enum Form {
     /// A row and a column for each piece, one after the other.
     Pairs,
     Integers,
@@ -24,7 +24,7 @@ pub(crate) struct Answers {
     /// The line on which each answer starts.
     lines: Vec<usize>,
     /// The values of each array, predicate or series of variables, answer by answer.
-    values: BTreeMap<(String, Shape), Vec<Vec<i64>>>,
+    values: BTreeMap<(String, Form), Vec<Vec<i64>>>,
     /// The solver says that there is no other answer, or no better one.
     pub(crate) is_exhausted: bool,
     /// The last value of the objective, as the solver wrote it.
@@ -53,7 +53,7 @@ impl Answers {
         self.lines.push(line);
     }
 
-    fn add(&mut self, name: &str, shape: Shape, values: impl IntoIterator<Item = i64>) {
+    fn add(&mut self, name: &str, shape: Form, values: impl IntoIterator<Item = i64>) {
         let answers = self.values.entry((name.to_owned(), shape)).or_default();
         answers.resize(self.lines.len(), Vec::new());
         if let Some(last) = answers.last_mut() {
@@ -67,11 +67,11 @@ impl Answers {
         let truths: Result<Vec<bool>, _> = words().map(str::parse).collect();
         let numbers: Result<Vec<i64>, _> = words().map(str::parse).collect();
         match (truths, numbers) {
-            (Ok(truths), _) => self.add(name, Shape::Booleans, truths.into_iter().map(i64::from)),
+            (Ok(truths), _) => self.add(name, Form::Booleans, truths.into_iter().map(i64::from)),
             (_, Ok(numbers)) if has_two_columns && numbers.iter().any(|&number| number > 1) => {
-                self.add(name, Shape::Pairs, numbers)
+                self.add(name, Form::Pairs, numbers)
             }
-            (_, Ok(numbers)) => self.add(name, Shape::Integers, numbers),
+            (_, Ok(numbers)) => self.add(name, Form::Integers, numbers),
             _ => {}
         }
     }

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::kind::{Size, code, is_in_name};
+use super::kind::{Sizing, code, is_in_name};
 use super::{Attempt, Ending};
 
 /// The constant `n`, or else the one at which ranges end.
-pub(super) fn size(text: &str) -> Size {
+pub(super) fn size(text: &str) -> Sizing {
     let code = code(text, ("%*", "*%"));
     let constants = || {
         let words = code
@@ -24,7 +24,9 @@ pub(super) fn size(text: &str) -> Size {
         .exactly_one()
         .ok();
     let name = constants().find(|&name| name == "n").or(end);
-    name.map_or(Size::Fixed(None), |name| Size::Parameter(name.to_owned()))
+    name.map_or(Sizing::Fixed(None), |name| {
+        Sizing::Parameter(name.to_owned())
+    })
 }
 
 /// `most` is the number of answers to stop at. Under an objective only the best count.
@@ -46,13 +48,13 @@ mod tests {
         let cases = [
             (
                 "#const k=5. #const n=8. row(0..n-1).",
-                Size::Parameter("n".into()),
+                Sizing::Parameter("n".into()),
             ),
             (
                 "#const dim = 8. row(1..dim). %* 1..n *%",
-                Size::Parameter("dim".into()),
+                Sizing::Parameter("dim".into()),
             ),
-            ("n(8). row(1..N) :- n(N). % n rows", Size::Fixed(None)),
+            ("n(8). row(1..N) :- n(N). % n rows", Sizing::Fixed(None)),
         ];
         for (text, expected) in cases {
             assert_eq!(size(text), expected, "{text}");

@@ -20,7 +20,7 @@ pub(crate) enum Kind {
 
 /// How a submission learns its size.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Size {
+pub(crate) enum Sizing {
     Parameter(String),
     /// It is written for one size, which its text may not tell.
     Fixed(Option<usize>),
@@ -84,13 +84,13 @@ impl Kind {
     }
 
     /// `text` is that of a model.
-    pub(crate) fn size(self, text: &str) -> Size {
+    pub(crate) fn size(self, text: &str) -> Sizing {
         match self {
             Self::MiniZinc => minizinc::size(text),
             Self::Clingo => clingo::size(text),
             Self::Smt => smt::size(text),
-            Self::Cnf => Size::Fixed(None),
-            Self::Python | Self::Program => Size::Parameter("n".to_owned()),
+            Self::Cnf => Sizing::Fixed(None),
+            Self::Python | Self::Program => Sizing::Parameter("n".to_owned()),
         }
     }
 

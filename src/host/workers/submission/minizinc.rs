@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::kind::{Size, code, is_in_name};
+use super::kind::{Sizing, code, is_in_name};
 use super::{Attempt, Ending};
 
 const NAMES: [&str; 3] = ["n", "N", "size"];
 
-pub(super) fn size(text: &str) -> Size {
+pub(super) fn size(text: &str) -> Sizing {
     let code = code(text, ("/*", "*/"));
     let items = code
         .split(';')
@@ -30,9 +30,9 @@ pub(super) fn size(text: &str) -> Size {
         .into_iter()
         .find_map(|name| values.get_key_value(name));
     match (named, open.exactly_one()) {
-        (Some((name, &"")), _) => Size::Parameter((*name).to_owned()),
-        (None, Ok(name)) => Size::Parameter(name.to_owned()),
-        (named, _) => Size::Fixed(named.and_then(|(_, value)| value.parse().ok())),
+        (Some((name, &"")), _) => Sizing::Parameter((*name).to_owned()),
+        (None, Ok(name)) => Sizing::Parameter(name.to_owned()),
+        (named, _) => Sizing::Fixed(named.and_then(|(_, value)| value.parse().ok())),
     }
 }
 
@@ -92,19 +92,19 @@ mod tests {
         let cases = [
             (
                 "int: n; int: m = n * n; var 1..n: k;",
-                Size::Parameter("n".into()),
+                Sizing::Parameter("n".into()),
             ),
             (
                 "% int: n = 4;\npar 1..99: dim; array[1..dim] of int: w; solve satisfy;",
-                Size::Parameter("dim".into()),
+                Sizing::Parameter("dim".into()),
             ),
             (
                 "int: N; /* N = 5; */ N = 6; output [\"n = 7;\"];",
-                Size::Fixed(Some(6)),
+                Sizing::Fixed(Some(6)),
             ),
             (
                 "array[1..8] of var 1..8: q; solve satisfy;",
-                Size::Fixed(None),
+                Sizing::Fixed(None),
             ),
         ];
         for (text, expected) in cases {

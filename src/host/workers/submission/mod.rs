@@ -13,7 +13,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-pub(super) use kind::{FILE, Kind, Size};
+pub(super) use kind::{FILE, Kind, Sizing};
 
 use crate::analysis::grading::{Boards, Grade, Graded, Key};
 use crate::analysis::identify::likely_size;
@@ -21,7 +21,7 @@ use crate::analysis::{Clues, check, check_up_to_symmetry};
 use crate::formats::placement::{self, Answers};
 use crate::formats::text::{InputError, Source};
 use crate::formats::{Dimacs, printed};
-use crate::problem::{Parts, Problem, Solution, Square};
+use crate::problem::{Problem, Solution, Square, StoredProblem};
 use crate::search::{Goal, Limit};
 use process::first_lines;
 
@@ -33,9 +33,9 @@ pub(super) struct Order {
     pub(super) file: OsString,
     pub(super) kind: Kind,
     pub(super) command: Vec<String>,
-    pub(super) size: Size,
+    pub(super) size: Sizing,
     /// All of the assignment, and the size of the one to run.
-    pub(super) problems: Vec<Parts>,
+    pub(super) problems: Vec<StoredProblem>,
     pub(super) n: usize,
     pub(super) goal: Goal,
     pub(super) up_to_symmetry: bool,
@@ -85,7 +85,7 @@ pub(super) fn mark(order: &Order, scratch: &Path, limit: &Limit) -> Result<Repor
             .problem(order.n)
             .ok_or("the problem cannot be posed")?,
     );
-    let n = if let Size::Fixed(n) = order.size {
+    let n = if let Sizing::Fixed(n) = order.size {
         n
     } else {
         Some(order.n)
@@ -158,7 +158,7 @@ struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    fn posed(&self, n: usize) -> Result<Problem, Ending> {
+    fn problem_for(&self, n: usize) -> Result<Problem, Ending> {
         let other = || {
             Ending::new(
                 Grade::Wrong,
@@ -175,7 +175,7 @@ impl Attempt<'_> {
             ..
         } = *self.order;
         let key = Key::new(
-            &self.posed(n)?,
+            &self.problem_for(n)?,
             goal,
             up_to_symmetry,
             &self.limit.within(timeout),
@@ -186,7 +186,7 @@ impl Attempt<'_> {
 
     /// `n=8`, if it has a parameter.
     fn size(&self) -> Option<String> {
-        let Size::Parameter(name) = &self.order.size else {
+        let Sizing::Parameter(name) = &self.order.size else {
             return None;
         };
         Some(format!("{name}={}", self.order.n))
@@ -314,7 +314,7 @@ impl Attempt<'_> {
         let marking = check(
             &file,
             &Clues {
-                problem: Some(self.posed(n)?),
+                problem: Some(self.problem_for(n)?),
                 ..clues
             },
             &limit,

@@ -5,7 +5,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::kind::Size;
+use super::kind::Sizing;
 use super::{Attempt, Ending};
 use crate::analysis::grading::{Grade, Key};
 use crate::formats::sexpr::{forms, members, series};
@@ -60,8 +60,8 @@ fn variables<'a>(model: &[&'a str]) -> Vec<Variables<'a>> {
     boards.collect()
 }
 
-pub(super) fn size(text: &str) -> Size {
-    Size::Fixed(
+pub(super) fn size(text: &str) -> Sizing {
+    Sizing::Fixed(
         variables(&model(text))
             .iter()
             .map(|board| board.n)
