@@ -26,20 +26,16 @@ impl Matrix {
         self.cover(item);
         let mut node = self.options.next[self.first_head + item];
         while node < self.first_head {
-            let queen = board.squares[self.square_of[node]];
+            let queen = board.squares[node / self.width];
             queens.push(queen);
-            let mut other = self.siblings.next[node];
-            while other != node {
+            for other in siblings(node, self.width) {
                 self.cover(self.item_of[other]);
-                other = self.siblings.next[other];
             }
             observer.place(queen)?;
             self.search(board, queens, observer)?;
             observer.remove(queen);
-            other = self.siblings.previous[node];
-            while other != node {
+            for other in siblings(node, self.width).rev() {
                 self.uncover(self.item_of[other]);
-                other = self.siblings.previous[other];
             }
             queens.pop();
             node = self.options.next[node];
@@ -62,11 +58,9 @@ impl Matrix {
         self.uncovered.unlink(item);
         let mut node = self.options.next[self.first_head + item];
         while node < self.first_head {
-            let mut other = self.siblings.next[node];
-            while other != node {
+            for other in siblings(node, self.width) {
                 self.options.unlink(other);
                 self.size[self.item_of[other]] -= 1;
-                other = self.siblings.next[other];
             }
             node = self.options.next[node];
         }
@@ -75,11 +69,9 @@ impl Matrix {
     fn uncover(&mut self, item: usize) {
         let mut node = self.options.previous[self.first_head + item];
         while node < self.first_head {
-            let mut other = self.siblings.previous[node];
-            while other != node {
+            for other in siblings(node, self.width).rev() {
                 self.options.relink(other);
                 self.size[self.item_of[other]] += 1;
-                other = self.siblings.previous[other];
             }
             node = self.options.previous[node];
         }
@@ -87,7 +79,7 @@ impl Matrix {
     }
 }
 
-/// A square has a node in each of its items. The items' heads come after those.
+/// Each square has `width` nodes in a row, one in each of its items. The items' heads come after those.
 struct Matrix {
     /// The items that must still be covered, in a list that starts at `root`.
     uncovered: Links,
@@ -95,46 +87,50 @@ struct Matrix {
     /// For each item, the nodes of the options that can still cover it.
     options: Links,
     first_head: usize,
-    /// For each square, its nodes.
-    siblings: Links,
-    square_of: Vec<usize>,
+    /// A power of two. A square that is in fewer groups gets items of its own, which bind nothing.
+    width: usize,
     item_of: Vec<usize>,
     size: Vec<usize>,
 }
 
 impl Matrix {
     fn new(board: &Incidence) -> Self {
-        let item_of = board.groups_of.concat();
-        let (root, first_head) = (board.groups.len(), item_of.len());
-        let mut matrix = Self {
-            uncovered: Links::new(root + 1),
-            root,
-            options: Links::new(first_head + root),
-            first_head,
-            siblings: Links::new(first_head),
-            square_of: Vec::with_capacity(first_head),
-            item_of,
-            size: board
-                .groups
-                .iter()
-                .map(|group| group.members.len())
-                .collect(),
-        };
-        for item in (0..root).filter(|&item| board.groups[item].at_least > 0) {
-            matrix.uncovered.append(root, item);
-        }
-        for (square, items) in board.groups_of.iter().enumerate() {
-            let first = matrix.square_of.len();
-            for (node, item) in (first..).zip(items) {
-                matrix.options.append(first_head + item, node);
-                matrix.square_of.push(square);
-                if node != first {
-                    matrix.siblings.append(first, node);
-                }
+        let most_groups = board.groups_of.iter().map(Vec::len).max();
+        let width = most_groups.unwrap_or(0).next_power_of_two();
+        let mut size = Vec::from_iter(board.groups.iter().map(|group| group.members.len()));
+        let mut item_of = Vec::new();
+        for groups in &board.groups_of {
+            item_of.extend(groups);
+            for _ in groups.len()..width {
+                item_of.push(size.len());
+                size.push(1);
             }
         }
-        matrix
+        let (root, first_head) = (size.len(), item_of.len());
+        let (mut uncovered, mut options) = (Links::new(root + 1), Links::new(first_head + root));
+        for (item, group) in board.groups.iter().enumerate() {
+            if group.at_least > 0 {
+                uncovered.append(root, item);
+            }
+        }
+        for (node, &item) in item_of.iter().enumerate() {
+            options.append(first_head + item, node);
+        }
+        Self {
+            uncovered,
+            root,
+            options,
+            first_head,
+            width,
+            item_of,
+            size,
+        }
     }
+}
+
+/// The other nodes of a node's square.
+fn siblings(node: usize, width: usize) -> impl DoubleEndedIterator<Item = usize> {
+    (1..width).map(move |offset| node ^ offset)
 }
 
 /// Circular lists over numbered nodes. At first each node is alone in its list.
