@@ -12,7 +12,7 @@ use super::request::{Request, size};
 use crate::analysis::{self, Finding, Kind, Traces, explain_with_progress};
 use crate::limit::Limit;
 use crate::long_run;
-use crate::problem::{Problem, Regions, Solution, published};
+use crate::problem::{OpenBoard, Problem, Regions, Solution, Square, published};
 use crate::report::Account;
 use crate::search::{Engine, Goal, Job, Options, Outcome, split};
 use crate::words::quoted;
@@ -78,6 +78,12 @@ pub(super) fn problem(request: &Request, limit: &Limit) -> Result<Reply, Refusal
     let blocks = problem.blocked_squares().sorted().dedup().collect_vec();
     let rules = problem.rules();
     let mut fields = json!({ "n": problem.n(), "queens": problem.queens(), "blocks": blocks });
+    if request.annotate {
+        let open = OpenBoard::new(&problem).squares;
+        let ruled_out =
+            Square::all(problem.n()).filter(|square| open.binary_search(square).is_err());
+        fields["ruled_out"] = json!(ruled_out.collect_vec());
+    }
     if !rules.is_default() {
         fields["rules"] = json!(rules);
         fields["regions"] = json!(problem.regions().map(Regions::rows));

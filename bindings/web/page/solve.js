@@ -1,5 +1,5 @@
 // The first panel: the number of completions, and a solution or the reason why there is none.
-/* global Runner, board, byId, counted, puzzle, sentence */
+/* global Runner, byId, counted, puzzle, sentence */
 /* exported solvePanel */
 
 function solvePanel() {
@@ -29,15 +29,15 @@ function solvePanel() {
     byId("browse").hidden = solutions.length < 2;
   }
 
-  function showReason({ queens, blocks, minimal, sentence: why }) {
+  async function showReason(ask, { queens, blocks, minimal, sentence: why }) {
+    const attacks = await ask({ task: "problem", problems: [{ n: `${puzzle.n}`, queens: queens.map(String) }], annotate: true }, "Looking for a solution");
     const parts = [[queens, "queen"], [blocks, "block"]].filter(([squares]) => squares.length > 0).map(([squares, noun]) => counted(squares.length, noun));
     const blame = parts.length === 0 ? [] : [`It is already impossible with the ${parts.join(" and ")} in red.`];
     const least = minimal && parts.length > 0 ? ["Each of them is needed for that."] : [];
     say("No solution", [...blame, ...(why ? [sentence(why)] : []), ...least].join(" "), "wrong");
     const reason = [...queens, ...blocks];
-    const isAttacked = ([row, col]) => queens.some(([r, c]) => r === row || c === col || Math.abs(r - row) === Math.abs(c - col));
     const idle = [...puzzle.queens, ...puzzle.blocks].filter((square) => !reason.some((own) => `${own}` === `${square}`));
-    draw({ out: board.cells.map((cell) => cell.square).filter(isAttacked) }, { idle, conflict: reason });
+    draw({ out: attacks.fields.ruled_out }, { idle, conflict: reason });
   }
 
   async function work(ask) {
@@ -46,7 +46,7 @@ function solvePanel() {
     if (explained.fields.solvable === null) return say("Not known", explained.text, "");
     if (!explained.fields.solvable) {
       runner.show([], explained.command);
-      return showReason(explained.fields);
+      return showReason(ask, explained.fields);
     }
     say("Solvable", "", "good");
     solutions = explained.fields.solutions;
