@@ -33,6 +33,7 @@ def test_advice_names_arguments_and_no_flags():
     marking = queens.check(clauses, 4)
     assert marking.verdict == "unknown"
     with pytest.raises(queens.InputError) as refusal:
-        queens.check(clauses)
-    for text in (repr(marking), marking._repr_html_(), marking.undecided[0], str(refusal.value)):
+        queens.decode([1, 2, 3])
+    assert str(refusal.value).endswith("add n= or cnf=")
+    for text in (repr(marking), marking._repr_html_(), marking.undecided[0]):
         assert "square=" in text and "--map" not in text and "--numbering" not in text

@@ -65,7 +65,8 @@ def test_verdicts_are_those_of_the_command_line(cli):
     formula.to_file("mine.cnf")
     marking = queens.check("mine.cnf")
     assert marking.to_dict() == cli.json("check", "mine.cnf")
-    assert f"{marking}\n" == cli.run("check", "mine.cnf").stdout
+    printed = cli.run("check", "mine.cnf").stdout
+    assert f"{marking}\n" == printed.replace("--up-to-symmetry", "up_to_symmetry=True")
     assert queens.check(formula.clauses).lines == [len(formula.clauses)]
 
     Path("board.txt").write_text("1 5 8 6 3 7 4 2")
