@@ -145,7 +145,7 @@ impl Narrator<'_> {
                 let (kind, text) = match rows.len() {
                     more if more > groups.len() => (
                         "dead-end",
-                        format!("dead end: {who} cannot share {what}, and have nothing else"),
+                        format!("dead end: {who} have only {what} between them"),
                     ),
                     1 => (
                         "match",
