@@ -45,13 +45,14 @@ function clauseList(recording, title, times, most, now) {
   return `<h3>${title}</h3><ul class="clauses">${times.slice(first).map(item).join("")}</ul>`;
 }
 
-/** The attacking pairs at the start, and after each move. @param {Recording} recording @param {number} time */
+/** The attacking pairs at the start of this run, and after each move. @param {Recording} recording @param {number} time */
 function costs(recording, time) {
-  const start = recording.times.place?.at(-1) ?? 0;
+  const nextRestart = recording.times.restart?.find((restart) => restart > time) ?? Infinity;
+  const start = recording.timesOf("place", nextRestart).at(-1) ?? 0;
   const queens = recording.queensAt(start);
   const attack = ([r1, c1], [r2, c2]) => c1 === c2 || Math.abs(r1 - r2) === Math.abs(c1 - c2);
   const first = queens.reduce((sum, queen, index) => sum + queens.slice(0, index).filter((other) => attack(queen, other)).length, 0);
-  return time < start ? [] : [first, ...recording.timesOf("move", time).map((move) => recording.steps[move - 1].cost)];
+  return time < start ? [] : [first, ...recording.timesOf("move", time).filter((move) => move > start).map((move) => recording.steps[move - 1].cost)];
 }
 
 /** @param {HTMLElement} card @param {Recording} recording @param {number} time @param {{columns: number, levels: number}} scale */
