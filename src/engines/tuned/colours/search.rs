@@ -4,6 +4,9 @@
 //! As in `simd`, each row has a buffer of states that wait to place a queen there, and a pass advances
 //! a batch of them without a branch. Invariant: a buffer is filled only while it holds less than a
 //! batch, so two batches always fit.
+//!
+//! Packing states is most of the work, and most states are near the last row. So there they shrink: with
+//! one or two rows after its own, a state has their safe squares in place of its diagonals.
 
 use super::class::{ClassRow, Placements, WIDEST};
 use super::table::{LANES, Table};
@@ -18,59 +21,57 @@ const UNTRIED: u32 = (1 << WIDEST) - 1;
 const LANE_AT: u32 = WIDEST as u32;
 const TAKEN_AT: u32 = LANE_AT + LANES.ilog2();
 
-#[derive(Clone, Copy)]
-struct States<L> {
-    falling: L,
-    rising: L,
-    progress: L,
+/// Its progress; then its falling and its rising diagonals, or the safe squares of the later rows, 16 bits each.
+type State<L> = [L; 3];
+
+/// How many words a state has, with so many rows after its own.
+const fn words(later: usize) -> usize {
+    match later {
+        0 => 1,
+        1 | 2 => 2,
+        _ => 3,
+    }
 }
 
 #[derive(Clone)]
 #[repr(align(64))]
 struct Buffer {
-    states: States<[u32; CAPACITY]>,
+    states: State<[u32; CAPACITY]>,
     len: usize,
 }
 
 impl Buffer {
     #[inline(always)]
-    fn load<L: Lanes<Word = u32>>(&self, at: usize) -> States<L> {
+    fn load<L: Lanes<Word = u32>>(&self, at: usize) -> State<L> {
         assert!(at <= 2 * BATCH);
-        let States {
-            falling,
-            rising,
-            progress,
-        } = &self.states;
-        States {
-            falling: L::load(&falling[at..]),
-            rising: L::load(&rising[at..]),
-            progress: L::load(&progress[at..]),
-        }
+        let [progress, falling, rising] = &self.states;
+        [
+            L::load(&progress[at..]),
+            L::load(&falling[at..]),
+            L::load(&rising[at..]),
+        ]
     }
 
     /// Writes the states that are alive, and returns the position after them.
     #[inline(always)]
-    fn pack<L: Lanes<Word = u32>>(&mut self, at: usize, states: States<L>, alive: u32) -> usize {
+    fn pack<L: Lanes<Word = u32>>(
+        &mut self,
+        at: usize,
+        state: State<L>,
+        later: usize,
+        alive: u32,
+    ) -> usize {
         assert!(at <= 2 * BATCH);
-        states
-            .falling
-            .compress(alive)
-            .store(&mut self.states.falling[at..]);
-        states
-            .rising
-            .compress(alive)
-            .store(&mut self.states.rising[at..]);
-        states
-            .progress
-            .compress(alive)
-            .store(&mut self.states.progress[at..]);
+        for (word, all) in state.iter().zip(&mut self.states).take(words(later)) {
+            word.compress(alive).store(&mut all[at..]);
+        }
         at + L::members(alive)
     }
 
     /// Where the last batch starts. The lanes past its end get nothing to try.
     #[inline(always)]
     fn last_batch<V: Vector>(&mut self) -> usize {
-        V::U32s::splat(0).store(&mut self.states.progress[self.len..]);
+        V::U32s::splat(0).store(&mut self.states[0][self.len..]);
         self.len.saturating_sub(BATCH)
     }
 }
@@ -94,13 +95,9 @@ impl Kernel for Fitting<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(mut self) -> u64 {
-        let (rows, zeros) = (self.rows.len(), [0; CAPACITY]);
+        let rows = self.rows.len();
         if self.buffers.0.len() < rows {
-            let states = States {
-                falling: zeros,
-                rising: zeros,
-                progress: zeros,
-            };
+            let states = [[0; CAPACITY]; 3];
             self.buffers.0.resize(rows, Buffer { states, len: 0 });
         }
         let mut steps = 0;
@@ -125,17 +122,13 @@ impl Fitting<'_> {
         let (buffer, progress) = (&mut self.buffers.0[0], V::U32s::splat(lane << LANE_AT));
         for at in (first..end).step_by(V::U32s::COUNT) {
             let (falling, rising) = (&self.listed.falling[at..], &self.listed.rising[at..]);
-            let states = States {
-                falling: V::U32s::load(falling),
-                rising: V::U32s::load(rising),
-                progress,
-            };
-            let (states, alive) = arrive::<V>(states, self.rows);
-            buffer.len = buffer.pack(
-                buffer.len,
-                states,
-                alive & ((1 << (end - at).min(V::U32s::COUNT)) - 1),
+            let state = [progress, V::U32s::load(falling), V::U32s::load(rising)];
+            let (later, within) = (
+                self.rows.len() - 1,
+                (1 << (end - at).min(V::U32s::COUNT)) - 1,
             );
+            let (state, alive) = arrive::<V>(state, self.rows, later);
+            buffer.len = buffer.pack(buffer.len, state, later, alive & within);
         }
     }
 
@@ -154,7 +147,13 @@ impl Fitting<'_> {
             steps += waiting.min(BATCH) as u64;
             match &mut buffers[depth..] {
                 [parents, children, ..] => {
-                    pass::<V>(parents, children, &self.rows[depth..]);
+                    let rows = &self.rows[depth..];
+                    match rows.len() - 1 {
+                        1 => pass::<V, 1>(parents, children, rows),
+                        2 => pass::<V, 2>(parents, children, rows),
+                        3 => pass::<V, 3>(parents, children, rows),
+                        _ => pass::<V, 4>(parents, children, rows),
+                    }
                     depth += usize::from(children.len >= BATCH);
                 }
                 last => last_pass::<V>(&mut last[0], self.table),
@@ -163,57 +162,67 @@ impl Fitting<'_> {
     }
 }
 
-/// Gives states the safe squares of the first of `rows` to try, and says which of them are alive:
-/// those that have one there and in the next row.
+/// From a state with diagonals, the one that waits in the first of `rows`. It is alive if that row has
+/// a safe square, and so do the next two.
 #[inline(always)]
-fn arrive<V: Vector>(states: States<V::U32s>, rows: &[ClassRow]) -> (States<V::U32s>, u32) {
-    let first = safe::<V>(states, rows[0]);
-    let mut alive = first.overlapping(first);
-    if let Some(&next) = rows.get(1) {
-        let second = safe::<V>(states, next);
-        alive &= second.overlapping(second);
+fn arrive<V: Vector>(
+    [progress, falling, rising]: State<V::U32s>,
+    rows: &[ClassRow],
+    later: usize,
+) -> (State<V::U32s>, u32) {
+    let taken = V::shift_right(progress, V::U32s::splat(TAKEN_AT));
+    let (mut safe, mut alive) = ([V::U32s::splat(0); 3], u32::MAX);
+    for (safe, row) in safe.iter_mut().zip(&rows[..=later.min(2)]) {
+        let attacked = V::shift_right(falling, V::U32s::splat(row.falling))
+            | V::shift_right(rising, V::U32s::splat(row.rising));
+        *safe = V::without(V::U32s::splat(row.allowed), attacked | taken);
+        alive &= safe.overlapping(*safe);
     }
-    (
-        States {
-            progress: states.progress | first,
-            ..states
-        },
-        alive,
-    )
+    let second = if later > 2 {
+        falling
+    } else {
+        safe[1] | V::shift_left(safe[2], V::U32s::splat(16))
+    };
+    ([progress | safe[0], second, rising], alive)
 }
 
+/// Advances the last batch of `parents` by a queen in the first of `rows`, which has `LATER` ones after it, or more than 4.
 #[inline(always)]
-fn safe<V: Vector>(states: States<V::U32s>, row: ClassRow) -> V::U32s {
-    let attacked = V::shift_right(states.falling, V::U32s::splat(row.falling))
-        | V::shift_right(states.rising, V::U32s::splat(row.rising))
-        | V::shift_right(states.progress, V::U32s::splat(TAKEN_AT));
-    V::without(V::U32s::splat(row.allowed), attacked)
-}
-
-/// Advances the last batch of `parents` by a queen in the first of `rows`.
-#[inline(always)]
-fn pass<V: Vector>(parents: &mut Buffer, children: &mut Buffer, rows: &[ClassRow]) {
-    let (untried, row, later) = (V::U32s::splat(UNTRIED), rows[0], &rows[1..]);
+fn pass<V: Vector, const LATER: usize>(
+    parents: &mut Buffer,
+    children: &mut Buffer,
+    rows: &[ClassRow],
+) {
+    let splat = V::U32s::splat;
+    // A copy, which no store can change, stays in registers.
+    let rows: [ClassRow; 4] = std::array::from_fn(|row| rows[row.min(LATER)]);
     let start = parents.last_batch::<V>();
     let (mut kept, mut born) = (start, children.len);
     for at in (start..parents.len).step_by(V::U32s::COUNT) {
-        let parent: States<V::U32s> = parents.load(at);
-        let queen = V::lowest_bit(parent.progress);
-        let progress = parent.progress ^ queen;
-        kept = parents.pack(
-            kept,
-            States { progress, ..parent },
-            progress.overlapping(untried),
-        );
+        let [progress, second, third] = parents.load::<V::U32s>(at);
+        let queen = V::lowest_bit(progress);
+        let stays = (progress ^ queen).overlapping(splat(UNTRIED));
+        kept = parents.pack(kept, [progress ^ queen, second, third], LATER, stays);
 
-        let child = States {
-            falling: parent.falling | V::shift_left(queen, V::U32s::splat(row.falling)),
-            rising: parent.rising | V::shift_left(queen, V::U32s::splat(row.rising)),
-            progress: V::without(progress, untried)
-                | V::shift_left(queen, V::U32s::splat(TAKEN_AT)),
+        let progress = V::without(progress, splat(UNTRIED)) | V::shift_left(queen, splat(TAKEN_AT));
+        let (child, alive) = if LATER > 2 {
+            let falling = second | V::shift_left(queen, splat(rows[0].falling));
+            let rising = third | V::shift_left(queen, splat(rows[0].rising));
+            arrive::<V>([progress, falling, rising], &rows[1..], LATER - 1)
+        } else {
+            let mut safe = [second & splat(UNTRIED), V::shift_right(second, splat(16))];
+            let mut alive = u32::MAX;
+            for (safe, row) in safe.iter_mut().zip(&rows[1..=LATER]) {
+                let distance = splat(rows[0].rising.abs_diff(row.rising));
+                *safe = V::without(
+                    *safe,
+                    queen | V::shift_left(queen, distance) | V::shift_right(queen, distance),
+                );
+                alive &= safe.overlapping(*safe);
+            }
+            ([progress | safe[0], safe[1], third], alive)
         };
-        let (child, alive) = arrive::<V>(child, later);
-        born = children.pack(born, child, alive & queen.overlapping(queen));
+        born = children.pack(born, child, LATER - 1, alive & queen.overlapping(queen));
     }
     (parents.len, children.len) = (kept, born);
 }
@@ -222,7 +231,7 @@ fn pass<V: Vector>(parents: &mut Buffer, children: &mut Buffer, rows: &[ClassRow
 #[inline(always)]
 fn last_pass<V: Vector>(parents: &mut Buffer, table: &mut Table) {
     let (start, mut cells) = (parents.last_batch::<V>(), [0; BATCH + MOST_LANES]);
-    let (waiting, mut kept) = (&mut parents.states.progress, start);
+    let (waiting, mut kept) = (&mut parents.states[0], start);
     for at in (start..parents.len).step_by(V::U32s::COUNT) {
         let progress = V::U32s::load(&waiting[at..]);
         let queen = V::lowest_bit(progress);
