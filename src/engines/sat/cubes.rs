@@ -2,6 +2,7 @@
 //!
 //! Blocking clauses slow a solver down as they pile up. Cubes are cut until they are small, however
 //! large the board, so no solver holds more than a few and the time for each solution stays level.
+//! Setting up a solver costs as much as a small search, so the last cuts are made by assumptions.
 //! Source: Heule, Kullmann, Wieringa and Biere, "Cube and Conquer: Guiding CDCL SAT Solvers by
 //! Lookaheads", 2011.
 
@@ -14,13 +15,16 @@ use super::blocking::{enumerate, solver_for};
 use crate::engines::cubes::{Cube, Cubes, Cut};
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{OpenBoard, Problem, Square};
+use crate::sat::solver::Solver;
 use crate::sat::{Choices, Formula};
 use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Engine, Family, Flow, Goal, Identity, Options, Run, Stop};
 
-/// A cube with at most this many open squares goes to the solver.
-const SMALL_CUBE_SQUARES: usize = 48;
-/// So does one with this many queens, or on large boards the cutting would do all the work.
+/// A cube with at most this many open squares gets a solver...
+const SQUARES_FOR_A_SOLVER: usize = 80;
+/// ...and one with at most this many, a search.
+const SQUARES_FOR_A_SEARCH: usize = 30;
+/// One with this many queens gets both, or on large boards the cutting would do all the work.
 const DEEPEST_CUBE: usize = 12;
 /// The ring has about n^4 placements, which is too many to list beyond this.
 const MOST_ROWS_FOR_SYMMETRY: usize = 32;
@@ -134,22 +138,51 @@ struct Conquest<'a> {
 impl Conquest<'_> {
     fn solve(&mut self, board: OpenBoard, cuts_left: usize) -> Flow {
         self.run.keep_going()?;
-        if board.squares.len() > SMALL_CUBE_SQUARES && cuts_left > 0 {
-            for queen in Cut::TightestLine.squares(&board) {
-                self.queens.push(queen);
-                self.solve(board.after(&[queen]), cuts_left - 1)?;
-                self.queens.pop();
-            }
-            return Ok(());
+        if board.squares.len() > SQUARES_FOR_A_SOLVER && cuts_left > 0 {
+            return self.cut(&board, |conquest, part| conquest.solve(part, cuts_left - 1));
         }
         let started = Instant::now();
-        let formula = Formula::of_part(board, self.choices);
-        let mut solver = solver_for(self.run);
+        let (formula, mut solver) = (
+            Formula::of_part(board.clone(), self.choices),
+            solver_for(self.run),
+        );
         formula.write(&mut solver);
         self.encode_time += started.elapsed();
-        enumerate(&mut solver, &formula, self.run, |rest| {
-            (self.each)(&[self.queens.as_slice(), rest].concat())
+        self.search(&board, cuts_left, &formula, self.queens.len(), &mut solver)
+    }
+
+    /// The formula is of the board that the first so many queens leave. The later ones are assumed.
+    fn search(
+        &mut self,
+        board: &OpenBoard,
+        cuts_left: usize,
+        formula: &Formula,
+        fixed: usize,
+        solver: &mut Solver<'_>,
+    ) -> Flow {
+        if board.squares.len() > SQUARES_FOR_A_SEARCH && cuts_left > 0 {
+            return self.cut(board, |conquest, part| {
+                conquest.search(&part, cuts_left - 1, formula, fixed, solver)
+            });
+        }
+        let (fixed, assumed) = self.queens.split_at(fixed);
+        solver.assume(&formula.numbering().placing(assumed.iter().copied()));
+        enumerate(solver, formula, self.run, |rest| {
+            (self.each)(&[fixed, rest].concat())
         })
+    }
+
+    fn cut(
+        &mut self,
+        board: &OpenBoard,
+        mut each: impl FnMut(&mut Self, OpenBoard) -> Flow,
+    ) -> Flow {
+        for queen in Cut::TightestLine.squares(board) {
+            self.queens.push(queen);
+            each(self, board.after(&[queen]))?;
+            self.queens.pop();
+        }
+        Ok(())
     }
 }
 

@@ -119,12 +119,16 @@ impl<'a> Solver<'a> {
 
     /// Whether the clauses are satisfiable with these literals true.
     pub(crate) fn solve_assuming(&mut self, assumptions: &[Lit]) -> Result<bool, SolverError> {
-        if self.broken {
-            return self.solve();
-        }
-        self.translate(assumptions);
-        self.inner.assume(&self.buffer);
+        self.assume(assumptions);
         self.solve()
+    }
+
+    /// These literals are true in each search from now on, in place of any that were assumed before.
+    pub(crate) fn assume(&mut self, assumptions: &[Lit]) {
+        if !self.broken {
+            self.translate(assumptions);
+            self.inner.assume(&self.buffer);
+        }
     }
 
     /// The true variables of the model just found, ascending. Adding a clause discards the model.
