@@ -12,6 +12,7 @@ mod sizes;
 mod support;
 #[cfg(test)]
 mod tests;
+mod windows;
 
 use std::str::FromStr;
 
@@ -29,6 +30,7 @@ const ALL: &[Model] = &[
     log::MODEL,
     channel::MODEL,
     lines::MODEL,
+    windows::MODEL,
 ];
 
 impl Model {

@@ -1,0 +1,172 @@
+//! The windows model, for pieces that may not touch, as in Star Battle. It counts as people do: by blocks
+//! of squares that lie within a 2 by 2 window, and so hold one piece at most.
+//!
+//! ```text
+//! occupied(block) <-> x(a) or x(b) or ...            for the squares of a block
+//! exactly k of the blocks that cut up a region       in place of its squares
+//! exactly k squares of a row, no two side by side    likewise for each column
+//! exactly 2k blocks along two neighbouring rows      likewise for columns
+//! ```
+//!
+//! The last follows from the rest, and is where a puzzle is tight: ten stars in two rows of 21 leave just
+//! two columns to spare. Under rules that let pieces touch, this is the direct model.
+
+use itertools::{Itertools, iproduct};
+
+use super::board::NumberedBoard;
+use super::direct;
+use super::kind::Model;
+use crate::problem::{Rule, Rules, Shape, Square};
+use crate::sat::{Cnf, Lit};
+
+fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
+    let (geometry, n) = (&board.open.geometry, board.open.n);
+    let (counted, others): (Vec<_>, Vec<_>) = board
+        .rules()
+        .iter()
+        .partition(|rule| is_counted(rule, &geometry.rules));
+    direct::encode(others.into_iter(), board, cnf);
+    if counted.is_empty() {
+        return;
+    }
+    cnf.section(|| "a variable that is always true".to_owned());
+    let truth = cnf.auxiliary();
+    cnf.clause(&[truth]);
+    let mut writer = Writer { board, truth, cnf };
+
+    for rule in counted {
+        let (k, what) = (rule.at_most, rule.bounds(board.piece(), None));
+        let groups = Vec::from_iter(geometry.whole_groups(rule).map(|group| group.members));
+        writer.cnf.section(|| what.clone());
+        if rule.shape == Shape::Region {
+            for region in groups {
+                writer.exactly(k, &blocks_of(region), 1);
+            }
+            continue;
+        }
+        for line in &groups {
+            writer.exactly(k, &line.iter().map(|&square| vec![square]).collect_vec(), 2);
+        }
+        writer.cnf.section(|| {
+            format!(
+                "twice as many in each two neighbouring {}s",
+                rule.shape.word()
+            )
+        });
+        for (line, next) in groups.iter().tuple_windows() {
+            writer.exactly(
+                2 * k,
+                &(0..n).map(|at| vec![line[at], next[at]]).collect_vec(),
+                2,
+            );
+        }
+    }
+}
+
+fn is_counted(rule: &Rule, rules: &Rules) -> bool {
+    rules.bounds_on(&Shape::Window(2, 2)).1 == 1
+        && rule.at_least == rule.at_most
+        && rule.at_least > 0
+        && [Shape::ROW, Shape::COLUMN, Shape::Region].contains(&rule.shape)
+}
+
+/// Again and again, the most that one window holds of the first square that is left and its neighbours.
+fn blocks_of(mut region: Vec<Square>) -> Vec<Vec<Square>> {
+    let mut blocks = Vec::new();
+    while let Some(first) = region.first() {
+        let (row, col) = first.indices();
+        let held = |left: usize| {
+            let window =
+                iproduct!(row..row + 2, left..left + 2).map(|(row, col)| Square::at(row, col));
+            window
+                .filter(|square| region.contains(square))
+                .collect_vec()
+        };
+        let block = std::cmp::max_by_key(held(col.saturating_sub(1)), held(col), Vec::len);
+        region.retain(|square| !block.contains(square));
+        blocks.push(block);
+    }
+    blocks
+}
+
+struct Writer<'a, 'b> {
+    board: &'a NumberedBoard,
+    truth: Lit,
+    cnf: &'a mut Cnf<'b>,
+}
+
+impl Writer<'_, '_> {
+    fn occupied(&mut self, block: &[Square]) -> Lit {
+        let open = &self.board.open;
+        if block.iter().any(|square| open.standing().contains(square)) {
+            return self.truth;
+        }
+        let is_open = |square: &Square| open.squares.binary_search(square).is_ok();
+        match self
+            .board
+            .numbering
+            .placing(block.iter().copied().filter(is_open))[..]
+        {
+            [] => !self.truth,
+            [only] => only,
+            ref pieces => {
+                let is_occupied = self.cnf.auxiliary();
+                for &piece in pieces {
+                    self.cnf.implies(piece, is_occupied);
+                }
+                self.cnf.clause(&[&[!is_occupied], pieces].concat());
+                is_occupied
+            }
+        }
+    }
+
+    /// A running count in unary, in both directions. Two occupied blocks are at least `gap` apart.
+    fn exactly(&mut self, k: usize, blocks: &[Vec<Square>], gap: usize) {
+        let truth = self.truth;
+        if k > blocks.len().div_ceil(gap) {
+            return self.cnf.clause(&[!truth]);
+        }
+        // counts[i][j] says that at least j of the first i blocks are occupied. Most are known in advance.
+        let mut counts = vec![[vec![truth], vec![!truth; k + 1]].concat()];
+        for (before, block) in blocks.iter().enumerate() {
+            let (i, x) = (before + 1, self.occupied(block));
+            let (most_so_far, most_to_come) = (i.div_ceil(gap), (blocks.len() - i).div_ceil(gap));
+            let mut count = vec![truth];
+            for j in 1..=k + 1 {
+                let reached = match () {
+                    () if j > k.min(most_so_far) => !truth,
+                    () if j + most_to_come <= k => truth,
+                    () => self.cnf.auxiliary(),
+                };
+                let (already, all_but_one) = (counts[before][j], counts[before][j - 1]);
+                self.clause(&[!already, reached]);
+                self.clause(&[!all_but_one, !x, reached]);
+                self.clause(&[!reached, already, x]);
+                self.clause(&[!reached, counts[i.saturating_sub(gap)][j - 1]]);
+                count.push(reached);
+            }
+            counts.push(count);
+        }
+    }
+
+    /// Without what is known in advance.
+    fn clause(&mut self, literals: &[Lit]) {
+        if !literals.contains(&self.truth) {
+            self.cnf.clause(
+                &literals
+                    .iter()
+                    .copied()
+                    .filter(|&literal| literal != !self.truth)
+                    .collect_vec(),
+            );
+        }
+    }
+}
+
+pub(super) const MODEL: Model = Model {
+    name: "windows",
+    summary: "For Star Battle: counts by blocks within 2 by 2 windows, also along two lines at once.",
+    encode,
+    repeats_direct: |rules| !rules.list().iter().any(|rule| is_counted(rule, rules)),
+    ..direct::MODEL
+};
