@@ -115,7 +115,7 @@ pub(super) fn note_idle_for_rules(options: &Options, rules: &Rules) {
         say(
             "note",
             format!(
-                "these rules cover no square by lines, so the {} model is the direct one",
+                "the {} model has nothing to add under these rules, so it is the direct one",
                 model.name()
             ),
         );

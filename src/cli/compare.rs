@@ -61,7 +61,7 @@ pub(super) struct Args {
     )]
     problems: Vec<PathBuf>,
     /// Engines, families (textbook, local, solvers, tuned) or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
-    /// bitmask, first-fail, dlx, sat; under other rules: groups, sat, and dlx if it can; with --model, --encoding or --cardinality: sat;
+    /// bitmask, first-fail, dlx, sat; under other rules: groups, sat, and dlx or frames if it can; with --model, --encoding or --cardinality: sat;
     /// with parts, which may be lists or `all`: their engine]
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
     engines: Vec<String>,

@@ -19,7 +19,7 @@ use crate::host::signals::listen_for_signals;
 use crate::long_run::outlook::hopeless;
 use crate::long_run::shard::Shard;
 use crate::report::figures::duration;
-use crate::search::{Goal, Status};
+use crate::search::{Goal, Options, Status};
 use crate::words::counted;
 
 #[derive(clap::Args)]
@@ -34,6 +34,9 @@ pub(super) struct Args {
     /// Count classes of solutions, under the symmetries that map the problem onto itself
     #[arg(long)]
     unique: bool,
+    /// Let the engine use no symmetry, as for a fair race with another program
+    #[arg(long, conflicts_with = "break_symmetry")]
+    no_symmetry: bool,
     /// Save progress in this file every second, and resume from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -59,7 +62,10 @@ impl Args {
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
         let limit = listen_for_signals().within(self.engine.timeout);
         let (problem, subject) = self.problem.load(&limit)?;
-        let options = self.engine.options(&self.model, &self.parts, engines)?;
+        let options = Options {
+            no_symmetry: self.no_symmetry,
+            ..self.engine.options(&self.model, &self.parts, engines)?
+        };
         let engine = engine_for(
             engines,
             &self.engine.engine,

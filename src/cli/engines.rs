@@ -73,8 +73,14 @@ impl Args {
             let engines = engines.iter().filter(|about| about.scope == scope);
             engines.map(|about| about.name).join(", ")
         };
-        let [any, by_rows, covers] =
-            [Scope::Any, Scope::OneInEachRow, Scope::ExactCover].map(taking);
+        let [any, by_rows, covers, classic, dominating] = [
+            Scope::Any,
+            Scope::OneInEachRow,
+            Scope::ExactCover,
+            Scope::Classic,
+            Scope::Domination,
+        ]
+        .map(taking);
         let mut parts = Table::new(
             "",
             &[
@@ -93,6 +99,7 @@ impl Args {
         let notes = format!(
             "Under any rules: {any}. Where they are an exact cover: {covers}.\n\
              With one piece in each row: {by_rows}.\n\
+             Counting on the torus and with superqueens: {classic}. Only for domination: {dominating}.\n\
              What CP courses call first-fail is mrv; our first-fail also branches on columns, and is tuned.\n\
              `compare` and `trace` take a family's name, shown in brackets, for all its engines.\n\
              Open rows are those without a given queen. These are limits of size: most engines run out of time\n\

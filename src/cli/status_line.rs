@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use itertools::Itertools;
 
 use crate::compare::Record;
 use crate::host::supervise::{Progress, TICK};
@@ -71,6 +72,17 @@ pub(super) fn in_words(progress: &Progress) -> String {
         tasks_to_do: to_do,
         ..
     } = progress;
+    if let Some((pieces, bound)) = progress.best.filter(|(pieces, bound)| pieces != bound) {
+        let cases = if to_do > 0 {
+            format!(", {} cases left", grouped(to_do.saturating_sub(done)))
+        } else {
+            String::new()
+        };
+        return format!(
+            "{}: the best so far has {pieces} pieces; {bound} is not yet refuted{cases}",
+            engine.unwrap_or("starting")
+        );
+    }
     let tasks = match progress.time_left() {
         _ if to_do == 0 => String::new(),
         Some(left) => {
@@ -92,9 +104,10 @@ pub(super) fn in_words(progress: &Progress) -> String {
 /// If a run ended before its optimum was proved: the end of a sentence that says how far it got.
 pub(super) fn unproved(record: &Record) -> Option<String> {
     let bound = record.bound.filter(|&bound| record.pieces != Some(bound))?;
-    Some(match record.pieces {
-        Some(pieces) => format!(
-            "before the optimum was proved; the best placement found has {pieces} pieces, and {bound} is not yet refuted"
+    Some(match record.pieces.zip(record.best.as_ref()) {
+        Some((pieces, squares)) => format!(
+            "before the optimum was proved; the best placement found has {pieces} pieces, and {bound} is not yet refuted\n{}",
+            squares.iter().join(" ")
         ),
         None => "before any placement was found".to_owned(),
     })

@@ -139,6 +139,7 @@ fn command(record: &Record, stamp: &Stamp, file: &str) -> String {
     ]);
     let switches = [
         ("--rows-only", record.choices.rows_only),
+        ("--no-symmetry", record.no_symmetry),
         ("--unique", record.unique),
     ];
     let words = (flags.filter_map(|(flag, value)| Some(format!("{flag} {}", as_word(&value?)))))

@@ -125,6 +125,9 @@ pub struct Record {
     pub(crate) pieces: Option<usize>,
     /// Under an objective, the best number that is not yet refuted.
     pub(crate) bound: Option<usize>,
+    /// From `solve` and `count`, if they end before the optimum is proved: the best placement found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) best: Option<Vec<Square>>,
     /// From `solve`, of a puzzle with regions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) only_solution: Option<bool>,
@@ -231,6 +234,7 @@ impl Record {
             strategy: options.strategy,
             pieces: None,
             bound: None,
+            best: None,
             only_solution: None,
             published_pieces: None,
             goal,
@@ -275,8 +279,13 @@ impl Record {
         options: &Options,
         outcome: Outcome,
     ) -> Self {
+        let best = outcome
+            .best()
+            .filter(|_| outcome.pieces() != outcome.bound())
+            .map(|best| best.queens().collect());
         let sample = Sample::of(outcome, options);
         let mut record = Self {
+            best,
             auto: asked.family == Family::Chooser,
             ..Self::new(subject, asked.name, goal, options)
         };

@@ -110,7 +110,15 @@ impl Sample {
             } else {
                 1
             };
-            let choices = (about.family == Family::Sat).then(|| options.choices());
+            let model = about
+                .model
+                .or(notes.model)
+                .or(options.model)
+                .unwrap_or_default();
+            let choices = (about.family == Family::Sat).then(|| Choices {
+                model,
+                ..options.choices()
+            });
             Setup {
                 engine: about.name.to_owned(),
                 model: None,

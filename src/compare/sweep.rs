@@ -13,7 +13,7 @@ use super::record::{Record, Subject};
 use super::resume::Kept;
 use super::row_spec::Runner;
 use super::schedule::{Audience, Executor, Schedule};
-use crate::engines::{Engines, UnknownEngine};
+use crate::engines::{ChoiceNames, Engines, UnknownEngine};
 use crate::long_run::shard::Shard;
 use crate::problem::{Problem, ProblemError, Rules, short_digest};
 use crate::sat::{Cardinality, Model, UnknownCardinality, UnknownEncoding, UnknownModel};
@@ -331,7 +331,7 @@ impl Sweep {
             let no_symmetry =
                 no_symmetry && (is_auto || about.is_some_and(|about| about.techniques.symmetry));
             let ours = match runner {
-                _ if reads_clauses => formulas.clone(),
+                _ if reads_clauses => for_engine(&formulas, about.and_then(|about| about.model)),
                 Runner::Solver(_) => {
                     vec![Options {
                         break_symmetry: self.options.break_symmetry,
@@ -457,9 +457,7 @@ impl Sweep {
                 ..self.options.clone()
             },
         );
-        Ok(formulas
-            .unique_by(|options| format!("{:?}", options.choices()))
-            .collect())
+        Ok(formulas.collect())
     }
 
     fn chosen_engines(&self) -> Result<Vec<About>, UnknownEngine> {
@@ -495,6 +493,20 @@ impl Sweep {
         }
         Ok(engines.into_iter().unique_by(|about| about.name).collect())
     }
+}
+
+/// An engine that has a model of its own takes only the encodings.
+fn for_engine(formulas: &[Options], own: Option<Model>) -> Vec<Options> {
+    let fitted = formulas.iter().cloned().map(|options| match own {
+        Some(_) => Options {
+            model: own,
+            rows_only: false,
+            break_symmetry: false,
+            ..options
+        },
+        None => options,
+    });
+    fitted.unique_by(ChoiceNames::of).collect()
 }
 
 /// What the names stand for; without any, the default.

@@ -2,21 +2,22 @@
 
 use super::construction::Construction;
 use super::csp::Csp;
+use super::estimate::colours_is_faster;
 use super::local::{HillClimbing, MinConflicts};
 use super::sat::{Sat, SatCubes};
 use super::textbook::{Bitmask, Dlx, Groups};
-use super::tuned::{Colours, FirstFail, Halves, Simd};
-use crate::problem::symmetry::Symmetries;
-use crate::problem::{OpenBoard, Problem};
-use crate::search::{About, Engine, Family, Goal, Options, Run, Stop, Strategy, delegate, refusal};
+use super::tuned::{Colours, FirstFail, Frames, Simd};
+use crate::problem::{OpenBoard, Problem, Rules};
+use crate::sat::Model;
+use crate::search::{
+    About, Engine, Family, Goal, Options, Run, Scope, Stop, Strategy, delegate, refusal,
+};
 
 pub(crate) struct Auto;
 
-/// `simd` is the fastest on smaller plain boards, and `colours` on larger ones.
-const BEST_FOR_HALVES: usize = 14;
-/// With so many open squares in the average open row, `colours` beats backtracking. Its work depends
-/// on the rows, and far less on their squares.
-const ROOMY: f64 = 14.0;
+/// `simd` is the faster on plain boards below this size, and on any with fewer open rows than the next.
+const PLAIN_FOR_COLOURS: usize = 15;
+const FEWEST_ROWS_FOR_COLOURS: usize = 13;
 /// Up to these sizes plain backtracking finds a solution at once, and lists them in ascending order.
 const SMALL_PLAIN: usize = 24;
 const SMALL_CONSTRAINED: usize = 16;
@@ -26,6 +27,7 @@ const DENSE: f64 = 0.7;
 const NARROW: usize = 64;
 
 const LARGEST_EASY_STAR_BATTLE: usize = 10;
+const SMALLEST_FOR_FRAMES: usize = 7;
 
 impl Engine for Auto {
     fn about(&self) -> About {
@@ -64,7 +66,17 @@ impl Engine for Auto {
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        delegate(&plan(problem, run.goal(), run.options()), problem, run)
+        let engines = plan(problem, run.goal(), run.options());
+        // A model that knows something of these rules does better than the direct one.
+        let knows_more =
+            |model: &Model| model.is_idle(&Rules::default()) && model.suits(problem.geometry());
+        match Model::all()
+            .find(knows_more)
+            .filter(|_| !run.options().asks_for_sat())
+        {
+            Some(model) => run.with_model(model, |run| delegate(&engines, problem, run)),
+            None => delegate(&engines, problem, run),
+        }
     }
 }
 
@@ -75,6 +87,11 @@ pub(crate) fn with_advice(
     goal: Goal,
     options: &Options,
 ) -> String {
+    if goal == Goal::Count && outgrows_a_count(problem) {
+        return format!(
+            "{reason}; no engine can count this board, whose solutions are likely to outnumber 2^64"
+        );
+    }
     match native_plan(problem, goal, options).first() {
         Some(other) => format!("{reason}; {} can do it", other.about().name),
         None => format!(
@@ -82,6 +99,18 @@ pub(crate) fn with_advice(
             goal.verb()
         ),
     }
+}
+
+/// Each plain board from n = 20 on has 20 to 40 times (0.143 n)^n solutions, as far as they are known.
+/// On any other, each queen must also hit an open square.
+fn outgrows_a_count(problem: &Problem) -> bool {
+    let rows = problem.open_rows() as f64;
+    let exponent = |density: f64| rows * (0.143 * rows * density).log2() + 5.0;
+    problem.rules().is_queens()
+        && exponent(1.0) > 64.0
+        && (problem.is_plain()
+            || problem.open_rows() > 2_000
+            || exponent(OpenBoard::new(problem).density()) > 64.0)
 }
 
 /// The engines whose parts are named.
@@ -126,12 +155,22 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
     );
     let is_dense = |share: f64| plain || OpenBoard::new(problem).density() >= share;
     let mut engines: Vec<&'static dyn Engine> = match goal {
+        Goal::Count
+            if !problem.rules().is_queens() && refusal(&Simd, problem, goal, options).is_none() =>
+        {
+            vec![&Simd]
+        }
+        _ if Scope::Domination.includes(problem.rules()) && n >= SMALLEST_FOR_FRAMES => {
+            vec![&Frames, &Groups, &Sat]
+        }
         _ if !problem.rules().is_queens() && suits_learning(problem, goal) => {
             vec![&Sat, &Dlx, &Groups]
         }
         _ if !problem.rules().is_queens() => vec![&Dlx, &Groups, &Sat],
-        Goal::Count if plain && n == BEST_FOR_HALVES => vec![&Halves],
-        Goal::Count if refusal(&Colours, problem, goal, options).is_none() && is_roomy(problem) => {
+        Goal::Count
+            if refusal(&Colours, problem, goal, options).is_none()
+                && suits_colours(problem, options) =>
+        {
             vec![&Colours]
         }
         Goal::Count if narrow && is_dense(DENSE) => vec![&Simd, &FirstFail],
@@ -167,19 +206,10 @@ fn suits_learning(problem: &Problem, goal: Goal) -> bool {
         || goal == Goal::First && n > SMALL_PLAIN
 }
 
-fn is_roomy(problem: &Problem) -> bool {
-    let rows = problem.open_rows() as f64;
-    if rows < ROOMY || problem.is_plain() {
-        return rows >= ROOMY;
+fn suits_colours(problem: &Problem, options: &Options) -> bool {
+    if problem.is_plain() && !options.no_symmetry {
+        return problem.n() >= PLAIN_FOR_COLOURS;
     }
-    // A square more in each row doubles the time of `simd`, which can use any symmetry, and `colours` only all.
-    let group = Symmetries::of(problem);
-    let for_symmetry = if group.is_full() {
-        0.0
-    } else {
-        (group.members().len() as f64).log2()
-    };
-    // Measured: with several given queens the two draw level half a square sooner.
-    let for_queens = if problem.queens().len() > 1 { 0.5 } else { 0.0 };
-    OpenBoard::new(problem).density() * rows >= ROOMY + for_symmetry - for_queens
+    problem.open_rows() >= FEWEST_ROWS_FOR_COLOURS
+        && colours_is_faster(&OpenBoard::new(problem), &options.group(problem))
 }

@@ -158,7 +158,11 @@ fn ring_cubes(board: &OpenBoard, group: &Symmetries) -> Vec<Cube> {
                 .copied()
                 .filter(|first| first.row.index() == 0);
             for &(square, least) in &candidates {
-                if least >= top && queens.iter().all(|queen| !queen.in_line_with(square)) {
+                if least >= top
+                    && queens
+                        .iter()
+                        .all(|&queen| !board.classic().clash(queen, square, n))
+                {
                     longer.push([queens.as_slice(), &[square]].concat());
                 }
             }

@@ -40,10 +40,12 @@ impl Default for Engines {
             Arc::new(sat::CdclEngine),
             Arc::new(sat::Sat),
             Arc::new(sat::SatCubes),
+            Arc::new(sat::SatFrames),
             Arc::new(tuned::Simd),
             Arc::new(tuned::Halves),
             Arc::new(tuned::Colours),
             Arc::new(tuned::FirstFail),
+            Arc::new(tuned::Frames),
             Arc::new(construction::Construction),
             Arc::new(auto::Auto),
         ];
@@ -176,6 +178,9 @@ impl Engines {
         asked_for.extend(encodings_vary.then_some(&sat::Sat as &dyn Engine));
         let engines: &[&dyn Engine] = match goal {
             _ if !asked_for.is_empty() => &asked_for,
+            _ if are_all(Scope::Domination) && !rules.is_empty() => {
+                &[&Groups, &sat::Sat, &tuned::Frames]
+            }
             _ if !are_all(Scope::ExactCover) => &[&Groups, &sat::Sat],
             _ if !are_all(Scope::Queens) => &[&Groups, &Dlx, &sat::Sat],
             Goal::First => &[&Recursive, &Bitmask, &tuned::FirstFail, &Dlx, &sat::Sat],

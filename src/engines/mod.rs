@@ -5,6 +5,8 @@ mod choice_names;
 mod construction;
 pub mod csp;
 mod cubes;
+mod domination;
+mod estimate;
 mod list;
 mod local;
 mod prefixes;
@@ -18,6 +20,8 @@ mod textbook;
 mod tuned;
 
 pub(crate) use choice_names::{ChoiceError, ChoiceNames};
+pub(crate) use domination::Framing;
 pub use list::{Engines, UnknownEngine};
+pub(crate) use sat::FrameFormulas;
 pub(crate) use shortcuts::{Answer, find_one};
 pub use shortcuts::{count, solve};

@@ -12,10 +12,10 @@ use super::*;
 use crate::long_run::shard::Shard;
 use crate::long_run::{self, Progress};
 use crate::problem::symmetry::Symmetries;
-use crate::problem::{Problem, Solution, Square, published};
+use crate::problem::{Problem, Rules, Solution, Square, published};
 use crate::sat::{Encoding, Model};
 use crate::search::{
-    Counters, Engine, Error, Family, Goal, Job, Limit, Options, Outcome, Restarts, Status,
+    Counters, Engine, Error, Family, Goal, Job, Limit, Options, Outcome, Restarts, Scope, Status,
     Strategy, refusal,
 };
 use crate::testing::{naive_solutions, planted_completion, proptest_config, random_problem};
@@ -105,10 +105,15 @@ pub(super) fn assert_finds(
 
 #[test]
 fn counts_equal_the_published_ones() {
-    for engine in Engines::default()
-        .iter()
-        .filter(|engine| engine.about().goals.contains(&Goal::Count))
-    {
+    for engine in Engines::default().iter().filter(|engine| {
+        refusal(
+            *engine,
+            &Problem::plain(1),
+            Goal::Count,
+            &Options::default(),
+        )
+        .is_none()
+    }) {
         let largest = match engine.about().name {
             "sat" | "cdcl" | "dpll" | "mac" | "groups" | "csp" | "forward-checking" => 10,
             "simd" | "halves" | "colours" | "auto" => 16,
@@ -394,7 +399,7 @@ fn auto_counts_with_the_engine_that_suits_the_board() {
     let blocked = |n, row, col| Problem::plain(n).with([], [Square::at(row, col)]);
     let cases = [
         (Problem::plain(13), "simd"),
-        (Problem::plain(14), "halves"),
+        (Problem::plain(14), "simd"),
         (Problem::plain(15), "colours"),
         (Problem::plain(28), "colours"),
         (Problem::plain(29), "simd"),
@@ -583,6 +588,16 @@ fn an_engine_past_its_limit_names_one_that_can() {
         refusal("min-conflicts", 8, Goal::Count),
         "min-conflicts cannot count; simd can do it"
     );
+    assert_eq!(
+        refusal("halves", 28, Goal::Count),
+        "halves goes up to n = 27; colours can do it"
+    );
+    for (name, n) in [("colours", 29), ("simd", 33), ("bitmask", 100)] {
+        assert!(
+            refusal(name, n, Goal::Count).contains("; no engine can count this board"),
+            "{name}"
+        );
+    }
 }
 
 #[test]
@@ -591,7 +606,15 @@ fn every_counter_stops_at_a_time_limit() {
         .iter()
         .filter(|engine| engine.about().goals.contains(&Goal::Count))
     {
-        let (problem, options) = (Problem::plain(20), with_threads(2));
+        let rules = Rules::named(if engine.about().scope == Scope::Domination {
+            "domination"
+        } else {
+            "queens"
+        });
+        let (problem, options) = (
+            Problem::plain(20).with_rules(rules.unwrap()).unwrap(),
+            with_threads(2),
+        );
         let limit = Limit::default().within(Duration::from_millis(20));
         let outcome = Job::new(&problem)
             .options(&options)

@@ -12,8 +12,11 @@ use super::*;
 use crate::long_run::{self, Progress};
 use crate::problem::{Problem, Rules, Square, published};
 use crate::sat::{Cardinality, Encoding, Model};
-use crate::search::{About, Engine, Error, Goal, Job, Limit, Options, Run, Status, Stop, refusal};
+use crate::search::{
+    About, Engine, Error, Goal, Job, Limit, Options, Run, Scope, Status, Stop, refusal,
+};
 use crate::testing::{RandomPuzzle, proptest_config};
+use crate::vector::Backend;
 
 fn under(name: &str, n: usize) -> Problem {
     Problem::plain(n)
@@ -114,7 +117,8 @@ fn random_rules_reach_every_engine_model_and_kind_of_solution() {
             "{name}"
         );
     }
-    for model in Model::all() {
+    // Random rules seldom have the shape of Star Battle, so `windows` has a test of its own.
+    for model in Model::all().filter(|model| model.name() != "windows") {
         assert!(
             how_many(&|puzzle| model.suits(puzzle.problem.geometry())) > 3,
             "{model:?}"
@@ -177,6 +181,7 @@ fn engines_go_by_what_rules_say_and_not_by_their_name() {
     for engine in engines
         .iter()
         .filter(|engine| engine.about().goals.contains(&Goal::Count))
+        .filter(|engine| engine.about().scope != Scope::Domination)
     {
         assert_eq!(
             count(engine, &queens, &options),
@@ -192,8 +197,95 @@ fn engines_go_by_what_rules_say_and_not_by_their_name() {
         &Problem::plain(5).with_rules(rooks).unwrap(),
         &options,
     );
-    let reason = "simd takes only the rules of N-queens; dlx can do it";
+    let reason = "simd takes only the rules of N-queens, the torus and superqueens; dlx can do it";
     assert_eq!(declined, Err(Error::Unsupported(reason.to_owned())));
+}
+
+#[test]
+fn simd_counts_the_torus_and_superqueens_on_every_back_end() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for (name, n, backend) in iproduct!(["torus", "superqueens"], 1..=15, Backend::available()) {
+        let plain = under(name, n);
+        let counted = |problem, options| {
+            Job::new(problem)
+                .options(options)
+                .backend(backend)
+                .run(&tuned::Simd)
+                .count()
+        };
+        let (usual, mut square) = (Options::default(), || {
+            Square::at(rng.usize(..n), rng.usize(..n))
+        });
+        let without_symmetry = Options {
+            no_symmetry: n < 15,
+            ..Options::default()
+        };
+        assert_eq!(
+            counted(&plain, &usual).ok(),
+            published::count(&plain),
+            "{plain:?}"
+        );
+        assert_eq!(
+            counted(&plain, &without_symmetry).ok(),
+            published::count(&plain)
+        );
+        // Given queens leave gaps between the open rows, across which a knight may or may not reach.
+        let puzzles = [
+            plain.clone().with([square(), square()], [square()]),
+            plain.clone().with([square()], []),
+        ];
+        for puzzle in puzzles.iter().filter(|_| n < 15) {
+            assert_eq!(
+                counted(puzzle, &usual),
+                count(&textbook::Dlx, puzzle, &usual),
+                "{puzzle:?}"
+            );
+        }
+    }
+    let large = under("torus", 17);
+    assert_eq!(
+        count(&auto::Auto, &large, &Options::default()).ok(),
+        published::count(&large)
+    );
+}
+
+#[test]
+fn the_windows_model_counts_stars_as_backtracking_does() {
+    let (mut rng, mut solutions) = (fastrand::Rng::with_seed(5), 0);
+    let options = Options {
+        model: "windows".parse().ok(),
+        ..Options::default()
+    };
+    for (n, stars, _) in iproduct!(3..=9, 1..=2, 0..12) {
+        // Rows, of which some squares belong to the next.
+        let region =
+            |(row, col): (usize, usize)| (row + usize::from(col % 3 == 1 && rng.u8(..6) == 0)) % n;
+        let labels = iproduct!(0..n, 0..n)
+            .map(region)
+            .map(|region| region.to_string())
+            .collect_vec();
+        let rules = Rules::named("regions").unwrap().with_stars(stars).unwrap();
+        let problem = Problem::of_regions(&labels.chunks(n).map(<[_]>::to_vec).collect_vec())
+            .unwrap()
+            .with_rules(rules)
+            .unwrap();
+        let mut squares = |most| {
+            (0..rng.usize(..=most))
+                .map(|_| Square::at(rng.usize(..n), rng.usize(..n)))
+                .collect_vec()
+        };
+        let problem = problem.with(squares(1), squares(if stars == 1 { 8 * n } else { 3 }));
+        let expected = count(&textbook::Groups, &problem, &options).unwrap();
+        if expected < 2_000 {
+            assert_eq!(
+                count(&sat::Sat, &problem, &options),
+                Ok(expected),
+                "{problem:?}"
+            );
+            solutions += expected * (stars as u64 - 1);
+        }
+    }
+    assert!(solutions > 20, "{solutions}");
 }
 
 #[test]

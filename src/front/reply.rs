@@ -110,8 +110,8 @@ impl Refusal {
                 Status::Timeout if lower_bound > 0 => {
                     format!("time ran out; there are at least {lower_bound} solutions")
                 }
-                Status::Timeout => match outcome.pieces().zip(outcome.bound()) {
-                    Some((pieces, bound)) => format!("time ran out; the best placement found has {pieces} pieces, and {bound} is not yet refuted"),
+                Status::Timeout => match outcome.best().zip(outcome.bound()) {
+                    Some((best, bound)) => format!("time ran out; the best placement found has {} pieces, and {bound} is not yet refuted: {}", best.len(), best.listed()),
                     None => "time ran out before any solution was found".to_owned(),
                 },
                 _ => format!("{}: {error}", outcome.engine().unwrap_or("auto")),

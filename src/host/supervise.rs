@@ -149,6 +149,7 @@ impl Supervised {
         Progress {
             engine: so_far.engine(),
             found: so_far.found,
+            best: so_far.pieces().zip(so_far.bound()),
             elapsed: so_far.time,
             tasks_done,
             tasks_to_do,
@@ -166,6 +167,8 @@ impl Drop for Supervised {
 }
 
 pub(crate) struct Progress {
+    /// Under an objective: the best number of pieces so far, and the best that is not yet refuted.
+    pub(crate) best: Option<(usize, usize)>,
     pub(crate) engine: Option<&'static str>,
     pub(crate) found: u64,
     pub(crate) elapsed: Duration,

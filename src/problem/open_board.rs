@@ -3,7 +3,7 @@
 use itertools::Either;
 
 use super::geometry::{Geometry, Group};
-use super::{Line, Problem, Rule, Shape, Square};
+use super::{Classic, Line, Problem, Rule, Shape, Square};
 
 /// The rows and columns that have room for a piece, and the squares where one may still go.
 ///
@@ -86,17 +86,22 @@ impl OpenBoard {
     }
 
     /// The board that is left after these queens, which stand on open squares, are put down. The
-    /// engines that cut N-queens into parts do this millions of times, so it knows no other rules.
+    /// engines that cut a problem into parts do this millions of times, so it knows only the classic rules.
     pub(crate) fn after(&self, queens: &[Square]) -> Self {
-        debug_assert!(self.geometry.rules.is_queens());
-        let mut rest = self.clone();
+        let (mut rest, classic) = (self.clone(), self.classic());
         rest.standing = [&self.standing, queens].concat();
         for queen in queens {
             rest.rows.retain(|&row| row != queen.row.index());
             rest.cols.retain(|&col| col != queen.col.index());
-            rest.squares.retain(|square| !square.in_line_with(*queen));
+            rest.squares
+                .retain(|&square| !classic.clash(square, *queen, self.n));
         }
         rest
+    }
+
+    pub(crate) fn classic(&self) -> Classic {
+        debug_assert!(self.geometry.rules.classic().is_some());
+        self.geometry.rules.classic().unwrap_or(Classic::Queens)
     }
 
     /// The open squares of one row.

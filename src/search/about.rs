@@ -4,27 +4,40 @@ use super::identity::{Family, Identity, Techniques};
 use super::request::Goal;
 use super::split::Splitter;
 use super::strategy::Strategy;
-use crate::problem::{LARGEST_N, Problem, Rules, Shape};
+use crate::problem::{LARGEST_N, Objective, Piece, Problem, Rule, Rules, Shape};
+use crate::sat::Model;
 
 /// The rules that an engine takes, by their structure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
     Queens,
+    /// N-queens, also on a torus or with the knight's move.
+    Classic,
     /// No group holds more than one piece, and every square is in one that needs it.
     ExactCover,
     OneInEachRow,
+    /// Queens cover every square, and no other rule but bounds their number. More are never better.
+    Domination,
     Any,
 }
 
 impl Scope {
     pub(crate) fn name(self) -> &'static str {
-        ["queens", "exact cover", "one in each row", "any"][self as usize]
+        [
+            "queens",
+            "queens, torus, superqueens",
+            "exact cover",
+            "one in each row",
+            "domination",
+            "any",
+        ][self as usize]
     }
 
     pub(crate) fn includes(self, rules: &Rules) -> bool {
         let covers = |shape: &Shape| shape.is_partition() || matches!(shape, Shape::Reach(_));
         match self {
             Self::Queens => rules.is_queens(),
+            Self::Classic => rules.classic().is_some(),
             Self::ExactCover => {
                 rules.objective().is_none()
                     && rules.list().iter().all(|rule| rule.at_most <= 1)
@@ -34,6 +47,21 @@ impl Scope {
                         .any(|rule| rule.at_least == 1 && covers(&rule.shape))
             }
             Self::OneInEachRow => rules.has_one_in_each_row(),
+            Self::Domination => {
+                let mut others = rules
+                    .list()
+                    .iter()
+                    .filter(|rule| rule.shape != Shape::Board)
+                    .peekable();
+                let is_cover = |rule: &Rule| {
+                    (&rule.shape, rule.at_least, rule.at_most)
+                        == (&Shape::Reach(Piece::Queen), 1, Rule::UNBOUNDED)
+                };
+                others.peek().is_some()
+                    && others.all(is_cover)
+                    && !rules.wraps()
+                    && rules.objective() != Some(Objective::Most)
+            }
             Self::Any => true,
         }
     }
@@ -56,6 +84,8 @@ pub struct About {
     pub(crate) is_seeded: bool,
     /// It heeds [`Options::no_symmetry`].
     pub(crate) can_forgo_symmetry: bool,
+    /// A SAT engine's model, if it has no choice of one.
+    pub(crate) model: Option<Model>,
     /// Those parts of a strategy that it uses; `None` if it cannot follow them.
     pub(crate) own_parts: fn(Strategy) -> Option<Strategy>,
     /// Cuts a count into tasks, for checkpoints and shards.
@@ -78,6 +108,7 @@ impl About {
             traces: false,
             is_seeded: false,
             can_forgo_symmetry: false,
+            model: None,
             own_parts: |_| Some(Strategy::default()),
             splitter: None,
         }
@@ -166,6 +197,7 @@ impl About {
         Identity {
             name: self.name,
             family: self.family,
+            model: self.model,
             own_parts: self.own_parts,
             techniques: self.techniques,
         }
@@ -183,6 +215,10 @@ impl About {
             Some(match self.scope {
                 Scope::ExactCover => "takes only rules that are an exact cover".to_owned(),
                 Scope::OneInEachRow => "takes only rules with one piece in each row".to_owned(),
+                Scope::Domination => "takes only domination by queens".to_owned(),
+                Scope::Classic => {
+                    "takes only the rules of N-queens, the torus and superqueens".to_owned()
+                }
                 _ => "takes only the rules of N-queens".to_owned(),
             })
         } else if !self.goals.contains(&goal) {

@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::strategy::Strategy;
+use crate::sat::Model;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Identity {
     pub(crate) name: &'static str,
     pub(crate) family: Family,
+    pub(crate) model: Option<Model>,
     pub(crate) own_parts: fn(Strategy) -> Option<Strategy>,
     pub(crate) techniques: Techniques,
 }

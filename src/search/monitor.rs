@@ -92,6 +92,13 @@ impl Notebook<'_> {
         self.0.notes().formula.get_or_insert_with(measure);
     }
 
+    /// In a search for the fewest pieces: no placement has so many, or fewer.
+    pub(crate) fn needs_more_than(&self, pieces: usize) {
+        if let Some(bound) = &mut self.0.notes().pieces.bound {
+            *bound = (*bound).max(pieces + 1);
+        }
+    }
+
     pub(crate) fn time_spent_encoding(&self, time: Duration) {
         self.0.notes().encode_time += time;
     }

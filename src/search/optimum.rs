@@ -76,10 +76,18 @@ pub(super) fn search(engine: &dyn Engine, run: &Run<'_>) -> Flow {
         return engine.search(run.problem, run);
     };
     let find = |question: &Problem| find_one(engine, question, run);
-    let Some(best) = optimise(run.problem, objective, find, |known| {
-        run.monitor.notes().pieces = known
-    })?
-    else {
+    let tell = |known: Pieces| {
+        // The engine may have refuted more than it was asked to.
+        let noted = &mut run.monitor.notes().pieces;
+        let earlier = noted
+            .bound
+            .filter(|_| objective == Objective::Fewest && known.bound.is_some());
+        *noted = Pieces {
+            bound: known.bound.max(earlier),
+            ..known
+        };
+    };
+    let Some(best) = optimise(run.problem, objective, find, tell)? else {
         return Ok(());
     };
     let pieces = best.len();
@@ -138,5 +146,6 @@ fn find_one(
     let solution = Solution::new(problem, &board)
         .map_err(|fault| run.monitor.end(Ending::invalid_board(&fault)))?;
     run.trace(|| Step::Improve { queens: board })?;
+    run.monitor.notes().best = Some(solution.clone());
     run.keep_going().map(|()| Some(solution))
 }

@@ -9,7 +9,7 @@ use super::identity::Identity;
 use super::optimum::Pieces;
 use crate::limit::Limit;
 use crate::problem::{Fault, Solution};
-use crate::sat::Size;
+use crate::sat::{Model, Size};
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,11 +100,15 @@ impl From<Status> for Ending {
 pub(crate) struct Notes {
     /// The engine at work, which for `auto` is the one that it chose.
     pub(crate) engine: Option<Identity>,
+    /// The model, if `auto` chose one.
+    pub(crate) model: Option<Model>,
     pub(crate) counters: Counters,
     /// The number of board variables, and the rest of the formula's size.
     pub(crate) formula: Option<(usize, Size)>,
     pub(crate) encode_time: Duration,
     pub(crate) pieces: Pieces,
+    /// Under an objective, the best placement so far.
+    pub(crate) best: Option<Solution>,
 }
 
 /// What [`Job::run`](crate::Job::run) came to.
@@ -160,6 +164,11 @@ impl Outcome {
     pub fn pieces(&self) -> Option<usize> {
         let Pieces { pieces, bound } = self.notes.pieces;
         pieces.filter(|_| self.found > 0 || bound.is_some())
+    }
+
+    /// Under an objective, the best placement that was found, however the run ended.
+    pub fn best(&self) -> Option<&Solution> {
+        self.notes.best.as_ref()
     }
 
     /// Under an objective, the best number of pieces that is not yet refuted.

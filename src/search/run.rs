@@ -10,6 +10,7 @@ use super::step::Step;
 use crate::limit::{Flow, Limit, Stop};
 use crate::memory;
 use crate::problem::{Problem, Square};
+use crate::sat::Model;
 use crate::vector::Backend;
 
 /// Takes items from any thread. An `Err` ends the search.
@@ -138,6 +139,16 @@ impl Run<'_> {
 
     pub(crate) fn trace(&self, step: impl FnOnce() -> Step) -> Flow {
         self.tracer.map_or(Ok(()), |tracer| tracer(step()))
+    }
+
+    /// The same run, with a model that was chosen for the user.
+    pub(crate) fn with_model(&self, model: Model, work: impl FnOnce(&Run<'_>) -> Flow) -> Flow {
+        let options = &Options {
+            model: Some(model),
+            ..self.options.clone()
+        };
+        self.monitor.notes().model = Some(model);
+        work(&Run { options, ..*self })
     }
 
     /// Counts a part of the work apart from the total.

@@ -81,6 +81,7 @@ pub(crate) fn count_positions(
     finished: &(dyn Fn(usize, u64) + Sync),
 ) -> Flow {
     let order = Order::new(split.tasks());
+    run.monitor.tasks_done.store(0, Relaxed);
     run.monitor
         .tasks_to_do
         .store(positions.clone().count() as u64, Relaxed);

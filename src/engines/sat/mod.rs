@@ -5,6 +5,7 @@ mod cdcl;
 mod cubes;
 mod dpll;
 mod enumeration;
+mod frames;
 mod instance;
 mod size;
 #[cfg(test)]
@@ -16,3 +17,5 @@ mod watched;
 pub(super) use blocking::Sat;
 pub(super) use cubes::SatCubes;
 pub(super) use enumeration::{CdclEngine, DpllEngine};
+pub(crate) use frames::Formulas as FrameFormulas;
+pub(super) use frames::SatFrames;

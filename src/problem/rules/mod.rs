@@ -1,6 +1,7 @@
 //! The rules of a puzzle, as data. All formulas, general searches and judges derive from them.
 
 mod built_in;
+mod classic;
 mod file;
 mod rule;
 #[cfg(test)]
@@ -13,8 +14,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Direction, short_digest};
+use super::short_digest;
 use crate::words::{counted, sentence};
+pub(crate) use classic::Classic;
 pub(crate) use rule::{Piece, Rule, Shape};
 
 /// What makes a placement a solution. The default is N-queens.
@@ -38,7 +40,7 @@ pub(crate) use rule::{Piece, Rule, Shape};
 pub struct Rules {
     parts: Arc<(StoredRules, Definition)>,
     /// These two follow from the parts, and are asked for at every solution.
-    is_queens: bool,
+    classic: Option<Classic>,
     is_default: bool,
 }
 
@@ -156,30 +158,10 @@ impl StoredRules {
 
 impl Rules {
     fn of(stored: StoredRules, definition: Definition) -> Self {
-        let is_of_queens = |rule: &Rule| match rule.shape {
-            Shape::Line(way) => {
-                (rule.at_least, rule.at_most) == (usize::from(!way.is_diagonal()), 1)
-            }
-            _ => false,
-        };
-        let Definition {
-            rules,
-            wrap,
-            objective,
-            ..
-        } = &definition;
-        let has = |direction| {
-            rules
-                .iter()
-                .any(|rule| rule.shape == Shape::Line(direction))
-        };
-        let is_queens = !wrap
-            && objective.is_none()
-            && rules.iter().all(is_of_queens)
-            && Direction::ALL.into_iter().all(has);
+        let classic = Classic::of(&definition);
         Self {
-            is_default: is_queens && built_in::is_default(&stored),
-            is_queens,
+            is_default: classic == Some(Classic::Queens) && built_in::is_default(&stored),
+            classic,
             parts: Arc::new((stored, definition)),
         }
     }
@@ -265,7 +247,11 @@ impl Rules {
 
     /// Whether they say just what those of N-queens say, under whatever names and in whatever order.
     pub(crate) fn is_queens(&self) -> bool {
-        self.is_queens
+        self.classic == Some(Classic::Queens)
+    }
+
+    pub(crate) fn classic(&self) -> Option<Classic> {
+        self.classic
     }
 
     /// Whether they are the built-in `queens` itself, whose wording and JSON are those of the first release.
@@ -287,7 +273,7 @@ impl Rules {
 
     /// Whether a solution is a column for each row.
     pub(crate) fn has_one_in_each_row(&self) -> bool {
-        self.is_queens || self.bounds_on(&Shape::ROW) == (1, 1)
+        self.is_queens() || self.bounds_on(&Shape::ROW) == (1, 1)
     }
 
     /// Whether a solution has one piece in each row and in each column.

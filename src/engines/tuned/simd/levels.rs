@@ -7,6 +7,7 @@
 //!
 //! Invariant: a buffer is filled only while it holds less than a batch, so two batches always fit.
 
+use crate::problem::Classic;
 use crate::search::{Counters, Run, Stop};
 use crate::vector::{Kernel, Lanes, MOST_LANES, Vector};
 
@@ -36,6 +37,7 @@ struct Buffer {
     falling: [u32; CAPACITY],
     rising: [u32; CAPACITY],
     untried: [u32; CAPACITY],
+    latest: [u32; CAPACITY],
     len: usize,
 }
 
@@ -45,6 +47,8 @@ struct States<L> {
     falling: L,
     rising: L,
     untried: L,
+    /// The queen of the previous open row. It is kept only where queens also leap.
+    latest: L,
 }
 
 impl Buffer {
@@ -55,24 +59,35 @@ impl Buffer {
             falling: zeros,
             rising: zeros,
             untried: zeros,
+            latest: zeros,
             len: 0,
         }
     }
 
     #[inline(always)]
-    fn load<L: Lanes<Word = u32>>(&self, at: usize) -> States<L> {
+    fn load<L: Lanes<Word = u32>, const LEAPS: bool>(&self, at: usize) -> States<L> {
         assert!(at <= 2 * BATCH);
         States {
             above: L::load(&self.above[at..]),
             falling: L::load(&self.falling[at..]),
             rising: L::load(&self.rising[at..]),
             untried: L::load(&self.untried[at..]),
+            latest: if LEAPS {
+                L::load(&self.latest[at..])
+            } else {
+                L::splat(0)
+            },
         }
     }
 
     /// Writes the states that have a square left to try, and returns the position after them.
     #[inline(always)]
-    fn pack<L: Lanes<Word = u32>>(&mut self, at: usize, states: States<L>, alive: u32) -> usize {
+    fn pack<L: Lanes<Word = u32>, const LEAPS: bool>(
+        &mut self,
+        at: usize,
+        states: States<L>,
+        alive: u32,
+    ) -> usize {
         assert!(at <= 2 * BATCH);
         states.above.compress(alive).store(&mut self.above[at..]);
         states
@@ -84,15 +99,28 @@ impl Buffer {
             .untried
             .compress(alive)
             .store(&mut self.untried[at..]);
+        if LEAPS {
+            states.latest.compress(alive).store(&mut self.latest[at..]);
+        }
         at + L::members(alive)
     }
 }
 
 /// One thread's buffers.
-#[derive(Default)]
-pub(super) struct Levels(Vec<Buffer>);
+pub(super) struct Levels {
+    buffers: Vec<Buffer>,
+    classic: Classic,
+    n: usize,
+}
 
 impl Levels {
+    pub(super) fn new(classic: Classic, n: usize) -> Self {
+        Self {
+            buffers: Vec::new(),
+            classic,
+            n,
+        }
+    }
     /// Counts the ways to put a queen in each of `rows`.
     pub(super) fn count(&mut self, rows: &[OpenRow], run: &Run<'_>) -> Result<u64, Stop> {
         let tally = self.tally(rows, run)?;
@@ -120,41 +148,60 @@ impl Levels {
             _ if rows[0].allowed == 0 => return Ok(Tally::default()),
             _ => {}
         }
-        if self.0.len() < rows.len() {
-            self.0.resize_with(rows.len(), Buffer::new);
+        let (buffers, n) = (&mut self.buffers, self.n as u32);
+        if buffers.len() < rows.len() {
+            buffers.resize_with(rows.len(), Buffer::new);
         }
-        self.0.iter_mut().for_each(|buffer| buffer.len = 0);
-        self.0[0].pack(
-            0,
-            States {
-                above: 0,
-                falling: 0,
-                rising: 0,
-                untried: rows[0].allowed,
-            },
-            1,
-        );
-        self.0[0].len = 1;
-        run.backend().run(Batches {
-            buffers: &mut self.0,
-            rows,
-            run,
-        })
+        buffers.iter_mut().for_each(|buffer| buffer.len = 0);
+        let start = States {
+            above: 0,
+            falling: 0,
+            rising: 0,
+            untried: rows[0].allowed,
+            latest: 0,
+        };
+        buffers[0].len = buffers[0].pack::<u32, true>(0, start, 1);
+        match self.classic {
+            Classic::Queens => run.backend().run(Batches::<false, false> {
+                buffers,
+                rows,
+                n,
+                run,
+            }),
+            Classic::Torus => run.backend().run(Batches::<true, false> {
+                buffers,
+                rows,
+                n,
+                run,
+            }),
+            Classic::Superqueens => run.backend().run(Batches::<false, true> {
+                buffers,
+                rows,
+                n,
+                run,
+            }),
+        }
     }
 }
 
-struct Batches<'a> {
+struct Batches<'a, const WRAPS: bool, const LEAPS: bool> {
+    n: u32,
     buffers: &'a mut [Buffer],
     rows: &'a [OpenRow],
     run: &'a Run<'a>,
 }
 
-impl Kernel for Batches<'_> {
+impl<const WRAPS: bool, const LEAPS: bool> Kernel for Batches<'_, WRAPS, LEAPS> {
     type Output = Result<Tally, Stop>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
-        let Batches { buffers, rows, run } = self;
+        let Batches {
+            buffers,
+            rows,
+            n,
+            run,
+        } = self;
         let last = rows.len() - 1;
         let mut tally = Tally::default();
         // The buffers above `top` are empty for good, so the one at `top` is drained even if short.
@@ -162,7 +209,9 @@ impl Kernel for Batches<'_> {
         while top < last {
             let (upper, lower) = buffers.split_at_mut(depth + 1);
             let (parents, children) = (&mut upper[depth], &mut lower[0]);
-            tally.steps += pass::<V>(parents, children, &rows[depth + 1]) as u64;
+            tally.steps +=
+                pass::<V, WRAPS, LEAPS>(parents, children, &rows[depth], &rows[depth + 1], n)
+                    as u64;
 
             if depth + 1 == last {
                 // One column is left for the last row, so each state that has a square is one solution.
@@ -189,38 +238,73 @@ impl Kernel for Batches<'_> {
 
 /// Advances the last batch of `parents` by one queen each, and returns how many that was.
 #[inline(always)]
-fn pass<V: Vector>(parents: &mut Buffer, children: &mut Buffer, next_row: &OpenRow) -> usize {
+fn pass<V: Vector, const WRAPS: bool, const LEAPS: bool>(
+    parents: &mut Buffer,
+    children: &mut Buffer,
+    row: &OpenRow,
+    next_row: &OpenRow,
+    n: u32,
+) -> usize {
     let (allowed, distance) = (
         V::U32s::splat(next_row.allowed),
         V::U32s::splat(next_row.from_previous),
     );
+    let (round, board) = (
+        V::U32s::splat(n - next_row.from_previous),
+        V::U32s::splat(u32::MAX >> (32 - n)),
+    );
+    // A knight goes two columns aside in the next row, and one in the row after that.
+    let leaps = |is_near: bool, aside: u32| {
+        (
+            V::U32s::splat(if is_near { u32::MAX } else { 0 }),
+            V::U32s::splat(aside),
+        )
+    };
+    let own_leap = leaps(
+        next_row.from_previous < 3,
+        3_u32.saturating_sub(next_row.from_previous),
+    );
+    let earlier_leap = leaps(row.from_previous + next_row.from_previous == 2, 1);
     let (start, end) = (parents.len.saturating_sub(BATCH), parents.len);
     // Lanes past the end get nothing to try, so they leave neither parent nor child.
     V::U32s::splat(0).store(&mut parents.untried[end..]);
 
     let (mut read, mut kept, mut born) = (start, start, children.len);
     while read < end {
-        let parent: States<V::U32s> = parents.load(read);
+        let parent: States<V::U32s> = parents.load::<_, LEAPS>(read);
         let queen = V::lowest_bit(parent.untried);
         let untried = parent.untried ^ queen;
-        kept = parents.pack(
+        kept = parents.pack::<_, LEAPS>(
             kept,
             States { untried, ..parent },
             untried.overlapping(untried),
         );
 
         let above = parent.above | queen;
-        let falling = V::shift_left(parent.falling | queen, distance);
-        let rising = V::shift_right(parent.rising | queen, distance);
-        let safe = V::without(allowed, above | falling | rising);
+        let (on_falling, on_rising) = (parent.falling | queen, parent.rising | queen);
+        let mut falling = V::shift_left(on_falling, distance);
+        let mut rising = V::shift_right(on_rising, distance);
+        if WRAPS {
+            falling = (falling | V::shift_right(on_falling, round)) & board;
+            rising = (rising | V::shift_left(on_rising, round)) & board;
+        }
+        let mut attacked = above | falling | rising;
+        if LEAPS {
+            for (knight, (reaches, aside)) in [(queen, own_leap), (parent.latest, earlier_leap)] {
+                attacked = attacked
+                    | (V::shift_left(knight, aside) | V::shift_right(knight, aside)) & reaches;
+            }
+        }
+        let safe = V::without(allowed, attacked);
         let alive = safe.overlapping(safe) & queen.overlapping(queen);
-        born = children.pack(
+        born = children.pack::<_, LEAPS>(
             born,
             States {
                 above,
                 falling,
                 rising,
                 untried: safe,
+                latest: queen,
             },
             alive,
         );

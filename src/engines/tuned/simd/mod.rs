@@ -2,14 +2,15 @@
 
 mod levels;
 
-use crate::search::Options;
 use sha2::Sha256;
 
 use crate::engines::cubes::{Cube, Cubes, Cut};
 use crate::problem::symmetry::{Symmetries, Symmetry};
-use crate::problem::{OpenBoard, Problem, Square};
+use crate::problem::{Classic, OpenBoard, Problem, Square};
 use crate::search::split::{self, Split, Worker};
-use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop, Techniques};
+use crate::search::{
+    About, Engine, Family, Flow, Goal, Identity, Options, Run, Scope, Stop, Techniques,
+};
 use levels::{Levels, OpenRow};
 
 /// Up to here, cutting cubes and starting threads take longer than the search that they save.
@@ -23,6 +24,7 @@ impl Engine for Simd {
             techniques: Techniques::ALL,
             family: Family::Tuned,
             can_forgo_symmetry: true,
+            scope: Scope::Classic,
             splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options)))),
             ..About::new(
                 "simd",
@@ -30,6 +32,11 @@ impl Engine for Simd {
             )
             .up_to(u32::BITS as usize)
         }
+    }
+
+    fn declines(&self, problem: &Problem, goal: Goal, _: &Options) -> Option<String> {
+        (goal != Goal::Count && !problem.rules().is_queens())
+            .then(|| "only counts under these rules".to_owned())
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
@@ -57,12 +64,30 @@ impl Engine for Simd {
     }
 }
 
-/// Of the symmetries only the mirror is used: a first queen on the left stands for one on the right.
+/// The problem to search, and for how many solutions each of its own stands. On a plain torus every
+/// shift keeps a solution one, so the queen of the first row may as well be in the first column.
+fn unshifted(problem: &Problem, options: &Options) -> (Problem, u64) {
+    match problem.rules().classic() == Some(Classic::Torus)
+        && problem.is_plain()
+        && !options.no_symmetry
+    {
+        true => (
+            problem.clone().with([Square::at(0, 0)], []),
+            problem.n() as u64,
+        ),
+        false => (problem.clone(), 1),
+    }
+}
+
+/// Of the square's symmetries only the mirror is used: a first queen on the left stands for one on the right.
 fn count_in_one_piece(problem: &Problem, run: &Run<'_>) -> Flow {
-    let (n, mut rows) = (problem.n(), Rows::new(&OpenBoard::new(problem)).after(&[]));
+    let (problem, shifts) = &unshifted(problem, run.options());
+    let (n, board) = (problem.n(), OpenBoard::new(problem));
+    let mut rows = Rows::new(&board).after(&[]);
     let has_mirror = !rows.is_empty() && run.options().group(problem).has_mirror();
-    run.note()
-        .techniques(|techniques| (techniques.symmetry, techniques.threads) = (has_mirror, false));
+    run.note().techniques(|techniques| {
+        (techniques.symmetry, techniques.threads) = (has_mirror || *shifts > 1, false)
+    });
     let (left, middle) = ((1 << (n / 2)) - 1, (n as u32 % 2) << (n / 2));
     let parts: &[(u32, u64)] = if has_mirror {
         &[(left, 2), (middle, 1)]
@@ -70,20 +95,24 @@ fn count_in_one_piece(problem: &Problem, run: &Run<'_>) -> Flow {
         &[(u32::MAX, 1)]
     };
     let (mut levels, allowed) = (
-        Levels::default(),
+        Levels::new(board.classic(), n),
         rows.first().map_or(0, |first| first.allowed),
     );
     for &(columns, weight) in parts {
         rows.iter_mut()
             .take(1)
             .for_each(|first| first.allowed = allowed & columns);
-        run.add_to_count(weight * levels.count(&rows, run)?);
+        run.add_to_count(shifts * weight * levels.count(&rows, run)?);
     }
     Ok(())
 }
 
 /// The open rows of a board, each with the columns of its open squares.
-struct Rows(Vec<(usize, u32)>);
+struct Rows {
+    open: Vec<(usize, u32)>,
+    classic: Classic,
+    n: usize,
+}
 
 impl Rows {
     fn new(board: &OpenBoard) -> Self {
@@ -94,21 +123,25 @@ impl Rows {
                 .map(|square| 1 << square.col.index())
                 .sum()
         };
-        Self(board.rows.iter().map(|&row| (row, allowed(row))).collect())
+        Self {
+            open: board.rows.iter().map(|&row| (row, allowed(row))).collect(),
+            classic: board.classic(),
+            n: board.n,
+        }
     }
 
     fn after(&self, queens: &[Square]) -> Vec<OpenRow> {
-        let mut rows: Vec<OpenRow> = Vec::with_capacity(self.0.len());
-        for &(index, allowed) in &self.0 {
+        let mut rows: Vec<OpenRow> = Vec::with_capacity(self.open.len());
+        for &(index, allowed) in &self.open {
             if queens.iter().any(|queen| queen.row.index() == index) {
                 continue;
             }
             let attacked = queens.iter().fold(0, |attacked, queen| {
-                let (bit, distance) = (
-                    1_u32 << queen.col.index(),
-                    queen.row.index().abs_diff(index),
-                );
-                attacked | bit | bit << distance | bit >> distance
+                let distance = queen.row.index().abs_diff(index);
+                attacked
+                    | self
+                        .classic
+                        .attacked_columns(queen.col.index(), distance, self.n)
             });
             let from_previous = rows.last().map_or(0, |previous| index - previous.index) as u32;
             rows.push(OpenRow {
@@ -125,6 +158,7 @@ struct Tasks {
     cubes: Cubes,
     group: Symmetries,
     rows: Rows,
+    shifts: u64,
 }
 
 impl Tasks {
@@ -132,8 +166,10 @@ impl Tasks {
     const FEWEST_ROWS: usize = 11;
 
     fn new(problem: &Problem, options: &Options) -> Self {
-        let (board, group) = (OpenBoard::new(problem), options.group(problem));
+        let (problem, shifts) = unshifted(problem, options);
+        let (board, group) = (OpenBoard::new(&problem), options.group(&problem));
         Self {
+            shifts,
             rows: Rows::new(&board),
             cubes: Cubes::new(board, &group, Cut::TopRow, Self::FEWEST_ROWS),
             group,
@@ -180,10 +216,10 @@ impl Split for Tasks {
     }
 
     fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a> {
-        let mut levels = Levels::default();
+        let mut levels = Levels::new(self.rows.classic, self.rows.n);
         Box::new(move |task| {
             let cube = &self.cubes.list[task];
-            Ok(cube.weight() * levels.count(&self.cheapest_image(cube), run)?)
+            Ok(self.shifts * cube.weight() * levels.count(&self.cheapest_image(cube), run)?)
         })
     }
 }

@@ -1,0 +1,75 @@
+//! Whether `colours` or `simd` counts a puzzle sooner. Each time is a power of two, fitted to random
+//! puzzles of 13 to 18 open rows. Nothing here is timed, so every machine chooses alike.
+
+use crate::problem::symmetry::Symmetries;
+use crate::problem::{OpenBoard, Square};
+
+const PROBES: usize = 128;
+
+pub(super) fn colours_is_faster(board: &OpenBoard, symmetries: &Symmetries) -> bool {
+    // `simd` gains from any symmetry, though less than its size, and `colours` only from all eight.
+    let for_symmetry = match symmetries.members().len() {
+        8 => 0.0,
+        fewer => (fewer as f64).log2() / 2.0,
+    };
+    let simd = 0.93 * tree_size(board).log2() - for_symmetry - 28.0;
+    let colours = 0.8 * table_size(board).log2() + 2.4 * board.density().log2() - 21.7;
+    colours < simd
+}
+
+/// The nodes of a search row by row: the mean, over random paths, of the products of their choices.
+/// Source: Knuth, "Estimating the Efficiency of Backtrack Programs", 1975.
+fn tree_size(board: &OpenBoard) -> f64 {
+    let (mut rng, mut nodes) = (fastrand::Rng::with_seed(1), 0.0);
+    let allowed = |&row: &usize| {
+        (
+            row,
+            board
+                .row(row)
+                .iter()
+                .map(|square| 1 << square.col.index())
+                .sum::<u32>(),
+        )
+    };
+    let rows = Vec::from_iter(board.rows.iter().map(allowed));
+    for _ in 0..PROBES {
+        let (mut queens, mut paths) = (Vec::<Square>::new(), 1.0);
+        for &(row, mut safe) in &rows {
+            for (above, col) in queens.iter().map(|queen| queen.indices()) {
+                safe &= !board.classic().attacked_columns(col, row - above, board.n);
+            }
+            if safe == 0 {
+                break;
+            }
+            paths *= f64::from(safe.count_ones());
+            nodes += paths;
+            (0..rng.u32(..safe.count_ones())).for_each(|_| safe &= safe - 1);
+            queens.push(Square::at(row, safe.trailing_zeros() as usize));
+        }
+    }
+    nodes / PROBES as f64
+}
+
+/// The ways to choose the rows and the columns of the white queens.
+fn table_size(board: &OpenBoard) -> f64 {
+    let by_parity = |lines: &[usize]| {
+        [0, 1].map(|parity| lines.iter().filter(|&line| line % 2 == parity).count())
+    };
+    let ([even_rows, odd_rows], [even_columns, odd_columns]) =
+        (by_parity(&board.rows), by_parity(&board.cols));
+    let choose = |n: usize, k: usize| {
+        (0..k)
+            .map(|i| n.saturating_sub(i) as f64 / (i + 1) as f64)
+            .product::<f64>()
+    };
+    let with_on_even = |even: usize| {
+        let odd = (odd_columns + even).checked_sub(even_rows)?;
+        Some(
+            choose(even_rows, even)
+                * choose(even_columns, even)
+                * choose(odd_rows, odd)
+                * choose(odd_columns, odd),
+        )
+    };
+    (0..=even_rows).filter_map(with_on_even).sum()
+}
