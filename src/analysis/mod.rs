@@ -10,6 +10,7 @@ pub(crate) mod generate;
 pub(crate) mod grading;
 pub(crate) mod identify;
 pub(crate) mod prove;
+pub(crate) mod prove_by_cases;
 mod random_regions;
 #[cfg(test)]
 mod tests_under_rules;

@@ -98,34 +98,48 @@ pub(crate) fn refute_others(
     for solution in excluded {
         blocking.clause(&formula.blocking_clause(&solution.queens().collect_vec()));
     }
-    let stopped_or = |error: ProveError| {
-        if limit.is_reached() {
-            ProveError::Stopped
-        } else {
-            error
-        }
-    };
     dimacs_writer::write(
         &mut limit.guard(cnf),
         &formula,
         Projection::None.into(),
         &blocking,
     )
-    .map_err(|error| stopped_or(ProveError::Formula(error)))?;
+    .map_err(|error| stopped_or(ProveError::Formula(error), limit))?;
+    let clauses = |solver: &mut Solver<'_>| {
+        formula.write(solver);
+        blocking.iter().for_each(|clause| solver.clause(clause));
+    };
+    refute(clauses, limit, proof)
+}
 
+pub(super) fn refute(
+    clauses: impl FnOnce(&mut Solver<'_>),
+    limit: &Limit,
+    proof: impl Write,
+) -> Result<(), ProveError> {
+    limit.check().map_err(|_| ProveError::Stopped)?;
     let mut solver = Solver::proving(limit.guard(proof));
-    formula.write(&mut solver);
-    blocking.iter().for_each(|clause| solver.clause(clause));
+    clauses(&mut solver);
     match solver
         .solve()
         .and_then(|satisfiable| solver.close_proof().map(|()| satisfiable))
     {
         Ok(false) => Ok(()),
-        Ok(true) => Err(ProveError::Disagreement(format!(
-            "the formula has a model beyond the {} found",
-            solutions.len()
-        ))),
-        Err(error) => Err(stopped_or(ProveError::Proof(io::Error::other(error)))),
+        Ok(true) => Err(ProveError::Disagreement(
+            "the formula has a model that the search did not find".to_owned(),
+        )),
+        Err(error) => Err(stopped_or(
+            ProveError::Proof(io::Error::other(error)),
+            limit,
+        )),
+    }
+}
+
+fn stopped_or(error: ProveError, limit: &Limit) -> ProveError {
+    if limit.is_reached() {
+        ProveError::Stopped
+    } else {
+        error
     }
 }
 

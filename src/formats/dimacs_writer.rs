@@ -71,6 +71,29 @@ pub(crate) fn write(
     writer.result.and_then(|()| out.flush())
 }
 
+/// Writes clauses that are not those of a [`Formula`].
+pub(crate) fn write_plain(
+    mut out: impl Write,
+    comments: &[String],
+    variables: u64,
+    clauses: &Clauses,
+) -> io::Result<()> {
+    comments
+        .iter()
+        .try_for_each(|comment| writeln!(out, "c {comment}"))?;
+    writeln!(out, "p cnf {variables} {}", clauses.len())?;
+    let mut writer = Writer {
+        out: &mut out,
+        buffer: Vec::new(),
+        result: Ok(()),
+        annotate: false,
+        section: None,
+    };
+    clauses.iter().for_each(|clause| writer.clause(clause));
+    writer.drain();
+    writer.result.and_then(|()| out.flush())
+}
+
 const BLOCKING: &str = "one blocking clause for each solution";
 
 struct Writer<'a> {

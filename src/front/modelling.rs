@@ -105,25 +105,19 @@ pub(super) fn export(request: &Request, venue: &Venue, limit: &Limit) -> Result<
 #[cfg(feature = "host")]
 pub(super) fn prove(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
     use crate::analysis::ProveError::{Disagreement, Stopped};
-    use crate::host::{CertificateError, certificate_fields, write_certificate};
+    use crate::host::{Certificate, CertificateError};
 
-    let (problem, choices) = (
-        request.problem(limit)?,
-        request.options(&venue.engines)?.choices(),
-    );
+    let (problem, options) = (request.problem(limit)?, request.options(&venue.engines)?);
     let folder = std::path::Path::new(request.folder.as_deref().unwrap_or("proof"));
-    let boards =
-        write_certificate(&problem, choices, folder, limit).map_err(|error| match error {
+    let engine = request.engines.first().map(String::as_str);
+    let certificate = Certificate::write(&problem, engine, &options, folder, limit).map_err(
+        |error| match error {
             CertificateError::Prove(Stopped) => Refusal::out_of_time(),
             CertificateError::Prove(Disagreement(_)) => Refusal::new(Kind::Fault, error),
             _ => Refusal::input(error),
-        })?;
-    Reply::of(&certificate_fields(
-        &problem,
-        &request.puzzle()?.subject(&problem).problem,
-        &boards,
-        folder,
-    ))
+        },
+    )?;
+    Reply::of(&certificate.fields(&request.puzzle()?.subject(&problem).problem))
 }
 
 pub(super) fn comment(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {

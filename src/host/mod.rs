@@ -13,8 +13,6 @@ pub(crate) mod watchdog;
 pub(crate) mod whole_file;
 mod workers;
 
-pub(crate) use certificate::{
-    CERTIFICATE, CertificateError, certificate_fields, write_certificate,
-};
+pub(crate) use certificate::{CERTIFICATE, Certificate, CertificateError};
 pub(crate) use workers::Assignment;
 pub use workers::{BadCommand, SolverCommand, Workers};

@@ -136,10 +136,7 @@ impl Decoding {
         for (number, board) in (1..).zip(&self.boards) {
             match board {
                 Decoded::Valid(solution) => parts.extend([
-                    Part::Line(format!(
-                        "Board {number} is valid: {}",
-                        solution.listed()
-                    )),
+                    Part::Line(format!("Board {number} is valid: {}", solution.listed())),
                     Part::Solution(problem, solution),
                 ]),
                 Decoded::Invalid(invalid, clause) => {
@@ -148,9 +145,7 @@ impl Decoding {
                     } else {
                         ""
                     };
-                    parts.push(Part::Line(format!(
-                        "Board {number} is invalid{condition}."
-                    )));
+                    parts.push(Part::Line(format!("Board {number} is invalid{condition}.")));
                     parts.extend(faults(problem, invalid, *clause));
                 }
             }

@@ -113,6 +113,7 @@ def prove(
     problem: ProblemLike,
     output: Path = "proof",
     *,
+    engine: str = "auto",
     model: str | None = None,
     encoding: str | None = None,
     cardinality: str | None = None,
@@ -124,6 +125,8 @@ def prove(
     """Writes a certificate of the count, or of the optimum, into the folder `output`.
 
     It returns the `count` or the `pieces`, and the three `files`: the boards, a formula, and a DRAT proof.
+    With the `engine` "frames", which "auto" takes for domination from n = 12 on, there is a formula and a
+    proof for each of the `cases`, and `trusted` says what they do not show.
     """
     puzzle, settings = (
         as_problem(problem, rules, stars, pieces),
@@ -131,5 +134,5 @@ def prove(
     )
     folder = os.fspath(output)
     return dict(
-        ask("prove", problems=[puzzle._request], folder=folder, timeout=word(timeout), **settings).fields
+        ask("prove", problems=[puzzle._request], engines=[engine], folder=folder, timeout=word(timeout), **settings).fields
     )
