@@ -172,7 +172,11 @@ fn bad_usage_names_the_remedy() {
         ("count 8 --timeout soon", "such as 500ms"),
         ("count 8 --diagonals 2", "leave it out"),
         ("count 8 --engine dlx --shard 1/2", "use auto"),
-        ("count 33 --engine simd", "first-fail can do it"),
+        (
+            "count 29 --engine colours",
+            "no engine can count this board",
+        ),
+        ("solve 33 --engine simd --all", "first-fail can do it"),
         ("count 5000", "no engine can count"),
         ("export 1000", "--encoding product"),
         ("export 10000000", "--format minizinc"),

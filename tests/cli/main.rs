@@ -6,6 +6,7 @@ mod commands;
 mod compare;
 mod contenders;
 mod docs;
+mod domination;
 mod layers;
 mod limits;
 mod long_runs;

@@ -219,7 +219,7 @@ fn every_model_works_with_other_programs() {
     assert_eq!(
         each(&comparison["results"], "count"),
         json!(vec![&count; 3 * 5]),
-        "each model but lines, which has nothing to add here"
+        "each model that has something to add here"
     );
     for model in queens::Model::all().map(queens::Model::name) {
         for flags in ["", "--compact"] {

@@ -45,10 +45,13 @@ fn compare_chooses_engines_that_take_the_rules() {
     let desk = desk();
     let domination = desk.json("queens compare 4..5 --rules domination --runs 1");
     let field = |name| each(&domination["results"], name).to_string();
-    assert_eq!(field("engine"), r#"["groups","sat","groups","sat"]"#);
+    assert_eq!(
+        field("engine"),
+        r#"["groups","sat","frames","groups","sat","frames"]"#
+    );
     assert_eq!(
         [field("count"), field("pieces"), field("bound")],
-        ["[12,12,186,186]", "[2,2,3,3]", "[2,2,3,3]"]
+        ["[12,12,12,186,186,186]", "[2,2,2,3,3,3]", "[2,2,2,3,3,3]"]
     );
     assert_eq!(
         (field("published"), field("published_pieces")),
@@ -56,7 +59,7 @@ fn compare_chooses_engines_that_take_the_rules() {
     );
     assert_eq!(
         field("cardinality"),
-        r#"[null,"sequential",null,"sequential"]"#
+        r#"[null,"sequential",null,null,"sequential",null]"#
     );
 
     let all = desk.json("queens compare one.txt --engine all --runs 1");
