@@ -190,6 +190,7 @@ pub fn memory() {
 
 /// Whether `auto` chooses well.
 pub fn choice() {
+    choice_on_puzzles();
     for row in compare("10 --engine bitmask,simd") {
         println!(
             "n = 10, {}: {:.0} µs",
@@ -220,6 +221,39 @@ pub fn choice() {
             );
         }
     }
+}
+
+/// Random completions with some blocks, near the line between `simd` and `colours`.
+fn choice_on_puzzles() {
+    let (mut rng, mut ratios) = (fastrand::Rng::with_seed(1), Vec::new());
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    for seed in 0..40 {
+        let (rows, givens) = (rng.usize(14..=17), rng.usize(..=6));
+        let (n, file) = (rows + givens, folder.path().join("puzzle.param"));
+        let (_, puzzle) = timed(&mut queens(&format!(
+            "generate completion {n} --count {givens} --seed {seed}"
+        )));
+        std::fs::write(&file, puzzle).expect("a file");
+        let blocks = rng.usize(..=(rows - 13) * n * 2 / (1 + givens));
+        let blocks = String::from_iter(
+            (0..blocks).map(|_| format!(" --block {},{}", rng.usize(1..=n), rng.usize(1..=n))),
+        );
+        let rows = compare(&format!(
+            "{file:?} {blocks} --engine auto,simd,colours --runs 3"
+        ));
+        let seconds = |row: usize| number(&rows[row], "seconds");
+        // The same engine's two rows would differ only by noise.
+        let chosen = (1..3).find(|&row| rows[row]["engine"] == rows[0]["engine"]);
+        if rows[0]["count"] != 0 {
+            ratios.push(seconds(chosen.unwrap_or(0)) / seconds(1).min(seconds(2)));
+        }
+    }
+    ratios.sort_by(|a, b| b.total_cmp(a));
+    println!(
+        "{} puzzles: the worst choices of auto take {:.2?} times as long as the best engine",
+        ratios.len(),
+        &ratios[..4]
+    );
 }
 
 pub fn against_peer(peer: &str, n: usize) {

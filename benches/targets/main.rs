@@ -10,6 +10,7 @@
 mod arm;
 mod class;
 mod counting;
+mod family;
 mod fronts;
 mod harness;
 mod instances;
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 27] = [
+const BENCHMARKS: [Benchmark; 31] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
@@ -38,7 +39,23 @@ const BENCHMARKS: [Benchmark; 27] = [
         Some("QUEENS_SHARED and ten minutes"),
         rules::regions,
     ),
-    ("verdicts", Some("five minutes"), verdicts::verdicts),
+    ("classic", Some("two minutes"), family::classic),
+    (
+        "domination",
+        Some("QUEENS_UNIDOM and ten minutes"),
+        family::domination,
+    ),
+    (
+        "one-star",
+        Some("clasp and QUEENS_SHARED"),
+        family::one_star,
+    ),
+    (
+        "star-battle",
+        Some("cadical and QUEENS_SHARED"),
+        family::star_battle,
+    ),
+    ("verdicts", Some("ten minutes"), verdicts::verdicts),
     ("class", Some("minizinc, clingo and python3"), class::class),
     ("scaling", None, scaling::scaling),
     (

@@ -26,7 +26,7 @@ pub fn cubes() {
 pub fn against_clasp() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let cnf = folder.path().join("queens.cnf");
-    for (n, rounds) in [(13, 3), (15, 1)] {
+    for (n, rounds) in [(13, 3), (14, 1)] {
         timed(queens(&format!("export {n} --output")).arg(&cnf));
         let mut clasp = program("clasp -n 0 -q");
         clasp.arg(&cnf);
@@ -35,7 +35,9 @@ pub fn against_clasp() {
             rounds,
             &mut [
                 clasp,
-                queens(&format!("count {n} --engine sat-cubes --threads 1")),
+                queens(&format!(
+                    "count {n} --engine sat-cubes --threads 1 --no-symmetry"
+                )),
             ],
         );
         println!(

@@ -139,6 +139,8 @@ pub fn against_baseline() {
         "count 17 -t 1 -e halves",
         "count 17 -t 2",
         "count 18 -t 1 --shard 1/4",
+        "count 20 -t 1 --shard 1/4",
+        "count 22 -t 1 --shard 1/128",
         "count 11 -t 1 -e sat",
         "count 13 -t 1 -e sat-cubes",
         "solve 100 -t 1 -e sat --encoding product",
