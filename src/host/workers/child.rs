@@ -131,10 +131,8 @@ pub(super) fn run<T: Default + Send>(
         .take()
         .zip(child.stderr.take())
         .ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
-    let (mut stdout, complainer) = (
-        Drained::start(stdout)?,
-        thread::Builder::new().spawn(|| start_of(stderr))?,
-    );
+    let (mut stdout, (is_open, closing)) = (Drained::start(stdout)?, mpsc::channel::<()>());
+    let complainer = thread::Builder::new().spawn(|| (start_of(stderr), drop(is_open)).0)?;
     let reading = Limit::default().within(limit.time_left().map(|left| left + READING_TIME));
     let read = move || {
         let value = read(Source::new("its output", &mut stdout).within(&reading));
@@ -147,7 +145,7 @@ pub(super) fn run<T: Default + Send>(
         let reader = thread::Builder::new().spawn_scoped(scope, read);
         let exit = reader
             .is_ok()
-            .then(|| wait(&mut child, started, limit))
+            .then(|| wait(&mut child, &closing, started, limit))
             .flatten();
         let time = started.elapsed();
         let _ = child.kill().and_then(|()| child.wait());
@@ -170,15 +168,26 @@ pub(super) fn run<T: Default + Send>(
     ))
 }
 
-/// `None` if the limit comes first.
-fn wait(child: &mut Child, started: Instant, limit: &Limit) -> Option<ExitStatus> {
+/// `None` if the limit comes first. `closing` hangs up with the child's standard error.
+fn wait(
+    child: &mut Child,
+    closing: &Receiver<()>,
+    started: Instant,
+    limit: &Limit,
+) -> Option<ExitStatus> {
     loop {
         match child.try_wait().ok()? {
             None if !limit.is_reached() => {}
             exit => return exit,
         }
-        // Looking this often makes the time wrong by half a percent at most.
-        thread::sleep((started.elapsed() / 200).min(Duration::from_millis(10)));
+        // A process closes that as it ends, so until then there is little need to look. After that,
+        // looking this often makes the time wrong by half a percent at most.
+        let pause = |share: u32| (started.elapsed() / share).min(Duration::from_millis(10));
+        if closing.try_recv() == Err(mpsc::TryRecvError::Disconnected) {
+            thread::sleep(pause(200));
+        } else {
+            let _ = closing.recv_timeout(pause(10));
+        }
     }
 }
 
