@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from ._problem import Problem, ProblemLike, as_problem
 from ._requests import Path, ask, formula_settings, word
@@ -134,5 +134,12 @@ def prove(
     )
     folder = os.fspath(output)
     return dict(
-        ask("prove", problems=[puzzle._request], engines=[engine], folder=folder, timeout=word(timeout), **settings).fields
+        ask(
+            "prove",
+            problems=[puzzle._request],
+            engines=[engine],
+            folder=folder,
+            timeout=word(timeout),
+            **settings,
+        ).fields
     )
