@@ -65,9 +65,19 @@ fn compare_chooses_engines_that_take_the_rules() {
     let all = desk.json("queens compare one.txt --engine all --runs 1");
     assert_eq!(
         each(&all["results"], "engine"),
-        json!(["dlx", "groups", "dpll", "cdcl", "sat"])
+        json!([
+            "csp",
+            "forward-checking",
+            "mrv",
+            "mac",
+            "dlx",
+            "groups",
+            "dpll",
+            "cdcl",
+            "sat"
+        ])
     );
-    assert_eq!(each(&all["results"], "count"), json!([1, 1, 1, 1, 1]));
+    assert_eq!(each(&all["results"], "count"), json!(vec![1; 9]));
     let formulas =
         desk.json("queens compare 4 --rules domination --model all --cardinality all --runs 1");
     assert_eq!(each(&formulas["results"], "count"), json!(vec![12; 8]));

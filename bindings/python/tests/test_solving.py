@@ -18,7 +18,12 @@ def test_each_name_has_a_docstring_whose_examples_hold(name):
 
 
 @pytest.mark.parametrize(
-    "engine", [engine["name"] for engine in queens.engines() if "count" in engine["goals"]]
+    "engine",
+    [
+        engine["name"]
+        for engine in queens.engines()
+        if "count" in engine["goals"] and engine["rules"] != "domination"
+    ],
 )
 def test_every_counter_agrees(engine):
     assert (queens.count(6, engine=engine), queens.count(7, engine=engine, unique=True)) == (4, 6)
