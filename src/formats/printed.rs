@@ -230,18 +230,21 @@ pub(crate) fn version(text: &str, was_asked: bool) -> Option<String> {
     Some(word.trim_end_matches([',', '.', ':', ')']).to_owned())
 }
 
-/// Lines such as `c conflicts: 12`, `c 12 conflicts` or z3's `:conflicts 12`. The last of each name counts.
+/// Lines such as `c conflicts: 12`, `c 12 conflicts`, z3's `:conflicts 12` or MiniZinc's
+/// `%%%mzn-stat: nodes=12`. The last of each name counts.
 pub(crate) fn counters(text: &str) -> Option<Counters> {
     let mut counters = Counters::default();
     for line in text.lines().map(words) {
         let line = line
             .iter()
             .map(String::as_str)
-            .skip_while(|&word| word == "c")
+            .skip_while(|word| ["c", "mzn", "stat", "enumerated"].contains(word))
             .collect_vec();
         let (name, value) = match line[..] {
             // Rounded, as in "12 K".
             [_, _, "k" | "m", ..] => continue,
+            // GLPK's last line of progress ends with the nodes that are done.
+            [_, "mip", .., "tree", "is", "empty", _, _, value] => ("nodes", value),
             [value, name] if whole(value).is_some() => (name, value),
             [name, value, ..] => (name, value),
             _ => continue,
@@ -251,6 +254,8 @@ pub(crate) fn counters(text: &str) -> Option<Counters> {
             "decisions" | "choices" => &mut counters.decisions,
             "propagations" => &mut counters.propagations,
             "restarts" => &mut counters.restarts,
+            "nodes" => &mut counters.nodes,
+            "failures" => &mut counters.failures,
             _ => continue,
         };
         *counter = whole(value).or(*counter);
@@ -322,5 +327,13 @@ mod tests {
             [read.conflicts, read.decisions, read.propagations],
             [Some(17), Some(40), None]
         );
+        for line in [
+            "%%%mzn-stat: nodes=7",
+            "  Nodes             7",
+            "Enumerated nodes:               7",
+            "+    14: mip =   0.000000000e+00 >=     tree is empty   0.0% (0; 7)",
+        ] {
+            assert_eq!(counters(line).unwrap().nodes, Some(7), "{line}");
+        }
     }
 }

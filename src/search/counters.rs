@@ -29,10 +29,14 @@ pub struct Counters {
     pub learned: Option<u64>,
     /// Times that the search began anew.
     pub restarts: Option<u64>,
+    /// Nodes in the search tree of a CP or MIP solver.
+    pub nodes: Option<u64>,
+    /// Nodes at which a CP solver failed.
+    pub failures: Option<u64>,
 }
 
 impl Counters {
-    pub(crate) fn named(self) -> [(&'static str, Option<u64>); 10] {
+    pub(crate) fn named(self) -> [(&'static str, Option<u64>); 12] {
         [
             ("placements", self.placements),
             ("backtracks", self.backtracks),
@@ -44,6 +48,8 @@ impl Counters {
             ("conflicts", self.conflicts),
             ("learned", self.learned),
             ("restarts", self.restarts),
+            ("nodes", self.nodes),
+            ("failures", self.failures),
         ]
     }
 
@@ -61,6 +67,8 @@ impl Counters {
             conflicts: sum(self.conflicts, other.conflicts),
             learned: sum(self.learned, other.learned),
             restarts: sum(self.restarts, other.restarts),
+            nodes: sum(self.nodes, other.nodes),
+            failures: sum(self.failures, other.failures),
         };
     }
 }

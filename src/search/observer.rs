@@ -226,12 +226,12 @@ impl<const DETAIL: bool> Drop for Watch<'_, DETAIL> {
             backtracks,
             checks,
             calls,
-            steps: None,
             decisions,
             propagations,
             conflicts,
             learned,
             restarts,
+            ..Counters::default()
         });
     }
 }

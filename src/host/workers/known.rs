@@ -34,7 +34,7 @@ pub(super) struct Known {
     pub(super) last: &'static [&'static str],
     pub(super) counting: Counting,
     pub(super) projection: Projection,
-    /// What makes it print its conflicts and decisions.
+    /// What makes it print its counters.
     pub(super) statistics: &'static [Flag],
     pub(super) version: Option<&'static str>,
 }
@@ -140,6 +140,7 @@ pub(super) const KNOWN: &[Known] = &[
             "--all",
             "--all-satisfaction",
         ])]),
+        statistics: &[flag(&["--statistics", "-s", "--solver-statistics"])],
         ..USUAL
     },
     Known {
