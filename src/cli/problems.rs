@@ -168,7 +168,24 @@ impl Additions {
             .for_each(|warning| say("warning", format!("{}: {warning}", name_of(word))));
         let taken = match (file.diagonals(), &self.diagonals) {
             (None, _) => return Ok(vec![self.add_to(file.problem(None)?, name, None)?]),
-            (Some(_), Some(values)) => values.sizes().collect(),
+            (Some(listed), Some(values)) => {
+                let (fitting, beyond): (Vec<usize>, Vec<usize>) =
+                    values.sizes().partition(|&taken| taken <= listed);
+                if fitting.is_empty() {
+                    beyond
+                } else {
+                    if !beyond.is_empty() {
+                        say(
+                            "warning",
+                            format!(
+                                "{} has {listed} diagonals, so it has no row for more",
+                                name_of(word)
+                            ),
+                        );
+                    }
+                    fitting
+                }
+            }
             (Some(listed), None) => {
                 // Once is enough for a folder of them.
                 static SAID: Once = Once::new();
