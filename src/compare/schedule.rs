@@ -11,7 +11,7 @@ use super::design::{Case, Design, Entrant, Race};
 use super::record::{Key, Record};
 use super::row_spec::{RowSpec, SampleRequest};
 use super::sample::{Sample, UNSTEADY};
-use crate::search::{Limit, Options, Status, lock};
+use crate::search::{Goal, Limit, Options, Status, lock};
 
 /// A run of this length gains nothing from a warm-up, so its warm-up counts as a sample...
 const LONG_RUN_SECONDS: f64 = 1.0;
@@ -137,7 +137,9 @@ impl<'a> Schedule<'a> {
             .zip(&rows)
             .filter(|(_, row)| row.record.status == Status::Timeout)
         {
-            if let Some((range, n)) = race.case.range.zip(row.record.subject.n) {
+            // A first solution is luck, and the next size may be quick.
+            let range = race.case.range.filter(|_| self.design.goal == Goal::Count);
+            if let Some((range, n)) = range.zip(row.record.subject.n) {
                 lock(&self.timeouts)
                     .entry((range, contender, race.seed))
                     .or_insert((race.number, n));
@@ -265,7 +267,6 @@ mod tests {
     use crate::compare::{Subject, row_spec::Runner};
     use crate::long_run::shard::Shard;
     use crate::problem::Problem;
-    use crate::search::Goal;
 
     /// Engines whose k-th run on a board of size n takes `seconds(engine, n, k)`.
     struct Fake {

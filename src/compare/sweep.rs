@@ -110,7 +110,7 @@ impl Sweep {
         }
     }
 
-    /// Adds plain boards. A contender that times out on one skips those that follow it here.
+    /// Adds plain boards. A contender that times out in counting one skips those that follow it here.
     pub fn sizes(mut self, sizes: impl IntoIterator<Item = usize>) -> Result<Self, ProblemError> {
         let range = Some(self.cases.len());
         for n in sizes {
