@@ -48,6 +48,9 @@ pub(super) struct Args {
     /// Give only the open squares a variable; comments hold the numbering
     #[arg(long)]
     compact: bool,
+    /// Shuffle the variables, clauses and literals, as `compare --seed` does; comments hold the numbering
+    #[arg(long, value_name = "SEED", conflicts_with_all = ["annotate", "force"])]
+    shuffle: Option<u64>,
     /// Write a CNF even if it has over 100 million clauses
     #[arg(long)]
     force: bool,
@@ -216,6 +219,7 @@ impl Args {
             Some(language) => {
                 let has_cnf_flags = self.projection.is_some()
                     || self.annotate
+                    || self.shuffle.is_some()
                     || (Choices {
                         break_symmetry: false,
                         ..choices
@@ -262,7 +266,10 @@ impl Args {
                 .map_or(Ok(()), |cause| Err(Failure::usage(cause)))?;
             return Ok(Box::new(move |out| language.write(out, &statement)));
         }
-        let formula = Formula::within_limits(problem, choices, self.compact, self.force)?;
+        let mut formula = Formula::within_limits(problem, choices, self.compact, self.force)?;
+        if let Some(seed) = self.shuffle {
+            formula = formula.shuffled(seed);
+        }
         let projection = self.projection.map(|declaration| match declaration {
             Declaration::None => Projection::None,
             Declaration::Ind => Projection::Ind,

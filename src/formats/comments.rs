@@ -13,6 +13,7 @@ use crate::sat::{Lit, Model, Var};
 const SIZE: &str = "N-queens, n = ";
 pub(super) const COMPACT: &str =
     "Only open squares have variables. Squares are (row,column), from (1,1) at the top left.";
+pub(super) const SHUFFLED: &str = "Variables, clauses and literals are shuffled with seed ";
 const MODEL: &str = "Model: ";
 const RULES: &str = "Rules: ";
 const SIZE_UNDER_RULES: &str = "Size: n = ";
@@ -64,7 +65,8 @@ pub(crate) struct Remarks {
     /// Their title, unless they are those of N-queens.
     pub(crate) rules: Option<String>,
     pub(crate) model: Model,
-    pub(crate) is_compact: bool,
+    /// It says in our words that the numbering is listed.
+    pub(crate) is_listed: bool,
     /// A given queen stands on no condition.
     pub(crate) squares: Vec<(Square, Vec<Lit>)>,
     /// For each wording, such as `# q_#_#`, the numbers in the comments that have it, end to end.
@@ -93,7 +95,7 @@ impl Remarks {
                 .map(|word| Lit::from_dimacs(word.parse().ok()?));
             Some((square(place)?, literals.collect::<Option<_>>()?))
         };
-        self.is_compact |= comment == COMPACT;
+        self.is_listed |= comment == COMPACT || comment.starts_with(SHUFFLED);
         let title = comment.strip_prefix(RULES).map(str::to_owned);
         let last_title = std::mem::replace(&mut self.last_title, title);
         if let Some(size) = comment.strip_prefix(SIZE) {

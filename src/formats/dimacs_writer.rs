@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::comments::{COMPACT, Given, SquareIs, StatedModel, StatedProblem};
+use super::comments::{COMPACT, Given, SHUFFLED, SquareIs, StatedModel, StatedProblem};
 use crate::sat::{Clauses, Formula, Lit, Model, Sink};
 
 /// How a file declares the board's variables, for programs that count or list models. Each has its
@@ -150,6 +150,7 @@ impl Writer<'_> {
 
     fn describe(&mut self, formula: &Formula, sections: &[(String, u64)], projection: Projection) {
         let (board, variables) = (formula.numbering().variables(), formula.variables());
+        let is_in_order = formula.seed().is_none();
         self.describe_numbering(formula);
         if let Some(encoding) = formula.choices().used_encoding() {
             self.comment(format_args!("At-most-one encoding: {}.", encoding.name()));
@@ -160,7 +161,7 @@ impl Writer<'_> {
                 formula.choices().cardinality.name()
             ));
         }
-        if variables > board as u64 {
+        if variables > board as u64 && is_in_order {
             self.comment(format_args!(
                 "Variables {} to {variables} are helpers.",
                 board + 1
@@ -175,14 +176,18 @@ impl Writer<'_> {
             self.comment(
                 "A board does not fix its helpers, so counting all models gives too many solutions.",
             );
+            let which = match is_in_order {
+                true => format!("variables 1 to {board}"),
+                false => "the variables above".to_owned(),
+            };
             self.comment(format_args!(
-                "To count, project on the board: variables 1 to {board}, {how}."
+                "To count, project on the board: {which}, {how}."
             ));
         }
         if !formula.broken_symmetries().is_trivial() {
             self.comment("Symmetry is broken: only the least solution of each class is a model.");
         }
-        if !self.annotate {
+        if !self.annotate && is_in_order {
             self.list(sections);
         }
     }
@@ -195,17 +200,21 @@ impl Writer<'_> {
         if model != Model::default() {
             self.comment(StatedModel(model));
         }
-        if !formula.is_compact() {
+        if let Some(seed) = formula.seed() {
+            self.comment(format_args!("{SHUFFLED}{seed}."));
+        } else if !formula.is_compact() {
             return self.comment(match model.code {
         Some(code) => format!("Each row has {} variables in turn, from the top. Numbering: {}.", (code.width)(n), code.summary),
         None => format!("Variable (r-1)*{n} + c is true if a {piece} stands on row r, column c; row 1 is at the top."),
     });
         }
-        self.comment(COMPACT);
-        formula
-            .given()
-            .iter()
-            .for_each(|&queen| self.comment(Given(queen)));
+        if formula.is_compact() {
+            self.comment(COMPACT);
+            formula
+                .given()
+                .iter()
+                .for_each(|&queen| self.comment(Given(queen)));
+        }
         numbering
             .squares()
             .for_each(|square| self.comment(SquareIs(square, numbering.placing([square]))));

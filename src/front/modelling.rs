@@ -31,7 +31,10 @@ fn formula(request: &Request, venue: &Venue, limit: &Limit) -> Result<Formula, R
         return Err(Refusal::new(Kind::TooLarge, message));
     }
     Refusal::unless_there_is_room(2 * formula.weight() as usize)?;
-    Ok(formula)
+    Ok(match request.shuffle {
+        Some(seed) => formula.shuffled(seed),
+        None => formula,
+    })
 }
 
 fn numbers(literals: &[Lit]) -> Vec<i64> {

@@ -69,6 +69,7 @@ pub(super) struct Request {
     /// Where a certificate goes.
     pub(super) folder: Option<String>,
     pub(super) seeds: Vec<u64>,
+    pub(super) shuffle: Option<u64>,
     pub(super) solvers: Vec<String>,
     pub(super) programs: Vec<String>,
     pub(super) encoders: Vec<String>,

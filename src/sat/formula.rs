@@ -10,6 +10,7 @@ use super::lex_leader;
 use super::literal::{Lit, Var};
 use super::model::{Choices, NumberedBoard};
 use super::numbering::Numbering;
+use super::shuffle::shuffle;
 
 use crate::problem::symmetry::{Symmetries, Symmetry};
 use crate::problem::{Fault, Geometry, OpenBoard, Problem, Rules, Square};
@@ -23,9 +24,19 @@ pub struct Formula {
     /// The symmetries to break.
     group: Symmetries,
     is_compact: bool,
-    /// Another program's clauses, in place of all ours, and its number of variables.
-    foreign: Option<Arc<(Clauses, usize)>>,
+    held: Option<Arc<Held>>,
     outline: OnceLock<Outline>,
+}
+
+/// Clauses in memory, in place of those that the model would write: another program's, or shuffled ones.
+/// Auxiliaries may lie between the board's variables.
+#[derive(Debug)]
+struct Held {
+    clauses: Clauses,
+    variables: usize,
+    auxiliaries_are_determined: bool,
+    is_foreign: bool,
+    seed: Option<u64>,
 }
 
 impl Formula {
@@ -80,7 +91,7 @@ impl Formula {
             contradiction: None,
             outline: OnceLock::new(),
             is_compact: true,
-            foreign: None,
+            held: None,
         }
     }
 
@@ -101,23 +112,64 @@ impl Formula {
         };
         let numbering = Numbering::table(problem.n(), numbering.entries().filter(is_its_own));
         let variables = variables.max(numbering.variables());
-        Self {
-            board: NumberedBoard {
-                numbering,
-                ..ours.board
-            },
-            foreign: Some(Arc::new((clauses, variables))),
-            ..ours
-        }
+        let on_board = numbering.all_literals().map(Lit::var).unique().count();
+        let held = Held {
+            clauses,
+            variables,
+            auxiliaries_are_determined: on_board == variables,
+            is_foreign: true,
+            seed: None,
+        };
+        ours.holding(held, numbering)
+    }
+
+    /// The same formula with its variables, clauses and literals in a random order.
+    pub(crate) fn shuffled(&self, seed: u64) -> Self {
+        let mut clauses = Clauses::default();
+        let variables =
+            self.numbering().variables() + self.write(&mut clauses).auxiliaries as usize;
+        let (clauses, numbering) = shuffle(&clauses, self.numbering(), variables, seed);
+        let held = Held {
+            clauses,
+            variables,
+            auxiliaries_are_determined: self.auxiliaries_are_determined(),
+            is_foreign: self.is_foreign(),
+            seed: Some(seed),
+        };
+        self.clone().holding(held, numbering)
+    }
+
+    fn holding(mut self, held: Held, numbering: Numbering) -> Self {
+        (self.board.numbering, self.held) = (numbering, Some(Arc::new(held)));
+        self.outline = OnceLock::new();
+        self
     }
 
     pub(crate) fn is_foreign(&self) -> bool {
-        self.foreign.is_some()
+        self.held.as_ref().is_some_and(|held| held.is_foreign)
     }
 
-    /// The variables that stand for squares, ascending. In a foreign formula auxiliaries may lie between them.
+    /// The seed, if it is shuffled.
+    pub(crate) fn seed(&self) -> Option<u64> {
+        self.held.as_ref()?.seed
+    }
+
+    /// Whether it is satisfiable, if that takes no solver: it has an empty clause, or no variable.
+    pub(crate) fn trivial_verdict(&self) -> Option<bool> {
+        struct HasEmptyClause(bool);
+        impl Sink for HasEmptyClause {
+            fn clause(&mut self, literals: &[Lit]) {
+                self.0 |= literals.is_empty();
+            }
+        }
+        let mut found = HasEmptyClause(false);
+        self.write(&mut found);
+        (found.0 || self.variables() == 0).then_some(!found.0)
+    }
+
+    /// The variables that stand for squares, ascending.
     pub(crate) fn board_variables(&self) -> Vec<Var> {
-        match self.foreign {
+        match self.held {
             Some(_) => self
                 .numbering()
                 .all_literals()
@@ -194,8 +246,8 @@ impl Formula {
 
     /// Whether each board is exactly one model.
     pub(crate) fn auxiliaries_are_determined(&self) -> bool {
-        match self.foreign {
-            Some(_) => self.board_variables().len() as u64 == self.variables(),
+        match &self.held {
+            Some(held) => held.auxiliaries_are_determined,
             None => {
                 self.choices().auxiliaries_are_determined() && !self.rules().needs_cardinality()
                     || self.size().auxiliaries == 0
@@ -215,10 +267,10 @@ impl Formula {
     }
 
     fn encode(&self, cnf: &mut Cnf<'_>) {
-        if let Some((clauses, variables)) = self.foreign.as_deref() {
-            cnf.section(|| "another program's encoding".to_owned());
-            cnf.auxiliaries(variables - self.numbering().variables());
-            return clauses.iter().for_each(|clause| cnf.clause(clause));
+        if let Some(held) = &self.held {
+            cnf.section(|| "the whole formula".to_owned());
+            cnf.auxiliaries(held.variables - self.numbering().variables());
+            return held.clauses.iter().for_each(|clause| cnf.clause(clause));
         }
         self.write_givens_and_blocks(cnf);
         (self.choices().model.encode)(&self.board, cnf);

@@ -24,6 +24,7 @@ mod limits;
 mod literal;
 mod model;
 mod numbering;
+mod shuffle;
 
 pub(crate) mod solver;
 

@@ -95,9 +95,10 @@ def export(
     rules: Path | None = None,
     stars: int | None = None,
     pieces: int | None = None,
+    shuffle: int | None = None,
     timeout: float | None = None,
 ) -> str:
-    """The text that `queens export` writes. The other arguments are those of `cnf`.
+    """The text that `queens export` writes. `shuffle` is a seed; the other arguments are those of `cnf`.
 
     >>> export(4, "asp", rules="kings").splitlines()[3]
     '{ king(1..4,1..4) }.'
@@ -106,7 +107,7 @@ def export(
         as_problem(problem, rules, stars, pieces),
         formula_settings(model, encoding, cardinality),
     )
-    return ask("export", problems=[puzzle._request], format=format, timeout=word(timeout), **settings).text
+    return ask("export", problems=[puzzle._request], format=format, shuffle=shuffle, timeout=word(timeout), **settings).text
 
 
 def prove(

@@ -78,7 +78,7 @@ impl Candidate {
             file.remarks.model,
             &file.remarks.squares,
         );
-        match squares.is_empty() && !file.remarks.is_compact {
+        match squares.is_empty() && !file.remarks.is_listed {
             true if !(1..=Var::MOST.isqrt()).contains(&(n as u64)) || !model.can_number(n, n) => {
                 None
             }
@@ -156,7 +156,7 @@ pub(super) fn said(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Option
         (None, Scheme::Auto) => match stated(file, clues) {
             Some(stated)
                 if remarks.rules.is_some()
-                    || remarks.is_compact
+                    || remarks.is_listed
                     || remarks.model != Model::default() =>
             {
                 Some(stated)

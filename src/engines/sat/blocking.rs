@@ -42,15 +42,17 @@ pub(crate) struct Sat;
 impl Engine for Sat {
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let started = Instant::now();
-        let formula = run.options().formula(problem);
+        let mut formula = run.options().formula(problem);
+        let of_board = formula.numbering().variables();
+        if let Some(seed) = run.options().seed {
+            formula = formula.shuffled(seed);
+        }
         let mut solver = solver_for(run);
-        let size = match run.options().seed {
-            Some(seed) => solver.add_shuffled(&formula, seed),
-            None => formula.write(&mut solver),
-        };
+        let mut size = formula.write(&mut solver);
+        // Shuffling puts auxiliaries between the board's variables.
+        size.auxiliaries += formula.numbering().variables().saturating_sub(of_board) as u64;
         run.note().time_spent_encoding(started.elapsed());
-        run.note()
-            .formula(|| (formula.numbering().variables(), size));
+        run.note().formula(|| (of_board, size));
 
         // Where symmetry is broken, each model stands for its whole class.
         let group = formula.broken_symmetries();

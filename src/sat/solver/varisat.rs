@@ -6,7 +6,7 @@ use itertools::Itertools;
 use varisat::{ExtendFormula, ProofFormat};
 
 use crate::limit::Limit;
-use crate::sat::{Clauses, Formula, Lit, Sink, Size, Var};
+use crate::sat::{Lit, Sink, Var};
 
 /// Using variable k makes varisat allocate all below k, so callers number theirs without gaps.
 pub(crate) struct Solver<'a> {
@@ -16,8 +16,6 @@ pub(crate) struct Solver<'a> {
     broken: bool,
     /// Once this is reached a formula may have been cut short, so no answer is given.
     limit: Limit,
-    /// If the formula is shuffled: varisat's index for each variable, and the way back.
-    names: Option<[Vec<usize>; 2]>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -31,7 +29,6 @@ impl<'a> Solver<'a> {
             buffer: Vec::new(),
             broken: false,
             limit: Limit::default(),
-            names: None,
         }
     }
 
@@ -67,36 +64,6 @@ impl<'a> Solver<'a> {
         let mut solver = Self::new();
         solver.inner.write_proof(proof, ProofFormat::Drat);
         solver
-    }
-
-    /// Adds the formula with its variables, clauses and literals in a random order. varisat has no seed.
-    pub(crate) fn add_shuffled(&mut self, formula: &Formula, seed: u64) -> Size {
-        let (mut rng, mut clauses) = (fastrand::Rng::with_seed(seed), Clauses::default());
-        let size = formula.write(&mut clauses);
-        let mut shuffled = |length: usize| {
-            (0..length)
-                .sorted_by_cached_key(|_| rng.u64(..))
-                .collect_vec()
-        };
-        let back = shuffled(formula.variables() as usize);
-        self.names = Some([
-            (0..back.len())
-                .sorted_by_key(|&index| back[index])
-                .collect(),
-            back,
-        ]);
-        for clause in shuffled(clauses.len())
-            .into_iter()
-            .map(|position| clauses.get(position))
-        {
-            self.clause(
-                &shuffled(clause.len())
-                    .into_iter()
-                    .map(|place| clause[place])
-                    .collect_vec(),
-            );
-        }
-        size
     }
 
     /// Writes what is left of the proof.
@@ -137,7 +104,7 @@ impl<'a> Solver<'a> {
         model
             .into_iter()
             .filter(|lit| lit.is_positive())
-            .map(|lit| self.own_variable(lit))
+            .map(|lit| Var::from_index(lit.index()))
             .sorted_unstable()
     }
 
@@ -145,24 +112,15 @@ impl<'a> Solver<'a> {
     pub(crate) fn failed_assumptions(&self) -> impl Iterator<Item = Lit> {
         let core = self.inner.failed_core().unwrap_or_default();
         core.iter()
-            .map(|lit| self.own_variable(*lit).is(lit.is_positive()))
-    }
-
-    fn own_variable(&self, lit: varisat::Lit) -> Var {
-        Var::from_index(
-            self.names
-                .as_ref()
-                .map_or(lit.index(), |[_, back]| back[lit.index()]),
-        )
+            .map(|lit| Var::from_index(lit.index()).is(lit.is_positive()))
     }
 
     fn translate(&mut self, literals: &[Lit]) {
-        let name = |index: usize| self.names.as_ref().map_or(index, |[names, _]| names[index]);
         self.buffer.clear();
         self.buffer.extend(
             literals
                 .iter()
-                .map(|lit| varisat::Lit::from_index(name(lit.var().index()), lit.is_positive())),
+                .map(|lit| varisat::Lit::from_index(lit.var().index(), lit.is_positive())),
         );
     }
 }
