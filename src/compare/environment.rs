@@ -1,6 +1,6 @@
 //! Where and how a comparison was made.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -44,6 +44,19 @@ pub(crate) struct Stamp {
     pub(crate) shard: Shard,
     /// The number of rows that ran at a time.
     pub(crate) jobs: usize,
+    /// A hash of each file that the command of another program names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) files: BTreeMap<String, String>,
+}
+
+impl Stamp {
+    /// A file that both name, and that is not the same in both.
+    pub(crate) fn changed_file(&self, other: &Self) -> Option<&str> {
+        let differs = |(name, digest): &(&String, &String)| {
+            other.files.get(*name).is_some_and(|own| own != *digest)
+        };
+        Some(self.files.iter().find(differs)?.0)
+    }
 }
 
 impl Environment {

@@ -10,6 +10,7 @@ use super::environment::Environment;
 use super::record::Record;
 use super::schedule::DEFAULT_LONG_RUNS;
 use crate::search::Status;
+use crate::words::printable;
 
 /// Rows that need not be run again, and the unlike places where they were.
 #[derive(Default)]
@@ -35,6 +36,11 @@ pub(crate) fn keep(
             return Err(format!(
                 "it is shard {}, and this is {}",
                 then.shard, now.shard
+            ));
+        } else if let Some(file) = then.changed_file(now) {
+            return Err(format!(
+                "{} has changed since, so its rows would be those of another program",
+                printable(file)
             ));
         }
     }

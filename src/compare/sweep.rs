@@ -1,5 +1,6 @@
 //! Setting up a comparison: its problems and its contenders.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::time::Duration;
 
@@ -39,6 +40,8 @@ pub struct Sweep {
     /// Other programs, and whether each reads clauses.
     pub(crate) solvers: Vec<(Runner, bool)>,
     pub(crate) encoders: Vec<String>,
+    /// A hash of each file that their commands name.
+    pub(crate) files: BTreeMap<String, String>,
     goal: Goal,
     runs: Option<usize>,
     timeout: Duration,
@@ -97,6 +100,7 @@ impl Sweep {
             strategies: Vec::new(),
             solvers: Vec::new(),
             encoders: Vec::new(),
+            files: BTreeMap::new(),
             goal: Goal::Count,
             runs: None,
             timeout: Duration::from_secs(10),
@@ -285,6 +289,7 @@ impl Sweep {
             settings,
             shard: design.shard,
             jobs: design.jobs,
+            files: self.files.clone(),
         };
         Environment {
             sweep: Some(stamp),

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use sha2::{Digest, Sha256};
+
 use super::known::{Counting, Flag, KNOWN, Known, NUMBER, RESULT, UNKNOWN};
 use crate::formats::language;
+use crate::problem::short_digest;
 
 /// A program and its arguments. It is split as a shell would split it, but no shell ever sees it.
 /// Parse one from text.
@@ -58,6 +61,38 @@ impl SolverCommand {
             program: words.first().cloned().unwrap_or_default(),
             arguments: words.iter().skip(1).cloned().collect(),
         }
+    }
+
+    /// With whole paths, so that it means the same in any folder.
+    pub(super) fn anchored(&self) -> Self {
+        let whole = |word: &str, is_path: bool| match std::path::absolute(word) {
+            Ok(path) if is_path => path.display().to_string(),
+            _ => word.to_owned(),
+        };
+        let has_folder = |word: &str| word.contains(std::path::is_separator);
+        let argument = |word: &String| {
+            let (flag, value) = word.split_at(word.find('=').map_or(0, |sign| sign + 1));
+            let path = Path::new(value);
+            let is_path =
+                path.is_file() || has_folder(value) && path.parent().is_some_and(Path::is_dir);
+            flag.to_owned() + &whole(value, is_path)
+        };
+        Self {
+            text: self.text.clone(),
+            program: whole(&self.program, has_folder(&self.program)),
+            arguments: self.arguments.iter().map(argument).collect(),
+        }
+    }
+
+    /// A hash of each file that it names, and so of a script as it is now.
+    pub(crate) fn file_digests(&self) -> impl Iterator<Item = (String, String)> {
+        let words = std::iter::once(&self.program).chain(&self.arguments);
+        words
+            .filter(|word| Path::new(word).is_file())
+            .filter_map(|word| {
+                let digest = short_digest(Sha256::new_with_prefix(std::fs::read(word).ok()?));
+                Some((word.clone(), digest))
+            })
     }
 
     /// The languages whose placeholder it has, in order.

@@ -97,6 +97,7 @@ impl Sweep {
 
     /// Adds another solver, as `compare --solver` does. It needs [`Self::workers`].
     pub fn solver(mut self, command: &SolverCommand) -> Self {
+        self.files.extend(command.file_digests());
         self.solvers.push((
             Runner::Solver(command.text.clone()),
             command.reads_clauses(),
@@ -106,6 +107,7 @@ impl Sweep {
 
     /// Adds a program that prints a count or a placement, as `compare --program` does. It needs [`Self::workers`].
     pub fn program(mut self, command: &SolverCommand) -> Self {
+        self.files.extend(command.file_digests());
         self.solvers.push((
             Runner::Program(command.text.clone()),
             command.languages().contains(&"cnf"),
@@ -115,6 +117,7 @@ impl Sweep {
 
     /// Adds a program that prints a CNF, as `compare --encoder` does. It needs [`Self::workers`].
     pub fn encoder(mut self, command: &SolverCommand) -> Self {
+        self.files.extend(command.file_digests());
         self.encoders.push(command.text.clone());
         self
     }
