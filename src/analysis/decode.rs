@@ -192,7 +192,7 @@ fn unknown_size() -> Flaw {
 /// The verdict on an output that has no model.
 fn without_models(output: &SolverOutput) -> Result<Validity, Flaw> {
     match (output.claim, &output.first_other_line) {
-        (Some(Claim::Unsatisfiable | Claim::Solutions(0)), _) if !output.has_said_satisfiable => {
+        (Some(Claim::Unsatisfiable | Claim::Solutions(0)), _) if output.announced == 0 => {
             Ok(Validity::Unsatisfiable)
         }
         (Some(Claim::Unknown), _) | (None, None) => Ok(Validity::Unknown),

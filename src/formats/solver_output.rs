@@ -91,7 +91,8 @@ pub(crate) struct SolverOutput {
     models: Models,
     /// The last status. An enumeration may end with "unsatisfiable"; its models still stand.
     pub(crate) claim: Option<Claim>,
-    pub(crate) has_said_satisfiable: bool,
+    /// How many models it says that it has found, shown or not.
+    pub(crate) announced: u64,
     /// The first line that means nothing here, for a message.
     pub(crate) first_other_line: Option<String>,
 }
@@ -311,7 +312,11 @@ pub(crate) fn read_passing_on(
             claim(words.skip(usize::from(is("s") || is("result:") || is("status:"))))
                 .or_else(|| answer_of_pysat(line).filter(|_| output.claim.is_none()))
         {
-            output.has_said_satisfiable |= claim == Claim::Satisfiable;
+            output.announced = match claim {
+                Claim::Satisfiable => output.announced + 1,
+                Claim::Solutions(count) => count,
+                _ => output.announced,
+            };
             output.claim = Some(claim);
             bare.close(false)
         } else {

@@ -27,6 +27,9 @@ pub(super) struct Answers {
     pub(super) boards: HashSet<Solution>,
     pub(super) invalid: Option<Fault>,
     pub(super) claim: Option<Claim>,
+    /// How many solutions it says that it has found, and how many were read.
+    pub(super) announced: u64,
+    pub(super) read: u64,
     /// Why the rest could not be read.
     pub(super) garbled: Option<InputError>,
     /// Models, and the last board, that were not known to be whole when they came.
@@ -41,8 +44,10 @@ impl Reader<'_> {
             Some(numbering) => {
                 let take =
                     &mut |model: Assignment<'_>| self.add_model(&mut answers, model, numbering);
-                solver_output::read_passing_on(source, Some(take))
-                    .map(|rest| (answers.claim, answers.rest) = (rest.claim, rest))
+                solver_output::read_passing_on(source, Some(take)).map(|rest| {
+                    (answers.claim, answers.announced, answers.rest) =
+                        (rest.claim, rest.announced, rest)
+                })
             }
             None => {
                 let take = &mut |queens| {
@@ -53,7 +58,7 @@ impl Reader<'_> {
                         .for_each(|earlier| self.add(&mut answers, earlier))
                 };
                 dialects::read(self.language, self.problem.rules(), source, take)
-                    .map(|claim| answers.claim = claim)
+                    .map(|said| (answers.claim, answers.announced) = said)
             }
         };
         Answers {
@@ -96,7 +101,8 @@ impl Reader<'_> {
             .map(|queens| self.add(answers, queens))
     }
 
-    fn add(self, answers: &mut Answers, queens: Vec<Square>) {
+    pub(super) fn add(self, answers: &mut Answers, queens: Vec<Square>) {
+        answers.read += 1;
         let given = self
             .problem
             .queens()

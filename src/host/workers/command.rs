@@ -31,7 +31,7 @@ impl FromStr for SolverCommand {
         let words = if Path::new(text).is_file() {
             Some(vec![text.to_owned()])
         } else {
-            shlex::split(text)
+            split(text, cfg!(windows))
         };
         let mut words = words
             .ok_or(BadCommand("a quote is not closed"))?
@@ -45,6 +45,18 @@ impl FromStr for SolverCommand {
             arguments: words.collect(),
         })
     }
+}
+
+/// On Windows a backslash is part of a path, and escapes nothing.
+fn split(text: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
+    let stand_in = if keeps_backslashes { "\0" } else { "\\" };
+    let words = shlex::split(&text.replace('\\', stand_in))?;
+    Some(
+        words
+            .iter()
+            .map(|word| word.replace(stand_in, "\\"))
+            .collect(),
+    )
 }
 
 /// What a solver's run is for.
@@ -260,6 +272,16 @@ mod tests {
                 arguments
             );
         }
+    }
+
+    #[test]
+    fn a_backslash_escapes_only_off_windows() {
+        let line = r#"C:\tools\cadical.exe -q "D:\my runs\x.cnf""#;
+        assert_eq!(
+            split(line, true).unwrap(),
+            [r"C:\tools\cadical.exe", "-q", r"D:\my runs\x.cnf"]
+        );
+        assert_eq!(split(r"my\ solver -q", false).unwrap(), ["my solver", "-q"]);
     }
 
     #[test]

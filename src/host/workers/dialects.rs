@@ -10,13 +10,13 @@ use crate::problem::{Col, Rules, Square};
 
 type Each<'a> = &'a mut dyn FnMut(Vec<Square>);
 
-/// Passes on each board that the output holds.
+/// Passes on each board that the output holds. It gives the verdict, and how many solutions it speaks of.
 pub(super) fn read(
     language: &str,
     rules: &Rules,
     mut source: Source<'_>,
     each: Each<'_>,
-) -> Result<Option<Claim>, InputError> {
+) -> Result<(Option<Claim>, u64), InputError> {
     let (mut claim, mut assignment) = (None, Assignment::default());
     let atom = format!(
         "{}(",
@@ -26,8 +26,18 @@ pub(super) fn read(
             rules.piece().name()
         }
     );
-    let mut follows_heading = false;
+    let (mut follows_heading, mut announced) = (false, 0);
     while let Some((_, line)) = source.next_line(u64::MAX)? {
+        announced = match (language, line.trim().trim_start_matches("% ")) {
+            ("mzn", "----------") => announced + 1,
+            ("mzn", "==========") => announced.max(1),
+            // The form of the competitions shows only the last.
+            ("asp", "ANSWER") => u64::MAX,
+            (_, line) => line
+                .strip_prefix("Answer: ")
+                .and_then(|number| number.parse().ok())
+                .unwrap_or(announced),
+        };
         let is_answer = std::mem::replace(&mut follows_heading, line.starts_with("Answer:"));
         let said = match language {
             "mzn" => minizinc(line.trim(), each),
@@ -45,7 +55,7 @@ pub(super) fn read(
     if !assignment.seen.is_empty() && matches!(claim, None | Some(Claim::Satisfiable)) {
         each(assignment.queens);
     }
-    Ok(claim)
+    Ok((claim, announced))
 }
 
 fn square(row: &str, col: &str) -> Option<Square> {
@@ -194,7 +204,7 @@ mod tests {
             Source::text(text),
             &mut |queens| boards.push(queens.iter().join("")),
         );
-        (claim.unwrap(), boards.join(" "))
+        (claim.unwrap().0, boards.join(" "))
     }
 
     #[test]

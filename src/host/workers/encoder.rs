@@ -79,14 +79,10 @@ fn run(
         ..
     } = bench;
     let mut inputs = Inputs::new(problem, options, scratch, limit.within(spec.timeout));
-    let (arguments, input) = inputs.for_program(command)?;
-    let (finished, file) = child::run(
-        &command.program,
-        arguments,
-        input,
-        &inputs.limit,
-        |source| Some(Dimacs::read(source)),
-    )?;
+    let (finished, file) =
+        child::run(&mut inputs.for_program(command)?, &inputs.limit, |source| {
+            Some(Dimacs::read(source))
+        })?;
     spent.add(&finished);
     finished.code(&[])?;
     match file {

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::child::Halt;
-use super::command::SolverCommand;
+use super::command::{Purpose, SolverCommand};
 use super::known::RESULT;
 use crate::formats::dimacs_writer::Comments;
 use crate::formats::language::{Language, Statement};
@@ -113,16 +113,26 @@ impl<'a> Inputs<'a> {
     }
 
     /// As [`Self::with_size`], for a program that has to be told the whole problem.
-    pub(super) fn for_program(
-        &mut self,
-        command: &SolverCommand,
-    ) -> Result<(Vec<OsString>, Stdio), Halt> {
+    pub(super) fn for_program(&mut self, command: &SolverCommand) -> Result<Command, Halt> {
         let is_told_by_size = self.problem.is_plain() && self.problem.regions().is_none();
         if !is_told_by_size && !command.has("{problem}") && command.languages().is_empty() {
             let reason = "it is told only the size, and this board has queens, blocks or regions; put {problem} in its command";
             return Err(Halt::Unsupported(reason.to_owned()));
         }
-        self.with_size(command)
+        let ((arguments, input), mut program) =
+            (self.with_size(command)?, Command::new(&command.program));
+        program.args(arguments).stdin(input);
+        Ok(program)
+    }
+
+    /// A solver that runs in the scratch folder, since some leave files where they run.
+    pub(super) fn for_solver(&self, command: &SolverCommand, purpose: Purpose) -> Command {
+        let mut solver = Command::new(&command.program);
+        solver
+            .args(self.fill(&command.as_solver(purpose), Some(command.language())))
+            .current_dir(self.scratch)
+            .stdin(Stdio::null());
+        solver
     }
 
     /// As [`Self::export`]. It gives the arguments, and a standard input that holds the size.
@@ -139,7 +149,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Puts values for the placeholders. `own` is the language for which the word `{}` stands. Other braces stay.
-    pub(super) fn fill(&self, words: &[String], own: Option<&str>) -> Vec<OsString> {
+    fn fill(&self, words: &[String], own: Option<&str>) -> Vec<OsString> {
         let value = |placeholder: &str| -> Option<OsString> {
             Some(match placeholder.strip_prefix('{')?.strip_suffix('}')? {
                 "n" => self.problem.n().to_string().into(),

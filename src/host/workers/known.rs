@@ -114,13 +114,20 @@ pub(super) const KNOWN: &[Known] = &[
         ..USUAL
     },
     Known {
-        names: &["ganak", "d4", "gpmc"],
+        names: &["ganak", "gpmc"],
         counting: Counting::Counts,
         projection: Projection::Show,
         ..UNKNOWN
     },
+    // It projects only through a file of its own. Its second version has other flags, and the same name.
     Known {
-        names: &["sharpsat", "sharpsat-td", "sharpsattd"],
+        names: &["d4"],
+        needs: &[flag(&["-mc", "-i", "--input"])],
+        counting: Counting::Counts,
+        ..UNKNOWN
+    },
+    Known {
+        names: &["sharpsat", "sharpsat-td", "sharpsattd", "d4v2"],
         counting: Counting::Counts,
         ..UNKNOWN
     },

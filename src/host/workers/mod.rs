@@ -8,6 +8,7 @@ mod dialects;
 mod encoder;
 mod inputs;
 mod known;
+mod pipe;
 mod process;
 mod program;
 mod protocol;

@@ -31,14 +31,8 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
         Spent::default(),
     );
     let mut pieces = Pieces::default();
-    let answer = inputs.for_program(command).and_then(|(arguments, input)| {
-        let (finished, text) = child::run(
-            &command.program,
-            arguments,
-            input,
-            &inputs.limit,
-            read_to_end,
-        )?;
+    let answer = inputs.for_program(command).and_then(|mut program| {
+        let (finished, text) = child::run(&mut program, &inputs.limit, read_to_end)?;
         spent.add(&finished);
         let board = text
             .as_ref()

@@ -6,9 +6,9 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
@@ -20,7 +20,7 @@ use super::known::Counting;
 use super::program::Spent;
 use crate::compare::bench::Bench;
 use crate::compare::row_spec::SampleRequest;
-use crate::compare::sample::{Sample, Setup};
+use crate::compare::sample::{NO_RUN, Sample, Setup};
 use crate::formats::dimacs_writer::{self, Projection};
 use crate::formats::language::{Language, Statement, numbered_squares};
 use crate::formats::printed;
@@ -28,9 +28,10 @@ use crate::formats::solver_output::Claim;
 use crate::formats::text::Source;
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution};
-use crate::sat::{Clauses, Formula, Numbering, Sink};
+use crate::sat::{Clauses, Formula, Numbering, Sink, Size};
 use crate::search::optimum::{Pieces, optimise};
 use crate::search::{Goal, Limit, Options, Techniques};
+use crate::words::counted;
 
 const TIME_FOR_VERSION: Duration = Duration::from_secs(5);
 
@@ -41,8 +42,9 @@ pub(super) fn measure(
     scratch: &Path,
 ) -> Sample {
     static VERSION: OnceLock<Option<String>> = OnceLock::new();
+    let command = &command.anchored();
     let version = VERSION
-        .get_or_init(|| version(command, &bench.limit))
+        .get_or_init(|| version(command, scratch, &bench.limit))
         .clone();
     let (goal, limit) = (bench.spec.goal, bench.limit.within(bench.spec.timeout));
     let (mut spent, mut writing) = (
@@ -104,14 +106,13 @@ pub(super) fn measure(
         .map_or(sample.clone(), |halt| halt.mark(sample))
 }
 
-fn version(command: &SolverCommand, limit: &Limit) -> Option<String> {
-    let (arguments, limit) = (
-        vec![command.known().version?.into()],
-        limit.within(TIME_FOR_VERSION),
-    );
-    let read = |mut source: Source<'_>| _ = source.next_line(u64::MAX);
-    let (finished, ()) =
-        child::run(&command.program, arguments, Stdio::null(), &limit, read).ok()?;
+fn version(command: &SolverCommand, scratch: &Path, limit: &Limit) -> Option<String> {
+    let mut asking = Command::new(&command.program);
+    asking
+        .arg(command.known().version?)
+        .current_dir(scratch)
+        .stdin(Stdio::null());
+    let (finished, ()) = child::run(&mut asking, &limit.within(TIME_FOR_VERSION), |_| ()).ok()?;
     finished
         .code(&[])
         .ok()
@@ -128,6 +129,10 @@ struct Attempt<'a> {
     inputs: Inputs<'a>,
     /// `None` for the languages that have no clauses.
     formula: Option<Formula>,
+    /// Its number of board variables and its size, which shuffling would hide.
+    size: Option<(usize, Size)>,
+    /// The formula needed no solver.
+    is_trivial: bool,
     /// The symmetries that the model breaks.
     group: Symmetries,
     boards: HashSet<Solution>,
@@ -176,6 +181,10 @@ impl<'a> Attempt<'a> {
             } else {
                 Symmetries::trivial(problem.n())
             },
+            size: formula
+                .as_ref()
+                .map(|formula| (formula.numbering().variables(), formula.size())),
+            is_trivial: false,
             formula,
             boards: HashSet::new(),
             stated_count: None,
@@ -195,6 +204,26 @@ impl<'a> Attempt<'a> {
                 "a model counter shows no board; use --goal count, and under an objective --pieces K".to_owned(),
             ));
         }
+        // Solvers differ in what they make of an empty clause, or of a model of no variables.
+        if let Some(formula) = &self.formula
+            && let Some(is_satisfiable) = formula.trivial_verdict()
+        {
+            let (started, mut answers) = (Instant::now(), Answers::default());
+            if is_satisfiable {
+                self.reader(None)
+                    .add(&mut answers, formula.numbering().queens([]));
+            }
+            (self.is_trivial, self.boards) = (true, answers.boards);
+            self.inputs.writing += started.elapsed();
+            return answers
+                .invalid
+                .map_or(Ok(()), |fault| Err(Halt::InvalidBoard(fault.to_string())));
+        }
+        if let Some((formula, seed)) = self.formula.as_mut().zip(self.options.seed) {
+            let started = Instant::now();
+            *formula = formula.shuffled(seed);
+            self.inputs.writing += started.elapsed();
+        }
         self.inputs
             .export(self.command, Some(self.command.language()))?;
         // In the order in which they came, so that every run of a row is the same.
@@ -212,15 +241,24 @@ impl<'a> Attempt<'a> {
             if is_exhausted? || goal == Goal::First {
                 return Ok(());
             } else if self.purpose.lists {
-                return Err(Halt::Failed(format!(
-                    "its enumeration stopped early, after {} boards",
-                    self.boards.len()
+                let boards = counted(self.boards.len(), "board");
+                return Err(Halt::GaveUp(format!(
+                    "its enumeration stopped early, after {boards}"
                 )));
             } else if self.boards.len() == before {
                 return Err(Halt::Failed(
                     "it returned a board that a blocking clause forbids".to_owned(),
                 ));
             }
+        }
+    }
+
+    fn reader<'b>(&'b self, numbering: Option<&'b Numbering>) -> Reader<'b> {
+        Reader {
+            problem: self.problem,
+            language: self.command.language(),
+            numbering,
+            is_compact: self.formula.is_some(),
         }
     }
 
@@ -259,30 +297,22 @@ impl<'a> Attempt<'a> {
             .as_ref()
             .map(Formula::numbering)
             .or(of_opb.as_ref());
-        let reader = Reader {
-            problem,
-            language,
-            numbering,
-            is_compact: self.formula.is_some(),
-        };
+        let reader = self.reader(numbering);
 
         let ours = self.inputs.path("result");
         let _ = fs::remove_file(&ours);
-        let result_file = self.command.result_file(&ours);
+        let result_file = self
+            .command
+            .result_file(&ours)
+            .map(|path| ours.with_file_name("").join(path));
         let modified = || result_file.as_ref()?.metadata().ok()?.modified().ok();
-        let (arguments, stale) = (
-            self.inputs
-                .fill(&self.command.as_solver(self.purpose), Some(language)),
+        let (mut solver, stale) = (
+            self.inputs.for_solver(self.command, self.purpose),
             modified(),
         );
-        let (finished, mut answers) = child::run(
-            &self.command.program,
-            arguments,
-            Stdio::null(),
-            &self.inputs.limit,
-            |source| reader.read(source),
-        )?;
-        self.spent.add(&finished);
+        let (finished, mut answers) = child::run(&mut solver, &self.inputs.limit, |source| {
+            reader.read(source)
+        })?;
         if let Some(path) = &result_file {
             let file = File::open(path).ok().filter(|_| modified() != stale);
             answers = file
@@ -292,17 +322,40 @@ impl<'a> Attempt<'a> {
         if finished.exit.is_some() {
             reader.finish(&mut answers);
         }
+        self.spent.add(&finished);
         Ok((finished, answers))
     }
 
     /// Whether the solver says that there are no more boards. It is an error if it gives neither.
     fn is_exhausted(&mut self, finished: &Finished, answers: &Answers) -> Result<bool, Halt> {
         let is_first_count = self.goal == Goal::Count && self.boards.is_empty();
-        // A solver may count more boards than it shows.
-        let stated = printed::model_count(&finished.tail).filter(|&count| {
-            is_first_count && count > answers.boards.len() as u64
-                || count == 0 && answers.claim.is_none()
+        let wants_more = self.goal == Goal::Count || answers.boards.is_empty();
+        // clasp and cvc5 say so as they abort. z3 ends with 1, since it is then asked for values.
+        let is_at_own_limit = finished.exit.is_some_and(|exit| {
+            finished.errors.to_lowercase().contains("interrupted by")
+                || exit.code() == Some(1) && answers.claim == Some(Claim::Unknown)
         });
+        if is_at_own_limit {
+            return match wants_more {
+                true => Err(Halt::GaveUp("it reached a limit of its own".to_owned())),
+                false => Ok(false),
+            };
+        }
+        let is_counter = matches!(self.command.known().counting, Counting::Counts);
+        let bare_count = || {
+            finished
+                .tail
+                .lines()
+                .rev()
+                .find_map(|line| line.trim().parse().ok())
+        };
+        // A solver may count more boards than it shows.
+        let stated = printed::model_count(&finished.tail)
+            .or_else(|| bare_count().filter(|_| is_counter))
+            .filter(|&count| {
+                is_first_count && count > answers.boards.len() as u64
+                    || count == 0 && answers.claim.is_none()
+            });
         if let Some(fault) = answers
             .invalid
             .as_ref()
@@ -320,6 +373,10 @@ impl<'a> Attempt<'a> {
             (Some(error), ..) => {
                 Err(finished.failure(format!("its output is not understood: {}", error.flaw())))
             }
+            _ if wants_more && self.hides_boards(finished, answers) => Err(Halt::Failed(format!(
+                "its output is not understood: it may have found more than the {} that could be read; leave out the flags that change its output",
+                counted(answers.read as usize, "board")
+            ))),
             (_, Some(Claim::Unsatisfiable | Claim::Solutions(_)), _) => Ok(true),
             // clasp ends a finished enumeration with "satisfiable", and says so by its exit code.
             _ if !answers.boards.is_empty() => Ok(code == 30),
@@ -331,10 +388,24 @@ impl<'a> Attempt<'a> {
         }
     }
 
+    /// Whether it claims to be done, and may have found more boards than were read.
+    fn hides_boards(&self, finished: &Finished, answers: &Answers) -> bool {
+        let is_quiet = ["--quiet=1", "-q1"]
+            .iter()
+            .any(|flag| self.command.has(flag));
+        let shows_last =
+            is_quiet && answers.read > 0 && printed::model_count(&finished.tail).is_none();
+        (answers.read < answers.announced || shows_last)
+            && (self.purpose.lists || answers.claim != Some(Claim::Satisfiable))
+    }
+
     /// A number of models is the number of boards only if it is exact, and each board is counted once.
     fn take_count(&mut self, count: u64, finished: &Finished) -> Result<(), Halt> {
         let (known, says) = (self.command.known(), |text| finished.tail.contains(text));
-        let projects = known.projection != Projection::None || says("s pmc") || says("s type pmc");
+        let says_all = says("s type mc") || says("s mc ");
+        let projects = says("s pmc")
+            || says("s type pmc")
+            || known.projection != Projection::None && !says_all;
         let reason = match () {
             () if count == 0 => return Ok(()),
             () if matches!(known.counting, Counting::Estimates) || says("c s approx") => {
@@ -367,6 +438,7 @@ impl<'a> Attempt<'a> {
             .unwrap_or(self.boards.iter().map(class_size).sum());
         let (goal, choices) = (self.goal, self.formula.as_ref().map(Formula::choices));
         let method = match () {
+            () if self.is_trivial => NO_RUN,
             () if goal == Goal::First => "one run",
             () if self.stated_count.is_some() => "its own count, with no boards to verify",
             () if self.purpose.lists => "its own enumeration",
@@ -386,10 +458,7 @@ impl<'a> Attempt<'a> {
             } else {
                 count
             }),
-            formula: self
-                .formula
-                .as_ref()
-                .map(|formula| (formula.numbering().variables(), formula.size())),
+            formula: self.size,
             setup: Some(setup),
             ..self.spent.sample(self.inputs.writing)
         }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::process::Command;
 
 use itertools::Itertools;
 
@@ -51,11 +52,11 @@ impl Attempt<'_> {
             }
             None => word,
         };
-        let arguments = arguments
-            .into_iter()
-            .map(with_file)
-            .chain(flags.iter().map(OsString::from))
-            .collect();
+        let mut program = Command::new(with_file(command.program.clone().into()));
+        program
+            .args(arguments.into_iter().map(with_file))
+            .args(flags)
+            .stdin(input);
 
         let read = |mut source: Source<'_>| {
             let text = source.whole_or_empty(MOST_OUTPUT);
@@ -64,9 +65,9 @@ impl Attempt<'_> {
             }
             Some(text)
         };
-        let program = with_file(command.program.clone().into());
+
         let (finished, text) =
-            child::run(program, arguments, input, &self.running, read).map_err(cannot_start)?;
+            child::run(&mut program, &self.running, read).map_err(cannot_start)?;
         let (text, exit) = match (text, finished.exit) {
             (Some(Ok(text)), Some(exit)) => (text.0, exit),
             (Some(Err(error)), _) if !error.was_stopped() => {
