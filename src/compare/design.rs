@@ -41,6 +41,8 @@ pub(crate) struct Entrant {
     pub(crate) options: Options,
     /// It only chooses another engine.
     pub(crate) is_auto: bool,
+    /// It is another solver that reads clauses, which a seed shuffles.
+    pub(crate) shuffles: bool,
 }
 
 pub(crate) struct Design {
@@ -124,6 +126,7 @@ impl Design {
             encoder,
             options,
             is_auto,
+            shuffles,
         } = &self.contenders[contender];
         let (blocks, diagonals) = problem.block_counts();
         let puzzle = Puzzle {
@@ -142,6 +145,7 @@ impl Design {
             auto: *is_auto,
             encoder: encoder.clone(),
             seed: race.seed,
+            shuffled: *shuffles && race.seed.is_some(),
             threads: runner.is_ours().then_some(1),
             timeout_seconds: Some(self.timeout.as_secs_f64()),
             published: published.count.map(|count| {

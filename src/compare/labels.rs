@@ -1,6 +1,6 @@
 //! The names of contenders. A name holds each setting that is not the default.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
@@ -39,6 +39,11 @@ pub(super) fn assign(rows: &mut [Record]) {
         .iter()
         .any(|row| row.contender().strategy.asks_for_csp());
     let names_goal = !rows.iter().map(|row| row.goal).all_equal();
+    let of_solvers = rows.iter().filter(|row| row.threads.is_none());
+    let (shuffled, in_order): (Vec<&Record>, Vec<&Record>) =
+        of_solvers.partition(|row| row.shuffled);
+    let in_order: HashSet<&str> = in_order.iter().map(|row| row.engine()).collect();
+    let names_shuffling = shuffled.iter().any(|row| in_order.contains(row.engine()));
     for row in rows {
         let contender = row.contender();
         let path = [
@@ -88,6 +93,7 @@ pub(super) fn assign(rows: &mut [Record]) {
                 .break_symmetry
                 .then_some("symmetry broken"),
             contender.no_symmetry.then_some("no symmetry"),
+            (contender.shuffled && names_shuffling).then_some("shuffled"),
             encoder.as_deref(),
             contender.source.as_deref(),
             names_goal.then_some(contender.goal),

@@ -111,6 +111,9 @@ pub struct Record {
     /// `None` for another program.
     pub(crate) threads: Option<usize>,
     pub(crate) seed: Option<u64>,
+    /// The seed shuffled the formula.
+    #[serde(default)]
+    pub(crate) shuffled: bool,
     #[serde(default)]
     pub(crate) uses: Techniques,
     /// For another solver: how it was made to answer.
@@ -242,6 +245,7 @@ impl Record {
             encoder: None,
             threads: Some(1),
             seed: options.seed,
+            shuffled: false,
             uses: Techniques::default(),
             method: None,
             version: None,
@@ -321,10 +325,16 @@ impl Record {
             choices.rows_only &= model.is_some_and(|model| model.fills_columns);
             choices.break_symmetry &= model.is_some() || self.method.is_some();
         }
+        self.note_shuffling();
         if let Some((board_variables, size)) = sample.formula {
             self.variables = Some(board_variables as u64 + size.auxiliaries);
             (self.helper_variables, self.clauses) = (Some(size.auxiliaries), Some(size.clauses));
         }
+    }
+
+    /// Of our engines only `sat` shuffles. It always has, though older files do not say so.
+    pub(super) fn note_shuffling(&mut self) {
+        self.shuffled |= self.seed.is_some() && self.threads.is_some() && self.engine == "sat";
     }
 
     /// The median run gives the time, and its two parts, so that they add up.
@@ -429,6 +439,7 @@ impl Record {
             rules: self.subject.rules_fingerprint.clone(),
             no_symmetry: self.no_symmetry,
             encoder: self.encoder.clone(),
+            shuffled: self.shuffled && self.threads.is_none(),
             goal: self.goal.name(),
             source: self.source.clone(),
         }
@@ -443,6 +454,8 @@ pub(crate) struct Contender {
     pub(crate) strategy: Strategy,
     pub(crate) no_symmetry: bool,
     pub(crate) encoder: Option<String>,
+    /// For another solver, which in older files got the formula as it is.
+    pub(crate) shuffled: bool,
     pub(crate) goal: &'static str,
     pub(crate) source: Option<String>,
     /// Under other rules an engine is another contender, so that no figure mixes the two.

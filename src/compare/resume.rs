@@ -68,6 +68,19 @@ pub(crate) fn keep(
         .iter()
         .find(|row| !planned.contains(&row.key()) || !has_our_limit(row))
     {
+        if planned.contains(
+            &Record {
+                shuffled: true,
+                ..row.clone()
+            }
+            .key(),
+        ) && !row.shuffled
+        {
+            return Err(format!(
+                "its rows of {} are on formulas that were not shuffled, and a seed now shuffles them",
+                row.label
+            ));
+        }
         return Err(format!(
             "it has a row that this command does not make: {} on {}",
             row.label, row.subject.problem

@@ -334,6 +334,7 @@ mod tests {
                 options: Options::default(),
                 encoder: None,
                 is_auto: false,
+                shuffles: false,
             })
             .into();
         let design = Design {

@@ -371,6 +371,7 @@ impl Sweep {
                             ..options
                         },
                         is_auto,
+                        shuffles: reads_clauses && matches!(runner, Runner::Solver(_)),
                     }),
             );
         }
