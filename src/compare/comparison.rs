@@ -4,32 +4,66 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::environment::{Environment, missing_shards};
+use super::measure::Measure;
 use super::record::{Agreement, Record};
-use super::standing::Standing;
+use super::standing::{League, Standing};
+use super::transition::{Level, Transition};
 use super::{journal, labels};
 use crate::formats::json::{MOST_BYTES, SCHEMA, parse_json};
 use crate::formats::text::{InputError, Source};
 
 /// The results of a [`Sweep`](super::Sweep). It serializes as the JSON of `compare`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Comparison {
-    schema: u64,
     pub(crate) environment: Environment,
     /// Where several comparisons are shown together: the environments of the others.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     pub(crate) other_environments: Vec<Environment>,
     pub(crate) results: Vec<Record>,
     pub(crate) agree: bool,
     /// False while the sweep is under way, and if it was cut short.
     #[serde(default = "yes")]
     pub(crate) finished: bool,
-    /// These three follow from the rest, and so are never read.
-    #[serde(skip_deserializing)]
-    pub(crate) summary: Vec<Standing>,
-    #[serde(skip_deserializing)]
-    pub(crate) virtual_best: Option<Standing>,
-    #[serde(skip_deserializing)]
-    pub(crate) missing_shards: Vec<String>,
+}
+
+/// With all that follows from the rows, and so is never read.
+impl Serialize for Comparison {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            schema: u64,
+            environment: &'a Environment,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            other_environments: &'a [Environment],
+            results: &'a [Record],
+            agree: bool,
+            finished: bool,
+            summary: Vec<Standing<'a>>,
+            virtual_best: Option<Standing<'a>>,
+            missing_shards: Vec<String>,
+            transition: Vec<Level<'a>>,
+        }
+        let leagues = League::all(&self.results);
+        let only_league = leagues.iter().exactly_one().ok();
+        let best = only_league.and_then(|league| league.virtual_best(Measure::Time));
+        let fields = Fields {
+            schema: SCHEMA,
+            environment: &self.environment,
+            other_environments: &self.other_environments,
+            results: &self.results,
+            agree: self.agree,
+            finished: self.finished,
+            summary: leagues
+                .iter()
+                .flat_map(League::entries)
+                .map(|entry| entry.standing())
+                .collect(),
+            virtual_best: best.map(|entry| entry.standing()),
+            missing_shards: self.missing_shards(),
+            transition: Transition::of(&self.results).map_or(Vec::new(), |all| all.levels),
+        };
+        fields.serialize(serializer)
+    }
 }
 
 fn yes() -> bool {
@@ -39,15 +73,11 @@ fn yes() -> bool {
 impl Comparison {
     pub(crate) fn new(environment: Environment, results: Vec<Record>, finished: bool) -> Self {
         let mut comparison = Self {
-            schema: SCHEMA,
             environment,
             other_environments: Vec::new(),
             results,
             agree: true,
             finished,
-            summary: Vec::new(),
-            virtual_best: None,
-            missing_shards: Vec::new(),
         };
         comparison.conclude();
         comparison
@@ -59,6 +89,10 @@ impl Comparison {
         journal::mend(&mut text);
         let mut comparison: Self =
             parse_json(&text, source.name(), "what `compare --format json` wrote")?;
+        comparison
+            .results
+            .iter_mut()
+            .for_each(Record::note_shuffling);
         comparison.conclude();
         Ok(comparison)
     }
@@ -77,16 +111,18 @@ impl Comparison {
         std::iter::once(&self.environment).chain(&self.other_environments)
     }
 
+    pub(crate) fn missing_shards(&self) -> Vec<String> {
+        missing_shards(self.environments())
+    }
+
     /// The rows of each problem and goal, in the order in which the problems first come.
     pub(crate) fn by_problem(&self) -> Vec<Vec<&Record>> {
-        grouped(&self.results, Record::problem_key)
+        grouped(&self.results, Record::question)
     }
 
     /// The rows of each problem, goal and seed: those that race each other.
     pub(crate) fn by_race(&self) -> Vec<Vec<&Record>> {
-        grouped(self.results.iter(), |record| {
-            (record.problem_key(), record.seed)
-        })
+        grouped(&self.results, Record::race)
     }
 
     /// The rows of each engine, encoding and source.
@@ -95,7 +131,7 @@ impl Comparison {
             self.results
                 .iter()
                 .filter(|record| record.subject.n.is_some()),
-            Record::contender,
+            Record::label,
         )
     }
 
@@ -111,22 +147,10 @@ impl Comparison {
             .collect()
     }
 
-    /// Works out all that follows from the rows.
+    /// Names the contenders, and holds their answers against each other.
     pub(super) fn conclude(&mut self) {
         labels::assign(&mut self.results);
-        self.summary = self
-            .by_contender()
-            .iter()
-            .map(|rows| Standing::of(&rows[0].label, rows))
-            .collect();
-        let rules = self
-            .results
-            .iter()
-            .filter(|row| row.subject.n.is_some())
-            .map(|row| &row.subject.rules_fingerprint);
-        self.virtual_best = (self.summary.len() > 1 && { rules }.all_equal())
-            .then(|| Standing::of_best(&self.by_race()));
-        self.missing_shards = missing_shards(self.environments());
+
         self.agree = self.disputes().is_empty();
     }
 
@@ -138,12 +162,12 @@ impl Comparison {
 
 pub(crate) fn grouped<'a, K: std::hash::Hash + Eq>(
     records: impl IntoIterator<Item = &'a Record>,
-    key: impl Fn(&Record) -> K,
+    key: impl Fn(&'a Record) -> K,
 ) -> Vec<Vec<&'a Record>> {
     let groups = records
         .into_iter()
         .enumerate()
-        .into_group_map_by(|(_, record)| key(record));
+        .into_group_map_by(|&(_, record)| key(record));
     let in_order = groups.into_values().sorted_by_key(|group| group[0].0);
     in_order
         .map(|group| group.into_iter().map(|(_, record)| record).collect())

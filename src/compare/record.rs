@@ -1,5 +1,7 @@
 //! One result: a row of a comparison, or the answer of `count` or `solve`.
 
+use std::hash::Hash;
+
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
@@ -388,12 +390,25 @@ impl Record {
         &self.label
     }
 
-    /// The time, or without an answer `penalty` times the limit.
-    pub(crate) fn cost(&self, penalty: f64) -> f64 {
-        match self.status {
-            Status::Complete => self.seconds.unwrap_or_default(),
-            _ => penalty * self.timeout_seconds.or(self.seconds).unwrap_or_default(),
-        }
+    /// Whether the contender had its turn, and all its time.
+    pub(crate) fn was_tried(&self) -> bool {
+        !matches!(self.status, Status::Skipped | Status::Interrupted)
+    }
+
+    /// What the rows that answer the same question share.
+    pub(crate) fn question(&self) -> impl Hash + Eq {
+        let Subject {
+            problem,
+            problem_fingerprint,
+            diagonals,
+            ..
+        } = &self.subject;
+        (problem, problem_fingerprint, diagonals, self.goal.name())
+    }
+
+    /// What the rows that race each other share.
+    pub(crate) fn race(&self) -> impl Hash + Eq {
+        (self.question(), self.seed)
     }
 
     pub(super) fn problem_key(&self) -> ProblemKey {

@@ -1,78 +1,232 @@
-//! How a contender did over all problems and seeds.
+//! How contenders did against each other: over the races that all of them ran, under the shortest of
+//! their limits.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::comparison::grouped;
+use super::measure::{Measure, units};
 use super::record::Record;
+use super::statistics::{Bounds, interval_of_mean, sign_test};
 use crate::search::Status;
-
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Standing {
-    pub(crate) contender: String,
-    pub(crate) decided: usize,
-    pub(crate) undecided: usize,
-    /// The mean time, where a run without an answer costs twice its limit.
-    pub(crate) par2_seconds: f64,
-}
 
 pub(crate) const VIRTUAL_BEST: &str = "virtual best";
 
-impl Standing {
-    pub(crate) fn of(contender: &str, rows: &[&Record]) -> Self {
-        let decided = rows
+/// Contenders with the same rules and the same goal.
+pub(crate) struct League<'a> {
+    /// Each one's label, and its row in each race.
+    contenders: Vec<(&'a str, Vec<Cow<'a, Record>>)>,
+    /// The races that only some of them ran.
+    pub(crate) left_out: usize,
+    /// Whether their limits differed.
+    pub(crate) is_cut: bool,
+}
+
+impl<'a> League<'a> {
+    pub(crate) fn all(rows: &'a [Record]) -> Vec<Self> {
+        let read = rows.iter().filter(|row| row.subject.n.is_some());
+        let leagues = grouped(read, |row| {
+            (&row.subject.rules_fingerprint, row.goal.name())
+        });
+        leagues.into_iter().map(Self::of).collect()
+    }
+
+    fn of(rows: Vec<&'a Record>) -> Self {
+        let labels = rows.iter().map(|row| row.label()).unique();
+        let mut league = Self {
+            contenders: labels.map(|label| (label, Vec::new())).collect(),
+            left_out: 0,
+            is_cut: false,
+        };
+        for race in grouped(rows, Record::race) {
+            let ran = |label: &str| {
+                race.iter()
+                    .copied()
+                    .find(|row| row.label == label && row.was_tried())
+            };
+            let Some(race) = league
+                .contenders
+                .iter()
+                .map(|(label, _)| ran(label))
+                .collect::<Option<Vec<_>>>()
+            else {
+                league.left_out += 1;
+                continue;
+            };
+            let limit = race
+                .iter()
+                .filter_map(|row| row.timeout_seconds)
+                .fold(f64::INFINITY, f64::min);
+            for ((_, own), row) in league.contenders.iter_mut().zip(race) {
+                let is_cut = row.timeout_seconds.is_some_and(|own| own > limit);
+                league.is_cut |= is_cut;
+                own.push(if is_cut {
+                    Cow::Owned(under(limit, row))
+                } else {
+                    Cow::Borrowed(row)
+                });
+            }
+        }
+        league
+    }
+
+    pub(crate) fn races(&self) -> usize {
+        self.contenders.first().map_or(0, |(_, rows)| rows.len())
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.contenders.iter().map(|(label, rows)| Entry {
+            label,
+            rows: rows.iter().map(Cow::as_ref).collect(),
+        })
+    }
+
+    /// The least PAR-2 first.
+    pub(crate) fn ranked(&self, measure: Measure) -> Vec<Entry<'_>> {
+        let scored = self
+            .entries()
+            .map(|entry| (entry.par2(measure).unwrap_or_default(), entry));
+        scored
+            .sorted_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, entry)| entry)
+            .collect()
+    }
+
+    /// One who always picks the contender that will do best, if there is a choice.
+    pub(crate) fn virtual_best(&self, measure: Measure) -> Option<Entry<'_>> {
+        let winner = |race: usize| {
+            let rows = self.contenders.iter().map(|(_, rows)| rows[race].as_ref());
+            rows.min_by(|a, b| charge(a, measure).total_cmp(&charge(b, measure)))
+        };
+        (self.contenders.len() > 1).then(|| Entry {
+            label: VIRTUAL_BEST,
+            rows: (0..self.races()).filter_map(winner).collect(),
+        })
+    }
+}
+
+/// The row as it would be under a shorter limit.
+fn under(limit: f64, row: &Record) -> Record {
+    let mut row = Record {
+        timeout_seconds: Some(limit),
+        ..row.clone()
+    };
+    if row.seconds > Some(limit) {
+        (row.status, row.seconds) = (Status::Timeout, Some(limit));
+        (row.count, row.cpu_seconds, row.counters) = (None, None, None);
+    }
+    row
+}
+
+/// What PAR-2 charges: the time, or without an answer twice the limit.
+fn charge(row: &Record, measure: Measure) -> f64 {
+    match row.status {
+        Status::Complete => row
+            .cpu_seconds
+            .filter(|_| measure == Measure::Cpu)
+            .or(row.seconds),
+        _ => row.timeout_seconds.or(row.seconds).map(|limit| 2.0 * limit),
+    }
+    .unwrap_or_default()
+}
+
+/// A contender's rows in the races of its league.
+pub(crate) struct Entry<'a> {
+    pub(crate) label: &'a str,
+    pub(crate) rows: Vec<&'a Record>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Standing<'a> {
+    contender: &'a str,
+    decided: usize,
+    undecided: usize,
+    par2_seconds: Option<f64>,
+    par2_low: Option<f64>,
+    par2_high: Option<f64>,
+}
+
+/// One contender against another, unit by unit.
+pub(crate) struct Pairing {
+    /// Wins, losses and ties.
+    pub(crate) score: [usize; 3],
+    pub(crate) p_value: f64,
+    /// The races in which both answered with a measure above zero.
+    pub(crate) compared: usize,
+    /// Over those, the geometric mean of the other's measure over the own, with its interval.
+    pub(crate) ratio: Option<(f64, Option<Bounds>)>,
+}
+
+impl<'a> Entry<'a> {
+    pub(crate) fn par2(&self, measure: Measure) -> Option<f64> {
+        let total: f64 = self.rows.iter().map(|row| charge(row, measure)).sum();
+        (!self.rows.is_empty()).then(|| total / self.rows.len() as f64)
+    }
+
+    pub(crate) fn interval_of_par2(&self, measure: Measure) -> Option<Bounds> {
+        let (units, number) = units(&self.rows);
+        let mut sums = vec![(0.0, 0.0); number];
+        for (row, unit) in self.rows.iter().zip(units) {
+            sums[unit] = (sums[unit].0 + charge(row, measure), sums[unit].1 + 1.0);
+        }
+        interval_of_mean(&sums)
+    }
+
+    pub(crate) fn standing(&self) -> Standing<'a> {
+        let decided = self
+            .rows
             .iter()
             .filter(|row| row.status == Status::Complete)
             .count();
-        let par2_seconds =
-            rows.iter().map(|row| row.cost(2.0)).sum::<f64>() / rows.len().max(1) as f64;
-        Self {
-            contender: contender.to_owned(),
+        let interval = self.interval_of_par2(Measure::Time);
+        Standing {
+            contender: self.label,
             decided,
-            undecided: rows.len() - decided,
-            par2_seconds,
+            undecided: self.rows.len() - decided,
+            par2_seconds: self.par2(Measure::Time),
+            par2_low: interval.map(|[low, _]| low),
+            par2_high: interval.map(|[_, high]| high),
         }
     }
 
-    /// The standing of one who always picks the contender that will be fastest.
-    pub(super) fn of_best(races: &[Vec<&Record>]) -> Self {
-        Self::of(VIRTUAL_BEST, &winners(races))
-    }
-}
-
-pub(crate) fn winners<'a>(races: &[Vec<&'a Record>]) -> Vec<&'a Record> {
-    let winner = |rows: &Vec<&'a Record>| {
-        rows.iter()
-            .copied()
-            .min_by(|a, b| a.cost(2.0).total_cmp(&b.cost(2.0)))
-    };
-    races
-        .iter()
-        .filter_map(winner)
-        .filter(|row| row.subject.n.is_some())
-        .collect()
-}
-
-/// The lower quartile, the median and the upper quartile, each between its two neighbours.
-pub(crate) fn quartiles(values: impl Iterator<Item = f64>) -> Option<[f64; 3]> {
-    let sorted = values.sorted_by(f64::total_cmp).collect_vec();
-    let last = sorted.len().checked_sub(1)?;
-    Some([0.25, 0.5, 0.75].map(|share| {
-        let place = share * last as f64;
-        sorted[place as usize]
-            + place.fract() * (sorted[place.ceil() as usize] - sorted[place as usize])
-    }))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn quartiles_are_those_of_a_spreadsheet() {
-        assert_eq!(
-            quartiles([4.0, 1.0, 3.0, 2.0].into_iter()),
-            Some([1.75, 2.5, 3.25])
-        );
-        assert_eq!(quartiles([7.0].into_iter()), Some([7.0; 3]));
+    /// A unit goes to the one with more answers in it, and then to the one that needs less for those that both have.
+    pub(crate) fn against(&self, other: &Self, measure: Measure) -> Pairing {
+        let (units, number) = units(&self.rows);
+        let (mut leads, mut logarithms) = (vec![(0, 0.0); number], vec![(0.0, 0.0); number]);
+        for (own, theirs, unit) in itertools::izip!(&self.rows, &other.rows, units) {
+            let answers = [own, theirs].map(|row| i32::from(row.status == Status::Complete));
+            leads[unit].0 += answers[0] - answers[1];
+            if let ([1, 1], Some(own), Some(theirs)) =
+                (answers, measure.of(own), measure.of(theirs))
+            {
+                leads[unit].1 += theirs - own;
+                if own > 0.0 && theirs > 0.0 {
+                    logarithms[unit] = (
+                        logarithms[unit].0 + (theirs / own).ln(),
+                        logarithms[unit].1 + 1.0,
+                    );
+                }
+            }
+        }
+        let score = [Ordering::Greater, Ordering::Less, Ordering::Equal].map(|side| {
+            leads
+                .iter()
+                .filter(|lead| lead.partial_cmp(&&(0, 0.0)) == Some(side))
+                .count()
+        });
+        logarithms.retain(|&(_, races)| races > 0.0);
+        let (sum, races) = logarithms
+            .iter()
+            .fold((0.0, 0.0), |all, unit| (all.0 + unit.0, all.1 + unit.1));
+        let interval = interval_of_mean(&logarithms).map(|bounds| bounds.map(f64::exp));
+        Pairing {
+            score,
+            p_value: sign_test(score[0], score[1]),
+            compared: races as usize,
+            ratio: (races > 0.0).then(|| (f64::exp(sum / races), interval)),
+        }
     }
 }

@@ -1,0 +1,184 @@
+//! What the figures of a report measure, and how it is spread over some runs.
+
+use std::collections::HashMap;
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use super::record::Record;
+use super::statistics::{Bounds, FEWEST_UNITS, bootstrap, quantile};
+use crate::search::{Counters, Status};
+use crate::words::quoted;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Measure {
+    #[default]
+    Time,
+    Cpu,
+    Counter(&'static str),
+}
+
+impl FromStr for Measure {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Self::all().find(|measure| measure.word().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| {
+            let known = Self::all().map(Self::word).join(", ");
+            format!("there is no measure {}; choose from {known}", quoted(text))
+        })
+    }
+}
+
+impl Measure {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        let counters = Counters::default()
+            .named()
+            .map(|(name, _)| Self::Counter(name));
+        [Self::Time, Self::Cpu].into_iter().chain(counters)
+    }
+
+    /// As a flag takes it.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Time => "time",
+            Self::Cpu => "cpu",
+            Self::Counter(name) => name,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        if self == Self::Cpu {
+            "CPU time"
+        } else {
+            self.word()
+        }
+    }
+
+    pub(crate) fn is_counter(self) -> bool {
+        matches!(self, Self::Counter(_))
+    }
+
+    /// What the run had used when it ended, in whatever way.
+    pub(crate) fn of(self, row: &Record) -> Option<f64> {
+        let value = match self {
+            Self::Time if row.status == Status::Timeout => row.timeout_seconds.or(row.seconds),
+            Self::Time => row.seconds,
+            Self::Cpu => row.cpu_seconds,
+            // In the trees of our own engines a node is a placement.
+            Self::Counter("nodes") => row
+                .counters
+                .and_then(|all| all.nodes.or(all.placements))
+                .map(|count| count as f64),
+            Self::Counter(name) => {
+                let (_, count) = row
+                    .counters?
+                    .named()
+                    .into_iter()
+                    .find(|(own, _)| *own == name)?;
+                count.map(|count| count as f64)
+            }
+        };
+        value.filter(|value| value.is_finite() && *value >= 0.0)
+    }
+
+    /// What an answer takes, if the run shows anything of that. One that gave up or never started does not.
+    pub(crate) fn to_answer(self, row: &Record) -> Option<Bounds> {
+        match (row.status, self.of(row)) {
+            (Status::Complete, Some(value)) => Some([value; 2]),
+            (Status::Complete | Status::Timeout, value) => {
+                Some([value.unwrap_or(0.0), f64::INFINITY])
+            }
+            _ => None,
+        }
+    }
+}
+
+/// What varies by chance, and so is drawn anew for an interval: a file with all its runs, or where there
+/// are few files, a seed with all its runs. It gives the unit of each row, and their number.
+pub(super) fn units(rows: &[&Record]) -> (Vec<usize>, usize) {
+    let are_enough = |keys: &mut dyn Iterator<Item = (&str, Option<u64>)>| {
+        keys.unique().nth(FEWEST_UNITS - 1).is_some()
+    };
+    let files = rows.iter().filter(|row| !row.subject.is_size());
+    let by_seed = !are_enough(&mut files.map(|row| (row.problem(), None)))
+        && are_enough(&mut rows.iter().map(|row| ("", row.seed)));
+    let mut numbers = HashMap::new();
+    let units = rows.iter().map(|row| {
+        let (key, next) = (
+            if by_seed {
+                ("", row.seed)
+            } else {
+                (row.problem(), None)
+            },
+            numbers.len(),
+        );
+        *numbers.entry(key).or_insert(next)
+    });
+    (units.collect(), numbers.len())
+}
+
+/// The measure over the runs that answered or timed out.
+pub(crate) struct Distribution {
+    /// The least that each can be, and the greatest, ascending and with its unit.
+    ends: [Vec<(f64, usize)>; 2],
+    /// The number of runs in each unit.
+    sizes: Vec<u64>,
+}
+
+impl Distribution {
+    /// `None` unless some such run has the measure.
+    pub(crate) fn of(rows: &[&Record], measure: Measure) -> Option<Self> {
+        let (rows, values): (Vec<&Record>, Vec<Bounds>) = rows
+            .iter()
+            .filter_map(|&row| Some((row, measure.to_answer(row)?)))
+            .unzip();
+        rows.iter().find_map(|row| measure.of(row))?;
+        let (units, number) = units(&rows);
+        let mut sizes = vec![0; number];
+        units.iter().for_each(|&unit| sizes[unit] += 1);
+        let ends = [0, 1].map(|end| {
+            let values = values
+                .iter()
+                .map(|bounds| bounds[end])
+                .zip(units.iter().copied());
+            values.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect()
+        });
+        Some(Self { ends, sizes })
+    }
+
+    pub(crate) fn quantile(&self, share: f64) -> Bounds {
+        let of = |values: &Vec<(f64, usize)>| quantile(values.len(), |at| values[at].0, share);
+        self.ends.each_ref().map(of)
+    }
+
+    pub(crate) fn median(&self) -> Bounds {
+        self.quantile(0.5)
+    }
+
+    pub(crate) fn mean(&self) -> Bounds {
+        let of = |values: &Vec<(f64, usize)>| {
+            values.iter().map(|(value, _)| value).sum::<f64>() / values.len() as f64
+        };
+        self.ends.each_ref().map(of)
+    }
+
+    pub(crate) fn interval_of_median(&self) -> Option<Bounds> {
+        bootstrap(self.sizes.len(), |drawn| {
+            let runs: u64 = drawn
+                .iter()
+                .zip(&self.sizes)
+                .map(|(&times, size)| u64::from(times) * size)
+                .sum();
+            // Of two in the middle, the lower end takes the first and the upper end the second.
+            [(0, runs.div_ceil(2)), (1, runs / 2 + 1)].map(|(end, rank)| {
+                let mut passed = 0;
+                let reached = self.ends[end].iter().find(|&&(_, unit)| {
+                    passed += u64::from(drawn[unit]);
+                    passed >= rank
+                });
+                reached.map_or(f64::INFINITY, |&(value, _)| value)
+            })
+        })
+    }
+}
