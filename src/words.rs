@@ -50,6 +50,22 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
+/// A text of more letters than this loses its middle.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    let (letters, half) = (Vec::from_iter(text.chars()), most.saturating_sub(3) / 2);
+    match letters.len() > most {
+        true => [
+            &letters[..half],
+            &['.'; 3],
+            &letters[letters.len() - half..],
+        ]
+        .concat()
+        .into_iter()
+        .collect(),
+        false => text.to_owned(),
+    }
+}
+
 /// Whether it is a letter, or a byte that is not UTF-8, which in a word is nearly always one.
 pub(crate) fn is_letter(character: char) -> bool {
     character.is_alphabetic() || character == char::REPLACEMENT_CHARACTER

@@ -1,10 +1,11 @@
-//! The flags that say where a comparison goes, and in what form.
+//! The flags that say where a comparison goes, in what form, and what of it.
 
 use std::path::{Path, PathBuf};
 
 use super::exit::Failure;
 use super::output::{by_extension, file_path};
-use crate::report;
+use crate::compare::measure::Measure;
+use crate::report::{self, Item, Selection};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -19,6 +20,8 @@ enum Format {
     Svg,
     #[value(alias = "htm")]
     Html,
+    #[value(alias = "pgf", alias = "tikz")]
+    Pgfplots,
 }
 
 #[derive(clap::Args)]
@@ -29,6 +32,12 @@ pub(super) struct Destination {
     /// Write the report to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// What the tables and plots sum up: time, cpu, or a counter such as placements, conflicts or nodes
+    #[arg(long, value_name = "WHAT", default_value = "time")]
+    measure: Measure,
+    /// Just these tables and plots; `queens report FILE --list` names them
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = Item::named)]
+    only: Vec<&'static Item>,
 }
 
 impl Destination {
@@ -36,15 +45,23 @@ impl Destination {
         file_path(self.output.as_deref())
     }
 
+    pub(super) fn selection(&self, contenders: &[String]) -> Selection {
+        Selection {
+            measure: self.measure,
+            only: self.only.clone(),
+            contenders: contenders.to_vec(),
+        }
+    }
+
     pub(super) fn format(&self) -> Result<report::Format, Failure> {
         let format = match (self.format, self.path().filter(|path| path.extension().is_some())) {
             (Some(format), _) => format,
             (None, None) => Format::Table,
             (None, path) => by_extension(path).ok_or_else(|| {
-                Failure::usage("the extension of --output names no format; use .txt, .md, .csv, .json, .tex, .svg or .html, or add --format")
+                Failure::usage("the extension of --output names no format; use .txt, .md, .csv, .json, .tex, .pgf, .svg or .html, or add --format")
             })?,
         };
-        Ok(match format {
+        let format = match format {
             Format::Table => report::Format::Table,
             Format::Markdown => report::Format::Markdown,
             Format::Csv => report::Format::Csv,
@@ -52,6 +69,9 @@ impl Destination {
             Format::Latex => report::Format::Latex,
             Format::Svg => report::Format::Svg,
             Format::Html => report::Format::Html,
-        })
+            Format::Pgfplots => report::Format::Pgfplots,
+        };
+        self.selection(&[]).suits(format)?;
+        Ok(format)
     }
 }

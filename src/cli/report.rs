@@ -6,23 +6,33 @@ use itertools::Itertools;
 
 use super::destination::Destination;
 use super::exit::{Exit, Failure};
-use super::output::{say, spare, stream};
+use super::output::{print, say, spare, stream};
 use crate::compare::Comparison;
 use crate::compare::join::join;
 use crate::formats::text::Source;
 use crate::host::files::with_folders_opened;
-use crate::report::{Format, missing_parts};
+use crate::report::terminal::lay_out;
+use crate::report::{Format, caveats, missing_parts};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   queens compare --output run.json
   queens report run.json --output run.html
   queens report shards/ --output all.json
-  queens report laptop.json server.json --format markdown")]
+  queens report laptop.json server.json --format markdown
+  queens report run.json --list
+  queens report run.json --only sizes --measure conflicts --output table.tex
+  queens report run.json --only pair --contender sat,cadical")]
 pub(super) struct Args {
     /// What `compare` saved as JSON, or the FILE.partial of a sweep that was killed, or a folder of them; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// Name the tables and plots that these results have
+    #[arg(long, conflicts_with_all = ["only", "output", "format"])]
+    list: bool,
+    /// Just these contenders, by their names in the tables or by their engines
+    #[arg(long = "contender", value_name = "A,B")]
+    contenders: Vec<String>,
     #[command(flatten)]
     destination: Destination,
 }
@@ -46,12 +56,19 @@ impl Args {
             ));
         }
         let comparison = join(named).ok_or_else(|| Failure::usage("name a file"))?;
-        if let Some(missing) = missing_parts(&comparison)
-            .filter(|_| self.destination.path().is_some() || format != Format::Table)
-        {
-            say("warning", missing);
+        let selection = self.destination.selection(&self.contenders);
+        if self.list {
+            return print(&lay_out(&comparison.items(&selection)?)).map(|()| Exit::Answered);
         }
-        let text = comparison.render(format)?;
+        if self.destination.path().is_some() || format != Format::Table {
+            // A single table or plot has no notes of its own.
+            let warnings = match selection.only.is_empty() {
+                true => Vec::from_iter(missing_parts(&comparison)),
+                false => caveats(&comparison),
+            };
+            warnings.iter().for_each(|warning| say("warning", warning));
+        }
+        let text = comparison.render_part(format, &selection)?;
         stream(self.destination.path(), |out| {
             out.write_all(text.as_bytes())
         })?;

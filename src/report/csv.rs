@@ -1,13 +1,14 @@
-//! One line for each result, with numbers unrounded, for spreadsheets and scripts.
+//! Every result, or one table, with numbers unrounded, for spreadsheets and scripts.
 
 use itertools::Itertools;
 use serde_json::Value;
 
 use super::error::RenderError;
+use super::table::{Cell, Table};
 use crate::compare::Comparison;
 
 /// Where each column is in a result's JSON. Its name is the last part, or follows after a space.
-const COLUMNS: [&str; 58] = [
+const COLUMNS: [&str; 61] = [
     "problem",
     "n",
     "engine",
@@ -66,6 +67,9 @@ const COLUMNS: [&str; 58] = [
     "restarts restart_policy",
     "sideways",
     "first_choice",
+    "shuffled",
+    "counters/nodes",
+    "counters/failures",
 ];
 
 pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {
@@ -84,6 +88,76 @@ pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {
         COLUMNS.map(|path| path.rsplit(['/', ' ']).next().unwrap_or(path)),
         comparison.results.iter().map(row),
     )
+}
+
+/// Times are in seconds. A range has a column for each end, and a share one for the whole.
+pub(super) fn of_table(shown: &Table) -> Result<String, RenderError> {
+    let endings = |column: usize| {
+        let of = |row: &Vec<Cell>| match row[column] {
+            Cell::Range(_) => Some(&[" low", " high"][..]),
+            Cell::Share(..) => Some(&["", " of"][..]),
+            Cell::Among(..) => Some(&["", " answered", " of"][..]),
+            _ => None,
+        };
+        shown.rows().find_map(of).unwrap_or(&[""])
+    };
+    let endings = (0..shown.columns.len()).map(endings).collect_vec();
+    let has_headings = shown.groups.iter().any(|group| group.heading.is_some());
+    let names = shown
+        .columns
+        .iter()
+        .zip(&endings)
+        .flat_map(|(column, endings)| {
+            endings
+                .iter()
+                .map(|ending| format!("{}{ending}", column.name))
+        });
+    let names = has_headings
+        .then(|| "problem".to_owned())
+        .into_iter()
+        .chain(names)
+        .collect_vec();
+    let rows = shown.groups.iter().flat_map(|group| {
+        group.rows.iter().map(|row| {
+            let cells = row.iter().zip(&endings).flat_map(|(cell, endings)| {
+                let mut values = values(cell);
+                let filling = if endings[0].is_empty() {
+                    Value::Null
+                } else {
+                    values[0].clone()
+                };
+                values.resize(endings.len(), filling);
+                values
+            });
+            has_headings
+                .then(|| group.heading.clone().into())
+                .into_iter()
+                .chain(cells)
+                .collect()
+        })
+    });
+    table(names.iter().map(String::as_str), rows)
+}
+
+fn values(shown: &Cell) -> Vec<Value> {
+    vec![match *shown {
+        Cell::Share(part, all) => return vec![part.into(), all.into()],
+        Cell::Among(ref figure, part, all) => {
+            return [values(figure), values(&Cell::Share(part, all))].concat();
+        }
+        Cell::Range(ref ends) => return ends.iter().flat_map(values).collect(),
+        Cell::Beyond(relation, ref figure) => format!("{relation}{}", values(figure)[0]).into(),
+        Cell::Whole(number) | Cell::Bytes(number) => number.into(),
+        Cell::Seconds(number)
+        | Cell::Factor(number)
+        | Cell::Relative(number)
+        | Cell::Number(number)
+        | Cell::Percent(number)
+        | Cell::Probability(number) => number.into(),
+        Cell::Empty | Cell::Text(_) | Cell::Label(_) | Cell::NoAnswer(_) => {
+            shown.to_string().into()
+        }
+    }]
 }
 
 pub(super) fn table<'a>(

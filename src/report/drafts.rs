@@ -1,303 +1,333 @@
-//! Which plots a comparison has, and their points.
+//! The plots of a comparison, as points.
 
 use itertools::Itertools;
 
-use super::figures::{duration, grouped};
-use super::overview::{Level, Transition, by_size, is_a_set, median_time};
-use super::plot::{Draft, Point, Scale, Style};
-use super::view::heading;
-use crate::compare::{self, Comparison, Record};
+use super::figures::grouped;
+use super::plot::{Band, Curve, Draft, Mark, Point, Scale, Style};
+use super::view::{View, by_named_size, heading, shown};
+use crate::compare::measure::Distribution;
+use crate::compare::statistics::Bounds;
+use crate::compare::{self, Record};
 use crate::search::Status;
-use crate::words::printable;
+use crate::words::{printable, sentence};
 
-/// The plots of a comparison. One that it has no data for has no points.
-pub(super) fn plots(comparison: &Comparison) -> Vec<Draft> {
-    let contenders = comparison.by_contender();
-    let transition = Transition::of(comparison)
-        .into_iter()
-        .flat_map(|transition| phase_transition(&transition));
-    let others = [
-        times(&contenders),
-        formulas(comparison),
-        instances(&contenders),
-    ]
-    .into_iter()
-    .chain(scatter(comparison));
-    transition.chain(others).collect()
-}
-
-/// The median time of the rows, or the limit if they timed out.
-fn timed(x: usize, place: &str, rows: &[&Record]) -> Option<Point> {
-    let limit = || {
-        rows.iter()
-            .find(|row| row.status == Status::Timeout)
-            .map(|row| row.cost(1.0))
-            .filter(|limit| limit.is_finite() && *limit > 0.0)
-    };
-    let (y, is_timeout) = median_time(rows)
-        .map(|time| (time, false))
-        .or_else(|| Some((limit()?, true)))?;
-    let tip = format!(
-        "{place}: {}{}",
-        if is_timeout { "timed out after " } else { "" },
-        duration(y)
-    );
-    Some(Point {
-        x: x as f64,
-        y,
-        is_timeout,
-        tip,
-    })
-}
-
-fn against_size(title: &str, y: (&str, Scale), series: Vec<(String, Vec<Point>)>) -> Draft {
-    let sizes = series
+fn size_axis(curves: &[Curve]) -> (String, Scale) {
+    let sizes = curves
         .iter()
-        .flat_map(|(_, points)| points)
-        .map(|point| point.x)
-        .minmax()
-        .into_option();
-    let x = match sizes
-        .is_some_and(|(least, most)| least > 0.0 && most >= 100.0 && most >= 30.0 * least)
-    {
+        .flat_map(|curve| &curve.points)
+        .map(|point| point.x);
+    let (least, most) = sizes.minmax().into_option().unwrap_or_default();
+    match least > 0.0 && most >= 100.0 && most >= 30.0 * least {
         true => ("board size n (log scale)".to_owned(), Scale::Amount),
         false => ("board size n".to_owned(), Scale::Whole),
-    };
-    Draft {
-        title: title.to_owned(),
-        x,
-        y: (y.0.to_owned(), y.1),
-        style: Style::Lines,
-        series,
     }
 }
 
-fn times(contenders: &[Vec<&Record>]) -> Draft {
-    let point = |rows: Vec<&Record>| {
-        rows[0]
-            .subject
-            .n
-            .and_then(|n| timed(n, &format!("n = {n}"), &rows))
-    };
-    let series = contenders.iter().map(|rows| {
-        (
-            rows[0].label.clone(),
-            by_size(rows).into_iter().filter_map(point).collect(),
-        )
-    });
-    against_size(
-        "Time against board size",
-        ("median time (log scale)", Scale::Seconds),
-        series.collect(),
-    )
+fn gave_up<'a>(rows: &[&'a Record]) -> impl Iterator<Item = &'a Record> {
+    rows.iter()
+        .copied()
+        .filter(|row| row.status == Status::GaveUp)
 }
 
-fn formulas(comparison: &Comparison) -> Draft {
-    let rows = comparison
-        .results
-        .iter()
-        .filter(|row| row.clauses > Some(0))
-        .collect_vec();
-    let names_model = !rows.iter().filter_map(|row| row.model()).all_equal();
-    let names_rules = !rows
-        .iter()
-        .map(|row| &row.subject.rules_fingerprint)
-        .all_equal();
-    let name = |row: &Record| {
-        [
-            row.model().filter(|_| names_model),
-            row.encoding(),
-            row.cardinality(),
-            row.encoder.as_deref(),
-            names_rules.then_some(row.subject.variant.as_str()),
-        ]
-        .into_iter()
-        .flatten()
-        .join("/")
-    };
-    let point = |rows: Vec<&Record>| {
-        let (n, clauses) = rows[0].subject.n.zip(rows[0].clauses)?;
-        Some(Point {
-            x: n as f64,
-            y: clauses as f64,
-            is_timeout: false,
-            tip: format!("n = {n}: {} clauses", grouped(clauses)),
-        })
-    };
-    let kinds = compare::grouped(rows.iter().copied(), |row| {
-        (name(row), row.subject.rules_fingerprint.clone())
-    });
-    let series = kinds.iter().filter(|_| kinds.len() > 1).map(|rows| {
-        (
-            name(rows[0]),
-            by_size(rows).into_iter().filter_map(point).collect(),
-        )
-    });
-    against_size(
-        "CNF size against board size",
-        ("clauses (log scale)", Scale::Amount),
-        series.collect(),
-    )
-}
+impl View<'_> {
+    /// A log scale has no room for 0.
+    fn axis(&self, name: &str, mut values: impl Iterator<Item = f64>) -> (String, Scale) {
+        match (self.measure.is_counter(), values.any(|value| value <= 0.0)) {
+            (true, true) => (name.to_owned(), Scale::Whole),
+            (true, false) => (format!("{name} (log scale)"), Scale::Amount),
+            (false, _) => (format!("{name} (log scale)"), Scale::Seconds),
+        }
+    }
 
-fn instances(contenders: &[Vec<&Record>]) -> Draft {
-    const MOST_NAMED: usize = 20;
-    let decided = |rows: &Vec<&Record>| {
-        let files = || rows.iter().filter(|row| !row.subject.is_size());
-        let times = files()
-            .filter_map(|row| Some((row.time()?, &row.subject)))
-            .sorted_by(|a, b| a.0.total_cmp(&b.0));
-        let point = |(rank, (time, subject))| Point {
-            x: time,
-            y: f64::from(rank),
-            is_timeout: false,
-            tip: format!("{}: {}", printable(&heading(subject)), duration(time)),
+    fn title(&self, against: &str) -> String {
+        sentence(&format!("{} against {against}", self.measure.name()))
+            .trim_end_matches('.')
+            .to_owned()
+    }
+
+    /// The median of the runs, and its interval. Where all gave up, it is of what they had used by then.
+    fn median(&self, x: usize, place: &str, rows: &[&Record]) -> Option<(Point, Option<Bounds>)> {
+        let given_up = gave_up(rows)
+            .filter_map(|row| self.measure.of(row))
+            .sorted_by(f64::total_cmp)
+            .collect_vec();
+        let runs = Distribution::of(rows, self.measure);
+        let median = runs
+            .as_ref()
+            .map(Distribution::median)
+            .or(given_up.get(given_up.len() / 2).map(|&used| [used; 2]))?;
+        let (mark, remark) = match given_up.len() {
+            _ if median[0] < median[1] => (Mark::Timeout, ", timed out".to_owned()),
+            0 => (Mark::Answer, String::new()),
+            some => (
+                Mark::GaveUp,
+                format!(", gave up in {some} of {} runs", rows.len()),
+            ),
         };
-        let (mut points, timeouts) = (
-            (1_u32..).zip(times).map(point).collect_vec(),
-            files().filter(|row| row.status == Status::Timeout),
-        );
-        if let Some(limit) = timeouts
-            .clone()
-            .find_map(|row| row.timeout_seconds)
-            .filter(|&limit| limit > 0.0)
-        {
-            let names = timeouts
-                .clone()
-                .take(MOST_NAMED)
-                .map(|row| printable(&row.subject.problem))
-                .chain(timeouts.skip(MOST_NAMED).take(1).map(|_| "…".to_owned()));
-            points.push(Point {
-                x: limit,
-                y: points.len() as f64,
-                is_timeout: true,
-                tip: format!("timed out on {}", names.format(", ")),
+        let tip = format!("{place}: {}{remark}", self.figure(median));
+        let interval = runs
+            .filter(|_| mark != Mark::Timeout)
+            .and_then(|runs| runs.interval_of_median());
+        Some((
+            Point {
+                x: x as f64,
+                y: median[0],
+                mark,
+                tip,
+            },
+            interval,
+        ))
+    }
+
+    fn medians(&self, against: &str, x: (String, Scale), curves: Vec<Curve>) -> Draft {
+        let values = curves
+            .iter()
+            .flat_map(|curve| &curve.points)
+            .map(|point| point.y);
+        let y = self.axis(&format!("median {}", self.measure.name()), values);
+        Draft::new(self.title(against), [x, y], Style::Lines, curves)
+    }
+
+    pub(super) fn size_plot(&self) -> Option<Draft> {
+        let curve = |rows: &Vec<&Record>| {
+            let points = by_named_size(rows)
+                .into_iter()
+                .filter_map(|(n, rows)| self.median(n, &format!("n = {n}"), &rows));
+            Curve::with_intervals(&rows[0].label, points.collect())
+        };
+        let curves = self.contenders.iter().map(curve).collect_vec();
+        Some(self.medians("board size", size_axis(&curves), curves))
+    }
+
+    pub(super) fn effort_plot(&self) -> Option<Draft> {
+        let transition = self.transition.as_ref()?;
+        let (kind, mut curves) = (transition.kind, Vec::new());
+        for levels in transition.by_size() {
+            let size = shown(
+                Some(levels[0].n).filter(|_| levels.len() < transition.levels.len()),
+                |n| format!(", n = {n}"),
+            );
+            for label in self.contenders.iter().map(|rows| rows[0].label()) {
+                let points = levels.iter().filter_map(|level| {
+                    let rows = level.rows.iter().copied().filter(|row| row.label == label);
+                    self.median(
+                        level.count,
+                        &format!("{} {kind}", level.count),
+                        &rows.collect_vec(),
+                    )
+                });
+                curves.push(Curve::with_intervals(
+                    &format!("{label}{size}"),
+                    points.collect(),
+                ));
+            }
+        }
+        Some(self.medians(kind, (format!("number of {kind}"), Scale::Whole), curves))
+    }
+
+    pub(super) fn share_plot(&self) -> Option<Draft> {
+        let transition = self.transition.as_ref()?;
+        let (kind, mut curves) = (transition.kind, Vec::new());
+        for levels in transition.by_size() {
+            let points = levels.iter().map(|level| {
+                let open = shown(Some(level.undecided).filter(|&open| open > 0), |open| {
+                    format!(", and {open} undecided")
+                });
+                let point = Point {
+                    x: level.count as f64,
+                    y: 100.0 * level.share()[0],
+                    mark: if level.undecided > 0 {
+                        Mark::AtLeast
+                    } else {
+                        Mark::Answer
+                    },
+                    tip: format!(
+                        "{} {kind}: {} of {}{open}",
+                        level.count,
+                        level.solvable,
+                        level.instances()
+                    ),
+                };
+                (
+                    point,
+                    Some([level.share_low, level.share_high].map(|share| 100.0 * share)),
+                )
             });
+            let mut curve =
+                Curve::with_intervals(&format!("n = {}", levels[0].n), points.collect());
+            if levels.iter().any(|level| level.undecided > 0) {
+                let spans = levels
+                    .iter()
+                    .map(|level| (level.count as f64, level.share().map(|share| 100.0 * share)));
+                curve.bands.push(Band {
+                    is_undecided: true,
+                    spans: spans.collect(),
+                });
+            }
+            curves.push(curve);
         }
-        (rows[0].label.clone(), points)
-    };
-    Draft {
-        title: "Instances solved against time".to_owned(),
-        x: (
-            "time for each instance (log scale)".to_owned(),
-            Scale::Seconds,
-        ),
-        y: ("instances solved or refuted".to_owned(), Scale::Whole),
-        style: Style::Staircase,
-        series: contenders.iter().map(decided).collect(),
+        let axes = [
+            (format!("number of {kind}"), Scale::Whole),
+            ("solvable".to_owned(), Scale::Percent),
+        ];
+        Some(Draft::new(
+            format!("Share solvable against {kind}"),
+            axes,
+            Style::Lines,
+            curves,
+        ))
     }
-}
 
-fn phase_transition(Transition { kind, levels }: &Transition<'_>) -> [Draft; 2] {
-    let sizes = levels.chunk_by(|a, b| a.n == b.n).collect_vec();
-    let solvable = |level: &Level<'_>| {
-        let tip = format!(
-            "{} {kind}: {} of {}",
-            level.amount, level.solvable, level.decided
-        );
-        (level.decided > 0).then(|| Point {
-            x: level.amount as f64,
-            y: 100.0 * level.solvable as f64 / level.decided as f64,
-            is_timeout: false,
-            tip,
+    pub(super) fn clauses_plot(&self) -> Option<Draft> {
+        let rows = self
+            .comparison
+            .results
+            .iter()
+            .filter(|row| row.clauses > Some(0))
+            .collect_vec();
+        let names_model = !rows.iter().filter_map(|row| row.model()).all_equal();
+        let names_rules = !rows
+            .iter()
+            .map(|row| &row.subject.rules_fingerprint)
+            .all_equal();
+        let name = |row: &Record| {
+            let parts = [
+                row.model().filter(|_| names_model),
+                row.encoding(),
+                row.cardinality(),
+                row.encoder.as_deref(),
+                names_rules.then_some(row.subject.variant.as_str()),
+            ];
+            parts.into_iter().flatten().join("/")
+        };
+        let point = |(n, rows): (usize, Vec<&Record>)| {
+            let clauses = rows[0].clauses?;
+            let tip = format!("n = {n}: {} clauses", grouped(clauses));
+            Some(Point {
+                x: n as f64,
+                y: clauses as f64,
+                mark: Mark::Answer,
+                tip,
+            })
+        };
+        let kinds = compare::grouped(rows.iter().copied(), |row| {
+            (name(row), &row.subject.rules_fingerprint)
+        });
+        let curve = |rows: &Vec<&Record>| {
+            Curve::new(
+                &name(rows[0]),
+                by_named_size(rows).into_iter().filter_map(point).collect(),
+            )
+        };
+        let curves = kinds.iter().map(curve).collect_vec();
+        let axes = [
+            size_axis(&curves),
+            ("clauses (log scale)".to_owned(), Scale::Amount),
+        ];
+        (kinds.len() > 1).then(|| {
+            Draft::new(
+                "CNF size against board size".to_owned(),
+                axes,
+                Style::Lines,
+                curves,
+            )
         })
-    };
-    let shares = sizes.iter().map(|levels| {
-        (
-            format!("n = {}", levels[0].n),
-            levels.iter().filter_map(solvable).collect(),
-        )
-    });
-    let mut times: Vec<(String, Vec<Point>)> = Vec::new();
-    for (level, rows) in levels
-        .iter()
-        .flat_map(|level| level.by_contender.iter().map(move |rows| (level, rows)))
-    {
-        let label = if sizes.len() > 1 {
-            format!("{}, n = {}", rows[0].label, level.n)
-        } else {
-            rows[0].label.clone()
-        };
-        let point = timed(level.amount, &format!("{} {kind}", level.amount), rows);
-        match times.iter_mut().find(|(known, _)| *known == label) {
-            Some((_, points)) => points.extend(point),
-            None => times.push((label, Vec::from_iter(point))),
-        }
     }
-    let draft = |title: &str, y: &str, scale, series| Draft {
-        title: format!("{title} against {kind}"),
-        x: (format!("number of {kind}"), Scale::Whole),
-        y: (y.to_owned(), scale),
-        style: Style::Lines,
-        series,
-    };
-    [
-        draft(
-            "Share solvable",
-            "solvable, of those decided",
-            Scale::Percent,
-            shares.collect(),
-        ),
-        draft("Time", "median time (log scale)", Scale::Seconds, times),
-    ]
+
+    /// Over the races that all ran, since a curve that had more would look better.
+    pub(super) fn cactus_plot(&self) -> Option<Draft> {
+        let mut curves = Vec::new();
+        for entry in self
+            .leagues
+            .iter()
+            .filter(|_| self.is_a_set)
+            .flat_map(|league| league.entries())
+        {
+            let used = |status: Status| {
+                let rows = entry.rows.iter().filter(move |row| row.status == status);
+                rows.filter_map(|&row| Some((self.measure.of(row)?, row)))
+                    .sorted_by(|a, b| a.0.total_cmp(&b.0))
+            };
+            let answer = |(rank, (x, row)): (u32, (f64, &Record))| Point {
+                x,
+                y: f64::from(rank),
+                mark: Mark::Answer,
+                tip: format!("{}: {}", instance(row), self.value(x)),
+            };
+            let mut points = (1..).zip(used(Status::Complete)).map(answer).collect_vec();
+            let (last, y) = points.last().map_or((0.0, 0.0), |point| (point.x, point.y));
+            for (status, mark, words) in [
+                (Status::GaveUp, Mark::GaveUp, "gave up"),
+                (Status::Timeout, Mark::Timeout, "timed out"),
+            ] {
+                let mut rows = used(status);
+                let tip = format!("{words} on {}", rows.len());
+                points.extend(rows.next_back().map(|(x, _)| Point {
+                    x: x.max(last),
+                    y,
+                    mark,
+                    tip,
+                }));
+            }
+            curves.push(Curve::new(entry.label, points));
+        }
+        let values = curves
+            .iter()
+            .flat_map(|curve| &curve.points)
+            .map(|point| point.x);
+        let axes = [
+            self.axis(
+                &format!("{} for each instance", self.measure.name()),
+                values,
+            ),
+            ("instances solved or refuted".to_owned(), Scale::Whole),
+        ];
+        Some(Draft::new(
+            format!("Instances solved against {}", self.measure.name()),
+            axes,
+            Style::Staircase,
+            curves,
+        ))
+    }
+
+    /// A point for each race in which both have used something.
+    pub(super) fn scatter_plot(&self) -> Option<Draft> {
+        let (first, second) = self.best_two().filter(|_| self.is_a_set)?;
+        let mut curves =
+            ["solvable", "unsolvable", "undecided"].map(|kind| Curve::new(kind, Vec::new()));
+        for (a, b) in first.rows.iter().zip(&second.rows) {
+            let Some((x, y)) = self.measure.of(a).zip(self.measure.of(b)) else {
+                continue;
+            };
+            let mark = match [a.status, b.status] {
+                both if both.contains(&Status::Timeout) => Mark::Timeout,
+                both if both.contains(&Status::GaveUp) => Mark::GaveUp,
+                _ => Mark::Answer,
+            };
+            let tip = format!("{}: {} and {}", instance(a), self.value(x), self.value(y));
+            let kind = a
+                .count()
+                .or(b.count())
+                .map_or(2, |count| usize::from(count == 0));
+            curves[kind].points.push(Point { x, y, mark, tip });
+        }
+        let values = || {
+            curves
+                .iter()
+                .flat_map(|curve| &curve.points)
+                .flat_map(|point| [point.x, point.y])
+        };
+        let axes = [first.label, second.label]
+            .map(|label| self.axis(&format!("{} of {label}", self.measure.name()), values()));
+        Some(Draft::new(
+            "One contender against another".to_owned(),
+            axes,
+            Style::Scatter,
+            curves.into(),
+        ))
+    }
 }
 
-/// The two contenders with the best PAR-2, with a point for each instance and seed.
-fn scatter(comparison: &Comparison) -> Option<Draft> {
-    if !is_a_set(comparison) {
-        return None;
-    }
-    let best_first = comparison
-        .summary
-        .iter()
-        .sorted_by(|a, b| a.par2_seconds.total_cmp(&b.par2_seconds));
-    let (first, second) = best_first
-        .map(|standing| &standing.contender)
-        .next_tuple()?;
-    let mut series =
-        ["solvable", "unsolvable", "undecided"].map(|kind| (kind.to_owned(), Vec::new()));
-    for race in comparison.by_race() {
-        let [Some(a), Some(b)] =
-            [first, second].map(|label| race.iter().find(|row| row.label == *label))
-        else {
-            continue;
-        };
-        let (x, y, seed) = (
-            a.cost(1.0),
-            b.cost(1.0),
-            a.seed
-                .map(|seed| format!(", seed {seed}"))
-                .unwrap_or_default(),
-        );
-        let tip = format!(
-            "{}{seed}: {} and {}",
-            printable(&heading(&a.subject)),
-            duration(x),
-            duration(y)
-        );
-        let point = Point {
-            x,
-            y,
-            is_timeout: a.count().and(b.count()).is_none(),
-            tip,
-        };
-        let kind = a
-            .count()
-            .or(b.count())
-            .map_or(2, |count| usize::from(count == 0));
-        series[kind].1.extend(
-            [x, y]
-                .iter()
-                .all(|time| time.is_finite() && *time > 0.0)
-                .then_some(point),
-        );
-    }
-    let axis = |label: &String| (label.clone(), Scale::Seconds);
-    (series.iter().map(|(_, points)| points.len()).sum::<usize>() > 1).then(|| Draft {
-        title: "One contender against another".to_owned(),
-        x: axis(first),
-        y: axis(second),
-        style: Style::Scatter,
-        series: series.into(),
-    })
+fn instance(row: &Record) -> String {
+    printable(&heading(&row.subject)) + &shown(row.seed, |seed| format!(", seed {seed}"))
 }

@@ -1,8 +1,9 @@
 //! The forms that a comparison can take.
 
+use super::contents::{Contents, Selection};
 use super::error::RenderError;
-use super::summary::Summary;
-use super::{csv, latex, markdown, pages, terminal};
+use super::view::View;
+use super::{csv, latex, markdown, pages, pgfplots, terminal};
 use crate::compare::Comparison;
 
 /// The form of a report.
@@ -23,6 +24,8 @@ pub enum Format {
     Svg,
     /// One page with the plots, the tables and the method.
     Html,
+    /// The first plot for `\input`, with pgfplots.
+    Pgfplots,
 }
 
 impl Format {
@@ -36,6 +39,7 @@ impl Format {
             "latex" | "tex" => Self::Latex,
             "svg" => Self::Svg,
             "html" | "htm" => Self::Html,
+            "pgfplots" | "pgf" | "tikz" => Self::Pgfplots,
             _ => return None,
         })
     }
@@ -44,14 +48,53 @@ impl Format {
 impl Comparison {
     /// The report, as `queens report` prints it.
     pub fn render(&self, format: Format) -> Result<String, RenderError> {
+        self.render_part(format, &Selection::default())
+    }
+
+    pub(crate) fn render_part(
+        &self,
+        format: Format,
+        selection: &Selection,
+    ) -> Result<String, RenderError> {
+        selection.suits(format)?;
+        let (chosen, is_whole) = (selection.apply(self)?, selection.only.is_empty());
+        match format {
+            Format::Json => {
+                return Ok(serde_json::to_string_pretty(&*chosen).map_err(RenderError::of)? + "\n");
+            }
+            Format::Csv if is_whole => return csv::render(&chosen),
+            _ => {}
+        }
+        let view = View::new(&chosen, self, selection.measure);
+        let contents = Contents::of(&view, &selection.only, format)?;
         Ok(match format {
-            Format::Table => terminal::render(&Summary::of(self)),
-            Format::Markdown => markdown::render(&Summary::of(self)),
-            Format::Latex => latex::render(&Summary::of(self)),
-            Format::Csv => csv::render(self)?,
-            Format::Json => serde_json::to_string_pretty(self).map_err(RenderError::of)? + "\n",
-            Format::Svg => pages::plots(self)?,
-            Format::Html => pages::report(self)?,
+            Format::Markdown => markdown::render(&contents),
+            Format::Latex => latex::render(&contents, is_whole || self.has_wrong_answer())?,
+            Format::Csv => contents
+                .tables
+                .iter()
+                .map(csv::of_table)
+                .collect::<Result<_, _>>()?,
+            Format::Svg => pages::plots(&view, &contents)?,
+            Format::Html => pages::findings("report.html", &view, &contents)?,
+            Format::Pgfplots if contents.plots.is_empty() => {
+                return Err(RenderError::of(
+                    "no run finished, so there is nothing to plot",
+                ));
+            }
+            Format::Pgfplots => pgfplots::NEEDS.to_owned() + &pgfplots::render(&contents.plots)?,
+            Format::Table | Format::Json => terminal::render(&contents),
         })
+    }
+
+    /// The body of the report, for a page that has more on it.
+    pub(crate) fn fragment(&self, selection: &Selection) -> Result<String, RenderError> {
+        let chosen = selection.apply(self)?;
+        let view = View::new(&chosen, self, selection.measure);
+        pages::findings(
+            "comparison.html",
+            &view,
+            &Contents::of(&view, &selection.only, Format::Html)?,
+        )
     }
 }

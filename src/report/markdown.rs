@@ -2,16 +2,21 @@
 
 use itertools::Itertools;
 
-use super::summary::Summary;
+use super::contents::Contents;
 use super::table::Table;
 
-pub(super) fn render(summary: &Summary) -> String {
-    let tables = summary
-        .tables
-        .iter()
-        .map(|table| format!("### {}\n\n{}\n", table.title, lay_out(table)))
-        .join("");
-    let notes = summary
+pub(super) fn render(contents: &Contents) -> String {
+    let section = |table: &Table| {
+        let caption = Some(escaped(&table.caption) + "\n\n").filter(|_| !table.caption.is_empty());
+        format!(
+            "### {}\n\n{}\n{}",
+            table.title,
+            lay_out(table),
+            caption.unwrap_or_default()
+        )
+    };
+    let tables = contents.tables.iter().map(section).join("");
+    let notes = contents
         .notes
         .iter()
         .map(|note| format!("- {}\n", escaped(note)))
@@ -19,7 +24,7 @@ pub(super) fn render(summary: &Summary) -> String {
     format!(
         "{tables}{notes}{}{}\n",
         if notes.is_empty() { "" } else { "\n" },
-        escaped(&summary.verdict)
+        escaped(&contents.verdict)
     )
 }
 

@@ -4,14 +4,15 @@ use itertools::Itertools;
 
 use super::figures::{duration, grouped};
 use super::view::{View, heading, shown};
-use crate::compare::{self, Comparison, Record};
+use crate::compare::sample::NO_RUN;
+use crate::compare::{self, Comparison, Environment, Record};
 use crate::search::{Goal, Status};
-use crate::words::{counted, printable};
+use crate::words::{counted, enumerated, printable};
 
 /// Which shards of a sweep are not there.
 pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
     const MOST_NAMED: usize = 30;
-    let missing = Some(&comparison.missing_shards).filter(|missing| !missing.is_empty())?;
+    let missing = Some(comparison.missing_shards()).filter(|missing| !missing.is_empty())?;
     let more = shown(missing.len().checked_sub(MOST_NAMED + 1), |more| {
         format!(" and {} more", more + 1)
     });
@@ -24,6 +25,50 @@ pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
         "{} {verb} missing from this sweep: {}{more}",
         missing.len(),
         missing.iter().take(MOST_NAMED).join(", ")
+    ))
+}
+
+/// Why the figures may not be what they seem.
+pub(crate) fn caveats(comparison: &Comparison) -> Vec<String> {
+    let places = || comparison.environments();
+    let jobs = places()
+        .map(Environment::jobs)
+        .max()
+        .filter(|&jobs| jobs > 1);
+    let stamps =
+        places().filter_map(|place| place.sweep.as_ref().filter(|_| place.source.is_none()));
+    let changed = stamps.tuple_windows().find_map(|(a, b)| a.changed_file(b));
+    let said = |is_so: bool, sentence: &str| is_so.then(|| sentence.to_owned());
+    let caveats = [
+jobs.map(|jobs| format!("Up to {jobs} rows ran at a time (--jobs {jobs}). They shared the machine, which slows each.")),
+busy_machine(&comparison.results),
+changed.map(|file| format!("{} was not the same file in all parts of this comparison.", printable(file))),
+missing_parts(comparison).map(|missing| format!("{missing}.")),
+said(places().any(Environment::is_browser), "Timed in a browser, as WebAssembly: one thread, a coarse clock, and no vector instructions. Native times are shorter."),
+said(places().any(|place| place.debug_build), "This is a debug build, so the times mean little; build with --release."),
+said(!comparison.finished, "The comparison was cut short; these are the rows that it reached."),
+];
+    caveats.into_iter().flatten().collect()
+}
+
+/// A search that has a core to itself is never idle. Another program also waits while it starts.
+fn busy_machine(rows: &[Record]) -> Option<String> {
+    const SUSPECT: f64 = 1.5;
+    const STARTING_SECONDS: f64 = 0.02;
+    let slowdown = |row: &Record| {
+        let (wall, cpu) = row.seconds.zip(row.cpu_seconds.filter(|&cpu| cpu > 0.0))?;
+        let excused = if row.method.is_some() {
+            STARTING_SECONDS
+        } else {
+            0.0
+        };
+        (wall - excused > SUSPECT * cpu).then_some(wall / cpu)
+    };
+    let slowdowns = rows.iter().filter_map(slowdown).collect_vec();
+    Some(format!(
+        "Was the machine busy? In {} wall time was up to {:.1} times CPU time; see --measure cpu.",
+        counted(slowdowns.len(), "row"),
+        slowdowns.iter().copied().reduce(f64::max)?
     ))
 }
 
@@ -96,13 +141,41 @@ impl View<'_> {
                     .to_owned(),
             );
         }
-        for rows in self.comparison.by_contender() {
+        if rows.iter().any(|row| row.shuffled) {
+            let labels = rows
+                .iter()
+                .filter(|row| row.shuffled)
+                .map(Record::engine)
+                .unique();
+            notes.push(format!(
+                "Each seed shuffles the formula of {}.",
+                enumerated(labels)
+            ));
+        }
+        if self
+            .leagues
+            .iter()
+            .any(|league| league.races() == 0 && self.is_a_set)
+        {
+            notes
+                .push("No instance was run by every contender, so they are not ranked.".to_owned());
+        }
+        for rows in &self.contenders {
             let label = &rows[0].label;
             let method = rows.iter().find_map(|row| {
-                row.method
-                    .as_ref()
-                    .filter(|_| row.goal == Goal::Count && row.count.is_some())
+                row.method.as_ref().filter(|method| {
+                    row.goal == Goal::Count && row.count.is_some() && !method.starts_with(NO_RUN)
+                })
             });
+            let is_trivial = |row: &&Record| row.method.as_deref() == Some(NO_RUN);
+            let trivial = Some(rows.iter().copied().filter(is_trivial).collect_vec())
+                .filter(|rows| !rows.is_empty());
+            notes.extend(trivial.map(|rows| {
+                format!(
+                    "{label} was not run on {}: the formula is trivial.",
+                    listed(&rows)
+                )
+            }));
             notes.extend(method.map(|method| format!("{label} counts by {method}.")));
             // Sizes are named by stretches. Files and seeds come in no telling order.
             let is_stretch = rows
@@ -135,45 +208,22 @@ impl View<'_> {
         if !versions.is_empty() {
             notes.push(format!("Versions: {versions}."));
         }
-        if let Some(jobs) = self
-            .comparison
-            .environments()
-            .map(|place| place.jobs())
-            .max()
-            .filter(|&jobs| jobs > 1)
-        {
-            notes.push(format!(
-                "Up to {jobs} rows ran at a time (--jobs {jobs}). They shared the machine, which slows each."
-            ));
-        }
-        notes.extend(missing_parts(self.comparison).map(|missing| format!("{missing}.")));
-        if self
-            .comparison
-            .environments()
-            .any(|place| place.is_browser())
-        {
-            notes.push("Timed in a browser, as WebAssembly: one thread, a coarse clock, and no vector instructions. Native times are shorter.".to_owned());
-        }
-        if self
-            .comparison
-            .environments()
-            .any(|place| place.debug_build)
-        {
-            notes.push(
-                "This is a debug build, so the times mean little; build with --release.".to_owned(),
-            );
-        }
-        if !self.comparison.finished {
-            notes.push(
-                "The comparison was cut short; these are the rows that it reached.".to_owned(),
-            );
-        }
+        notes.extend(caveats(self.comparison));
         notes
     }
 
-    /// Whether any answer had another, or a published count, to be held against.
-    pub(super) fn is_confirmed(&self) -> bool {
-        self.confirmations() != (false, false)
+    /// How a page colours the verdict. It is good only if all were asked, and some answer was held against another.
+    pub(super) fn tone(&self) -> &'static str {
+        let has_failure = self
+            .comparison
+            .results
+            .iter()
+            .any(|row| row.status == Status::Failed);
+        match self.confirmations() {
+            _ if self.whole.has_wrong_answer() => "wrong",
+            (true, _) | (_, true) if self.comparison.finished && !has_failure => "good",
+            _ => "open",
+        }
     }
 
     /// Whether two contenders finished the same problem, and whether a count has a published one.
@@ -200,7 +250,11 @@ impl View<'_> {
 
     pub(super) fn verdict(&self) -> String {
         let rows = &self.comparison.results;
-        let disputes = self.comparison.disputes();
+        let disputes = if self.whole.agree {
+            Vec::new()
+        } else {
+            self.whole.disputes()
+        };
         if let Some(first) = disputes.first() {
             let of_pieces = |pieces: Option<usize>| {
                 shown(pieces, |pieces| {
@@ -242,30 +296,50 @@ impl View<'_> {
                     .join(", ")
             );
         }
-        if let Some(row) = rows.iter().find(|row| row.wrong_answer) {
+        if let Some(row) = self.whole.results.iter().find(|row| row.wrong_answer) {
             return format!(
                 "WRONG ANSWER from {} on {}.",
                 row.label,
                 heading(&row.subject)
             );
         }
-        let is_complete = |row: &&Record| row.status == Status::Complete;
-        let who = if rows.iter().all(|row| row.status == Status::Complete) {
+        let answered = rows
+            .iter()
+            .filter(|row| row.status == Status::Complete)
+            .count();
+        let who = if answered == rows.len() {
             "All engines"
         } else {
             "The engines that finished"
         };
-        match self.confirmations() {
-            (true, true) => format!("{who} agree with each other and with the published counts."),
-            (true, false) => format!("{who} agree with each other."),
-            (false, true) => "The answers agree with the published counts.".to_owned(),
-            (false, false) if !rows.iter().any(|row| is_complete(&row)) => {
-                "No run finished, so there is nothing to agree on.".to_owned()
+        let agreement = match (self.confirmations(), &self.contenders[..]) {
+            ((true, true), _) => {
+                format!("{who} agree with each other and with the published counts.")
             }
-            (false, false) => {
-                "No two engines finished the same problem, so there is nothing to agree on."
-                    .to_owned()
+            ((true, false), _) => format!("{who} agree with each other."),
+            _ if answered == 0 => "No run finished.".to_owned(),
+            ((false, true), [_]) => "The answers agree with the published counts.".to_owned(),
+            ((false, true), _) => {
+                "The runs that finished agree with the published counts.".to_owned()
             }
+            (_, [own]) => format!(
+                "{} answered in {answered} of {}. Add a second engine for a cross-check.",
+                own[0].label,
+                counted(own.len(), "run")
+            ),
+            _ => {
+                "No two engines finished the same problem, so nothing is cross-checked.".to_owned()
+            }
+        };
+        let failed = self
+            .contenders
+            .iter()
+            .filter(|rows| rows.iter().any(|row| row.status == Status::Failed));
+        let failed = failed.map(|rows| rows[0].label()).collect_vec();
+        match (self.comparison.finished, failed.is_empty()) {
+            (true, true) => agreement,
+            (true, false) => format!("{agreement} But {} failed.", enumerated(failed)),
+            (false, _) => format!("Cut short. So far: {agreement}"),
         }
     }
 }
@@ -303,4 +377,38 @@ fn listed(rows: &[&Record]) -> String {
         }
         _ => format!("{} problems", grouped(subjects.len() as u64)),
     }
+}
+
+/// The machine, the versions and the command line.
+pub(super) fn facts(place: &Environment) -> Vec<(&'static str, String)> {
+    let cores = shown(place.cores, |cores| format!(", {}", counted(cores, "core")));
+    let command = shlex::try_join(place.command.iter().map(String::as_str))
+        .unwrap_or_else(|_| place.command.join(" "));
+    let cpu = place.cpu.as_deref().unwrap_or("Unknown CPU");
+    let machine = format!(
+        "{cpu}{cores}, {} {}, vectors: {}",
+        place.os, place.arch, place.simd
+    );
+    let facts = [
+        ("File", place.source.clone().unwrap_or_default()),
+        (
+            "Machine",
+            if place.is_browser() {
+                "A web browser".to_owned()
+            } else {
+                machine
+            },
+        ),
+        (
+            "Versions",
+            format!("queens {}, {}", place.version, place.sat_solver),
+        ),
+        ("Date", place.date.clone()),
+        ("Command", command),
+    ];
+    facts
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| (name, printable(&value)))
+        .collect()
 }

@@ -7,15 +7,16 @@ use minijinja::{AutoEscape, Environment};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::drafts;
+use super::contents::{Contents, shows_every_row};
 use super::error::RenderError;
+use super::layout::{NARROW, Plot, WIDE};
+use super::notes::facts;
 use super::picture::{self, CROWN};
-use super::plot::{Draft, NARROW, Plot, WIDE};
-use super::summary::{Summary, facts};
-use super::table::Cell;
+use super::plot::Draft;
+use super::table::Table;
 use super::view::View;
 use crate::analysis::trace::{Event, Glossary, Trace};
-use crate::compare::Comparison;
+
 use crate::problem::{Problem, Solution, Square};
 use crate::search::Family;
 use crate::words::printable;
@@ -65,15 +66,12 @@ pub(super) fn fill(template: &str, values: Value) -> Result<String, RenderError>
 }
 
 fn laid_out(drafts: &[Draft], width: f64) -> Vec<Plot> {
-    drafts
-        .iter()
-        .filter_map(|draft| draft.lay_out(width))
-        .collect()
+    drafts.iter().map(|draft| draft.lay_out(width)).collect()
 }
 
 /// All plots of a comparison, one below the other.
-pub(super) fn plots(comparison: &Comparison) -> Result<String, RenderError> {
-    let plots = laid_out(&drafts::plots(comparison), WIDE);
+pub(super) fn plots(view: &View<'_>, contents: &Contents) -> Result<String, RenderError> {
+    let plots = laid_out(&contents.plots, WIDE);
     let tops = plots
         .iter()
         .scan(0.0, |top, plot| {
@@ -81,7 +79,8 @@ pub(super) fn plots(comparison: &Comparison) -> Result<String, RenderError> {
         })
         .collect_vec();
     let height = plots.iter().map(|plot| plot.height).sum::<f64>().max(60.0);
-    let problems = comparison
+    let problems = view
+        .comparison
         .results
         .iter()
         .map(|row| printable(&row.subject.problem))
@@ -89,58 +88,43 @@ pub(super) fn plots(comparison: &Comparison) -> Result<String, RenderError> {
         .join(", ");
     fill(
         "plots.svg",
-        json!({ "plots": plots, "tops": tops, "height": height, "problems": problems, "rules": View { comparison }.rules() }),
+        json!({ "plots": plots, "tops": tops, "height": height, "problems": problems, "rules": view.rules() }),
     )
 }
 
-pub(super) fn report(comparison: &Comparison) -> Result<String, RenderError> {
-    fill("report.html", findings(comparison))
-}
-
-impl Comparison {
-    /// The body of the report, for a page that has more on it.
-    pub(crate) fn fragment(&self) -> Result<String, RenderError> {
-        fill("comparison.html", findings(self))
-    }
-}
-
-fn findings(comparison: &Comparison) -> Value {
-    let (view, (overview, summary)) = (View { comparison }, Summary::for_page(comparison));
-    let (drafts, steps) = (drafts::plots(comparison), view.growth_steps());
-    let sizes = steps
+pub(super) fn findings(
+    template: &str,
+    view: &View<'_>,
+    contents: &Contents,
+) -> Result<String, RenderError> {
+    let (rows, others): (Vec<&Table>, Vec<&Table>) = contents
+        .tables
         .iter()
-        .flat_map(|(_, steps)| steps)
-        .map(|&(n, _)| n)
-        .sorted()
-        .dedup()
-        .collect_vec();
-    let factors = |steps: &[(usize, f64)]| {
-        let factor = |size: &usize| {
-            steps
+        .partition(|table| shows_every_row(table));
+    let places = view
+        .comparison
+        .environments()
+        .map(facts)
+        .unique_by(|facts| {
+            facts
                 .iter()
-                .find(|(n, _)| n == size)
-                .map(|&(_, factor)| Cell::Factor(factor))
-        };
-        sizes
-            .iter()
-            .map(|size| factor(size).unwrap_or_default())
-            .collect_vec()
-    };
-    let growth = steps
-        .iter()
-        .map(|(label, steps)| (printable(label), factors(steps)))
-        .collect_vec();
-    json!({
-            "rules": view.rules(),
-        "summary": summary,
-        "overview": overview,
-        "tone": if comparison.has_wrong_answer() { "wrong" } else if view.is_confirmed() { "good" } else { "open" },
-        "plots": laid_out(&drafts, WIDE),
-        "narrow_plots": laid_out(&drafts, NARROW),
-        "sizes": sizes,
-        "growth": growth,
-        "environments": comparison.environments().map(facts).unique_by(|facts| facts.iter().filter(|(name, _)| !["Date", "Command"].contains(name)).cloned().collect_vec()).collect_vec(),
-    })
+                .filter(|(name, _)| !["Date", "Command"].contains(name))
+                .cloned()
+                .collect_vec()
+        });
+    let values = json!({
+    "rules": view.rules(),
+    "verdict": contents.verdict,
+    "tone": view.tone(),
+    "notes": contents.notes,
+    "tables": others,
+    "rows": rows,
+    "folds_rows": view.is_large_set && !others.is_empty(),
+    "plots": laid_out(&contents.plots, WIDE),
+    "narrow_plots": laid_out(&contents.plots, NARROW),
+    "environments": places.collect_vec(),
+    });
+    fill(template, values)
 }
 
 /// Solutions for a slide, each with its caption, as SVG. It goes up to n = 200.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::figures::{bytes, duration, rounded};
@@ -23,11 +24,30 @@ pub(crate) enum Cell {
     Factor(f64),
     /// A time, as a multiple of the best on its problem.
     Relative(f64),
+    /// A mean or a median of counts.
+    Number(f64),
+    /// From 0 to 1, as is the next.
+    Percent(f64),
+    Probability(f64),
+    /// So many of so many.
+    Share(usize, usize),
+    /// A figure, and the share of the runs that answered.
+    Among(Box<Cell>, usize, usize),
+    /// Only known to be `>=` or `<=` this.
+    Beyond(&'static str, Box<Cell>),
+    Range(Box<[Cell; 2]>),
 }
 
 impl Cell {
     pub(crate) fn of<T>(value: Option<T>, cell: impl FnOnce(T) -> Cell) -> Cell {
         value.map(cell).unwrap_or_default()
+    }
+
+    /// An end that is infinite is left open.
+    pub(super) fn range(ends: [f64; 2], cell: impl Fn(f64) -> Cell) -> Cell {
+        Self::Range(Box::new(ends.map(|end| {
+            Self::of(Some(end).filter(|end| end.is_finite()), &cell)
+        })))
     }
 
     pub(crate) fn text(text: impl Into<String>) -> Cell {
@@ -48,6 +68,26 @@ impl fmt::Display for Cell {
             Self::Seconds(seconds) => f.write_str(&duration(seconds)),
             Self::Bytes(size) => f.write_str(&bytes(size)),
             Self::Factor(factor) | Self::Relative(factor) => write!(f, "{}x", rounded(factor)),
+            Self::Number(number) if number.fract() == 0.0 || number >= 99.95 => {
+                write!(f, "{number:.0}")
+            }
+            Self::Number(number) => f.write_str(&rounded(number)),
+            Self::Percent(share) => write!(f, "{:.0}%", 100.0 * share),
+            Self::Probability(..0.001) => f.write_str("<0.001"),
+            Self::Probability(chance) => write!(f, "{chance:.3}"),
+            Self::Share(part, all) => write!(f, "{part}/{all}"),
+            Self::Among(ref figure, part, all) => write!(f, "{figure} ({part}/{all})"),
+            Self::Beyond(relation, ref figure) => write!(f, "{relation}{figure}"),
+            Self::Range(ref ends) => match ends.each_ref().map(Cell::to_string) {
+                [low, high] if high.is_empty() => write!(f, ">={low}"),
+                [low, high] => {
+                    // A unit that both have is said once.
+                    let unit = high.trim_start_matches(|sign: char| {
+                        sign.is_ascii_digit() || ",.".contains(sign)
+                    });
+                    write!(f, "{}..{high}", low.strip_suffix(unit).unwrap_or(&low))
+                }
+            },
         }
     }
 }
@@ -60,7 +100,7 @@ impl Serialize for Cell {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Column {
-    pub(super) name: &'static str,
+    pub(super) name: String,
     pub(super) is_numeric: bool,
 }
 
@@ -76,21 +116,27 @@ pub(crate) struct Section {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Table {
+    /// As `--only` takes it.
+    pub(super) name: &'static str,
     pub(super) title: &'static str,
+    /// What the figures are, and what they leave out.
+    pub(super) caption: String,
     pub(super) columns: Vec<Column>,
     pub(super) groups: Vec<Section>,
 }
 
 impl Table {
     /// A name that starts with `>` is that of a numeric column.
-    pub(crate) fn new(title: &'static str, names: &[&'static str]) -> Self {
-        let column = |name: &&'static str| Column {
-            name: name.trim_start_matches('>'),
+    pub(crate) fn new(title: &'static str, names: &[impl AsRef<str>]) -> Self {
+        let column = |name: &str| Column {
+            name: name.trim_start_matches('>').to_owned(),
             is_numeric: name.starts_with('>'),
         };
         Self {
+            name: "",
             title,
-            columns: names.iter().map(column).collect(),
+            caption: String::new(),
+            columns: names.iter().map(AsRef::as_ref).map(column).collect(),
             groups: Vec::new(),
         }
     }
@@ -124,15 +170,105 @@ impl Table {
 
     /// Without the columns that are empty in every row; `None` if there is no row.
     pub(crate) fn trimmed(mut self) -> Option<Self> {
-        for column in (0..self.columns.len()).rev() {
-            if self.rows().all(|row| row[column] == Cell::Empty) {
-                self.columns.remove(column);
-                self.groups
-                    .iter_mut()
-                    .flat_map(|group| &mut group.rows)
-                    .for_each(|row| drop(row.remove(column)));
-            }
-        }
+        let is_used = |column: usize| self.rows().any(|row| row[column] != Cell::Empty);
+        let used = (0..self.columns.len()).map(is_used).collect_vec();
+        self.keep(|column| used[column]);
         (!self.groups.is_empty()).then_some(self)
     }
+
+    /// As [`Self::trimmed`], with a caption.
+    pub(super) fn explained(self, caption: impl AsRef<str>) -> Option<Self> {
+        Self {
+            caption: printable(caption.as_ref()),
+            ..self
+        }
+        .trimmed()
+    }
+
+    fn keep(&mut self, is_kept: impl Fn(usize) -> bool) {
+        let mut columns = 0..;
+        self.columns
+            .retain(|_| columns.next().is_some_and(&is_kept));
+        for row in self.groups.iter_mut().flat_map(|group| &mut group.rows) {
+            let mut columns = 0..;
+            row.retain(|_| columns.next().is_some_and(&is_kept));
+        }
+    }
+
+    /// Of each column, with the gap after it.
+    fn widths(&self, room: &Room) -> Vec<f64> {
+        let widest = |(position, column): (usize, &Column)| {
+            let cells = self
+                .rows()
+                .map(|row| (room.width)(&row[position].to_string()));
+            cells.fold((room.width)(&column.name), f64::max) + room.gap
+        };
+        self.columns.iter().enumerate().map(widest).collect()
+    }
+
+    pub(super) fn width(&self, room: &Room) -> f64 {
+        self.widths(room).iter().sum::<f64>() - room.gap
+    }
+
+    /// Tables that fit. Long labels are cut, and numbered in `cut_labels`. If that is not enough, the columns
+    /// after them are shared out among several tables.
+    pub(super) fn fitted(&self, room: &Room, cut_labels: &mut Vec<String>) -> Vec<Self> {
+        let (mut table, labels) = (
+            self.clone(),
+            self.column_with(|cell| matches!(cell, Cell::Label(_))),
+        );
+        let mut widths = table.widths(room);
+        let excess = widths.iter().sum::<f64>() - room.gap - room.line;
+        if let Some(column) = labels.filter(|_| excess > 0.0) {
+            let left = widths[column] - room.gap - excess;
+            let most = if left < room.shortest_label as f64 {
+                room.line / 3.0
+            } else {
+                left
+            };
+            for row in table.groups.iter_mut().flat_map(|group| &mut group.rows) {
+                row[column] = Cell::Label(cut(row[column].to_string(), most, room, cut_labels));
+            }
+            widths = table.widths(room);
+        }
+        let (keys, mut pieces) = (labels.map_or(1, |column| column + 1), Vec::new());
+        let (mut first, repeated) = (keys, widths[..keys].iter().sum::<f64>() - room.gap);
+        while first < widths.len() || pieces.is_empty() {
+            let fits =
+                |&end: &usize| repeated + widths[first..end].iter().sum::<f64>() <= room.line;
+            let end = (first + 2..=widths.len())
+                .take_while(fits)
+                .last()
+                .unwrap_or(first + 1);
+            let mut piece = table.clone();
+            piece.keep(|column| column < keys || (first..end).contains(&column));
+            pieces.push(piece);
+            first = end;
+        }
+        pieces
+    }
+}
+
+/// How wide a table may be, in digits.
+pub(super) struct Room {
+    pub(super) line: f64,
+    pub(super) gap: f64,
+    pub(super) shortest_label: usize,
+    pub(super) width: fn(&str) -> f64,
+}
+
+fn cut(mut label: String, most: f64, room: &Room, cut_labels: &mut Vec<String>) -> String {
+    if (room.width)(&label) <= most {
+        return label;
+    }
+    let index = cut_labels
+        .iter()
+        .position(|known| *known == label)
+        .unwrap_or_else(|| {
+            cut_labels.push(label.clone());
+            cut_labels.len() - 1
+        });
+    let mark = format!("..[{}]", index + 1);
+    while (room.width)(&label) + (room.width)(&mark) > most && label.pop().is_some() {}
+    label + &mark
 }

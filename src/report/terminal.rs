@@ -5,24 +5,35 @@ use tabled::builder::Builder;
 use tabled::settings::object::Columns;
 use tabled::settings::{Alignment, Padding, Style};
 
-use super::summary::Summary;
-use super::table::{Cell, Column, Table};
+use super::contents::Contents;
+use super::table::{Cell, Column, Room, Table};
 use crate::words::{WIDTH, wrapped};
 
 /// Two marks for each factor of ten, up to a million.
 const LONGEST_BAR: usize = 13;
 
-pub(super) fn render(summary: &Summary) -> String {
+const ROOM: Room = Room {
+    line: WIDTH as f64,
+    gap: 2.0,
+    shortest_label: 10,
+    width: |text| text.chars().count() as f64,
+};
+
+pub(super) fn render(contents: &Contents) -> String {
     let mut text = String::new();
     let mut cut_labels = Vec::new();
-    for (position, table) in summary.tables.iter().enumerate() {
-        if position > 0 {
+    for table in &contents.tables {
+        if table.name != "results" {
             text += &format!("{}\n", table.title);
         }
-        let fitted = with_bars(table)
-            .filter(|table| width(table) <= WIDTH)
-            .unwrap_or_else(|| shortened(table, &mut cut_labels));
-        text += &lay_out(&fitted);
+        let pieces = match with_bars(table).filter(|table| table.width(&ROOM) <= ROOM.line) {
+            Some(table) => vec![table],
+            None => table.fitted(&ROOM, &mut cut_labels),
+        };
+        text += &pieces.iter().map(lay_out).join("\n");
+        if !table.caption.is_empty() {
+            text += &wrapped(&table.caption);
+        }
         text.push('\n');
     }
     let in_full = cut_labels
@@ -30,8 +41,8 @@ pub(super) fn render(summary: &Summary) -> String {
         .enumerate()
         .map(|(index, label)| format!("[{}] is {label}", index + 1));
     for line in in_full
-        .chain(summary.notes.iter().cloned())
-        .chain([summary.verdict.clone()])
+        .chain(contents.notes.iter().cloned())
+        .chain([contents.verdict.clone()])
     {
         text += &wrapped(&line);
     }
@@ -40,7 +51,7 @@ pub(super) fn render(summary: &Summary) -> String {
 
 pub(crate) fn lay_out(table: &Table) -> String {
     let mut builder = Builder::default();
-    builder.push_record(table.columns.iter().map(|column| column.name));
+    builder.push_record(table.columns.iter().map(|column| &column.name));
     table
         .rows()
         .for_each(|row| builder.push_record(row.iter().map(Cell::to_string)));
@@ -65,19 +76,6 @@ pub(crate) fn lay_out(table: &Table) -> String {
     text
 }
 
-fn width(table: &Table) -> usize {
-    let widest = |column: usize| {
-        table
-            .rows()
-            .map(|row| row[column].to_string().chars().count())
-            .fold(table.columns[column].name.len(), usize::max)
-    };
-    (0..table.columns.len())
-        .map(|column| widest(column) + 2)
-        .sum::<usize>()
-        .saturating_sub(2)
-}
-
 /// Draws each relative time on a logarithmic scale, so that one sees the approaches part.
 fn with_bars(table: &Table) -> Option<Table> {
     let relative = table.column_with(|cell| matches!(cell, Cell::Relative(_)))?;
@@ -85,7 +83,7 @@ fn with_bars(table: &Table) -> Option<Table> {
     table.columns.insert(
         relative + 1,
         Column {
-            name: "(log)",
+            name: "(log)".to_owned(),
             is_numeric: false,
         },
     );
@@ -97,46 +95,4 @@ fn with_bars(table: &Table) -> Option<Table> {
         row.insert(relative + 1, Cell::text("#".repeat(marks.min(LONGEST_BAR))));
     }
     Some(table)
-}
-
-/// Cuts long engine labels so that the table fits, and numbers them in `cut_labels`.
-fn shortened(table: &Table, cut_labels: &mut Vec<String>) -> Table {
-    let mut table = table.clone();
-    let Some(column) = table.column_with(|cell| matches!(cell, Cell::Label(_))) else {
-        return table;
-    };
-    let longest = table
-        .rows()
-        .map(|row| row[column].to_string().chars().count())
-        .max()
-        .unwrap_or(0);
-    let room = longest
-        .saturating_sub(width(&table).saturating_sub(WIDTH))
-        .max(10);
-    for cell in table
-        .groups
-        .iter_mut()
-        .flat_map(|group| &mut group.rows)
-        .map(|row| &mut row[column])
-    {
-        let label = &cell.to_string();
-        if label.chars().count() > room {
-            let index = cut_labels
-                .iter()
-                .position(|known| known == label)
-                .unwrap_or_else(|| {
-                    cut_labels.push(label.clone());
-                    cut_labels.len() - 1
-                });
-            let mark = format!("..[{}]", index + 1);
-            *cell = Cell::Label(
-                label
-                    .chars()
-                    .take(room.saturating_sub(mark.len()))
-                    .chain(mark.chars())
-                    .collect(),
-            );
-        }
-    }
-    table
 }

@@ -1,12 +1,95 @@
-//! What the tables and the notes of a comparison share.
+//! What the tables, the plots and the notes of a comparison share.
 
 use itertools::Itertools;
 
-use crate::compare::{Comparison, Subject};
+use super::table::Cell;
+use crate::compare::measure::Measure;
+use crate::compare::standing::{Entry, League};
+use crate::compare::statistics::Bounds;
+use crate::compare::transition::Transition;
+use crate::compare::{Comparison, Record, Subject, grouped};
 use crate::words::counted;
 
+/// Above so many problems or seeds, a report sums up and leaves the rows out.
+pub(super) const FEW: usize = 10;
+
 pub(super) struct View<'a> {
+    /// With the chosen contenders.
     pub(super) comparison: &'a Comparison,
+    /// With all of them, since choosing some hides no disagreement.
+    pub(super) whole: &'a Comparison,
+    pub(super) measure: Measure,
+    pub(super) contenders: Vec<Vec<&'a Record>>,
+    pub(super) leagues: Vec<League<'a>>,
+    pub(super) transition: Option<Transition<'a>>,
+    /// Whether it is over files or seeds, and not only over sizes.
+    pub(super) is_a_set: bool,
+    pub(super) is_large_set: bool,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(comparison: &'a Comparison, whole: &'a Comparison, measure: Measure) -> Self {
+        let rows = &comparison.results;
+        let is_a_set = !rows.iter().all(|row| row.subject.is_size())
+            || !rows.iter().map(|row| row.seed).all_equal();
+        Self {
+            comparison,
+            whole,
+            measure,
+            contenders: comparison.by_contender(),
+            leagues: League::all(rows),
+            transition: Transition::of(rows),
+            is_a_set,
+            is_large_set: is_a_set && rows.iter().unique_by(|row| row.race()).nth(FEW).is_some(),
+        }
+    }
+
+    /// The two with the least PAR-2, if all can be ranked together.
+    pub(super) fn best_two(&self) -> Option<(Entry<'_>, Entry<'_>)> {
+        let league = self
+            .leagues
+            .iter()
+            .exactly_one()
+            .ok()
+            .filter(|league| league.races() > 1)?;
+        league.ranked(self.measure).into_iter().next_tuple()
+    }
+
+    pub(super) fn value(&self, value: f64) -> Cell {
+        if self.measure.is_counter() {
+            Cell::Number(value)
+        } else {
+            Cell::Seconds(value)
+        }
+    }
+
+    /// A figure that a run which was cut off bears on is only known to be at least so much.
+    pub(super) fn figure(&self, [least, most]: Bounds) -> Cell {
+        match least == most {
+            true => self.value(least),
+            false => Cell::Beyond(">=", Box::new(self.value(least))),
+        }
+    }
+
+    pub(super) fn interval(&self, bounds: Option<Bounds>) -> Cell {
+        Cell::of(bounds, |bounds| Cell::range(bounds, |end| self.value(end)))
+    }
+}
+
+/// The rows of each board size, ascending.
+pub(super) fn by_size<'a>(
+    rows: impl IntoIterator<Item = &'a Record>,
+) -> Vec<(usize, Vec<&'a Record>)> {
+    let sizes = grouped(rows, |row| row.subject.n).into_iter();
+    sizes
+        .filter_map(|rows| Some((rows[0].subject.n?, rows)))
+        .sorted_by_key(|&(n, _)| n)
+        .collect()
+}
+
+/// The same, of the boards that were named by their size.
+pub(super) fn by_named_size<'a>(rows: &[&'a Record]) -> Vec<(usize, Vec<&'a Record>)> {
+    by_size(rows.iter().copied().filter(|row| row.subject.is_size()))
 }
 
 pub(super) fn shown<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {

@@ -71,7 +71,7 @@ async function otherEngines(page) {
 
 async function report(page) {
   const [shown] = await texts(page, "main");
-  for (const expected of [name, "Growth factor", "varisat", "queens compare"]) assert.ok(shown.includes(expected), expected);
+  for (const expected of [name, "for each step in n", "varisat", "queens compare"]) assert.ok(shown.includes(expected), expected);
   assert.deepEqual(await texts(page, "b"), []);
   const drawn = await page.$$eval("figure", (figures) =>
     figures.map((figure) => [...figure.children].filter((plot) => plot.getBoundingClientRect().width > 0).length));

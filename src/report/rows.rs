@@ -1,75 +1,20 @@
-//! What a comparison says, as tables and sentences. Every format for people starts from this.
+//! The tables that show every row.
 
 use itertools::Itertools;
-use serde::Serialize;
 
-use super::overview;
 use super::table::{Cell, Table};
 use super::view::{View, heading, shown};
-use crate::compare::{Comparison, Environment, Record};
+use crate::compare::Record;
 use crate::sat::{Cardinality, Encoding, Model};
 use crate::search::{Goal, Status};
-use crate::words::counted;
-use crate::words::printable;
-
-#[derive(Debug, Serialize)]
-pub(super) struct Summary {
-    pub(super) tables: Vec<Table>,
-    pub(super) notes: Vec<String>,
-    /// Whether the engines agree. It always comes last.
-    pub(super) verdict: String,
-}
-
-impl Summary {
-    pub(super) fn of(comparison: &Comparison) -> Self {
-        let view = View { comparison };
-        Self::with(
-            view.details()
-                .into_iter()
-                .chain([view.growth()])
-                .chain(overview::tables(comparison, overview::is_a_set(comparison))),
-            &view,
-        )
-    }
-
-    /// The overview, and the rest. The page has room to show the growth at every size in its own way.
-    pub(super) fn for_page(comparison: &Comparison) -> (Vec<Table>, Self) {
-        let view = View { comparison };
-        (
-            overview::tables(comparison, true)
-                .rev()
-                .filter_map(Table::trimmed)
-                .collect(),
-            Self::with(view.details(), &view),
-        )
-    }
-
-    fn with(tables: impl IntoIterator<Item = Table>, view: &View<'_>) -> Self {
-        let notes = view.notes().iter().map(|note| printable(note)).collect();
-        Self {
-            tables: tables.into_iter().filter_map(Table::trimmed).collect(),
-            notes,
-            verdict: printable(&view.verdict()),
-        }
-    }
-}
 
 impl View<'_> {
-    fn details(&self) -> [Table; 4] {
-        [
-            self.results(),
-            self.encodings(),
-            self.counters(),
-            self.solver_counters(),
-        ]
-    }
-
     /// One group for each problem and seed, with the cells that `cells` gives after size and engine.
     fn by_problem(
         &self,
         mut table: Table,
         cells: impl Fn(&Record, &[&Record]) -> Option<Vec<Cell>>,
-    ) -> Table {
+    ) -> Option<Table> {
         let has_seeds = !self
             .comparison
             .results
@@ -109,10 +54,10 @@ impl View<'_> {
                 full_rows,
             );
         }
-        table
+        table.trimmed()
     }
 
-    fn results(&self) -> Table {
+    pub(super) fn results(&self) -> Option<Table> {
         let names = [
             ">n",
             "engine",
@@ -175,7 +120,7 @@ impl View<'_> {
         })
     }
 
-    fn encodings(&self) -> Table {
+    pub(super) fn encodings(&self) -> Option<Table> {
         let names = [
             ">n",
             "engine",
@@ -210,7 +155,7 @@ impl View<'_> {
         })
     }
 
-    fn counters(&self) -> Table {
+    pub(super) fn counters(&self) -> Option<Table> {
         self.some_counters(
             "Counters",
             &[
@@ -225,7 +170,7 @@ impl View<'_> {
         )
     }
 
-    fn solver_counters(&self) -> Table {
+    pub(super) fn solver_counters(&self) -> Option<Table> {
         self.some_counters(
             "Solver counters",
             &[
@@ -236,11 +181,13 @@ impl View<'_> {
                 ">conflicts",
                 ">learned",
                 ">restarts",
+                ">nodes",
+                ">failures",
             ],
         )
     }
 
-    fn some_counters(&self, title: &'static str, names: &[&'static str]) -> Table {
+    fn some_counters(&self, title: &'static str, names: &[&'static str]) -> Option<Table> {
         self.by_problem(Table::new(title, names), |row, _| {
             let own = row
                 .counters?
@@ -254,76 +201,4 @@ impl View<'_> {
             .filter(|values| values.iter().any(|value| *value != Cell::Empty))
         })
     }
-
-    /// For each contender, the factor by which its time grows from each size to the next.
-    pub(super) fn growth_steps(&self) -> Vec<(String, Vec<(usize, f64)>)> {
-        let of_contender = |rows: Vec<&Record>| {
-            let times = overview::by_size(&rows)
-                .into_iter()
-                .filter_map(|rows| rows[0].subject.n.zip(overview::median_time(&rows)));
-            let neighbours = times.sorted_by_key(|&(n, _)| n).tuple_windows();
-            let steps = neighbours
-                .filter(|((a, _), (b, _))| b - a == 1)
-                .map(|((_, before), (n, after))| (n, after / before));
-            Some((rows[0].label.clone(), steps.collect_vec()))
-                .filter(|(_, steps)| !steps.is_empty())
-        };
-        self.comparison
-            .by_contender()
-            .into_iter()
-            .filter_map(of_contender)
-            .collect()
-    }
-
-    /// Even and odd sizes differ, so the last two steps are averaged.
-    fn growth(&self) -> Table {
-        let mut table = Table::new(
-            "Growth",
-            &["engine", ">time for each step in n", "measured from"],
-        );
-        let row = |(label, steps): (String, Vec<(usize, f64)>)| match steps[..] {
-            [.., (first, a), (last, b)] if last == first + 1 => Some(vec![
-                Cell::Label(label),
-                Cell::Factor((a * b).sqrt()),
-                Cell::text(format!("n = {} to {last}", first - 1)),
-            ]),
-            _ => None,
-        };
-        table.add(None, self.growth_steps().into_iter().filter_map(row));
-        table
-    }
-}
-
-/// The machine, the versions and the command line.
-pub(super) fn facts(place: &Environment) -> Vec<(&'static str, String)> {
-    let cores = shown(place.cores, |cores| format!(", {}", counted(cores, "core")));
-    let command = shlex::try_join(place.command.iter().map(String::as_str))
-        .unwrap_or_else(|_| place.command.join(" "));
-    let cpu = place.cpu.as_deref().unwrap_or("Unknown CPU");
-    let machine = format!(
-        "{cpu}{cores}, {} {}, vectors: {}",
-        place.os, place.arch, place.simd
-    );
-    let facts = [
-        ("File", place.source.clone().unwrap_or_default()),
-        (
-            "Machine",
-            if place.is_browser() {
-                "A web browser".to_owned()
-            } else {
-                machine
-            },
-        ),
-        (
-            "Versions",
-            format!("queens {}, {}", place.version, place.sat_solver),
-        ),
-        ("Date", place.date.clone()),
-        ("Command", command),
-    ];
-    facts
-        .into_iter()
-        .filter(|(_, value)| !value.is_empty())
-        .map(|(name, value)| (name, printable(&value)))
-        .collect()
 }

@@ -1,0 +1,375 @@
+//! The tables that sum up many rows.
+
+use itertools::Itertools;
+
+use super::table::{Cell, Table};
+use super::view::{View, by_named_size, by_size, heading};
+use crate::compare::measure::Distribution;
+use crate::compare::standing::Entry;
+use crate::compare::transition::half_point;
+use crate::compare::{Record, grouped};
+use crate::search::Status;
+use crate::words::counted;
+
+const INTERVAL: &str = ">95% interval";
+/// The columns of [`View::distribution`].
+const DISTRIBUTION: [&str; 7] = [
+    "engine",
+    ">answered",
+    ">gave up",
+    ">mean",
+    ">median",
+    INTERVAL,
+    ">maximum",
+];
+
+fn whole(number: usize) -> Cell {
+    Cell::Whole(number as u64)
+}
+
+fn if_any(number: usize) -> Cell {
+    Cell::of(Some(number).filter(|&number| number > 0), whole)
+}
+
+fn ended(rows: &[&Record], status: Status) -> usize {
+    rows.iter().filter(|row| row.status == status).count()
+}
+
+fn answered(rows: &[&Record]) -> Cell {
+    Cell::Share(
+        ended(rows, Status::Complete),
+        rows.iter().filter(|row| row.was_tried()).count(),
+    )
+}
+
+impl View<'_> {
+    pub(super) fn summary(&self) -> Option<Table> {
+        let names = [
+            "engine",
+            ">PAR-2",
+            INTERVAL,
+            ">solved",
+            ">unsolvable",
+            ">timed out",
+            ">gave up",
+            ">declined",
+            ">failed",
+            ">time spent",
+        ];
+        let mut table = Table::new("Summary", &names);
+        let line = |entry: Entry<'_>| {
+            let rows = &entry.rows;
+            let with_count = |test: fn(u64) -> bool| {
+                whole(
+                    rows.iter()
+                        .filter(|row| row.count().is_some_and(test))
+                        .count(),
+                )
+            };
+            let endings = [
+                Status::Timeout,
+                Status::GaveUp,
+                Status::Unsupported,
+                Status::Failed,
+            ];
+            let mut cells = vec![
+                Cell::Label(entry.label.to_owned()),
+                Cell::Seconds(entry.par2(self.measure)?),
+                Cell::of(entry.interval_of_par2(self.measure), |bounds| {
+                    Cell::range(bounds, Cell::Seconds)
+                }),
+                with_count(|count| count > 0),
+                with_count(|count| count == 0),
+            ];
+            cells.extend(endings.map(|status| if_any(ended(rows, status))));
+            let spent = rows
+                .iter()
+                .filter_map(|row| row.seconds)
+                .reduce(|a, b| a + b);
+            cells.push(Cell::of(spent, Cell::Seconds));
+            Some(cells)
+        };
+        for league in &self.leagues {
+            let entries = league
+                .ranked(self.measure)
+                .into_iter()
+                .chain(league.virtual_best(self.measure));
+            table.add(None, entries.filter_map(line));
+        }
+        let time = if self.measure.is_counter() {
+            "time"
+        } else {
+            self.measure.name()
+        };
+        let best = match self.contenders.len() > self.leagues.len() {
+            true => " The virtual best takes the fastest contender each time.",
+            false => "",
+        };
+        let left_out = self
+            .left_out()
+            .map(|note| format!(" {note}"))
+            .unwrap_or_default();
+        table.explained(format!("PAR-2 is the mean {time}, where a run without an answer costs twice the limit.{best}{left_out}"))
+    }
+
+    /// What a ranking leaves out.
+    pub(super) fn left_out(&self) -> Option<String> {
+        let [ranked, left_out] = [
+            self.leagues
+                .iter()
+                .map(|league| league.races())
+                .sum::<usize>(),
+            self.leagues.iter().map(|league| league.left_out).sum(),
+        ];
+        let races = (left_out > 0).then(|| {
+            format!(
+                "Ranked on the {ranked} of {} that every contender ran.",
+                counted(ranked + left_out, "instance")
+            )
+        });
+        let is_cut = self.leagues.iter().any(|league| league.is_cut);
+        let limits =
+            is_cut.then(|| "Their limits differ, so all are held to the shortest.".to_owned());
+        Some(races.into_iter().chain(limits).join(" ")).filter(|text| !text.is_empty())
+    }
+
+    pub(super) fn pair(&self) -> Option<Table> {
+        let (first, second) = self.best_two()?;
+        let pairing = first.against(&second, self.measure);
+        let names = [
+            "engine", ">wins", ">losses", ">ties", ">p", ">factor", INTERVAL,
+        ];
+        let mut table = Table::new("Head to head", &names);
+        let (ratio, interval) = pairing.ratio.unzip();
+        let mut cells = vec![Cell::Label(first.label.to_owned())];
+        cells.extend(pairing.score.map(whole));
+        cells.extend([
+            Cell::Probability(pairing.p_value),
+            Cell::of(ratio, Cell::Factor),
+            Cell::of(interval.flatten(), |bounds| {
+                Cell::range(bounds, Cell::Factor)
+            }),
+        ]);
+        table.add(None, [cells]);
+        table.explained(format!(
+            "Against {other}, by {measure}, with the sign test. The factor is that of {other} over {own}: \
+             the geometric mean of the {} of {} pairs of runs where both answered and neither took 0.",
+            pairing.compared,
+            first.rows.len(),
+            own = first.label,
+            other = second.label,
+            measure = self.measure.name(),
+        ))
+    }
+
+    /// One contender's line.
+    fn distribution(&self, rows: &[&Record]) -> Vec<Cell> {
+        let start = [
+            Cell::Label(rows[0].label.clone()),
+            answered(rows),
+            if_any(ended(rows, Status::GaveUp)),
+        ];
+        let figures = Distribution::of(rows, self.measure).map(|runs| {
+            let [mean, median, maximum] =
+                [runs.mean(), runs.median(), runs.quantile(1.0)].map(|figure| self.figure(figure));
+            [
+                mean,
+                median,
+                self.interval(runs.interval_of_median()),
+                maximum,
+            ]
+        });
+        start
+            .into_iter()
+            .chain(figures.unwrap_or_default())
+            .collect()
+    }
+
+    fn over_runs(&self, what: &str) -> String {
+        format!(
+            "The {what}{} of the runs that answered or timed out; >= marks what a timeout bears on.",
+            self.measure.name()
+        )
+    }
+
+    pub(super) fn effort(&self) -> Option<Table> {
+        let mut table = Table::new("Effort", &DISTRIBUTION);
+        for league in &self.leagues {
+            let entries = league
+                .ranked(self.measure)
+                .into_iter()
+                .filter(|entry| !entry.rows.is_empty());
+            table.add(None, entries.map(|entry| self.distribution(&entry.rows)));
+        }
+        table.explained(self.over_runs(""))
+    }
+
+    pub(super) fn seeds(&self) -> Option<Table> {
+        let mut table = Table::new(
+            "Over seeds",
+            &[&[">n"], &DISTRIBUTION[..], &[">quartiles"]].concat(),
+        );
+        for rows in self.comparison.by_problem() {
+            let subject = &rows[0].subject;
+            let line = |rows: &Vec<&Record>| {
+                let quartiles = Distribution::of(rows, self.measure)
+                    .map(|runs| [runs.quantile(0.25)[0], runs.quantile(0.75)[1]]);
+                [
+                    vec![Cell::of(subject.n, whole)],
+                    self.distribution(rows),
+                    vec![self.interval(quartiles)],
+                ]
+                .concat()
+            };
+            let contenders = grouped(rows.iter().copied(), Record::label);
+            let seeded = contenders
+                .iter()
+                .filter(|rows| !rows.iter().map(|row| row.seed).all_equal());
+            let title =
+                Some(heading(subject)).filter(|title| *title != format!("n = {}", subject.problem));
+            table.add(title.as_deref(), seeded.map(line));
+        }
+        table.explained(self.over_runs(""))
+    }
+
+    /// A line for each contender, and a column for each size.
+    pub(super) fn sizes(&self) -> Option<Table> {
+        let sizes = self
+            .comparison
+            .results
+            .iter()
+            .filter_map(|row| row.subject.n)
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let names =
+            std::iter::once("engine".to_owned()).chain(sizes.iter().map(|n| format!(">n = {n}")));
+        let mut table = Table::new("By size", &names.collect_vec());
+        let cell = |rows: &[&Record]| match (Distribution::of(rows, self.measure), answered(rows)) {
+            (Some(runs), Cell::Share(part, all)) if part < all && all > 1 => {
+                Cell::Among(Box::new(self.figure(runs.median())), part, all)
+            }
+            (Some(runs), _) => self.figure(runs.median()),
+            (None, Cell::Share(1.., _)) => Cell::Empty,
+            (None, _) => Cell::NoAnswer(rows[0].status.name()),
+        };
+        let line = |rows: &Vec<&Record>| {
+            let own = by_size(rows.iter().copied());
+            let at = |size: &usize| {
+                Cell::of(own.iter().find(|(n, _)| n == size), |(_, rows)| cell(rows))
+            };
+            std::iter::once(Cell::Label(rows[0].label.clone()))
+                .chain(sizes.iter().map(at))
+                .collect()
+        };
+        table.add(None, self.contenders.iter().map(line));
+        table.explained(
+            self.over_runs("median ") + " Where some did not answer, brackets say how many did.",
+        )
+    }
+
+    pub(super) fn shares(&self) -> Option<Table> {
+        let transition = self.transition.as_ref()?;
+        let names = [
+            ">n",
+            &format!(">{}", transition.kind),
+            ">solvable",
+            ">undecided",
+            INTERVAL,
+        ];
+        let mut table = Table::new("Phase transition", &names);
+        for levels in transition.by_size() {
+            let lines = levels.iter().map(|level| {
+                vec![
+                    whole(level.n),
+                    whole(level.count),
+                    Cell::Share(level.solvable, level.instances()),
+                    if_any(level.undecided),
+                    Cell::range([level.share_low, level.share_high], Cell::Percent),
+                ]
+            });
+            table.add(None, lines);
+        }
+        table.explained("The interval of the share holds whatever the undecided turn out to be.")
+    }
+
+    pub(super) fn half_points(&self) -> Option<Table> {
+        let transition = self.transition.as_ref()?;
+        let mut table = Table::new(
+            "The 50% point",
+            &[">n", &format!(">{}", transition.kind), INTERVAL],
+        );
+        let lines = transition
+            .by_size()
+            .filter(|levels| levels.len() > 1)
+            .map(|levels| {
+                let end = |value: f64| match value {
+                    f64::NEG_INFINITY => Cell::Beyond("<=", Box::new(whole(levels[0].count))),
+                    f64::INFINITY => {
+                        Cell::Beyond(">=", Box::new(whole(levels[levels.len() - 1].count)))
+                    }
+                    _ => Cell::Number(value),
+                };
+                let range = |[low, high]: [f64; 2]| {
+                    if low == high {
+                        end(low)
+                    } else {
+                        Cell::Range(Box::new([low, high].map(end)))
+                    }
+                };
+                let (point, interval) = half_point(levels);
+                vec![whole(levels[0].n), range(point), Cell::of(interval, range)]
+            });
+        table.add(None, lines);
+        table.explained("Where half are solvable. Undecided instances make that a range.")
+    }
+
+    pub(super) fn levels(&self) -> Option<Table> {
+        let transition = self.transition.as_ref()?;
+        let kind = format!(">{}", transition.kind);
+        let mut table = Table::new(
+            "Effort across the transition",
+            &[&[">n", &kind], &DISTRIBUTION[..]].concat(),
+        );
+        for levels in transition.by_size() {
+            let lines = levels.iter().flat_map(|level| {
+                let contenders = grouped(level.rows.iter().copied(), Record::label).into_iter();
+                contenders.map(|rows| {
+                    [
+                        vec![whole(level.n), whole(level.count)],
+                        self.distribution(&rows),
+                    ]
+                    .concat()
+                })
+            });
+            table.add(None, lines);
+        }
+        table.explained(self.over_runs(""))
+    }
+
+    /// Even and odd sizes differ, so it is measured over the last two steps.
+    pub(super) fn growth(&self) -> Option<Table> {
+        let factor = format!(">{} for each step in n", self.measure.name());
+        let mut table = Table::new("Growth", &["engine", &factor, "measured from"]);
+        let line = |rows: &Vec<&Record>| {
+            let median = |(n, rows): (usize, Vec<&Record>)| {
+                let [least, most] = Distribution::of(&rows, self.measure)?.median();
+                (least == most && least > 0.0).then_some((n, least))
+            };
+            let medians = by_named_size(rows)
+                .into_iter()
+                .filter_map(median)
+                .collect_vec();
+            let &[.., (first, before), _, (last, after)] = &medians[..] else {
+                return None;
+            };
+            Some(vec![
+                Cell::Label(rows[0].label.clone()),
+                Cell::Factor((after / before).powf(1.0 / (last - first) as f64)),
+                Cell::text(format!("n = {first} to {last}")),
+            ])
+        };
+        table.add(None, self.contenders.iter().filter_map(line));
+        table.trimmed()
+    }
+}

@@ -1,0 +1,308 @@
+//! The tables and plots that a report can have, and which of them it shows.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::error::RenderError;
+use super::format::Format;
+use super::plot::Draft;
+use super::table::{Cell, Table};
+use super::view::{FEW, View};
+use crate::compare::measure::Measure;
+use crate::compare::{Comparison, Record};
+use crate::words::{printable, quoted};
+
+#[derive(Debug)]
+pub(crate) struct Item {
+    name: &'static str,
+    summary: &'static str,
+    make: Make,
+    /// Whether it is shown without being named.
+    is_usual: fn(&View<'_>) -> bool,
+}
+
+#[derive(Debug)]
+enum Make {
+    Table(fn(&View<'_>) -> Option<Table>),
+    Plot(fn(&View<'_>) -> Option<Draft>),
+}
+
+const fn table(
+    name: &'static str,
+    summary: &'static str,
+    make: fn(&View<'_>) -> Option<Table>,
+    is_usual: fn(&View<'_>) -> bool,
+) -> Item {
+    Item {
+        name,
+        summary,
+        make: Make::Table(make),
+        is_usual,
+    }
+}
+
+const fn plot(
+    name: &'static str,
+    summary: &'static str,
+    make: fn(&View<'_>) -> Option<Draft>,
+) -> Item {
+    Item {
+        name,
+        summary,
+        make: Make::Plot(make),
+        is_usual: |_| true,
+    }
+}
+
+fn has_few_rows(view: &View<'_>) -> bool {
+    !view.is_large_set
+}
+
+fn has_several_sizes(view: &View<'_>) -> bool {
+    !view
+        .comparison
+        .results
+        .iter()
+        .filter_map(|row| row.subject.n)
+        .all_equal()
+}
+
+/// Whether it is summed up by size, or all at once.
+fn is_summed_up(view: &View<'_>) -> bool {
+    view.transition.is_none() && (view.is_large_set || view.measure != Measure::Time)
+}
+
+/// The tables of every row come first.
+const TABLES_OF_ROWS: usize = 4;
+
+#[rustfmt::skip]
+static ITEMS: [Item; 19] = [
+    table("results", "Every row, with its count, time and memory", |view| view.results(), has_few_rows),
+    table("encodings", "Every row's formula, and the times to encode and to solve", |view| view.encodings(), has_few_rows),
+    table("counters", "Every row's placements and backtracks", |view| view.counters(), has_few_rows),
+    table("solver-counters", "Every row's conflicts, decisions and nodes", |view| view.solver_counters(), has_few_rows),
+    table("summary", "The contenders, ranked by PAR-2", |view| view.summary(), |view| view.is_a_set),
+    table("pair", "The best two contenders, head to head", |view| view.pair(), |view| view.is_large_set),
+    table("effort", "Mean, median and maximum for each contender", |view| view.effort(),
+        |view| is_summed_up(view) && view.is_a_set && !has_several_sizes(view)),
+    table("sizes", "The median for each contender and size", |view| view.sizes(),
+        |view| is_summed_up(view) && (has_several_sizes(view) || !view.is_a_set)),
+    table("seeds", "The spread over seeds, for each problem and contender", |view| view.seeds(),
+        |view| view.comparison.results.iter().unique_by(|row| row.question()).nth(FEW).is_none()),
+    table("transition", "The share solvable for each number of constraints", |view| view.shares(), |_| true),
+    table("half-point", "Where half are solvable", |view| view.half_points(), |_| true),
+    table("transition-effort", "Mean, median and maximum for each number of constraints", |view| view.levels(), |_| true),
+    table("growth", "The factor for each step in n", |view| view.growth(), |_| true),
+    plot("share-plot", "The share solvable, with its band", |view| view.share_plot()),
+    plot("effort-plot", "The median across the transition", |view| view.effort_plot()),
+    plot("size-plot", "The median against board size", |view| view.size_plot()),
+    plot("clauses-plot", "The size of each CNF against board size", |view| view.clauses_plot()),
+    plot("cactus-plot", "How many instances each contender answers within so much", |view| view.cactus_plot()),
+    plot("scatter-plot", "The best two contenders, instance by instance", |view| view.scatter_plot()),
+];
+
+/// What a report is to show.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Selection {
+    pub(crate) measure: Measure,
+    /// Without any, the usual ones.
+    pub(crate) only: Vec<&'static Item>,
+    /// Labels or engines, as they were typed.
+    pub(crate) contenders: Vec<String>,
+}
+
+impl Item {
+    pub(crate) fn named(name: &str) -> Result<&'static Self, String> {
+        let found = ITEMS
+            .iter()
+            .find(|item| item.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| {
+            let known = ITEMS.iter().map(|item| item.name).join(", ");
+            format!(
+                "there is no table or plot {}; choose from {known}",
+                quoted(name)
+            )
+        })
+    }
+
+    fn is_plot(&self) -> bool {
+        matches!(self.make, Make::Plot(_))
+    }
+
+    /// Adds it, if the results have it.
+    fn add_to(&self, contents: &mut Contents, view: &View<'_>) -> Option<()> {
+        let name = self.name;
+        match self.make {
+            Make::Table(make) => contents.tables.push(Table {
+                name,
+                ..make(view)?
+            }),
+            Make::Plot(make) => contents.plots.push(Draft {
+                name,
+                ..make(view).filter(Draft::has_points)?
+            }),
+        }
+        Some(())
+    }
+}
+
+impl Selection {
+    /// Whether the format can show what is named.
+    pub(crate) fn suits(&self, format: Format) -> Result<(), RenderError> {
+        let (plot, table) = (
+            self.only.iter().find(|item| item.is_plot()),
+            self.only.iter().find(|item| !item.is_plot()),
+        );
+        Err(RenderError::asked(match (format, plot, table) {
+            (Format::Json, ..) if !self.only.is_empty() => {
+                "JSON holds everything; leave out --only, or use --format csv for one table"
+                    .to_owned()
+            }
+            (Format::Table | Format::Markdown | Format::Csv, Some(plot), _) => {
+                format!(
+                    "{} is a plot; use --format svg, html, latex or pgfplots",
+                    plot.name
+                )
+            }
+            (Format::Svg | Format::Pgfplots, _, Some(table)) => {
+                format!(
+                    "{} is a table; use --format table, markdown, csv, latex or html",
+                    table.name
+                )
+            }
+            (Format::Csv, ..) if self.only.len() > 1 => {
+                "a CSV file holds one table; name one with --only".to_owned()
+            }
+            _ => return Ok(()),
+        }))
+    }
+
+    /// The rows of the chosen contenders. A name may have commas of its own.
+    pub(super) fn apply<'a>(
+        &self,
+        whole: &'a Comparison,
+    ) -> Result<Cow<'a, Comparison>, RenderError> {
+        let rows = &whole.results;
+        let has_it = |measure: &Measure| rows.iter().any(|row| measure.of(row).is_some());
+        if self.measure != Measure::Time && !has_it(&self.measure) {
+            return Err(RenderError::asked(format!(
+                "no row has the measure {}; these results have {}, and `compare --stats` records what a contender counts",
+                self.measure.word(),
+                Measure::all().filter(has_it).map(Measure::word).join(", ")
+            )));
+        } else if self.contenders.is_empty() {
+            return Ok(Cow::Borrowed(whole));
+        }
+        let known = rows
+            .iter()
+            .filter(|row| row.subject.n.is_some())
+            .unique_by(|row| row.label())
+            .collect_vec();
+        let matching = |name: &str| {
+            let by = |field: fn(&Record) -> &str| {
+                known
+                    .iter()
+                    .filter(|row| field(row).eq_ignore_ascii_case(name.trim()))
+                    .map(|row| row.label())
+                    .collect_vec()
+            };
+            [by(Record::label), by(Record::engine)]
+                .into_iter()
+                .find(|labels| !labels.is_empty())
+        };
+        let mut labels = Vec::new();
+        for text in &self.contenders {
+            for name in if matching(text).is_some() {
+                vec![text.as_str()]
+            } else {
+                text.split(',').collect()
+            } {
+                labels.extend(matching(name).ok_or_else(|| {
+                    let known = known.iter().map(|row| printable(row.label())).join(", ");
+                    RenderError::asked(format!(
+                        "there is no contender {}; choose from {known}",
+                        quoted(name)
+                    ))
+                })?);
+            }
+        }
+        let mut chosen = whole.clone();
+        chosen.results.retain(|row| labels.contains(&row.label()));
+        Ok(Cow::Owned(chosen))
+    }
+}
+
+/// What a report holds. Every format for people starts from this.
+#[derive(Default)]
+pub(super) struct Contents {
+    pub(super) tables: Vec<Table>,
+    pub(super) plots: Vec<Draft>,
+    pub(super) notes: Vec<String>,
+    /// Whether the engines agree. It always comes last.
+    pub(super) verdict: String,
+}
+
+impl Contents {
+    pub(super) fn of(view: &View<'_>, only: &[&Item], format: Format) -> Result<Self, RenderError> {
+        let notes = view.notes().iter().map(|note| printable(note)).collect();
+        let mut contents = Self {
+            notes,
+            verdict: printable(&view.verdict()),
+            ..Self::default()
+        };
+        for item in only.iter().unique_by(|item| item.name) {
+            item.add_to(&mut contents, view).ok_or_else(|| {
+                let there = available(view).map(|item| item.name).join(", ");
+                RenderError::asked(format!(
+                    "these results have no {}; they have {there}",
+                    item.name
+                ))
+            })?;
+        }
+        for (position, item) in ITEMS.iter().enumerate().filter(|_| only.is_empty()) {
+            let is_shown = match format {
+                // A page has room: it folds the rows away.
+                Format::Html => position <= TABLES_OF_ROWS || (item.is_usual)(view),
+                Format::Svg => item.is_plot(),
+                Format::Pgfplots => item.is_plot() && contents.plots.is_empty(),
+                _ => !item.is_plot() && (item.is_usual)(view),
+            };
+            if is_shown {
+                item.add_to(&mut contents, view);
+            }
+        }
+        if only.is_empty() && view.is_large_set && format != Format::Html {
+            contents.notes.push("This sums up. --only results shows every row, and `queens report --list` what else there is.".to_owned());
+        }
+        Ok(contents)
+    }
+}
+
+pub(super) fn shows_every_row(table: &Table) -> bool {
+    ITEMS[..TABLES_OF_ROWS]
+        .iter()
+        .any(|item| item.name == table.name)
+}
+
+fn available(view: &View<'_>) -> impl Iterator<Item = &'static Item> {
+    ITEMS
+        .iter()
+        .filter(|item| item.add_to(&mut Contents::default(), view).is_some())
+}
+
+impl Comparison {
+    /// The name and the summary of each table and plot that it has.
+    pub(crate) fn items(&self, selection: &Selection) -> Result<Table, RenderError> {
+        let chosen = selection.apply(self)?;
+        let (view, mut table) = (
+            View::new(&chosen, self, selection.measure),
+            Table::new("", &["name", "shows"]),
+        );
+        table.add(
+            None,
+            available(&view).map(|item| [item.name, item.summary].map(Cell::text).into()),
+        );
+        Ok(table)
+    }
+}
