@@ -26,7 +26,7 @@ use crate::long_run::shard::Shard;
 use crate::host::SolverCommand;
 use crate::host::saving::Saving;
 use crate::host::signals::listen_for_signals;
-use crate::report::Format;
+use crate::report::{Format, Selection};
 use crate::search::{Goal, Limit, Options};
 use crate::words::{counted, printable};
 
@@ -92,7 +92,7 @@ pub(super) struct Args {
     /// Add tables of counters: placements and backtracks, or decisions and conflicts
     #[arg(long)]
     stats: bool,
-    /// Seed the random choices; a range (1..20) gives a row for each
+    /// Seed the random choices, and shuffle the formulas of sat and of other solvers; a range (1..20) gives a row for each
     #[arg(long, value_name = "S")]
     seed: Option<Values>,
     /// Go on from the rows that --output has saved, if there are any
@@ -157,10 +157,10 @@ impl Args {
             GoalArg::Count => Goal::Count,
             GoalArg::First => Goal::First,
         };
+        let selection = self.destination.selection(&[]);
         let options = Options {
             threads: self.threads,
-
-            stats: self.stats,
+            stats: self.stats || selection.measure.is_counter(),
             no_symmetry: self.no_symmetry,
             ..self.switches.options()
         };
@@ -205,14 +205,18 @@ impl Args {
         );
         arguments::note_idle_parts("this comparison", strategies[0], &used);
         let (format, environment) = (self.destination.format()?, sweep.environment(&design));
-        let kept = self.kept(format, &design, &sweep.cases, &environment)?;
-        let (saving, note) = self
+        let mut saving = self
             .destination
             .path()
-            .map(|path| Saving::begin(path, format, &environment, kept.as_ref()))
-            .transpose()?
-            .unzip();
-        note.iter().flatten().for_each(|note| say("note", note));
+            .map(|path| Saving::claim(path, format))
+            .transpose()?;
+        let mut kept = None;
+        if let Some(saving) = &mut saving {
+            kept = self.kept(saving, &design, &sweep.cases, &environment)?;
+            saving
+                .begin(&environment, kept.as_ref())?
+                .inspect(|note| say("note", note));
+        }
 
         let mut spectator = Spectator {
             status_line: StatusLine::new(true),
@@ -227,16 +231,25 @@ impl Args {
         );
         spectator.status_line.clear();
 
-        let shown_as = if spectator.saving.is_some() {
-            Format::Table
-        } else {
-            format
+        let text = match spectator.saving {
+            Some(_) => comparison.render_part(
+                Format::Table,
+                &Selection {
+                    only: Vec::new(),
+                    ..selection.clone()
+                },
+            ),
+            None => comparison.render_part(format, &selection),
         };
         let saved = spectator
             .saving
-            .map_or(Ok(None), |saving| saving.finish(&comparison));
+            .map_or(Ok(None), |saving| saving.finish(&comparison, &selection));
         saved.iter().flatten().for_each(|note| say("note", note));
-        let shown = print(&comparison.render(shown_as)?);
+        // Only now is it known whether the rows have what was asked for. If not, they are still shown.
+        let shown = match text {
+            Ok(text) => print(&text),
+            Err(error) => print(&comparison.render(Format::Table)?).and(Err(error.into())),
+        };
         saved
             .map_err(Failure::usage)
             .and(shown)
@@ -246,7 +259,7 @@ impl Args {
     /// The rows that `--resume` takes over.
     fn kept(
         &self,
-        format: Format,
+        saving: &Saving,
         design: &Design,
         cases: &[Case],
         here: &Environment,
@@ -254,7 +267,7 @@ impl Args {
         let Some(path) = self.destination.path().filter(|_| self.resume) else {
             return Ok(None);
         };
-        let Some((file, saved)) = Saving::earlier(path, format)? else {
+        let Some((file, saved)) = saving.earlier()? else {
             say(
                 "note",
                 format!(

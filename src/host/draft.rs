@@ -80,8 +80,9 @@ pub(super) fn clear_leftovers(path: &Path) {
             .modified()
             .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > STALE));
         let is_unlocked = || {
+            // Windows locks no file that is open only for appending.
             File::options()
-                .append(true)
+                .write(true)
                 .open(entry.path())
                 .is_ok_and(|file| file.try_lock().is_ok())
         };

@@ -5,6 +5,7 @@ pub(crate) mod checkpoint;
 pub(crate) mod count;
 mod draft;
 pub(crate) mod files;
+mod lock;
 pub(crate) mod saving;
 pub(crate) mod signals;
 pub(crate) mod solve;

@@ -1,18 +1,19 @@
 //! A comparison on its way to a file. Finished rows are kept in `FILE.partial`, so a kill loses none.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::draft::draft_beside;
 use super::files::name_of;
+use super::lock::Lock;
 use super::whole_file::{WholeFile, WriteError};
 use crate::compare::journal::Journal;
 use crate::compare::resume::Kept;
 use crate::compare::{Comparison, Environment, Record};
 use crate::formats::text::{InputError, Source};
-use crate::report::{Format, RenderError};
+use crate::report::{Format, RenderError, Selection};
 
 /// A kill loses nothing that was written. A power cut may lose this much.
 const TIME_BETWEEN_SYNCS: Duration = Duration::from_secs(1);
@@ -29,10 +30,14 @@ pub(crate) struct Saving {
     path: PathBuf,
     format: Format,
     target: Target,
+    /// From [`Self::begin`] on, unless the target is a pipe.
+    partial: Option<PartialFile>,
 }
 
 enum Target {
-    File(PartialFile),
+    File {
+        _lock: Lock,
+    },
     /// It is opened once, and nothing can stand beside it.
     Pipe(WholeFile),
 }
@@ -40,7 +45,7 @@ enum Target {
 struct PartialFile {
     path: PathBuf,
     journal: Journal,
-    /// Locked, from the first row on.
+    /// From the first row on.
     file: Option<File>,
     synced: Instant,
     /// Whether it takes the place of the one that was resumed.
@@ -48,30 +53,33 @@ struct PartialFile {
 }
 
 impl Saving {
-    /// A path that cannot be written is found out now, not after the sweep. The note says where the rows
-    /// of an earlier sweep went, unless they are `kept`.
+    /// A path that cannot be written, or that another sweep has, is found out now and not after the sweep.
+    pub(crate) fn claim(path: &Path, format: Format) -> Result<Self, WriteError> {
+        let file = WholeFile::create(path)?;
+        let target = match file.is_ordinary() {
+            true => Target::File {
+                _lock: Lock::on(path)?,
+            },
+            false => Target::Pipe(file),
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            format,
+            target,
+            partial: None,
+        })
+    }
+
+    /// The note says where the rows of an earlier sweep went, unless they are `kept`.
     pub(crate) fn begin(
-        path: &Path,
-        format: Format,
+        &mut self,
         environment: &Environment,
         kept: Option<&Kept>,
-    ) -> Result<(Self, Option<String>), WriteError> {
-        let (file, partial) = (WholeFile::create(path)?, with_suffix(path, ".partial"));
-        if !file.is_ordinary() {
-            return Ok((
-                Self {
-                    path: path.to_owned(),
-                    format,
-                    target: Target::Pipe(file),
-                },
-                None,
-            ));
+    ) -> Result<Option<String>, WriteError> {
+        if matches!(self.target, Target::Pipe(_)) {
+            return Ok(None);
         }
-        if File::open(&partial)
-            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
-        {
-            return Err(WriteError::Precious(partial, "in use by another sweep"));
-        }
+        let partial = with_suffix(&self.path, ".partial");
         let note = if kept.is_some() { None } else { set_aside(&partial)? }.map(|kept| {
             format!(
                 "the rows of an earlier sweep that did not finish are now in {}; `queens report` reads them, and --resume would have gone on from them",
@@ -92,24 +100,15 @@ impl Saving {
                 .open_with(&kept.rows)
                 .map_err(WriteError::of(&partial.path))?;
         }
-        Ok((
-            Self {
-                path: path.to_owned(),
-                format,
-                target: Target::File(partial),
-            },
-            note,
-        ))
+        self.partial = Some(partial);
+        Ok(note)
     }
 
     /// What an earlier sweep with this output left: `FILE.partial`, or else the file itself if that is JSON.
-    pub(crate) fn earlier(
-        path: &Path,
-        format: Format,
-    ) -> Result<Option<(PathBuf, Comparison)>, InputError> {
-        let mut candidates = [with_suffix(path, ".partial")]
+    pub(crate) fn earlier(&self) -> Result<Option<(PathBuf, Comparison)>, InputError> {
+        let mut candidates = [with_suffix(&self.path, ".partial")]
             .into_iter()
-            .chain((format == Format::Json).then(|| path.to_owned()));
+            .chain((self.format == Format::Json).then(|| self.path.clone()));
         let Some(found) = candidates.find(|candidate| candidate.is_file()) else {
             return Ok(None);
         };
@@ -117,23 +116,26 @@ impl Saving {
     }
 
     pub(crate) fn keep(&mut self, row: &Record) -> Result<(), WriteError> {
-        let Target::File(partial) = &mut self.target else {
+        let Some(partial) = &mut self.partial else {
             return Ok(());
         };
         partial.add(row).map_err(WriteError::of(&partial.path))
     }
 
     /// A sweep that was cut short replaces no file. The note then says where its rows are.
-    pub(crate) fn finish(self, comparison: &Comparison) -> Result<Option<String>, SaveError> {
-        let PartialFile {
-            path: partial,
-            file,
-            ..
-        } = match self.target {
-            Target::Pipe(pipe) => return write(comparison, self.format, pipe).map(|()| None),
-            Target::File(partial) => partial,
+    pub(crate) fn finish(
+        self,
+        comparison: &Comparison,
+        selection: &Selection,
+    ) -> Result<Option<String>, SaveError> {
+        let write = |file: WholeFile| -> Result<(), SaveError> {
+            Ok(file.write_whole(comparison.render_part(self.format, selection)?.as_bytes())?)
         };
-        let is_ours = file.map(drop).is_some();
+        if let Target::Pipe(pipe) = self.target {
+            return write(pipe).map(|()| None);
+        }
+        let partial = with_suffix(&self.path, ".partial");
+        let is_ours = self.partial.is_some_and(|partial| partial.file.is_some());
         if !comparison.finished && self.path.exists() {
             let rows = if is_ours {
                 format!("the finished rows are in {}", name_of(&partial))
@@ -145,7 +147,7 @@ impl Saving {
                 name_of(&self.path)
             )));
         }
-        write(comparison, self.format, WholeFile::create(&self.path)?)?;
+        write(WholeFile::create(&self.path)?)?;
         // After an interruption the raw samples stay, unless the file itself has them.
         if is_ours && (comparison.finished || self.format == Format::Json) {
             let _ = fs::remove_file(partial);
@@ -166,11 +168,14 @@ impl PartialFile {
         draft
             .write_all(text.as_bytes())
             .and_then(|()| draft.as_file().sync_all())?;
-        self.file = Some(if self.replaces {
+        let file = if self.replaces {
             draft.persist(&self.path)
         } else {
             draft.persist_noclobber(&self.path)
-        }?);
+        }?;
+        // On Windows the draft's lock would keep `report` from reading it.
+        let _ = file.unlock();
+        self.file = Some(file);
         Ok(())
     }
 
@@ -206,8 +211,4 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
-}
-
-fn write(comparison: &Comparison, format: Format, file: WholeFile) -> Result<(), SaveError> {
-    Ok(file.write_whole(comparison.render(format)?.as_bytes())?)
 }
