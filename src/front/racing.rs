@@ -10,7 +10,7 @@ use crate::compare::resume::Kept;
 use crate::compare::schedule::Audience;
 use crate::compare::{Comparison, Environment, Record, Sweep};
 use crate::limit::Limit;
-use crate::report::Format;
+use crate::report::{Format, Selection};
 use crate::search::Goal;
 use crate::words::quoted;
 
@@ -34,7 +34,7 @@ pub(super) fn sweep(request: &Request, venue: &Venue) -> Result<Sweep, Refusal> 
         .strategies(request.parts.combinations()?)
         .options(&request.common_options()?)
         .seeds(request.seeds.iter().copied())
-        .runs(request.runs)
+        .runs(request.runs()?)
         .limit(&venue.limit);
     if let Some(timeout) = request.timeout()? {
         sweep = sweep.timeout(timeout);
@@ -79,6 +79,7 @@ pub(super) fn compare(request: &Request, venue: &Venue) -> Result<Reply, Refusal
     reply(
         &sweep.run_before(&design, environment, Kept::default(), &mut reporter),
         Format::Table,
+        &request.selection()?,
     )
 }
 
@@ -86,17 +87,23 @@ pub(super) fn report(request: &Request, limit: &Limit) -> Result<Reply, Refusal>
     let name = request.format.as_deref().unwrap_or("table");
     let format = Format::named(name).ok_or_else(|| {
         Refusal::input(format!(
-            "there is no format {}; choose from txt, md, csv, json, tex, svg, html",
+            "there is no format {}; choose from txt, md, csv, json, tex, pgf, svg, html",
             quoted(name)
         ))
     })?;
-    reply(&Comparison::read(request.input(limit)?)?, format)
+    reply(
+        &Comparison::read(request.input(limit)?)?,
+        format,
+        &request.selection()?,
+    )
 }
 
-fn reply(comparison: &Comparison, format: Format) -> Result<Reply, Refusal> {
+fn reply(comparison: &Comparison, format: Format, selection: &Selection) -> Result<Reply, Refusal> {
     Ok(Reply {
-        text: comparison.render(format)?,
-        html: comparison.fragment()?,
+        text: comparison
+            .render_part(format, selection)
+            .map_err(Refusal::input)?,
+        html: comparison.fragment(selection).map_err(Refusal::input)?,
         ..Reply::of(comparison)?
     })
 }

@@ -1,6 +1,7 @@
 //! A request. Its fields are the flags of the command line, and are read as those are.
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -16,6 +17,7 @@ use crate::formats::text::Source;
 use crate::formats::{Dimacs, ProblemFile, typed};
 use crate::limit::Limit;
 use crate::problem::{Problem, Rules, Square};
+use crate::report::{Item, Selection};
 use crate::search::{Options, StrategyNames};
 use crate::words::quoted;
 
@@ -76,7 +78,10 @@ pub(super) struct Request {
     pub(super) submissions: Vec<std::path::PathBuf>,
     pub(super) threads: Option<String>,
     pub(super) timeout: Option<String>,
-    pub(super) runs: Option<usize>,
+    pub(super) runs: Option<String>,
+    pub(super) measure: Option<String>,
+    pub(super) only: Vec<String>,
+    pub(super) contenders: Vec<String>,
     pub(super) goal: Option<String>,
     pub(super) format: Option<String>,
     pub(super) rows_only: bool,
@@ -181,6 +186,28 @@ impl Request {
         setting("timeout", &self.timeout, typed::duration)
     }
 
+    pub(super) fn runs(&self) -> Result<Option<usize>, Refusal> {
+        let read = |text: &str| {
+            text.parse()
+                .map(NonZeroUsize::get)
+                .map_err(|_| "write a whole number from 1 on".to_owned())
+        };
+        setting("runs", &self.runs, read)
+    }
+
+    pub(super) fn selection(&self) -> Result<Selection, Refusal> {
+        Ok(Selection {
+            measure: setting("measure", &self.measure, str::parse)?.unwrap_or_default(),
+            only: self
+                .only
+                .iter()
+                .map(|name| Item::named(name))
+                .try_collect()
+                .map_err(Refusal::input)?,
+            contenders: self.contenders.clone(),
+        })
+    }
+
     pub(super) fn problem(&self, limit: &Limit) -> Result<Problem, Refusal> {
         Ok(self.puzzle()?.load(limit)?.0)
     }
@@ -207,7 +234,7 @@ impl Request {
             rows_only,
             break_symmetry,
             no_symmetry,
-            stats,
+            stats: stats || self.selection()?.measure.is_counter(),
             ..Options::default()
         })
     }

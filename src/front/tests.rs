@@ -102,7 +102,7 @@ fn a_verdict_is_drawn_and_a_name_stays_text() {
 #[test]
 fn the_rows_of_a_race_so_far_make_a_report() {
     ask(
-        json!({ "task": "compare", "problems": [{ "n": "5" }], "engines": ["bitmask", "dlx"], "runs": 1 }),
+        json!({ "task": "compare", "problems": [{ "n": "5" }], "engines": ["bitmask", "dlx"], "runs": "1" }),
     );
     let news = NEWS.take();
     let so_far = news

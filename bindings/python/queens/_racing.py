@@ -35,19 +35,35 @@ class Comparison(Answer):
     virtual_best: dict[str, Any] | None
     missing_shards: list[str]
     other_environments: list[dict[str, Any]] = field(default_factory=list)
+    transition: list[dict[str, Any]] = field(default_factory=list)
 
     @classmethod
     def read(cls, file: Path) -> "Comparison":
         """Reads what `save` or `queens compare` wrote as JSON."""
         return cls._of(ask("report", input=source(file, "the comparison")))
 
-    def render(self, format: str) -> str:
-        """The report as "txt", "md", "csv", "json", "tex", "svg" or "html"."""
-        return ask("report", input=text(to_json(self.to_dict()), "the comparison"), format=format).text
+    def render(
+        self, format: str, *, measure: str = "time", only: Names | None = None, contender: Names | None = None
+    ) -> str:
+        """The report as "txt", "md", "csv", "json", "tex", "pgf", "svg" or "html".
 
-    def save(self, path: Path) -> None:
+        The keywords are the flags of `queens report`.
+        """
+        return ask(
+            "report",
+            input=text(to_json(self.to_dict()), "the comparison"),
+            format=format,
+            measure=measure,
+            only=names(only),
+            contenders=[contender] if isinstance(contender, str) else contender,
+        ).text
+
+    def save(
+        self, path: Path, *, measure: str = "time", only: Names | None = None, contender: Names | None = None
+    ) -> None:
         """Writes the report, in the format that the extension names."""
-        _core.write_file(path, self.render(os.path.splitext(path)[1][1:] or "txt"))
+        format = os.path.splitext(path)[1][1:] or "txt"
+        _core.write_file(path, self.render(format, measure=measure, only=only, contender=contender))
 
 
 def compare(
@@ -69,6 +85,7 @@ def compare(
     threads: int = 1,
     timeout: float = 10,
     stats: bool = False,
+    measure: str = "time",
     rows_only: bool = False,
     break_symmetry: bool = False,
     no_symmetry: bool = False,
@@ -77,7 +94,7 @@ def compare(
     """Times every contender on every problem, each in a process of its own, and cross-checks the answers.
 
     The arguments are the flags of `queens compare`. `timeout` is the limit of each run, in seconds; a
-    contender that reaches it skips the rest of a `range`. A disagreement is no exception: look at `agree`.
+    count that reaches it skips the rest of a `range`. A disagreement is no exception: look at `agree`.
 
     `encoders` names functions of your own. Each gets a size, or a `Problem` for a puzzle, and returns
     clauses, on which the SAT engines and `solvers` then run too. Its time counts as that of encoding.
@@ -107,7 +124,8 @@ def compare(
         programs=[programs] if isinstance(programs, str) else programs,
         goal=goal,
         seeds=itertools.islice(seeds, _TOO_MANY),
-        runs=runs,
+        runs=word(runs),
+        measure=measure,
         threads=word(threads),
         timeout=word(timeout),
         stats=stats,

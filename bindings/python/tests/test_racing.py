@@ -63,3 +63,16 @@ def test_the_command_has_its_exit_codes(cli):
         for words in [["solve", 3], ["count", 0], ["count", 25, "--timeout", "50ms"]]
     ]
     assert codes == [1, 2, 3]
+
+
+@pytest.mark.parametrize("setting", [{"runs": 0}, {"runs": -1}, {"threads": 0}, {"timeout": 0}, {"measure": "luck"}])
+def test_what_the_command_line_refuses_is_refused(setting):
+    with pytest.raises(queens.InputError, match=next(iter(setting))):
+        queens.compare(4, "dlx", **setting)
+
+
+def test_one_table_of_one_measure():
+    comparison = queens.compare([4, 8], "recursive,dlx", goal="first", runs=1, measure="placements")
+    table = comparison.render("csv", measure="placements", only="sizes", contender="recursive")
+    assert table.splitlines() == ["engine,n = 4,n = 8", "recursive,8.0,113.0"]
+    assert queens.export(6, shuffle=1) != queens.export(6, shuffle=2)

@@ -44,7 +44,7 @@ function racePanel({ engines, models, encodings }) {
   }
 
   function race() {
-    const request = { task: "compare", problems: problems(), goal: form.elements.goal.value, timeout: "2s", runs: 3 };
+    const request = { task: "compare", problems: problems(), goal: form.elements.goal.value, timeout: "2s", runs: "3" };
     for (const name of ["engines", "models", "encodings"]) request[name] = chosen(name);
     if (request.engines.length === 0) return runner.showRefusal({ kind: "input", message: "Tick at least one engine." });
     runner.show([]);
