@@ -107,7 +107,14 @@ def export(
         as_problem(problem, rules, stars, pieces),
         formula_settings(model, encoding, cardinality),
     )
-    return ask("export", problems=[puzzle._request], format=format, shuffle=shuffle, timeout=word(timeout), **settings).text
+    return ask(
+        "export",
+        problems=[puzzle._request],
+        format=format,
+        shuffle=shuffle,
+        timeout=word(timeout),
+        **settings,
+    ).text
 
 
 def prove(

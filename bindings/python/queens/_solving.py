@@ -229,9 +229,7 @@ class Trace(Answer):
     def save(self, path: Path) -> None:
         """Writes the player as one HTML file."""
         if not self._reply.html:
-            raise InputError(
-                "the player draws only the rules of N-queens; print the trace, or read its events"
-            )
+            raise InputError("these rules are too large to draw; print the trace, or read its events")
         _core.write_file(path, self._reply.html)
 
     def __str__(self) -> str:

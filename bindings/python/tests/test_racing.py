@@ -65,7 +65,9 @@ def test_the_command_has_its_exit_codes(cli):
     assert codes == [1, 2, 3]
 
 
-@pytest.mark.parametrize("setting", [{"runs": 0}, {"runs": -1}, {"threads": 0}, {"timeout": 0}, {"measure": "luck"}])
+@pytest.mark.parametrize(
+    "setting", [{"runs": 0}, {"runs": -1}, {"threads": 0}, {"timeout": 0}, {"measure": "luck"}]
+)
 def test_what_the_command_line_refuses_is_refused(setting):
     with pytest.raises(queens.InputError, match=next(iter(setting))):
         queens.compare(4, "dlx", **setting)
