@@ -95,7 +95,7 @@ impl Measure {
 }
 
 /// What varies by chance, and so is drawn anew for an interval: a file with all its runs, or where there
-/// are few files, a seed with all its runs. It gives the unit of each row, and their number.
+/// are few files, a seed with all its runs. Sizes are chosen, and count as one. It gives the unit of each row, and their number.
 pub(super) fn units(rows: &[&Record]) -> (Vec<usize>, usize) {
     let are_enough = |keys: &mut dyn Iterator<Item = (&str, Option<u64>)>| {
         keys.unique().nth(FEWEST_UNITS - 1).is_some()
@@ -108,6 +108,8 @@ pub(super) fn units(rows: &[&Record]) -> (Vec<usize>, usize) {
         let (key, next) = (
             if by_seed {
                 ("", row.seed)
+            } else if row.subject.is_size() {
+                ("", None)
             } else {
                 (row.problem(), None)
             },

@@ -262,8 +262,9 @@ impl Contents {
         }
         for (position, item) in ITEMS.iter().enumerate().filter(|_| only.is_empty()) {
             let is_shown = match format {
-                // A page has room: it folds the rows away.
-                Format::Html => position <= TABLES_OF_ROWS || (item.is_usual)(view),
+                // A page has room: it folds the rows away, and sums up sizes too.
+                Format::Html if item.name == "summary" => view.has_several_races(),
+                Format::Html => position < TABLES_OF_ROWS || (item.is_usual)(view),
                 Format::Svg => item.is_plot(),
                 Format::Pgfplots => item.is_plot() && contents.plots.is_empty(),
                 _ => !item.is_plot() && (item.is_usual)(view),

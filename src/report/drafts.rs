@@ -240,7 +240,7 @@ impl View<'_> {
         for entry in self
             .leagues
             .iter()
-            .filter(|_| self.is_a_set)
+            .filter(|_| self.is_a_set && self.has_several_races())
             .flat_map(|league| league.entries())
         {
             let used = |status: Status| {

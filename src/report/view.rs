@@ -44,6 +44,10 @@ impl<'a> View<'a> {
         }
     }
 
+    pub(super) fn has_several_races(&self) -> bool {
+        !self.comparison.results.iter().map(Record::race).all_equal()
+    }
+
     /// The two with the least PAR-2, if all can be ranked together.
     pub(super) fn best_two(&self) -> Option<(Entry<'_>, Entry<'_>)> {
         let league = self
