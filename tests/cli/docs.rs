@@ -37,7 +37,7 @@ fn run_line(desk: &Desk, line: &str, binary: &str) -> String {
                 messages += &ran.err;
                 ran.out
                     .split_inclusive('\n')
-                    .filter(|line| !line.contains("debug build"))
+                    .filter(|line| !line.contains("debug build") && !line.contains("machine busy"))
                     .collect()
             }
         };
@@ -116,6 +116,35 @@ fn check_all(other_programs: bool) -> usize {
 #[test]
 fn the_docs_show_real_output() {
     assert!(check_all(false) > 25);
+}
+
+#[test]
+#[ignore = "needs cadical, pdflatex with pgfplots, and pdftotext"]
+fn the_manuals_figure_and_table_fit_on_a_page_each() {
+    let (desk, manual) = (Desk::new(), in_repository("docs/experiments.md"));
+    let manual = std::fs::read_to_string(manual).unwrap();
+    let blocks = Regex::new(r"(?s)```sh\n(queens [^`]*--output (\w+)\.tex)\n```").unwrap();
+    let mut names = Vec::new();
+    for (_, [commands, name]) in blocks.captures_iter(&manual).map(|block| block.extract()) {
+        let commands = commands.replace("\\\n", "");
+        assert_eq!(commands.lines().count(), 2);
+        for line in commands.lines() {
+            desk.out(line);
+        }
+        let packages = r"\usepackage{booktabs}\usepackage{pgfplots}";
+        desk.write(
+            "main.tex",
+            format!(r"\documentclass{{article}}{packages}\begin{{document}}\input{{{name}}}\end{{document}}"),
+        );
+        let log = desk.out("pdflatex -interaction=nonstopmode -halt-on-error main.tex");
+        assert!(
+            log.contains("(1 page") && !log.contains("Overfull"),
+            "{log}"
+        );
+        names.push(name.to_owned() + &desk.out("pdftotext main.pdf -"));
+    }
+    assert!(names[0].contains("Figure 1") && names[0].contains("median nodes"));
+    assert!(names[1].contains("Table 1") && names[1].contains("cadical/product"));
 }
 
 #[test]

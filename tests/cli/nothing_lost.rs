@@ -132,6 +132,21 @@ fn exit_codes_survive_a_closed_pipe() {
 }
 
 #[test]
+fn a_sweep_holds_its_output_before_its_first_row() {
+    let desk = Desk::new();
+    let mut first = desk.spawn("queens compare 20 -e recursive --timeout 1h --output run.json");
+    // The lock is taken before any row starts.
+    #[cfg(target_os = "linux")]
+    wait_until(|| crate::support::processes(&desk).len() > 1);
+    wait_until(|| desk.path(".run.json.lock").exists());
+    let second = desk.run("queens compare 4 -e dlx --output run.json");
+    first.kill().and_then(|()| first.wait()).unwrap();
+    second.expect(2).says("in use by another sweep");
+    desk.out("queens compare 4 -e dlx --output run.json");
+    assert_eq!(names(&desk), ["run.json"]);
+}
+
+#[test]
 fn the_rows_of_a_killed_sweep_survive_the_next_one_and_a_torn_write() {
     let desk = Desk::new();
     let mut child =

@@ -263,7 +263,8 @@ fn the_latex_compiles() {
         "main.tex",
         "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\\input{table}\\end{document}",
     );
-    desk.out("pdflatex -interaction=nonstopmode -halt-on-error main.tex");
+    let log = desk.out("pdflatex -interaction=nonstopmode -halt-on-error main.tex");
+    assert!(!log.contains("Overfull"), "{log}");
     desk.run("pdftotext main.pdf -")
         .says("sat/product")
         .says("=1+1 <b>&");
@@ -280,6 +281,11 @@ fn both_pages_work_in_a_browser() {
         "queens trace '{AWKWARD_NAME}' --engine forward-checking,dlx,sat,min-conflicts --output others.html"
     ));
     desk.out("queens trace 6 --engine cdcl,dpll --output learning.html");
+    desk.write("puzzle.txt", "AABB\nAABB\nAACC\nDDDD\n");
+    let rules = desk.out("queens rules regions");
+    let renamed = rules.replace("\"region\",", "\"region\", name = \"<b>area\",");
+    desk.write("mine.toml", renamed);
+    desk.out("queens trace puzzle.txt --rules mine.toml -e csp,groups --output regions.html");
     std::fs::create_dir(desk.path("traces")).unwrap();
     for flags in [
         "6 -e recursive --all",
@@ -297,6 +303,8 @@ fn both_pages_work_in_a_browser() {
         "6 -e cdcl --model order --all",
         "6 -e dpll --model log",
         "6 -e cdcl --model support",
+        "5 -e csp --rules torus --inference alldifferent --all",
+        "4 -e groups --rules kings",
     ] {
         for extension in ["html", "json"] {
             desk.run(&format!(

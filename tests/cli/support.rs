@@ -50,7 +50,8 @@ impl Desk {
             .args(&words[1..])
             .current_dir(self.0.path())
             .env_remove("QUEENS_SIMD")
-            .env("QUEENS", QUEENS);
+            .env("QUEENS", QUEENS)
+            .env("DESK", self.0.path());
         command
     }
 
@@ -148,17 +149,20 @@ pub fn stop_with(child: Child, signal: nix::sys::signal::Signal) -> Ran {
     Ran::from(child.wait_with_output().unwrap())
 }
 
-/// The ids of the processes that work in the desk's folder, as everything that was started from it does.
+/// The ids of the processes that were started from the desk. They work in its folder, or have it in their environment.
 #[cfg(target_os = "linux")]
 pub fn processes(desk: &Desk) -> Vec<i32> {
     let folder = desk.path("").canonicalize().unwrap();
     let all = std::fs::read_dir("/proc").unwrap().flatten();
+    let marker = format!("DESK={}\0", desk.0.path().display());
     let here = all.filter(|entry| {
-        entry
-            .path()
-            .join("cwd")
-            .read_link()
-            .is_ok_and(|cwd| cwd == folder)
+        let environment = std::fs::read(entry.path().join("environ")).unwrap_or_default();
+        String::from_utf8_lossy(&environment).contains(&marker)
+            || entry
+                .path()
+                .join("cwd")
+                .read_link()
+                .is_ok_and(|cwd| cwd == folder)
     });
     here.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
         .collect()

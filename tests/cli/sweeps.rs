@@ -119,22 +119,21 @@ fn resuming_adds_rows_and_never_drops_or_mixes_any() {
 }
 
 #[test]
-fn a_run_without_an_answer_costs_its_limit() {
+fn a_run_without_an_answer_costs_twice_its_limit_in_par2() {
     let desk = Desk::new();
     desk.out("queens compare 5 6 -e dlx --seed 1,2 --solver no-such-solver --timeout 3s -r 1 -o run.json");
     let comparison = desk.json("queens report run.json");
     assert_eq!(
         comparison["summary"][1],
-        json!({"contender": "no-such-solver", "decided": 0, "undecided": 4, "par2_seconds": 6.0})
+        json!({"contender": "no-such-solver", "decided": 0, "undecided": 4, "par2_seconds": 6.0, "par2_low": null, "par2_high": null})
     );
     assert_eq!(
         comparison["virtual_best"]["par2_seconds"],
         comparison["summary"][0]["par2_seconds"]
     );
     desk.run("queens report run.json")
-        .says("12.0 s")
+        .says("6.00 s")
         .says("0/2")
-        .says(">=3.00 s")
         .says("virtual best");
 }
 

@@ -1,0 +1,203 @@
+//! A figure rests only on runs that were made, and says what it leaves out.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, each};
+
+/// A row with a limit of 10 s. It is solvable if it is complete.
+fn row(problem: &str, engine: &str, status: &str, seconds: f64) -> Value {
+    json!({
+        "problem": problem, "n": 8, "engine": engine, "goal": "first", "threads": 1, "status": status,
+        "count": (status == "complete").then_some(1), "seconds": seconds, "timeout_seconds": 10.0,
+    })
+}
+
+fn with(mut row: Value, fields: Value) -> Value {
+    let fields = fields.as_object().unwrap().clone();
+    row.as_object_mut().unwrap().extend(fields);
+    row
+}
+
+fn saved(rows: impl IntoIterator<Item = Value>) -> Desk {
+    let (desk, rows) = (Desk::new(), Vec::from_iter(rows));
+    let comparison = json!({ "schema": 1, "environment": {}, "agree": true, "results": rows });
+    desk.write("run.json", comparison.to_string());
+    desk
+}
+
+/// One column of a table, as CSV has it.
+fn column(desk: &Desk, flags: &str, name: &str) -> Vec<String> {
+    let text = desk.out(&format!("queens report run.json -f csv --only {flags}"));
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let place = reader.headers().unwrap().iter().position(|own| own == name);
+    let place = place.unwrap_or_else(|| panic!("no {name} in {text}"));
+    let cells = reader.records().map(|row| row.unwrap()[place].to_owned());
+    cells.collect()
+}
+
+#[test]
+fn a_first_solution_is_tried_at_every_size() {
+    let line = "queens compare 30..31 -g first -e recursive --timeout 20ms -r 1";
+    let statuses = each(&Desk::new().json(line)["results"], "status");
+    assert_eq!(statuses, json!(["timeout", "timeout"]));
+}
+
+#[test]
+fn only_par2_charges_for_giving_up() {
+    let rows = [("gave-up", 0.25), ("complete", 0.5), ("gave-up", 0.25)];
+    let desk = saved((1..).zip(rows).map(|(seed, (status, seconds))| {
+        let row = row("8", "hill-climbing", status, seconds);
+        with(row, json!({ "seed": seed }))
+    }));
+    assert_eq!(column(&desk, "summary", "PAR-2"), ["13.5"]);
+    assert_eq!(column(&desk, "summary", "time spent"), ["1.0"]);
+    assert_eq!(column(&desk, "summary", "gave up"), ["2"]);
+    assert_eq!(column(&desk, "seeds", "median"), ["0.5"]);
+    desk.run("queens report run.json -f svg --only size-plot")
+        .says("gave up in 2 of 3 runs");
+}
+
+#[test]
+fn a_timeout_makes_only_what_it_bears_on_a_lower_bound() {
+    let rows = [("complete", 1.0), ("complete", 4.0), ("timeout", 10.0)];
+    let rows = (1..).zip(rows);
+    let desk = saved(rows.map(|(at, (status, time))| row(&format!("p{at}"), "dlx", status, time)));
+    let figures = ["mean", "median", "maximum"].map(|name| column(&desk, "effort", name).concat());
+    assert_eq!(figures, [">=5.0", "4.0", ">=10.0"]);
+}
+
+#[test]
+fn contenders_are_ranked_on_common_instances_and_limits() {
+    let shorter = json!({ "timeout_seconds": 2.0 });
+    let desk = saved([
+        row("easy", "dlx", "complete", 1.0),
+        with(row("easy", "sat", "complete", 0.5), shorter.clone()),
+        row("hard", "dlx", "complete", 3.0),
+        with(row("hard", "sat", "timeout", 2.0), shorter),
+        row("only one", "dlx", "timeout", 10.0),
+    ]);
+    let comparison = desk.json("queens report run.json");
+    let scores = each(&comparison["summary"], "par2_seconds");
+    assert_eq!(scores, json!([2.5, 2.25]));
+    assert_eq!(comparison["virtual_best"]["par2_seconds"], 2.25);
+    let ranked = column(&desk, "summary", "engine");
+    assert_eq!(ranked, ["sat", "dlx", "virtual best"]);
+    desk.run("queens report run.json -f md")
+        .says("the 2 of 3 instances that every contender ran")
+        .says("held to the shortest");
+}
+
+/// The interval is that of SciPy's `binomtest(8, 30)` below, and of 30 of 30 above.
+#[test]
+fn undecided_instances_widen_the_share() {
+    let desk = saved((0..60).map(|at| {
+        let status = if at < 38 { "complete" } else { "timeout" };
+        let puzzle = json!({ "queens": 0, "blocks": 10 + at / 30, "diagonals": 0 });
+        let row = row(&format!("p{at}"), "dlx", status, 1.0);
+        with(row, json!({ "puzzle": puzzle }))
+    }));
+    let level = &desk.json("queens report run.json")["transition"][1];
+    let counts = ["count", "solvable", "unsolvable", "undecided"].map(|name| &level[name]);
+    assert_eq!(counts, [11, 8, 0, 22]);
+    assert!((level["share_low"].as_f64().unwrap() - 0.122_795).abs() < 1e-5);
+    assert_eq!(level["share_high"], 1.0);
+    desk.run("queens report run.json -f svg --only share-plot")
+        .says("8 of 30, and 22 undecided")
+        .says("<polygon");
+}
+
+/// For the times 1 to 101, SciPy's percentile `bootstrap` gives 45.3 to 56.7 for the mean, and 41 to 61 for the median.
+#[test]
+fn intervals_are_those_of_the_bootstrap_and_the_same_each_time() {
+    let desk = saved((1..=101).flat_map(|at| {
+        [("dlx", 1.0), ("sat", if at <= 40 { 0.5 } else { 4.0 })].map(|(engine, factor)| {
+            let row = row(&format!("p{at}"), engine, "complete", factor * at as f64);
+            with(row, json!({ "timeout_seconds": 1000.0 }))
+        })
+    }));
+    let number = |table, name| column(&desk, table, name)[0].parse::<f64>().unwrap();
+    for (table, name, expected, tolerance) in [
+        ("summary", "95% interval low", 45.3, 0.6),
+        ("summary", "95% interval high", 56.7, 0.6),
+        ("effort", "95% interval low", 41.0, 1.5),
+        ("effort", "95% interval high", 61.0, 1.5),
+        ("pair", "wins", 61.0, 0.1),
+        // That of `binomtest(61, 101)`.
+        ("pair", "p", 0.046_044, 1e-5),
+        ("pair", "factor", f64::exp2(82.0 / 101.0), 1e-9),
+    ] {
+        let value = number(table, name);
+        assert!((value - expected).abs() < tolerance, "{name}: {value}");
+    }
+    let text = desk.out("queens report run.json");
+    assert_eq!(text, desk.out("queens report run.json"));
+    assert!(text.starts_with("Summary") && text.lines().count() < 40);
+}
+
+#[test]
+fn sizes_are_no_sample_and_get_no_interval() {
+    let comparison = Desk::new().json("queens compare 4..9 -e bitmask -r 1");
+    assert_eq!(comparison["summary"][0]["par2_low"], Value::Null);
+}
+
+#[test]
+fn a_busy_machine_is_named() {
+    let report = |cpu: f64| {
+        let row = row("8", "dlx", "complete", 0.7);
+        saved([with(row, json!({ "cpu_seconds": cpu }))]).out("queens report run.json")
+    };
+    assert!(report(0.1).contains("7.0 times CPU time") && !report(0.69).contains("busy"));
+}
+
+#[test]
+fn the_last_line_says_what_was_checked() {
+    let desk = Desk::new();
+    let last = |flags: &str| {
+        let report = desk.out(&format!("queens compare 6 -r 1 {flags}"));
+        report.lines().last().unwrap().to_owned()
+    };
+    assert!(last("-e dlx,sat --solver no-such-solver").ends_with("But no-such-solver failed."));
+    assert_eq!(
+        last("-e dlx -g first"),
+        "dlx answered in 1 of 1 run. Add a second engine for a cross-check."
+    );
+}
+
+#[test]
+fn a_range_of_diagonals_may_go_past_a_file() {
+    let desk = Desk::new();
+    desk.out("queens generate diagonals 8 --count 6 --output d.param");
+    let ran = desk.run("queens compare d.param --diagonals 5..7 -e dlx -r 1 -f json");
+    let rows = &ran.expect(0).says("has 6 diagonals").json()["results"];
+    assert_eq!(each(rows, "diagonals"), json!([5, 6]));
+}
+
+#[test]
+fn effort_is_a_measure_and_one_part_can_be_had_alone() {
+    let desk = Desk::new();
+    desk.out("queens compare 4 8 -g first -e recursive,dlx,sat -r 1 --stats -o run.json");
+    let chosen = "sizes --measure placements --contender recursive";
+    assert_eq!(column(&desk, chosen, "n = 8"), ["113.0"]);
+    desk.run("queens report run.json --list").says("size-plot");
+    for (flags, cause) in [
+        ("--only transition", "they have results"),
+        ("--only size-plot", "is a plot"),
+        ("--measure failures", "no row has the measure"),
+        ("--contender cdcl", "choose from recursive, dlx, sat"),
+    ] {
+        let ran = desk.run(&format!("queens report run.json {flags}"));
+        ran.expect(2).says(cause);
+    }
+}
+
+#[test]
+fn a_shuffled_export_is_the_same_formula() {
+    let desk = Desk::new();
+    for flags in ["--encoding sequential", "--model order", "--queen 1,2"] {
+        let export = |seed| desk.out(&format!("queens export 6 {flags} --shuffle {seed}"));
+        assert!(export(1) == export(1) && export(1) != export(2));
+        desk.write("q.cnf", export(1));
+        let puzzle = if flags.contains("queen") { flags } else { "" };
+        desk.out(&format!("queens check q.cnf {puzzle}"));
+    }
+}
