@@ -25,7 +25,7 @@ use std::process::ExitCode;
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 31] = [
+const BENCHMARKS: [Benchmark; 32] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
@@ -63,11 +63,8 @@ const BENCHMARKS: [Benchmark; 31] = [
         Some("another build, named by QUEENS_BASELINE"),
         scaling::against_baseline,
     ),
-    (
-        "sweep",
-        Some("QUEENS_BASELINE and ten minutes"),
-        scaling::sweep,
-    ),
+    ("sweep", Some("five minutes"), scaling::sweep),
+    ("report", Some("QUEENS_BASELINE"), scaling::report),
     ("choice", None, counting::choice),
     ("colours", Some("ten minutes"), counting::colours),
     ("growth", Some("twenty minutes"), counting::growth),

@@ -115,19 +115,41 @@ pub fn sweep() {
         "{sweep} -o '{}'",
         folder.path().join("sweep.json").display()
     );
-    let commands = [
-        ("baseline", baseline(&sweep).expect("QUEENS_BASELINE")),
-        ("unsaved", queens(&sweep)),
-        ("saved", queens(&saved)),
-    ];
+    let commands = [("unsaved", queens(&sweep)), ("saved", queens(&saved))];
     let costs = commands.map(|(name, command)| (name, measured(&command)));
     for (name, (seconds, megabytes, code)) in costs {
         assert_eq!(code, 0);
         println!(
-            "{name}: {:.2} ms a row, {:.2} times the baseline, {megabytes:.0} MB",
+            "{name}: {:.2} ms a row, {:.2} times the first, {megabytes:.0} MB",
             seconds / 10.0,
             seconds / costs[0].1.0
         );
+    }
+}
+
+/// 100,000 rows: five contenders on 20,000 instances across a transition.
+pub fn report() {
+    let (folder, mut rng) = (
+        tempfile::tempdir().expect("a folder"),
+        fastrand::Rng::with_seed(1),
+    );
+    let mut rows = Vec::new();
+    for instance in 0..20_000 {
+        let (blocks, count) = (instance % 20, u8::from(rng.usize(..20) > instance % 20));
+        for engine in ["dlx", "sat", "cdcl", "mrv", "first-fail"] {
+            rows.push(serde_json::json!({
+                "problem": format!("p{instance}"), "n": 20, "engine": engine, "goal": "first", "threads": 1,
+                "status": "complete", "count": count, "seconds": rng.f64(), "timeout_seconds": 10,
+                "puzzle": { "queens": 0, "blocks": blocks, "diagonals": 0 },
+            }));
+        }
+    }
+    let file = folder.path().join("run.json");
+    let comparison =
+        serde_json::json!({ "schema": 1, "environment": {}, "agree": true, "results": rows });
+    std::fs::write(&file, comparison.to_string()).expect("a file");
+    for format in ["table", "json", "csv", "latex", "svg", "html"] {
+        side_by_side(&format!("report {file:?} -f {format}"), 3);
     }
 }
 
@@ -156,22 +178,31 @@ pub fn against_baseline() {
         "export 150",
     ];
     for arguments in commands {
-        let (mut own, mut other) = (
-            queens(arguments),
-            baseline(arguments).expect("QUEENS_BASELINE"),
-        );
-        let is_count = arguments.starts_with("count");
-        assert!(
-            !is_count || timed(&mut own).1 == timed(&mut other).1,
-            "{arguments}"
-        );
-        let (own, other): (Vec<f64>, Vec<f64>) = (0..5)
-            .map(|_| (measured(&own).0, measured(&other).0))
-            .unzip();
-        let (own, other) = (median(own), median(other));
-        println!(
-            "{arguments:42} {own:6.3} s against {other:6.3} s: {:.2}x",
-            own / other
-        );
+        side_by_side(arguments, 5);
     }
+}
+
+fn side_by_side(arguments: &str, rounds: usize) {
+    let (mut own, mut other) = (
+        queens(arguments),
+        baseline(arguments).expect("QUEENS_BASELINE"),
+    );
+    let is_count = arguments.starts_with("count");
+    assert!(
+        !is_count || timed(&mut own).1 == timed(&mut other).1,
+        "{arguments}"
+    );
+    let seconds = |command| {
+        let (seconds, _, code) = measured(command);
+        assert_eq!(code, 0, "{arguments}");
+        seconds
+    };
+    let (own, other): (Vec<f64>, Vec<f64>) = (0..rounds)
+        .map(|_| (seconds(&own), seconds(&other)))
+        .unzip();
+    let (own, other) = (median(own), median(other));
+    println!(
+        "{arguments:42} {own:6.3} s against {other:6.3} s: {:.2}x",
+        own / other
+    );
 }
