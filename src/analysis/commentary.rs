@@ -1,5 +1,6 @@
 //! The clauses of one of our formulas, each in words and in squares.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -56,16 +57,45 @@ impl Commentary {
         group: Range<usize>,
         first: usize,
     ) -> impl Iterator<Item = Comment> {
-        let mut users = vec![Vec::new(); self.variables as usize];
-        for position in group.clone() {
-            self.clauses
-                .get(position)
-                .iter()
-                .for_each(|lit| users[lit.var().index()].push(position));
-        }
+        let users = self.users(group.clone());
         group
             .skip(first)
             .map(move |position| self.comment(self.clauses.get(position), &users))
+    }
+
+    /// What each variable of these clauses says when it is true.
+    pub(crate) fn variables_of(
+        &self,
+        group: Range<usize>,
+        clauses: &[Comment],
+    ) -> BTreeMap<i64, Comment> {
+        let users = self.users(group);
+        let numbers = clauses
+            .iter()
+            .flat_map(|clause| &clause.literals)
+            .map(|literal| literal.abs());
+        let comment = |number| Some((number, self.comment(&[Lit::from_dimacs(number)?], &users)));
+        numbers.unique().filter_map(comment).collect()
+    }
+
+    /// The literals that put a piece on each square.
+    pub(crate) fn literals_of_squares(&self) -> Vec<(Square, Vec<i64>)> {
+        let numbers = |literals: &[Lit]| literals.iter().map(|lit| lit.to_dimacs()).collect();
+        self.entries
+            .iter()
+            .map(|(square, literals)| (*square, numbers(literals)))
+            .collect()
+    }
+
+    /// For each variable, the clauses of the group that have it.
+    fn users(&self, group: Range<usize>) -> Vec<Vec<usize>> {
+        let mut users = vec![Vec::new(); self.variables as usize];
+        for position in group {
+            for lit in self.clauses.get(position) {
+                users[lit.var().index()].push(position);
+            }
+        }
+        users
     }
 
     fn comment(&self, clause: &[Lit], users: &[Vec<usize>]) -> Comment {
@@ -172,7 +202,7 @@ mod tests {
     }
 
     #[test]
-    fn a_auxiliary_speaks_of_its_line_and_an_attack_of_its_two_squares() {
+    fn an_auxiliary_speaks_of_its_line_and_an_attack_of_its_two_squares() {
         let problem = Problem::plain(5);
         let sequential = comments(
             &problem,

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::problem::symmetry::Symmetries;
 use crate::problem::{Geometry, Problem, Row, Square};
 use crate::sat::{Choices, Formula, Lit, Numbering, Var};
 
@@ -47,6 +48,10 @@ impl Vocabulary {
 
     pub(super) fn geometry(&self) -> &Geometry {
         self.whole.geometry()
+    }
+
+    pub(super) fn broken_symmetries(&self) -> &Symmetries {
+        self.whole.broken_symmetries()
     }
 
     pub(super) fn piece(&self) -> &'static str {

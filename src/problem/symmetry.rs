@@ -36,6 +36,20 @@ impl Symmetry {
         Square::at(row, col)
     }
 
+    /// What it does to a board.
+    pub(crate) fn words(self) -> &'static str {
+        [
+            "as it is",
+            "mirrored left to right",
+            "mirrored top to bottom",
+            "turned half round",
+            "mirrored in the falling diagonal",
+            "turned a quarter clockwise",
+            "turned a quarter anticlockwise",
+            "mirrored in the rising diagonal",
+        ][usize::from(self.0)]
+    }
+
     /// The image of a set of queens, in ascending order.
     pub(crate) fn image(self, queens: &[Square], n: usize) -> Vec<Square> {
         let mut image: Vec<Square> = queens.iter().map(|&queen| self.apply(queen, n)).collect();

@@ -80,6 +80,8 @@ pub enum Step {
     ChooseGroup {
         /// Such as "region C".
         group: String,
+        /// Its squares, but for those that the problem itself rules out.
+        squares: Vec<Square>,
         /// How many more pieces it needs.
         needs: usize,
         /// How many of its squares are left.
@@ -118,6 +120,14 @@ pub enum Step {
         /// How many queens attack it there.
         attackers: u32,
     },
+    /// Annealing is about to make a move that leaves the board worse.
+    #[non_exhaustive]
+    Uphill {
+        /// How many attacking pairs it adds.
+        change: u32,
+        /// The temperature, in millionths.
+        temperature: u32,
+    },
     /// A SAT solver of our own reasons.
     Reason(Reasoning),
     /// The SAT solver finds a model.
@@ -155,17 +165,31 @@ pub enum Reasoning {
 }
 
 impl Step {
+    pub(crate) fn uphill(change: i64, temperature: f64) -> Step {
+        Step::Uphill {
+            change: change as u32,
+            temperature: (temperature * 1e6) as u32,
+        }
+    }
+
     /// The step of a search that has found its tightest group.
     pub(crate) fn choosing(incidence: &Incidence, group: usize, needs: usize, left: usize) -> Step {
         match incidence.line_of(group) {
             Some(line) => Step::branching_on(line, left),
-            None => Step::ChooseGroup {
-                group: incidence.name_of(group),
-                needs,
-                left,
-            },
+            None => Step::in_group(incidence, group, needs, left),
         }
     }
+
+    pub(crate) fn in_group(incidence: &Incidence, group: usize, needs: usize, left: usize) -> Step {
+        let members = incidence.groups[group].members.iter();
+        Step::ChooseGroup {
+            group: incidence.name_of(group),
+            squares: members.map(|&member| incidence.squares[member]).collect(),
+            needs,
+            left,
+        }
+    }
+
     /// The step of a search that has found its tightest line.
     pub(crate) fn branching_on(line: Line, squares_left: usize) -> Step {
         if squares_left == 0 {

@@ -24,6 +24,9 @@ pub(crate) struct Event {
     /// A conflict set, or the row against which another is revised.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rows: Option<Vec<Row>>,
+    /// The squares of the group that is chosen or at a dead end, unless that is a row or a column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) group: Option<Vec<Square>>,
     /// The attacking pairs after a move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) cost: Option<usize>,

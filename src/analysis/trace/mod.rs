@@ -159,6 +159,7 @@ fn record(
         problem,
         standing: Vec::new(),
         solutions: 0,
+        original: None,
         reasoner,
     };
     let (mut events, mut truncated) = (Vec::new(), false);

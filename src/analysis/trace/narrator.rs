@@ -12,6 +12,8 @@ pub(super) struct Narrator<'a> {
     pub(super) problem: &'a Problem,
     pub(super) standing: Vec<Square>,
     pub(super) solutions: u64,
+    /// Where symmetry is broken: the last solution that is no image of another, and its number.
+    pub(super) original: Option<(u64, Vec<Square>)>,
     pub(super) reasoner: Reasoner,
 }
 
@@ -22,6 +24,37 @@ impl Narrator<'_> {
             .array_combinations()
             .filter(|[a, b]| a.attacks(**b))
             .count()
+    }
+
+    /// "(1,2) (1,3) by rule 'row'; (2,1) by rule 'column'".
+    fn by_rule(&self, struck: &[Square]) -> String {
+        let pieces = [self.problem.queens(), &self.standing].concat();
+        let rule = |square: &&Square| {
+            self.problem
+                .geometry()
+                .rule_against(**square, &pieces)
+                .map(|rule| (rule.line, &rule.name))
+        };
+        let groups = struck.iter().into_group_map_by(rule).into_iter().sorted();
+        let words = groups.map(|(rule, squares)| match rule {
+            Some((_, name)) => format!("{} by rule '{name}'", squares.iter().join(" ")),
+            None => squares.iter().join(" "),
+        });
+        { words }.join("; ")
+    }
+
+    /// Which solution the latest is an image of, if a solver did not find it itself.
+    fn origin(&mut self, queens: &[Square]) -> Option<String> {
+        let symmetries = self.reasoner.vocabulary.broken_symmetries().members();
+        let origin = self.original.as_ref().and_then(|(number, original)| {
+            let mut all = symmetries.iter();
+            let symmetry = all.find(|one| one.image(original, self.problem.n()) == queens)?;
+            Some(format!(" It is solution {number}, {}.", symmetry.words()))
+        });
+        if origin.is_none() {
+            self.original = Some((self.solutions, queens.to_vec()));
+        }
+        origin
     }
 
     pub(super) fn narrate(&mut self, step: Step) -> Event {
@@ -98,6 +131,7 @@ impl Narrator<'_> {
                     self.solutions,
                     listed.unwrap_or_else(|| queens.iter().join(" "))
                 );
+                let text = text + &self.origin(&queens).unwrap_or_default();
                 Event {
                     squares: Some(queens),
                     ..event("solution", text)
@@ -114,7 +148,7 @@ impl Narrator<'_> {
                         format!(
                             "Strike out {}: {}.",
                             counted(count, "square"),
-                            squares.iter().join(" ")
+                            self.by_rule(&squares)
                         )
                     }
                 };
@@ -199,18 +233,27 @@ impl Narrator<'_> {
                     counted(left, "square")
                 ),
             ),
-            Step::ChooseGroup { group, needs, left } => {
+            Step::ChooseGroup {
+                group,
+                squares,
+                needs,
+                left,
+            } => {
                 let state = format!(
                     "needs {} and has {} left",
                     counted(needs, piece),
                     counted(left, "square")
                 );
-                match left < needs {
+                let event = match left < needs {
                     true => event("dead-end", format!("Dead end: {group} {state}.")),
                     false => event(
                         "choose",
                         format!("Choose {group}: it {state}, and no group has fewer to spare."),
                     ),
+                };
+                Event {
+                    group: Some(squares),
+                    ..event
                 }
             }
             Step::OutOfReach => event(
@@ -289,8 +332,9 @@ impl Narrator<'_> {
                     squares.iter().join(" "),
                     if squares.len() == 1 { "has" } else { "have" },
                 );
-                let text =
-                    format!("Revise {line} against {against}: {which} {verb} no support there.");
+                let text = format!(
+                    "Revise {line} against {against}: {which} {verb} no support there, that is, no square left in {against} that does not clash."
+                );
                 Event {
                     rows: Some(vec![Row::from_index(against.index)]),
                     squares: Some(squares),
@@ -330,6 +374,18 @@ impl Narrator<'_> {
                     cost: Some(self.cost()),
                     ..on(to, "move", text)
                 }
+            }
+            Step::Uphill {
+                change,
+                temperature,
+            } => {
+                let temperature = f64::from(temperature) / 1e6;
+                let odds = (f64::from(change) / temperature).exp();
+                let pairs = counted(change as usize, "attacking pair");
+                let text = format!(
+                    "Take a worse move, which adds {pairs}. At temperature {temperature:.3} its chance was 1 in {odds:.0}."
+                );
+                event("uphill", text)
             }
             Step::Reason(step) => self.reasoner.narrate(step),
             Step::Model { queens } => self.reasoner.model(queens),

@@ -26,8 +26,8 @@ pub(super) struct Reasoner {
     added: HashMap<Vec<Lit>, String>,
     learned: usize,
     blocked: usize,
-    /// Whether the last step learned a clause.
-    has_just_learned: bool,
+    /// The literal that the clause forces which the last step learned.
+    asserted: Option<Lit>,
 }
 
 impl Reasoner {
@@ -39,7 +39,7 @@ impl Reasoner {
             added: HashMap::new(),
             learned: 0,
             blocked: 0,
-            has_just_learned: false,
+            asserted: None,
         }
     }
 
@@ -93,11 +93,9 @@ impl Reasoner {
             }
             Reasoning::Learn(clause) => self.learn(export(clause)),
             Reasoning::Backjump(level) => {
-                let why = if std::mem::take(&mut self.has_just_learned) {
-                    ", where the learned clause forces a literal"
-                } else {
-                    ""
-                };
+                let why = self.asserted.take().map_or(String::new(), |lit| {
+                    format!(", where the learned clause forces {}", self.fact(lit))
+                });
                 let text = format!("Jump back from level {} to level {level}{why}.", self.level);
                 self.back_to(level);
                 Event {
@@ -178,7 +176,7 @@ impl Reasoner {
 
     fn learn(&mut self, mut clause: Vec<Lit>) -> Event {
         clause.get_mut(1..).unwrap_or_default().sort_unstable();
-        (self.learned, self.has_just_learned) = (self.learned + 1, true);
+        (self.learned, self.asserted) = (self.learned + 1, clause.first().copied());
         self.added
             .insert(sorted(&clause), format!("learned clause {}", self.learned));
         let denied = clause.iter().map(|&lit| !lit).collect_vec();
@@ -290,9 +288,9 @@ impl Reasoner {
     /// The group that keeps the two apart.
     fn shared_group(&self, a: Square, b: Square) -> Option<String> {
         let geometry = self.vocabulary.geometry();
-        geometry
-            .clash(a, b)
-            .map(|(rule, group)| geometry.name_of(rule, group))
+        geometry.clash(a, b).map(|(rule, group)| {
+            format!("{} (rule '{}')", geometry.name_of(rule, group), rule.name)
+        })
     }
 
     fn why_forced(&self, clause: &[Lit]) -> String {

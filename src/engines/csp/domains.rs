@@ -177,11 +177,7 @@ impl Domains {
             let left = bounds.members.iter().filter(is_open).count();
             if self.held[group] + left < bounds.at_least {
                 let needs = bounds.at_least - self.held[group];
-                observer.show(|| Step::ChooseGroup {
-                    group: self.incidence.name_of(group),
-                    needs,
-                    left,
-                });
+                observer.show(|| Step::in_group(&self.incidence, group, needs, left));
                 return false;
             }
         }

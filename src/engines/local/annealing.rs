@@ -4,7 +4,7 @@
 
 use super::state::{self, State, pick};
 use crate::problem::Problem;
-use crate::search::{About, Engine, Flow, Observer, Run, Stop, observe};
+use crate::search::{About, Engine, Flow, Observer, Run, Step, Stop, observe};
 
 const HOT: f64 = 0.4;
 const COLD: f64 = 0.04;
@@ -24,6 +24,9 @@ fn anneal(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flo
             && let Some(change) = state.change(to)
             && (change <= 0 || rng.f64() < (-change as f64 / temperature).exp())
         {
+            if change > 0 {
+                observer.show(|| Step::uphill(change, temperature));
+            }
             state.move_to(to, observer)?;
         }
         temperature *= cooling;
