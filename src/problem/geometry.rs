@@ -248,12 +248,17 @@ impl Geometry {
 
     /// Whether each group of the square has room for a piece besides these.
     pub(crate) fn has_room(&self, square: Square, pieces: &[Square]) -> bool {
+        self.rule_against(square, pieces).is_none()
+    }
+
+    /// The first rule that has no room on the square for a piece besides these.
+    pub(crate) fn rule_against(&self, square: Square, pieces: &[Square]) -> Option<&Rule> {
         let mut bounding = self
             .rules
             .list()
             .iter()
             .filter(|rule| rule.at_most <= pieces.len());
-        bounding.all(|rule| {
+        bounding.find(|rule| {
             let mut has_room = true;
             self.groups_through(&rule.shape, square, |own| {
                 let mut held = 0;
@@ -264,7 +269,7 @@ impl Geometry {
                 }
                 has_room &= held < rule.at_most;
             });
-            has_room
+            !has_room
         })
     }
 
@@ -301,8 +306,8 @@ impl Geometry {
             && self.rules.list().iter().all(is_said_by_pairs)
     }
 
-    /// How many members all groups have together, at most.
-    pub(super) fn memberships(&self) -> u64 {
+    /// How many members the groups of these rules have together, at most.
+    pub(crate) fn memberships<'a>(&self, rules: impl IntoIterator<Item = &'a Rule>) -> u64 {
         let n = self.n;
         let for_each_square = |rule: &Rule| match rule.shape {
             Shape::Leap(..) => LEAPS,
@@ -310,10 +315,8 @@ impl Geometry {
             Shape::Reach(piece) => n * piece.directions().len() + LEAPS,
             _ => 1,
         };
-        let total: u64 = self
-            .rules
-            .list()
-            .iter()
+        let total: u64 = rules
+            .into_iter()
             .map(|rule| for_each_square(rule) as u64)
             .sum();
         total.saturating_mul((n as u64).pow(2))

@@ -29,7 +29,7 @@ pub use rules::{Objective, Rules, RulesError};
 pub use solution::Solution;
 pub(crate) use square::Direction;
 pub use square::{Col, Line, Row, Square};
-pub(crate) use validate::Fault;
+pub(crate) use validate::{Fault, crowded_groups};
 
 /// The largest board size.
 pub(crate) const LARGEST_N: usize = 100_000_000;
@@ -65,9 +65,12 @@ pub enum ProblemError {
     /// A square lies outside a board of this size.
     #[error("square {0} is off the board; rows and columns run from 1 to {1}")]
     OffBoard(Square, usize),
-    /// The labels are no square, or there are not as many different ones as rows.
-    #[error("regions are n rows of n labels, with n different labels in all")]
+    /// The labels of regions are no square.
+    #[error("regions are n rows of n labels; make the rows that long")]
     Regions,
+    /// A board of this size, with this other number of regions.
+    #[error("a board of size {0} needs {0} regions, and this has {1}")]
+    RegionCount(usize, usize),
     /// The rules of this name do not fit the board.
     #[error("the rules {0}: {1}")]
     Rules(String, RulesError),
@@ -104,8 +107,7 @@ impl Problem {
     /// A puzzle with a label for the region of each square, under the rules `regions`.
     pub fn of_regions(rows: &[Vec<impl AsRef<str>>]) -> Result<Self, ProblemError> {
         let mut problem = Self::new(rows.len())?;
-        problem.0.geometry.regions =
-            Some(Arc::new(Regions::new(rows).ok_or(ProblemError::Regions)?));
+        problem.0.geometry.regions = Some(Arc::new(Regions::new(rows)?));
         problem.with_rules(Rules::of_regions())
     }
 
@@ -138,7 +140,7 @@ impl Problem {
                 n,
                 ..geometry.clone()
             }
-            .memberships()
+            .memberships(rules.list())
                 <= MOST_MEMBERSHIPS
         };
         if !rules.is_queens() && (n > LARGEST_N_UNDER_RULES || !fits(&n)) {

@@ -6,7 +6,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Square;
+use super::{ProblemError, Square};
 use crate::words::printable;
 
 /// Regions are numbered in the order in which they first come, so their labels do not matter.
@@ -18,8 +18,7 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    /// `None` unless the rows make a square, with as many different labels as rows.
-    pub(crate) fn new(rows: &[Vec<impl AsRef<str>>]) -> Option<Self> {
+    pub(crate) fn new(rows: &[Vec<impl AsRef<str>>]) -> Result<Self, ProblemError> {
         let (mut known, mut labels, mut numbers) = (HashMap::new(), Vec::new(), Vec::new());
         for label in rows.iter().flatten().map(AsRef::as_ref) {
             numbers.push(*known.entry(label).or_insert_with(|| {
@@ -27,8 +26,13 @@ impl Regions {
                 labels.len() - 1
             }));
         }
-        let is_square = rows.iter().all(|row| row.len() == rows.len());
-        (is_square && labels.len() == rows.len()).then_some(Self { labels, numbers })
+        if rows.iter().any(|row| row.len() != rows.len()) {
+            Err(ProblemError::Regions)
+        } else if labels.len() != rows.len() {
+            Err(ProblemError::RegionCount(rows.len(), labels.len()))
+        } else {
+            Ok(Self { labels, numbers })
+        }
     }
 
     pub(crate) fn n(&self) -> usize {

@@ -49,6 +49,15 @@ impl Fault {
         }
     }
 
+    /// The squares of the group that breaks a rule.
+    pub(crate) fn group(&self) -> &[Square] {
+        if let Self::Breach(breach) = self {
+            &breach.group
+        } else {
+            &[]
+        }
+    }
+
     /// The queens to blame.
     pub(crate) fn queens(&self) -> Vec<Square> {
         match *self {
@@ -139,6 +148,14 @@ fn breaches(
     })
 }
 
+/// The groups that hold too many of these pieces.
+pub(crate) fn crowded_groups(problem: &Problem, pieces: &[Square]) -> impl Iterator<Item = Fault> {
+    let rules = problem.rules().list().iter();
+    rules
+        .filter(|rule| rule.at_most < pieces.len())
+        .flat_map(|rule| breaches(problem, rule, pieces, |rule, held| held > rule.at_most))
+}
+
 /// Up to `most` faults that more queens could not mend.
 pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
     let n = problem.n();
@@ -159,15 +176,9 @@ pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Ve
             .sorted()
             .tuple_windows()
             .filter(|(a, b)| a == b);
-        let upper_bounds = problem
-            .rules()
-            .list()
-            .iter()
-            .filter(|rule| rule.at_most < queens.len());
-        let too_many = |rule| breaches(problem, rule, queens, |rule, held| held > rule.at_most);
         let more = twice
             .map(|(&piece, _)| Fault::Twice(piece))
-            .chain(upper_bounds.flat_map(too_many));
+            .chain(crowded_groups(problem, queens));
         faults.extend(more.take(most - faults.len()));
     } else if queens.len() > 1 {
         let mut look = |name, line_of: &dyn Fn(usize, usize) -> usize| {

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::account::{Account, Part};
+use super::artwork;
 use super::error::RenderError;
 use super::pages::{LARGEST_PICTURE, fill};
-use super::picture;
 use crate::problem::{Problem, Square};
 use crate::words::counted;
 
@@ -84,8 +84,8 @@ fn board(problem: &Problem, queens: &[Square], blamed: &[Square]) -> Value {
     json!({ "board": {
         "n": n,
         "words": shortened(&format!("A board of size {n} with {}: {}", counted(queens.len(), problem.rules().piece().name()), queens.iter().join(" "))),
-        "outline": picture::outline(problem.rules().piece()),
-        "regions": picture::regions(problem),
+        "outline": artwork::outline(problem.rules().piece()),
+        "regions": artwork::regions(problem),
         "queens": queens.iter().map(queen).collect_vec(),
         "blocks": problem.blocked_squares().unique().map(Square::indices).collect_vec(),
         "attacks": attacks.collect_vec(),

@@ -2,6 +2,7 @@
 
 mod account;
 mod aggregates;
+pub(crate) mod artwork;
 mod boards;
 mod catalogue;
 mod contents;
@@ -20,7 +21,6 @@ mod marking;
 mod notes;
 mod pages;
 mod pgfplots;
-mod picture;
 mod plot;
 mod rows;
 pub(crate) mod solutions;
@@ -37,4 +37,3 @@ pub use error::RenderError;
 pub use format::Format;
 pub(crate) use notes::{caveats, missing_parts};
 pub use pages::picture;
-pub(crate) use picture::CROWN;

@@ -7,17 +7,16 @@ use minijinja::{AutoEscape, Environment};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::artwork;
 use super::contents::{Contents, shows_every_row};
 use super::error::RenderError;
 use super::layout::{NARROW, Plot, WIDE};
 use super::notes::facts;
-use super::picture::{self, CROWN};
 use super::plot::Draft;
 use super::table::Table;
 use super::view::View;
 use crate::analysis::trace::{Event, Glossary, Trace};
-
-use crate::problem::{Problem, Solution, Square};
+use crate::problem::{Problem, Rule, Solution, Square};
 use crate::search::Family;
 use crate::words::printable;
 
@@ -34,7 +33,9 @@ const TEMPLATES: [(&str, &str); 10] = [
     ("trace.css", include_str!("templates/trace.css")),
 ];
 
-const PLAYER: [&str; 7] = [
+const PLAYER: [&str; 9] = [
+    include_str!("templates/player/address.js"),
+    include_str!("templates/player/groups.js"),
     include_str!("templates/player/recording.js"),
     include_str!("templates/player/marks.js"),
     include_str!("templates/player/board.js"),
@@ -149,8 +150,8 @@ pub fn picture(problem: &Problem, solutions: &[(Solution, String)]) -> Result<St
     let values = json!({
         "n": problem.n(),
         "title": title,
-        "crown": picture::outline(problem.rules().piece()),
-        "regions": picture::regions(problem),
+        "crown": artwork::outline(problem.rules().piece()),
+        "regions": artwork::regions(problem),
         "columns": columns,
         "rows": solutions.len().div_ceil(columns).max(1),
         "givens": indices(&mut problem.queens().iter().copied()),
@@ -175,7 +176,13 @@ pub(crate) fn trace(
             let next = positions.len();
             steps.push(
                 positions
-                    .entry((&event.text, &event.literals, event.level, &event.squares))
+                    .entry((
+                        &event.text,
+                        &event.literals,
+                        event.level,
+                        &event.squares,
+                        &event.group,
+                    ))
                     .or_insert((next, event))
                     .0,
             );
@@ -201,7 +208,10 @@ pub(crate) fn trace(
         .collect();
     let data = Data {
         n: problem.n(),
-        crown: CROWN,
+        piece: problem.rules().piece().name(),
+        outline: artwork::outline(problem.rules().piece()),
+        regions: artwork::regions(problem),
+        rules: artwork::groups(problem, |rule| rule.at_most < Rule::UNBOUNDED)?,
         givens: problem.queens(),
         blocks: problem.blocked_squares().unique().collect(),
         events,
@@ -215,16 +225,24 @@ pub(crate) fn trace(
         .iter()
         .map(|run| json!({ "about": run.about, "style": run.style }))
         .collect_vec();
+    let title = match problem.rules() {
+        rules if rules.is_default() => "N-queens".to_owned(),
+        rules => printable(&rules.stored().title()),
+    };
     fill(
         "trace.html",
-        json!({ "name": printable(name), "runs": cards, "data": data, "script": PLAYER.join("\n") }),
+        json!({ "title": title, "name": printable(name), "runs": cards, "data": data, "script": PLAYER.join("\n") }),
     )
 }
 
 #[derive(Serialize)]
 struct Data<'a> {
     n: usize,
-    crown: &'static str,
+    piece: &'static str,
+    outline: &'static str,
+    regions: Value,
+    /// Those with an upper bound.
+    rules: Value,
     givens: &'a [Square],
     blocks: Vec<Square>,
     events: Vec<&'a Event>,

@@ -11,13 +11,8 @@ use crate::analysis::trace::{Event, MOST_EVENTS, Trace, Traces};
 use crate::search::{Counters, Family};
 
 impl Traces {
-    /// One HTML file that plays the searches side by side, and works offline. It draws N-queens only.
+    /// One HTML file that plays the searches side by side, and works offline.
     pub fn page(&self) -> Result<String, RenderError> {
-        if !self.problem.rules().is_queens() {
-            return Err(RenderError::of(
-                "the player draws only the rules of N-queens; take the trace as text or JSON",
-            ));
-        }
         let is_size = self.name == self.problem.n().to_string();
         pages::trace(
             &format!("{}{}", if is_size { "n = " } else { "" }, self.name),

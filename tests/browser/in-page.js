@@ -53,6 +53,7 @@ function clipped() {
     const text = range.getBoundingClientRect();
     if (text.width === 0 || texts.currentNode.data.trim() === "") continue;
     for (let box = texts.currentNode.parentElement; box !== document.body; box = box.parentElement) {
+      if (box.matches(".scroller")) break;
       const frame = box.getBoundingClientRect();
       const hides = getComputedStyle(box).overflow !== "visible" || box.matches(".card");
       if (hides && (text.left < frame.left - 2 || text.right > frame.right + 2 || text.top < frame.top - 2 || text.bottom > frame.bottom + 2)) return texts.currentNode.data;
@@ -68,4 +69,20 @@ function collision() {
   return labels.find(([, a], index) => labels.slice(0, index).some(([, b]) => overlap(a, b)))?.[0] ?? null;
 }
 
-module.exports = { everyStep, clipped, collision };
+/** What is wrong with the implication graph: words too small to read, or an arrow that runs through a box. */
+function misleadingGraph() {
+  const graph = document.querySelector(".shows-graph .graph");
+  if (!graph) return null;
+  if (graph.getBoundingClientRect().width < 0.85 * graph.viewBox.baseVal.width) return "its words are too small";
+  const boxes = [...graph.querySelectorAll(".vertex rect")].map((box) => box.getBoundingClientRect());
+  for (const arrow of graph.querySelectorAll(".arrow")) {
+    const toScreen = arrow.getScreenCTM();
+    for (let along = 0; along < arrow.getTotalLength(); along += 8) {
+      const { x, y } = arrow.getPointAtLength(along).matrixTransform(toScreen);
+      if (boxes.some((box) => x > box.left + 4 && x < box.right - 4 && y > box.top + 2 && y < box.bottom - 2)) return `the arrow ${arrow.getAttribute("d")} runs behind a box`;
+    }
+  }
+  return null;
+}
+
+module.exports = { everyStep, clipped, collision, misleadingGraph };

@@ -4,7 +4,7 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { inEachBrowser } = require("./browsers.js");
-const { everyStep, clipped, collision } = require("./in-page.js");
+const { everyStep, clipped, collision, misleadingGraph } = require("./in-page.js");
 
 const name = process.argv[2];
 const texts = (page, selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent));
@@ -55,9 +55,22 @@ async function folding(page) {
   await page.click(".open");
   assert.equal((await texts(page, ".sentence"))[0], "So no queen on (1,2): (1,1) attacks it.");
   await page.waitForFunction('location.hash === "#2.1"');
-  await page.keyboard.press("c");
+  await page.click("#conflict");
+  assert.match((await texts(page, ".sentence"))[0], /^Conflict/);
   await page.click(".trail .decide");
   assert.equal(await position(page), 1);
+  await page.focus("#first");
+  await page.keyboard.press(" ");
+  assert.deepEqual([await position(page), ...(await texts(page, "#play"))], [0, "Play"]);
+}
+
+/** The first star is on (1,1), and its region is named as no element may be. */
+async function otherRules(page) {
+  await page.click("#forward");
+  const named = async (square) => (await texts(page, `.run:first-child [data-mark=out][data-square="${square}"] title`))[0];
+  const expected = { "1,4": "row", "4,1": "column", "2,2": "window", "3,2": "<b>area" };
+  for (const [square, rule] of Object.entries(expected)) assert.equal(await named(square), `(${square}): rule '${rule}'`);
+  assert.deepEqual([(await texts(page, ".run:first-child .region")).length, await texts(page, "b")], [4, []]);
 }
 
 async function otherEngines(page) {
@@ -77,13 +90,18 @@ async function report(page) {
     figures.map((figure) => [...figure.children].filter((plot) => plot.getBoundingClientRect().width > 0).length));
   assert.ok(drawn.length >= 3 && drawn.every((plots) => plots === 1), `${drawn}`);
   assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
+  const inView = await page.$$eval(".scroll:has(td.name)", ([frame]) => {
+    frame.scrollLeft = frame.scrollWidth;
+    return frame.querySelector("td.name").getBoundingClientRect().left >= frame.getBoundingClientRect().left;
+  });
+  assert.ok(inView, "the names stay in view");
 }
 
 /** Looks at the first steps one by one, and then at some further on. */
 async function legible(page) {
   for (const key of [...Array(10).fill("ArrowRight"), "c", "ArrowRight", "PageDown", "c", "ArrowRight", "n", "End"]) {
     await page.keyboard.press(key);
-    assert.equal(await page.evaluate(clipped), null, `at step ${await position(page)}`);
+    for (const check of [clipped, misleadingGraph]) assert.equal(await page.evaluate(check), null, `at step ${await position(page)}`);
   }
   assert.equal(await page.evaluate(collision), null);
 }
@@ -106,6 +124,7 @@ inEachBrowser(async (open, browser) => {
     await open("pair.html", width, controls);
     await open("learning.html", width, folding);
     await open("others.html", width, otherEngines);
+    await open("regions.html", width, otherRules);
     await open("report.html", width, report);
   }
   const traces = fs.readdirSync("traces").filter((file) => file.endsWith(".json"));

@@ -1,16 +1,29 @@
-// Steps in the playground that wait for their work.
+// Steps in the playground that wait for their work, and what it shows.
 "use strict";
 
 const done = (page, tab) => page.waitForSelector(`#${tab} .runner[aria-busy=false]`, { timeout: 120_000 });
+
+const text = (page, selector) => page.$eval(selector, (one) => one.textContent);
+const texts = (page, selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent));
+const marked = (page, mark) => page.$$eval(`#board [data-marks~=${mark}]`, (cells) => cells.map((cell) => cell.square));
+const command = (page, tab) => text(page, `#${tab} .runner .command code`);
+const cell = (row, col) => `#board [role=row]:nth-of-type(${row + 1}) [role=gridcell]:nth-of-type(${col})`;
+
+/** As if it were pasted over all that the field had. */
+async function fill(page, selector, value, tab) {
+  await page.$eval(selector, (field, own) => Object.assign(field, { value: own }).dispatchEvent(new Event("input", { bubbles: true })), value);
+  if (tab) await done(page, tab);
+}
 
 async function click(page, selector, tab) {
   await page.click(selector);
   if (tab) await done(page, tab);
 }
 
-async function goTo(page, address) {
+async function goTo(page, address, tab) {
   await page.evaluate(`new Promise((resolve) => { addEventListener("hashchange", resolve, { once: true }); location.hash = "${address}"; })`);
   await page.waitForSelector("#notice[aria-busy=false]");
+  if (tab) await done(page, tab);
 }
 
 /** Catches the next file that the page offers. */
@@ -18,10 +31,10 @@ async function downloaded(page, button) {
   await page.evaluate(`window.offered = new Promise((resolve) => {
     const create = URL.createObjectURL;
     URL.createObjectURL = (blob) => (resolve(blob.text()), create(blob));
-    HTMLAnchorElement.prototype.click = () => {};
+    HTMLAnchorElement.prototype.click = function () { window.offeredName = this.download; };
   }), null`);
   await page.click(button);
   return page.evaluate("window.offered");
 }
 
-module.exports = { click, done, downloaded, goTo };
+module.exports = { cell, click, command, done, downloaded, fill, goTo, marked, text, texts };

@@ -286,9 +286,13 @@ fn what_cannot_be_solved_is_refused_or_explained() {
         .says("up to n = 170");
     desk.run("queens export 4 --rules cover.toml --format lp --output cover.toml")
         .expect(2);
-    desk.run("queens trace 5 --rules torus --output page.html")
+    desk.write(
+        "wide.toml",
+        "rules = [{ each = 'window', size = [40, 40], at-most = 0 }]",
+    );
+    desk.run("queens trace 60 --rules wide.toml --output page.html")
         .expect(2)
-        .says("text or JSON");
+        .says("too many to draw");
     assert_eq!(desk.read("cover.toml"), KNIGHTS);
     desk.run("queens count 30 --rules domination --timeout 300ms")
         .expect(3);

@@ -1,11 +1,6 @@
 // The board at one moment.
-/* global MARKS */
+/* global MARKS, escaped */
 /* exported boardPicture, marksOf */
-
-/** @param {Square} a @param {Square} b */
-function inLine([r1, c1], [r2, c2]) {
-  return r1 === r2 || c1 === c2 || Math.abs(r1 - r2) === Math.abs(c1 - c2);
-}
 
 /** @param {number} n @returns {Square[]} */
 function allSquares(n) {
@@ -20,18 +15,13 @@ function sceneOfSearch(puzzle, recording, time) {
   const [here, queens] = [[step.row, step.col], recording.queensAt(time)];
   const scene = { marks: { queen: queens }, lines: [], attacks: [] };
   if (recording.style === "local") {
-    scene.attacks = queens.flatMap((a, index) => queens.slice(0, index).filter((b) => inLine(a, b)).map((b) => [a, b]));
+    scene.attacks = puzzle.groups.clashes(queens);
   } else if (recording.style === "tree") {
-    // Only the inferences on the way to this node are still in force.
-    const out = [];
-    for (let node = recording.nodeAt[time]; node; node = node.parent) {
-      for (let later = node.born; later < time && !["place", "remove"].includes(recording.steps[later].kind); later++) {
-        if (["revise", "match"].includes(recording.steps[later].kind)) out.push(...recording.steps[later].squares);
-      }
-    }
-    // Arc consistency finds out the attacks of a new queen step by step.
-    const rulesOut = (queen, square) => (recording.times.revise ? queen[0] === square[0] : inLine(queen, square));
-    scene.marks.out = [...out, ...allSquares(puzzle.n).filter((square) => puzzle.givens.some((queen) => inLine(queen, square)) || queens.some((queen) => rulesOut(queen, square)))];
+    // Arc consistency finds out step by step what a new queen rules out, beyond the other values of her row.
+    const isGradual = "revise" in recording.times;
+    const taken = isGradual ? allSquares(puzzle.n).filter(([row]) => queens.some((queen) => queen[0] === row)) : [];
+    const full = puzzle.groups.ruledOut([...puzzle.givens, ...(isGradual ? [] : queens)]).map(([square]) => square);
+    scene.marks.out = [...recording.struckAt(time), ...taken, ...full];
   }
   if (step.kind === "reject") scene.marks.rejected = [here];
   if (step.attacker) scene.attacks.push([step.attacker, here]);
@@ -43,6 +33,8 @@ function sceneOfSearch(puzzle, recording, time) {
   else if (step.kind === "dead-end" || step.kind === "backjump") scene.lines.push(["conflict", step.row, step.col]);
   if (step.kind === "revise" || step.kind === "match") scene.lines.push(...step.rows.map((row) => ["cause", row, undefined]));
   if (step.kind === "backjump") scene.marks.cause = queens.filter(([row]) => step.rows.includes(row));
+  if (step.group) scene.marks[step.kind === "choose" ? "current" : "conflict"] = step.group;
+  scene.lines = scene.lines.filter(([, row, col]) => row || col);
   return scene;
 }
 
@@ -57,7 +49,7 @@ function sceneOfSolver(puzzle, recording, time, since) {
   // A clause names a square by its literals or by their opposites.
   const named = (clause) => those((literals) => literals.length > 0 && [1, -1].some((sign) => literals.every((literal) => clause.includes(sign * literal)) && (sign < 0 || literals.length === 1)));
   const marks = {
-    out: [...those((literals) => outSince(literals) < Infinity), ...allSquares(puzzle.n).filter((square) => puzzle.givens.some((queen) => inLine(queen, square)))],
+    out: [...those((literals) => outSince(literals) < Infinity), ...puzzle.groups.ruledOut(puzzle.givens).map(([square]) => square)],
     struck: those((literals) => outSince(literals) > since && outSince(literals) < Infinity),
     decided: those((literals) => stands(literals) && isDecided(literals)),
     forced: those((literals) => stands(literals) && !isDecided(literals)),
@@ -76,27 +68,30 @@ function sceneOfSolver(puzzle, recording, time, since) {
 /** The marks that a recording can have, for the legend. @param {Puzzle} puzzle @param {Recording} recording @returns {string[]} */
 function marksOf(puzzle, recording) {
   const byStyle = { tree: ["queen", "out"], local: ["queen", "attack"], oracle: ["queen"], solver: ["decided", "forced", "out", "struck", "current", "cause"] };
-  const byKind = { place: ["current"], reject: ["rejected", "attack"], remove: ["left"], move: ["left"], strike: ["struck"], revise: ["struck", "cause"], match: ["struck", "cause"], "dead-end": ["conflict"], backjump: ["conflict", "cause"], conflict: ["conflict"], learn: ["learned"], solution: ["solved"] };
+  const byKind = { place: ["current"], reject: ["rejected", "attack"], remove: ["left"], move: ["left"], strike: ["struck"], revise: ["struck", "cause"], match: ["struck", "cause"], "dead-end": ["conflict"], backjump: ["conflict", "cause"], conflict: ["conflict"], learn: ["learned"], solution: ["solved"], improve: ["queen"] };
   const posed = [puzzle.givens.length > 0 && "given", puzzle.blocks.length > 0 && "block"].filter(Boolean);
   return [...byStyle[recording.style], ...Object.keys(recording.times).flatMap((kind) => byKind[kind] ?? []), ...posed];
 }
 
 /** @param {Puzzle} puzzle @param {Recording} recording @param {number} time @param {number} since @returns {string} The inside of an SVG. */
 function boardPicture(puzzle, recording, time, since) {
-  const { n, crown, givens, blocks } = puzzle;
+  const { n, outline, givens, blocks, regions } = puzzle;
   const step = recording.steps[time - 1];
   const isGiven = ([row, col]) => givens.some(([r, c]) => r === row && c === col);
   let scene = recording.style === "solver" ? sceneOfSolver(puzzle, recording, time, since) : sceneOfSearch(puzzle, recording, time);
   // Where symmetry is broken, a solution may be an image of the board that the engine has.
-  if (step?.kind === "solution") scene = { marks: { solved: step.squares.filter((square) => !isGiven(square)) }, lines: [], attacks: [] };
+  const whole = { solution: "solved", improve: "queen" }[step?.kind];
+  if (whole) scene = { marks: { [whole]: step.squares.filter((square) => !isGiven(square)) }, lines: [], attacks: [] };
   const marks = { ...scene.marks, block: blocks, given: givens };
-  const queens = new Set(["queen", "decided", "forced", "given"].flatMap((name) => marks[name] ?? []).map(String));
+  const queens = new Map(["queen", "decided", "forced", "given"].flatMap((name) => marks[name] ?? []).map((square) => [String(square), square]));
+  const rules = new Map(puzzle.groups.ruledOut([...queens.values()]).map(([square, name]) => [String(square), name]));
+  const why = (square) => `<title>(${square}): ${rules.has(String(square)) ? `rule '${escaped(rules.get(String(square)))}'` : "by inference"}</title>`;
 
   const place = ([row, col]) => `transform="translate(${100 * (col - 1)} ${100 * (row - 1)})"`;
   const layer = (name) => {
     const squares = [...new Map((marks[name] ?? []).map((square) => [String(square), square])).values()];
     const shown = squares.filter((square) => !(name === "out" && queens.has(String(square))));
-    return shown.map((square) => `<g data-mark="${name}" data-square="${square}" ${place(square)}>${MARKS[name].draw(crown)}</g>`).join("");
+    return shown.map((square) => `<g data-mark="${name}" data-square="${square}" ${place(square)}>${["out", "struck"].includes(name) ? why(square) : ""}${MARKS[name].draw(outline)}</g>`).join("");
   };
   const centre = ([row, col]) => `${100 * col - 50} ${100 * row - 50}`;
   const line = ([name, row, col]) => `<g data-line="${name}" ${place([row ?? 1, col ?? 1])}>${MARKS[name].draw().replace('width="90" height="90"', row ? `width="${100 * n - 10}" height="90"` : `width="90" height="${100 * n - 10}"`)}</g>`;
@@ -108,7 +103,9 @@ function boardPicture(puzzle, recording, time, since) {
     ...numbers.map((number) => label(number, 100 * number - 50, -3.5 * n) + label(number, -3.5 * n, 100 * number - 50)),
     `<rect width="${100 * n}" height="${100 * n}" fill="#fffaf0"/>`,
     `<path fill="#eddcb9" d="${allSquares(n).filter(([row, col]) => (row + col) % 2).map(([row, col]) => `M${100 * col} ${100 * row}h-100v-100h100z`).join("")}"/>`,
+    ...(regions?.areas ?? []).map(({ path, tint, label }) => `<path class="region" d="${path}" fill="${tint}"><title>region ${escaped(label)}</title></path>`),
     ...["out", "block"].map(layer),
+    regions ? `<path d="${regions.grid}" stroke="#1c212740" stroke-width="2"/><path class="borders" d="${regions.borders}" stroke="#1c2127" stroke-width="8" stroke-linecap="square"/>` : "",
     ...scene.attacks.map(([a, b]) => `<path class="attack" d="M${centre(a)}L${centre(b)}" stroke="#b3261e" stroke-width="9" stroke-dasharray="18 12"/>`),
     ...["struck", "rejected", "left", "given", "queen", "decided", "forced", "solved", "cause", "current", "conflict", "learned"].map(layer),
     ...scene.lines.map(line),

@@ -2,17 +2,17 @@
 /* global boardPicture, countUpTo, drawCost, drawTree, escaped, graphPicture */
 /* exported showCard */
 
-const COUNTERS = { place: "placements", remove: "backtracks", reject: "rejected", revise: "revisions", match: "Hall sets", "dead-end": "dead ends", move: "moves", decide: "decisions", propagate: "propagations", conflict: "conflicts", learn: "learned", backjump: "jumps back", restart: "restarts", block: "blocking clauses", solution: "solutions" };
+const COUNTERS = { place: "placements", remove: "backtracks", reject: "rejected", revise: "revisions", match: "Hall sets", "dead-end": "dead ends", move: "moves", uphill: "worse moves", decide: "decisions", propagate: "propagations", conflict: "conflicts", learn: "learned", backjump: "jumps back", restart: "restarts", block: "blocking clauses", solution: "solutions" };
 const LONGEST_LIST = 200;
 
-/** What a run of propagation did, in one sentence. @param {Recording} recording @param {Step[]} run */
-function foldedSentence(recording, run) {
+/** What a run of propagation did, in one sentence. @param {Recording} recording @param {Step[]} run @param {string} piece */
+function foldedSentence(recording, run, piece) {
   const queens = run.filter((step) => step.row && step.literals[0] > 0).map((step) => `(${step.row},${step.col})`);
   const struck = run.filter((step) => step.row && step.literals[0] < 0).length;
   const others = run.length - queens.length - struck;
   const parts = [
     struck > 0 && `rules out ${struck} square${struck > 1 ? "s" : ""}`,
-    queens.length > 0 && `forces ${queens.length > 1 ? "queens" : "a queen"} on ${queens.join(" ")}`,
+    queens.length > 0 && `forces ${queens.length > 1 ? `${piece}s` : `a ${piece}`} on ${queens.join(" ")}`,
     others > 0 && `sets ${others > 3 ? `${others} ${others < run.length ? "other " : ""}variables` : run.filter((step) => !step.row).map((step) => recording.name(step.literals[0])).join(", ")}`,
   ];
   return `Unit propagation ${parts.filter(Boolean).join(" and ")}.`;
@@ -40,23 +40,33 @@ function trailList(recording, time, since) {
 /** @param {Recording} recording @param {string} title @param {number[]} times @param {number} most @param {number} now */
 function clauseList(recording, title, times, most, now) {
   const first = Math.max(times.length - most, 0);
-  const text = (step) => (step.kind === "block" ? step.squares.map(([row, col]) => `not (${row},${col})`).join(" or ") : recording.clause(step.literals));
-  const item = (time, index) => `<li class="${time === now ? "new" : ""}"><span class="level">${first + index + 1}</span><span>${escaped(text(recording.steps[time - 1]))}</span></li>`;
+  const item = (time, index) => `<li class="${time === now ? "new" : ""}"><span class="level">${first + index + 1}</span><span>${escaped(recording.clause(recording.steps[time - 1].literals))}</span></li>`;
   return `<h3>${title}</h3><ul class="clauses">${times.slice(first).map(item).join("")}</ul>`;
 }
 
-/** The attacking pairs at the start of this run, and after each move. @param {Recording} recording @param {number} time */
-function costs(recording, time) {
+/** The attacking pairs at the start of this run, and after each move. @param {Puzzle} puzzle @param {Recording} recording @param {number} time */
+function costs(puzzle, recording, time) {
   const nextRestart = recording.times.restart?.find((restart) => restart > time) ?? Infinity;
   const start = recording.timesOf("place", nextRestart).at(-1) ?? 0;
-  const queens = recording.queensAt(start);
-  const attack = ([r1, c1], [r2, c2]) => c1 === c2 || Math.abs(r1 - r2) === Math.abs(c1 - c2);
-  const first = queens.reduce((sum, queen, index) => sum + queens.slice(0, index).filter((other) => attack(queen, other)).length, 0);
+  const first = puzzle.groups.clashes(recording.queensAt(start)).length;
   return time < start ? [] : [first, ...recording.timesOf("move", time).filter((move) => move > start).map((move) => recording.steps[move - 1].cost)];
 }
 
-/** @param {HTMLElement} card @param {Recording} recording @param {number} time @param {{columns: number, levels: number}} scale */
-function showPicture(card, recording, time, scale) {
+/** Its words stay legible: a graph that would have to shrink further scrolls. @param {SVGElement} graph @param {Recording} recording @param {number} time */
+function showGraph(graph, recording, time) {
+  const [room, isCut] = [graph.parentElement, recording.steps[time - 1].kind === "learn"];
+  const [width, height] = [room.clientWidth, getComputedStyle(room).position === "static" ? room.clientWidth : room.clientHeight];
+  const { viewBox, inside } = graphPicture(recording, isCut ? time - 1 : time, isCut, height / width);
+  const scale = Math.min(1.6, Math.max(0.9, Math.min((width - 1) / viewBox[2], (height - 1) / viewBox[3])));
+  graph.setAttribute("viewBox", viewBox.join(" "));
+  Object.assign(graph.style, { width: `${scale * viewBox[2]}px`, height: `${scale * viewBox[3]}px` });
+  graph.innerHTML = inside;
+  room.scrollTo(room.scrollWidth, (room.scrollHeight - room.clientHeight) / 2);
+  return room.scrollWidth > room.clientWidth || room.scrollHeight > room.clientHeight;
+}
+
+/** @param {HTMLElement} card @param {Puzzle} puzzle @param {Recording} recording @param {number} time @param {{columns: number, levels: number}} scale */
+function showPicture(card, puzzle, recording, time, scale) {
   const [figure, canvas, graph] = ["figure", "canvas", ".graph"].map((selector) => card.querySelector(selector));
   const kind = recording.steps[time - 1]?.kind;
   const isGraph = recording.style === "solver" && (kind === "conflict" || kind === "learn");
@@ -65,14 +75,9 @@ function showPicture(card, recording, time, scale) {
   const cut = kind === "learn" ? ", cut at the first unique implication point" : "";
   card.querySelector("figcaption").textContent = isGraph ? `Implication graph${cut}` : captions[recording.style];
   if (isGraph) {
-    const room = graph.parentElement;
-    const aspect = getComputedStyle(graph).position === "static" ? 1 : room.clientHeight / room.clientWidth;
-    const { viewBox, inside } = graphPicture(recording, kind === "learn" ? time - 1 : time, kind === "learn", aspect);
-    graph.setAttribute("viewBox", viewBox.join(" "));
-    graph.style.setProperty("--width", viewBox[2]);
-    graph.innerHTML = inside;
+    if (showGraph(graph, recording, time)) card.querySelector("figcaption").append("; it scrolls");
   } else if (recording.style === "local") {
-    drawCost(canvas, costs(recording, time));
+    drawCost(canvas, costs(puzzle, recording, time));
   } else if (recording.style !== "oracle") {
     drawTree(canvas, recording, time, scale);
   }
@@ -94,10 +99,12 @@ function showCard(card, puzzle, recording, { time, since, fold, isOpen, isBehind
   const counter = (kind) => `<div><dt>${COUNTERS[kind]}</dt><dd data-kind="${kind}">${countUpTo(recording.times[kind], time)}</dd></div>`;
   card.querySelector(".counters").innerHTML = kinds.map(counter).join("");
 
-  const text = time - since > 1 ? foldedSentence(recording, recording.steps.slice(since, time)) : recording.steps[time - 1]?.text;
+  const text = time - since > 1 ? foldedSentence(recording, recording.steps.slice(since, time), puzzle.piece) : recording.steps[time - 1]?.text;
   card.querySelector(".sentence").textContent = [text ?? (isOver ? "" : "Nothing has been tried yet. Press Play or Step."), isOver ? recording.about.ending : ""].join(" ").trim();
   const steps = recording.stops.length - 1;
-  card.querySelector(".finished").textContent = isBehind ? `${recording.about.truncated ? "cut off" : "finished"} after ${steps} step${steps === 1 ? "" : "s"}` : "";
+  const end = recording.about.truncated ? "cut off" : { complete: "finished", "gave-up": "gave up" }[recording.about.status] ?? "stopped";
+  card.querySelector(".finished").classList.toggle("good", end === "finished");
+  card.querySelector(".finished").textContent = isBehind ? `${end} after ${steps} step${steps === 1 ? "" : "s"}` : "";
   const opener = card.querySelector(".open");
   opener.hidden = fold < 2;
   opener.textContent = isOpen ? `Fold these ${fold} steps` : `Open these ${fold} steps`;
@@ -111,5 +118,5 @@ function showCard(card, puzzle, recording, { time, since, fold, isOpen, isBehind
     lists.innerHTML = clauseList(recording, "Blocking clauses", recording.timesOf("block", time), LONGEST_LIST, time) + answer;
   }
   lists.scrollTop = lists.scrollHeight;
-  showPicture(card, recording, time, scale);
+  showPicture(card, puzzle, recording, time, scale);
 }

@@ -46,6 +46,24 @@ function layOutGraph(trail, conflict, learned) {
 
 const [LINE, GAP, LETTER] = [16, 30, 7];
 
+/** An arrow that passes a column gets a lane of its own there, so that it runs behind no box. @param {object[]} columns */
+function addLanes(columns) {
+  const boxOf = new Map(columns.flat().flatMap((box) => box.members.map((vertex) => [vertex, box])));
+  columns.forEach((column, index) => {
+    for (const box of column) {
+      const [effects, source] = [box.effects.map((effect) => boxOf.get(effect)), box];
+      let from = box;
+      for (let next = index - 1; next >= 0; next--) {
+        from.targets = effects.filter((effect) => columns[next].includes(effect));
+        if (!effects.some((effect) => effect.column < columns[next][0].column)) break;
+        const lane = { members: [], source, targets: [], width: 0, height: 0 };
+        from.targets.push(lane);
+        columns[next].push((from = lane));
+      }
+    }
+  });
+}
+
 /**
  * A box for each literal of the current level. Earlier ones that cause the same share one, `abreast` to a line.
  * @param {Vertex[]} vertices @param {(vertex: Vertex) => boolean} isEarlier @param {(vertex: Vertex) => string} label @param {number} abreast
@@ -55,7 +73,7 @@ function boxesOf(vertices, isEarlier, label, abreast) {
   for (const vertex of vertices) {
     const effects = vertices.filter((other) => other.causes.includes(vertex));
     const key = isEarlier(vertex) ? `${vertex.column} ${effects.map(({ literal }) => literal)}` : vertex.literal;
-    if (!boxes.has(key)) boxes.set(key, { members: [], effects, column: vertex.column });
+    if (!boxes.has(key)) boxes.set(key, { members: [], effects, targets: [], column: vertex.column });
     boxes.get(key).members.push(vertex);
   }
   const columns = [];
@@ -65,6 +83,7 @@ function boxesOf(vertices, isEarlier, label, abreast) {
     [box.width, box.height] = [10 + LETTER * Math.max(...box.lines.map((line) => line.length)), 5 + LINE * box.lines.length];
     (columns[box.column] ??= []).push(box);
   }
+  addLanes(columns.filter(Boolean));
   const used = columns.filter(Boolean).map((own) => ({ boxes: own, width: Math.max(...own.map((box) => box.width)), height: own.reduce((sum, box) => sum + box.height + 6, 0) }));
   return { used, width: used.reduce((sum, column) => sum + column.width + GAP, 8 - GAP), height: Math.max(...used.map((column) => column.height)) };
 }
@@ -85,24 +104,25 @@ function graphPicture(recording, time, showsCut, aspect) {
   const { used, width } = layout;
   const height = Math.max(layout.height, Math.min(width * aspect - top, 2 * layout.height));
 
-  const boxOf = new Map(used.flatMap(({ boxes }) => boxes.flatMap((box) => box.members.map((vertex) => [vertex, box]))));
   let right = width - 4;
-  used.forEach((column, index) => {
-    // Each stands near what it causes. Columns are staggered, so that few arrows run behind a box.
-    const pull = (box) => box.effects.reduce((sum, effect) => sum + (boxOf.get(effect).y ?? 0), 0) / Math.max(box.effects.length, 1);
+  for (const column of used) {
+    // Each stands near what it causes.
+    const pull = (box) => box.targets.reduce((sum, target) => sum + target.y, 0) / Math.max(box.targets.length, 1);
     const spare = (height - column.height) / column.boxes.length;
-    let y = top + spare / 2 + (index === 0 ? 0 : (index % 2 ? 1 : -1) * Math.min(spare / 3, LINE));
+    let y = top + spare / 2;
     for (const box of column.boxes.sort((a, b) => pull(a) - pull(b))) {
-      Object.assign(box, { x: right - box.width, y: y + 3 + box.height / 2 });
+      Object.assign(box, { left: right - column.width, right, x: right - box.width, y: y + 3 + box.height / 2 });
       y += box.height + 6 + spare;
     }
     right -= column.width + GAP;
-  });
+  }
 
+  // It bends only between two columns.
   const arrow = (from, to) => {
-    const [x1, x2] = [from.x + from.width, to.x - 6];
-    const bend = Math.max((x2 - x1) / 2, 14);
-    return `<path class="arrow${from.members[0].isFar ? " far" : ""}" d="M${x1} ${from.y}C${x1 + bend} ${from.y} ${x2 - bend} ${to.y} ${x2} ${to.y}"/><path class="tip" d="M${x2 - 1} ${to.y - 4}l7 4-7 4z"/>`;
+    const [end, middle] = [to.left - 6, (from.right + to.left - 6) / 2];
+    const path = `M${from.right} ${from.y}C${middle} ${from.y} ${middle} ${to.y} ${end} ${to.y}H${to.source ? to.right : to.x - 6}`;
+    const tip = to.source ? "" : `<path class="tip" d="M${to.x - 7} ${to.y - 4}l7 4-7 4z"/>`;
+    return `<path class="arrow${(from.source ?? from).members[0].isFar ? " far" : ""}" d="${path}"/>${tip}`;
   };
   const drawn = (box) => {
     const [first] = box.members;
@@ -112,7 +132,7 @@ function graphPicture(recording, time, showsCut, aspect) {
     return `<g class="vertex ${role}${onCut}" data-literals="${box.members.map(({ literal }) => literal)}" transform="translate(${box.x} ${box.y - box.height / 2})"><rect width="${box.width}" height="${box.height}" rx="5"/>${lines.join("")}</g>`;
   };
   const boxes = used.flatMap((column) => column.boxes);
-  const parts = [...boxes.flatMap((box) => box.effects.map((effect) => arrow(box, boxOf.get(effect)))), ...boxes.map(drawn)];
+  const parts = [...boxes.flatMap((box) => box.targets.map((target) => arrow(box, target))), ...boxes.filter((box) => !box.source).map(drawn)];
   if (showsCut && cut !== null) {
     const last = boxes.find((box) => box.column === cut);
     const x = last.x + last.width + 12;

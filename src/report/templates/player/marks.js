@@ -6,22 +6,22 @@ function escaped(text) {
   return text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
-/** @type {Record<string, {says: string, draw: (crown: string) => string}>} */
+/** @type {Record<string, {says: string, draw: (outline: string) => string}>} */
 const MARKS = (() => {
   const [ink, blue, red, green, amber] = ["#1c2127", "#0b62a4", "#b3261e", "#14713d", "#b45309"];
   const frame = (colour, more = "") => `<rect x="5" y="5" width="90" height="90" fill="none" stroke="${colour}" stroke-width="10" ${more}/>`;
-  const crowned = (crown, colour) => `<path class="queen" d="${crown}" fill="${colour}"/>`;
+  const drawn = (outline, colour) => `<path class="queen" d="${outline}" fill="${colour}"/>`;
   return {
-    queen: { says: "a queen", draw: (crown) => crowned(crown, ink) },
-    decided: { says: "a queen by decision", draw: (crown) => `<rect width="100" height="100" fill="${blue}"/>${crowned(crown, "#fff")}` },
-    forced: { says: "a queen that a clause forced", draw: (crown) => crowned(crown, ink) },
-    given: { says: "a given queen", draw: (crown) => `<circle cx="50" cy="50" r="46" fill="#fff" stroke="${ink}" stroke-width="4"/>${crowned(crown, ink)}` },
-    solved: { says: "a queen of a solution", draw: (crown) => `<rect width="100" height="100" fill="${green}"/>${crowned(crown, "#fff")}` },
+    queen: { says: "a queen", draw: (outline) => drawn(outline, ink) },
+    decided: { says: "a queen by decision", draw: (outline) => `<rect width="100" height="100" fill="${blue}"/>${drawn(outline, "#fff")}` },
+    forced: { says: "a queen that a clause forced", draw: (outline) => drawn(outline, ink) },
+    given: { says: "a given queen", draw: (outline) => `<circle cx="50" cy="50" r="46" fill="#fff" stroke="${ink}" stroke-width="4"/>${drawn(outline, ink)}` },
+    solved: { says: "a queen of a solution", draw: (outline) => `<rect width="100" height="100" fill="${green}"/>${drawn(outline, "#fff")}` },
     block: { says: "a blocked square", draw: () => '<rect width="100" height="100" fill="#30353c"/><path d="M40 25v50M60 25v50M25 40h50M25 60h50" stroke="#c9ced4" stroke-width="5"/>' },
     out: { says: "attacked or ruled out", draw: () => '<rect width="100" height="100" fill="#6f6a60" opacity=".42"/><circle cx="50" cy="50" r="6" fill="#3c3933"/>' },
     struck: { says: "just ruled out", draw: () => `<path d="M20 80 80 20" stroke="${red}" stroke-width="12"/>` },
     rejected: { says: "rejected by the attack test", draw: () => `<rect width="100" height="100" fill="#fff"/><path d="M24 24 76 76M24 76 76 24" stroke="${red}" stroke-width="14"/>${frame(red)}` },
-    left: { says: "where a queen just stood", draw: (crown) => `<path d="${crown}" fill="none" stroke="${ink}" stroke-width="4" stroke-dasharray="8 6"/>` },
+    left: { says: "where a queen just stood", draw: (outline) => `<path d="${outline}" fill="none" stroke="${ink}" stroke-width="4" stroke-dasharray="8 6"/>` },
     current: { says: "this step's square or line", draw: () => frame(blue) },
     cause: { says: "its cause", draw: () => frame(amber, 'stroke-dasharray="5 12" stroke-linecap="round"') },
     conflict: { says: "a conflict or dead end", draw: () => frame(red, 'stroke-dasharray="24 14"') },

@@ -1,19 +1,20 @@
 // Replays recorded events. It knows what each kind of event does to the picture, and nothing of search.
-/* global MARKS, Recording, countUpTo, marksOf, showCard, treeWidth */
+/* global Groups, MARKS, Recording, countUpTo, marksOf, setAddress, showCard, treeWidth */
 
 const data = JSON.parse(document.getElementById("data").textContent);
+data.groups = new Groups(data.n, data.rules);
 const recordings = data.runs.map((run) => new Recording(run, data.events));
 const cards = document.querySelectorAll(".run");
 const control = (id) => document.getElementById(id);
 const end = Math.max(...recordings.map((recording) => recording.stops.length - 1));
-const solutionSteps = recordings.flatMap((recording) => recording.times.solution.map((time) => countUpTo(recording.stops, time) - 1)).sort((a, b) => a - b);
+const stepsOf = (kind) => recordings.flatMap((recording) => (recording.times[kind] ?? []).map((time) => countUpTo(recording.stops, time) - 1)).sort((a, b) => a - b);
+const [solutionSteps, conflictSteps] = ["solution", "conflict"].map(stepsOf);
 let clock = 0;
 /** Where a run of propagation is opened: which of its events is shown, from 1. Otherwise 0. */
 let inner = 0;
 /** While playing: the last frame's time, and the part of a step that is still owed. */
 let playing = null;
-/** When the address last changed, and the timer of a change that has to wait. */
-let [addressChanges, addressTimer] = [[], 0];
+
 
 /** The number of events in a recording's step. @param {Recording} recording @param {number} step */
 function foldAt({ stops }, step) {
@@ -46,24 +47,9 @@ function goTo(step, part = 0) {
   control("scrub").value = clock;
   control("position").textContent = `step ${address} of ${end}`;
   control("play").textContent = playing ? "Pause" : "Play";
-  const usable = { first: clock > 0, back: clock > 0, forward: clock < end, last: clock < end, previous: solutionSteps[0] < clock, solution: solutionSteps.at(-1) > clock };
+  const usable = { first: clock > 0, back: clock > 0, forward: clock < end, last: clock < end, previous: solutionSteps[0] < clock, solution: solutionSteps.at(-1) > clock, conflict: conflictSteps.at(-1) > clock };
   for (const [id, isUsable] of Object.entries(usable)) control(id).setAttribute("aria-disabled", !isUsable);
-  followInAddress(address);
-}
-
-/** Browsers refuse more than a hundred changes in ten seconds, so past a few they wait. @param {string} address */
-function followInAddress(address) {
-  clearTimeout(addressTimer);
-  // Inside a notebook or another page it has no address of its own.
-  if (location.protocol === "about:") return;
-  if ((location.hash || "#0") === `#${address}`) return;
-  addressChanges = addressChanges.filter((time) => time > performance.now() - 2000);
-  if (addressChanges.length < (playing ? 4 : 16)) {
-    addressChanges.push(performance.now());
-    history.replaceState(null, "", `#${address}`);
-  } else {
-    addressTimer = setTimeout(() => followInAddress(address), 100);
-  }
+  setAddress(address === "0" ? "" : `#${address}`);
 }
 
 /** @param {number} step @param {number} [part] */
@@ -100,9 +86,9 @@ const actions = {
   forward: () => (inner > 0 && inner < longestFold() ? pauseAt(clock, inner + 1) : pauseAt(clock + 1)),
   previous: () => pauseAt(solutionSteps.findLast((step) => step < clock) ?? clock),
   solution: () => pauseAt(solutionSteps.find((step) => step > clock) ?? clock),
+  conflict: () => pauseAt(conflictSteps.find((step) => step > clock) ?? clock),
   last: () => pauseAt(end),
 };
-const conflictSteps = recordings.flatMap((recording) => (recording.times.conflict ?? []).map((time) => countUpTo(recording.stops, time) - 1)).sort((a, b) => a - b);
 const keys = {
   Home: actions.first,
   ArrowLeft: actions.back,
@@ -110,7 +96,7 @@ const keys = {
   ArrowRight: actions.forward,
   n: actions.solution,
   p: actions.previous,
-  c: () => pauseAt(conflictSteps.find((step) => step > clock) ?? clock),
+  c: actions.conflict,
   o: toggleFold,
   End: actions.last,
   PageUp: () => pauseAt(clock - 50),
@@ -128,11 +114,13 @@ cards.forEach((card, index) => {
     pauseAt(step, time - stops[step - 1]);
   });
 });
+control("conflict").hidden = conflictSteps.length === 0;
 control("scrub").max = end;
 control("scrub").addEventListener("input", (event) => pauseAt(Number(event.target.value)));
 document.addEventListener("keydown", (event) => {
   const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-  if (!action || event.ctrlKey || event.altKey || event.metaKey) return;
+  const isOwnKey = event.key === " " ? event.target.matches?.("button, select") : event.key.startsWith("Arrow") && event.target.matches?.(".scroller");
+  if (!action || isOwnKey || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
   action();
 });
@@ -141,6 +129,6 @@ window.addEventListener("resize", () => goTo(clock, inner));
 window.matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => goTo(clock, inner));
 
 const used = new Set(recordings.flatMap((recording) => marksOf(data, recording)));
-const key = ([, { says, draw }]) => `<li><svg viewBox="0 0 100 100" aria-hidden="true"><rect width="100" height="100" fill="#fffaf0"/>${draw(data.crown).replace(' class="queen"', "")}</svg>${says}</li>`;
+const key = ([, { says, draw }]) => `<li><svg viewBox="0 0 100 100" aria-hidden="true"><rect width="100" height="100" fill="#fffaf0"/>${draw(data.outline).replace(' class="queen"', "")}</svg>${says.replace("queen", data.piece)}</li>`;
 control("legend").innerHTML = Object.entries(MARKS).filter(([name]) => used.has(name)).map(key).join("");
 goToAddress();

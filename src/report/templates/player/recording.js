@@ -2,11 +2,11 @@
 /* exported Recording, countUpTo */
 
 /** @typedef {[number, number]} Square Row and column, counted from 1. */
-/** @typedef {{kind: string, text: string, row?: number, col?: number, attacker?: Square, from?: Square, squares?: Square[], rows?: number[], literals?: number[], level?: number, cost?: number}} Step */
-/** @typedef {{parent: TreeNode | null, square: Square | null, depth: number, born: number, leaf: number, solvedAt: number}} TreeNode */
+/** @typedef {{kind: string, text: string, row?: number, col?: number, attacker?: Square, from?: Square, squares?: Square[], rows?: number[], literals?: number[], level?: number, cost?: number, group?: Square[]}} Step */
+/** @typedef {{parent: TreeNode | null, square: Square | null, depth: number, born: number, leaf: number, solvedAt: number, strikes: number[]}} TreeNode */
 /** @typedef {{literal: number, level: number, kind: string, reason: number[], time: number, before: Assigned | null}} Assigned A link of the trail. */
 /** @typedef {{squares: [Square, number[]][], names: [string, string][]}} Glossary */
-/** @typedef {{n: number, crown: string, givens: Square[], blocks: Square[]}} Puzzle */
+/** @typedef {{n: number, piece: string, outline: string, givens: Square[], blocks: Square[], regions: object | null, groups: Groups}} Puzzle */
 
 /** How many of the ascending values are at most `limit`. @param {number[]} values @param {number} limit */
 function countUpTo(values, limit) {
@@ -30,7 +30,7 @@ class Recording {
     /** For each kind of event, the times at which it happened. @type {Record<string, number[]>} */
     this.times = { solution: [] };
     /** @type {TreeNode[]} */
-    this.nodes = [{ parent: null, square: null, depth: 0, born: 0, leaf: 0, solvedAt: Infinity }];
+    this.nodes = [{ parent: null, square: null, depth: 0, born: 0, leaf: 0, solvedAt: Infinity, strikes: [] }];
     this.nodeAt = [this.nodes[0]];
     /** Engines without a search tree say where their queens are. @type {(Square[] | null)[]} */
     this.boardAt = [null];
@@ -59,6 +59,11 @@ class Recording {
       board = this.queensAt(time - 1).map((queen) => (queen[0] === step.row ? [step.row, step.col] : queen));
     } else if (step.kind === "solution") {
       node.solvedAt = Math.min(node.solvedAt, time);
+    } else if (step.kind === "ask" || step.kind === "optimum") {
+      // Under an objective each search has a tree of its own.
+      [node, board, trail] = [time > 1 ? this.grow(null, null, time) : node, null, null];
+    } else if (["strike", "revise", "match"].includes(step.kind)) {
+      node.strikes.push(time);
     } else if (this.style === "oracle") {
       board = step.squares;
     } else if (step.level !== undefined) {
@@ -78,7 +83,7 @@ class Recording {
   /** A first child stands below its parent; each later one starts a new column. */
   grow(parent, square, born) {
     const last = this.nodes.at(-1);
-    const node = { parent, square, depth: parent.depth + 1, born, leaf: last.leaf + (last === parent ? 0 : 1), solvedAt: Infinity };
+    const node = { parent, square, depth: parent ? parent.depth + 1 : 0, born, leaf: last.leaf + (last === parent ? 0 : 1), solvedAt: Infinity, strikes: [] };
     this.nodes.push(node);
     return node;
   }
@@ -88,6 +93,13 @@ class Recording {
     const path = [];
     for (let node = this.nodeAt[time]; node.square; node = node.parent) path.push(node.square);
     return this.boardAt[time] ?? path;
+  }
+
+  /** What was struck out on the way to the current node, and so is still out. @param {number} time @returns {Square[]} */
+  struckAt(time) {
+    const times = [];
+    for (let node = this.nodeAt[time]; node; node = node.parent) times.push(node.strikes.slice(0, countUpTo(node.strikes, time)));
+    return times.flat().flatMap((then) => this.steps[then - 1].squares);
   }
 
   /** @param {number} time @returns {Assigned[]} The oldest first. */

@@ -1,23 +1,24 @@
-//! Pieces and regions as SVG paths, so that no font is needed. A square has a side of 100.
+//! What a page draws a problem from. Pieces and regions are SVG paths, so that no font is needed.
+//! A square has a side of 100.
 
 use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use crate::problem::{Piece, Problem, Square};
+use super::error::RenderError;
+use crate::problem::{Piece, Problem, Rule, Square};
 
-pub(crate) const CROWN: &str =
-    "M24 70 15 30l19 19 4-27 12 24 12-24 4 27 19-19-9 40zM24 74h52v9H24z";
+const MOST_MEMBERSHIPS: u64 = 2_000_000;
 
 /// Regions have borders too, so it does no harm that these repeat.
-const TINTS: [&str; 12] = [
+pub(crate) const TINTS: [&str; 12] = [
     "#f6c9a8", "#b9d7f2", "#c9e6b5", "#e3c6ea", "#f7eaa6", "#f4b8c1", "#b5e3dc", "#d8d2c4",
     "#c7c9f4", "#e4edcf", "#e0b98f", "#e9eef2",
 ];
 
-pub(super) fn outline(piece: Piece) -> &'static str {
+pub(crate) fn outline(piece: Piece) -> &'static str {
     match piece {
-        Piece::Queen => CROWN,
+        Piece::Queen => "M24 70 15 30l19 19 4-27 12 24 12-24 4 27 19-19-9 40zM24 74h52v9H24z",
         Piece::Rook => "M28 70l4-32-6-6V16h11v8h8v-8h10v8h8v-8h11v16l-6 6 4 32zM24 74h52v9H24z",
         Piece::Bishop => {
             "M36 70c-12-16-6-34 14-48 4 3 7 6 10 9L47 48l6 4 11-15c7 10 7 22 0 33zM44 16a6 6 0 1 0 0-.1zM24 74h52v9H24z"
@@ -30,6 +31,33 @@ pub(super) fn outline(piece: Piece) -> &'static str {
         }
         Piece::Star => "M50 12l11 26 28 2-21 18 7 28-25-15-25 15 7-28-21-18 28-2z",
     }
+}
+
+/// The wanted rules with their `groups`. A square there is its position, row by row and from 0.
+pub(crate) fn groups(
+    problem: &Problem,
+    is_wanted: fn(&&Rule) -> bool,
+) -> Result<Value, RenderError> {
+    let (geometry, rules) = (
+        problem.geometry(),
+        problem.rules().list().iter().filter(is_wanted),
+    );
+    if geometry.memberships(rules.clone()) > MOST_MEMBERSHIPS {
+        return Err(RenderError::of(
+            "the groups of these rules have over 2 million squares, which is too many to draw; take a smaller board",
+        ));
+    }
+    let describe = |rule: &Rule| {
+        let groups = geometry.groups(rule, Square::all(problem.n()).zip(0_usize..), &[]);
+        json!({
+            "name": rule.name,
+            "line": rule.line,
+            "words": rule.bounds(problem.rules().piece(), None),
+            "room": rule.at_most.min(problem.n().pow(2)),
+            "groups": Vec::from_iter(groups.map(|group| group.members)),
+        })
+    };
+    Ok(rules.map(describe).collect())
 }
 
 /// The `areas` of the regions, each with its tint and label; the `borders` between them; and the `grid`.
@@ -53,6 +81,11 @@ pub(super) fn regions(problem: &Problem) -> Value {
             );
         }
     }
-    let area = |(region, path)| json!({ "path": path, "tint": TINTS[region % TINTS.len()], "label": regions.label(region) });
+    // By the order of the labels, so that painting a square in the playground changes no other's tint.
+    let area = |(region, path)| {
+        let label = regions.label(region);
+        let rank = (0..n).filter(|&other| regions.label(other) < label).count();
+        json!({ "path": path, "tint": TINTS[rank % TINTS.len()], "label": label })
+    };
     json!({ "areas": Vec::from_iter(areas.iter().enumerate().map(area)), "borders": borders, "grid": grid })
 }

@@ -1,0 +1,39 @@
+// Counts pieces in the groups that the core gives. No script knows how a piece moves.
+/* exported Groups */
+
+/** @typedef {{name: string, words: string, line: number, room: number, groups: number[][]}} Rule A member of a group is a square's position, row by row from 0. */
+
+class Groups {
+  /** @param {number} n @param {Rule[]} rules */
+  constructor(n, rules) {
+    const all = rules.flatMap((rule) => rule.groups.map((members) => ({ rule, members }))).map((group, order) => ({ ...group, order }));
+    this.n = n;
+    this.closed = all.filter(({ rule }) => rule.room === 0);
+    this.through = Array.from({ length: n * n }, () => []);
+    all.forEach((group) => group.members.forEach((member) => this.through[member].push(group)));
+  }
+
+  /** Each group that has some of the pieces, with those. @param {Square[]} pieces */
+  holding(pieces) {
+    const held = new Map(this.closed.map((group) => [group, []]));
+    for (const piece of pieces) {
+      for (const group of this.through[(piece[0] - 1) * this.n + piece[1] - 1]) held.set(group, [...(held.get(group) ?? []), piece]);
+    }
+    return [...held].sort(([a], [b]) => a.order - b.order);
+  }
+
+  /** The squares of the full groups, each with the first rule that keeps it empty. @param {Square[]} pieces @returns {[Square, string][]} */
+  ruledOut(pieces) {
+    const names = new Map();
+    for (const [{ rule, members }, held] of this.holding(pieces)) {
+      if (held.length >= rule.room) members.forEach((member) => names.has(member) || names.set(member, rule.name));
+    }
+    return [...names].map(([member, name]) => [[Math.floor(member / this.n) + 1, (member % this.n) + 1], name]);
+  }
+
+  /** The pairs in groups that have room for one. @param {Square[]} pieces @returns {[Square, Square][]} */
+  clashes(pieces) {
+    const crowds = this.holding(pieces).filter(([{ rule }]) => rule.room === 1);
+    return crowds.flatMap(([, held]) => held.flatMap((a, index) => held.slice(0, index).map((b) => [a, b])));
+  }
+}
