@@ -67,6 +67,10 @@ impl Flaw {
         }
     }
 
+    pub(crate) fn line(&self) -> Option<usize> {
+        self.line
+    }
+
     pub(crate) fn message(&self) -> &str {
         &self.message
     }

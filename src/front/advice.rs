@@ -3,7 +3,14 @@
 use crate::analysis::check::HOW_TO_MAP;
 
 /// A phrase with flags, and the same in Python and in the page. The longer ones come first.
-const PHRASES: [(&str, &str, &str); 14] = [
+const PHRASES: [(&str, &str, &str); 17] = [
+    (
+        "`queens rules superqueens` prints a file",
+        "queens.rules() has files",
+        "choose built-in rules",
+    ),
+    ("add --stars ", "add stars=", "set the stars to "),
+    ("add --pieces K", "add pieces=K", "set the pieces to K"),
     (
         HOW_TO_MAP,
         "square=, a function from a row and a column to its variable",

@@ -12,6 +12,8 @@ use crate::words::as_word;
 const LARGEST_DRAWN: usize = 32;
 const LARGEST_RACED: usize = 100;
 const MOST_ROWS: usize = 300;
+/// What a command calls the file that holds the regions.
+const REGIONS: &str = "puzzle.txt";
 const MOST_BYTES: usize = 20 << 20;
 /// By a low estimate. The plain board of n = 18 has fewer, and that of n = 19 more.
 const MOST_SOLUTIONS: f64 = 5e7;
@@ -26,7 +28,8 @@ pub fn answer(request: &str, tell: fn(&str)) -> String {
         Ok(request) => {
             // It comes first, so that the page has it even if the work is stopped.
             venue.tell(|| json!({ "command": command(&request) }));
-            reply::to_json(admit(&request, &venue).and_then(|()| venue.answer(&request)))
+            let answer = admit(&request, &venue).and_then(|()| venue.answer(&request));
+            reply::to_json(answer.map_err(|refusal| venue.in_own_terms(refusal)))
         }
         Err(refusal) => reply::to_json(Err(refusal)),
     }
@@ -83,11 +86,12 @@ fn admit(request: &Request, venue: &Venue) -> Result<(), Refusal> {
 fn command(request: &Request) -> String {
     let verb = match request.task {
         Task::Engines => "engines",
-        Task::Problem | Task::Solve => "solve",
+        Task::Rules => "rules",
+        Task::Problem | Task::Scene | Task::Solve => "solve",
         Task::Count => "count",
         Task::Explain => "explain",
         Task::Trace => "trace",
-        Task::Clauses | Task::Export | Task::Comment => "export",
+        Task::Clauses | Task::Size | Task::Export | Task::Comment => "export",
         Task::Fit | Task::Check => "check",
         Task::Decode => "decode",
         Task::Verify => "verify",
@@ -99,23 +103,32 @@ fn command(request: &Request) -> String {
         #[cfg(feature = "host")]
         Task::Mark => "mark",
     };
+    let puzzle = request.problems.first();
+    let has_regions = puzzle.is_some_and(|puzzle| puzzle.regions.is_some());
     let size = match &request.problems[..] {
+        _ if has_regions => Some(REGIONS.to_owned()),
         [] => request.size.clone(),
         [only] => Some(only.n.clone()),
         [first, .., last] => Some(format!("{}..{}", first.n, last.n)),
     };
-    let file = |input: &Option<Input>| match input {
-        Some(Input::Text { name, .. } | Input::Bytes { name, .. }) => Some(name.clone()),
-        _ => None,
-    };
+    let file = |input: &Option<Input>| Some(input.as_ref()?.name()?.to_owned());
+    let problem_flag = if has_regions { "--problem" } else { "--size" };
     let list = |names: &[String]| Some(names.join(",")).filter(|list| !list.is_empty());
     let (formula, input) = (file(&request.formula), file(&request.input));
     let (operands, mut flags) = match request.task {
-        Task::Check => ([formula, None], vec![("--size", size)]),
-        Task::Decode => ([input, None], vec![("--cnf", formula), ("--size", size)]),
+        Task::Check => ([formula, None], vec![(problem_flag, size)]),
+        Task::Decode => (
+            [input, None],
+            vec![("--cnf", formula), (problem_flag, size)],
+        ),
         _ => ([size, input], Vec::new()),
     };
-    for puzzle in request.problems.iter().take(1) {
+    flags.extend(
+        puzzle
+            .map_or(&request.rules, |puzzle| &puzzle.rules)
+            .words(),
+    );
+    if let Some(puzzle) = puzzle {
         flags.extend(
             puzzle
                 .queens
@@ -133,6 +146,11 @@ fn command(request: &Request) -> String {
         ("--engine", list(&request.engines)),
         ("--model", list(&request.models)),
         ("--encoding", list(&request.encodings)),
+        ("--cardinality", list(&request.cardinalities)),
+        ("--inference", list(&request.parts.inference)),
+        ("--variable", list(&request.parts.variable)),
+        ("--value", list(&request.parts.value)),
+        ("--restarts", list(&request.parts.restarts)),
         ("--goal", request.goal.clone()),
         (
             "--output",

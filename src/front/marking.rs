@@ -9,10 +9,10 @@ use super::request::{self, Request};
 use crate::analysis::identify::{LARGEST_N, Proposal, Reading, likely_size, propose};
 use crate::analysis::verify::{Wanted, verify_against};
 use crate::analysis::{self, Clues, Scheme};
-use crate::formats::Dimacs;
 use crate::formats::text::Source;
+use crate::formats::{Dimacs, placement};
 use crate::limit::Limit;
-use crate::problem::Rules;
+use crate::problem::{Problem, Rules};
 use crate::sat::Numbering;
 use crate::search::Options;
 use crate::words::quoted;
@@ -70,8 +70,37 @@ fn formula(request: &Request, limit: &Limit) -> Result<Dimacs, Refusal> {
         .ok_or_else(|| Refusal::input("there is no formula"))
 }
 
+/// The one size at which the text is whole placements, or else the only one at which it can be read.
+fn size_of_placements(request: &Request, limit: &Limit) -> Result<usize, Refusal> {
+    const LARGEST_TRIED: usize = 100;
+    let (flags, mut readable, mut whole) = (request.rules.flags(limit)?, Vec::new(), Vec::new());
+    for n in 1..=LARGEST_TRIED {
+        let Ok(problem) = flags.apply(Problem::new(n)?) else {
+            continue;
+        };
+        let (mut is_on_board, mut is_whole) = (true, problem.rules().has_one_in_each_row());
+        let read = placement::read(request.input(limit)?, &problem, false, &mut |_, pieces| {
+            is_on_board &= pieces.iter().all(|piece| piece.is_on_board(n));
+            is_whole &= pieces.len() == n;
+        });
+        if read.is_ok() && is_on_board {
+            readable.push(n);
+            whole.extend(is_whole.then_some(n));
+        }
+    }
+    match (&whole[..], &readable[..]) {
+        ([n], _) | ([], [n]) => Ok(*n),
+        _ => Err(Refusal::input(
+            "the board size cannot be told from this text; give the size",
+        )),
+    }
+}
+
 /// Without a map, the likely size. With one, how well the clauses bear it out.
 pub(super) fn fit(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
+    if request.input.is_some() {
+        return Reply::of(&size_of_placements(request, limit)?);
+    }
     let (file, clues) = (
         request.formula(limit)?.unwrap_or_default(),
         clues(request, limit)?,

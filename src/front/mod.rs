@@ -4,6 +4,7 @@
 
 mod advice;
 pub mod browser;
+mod lab;
 mod marking;
 mod modelling;
 #[cfg(feature = "cli")]
@@ -19,7 +20,7 @@ use serde_json::json;
 
 use crate::engines::Engines;
 use crate::limit::Limit;
-use crate::report::{CROWN, catalogue};
+use crate::report::{artwork, catalogue};
 use crate::vector::Backend;
 use reply::{Refusal, Reply};
 use request::{Request, Task};
@@ -48,17 +49,24 @@ impl Venue {
         advice::reworded(text, self.tell.is_some())
     }
 
+    fn in_own_terms(&self, refusal: Refusal) -> Refusal {
+        Refusal {
+            message: self.reworded(&refusal.message),
+            ..refusal
+        }
+    }
+
     fn answer(&self, request: &Request) -> Result<Reply, Refusal> {
         let backend = Backend::chosen().map_err(Refusal::input)?;
         let limit = &self.limit.within(request.timeout()?);
-        let in_own_terms = |refusal: Refusal| Refusal {
-            message: self.reworded(&refusal.message),
-            ..refusal
-        };
+        let in_own_terms = |refusal| self.in_own_terms(refusal);
         match request.task {
             Task::Engines => Reply::of(
-                &json!({ "catalogue": catalogue(&self.engines, backend), "crown": CROWN }),
+                &json!({ "catalogue": catalogue(&self.engines, backend), "tints": artwork::TINTS }),
             ),
+            Task::Rules => lab::rules(request, self, limit),
+            Task::Scene => lab::scene(request, limit),
+            Task::Size => lab::size(request, limit),
             Task::Problem => solving::problem(request, limit),
             Task::Count => solving::count(request, self, limit),
             Task::Solve => solving::solve(request, self, limit),

@@ -125,7 +125,8 @@ pub(super) fn prove(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
 
 pub(super) fn comment(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
     let choices = request.options(&venue.engines)?.choices();
-    let commentary = Commentary::of(&request.problem(limit)?, choices)?;
+    let problem = request.problem(limit)?;
+    let commentary = Commentary::of(&problem, choices)?;
     let chosen = commentary
         .groups
         .get(request.group)
@@ -135,10 +136,17 @@ pub(super) fn comment(request: &Request, venue: &Venue, limit: &Limit) -> Result
         .groups
         .iter()
         .map(|(section, group)| json!({ "name": section, "clauses": group.len() }));
+    let clauses = commentary
+        .comments(chosen.clone(), request.skip)
+        .take(request.most)
+        .collect_vec();
     Reply::of(&json!({
         "variables": commentary.variables,
         "uses_encoding": choices.model.uses_encoding,
+        "uses_cardinality": problem.rules().needs_cardinality() && choices.model.code.is_none(),
         "groups": groups.collect_vec(),
-        "clauses": commentary.comments(chosen, request.skip).take(request.most).collect_vec(),
+        "meanings": commentary.variables_of(chosen, &clauses),
+        "squares": commentary.literals_of_squares(),
+        "clauses": clauses,
     }))
 }

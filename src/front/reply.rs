@@ -23,6 +23,8 @@ pub(super) struct Reply {
     pub(super) html: String,
     /// What the command line says on standard error.
     pub(super) warnings: Vec<String>,
+    /// Of a list of solutions: whether there is no other.
+    pub(super) is_exhaustive: bool,
     pub(super) counters: Counters,
 }
 
@@ -48,6 +50,8 @@ impl Reply {
 pub(super) struct Refusal {
     pub(super) kind: Kind,
     pub(super) message: String,
+    /// Where the mistake is in a text.
+    pub(super) line: Option<usize>,
     /// Of a search that was cut short: how many solutions it had found.
     pub(super) lower_bound: u64,
     pub(super) counters: Box<Counters>,
@@ -70,6 +74,7 @@ impl Refusal {
         Self {
             kind,
             message: message.to_string(),
+            line: None,
             lower_bound: 0,
             counters: Box::default(),
         }
@@ -123,8 +128,10 @@ impl Refusal {
                 Self::from(error).kind
             };
             Self {
-                kind,
-                message, lower_bound, counters: Box::new(outcome.counters()) }
+                lower_bound,
+                counters: Box::new(outcome.counters()),
+                ..Self::new(kind, message)
+            }
         })
     }
 }
@@ -164,14 +171,28 @@ impl From<TraceError> for Refusal {
 
 impl From<InputError> for Refusal {
     fn from(error: InputError) -> Self {
-        Self::new(
-            if error.was_stopped() {
-                Kind::Timeout
-            } else {
-                Kind::Input
-            },
-            error,
-        )
+        let kind = if error.was_stopped() {
+            Kind::Timeout
+        } else {
+            Kind::Input
+        };
+        Self {
+            line: error.flaw().line(),
+            ..Self::new(kind, error)
+        }
+    }
+}
+
+impl From<ProblemError> for Refusal {
+    fn from(error: ProblemError) -> Self {
+        let line = match &error {
+            ProblemError::Rules(_, mistake) => mistake.line,
+            _ => None,
+        };
+        Self {
+            line,
+            ..Self::input(error)
+        }
     }
 }
 
@@ -185,5 +206,5 @@ macro_rules! refusals {
     )*};
 }
 
-refusals!(Input: ProblemError, RulesError, GenerateError, ChoiceError, StrategyError, NoFormula, SweepError);
+refusals!(Input: RulesError, GenerateError, ChoiceError, StrategyError, NoFormula, SweepError);
 refusals!(Fault: RenderError, NotAsPublished);

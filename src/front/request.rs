@@ -28,6 +28,12 @@ pub(super) enum Task {
     Engines,
     /// Reads a problem, and draws it.
     Problem,
+    /// What rules ask for, whatever the board.
+    Rules,
+    /// The groups of a problem, and those that its given pieces break.
+    Scene,
+    /// The size of a problem's formula.
+    Size,
     Count,
     Solve,
     Explain,
@@ -37,7 +43,7 @@ pub(super) enum Task {
     Export,
     /// Some clauses of a formula, in words and squares.
     Comment,
-    /// How well a map suits a formula.
+    /// The size that a formula or placements are for, or how well a map suits a formula.
     Fit,
     Check,
     Decode,
@@ -119,9 +125,9 @@ pub(super) struct Puzzle {
     /// The sizes of one range share this number.
     pub(super) range: Option<usize>,
     pub(super) encoded: HashMap<String, Encoded>,
-    rules: RuleWords,
+    pub(super) rules: RuleWords,
     /// The label of each square.
-    regions: Option<Vec<Vec<String>>>,
+    pub(super) regions: Option<Vec<Vec<String>>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -136,6 +142,19 @@ pub(super) struct RuleWords {
 }
 
 impl RuleWords {
+    /// As the command line takes them.
+    pub(super) fn words(&self) -> [(&'static str, Option<String>); 3] {
+        let rules = self
+            .name
+            .as_deref()
+            .or(self.file.as_ref().and_then(Input::name));
+        [
+            ("--rules", rules.map(str::to_owned)),
+            ("--stars", self.stars.map(|stars| stars.to_string())),
+            ("--pieces", self.pieces.map(|pieces| pieces.to_string())),
+        ]
+    }
+
     pub(super) fn flags(&self, limit: &Limit) -> Result<RuleFlags, Refusal> {
         let rules = match (&self.name, &self.file) {
             (Some(name), _) => {
@@ -361,6 +380,13 @@ impl Puzzle {
 }
 
 impl Input {
+    pub(super) fn name(&self) -> Option<&str> {
+        match self {
+            Self::Text { name, .. } | Self::Bytes { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
     fn source(&self, limit: &Limit) -> Result<Source<'_>, Refusal> {
         let source = match self {
             Self::Text { name, text } => Source::new(name, text.as_bytes()),

@@ -12,7 +12,7 @@ use super::request::{Request, size};
 use crate::analysis::{self, Finding, Kind, Traces, explain_with_progress};
 use crate::limit::Limit;
 use crate::long_run;
-use crate::problem::{OpenBoard, Problem, Regions, Solution, Square, published};
+use crate::problem::{Problem, Regions, Solution, published};
 use crate::report::Account;
 use crate::search::{Engine, Goal, Job, Options, Outcome, split};
 use crate::words::quoted;
@@ -78,12 +78,6 @@ pub(super) fn problem(request: &Request, limit: &Limit) -> Result<Reply, Refusal
     let blocks = problem.blocked_squares().sorted().dedup().collect_vec();
     let rules = problem.rules();
     let mut fields = json!({ "n": problem.n(), "queens": problem.queens(), "blocks": blocks });
-    if request.annotate {
-        let open = OpenBoard::new(&problem).squares;
-        let ruled_out =
-            Square::all(problem.n()).filter(|square| open.binary_search(square).is_err());
-        fields["ruled_out"] = json!(ruled_out.collect_vec());
-    }
     if !rules.is_default() {
         fields["rules"] = json!(rules);
         fields["regions"] = json!(problem.regions().map(Regions::rows));
@@ -183,6 +177,7 @@ pub(super) fn solve(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
         Refusal::unless_complete(&outcome)?;
     }
     Ok(Reply {
+        is_exhaustive: outcome.count().is_ok() && solutions.len() < request.most,
         counters: outcome.counters(),
         ..Reply::of(&solutions)?
     })
@@ -228,21 +223,17 @@ pub(super) fn trace(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
         name: request.puzzle()?.subject(&problem).problem,
         ..traces
     };
-    let reply = match request.format.as_deref() {
-        Some("html") => Reply::default(),
-        _ => Reply {
-            text: traces.to_string(),
-            ..Reply::of(&traces)?
-        },
-    };
-    // The player draws only N-queens.
-    let html = problem
-        .rules()
-        .is_queens()
-        .then(|| traces.page())
-        .transpose()?;
+    if request.format.as_deref() == Some("html") {
+        let html = traces.page().map_err(Refusal::input)?;
+        return Ok(Reply {
+            html,
+            ..Reply::default()
+        });
+    }
     Ok(Reply {
-        html: html.unwrap_or_default(),
-        ..reply
+        text: traces.to_string(),
+        // Rules that are too large to draw still have their steps.
+        html: traces.page().unwrap_or_default(),
+        ..Reply::of(&traces)?
     })
 }

@@ -100,6 +100,36 @@ fn a_verdict_is_drawn_and_a_name_stays_text() {
 }
 
 #[test]
+fn a_page_gets_the_groups_of_its_rules_and_the_line_of_a_mistake() {
+    let scene = |rule: &str| {
+        let rules = json!({ "file": text("mine.toml", &format!("rules = [\n{rule}\n]")) });
+        ask(
+            json!({ "task": "scene", "problems": [{ "n": "3", "queens": ["1,1", "2,2"], "rules": rules }] }),
+        )
+    };
+    let fields =
+        scene(r#"{ each = "window", size = [2, 3], at-most = 1 }"#)["reply"]["fields"].take();
+    assert_eq!(
+        fields["rules"][0]["groups"],
+        json!([[0, 1, 2, 3, 4, 5], [3, 4, 5, 6, 7, 8]])
+    );
+    assert_eq!(fields["breaches"][0]["pieces"], json!([[1, 1], [2, 2]]));
+    assert_eq!(
+        scene(r#"{ each = "rows", at-most = 1 }"#)["refusal"]["line"],
+        2
+    );
+}
+
+#[test]
+fn a_placement_tells_its_size_or_asks_for_it() {
+    let size =
+        |words| ask(json!({ "task": "fit", "input": text("a", words) }))["reply"]["fields"].take();
+    assert_eq!(size("2 4 6 1 3 5"), 6);
+    assert_eq!(size(". Q .\n. . .\n. . ."), 3);
+    assert_eq!(size("(1,2) (3,5)"), Value::Null);
+}
+
+#[test]
 fn the_rows_of_a_race_so_far_make_a_report() {
     ask(
         json!({ "task": "compare", "problems": [{ "n": "5" }], "engines": ["bitmask", "dlx"], "runs": "1" }),
