@@ -2,6 +2,8 @@
 /* global byId, element, sentence */
 /* exported Runner, loadCore */
 
+/** @typedef {(request: object, words: string) => Promise<object>} Ask Asks the core, and shows the words meanwhile. */
+
 /** @type {WebAssembly.Module} */
 let coreModule;
 const workerAddress = URL.createObjectURL(new Blob([byId("worker").textContent], { type: "text/javascript" }));
@@ -22,33 +24,48 @@ class Runner {
     this.bar.querySelector(".stop").addEventListener("click", () => this.job?.end({ kind: "stopped", message: "stopped" }));
   }
 
+  /** Ends the job under way, and takes all that is shown away. */
+  clear() {
+    this.job?.end({ kind: "replaced" });
+    this.rest();
+    this.show([]);
+  }
+
+  rest() {
+    if (this.bar.contains(document.activeElement)) this.result.focus({ preventScroll: true });
+    [this.job, this.bar.hidden, this.place.ariaBusy] = [null, true, "false"];
+  }
+
   /**
-   * Ends the job under way, and starts this one. `work` gets a function that asks the core.
-   * @param {(ask: (request: object, words: string) => Promise<object>) => Promise<void>} work
-   * @param {(refusal: {kind: string}, soFar: string | undefined) => void} [afterRefusal]
+   * Starts a job in the place of any other.
+   * @param {(ask: Ask) => Promise<unknown>} work
+   * @param {(refusal: {kind: string}, news: {so_far?: string, command?: string}) => void} [afterRefusal]
    */
   async run(work, afterRefusal) {
-    this.job?.end({ kind: "replaced" });
+    const isInHaste = this.job !== null;
+    this.clear();
     const job = (this.job = { started: performance.now(), news: {}, end() {} });
     const clock = setInterval(() => this.showProgress(job), 100);
     this.place.ariaBusy = "true";
-    this.result.querySelector(":scope > .refusal")?.remove();
     try {
-      await work((request, words) => this.ask(job, request, words));
+      // Typing or a drag would otherwise start and end a worker at each move.
+      if (isInHaste) await new Promise((resolve) => setTimeout(resolve, 120));
+      if (this.job === job) await work((request, words) => this.ask(job, request, words));
     } catch (refusal) {
       if (refusal instanceof Error) throw refusal;
       if (this.job === job) {
         this.showRefusal(refusal, job.news.command);
-        afterRefusal?.(refusal, job.news.so_far);
+        afterRefusal?.(refusal, job.news);
       }
     } finally {
       clearInterval(clock);
-      if (this.job === job) [this.job, this.bar.hidden, this.place.ariaBusy] = [null, true, "false"];
+      if (this.job === job) this.rest();
     }
   }
 
   ask(job, request, words) {
     return new Promise((resolve, reject) => {
+      if (this.job !== job) return reject({ kind: "replaced" });
       const worker = (this.worker ??= new Worker(workerAddress));
       job.news = { words };
       job.end = (refusal) => {
@@ -81,7 +98,7 @@ class Runner {
   showRefusal({ kind, message }, command) {
     const isBeyondUs = command && ["too-large", "timeout", "stopped"].includes(kind);
     const words = isBeyondUs ? [`${sentence(message)} This command does it:`, element("code", {}, ...Runner.unbroken(command))] : [message];
-    this.show([element("p", { className: `card verdict refusal ${isBeyondUs ? "open" : "wrong"}` }, ...words)], isBeyondUs ? undefined : command);
+    this.show([element("p", { className: `card verdict refusal ${isBeyondUs ? "open" : "wrong"}` }, ...words)]);
   }
 
   /** A line must not end between the hyphens of a flag. @param {string} command */

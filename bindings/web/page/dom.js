@@ -1,5 +1,5 @@
 // Small helpers for the page. Text only ever goes in as text.
-/* exported byId, element, fillSelect, counted, sentence, download, moveFocus */
+/* exported byId, element, fillSelect, offer, counted, sentence, download, moveFocus, remembered */
 
 /** @param {string} id */
 function byId(id) {
@@ -18,6 +18,12 @@ function fillSelect(select, entries, chosen) {
   select.append(...entries.map(({ name, summary }) => element("option", { value: name, title: summary, selected: name === chosen }, name)));
 }
 
+/** Leaves only some options to choose from. @param {HTMLSelectElement} select @param {string[]} able @param {string} fallback */
+function offer(select, able, fallback) {
+  for (const option of select.options) option.hidden = option.disabled = !able.includes(option.value);
+  if (!able.includes(select.value)) select.value = fallback;
+}
+
 /** @param {number} count @param {string} noun */
 function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -25,7 +31,7 @@ function counted(count, noun) {
 
 /** @param {string} text */
 function sentence(text) {
-  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+  return `${text[0].toUpperCase()}${text.slice(1)}${/[.?]$/.test(text) ? "" : "."}`;
 }
 
 /** @param {string} name @param {string} text */
@@ -39,4 +45,14 @@ function download(name, text) {
 function moveFocus(group, chosen) {
   for (const member of group) member.tabIndex = member === chosen ? 0 : -1;
   chosen.focus();
+}
+
+/** Reads, or with a value writes, what outlasts a reload of this tab. @param {string} key @param {unknown} [value] */
+function remembered(key, value) {
+  try {
+    return value === undefined ? JSON.parse(sessionStorage.getItem(`queens ${key}`)) : sessionStorage.setItem(`queens ${key}`, JSON.stringify(value));
+  } catch {
+    // A browser may refuse storage, and the page works without.
+    return null;
+  }
 }

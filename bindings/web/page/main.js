@@ -1,13 +1,18 @@
 // Starts the page, and keeps its tabs, its puzzle and its address in step.
-/* global Runner, board, byId, cnfPanel, element, loadCore, markPanel, moveFocus, puzzle, racePanel, solvePanel, watchPanel */
+/* global Runner, board, boardTools, byId, cnfPanel, element, link, loadCore, markPanel, moveFocus, puzzle, racePanel, setAddress, solvePanel, watchPanel */
 
 /**
- * A panel may have `start`, for when it is first seen, `update`, for when it is seen with another
- * puzzle, and `show`, for whenever it is seen.
- * @type {Record<string, {start?: () => void, update?: () => void, show?: () => void, seen?: string}>}
+ * A panel has `update`, for when it is seen with another puzzle. It may have `drop`, for when the puzzle
+ * that it shows is gone, and `show`, for whenever it is seen.
+ * @type {Record<string, {update: () => void, drop?: () => void, show?: () => void, seen?: State}>}
  */
 let panels;
+let showTools;
+/** @type {string[]} */
+let builtInRules;
 let tab = "puzzle";
+/** While the address is followed, it is not written. */
+let isFollowing = false;
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const nameOf = (button) => button.getAttribute("aria-controls");
 
@@ -17,60 +22,82 @@ function refresh() {
     const isOpen = nameOf(button) === tab;
     [button.ariaSelected, button.tabIndex, byId(nameOf(button)).hidden] = [isOpen, isOpen ? 0 : -1, !isOpen];
   }
-  byId("size").textContent = `n = ${puzzle.n}`;
-  [byId("smaller").ariaDisabled, byId("larger").ariaDisabled] = [puzzle.n === 1, puzzle.n === puzzle.LARGEST_N];
   for (const label of document.querySelectorAll(".your-puzzle")) label.textContent = `Your puzzle: ${puzzle.words()}`;
-  const [panel, address] = [panels[tab], puzzle.address()];
-  if (!panel.seen) panel.start?.();
-  if (panel.seen !== address) panel.update?.();
-  panel.seen = address;
-  panel.show?.();
+  showTools();
+  for (const [name, panel] of Object.entries(panels).filter(([, { seen }]) => seen !== puzzle.state)) {
+    panel.seen = name === tab ? puzzle.state : undefined;
+    if (name === tab) panel.update();
+    else panel.drop?.();
+  }
+  panels[tab].show?.();
 }
 
-/** @param {() => void} change */
-function act(change) {
-  change();
-  notices.show([]);
+/** What the address has, or stands for. */
+let shared = null;
+
+function changed() {
+  if (link.write(tab) !== shared) {
+    [shared, byId("shared").textContent] = [link.write(tab), "The address always holds your puzzle."];
+    if (!isFollowing) {
+      notices.clear();
+      setAddress(shared);
+    }
+  }
   refresh();
-  history.replaceState(null, "", `#${puzzle.address()}${tab === "puzzle" ? "" : `&tab=${tab}`}`);
 }
 
 /** An address that cannot be read leaves the puzzle as it was, and says why. */
-async function followAddress() {
+function followAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
-  tab = tabs.map(nameOf).find((name) => name === address.get("tab")) ?? "puzzle";
-  await notices.run(async (ask) => {
-    if (!["n", "queens", "blocks"].some((name) => address.has(name))) return;
-    const { fields } = await ask({ task: "problem", problems: [puzzle.requestIn(address)] }, "Reading the address");
-    Object.assign(puzzle, fields);
-  }, () => notices.result.firstChild.prepend("The puzzle in the address is not shown. "));
-  refresh();
+  const follow = (state) => {
+    [tab, isFollowing] = [tabs.map(nameOf).find((name) => name === address.get("tab")) ?? "puzzle", true];
+    // At the start there is nothing to undo.
+    if (shared === null) puzzle.state = state;
+    puzzle.change(state);
+    changed();
+    isFollowing = false;
+  };
+  return notices.run(
+    async (ask) => follow(await link.read(address, builtInRules, ask)),
+    () => {
+      notices.result.firstChild.prepend("The puzzle in the address is not shown. ");
+      follow(puzzle.state);
+    },
+  );
+}
+
+/** @param {HTMLElement} button */
+function openTab(button) {
+  tab = nameOf(button);
+  changed();
+  moveFocus(tabs, button);
 }
 
 function listen() {
-  board.listen((square, kind) => act(() => puzzle.toggle(square, kind)));
-  byId("smaller").addEventListener("click", () => act(() => puzzle.resize(puzzle.n - 1)));
-  byId("larger").addEventListener("click", () => act(() => puzzle.resize(puzzle.n + 1)));
-  byId("clear").addEventListener("click", () => act(() => Object.assign(puzzle, { queens: [], blocks: [] })));
   tabs.forEach((button, index) => {
-    button.addEventListener("click", () => act(() => (tab = nameOf(button))));
+    button.addEventListener("click", () => openTab(button));
     button.addEventListener("keydown", ({ key }) => {
       const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      if (!step) return;
-      moveFocus(tabs, tabs.at((index + step) % tabs.length));
-      document.activeElement.click();
+      if (step) openTab(tabs.at((index + step) % tabs.length));
     });
   });
+  byId("edit").addEventListener("click", () => openTab(byId("tab-puzzle")));
+  byId("watch-fail").addEventListener("click", () => openTab(byId("tab-watch")));
+  byId("share").addEventListener("click", async () => {
+    const isCopied = await navigator.clipboard?.writeText(new URL(shared, location.href).href).then(() => true, () => false);
+    byId("shared").textContent = isCopied ? "Copied." : "Copy it from the address bar: it holds your puzzle.";
+  });
   window.addEventListener("hashchange", followAddress);
+  puzzle.onchange = changed;
 }
 
 async function start() {
   await loadCore();
   await notices.run(async (ask) => {
-    const { catalogue, crown } = (await ask({ task: "engines" }, "Starting")).fields;
-    board.crown = crown;
-    for (const place of document.querySelectorAll("[data-mark]")) place.innerHTML = board.picture([place.dataset.mark]);
-    panels = { puzzle: solvePanel(), watch: watchPanel(catalogue), race: racePanel(catalogue), cnf: cnfPanel(catalogue), check: markPanel() };
+    const { catalogue, tints } = (await ask({ task: "engines" }, "Starting")).fields;
+    Object.assign(puzzle, { state: puzzle.FIRST, about: (await ask({ task: "rules" }, "Starting")).fields });
+    [board.tints, builtInRules, showTools] = [tints, catalogue.rules.map(({ name }) => name), boardTools()];
+    panels = { puzzle: solvePanel(catalogue), watch: watchPanel(catalogue), race: racePanel(catalogue), cnf: cnfPanel(catalogue), check: markPanel() };
   });
   if (!panels) return;
   listen();

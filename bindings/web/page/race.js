@@ -2,19 +2,24 @@
 /* global Runner, byId, download, element, puzzle */
 /* exported racePanel */
 
-function racePanel({ engines, models, encodings }) {
+function racePanel({ engines, models, encodings, cardinalities }) {
   const FAMILIES = { textbook: "Textbook searches", solvers: "SAT solvers", tuned: "Tuned", local: "Local search" };
-  const AT_FIRST = ["recursive", "bitmask", "dlx", "cdcl", "direct", "pairwise"];
-  const [form, runner] = [document.querySelector("#race form"), new Runner(document.querySelector("#race .runner"))];
+  const AT_FIRST = { engines: ["recursive", "bitmask", "dlx", "cdcl"], models: ["direct"], encodings: ["pairwise"], cardinalities: ["totalizer"] };
+  const form = document.querySelector("#race form");
+  const [runner, helper] = [new Runner(document.querySelector("#race .runner")), new Runner(byId("race-notice"))];
   const chosen = (name) => new FormData(form).getAll(name);
+  /** @type {Posed | null} Null while the puzzle cannot be raced. */
+  let posed = null;
+  /** The last race that has a report. */
+  let last = null;
 
   /** @param {string} legend @param {string} name @param {{name: string, summary: string}[]} entries */
   function chips(legend, name, entries) {
-    const chip = (entry) => element("label", { title: entry.summary }, element("input", { type: "checkbox", name, value: entry.name, checked: AT_FIRST.includes(entry.name), entry }), entry.name);
+    const chip = (entry) => element("label", { title: entry.summary }, element("input", { type: "checkbox", name, value: entry.name, checked: AT_FIRST[name].includes(entry.name), entry }), entry.name);
     return element("fieldset", { className: "chips" }, element("legend", {}, legend), ...entries.map(chip));
   }
 
-  const formulas = [chips("Models for the SAT solvers", "models", models), chips("Encodings of “at most one”", "encodings", encodings)];
+  const formulas = [chips("Models for the SAT solvers", "models", models), chips("Encodings of “at most one”", "encodings", encodings), chips("Encodings of larger bounds", "cardinalities", cardinalities)];
   const families = Object.entries(FAMILIES).map(([family, legend]) => chips(legend, "engines", engines.filter((engine) => engine.family === family)));
   byId("race-engines").append(...families, ...formulas);
   // On a phone the list would push the result out of sight.
@@ -22,48 +27,81 @@ function racePanel({ engines, models, encodings }) {
 
   /** Offers only what can take part. */
   function adjust() {
-    for (const box of form.elements.engines) box.parentElement.hidden = box.disabled = !box.entry.goals.includes(form.elements.goal.value);
+    const { about, scene } = posed;
+    const limit = (boxes, isAble) => boxes.forEach((box) => (box.parentElement.hidden = box.disabled = !isAble(box)));
+    limit(form.elements.engines, ({ entry }) => about.engines.includes(entry.name) && entry.goals.includes(form.elements.goal.value));
+    limit(form.elements.models, ({ value }) => scene.models.includes(value));
+    limit(form.elements.boards, ({ value }) => value === "puzzle" || !about.has_regions);
+    if (about.has_regions) form.elements.boards.value = "puzzle";
     for (const family of families) family.hidden = !family.querySelector("input:enabled");
-    for (const choice of formulas) choice.hidden = choice.disabled = !engines.some(({ name, sat }) => sat && chosen("engines").includes(name));
+    const hasFormula = engines.some(({ name, sat }) => sat && chosen("engines").includes(name));
+    formulas.forEach((choice, index) => (choice.hidden = choice.disabled = !hasFormula || (index === 2 && !about.needs_cardinality)));
   }
 
-  function problems() {
-    if (form.elements.boards.value === "puzzle") return [puzzle.request()];
+  function request() {
     const [from, to] = [form.elements.from.valueAsNumber, form.elements.to.valueAsNumber].sort((a, b) => a - b);
-    return Array.from({ length: to - from + 1 }, (_, step) => ({ n: `${from + step}`, range: 0 }));
+    const sizes = () => Array.from({ length: Math.min(to - from + 1, 10_000) }, (_, step) => ({ n: `${from + step}`, range: 0, rules: posed.problem.rules }));
+    const lists = Object.fromEntries(Object.keys(AT_FIRST).map((name) => [name, chosen(name)]));
+    return { task: "compare", problems: form.elements.boards.value === "puzzle" ? [posed.problem] : sizes(), goal: form.elements.goal.value, timeout: "2s", runs: "3", ...lists };
   }
 
   /** @param {string} json @param {string} format */
   const report = (json, format) => ({ task: "report", input: { text: { name: "the race", text: json } }, format });
 
-  function showReport({ html, fields }, command) {
-    const save = (format) => runner.run(async (ask) => download(`race.${format}`, (await ask(report(JSON.stringify(fields), format), "Saving")).text));
+  /** A race took time, so its report is not thrown away when it is out of date, but folded. */
+  function showReport() {
+    if (!last) return runner.job || runner.show([]);
+    const { reply: { html, fields }, command, asked } = last;
+    const save = (format) => helper.run(async (ask) => download(`race.${format}`, (await ask(report(JSON.stringify(fields), format), "Saving")).text));
     const buttons = ["html", "csv", "json"].map((format) => element("button", { onclick: () => save(format) }, `Save as ${format.toUpperCase()}`));
-    const label = element("p", { className: "soft lead" }, "Timed in a browser, with a limit of 2 s for each run.");
-    runner.show([label, element("div", { innerHTML: html }), element("div", { className: "row" }, ...buttons)], command);
+    const nodes = [
+      ...(fields.finished ? [] : [element("p", { className: "card verdict" }, element("b", {}, "Stopped. "), "The race is not finished: these are only its first rows.")]),
+      element("p", { className: "soft lead" }, "Timed in a browser, with a limit of 2 s for each run."),
+      element("div", { innerHTML: html }),
+      element("div", { className: "row" }, ...buttons),
+    ];
+    if (posed && JSON.stringify(asked) === JSON.stringify(request())) runner.show(nodes, command);
+    else runner.show([element("details", {}, element("summary", {}, "The last race had other settings. Press Race for these."), ...nodes)]);
   }
 
   function race() {
-    const request = { task: "compare", problems: problems(), goal: form.elements.goal.value, timeout: "2s", runs: "3" };
-    for (const name of ["engines", "models", "encodings"]) request[name] = chosen(name);
-    if (request.engines.length === 0) return runner.showRefusal({ kind: "input", message: "Tick at least one engine." });
-    runner.show([]);
+    if (!posed) return;
+    const asked = request();
+    const keep = (reply, command) => showReport((last = { reply, command, asked }));
+    last = null;
     runner.run(
       async (ask) => {
-        const reply = await ask(request, "Starting");
-        showReport(reply, reply.command);
+        if (asked.engines.length === 0) throw { kind: "input", message: "Tick at least one engine." };
+        const reply = await ask(asked, "Starting");
+        keep(reply, reply.command);
       },
-      (refusal, soFar) => refusal.kind === "stopped" && soFar && runner.run(async (ask) => showReport(await ask(report(soFar), "Drawing the rows so far"))),
+      ({ kind }, { so_far: soFar, command }) => kind === "stopped" && soFar && runner.run(async (ask) => keep(await ask(report(soFar), "Drawing the rows so far"), command)),
     );
   }
 
-  form.addEventListener("change", adjust);
-  form.addEventListener("input", ({ target }) => target.type === "number" && (form.elements.boards.value = "sizes"));
+  form.addEventListener("input", ({ target }) => {
+    if (target.type === "number") form.elements.boards.value = "sizes";
+    if (posed) adjust();
+    showReport();
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     race();
     runner.reveal();
   });
-  adjust();
-  return { start: race };
+  let isFirst = true;
+  return {
+    update() {
+      showReport((posed = null));
+      helper.run(async (ask) => {
+        posed = await puzzle.pose(ask);
+        // `groups` takes any rules, so a race always has two.
+        if (AT_FIRST.engines.some((name) => !posed.about.engines.includes(name))) form.querySelector("[value=groups]").checked = true;
+        adjust();
+        if (isFirst) race();
+        else showReport();
+        isFirst = false;
+      });
+    },
+  };
 }

@@ -16,8 +16,9 @@ use wasm_bindgen_cli_support::Bindgen;
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// In the order in which they run.
-const SCRIPTS: [&str; 10] = [
-    "dom", "core", "board", "puzzle", "solve", "watch", "race", "cnf", "mark", "main",
+const SCRIPTS: [&str; 15] = [
+    "dom", "core", "board", "puzzle", "link", "tools", "rules", "regions", "solve", "watch",
+    "race", "cnf", "inbox", "mark", "main",
 ];
 
 fn main() -> ExitCode {
@@ -81,7 +82,9 @@ fn page() -> Result<String, Box<dyn Error>> {
         ),
         (
             "/* script */",
-            read("../../src/report/templates/player/marks.js")? + &scripts?,
+            read("../../src/report/templates/player/marks.js")?
+                + &read("../../src/report/templates/player/address.js")?
+                + &scripts?,
         ),
         ("/* core */", BASE64_STANDARD.encode(packed.finish()?)),
     ];
