@@ -3,29 +3,14 @@
 "use strict";
 
 const assert = require("node:assert/strict");
-const { spawnSync } = require("node:child_process");
-const fs = require("node:fs");
-const os = require("node:os");
 const path = require("node:path");
 const zlib = require("node:zlib");
 const { inEachBrowser } = require("./browsers.js");
-const { click, done, downloaded, goTo } = require("./steps.js");
+const { cell, click, command, done, downloaded, goTo, marked, text, texts } = require("./steps.js");
+const { json, queens, read, write } = require("./terminal.js");
 
-const [file, program] = process.argv.slice(2).map((name) => path.resolve(name));
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "playground-"));
+const file = path.resolve(process.argv[2]);
 const AWKWARD_NAME = "<img src=x onerror=alert(1)> it's.cnf.gz";
-
-/** Runs a command as the page shows it. */
-function queens(command) {
-  return spawnSync("sh", ["-c", command.replace(/^queens/, '"$0"'), program], { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 }).stdout;
-}
-
-const json = (command) => JSON.parse(queens(`${command} --format json`));
-const text = (page, selector) => page.$eval(selector, (one) => one.textContent);
-const texts = (page, selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent));
-const marked = (page, mark) => page.$$eval(`#board [data-marks~=${mark}]`, (cells) => cells.map((cell) => cell.square));
-const command = (page, tab) => text(page, `#${tab} .command code`);
-const cell = (row, col) => `#board [role=row]:nth-of-type(${row + 1}) [role=gridcell]:nth-of-type(${col})`;
 
 async function solve(page) {
   await done(page, "puzzle");
@@ -58,7 +43,7 @@ async function solve(page) {
 async function limits(page) {
   await goTo(page, "n=18");
   await page.waitForSelector("#puzzle progress[value]", { visible: true });
-  await click(page, "#puzzle .stop", "puzzle");
+  await click(page, "#puzzle > .runner .stop", "puzzle");
   assert.equal(await text(page, "#puzzle .refusal"), "Stopped. This command does it:queens count 18");
   assert.equal(await text(page, "#headline"), "Solvable");
   await click(page, "#larger", "puzzle");
@@ -78,7 +63,7 @@ async function watch(page) {
   await page.select("#watch [name=second]", "cdcl");
   await done(page, "watch");
   queens(await command(page, "watch"));
-  assert.equal(await page.$eval("#watch iframe", (frame) => frame.srcdoc), fs.readFileSync(path.join(folder, "trace.html"), "utf8"));
+  assert.equal(await page.$eval("#watch iframe", (frame) => frame.srcdoc), read("trace.html"));
   const player = await (await page.$("#watch iframe")).contentFrame();
   await player.waitForFunction('document.getElementById("position")?.textContent');
   await player.$eval("#forward", (button) => button.click());
@@ -87,9 +72,9 @@ async function watch(page) {
 
 async function race(page) {
   await goTo(page, "n=7&blocks=1,2&tab=race");
-  await done(page, "race");
+  await page.waitForSelector("#race .comparison");
   assert.match(await text(page, "#race .verdict"), /All engines agree with each other and with the published counts/);
-  assert.match(await text(page, "#race .result"), /Timed in a browser/);
+  assert.match(await text(page, "#race .runner .result"), /Timed in a browser/);
   assert.ok(await page.$("#race figure svg .series"));
 
   // Every engine and model, since here their words have 32 bits.
@@ -103,34 +88,33 @@ async function race(page) {
 
   await page.click("#race [value=sizes]");
   await click(page, "#race .primary");
-  await page.waitForFunction('document.querySelector("#race progress").value > 0.25 && !document.querySelector("#race .busy").hidden', { timeout: 120_000 });
-  await click(page, "#race .stop");
+  await page.waitForFunction('document.querySelector("#race .runner progress").value > 0.25 && !document.querySelector("#race .runner .busy").hidden', { timeout: 120_000 });
+  await click(page, "#race .runner .stop");
   await page.waitForSelector("#race .comparison");
-  assert.match(await text(page, "#race .result"), /cut short/);
+  assert.match(await text(page, "#race .runner .result"), /^Stopped.*not finished/);
 }
 
 async function cnf(page) {
   await goTo(page, "n=5&blocks=1,1&tab=cnf");
   await done(page, "cnf");
-  await page.hover("#clauses > :nth-child(2)");
-  assert.equal(await text(page, "#clauses [aria-selected=true] span"), "(2,1) or (2,2) or (2,3) or (2,4) or (2,5)");
+  await page.hover("#clauses > :nth-child(2) > span");
+  assert.equal(await text(page, "#clauses [aria-selected=true] > span"), "(2,1) or (2,2) or (2,3) or (2,4) or (2,5)");
   assert.deepEqual(await marked(page, "wanted"), [1, 2, 3, 4, 5].map((col) => [2, col]));
-  await page.click("#clauses > :nth-child(2)");
+  await page.click("#clauses > :nth-child(2) > span");
   await page.keyboard.press("ArrowDown");
   assert.deepEqual(await marked(page, "wanted"), [1, 2, 3, 4, 5].map((col) => [3, col]));
 
-  for (const model of await texts(page, "#cnf [name=model] option")) {
+  for (const model of await texts(page, "#cnf [name=model] option:enabled")) {
     await page.select("#cnf [name=model]", model);
     await done(page, "cnf");
-    const [exported, read] = [queens(await command(page, "cnf")), []];
+    const [exported, listed] = [queens(await command(page, "cnf")), []];
     for (const group of await texts(page, "#cnf [name=group] option")) {
       await page.select("#cnf [name=group]", group);
       await done(page, "cnf");
-      read.push(...(await texts(page, "#clauses code")));
+      listed.push(...(await texts(page, "#clauses code")));
     }
-    assert.deepEqual(read, exported.split("\n").filter((line) => /^[-\d]/.test(line)));
+    assert.deepEqual(listed, exported.split("\n").filter((line) => /^[-\d]/.test(line)));
     assert.equal(await downloaded(page, "#download"), exported);
-    await done(page, "cnf");
   }
 }
 
@@ -148,22 +132,22 @@ async function check(page) {
   for (const [task, name, verdict] of [["verify", "placement.txt", /^Invalid/], ["decode", "output.txt", /^Invalid/], ["check", "mine.cnf", /too-loose/]]) {
     await page.click(`#check [value=${task}]`);
     await page.click("#sample");
-    await page.waitForSelector("#check .account .blamed");
-    fs.writeFileSync(path.join(folder, name), await page.$eval("#work textarea", (area) => area.value));
+    await page.waitForSelector("#check .account svg");
+    write(name, await page.$eval(`#for-${task} textarea`, (area) => area.value));
     await isAsPrinted(page, verdict);
   }
 
   const packed = zlib.gzipSync(queens("queens export 8 --queen 5,2 --model log"));
-  fs.writeFileSync(path.join(folder, AWKWARD_NAME), packed);
+  write(AWKWARD_NAME, packed);
   await page.click("#check [value=puzzle]");
   await page.evaluate(`{
     const drop = new Event("drop", { bubbles: true, cancelable: true });
     drop.dataTransfer = { types: ["Files"], files: [new File([Uint8Array.from([${[...packed]}])], ${JSON.stringify(AWKWARD_NAME)})] };
-    document.querySelector("#work textarea").dispatchEvent(drop);
+    document.querySelector("#for-check textarea").dispatchEvent(drop);
   }`);
   await isAsPrinted(page, /^<img.*: correct for n = 8$/);
 
-  await page.type("#work textarea", "p cnf 1 1\n<i>1</i> 0");
+  await page.type("#for-check textarea", "p cnf 1 1\n<i>1</i> 0");
   await click(page, "#check .primary", "check");
   assert.match(await text(page, "#check .refusal"), /^mine.cnf: line 2: .*<i>/);
   assert.equal(await page.$("#check :is(img, i)"), null);
@@ -173,9 +157,14 @@ async function fitsAPhone(page) {
   for (const tab of ["puzzle", "watch", "race", "cnf", "check"]) {
     await page.waitForSelector("#board [role=gridcell]");
     await page.tap(`#tab-${tab}`);
-    if (tab !== "check") await done(page, tab);
+    await done(page, tab);
     assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), tab);
   }
+  await page.tap("#tab-cnf");
+  await page.evaluate("scrollTo(0, document.body.scrollHeight)");
+  await page.focus("#cnf [name=model]");
+  assert.ok(await page.evaluate('document.activeElement.getBoundingClientRect().top >= document.querySelector("aside").getBoundingClientRect().bottom'));
+  await page.evaluate("scrollTo(0, 0)");
   await page.tap("#tab-puzzle");
   await page.tap(cell(4, 4));
   await done(page, "puzzle");
@@ -183,13 +172,11 @@ async function fitsAPhone(page) {
 }
 
 inEachBrowser(async (open) => {
-  for (const drive of [solve, limits, watch, race, cnf, check]) {
+  for (const drive of [solve, limits, watch, race, cnf, check, ...require("./lab.js"), ...require("./fresh.js")]) {
     await open(file, 1366, async (page) => {
       await done(page, "puzzle");
       await drive(page);
     });
   }
   await open(file, 390, fitsAPhone);
-})
-  .then(() => console.log("the playground works"))
-  .finally(() => fs.rmSync(folder, { recursive: true }));
+}).then(() => console.log("the playground works"));
