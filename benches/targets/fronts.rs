@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use queens::{Engines, Options, Problem};
 
-use crate::harness::{compare, median, number, program, published, timed};
+use crate::harness::{compare, json, median, number, program, published, queens, timed};
 
 /// Both sides are timed inside their process, on one thread, and take turns.
 pub fn python() {
@@ -46,6 +46,15 @@ pub fn python() {
     );
 }
 
+/// The seconds in which the program solves a two-star puzzle and proves it unique, by its own clock.
+fn judge(puzzle: &str) -> f64 {
+    let file = tempfile::NamedTempFile::new().expect("a temporary file");
+    std::fs::write(&file, puzzle).expect("a file");
+    let result = json(queens("solve --stars 2 --threads 1").arg(file.path()));
+    assert_eq!(result["only_solution"], true);
+    number(&result, "seconds")
+}
+
 pub fn playground() {
     const N: usize = 13;
     let page = std::env::var("QUEENS_PAGE").expect("QUEENS_PAGE names the playground");
@@ -53,10 +62,21 @@ pub fn playground() {
         "the page has {:.2} MB",
         std::fs::metadata(&page).expect("the page").len() as f64 / 1e6
     );
-    for _ in 0..3 {
+    for seed in 1..=3 {
+        let (_, puzzle) = timed(&mut queens(&format!(
+            "generate regions 10 --stars 2 --seed {seed}"
+        )));
+        let rows = puzzle
+            .lines()
+            .filter(|line| line.len() == 10 && !line.contains(' '));
+        let judging = median((0..21).map(|_| judge(&puzzle)).collect());
         let native = number(&compare(&format!("{N} --engine bitmask"))[0], "seconds");
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/playground.js");
-        let (_, output) = timed(program("node").args([script, &page, &N.to_string()]));
+        let (_, output) = timed(
+            program("node")
+                .args([script, &page, &N.to_string()])
+                .args(rows),
+        );
         assert_eq!(output.lines().count(), 2, "a line for each browser");
         for row in output
             .lines()
@@ -68,6 +88,12 @@ pub fn playground() {
                 "bitmask, n = {N}: native {native:.3} s, {} {seconds:.3} s, {:.2}x",
                 row["browser"],
                 seconds / native
+            );
+            println!(
+                "  two stars, seed {seed}: native {:.1} ms, {:.2}x; the longest pause in typing {:.0} ms",
+                judging * 1e3,
+                number(&row, "judging") / judging,
+                number(&row, "pause") * 1e3
             );
         }
     }
