@@ -107,7 +107,8 @@ fn bad_solver(habit: &str) -> ExitCode {
             )
             .unwrap();
             let mut child = child.spawn().unwrap();
-            std::fs::write("child.pid", child.id().to_string()).unwrap();
+            let file = std::env::var_os("CHILD_PID_FILE").unwrap();
+            std::fs::write(file, child.id().to_string()).unwrap();
             child.wait().unwrap();
         }
         _ => std::thread::sleep(Duration::MAX),
@@ -136,6 +137,7 @@ fn compare(arguments: &str, solvers: &[&str]) -> (i32, Value, tempfile::TempDir)
     let mut command = Command::new(&program);
     command
         .env(ROLE, "queens")
+        .env("CHILD_PID_FILE", folder.path().join("child.pid"))
         .current_dir(folder.path())
         .args(["compare", "--format=json", "--runs=1"]);
     let output = command
