@@ -150,16 +150,19 @@ fn a_busy_machine_is_named() {
 }
 
 #[test]
-fn the_last_line_says_what_was_checked() {
-    let desk = Desk::new();
-    let last = |flags: &str| {
-        let report = desk.out(&format!("queens compare 6 -r 1 {flags}"));
-        report.lines().last().unwrap().to_owned()
+fn a_report_ends_with_what_was_checked() {
+    let ends = |flags: &str, ending: &str| {
+        let report = Desk::new().out(&format!("queens compare 6 -r 1 {flags}"));
+        let unwrapped = report.replace("\n  ", " ");
+        assert!(unwrapped.trim_end().ends_with(ending), "{report}");
     };
-    assert!(last("-e dlx,sat --solver no-such-solver").ends_with("But no-such-solver failed."));
-    assert_eq!(
-        last("-e dlx -g first"),
-        "dlx answered in 1 of 1 run. Add a second engine for a cross-check."
+    ends(
+        "-e dlx,sat --solver no-such-solver",
+        "But no-such-solver failed.",
+    );
+    ends(
+        "-e dlx -g first",
+        "\ndlx answered in 1 of 1 run. Add a second engine for a cross-check.",
     );
 }
 
