@@ -197,7 +197,7 @@ pub(crate) fn trace(
         runs.push(Replay {
             about: trace,
             style,
-            glossary: trace.glossary.as_ref().filter(|_| style == "solver"),
+            glossary: trace.glossary.as_ref(),
             steps,
         });
     }

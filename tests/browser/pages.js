@@ -80,6 +80,7 @@ async function otherEngines(page) {
   (await texts(page, ".sentence")).forEach((sentence) => assert.match(sentence, /first solution/));
   assert.deepEqual(await texts(page, "b"), []);
   assert.ok((await texts(page, "#legend li")).includes("a blocked square"));
+  assert.match((await texts(page, ".clauses li"))[0], /^1not \(1,\d\) or not \(2,\d\)/);
 }
 
 async function report(page) {
