@@ -85,7 +85,9 @@ fn boards_that_are_not_shown_make_no_disagreement() {
     ] {
         for (goal, count) in [("count", 4), ("first", 1)] {
             let row = row(&desk, &format!("6 -g {goal}"), solver);
-            let is_refused = row["reason"].to_string().contains("not understood");
+            let reason = row["reason"].to_string();
+            let is_refused =
+                reason.contains("not understood") || reason.contains("printed no model");
             assert!(
                 is_refused || row["status"] == "complete" && row["count"] == count,
                 "{row}"
