@@ -245,9 +245,7 @@ pub(super) struct Contents {
 
 impl Contents {
     pub(super) fn of(view: &View<'_>, only: &[&Item], format: Format) -> Result<Self, RenderError> {
-        let notes = view.notes().iter().map(|note| printable(note)).collect();
         let mut contents = Self {
-            notes,
             verdict: printable(&view.verdict()),
             ..Self::default()
         };
@@ -273,6 +271,8 @@ impl Contents {
                 item.add_to(&mut contents, view);
             }
         }
+        let notes = view.notes(contents.tables.iter().any(|table| table.name == "results"));
+        contents.notes = notes.iter().map(|note| printable(note)).collect();
         if only.is_empty() && view.is_large_set && format != Format::Html {
             contents.notes.push("This sums up. --only results shows every row, and `queens report --list` what else there is.".to_owned());
         }

@@ -87,7 +87,48 @@ impl View<'_> {
             .then(|| printable(&titles))
     }
 
-    pub(super) fn notes(&self) -> Vec<String> {
+    /// What gives some rows a lead: the key to the letters of the table of rows, or without it, who has that lead.
+    fn techniques(&self, has_letters: bool) -> Option<String> {
+        type IsUsed = fn(&Record) -> bool;
+        let rows = &self.comparison.results;
+        let threads = rows.iter().filter_map(|row| row.threads).max().unwrap_or(1);
+        let places = self.comparison.environments();
+        let simd = places.map(|place| &place.simd).unique().join(", ");
+        let techniques: [(char, String, IsUsed); 4] = [
+            ('S', "symmetry".to_owned(), |row| row.uses.symmetry),
+            ('V', format!("vectors ({simd})"), |row| row.uses.vectors),
+            ('T', format!("threads ({threads})"), |row| {
+                row.threads > Some(1)
+            }),
+            (
+                'P',
+                "another program, timed with its process start and parsing".to_owned(),
+                |row| row.method.is_some(),
+            ),
+        ];
+        let mut said = Vec::new();
+        for (letter, technique, is_used) in techniques {
+            let users = self
+                .contenders
+                .iter()
+                .filter(|rows| rows.iter().any(|row| is_used(row)));
+            let users = users.map(|rows| rows[0].label()).collect_vec();
+            if has_letters && !users.is_empty() {
+                said.push(format!("{letter} {technique}"));
+            } else if (1..self.contenders.len()).contains(&users.len()) {
+                said.push(format!("for {}, {technique}", enumerated(users)));
+            }
+        }
+        (!said.is_empty()).then(|| match has_letters {
+            true => format!(
+                "Uses: {}. Only rows with the same letters are like for like.",
+                said.join(", ")
+            ),
+            false => format!("Not like for like: {}.", said.join("; ")),
+        })
+    }
+
+    pub(super) fn notes(&self, has_letters: bool) -> Vec<String> {
         let rows = &self.comparison.results;
         let mut notes = Vec::from_iter(self.rules().map(|rules| format!("Rules: {rules}.")));
         if rows.iter().any(|row| row.bound.is_some()) {
@@ -102,39 +143,7 @@ impl View<'_> {
             };
             notes.push(format!("Only placements with the best number of pieces count, and times include proving it best.{ranges}"));
         }
-        let threads = rows.iter().filter_map(|row| row.threads).max().unwrap_or(1);
-        let marks = [
-            (
-                rows.iter().any(|row| row.uses.symmetry),
-                "S symmetry".to_owned(),
-            ),
-            (
-                rows.iter().any(|row| row.uses.vectors),
-                format!(
-                    "V vectors ({})",
-                    self.comparison
-                        .environments()
-                        .map(|place| &place.simd)
-                        .unique()
-                        .join(", ")
-                ),
-            ),
-            (threads > 1, format!("T threads ({threads})")),
-            (
-                rows.iter().any(|row| row.method.is_some()),
-                "P another program, timed with its process start and parsing".to_owned(),
-            ),
-        ];
-        let legend = marks
-            .into_iter()
-            .filter(|(used, _)| *used)
-            .map(|(_, mark)| mark)
-            .join(", ");
-        if !legend.is_empty() {
-            notes.push(format!(
-                "Uses: {legend}. Only rows with the same letters are like for like."
-            ));
-        }
+        notes.extend(self.techniques(has_letters));
         if rows.iter().any(|row| row.goal == Goal::First) {
             notes.push(
                 "The goal is a first solution: count 1 means solvable, and 0 that there is none."

@@ -167,6 +167,16 @@ fn a_report_ends_with_what_was_checked() {
 }
 
 #[test]
+fn a_summary_names_who_has_a_lead() {
+    let desk = Desk::new();
+    let summary =
+        |flags: &str| desk.out(&format!("queens compare 6..7 -r 1 --only summary {flags}"));
+    assert!(summary("-e dlx,sat-cubes").contains("Not like for like: for sat-cubes, symmetry."));
+    assert!(!summary("-e dlx,sat-cubes --no-symmetry").contains("like for like"));
+    assert!(!summary("-e sat-cubes").contains("like for like"));
+}
+
+#[test]
 fn a_range_of_diagonals_may_go_past_a_file() {
     let desk = Desk::new();
     desk.out("queens generate diagonals 8 --count 6 --output d.param");
