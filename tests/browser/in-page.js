@@ -18,6 +18,7 @@ function everyStep(events, givens, numbering) {
     const here = `${event.row},${event.col}`;
     if (["remove", "move"].includes(event.kind)) queens = queens.filter((queen) => queen !== String(event.from ?? here));
     if (["place", "move"].includes(event.kind)) queens.push(here);
+    if (["ask", "optimum"].includes(event.kind)) queens = [];
     if (event.kind === "model") queens = event.squares.map(String);
     if (event.level !== undefined) {
       trail = trail.filter(([level]) => level <= event.level);
