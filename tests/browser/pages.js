@@ -66,7 +66,7 @@ async function folding(page) {
 
 /** The first star is on (1,1), and its region is named as no element may be. */
 async function otherRules(page) {
-  await page.click("#forward");
+  await jump(page, 2);
   const named = async (square) => (await texts(page, `.run:first-child [data-mark=out][data-square="${square}"] title`))[0];
   const expected = { "1,4": "row", "4,1": "column", "2,2": "window", "3,2": "<b>area" };
   for (const [square, rule] of Object.entries(expected)) assert.equal(await named(square), `(${square}): rule '${rule}'`);

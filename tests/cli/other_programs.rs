@@ -281,7 +281,7 @@ fn both_pages_work_in_a_browser() {
         "queens trace '{AWKWARD_NAME}' --engine forward-checking,dlx,sat,min-conflicts --output others.html"
     ));
     desk.out("queens trace 6 --engine cdcl,dpll --output learning.html");
-    desk.write("puzzle.txt", "AABB\nAABB\nAACC\nDDDD\n");
+    desk.write("puzzle.txt", "ABBB\nABBB\nAACC\nDDDD\n");
     let rules = desk.out("queens rules regions");
     let renamed = rules.replace("\"region\",", "\"region\", name = \"<b>area\",");
     desk.write("mine.toml", renamed);
