@@ -280,15 +280,14 @@ impl Narrator<'_> {
                 event("ask", format!("Ask for {wanted}."))
             }
             Step::Improve { queens } => {
-                let text = format!(
-                    "The best so far has {}: {}.",
-                    counted(queens.len(), piece),
-                    if queens.is_empty() {
-                        "[]".to_owned()
-                    } else {
+                let text = match queens.len() {
+                    0 => "The best so far is the empty board.".to_owned(),
+                    pieces => format!(
+                        "The best so far has {}: {}.",
+                        counted(pieces, piece),
                         queens.iter().join(" ")
-                    }
-                );
+                    ),
+                };
                 Event {
                     squares: Some(queens),
                     ..event("improve", text)
