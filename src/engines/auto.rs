@@ -22,7 +22,7 @@ const FEWEST_ROWS_FOR_COLOURS: usize = 13;
 const SMALL_PLAIN: usize = 24;
 const SMALL_CONSTRAINED: usize = 16;
 /// With this share of the squares open, looking ahead costs `simd` more than it would save.
-const DENSE: f64 = 0.7;
+const DENSE: f64 = 0.62;
 /// Up to this many open rows `first-fail` is quick, and local search gets only a brief try.
 const NARROW: usize = 64;
 

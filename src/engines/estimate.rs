@@ -13,7 +13,8 @@ pub(super) fn colours_is_faster(board: &OpenBoard, symmetries: &Symmetries) -> b
         fewer => (fewer as f64).log2() / 2.0,
     };
     let simd = 0.93 * tree_size(board).log2() - for_symmetry - 28.0;
-    let colours = 0.8 * table_size(board).log2() + 2.4 * board.density().log2() - 21.7;
+    let (lanes, cells) = table_size(board);
+    let colours = 0.46 * lanes.log2() + 0.44 * cells.log2() + 1.3 * board.density().log2() - 22.0;
     colours < simd
 }
 
@@ -50,8 +51,8 @@ fn tree_size(board: &OpenBoard) -> f64 {
     nodes / PROBES as f64
 }
 
-/// The ways to choose the rows and the columns of the white queens.
-fn table_size(board: &OpenBoard) -> f64 {
+/// The ways to choose the rows of the white queens with their even columns, and with all their columns.
+fn table_size(board: &OpenBoard) -> (f64, f64) {
     let by_parity = |lines: &[usize]| {
         [0, 1].map(|parity| lines.iter().filter(|&line| line % 2 == parity).count())
     };
@@ -62,14 +63,12 @@ fn table_size(board: &OpenBoard) -> f64 {
             .map(|i| n.saturating_sub(i) as f64 / (i + 1) as f64)
             .product::<f64>()
     };
-    let with_on_even = |even: usize| {
-        let odd = (odd_columns + even).checked_sub(even_rows)?;
-        Some(
-            choose(even_rows, even)
-                * choose(even_columns, even)
-                * choose(odd_rows, odd)
-                * choose(odd_columns, odd),
-        )
-    };
-    (0..=even_rows).filter_map(with_on_even).sum()
+    let (mut lanes, mut cells) = (0.0, 0.0);
+    for even in even_rows.saturating_sub(odd_columns)..=even_rows {
+        let odd = odd_columns + even - even_rows;
+        let sets = choose(even_rows, even) * choose(odd_rows, odd) * choose(even_columns, even);
+        lanes += sets;
+        cells += sets * choose(odd_columns, odd);
+    }
+    (lanes, cells)
 }

@@ -397,6 +397,7 @@ fn a_huge_board_with_ten_open_rows_is_a_ten_row_problem() {
 #[test]
 fn auto_counts_with_the_engine_that_suits_the_board() {
     let blocked = |n, row, col| Problem::plain(n).with([], [Square::at(row, col)]);
+    let on_odd_lines = [(1, 3), (3, 7), (5, 1), (10, 11)].map(|(row, col)| Square::at(row, col));
     let cases = [
         (Problem::plain(13), "simd"),
         (Problem::plain(14), "simd"),
@@ -407,6 +408,8 @@ fn auto_counts_with_the_engine_that_suits_the_board() {
         (blocked(15, 1, 4), "colours"),
         (blocked(15, 0, 0), "simd"),
         (planted_completion(20, 19, 1), "colours"),
+        (Problem::plain(21).with(on_odd_lines, []), "simd"),
+        (planted_completion(21, 16, 1), "simd"),
         (planted_completion(20, 10, 1), "first-fail"),
     ];
     for (problem, expected) in cases {
