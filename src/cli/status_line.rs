@@ -109,6 +109,8 @@ pub(super) fn unproved(record: &Record) -> Option<String> {
             "before the optimum was proved; the best placement found has {pieces} pieces, and {bound} is not yet refuted\n{}",
             squares.iter().join(" ")
         ),
-        None => "before any placement was found".to_owned(),
+        None => format!(
+            "before any placement was found; the best number of pieces that is not yet refuted is {bound}"
+        ),
     })
 }

@@ -54,6 +54,9 @@ fn a_time_limit_leaves_the_best_placement_and_the_bound() {
         );
         verified.expect(0);
     }
+    desk.run("queens solve 51 --rules domination --timeout 1s")
+        .expect(3)
+        .says("before any placement was found; the best number of pieces");
 }
 
 #[test]
