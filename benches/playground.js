@@ -8,19 +8,21 @@ const { click, done, downloaded, goTo } = require("../tests/browser/steps.js");
 
 const [file, n, ...rows] = process.argv.slice(2);
 
-/** From the request to the reply, as the page's panels ask it. The median of 21. */
+/** From the request to the reply, as the page's panels ask it. A browser's clock is coarse, so 200 are timed together. */
 async function judge(regions) {
   const [runner, times] = [new Runner(document.createElement("div")), []];
   const request = { task: "solve", most: 2, problems: [{ regions, rules: { stars: 2 } }] };
   await runner.run(async (ask) => {
-    while (times.length < 21) {
+    while (times.length < 5) {
       const started = performance.now();
-      const { fields, is_exhaustive: isAll } = await ask(request, "");
-      if (fields.length !== 1 || !isAll) throw new Error("not unique");
-      times.push(performance.now() - started);
+      for (let call = 0; call < 200; call++) {
+        const { fields, is_exhaustive: isAll } = await ask(request, "");
+        if (fields.length !== 1 || !isAll) throw new Error("not unique");
+      }
+      times.push((performance.now() - started) / 200);
     }
   });
-  return times.sort((a, b) => a - b)[10] / 1000;
+  return times.sort((a, b) => a - b)[2] / 1000;
 }
 
 /** The longest time between two frames, while a sign is typed in each. */

@@ -3,8 +3,9 @@
 use std::time::Instant;
 
 use queens::{Engines, Options, Problem};
+use serde_json::json;
 
-use crate::harness::{compare, json, median, number, program, published, queens, timed};
+use crate::harness::{compare, median, number, program, published, queens, timed};
 
 /// Both sides are timed inside their process, on one thread, and take turns.
 pub fn python() {
@@ -46,13 +47,18 @@ pub fn python() {
     );
 }
 
-/// The seconds in which the program solves a two-star puzzle and proves it unique, by its own clock.
-fn judge(puzzle: &str) -> f64 {
-    let file = tempfile::NamedTempFile::new().expect("a temporary file");
-    std::fs::write(&file, puzzle).expect("a file");
-    let result = json(queens("solve --stars 2 --threads 1").arg(file.path()));
-    assert_eq!(result["only_solution"], true);
-    number(&result, "seconds")
+/// The seconds in which the native core answers the request that `playground.js` makes of the page.
+fn judge(rows: &[&str]) -> f64 {
+    const CALLS: u32 = 200;
+    let regions = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.chars())));
+    let problem = json!({ "regions": regions, "rules": { "stars": 2 } });
+    let request = json!({ "task": "solve", "most": 2, "problems": [problem] }).to_string();
+    let started = Instant::now();
+    for _ in 0..CALLS {
+        let reply = queens::front::browser::answer(&request, |_| ());
+        assert!(reply.contains(r#""is_exhaustive":true"#), "{reply}");
+    }
+    (started.elapsed() / CALLS).as_secs_f64()
 }
 
 pub fn playground() {
@@ -69,7 +75,8 @@ pub fn playground() {
         let rows = puzzle
             .lines()
             .filter(|line| line.len() == 10 && !line.contains(' '));
-        let judging = median((0..21).map(|_| judge(&puzzle)).collect());
+        let rows = Vec::from_iter(rows);
+        let judging = median((0..5).map(|_| judge(&rows)).collect());
         let native = number(&compare(&format!("{N} --engine bitmask"))[0], "seconds");
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/playground.js");
         let (_, output) = timed(
