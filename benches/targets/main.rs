@@ -67,7 +67,7 @@ const BENCHMARKS: [Benchmark; 32] = [
     ("report", Some("QUEENS_BASELINE"), scaling::report),
     ("choice", None, counting::choice),
     ("colours", Some("ten minutes"), counting::colours),
-    ("growth", Some("twenty minutes"), counting::growth),
+    ("growth", Some("ten minutes"), counting::growth),
     ("memory", Some("three minutes"), counting::memory),
     (
         "neon",
