@@ -398,6 +398,7 @@ fn a_huge_board_with_ten_open_rows_is_a_ten_row_problem() {
 fn auto_counts_with_the_engine_that_suits_the_board() {
     let blocked = |n, row, col| Problem::plain(n).with([], [Square::at(row, col)]);
     let on_odd_lines = [(1, 3), (3, 7), (5, 1), (10, 11)].map(|(row, col)| Square::at(row, col));
+    let sparse = Problem::plain(20).with(on_odd_lines.into_iter().chain([Square::at(12, 6)]), []);
     let cases = [
         (Problem::plain(13), "simd"),
         (Problem::plain(14), "simd"),
@@ -406,10 +407,11 @@ fn auto_counts_with_the_engine_that_suits_the_board() {
         (Problem::plain(29), "simd"),
         (blocked(14, 1, 4), "simd"),
         (blocked(15, 1, 4), "colours"),
-        (blocked(15, 0, 0), "simd"),
+        (blocked(14, 0, 0), "simd"),
+        (blocked(16, 0, 0), "colours"),
         (planted_completion(20, 19, 1), "colours"),
         (Problem::plain(21).with(on_odd_lines, []), "simd"),
-        (planted_completion(21, 16, 1), "simd"),
+        (sparse, "simd"),
         (planted_completion(20, 10, 1), "first-fail"),
     ];
     for (problem, expected) in cases {
