@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
+use queens::front::browser;
 use queens::{Engines, Options, Problem};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{compare, median, number, program, published, queens, timed};
 
@@ -54,11 +55,18 @@ fn judge(rows: &[&str]) -> f64 {
     let problem = json!({ "regions": regions, "rules": { "stars": 2 } });
     let request = json!({ "task": "solve", "most": 2, "problems": [problem] }).to_string();
     let started = Instant::now();
-    for _ in 0..CALLS {
-        let reply = queens::front::browser::answer(&request, |_| ());
-        assert!(reply.contains(r#""is_exhaustive":true"#), "{reply}");
+    let replies = Vec::from_iter((0..CALLS).map(|_| browser::answer(&request, |_| ())));
+    let seconds = (started.elapsed() / CALLS).as_secs_f64();
+    for reply in replies {
+        let envelope: Value = serde_json::from_str(&reply).expect("JSON");
+        let reply = &envelope["reply"];
+        let solutions = reply["fields"].as_array().map(Vec::len);
+        assert!(
+            reply["is_exhaustive"] == true && solutions == Some(1),
+            "{envelope}"
+        );
     }
-    (started.elapsed() / CALLS).as_secs_f64()
+    seconds
 }
 
 pub fn playground() {
@@ -72,10 +80,10 @@ pub fn playground() {
         let (_, puzzle) = timed(&mut queens(&format!(
             "generate regions 10 --stars 2 --seed {seed}"
         )));
-        let rows = puzzle
+        let rows: Vec<&str> = puzzle
             .lines()
-            .filter(|line| line.len() == 10 && !line.contains(' '));
-        let rows = Vec::from_iter(rows);
+            .filter(|line| line.len() == 10 && !line.contains(' '))
+            .collect();
         let judging = median((0..5).map(|_| judge(&rows)).collect());
         let native = number(&compare(&format!("{N} --engine bitmask"))[0], "seconds");
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/playground.js");
@@ -87,7 +95,7 @@ pub fn playground() {
         assert_eq!(output.lines().count(), 2, "a line for each browser");
         for row in output
             .lines()
-            .map(|line| serde_json::from_str::<serde_json::Value>(line).expect("a row"))
+            .map(|line| serde_json::from_str::<Value>(line).expect("a row"))
         {
             assert_eq!(row["count"], published(N));
             let seconds = number(&row, "seconds");
