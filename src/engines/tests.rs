@@ -408,6 +408,7 @@ fn auto_counts_with_the_engine_that_suits_the_board() {
         (blocked(14, 1, 4), "simd"),
         (blocked(15, 1, 4), "colours"),
         (blocked(14, 0, 0), "simd"),
+        (blocked(15, 0, 0), "colours"),
         (blocked(16, 0, 0), "colours"),
         (planted_completion(20, 19, 1), "colours"),
         (Problem::plain(21).with(on_odd_lines, []), "simd"),
