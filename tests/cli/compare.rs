@@ -1,3 +1,4 @@
+use regex::Regex;
 use serde_json::json;
 
 use crate::support::{Desk, each};
@@ -9,7 +10,15 @@ fn the_default_table_fits_and_agrees() {
         ran.err.is_empty() && ran.out.lines().all(|line| line.chars().count() <= 100),
         "{ran:#?}"
     );
-    assert_eq!(ran.out.matches(" 724 ").count(), 5);
+    // A time can be 724 too, so a count is known by its column.
+    let row = Regex::new(r"(?m)^(?:10)? +([a-z-]+) +724 ").unwrap();
+    let engines = row.captures_iter(&ran.out).map(|row| row[1].to_owned());
+    assert_eq!(
+        Vec::from_iter(engines),
+        ["recursive", "bitmask", "simd", "sat", "sat-cubes"],
+        "{}",
+        ran.out
+    );
     assert!(
         ran.out
             .ends_with("All engines agree with each other and with the published counts.\n")
