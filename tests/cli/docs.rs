@@ -8,8 +8,20 @@ use regex::Regex;
 
 use crate::support::{Desk, in_repository};
 
+/// The docs show what a release build does within the default time limit. The build under test is slower, and
+/// shares the machine, so its comparisons get longer.
+fn command(stage: &str, release: Option<&str>) -> String {
+    match (stage.strip_prefix("queens "), release) {
+        (Some(rest), Some(binary)) => format!("{binary} {rest}"),
+        (Some(rest), None) if rest.starts_with("compare") && !rest.contains("--timeout") => {
+            format!("{stage} --timeout 10m")
+        }
+        _ => stage.to_owned(),
+    }
+}
+
 /// Stands in for a shell: pipes, `> FILE`, `echo`, `head`, `tail` and `grep -v`.
-fn run_line(desk: &Desk, line: &str, binary: &str) -> String {
+fn run_line(desk: &Desk, line: &str, release: Option<&str>) -> String {
     let (line, target) = line
         .split_once(" > ")
         .map_or((line, None), |(line, target)| (line, Some(target)));
@@ -28,12 +40,7 @@ fn run_line(desk: &Desk, line: &str, binary: &str) -> String {
                 .filter(|line| !line.contains(text))
                 .collect(),
             _ => {
-                let ran = desk.feed(
-                    &stage
-                        .strip_prefix("queens ")
-                        .map_or(stage.to_owned(), |rest| format!("{binary} {rest}")),
-                    &piped,
-                );
+                let ran = desk.feed(&command(stage, release), &piped);
                 messages += &ran.err;
                 ran.out
                     .split_inclusive('\n')
@@ -81,12 +88,7 @@ fn check_page(path: &Path, other_programs: bool) -> usize {
                 .filter_map(|line| line.strip_prefix("$ "));
             let actual: String = lines
                 .inspect(|_| commands += 1)
-                .map(|line| {
-                    format!(
-                        "$ {line}\n{}",
-                        run_line(&desk, line, update.as_deref().unwrap_or("queens"))
-                    )
-                })
+                .map(|line| format!("$ {line}\n{}", run_line(&desk, line, update.as_deref())))
                 .collect();
             assert!(
                 update.is_some() || without_timings(&actual) == without_timings(&block["body"]),
