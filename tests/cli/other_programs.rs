@@ -343,9 +343,9 @@ fn the_parallel_recipe_gives_the_exact_count() {
 #[ignore = "needs a running Slurm"]
 fn a_job_array_survives_a_killed_task() {
     let desk = Desk::new();
-    // The test cluster allows three tasks in an array.
+    // The test cluster allows three tasks in an array. On any machine a shard has to outlast its first save.
     desk.out(&format!(
-        "env SBATCH_EXPORT=NONE '{}' run 4 19",
+        "env SBATCH_EXPORT=NONE '{}' run 4 20",
         in_repository("cluster/slurm-count.sh").display()
     ));
     let has_progress = |text: String| {
@@ -376,7 +376,7 @@ fn a_job_array_survives_a_killed_task() {
         ));
         std::thread::sleep(std::time::Duration::from_secs(1));
     }
-    assert_eq!(desk.read("run/count.txt"), "4968057848\n");
+    assert_eq!(desk.read("run/count.txt"), "39029188884\n");
     assert_eq!(job.lines().count(), 2);
     assert!(desk.read("run/logs/1.log").contains("requeued"));
 }
