@@ -42,6 +42,21 @@ impl<Word> Ymm<Word> {
     fn new(bits: __m256i) -> Self {
         Self(bits, PhantomData)
     }
+
+    /// The set bits of each byte, from a table of half bytes.
+    #[inline(always)]
+    fn byte_counts(self) -> __m256i {
+        // SAFETY: this type is only reachable through a `Token`.
+        unsafe {
+            let counts = _mm_set_epi32(0x0403_0302, 0x0302_0201, 0x0302_0201, 0x0201_0100);
+            let (counts, nibble) = (_mm256_broadcastsi128_si256(counts), _mm256_set1_epi8(15));
+            let (low, high) = (self.0, _mm256_srli_epi16::<4>(self.0));
+            _mm256_add_epi8(
+                _mm256_shuffle_epi8(counts, _mm256_and_si256(low, nibble)),
+                _mm256_shuffle_epi8(counts, _mm256_and_si256(high, nibble)),
+            )
+        }
+    }
 }
 
 bit_operators!(Ymm: _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
@@ -86,39 +101,6 @@ macro_rules! lanes {
                         self.0,
                         _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)),
                     )
-                })
-            }
-
-            /// Looks up the count of each half byte, then sums the bytes of each lane.
-            #[inline(always)]
-            fn add_bit_counts(self, words: Self) -> Self {
-                // SAFETY: this type is only reachable through a `Token`.
-                Self::new(unsafe {
-                    let counts = _mm256_broadcastsi128_si256(_mm_set_epi32(
-                        0x0403_0302,
-                        0x0302_0201,
-                        0x0302_0201,
-                        0x0201_0100,
-                    ));
-                    let (nibble, ones) = (_mm256_set1_epi8(15), _mm256_set1_epi8(1));
-                    let (low, high) = (words.0, _mm256_srli_epi16::<4>(words.0));
-                    let low = _mm256_shuffle_epi8(counts, _mm256_and_si256(low, nibble));
-                    let bytes = _mm256_add_epi8(
-                        low,
-                        _mm256_shuffle_epi8(counts, _mm256_and_si256(high, nibble)),
-                    );
-                    match <$word>::BITS {
-                        32 => _mm256_add_epi32(
-                            self.0,
-                            _mm256_madd_epi16(
-                                _mm256_maddubs_epi16(bytes, ones),
-                                _mm256_set1_epi16(1),
-                            ),
-                        ),
-                        _ => {
-                            _mm256_add_epi64(self.0, _mm256_sad_epu8(bytes, _mm256_setzero_si256()))
-                        }
-                    }
                 })
             }
         }
@@ -168,6 +150,21 @@ impl Vector for Avx2 {
     fn shift_right(words: Ymm<u32>, places: Ymm<u32>) -> Ymm<u32> {
         // SAFETY: `Avx2` is only reachable through a `Token`.
         Ymm::new(unsafe { _mm256_srlv_epi32(words.0, places.0) })
+    }
+
+    #[inline(always)]
+    fn add_byte_counts(totals: Ymm<u32>, words: Ymm<u32>) -> Ymm<u32> {
+        // SAFETY: `Avx2` is only reachable through a `Token`.
+        Ymm::new(unsafe { _mm256_add_epi8(totals.0, words.byte_counts()) })
+    }
+
+    #[inline(always)]
+    fn add_bit_counts(totals: Ymm<u64>, words: Ymm<u64>) -> Ymm<u64> {
+        // SAFETY: `Avx2` is only reachable through a `Token`.
+        Ymm::new(unsafe {
+            let counts = _mm256_sad_epu8(words.byte_counts(), _mm256_setzero_si256());
+            _mm256_add_epi64(totals.0, counts)
+        })
     }
 
     #[inline(always)]

@@ -67,6 +67,25 @@ impl<Word, const COUNTS_BITS: bool> Zmm<Word, COUNTS_BITS> {
     fn new(bits: __m512i) -> Self {
         Self(bits, PhantomData)
     }
+
+    /// The set bits of each byte.
+    #[inline(always)]
+    fn byte_counts(self) -> __m512i {
+        // SAFETY: this type is only reachable through a `Token`, and with `COUNTS_BITS` only through
+        // one that has the bit-count instructions.
+        unsafe {
+            if COUNTS_BITS {
+                return _mm512_popcnt_epi8(self.0);
+            }
+            let counts = _mm512_set4_epi32(0x0403_0302, 0x0302_0201, 0x0302_0201, 0x0201_0100);
+            let nibble = _mm512_set1_epi8(15);
+            let (low, high) = (self.0, _mm512_srli_epi16::<4>(self.0));
+            _mm512_add_epi8(
+                _mm512_shuffle_epi8(counts, _mm512_and_si512(low, nibble)),
+                _mm512_shuffle_epi8(counts, _mm512_and_si512(high, nibble)),
+            )
+        }
+    }
 }
 
 bit_operators!(Zmm<COUNTS_BITS>: _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
@@ -112,37 +131,6 @@ macro_rules! lanes {
             fn compress(self, mask: u32) -> Self {
                 // SAFETY: this type is only reachable through a `Token`.
                 Self::new(unsafe { $compress(self.0, mask as _, self.0) })
-            }
-
-            #[inline(always)]
-            fn add_bit_counts(self, words: Self) -> Self {
-                // SAFETY: this type is only reachable through a `Token`, and with `COUNTS_BITS` only
-                // through one that has the bit-count instruction.
-                Self::new(unsafe {
-                    let counts =
-                        _mm512_set4_epi32(0x0403_0302, 0x0302_0201, 0x0302_0201, 0x0201_0100);
-                    let (nibble, ones) = (_mm512_set1_epi8(15), _mm512_set1_epi8(1));
-                    let (low, high) = (words.0, _mm512_srli_epi16::<4>(words.0));
-                    let low = _mm512_shuffle_epi8(counts, _mm512_and_si512(low, nibble));
-                    let bytes = _mm512_add_epi8(
-                        low,
-                        _mm512_shuffle_epi8(counts, _mm512_and_si512(high, nibble)),
-                    );
-                    match (<$word>::BITS, COUNTS_BITS) {
-                        (32, true) => _mm512_add_epi32(self.0, _mm512_popcnt_epi32(words.0)),
-                        (_, true) => _mm512_add_epi64(self.0, _mm512_popcnt_epi64(words.0)),
-                        (32, false) => _mm512_add_epi32(
-                            self.0,
-                            _mm512_madd_epi16(
-                                _mm512_maddubs_epi16(bytes, ones),
-                                _mm512_set1_epi16(1),
-                            ),
-                        ),
-                        (_, false) => {
-                            _mm512_add_epi64(self.0, _mm512_sad_epu8(bytes, _mm512_setzero_si512()))
-                        }
-                    }
-                })
             }
         }
     };
@@ -191,6 +179,24 @@ impl<const COUNTS_BITS: bool> Vector for Avx512<COUNTS_BITS> {
     fn shift_right(words: Self::U32s, places: Self::U32s) -> Self::U32s {
         // SAFETY: `Avx512` is only reachable through a `Token`.
         Zmm::new(unsafe { _mm512_srlv_epi32(words.0, places.0) })
+    }
+
+    #[inline(always)]
+    fn add_byte_counts(totals: Self::U32s, words: Self::U32s) -> Self::U32s {
+        // SAFETY: `Avx512` is only reachable through a `Token`.
+        Zmm::new(unsafe { _mm512_add_epi8(totals.0, words.byte_counts()) })
+    }
+
+    #[inline(always)]
+    fn add_bit_counts(totals: Self::U64s, words: Self::U64s) -> Self::U64s {
+        // SAFETY: as in `byte_counts`.
+        Zmm::new(unsafe {
+            let counts = match COUNTS_BITS {
+                true => _mm512_popcnt_epi64(words.0),
+                false => _mm512_sad_epu8(words.byte_counts(), _mm512_setzero_si512()),
+            };
+            _mm512_add_epi64(totals.0, counts)
+        })
     }
 
     #[inline(always)]

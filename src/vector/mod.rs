@@ -58,8 +58,6 @@ pub(crate) trait Lanes:
     }
     /// Moves the lanes of `mask` to the front, in order. The other lanes hold anything.
     fn compress(self, mask: u32) -> Self;
-    /// Adds the number of set bits in each lane of `words` to that lane.
-    fn add_bit_counts(self, words: Self) -> Self;
 }
 
 /// The most lanes that any back end has: the padding that a buffer needs.
@@ -77,6 +75,11 @@ pub(crate) trait Vector {
     fn shift_left(words: Self::U32s, places: Self::U32s) -> Self::U32s;
     /// `places` is below 32 in each lane.
     fn shift_right(words: Self::U32s, places: Self::U32s) -> Self::U32s;
+
+    /// Adds the number of set bits in each byte of `words` to that byte of `totals`, where it has to fit.
+    fn add_byte_counts(totals: Self::U32s, words: Self::U32s) -> Self::U32s;
+    /// Adds the number of set bits in each lane of `words` to that lane of `totals`.
+    fn add_bit_counts(totals: Self::U64s, words: Self::U64s) -> Self::U64s;
 
     /// Transposes 64 bytes: bit i of result b is bit b of byte i.
     fn bit_planes(bytes: &[u8; 64]) -> [u64; 8];
@@ -265,8 +268,10 @@ mod tests {
                     each(&|w| w >> places)
                 );
                 assert_eq!(
-                    lanes(V::U32s::splat(5).add_bit_counts(vector), 0),
-                    each(&|w| 5 + w.count_ones())
+                    lanes(V::add_byte_counts(V::U32s::splat(0xf7f7_f7f7), vector), 0),
+                    each(&|w| u32::from_ne_bytes(
+                        w.to_ne_bytes().map(|byte| 0xf7 + byte.count_ones() as u8)
+                    ))
                 );
                 let mask = vector.overlapping(V::U32s::splat(bits));
                 let kept: Vec<_> = small
@@ -295,7 +300,10 @@ mod tests {
                     .iter()
                     .map(|word| 5 + u64::from(word.count_ones()))
                     .collect();
-                assert_eq!(lanes(V::U64s::splat(5).add_bit_counts(vector), 0), counts);
+                assert_eq!(
+                    lanes(V::add_bit_counts(V::U64s::splat(5), vector), 0),
+                    counts
+                );
 
                 let bytes: [u8; 64] = std::array::from_fn(|_| rng.u8(..));
                 let plane = |bit: usize| {

@@ -27,7 +27,7 @@ impl<Word> Quad<Word> {
 bit_operators!(Quad: vandq_u32, vorrq_u32, veorq_u32);
 
 macro_rules! lanes {
-    ($word:ty, $count:literal, $weights:expr, $overlap:expr, $add_pairs:expr) => {
+    ($word:ty, $count:literal, $weights:expr, $overlap:expr) => {
         impl Lanes for Quad<$word> {
             type Word = $word;
             const COUNT: usize = $count;
@@ -83,32 +83,15 @@ macro_rules! lanes {
                     ))
                 })
             }
-
-            #[inline(always)]
-            fn add_bit_counts(self, words: Self) -> Self {
-                // SAFETY: the target has NEON.
-                Self::new(unsafe {
-                    $add_pairs(self.0, vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u32(words.0))))
-                })
-            }
         }
     };
 }
 
-lanes!(u32, 4, [1, 2, 4, 8], vtstq_u32, vpadalq_u16);
-lanes!(
-    u64,
-    2,
-    [1, 2],
-    |a, b| vreinterpretq_u32_u64(vtstq_u64(
-        vreinterpretq_u64_u32(a),
-        vreinterpretq_u64_u32(b)
-    )),
-    |totals, counts| vreinterpretq_u32_u64(vpadalq_u32(
-        vreinterpretq_u64_u32(totals),
-        vpaddlq_u16(counts)
-    ))
-);
+lanes!(u32, 4, [1, 2, 4, 8], vtstq_u32);
+lanes!(u64, 2, [1, 2], |a, b| vreinterpretq_u32_u64(vtstq_u64(
+    vreinterpretq_u64_u32(a),
+    vreinterpretq_u64_u32(b)
+)));
 
 impl Vector for Neon {
     type U32s = Quad<u32>;
@@ -136,6 +119,24 @@ impl Vector for Neon {
     fn shift_right(words: Quad<u32>, places: Quad<u32>) -> Quad<u32> {
         // SAFETY: the target has NEON.
         Quad::new(unsafe { vshlq_u32(words.0, vnegq_s32(vreinterpretq_s32_u32(places.0))) })
+    }
+
+    #[inline(always)]
+    fn add_byte_counts(totals: Quad<u32>, words: Quad<u32>) -> Quad<u32> {
+        // SAFETY: the target has NEON.
+        Quad::new(unsafe {
+            let counts = vcntq_u8(vreinterpretq_u8_u32(words.0));
+            vaddq_u32(totals.0, vreinterpretq_u32_u8(counts))
+        })
+    }
+
+    #[inline(always)]
+    fn add_bit_counts(totals: Quad<u64>, words: Quad<u64>) -> Quad<u64> {
+        // SAFETY: the target has NEON.
+        Quad::new(unsafe {
+            let counts = vpaddlq_u16(vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u32(words.0))));
+            vreinterpretq_u32_u64(vpadalq_u32(vreinterpretq_u64_u32(totals.0), counts))
+        })
     }
 
     #[inline(always)]

@@ -35,11 +35,6 @@ macro_rules! one_lane {
             fn compress(self, _mask: u32) -> Self {
                 self
             }
-
-            #[inline(always)]
-            fn add_bit_counts(self, word: Self) -> Self {
-                self + <$word>::from(word.count_ones())
-            }
         }
     )*};
 }
@@ -68,6 +63,18 @@ impl Vector for Portable {
     #[inline(always)]
     fn shift_right(word: u32, places: u32) -> u32 {
         word >> places
+    }
+
+    #[inline(always)]
+    fn add_byte_counts(totals: u32, word: u32) -> u32 {
+        let twos = word - (word >> 1 & 0x5555_5555);
+        let fours = (twos & 0x3333_3333) + (twos >> 2 & 0x3333_3333);
+        totals + ((fours + (fours >> 4)) & 0x0f0f_0f0f)
+    }
+
+    #[inline(always)]
+    fn add_bit_counts(total: u64, word: u64) -> u64 {
+        total + u64::from(word.count_ones())
     }
 
     #[inline(always)]

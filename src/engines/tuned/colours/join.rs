@@ -109,11 +109,16 @@ impl<'a> Joiner<'a> {
                 odd_rows.listed.on(open_even ^ set).len(),
             ]
         };
-        // Lanes of like length waste least of a block.
+        // Lanes that fill as much of a block waste least of it. A search has no blocks.
+        let blocks = |listed: usize, rows: &Rows| {
+            rows.paired
+                .as_ref()
+                .map_or(0, |_| pairs::half_blocks(listed))
+        };
         columns.even.sort_by_cached_key(|&(set, _)| {
-            Some(sizes(set))
-                .filter(|sizes| !sizes.contains(&0))
-                .map(|[white, black]| Reverse(white.max(black)))
+            let [white, black] = Some(sizes(set)).filter(|sizes| !sizes.contains(&0))?;
+            let (white, black) = (blocks(white, odd_rows), blocks(black, even_rows));
+            Some(Reverse((white + black, white)))
         });
         let first = columns
             .even

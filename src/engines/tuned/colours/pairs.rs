@@ -1,15 +1,19 @@
 //! Counts a colour by trying every pair of placements, 512 at a time. It suits few queens, where
 //! many pairs fit.
 //!
-//! A block has up to 32 listed placements in each lane, one for each bit. For two rows of the other
-//! class, a table says which of them leave any two squares free. So what fits a placement of the other
-//! class is the intersection of a few entries, and its bits are counted lane by lane.
+//! A block has up to 32 listed placements for each set of a batch, one for each bit. For two rows of the
+//! other class, a table says which of them leave any two squares free. So what fits a placement of the
+//! other class is the intersection of a few entries, and its bits are counted set by set.
+//!
+//! The first half of a line has 16 placements of every set, and the second half the next 16. So short
+//! lists take half the work. Of a word, the low half belongs to one set and the high half to another.
 
 use super::class::{ClassRow, Placements, WIDEST};
 use super::table::{CacheLine, LANES, Table};
 use crate::vector::{Kernel, Lanes, Vector};
 
 const SLOTS: usize = u32::BITS as usize;
+const HALF: usize = LANES / 2;
 /// With six rows a search is about as fast, and with more it is faster.
 pub(super) const MOST_ROWS: usize = 5;
 const MOST_LOOKUPS: usize = MOST_ROWS.div_ceil(2);
@@ -21,6 +25,10 @@ impl Lookups {
     pub(super) fn new() -> Self {
         Self(vec![[CacheLine::default(); 256]; MOST_LOOKUPS])
     }
+}
+
+pub(super) fn half_blocks(listed: usize) -> usize {
+    listed.div_ceil(SLOTS / 2)
 }
 
 pub(super) struct Pairs<'a> {
@@ -48,11 +56,19 @@ impl Kernel for Pairs<'_> {
             .unwrap_or(0);
         let mut steps = 0;
         for first in (0..longest).step_by(SLOTS) {
-            self.fill_lookups::<V>(first);
-            steps += match self.rows.len().div_ceil(2) {
-                1 => self.add_fitting::<V, 1>(),
-                2 => self.add_fitting::<V, 2>(),
-                _ => self.add_fitting::<V, MOST_LOOKUPS>(),
+            let words = if half_blocks(longest - first) > 1 {
+                LANES
+            } else {
+                HALF
+            };
+            self.fill_lookups::<V>(first, words);
+            steps += match (self.rows.len().div_ceil(2), words) {
+                (1, HALF) => self.add_fitting::<V, 1, HALF>(),
+                (1, _) => self.add_fitting::<V, 1, LANES>(),
+                (2, HALF) => self.add_fitting::<V, 2, HALF>(),
+                (2, _) => self.add_fitting::<V, 2, LANES>(),
+                (_, HALF) => self.add_fitting::<V, MOST_LOOKUPS, HALF>(),
+                _ => self.add_fitting::<V, MOST_LOOKUPS, LANES>(),
             };
         }
         steps
@@ -60,19 +76,25 @@ impl Kernel for Pairs<'_> {
 }
 
 impl Pairs<'_> {
-    /// For the block that starts at the `first` placement of each lane.
+    /// For the block that starts at the `first` placement of each set, and fills so many words of a line.
     #[inline(always)]
-    fn fill_lookups<V: Vector>(&mut self, first: usize) {
+    fn fill_lookups<V: Vector>(&mut self, first: usize, words: usize) {
         // An empty slot uses every diagonal, so nothing fits it.
         let mut diagonals = [[CacheLine([u32::MAX; LANES]); SLOTS]; 2];
         for (lane, &set) in self.batch.iter().enumerate().take(LANES) {
-            for (slot, at) in self.listed.on(set).skip(first).take(SLOTS).enumerate() {
-                diagonals[0][slot].0[lane] = self.listed.falling[at];
-                diagonals[1][slot].0[lane] = self.listed.rising[at];
+            let all = self.listed.on(set);
+            let own = all.end.min(all.start + first)..all.end.min(all.start + first + SLOTS);
+            let (falling, rising) = (&self.listed.falling[own.clone()], &self.listed.rising[own]);
+            for (slot, (&falling, &rising)) in falling.iter().zip(rising).enumerate() {
+                let (bit, word) = (
+                    lane / HALF * 16 + slot % 16,
+                    slot / 16 % 2 * HALF + lane % HALF,
+                );
+                (diagonals[0][bit].0[word], diagonals[1][bit].0[word]) = (falling, rising);
             }
         }
         let [falling, rising] = &mut diagonals;
-        for lane in (0..LANES).step_by(V::U32s::COUNT) {
+        for lane in (0..words).step_by(V::U32s::COUNT) {
             transpose::<V>(falling, lane);
             transpose::<V>(rising, lane);
             let all = V::U32s::splat(u32::MAX);
@@ -100,29 +122,44 @@ impl Pairs<'_> {
     }
 
     #[inline(always)]
-    fn add_fitting<V: Vector, const LOOKUPS: usize>(&mut self) -> u64 {
+    fn add_fitting<V: Vector, const LOOKUPS: usize, const WORDS: usize>(&mut self) -> u64 {
         let (lookups, mut steps) = (&self.lookups.0[..LOOKUPS], 0);
         for &set in self.sets {
-            let (others, line) = (
-                &self.others.columns[self.others.on(set)],
-                &mut self.table[set as usize],
-            );
-            let mut counts = *line;
-            for columns in others {
-                for lane in (0..LANES).step_by(V::U32s::COUNT) {
-                    let mut fitting = V::U32s::splat(u32::MAX);
-                    for (lookup, &entry) in lookups.iter().zip(columns) {
-                        fitting = fitting & V::U32s::load(&lookup[usize::from(entry)].0[lane..]);
+            let others = &self.others.columns[self.others.on(set)];
+            // A step adds up to 8 to a byte.
+            for others in others.chunks(31) {
+                let mut bytes = CacheLine::default();
+                for columns in others {
+                    for lane in (0..WORDS).step_by(V::U32s::COUNT) {
+                        let mut fitting = V::U32s::splat(u32::MAX);
+                        for (lookup, entry) in lookups.iter().zip(columns) {
+                            fitting =
+                                fitting & V::U32s::load(&lookup[usize::from(*entry)].0[lane..]);
+                        }
+                        V::add_byte_counts(V::U32s::load(&bytes.0[lane..]), fitting)
+                            .store(&mut bytes.0[lane..]);
                     }
-                    V::U32s::load(&counts.0[lane..])
-                        .add_bit_counts(fitting)
-                        .store(&mut counts.0[lane..]);
                 }
+                add_by_set(&bytes.0[..WORDS], &mut self.table[set as usize].0);
             }
-            *line = counts;
             steps += others.len() as u64;
         }
         steps
+    }
+}
+
+/// Adds each byte to the count of the set that it belongs to.
+#[inline(always)]
+fn add_by_set(bytes: &[u32], counts: &mut [u32; LANES]) {
+    let mut sums = [0; HALF];
+    for half in bytes.chunks_exact(HALF) {
+        for (sum, bytes) in sums.iter_mut().zip(half) {
+            *sum += (bytes & 0x00ff_00ff) + (bytes >> 8 & 0x00ff_00ff);
+        }
+    }
+    for (lane, sum) in sums.into_iter().enumerate() {
+        counts[lane] += sum & 0xffff;
+        counts[lane + HALF] += sum >> 16;
     }
 }
 

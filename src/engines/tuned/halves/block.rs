@@ -98,15 +98,15 @@ impl<const TABLES: usize> Kernel for Compare<'_, TABLES> {
                     fitting::<V>(tables, c, word),
                     fitting::<V>(tables, d, word),
                 );
-                totals[2] = totals[2].add_bit_counts(add(&mut twos.0[word..], first, second));
+                totals[2] = V::add_bit_counts(totals[2], add(&mut twos.0[word..], first, second));
             }
         }
         for word in (0..WORDS).step_by(V::U64s::COUNT) {
             for &probe in left_over {
-                totals[0] = totals[0].add_bit_counts(fitting::<V>(tables, probe, word));
+                totals[0] = V::add_bit_counts(totals[0], fitting::<V>(tables, probe, word));
             }
-            totals[0] = totals[0].add_bit_counts(V::U64s::load(&ones.0[word..]));
-            totals[1] = totals[1].add_bit_counts(V::U64s::load(&twos.0[word..]));
+            totals[0] = V::add_bit_counts(totals[0], V::U64s::load(&ones.0[word..]));
+            totals[1] = V::add_bit_counts(totals[1], V::U64s::load(&twos.0[word..]));
         }
         let mut pairs = 0;
         for (place, total) in totals.into_iter().enumerate() {
