@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::class::{ClassRow, OpenSquares, Placements};
+use super::class::{ClassRow, OpenSquares};
 use super::pairs::{self, Lookups, Pairs};
+use super::placements::Placements;
 use super::search::{Buffers, Fitting};
 use super::table::{CacheLine, LANES, Table};
 use super::tiles::Tiles;
@@ -82,14 +83,14 @@ impl<'a> Joiner<'a> {
         } else {
             (black, white)
         };
-        let list = |rows: &[ClassRow]| {
-            Placements::new(rows, self.board.0.len().div_ceil(2), self.counter.run)
+        let list = |rows: &[ClassRow], parity: usize| {
+            Placements::new(rows, self.tiles.open_columns[parity], self.counter.run)
         };
         let others = self.board.rows(parity, 1, others);
         let is_light = (1..=pairs::MOST_ROWS).contains(&others.len());
-        let paired = is_light.then(|| list(&others)).transpose()?;
+        let paired = is_light.then(|| list(&others, 1)).transpose()?;
         Ok(Rows {
-            listed: list(&self.board.rows(parity, 0, listed))?,
+            listed: list(&self.board.rows(parity, 0, listed), 0)?,
             others,
             paired,
         })

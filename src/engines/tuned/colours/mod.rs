@@ -7,9 +7,10 @@
 //! sum over sets R of rows and C of columns:  white(R, C) x black(other rows, other columns)
 //! ```
 //!
-//! A colour is two [`class`]es, which share only diagonals. That on the even columns is listed, and the
-//! other is fitted to it by [`pairs`] or by [`search`]. Both fill a [`table`], and [`join`] multiplies
-//! the tables of the two colours. [`tiles`] shares out the sets of rows, and [`weights`] is the symmetry.
+//! A colour is two [`class`]es, which share only diagonals. The [`placements`] of that on the even
+//! columns are listed, and the other is fitted to them by [`pairs`] or by [`search`]. Both fill a [`table`],
+//! and [`join`] multiplies the tables of the two colours. [`tiles`] shares out the sets of rows, and
+//! [`weights`] is the symmetry.
 //!
 //! Sources: Sergey Chere's paper on ColorSplit, 2026, for the sum, for transposing by weights and for
 //! the order of the rows; Peter Allen Webb's pnqueens, 2026, splits the board in the same way.
@@ -17,6 +18,7 @@
 mod class;
 mod join;
 mod pairs;
+mod placements;
 mod search;
 mod table;
 #[cfg(test)]

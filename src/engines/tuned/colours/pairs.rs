@@ -8,7 +8,8 @@
 //! The first half of a line has 16 placements of every set, and the second half the next 16. So short
 //! lists take half the work. Of a word, the low half belongs to one set and the high half to another.
 
-use super::class::{ClassRow, Placements, WIDEST};
+use super::class::{ClassRow, WIDEST};
+use super::placements::Placements;
 use super::table::{CacheLine, LANES, Table};
 use crate::vector::{Kernel, Lanes, Vector};
 
@@ -109,9 +110,8 @@ impl Pairs<'_> {
                         *free = V::without(all, falling | rising);
                     }
                 }
-                for (&second, entries) in free[1][..widths[1]]
-                    .iter()
-                    .zip(lookup.chunks_exact_mut(WIDEST))
+                for (&second, entries) in
+                    free[1][..widths[1]].iter().zip(lookup.chunks_exact_mut(16))
                 {
                     for (&first, entry) in free[0][..widths[0]].iter().zip(entries) {
                         (first & second).store(&mut entry.0[lane..]);
@@ -132,9 +132,9 @@ impl Pairs<'_> {
                 for columns in others {
                     for lane in (0..WORDS).step_by(V::U32s::COUNT) {
                         let mut fitting = V::U32s::splat(u32::MAX);
-                        for (lookup, entry) in lookups.iter().zip(columns) {
+                        for (lookup, entry) in lookups.iter().zip(columns.to_le_bytes()) {
                             fitting =
-                                fitting & V::U32s::load(&lookup[usize::from(*entry)].0[lane..]);
+                                fitting & V::U32s::load(&lookup[usize::from(entry)].0[lane..]);
                         }
                         V::add_byte_counts(V::U32s::load(&bytes.0[lane..]), fitting)
                             .store(&mut bytes.0[lane..]);

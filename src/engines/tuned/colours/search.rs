@@ -8,7 +8,8 @@
 //! Packing states is most of the work, and most states are near the last row. So there they shrink: with
 //! one or two rows after its own, a state has their safe squares in place of its diagonals.
 
-use super::class::{ClassRow, Placements, WIDEST};
+use super::class::{ClassRow, WIDEST};
+use super::placements::Placements;
 use super::table::{LANES, Table};
 use crate::vector::{Kernel, Lanes, MOST_LANES, Vector};
 
