@@ -6,7 +6,7 @@ use super::class::{ClassRow, OpenSquares};
 use super::pairs::{self, Lookups, Pairs};
 use super::placements::Placements;
 use super::search::{Buffers, Fitting};
-use super::table::{CacheLine, LANES, Table};
+use super::table::{Counts, LANES, Table};
 use super::tiles::Tiles;
 use crate::search::{Flow, Run, Stop};
 
@@ -24,7 +24,7 @@ pub(super) struct Joiner<'a> {
     board: &'a OpenSquares,
     tiles: &'a Tiles,
     /// Of white and of black. They are zero between batches.
-    tables: [Vec<CacheLine>; 2],
+    tables: [Counts; 2],
     counter: Counter<'a>,
 }
 
@@ -37,7 +37,7 @@ struct Counter<'a> {
 
 impl<'a> Joiner<'a> {
     pub(super) fn new(board: &'a OpenSquares, tiles: &'a Tiles, run: &'a Run<'a>) -> Self {
-        let tables = [(); 2].map(|()| vec![CacheLine::default(); 1 << (board.0.len() / 2)]);
+        let tables = [(); 2].map(|()| Counts::new(1 << (board.0.len() / 2)));
         Self {
             board,
             tiles,
@@ -125,9 +125,9 @@ impl<'a> Joiner<'a> {
             .even
             .partition_point(|&(set, _)| sizes(set).contains(&0));
 
-        let mut solutions = 0;
+        let ([white, black], mut solutions) = (self.tables.each_mut().map(Counts::table), 0);
         for batch in columns.even[first..].chunks(LANES) {
-            let ([white, black], mut sets) = (&mut self.tables, [[0; LANES]; 2]);
+            let mut sets = [[0; LANES]; 2];
             for (lane, &(set, _)) in batch.iter().enumerate() {
                 (sets[0][lane], sets[1][lane]) = (set, open_even ^ set);
             }
@@ -206,7 +206,7 @@ fn products(
                 std::mem::take(&mut black[(open ^ set) as usize]),
             );
             for (lane, sum) in sums.iter_mut().enumerate() {
-                *sum += u64::from(white.0[lane]) * u64::from(black.0[lane]);
+                *sum += u64::from(white[lane]) * u64::from(black[lane]);
             }
         }
         *total = sums;
@@ -249,7 +249,6 @@ impl Counter<'_> {
             }),
             None if rows.is_empty() => {
                 table[0]
-                    .0
                     .iter_mut()
                     .zip(batch)
                     .for_each(|(count, &set)| *count = listed.on(set).len() as u32);

@@ -140,7 +140,7 @@ impl Pairs<'_> {
                             .store(&mut bytes.0[lane..]);
                     }
                 }
-                add_by_set(&bytes.0[..WORDS], &mut self.table[set as usize].0);
+                add_by_set(&bytes.0[..WORDS], &mut self.table[set as usize]);
             }
             steps += others.len() as u64;
         }

@@ -214,7 +214,8 @@ fn pass<V: Vector, const LATER: usize>(
             let mut safe = [second & splat(UNTRIED), V::shift_right(second, splat(16))];
             let mut alive = u32::MAX;
             for (safe, row) in safe.iter_mut().zip(&rows[1..=LATER]) {
-                let distance = splat(rows[0].rising.abs_diff(row.rising));
+                // The remainder spares each shift a test of its range.
+                let distance = splat(rows[0].rising.abs_diff(row.rising) % 16);
                 *safe = V::without(
                     *safe,
                     queen | V::shift_left(queen, distance) | V::shift_right(queen, distance),
@@ -244,8 +245,9 @@ fn last_pass<V: Vector>(parents: &mut Buffer, table: &mut Table) {
             .store(&mut waiting[kept..]);
         kept += V::U32s::members(alive);
     }
+    let counts = table.as_flattened_mut();
     for &cell in &cells[..parents.len - start] {
-        let count = &mut table[cell as usize / LANES].0[cell as usize % LANES];
+        let count = &mut counts[cell as usize];
         *count = count.wrapping_add(1);
     }
     parents.len = kept;
