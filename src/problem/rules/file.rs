@@ -11,7 +11,7 @@ use super::{Definition, Objective, RulesError};
 use crate::problem::{Col, Direction, Row, Square};
 use crate::words::quoted;
 
-const VERSION: u64 = 1;
+const VERSION: i64 = 1;
 const MOST_RULES: usize = 1_000;
 const LONGEST_NAME: usize = 60;
 /// The squares of the largest board.
@@ -51,7 +51,7 @@ struct Entry {
 pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, RulesError> {
     #[derive(Deserialize)]
     struct Versioned {
-        version: Option<Spanned<u64>>,
+        version: Option<Spanned<toml::Value>>,
     }
     let line_at = |offset: usize| 1 + text.bytes().take(offset).filter(|&b| b == b'\n').count();
     let at = |offset: usize| move |message: String| RulesError::at(line_at(offset), message);
@@ -63,11 +63,21 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
 
     // A later version may have other keys, so its number is looked at first.
     let Versioned { version } = toml::from_str(text).map_err(unreadable)?;
-    if let Some(version) = version.filter(|version| *version.get_ref() != VERSION) {
-        let message = format!(
-            "these rules have version {version}, and this queens reads {VERSION}; correct it, or use a newer queens"
-        );
-        return Err(at(version.span().start)(message));
+    if let Some(version) = version {
+        let at = at(version.span().start);
+        match version.get_ref().as_integer() {
+            Some(VERSION) => {}
+            Some(other) => {
+                return Err(at(format!(
+                    "these rules have version {other}, and this queens reads {VERSION}; correct it, or use a newer queens"
+                )));
+            }
+            None => {
+                return Err(at(format!(
+                    "a version is a whole number without quotes; write version = {VERSION}"
+                )));
+            }
+        }
     }
     let file: File = toml::from_str(text).map_err(unreadable)?;
     if let Some(extra) = file.rules.get(MOST_RULES) {

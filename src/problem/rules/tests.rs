@@ -77,6 +77,8 @@ fn a_mistake_is_named_with_its_line() {
         ("objective = 'least'", "choose from fewest, most"),
         ("piece = 'pawn'", "no piece 'pawn'"),
         ("version = 2\nnovelty = 1", "version 2"),
+        ("version = '1'", "write version = 1"),
+        ("version = 1.0", "write version = 1"),
     ];
     for (line, expected) in at_the_top {
         let message = error(&format!("# Mine\n{line}\nrules = []"));
