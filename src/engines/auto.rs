@@ -16,7 +16,7 @@ use crate::search::{
 pub(crate) struct Auto;
 
 /// `simd` is the faster on plain boards below this size, and on any with fewer open rows than the next.
-const PLAIN_FOR_COLOURS: usize = 15;
+const PLAIN_FOR_COLOURS: usize = 14;
 const FEWEST_ROWS_FOR_COLOURS: usize = 13;
 /// Up to these sizes plain backtracking finds a solution at once, and lists them in ascending order.
 const SMALL_PLAIN: usize = 24;

@@ -14,7 +14,7 @@ pub(super) fn colours_is_faster(board: &OpenBoard, symmetries: &Symmetries) -> b
     };
     let simd = 0.93 * tree_size(board).log2() - for_symmetry - 28.0;
     let (lanes, cells) = table_size(board);
-    let colours = 0.46 * lanes.log2() + 0.44 * cells.log2() + 1.3 * board.density().log2() - 22.0;
+    let colours = 0.46 * lanes.log2() + 0.44 * cells.log2() + 1.3 * board.density().log2() - 22.5;
     colours < simd
 }
 

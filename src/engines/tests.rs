@@ -401,13 +401,12 @@ fn auto_counts_with_the_engine_that_suits_the_board() {
     let sparse = Problem::plain(20).with(on_odd_lines.into_iter().chain([Square::at(12, 6)]), []);
     let cases = [
         (Problem::plain(13), "simd"),
-        (Problem::plain(14), "simd"),
-        (Problem::plain(15), "colours"),
+        (Problem::plain(14), "colours"),
         (Problem::plain(28), "colours"),
         (Problem::plain(29), "simd"),
-        (blocked(14, 1, 4), "simd"),
+        (blocked(13, 1, 4), "simd"),
         (blocked(15, 1, 4), "colours"),
-        (blocked(14, 0, 0), "simd"),
+        (blocked(13, 0, 0), "simd"),
         (blocked(15, 0, 0), "colours"),
         (blocked(16, 0, 0), "colours"),
         (planted_completion(20, 19, 1), "colours"),
