@@ -48,8 +48,7 @@ proptest! {
     #[test]
     fn the_cases_hold_each_placement_once(n in 3..=7_usize, k in 1..=4_usize, givens in 0..3_usize, blocks in 0..12_usize, seed: u64) {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        // With many more queens than are needed there would be thousands of placements to block.
-        let (k, is_mirrored) = (k.min(n / 2 + 1), rng.bool());
+        let is_mirrored = rng.bool();
         let mut squares = |count| {
             let some = (0..count).map(|_| (rng.usize(..n), rng.usize(..n))).collect_vec();
             let images = some.clone().into_iter().filter(move |_| is_mirrored).map(|(row, col)| (col, row));
