@@ -402,6 +402,7 @@ fn auto_counts_with_the_engine_that_suits_the_board() {
     let cases = [
         (Problem::plain(13), "simd"),
         (Problem::plain(14), "colours"),
+        (Problem::plain(15), "colours"),
         (Problem::plain(28), "colours"),
         (Problem::plain(29), "simd"),
         (blocked(13, 1, 4), "simd"),
