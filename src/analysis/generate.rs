@@ -2,12 +2,17 @@
 //! deciding is hardest.
 
 use std::fmt;
+use std::ops::ControlFlow;
+use std::time::Duration;
 
 use fastrand::Rng;
 
 use super::random_regions;
-use crate::formats::param;
+use crate::engines::auto::Auto;
+use crate::formats::{param, problem_text};
+use crate::limit::Limit;
 use crate::problem::{Direction, Line, Problem, Square};
+use crate::search::{Goal, Job, Status};
 
 /// What a random problem is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +59,24 @@ pub enum GenerateError {
     /// Regions are not made for this size and number of stars.
     #[error("regions are made for N from 4 to 14 with one star, and from 8 to 10 with two")]
     Regions,
+    /// So many random problems were tried, and none had the number of solutions that was asked for.
+    #[error("none of {0} random problems has {1}; {2}")]
+    NoneSuits(usize, &'static str, &'static str),
+    /// The solutions of the random problems could not be counted in time.
+    #[error("no problem with such solutions was found within {} s; take a smaller N, or another --count", SEARCH_TIME.as_secs())]
+    TooHard,
 }
+
+/// How many solutions a random problem must have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Solvability {
+    Some,
+    One,
+}
+
+/// The search for one problem with the right number of solutions ends at the first of these.
+const MAX_ATTEMPTS: usize = 20_000;
+const SEARCH_TIME: Duration = Duration::from_secs(60);
 
 /// A problem with `count` blocks, queens or diagonals; with `None`, so many that about half are solvable.
 ///
@@ -72,6 +94,18 @@ pub fn generate(
     count: Option<usize>,
     seed: u64,
 ) -> Result<Instance, GenerateError> {
+    generate_solvable(kind, n, count, seed, None, &Limit::default())
+}
+
+/// As [`generate`], but it draws problems until one has the `wanted` number of solutions.
+pub(crate) fn generate_solvable(
+    kind: Kind,
+    n: usize,
+    count: Option<usize>,
+    seed: u64,
+    wanted: Option<Solvability>,
+    limit: &Limit,
+) -> Result<Instance, GenerateError> {
     if kind == Kind::Regions
         && !random_regions::sizes(count.unwrap_or(1)).is_some_and(|sizes| sizes.contains(&n))
     {
@@ -83,10 +117,60 @@ pub fn generate(
     if count > kind.most(n) {
         return Err(GenerateError::Count(kind.most(n)));
     }
-    let parts = kind
-        .draw(n, count, &mut Rng::with_seed(seed))
-        .ok_or(GenerateError::NoSafeSquare(count))?;
-    Ok(Instance { n, parts })
+    let mut rng = Rng::with_seed(seed);
+    let limit = limit.within(SEARCH_TIME);
+    let mut unsolvable = 0;
+    for _ in 0..MAX_ATTEMPTS {
+        let parts = kind
+            .draw(n, count, &mut rng)
+            .ok_or(GenerateError::NoSafeSquare(count))?;
+        let instance = Instance { n, parts };
+        // Regions are made to have exactly one solution.
+        let Some(wanted) = wanted.filter(|_| kind != Kind::Regions) else {
+            return Ok(instance);
+        };
+        let enough = if wanted == Solvability::One { 2 } else { 1 };
+        match solutions_up_to(enough, &instance.problem(), &limit)? {
+            0 => unsolvable += 1,
+            1 => return Ok(instance),
+            _ => {}
+        }
+    }
+    Err(if 2 * unsolvable > MAX_ATTEMPTS {
+        let lacking = if wanted == Some(Solvability::One) {
+            "exactly one solution"
+        } else {
+            "a solution"
+        };
+        GenerateError::NoneSuits(MAX_ATTEMPTS, lacking, "lower --count, or take another N")
+    } else {
+        GenerateError::NoneSuits(MAX_ATTEMPTS, "exactly one solution", "raise --count")
+    })
+}
+
+fn solutions_up_to(
+    enough: usize,
+    problem: &Problem,
+    limit: &Limit,
+) -> Result<usize, GenerateError> {
+    let mut found = 0;
+    let job = Job::new(problem)
+        .goal(if enough == 1 { Goal::First } else { Goal::All })
+        .limit(limit)
+        .on_solution(|_| {
+            found += 1;
+            if found < enough {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+    let is_complete = job.run(&Auto).status() == Status::Complete;
+    if (is_complete || found >= enough) && !limit.is_reached() {
+        Ok(found)
+    } else {
+        Err(GenerateError::TooHard)
+    }
 }
 
 impl Instance {
@@ -119,7 +203,7 @@ impl fmt::Display for Instance {
             Parts::Blocked(blocks) => param::write_blocked(f, self.n, blocks),
             Parts::Completion(queens) => param::write_completion(f, self.n, queens),
             Parts::Diagonals(diagonals) => param::write_diagonals(f, self.n, diagonals),
-            Parts::Regions(problem) => problem.regions().map_or(Ok(()), |regions| regions.fmt(f)),
+            Parts::Regions(problem) => f.write_str(&problem_text(problem)),
         }
     }
 }

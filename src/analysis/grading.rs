@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 use crate::engines::auto::Auto;
-use crate::formats::drawing;
+use crate::formats::text::{InputError, Source};
+use crate::formats::{drawing, placement};
 use crate::limit::Limit;
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution, Square, validate};
@@ -17,6 +18,9 @@ use crate::words::counted;
 
 /// All of n = 13 are fewer.
 const MOST_SOLUTIONS: usize = 100_000;
+
+/// A submission that is written for a smaller size than this shows too little to be judged at that size.
+pub(crate) const MIN_FIXED_SIZE: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -84,6 +88,22 @@ impl Graded {
             ..Self::default()
         }
     }
+
+    pub(crate) fn at(self, n: usize) -> Self {
+        Self { n: Some(n), ..self }
+    }
+
+    pub(crate) fn with_details(self, details: String) -> Self {
+        Self { details, ..self }
+    }
+
+    pub(crate) fn with_remark(mut self, remark: Option<impl AsRef<str>>) -> Self {
+        if let Some(remark) = remark {
+            self.remark += if self.remark.is_empty() { "" } else { "; " };
+            self.remark += remark.as_ref();
+        }
+        self
+    }
 }
 
 /// One submission, with a verdict for each size at which it ran, the smallest first.
@@ -92,8 +112,37 @@ pub(crate) struct Mark {
     pub(crate) runs: Vec<Graded>,
     /// It is written for one size.
     pub(crate) is_fixed: bool,
-    /// Why the file could not be read.
-    pub(crate) error: Option<String>,
+    /// Why the file was not run.
+    pub(crate) error: Option<InputError>,
+}
+
+impl Mark {
+    /// The mark of a file that could not be read, or that has no problem.
+    pub(crate) fn unread(error: InputError) -> Self {
+        Self {
+            file: error.file().to_owned(),
+            runs: vec![Graded::new(Grade::Unknown, error.flaw())],
+            is_fixed: false,
+            error: Some(error),
+        }
+    }
+}
+
+/// The boards in an output. If they could count from 0 or from 1, they are read in the way that makes them valid.
+pub(crate) fn read_boards(output: &str, problem: &Problem) -> Result<Vec<Vec<Square>>, InputError> {
+    let mut boards = Vec::new();
+    let doubt = placement::read(Source::text(output), problem, true, &mut |_, board| {
+        boards.push(board)
+    })?;
+    for board in &mut boards {
+        if let Some(doubt) = doubt {
+            board
+                .iter_mut()
+                .for_each(|piece| *piece = doubt.settle(*piece));
+        }
+        board.sort();
+    }
+    Ok(boards)
 }
 
 /// What a submission gave.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::clues::ClueArgs;
 use super::exit::{Exit, Failure};
-use super::gradebook::{Entry, Format, mark_all, only_file};
+use super::gradebook::{Format, Problems, Row, mark_all, only_file, roster};
 use super::output::{print, print_json, say};
 use super::status_line::StatusLine;
 use crate::analysis::identify::likely_size;
@@ -13,7 +13,7 @@ use crate::analysis::{Clues, Marking, check, check_up_to_symmetry};
 use crate::formats::Dimacs;
 use crate::formats::text::{Flaw, InputError};
 use crate::formats::typed;
-use crate::host::files::{name_of, read_within};
+use crate::host::files::{NOT_ANSWERS, name_of, read_within};
 use crate::host::signals::listen_for_signals;
 use crate::limit::Limit;
 use crate::sat::NO_OBJECTIVE;
@@ -46,15 +46,41 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let limit = listen_for_signals();
-        let clues = self.clues.load(&limit.within(self.timeout))?;
+        let own_problems = self.clues.folder_of_problems();
+        let clues = match own_problems {
+            Some(_) => self.clues.with_problem(None, &limit.within(self.timeout))?,
+            None => self.clues.load(&limit.within(self.timeout))?,
+        };
         if clues.rules().objective().is_some() {
             return Err(Failure::usage(NO_OBJECTIVE));
         }
-        let Some(path) = only_file(&self.files, self.format) else {
-            return mark_all(&self.files, self.format, &limit, |path| {
-                self.mark(path, &clues, &limit)
-                    .unwrap_or_else(|error| Marking::unread(error, &clues))
-            });
+        let Some(path) = only_file(&self.files, self.format).filter(|_| own_problems.is_none())
+        else {
+            let problems = own_problems.unwrap_or(Problems::Same(Vec::new()));
+            return mark_all(
+                &roster(&self.files, NOT_ANSWERS, problems, &limit)?,
+                self.format,
+                &limit,
+                |entry| {
+                    let path = &entry.file;
+                    let marking =
+                        entry
+                            .problems
+                            .clone()
+                            .and_then(|problems| match problems.first() {
+                                None => self.mark(path, &clues, &limit),
+                                Some(problem) => {
+                                    let own =
+                                        self.clues.with_problem(Some(problem.clone()), &limit);
+                                    let own = own.map_err(|failure| {
+                                        Flaw::general(failure.message).in_file(&name_of(path))
+                                    })?;
+                                    self.mark(path, &own, &limit)
+                                }
+                            });
+                    marking.unwrap_or_else(|error| Marking::unread(error, &clues))
+                },
+            );
         };
         let status_line = StatusLine::new(path != Path::new("-"));
         status_line.keep_showing(format!("checking {}", name_of(path)));

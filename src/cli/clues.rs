@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::exit::Failure;
+use super::gradebook::Problems;
 use super::problems::Additions;
 use crate::analysis::{Clues, Scheme};
 use crate::host::files::read_within;
@@ -21,8 +22,8 @@ pub(super) struct ClueArgs {
     /// The numbering itself: a line of ROW COL LITERAL... for each square, from 1
     #[arg(long, value_name = "FILE", conflicts_with = "numbering")]
     map: Option<PathBuf>,
-    /// The puzzle that the formula is meant to say: a CSPLib instance, a drawn board or regions
-    #[arg(long, value_name = "FILE", help_heading = "Problem")]
+    /// The puzzle that the formula is meant to say: a CSPLib instance, a drawn board or regions. `check` also takes a folder with a problem for each student
+    #[arg(long, value_name = "FILE|DIR", help_heading = "Problem")]
     problem: Option<PathBuf>,
     #[command(flatten)]
     additions: Additions,
@@ -45,6 +46,26 @@ enum Kind {
 impl ClueArgs {
     /// Where only `--queen` or `--block` pose a puzzle, and nothing gives its size, [`Self::complete`] is still to come.
     pub(super) fn load(&self, limit: &Limit) -> Result<Clues, Failure> {
+        let problem = match (&self.problem, self.size) {
+            (Some(path), _) => Some(self.additions.load_one(path, limit)?.0),
+            (None, Some(n)) if !self.additions.is_empty() => Some(self.pose(n as usize)?),
+            (None, _) => None,
+        };
+        self.with_problem(problem, limit)
+    }
+
+    pub(super) fn folder_of_problems(&self) -> Option<Problems<'_>> {
+        Some(Problems::InFolder(
+            self.problem.as_deref().filter(|path| path.is_dir())?,
+            &self.additions,
+        ))
+    }
+
+    pub(super) fn with_problem(
+        &self,
+        problem: Option<Problem>,
+        limit: &Limit,
+    ) -> Result<Clues, Failure> {
         let scheme = match self.numbering {
             Kind::Auto => Scheme::Auto,
             Kind::RowMajor => Scheme::RowMajor,
@@ -61,16 +82,12 @@ impl ClueArgs {
             n: self.size.map(|n| n as usize),
             scheme,
             map,
-            problem: None,
+            problem,
             rules: None,
         };
-        clues.problem = match (&self.problem, clues.n) {
-            (Some(path), _) => Some(self.additions.load_one(path, limit)?.0),
-            (None, _) if self.additions.is_empty() => None,
-            (None, Some(n)) => Some(self.pose(n)?),
-            (None, None) => None,
-        };
-        if !self.additions.rules.is_empty() {
+        // Until a student's problem is known, `--stars` cannot be applied.
+        let awaits_problem = clues.problem.is_none() && self.folder_of_problems().is_some();
+        if !self.additions.rules.is_empty() && !awaits_problem {
             let flags = self.additions.rules.load(limit)?;
             let rules = clues.problem.as_ref().map_or_else(
                 || flags.resolve(&Rules::default()),

@@ -92,7 +92,7 @@ enum Declaration {
 }
 
 /// A file with one of these extensions is expected to hold something that is not DIMACS.
-const OTHER_FORMATS: &str = "7z aag aig bz2 csv drat dzn eprime fzn gz htm html ipynb jpg json md mps \
+const OTHER_FORMATS: &str = "7z aag aig bz2 csv drat eprime fzn gz htm html ipynb jpg json md mps \
     param pb pdf pl png py smt svg tex tsv wcnf xlsx xml xz yaml zip zst";
 
 impl Args {

@@ -7,15 +7,17 @@ use itertools::{Itertools, iproduct};
 use super::exit::{Exit, Failure};
 use super::output::{folder, say, stream, stream_into};
 use super::ranges::Values;
-use crate::analysis;
+use crate::analysis::generate::{Solvability, generate_solvable};
+use crate::analysis::{self, GenerateError};
 use crate::host::files::name_of;
+use crate::limit::Limit;
 use crate::words::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   queens generate blocked 28 --seed 7 --output blocked.param
   queens generate diagonals 20 | queens solve -
-  queens generate completion 50 --count 20
+  queens generate completion 10 --solutions one
   queens generate regions 9 --seed 1..30 --output class/     a puzzle for each student
   queens generate regions 10 --stars 2
   queens generate diagonals 14 --count 20 --seed 1..100 --output family/")]
@@ -32,6 +34,10 @@ pub(super) struct Args {
     /// For regions: the stars in each row, column and region [default: 1]
     #[arg(long, value_name = "K", conflicts_with = "count")]
     stars: Option<usize>,
+    /// Write only problems that have a solution, or exactly one
+    #[arg(long, value_name = "HOW MANY", ignore_case = true)]
+    solutions: Option<Solutions>,
+
     /// The same seed gives the same problem
     #[arg(long, value_name = "S", default_value = "1")]
     seed: Values,
@@ -50,6 +56,14 @@ enum Kind {
     Diagonals,
     /// Connected regions, with exactly one solution
     Regions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Solutions {
+    /// At least one solution
+    Some,
+    /// Exactly one solution
+    One,
 }
 
 impl Args {
@@ -75,11 +89,22 @@ impl Args {
         let counts = self.count.as_ref().map_or(vec![self.stars], |counts| {
             counts.sizes().map(Some).collect_vec()
         });
+        let wanted = self.solutions.map(|solutions| match solutions {
+            Solutions::Some => Solvability::Some,
+            Solutions::One => Solvability::One,
+        });
         let mut instances = iproduct!(self.n.sizes(), counts.clone(), self.seed.list.iter()).map(
-            |(n, count, &seed)| {
-                analysis::generate(kind, n, count, seed)
-                    .map(|instance| (instance, seed))
-                    .map_err(Failure::usage)
+            |(n, count, &seed)| match generate_solvable(
+                kind,
+                n,
+                count,
+                seed,
+                wanted,
+                &Limit::default(),
+            ) {
+                Ok(instance) => Ok((instance, seed)),
+                Err(error @ GenerateError::TooHard) => Err(Failure::new(Exit::NoAnswer, error)),
+                Err(error) => Err(Failure::usage(error)),
             },
         );
         let (output, files) = (

@@ -7,11 +7,14 @@ use serde::Serialize;
 
 use super::exit::{Exit, Failure};
 use super::output::{print, print_json, say};
+use super::problems::Additions;
 use super::status_line::StatusLine;
 use crate::analysis::grading::{Grade, Mark};
 use crate::analysis::{Marking, Validity, Verdict};
-use crate::host::files::{NOT_ANSWERS, name_of, passing_over, submissions};
+use crate::host::files::{name_of, passing_over, submissions};
+use crate::host::roster::{Entry, Roster};
 use crate::limit::Limit;
+use crate::problem::Problem;
 use crate::report::{RenderError, Submission};
 use crate::search::Status;
 use crate::words::{counted, wrapped};
@@ -25,14 +28,14 @@ pub(super) enum Format {
     Csv,
 }
 
-pub(super) trait Entry: Serialize + Sized {
+pub(super) trait Row: Serialize + Sized {
     fn verdict(&self) -> &'static str;
     fn exit(&self) -> Exit;
     fn line(&self, name_width: usize) -> String;
     fn sheet(entries: &[Self]) -> Result<String, RenderError>;
 }
 
-impl Entry for Marking {
+impl Row for Marking {
     fn verdict(&self) -> &'static str {
         self.verdict_name()
     }
@@ -55,7 +58,7 @@ impl Entry for Marking {
     }
 }
 
-impl Entry for Submission {
+impl Row for Submission {
     fn verdict(&self) -> &'static str {
         self.verdict_name()
     }
@@ -77,7 +80,7 @@ impl Entry for Submission {
     }
 }
 
-impl Entry for Mark {
+impl Row for Mark {
     fn verdict(&self) -> &'static str {
         self.verdict_name()
     }
@@ -120,18 +123,49 @@ pub(super) fn only_file(paths: &[PathBuf], format: Format) -> Option<&Path> {
         .map(PathBuf::as_path)
 }
 
-pub(super) fn mark_all<T: Entry>(
+/// The files of a class, each with its own problem if `problems` names a folder of those.
+pub(super) fn roster(
     paths: &[PathBuf],
+    other_kinds: &'static str,
+    problems: Problems<'_>,
+    limit: &Limit,
+) -> Result<Roster, Failure> {
+    let (files, passed_over) = submissions(paths, other_kinds)?;
+    passing_over(&passed_over).inspect(|note| say("note", note));
+    let roster = match problems {
+        Problems::Same(problems) => Roster::with_same_problems(files, problems),
+        Problems::InFolder(folder, additions) => {
+            additions.rules.load(limit)?;
+            let load = &mut |file: &Path| match additions.load_one(file, limit) {
+                Ok((problem, _)) => Ok(problem),
+                Err(failure) => Err(failure.message),
+            };
+            Roster::with_own_problems(files, paths.iter().any(|path| path.is_dir()), folder, load)?
+        }
+    };
+    roster
+        .warning
+        .iter()
+        .for_each(|warning| say("warning", warning));
+    Ok(roster)
+}
+
+pub(super) enum Problems<'a> {
+    Same(Vec<Problem>),
+    InFolder(&'a Path, &'a Additions),
+}
+
+pub(super) fn mark_all<T: Row>(
+    roster: &Roster,
     format: Format,
     limit: &Limit,
-    mut mark: impl FnMut(&Path) -> T,
+    mut mark: impl FnMut(&Entry) -> T,
 ) -> Result<Exit, Failure> {
-    let (files, passed_over) = submissions(paths, NOT_ANSWERS)?;
-    let mut gradebook = Gradebook::new(&files, &passed_over, format);
-    for path in files.iter().take_while(|_| !limit.is_reached()) {
-        gradebook.add(mark(path))?;
+    let mut gradebook = Gradebook::new(roster, format);
+    for entry in roster.entries.iter().take_while(|_| !limit.is_reached()) {
+        gradebook.add(mark(entry))?;
     }
-    gradebook.close(limit)
+    gradebook.close(None, limit)
 }
 
 /// As text, each row is printed when it comes.
@@ -142,12 +176,13 @@ pub(super) struct Gradebook<T> {
     status_line: StatusLine,
 }
 
-impl<T: Entry> Gradebook<T> {
-    pub(super) fn new(files: &[PathBuf], passed_over: &[PathBuf], format: Format) -> Self {
-        if let Some(note) = passing_over(passed_over) {
-            say("note", note);
-        }
-        let names = files.iter().map(|file| name_of(file)).collect();
+impl<T: Row> Gradebook<T> {
+    pub(super) fn new(roster: &Roster, format: Format) -> Self {
+        let names = roster
+            .entries
+            .iter()
+            .map(|entry| name_of(&entry.file))
+            .collect();
         let gradebook = Self {
             names,
             entries: Vec::new(),
@@ -175,9 +210,12 @@ impl<T: Entry> Gradebook<T> {
         Ok(())
     }
 
-    pub(super) fn close(self, limit: &Limit) -> Result<Exit, Failure> {
+    /// `confined` says how the files were run, if they were.
+    pub(super) fn close(self, confined: Option<bool>, limit: &Limit) -> Result<Exit, Failure> {
         #[derive(Serialize)]
         struct Results<T> {
+            #[serde(skip_serializing_if = "Option::is_none")]
+            confined: Option<bool>,
             results: T,
         }
 
@@ -195,7 +233,10 @@ impl<T: Entry> Gradebook<T> {
             .sorted()
             .map(|(name, count)| format!("{count} {name}"));
         match format {
-            Format::Json => print_json(Results { results: &entries })?,
+            Format::Json => print_json(Results {
+                confined,
+                results: &entries,
+            })?,
             Format::Csv => print(&T::sheet(&entries)?)?,
             Format::Text => print(&format!(
                 "\n{}",

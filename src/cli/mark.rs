@@ -2,17 +2,17 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::exit::{Exit, Failure};
-use super::gradebook::{Format, Gradebook};
+use super::gradebook::{Format, Gradebook, Problems, roster};
 use super::problems::Additions;
 use super::ranges::Values;
 use crate::formats::typed;
-use crate::host::files::{NOT_PROGRAMS, submissions};
+use crate::host::files::NOT_PROGRAMS;
 use crate::host::signals::listen_for_signals;
-use crate::host::{Assignment, SolverCommand, Workers};
+use crate::host::{Assignment, DEFAULT_SIZES, SolverCommand, Workers};
 use crate::search::Goal;
 
 #[derive(clap::Args)]
@@ -20,21 +20,16 @@ use crate::search::Goal;
   queens mark class/ --size 4..8
   queens mark class/ --size 4..8 --timeout 10s --format csv > marks.csv
   queens mark class/*.java --run 'java {file}' --goal first
-  queens mark class/ --size 4..6 --rules domination")]
+  queens mark class/ --size 4..6 --rules domination
+  queens mark class/ --problem puzzles/        a puzzle for each student")]
 pub(super) struct Args {
     /// Files or folders: MiniZinc, clingo (.lp), SMT-LIB, CNF, Python or executables
     #[arg(value_name = "SUBMISSION", required = true)]
     files: Vec<PathBuf>,
 
-    /// The board sizes, such as 8, 4..8 or 4,6,8
-    #[arg(
-        short = 'n',
-        long,
-        value_name = "SIZES",
-        default_value = "4..8",
-        conflicts_with = "problem"
-    )]
-    size: Values,
+    /// The board sizes, such as 8, 4..8 or 4,6,8 [default: 4..8, or the one size that a submission is written for]
+    #[arg(short = 'n', long, value_name = "SIZES", conflicts_with = "problem")]
+    size: Option<Values>,
 
     /// How to run a submission, with {file} and the placeholders of `compare --program`; the size is on its standard input [default: by its kind]
     #[arg(long, value_name = "CMD")]
@@ -52,6 +47,18 @@ pub(super) struct Args {
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = typed::duration)]
     timeout: Duration,
 
+    /// The most memory for each run
+    #[arg(long, value_name = "SIZE", default_value = "2GB", value_parser = typed::memory)]
+    max_memory: u64,
+
+    /// Let submissions read this file or folder too; may be repeated
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
+
+    /// Run submissions with your full rights; needed where the system cannot confine them
+    #[arg(long)]
+    unconfined: bool,
+
     /// How many run at a time [default: one for each core]
     #[arg(short, long, value_name = "K", value_parser = typed::threads)]
     threads: Option<NonZeroUsize>,
@@ -60,8 +67,8 @@ pub(super) struct Args {
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: Format,
 
-    /// The one puzzle that they are to solve: a CSPLib instance, a drawn board or regions
-    #[arg(long, value_name = "FILE", help_heading = "Problem")]
+    /// The puzzle that they are to solve, or a folder with one for each student: ada.mzn gets the puzzle named ada
+    #[arg(long, value_name = "FILE|DIR", help_heading = "Problem")]
     problem: Option<PathBuf>,
 
     #[command(flatten)]
@@ -81,13 +88,30 @@ enum Wanted {
 impl Args {
     pub(super) fn run(self, workers: Workers) -> Result<Exit, Failure> {
         let limit = listen_for_signals();
-        let sizes = || self.size.sizes().map(|n| n.to_string().into()).collect();
-        let words: Vec<PathBuf> = self.problem.map_or_else(sizes, |file| vec![file]);
-        let problems = words
-            .iter()
-            .map(|word| Ok(self.additions.load_one(word, &limit)?.0));
+        let load = |word: &Path| Ok::<_, Failure>(self.additions.load_one(word, &limit)?.0);
+        let problems = match &self.problem {
+            Some(folder) if folder.is_dir() => Problems::InFolder(folder, &self.additions),
+            Some(file) => Problems::Same(vec![load(file)?]),
+            None => {
+                let sizes: Vec<usize> = self
+                    .size
+                    .as_ref()
+                    .map_or(DEFAULT_SIZES.collect(), |sizes| sizes.sizes().collect());
+                Problems::Same(
+                    sizes
+                        .iter()
+                        .map(|n| load(n.to_string().as_ref()))
+                        .collect::<Result<_, _>>()?,
+                )
+            }
+        };
+        let roster = roster(&self.files, NOT_PROGRAMS, problems, &limit)?;
         let assignment = Assignment {
-            problems: problems.collect::<Result<_, Failure>>()?,
+            sizes_are_chosen: self.size.is_some() || self.problem.is_some(),
+            problem_path: self.problem,
+            is_confined: !self.unconfined,
+            allow_read: self.allow_read,
+            max_memory: self.max_memory,
             run: self.run,
             goal: [Goal::All, Goal::First, Goal::Count][self.goal as usize],
             up_to_symmetry: self.up_to_symmetry,
@@ -95,9 +119,8 @@ impl Args {
             threads: self.threads.unwrap_or_else(typed::all_cores),
             workers,
         };
-        let (files, passed_over) = submissions(&self.files, NOT_PROGRAMS)?;
-        let (mut gradebook, mut printed) =
-            (Gradebook::new(&files, &passed_over, self.format), Ok(()));
+        let mut gradebook = Gradebook::new(&roster, self.format);
+        let mut printed = Ok(());
         let add = |mark| {
             printed = gradebook.add(mark);
             if printed.is_ok() {
@@ -107,8 +130,8 @@ impl Args {
             }
         };
         assignment
-            .mark(&files, &limit, add)
+            .mark(&roster.entries, &limit, add)
             .map_err(Failure::usage)?;
-        printed.and_then(|()| gradebook.close(&limit))
+        printed.and_then(|()| gradebook.close(Some(assignment.is_confined), &limit))
     }
 }

@@ -67,7 +67,7 @@ enum Command {
     Count(count::Args),
     /// Draw the first solution, or more
     Solve(solve::Args),
-    /// Write the problem as DIMACS CNF, or as LP, OPB, ASP, SMT-LIB or MiniZinc
+    /// Write the problem as DIMACS CNF, or as LP, OPB, ASP, SMT-LIB, MiniZinc or data
     Export(export::Args),
     /// Turn a SAT solver's output into verified boards
     Decode(decode::Args),
@@ -75,7 +75,7 @@ enum Command {
     Check(check::Args),
     /// Say whether placements solve a problem
     Verify(verify::Args),
-    /// Run submitted models and programs, with your rights and no sandbox, and mark their boards
+    /// Run students' models and programs, confined, and mark their boards
     Mark(mark::Args),
     /// Write a certificate of the number of solutions, or of an optimum
     Prove(prove::Args),

@@ -1,17 +1,21 @@
 //! `queens verify`
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use super::exit::{Exit, Failure};
-use super::gradebook::{Format, mark_all, only_file};
+use super::gradebook::{Format, Problems, mark_all, only_file, roster};
 use super::output::{print, print_json};
-use super::problems::ProblemArgs;
+use super::problems::{self, ProblemArgs};
+use crate::analysis::Verification;
 use crate::analysis::verify::{Wanted, verify_against};
+use crate::formats::text::InputError;
 use crate::formats::typed;
-use crate::host::files::read_within;
+use crate::host::files::{NOT_ANSWERS, read_within};
 use crate::host::signals::listen_for_signals;
+use crate::limit::Limit;
+use crate::problem::Problem;
 use crate::report::Submission;
 use crate::search::{Options, Status};
 
@@ -36,13 +40,21 @@ pub(super) struct Args {
     format: Format,
     #[command(flatten)]
     problem: ProblemArgs,
+
+    /// In place of PROBLEM: a folder with a problem for each student. ada.txt is judged on the problem named ada
+    #[arg(long = "problem", value_name = "DIR", help_heading = "Problem")]
+    named_problem: Option<PathBuf>,
     /// Files or folders with one placement or many, as people and programs write them; - is standard input
-    #[arg(value_name = "FILE", required = true, help_heading = None::<&str>)]
+    #[arg(value_name = "FILE", required_unless_present = "named_problem", help_heading = None::<&str>)]
     files: Vec<PathBuf>,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
+    pub(super) fn run(mut self) -> Result<Exit, Failure> {
+        if let Some(problem) = self.named_problem.take() {
+            self.files
+                .insert(0, std::mem::replace(&mut self.problem.problem, problem));
+        }
         if self.problem.problem == Path::new("-") && self.files.contains(&self.problem.problem) {
             return Err(Failure::usage(
                 "only one of the problem and the placement can be standard input",
@@ -50,44 +62,43 @@ impl Args {
         }
         let limit = listen_for_signals();
         let counting = limit.within(self.timeout);
-        let problem = Arc::new(self.problem.load(&counting)?.0);
-        let options = Options {
-            threads: typed::all_cores(),
-            ..Options::default()
-        };
-        let wanted = match self.all {
-            true => Wanted::all(
-                &problem,
-                self.up_to_symmetry,
-                &options,
-                &counting.first_half(),
-            ),
-            false => Wanted {
-                up_to_symmetry: self.up_to_symmetry,
-                ..Wanted::default()
-            },
-        };
-        let judge = |path: &Path| {
-            let is_alone = self.files == [path];
-            let (problem, limit) = (
-                Arc::clone(&problem),
-                if is_alone {
+        let word = self.problem.problem.as_path();
+        if problems::size(word).is_none() && word.is_dir() {
+            let roster = roster(
+                &self.files,
+                NOT_ANSWERS,
+                Problems::InFolder(word, &self.problem.additions),
+                &limit,
+            )?;
+            return mark_all(&roster, self.format, &limit, |entry| {
+                let limit = limit.within(self.timeout);
+                let judge = |problems: Vec<Problem>| {
+                    judge(
+                        &entry.file,
+                        &problems[0],
+                        self.wanted(&problems[0], &limit),
+                        &limit,
+                    )
+                };
+                Submission::of(entry.problems.clone().and_then(judge).as_ref())
+            });
+        }
+        let problem = self.problem.load(&counting)?.0;
+        let wanted = self.wanted(&problem, &counting);
+        let Some(path) = only_file(&self.files, self.format) else {
+            let roster = roster(&self.files, NOT_ANSWERS, Problems::Same(Vec::new()), &limit)?;
+            return mark_all(&roster, self.format, &limit, |entry| {
+                let path = entry.file.as_path();
+                let is_alone = self.files == [path];
+                let limit = if is_alone {
                     counting.clone()
                 } else {
                     limit.within(self.timeout)
-                },
-            );
-            read_within(path, &limit.clone(), move |source| {
-                verify_against(&problem, source, wanted, &limit)
-            })
-        };
-        let Some(path) = only_file(&self.files, self.format) else {
-            return mark_all(&self.files, self.format, &limit, |path| {
-                Submission::of(judge(path).as_ref())
+                };
+                Submission::of(judge(path, &problem, wanted, &limit).as_ref())
             });
         };
-        let verification = judge(path)?;
-
+        let verification = judge(path, &problem, wanted, &counting)?;
         if self.format == Format::Json {
             print_json(&verification)?
         } else {
@@ -95,4 +106,30 @@ impl Args {
         }
         Ok(Status::at(&limit).map_or(verification.verdict().into(), Exit::from))
     }
+
+    fn wanted(&self, problem: &Problem, limit: &Limit) -> Wanted {
+        if !self.all {
+            return Wanted {
+                up_to_symmetry: self.up_to_symmetry,
+                ..Wanted::default()
+            };
+        }
+        let options = Options {
+            threads: typed::all_cores(),
+            ..Options::default()
+        };
+        Wanted::all(problem, self.up_to_symmetry, &options, &limit.first_half())
+    }
+}
+
+fn judge(
+    path: &Path,
+    problem: &Problem,
+    wanted: Wanted,
+    limit: &Limit,
+) -> Result<Verification, InputError> {
+    let (problem, own_limit) = (problem.clone(), limit.clone());
+    read_within(path, limit, move |source| {
+        verify_against(&problem, source, wanted, &own_limit)
+    })
 }

@@ -29,3 +29,4 @@ pub(crate) mod typed;
 
 pub use dimacs_reader::Dimacs;
 pub use problem_file::ProblemFile;
+pub(crate) use problem_file::problem_text;

@@ -203,6 +203,59 @@ fn says(text: &str, phrases: &[&str]) -> bool {
         .any(|phrase| all.contains(&format!(" {phrase} ")))
 }
 
+/// The text without the escape sequences that colour it in a terminal.
+pub(crate) fn without_colours(text: &str) -> String {
+    let mut parts = text.split("\u{1b}[");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |plain, part| {
+        plain
+            + part
+                .split_once(|sign: char| sign.is_ascii_alphabetic())
+                .map_or(part, |(_, rest)| rest)
+    })
+}
+
+/// The text without a prompt such as `Enter n: `, for each place where one could end.
+///
+/// A program's input is not echoed, so its first answer lands on the same line as its prompt.
+pub(crate) fn without_prompt(text: &str) -> impl Iterator<Item = String> {
+    const FIRST_LINES: usize = 12;
+    const LONGEST_PROMPT: usize = 120;
+    let mut start = 0;
+    let mut prompts = Vec::new();
+    for line in text.split_inclusive('\n').take(FIRST_LINES) {
+        let mut ends = Vec::new();
+        let mut letters = 0;
+        let mut end_of_words = None;
+        for (at, sign) in line.char_indices().take(LONGEST_PROMPT) {
+            letters = if sign.is_alphabetic() { letters + 1 } else { 0 };
+            if letters > 1 || letters == 1 && "nN".contains(sign) {
+                end_of_words = Some(at + sign.len_utf8());
+            } else if ":?>=".contains(sign) && (end_of_words.is_some() || at < 3) {
+                ends.push(at + 1);
+            }
+        }
+        // The prompt must not hold a board itself.
+        let is_prompt = |&end: &usize| {
+            line[..end]
+                .matches(|sign: char| sign.is_ascii_digit())
+                .count()
+                <= 4
+        };
+        let ends = ends
+            .into_iter()
+            .chain(end_of_words)
+            .filter(is_prompt)
+            .filter(|&end| !line[end..].trim().is_empty());
+        prompts.extend(ends.map(|end| start..start + end));
+        start += line.len();
+    }
+    prompts
+        .into_iter()
+        .take(FIRST_LINES)
+        .map(|prompt| [&text[..prompt.start], &text[prompt.end..]].concat())
+}
+
 /// The version in a banner, or in what `--version` printed if it `was_asked`.
 pub(crate) fn version(text: &str, was_asked: bool) -> Option<String> {
     let is_dotted = |word: &&str| {

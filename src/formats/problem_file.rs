@@ -122,6 +122,17 @@ impl ProblemFile {
     }
 }
 
+/// The whole problem but its rules, as the text of a file that reads back.
+pub(crate) fn problem_text(problem: &Problem) -> String {
+    match (problem.regions(), problem.rules().stored().stars) {
+        (Some(regions), Some(stars @ 2..)) if problem.is_plain() => {
+            format!("# {stars} stars\n{regions}")
+        }
+        (Some(regions), _) if problem.is_plain() => regions.to_string(),
+        _ => param::text(problem),
+    }
+}
+
 /// A problem without regions, and apart from it the diagonals to exclude, if there is a list of them.
 fn board(text: &Text, warnings: &mut Vec<String>) -> Result<(Problem, Option<Vec<Line>>), Flaw> {
     let drawn = if param::has_list(text) {

@@ -20,9 +20,27 @@ const LONGEST_LINE: usize = 256 << 20;
 pub struct InputError {
     file: String,
     flaw: Flaw,
+    is_unmatched: bool,
 }
 
 impl InputError {
+    /// The error for a submission that has no problem, or a problem that has no submission.
+    pub(crate) fn unmatched(file: &str, message: impl ToString) -> Self {
+        Self {
+            is_unmatched: true,
+            ..Flaw::general(message).in_file(file)
+        }
+    }
+
+    /// What a gradebook shows in place of a verdict.
+    pub(crate) fn label(&self) -> &'static str {
+        if self.is_unmatched {
+            "unmatched"
+        } else {
+            "unreadable"
+        }
+    }
+
     pub(crate) fn file(&self) -> &str {
         &self.file
     }
@@ -83,6 +101,7 @@ impl Flaw {
         InputError {
             file: file.to_owned(),
             flaw: self,
+            is_unmatched: false,
         }
     }
 }

@@ -19,6 +19,22 @@ pub(crate) fn duration(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "write a time above zero, such as 500ms, 10s, 5m or 2h".to_owned())
 }
 
+/// An amount of memory in bytes, such as `500MB` or `2GiB`.
+pub(crate) fn memory(text: &str) -> Result<u64, String> {
+    let bytes = parse_size::parse_size(text)
+        .ok()
+        .filter(|&bytes| bytes >= 1_000_000);
+    bytes.ok_or_else(|| "write an amount of at least 1 MB, such as 500MB or 2GB".to_owned())
+}
+
+pub(crate) fn memory_in_words(bytes: u64) -> String {
+    if bytes.is_multiple_of(1_000_000_000) {
+        format!("{} GB", bytes / 1_000_000_000)
+    } else {
+        format!("{} MB", bytes / 1_000_000)
+    }
+}
+
 pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let threads = text
         .parse()

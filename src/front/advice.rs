@@ -3,7 +3,12 @@
 use crate::analysis::check::HOW_TO_MAP;
 
 /// A phrase with flags, and the same in Python and in the page. The longer ones come first.
-const PHRASES: [(&str, &str, &str); 17] = [
+const PHRASES: [(&str, &str, &str); 22] = [
+    ("--allow-read PATH", "allow_read=", ""),
+    ("--allow-read", "allow_read=", ""),
+    ("--unconfined", "unconfined=True", ""),
+    ("--max-memory", "max_memory=", ""),
+    ("--run", "run=", ""),
     (
         "`queens rules superqueens` prints a file",
         "queens.rules() has files",

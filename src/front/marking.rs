@@ -173,20 +173,46 @@ pub(super) fn verify(request: &Request, limit: &Limit) -> Result<Reply, Refusal>
 #[cfg(feature = "host")]
 pub(super) fn mark(request: &Request, venue: &Venue) -> Result<Reply, Refusal> {
     use crate::analysis::grading::Mark;
-    use crate::host::{Assignment, Workers, files};
+    use crate::host::roster::Roster;
+    use crate::host::{Assignment, DEFAULT_SIZES, Workers, files};
     use crate::search::Goal;
 
     let (name, limit) = (request.goal.as_deref().unwrap_or("all"), &venue.limit);
     let goal = [Goal::All, Goal::First, Goal::Count]
         .into_iter()
         .find(|goal| goal.name() == name);
-    request.puzzle()?;
-    let assignment = Assignment {
-        problems: request
+    let (files, passed_over) =
+        files::submissions(&request.submissions, files::NOT_PROGRAMS).map_err(Refusal::input)?;
+    let flags = request.rules.flags(limit)?;
+    let roster = if let Some(folder) = request.problem_path.as_ref().filter(|path| path.is_dir()) {
+        let load = &mut |file: &std::path::Path| {
+            let file =
+                Source::open(file).and_then(|source| crate::ProblemFile::read_with(source, &flags));
+            file.and_then(|file| file.problem(None))
+                .map_err(|error| error.to_string())
+        };
+        let is_whole_class = request.submissions.iter().any(|path| path.is_dir());
+        Roster::with_own_problems(files, is_whole_class, folder, load).map_err(Refusal::input)?
+    } else if request.problems.is_empty() {
+        Roster::with_same_problems(
+            files,
+            DEFAULT_SIZES
+                .map(|n| flags.apply(Problem::plain(n)))
+                .try_collect()?,
+        )
+    } else {
+        let problems = request
             .problems
             .iter()
-            .map(|puzzle| puzzle.load(limit).map(|(problem, _)| problem))
-            .try_collect()?,
+            .map(|puzzle| puzzle.load(limit).map(|(problem, _)| problem));
+        Roster::with_same_problems(files, problems.try_collect()?)
+    };
+    let assignment = Assignment {
+        sizes_are_chosen: !request.problems.is_empty() || request.problem_path.is_some(),
+        problem_path: request.problem_path.clone(),
+        is_confined: !request.unconfined,
+        allow_read: request.allow_read.clone(),
+        max_memory: request.max_memory()?,
         run: request
             .programs
             .first()
@@ -206,18 +232,25 @@ pub(super) fn mark(request: &Request, venue: &Venue) -> Result<Reply, Refusal> {
         threads: request.common_options()?.threads,
         workers: venue.workers.clone().unwrap_or_else(Workers::this_program),
     };
-    let (files, passed_over) =
-        files::submissions(&request.submissions, files::NOT_PROGRAMS).map_err(Refusal::input)?;
     let mut marks = Vec::new();
-    let add = |mark| {
+    let add = |mut mark: Mark| {
+        mark.runs
+            .iter_mut()
+            .for_each(|run| run.remark = venue.reworded(&run.remark));
         marks.push(mark);
         std::ops::ControlFlow::Continue(())
     };
     assignment
-        .mark(&files, limit, add)
-        .map_err(Refusal::input)?;
+        .mark(&roster.entries, limit, add)
+        .map_err(|error| venue.in_own_terms(Refusal::input(error)))?;
     Ok(Reply {
-        warnings: Vec::from_iter(files::passing_over(&passed_over)),
-        ..Reply::drawn(&json!({ "results": marks }), &Mark::account(&marks))?
+        warnings: files::passing_over(&passed_over)
+            .into_iter()
+            .chain(roster.warning)
+            .collect(),
+        ..Reply::drawn(
+            &json!({ "confined": assignment.is_confined, "results": marks }),
+            &Mark::account(&marks),
+        )?
     })
 }

@@ -83,7 +83,7 @@ impl Venue {
             Task::Verify => marking::verify(request, limit),
             Task::Compare => racing::compare(request, self),
             Task::Report => racing::report(request, limit),
-            Task::Generate => solving::generate(request),
+            Task::Generate => solving::generate(request, limit),
             #[cfg(feature = "host")]
             Task::Prove => modelling::prove(request, self, limit),
         }

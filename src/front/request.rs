@@ -82,6 +82,13 @@ pub(super) struct Request {
     pub(super) programs: Vec<String>,
     pub(super) encoders: Vec<String>,
     pub(super) submissions: Vec<std::path::PathBuf>,
+    /// The file or the folder that holds the problems of a class.
+    pub(super) problem_path: Option<std::path::PathBuf>,
+    pub(super) allow_read: Vec<std::path::PathBuf>,
+    pub(super) unconfined: bool,
+    max_memory: Option<String>,
+    /// How many solutions a generated problem must have.
+    pub(super) solutions: Option<String>,
     pub(super) threads: Option<String>,
     pub(super) timeout: Option<String>,
     pub(super) runs: Option<String>,
@@ -203,6 +210,10 @@ impl Request {
 
     pub(super) fn timeout(&self) -> Result<Option<Duration>, Refusal> {
         setting("timeout", &self.timeout, typed::duration)
+    }
+
+    pub(super) fn max_memory(&self) -> Result<u64, Refusal> {
+        Ok(setting("max_memory", &self.max_memory, typed::memory)?.unwrap_or(2_000_000_000))
     }
 
     pub(super) fn runs(&self) -> Result<Option<usize>, Refusal> {

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::Venue;
 use super::reply::{Refusal, Reply};
 use super::request::{Request, size};
+use crate::analysis::generate::{Solvability, generate_solvable};
 use crate::analysis::{self, Finding, Kind, Traces, explain_with_progress};
 use crate::limit::Limit;
 use crate::long_run;
@@ -97,7 +98,7 @@ pub(super) fn problem(request: &Request, limit: &Limit) -> Result<Reply, Refusal
 }
 
 /// The text of a random problem's file.
-pub(super) fn generate(request: &Request) -> Result<Reply, Refusal> {
+pub(super) fn generate(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
     let kind = match request.kind.as_deref().unwrap_or_default() {
         "blocked" => Kind::Blocked,
         "completion" => Kind::Completion,
@@ -114,7 +115,25 @@ pub(super) fn generate(request: &Request) -> Result<Reply, Refusal> {
         size(request.size.as_deref().unwrap_or_default())?,
         request.seeds.first(),
     );
-    let instance = analysis::generate(kind, n, request.count, seed.copied().unwrap_or(1))?;
+    let wanted = match request.solutions.as_deref() {
+        None => None,
+        Some("some") => Some(Solvability::Some),
+        Some("one") => Some(Solvability::One),
+        Some(other) => {
+            return Err(Refusal::input(format!(
+                "solutions cannot be {}; choose from some, one",
+                quoted(other)
+            )));
+        }
+    };
+    let instance = generate_solvable(
+        kind,
+        n,
+        request.count,
+        seed.copied().unwrap_or(1),
+        wanted,
+        limit,
+    )?;
     Ok(Reply {
         text: instance.to_string(),
         ..Reply::default()

@@ -122,7 +122,7 @@ pub(crate) const NOT_ANSWERS: &str = "7z bat bmp c cc class cpp cs doc docx exe 
                            lock map md ml mzn o odt pdf pl png pptx py pyc r rar rb rs scala sh svg tex toml ts webp xlsx zip";
 
 /// What they hand in beside a program or a model: data, pictures, documents and archives.
-pub(crate) const NOT_PROGRAMS: &str = "7z bmp csv doc docx dzn gif h heic hpp html jpeg jpg json lock map md mzp o odt out pdf png pptx \
+pub(crate) const NOT_PROGRAMS: &str = "7z bmp csv doc docx dzn facts gif h heic hpp html jpeg jpg json lock map md mzp o odt out param pdf png pptx \
     pyc rar svg tex toml txt webp xlsx zip";
 
 /// The files to mark, and those in folders that are passed over. A file that is named is always marked.

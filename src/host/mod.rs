@@ -6,6 +6,7 @@ pub(crate) mod count;
 mod draft;
 pub(crate) mod files;
 mod lock;
+pub(crate) mod roster;
 pub(crate) mod saving;
 pub(crate) mod signals;
 pub(crate) mod solve;
@@ -15,5 +16,5 @@ pub(crate) mod whole_file;
 mod workers;
 
 pub(crate) use certificate::{CERTIFICATE, Certificate, CertificateError};
-pub(crate) use workers::Assignment;
+pub(crate) use workers::{Assignment, DEFAULT_SIZES};
 pub use workers::{BadCommand, SolverCommand, Workers};

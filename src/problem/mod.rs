@@ -358,6 +358,29 @@ impl Problem {
     }
 }
 
+/// Serializes a list of problems, for worker processes.
+pub(crate) mod stored_list {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{Problem, StoredProblem};
+
+    pub(crate) fn serialize<S: Serializer>(
+        problems: &[Problem],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(problems.iter().map(Problem::parts))
+    }
+
+    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(
+        deserializer: D,
+    ) -> Result<Vec<Problem>, D::Error> {
+        let stored = Vec::<StoredProblem>::deserialize(deserializer)?.into_iter();
+        stored
+            .map(|parts| Problem::from_parts(parts).map_err(serde::de::Error::custom))
+            .collect()
+    }
+}
+
 fn add_squares(
     list: &mut Vec<Square>,
     squares: impl IntoIterator<Item = Square>,

@@ -348,6 +348,8 @@ pub(crate) struct Submission {
     pub(crate) error: Option<String>,
     #[serde(skip)]
     remarks: String,
+    #[serde(skip)]
+    error_label: Option<&'static str>,
 }
 
 impl Submission {
@@ -363,6 +365,7 @@ impl Submission {
             .unwrap_or_default();
 
         let tally = result.map_or_else(|error| error.flaw().to_string(), Verification::tally);
+        let error = result.err().filter(|error| !error.was_stopped());
         let extras = conflicts.first().map(|conflict| conflict.text.clone());
         Self {
             file: result
@@ -376,20 +379,17 @@ impl Submission {
             missing: found.and_then(Verification::missing),
             remarks: [tally].into_iter().chain(extras).chain(unjudged).join("; "),
             conflicts,
-            error: result
-                .err()
-                .filter(|error| !error.was_stopped())
-                .map(ToString::to_string),
+            error: error.map(ToString::to_string),
+            error_label: error.map(InputError::label),
         }
     }
 
     pub(crate) fn verdict_name(&self) -> &'static str {
-        match self.verdict {
-            _ if self.error.is_some() => "unreadable",
+        self.error_label.unwrap_or(match self.verdict {
             Validity::Valid => "valid",
             Validity::Invalid => "invalid",
             _ => "unknown",
-        }
+        })
     }
 
     pub(crate) fn row(&self, name_width: usize) -> String {

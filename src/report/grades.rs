@@ -7,6 +7,7 @@ use serde_json::json;
 use super::RenderError;
 use super::account::{Account, Part};
 use crate::analysis::grading::{Grade, Graded, Mark};
+use crate::formats::text::InputError;
 
 impl Mark {
     /// The smallest size that is not correct.
@@ -19,11 +20,9 @@ impl Mark {
     }
 
     pub(crate) fn verdict_name(&self) -> &'static str {
-        if self.error.is_some() {
-            "unreadable"
-        } else {
-            self.verdict().name()
-        }
+        self.error
+            .as_ref()
+            .map_or(self.verdict().name(), InputError::label)
     }
 
     fn first_wrong_n(&self) -> Option<usize> {
@@ -33,7 +32,7 @@ impl Mark {
     fn remarks(&self) -> String {
         let remark = self
             .deciding()
-            .or(self.runs.first())
+            .or(self.runs.iter().find(|run| !run.remark.is_empty()))
             .map(|run| run.remark.as_str());
         let fixed = (self.is_fixed && self.runs.iter().all(|run| run.n.is_some()))
             .then_some("written for this size only");
@@ -157,7 +156,10 @@ impl Serialize for Mark {
                 json!(self.deciding().map(|run| &run.rejects_wrongly)),
             ),
             ("message", json!(self.message())),
-            ("error", json!(self.error)),
+            (
+                "error",
+                json!(self.error.as_ref().map(InputError::to_string)),
+            ),
         ];
         serializer.collect_map(fields)
     }

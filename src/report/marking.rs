@@ -141,8 +141,10 @@ impl Marking {
     }
 
     pub(crate) fn verdict_name(&self) -> &'static str {
+        if let Err(Doubt::Unreadable(error)) = &self.judgement {
+            return error.label();
+        }
         match self.verdict() {
-            _ if self.is_unreadable() => "unreadable",
             Verdict::Correct => "correct",
             Verdict::TooLoose => "too-loose",
             Verdict::TooTight => "too-tight",
@@ -308,14 +310,20 @@ impl Marking {
 
     /// A row for each file, for a gradebook.
     pub(crate) fn csv(markings: &[Marking]) -> Result<String, super::RenderError> {
-        // All files of one gradebook are held against the same rules.
-        let rules = markings
-            .first()
-            .map(Marking::rules_by_name)
-            .unwrap_or_default();
+        // Students who have problems of their own may have different rules. A file that was not judged has none.
+        let judged = markings
+            .iter()
+            .filter(|marking| !marking.is_unreadable())
+            .pad_using(1, |_| &markings[0]);
+        let rules = judged
+            .take(markings.len())
+            .flat_map(Marking::rules_by_name)
+            .map(|(name, _)| name)
+            .unique()
+            .collect_vec();
         let heading = ["file", "verdict", "n", "numbering", "satisfiable"]
             .into_iter()
-            .chain(rules.iter().map(|&(name, _)| name))
+            .chain(rules.iter().copied())
             .chain(["remarks"]);
         super::csv::table(
             heading,
@@ -330,14 +338,17 @@ impl Marking {
                 ];
                 // A formula that accepts no board breaks no rule, and has earned no credit by that.
                 let has_boards = fields.satisfiable != Some(false);
+                let is_kept = |name: &&str| {
+                    fields
+                        .rules
+                        .iter()
+                        .find(|(own, _)| own == name)?
+                        .1
+                        .filter(|_| has_boards)
+                };
                 start
                     .into_iter()
-                    .chain(
-                        fields
-                            .rules
-                            .iter()
-                            .map(|&(_, is_kept)| is_kept.filter(|_| has_boards).into()),
-                    )
+                    .chain(rules.iter().map(|name| is_kept(name).into()))
                     .chain([marking.remarks().into()])
                     .collect()
             }),

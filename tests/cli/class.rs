@@ -2,16 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, each};
+use crate::support::{Desk, each, mark, marks};
 
 const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
 
 /// Each submission's verdict, and the size at which it is first wrong.
 fn verdicts(desk: &Desk, arguments: &str) -> Value {
-    let results = &desk
-        .run(&format!("queens mark {arguments} --format json"))
-        .json()["results"];
-    let results = results.as_array().unwrap().iter();
+    let results = marks(desk, arguments).into_iter();
     results
         .map(|result| json!([result["verdict"], result["first_wrong_n"]]))
         .collect()
@@ -78,25 +75,44 @@ fn a_program_is_judged_by_what_it_prints_for_each_goal() {
 }
 
 #[test]
-fn a_submission_for_one_size_is_judged_at_that_size() {
+fn a_submission_for_one_size_is_judged_at_that_size_unless_others_are_asked_for() {
     let desk = class_of_rules();
     desk.out("queens export 9 -o nine.cnf");
-    let run = format!("--run \"'{QUEENS}' solve 8 --all -f lines --rules {{file}}\"");
-    for (arguments, n) in [("nine.cnf".to_owned(), 9), (format!("ada.toml {run}"), 8)] {
-        let results = &desk.json(&format!("queens mark {arguments} -n 4..6"))["results"];
-        assert_eq!(
-            each(results, "sizes"),
-            json!([[{ "n": n, "verdict": "correct" }]])
+    let run = format!("--run \"'{QUEENS}' solve 8 --all -f lines --seed {{n}} --rules {{file}}\"");
+    for (arguments, n, elsewhere) in [
+        ("nine.cnf".to_owned(), 9, "unknown"),
+        (format!("ada.toml {run}"), 8, "wrong"),
+    ] {
+        for sizes in [String::new(), format!("-n {n}")] {
+            let results = json!(marks(&desk, &format!("{arguments} {sizes}")));
+            assert_eq!(
+                each(&results, "sizes"),
+                json!([[{ "n": n, "verdict": "correct" }]])
+            );
+        }
+        let result = &marks(&desk, &format!("{arguments} -n 4..6"))[0];
+        assert_eq!(result["verdict"], elsewhere);
+        assert!(
+            result["remarks"]
+                .as_str()
+                .unwrap()
+                .contains(&format!("--size {n} would judge it")),
+            "{result}"
         );
     }
+    desk.out("queens export 1 -o one.cnf");
+    assert_eq!(verdicts(&desk, "one.cnf"), json!([["unknown", null]]));
 }
 
 #[test]
 fn what_goes_wrong_here_is_no_students_mark() {
     let desk = class_of_rules();
-    desk.run("queens mark ada.toml --run 'no-such-program {file}'")
-        .expect(2)
-        .says("'no-such-program': cannot start it");
+    desk.run(&format!(
+        "{} ada.toml --run 'no-such-program {{file}}'",
+        mark()
+    ))
+    .expect(2)
+    .says("'no-such-program': cannot start it");
     desk.run("queens mark ada.toml --run python3")
         .expect(2)
         .says("put {file} in it");
@@ -110,7 +126,7 @@ fn what_goes_wrong_here_is_no_students_mark() {
     std::fs::hard_link(QUEENS, desk.path("minizinc"))
         .or_else(|_| std::fs::copy(QUEENS, desk.path("minizinc")).map(drop))
         .unwrap();
-    desk.run("queens mark model.mzn --run './minizinc {file}'")
+    desk.run(&format!("{} model.mzn --run './minizinc {{file}}'", mark()))
         .expect(2)
         .says("fails on a submission that is right");
 }
@@ -212,8 +228,5 @@ fn models_are_asked_for_all_their_boards_under_any_rules() {
         ["too-tight", 5],
         ["failed", 5]
     ]);
-    assert_eq!(
-        verdicts(&desk, "a.mzn b.mzn c.lp d.smt2 e.smt2 -n 4,6"),
-        expected
-    );
+    assert_eq!(verdicts(&desk, "a.mzn b.mzn c.lp d.smt2 e.smt2"), expected);
 }

@@ -4,9 +4,12 @@
 mod class;
 mod commands;
 mod compare;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod contenders;
 mod docs;
 mod domination;
+mod fair_marks;
 mod figures;
 mod layers;
 mod limits;
@@ -14,6 +17,7 @@ mod long_runs;
 mod marking;
 mod nothing_lost;
 mod other_programs;
+mod own_problems;
 mod parts;
 mod released;
 mod reports;

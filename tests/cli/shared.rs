@@ -37,10 +37,10 @@ fn table(path: &str) -> Vec<HashMap<String, String>> {
 }
 
 #[test]
-#[ignore = "needs QUEENS_SHARED"]
+#[ignore = "needs QUEENS_SHARED, minizinc, clingo, z3, cvc5 and python3"]
 fn every_sample_input_gets_its_expected_answer() {
     let desk = Desk::new();
-    for folder in ["inputs", "brought", "misread"] {
+    for folder in ["inputs", "brought", "misread", "misjudged"] {
         let rows = table(&format!("{folder}/expected.tsv"));
         assert!(rows.len() > 20);
         for row in rows {
@@ -50,6 +50,10 @@ fn every_sample_input_gets_its_expected_answer() {
             let ran = desk.run(&format!("queens {command} --format json"));
             let answer = match ran.code {
                 2 => "exit 2".to_owned(),
+                _ if command.starts_with("mark") => ran.json()["results"][0]["verdict"]
+                    .as_str()
+                    .unwrap()
+                    .to_owned(),
                 _ => match (ran.json()["verdict"].as_str(), &ran.json()["solutions"]) {
                     (Some("valid"), solutions) if !solutions.is_null() => {
                         format!("valid {solutions}")

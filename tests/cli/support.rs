@@ -122,6 +122,41 @@ impl Ran {
     }
 }
 
+/// Whether this system has the Landlock that `mark` needs.
+pub fn can_confine() -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        use landlock::{ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
+        let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+        strict.handle_access(AccessFs::from_all(ABI::V3)).is_ok()
+    }
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
+/// The start of a `mark` command that works on this system.
+pub fn mark() -> &'static str {
+    if can_confine() {
+        "queens mark"
+    } else {
+        "queens mark --unconfined"
+    }
+}
+
+/// The rows that `mark` gives with these arguments.
+pub fn marks(desk: &Desk, arguments: &str) -> Vec<Value> {
+    let document = desk.json(&format!("{} {arguments}", mark()));
+    document["results"].as_array().unwrap().clone()
+}
+
+/// Python code for `boards(n)`, which yields every solution as a tuple of columns from 0.
+pub const PYTHON_BOARDS: &str = "import itertools, os, sys
+def boards(n):
+    for p in itertools.permutations(range(n)):
+        if len({c + r for r, c in enumerate(p)}) == n == len({c - r for r, c in enumerate(p)}):
+            yield p
+";
+
 /// One field of each item of a JSON list.
 pub fn each(list: &Value, field: &str) -> Value {
     list.as_array()

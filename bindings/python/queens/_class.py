@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ._answers import Answer
+from ._errors import InputError
 from ._problem import ProblemLike, as_problem
-from ._requests import Path, ask, listed, word
+from ._requests import Path, ask, listed, rule_words, word
 
 _MOST_SIZES = 10_000
 
@@ -18,6 +19,7 @@ class Gradebook(Answer):
     """What `mark` found: a row for each submission. It is true only if all are "correct"."""
 
     results: list[dict[str, Any]]
+    confined: bool
 
     def __bool__(self) -> bool:
         return all(result["verdict"] == "correct" for result in self.results)
@@ -25,7 +27,7 @@ class Gradebook(Answer):
 
 def mark(
     submissions: Path | Iterable[Path],
-    sizes: int | Iterable[int] = range(4, 9),
+    sizes: int | Iterable[int] | None = None,
     *,
     problem: ProblemLike | None = None,
     run: str | None = None,
@@ -36,22 +38,38 @@ def mark(
     up_to_symmetry: bool = False,
     threads: int | None = None,
     timeout: float = 60,
+    max_memory: int | str | None = None,
+    allow_read: Path | Iterable[Path] = (),
+    unconfined: bool = False,
 ) -> Gradebook:
     """Runs each submission at each size, and compares its boards with the solutions.
 
-    This runs the students' code with your rights. It is no sandbox.
-
     `submissions` are files or folders: MiniZinc, clingo, SMT-LIB, CNF, Python or executables. `run` is a
-    command for any other kind, such as "java {file} {n}". `problem` is one puzzle, in place of `sizes`.
-    The `timeout` is for each run, and `threads` run at a time.
+    command for any other kind, such as "java {file} {n}". The default `sizes` are 4 to 8, or the one size
+    that a submission is written for. In their place, `problem` is one puzzle, or a folder with a puzzle
+    for each student.
+
+    `timeout` and `max_memory` (in bytes, or such as "500MB"; by default 2 GB) are for each run, and `threads`
+    run at a time. A submission may write only in its scratch folder, and may not read your files unless
+    `allow_read` names them. That needs Linux. With `unconfined=True` it runs with your full rights.
     """
-    paths = [submissions] if isinstance(submissions, str | os.PathLike) else submissions
-    each_size = itertools.islice(sizes, _MOST_SIZES) if isinstance(sizes, Iterable) else [sizes]
-    problems: Iterable[ProblemLike] = each_size if problem is None else [problem]
+    problem_path = problem if isinstance(problem, str | os.PathLike) and os.path.exists(problem) else None
+    problems: list[ProblemLike] = []
+    if problem is not None:
+        problems = [] if problem_path and os.path.isdir(problem_path) else [problem]
+    elif sizes is not None:
+        problems = list(itertools.islice(sizes, _MOST_SIZES)) if isinstance(sizes, Iterable) else [sizes]
+        if not problems:
+            raise InputError("there is no size; give at least one")
     reply = ask(
         "mark",
-        submissions=[os.fspath(path) for path in paths],
+        submissions=_paths(submissions),
         problems=[as_problem(one, rules, stars, pieces)._request for one in problems],
+        problem_path=problem_path and os.fspath(problem_path),
+        rules=rule_words(rules, stars, pieces),
+        max_memory=word(max_memory),
+        allow_read=_paths(allow_read),
+        unconfined=unconfined,
         programs=listed(run),
         goal=goal,
         up_to_symmetry=up_to_symmetry,
@@ -59,3 +77,7 @@ def mark(
         timeout=word(timeout),
     )
     return Gradebook._of(reply)
+
+
+def _paths(paths: Path | Iterable[Path]) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]

@@ -320,17 +320,18 @@ def generate(
     stars: int | None = None,
     count: int | None = None,
     seed: int = 1,
+    solutions: Literal["some", "one"] | None = None,
 ) -> Problem:
     """A random problem. Regions are connected, and have exactly one solution with so many `stars`.
 
     The other kinds have `count` blocks, queens or diagonals; by default, so many that half are solvable.
+    With `solutions`, the problem has at least one solution, or exactly one.
     """
     if (count if kind == "regions" else stars) is not None:
         raise InputError("regions take stars, and the other kinds a count")
     amount = stars if kind == "regions" else count
-    return Problem.read(
-        ask("generate", kind=kind, size=word(n), count=amount, seeds=[seed]).text, stars=stars
-    )
+    reply = ask("generate", kind=kind, size=word(n), count=amount, seeds=[seed], solutions=solutions)
+    return Problem.read(reply.text, stars=stars)
 
 
 def _catalogue(kind: str) -> list[dict[str, Any]]:

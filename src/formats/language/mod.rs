@@ -1,6 +1,7 @@
 //! The problem in the languages of other paradigms than SAT. To add one, write its file and list it below.
 
 mod asp;
+pub(crate) mod data;
 mod linear;
 mod lp;
 mod minizinc;
@@ -58,7 +59,8 @@ impl ExportFormat {
     pub(crate) const DIMACS: Self = Self(None);
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        std::iter::once(Self::DIMACS).chain(ALL.iter().map(|&language| Self(Some(language))))
+        let languages = ALL.iter().copied().chain([&data::DZN, &data::FACTS]);
+        std::iter::once(Self::DIMACS).chain(languages.map(|language| Self(Some(language))))
     }
 
     pub(crate) fn word(self) -> &'static str {

@@ -11,18 +11,29 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::submission::{FILE, Kind, Order, Report, Sizing, text_of};
-use super::{SolverCommand, Workers};
-use crate::analysis::grading::{Grade, Graded, Mark};
+use super::command::SolverCommand;
+use super::process::Workers;
+use super::submission::{FILE, Installations, Order, Report, SubmissionKind, check_support};
+use crate::analysis::grading::{Grade, Graded, MIN_FIXED_SIZE, Mark};
 use crate::formats::text::Source;
-use crate::host::files::name_of;
+use crate::host::files::{extension_among, name_of};
+use crate::host::roster::Entry;
 use crate::problem::Problem;
 use crate::search::{Goal, Limit};
 use crate::words::quoted;
 
+pub(crate) const DEFAULT_SIZES: std::ops::RangeInclusive<usize> = 4..=8;
+
 pub(crate) struct Assignment {
-    /// One for each size.
-    pub(crate) problems: Vec<Problem>,
+    /// Whether the user chose the sizes, or a puzzle. If not, a submission for one size is judged at that size.
+    pub(crate) sizes_are_chosen: bool,
+    /// The file or the folder that holds the problems. Submissions may not read it.
+    pub(crate) problem_path: Option<PathBuf>,
+    pub(crate) is_confined: bool,
+    /// What confined submissions may read besides their own files.
+    pub(crate) allow_read: Vec<PathBuf>,
+    /// For each run, in bytes.
+    pub(crate) max_memory: u64,
     pub(crate) run: Option<SolverCommand>,
     pub(crate) goal: Goal,
     pub(crate) up_to_symmetry: bool,
@@ -40,7 +51,13 @@ pub(crate) enum MarkError {
     #[error("{0}")]
     CannotRun(String),
     #[error(
-        "{} fails on a submission that is right ({remark}); repair it, or give another command\n{details}",
+        "submissions cannot be confined here, because {0}, so none was run. Mark them on Linux 6.2 or later. Or add --unconfined to run them with your full rights, which is safe only in a container or virtual machine that holds nothing else"
+    )]
+    CannotConfine(&'static str),
+    #[error("--allow-read names {}, which does not exist; check the path", name_of(.0))]
+    NothingToAllow(PathBuf),
+    #[error(
+        "{} fails on a submission that is right ({remark}); repair it, give another command, or use --allow-read PATH if it needs more files\n{details}",
         quoted(program)
     )]
     Broken {
@@ -54,25 +71,28 @@ impl Assignment {
     /// Passes on the marks in the order of the files, until `each` breaks or the limit is reached.
     pub(crate) fn mark(
         &self,
-        files: &[PathBuf],
+        entries: &[Entry],
         limit: &Limit,
         mut each: impl FnMut(Mark) -> ControlFlow<()>,
     ) -> Result<(), MarkError> {
         let run = self.run.as_ref().map(words_of).transpose()?;
-        let plans = files
+        let mut plans = entries
             .iter()
-            .map(|file| self.orders(file, run.as_deref()))
+            .map(|entry| self.orders(entry, run.as_deref()))
             .collect_vec();
+        if self.is_confined {
+            self.confine(entries, plans.iter_mut().flatten().flatten())?;
+        }
         let orders = plans.iter().flatten().flatten().cloned().collect_vec();
         self.try_solvers(&orders, limit)?;
         self.with_reports(&orders, limit, |reports| {
-            for (file, plan) in files.iter().zip(plans) {
+            for (entry, plan) in entries.iter().zip(plans) {
                 let mark = match plan {
                     Ok(orders) => {
                         let own = reports.take(orders.len()).collect::<Result<Vec<_>, _>>();
-                        mark_of(file, &orders[0], own.map_err(MarkError::CannotRun)?)
+                        self.mark_of(&entry.file, own.map_err(MarkError::CannotRun)?)
                     }
-                    Err(mark) => mark,
+                    Err(mark) => *mark,
                 };
                 if limit.is_reached() || each(mark).is_break() {
                     break;
@@ -82,53 +102,102 @@ impl Assignment {
         })
     }
 
-    /// The runs of a file, or its mark if it has none.
-    fn orders(&self, file: &Path, run: Option<&[String]>) -> Result<Vec<Order>, Mark> {
-        let unrun = |remark: String, error| Mark {
-            file: name_of(file),
-            runs: vec![Graded::new(Grade::Unknown, remark)],
-            is_fixed: false,
-            error,
+    /// The work for one file, or its mark if it cannot be run. A program's sizes run side by side. A model's
+    /// run one after the other, because together they confirm which of its constants is the size.
+    fn orders(&self, entry: &Entry, run: Option<&[String]>) -> Result<Vec<Order>, Box<Mark>> {
+        let file = &entry.file;
+        let problems = entry
+            .problems
+            .as_ref()
+            .map_err(|error| Mark::unread(error.clone()))?;
+        Source::open(file).map_err(Mark::unread)?;
+        let Some((kind, command)) = SubmissionKind::of(file, run) else {
+            let remark = "there is no usual way to run such a file; give a command with --run";
+            return Err(self
+                .mark_of(
+                    file,
+                    vec![Report::of_sizes(vec![Graded::new(Grade::Unknown, remark)])],
+                )
+                .into());
         };
-        let unreadable =
-            |error: crate::InputError| unrun(error.flaw().to_string(), Some(error.to_string()));
-        Source::open(file).map_err(unreadable)?;
-        let no_way = || {
-            unrun(
-                "there is no usual way to run such a file; give a command".to_owned(),
-                None,
-            )
-        };
-        let (kind, command) = Kind::of(file, run).ok_or_else(no_way)?;
-        let size = kind.size(&if kind.is_model() {
-            text_of(file).map_err(unreadable)?
-        } else {
-            String::new()
-        });
-        let sizes = self.problems.iter().map(Problem::n).sorted().dedup();
-        let order = |n| Order {
+        let order = |problems: &[Problem]| Order {
             file: std::path::absolute(file).unwrap_or(file.to_owned()).into(),
             kind,
             command: command.clone(),
-            size: size.clone(),
-            problems: self
-                .problems
-                .iter()
-                .map(|problem| problem.parts().clone())
-                .collect(),
-            n,
+            problems: problems.to_vec(),
+            sizes_are_chosen: self.sizes_are_chosen,
             goal: self.goal,
             up_to_symmetry: self.up_to_symmetry,
             timeout: self.timeout,
+            max_memory: self.max_memory,
+            confinement: None,
         };
-        Ok(sizes
-            .take(if matches!(size, Sizing::Fixed(_)) {
-                1
-            } else {
-                usize::MAX
-            })
+        Ok(problems
+            .chunks(if kind.is_program() { 1 } else { usize::MAX })
             .map(order)
             .collect())
+    }
+
+    fn confine<'a>(
+        &self,
+        entries: &[Entry],
+        orders: impl Iterator<Item = &'a mut Order>,
+    ) -> Result<(), MarkError> {
+        let real = |path: &PathBuf| {
+            path.canonicalize()
+                .map_err(|_| MarkError::NothingToAllow(path.clone()))
+        };
+        let allowed: Vec<PathBuf> = self.allow_read.iter().map(real).try_collect()?;
+        let problems = self
+            .problem_path
+            .iter()
+            .map(|path| {
+                if path.is_dir() {
+                    path.join("any")
+                } else {
+                    path.clone()
+                }
+            })
+            .collect_vec();
+        let class = entries.iter().map(|entry| &entry.file).chain(&problems);
+        let mut installations = Installations::new(class.map(PathBuf::as_path), &allowed);
+        // A formula is only read, so it needs no confinement.
+        for order in orders.filter(|order| order.kind != SubmissionKind::Cnf) {
+            check_support().map_err(MarkError::CannotConfine)?;
+            order.confinement =
+                Some(installations.confine(&mut order.command, Path::new(&order.file)));
+        }
+        Ok(())
+    }
+
+    /// Unless the user chose the sizes, a program that solves one size whatever it is asked is judged at that size.
+    fn mark_of(&self, file: &Path, reports: Vec<Report>) -> Mark {
+        let solved = reports
+            .iter()
+            .filter_map(|report| report.at_other_size.as_ref().or(report.runs.first()));
+        let only_size = solved
+            .clone()
+            .map(|graded| graded.n)
+            .all_equal_value()
+            .ok()
+            .flatten();
+        let ignores_size =
+            reports.len() > 1 && only_size >= Some(MIN_FIXED_SIZE) && !self.sizes_are_chosen;
+        let runs = if ignores_size {
+            solved.take(1).cloned().collect()
+        } else {
+            reports
+                .iter()
+                .flat_map(|report| report.runs.clone())
+                .collect()
+        };
+        let is_fixed = ignores_size || reports.iter().any(|report| report.is_fixed);
+        Mark {
+            file: name_of(file),
+            runs,
+            is_fixed,
+            error: None,
+        }
     }
 
     /// Each solver has to get a right submission right, before it may judge any other.
@@ -142,11 +211,19 @@ impl Assignment {
                 continue;
             };
             std::fs::write(folder.path().join(name), text).map_err(cannot)?;
+            // The data files of the user's command are for the students' models.
+            let is_data = |word: &&String| {
+                extension_among(Path::new(word), "dzn json mzn lp asp facts").is_some()
+            };
             samples.push(Order {
                 file: folder.path().join(name).into(),
-                size: order.kind.size(text),
-                problems: vec![Problem::plain(1).parts().clone()],
-                n: 1,
+                command: order
+                    .command
+                    .iter()
+                    .filter(|word| !is_data(word))
+                    .cloned()
+                    .collect(),
+                problems: vec![Problem::plain(1)],
                 goal: Goal::All,
                 timeout: self.timeout.max(Duration::from_secs(30)),
                 ..order.clone()
@@ -159,7 +236,11 @@ impl Assignment {
                     remark,
                     details,
                     ..
-                } = report.map_err(MarkError::CannotRun)?.graded;
+                } = report
+                    .map_err(MarkError::CannotRun)?
+                    .runs
+                    .pop()
+                    .unwrap_or_default();
                 if verdict != Grade::Correct && !limit.is_reached() {
                     return Err(MarkError::Broken {
                         program: sample.command[0].clone(),
@@ -216,16 +297,18 @@ fn words_of(command: &SolverCommand) -> Result<Vec<String>, MarkError> {
         .then_some(())
         .ok_or(MarkError::NoFile)?;
     let whole = |(position, word): (usize, &String)| {
-        let is_file =
-            Path::new(word).is_file() && (position > 0 || word.contains(std::path::is_separator));
-        let path = is_file.then(|| {
-            std::path::absolute(word)
-                .ok()?
-                .into_os_string()
-                .into_string()
-                .ok()
-        });
-        path.flatten().unwrap_or_else(|| word.clone())
+        let (option, value) = word.split_at(word.find('=').map_or(0, |sign| sign + 1));
+        let path = Path::new(value);
+        // A bare word is a program on the search path, or a solver's name, unless a file has that name.
+        let is_path = if value.contains(std::path::is_separator) {
+            path.exists()
+        } else {
+            position > 0 && path.is_file()
+        };
+        match std::path::absolute(path) {
+            Ok(absolute) if is_path => format!("{option}{}", absolute.display()),
+            _ => word.clone(),
+        }
     };
     Ok([&command.program]
         .into_iter()
@@ -233,25 +316,4 @@ fn words_of(command: &SolverCommand) -> Result<Vec<String>, MarkError> {
         .enumerate()
         .map(whole)
         .collect())
-}
-
-/// A program that solves one and the same size, whatever it is asked for, is written for that size.
-fn mark_of(file: &Path, order: &Order, reports: Vec<Report>) -> Mark {
-    let solved = reports
-        .iter()
-        .map(|report| report.elsewhere.as_ref().unwrap_or(&report.graded));
-    let only = solved
-        .clone()
-        .next()
-        .filter(|_| reports.len() > 1 && solved.map(|graded| graded.n).all_equal())
-        .cloned();
-    Mark {
-        file: name_of(file),
-        is_fixed: only.is_some() || matches!(order.size, Sizing::Fixed(_)),
-        runs: only.map_or_else(
-            || reports.into_iter().map(|report| report.graded).collect(),
-            |only| vec![only],
-        ),
-        error: None,
-    }
 }

@@ -12,7 +12,7 @@ use super::command::{Purpose, SolverCommand};
 use super::known::RESULT;
 use crate::formats::dimacs_writer::Comments;
 use crate::formats::language::{Language, Statement};
-use crate::formats::param;
+use crate::formats::problem_text;
 use crate::problem::Problem;
 use crate::sat::Formula;
 use crate::search::{Limit, Options};
@@ -78,15 +78,7 @@ impl<'a> Inputs<'a> {
     ) -> Result<(), Halt> {
         let problem = self.problem;
         if command.has("{problem}") {
-            let text = match problem.regions() {
-                None => param::text(problem),
-                Some(regions) if problem.is_plain() => regions.to_string(),
-                Some(_) => {
-                    return Err(Halt::Unsupported(
-                        "no problem file has both regions and given pieces or blocks".to_owned(),
-                    ));
-                }
-            };
+            let text = problem_text(problem);
             self.write("param", |out| out.write_all(text.as_bytes()))?;
         }
         for name in command
@@ -152,7 +144,7 @@ impl<'a> Inputs<'a> {
     fn fill(&self, words: &[String], own: Option<&str>) -> Vec<OsString> {
         let value = |placeholder: &str| -> Option<OsString> {
             Some(match placeholder.strip_prefix('{')?.strip_suffix('}')? {
-                "n" => self.problem.n().to_string().into(),
+                "n" | "width" => self.problem.n().to_string().into(),
                 "seed" => self.options.seed.unwrap_or(1).to_string().into(),
                 "problem" => self.path("param").into(),
                 name if name == "cnf" || Language::named(name).is_some() => self.path(name).into(),

@@ -17,6 +17,6 @@ mod submission;
 mod system;
 mod worker;
 
-pub(crate) use class::Assignment;
+pub(crate) use class::{Assignment, DEFAULT_SIZES};
 pub use command::{BadCommand, SolverCommand};
 pub use process::Workers;

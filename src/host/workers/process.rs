@@ -141,22 +141,19 @@ impl Executor for Workers {
 impl Workers {
     /// An error is ours, and no mark.
     pub(super) fn run(&self, order: &Order, limit: &Limit) -> Result<Report, String> {
-        // The key, the size and the run each have the time limit.
-        let time = order.timeout.saturating_mul(3);
+        // Each step has the time limit: a few at each size, and some more to confirm a model's size.
+        let steps = u32::try_from(12 * order.problems.len() + 20).unwrap_or(u32::MAX);
+        let time = order.timeout.saturating_mul(steps);
         let mut process =
             self.launch(Work::Submission(Box::new(order.clone())), true, time, limit)?;
         process.reply().unwrap_or_else(|lost| {
-            let graded = Graded {
-                n: Some(order.n),
-                ..Graded::new(
-                    Grade::Unknown,
-                    format!("as for our worker, {}", lost.unwrap_or_default()),
-                )
-            };
-            Ok(Report {
-                graded,
-                elsewhere: None,
-            })
+            let remark = format!(
+                "our worker process gave no verdict: {}",
+                lost.unwrap_or_default()
+            );
+            Ok(Report::of_sizes(vec![
+                Graded::new(Grade::Unknown, remark).at(order.problems[0].n()),
+            ]))
         })
     }
 

@@ -45,7 +45,7 @@ pub(super) fn serve(engines: &Engines) -> io::Result<()> {
 
 fn serve_submission(order: Box<Order>, scratch: PathBuf) -> io::Result<()> {
     std::env::set_current_dir(&scratch)?;
-    let mark = move || reply(&submission::mark(&order, &scratch, &Limit::default()));
+    let mark = move || reply(&submission::mark(&order, &scratch));
     thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || std::process::exit(i32::from(mark().is_err())))?;

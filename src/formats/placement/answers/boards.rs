@@ -38,6 +38,29 @@ impl Answers {
         self.values.iter().filter_map(size).unique().collect()
     }
 
+    /// Whether some array or predicate has the shape of the problem's board, whatever its values are.
+    pub(crate) fn have_size(&self, problem: &Problem) -> bool {
+        let n = problem.n();
+        self.values.iter().any(|((_, form), answers)| {
+            let length = answers[0].len();
+            let (least, greatest) = answers
+                .iter()
+                .flatten()
+                .copied()
+                .minmax()
+                .into_option()
+                .unwrap_or((1, 0));
+            let spans_board = greatest.saturating_add(i64::from(least == 0)) == n as i64;
+            match form {
+                Form::Pairs => spans_board,
+                _ if greatest <= 1 && length == n * n => true,
+                Form::Integers if problem.rules().has_one_in_each_row() => length == n,
+                Form::Integers => spans_board,
+                Form::Booleans => false,
+            }
+        })
+    }
+
     pub(in crate::formats::placement) fn deliver(
         &self,
         problem: &Problem,

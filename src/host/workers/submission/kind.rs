@@ -1,60 +1,59 @@
-//! How a submission is run, by its kind.
+//! The kinds of submission, and the usual command for each.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{clingo, minizinc, smt};
 use crate::host::files::extension_among;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Kind {
+pub(crate) enum SubmissionKind {
     MiniZinc,
     Clingo,
     Smt,
     Cnf,
     Python,
-    /// An executable, or anything with a command of the user's.
+    /// An executable, or any file that the user gives a command for.
     Program,
 }
 
-/// How a submission learns its size.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Sizing {
-    Parameter(String),
-    /// It is written for one size, which its text may not tell.
-    Fixed(Option<usize>),
-}
-
+/// In a command, this stands for the submission.
 pub(crate) const FILE: &str = "{file}";
 
-/// The extensions of each kind, the names of its solvers, and its usual command.
-const KINDS: [(Kind, &str, &[&str], &[&str]); 5] = [
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// Each kind with its extensions, the names of its solvers, and its usual command.
+const KINDS: [(SubmissionKind, &str, &[&str], &[&str]); 5] = [
     // Some builds of Gecode fail on `globals.mzn` with their own library.
     (
-        Kind::MiniZinc,
+        SubmissionKind::MiniZinc,
         "mzn",
         &["minizinc"],
         &["minizinc", "--solver", "gecode", "-G", "std", FILE],
     ),
-    (Kind::Clingo, "lp asp", &["clingo"], &["clingo", FILE]),
-    (Kind::Smt, "smt2 smt", &["z3", "cvc5"], &["z3", FILE]),
-    (Kind::Cnf, "cnf dimacs gz", &[], &[]),
     (
-        Kind::Python,
+        SubmissionKind::Clingo,
+        "lp asp",
+        &["clingo"],
+        &["clingo", FILE],
+    ),
+    (
+        SubmissionKind::Smt,
+        "smt2 smt",
+        &["z3", "cvc5"],
+        &["z3", FILE],
+    ),
+    (SubmissionKind::Cnf, "cnf dimacs gz", &[], &[]),
+    (
+        SubmissionKind::Python,
         "py",
         &[],
-        &[
-            if cfg!(windows) { "python" } else { "python3" },
-            "-B",
-            FILE,
-            "{n}",
-        ],
+        &[PYTHON, "-B", FILE, "{n}"],
     ),
 ];
 
-impl Kind {
-    /// The kind and the command. A user's command that names a known solver is still asked for all answers.
+impl SubmissionKind {
+    /// The kind of a file and its command. If the user's command names a known solver, the file is a model for it.
     pub(crate) fn of(file: &Path, run: Option<&[String]>) -> Option<(Self, Vec<String>)> {
         if let Some(words) = run {
             let program = Path::new(words.first()?).file_stem()?.to_str()?;
@@ -71,30 +70,17 @@ impl Kind {
             .find(|(_, extensions, ..)| extension_among(file, extensions).is_some());
         let (kind, command) = match known {
             Some(&(kind, _, _, command)) => (kind, command),
-            None => (
-                is_executable(file).then_some(Self::Program)?,
-                &[FILE, "{n}"][..],
-            ),
+            None if is_executable(file) => (Self::Program, &[FILE, "{n}"][..]),
+            None => return None,
         };
         Some((kind, command.iter().map(|&word| word.to_owned()).collect()))
     }
 
-    pub(crate) fn is_model(self) -> bool {
-        matches!(self, Self::MiniZinc | Self::Clingo | Self::Smt)
+    pub(crate) fn is_program(self) -> bool {
+        matches!(self, Self::Python | Self::Program)
     }
 
-    /// `text` is that of a model.
-    pub(crate) fn size(self, text: &str) -> Sizing {
-        match self {
-            Self::MiniZinc => minizinc::size(text),
-            Self::Clingo => clingo::size(text),
-            Self::Smt => smt::size(text),
-            Self::Cnf => Sizing::Fixed(None),
-            Self::Python | Self::Program => Sizing::Parameter("n".to_owned()),
-        }
-    }
-
-    /// The name and the text of a right submission for n = 1, which shows whether its solver works.
+    /// The name and the text of a correct submission for n = 1. It shows whether the solver works.
     pub(crate) fn sample(self) -> Option<(&'static str, &'static str)> {
         match self {
             Self::MiniZinc => Some((
@@ -109,41 +95,12 @@ impl Kind {
     }
 }
 
-fn is_executable(file: &Path) -> bool {
+pub(super) fn is_executable(file: &Path) -> bool {
     #[cfg(unix)]
-    return file
-        .metadata()
-        .is_ok_and(|own| std::os::unix::fs::PermissionsExt::mode(&own.permissions()) & 0o111 != 0);
+    return file.metadata().is_ok_and(|metadata| {
+        metadata.is_file()
+            && std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0
+    });
     #[cfg(not(unix))]
     extension_among(file, "exe").is_some()
-}
-
-/// The text of a model without its strings and comments: from `%` to the end of a line, or within `block`.
-pub(super) fn code(mut text: &str, block: (&str, &str)) -> String {
-    let mut code = String::new();
-    while let Some(sign) = text.chars().next() {
-        let end = match sign {
-            _ if text.starts_with(block.0) => text.find(block.1).map(|end| end + block.1.len()),
-            '%' => text.find('\n'),
-            '"' => text
-                .match_indices('"')
-                .skip(1)
-                .find(|&(end, _)| !text[..end].ends_with('\\'))
-                .map(|(end, _)| end + 1),
-            _ => {
-                code.push(sign);
-                text = &text[sign.len_utf8()..];
-                continue;
-            }
-        };
-        // As many spaces, so that a place in the code is the same place in the text.
-        let end = end.unwrap_or(text.len());
-        code.extend(std::iter::repeat_n(' ', end));
-        text = &text[end..];
-    }
-    code
-}
-
-pub(super) fn is_in_name(sign: char) -> bool {
-    sign.is_alphanumeric() || sign == '_'
 }

@@ -5,11 +5,20 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::kind::Sizing;
-use super::{Attempt, Ending};
-use crate::analysis::grading::{Grade, Key};
+use super::model::{Model, Question, SizeConstant, solver_text};
+use super::options::remove_switches;
+use super::order::RunError;
+use super::runner::Runner;
+use crate::analysis::grading::{Grade, Graded, Key};
 use crate::formats::sexpr::{forms, members, series};
-use crate::problem::{Solution, Square};
+use crate::problem::{Problem, Solution, Square};
+use crate::search::Goal;
+
+pub(super) struct Smt<'a> {
+    runner: &'a Runner<'a>,
+    /// The declarations and assertions that hold at the script's last check.
+    commands: Vec<String>,
+}
 
 /// Variables that may be a board: one for each row, or for each square.
 struct Variables<'a> {
@@ -19,23 +28,80 @@ struct Variables<'a> {
     are_booleans: bool,
 }
 
-/// What the script says before its first question.
-fn model(text: &str) -> Vec<&str> {
-    let is = |form: &str, starts: &[&str]| {
-        members(form)
+/// The commands that are in force at the last check of a script, with that check's assumptions as assertions.
+fn at_last_check(script: &[&str]) -> Vec<String> {
+    let name = |command: &str| {
+        members(command)
             .first()
-            .is_some_and(|word| starts.iter().any(|start| word.starts_with(start)))
+            .map(|&name| name.to_owned())
+            .unwrap_or_default()
     };
-    let before = forms(text)
-        .into_iter()
-        .flatten()
-        .take_while(|form| !is(form, &["check-sat"]));
-    before
-        .filter(|form| !is(form, &["get-", "echo", "exit"]))
+    let end = script
+        .iter()
+        .position(|command| name(command) == "exit")
+        .unwrap_or(script.len());
+    let last_check = script[..end]
+        .iter()
+        .rposition(|command| name(command).starts_with("check-sat"));
+    let has_global_declarations = script
+        .iter()
+        .any(|command| members(command) == ["set-option", ":global-declarations", "true"]);
+
+    // Each command that is kept, with the number of `push`es that were open at it.
+    let mut kept: Vec<(&str, usize)> = Vec::new();
+    let mut depth = 0_usize;
+    for &command in &script[..last_check.unwrap_or(end)] {
+        let words = members(command);
+        let levels = words
+            .get(1)
+            .and_then(|number| number.parse().ok())
+            .unwrap_or(1);
+        match words[..] {
+            ["push", ..] => depth = depth.saturating_add(levels),
+            ["pop", ..] => {
+                depth = depth.saturating_sub(levels);
+                while kept.pop_if(|(_, level)| *level > depth).is_some() {}
+            }
+            ["reset"] => (kept, depth) = (Vec::new(), 0),
+            ["reset-assertions"] => {
+                depth = 0;
+                kept.retain(|&(command, level)| level == 0 && name(command) != "assert");
+            }
+            // These print something, or state an answer that is not the answer to our questions.
+            [
+                "set-info" | "echo" | "eval" | "display" | "simplify" | "apply",
+                ..,
+            ] => {}
+            [
+                "set-option",
+                ":print-success" | ":produce-models" | ":incremental",
+                ..,
+            ] => {}
+            [first, ..] if first.starts_with("get-") || first.starts_with("check-sat") => {}
+            [first, ..] if has_global_declarations && first != "assert" => {
+                kept.insert(kept.partition_point(|&(_, level)| level == 0), (command, 0));
+            }
+            _ => kept.push((command, depth)),
+        }
+    }
+    let check = last_check
+        .map(|position| members(script[position]))
+        .unwrap_or_default();
+    let assumptions = match &check[..] {
+        ["check-sat-assuming", list] => members(list),
+        ["check-sat", assumptions @ ..] => assumptions.to_vec(),
+        _ => Vec::new(),
+    };
+    let assertions = assumptions
+        .iter()
+        .map(|assumption| format!("(assert {assumption})"));
+    kept.into_iter()
+        .map(|(command, _)| command.to_owned())
+        .chain(assertions)
         .collect()
 }
 
-fn variables<'a>(model: &[&'a str]) -> Vec<Variables<'a>> {
+fn variables(model: &[String]) -> Vec<Variables<'_>> {
     let declared = model.iter().filter_map(|form| match members(form)[..] {
         ["declare-const", name, sort @ ("Int" | "Bool")]
         | ["declare-fun", name, "()", sort @ ("Int" | "Bool")] => Some((name, (name, sort))),
@@ -58,16 +124,6 @@ fn variables<'a>(model: &[&'a str]) -> Vec<Variables<'a>> {
         })
     });
     boards.collect()
-}
-
-pub(super) fn size(text: &str) -> Sizing {
-    Sizing::Fixed(
-        variables(&model(text))
-            .iter()
-            .map(|board| board.n)
-            .all_equal_value()
-            .ok(),
-    )
 }
 
 impl Variables<'_> {
@@ -108,40 +164,107 @@ impl Variables<'_> {
     }
 }
 
-/// Without a key it asks for one model.
-pub(super) fn solve(attempt: &Attempt<'_>, key: Option<&Key>) -> Result<String, Ending> {
-    forms(&attempt.text)
-        .ok_or_else(|| Ending::new(Grade::Failed, "a bracket or a quote is not matched"))?;
-    let model = model(&attempt.text);
-    let mut boards = variables(&model);
-    boards.retain(|board| key.is_none_or(|key| key.problem.n() == board.n));
-    if boards.is_empty()
-        || key.is_some() && model.iter().any(|form| form.starts_with("(assert-soft"))
-    {
-        let remark = "no board is found in it; declare an Int for each row (q1, q2, ...) or a Bool for each square, and use no soft constraint";
-        return Err(Ending::new(Grade::Unknown, remark));
+impl<'a> Smt<'a> {
+    pub(super) fn new(runner: &'a Runner<'a>, text: &str) -> Result<Self, RunError> {
+        let script = forms(text)
+            .ok_or_else(|| Graded::new(Grade::Failed, "a bracket or a quote is not matched"))?;
+        let commands = at_last_check(&script);
+        if variables(&commands).is_empty()
+            || commands
+                .iter()
+                .any(|command| command.starts_with("(assert-soft"))
+        {
+            return Err(RunError::unknown(
+                "no board is found in it; declare an Int for each row (q1, q2, ...) or a Bool for each square, and use no soft constraint",
+            ));
+        }
+        Ok(Self { runner, commands })
     }
-    let is_cvc5 = attempt.order.command[0].contains("cvc5");
-    let flags = Vec::from_iter(is_cvc5.then(|| "--incremental".to_owned()));
-    let run = |forms: &[&str], questions: &str| {
+
+    fn run(&self, commands: &[String], questions: &str) -> Result<String, RunError> {
+        let order = self.runner.order;
         let script = format!(
             "(set-option :produce-models true)\n{}\n{questions}",
-            forms.join("\n")
+            commands.join("\n")
         );
-        attempt.run(Some(("smt2", &script)), &flags)
-    };
-    let question = format!(
-        "(check-sat) (get-value ({}))",
-        boards.iter().flat_map(|board| &board.names).join(" ")
-    );
-    let Some(key) = key else {
-        return run(&model, &question);
-    };
+        let mut command = order.command.clone();
+        remove_switches(&mut command, &["-model", "--dump-models"]);
+        if command[0].contains("cvc5") {
+            command.push("--incremental".to_owned());
+        }
+        let output = self.runner.run(
+            &command,
+            &self.runner.write_input("submission.smt2", &script)?,
+            &order.problems[0],
+        )?;
+        // A solver ends with 1 once it has been asked for a model that does not exist.
+        let answer_codes: &[i32] = if output.text.is_empty() {
+            &[0]
+        } else {
+            &[0, 1]
+        };
+        solver_text(output, answer_codes)
+    }
+}
 
+impl Model for Smt<'_> {
+    fn size_constants(&self) -> &[SizeConstant] {
+        &[]
+    }
+
+    fn declared_size(&self) -> Option<usize> {
+        variables(&self.commands)
+            .iter()
+            .map(|board| board.n)
+            .all_equal_value()
+            .ok()
+    }
+
+    fn ask(
+        &self,
+        question: Question<'_>,
+        _: &Problem,
+        _: Option<&SizeConstant>,
+    ) -> Result<String, RunError> {
+        let mut boards = variables(&self.commands);
+        if let Question::Boards(key, _) = question {
+            boards.retain(|board| board.n == key.problem.n());
+        }
+        let check = format!(
+            "(check-sat) (get-value ({}))",
+            boards.iter().flat_map(|board| &board.names).join(" ")
+        );
+        match question {
+            Question::Boards(key, _) if key.goal == Goal::All => {
+                ask_for_all(self, key, &boards, &check)
+            }
+            _ => self.run(&self.commands, &check),
+        }
+    }
+
+    fn run_unchanged(&self) -> Option<Result<String, RunError>> {
+        Some(self.run(&self.commands, "(check-sat)"))
+    }
+
+    fn has_every_solution(&self, output: &str) -> bool {
+        !output.lines().contains(&"unknown")
+    }
+}
+
+/// `question` checks the assertions, and asks for the values of the `boards`.
+fn ask_for_all(
+    script: &Smt<'_>,
+    key: &Key,
+    boards: &[Variables<'_>],
+    question: &str,
+) -> Result<String, RunError> {
     let (mut plain, mut questions) = (Vec::new(), String::new());
-    for &form in &model {
+    for form in &script.commands {
         if let ["minimize" | "maximize", objective, ..] = members(form)[..] {
-            let best = run(&model, &format!("(check-sat) (get-value ({objective}))"))?;
+            let best = script.run(
+                &script.commands,
+                &format!("(check-sat) (get-value ({objective}))"),
+            )?;
             let value = || {
                 members(members(forms(&best)?.get(1)?).first()?)
                     .get(1)
@@ -149,10 +272,10 @@ pub(super) fn solve(attempt: &Attempt<'_>, key: Option<&Key>) -> Result<String, 
             };
             questions.extend(value().map(|value| format!("(assert (= {objective} {value}))\n")));
         } else {
-            plain.push(form);
+            plain.push(form.clone());
         }
     }
-    let solutions = iproduct!(&boards, &key.solutions)
+    let solutions = iproduct!(boards, &key.solutions)
         .flat_map(|(board, solution)| board.saying(solution))
         .collect_vec();
     let supposing = |condition: &str| format!("(push 1) (assert {condition}) {question} (pop 1)\n");
@@ -167,5 +290,35 @@ pub(super) fn solve(attempt: &Attempt<'_>, key: Option<&Key>) -> Result<String, 
         "(and true true {})",
         numbers.map(|name| format!("(>= {name} 0)")).join(" ")
     ));
-    run(&plain, &(questions + "(check-sat)"))
+    script.run(&plain, &(questions + "(check-sat)"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_is_taken_at_its_last_check() {
+        let cases = [
+            (
+                "(assert a) (check-sat) (get-model) (assert b) (check-sat) (assert c)",
+                "(assert a) (assert b)",
+            ),
+            (
+                "(push) (assert a) (check-sat) (pop) (push 1) (assert b) (check-sat) (pop 1)",
+                "(assert b)",
+            ),
+            (
+                "(set-info :status sat) (check-sat-assuming (a (not b)))",
+                "(assert a) (assert (not b))",
+            ),
+            (
+                "(assert a) (reset) (assert b) (check-sat c) (exit) (check-sat)",
+                "(assert b) (assert c)",
+            ),
+        ];
+        for (script, expected) in cases {
+            assert_eq!(at_last_check(&forms(script).unwrap()).join(" "), expected);
+        }
+    }
 }
