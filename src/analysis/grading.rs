@@ -133,7 +133,8 @@ pub(crate) fn read_boards(output: &str, problem: &Problem) -> Result<Vec<Vec<Squ
     let mut boards = Vec::new();
     let doubt = placement::read(Source::text(output), problem, true, &mut |_, board| {
         boards.push(board)
-    })?;
+    })?
+    .doubt;
     for board in &mut boards {
         if let Some(doubt) = doubt {
             board

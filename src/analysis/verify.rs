@@ -74,6 +74,8 @@ pub struct Verification {
     sizes: Option<(usize, usize)>,
     pub(crate) doubt: Option<Doubt>,
     pub(crate) missing: Option<u64>,
+    /// A sentence for each title or label that was skipped.
+    pub(crate) notes: Vec<String>,
 }
 
 impl Verification {
@@ -217,6 +219,7 @@ pub(crate) fn verify_against(
         sizes: None,
         doubt: None,
         missing: None,
+        notes: Vec::new(),
     };
     let symmetries = wanted.up_to_symmetry.then(|| Symmetries::of(problem));
     let least_image = |solution: &Solution| {
@@ -229,7 +232,7 @@ pub(crate) fn verify_against(
     };
 
     let mut distinct = HashSet::new();
-    found.doubt = placement::read(source, problem, wanted.all, &mut |line, queens| {
+    let remarks = placement::read(source, problem, wanted.all, &mut |line, queens| {
         let (fewest, most) = found.sizes.unwrap_or((usize::MAX, 0));
         found.sizes = Some((fewest.min(queens.len()), most.max(queens.len())));
         found.placements += 1;
@@ -248,6 +251,8 @@ pub(crate) fn verify_against(
             None => {}
         }
     })?;
+    found.doubt = remarks.doubt;
+    found.notes = remarks.skipped.notes();
     if found.doubt.is_some() {
         found.invalid.clear();
         return Ok(found);

@@ -166,6 +166,9 @@ impl Additions {
         file.warnings()
             .iter()
             .for_each(|warning| say("warning", format!("{}: {warning}", name_of(word))));
+        file.notes()
+            .iter()
+            .for_each(|note| say("note", format!("{}: {note}", name_of(word))));
         let taken = match (file.diagonals(), &self.diagonals) {
             (None, _) => return Ok(vec![self.add_to(file.problem(None)?, name, None)?]),
             (Some(listed), Some(values)) => {

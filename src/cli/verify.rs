@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::exit::{Exit, Failure};
 use super::gradebook::{Format, Problems, mark_all, only_file, roster};
-use super::output::{print, print_json};
+use super::output::{print, print_json, say};
 use super::problems::{self, ProblemArgs};
 use crate::analysis::Verification;
 use crate::analysis::verify::{Wanted, verify_against};
@@ -129,7 +129,12 @@ fn judge(
     limit: &Limit,
 ) -> Result<Verification, InputError> {
     let (problem, own_limit) = (problem.clone(), limit.clone());
-    read_within(path, limit, move |source| {
+    let verification = read_within(path, limit, move |source| {
         verify_against(&problem, source, wanted, &own_limit)
-    })
+    })?;
+    verification
+        .notes
+        .iter()
+        .for_each(|note| say("note", format!("{}: {note}", verification.file)));
+    Ok(verification)
 }

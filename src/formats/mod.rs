@@ -4,10 +4,12 @@ pub(crate) mod comments;
 mod dimacs_reader;
 pub(crate) mod dimacs_writer;
 pub(crate) mod drawing;
+mod drawn_board;
 mod grid;
 pub(crate) mod json;
 pub(crate) mod language;
 mod map;
+pub(crate) mod puzz_link;
 
 pub(crate) mod param;
 pub(crate) mod placement;
@@ -16,7 +18,7 @@ mod problem_file;
 mod regions;
 pub(crate) mod rules;
 pub(crate) mod sexpr;
-mod signs;
+pub(crate) mod skipped;
 pub(crate) mod solver_output;
 pub(crate) mod squares;
 #[cfg(test)]

@@ -5,20 +5,27 @@
 //! | `blocks` | `[row, col]` of blocked squares         | 1           |
 //! | `init`   | `[row, col]` of given queens            | 0           |
 //! | `diags`  | `[index, kind]` of excluded diagonals   | 0           |
+//!
+//! The data that `export` writes for MiniZinc and ASP are read here too. They have `given` and `blocked`,
+//! which count from 1, and may have `region` and `stars`.
 
 use std::collections::HashMap;
 use std::fmt::{self, Write};
 
 use itertools::Itertools;
 
-use super::grid::has_row_with_a_queen;
+use super::drawn_board::is_board_sign;
+use super::language::data::{self, Value};
+use super::regions::Puzzle;
+use super::skipped::Skipped;
 use super::text::{Flaw, Text};
-use super::tokens::census;
-use crate::problem::{Direction, Line, Problem, Square};
+use super::tokens::{Kind, Tokens, census, is_comment};
+use crate::problem::{Direction, Line, Piece, Problem, Square};
 use crate::words::{is_letter, quoted};
 
-const NUMBERS: [&str; 2] = ["n", "numdiags"];
-const LISTS: [&str; 3] = ["blocks", "init", "diags"];
+const NUMBERS: [&str; 4] = ["n", "numdiags", "size", "stars"];
+/// The first five mark a file as being in this format. A JSON file of regions may have the last one too.
+const LISTS: [&str; 6] = ["blocks", "init", "diags", "given", "blocked", "region"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Token<'a> {
@@ -28,37 +35,15 @@ enum Token<'a> {
     Close,
 }
 
-/// Commas, semicolons and quotes mean nothing that the brackets do not, so they count as spaces.
 fn tokens(line: &str) -> impl Iterator<Item = Token<'_>> {
-    let mut rest = line
-        .split(['$', '%', '#'])
-        .next()
-        .and_then(|code| code.split("//").next())
-        .unwrap_or_default();
-    std::iter::from_fn(move || {
-        let is_space = |c: char| c.is_whitespace() || ",;\"'".contains(c);
-        rest = rest.trim_start_matches(is_space);
-        let (token, length) = match rest.chars().next()? {
-            '=' | ':' => (Token::Is, 1),
-            '[' | '(' | '{' => (Token::Open, 1),
-            ']' | ')' | '}' => (Token::Close, 1),
-            _ => {
-                let length = rest
-                    .find(|c| is_space(c) || "=:[](){}".contains(c))
-                    .unwrap_or(rest.len());
-                let word = &rest[..length];
-                (
-                    if word.eq_ignore_ascii_case("be") {
-                        Token::Is
-                    } else {
-                        Token::Word(word)
-                    },
-                    length,
-                )
-            }
-        };
-        rest = &rest[length..];
-        Some(token)
+    Tokens::new(0, line.split(['$', '#']).next().unwrap_or_default()).map(|token| {
+        match token.kind {
+            _ if token.is_word(&["be"]) => Token::Is,
+            Kind::Is => Token::Is,
+            Kind::Open => Token::Open,
+            Kind::Close => Token::Close,
+            Kind::Number(_) | Kind::Word | Kind::Odd => Token::Word(token.text),
+        }
     })
 }
 
@@ -74,19 +59,30 @@ fn one_of(names: &[&'static str], token: Token<'_>) -> Option<&'static str> {
 
 /// Whether the text is in this format beyond doubt. A lone `n = 8` could be a drawn board's title.
 pub(super) fn has_list(text: &Text) -> bool {
-    let sets_list =
-        |(name, is, open)| one_of(&LISTS, name).is_some() && is == Token::Is && open == Token::Open;
+    let sets_list = |(name, is, open)| {
+        one_of(&LISTS[..5], name).is_some() && is == Token::Is && open == Token::Open
+    };
     let lets = |line| {
         tokens(line)
             .next()
             .is_some_and(|first| one_of(&["letting"], first).is_some())
     };
-    text.lines()
-        .any(|(_, line)| lets(line) || tokens(line).tuple_windows().any(sets_list))
+    // A caption such as `blocked: (3,1)` sets no list.
+    let may_set = |line: &str| {
+        line.contains('[')
+            || line.contains('=') && line.contains(['(', '{'])
+            || line.to_ascii_lowercase().contains("letting")
+    };
+    let lines = text
+        .lines()
+        .filter(|(_, line)| may_set(line) || line.starts_with("size("));
+    { lines }.any(|(_, line)| {
+        lets(line) || line.starts_with("size(") || tokens(line).tuple_windows().any(sets_list)
+    })
 }
 
 /// A problem, and apart from it the diagonals to exclude, if there is a list of them.
-type ProblemAndDiagonals = (Problem, Option<Vec<Line>>);
+type ProblemAndDiagonals = (Puzzle, Option<Vec<Line>>);
 
 /// A pair of numbers and the line on which it starts.
 type Pair = (usize, [i64; 2]);
@@ -95,6 +91,9 @@ type Pair = (usize, [i64; 2]);
 struct Values {
     numbers: HashMap<&'static str, (usize, i64)>,
     lists: HashMap<&'static str, Vec<Pair>>,
+    /// The region of each square, row by row.
+    regions: Vec<i64>,
+    skipped: Skipped,
 }
 
 pub(super) fn read(text: &Text) -> Result<ProblemAndDiagonals, Flaw> {
@@ -114,20 +113,30 @@ pub(super) fn read(text: &Text) -> Result<ProblemAndDiagonals, Flaw> {
             ),
         ));
     }
-    let values = statements(
+    let mut values = statements(
         &mut text
             .lines()
             .filter(is_code)
             .flat_map(|(number, line)| tokens(line).map(move |token| (number, token))),
     )?;
+    for (number, line) in text
+        .lines()
+        .filter(|line| !is_code(line) && !is_comment(line.1) && line.1.contains(is_letter))
+    {
+        // Essence' files start by naming their language.
+        if !line.starts_with("language ") {
+            values.skipped.add(number, "a title", line);
+        }
+    }
     values.into_problem(first.is_some_and(|(_, line)| line.trim_start().starts_with(['{', '"'])))
 }
 
 /// Whether a line that would be skipped as a title says something about the board.
 fn is_data(line: &str) -> bool {
     let (numbers, words) = census(line);
-    !line.trim_start().starts_with(['$', '%', '#', '/'])
-        && (numbers > words.max(1) || has_row_with_a_queen(line, 4))
+    let signs = || line.chars().filter(|sign| !" \t,;|".contains(*sign));
+    let is_drawn = signs().all(|sign| is_board_sign(sign, Piece::Queen)) && !signs().all_equal();
+    !is_comment(line) && (numbers > words || is_drawn)
 }
 
 fn name_of(token: Token<'_>) -> Option<&'static str> {
@@ -143,6 +152,7 @@ fn starts_statement(line: &str) -> bool {
     {
         [first, ..] if one_of(&["letting"], first).is_some() => true,
         [_, Token::Is, Token::Open, ..] => true,
+        [first, Token::Open, ..] => name_of(first).is_some() && line.trim_end().ends_with(")."),
         [first, Token::Is, ..] => name_of(first).is_some(),
         _ => false,
     }
@@ -171,13 +181,25 @@ fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Resu
                 format!("{} is not expected here; {known}", quoted(word)),
             ));
         };
-        if !matches!(tokens.next(), Some((_, Token::Is))) {
-            return Err(Flaw::at(
-                line,
-                format!("{name} has no value; write `{name} = ...`"),
-            ));
+        match tokens.next() {
+            Some((_, Token::Is)) => {}
+            Some((_, Token::Open)) => {
+                values.add_fact(name, line, &numbers_until_closed(name, line, None, tokens)?)?;
+                continue;
+            }
+            _ => {
+                return Err(Flaw::at(
+                    line,
+                    format!("{name} has no value; write `{name} = ...`"),
+                ));
+            }
         }
-        let is_new = if LISTS.contains(&name) {
+        let is_new = if name == "region" {
+            let numbers = bracketed(name, line, None, tokens)?
+                .into_iter()
+                .map(|(_, number)| number);
+            std::mem::replace(&mut values.regions, numbers.collect()).is_empty()
+        } else if LISTS.contains(&name) {
             values
                 .lists
                 .insert(name, list(name, line, tokens)?)
@@ -212,66 +234,163 @@ fn number(line: usize, token: Option<Token<'_>>) -> Result<i64, Flaw> {
     })
 }
 
+fn not_pairs(name: &str, line: usize) -> Flaw {
+    Flaw::at(
+        line,
+        format!("{name} must be a list of pairs, as in [[1,2], [3,4]]"),
+    )
+}
+
 fn list<'a>(
     name: &str,
     start: usize,
     tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
 ) -> Result<Vec<Pair>, Flaw> {
-    let not_pairs = |line| {
-        Flaw::at(
-            line,
-            format!("{name} must be a list of pairs, as in [[1,2], [3,4]]"),
-        )
-    };
+    let numbers = bracketed(name, start, Some(2), tokens)?;
+    if !numbers.len().is_multiple_of(2) {
+        return Err(not_pairs(name, start));
+    }
+    Ok(numbers
+        .into_iter()
+        .tuples()
+        .map(|((line, first), (_, second))| (line, [first, second]))
+        .collect())
+}
+
+fn bracketed<'a>(
+    name: &str,
+    start: usize,
+    row_length: Option<usize>,
+    tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
+) -> Result<Vec<(usize, i64)>, Flaw> {
+    match tokens.next() {
+        Some((_, Token::Open)) => numbers_until_closed(name, start, row_length, tokens),
+        _ => Err(not_pairs(name, start)),
+    }
+}
+
+/// The numbers of a list whose bracket is open, each with its line. Its rows may have brackets of their own.
+fn numbers_until_closed<'a>(
+    name: &str,
+    start: usize,
+    row_length: Option<usize>,
+    tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
+) -> Result<Vec<(usize, i64)>, Flaw> {
     let unclosed = || {
         format!("the list of {name} is not closed; the file may be cut short, or a ']' is missing")
     };
     let mut next = || tokens.next().ok_or_else(|| Flaw::at(start, unclosed()));
-    if next()?.1 != Token::Open {
-        return Err(not_pairs(start));
-    }
-    let (mut pairs, mut open): (Vec<Pair>, Option<(usize, Vec<i64>)>) = (Vec::new(), None);
+    // MiniZinc parts rows by bars, which are no tokens. In CSPLib's lists every pair has brackets.
+    let needs_rows = LISTS[..3].contains(&name);
+    let mut numbers = Vec::new();
+    let mut row_start = None;
     loop {
-        match (next()?, &mut open) {
+        match (next()?, row_start) {
             // Essence' tools add the index domain to a list: `[1, 2; int(1..2)]`.
             ((_, token), _) if one_of(&["int"], token).is_some() => {
                 while next()?.1 != Token::Close {}
             }
-            ((line, Token::Open), None) => open = Some((line, Vec::new())),
-            ((_, Token::Close), None) => return Ok(pairs),
-            ((_, Token::Close), Some((line, numbers))) => {
-                pairs.push((*line, numbers[..].try_into().map_err(|_| not_pairs(*line))?));
-                open = None;
+            ((_, Token::Open), None) => row_start = Some(numbers.len()),
+            ((_, Token::Close), None) => return Ok(numbers),
+            ((_, Token::Close), Some(first))
+                if row_length.is_none_or(|length| first + length == numbers.len()) =>
+            {
+                row_start = None
             }
-            ((line, token @ Token::Word(_)), Some((_, numbers))) => {
-                numbers.push(number(line, Some(token))?)
+            ((line, token @ Token::Word(_)), _) if row_start.is_some() || !needs_rows => {
+                numbers.push((line, number(line, Some(token))?))
             }
-            ((line, _), _) => return Err(not_pairs(line)),
+            ((line, _), _) => return Err(not_pairs(name, line)),
         }
     }
 }
 
 impl Values {
+    /// Adds a fact of ASP, such as `given(1,2).`
+    fn add_fact(
+        &mut self,
+        name: &'static str,
+        line: usize,
+        arguments: &[(usize, i64)],
+    ) -> Result<(), Flaw> {
+        let size = self.numbers.get("size").map_or(0, |&(_, size)| size);
+        let is_next_square = |row: i64, col: i64| {
+            size > 0
+                && [row, col]
+                    == [
+                        self.regions.len() as i64 / size + 1,
+                        self.regions.len() as i64 % size + 1,
+                    ]
+        };
+        match (name, arguments) {
+            ("size" | "stars", &[value]) if !self.numbers.contains_key(name) => {
+                _ = self.numbers.insert(name, value)
+            }
+            ("given" | "blocked", &[(_, row), (_, col)]) => {
+                self.lists.entry(name).or_default().push((line, [row, col]))
+            }
+            ("region", &[(_, row), (_, col), (_, region)]) if is_next_square(row, col) => {
+                self.regions.push(region)
+            }
+            _ => {
+                return Err(Flaw::at(
+                    line,
+                    "this fact is not expected; write size(N), given(R,C), blocked(R,C), stars(K), and region(R,C,K) row by row",
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn into_problem(self, is_json: bool) -> Result<ProblemAndDiagonals, Flaw> {
-        let Some(&(line, n)) = self.numbers.get("n") else {
+        let sizes = ["n", "size"].map(|name| self.numbers.get(name));
+        let Ok(&(line, n)) = sizes
+            .into_iter()
+            .flatten()
+            .unique_by(|(_, size)| size)
+            .exactly_one()
+        else {
             return Err(Flaw::general(match self.lists.is_empty() {
                 true => {
                     "no problem found; expected a drawn board (Q, . and #), a square of region labels or a CSPLib file (letting n = 8 ...)"
                 }
-                false => "the board size is missing; add a line such as `letting n = 8`",
+                false => {
+                    "the board size is missing or set twice; keep one line such as `letting n = 8`"
+                }
             }));
         };
         let size = usize::try_from(n).map_err(|_| Flaw::at(line, "n must be at least 1"))?;
-        let problem = Problem::new(size).map_err(|error| Flaw::at(line, error))?;
+        let mut problem = Problem::new(size).map_err(|error| Flaw::at(line, error))?;
+        if !self.regions.is_empty() {
+            let rows = self
+                .regions
+                .chunks(size)
+                .map(|row| row.iter().map(i64::to_string).collect_vec());
+            problem = Problem::of_regions(&rows.collect_vec()).map_err(Flaw::general)?;
+        }
+        if let Some(name) = ["given", "blocked"]
+            .into_iter()
+            .find(|name| is_json && self.lists.contains_key(name))
+        {
+            return Err(Flaw::general(format!(
+                "in JSON, {name} may count from 0 or from 1; write `letting {name} = [...]`, which counts from 1"
+            )));
+        }
+        let stars = self
+            .numbers
+            .get("stars")
+            .map(|&(line, stars)| (usize::try_from(stars).unwrap_or(0), line));
         let first_block = if is_json && !self.lists.contains_key("init") {
             self.first_of_json_blocks(n)?
         } else {
             1
         };
-        let (queens, blocks) = (
-            self.squares("init", 0, n)?,
+        let queens = [self.squares("init", 0, n)?, self.squares("given", 1, n)?].concat();
+        let blocks = [
             self.squares("blocks", first_block, n)?,
-        );
+            self.squares("blocked", 1, n)?,
+        ]
+        .concat();
         let problem = problem
             .with_queens(queens)
             .and_then(|problem| problem.with_blocks(blocks))
@@ -290,7 +409,14 @@ impl Values {
                     "numdiags is {declared} but {listed} diagonals are listed; correct it, and use --diagonals to take fewer"
                 ),
             )),
-            _ => Ok((problem, diagonals)),
+            _ => Ok((
+                Puzzle {
+                    problem,
+                    stars,
+                    skipped: self.skipped,
+                },
+                diagonals,
+            )),
         }
     }
 
@@ -317,10 +443,10 @@ impl Values {
             {
                 return Ok(Square::at((row - first) as usize, (col - first) as usize));
             }
-            let counts = if name == "init" {
-                "init counts"
+            let counts = if name == "blocks" {
+                "blocks count".to_owned()
             } else {
-                "blocks count"
+                format!("{name} counts")
             };
             Err(Flaw::at(
                 line,
@@ -373,12 +499,25 @@ pub(crate) fn text(problem: &Problem) -> String {
         .iter()
         .map(|queen| queen.indices())
         .map(|(row, col)| format!("[{row},{col}]"));
-    format!(
+    let mut text = format!(
         "letting n = {}\nletting init = [{}]\nletting blocks = [{}]\n",
         problem.n(),
         queens.format(","),
         blocks.format(",")
-    )
+    );
+    for (name, value) in data::parameters(problem)
+        .into_iter()
+        .filter(|_| problem.regions().is_some())
+    {
+        match value {
+            Value::Grid(rows) => text += &format!("letting {name} = {rows:?}\n"),
+            Value::Number(stars) if name == "stars" => {
+                text += &format!("letting {name} = {stars}\n")
+            }
+            _ => {}
+        }
+    }
+    text
 }
 
 pub(crate) fn write_blocked(out: &mut dyn Write, n: usize, blocks: &[Square]) -> fmt::Result {

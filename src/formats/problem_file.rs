@@ -1,14 +1,13 @@
 //! A problem in a file of any kind.
 
-use itertools::Itertools;
-
-use super::grid::Drawing;
+use super::grid::Sheet;
+use super::regions::Puzzle;
 use super::rules::RuleFlags;
+use super::skipped::Skipped;
 use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source, Text};
-use super::tokens::{self, Kind, Tokens};
-use super::{param, regions, signs};
-use crate::problem::{Line, Piece, Problem, Rules, Square};
-use crate::words::quoted;
+use super::{drawn_board, param, puzz_link, regions};
+use crate::problem::{Line, Piece, Problem, Rules};
+use crate::words::counted;
 
 /// What a problem file says.
 ///
@@ -29,6 +28,7 @@ pub struct ProblemFile {
     /// In the file's order, since an instance is the first so many.
     diagonals: Option<Vec<Line>>,
     warnings: Vec<String>,
+    skipped: Skipped,
 }
 
 impl ProblemFile {
@@ -40,11 +40,10 @@ impl ProblemFile {
 
     /// As [`Self::read`], for a problem under these rules.
     pub fn read_under(source: Source<'_>, rules: &Rules) -> Result<Self, InputError> {
-        let rules = Some(rules.clone());
         Self::read_with(
             source,
             &RuleFlags {
-                rules,
+                rules: Some(rules.clone()),
                 ..RuleFlags::default()
             },
         )
@@ -52,55 +51,66 @@ impl ProblemFile {
 
     pub(crate) fn read_with(mut source: Source<'_>, flags: &RuleFlags) -> Result<Self, InputError> {
         let text = source.whole(MOST_PROBLEM_BYTES)?;
-        Self::parse(source.name(), text, flags).map_err(|flaw| flaw.in_file(source.name()))
+        Self::parse(source.name(), &text, flags).map_err(|flaw| flaw.in_file(source.name()))
     }
 
-    fn parse(name: &str, text: Text, flags: &RuleFlags) -> Result<Self, Flaw> {
-        let wants_regions = flags.rules.as_ref().is_some_and(Rules::has_regions);
-        let piece = flags.rules.as_ref().map_or(Piece::Queen, Rules::piece);
-        let redrawn =
-            (piece != Piece::Queen).then(|| signs::as_queens(Text(text.0.clone()), piece, None));
+    fn parse(name: &str, text: &Text, flags: &RuleFlags) -> Result<Self, Flaw> {
         let mut warnings = Vec::new();
-        let board = board(redrawn.as_ref().unwrap_or(&text), &mut warnings);
-        let may_be_regions = wants_regions || board.is_err() && !param::has_list(&text);
-        let puzzle = may_be_regions
-            .then(|| regions::read(&text, wants_regions))
-            .transpose()?
-            .flatten();
-
-        let stated_stars = puzzle.as_ref().and_then(|puzzle| puzzle.stars);
-        let (problem, diagonals) = puzzle.map_or(board, |puzzle| Ok((puzzle.problem, None)))?;
+        let (
+            Puzzle {
+                problem,
+                stars,
+                skipped,
+            },
+            diagonals,
+        ) = contents(text, flags.rules.as_ref(), &mut warnings)?;
         let has_regions = problem.regions().is_some();
-        let problem = flags.apply(problem).map_err(Flaw::general)?;
-        if let (Some((stated, line)), Some(stars), None) =
-            (stated_stars, problem.rules().stored().stars, flags.stars)
-            && stated != stars
-        {
-            return Err(Flaw::at(
-                line,
-                format!("it says that the puzzle has {stated} stars; add --stars {stated}"),
-            ));
+        let rules = flags.rules.as_ref().unwrap_or(problem.rules());
+        let mut flags = flags.clone();
+        // Rules have one star unless they were given another number.
+        let asked = flags
+            .stars
+            .or(rules.stored().stars.filter(|&stars| stars != 1));
+        match (stars, asked) {
+            (Some((stated, line)), Some(asked)) if stated != asked => {
+                let stated = counted(stated, "star");
+                return Err(Flaw::at(
+                    line,
+                    format!(
+                        "it says that the puzzle has {stated}, and --stars says {asked}; correct one of them"
+                    ),
+                ));
+            }
+            (Some((stated, _)), _) if rules.stored().stars.is_some() => flags.stars = Some(stated),
+            (Some((stated @ 2.., line)), _) if rules.has_regions() => {
+                warnings.push(format!("line {line}: its {stated} stars are ignored, since the rules {} have no bound \"stars\"", rules.name()));
+            }
+            _ => {}
         }
-        let are_ignored = has_regions && problem.regions().is_none();
-        let ignored = are_ignored.then(|| {
-            format!(
+        let problem = flags.apply(problem).map_err(Flaw::general)?;
+        if has_regions && problem.regions().is_none() {
+            warnings.push(format!(
                 "its regions are ignored, since the rules {} have no `region`",
                 problem.rules().name()
-            )
-        });
-        let is_drawn = || !param::has_list(&text);
-        warnings.extend(ignored.or_else(|| is_drawn().then(|| decoration(&problem))?));
+            ));
+        }
         Ok(Self {
             name: name.to_owned(),
             problem,
             diagonals,
             warnings,
+            skipped,
         })
     }
 
     /// What was read as it stands, but may not have been meant so.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// A sentence for each title or label that was skipped.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        self.skipped.notes()
     }
 
     /// How many diagonals it lists, if it is a file of excluded diagonals.
@@ -122,6 +132,59 @@ impl ProblemFile {
     }
 }
 
+/// Tries each kind of file in turn. The second part of the result is a list of diagonals to exclude.
+fn contents(
+    text: &Text,
+    rules: Option<&Rules>,
+    warnings: &mut Vec<String>,
+) -> Result<(Puzzle, Option<Vec<Line>>), Flaw> {
+    if param::has_list(text) {
+        return param::read(text);
+    }
+    let sheet = Sheet::new(&text.0, &|_| true);
+    let wants_regions = rules.is_some_and(Rules::has_regions);
+    let mut skipped = Skipped::default();
+    let drawn = drawn_board::read(
+        &sheet,
+        rules.map_or(Piece::Queen, Rules::piece),
+        &mut skipped,
+        warnings,
+    );
+    // A line such as "1" beside the regions is a drawn board too, so a board of one square gives way to a larger grid.
+    let drawn_size = drawn
+        .as_ref()
+        .ok()
+        .and_then(Option::as_ref)
+        .map_or(0, Problem::n);
+    if wants_regions || drawn_size <= 1 {
+        let regions = regions::read(&text.0, &sheet, wants_regions);
+        let regions = regions
+            .map(|puzzle| puzzle.filter(|puzzle| wants_regions || puzzle.problem.n() > drawn_size));
+        let is_grid = regions.as_ref().is_ok_and(Option::is_some);
+        let linked = if is_grid {
+            None
+        } else {
+            puzz_link::read(text)?
+        };
+        if let Some(puzzle) = linked.map(Ok).or(regions.transpose()).transpose()? {
+            warnings.clear();
+            return Ok((puzzle, None));
+        }
+    }
+    let Some(problem) = drawn? else {
+        return param::read(text);
+    };
+    warnings.extend(drawn_board::decoration(&problem));
+    Ok((
+        Puzzle {
+            problem,
+            stars: None,
+            skipped,
+        },
+        None,
+    ))
+}
+
 /// The whole problem but its rules, as the text of a file that reads back.
 pub(crate) fn problem_text(problem: &Problem) -> String {
     match (problem.regions(), problem.rules().stored().stars) {
@@ -131,105 +194,4 @@ pub(crate) fn problem_text(problem: &Problem) -> String {
         (Some(regions), _) if problem.is_plain() => regions.to_string(),
         _ => param::text(problem),
     }
-}
-
-/// A problem without regions, and apart from it the diagonals to exclude, if there is a list of them.
-fn board(text: &Text, warnings: &mut Vec<String>) -> Result<(Problem, Option<Vec<Line>>), Flaw> {
-    let drawn = if param::has_list(text) {
-        None
-    } else {
-        drawn_problem(text, warnings)?
-    };
-    drawn.map_or_else(|| param::read(text), |problem| Ok((problem, None)))
-}
-
-/// `None` if no line looks like the row of a board.
-fn drawn_problem(text: &Text, warnings: &mut Vec<String>) -> Result<Option<Problem>, Flaw> {
-    let drawing = Drawing::read(text, None)?;
-    let mut boards = drawing.boards()?;
-    let Some(board) = boards.next() else {
-        return Ok(None);
-    };
-    if let Some(second) = boards.next() {
-        return Err(Flaw::at(
-            second.line,
-            "a second board starts here; keep one board in a file",
-        ));
-    }
-    let (top, problem) = (board.line, board.into_problem()?);
-    let n = problem.n();
-    for (line, title) in drawing.titles(text) {
-        let bare = title
-            .trim_matches([' ', '\t', ',', ';'])
-            .parse()
-            .ok()
-            .filter(|&size| size != n && line + 1 == top && size < 1_000);
-        if let Some(size) = tokens::other_size(title, n).or(bare) {
-            return Err(Flaw::at(
-                line,
-                format!(
-                    "it says that the size is {size}, but the drawn board has size {n}; correct one of them"
-                ),
-            ));
-        }
-        if names_an_empty_square(title, &problem) {
-            let doubt = format!("{} names a square that is drawn empty", quoted(title));
-            let remedy = "put it in the drawing, or use --queen or --block";
-            // A sentence below a drawing may well reason about it.
-            if line < top || !title.trim_end().ends_with('.') {
-                return Err(Flaw::at(line, format!("{doubt}; {remedy}")));
-            } else if warnings.is_empty() {
-                warnings.push(format!("line {line}: {doubt}, and is read as a remark; if the square is part of the problem, {remedy}"));
-            }
-        }
-    }
-    Ok(Some(problem))
-}
-
-/// Whether a title has a `(row,column)` that the drawing does not account for.
-fn names_an_empty_square(title: &str, problem: &Problem) -> bool {
-    let is_drawn = |square: Square| {
-        problem.is_given(square) || problem.is_blocked(square) && square.is_on_board(problem.n())
-    };
-    Tokens::new(0, title)
-        .map(|token| token.kind)
-        .array_windows()
-        .any(|window| match window {
-            [
-                Kind::Open,
-                Kind::Number(row),
-                Kind::Number(col),
-                Kind::Close,
-            ] => ![0, 1].into_iter().any(|first| {
-                is_drawn(Square::at(
-                    row.wrapping_sub(first) as usize,
-                    col.wrapping_sub(first) as usize,
-                ))
-            }),
-            _ => false,
-        })
-}
-
-/// A warning, if the blocks look like the dark squares of a chessboard, or like a frame round it.
-fn decoration(problem: &Problem) -> Option<String> {
-    let n = problem.n();
-    let fills = |is_in_pattern: &dyn Fn(usize, usize) -> bool| {
-        n > 2
-            && problem.has_blocks()
-            && Square::all(n)
-                .filter(|square| is_in_pattern(square.row.index(), square.col.index()))
-                .all(|square| problem.is_blocked(square) || problem.is_given(square))
-    };
-    let look = match () {
-        () if fills(&|row, col| row.min(col) == 0 || row.max(col) == n - 1) => {
-            "a frame round the board"
-        }
-        () if (0..2).any(|colour| fills(&|row, col| (row + col) % 2 == colour)) => {
-            "the dark squares of a chessboard"
-        }
-        () => return None,
-    };
-    Some(format!(
-        "its blocked squares look like {look}, and are read as blocks; if they are only decoration, remove them"
-    ))
 }

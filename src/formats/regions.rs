@@ -1,282 +1,167 @@
-//! Puzzles with regions: a square of n different labels, however it is typed or saved.
-//!
-//! Titles, and the labels of rows and columns, are skipped. What is left must be square and have as
-//! many labels as rows, so a line that is wrongly skipped or kept does not go unnoticed.
+//! Puzzles with regions: a square of n different labels, however it is typed, saved or shared.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::grid::{is_cell, is_numbering};
-use super::text::{Flaw, Text};
-use super::tokens::{self, Kind, Token, Tokens};
-use crate::problem::{LARGEST_N_UNDER_RULES as LARGEST_N, Problem};
-use crate::words::{counted, quoted};
+use super::drawn_board::{EMPTIES, is_board_sign, is_piece};
+use super::grid::{Expected, Grid, Leftover, Sheet};
+use super::skipped::Skipped;
+use super::text::Flaw;
+use super::tokens::{self, Kind, Tokens};
+use crate::problem::{LARGEST_N_UNDER_RULES as LARGEST_N, Piece, Problem};
+use crate::words::counted;
 
-#[derive(Clone)]
-struct LabelRow {
-    line: usize,
-    labels: Vec<String>,
-}
+/// A smaller puzzle on one line could be any short word.
+const MIN_N_ON_ONE_LINE: usize = 4;
 
 pub(super) struct Puzzle {
     pub(super) problem: Problem,
-    /// The number of stars that a title states, and its line.
+    /// The number of stars that the file states, and its line.
     pub(super) stars: Option<(usize, usize)>,
+    pub(super) skipped: Skipped,
 }
 
-/// `None` if the text looks nothing like regions. Unless they are `expected`, that goes for a drawn board too.
-pub(super) fn read(text: &Text, is_expected: bool) -> Result<Option<Puzzle>, Flaw> {
-    let rows = rows_of(text)?;
-    let widths = rows.iter().counts_by(|row| row.labels.len());
-    let likeliest = widths
-        .into_iter()
-        .max_by_key(|&(width, rows)| (rows, width == rows, width));
-    let Some((width, alike)) = likeliest else {
-        return Ok(None);
-    };
-    let (grid, others): (Vec<LabelRow>, Vec<LabelRow>) =
-        rows.into_iter().partition(|row| row.labels.len() == width);
-    let has_own_label = grid
-        .iter()
-        .flat_map(|row| &row.labels)
-        .any(|label| !label.chars().all(is_cell));
-    if !is_expected && (alike < 2 || width < 2 || !has_own_label) {
-        return Ok(None);
-    }
-
-    // A row may be missing because one of its cells is no label.
-    for (line, words) in text.lines().filter(|_| alike < width) {
-        let (labels, strangers): (Vec<_>, Vec<_>) =
-            fields(words).into_iter().partition(|field| is_label(field));
-        if let [stranger] = &strangers[..]
-            && labels.len() + 1 == width
-        {
-            let stranger = quoted(stranger);
-            return Err(Flaw::at(
-                line,
-                format!("{stranger} is no label; give each square a letter, number or word"),
-            ));
-        }
-    }
-    let grid = match without_row_numbers(&grid).map(|grid| square(grid, &others)) {
-        Some(Ok(grid)) => grid,
-        Some(Err(flaw)) => square(grid, &others).map_err(|_| flaw)?,
-        None => square(grid, &others)?,
-    };
-    let (n, mut stars) = (grid.len(), None);
-    for (line, title) in text
-        .lines()
-        .filter(|&(line, _)| grid.iter().all(|row| row.line != line))
-    {
-        if let Some(size) = tokens::other_size(title, n) {
-            return Err(Flaw::at(
-                line,
-                format!(
-                    "it says that the size is {size}, but the regions have size {n}; correct one of them"
-                ),
-            ));
-        }
-        stars = stars.or(stated_stars(title).map(|stars| (stars, line)));
-    }
-    let labels = grid.into_iter().map(|row| row.labels).collect_vec();
-    let problem = Problem::of_regions(&labels).map_err(Flaw::general)?;
-    Ok(Some(Puzzle { problem, stars }))
-}
-
-/// Every line of labels, titles among them.
-fn rows_of(text: &Text) -> Result<Vec<LabelRow>, Flaw> {
-    let mut rows = Vec::new();
-    let mut lines = text.lines().peekable();
-    while let Some((line, words)) = lines.next() {
-        // Indented JSON gives each label a line of its own.
-        let mut words = words.to_owned();
-        let is_open = words.ends_with('[');
-        while let Some((_, more)) = lines
-            .next_if(|(_, more)| is_open && !more.contains(['[', ']']) && fields(more).len() == 1)
-        {
-            words += more;
-        }
-        // Before the first bracket there can only be a name, as in `grid = [`.
-        let lists = words.find('[').map_or(&*words, |start| &words[start..]);
-        let parts = lists.split_inclusive([']', ')', '}']).map(fields);
-        for labels in
-            parts.filter(|labels| !labels.is_empty() && labels.iter().all(|label| is_label(label)))
-        {
-            rows.push(LabelRow { line, labels });
-            if rows.len() > 2 * LARGEST_N {
-                return Err(Flaw::at(line, format!("regions go up to n = {LARGEST_N}")));
-            }
-        }
-    }
-    // A word that stands alone, or behind the number of its row, has a label in each sign. So has each
-    // of n words of n signs, on a line like no other.
-    let widths = rows.iter().counts_by(|row| row.labels.len());
-    let signs = |word: &String| {
-        word.chars()
-            .take(2 * LARGEST_N)
-            .map(String::from)
-            .collect_vec()
-    };
-    let spelled_out = |LabelRow { line, labels }: LabelRow| {
-        let is_list_of_rows = widths[&labels.len()] == 1
-            && labels
-                .iter()
-                .all(|word| word.chars().count() == labels.len());
-        let rows = match &labels[..] {
-            [word] => vec![signs(word)],
-            [number, word] if number.parse::<u32>().is_ok() && word.chars().count() > 3 => {
-                vec![[vec![number.clone()], signs(word)].concat()]
-            }
-            _ if is_list_of_rows => labels.iter().map(signs).collect(),
-            _ => vec![labels],
+/// `None` if the text looks nothing like regions. Unless regions are expected, that goes for a drawn board too.
+pub(super) fn read(
+    text: &str,
+    sheet: &Sheet<'_>,
+    are_expected: bool,
+) -> Result<Option<Puzzle>, Flaw> {
+    let is_label = |cell: char| {
+        // A negative number or a spreadsheet's `#REF!` is a mistake, but `#ff8800` is a colour.
+        let is_mistake = |word: String| {
+            word.parse::<i64>().is_ok_and(i64::is_negative)
+                || word
+                    .strip_prefix('#')
+                    .is_some_and(|rest| u32::from_str_radix(rest, 16).is_err())
         };
-        rows.into_iter()
-            .map(move |labels| LabelRow { line, labels })
+        cell != char::REPLACEMENT_CHARACTER
+            && !(Sheet::is_word(cell) && is_mistake(sheet.word(cell)))
     };
-    Ok(rows.into_iter().flat_map(spelled_out).collect())
-}
-
-fn fields(line: &str) -> Vec<String> {
-    let line = ["Row ", "row "]
+    let advice = "give each square a letter, a number, a word or a sign";
+    let expected = Expected {
+        is_cell: &is_label,
+        size: None,
+        may_have_row_labels: true,
+        noun: "label",
+        advice,
+    };
+    let unlabelled = Expected {
+        may_have_row_labels: false,
+        ..expected
+    };
+    let grid = Grid::find(sheet, expected);
+    if !are_expected && is_drawn_board(&grid) {
+        return Ok(None);
+    }
+    let error = match puzzle_of(&grid, sheet) {
+        Ok(puzzle) => return Ok(Some(puzzle)),
+        Err(error) => error,
+    };
+    // What looked like the labels of rows, or like separators, may be the labels of regions.
+    let signs = Sheet::of_signs(text);
+    let mut others = [sheet, &signs]
         .into_iter()
-        .find_map(|word| line.strip_prefix(word))
-        .unwrap_or(line);
-    let is_wrapping = |sign: char| sign.is_whitespace() || "[](){}\"':,;|".contains(sign);
-    let line = line.trim_matches(is_wrapping);
-    // Between commas a label may have spaces in it, as "light blue" has.
-    let separator = [';', ',', '\t']
-        .into_iter()
-        .find(|&separator| line.contains(separator));
-    let fields = line.split(|sign| {
-        separator.map_or(sign == ' ', |separator| sign == separator) || "|│".contains(sign)
-    });
-    let labels = fields
-        .map(|field| field.trim_matches(is_wrapping))
-        .filter(|label| !label.is_empty());
-    // A spreadsheet may write 3 as 3.0.
-    let plain = |label: &str| match Tokens::new(0, label).next() {
-        Some(Token {
-            kind: Kind::Number(value),
-            text,
-            ..
-        }) if text == label && label.contains(['.', '+']) => value.to_string(),
-        _ => label.to_owned(),
-    };
-    labels.take(2 * LARGEST_N).map(plain).collect()
-}
-
-/// Letters, numbers, words, coloured squares, or a colour such as `#ff8800`.
-fn is_label(field: &str) -> bool {
-    let field = field
-        .strip_prefix('#')
-        .filter(|digits| digits.len() == 6)
-        .unwrap_or(field);
-    let is_sign = |sign: char| {
-        sign.is_alphanumeric() || sign >= '\u{2B00}' && sign != char::REPLACEMENT_CHARACTER
-    };
-    field.starts_with(is_sign)
-        && field
-            .chars()
-            .all(|sign| is_sign(sign) || " _-".contains(sign))
-}
-
-/// Whether the labels count up, as the heading of a sheet does: `1 2 3`, `A B C` or `col1 col2 col3`.
-fn counts_up<'a>(labels: impl Iterator<Item = &'a String>) -> bool {
-    let position = |label: &String| match label.to_ascii_lowercase().as_bytes() {
-        &[letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
-        _ => label
-            .trim_start_matches(|sign: char| !sign.is_ascii_digit())
-            .parse()
-            .ok(),
-    };
-    labels
-        .map(position)
-        .collect::<Option<Vec<usize>>>()
-        .is_some_and(|positions| is_numbering(&positions))
-}
-
-fn without_row_numbers(grid: &[LabelRow]) -> Option<Vec<LabelRow>> {
-    let firsts = |skipped: usize| grid.iter().skip(skipped).map(|row| &row.labels[0]);
-    let rest = |row: &LabelRow| LabelRow {
-        line: row.line,
-        labels: row.labels[1..].to_vec(),
-    };
-    (grid.len() > 2 && grid[0].labels.len() > 2 && (counts_up(firsts(0)) || counts_up(firsts(1))))
-        .then(|| grid.iter().map(rest).collect())
-}
-
-/// The rows of the puzzle, out of some of one width. `others` are the lines of any other width.
-fn square(mut grid: Vec<LabelRow>, others: &[LabelRow]) -> Result<Vec<LabelRow>, Flaw> {
-    let n = grid[0].labels.len();
-    let labels_of = |rows: &[LabelRow]| -> HashSet<String> {
-        rows.iter()
-            .flat_map(|row| &row.labels)
-            .map(|label| label.to_lowercase())
-            .collect()
-    };
-    let known_in = |row: &LabelRow, labels: &HashSet<String>| {
-        row.labels
-            .iter()
-            .filter(|label| labels.contains(&label.to_lowercase()))
-            .count()
-    };
-    // A title may happen to have n signs. Those differ, and few of them are labels.
-    let is_title = |row: &LabelRow, rest: &[LabelRow]| {
-        2 * row.labels.iter().unique().count() > n && 2 * known_in(row, &labels_of(rest)) <= n
-    };
-    while grid.len() > n && grid.len() < n + 10 {
-        if is_title(
-            &grid[grid.len() - 1],
-            &grid[grid.len() - 1 - n..grid.len() - 1],
-        ) {
-            grid.pop();
-        } else if counts_up(grid[0].labels.iter()) || is_title(&grid[0], &grid[grid.len() - n..]) {
-            grid.remove(0);
-        } else {
-            break;
+        .map(|sheet| (Grid::find(sheet, unlabelled), sheet));
+    if let Some(puzzle) = others.find_map(|(grid, sheet)| {
+        puzzle_of(&grid, sheet)
+            .ok()
+            .filter(|_| grid.width > 2 && !has_separators(&grid))
+    }) {
+        return Ok(Some(puzzle));
+    }
+    let folded = Sheet::of_single_lines(text, MIN_N_ON_ONE_LINE);
+    let on_one_line = folded
+        .rows()
+        .map(|row| Grid::folded(&folded, unlabelled, row))
+        .collect_vec();
+    match &on_one_line[..] {
+        [only] if !repeats_labels(&grid) || grid.rows.len() < only.width - 1 => {
+            puzzle_of(only, &folded).map(Some)
         }
+        [_, second, ..] if grid.rows.len() < grid.width / 2 => {
+            Err(super::grid::second_grid(second.rows[0].line))
+        }
+        _ if repeats_labels(&grid) || are_expected && !grid.rows.is_empty() => Err(error),
+        _ => Ok(None),
     }
+}
 
-    let (labels, first, last) = (labels_of(&grid), grid[0].line, grid[grid.len() - 1].line);
-    let is_ragged = |row: &&LabelRow| {
-        let is_like_a_row = 2 * row.labels.len() > n && known_in(row, &labels) == row.labels.len();
-        (first..=last).contains(&row.line) && grid.len() != n
-            || is_like_a_row && !counts_up(row.labels.iter())
-    };
-    if let Some(row) = others.iter().find(is_ragged) {
-        let found = counted(row.labels.len(), "label");
-        return Err(Flaw::at(
-            row.line,
-            format!("this row has {found} and the others have {n}; make them equal"),
-        ));
-    } else if grid.len() != n {
-        let found = counted(grid.len(), "row");
-        return Err(Flaw::at(
-            last,
-            format!(
-                "these regions have {found} of {n} labels; they must be a square of letters, numbers or words"
-            ),
-        ));
+/// Whether the grid is a drawn board, perhaps with a mistake in it.
+fn is_drawn_board(grid: &Grid<'_>) -> bool {
+    let cells = || grid.rows.iter().flat_map(|row| row.cells.chars());
+    let signs = || cells().filter(|cell| !cell.is_ascii_digit());
+    let strangers = cells()
+        .filter(|&cell| !is_board_sign(cell, Piece::Queen))
+        .take(3)
+        .count();
+    grid.rows.len() > 1
+        && (strangers == 0
+            || strangers < 3
+                && (cells().unique().count() != grid.width
+                    || signs().any(|cell| is_board_sign(cell, Piece::Queen)))
+            || signs().any(|cell| EMPTIES.contains(cell))
+                && signs().any(|cell| is_piece(cell, Piece::Queen)))
+}
+
+/// Regions have several squares each, and lines of prose have few words twice.
+fn repeats_labels(grid: &Grid<'_>) -> bool {
+    let labels = grid
+        .rows
+        .iter()
+        .flat_map(|row| row.cells.chars())
+        .unique()
+        .count();
+    grid.rows.len() > 1
+        && grid.width > 1
+        && labels <= grid.width.max(grid.rows.len()) + 2
+        && 3 * labels <= 2 * grid.width * grid.rows.len()
+}
+
+/// Whether every second cell is the same sign.
+fn has_separators(grid: &Grid<'_>) -> bool {
+    grid.rows
+        .iter()
+        .flat_map(|row| row.cells.chars().skip(1).step_by(2))
+        .all_equal()
+}
+
+fn puzzle_of(grid: &Grid<'_>, sheet: &Sheet<'_>) -> Result<Puzzle, Flaw> {
+    grid.check()?;
+    let n = grid.width;
+    let first = grid
+        .rows
+        .first()
+        .ok_or_else(|| Flaw::general("it has no square of labels"))?
+        .line;
+    if n > LARGEST_N {
+        return Err(Flaw::at(first, format!("regions go up to n = {LARGEST_N}")));
     }
-
+    let cells = grid
+        .rows
+        .iter()
+        .flat_map(|row| row.cells.chars())
+        .unique()
+        .collect_vec();
+    let ignoring_case = cells
+        .iter()
+        .map(|&cell| sheet.word(cell))
+        .unique_by(|label| label.to_lowercase())
+        .collect_vec();
     // Letter case tells labels apart only where there would be too few otherwise.
-    if labels.len() == n {
-        let mut spelling = std::collections::HashMap::new();
-        for label in grid.iter_mut().flat_map(|row| &mut row.labels) {
-            *label = spelling
-                .entry(label.to_lowercase())
-                .or_insert_with(|| label.clone())
-                .clone();
-        }
-    } else if grid.iter().flat_map(|row| &row.labels).unique().count() != n {
-        let some = grid
-            .iter()
-            .flat_map(|row| &row.labels)
-            .unique_by(|label| label.to_lowercase())
-            .take(30)
-            .join(" ");
-        let found = counted(labels.len(), "region");
+    let spelling = |cell: char| match ignoring_case
+        .iter()
+        .find(|label| label.to_lowercase() == sheet.word(cell).to_lowercase())
+    {
+        Some(label) if ignoring_case.len() == n => label.clone(),
+        _ => sheet.word(cell),
+    };
+    if ignoring_case.len() != n && cells.len() != n {
+        let (found, some) = (
+            counted(ignoring_case.len(), "region"),
+            ignoring_case.iter().take(30).join(" "),
+        );
         return Err(Flaw::at(
             first,
             format!(
@@ -284,29 +169,116 @@ fn square(mut grid: Vec<LabelRow>, others: &[LabelRow]) -> Result<Vec<LabelRow>,
             ),
         ));
     }
-    Ok(grid)
+    let labels: HashMap<char, String> = cells.iter().map(|&cell| (cell, spelling(cell))).collect();
+    let rows = grid
+        .rows
+        .iter()
+        .map(|row| row.cells.chars().map(|cell| &labels[&cell]).collect_vec())
+        .collect_vec();
+    let mut skipped = Skipped::default();
+    let stars = stated_stars(&grid.leftovers(&mut skipped)?, n, first)?;
+    Ok(Puzzle {
+        problem: Problem::of_regions(&rows).map_err(Flaw::general)?,
+        stars,
+        skipped,
+    })
 }
 
-/// The 2 of `2 stars`, `2-star`, `2★` or `stars: 2`.
-fn stated_stars(title: &str) -> Option<usize> {
-    let title = title.to_lowercase().replace('★', " star ");
-    let words = title
-        .split(|sign: char| !sign.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect_vec();
-    let before = words
-        .windows(3)
-        .chain(words.windows(2).last())
-        .find_map(|words| match *words {
-            // "Level 12: Star Battle" states none.
-            [_, "star", "battle"] => None,
-            [number, "star" | "stars", ..] => number.parse().ok(),
-            _ => None,
-        });
-    let after = || {
-        words.windows(2).find(|words| words[0] == "stars")?[1]
-            .parse()
-            .ok()
+/// The number of stars that the lines around a grid state, and its line. Any size that they state must be `n`.
+fn stated_stars(
+    leftovers: &[Leftover<'_>],
+    n: usize,
+    top: usize,
+) -> Result<Option<(usize, usize)>, Flaw> {
+    let mut stated: Option<(usize, usize)> = None;
+    let mut sizes = 0;
+    for leftover in leftovers {
+        let Leftover { line, text, .. } = *leftover;
+        let other_size = |size| {
+            Flaw::at(
+                line,
+                format!(
+                    "it says that the size is {size}, but the regions have size {n}; correct one of them"
+                ),
+            )
+        };
+        // `8x2` is the size and the stars, and so are the bare numbers `8 2` or `8 8 2` above the grid.
+        let shape = Tokens::new(line, text.trim_start_matches(['#', '%', '/']))
+            .find_map(|token| token.shape());
+        if let Some(size) =
+            tokens::other_size(text, n).or(shape.map(|(size, _)| size).filter(|&size| size != n))
+        {
+            return Err(other_size(size));
+        }
+        let mut stars = Vec::from_iter(
+            shape
+                .map(|(_, stars)| stars)
+                .filter(|&stars| stars != n)
+                .or(stars_in_words(text)),
+        );
+        for &number in &leftover.numbers {
+            if line <= top && number == n && sizes < 2 {
+                sizes += 1;
+            } else if line <= top && sizes > 0 && (1..n).contains(&number) {
+                stars.push(number);
+            } else {
+                return Err(leftover.unexplained());
+            }
+        }
+        for stars in stars {
+            let (earlier, earlier_line) = *stated.get_or_insert((stars, line));
+            if earlier != stars {
+                return Err(Flaw::at(
+                    line,
+                    format!(
+                        "it says {}, and line {earlier_line} says {earlier}; correct one of them",
+                        counted(stars, "star")
+                    ),
+                ));
+            }
+        }
+    }
+    Ok(stated)
+}
+
+/// The 2 of `2 stars`, `two-star`, `2★`, `starsPerRow: 2`, `2 queens per row` or `k = 2`.
+fn stars_in_words(title: &str) -> Option<usize> {
+    const NUMBERS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
+    let title = title
+        .to_lowercase()
+        .replace("star battle", "puzzle")
+        .replace("starbattle", "puzzle")
+        .replace(['★', '⭐'], " star ")
+        .replace('-', " ");
+    let title = title.replace("star", " star").replace(
+        |sign: char| sign == '*' && title.matches('*').count() == 1,
+        " star ",
+    );
+    let tokens = Tokens::new(0, title.trim_start_matches(['#', '%', '/'])).collect_vec();
+    let number = |at: usize| {
+        let token = tokens.get(at)?;
+        token.number().map(|number| number as usize).or(NUMBERS
+            .iter()
+            .position(|word| *word == token.text)
+            .map(|position| position + 1))
     };
-    after().or(before)
+    let after = |at: usize| {
+        let is =
+            (at + 1..tokens.len().min(at + 6)).find(|&next| tokens[next].kind != Kind::Word)?;
+        number(is + 1)
+            .filter(|_| tokens[is].kind == Kind::Is && (is == at + 1 || tokens[at].text != "k"))
+    };
+    (0..tokens.len()).find_map(|at| {
+        let word = tokens[at].text;
+        let is_per_line = tokens.get(at + 1).is_some_and(|next| next.text == "per");
+        let before = || number(at.checked_sub(1)?);
+        match word {
+            "k" => after(at),
+            "stars" => after(at).or_else(before).or(number(at + 1)),
+            "star" => after(at).or_else(before),
+            _ if word.starts_with("stars") || word == "starcount" => after(at),
+            "queens" if is_per_line => after(at).or_else(before),
+            _ => None,
+        }
+    })
 }

@@ -254,6 +254,19 @@ fn a_bad_problem_is_refused_with_its_line_and_cause() {
             ".Q.\n...\n...\nn = 3\nblocks = [[3,1]]",
             "line 1: '.Q.' is not expected",
         ),
+        (
+            "4\n2\n....\n.Q..\n....\n....",
+            "line 2: it says that the size is 2",
+        ),
+        (
+            "....\n.Q..\n....\n....\n3 1",
+            "line 5: '3 1' is not part of the board",
+        ),
+        (
+            "AABB\nAABB\nCCDD\nCCDD\n\n.Q..\n...Q\nQ...\n..Q.",
+            "a second board",
+        ),
+        ("n = 6\n2", "line 2: '2' is not expected"),
         ("n = 6\nqueen 1 2", "line 2: 'queen 1 2' is not expected"),
         (
             "{\"n\": 6, \"blocks\": [[1, 2]]}",

@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::ProblemFile;
 use super::placement;
+use super::rules::RuleFlags;
 use super::text::Source;
 use crate::problem::{Problem, Rules};
 
-const ROWS: [&str; 5] = ["AABBB", "ACCBB", "ACDDD", "EECDD", "EEEED"];
+const ROWS: [&str; 5] = ["AABBB", "ACCBB", "ACDDD", "ECCDD", "EEEED"];
 
 fn problem(text: &str) -> Result<Problem, String> {
     let file = ProblemFile::read(Source::text(text));
@@ -23,6 +24,124 @@ fn written(labels: [&str; 5], separator: &str) -> Vec<String> {
             .join(separator)
     };
     ROWS.map(row).into()
+}
+
+/// The borders of [`ROWS`] as an address has them.
+fn border_digits() -> String {
+    let label = |row: usize, col: usize| ROWS[row].as_bytes()[col];
+    let right = (0..5)
+        .cartesian_product(0..4)
+        .map(|(row, col)| label(row, col) != label(row, col + 1));
+    let below = (0..4)
+        .cartesian_product(0..5)
+        .map(|(row, col)| label(row, col) != label(row + 1, col));
+    let bits = right.chain(below).collect_vec();
+    let digit = |bits: &[bool]| {
+        bits.iter()
+            .fold(0, |number, &bit| 2 * number + u32::from(bit))
+    };
+    bits.chunks(5)
+        .map(|bits| char::from_digit(digit(bits), 32).unwrap())
+        .collect()
+}
+
+#[test]
+fn stated_stars_are_used_unless_the_flag_disagrees() {
+    let grid = ROWS.join("\n");
+    let titles = [
+        "5\n2",
+        "5 2",
+        "5 5 2",
+        "5x2",
+        "# 2 stars",
+        "Sunday, two-star puzzle",
+        "2★",
+        "5x5, 2*",
+        "n = 5, k = 2",
+        "Stars per row: 2",
+    ];
+    let others = [
+        format!("5x2.{}", ROWS.concat()),
+        format!("{{\"size\": 5, \"regions\": {ROWS:?}, \"starsPerRow\": 2}}"),
+        format!("http://pzv.jp/p.html?starbattle/5/5/2/{}", border_digits()),
+    ];
+    for text in titles
+        .map(|title| format!("{title}\n{grid}"))
+        .into_iter()
+        .chain(others)
+    {
+        assert_eq!(
+            problem(&text).map(|read| read.rules().stored().stars),
+            Ok(Some(2)),
+            "{text}"
+        );
+        let with_flag = |stars| {
+            ProblemFile::read_with(
+                Source::text(&text),
+                &RuleFlags {
+                    stars: Some(stars),
+                    ..RuleFlags::default()
+                },
+            )
+        };
+        assert!(
+            with_flag(2).is_ok()
+                && with_flag(1)
+                    .unwrap_err()
+                    .to_string()
+                    .contains("--stars says 1")
+        );
+    }
+}
+
+#[test]
+fn all_that_is_skipped_is_named_but_comments_and_borders() {
+    let notes = |text: String| {
+        ProblemFile::read(Source::text(&text))
+            .unwrap()
+            .notes()
+            .join("\n")
+    };
+    let grid = ROWS.join("\n");
+    assert_eq!(notes(format!("# mine\n5\n=====\n{grid}")), "");
+    assert_eq!(
+        notes(format!("ABCDE\n{grid}")),
+        "line 1: 'ABCDE' is skipped as the labels of the columns"
+    );
+    assert_eq!(
+        notes(format!("{grid}\nGood luck")),
+        "line 6: 'Good luck' is skipped as a title"
+    );
+    assert!(notes("1 . Q .\n2 . . .\n3 . . .".to_owned()).contains("the label of its row"));
+    assert!(notes("Homework\nletting n = 4".to_owned()).contains("line 1"));
+}
+
+#[test]
+fn a_solution_may_be_written_over_the_labels() {
+    let puzzle = problem(&ROWS.join("\n")).unwrap();
+    let read = |text: &str| {
+        let mut found = Vec::new();
+        let read = placement::read(Source::text(text), &puzzle, false, &mut |_, pieces| {
+            found.push(pieces.iter().join(""))
+        });
+        read.map(|_| found.join("; "))
+            .map_err(|error| error.to_string())
+    };
+    for sign in ["#", "Q", "*", "@", "x", "♛"] {
+        let text = "#ABBB\nACC#B\nA#DDD\nECCD#\nEE#ED".replace('#', sign);
+        let spaced = text.lines().map(|row| row.chars().join(" ")).join("\n");
+        assert_eq!(
+            read(&format!("Solution:\n{text}")).as_deref(),
+            Ok("(1,1)(2,4)(3,2)(4,5)(5,3)"),
+            "{text}"
+        );
+        assert_eq!(read(&spaced), read(&text));
+    }
+    assert!(
+        read("#ABBB\nACC#B\nA#DDD\nECCD#\nEA#ED")
+            .unwrap_err()
+            .contains("line 5: (5,2) shows 'A'")
+    );
 }
 
 #[test]
@@ -67,6 +186,27 @@ fn regions_read_the_same_however_they_are_typed_or_saved() {
             ROWS.join("\n")
         ),
         format!("Quizz\n{}", ROWS.join("\n")),
+        written(["@", "#", "-", "[", ","], "").join("\n"),
+        written(["%", "+", "*", "$", "."], " ").join("\n"),
+        ROWS.concat(),
+        ROWS.join(";"),
+        format!("Monday\n5x1.{}", ROWS.concat()),
+        written(digits, ",").join(","),
+        written(letters, ",").join("/"),
+        format!("{{\"id\": 17, \"regions\": \"{}\"}}", ROWS.join("\\n")),
+        format!(
+            "{{\"cells\": [{}], \"level\": 3}}",
+            written(digits, ", ").join(", ")
+        ),
+        format!(
+            "export const level = {{\n  id: 7,\n  rows: {ROWS:#?},\n  colours: [\"red\", \"tan\", \"blue\", \"pink\", \"grey\"],\n}};"
+        ),
+        format!(
+            "const grid: string[][] = [\n{}\n];",
+            nested(["'A'", "'B'", "'C'", "'D'", "'E'"]).join(", // a row\n")
+        ),
+        format!("const level = {{ grid: `\n{}\n` }};", ROWS.join("\n")),
+        "Try https://puzz.link/p?starbattle/5/5/1/5ch1fmb3".replace("5ch1fmb3", &border_digits()),
         format!("# 1 star\n{}", ROWS.join("\n").replacen("ACC", "acc", 1)),
         format!(",A,B,C,D,E\n{}", numbered(letters, ",")),
         format!("row,1,2,3,4,5\n{}", numbered(numbers, ",")),
@@ -109,28 +249,43 @@ fn faulty_regions_are_refused_with_their_line() {
             written(["A", "B", "C", "D", "E"], ",")
                 .join("\n")
                 .replace("A,C,C", "A,#REF!,C"),
-            "line 2: '#REF!' is no label",
+            "line 2: '#REF' is not a label",
         ),
         (
             ROWS[..4].join("\n"),
-            "line 4: these regions have 4 rows of 5 labels",
+            "line 4: this grid has 4 rows of 5 labels",
         ),
-        (
-            format!("{clean}\nFFFFF"),
-            "line 6: these regions have 6 rows",
-        ),
-        (format!("{clean}\n\n{clean}"), "10 rows"),
+        (format!("{clean}\nFFFFF"), "line 6: this grid has 6 rows"),
+        (format!("{clean}\n\n{clean}"), "line 7: a second board"),
         (
             format!("6x6\n{clean}"),
             "line 1: it says that the size is 6",
         ),
         (
-            format!("Sunday, 2 stars\n{clean}"),
-            "line 1: it says that the puzzle has 2 stars; add --stars 2",
+            format!("2 stars\n{clean}\nstars: 3"),
+            "line 7: it says 3 stars, and line 1 says 2",
         ),
         (
-            format!("{clean}\nstars: 3"),
-            "line 6: it says that the puzzle has 3 stars",
+            format!("2\n{clean}"),
+            "line 1: '2' is not part of the board",
+        ),
+        (
+            format!("5\n{clean}\n2"),
+            "line 7: '2' is not part of the board",
+        ),
+        (
+            format!("6x2.{}", ROWS.concat()),
+            "line 1: it says that the size is 6",
+        ),
+        (format!("{0}\n{0}", ROWS.concat()), "line 2: a second board"),
+        (ROWS.concat().replace('E', "A"), "this has 4 regions"),
+        (
+            format!("{{ easy: {ROWS:?},\n hard: {ROWS:?} }}"),
+            "line 2: a second board",
+        ),
+        (
+            "https://puzz.link/p?starbattle/5/5/1/9a2".to_owned(),
+            "cut short",
         ),
     ];
     for (text, expected) in cases {
@@ -169,7 +324,7 @@ fn placements(text: &str, rules: &str, n: usize) -> Result<(String, bool), Strin
     let each = &mut |_, queens: Vec<_>| found.push(queens.iter().sorted().join(""));
     let doubt = placement::read(Source::text(text), &problem, false, each)
         .map_err(|error| error.to_string())?;
-    Ok((found.join("; "), doubt.is_some()))
+    Ok((found.join("; "), doubt.doubt.is_some()))
 }
 
 #[test]
@@ -219,7 +374,7 @@ fn a_placement_of_any_pieces_is_a_drawing_or_pairs() {
         ("1 1\n3\n4 4", "'3' is no square"),
         ("(0,1) (4,4)", "from 0 and from 1"),
         ("(1,1)\n(1,2)", "one placement or several"),
-        ("x x . .\n. . x .\nx . . .\n. . . x", "draw them as Q"),
+        ("x o x o\no x o x\nx o x o\no x o x", "draw them as Q"),
     ];
     for (text, expected) in refused {
         let message = placements(text, "kings", 4).unwrap_err();

@@ -25,6 +25,20 @@ pub(super) struct Token<'a> {
 }
 
 impl Token<'_> {
+    pub(super) fn number(&self) -> Option<u32> {
+        if let Kind::Number(value) = self.kind {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    /// The two numbers of `8x2`.
+    pub(super) fn shape(&self) -> Option<(usize, usize)> {
+        let (first, second) = self.text.split_once(['x', 'X'])?;
+        Some((first.parse().ok()?, second.parse().ok()?))
+    }
+
     pub(super) fn is_word(&self, words: &[&str]) -> bool {
         self.kind == Kind::Word
             && words
@@ -71,13 +85,7 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn number(&mut self) -> Option<u32> {
-        self.attempt(|ahead| {
-            if let Kind::Number(value) = ahead.next()?.kind {
-                Some(value)
-            } else {
-                None
-            }
-        })
+        self.attempt(|ahead| ahead.next()?.number())
     }
 
     /// A number with nothing but another behind it, so that it can be no part of a phrase. Long lists
@@ -183,6 +191,31 @@ fn kind_of_number(text: &str) -> Kind {
     }
 }
 
+pub(super) fn whole_number(text: &str) -> Option<u32> {
+    match text
+        .starts_with(|sign: char| sign.is_ascii_digit())
+        .then(|| kind_of_number(text))?
+    {
+        Kind::Number(value) => Some(value),
+        _ => None,
+    }
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    ["#", "%", "//", "$"]
+        .iter()
+        .any(|mark| line.trim_start().starts_with(mark))
+}
+
+/// Whether a line says that rows and columns count from 0 or from 1, as `# from 0` does.
+pub(super) fn stated_first_number(line: &str) -> Option<u32> {
+    let mut tokens = Tokens::new(0, line.trim_start_matches(['#', '%', '/']));
+    tokens.find(|token| token.is_word(&["from"]))?;
+    tokens
+        .number()
+        .filter(|&first| first <= 1 && tokens.number().is_none())
+}
+
 /// How many numbers and how many words a text has.
 pub(super) fn census(text: &str) -> (usize, usize) {
     Tokens::new(0, text).fold((0, 0), |(numbers, words), token| match token.kind {
@@ -195,8 +228,8 @@ pub(super) fn census(text: &str) -> (usize, usize) {
 /// Reads `n = 8`, `size: 8` or `8x8`.
 pub(super) fn stated_size(tokens: &mut Tokens<'_>) -> Option<usize> {
     let square = |tokens: &mut Tokens<'_>| {
-        let (rows, cols) = tokens.a(Kind::Word)?.text.split_once(['x', 'X'])?;
-        (rows == cols).then(|| rows.parse().ok())?
+        let (rows, cols) = tokens.next()?.shape()?;
+        (rows == cols).then_some(rows)
     };
     tokens.attempt(square).or_else(|| {
         tokens.attempt(|tokens| {

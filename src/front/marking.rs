@@ -167,7 +167,10 @@ pub(super) fn verify(request: &Request, limit: &Limit) -> Result<Reply, Refusal>
         },
     };
     let verification = verify_against(&problem, placements, wanted, limit)?;
-    Reply::drawn(&verification, &verification.account())
+    Ok(Reply {
+        warnings: verification.notes.clone(),
+        ..Reply::drawn(&verification, &verification.account())?
+    })
 }
 
 #[cfg(feature = "host")]

@@ -351,7 +351,7 @@ impl Puzzle {
                         "--diagonals needs a file of excluded diagonals; leave it out",
                     ));
                 }
-                let warnings = file.warnings().to_vec();
+                let warnings = [file.warnings(), &file.notes()].concat();
                 (file.problem(self.diagonals)?, warnings)
             }
         };

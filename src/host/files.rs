@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::watchdog;
-use crate::formats::ProblemFile;
 use crate::formats::text::{Flaw, InputError, Source};
+use crate::formats::{ProblemFile, puzz_link};
 use crate::limit::Limit;
 use crate::problem::Problem;
 use crate::words::{counted, printable};
@@ -28,6 +28,10 @@ impl Source<'static> {
                 Err(Flaw::general("this is a folder; name a file in it").in_file(&name))
             }
             Ok(file) => Ok(Self::new(&name, file)),
+            // The address of a puzzle holds the puzzle itself.
+            Err(_) if puzz_link::data_in(&name).is_some() => {
+                Ok(Self::new(&name, io::Cursor::new(name.clone())))
+            }
             Err(error) => Err(
                 Flaw::general(format!("cannot open it ({error}); check the path")).in_file(&name),
             ),

@@ -170,7 +170,7 @@ impl Marking {
     }
 
     fn fields(&self) -> Fields<'_> {
-        let findings = self.findings();
+        let findings = self.certain_findings();
         Fields {
             file: &self.file,
             verdict: self.verdict(),
@@ -197,7 +197,9 @@ impl Marking {
                         .collect()
                 }),
             cause: findings.and_then(|findings| findings.tight.found()?.cause.as_deref()),
-            may_break_symmetry: findings.is_some_and(|findings| findings.breaks_symmetry),
+            may_break_symmetry: self
+                .findings()
+                .is_some_and(|findings| findings.breaks_symmetry),
             undecided: self.undecided(),
             suggestion: self.suggestion(),
             warnings: self.warnings(),
@@ -274,6 +276,8 @@ impl Marking {
             fields
                 .suggestion
                 .map(|flags| format!("correct with {flags}")),
+            (self.findings().is_some() && self.certain_findings().is_none())
+                .then(|| "the example depends on the numbering".to_owned()),
             fields.missing_rule,
             rejection,
             fields.cause.map(str::to_owned),
@@ -405,6 +409,7 @@ fn evidence<'a>(
     Judgement {
         candidate,
         findings,
+        is_certain,
     }: &'a Judgement,
     marking: &Marking,
 ) -> Vec<Part<'a>> {
@@ -413,6 +418,10 @@ fn evidence<'a>(
         "Numbering: {}.",
         in_words(&candidate.words, &candidate.numbering)
     ))];
+    if !is_certain {
+        let remark = "Other numberings fit the clauses too, and give the same verdict. What follows holds only if the numbering is this one.";
+        parts.push(Part::Paragraph(remark.to_owned()));
+    }
     match &findings.loose {
         Counterexample::Found(bad) => parts.extend([
             Part::Line(format!("Too loose: {}. It accepts this board:", bad.gap)),

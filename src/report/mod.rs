@@ -22,6 +22,8 @@ mod notes;
 mod pages;
 mod pgfplots;
 mod plot;
+#[cfg(test)]
+mod round_trip_tests;
 mod rows;
 pub(crate) mod solutions;
 pub(crate) mod table;

@@ -12,6 +12,7 @@ use crate::analysis::in_words;
 use crate::compare::Record;
 use crate::formats::drawing::LARGEST_DRAWN;
 use crate::formats::json::Document;
+use crate::formats::placement::ListComment;
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution};
 use crate::search::Status;
@@ -100,8 +101,13 @@ impl<'a> Listing<'a> {
                 out.write_all(self.tally(&feed.borrow().record()).as_bytes())?;
             }
             Layout::Lines => {
+                let mut note = ListComment::default();
                 for (size, solution) in solutions {
+                    note.see(&solution, self.problem);
                     writeln!(out, "{solution}{}", class(size))?;
+                }
+                if let Some(comment) = note.text(self.problem) {
+                    writeln!(out, "{comment}")?;
                 }
             }
             Layout::Svg => {

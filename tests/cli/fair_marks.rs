@@ -96,8 +96,7 @@ fn the_size_of_a_minizinc_model_is_confirmed_by_its_boards() {
         (minizinc("int: n;", "n", "constraint r[1] = 1;"), "failed"),
     ];
     assert_marks("mzn", "-n 4..6", &cases);
-    let run =
-        "-n 4..6 --run 'minizinc --solver gecode -G std -a -D \"side={n};k=2\" --output-mode dzn {file}'";
+    let run = "-n 4..6 --run 'minizinc --solver gecode -G std -a -D \"side={n};k=2\" --output-mode dzn {file}'";
     let cases = [
         (minizinc("int: side; int: k;", "side", ""), "correct"),
         (minizinc("int: n = 8;", "n", ""), "correct"),

@@ -21,6 +21,7 @@ enum Model {
     Support,
     Order,
     Log,
+    LogFromOne,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +33,8 @@ enum Order {
     Snake,
     Pooled,
     Shuffled,
+    /// The variables are called `x1`, `x2`, ... and numbered in the order of those names: `x1`, `x10`, `x11`.
+    Alphabetical,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +85,7 @@ struct Student {
     model: Model,
     order: Order,
     mistakes: Vec<Mistake>,
+    true_means_empty: bool,
     givens: Vec<Cell>,
     blocks: Vec<Cell>,
 }
@@ -133,6 +137,7 @@ impl Student {
                     (Support, 1),
                     (Model::Order, 2),
                     (Log, 2),
+                    (LogFromOne, 2),
                 ],
             ),
             order: weighted(
@@ -145,8 +150,10 @@ impl Student {
                     (Snake, 2),
                     (Pooled, 3),
                     (Shuffled, 2),
+                    (Alphabetical, 2),
                 ],
             ),
+            true_means_empty: rng.u8(..12) == 0,
             mistakes: rng.choose_multiple(MISTAKES, mistakes),
             blocks: rng.choose_multiple(free, blocks),
             givens,
@@ -162,6 +169,7 @@ impl Student {
         match self.model {
             Model::Order => self.n - 1,
             Model::Log => (self.n - 1).ilog2() as i32 + 1,
+            Model::LogFromOne => self.n.ilog2() as i32 + 1,
             _ => self.n,
         }
     }
@@ -186,6 +194,7 @@ impl Student {
                     .collect()
             }
             Model::Log => self.bits(row, col),
+            Model::LogFromOne => self.bits(row, col + 1),
             _ => vec![self.variable(row, col)],
         }
     }
@@ -323,6 +332,11 @@ impl Student {
                 Model::Order => clauses.extend(
                     (1..n - 1).map(|k| vec![-self.variable(row, k), self.variable(row, k - 1)]),
                 ),
+                Model::LogFromOne => clauses.extend(
+                    (n..(1 << self.width()) - 1)
+                        .chain([-1])
+                        .map(|col| self.not_all(&[(row, col)])),
+                ),
                 Model::Log => {
                     clauses.extend((n..1 << self.width()).map(|code| self.not_all(&[(row, code)])))
                 }
@@ -340,7 +354,7 @@ impl Student {
             .flat_map(|line| line.iter().copied().array_combinations::<2>())
             .collect_vec();
         match self.model {
-            Model::Order | Model::Log => {
+            Model::Order | Model::Log | Model::LogFromOne => {
                 clauses.extend(pairs.iter().map(|pair| self.not_all(pair)))
             }
             Model::Support => {
@@ -436,13 +450,16 @@ impl Student {
 
     fn dimacs(&self, clauses: &[Vec<i32>], rng: &mut Rng) -> String {
         let (n, width) = (self.n, self.width());
-        let used = clauses
+        let mut used = clauses
             .iter()
             .flatten()
             .map(|lit| lit.abs())
             .chain(1..=n * width)
             .unique()
             .collect_vec();
+        if self.order == Order::Alphabetical {
+            used.sort_by_key(i32::to_string);
+        }
         let mut pool = (1..=used.len() as i32).collect_vec();
         if self.order == Order::Shuffled {
             rng.shuffle(&mut pool);
@@ -451,7 +468,7 @@ impl Student {
         let rename = |var: i32| {
             let (row, place) = ((var - 1) / width, (var - 1) % width);
             match self.order {
-                Order::Pooled | Order::Shuffled => pool[&var],
+                Order::Pooled | Order::Shuffled | Order::Alphabetical => pool[&var],
                 Order::Strided => {
                     if row < n {
                         var + row
@@ -466,10 +483,17 @@ impl Student {
                 _ => var,
             }
         };
+        let sign = |lit: &i32| {
+            if self.true_means_empty && lit.abs() <= n * width {
+                -lit.signum()
+            } else {
+                lit.signum()
+            }
+        };
         let line = |clause: &Vec<i32>| {
             clause
                 .iter()
-                .map(|lit| rename(lit.abs()) * lit.signum())
+                .map(|lit| rename(lit.abs()) * sign(lit))
                 .chain([0])
                 .join(" ")
         };
@@ -531,7 +555,10 @@ pub fn judged(seed: u64) -> (Outcome, String) {
         (_, Verdict::Unknown) => Outcome::Unknown,
         _ if truth == verdict => Outcome::AsItsAuthorMeant,
         (Verdict::Correct, _) => Outcome::RightOneFails,
-        (_, Verdict::Correct) if [Order::RowMajor, Order::Strided].contains(&student.order) => {
+        (_, Verdict::Correct)
+            if [Order::RowMajor, Order::Strided].contains(&student.order)
+                && !student.true_means_empty =>
+        {
             Outcome::WrongOnePasses
         }
         (_, Verdict::Correct) => Outcome::RightOtherwise,

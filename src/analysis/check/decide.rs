@@ -10,6 +10,7 @@ use super::marking::{Doubt, Judgement};
 use crate::analysis::identify::{Candidate, Clues, LARGEST_N, Proposal, Reading, propose};
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
+use crate::problem::Square;
 use crate::sat::Numbering;
 
 pub(crate) fn judge(
@@ -28,6 +29,7 @@ pub(crate) fn judge(
         Ok(Judgement {
             candidate: candidate.clone(),
             findings,
+            is_certain: true,
         })
     };
     let guesses = match propose(file, clues, limit)? {
@@ -77,6 +79,20 @@ pub(crate) fn judge(
         .iter()
         .map(|judgement| judgement.findings.verdict())
         .all_equal();
+    if let [first, others @ ..] = &mut plausible[..]
+        && agree
+    {
+        for other in others {
+            first.is_certain = first.is_certain
+                && shows_the_same(
+                    &first.findings,
+                    &other.candidate,
+                    &first.candidate,
+                    file,
+                    limit,
+                )?;
+        }
+    }
     Ok(match (likeliest, turned, plausible.into_iter().next()) {
         (None, ..) => Err(Doubt::NothingFits),
         (Some(first), Some(image), _) => Err(Doubt::Orientation(Box::new([
@@ -86,6 +102,30 @@ pub(crate) fn judge(
         (_, _, Some(judgement)) if agree => Ok(judgement),
         (Some(first), ..) => Err(Doubt::Guessed(Box::new(first))),
     })
+}
+
+/// Whether the counterexamples that were found under `own` are counterexamples under `other` too.
+fn shows_the_same(
+    findings: &Findings,
+    other: &Candidate,
+    own: &Candidate,
+    file: &Dimacs,
+    limit: &Limit,
+) -> Result<bool, Stop> {
+    if other.problem != own.problem {
+        return Ok(false);
+    }
+    let formula = other.translate(file, limit)?;
+    let mut solver = formula.solver(limit);
+    let mut accepts = |board: Vec<Square>| solver.solve_assuming(&formula.board(board)).ok();
+    Ok(findings
+        .loose
+        .found()
+        .is_none_or(|bad| accepts(bad.queens.clone()) == Some(true))
+        && findings
+            .tight
+            .found()
+            .is_none_or(|lost| accepts(lost.solution.queens().collect()) == Some(false)))
 }
 
 /// The numbering of a formula that is to be solved, if that is beyond doubt. The formula may be wrong.

@@ -28,6 +28,8 @@ pub struct Marking {
 pub(crate) struct Judgement {
     pub(crate) candidate: Candidate,
     pub(crate) findings: Findings,
+    /// Whether its counterexamples are ones under every plausible numbering, and not only under this one.
+    pub(crate) is_certain: bool,
 }
 
 /// Why a formula was not judged.
@@ -124,6 +126,15 @@ impl Marking {
             .map(|judgement| &judgement.findings)
     }
 
+    /// The findings, if their counterexamples do not depend on a guess at the numbering.
+    pub(crate) fn certain_findings(&self) -> Option<&Findings> {
+        self.judgement
+            .as_ref()
+            .ok()
+            .filter(|judgement| judgement.is_certain)
+            .map(|judgement| &judgement.findings)
+    }
+
     /// The verdict.
     pub fn verdict(&self) -> Verdict {
         self.findings().map_or(Verdict::Unknown, Findings::verdict)
@@ -177,11 +188,11 @@ impl Marking {
 
     /// The queens of a board that the formula accepts, and that is no solution.
     pub fn accepts_wrongly(&self) -> Option<&[Square]> {
-        Some(&self.findings()?.loose.found()?.queens)
+        Some(&self.certain_findings()?.loose.found()?.queens)
     }
 
     /// A solution that the formula rejects.
     pub fn rejects_wrongly(&self) -> Option<&Solution> {
-        Some(&self.findings()?.tight.found()?.solution)
+        Some(&self.certain_findings()?.tight.found()?.solution)
     }
 }

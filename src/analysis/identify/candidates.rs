@@ -13,7 +13,7 @@ use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
 use crate::problem::symmetry::Symmetry;
 use crate::problem::{Problem, Square};
-use crate::sat::{Choices, Model, Numbering, Var};
+use crate::sat::{Choices, Clauses, Model, Numbering, Sink, Var};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
@@ -53,6 +53,19 @@ impl Candidate {
 
     pub(crate) fn translate(&self, file: &Dimacs, limit: &Limit) -> Result<Translation, Stop> {
         Translation::new(file, &self.numbering, &self.problem, limit)
+    }
+
+    /// The same numbering, with each variable meaning the opposite.
+    fn inverted(self) -> Self {
+        let entries = self
+            .numbering
+            .entries()
+            .map(|(square, literals)| (square, literals.into_iter().map(|lit| !lit).collect()));
+        Self {
+            numbering: Numbering::table(self.problem.n(), entries),
+            words: format!("{}, true meaning empty", self.words),
+            ..self
+        }
     }
 
     /// The same numbering, with the board turned or mirrored.
@@ -175,8 +188,43 @@ pub(super) fn plainest_of_size(clues: &Clues) -> Option<Candidate> {
     Candidate::new(clues, plainest(clues.scheme, clues.size()?))
 }
 
-/// The plainest first. Only the numbering of N-queens is searched for.
+/// The plainest first.
 pub(super) fn guesses<'a>(
+    file: &'a Dimacs,
+    clues: &'a Clues,
+    limit: &'a Limit,
+) -> impl Iterator<Item = Candidate> + 'a {
+    let inverted = once(())
+        .filter(|()| clues.scheme == Scheme::Auto && seems_inverted(file))
+        .flat_map(move |()| {
+            let mut opposite = Dimacs {
+                clauses: Clauses::default(),
+                ..file.clone()
+            };
+            for clause in file.clauses.iter() {
+                opposite
+                    .clauses
+                    .clause(&clause.iter().map(|&lit| !lit).collect_vec());
+            }
+            guesses_where_true_is_a_queen(&opposite, clues, limit)
+                .take(MAX_INVERTED_GUESSES)
+                .map(Candidate::inverted)
+                .collect_vec()
+        });
+    guesses_where_true_is_a_queen(file, clues, limit).chain(inverted)
+}
+
+/// Inverted guesses are all made at once, and the later ones take long.
+const MAX_INVERTED_GUESSES: usize = 8;
+
+/// Whether most literals are positive. Rules mostly forbid pieces, so that suggests that true means "empty".
+fn seems_inverted(file: &Dimacs) -> bool {
+    let literals = file.clauses.literals();
+    2 * literals.iter().filter(|lit| lit.is_positive()).count() > literals.len()
+}
+
+/// Only the numbering of N-queens is searched for.
+fn guesses_where_true_is_a_queen<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,
     limit: &'a Limit,

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::propagate::Propagator;
 use super::translation::Translation;
 use crate::limit::{Flow, Limit, Stop};
-use crate::problem::{Shape, Square};
+use crate::problem::{Rule, Shape, Square};
 use crate::sat::Lit;
 
 /// An exclusion is a piece that, by unit propagation, keeps another square empty. An attack or a clause
@@ -171,14 +171,20 @@ impl Fit {
                 .iter()
                 .filter_map(|&lit| formula.square_of(lit))
                 .collect_vec();
-            let shape = formula
+            let rule = formula
                 .problem
                 .geometry()
                 .common_group(&squares)
-                .map(|(rule, _)| &rule.shape);
+                .map(|(rule, _)| rule);
+            let shape = rule.map(|rule| &rule.shape);
             // A clause of a model bounds a group from one side, or says what one piece leaves of a group.
             let denied = clause.iter().filter(|lit| !lit.is_positive()).count();
-            let is_one_sided = [0, clause.len()].contains(&denied);
+            // If a true variable means an empty square, the clauses bound the groups from the wrong side.
+            let is_one_sided = if denied == 0 {
+                clause.len() > 2 || formula.is_true_in_all_solutions(clause)
+            } else {
+                denied == clause.len() && rule.is_some_and(|rule| rule.at_most != Rule::UNBOUNDED)
+            };
             let is_in_group = is_one_sided && shape.is_some_and(|shape| *shape != Shape::Board);
             if !is_in_group && (denied > 1 || !formula.is_true_in_all_solutions(clause)) {
                 self.false_clauses += usize::from(shape != Some(&Shape::Board));

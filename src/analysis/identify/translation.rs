@@ -147,19 +147,8 @@ impl Translation {
                     .collect_vec(),
             );
         }
-        let mut is_used = vec![false; self.variables()];
-        self.clauses
-            .literals()
-            .iter()
-            .for_each(|lit| is_used[lit.var().index()] = true);
-        for square in Square::all(self.n) {
-            // A puzzle's formula may leave out what the puzzle has settled.
-            let (queen, is_given) = (self.queen_on(square), self.problem.is_given(square));
-            if numbering.literals(square).is_none() {
-                self.clauses.clause(&[!queen]);
-            } else if !is_used[queen.var().index()] && (is_given || !self.is_possible(square)) {
-                self.clauses.clause(&[queen.var().is(is_given)]);
-            }
+        for square in Square::all(self.n).filter(|&square| numbering.literals(square).is_none()) {
+            self.clauses.clause(&[!self.queen_on(square)]);
         }
     }
 

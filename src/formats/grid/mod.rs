@@ -1,221 +1,425 @@
-//! Drawn boards: typed, printed by a program, or saved from a spreadsheet.
+//! Finds the grid in a text: a drawn board, boards one below the other, or a square of regions.
 //!
-//! Text above and below a board is skipped, and so are borders and the labels of rows and columns.
-//! What is left must be square, so a line that is wrongly skipped or kept never goes unnoticed.
+//! [`Sheet`] cuts the text into rows. [`Grid`] picks those that belong together, and takes off their
+//! labels. [`leftovers`] then accounts for everything else in the text.
 
-mod row;
+mod leftovers;
+mod sheet;
 
 use itertools::Itertools;
 
-pub(super) use row::{has_row_with_a_queen, is_cell, is_numbering};
+pub(super) use leftovers::{Leftover, counts_up};
+pub(super) use sheet::{BLANK, Row, Sheet};
 
-use super::text::{Flaw, Text};
-use crate::problem::{Problem, Square};
-use row::{BLANK, BLOCKS, DrawnRow, EITHER, EMPTIES, Frame, MOST_CELLS, QUEENS, drawn_row};
+use super::text::Flaw;
+use crate::words::{counted, quoted};
 
-/// Enough for every solution of n = 13.
-const MOST_ROWS_OF_PLACEMENTS: usize = 1_000_000;
+const BORDERS: &str = "+-=|:─━═│┃║┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬";
 
-/// The rows of one board or more.
-pub(super) struct Drawing {
-    rows: Vec<DrawnRow>,
+/// What a reader looks for.
+#[derive(Clone, Copy)]
+pub(super) struct Expected<'a> {
+    pub(super) is_cell: &'a dyn Fn(char) -> bool,
+    /// With a size there may be many boards of that size. Without one there is a single board.
+    pub(super) size: Option<usize>,
+    pub(super) may_have_row_labels: bool,
+    /// What messages call a cell, and what they advise for a sign that is none.
+    pub(super) noun: &'static str,
+    pub(super) advice: &'static str,
 }
 
-pub(super) struct Grid {
-    pub(super) n: usize,
-    pub(super) line: usize,
-    queens: Vec<Square>,
-    blocks: Vec<Square>,
-    /// The first line with a sign that could mean a queen or a block, if nothing says which.
-    unclear: Option<(usize, char)>,
+pub(super) struct Grid<'a> {
+    sheet: &'a Sheet<'a>,
+    expected: Expected<'a>,
+    /// The rows that have the usual width, without their labels.
+    pub(super) rows: Vec<Row>,
+    pub(super) width: usize,
+    /// The rows that have cells, but another width.
+    misfits: Vec<Row>,
+    is_listed: bool,
+    has_row_labels: bool,
 }
 
-impl Drawing {
-    /// With a size, there may be many boards of it.
-    pub(super) fn read(text: &Text, size: Option<usize>) -> Result<Self, Flaw> {
-        let (mut rows, frame) = (Vec::new(), Frame::of(text.lines().map(|(_, line)| line)));
-        let most = if size.is_some() {
-            MOST_ROWS_OF_PLACEMENTS
-        } else {
-            MOST_CELLS
+impl<'a> Grid<'a> {
+    /// The likeliest grid, which may have no rows. [`Self::check`] says whether it is whole.
+    pub(super) fn find(sheet: &'a Sheet<'a>, expected: Expected<'a>) -> Self {
+        let lines = Self::of_rows(sheet, expected, sheet.lines.iter(), false);
+        let lists = match expected.size {
+            Some(_) => Some(Self::of_rows(sheet, expected, sheet.lists.iter(), true)),
+            None => {
+                let lists = sheet.lists.chunk_by(|a, b| a.list == b.list);
+                lists
+                    .map(|list| Self::of_rows(sheet, expected, list.iter(), true))
+                    .max_by_key(Self::side)
+            }
         };
-        for (number, line) in text.lines() {
-            for part in row::parts(line) {
-                rows.extend(drawn_row(number, part, frame)?);
-                if rows.len() > most {
-                    return Err(Flaw::at(
-                        number,
-                        format!(
-                            "more than {most} rows are drawn, the limit; write lists of numbers instead"
-                        ),
-                    ));
-                }
+        // The other lines of a source file may look like a larger grid by chance.
+        let is_embedded = |lists: &Self| {
+            expected.size.is_none() && lists.width > 2 && lists.rows.len() == lists.width
+        };
+        let is_larger = |lists: &Self| {
+            lists.rows.len() > 1 && lists.rows.len() * lists.width >= lines.rows.len() * lines.width
+        };
+        lists
+            .filter(|lists| is_embedded(lists) || is_larger(lists))
+            .unwrap_or(lines)
+    }
+
+    /// A grid that was written on one line, or in one string: `cells` has its rows one after the other.
+    pub(super) fn folded(sheet: &'a Sheet<'a>, expected: Expected<'a>, whole: &Row) -> Self {
+        let width = whole.cells.chars().count().isqrt();
+        let rows = whole.cells.chars().chunks(width.max(1));
+        let template = Row {
+            cells: String::new(),
+            ..whole.clone()
+        };
+        let rows = rows
+            .into_iter()
+            .map(|cells| Row {
+                cells: cells.collect(),
+                ..template.clone()
+            })
+            .collect();
+        Self {
+            sheet,
+            expected,
+            rows,
+            width,
+            misfits: Vec::new(),
+            is_listed: true,
+            has_row_labels: false,
+        }
+    }
+
+    fn side(&self) -> usize {
+        self.width.min(self.rows.len())
+    }
+
+    fn of_rows<'r>(
+        sheet: &'a Sheet<'a>,
+        expected: Expected<'a>,
+        all: impl Iterator<Item = &'r Row>,
+        is_listed: bool,
+    ) -> Self {
+        let is_cell = |cell: char| cell == BLANK || (expected.is_cell)(cell);
+        let mut rows = all
+            .filter(|row| between_labels(row).chars().all(is_cell))
+            .cloned()
+            .collect_vec();
+        // A line of dashes is a border, unless other rows have dashes as cells.
+        let used = rows
+            .iter()
+            .filter(|row| !is_border(&row.cells))
+            .flat_map(|row| row.cells.chars());
+        let used: String = used
+            .filter(|&cell| BORDERS.contains(cell))
+            .unique()
+            .collect();
+        rows.retain(|row| {
+            !is_border(&row.cells)
+                || row
+                    .cells
+                    .chars()
+                    .all(|cell| cell == BLANK || used.contains(cell))
+        });
+        // A spreadsheet's heading has an empty corner, which would pass for a margin.
+        rows.retain(|row| {
+            !(row.cells.starts_with(BLANK)
+                && row.cells.contains('0')
+                && counts_up(sheet, &row.cells))
+        });
+
+        let has_row_labels =
+            expected.may_have_row_labels && take_row_labels(sheet, &mut rows, expected.size);
+        rows.retain(|row| row.cells.chars().all(is_cell));
+        trim_margins(&mut rows);
+
+        let widths = rows.iter().counts_by(|row| row.cells.chars().count());
+        let likeliest = widths.into_iter().max_by_key(|&(width, rows)| {
+            (expected.size == Some(width), width.min(rows), rows, width)
+        });
+        let width = likeliest.map_or(0, |(width, _)| width);
+        let (rows, misfits) = rows
+            .into_iter()
+            .partition(|row| row.cells.chars().count() == width);
+        let mut grid = Self {
+            sheet,
+            expected,
+            rows,
+            width,
+            misfits,
+            is_listed,
+            has_row_labels,
+        };
+        grid.drop_spare_rows();
+        grid
+    }
+
+    fn is_whole(&self) -> bool {
+        self.rows.len() == self.width
+            || self.expected.size.is_some() && self.rows.len().is_multiple_of(self.width)
+    }
+
+    /// A border, a heading or a title may have the width of a row by chance. It goes only if there are too many rows.
+    fn drop_spare_rows(&mut self) {
+        let width = self.width;
+        let is_rule = |row: &Row| {
+            row.cells.chars().all_equal() && row.cells.starts_with(['-', '=', '*', '#', '_'])
+        };
+        let others = self.rows.iter().filter(|row| !is_rule(row)).count();
+        if !self.is_whole() && others > 0 && others.is_multiple_of(width) {
+            self.rows.retain(|row| !is_rule(row));
+        }
+        let is_title = |row: &Row, grid: &[Row]| {
+            let is_known = |cell: &char| {
+                grid.iter().any(|row| {
+                    row.cells
+                        .contains([cell.to_ascii_lowercase(), cell.to_ascii_uppercase()])
+                })
+            };
+            2 * row.cells.chars().unique().count() > width
+                && 2 * row.cells.chars().filter(is_known).count() <= width
+        };
+        while self.expected.size.is_none() && (width + 1..width + 10).contains(&self.rows.len()) {
+            let last = self.rows.len() - 1;
+            let is_spare =
+                |row: &Row, grid| counts_up(self.sheet, &row.cells) || is_title(row, grid);
+            if is_spare(&self.rows[0], &self.rows[last + 1 - width..]) {
+                self.rows.remove(0);
+            } else if is_spare(&self.rows[last], &self.rows[last - width..last]) {
+                self.rows.pop();
+            } else {
+                break;
             }
         }
-        settle_labels(&mut rows, size);
-        drop_padding(&mut rows);
-        Ok(Self { rows })
     }
 
-    /// Whether it is nothing but empty cells of a sheet.
-    pub(super) fn is_blank(&self) -> bool {
-        self.rows
-            .iter()
-            .all(|row| row.label.is_none() && row.cells.trim_matches(BLANK).is_empty())
-    }
-
-    /// The length of most rows; `None` if no line looks like a row.
-    pub(super) fn width(&self) -> Option<usize> {
-        let widths = self.rows.iter().counts_by(|row| row.cells.chars().count());
-        widths
-            .into_iter()
-            .max_by_key(|&(width, rows)| (rows, width == self.rows.len(), width))
-            .map(|(width, _)| width)
-    }
-
-    pub(super) fn boards(&self) -> Result<impl Iterator<Item = Grid>, Flaw> {
-        let (rows, width) = (&self.rows, self.width().unwrap_or(1).max(1));
-        if let Some((row, found)) = rows
-            .iter()
-            .map(|row| (row, row.cells.chars().count()))
-            .find(|&(_, found)| found != width)
-        {
+    /// Checks that the rows make whole squares, and that no other line is a row with a mistake in it.
+    pub(super) fn check(&self) -> Result<(), Flaw> {
+        let Expected { noun, advice, .. } = self.expected;
+        if self.sheet.lines.len().max(self.sheet.lists.len()) > sheet::MAX_ROWS {
+            return Err(Flaw::general(format!(
+                "a drawing may have {} lines at most; write lists of numbers instead",
+                sheet::MAX_ROWS
+            )));
+        } else if let Some((line, stranger)) = self.row_with_a_stranger() {
+            return Err(Flaw::at(
+                line,
+                format!(
+                    "{} is not a {noun}; {advice}",
+                    quoted(&self.sheet.word(stranger))
+                ),
+            ));
+        } else if let Some(row) = self.ragged_row() {
+            let found = counted(row.cells.chars().count(), noun);
             return Err(Flaw::at(
                 row.line,
                 format!(
-                    "this row has {found} squares and the others have {width}; make them equal"
+                    "this row has {found} and the others have {}; make them equal",
+                    self.width
                 ),
             ));
         }
-        if let Some(last) = rows.last().filter(|_| rows.len() % width != 0) {
-            let size = format!("this board has {} rows of {width} squares", rows.len());
-            return Err(Flaw::at(
+        match self.rows.last() {
+            Some(_) if self.is_whole() => Ok(()),
+            Some(_) if self.width > 1 && self.rows.len().is_multiple_of(self.width) => {
+                Err(second_grid(self.rows[self.width].line))
+            }
+            Some(last) => Err(Flaw::at(
                 last.line,
-                format!("{size}; it must be square, with a sign such as . on each empty square"),
-            ));
+                format!(
+                    "this grid has {} of {}; it must be square, with a sign on every square",
+                    counted(self.rows.len(), "row"),
+                    counted(self.width, noun)
+                ),
+            )),
+            None => Ok(()),
         }
-        Ok(rows.chunks(width).map(Grid::of))
     }
 
-    /// The lines that were skipped, but for the numbers of the columns.
-    pub(super) fn titles<'a>(&self, text: &'a Text) -> impl Iterator<Item = (usize, &'a str)> {
-        text.lines().filter(|(number, line)| {
-            self.rows
-                .binary_search_by_key(number, |row| row.line)
-                .is_err()
-                && !row::is_heading(line)
+    /// A line that would be a row but for one or two signs.
+    fn row_with_a_stranger(&self) -> Option<(usize, char)> {
+        let is_complete = self.is_whole() && !self.rows.is_empty();
+        let candidates = if self.is_listed {
+            &self.sheet.lists
+        } else {
+            &self.sheet.lines
+        };
+        candidates.iter().find_map(|row| {
+            let cells = between_labels(row).trim_matches(BLANK);
+            let strangers = cells
+                .chars()
+                .filter(|&cell| cell != BLANK && !(self.expected.is_cell)(cell))
+                .take(1_000)
+                .collect_vec();
+            let &first = strangers.first()?;
+            let length = row.cells.trim_matches(BLANK).chars().count()
+                - usize::from(self.has_row_labels && row.number.is_some());
+            let known = cells.replace(BLANK, "").chars().count() - strangers.len();
+            let is_mostly_cells = strangers.len() <= 2
+                && known + usize::from(row.number.is_some()) > 2 * strangers.len();
+            let is_row = if is_complete {
+                self.expected.size.is_none()
+                    && is_mostly_cells
+                    && length == self.width
+                    && !self.is_listed
+            } else {
+                let is_unreadable = strangers
+                    .iter()
+                    .all(|&cell| cell == char::REPLACEMENT_CHARACTER);
+                is_unreadable
+                    || is_mostly_cells
+                    || length == self.width && strangers.iter().all_equal()
+            };
+            (is_row && !is_border(&row.cells) && !counts_up(self.sheet, &row.cells))
+                .then_some((row.line, first))
+        })
+    }
+
+    /// A row of another width that is made of the grid's own signs, or that stands where a row is missing.
+    fn ragged_row(&self) -> Option<&Row> {
+        let signs: String = self
+            .rows
+            .iter()
+            .flat_map(|row| row.cells.chars())
+            .dedup()
+            .unique()
+            .collect();
+        let lines = self.rows.first()?.line..=self.rows.last()?.line;
+        self.misfits.iter().find(|row| {
+            let text = self.sheet.text[row.span.clone()].trim();
+            let is_rule =
+                row.cells.chars().all_equal() && !row.cells.starts_with(char::is_alphanumeric);
+            let has_own_signs = row.cells.chars().all(|cell| signs.contains(cell));
+            if self.is_whole() {
+                // Numbers are accounted for later, since they may state the size.
+                has_own_signs
+                    && !is_rule
+                    && !text.starts_with('#')
+                    && !row
+                        .cells
+                        .chars()
+                        .all(|cell| cell.is_ascii_digit() || cell == BLANK)
+            } else {
+                (has_own_signs || lines.contains(&row.line))
+                    && 2 * row.cells.chars().count() >= self.width
+            }
         })
     }
 }
 
-impl Grid {
-    fn of(rows: &[DrawnRow]) -> Self {
-        let squares_with = |signs: &str| {
-            let cells = rows.iter().enumerate().flat_map(|(row, drawn)| {
-                drawn
-                    .cells
-                    .chars()
-                    .enumerate()
-                    .map(move |(col, sign)| (row, col, sign))
-            });
-            cells
-                .filter(|&(_, _, sign)| sign != '.' && signs.contains(sign))
-                .map(|(row, col, _)| Square::at(row, col))
-                .collect_vec()
-        };
-        let (mut queens, mut blocks, mut either) = (
-            squares_with(QUEENS),
-            squares_with(BLOCKS),
-            squares_with(EITHER),
-        );
-        // More of them than a board has queens can only be blocks.
-        if !queens.is_empty() || either.len() > rows.len() {
-            blocks.append(&mut either);
-        }
-        let unclear = either.first().and_then(|first| {
-            let row = &rows[first.row.index()];
-            Some((row.line, row.cells.chars().nth(first.col.index())?))
-        });
-        queens.append(&mut either);
-        Self {
-            n: rows.len(),
-            line: rows[0].line,
-            queens,
-            blocks,
-            unclear,
-        }
-    }
-
-    pub(super) fn into_problem(self) -> Result<Problem, Flaw> {
-        if let Some((line, sign)) = self.unclear {
-            return Err(Flaw::at(
-                line,
-                format!("'{sign}' could be a queen or a blocked square; write Q or # instead"),
-            ));
-        }
-        Problem::new(self.n)
-            .and_then(|problem| problem.with_queens(self.queens)?.with_blocks(self.blocks))
-            .map_err(Flaw::general)
-    }
-
-    pub(super) fn into_placement(self, problem: &Problem) -> Result<Vec<Square>, Flaw> {
-        let may_be_queens = match problem.rules().has_one_in_each_row() {
-            true => self.blocks.len() == self.n,
-            false => self.blocks.iter().any(|&block| !problem.is_blocked(block)),
-        };
-        match self.queens.is_empty() && may_be_queens {
-            true => Err(Flaw::at(
-                self.line,
-                "this board has blocked squares and no queen; if those are its queens, draw them as Q",
-            )),
-            false => Ok(self.queens),
-        }
-    }
+pub(super) fn second_grid(line: usize) -> Flaw {
+    Flaw::at(line, "a second board starts here; keep one board in a file")
 }
 
-/// Gives first fields that are not labels back to their rows.
-fn settle_labels(rows: &mut Vec<DrawnRow>, size: Option<usize>) {
-    let labels: Vec<usize> = rows
-        .iter()
-        .filter_map(|row| row.label.as_ref().map(|(number, _)| *number))
-        .collect();
-    let has_signs = rows.iter().any(|row| {
+pub(super) fn is_border(cells: &str) -> bool {
+    cells
+        .chars()
+        .all(|cell| cell == BLANK || BORDERS.contains(cell))
+        && !cells.trim_matches(BLANK).is_empty()
+}
+
+/// Whether the numbers count up from 0 or 1, or down to it.
+pub(super) fn is_numbering(numbers: &[usize]) -> bool {
+    let counts_from = |first: &usize| *first <= 1;
+    numbers.first().is_some_and(counts_from)
+        && numbers
+            .windows(2)
+            .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+        || numbers.last().is_some_and(counts_from)
+            && numbers
+                .windows(2)
+                .all(|pair| pair[1].checked_add(1) == Some(pair[0]))
+}
+
+/// The cells of a row, without a number that stands before them or on both sides of them.
+pub(super) fn between_labels(row: &Row) -> &str {
+    let mut cells = row.cells.chars();
+    let label = row.number.and_then(|_| cells.next());
+    label
+        .and_then(|label| cells.as_str().strip_suffix(label))
+        .unwrap_or(cells.as_str())
+}
+
+/// If the first cells number the rows, removes them, and every row that has no such label.
+fn take_row_labels(sheet: &Sheet<'_>, rows: &mut Vec<Row>, size: Option<usize>) -> bool {
+    let numbered = || rows.iter().filter(|row| row.number.is_some());
+    let longest = numbered()
+        .map(|row| row.cells.chars().count())
+        .max()
+        .unwrap_or(0);
+    let is_heading = |row: &Row| longest > 3 && counts_up(sheet, &row.cells);
+    let labelled = numbered()
+        .filter(|row| 2 * row.cells.chars().count() > longest)
+        .skip_while(|row| is_heading(row))
+        .collect_vec();
+    let labels = labelled.iter().filter_map(|row| row.number).collect_vec();
+    let has_signs = labelled.iter().any(|row| {
         row.cells
-            .contains(|c: char| !c.is_ascii_digit() && c != BLANK)
+            .contains(|cell: char| !cell.is_ascii_digit() && cell != BLANK && !Sheet::is_word(cell))
     });
-    let repeats = size.is_some_and(|n| {
-        n > 2
-            && labels.len() > n
+    let numbers_each_board = size.is_some_and(|n| {
+        n > 1
             && labels
                 .chunks(n)
                 .all(|labels| labels.len() == n && is_numbering(labels))
     });
-    if !((repeats || is_numbering(&labels))
-        && (labels.len() > 2 || has_signs && labels.len() == rows.len()))
-    {
-        for row in rows.iter_mut() {
-            if let Some((_, text)) = row.label.take() {
-                row.cells.insert_str(0, &text);
-            }
-        }
-        rows.retain(|row| row.cells.chars().all(is_cell));
+    // A column of zeros and ones counts up by chance, so a few labels need other signs beside them.
+    let are_enough = size.unwrap_or(usize::MAX).min(labels.len()) > 2
+        || has_signs && labels.len() >= rows.len().min(size.unwrap_or(2)) && size != Some(1);
+    let has_few_others = rows
+        .iter()
+        .filter(|row| row.number.is_none() && row.cells.chars().count() >= longest)
+        .count()
+        <= labels.len() / 2;
+    if !((is_numbering(&labels) || numbers_each_board) && are_enough && has_few_others) {
+        return false;
     }
+    let is_on_both_sides = labelled
+        .iter()
+        .all(|row| between_labels(row).chars().count() + 2 == row.cells.chars().count());
+    let first_line = labelled[0].line;
+    rows.retain(|row| row.number.is_some() && row.line >= first_line);
+    for row in rows {
+        row.cells = if is_on_both_sides {
+            between_labels(row).to_owned()
+        } else {
+            row.cells.chars().skip(1).collect()
+        };
+    }
+    true
 }
 
-/// Drops what only pads the board: blank rows and margins of a sheet, and rules of dashes.
-fn drop_padding(rows: &mut Vec<DrawnRow>) {
-    let is_rule = |row: &DrawnRow| row.cells.chars().all(|sign| sign == '-' || sign == BLANK);
-    let is_empty_sign = |sign: char| EMPTIES.contains(sign);
-    let drawn_empty = rows
+/// Removes the blank cells that only pad a grid: outside its frame, or in the margins of a spreadsheet.
+fn trim_margins(rows: &mut Vec<Row>) {
+    let is_full = |row: &Row| {
+        row.cells
+            .trim_matches(BLANK)
+            .chars()
+            .filter(|&cell| cell != BLANK)
+            .nth(1)
+            .is_some()
+            && !row.cells.trim_matches(BLANK).contains(BLANK)
+    };
+    let filled = rows
         .iter()
-        .filter(|row| !is_rule(row))
-        .find_map(|row| row.cells.chars().find(|&sign| is_empty_sign(sign)));
-    if drawn_empty.is_some_and(|sign| sign != '-') {
-        rows.retain(|row| !is_rule(row));
-    }
-    if rows.iter().any(|row| row.cells.contains(is_empty_sign)) {
+        .filter(|row| !row.cells.trim_matches(BLANK).is_empty());
+    // If blank cells are the empty squares, most rows have gaps or a single sign.
+    if 2 * filled.clone().filter(|row| is_full(row)).count() > filled.count() {
         rows.iter_mut()
             .for_each(|row| row.cells = row.cells.trim_matches(BLANK).to_owned());
-        rows.retain(|row| !row.cells.is_empty());
+    } else if rows
+        .iter()
+        .all(|row| !row.has_bars || row.cells.ends_with(BLANK))
+    {
+        let has_left_margin = rows
+            .iter()
+            .all(|row| !row.has_bars || row.cells.starts_with(BLANK));
+        for row in rows.iter_mut().filter(|row| row.has_bars) {
+            row.cells.pop();
+            row.cells
+                .drain(..usize::from(has_left_margin).min(row.cells.len()));
+        }
     }
+    rows.retain(|row| !row.cells.is_empty());
 }

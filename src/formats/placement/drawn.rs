@@ -2,68 +2,300 @@
 
 use itertools::Itertools;
 
-use super::{Each, other_size, written};
-use crate::formats::grid::{self, Drawing};
-use crate::formats::text::{Flaw, Text};
+use super::{other_size, written};
+use crate::formats::drawn_board::{self, BLOCKS, EMPTIES, is_board_sign, is_piece, squares};
+use crate::formats::grid::{BLANK, Grid, Row, Sheet, between_labels, is_border};
+use crate::formats::skipped::Skipped;
+use crate::formats::text::Flaw;
 use crate::formats::tokens;
-use crate::limit::Limit;
 use crate::problem::symmetry::Symmetries;
-use crate::problem::{Problem, Square};
+use crate::problem::{Problem, Regions, Square};
+use crate::words::quoted;
 
-pub(super) fn is_drawn(text: &Text, n: usize) -> bool {
-    // A sheet with a 1 for each queen, or an empty board, has no row that only a drawing could have.
-    let is_whole_board = || {
-        (2..=text.0.len().isqrt()).contains(&n)
-            && text.lines().take(4 * n + 20).count() < 4 * n + 20
-            && Drawing::read(text, Some(n)).is_ok_and(|drawing| {
-                !drawing.is_blank() && drawing.width() == Some(n) && drawing.boards().is_ok()
-            })
+/// The line on which each board starts, and its pieces.
+type Boards = Vec<(usize, Vec<Square>)>;
+
+/// `None` if the text is not drawn.
+pub(super) fn read(
+    text: &str,
+    problem: &Problem,
+    skipped: &mut Skipped,
+) -> Result<Option<Boards>, Flaw> {
+    let n = problem.n();
+    // A list of columns has many digits that no drawn row has, and this spares a long list a closer look.
+    let may_be_row = |text: &str| {
+        let mut digits = text.bytes().filter(|byte| (b'2'..=b'9').contains(byte));
+        2 * text.len() >= n
+            && (problem.regions().is_some() || digits.nth(if n < 10 { 2 } else { 8 }).is_none())
     };
-    text.lines()
-        .any(|(_, line)| grid::has_row_with_a_queen(line, n))
-        || is_whole_board()
+    let sheet = Sheet::new(text, &may_be_row);
+    if let Some(regions) = problem.regions()
+        && let Some(boards) = over_regions(&sheet, problem, regions, skipped)?
+    {
+        return Ok(Some(boards));
+    }
+    let piece = problem.rules().piece();
+    let own_signs = two_signs(&sheet, n);
+    let is_cell = |sign: char| is_board_sign(sign, piece) || own_signs.contains(sign);
+    let grid = Grid::find(&sheet, drawn_board::expected(&is_cell, Some(n)));
+    // A list may repeat column 1, so nothing but ones is no drawing.
+    let signs = || squares(&grid.rows).map(|(_, sign)| sign);
+    let has_signs = signs().any(|sign| sign != BLANK)
+        && signs().any(|sign| sign != '1' && (n > 1 || sign != '0'));
+    let is_whole = grid.width == n && has_signs && grid.check().is_ok();
+    if !is_whole && !sheet.rows().any(|row| can_only_be_drawn(row, problem)) {
+        return Ok(None);
+    }
+    grid.check()?;
+    if let Some(row) = grid.rows.first().filter(|_| grid.width != n) {
+        return Err(Flaw::at(
+            row.line,
+            format!(
+                "the drawn board has size {}, and the problem {n}",
+                grid.width
+            ),
+        ));
+    }
+    let signs = signs_of_pieces(&grid.rows, problem)?;
+    let pieces = |rows: &[Row]| {
+        squares(rows)
+            .filter(|(_, sign)| signs.contains(sign))
+            .map(|(square, _)| square)
+            .collect()
+    };
+    let boards = grid
+        .rows
+        .chunks(n)
+        .map(|rows| (rows[0].line, pieces(rows)))
+        .collect();
+    account_for_the_rest(&grid, boards, problem, skipped).map(Some)
 }
 
-pub(super) fn read(text: &Text, problem: &Problem, each: Each<'_>) -> Result<(), Flaw> {
-    let (n, drawing) = (problem.n(), Drawing::read(text, Some(problem.n()))?);
-    let mut boards = Vec::new();
-    for board in drawing.boards()? {
-        if board.n != n {
-            return Err(Flaw::at(
-                board.line,
-                format!("the drawn board has size {}, and the problem {n}", board.n),
-            ));
-        }
-        boards.push((board.line, board.into_placement(problem)?));
-    }
-    // Programs often print a list beside each drawing. It has to say the same, from whichever side.
-    let group = Symmetries::of(&Problem::plain(n));
-    for (line, title) in drawing.titles(text) {
-        if let Some(size) = tokens::other_size(title, n) {
-            return Err(other_size(line, size, n));
-        }
-        let next = boards.partition_point(|&(start, _)| start < line);
-        let beside = &boards[next.saturating_sub(1)..boards.len().min(next + 1)];
-        let mut differs = false;
-        let mut compare = |_, queens: Vec<Square>| {
-            differs |= queens.len() == n && n > 2 && {
-                let is_on_board = queens.iter().all(|queen| queen.is_on_board(n));
-                !is_on_board
-                    || !group
-                        .class_of(&queens)
-                        .iter()
-                        .any(|image| beside.iter().map(|(_, drawn)| drawn).contains(image))
-            };
+/// The two signs that the rows are drawn with, whatever they are, if many rows agree on two.
+fn two_signs(sheet: &Sheet<'_>, n: usize) -> String {
+    let pair = |row: &Row| {
+        let cells = row.cells.trim_matches(BLANK);
+        let cells = if cells.chars().count() > n {
+            between_labels(row).trim_matches(BLANK)
+        } else {
+            cells
         };
-        if written::read(title, problem, true, &Limit::default(), &mut compare).is_ok() && differs {
+        let signs: String = cells.chars().dedup().unique().take(3).sorted().collect();
+        let is_sign = |sign: char| {
+            !Sheet::is_word(sign)
+                && !('2'..='9').contains(&sign)
+                && sign != char::REPLACEMENT_CHARACTER
+        };
+        (signs.chars().count() == 2
+            && cells.chars().count() == n
+            && signs.chars().all(is_sign)
+            && !is_border(cells))
+        .then_some(signs)
+    };
+    let commonest = sheet
+        .rows()
+        .filter_map(pair)
+        .counts()
+        .into_iter()
+        .max_by_key(|(signs, rows)| (*rows, signs.clone()));
+    commonest
+        .filter(|&(_, rows)| rows >= 2 && 2 * rows >= n)
+        .map(|(signs, _)| signs)
+        .unwrap_or_default()
+}
+
+/// Rules, banners, the blank rows of a spreadsheet and numbers such as 1000 have the signs of a row, but are none.
+fn can_only_be_drawn(row: &Row, problem: &Problem) -> bool {
+    let (n, piece) = (problem.n(), problem.rules().piece());
+    let cells = between_labels(row);
+    if !cells.chars().all(|sign| is_board_sign(sign, piece)) {
+        false
+    } else if cells
+        .contains(|sign: char| sign != '1' && !EMPTIES.contains(sign) && !BLOCKS.contains(sign))
+    {
+        cells.contains(|sign| EMPTIES.contains(sign))
+            && (cells.trim().len() > 1 || cells.len() >= n)
+    } else {
+        let is_binary = row.cells.chars().all(|sign| "01".contains(sign))
+            && row.cells.contains('0')
+            && row.cells.contains('1');
+        is_binary && ((n / 2).max(3)..n.saturating_mul(n - 1)).contains(&row.cells.len())
+    }
+}
+
+/// The signs that stand for pieces: the usual ones, or else the one sign that can be nothing else.
+fn signs_of_pieces(rows: &[Row], problem: &Problem) -> Result<Vec<char>, Flaw> {
+    let boards = || rows.chunks(problem.n()).flat_map(squares);
+    let counts = boards()
+        .filter(|&(_, sign)| sign != '.')
+        .counts_by(|(_, sign)| sign);
+    let usual = counts
+        .keys()
+        .copied()
+        .filter(|&sign| is_piece(sign, problem.rules().piece()))
+        .collect_vec();
+    if !usual.is_empty() {
+        return Ok(usual);
+    }
+    let marks_blocks =
+        |sign: char| boards().all(|(square, own)| own != sign || problem.is_blocked(square));
+    let others = counts
+        .keys()
+        .copied()
+        .filter(|&sign| !EMPTIES.contains(sign) && !marks_blocks(sign));
+    let others = others
+        .sorted_by_key(|sign| (counts[sign], *sign))
+        .collect_vec();
+    let has_empty_sign = boards().any(|(_, sign)| EMPTIES.contains(sign));
+    // Without a usual sign for the empty squares, they are the more common one, if the rules make them so.
+    let is_sparse = |sign: char| {
+        2 * problem.geometry().total().1.min(problem.n().pow(2)) < problem.n().pow(2)
+            || 3 * counts[&sign] <= rows.len() * problem.n()
+    };
+    match others[..] {
+        [] => Ok(Vec::new()),
+        [only] if has_empty_sign || problem.n() == 1 => Ok(vec![only]),
+        [rare, common] if !has_empty_sign && counts[&rare] < counts[&common] && is_sparse(rare) => {
+            Ok(vec![rare])
+        }
+        _ => Err(Flaw::at(
+            rows[0].line,
+            "it is not clear which sign of this board stands for the pieces; draw them as Q",
+        )),
+    }
+}
+
+/// Reads boards that show the label of each empty square, and one other sign for the pieces.
+fn over_regions(
+    sheet: &Sheet<'_>,
+    problem: &Problem,
+    regions: &Regions,
+    skipped: &mut Skipped,
+) -> Result<Option<Boards>, Flaw> {
+    let n = problem.n();
+    let plain = |label: &str| label.to_lowercase().replace('_', " ");
+    let labels = (0..n)
+        .map(|region| plain(regions.label(region)))
+        .collect_vec();
+    let cells = sheet.rows().flat_map(|row| row.cells.chars()).unique();
+    let label_cells: String = cells
+        .filter(|&cell| labels.contains(&plain(&sheet.word(cell))))
+        .collect();
+    let has_labels = |row: &&Row| {
+        2 * row
+            .cells
+            .chars()
+            .filter(|&cell| label_cells.contains(cell))
+            .count()
+            >= n
+    };
+    let others = sheet
+        .rows()
+        .filter(has_labels)
+        .filter(|row| row.cells.trim_matches(BLANK).chars().count() <= n + 2);
+    let others = others.flat_map(|row| {
+        row.cells
+            .chars()
+            .filter(|&cell| cell != BLANK && !label_cells.contains(cell) && !Sheet::is_word(cell))
+    });
+    let commonest = others
+        .counts()
+        .into_iter()
+        .max_by_key(|&(sign, count)| (count, sign))
+        .map(|(sign, _)| sign);
+    let is_cell = |cell: char| {
+        label_cells.contains(cell)
+            || Some(cell) == commonest
+            || cell == '#'
+            || is_piece(cell, problem.rules().piece())
+    };
+    let grid = Grid::find(sheet, drawn_board::expected(&is_cell, Some(n)));
+
+    let is_own_label = |&(square, cell): &(Square, char)| {
+        square.is_on_board(n) && plain(&sheet.word(cell)) == labels[regions.of(square)]
+    };
+    // A plain drawing may use signs that are labels too, but most of them are then in the wrong region.
+    let first_board = || squares(&grid.rows[..n.min(grid.rows.len())]);
+    let in_place = first_board().filter(is_own_label).count();
+    let misplaced = first_board()
+        .filter(|&(_, cell)| label_cells.contains(cell))
+        .count()
+        - in_place;
+    let is_binary = n > 2 && first_board().all(|(_, cell)| "01".contains(cell));
+    if n == 1 || grid.width != n || grid.rows.len() < n || in_place <= 2 * misplaced || is_binary {
+        return Ok(None);
+    }
+    grid.check()?;
+    let mut boards = Vec::new();
+    for rows in grid.rows.chunks(n) {
+        let is_block = |&(square, cell): &(Square, char)| cell == '#' && problem.is_blocked(square);
+        let pieces = squares(rows)
+            .filter(|cell| !is_own_label(cell) && !is_block(cell))
+            .collect_vec();
+        if let Some((square, cell)) = pieces
+            .iter()
+            .find(|(_, cell)| *cell != pieces[0].1 || label_cells.contains(*cell))
+        {
+            let message = format!(
+                "{square} shows {}, which is not its label in the puzzle; mark every piece with the same sign, such as #",
+                quoted(&sheet.word(*cell))
+            );
+            return Err(Flaw::at(rows[square.row.index()].line, message));
+        }
+        boards.push((
+            rows[0].line,
+            pieces.into_iter().map(|(square, _)| square).collect(),
+        ));
+    }
+    account_for_the_rest(&grid, boards, problem, skipped).map(Some)
+}
+
+/// Checks the lines between the boards. Programs often print a list beside each drawing, or a number.
+fn account_for_the_rest(
+    grid: &Grid<'_>,
+    boards: Boards,
+    problem: &Problem,
+    skipped: &mut Skipped,
+) -> Result<Boards, Flaw> {
+    let n = problem.n();
+    let symmetries = Symmetries::of(&Problem::plain(n));
+    for leftover in grid.leftovers(skipped)? {
+        if let Some(size) = tokens::other_size(leftover.text, n) {
+            return Err(other_size(leftover.line, size, n));
+        }
+        let next = boards.partition_point(|&(start, _)| start < leftover.line);
+        let beside = &boards[next.saturating_sub(1)..boards.len().min(next + 1)];
+        // The list has to say the same as the drawing, seen from whichever side.
+        let is_drawn = |queens: &Vec<Square>| {
+            queens.iter().all(|queen| queen.is_on_board(n))
+                && symmetries
+                    .class_of(queens)
+                    .iter()
+                    .any(|image| beside.iter().any(|(_, drawn)| drawn == image))
+        };
+        let mut listed = written::on_one_line(leftover.text, problem);
+        listed.retain(|queens| queens.len() == n && n > 2 && problem.rules().has_one_in_each_row());
+        if !listed.iter().all(is_drawn) {
             return Err(Flaw::at(
-                line,
+                leftover.line,
                 "this placement is not the one that is drawn beside it; correct one, or leave one out",
             ));
         }
+        let is_explained = match leftover.numbers[..] {
+            [] => true,
+            [number] => [n, boards.len(), next, next + 1].contains(&number) || !listed.is_empty(),
+            _ => {
+                !listed.is_empty()
+                    || beside.iter().any(|(_, pieces)| {
+                        [1, 2]
+                            .map(|each| each * pieces.len())
+                            .contains(&leftover.numbers.len())
+                    })
+            }
+        };
+        if !is_explained {
+            return Err(leftover.unexplained());
+        }
     }
-    boards
-        .into_iter()
-        .for_each(|(line, queens)| each(line, queens));
-    Ok(())
+    Ok(boards)
 }

@@ -98,7 +98,12 @@ struct Layout {
     is_indexed: bool,
 }
 
-pub(super) fn deliver(data: Data, n: usize, each: Each<'_>) -> Result<Base, Flaw> {
+pub(super) fn deliver(
+    data: Data,
+    n: usize,
+    stated_first: Option<u32>,
+    each: Each<'_>,
+) -> Result<Base, Flaw> {
     let layout = classify(&data, n)?;
     let whole = layout.per_row.saturating_mul(n) + usize::from(layout.is_indexed);
     let is_matrix = layout.per_row == n && n > 2;
@@ -127,7 +132,13 @@ pub(super) fn deliver(data: Data, n: usize, each: Each<'_>) -> Result<Base, Flaw
                 "it has both 0 and {n}; count from 0 to {}, or from 1 to {n}",
                 n - 1
             ))),
-            from_zero => Ok(u32::from(!from_zero)),
+            true if stated_first == Some(1) && !is_matrix && !(is_labelled && axis == 0) => Err(
+                Flaw::general("it says that it counts from 1, and has a 0; correct one of them"),
+            ),
+            true => Ok(0),
+            false => Ok(stated_first
+                .filter(|_| data.runs[0].style != Style::Squares)
+                .unwrap_or(1)),
         }
     };
     let (first_row, first_col) = (first_of(0)?, first_of(1)?);
@@ -154,7 +165,8 @@ pub(super) fn deliver(data: Data, n: usize, each: Each<'_>) -> Result<Base, Flaw
         };
         each(data.runs[group.start].line as usize, queens);
     }
-    let is_told = layout.per_row != 1
+    let is_told = stated_first.is_some()
+        || layout.per_row != 1
         || first_col == 0
         || groups().any(|group| values(&group).contains(&(n as u32)));
     Ok(if is_told {

@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::grouping::Break;
 use super::phrases::{self, COLUMN, Queen, ROW};
 use super::written::statements;
-use super::{Base, Each, holds_none, other_size};
+use super::{Base, Context, Each, ONE_ON_EACH_LINE, holds_none, other_size};
+use crate::formats::skipped::Skipped;
 use crate::formats::text::Flaw;
 use crate::formats::tokens::{self, Kind, Tokens, census};
-use crate::limit::Limit;
-use crate::problem::{Problem, Solution, Square};
+
+use crate::problem::{Solution, Square};
 use crate::words::quoted;
 
 /// Pairs that stand together, as they are written.
@@ -27,25 +28,37 @@ struct Reader<'a> {
     /// Whether it counts from 1, if a chess square or a caption says so.
     first: Option<u32>,
     has_column_first: bool,
+    skipped: Skipped,
     pending: Option<Break>,
     atom: Option<&'a str>,
 }
 
 pub(super) fn read(
     text: &str,
-    problem: &Problem,
-    are_many: bool,
-    limit: &Limit,
+    context: Context<'_>,
+    skipped: &mut Skipped,
     each: Each<'_>,
 ) -> Result<Base, Flaw> {
-    let (n, mut reader) = (problem.n(), Reader::default());
+    let Context {
+        problem,
+        may_be_empty: are_many,
+        first,
+        limit,
+    } = context;
+    let n = problem.n();
+    let mut reader = Reader {
+        first,
+        ..Reader::default()
+    };
     for statement in statements(text) {
         let (line, statement) = statement?;
         limit.check().map_err(|_| Flaw::stopped())?;
         reader.statement(line, statement, n)?;
     }
     let Reader { lists, first, .. } = reader;
-    if lists.is_empty() && !holds_none(text, n, are_many) {
+    if !lists.is_empty() {
+        *skipped = reader.skipped;
+    } else if !holds_none(text, context) {
         return Err(Flaw::general(
             "no placement found; give a drawn board, or a line of pairs such as (1,2) (3,4)",
         ));
@@ -80,8 +93,10 @@ pub(super) fn read(
     };
 
     // Blank lines part lone pairs only where the parts make more sense than the whole.
+    let has_one_on_each_line =
+        text.contains(ONE_ON_EACH_LINE) || lists.iter().any(|list| !list.is_lone);
     let mut runs = Vec::new();
-    for run in lists.chunk_by(|a, b| a.is_lone && b.is_lone && b.before != Break::Hard) {
+    for run in lists.chunk_by(|_, b| !has_one_on_each_line && b.before != Break::Hard) {
         let parts = run.chunk_by(|_, b| b.before != Break::Blank).collect_vec();
         let valid = parts.iter().filter(|part| is_valid(part)).count();
         let are_apart = valid == parts.len() || (are_many || valid > 0) && !is_valid(run);
@@ -222,11 +237,8 @@ impl<'a> Reader<'a> {
                 line,
                 "x could be the row or the column; write row,col or col,row",
             ));
-        }
-        for (word, number) in tokens().tuple_windows() {
-            if let (true, Kind::Number(first @ 0..=1)) = (word.is_word(&["from"]), number.kind) {
-                self.first = Some(first);
-            }
+        } else if !tokens::is_comment(text) {
+            self.skipped.add(line, "a title", text);
         }
         self.pending = Some(Break::Hard);
         tokens::other_size(text, n).map_or(Ok(()), |size| Err(other_size(line, size, n)))

@@ -3,7 +3,8 @@
 
 use super::grouping::{self, Break, Data, Run, Style};
 use super::phrases::{self, COLUMN, Queen, ROW};
-use super::{Base, Each, holds_none, other_size};
+use super::{Base, Context, Each, holds_none, other_size};
+use crate::formats::skipped::Skipped;
 use crate::formats::text::Flaw;
 use crate::formats::tokens::{self, Kind, Token, Tokens, census};
 use crate::limit::Limit;
@@ -11,15 +12,31 @@ use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Square};
 use crate::words::quoted;
 
+/// The placements that one line lists, if it lists any.
+pub(super) fn on_one_line(text: &str, problem: &Problem) -> Vec<Vec<Square>> {
+    let mut placements = Vec::new();
+    let context = Context {
+        problem,
+        may_be_empty: true,
+        first: None,
+        limit: &Limit::default(),
+    };
+    let read = read(text, context, &mut Skipped::default(), &mut |_, queens| {
+        placements.push(queens)
+    });
+    read.map_or(Vec::new(), |_| placements)
+}
+
 pub(super) fn read(
     text: &str,
-    problem: &Problem,
-    may_be_empty: bool,
-    limit: &Limit,
+    context: Context<'_>,
+    skipped: &mut Skipped,
     each: Each<'_>,
 ) -> Result<Base, Flaw> {
+    let Context { problem, limit, .. } = context;
     let mut reader = Reader {
         problem,
+        skipped,
         data: Data::default(),
         pending: Break::Hard,
         atom: None,
@@ -36,12 +53,16 @@ pub(super) fn read(
         reader.statement(line, statement)?;
     }
     if !reader.data.runs.is_empty() {
-        return grouping::deliver(reader.data, problem.n(), each);
+        return grouping::deliver(reader.data, problem.n(), context.first, each);
     }
 
     let advice = "no placement found; give a drawn board, a list of columns, or squares";
     match reader.first_stranger {
-        _ if holds_none(text, problem.n(), may_be_empty) => Ok(Base::Told),
+        _ if holds_none(text, context) => {
+            // The text was the answer, and no title.
+            *skipped = Skipped::default();
+            Ok(Base::Told)
+        }
         Some(token) => Err(Flaw::at(
             token.line,
             format!("{advice}, not {}", quoted(token.text)),
@@ -99,6 +120,7 @@ struct Heading {
 
 struct Reader<'a> {
     problem: &'a Problem,
+    skipped: &'a mut Skipped,
     data: Data,
     /// What parts the next item from the last.
     pending: Break,
@@ -339,6 +361,7 @@ impl<'a> Reader<'a> {
         {
             return Err(flaw());
         }
+        self.skipped.add(line, "a title", text);
         self.first_stranger.get_or_insert(stranger);
         let is_label = Tokens::new(line, text).any(|token| token.kind == Kind::Is);
         // `Solution 2:` is a label for certain. `Row 2: ?` is not.
@@ -372,13 +395,7 @@ impl<'a> Reader<'a> {
 /// A row and a column by the heading, which may lack the name of an index in front.
 fn table_row(tokens: Tokens<'_>, Heading { row, col, width }: Heading) -> Option<[u32; 2]> {
     let fields = Vec::from_iter(tokens.take(width + 2));
-    let number = |place: usize| {
-        if let Kind::Number(value) = fields.get(place)?.kind {
-            Some(value)
-        } else {
-            None
-        }
-    };
+    let number = |place: usize| fields.get(place)?.number();
     let index = usize::from(fields.len() == width + 1 && number(width).is_some());
     let is_plain = fields
         .iter()

@@ -93,7 +93,9 @@ fn placed(source: Source<'_>, problem: &Problem) -> Option<Result<usize, Fault>>
             verdict = Some(Solution::new(problem, &queens).map(|solution| solution.len()));
         }
     });
-    read.ok().filter(Option::is_none).and(verdict)
+    read.ok()
+        .filter(|remarks| remarks.doubt.is_none())
+        .and(verdict)
 }
 
 fn verdict(finished: &Finished, board: Option<Result<usize, Fault>>) -> Result<u64, Halt> {
@@ -137,7 +139,7 @@ fn listed(text: &str, bench: &Bench) -> Option<Result<u64, Halt>> {
             Err(wrong) => _ = fault.get_or_insert(wrong),
         }
     });
-    read.ok().filter(Option::is_none)?;
+    read.ok().filter(|remarks| remarks.doubt.is_none())?;
     let is_right = || {
         let mut found = 0;
         let job = Job::new(problem)

@@ -33,6 +33,16 @@ fn plain(text: &str) -> Option<Answers> {
             let models = lines.find(|(_, line)| line.starts_with("Models"));
             answers.is_exhausted =
                 line == "UNSATISFIABLE" || models.is_some_and(|(_, models)| !models.ends_with('+'));
+            if line == "OPTIMUM FOUND" {
+                // With `--opt-mode=optN` the search for the optimum comes first, and then all optimal answers.
+                let optimal = lines.clone().find_map(|(_, line)| {
+                    line.strip_prefix("Optimal")?
+                        .trim_start_matches([' ', ':'])
+                        .parse()
+                        .ok()
+                });
+                answers.keep_last(optimal.or(models.map(|_| 1)).unwrap_or(usize::MAX));
+            }
             return (!lines.any(|(_, line)| line.starts_with("Answer: "))).then_some(answers);
         } else if !has_banner && !line.is_empty() && line != "Solving..." {
             return None;
@@ -52,6 +62,9 @@ fn json(text: &str) -> Option<Answers> {
         }
     }
     answers.is_exhausted = output["Models"]["More"] == "no";
+    if let Some(optimal @ 1..) = output["Models"]["Optimal"].as_u64() {
+        answers.keep_last(optimal as usize);
+    }
     RESULTS
         .contains(&output["Result"].as_str()?)
         .then_some(answers)

@@ -1,4 +1,4 @@
-//! What MiniZinc prints of a model without an `output` item: as data, as JSON, or with `--json-stream`.
+//! What MiniZinc prints: as data, as JSON, or with `--json-stream`.
 
 use itertools::Itertools;
 use serde_json::Value;
@@ -31,6 +31,35 @@ pub(super) fn read(text: &str) -> Option<Answers> {
         is_marked = true;
     }
     (is_marked && block.is_empty()).then_some(answers)
+}
+
+/// If `--json-stream` holds what a model's own `output` item printed, that text, with a caption for each solution.
+pub(in crate::formats::placement) fn printed_by_model(text: &str) -> Option<String> {
+    if !text.trim_start().starts_with("{\"type\"") || read(text).is_some() {
+        return None;
+    }
+    let mut solutions = Vec::new();
+    for message in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
+        let message = message.ok()?;
+        if message["type"] == "solution" {
+            let output = &message["output"];
+            solutions.push(
+                output["default"]
+                    .as_str()
+                    .or(output["raw"].as_str())?
+                    .to_owned(),
+            );
+        } else if message["status"] == "OPTIMAL_SOLUTION" {
+            // The earlier solutions were only steps on the way.
+            solutions.drain(..solutions.len().saturating_sub(1));
+        }
+    }
+    Some(
+        solutions
+            .iter()
+            .map(|solution| format!("{solution}\n\n% next solution\n"))
+            .collect(),
+    )
 }
 
 fn message(answers: &mut Answers, line: usize, text: &str) -> Option<()> {

@@ -11,6 +11,8 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+pub(super) use minizinc::printed_by_model;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Form {
     /// A row and a column for each piece, one after the other.
@@ -51,6 +53,16 @@ impl Answers {
             (self.lines, self.values, self.objective) = (Vec::new(), BTreeMap::new(), objective);
         }
         self.lines.push(line);
+    }
+
+    /// Drops all answers but the last `count`.
+    fn keep_last(&mut self, count: usize) {
+        let dropped = self.len().saturating_sub(count);
+        self.lines.drain(..dropped);
+        for answers in self.values.values_mut() {
+            answers.drain(..dropped.min(answers.len()));
+        }
+        self.values.retain(|_, answers| !answers.is_empty());
     }
 
     fn add(&mut self, name: &str, shape: Form, values: impl IntoIterator<Item = i64>) {

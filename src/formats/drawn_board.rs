@@ -1,0 +1,166 @@
+//! The signs of a drawn board, and problems that are drawn with them.
+
+use super::grid::{Expected, Grid, Leftover, Row, Sheet};
+use super::skipped::Skipped;
+use super::text::Flaw;
+use super::tokens::{self, Kind, Tokens};
+use crate::problem::{Piece, Problem, Square};
+use crate::words::quoted;
+
+const QUEENS: &str = "Qq1♛♕👑●";
+pub(super) const EMPTIES: &str = ".-_0·•□◻⬜○ ";
+pub(super) const BLOCKS: &str = "#■◼⬛█▪";
+/// Some people draw queens with these, and some draw blocks.
+const QUEENS_OR_BLOCKS: &str = "Xx*×★";
+
+/// Whether the sign is that of a queen, or of the piece that the rules use.
+pub(super) fn is_piece(sign: char, piece: Piece) -> bool {
+    QUEENS.contains(sign)
+        || ["", "Rr♜♖", "Bb♝♗", "Nn♞♘", "Kk♚♔", "*★☆⭐"][piece as usize].contains(sign)
+}
+
+pub(super) fn is_board_sign(sign: char, piece: Piece) -> bool {
+    sign == '.'
+        || EMPTIES.contains(sign)
+        || is_piece(sign, piece)
+        || BLOCKS.contains(sign)
+        || QUEENS_OR_BLOCKS.contains(sign)
+}
+
+pub(super) fn expected(is_cell: &dyn Fn(char) -> bool, size: Option<usize>) -> Expected<'_> {
+    let advice = "use Q for a queen, . for an empty square and # for a blocked one";
+    Expected {
+        is_cell,
+        size,
+        may_have_row_labels: true,
+        noun: "square",
+        advice,
+    }
+}
+
+/// Each square of a board with its sign.
+pub(super) fn squares(rows: &[Row]) -> impl Iterator<Item = (Square, char)> + Clone {
+    let rows = rows.iter().enumerate();
+    rows.flat_map(|(row, drawn)| {
+        drawn
+            .cells
+            .chars()
+            .enumerate()
+            .map(move |(col, sign)| (Square::at(row, col), sign))
+    })
+}
+
+/// `None` if no line looks like the row of a board.
+pub(super) fn read(
+    sheet: &Sheet<'_>,
+    piece: Piece,
+    skipped: &mut Skipped,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Problem>, Flaw> {
+    let is_cell = |sign| is_board_sign(sign, piece);
+    let grid = Grid::find(sheet, expected(&is_cell, None));
+    grid.check()?;
+    let Some(top) = grid.rows.first().map(|row| row.line) else {
+        return Ok(None);
+    };
+    let problem = problem_of(&grid.rows, piece)?;
+    let n = problem.n();
+    for leftover in grid.leftovers(skipped)? {
+        let Leftover { line, text, .. } = leftover;
+        let bare_size = leftover
+            .numbers
+            .first()
+            .copied()
+            .filter(|&size| size != n && line < top);
+        if let Some(size) = tokens::other_size(text, n).or(bare_size) {
+            return Err(Flaw::at(
+                line,
+                format!(
+                    "it says that the size is {size}, but the drawn board has size {n}; correct one of them"
+                ),
+            ));
+        } else if leftover.numbers.len() > 2 || leftover.numbers.iter().any(|&size| size != n) {
+            return Err(leftover.unexplained());
+        } else if names_an_empty_square(text, &problem) {
+            let doubt = format!("{} names a square that is drawn empty", quoted(text));
+            let remedy = "put it in the drawing, or use --queen or --block";
+            // A sentence below a drawing may well reason about it.
+            if line < top || !text.ends_with('.') {
+                return Err(Flaw::at(line, format!("{doubt}; {remedy}")));
+            } else if warnings.is_empty() {
+                warnings.push(format!("line {line}: {doubt}, and is read as a remark; if the square is part of the problem, {remedy}"));
+            }
+        }
+    }
+    Ok(Some(problem))
+}
+
+fn problem_of(rows: &[Row], piece: Piece) -> Result<Problem, Flaw> {
+    let mut queens = Vec::new();
+    let mut blocks = Vec::new();
+    let mut unclear = Vec::new();
+    for (square, sign) in squares(rows).filter(|&(_, sign)| sign != '.' && !EMPTIES.contains(sign))
+    {
+        if is_piece(sign, piece) {
+            queens.push(square);
+        } else if BLOCKS.contains(sign) {
+            blocks.push(square);
+        } else {
+            unclear.push((square, sign));
+        }
+    }
+    // They can only be blocks if there are queens too, or if there are more of them than a board has queens.
+    if let Some((square, sign)) = unclear
+        .first()
+        .filter(|_| queens.is_empty() && unclear.len() <= rows.len())
+    {
+        return Err(Flaw::at(
+            rows[square.row.index()].line,
+            format!("'{sign}' could be a queen or a blocked square; write Q or # instead"),
+        ));
+    }
+    blocks.extend(unclear.into_iter().map(|(square, _)| square));
+    Problem::new(rows.len())
+        .and_then(|problem| problem.with_queens(queens)?.with_blocks(blocks))
+        .map_err(Flaw::general)
+}
+
+/// Whether a title has a `(row,column)` that the drawing does not account for.
+fn names_an_empty_square(title: &str, problem: &Problem) -> bool {
+    let is_drawn = |row: u32, col: u32| {
+        let square = Square::at(row as usize, col as usize);
+        problem.is_given(square) || problem.is_blocked(square) && square.is_on_board(problem.n())
+    };
+    let kinds: Vec<Kind> = Tokens::new(0, title).map(|token| token.kind).collect();
+    kinds.windows(4).any(|window| match *window {
+        [
+            Kind::Open,
+            Kind::Number(row),
+            Kind::Number(col),
+            Kind::Close,
+        ] => !is_drawn(row, col) && !is_drawn(row.wrapping_sub(1), col.wrapping_sub(1)),
+        _ => false,
+    })
+}
+
+/// A warning, if the blocks look like the dark squares of a chessboard, or like a frame round it.
+pub(super) fn decoration(problem: &Problem) -> Option<String> {
+    let n = problem.n();
+    let fills = |is_in_pattern: &dyn Fn(usize, usize) -> bool| {
+        let mut pattern =
+            Square::all(n).filter(|square| is_in_pattern(square.row.index(), square.col.index()));
+        n > 2
+            && problem.has_blocks()
+            && pattern.all(|square| problem.is_blocked(square) || problem.is_given(square))
+    };
+    let look = if fills(&|row, col| row.min(col) == 0 || row.max(col) == n - 1) {
+        "a frame round the board"
+    } else if (0..2).any(|colour| fills(&|row, col| (row + col) % 2 == colour)) {
+        "the dark squares of a chessboard"
+    } else {
+        return None;
+    };
+    Some(format!(
+        "its blocked squares look like {look}, and are read as blocks; if they are only decoration, remove them"
+    ))
+}
