@@ -1,6 +1,6 @@
 //! `queens generate`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::{Itertools, iproduct};
 
@@ -8,9 +8,10 @@ use super::exit::{Exit, Failure};
 use super::output::{folder, say, stream, stream_into};
 use super::ranges::Values;
 use crate::analysis::generate::{Solvability, generate_solvable};
-use crate::analysis::{self, GenerateError};
+use crate::analysis::{self, GenerateError, Instance};
 use crate::host::files::name_of;
 use crate::limit::Limit;
+use crate::report::puzzle_picture;
 use crate::words::counted;
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ pub(super) struct Args {
     /// The same seed gives the same problem
     #[arg(long, value_name = "S", default_value = "1")]
     seed: Values,
-    /// Write to this file, or for ranges to this folder
+    /// Write to this file, or for ranges to this folder. A name that ends in .svg gets a picture
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -123,9 +124,7 @@ impl Args {
             && !output.is_some_and(|path| path.is_dir() || path.to_string_lossy().ends_with('/'))
         {
             return instances
-                .try_for_each(|made| {
-                    made.and_then(|(instance, _)| stream(output, |out| write!(out, "{instance}")))
-                })
+                .try_for_each(|made| made.and_then(|(instance, _)| write_one(&instance, output)))
                 .map(|()| Exit::Answered);
         }
         let folder = folder(output)?;
@@ -152,6 +151,17 @@ impl Args {
         );
         Ok(Exit::Answered)
     }
+}
+
+/// Writes a problem as text, or as a picture if the file's name ends in `.svg`.
+fn write_one(instance: &Instance, output: Option<&Path>) -> Result<(), Failure> {
+    let extension = output.and_then(Path::extension).unwrap_or_default();
+    let text = if extension.eq_ignore_ascii_case("svg") {
+        puzzle_picture(&instance.problem())?
+    } else {
+        instance.to_string()
+    };
+    stream(output, |out| out.write_all(text.as_bytes()))
 }
 
 const MOST_FILES: usize = 100_000;

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use serde_json::json;
 
 use super::exit::{Exit, Failure};
-use super::output::{TextOrJson, print, print_json};
+use super::output::{TextOrJson, print, print_json, say};
 use crate::formats::rules::{RuleFlags, unknown_rules};
 use crate::host::files::read_within;
 use crate::limit::Limit;
@@ -60,7 +60,19 @@ impl Args {
 /// A built-in name wins over a file's; `./torus` names the file.
 fn load(word: &Path, limit: &Limit) -> Result<Rules, Failure> {
     match word.to_str().and_then(Rules::named) {
-        Some(rules) => Ok(rules),
+        Some(rules) => {
+            if word.is_file() {
+                let name = word.display();
+                say(
+                    "warning",
+                    format!(
+                        "using the built-in rules \"{}\", not the file \"{name}\". To use the file, write ./{name}",
+                        rules.name()
+                    ),
+                );
+            }
+            Ok(rules)
+        }
         None if word.exists() || word == Path::new("-") => {
             Ok(read_within(word, limit, Rules::read)?)
         }

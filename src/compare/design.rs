@@ -7,6 +7,7 @@ use super::record::{Puzzle, Record, Subject};
 use super::row_spec::{Encoded, Runner};
 use crate::long_run::shard::Shard;
 use crate::problem::{Problem, published};
+use crate::sat::Formula;
 use crate::search::{Goal, Options, Status};
 
 /// A problem to compare on.
@@ -43,6 +44,8 @@ pub(crate) struct Entrant {
     pub(crate) is_auto: bool,
     /// It is another solver that reads clauses, which a seed shuffles.
     pub(crate) shuffles: bool,
+    /// It solves our formula of the whole problem, and so does the same solver with other choices.
+    pub(crate) has_rival_formulas: bool,
 }
 
 pub(crate) struct Design {
@@ -104,6 +107,28 @@ impl Design {
         race.number * self.contenders.len() + contender
     }
 
+    /// Identifies the formula that a finished row solved, so that a report can tell when two encodings
+    /// give the same clauses. Under an objective it is the formula for the best number of pieces.
+    pub(super) fn formula_fingerprint(
+        &self,
+        race: Race<'_>,
+        contender: usize,
+        row: &Record,
+    ) -> Option<String> {
+        let entrant = &self.contenders[contender];
+        let has_run = matches!(row.status, Status::Complete | Status::Timeout);
+        if !entrant.has_rival_formulas || !has_run {
+            return None;
+        }
+        let mut problem = race.case.problem.clone().ok()?;
+        if problem.rules().objective().is_some() {
+            problem = problem.with_total(row.pieces.map(|pieces| (pieces, pieces)));
+        }
+        Formula::compact(&problem, entrant.options.choices())
+            .ok()?
+            .fingerprint()
+    }
+
     pub(super) fn blank(&self, race: Race<'_>, contender: usize) -> Record {
         let (subject, position) = (
             race.case.subject.clone(),
@@ -127,6 +152,7 @@ impl Design {
             options,
             is_auto,
             shuffles,
+            ..
         } = &self.contenders[contender];
         let (blocks, diagonals) = problem.block_counts();
         let puzzle = Puzzle {

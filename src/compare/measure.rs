@@ -94,33 +94,42 @@ impl Measure {
     }
 }
 
-/// What varies by chance, and so is drawn anew for an interval: a file with all its runs, or where there
-/// are few files, a seed with all its runs. Sizes are chosen, and count as one. It gives the unit of each row, and their number.
+/// Groups the rows into the units that vary by chance, which a bootstrap interval draws anew. A unit
+/// is a file with all its runs or, where there are few files, a seed with all its runs. Sizes are
+/// chosen rather than drawn, so they all form one unit.
+///
+/// Returns the unit of each row, and the number of units.
 pub(super) fn units(rows: &[&Record]) -> (Vec<usize>, usize) {
-    let are_enough = |keys: &mut dyn Iterator<Item = (&str, Option<u64>)>| {
-        keys.unique().nth(FEWEST_UNITS - 1).is_some()
-    };
-    let files = rows.iter().filter(|row| !row.subject.is_size());
-    let by_seed = !are_enough(&mut files.map(|row| (row.problem(), None)))
-        && are_enough(&mut rows.iter().map(|row| ("", row.seed)));
-    let mut numbers = HashMap::new();
-    let units = rows.iter().map(|row| {
-        let (key, next) = (
-            if by_seed {
-                ("", row.seed)
-            } else if row.subject.is_size() {
-                ("", None)
-            } else {
-                (row.problem(), None)
-            },
-            numbers.len(),
-        );
-        *numbers.entry(key).or_insert(next)
-    });
-    (units.collect(), numbers.len())
+    number_groups(rows, |row| (!row.subject.is_size()).then(|| row.problem()))
 }
 
-/// The measure over the runs that answered or timed out.
+/// Groups the rows as [`units`] does, but each board size is a problem of its own.
+pub(super) fn problems_or_seeds(rows: &[&Record]) -> (Vec<usize>, usize) {
+    number_groups(rows, |row| Some(row.problem()))
+}
+
+fn number_groups(rows: &[&Record], problem_of: fn(&Record) -> Option<&str>) -> (Vec<usize>, usize) {
+    let problems = rows
+        .iter()
+        .filter_map(|row| problem_of(row))
+        .unique()
+        .count();
+    let seeds = rows.iter().map(|row| row.seed).unique().count();
+    let by_seed = problems < FEWEST_UNITS && seeds >= FEWEST_UNITS;
+    let mut numbers = HashMap::new();
+    let groups = rows.iter().map(|row| {
+        let key = if by_seed {
+            (None, row.seed)
+        } else {
+            (problem_of(row), None)
+        };
+        let next = numbers.len();
+        *numbers.entry(key).or_insert(next)
+    });
+    (groups.collect(), numbers.len())
+}
+
+/// The measure over some runs. A run without an answer gives only a lower bound.
 pub(crate) struct Distribution {
     /// The least that each can be, and the greatest, ascending and with its unit.
     ends: [Vec<(f64, usize)>; 2],
@@ -129,13 +138,24 @@ pub(crate) struct Distribution {
 }
 
 impl Distribution {
-    /// `None` unless some such run has the measure.
+    /// Returns `None` unless some run that answered or timed out has the measure.
+    ///
+    /// On a single problem, runs that gave up or never started are left out. Over several problems they
+    /// count, because otherwise each contender would be summed up over different problems.
     pub(crate) fn of(rows: &[&Record], measure: Measure) -> Option<Self> {
+        rows.iter()
+            .find_map(|row| measure.to_answer(row).and(measure.of(row)))?;
+        let has_several_problems = !rows.iter().map(|row| row.question()).all_equal();
+        let bounds = |row: &Record| {
+            let at_least = [measure.of(row).unwrap_or(0.0), f64::INFINITY];
+            measure
+                .to_answer(row)
+                .or((has_several_problems && row.was_tried()).then_some(at_least))
+        };
         let (rows, values): (Vec<&Record>, Vec<Bounds>) = rows
             .iter()
-            .filter_map(|&row| Some((row, measure.to_answer(row)?)))
+            .filter_map(|&row| Some((row, bounds(row)?)))
             .unzip();
-        rows.iter().find_map(|row| measure.of(row))?;
         let (units, number) = units(&rows);
         let mut sizes = vec![0; number];
         units.iter().for_each(|&unit| sizes[unit] += 1);

@@ -158,6 +158,9 @@ pub struct Record {
     pub(crate) variables: Option<u64>,
     pub(crate) helper_variables: Option<u64>,
     pub(crate) clauses: Option<u64>,
+    /// A digest of the clauses, in a comparison of several formulas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) formula_fingerprint: Option<String>,
     pub(crate) counters: Option<Counters>,
 
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -267,6 +270,7 @@ impl Record {
             variables: None,
             helper_variables: None,
             clauses: None,
+            formula_fingerprint: None,
             counters: None,
             shard: None,
             label: String::new(),
@@ -393,6 +397,26 @@ impl Record {
     /// Whether the contender had its turn, and all its time.
     pub(crate) fn was_tried(&self) -> bool {
         !matches!(self.status, Status::Skipped | Status::Interrupted)
+    }
+
+    /// Whether the row was skipped because its contender had timed out on a smaller board.
+    pub(crate) fn was_skipped_after_timeout(&self) -> bool {
+        self.status == Status::Skipped && self.reason.is_some()
+    }
+
+    /// The first row of the race in which the same solver got the very same formula. That is this row
+    /// itself if there is no earlier one.
+    pub(crate) fn first_identical<'a>(&'a self, race: &[&'a Record]) -> &'a Record {
+        let solver = |row: &Record| Contender {
+            choices: ChoiceNames::default(),
+            ..row.contender()
+        };
+        let is_identical = |other: &&Record| {
+            self.formula_fingerprint.is_some()
+                && other.formula_fingerprint == self.formula_fingerprint
+                && solver(other) == solver(self)
+        };
+        race.iter().copied().find(is_identical).unwrap_or(self)
     }
 
     /// What the rows that answer the same question share.

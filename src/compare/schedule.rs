@@ -125,10 +125,14 @@ impl<'a> Schedule<'a> {
             .map(|contender| self.row(race, contender))
             .collect_vec();
         while rows.iter().any(|row| row.session.is_some()) {
-            for row in rows.iter_mut().filter(|row| row.session.is_some()) {
+            let numbered = contenders.clone().zip(&mut rows);
+            for (contender, row) in numbered.filter(|(_, row)| row.session.is_some()) {
                 lock(&self.audience).about_to_run(&row.record);
                 if self.advance(row) {
                     row.session = None;
+                    row.record.formula_fingerprint =
+                        self.design
+                            .formula_fingerprint(race, contender, &row.record);
                     lock(&self.audience).finished(&row.record);
                 }
             }
@@ -335,6 +339,7 @@ mod tests {
                 encoder: None,
                 is_auto: false,
                 shuffles: false,
+                has_rival_formulas: false,
             })
             .into();
         let design = Design {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::comparison::grouped;
-use super::measure::{Measure, units};
+use super::measure::{Measure, problems_or_seeds, units};
 use super::record::Record;
 use super::statistics::{Bounds, interval_of_mean, sign_test};
 use crate::search::Status;
@@ -23,6 +23,8 @@ pub(crate) struct League<'a> {
     pub(crate) left_out: usize,
     /// Whether their limits differed.
     pub(crate) is_cut: bool,
+    /// Whether some row was skipped after a timeout, and so counts as a timeout.
+    pub(crate) has_skipped: bool,
 }
 
 impl<'a> League<'a> {
@@ -40,12 +42,13 @@ impl<'a> League<'a> {
             contenders: labels.map(|label| (label, Vec::new())).collect(),
             left_out: 0,
             is_cut: false,
+            has_skipped: false,
         };
         for race in grouped(rows, Record::race) {
             let ran = |label: &str| {
                 race.iter()
                     .copied()
-                    .find(|row| row.label == label && row.was_tried())
+                    .find(|row| row.label == label && takes_part(row))
             };
             let Some(race) = league
                 .contenders
@@ -60,10 +63,13 @@ impl<'a> League<'a> {
                 .iter()
                 .filter_map(|row| row.timeout_seconds)
                 .fold(f64::INFINITY, f64::min);
-            for ((_, own), row) in league.contenders.iter_mut().zip(race) {
+            for ((_, own), row) in league.contenders.iter_mut().zip(&race) {
+                // Runs on the same formula differ only by noise, so one of them stands for all.
+                let row = row.first_identical(&race);
                 let is_cut = row.timeout_seconds.is_some_and(|own| own > limit);
                 league.is_cut |= is_cut;
-                own.push(if is_cut {
+                league.has_skipped |= row.was_skipped_after_timeout();
+                own.push(if is_cut || row.was_skipped_after_timeout() {
                     Cow::Owned(under(limit, row))
                 } else {
                     Cow::Borrowed(row)
@@ -108,13 +114,41 @@ impl<'a> League<'a> {
     }
 }
 
-/// The row as it would be under a shorter limit.
+/// Whether a row counts in a ranking. If a size that was skipped after a timeout did not count, a
+/// contender would gain by timing out early.
+fn takes_part(row: &Record) -> bool {
+    row.was_tried() || row.was_skipped_after_timeout()
+}
+
+/// Keeps the rows of the problems that every contender among these rows took part in.
+pub(crate) fn on_shared_problems<'a>(rows: &[&'a Record]) -> Vec<&'a Record> {
+    let mut shared = Vec::new();
+    for league in grouped(rows.iter().copied(), |row| {
+        (&row.subject.rules_fingerprint, row.goal.name())
+    }) {
+        let contenders = |rows: &[&Record]| {
+            rows.iter()
+                .filter(|row| takes_part(row))
+                .map(|row| row.label())
+                .unique()
+                .count()
+        };
+        let all = contenders(&league);
+        let problems = grouped(league, Record::question).into_iter();
+        shared.extend(problems.filter(|rows| contenders(rows) == all).flatten());
+    }
+    shared
+}
+
+/// The row as a ranking with this time limit counts it.
 fn under(limit: f64, row: &Record) -> Record {
     let mut row = Record {
         timeout_seconds: Some(limit),
         ..row.clone()
     };
-    if row.seconds > Some(limit) {
+    if row.was_skipped_after_timeout() {
+        row.status = Status::Timeout;
+    } else if row.seconds > Some(limit) {
         (row.status, row.seconds) = (Status::Timeout, Some(limit));
         (row.count, row.cpu_seconds, row.counters) = (None, None, None);
     }
@@ -192,22 +226,34 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// A unit goes to the one with more answers in it, and then to the one that needs less for those that both have.
+    /// Whether both contenders ran the same solver on the same formula in every race.
+    pub(crate) fn is_identical_to(&self, other: &Self) -> bool {
+        let mut races = self.rows.iter().zip(&other.rows);
+        races.all(|(own, theirs)| {
+            own.label == theirs.label
+                || own.formula_fingerprint.is_none()
+                    && own.seconds.is_none()
+                    && theirs.seconds.is_none()
+        })
+    }
+
+    /// Scores each problem, or each seed where there are few problems. The winner is the contender with
+    /// more answers, and then the one that needs less on the runs that both answered.
     pub(crate) fn against(&self, other: &Self, measure: Measure) -> Pairing {
-        let (units, number) = units(&self.rows);
-        let (mut leads, mut logarithms) = (vec![(0, 0.0); number], vec![(0.0, 0.0); number]);
-        for (own, theirs, unit) in itertools::izip!(&self.rows, &other.rows, units) {
+        let (games, game_count) = problems_or_seeds(&self.rows);
+        let (units, unit_count) = units(&self.rows);
+        let mut leads = vec![(0, 0.0); game_count];
+        let mut logarithms = vec![(0.0, 0.0); unit_count];
+        for (own, theirs, game, unit) in itertools::izip!(&self.rows, &other.rows, games, units) {
             let answers = [own, theirs].map(|row| i32::from(row.status == Status::Complete));
-            leads[unit].0 += answers[0] - answers[1];
+            leads[game].0 += answers[0] - answers[1];
             if let ([1, 1], Some(own), Some(theirs)) =
                 (answers, measure.of(own), measure.of(theirs))
             {
-                leads[unit].1 += theirs - own;
+                leads[game].1 += theirs - own;
                 if own > 0.0 && theirs > 0.0 {
-                    logarithms[unit] = (
-                        logarithms[unit].0 + (theirs / own).ln(),
-                        logarithms[unit].1 + 1.0,
-                    );
+                    logarithms[unit].0 += (theirs / own).ln();
+                    logarithms[unit].1 += 1.0;
                 }
             }
         }

@@ -353,6 +353,8 @@ impl Sweep {
                     .collect(),
             };
             let takes_any = reads_clauses && !matches!(runner, Runner::Program(_));
+            let has_rival_formulas =
+                reads_clauses && ours.len() > 1 && about.is_none_or(|about| about.model.is_none());
             let encoders = self
                 .encoders
                 .iter()
@@ -365,6 +367,7 @@ impl Sweep {
                     .chain(encoders)
                     .map(|(encoder, options)| Entrant {
                         runner: runner.clone(),
+                        has_rival_formulas: has_rival_formulas && encoder.is_none(),
                         encoder,
                         options: Options {
                             no_symmetry,

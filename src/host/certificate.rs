@@ -67,6 +67,7 @@ impl<'a> Certificate<'a> {
             .map_err(WriteError::of(&list_path))?;
         if let Some(proofs) = &proofs {
             write_cases(proofs, folder, limit)?;
+            remove_files([cnf_path, proof_path])?;
         } else {
             let (mut cnf, mut proof) = (
                 WholeFile::create(&cnf_path)?,
@@ -75,6 +76,7 @@ impl<'a> Certificate<'a> {
             let proved = refute_others(problem, &boards, choices, limit, &mut cnf, &mut proof);
             naming_files(proved, &cnf_path, &proof_path)?;
             [proof, cnf].into_iter().try_for_each(WholeFile::finish)?;
+            remove_cases(&folder.join(CASES))?;
         }
         list.finish()?;
         Ok(Self {
@@ -186,10 +188,38 @@ fn case_files(folder: &Path, case: usize, cases: usize) -> [PathBuf; 2] {
     ["cnf", "drat"].map(|extension| folder.join(format!("case-{:0digits$}.{extension}", case + 1)))
 }
 
+/// Whether [`case_files`] could have named this file.
+fn is_case_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let parts = name
+        .strip_prefix("case-")
+        .and_then(|rest| rest.split_once('.'));
+    matches!(parts, Some((number, "cnf" | "drat")) if number.parse::<usize>().is_ok())
+}
+
+/// Removes files of an earlier certificate, which would seem to belong to the new one.
+fn remove_files(paths: impl IntoIterator<Item = PathBuf>) -> Result<(), WriteError> {
+    let mut existing = paths.into_iter().filter(|path| path.is_file());
+    existing.try_for_each(|path| fs::remove_file(&path).map_err(WriteError::of(&path)))
+}
+
+/// Removes the cases of an earlier certificate. Any other files stay, and so does their folder.
+fn remove_cases(folder: &Path) -> Result<(), WriteError> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let (cases, others): (Vec<PathBuf>, Vec<PathBuf>) = entries
+        .map(|entry| entry.path())
+        .partition(|path| is_case_file(path));
+    remove_files(cases)?;
+    if others.is_empty() && folder.is_dir() && !folder.is_symlink() {
+        fs::remove_dir(folder).map_err(WriteError::of(folder))?;
+    }
+    Ok(())
+}
+
 /// They go to a hidden folder, which in the end takes the place of any earlier cases.
 fn write_cases(proofs: &CaseProofs, folder: &Path, limit: &Limit) -> Result<(), CertificateError> {
     let target = folder.join(CASES);
-    let is_a_case = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with("case-");
+    let is_a_case = |entry: fs::DirEntry| is_case_file(&entry.path());
     if target.exists()
         && !fs::read_dir(&target).is_ok_and(|entries| entries.flatten().all(is_a_case))
     {

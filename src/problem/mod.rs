@@ -123,7 +123,17 @@ impl Problem {
             ))
         };
         for rule in rules.list() {
-            if rule.shape == Shape::Region && geometry.regions.is_none() {
+            if rule.at_least > rule.at_most {
+                let (least, most, stars) = (
+                    rule.at_least,
+                    rule.at_most,
+                    rules.stored().stars.unwrap_or(1),
+                );
+                let message = format!(
+                    "with \"stars\" = {stars}, a group would hold at least {least} and at most {most}; choose another number with --stars"
+                );
+                return misfit(Some(rule.line), message);
+            } else if rule.shape == Shape::Region && geometry.regions.is_none() {
                 let message = "this rule needs regions, and the problem has none; give a file with a square of n different labels";
                 return misfit(Some(rule.line), message.to_owned());
             } else if let Shape::List(squares) = &rule.shape

@@ -1,11 +1,14 @@
 //! The tables that sum up many rows.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use itertools::Itertools;
 
+use super::notes::listed;
 use super::table::{Cell, Table};
 use super::view::{View, by_named_size, by_size, heading};
 use crate::compare::measure::Distribution;
-use crate::compare::standing::Entry;
+use crate::compare::standing::{Entry, on_shared_problems};
 use crate::compare::transition::half_point;
 use crate::compare::{Record, grouped};
 use crate::search::Status;
@@ -105,32 +108,34 @@ impl View<'_> {
             true => " The virtual best takes the fastest contender each time.",
             false => "",
         };
-        let left_out = self
-            .left_out()
-            .map(|note| format!(" {note}"))
-            .unwrap_or_default();
-        table.explained(format!("PAR-2 is the mean {time}, where a run without an answer costs twice the limit.{best}{left_out}"))
+        let basis = self.basis_of_ranking();
+        table.explained(format!("PAR-2 is the mean {time}, where a run without an answer costs twice the limit.{best} {basis}"))
     }
 
-    /// What a ranking leaves out.
-    pub(super) fn left_out(&self) -> Option<String> {
-        let [ranked, left_out] = [
-            self.leagues
-                .iter()
-                .map(|league| league.races())
-                .sum::<usize>(),
-            self.leagues.iter().map(|league| league.left_out).sum(),
-        ];
-        let races = (left_out > 0).then(|| {
+    /// Says which problems the contenders are summed up over, and how their runs were made comparable.
+    fn basis_of_ranking(&self) -> String {
+        let ranked: usize = self.leagues.iter().map(|league| league.races()).sum();
+        let left_out: usize = self.leagues.iter().map(|league| league.left_out).sum();
+        let first_entries = self
+            .leagues
+            .iter()
+            .filter_map(|league| league.entries().next());
+        let problems = listed(&first_entries.flat_map(|entry| entry.rows).collect_vec());
+        let mut text = if left_out == 0 {
+            format!("Every line covers {problems}.")
+        } else {
+            let all = counted(ranked + left_out, "instance");
             format!(
-                "Ranked on the {ranked} of {} that every contender ran.",
-                counted(ranked + left_out, "instance")
+                "Every line covers only the {ranked} of {all} that every contender ran: {problems}."
             )
-        });
-        let is_cut = self.leagues.iter().any(|league| league.is_cut);
-        let limits =
-            is_cut.then(|| "Their limits differ, so all are held to the shortest.".to_owned());
-        Some(races.into_iter().chain(limits).join(" ")).filter(|text| !text.is_empty())
+        };
+        if self.leagues.iter().any(|league| league.has_skipped) {
+            text += " A size that was skipped after a timeout counts as a timeout.";
+        }
+        if self.leagues.iter().any(|league| league.is_cut) {
+            text += " The time limits differ, so all contenders are held to the shortest.";
+        }
+        text
     }
 
     pub(super) fn pair(&self) -> Option<Table> {
@@ -153,9 +158,7 @@ impl View<'_> {
         table.add(None, [cells]);
         table.explained(format!(
             "Against {other}, by {measure}, with the sign test. The factor is that of {other} over {own}: \
-             the geometric mean of the {} of {} pairs of runs where both answered and neither took 0.",
-            pairing.compared,
-            first.rows.len(),
+             the geometric mean of the {} of {} pairs of runs where both answered and neither took 0. {}", pairing.compared, first.rows.len(), self.basis_of_ranking(),
             own = first.label,
             other = second.label,
             measure = self.measure.name(),
@@ -163,9 +166,9 @@ impl View<'_> {
     }
 
     /// One contender's line.
-    fn distribution(&self, rows: &[&Record]) -> Vec<Cell> {
+    fn distribution(&self, label: &str, rows: &[&Record]) -> Vec<Cell> {
         let start = [
-            Cell::Label(rows[0].label.clone()),
+            Cell::Label(label.to_owned()),
             answered(rows),
             if_any(ended(rows, Status::GaveUp)),
         ];
@@ -187,7 +190,7 @@ impl View<'_> {
 
     fn over_runs(&self, what: &str) -> String {
         format!(
-            "The {what}{} of the runs that answered or timed out; >= marks what a timeout bears on.",
+            "The figures are the {what}{}. \">=\" means that some runs have no answer, so the true value is at least this large.",
             self.measure.name()
         )
     }
@@ -199,9 +202,16 @@ impl View<'_> {
                 .ranked(self.measure)
                 .into_iter()
                 .filter(|entry| !entry.rows.is_empty());
-            table.add(None, entries.map(|entry| self.distribution(&entry.rows)));
+            table.add(
+                None,
+                entries.map(|entry| self.distribution(entry.label, &entry.rows)),
+            );
         }
-        table.explained(self.over_runs(""))
+        table.explained(format!(
+            "{} {}",
+            self.over_runs(""),
+            self.basis_of_ranking()
+        ))
     }
 
     pub(super) fn seeds(&self) -> Option<Table> {
@@ -216,7 +226,7 @@ impl View<'_> {
                     .map(|runs| [runs.quantile(0.25)[0], runs.quantile(0.75)[1]]);
                 [
                     vec![Cell::of(subject.n, whole)],
-                    self.distribution(rows),
+                    self.distribution(rows[0].label(), rows),
                     vec![self.interval(quartiles)],
                 ]
                 .concat()
@@ -253,8 +263,17 @@ impl View<'_> {
             (None, Cell::Share(1.., _)) => Cell::Empty,
             (None, _) => Cell::NoAnswer(rows[0].status.name()),
         };
+        let all_sizes = by_size(&self.comparison.results).into_iter();
+        let shared = all_sizes
+            .flat_map(|(_, rows)| on_shared_problems(&rows))
+            .collect_vec();
         let line = |rows: &Vec<&Record>| {
-            let own = by_size(rows.iter().copied());
+            let own = by_size(
+                shared
+                    .iter()
+                    .copied()
+                    .filter(|row| row.label == rows[0].label),
+            );
             let at = |size: &usize| {
                 Cell::of(own.iter().find(|(n, _)| n == size), |(_, rows)| cell(rows))
             };
@@ -264,7 +283,7 @@ impl View<'_> {
         };
         table.add(None, self.contenders.iter().map(line));
         table.explained(
-            self.over_runs("median ") + " Where some did not answer, brackets say how many did.",
+            self.over_runs("median ") + " Each column covers the same problems for every contender. Brackets show how many runs answered.",
         )
     }
 
@@ -333,11 +352,12 @@ impl View<'_> {
         );
         for levels in transition.by_size() {
             let lines = levels.iter().flat_map(|level| {
-                let contenders = grouped(level.rows.iter().copied(), Record::label).into_iter();
+                let contenders =
+                    grouped(on_shared_problems(&level.rows), Record::label).into_iter();
                 contenders.map(|rows| {
                     [
                         vec![whole(level.n), whole(level.count)],
-                        self.distribution(&rows),
+                        self.distribution(rows[0].label(), &rows),
                     ]
                     .concat()
                 })
@@ -347,29 +367,46 @@ impl View<'_> {
         table.explained(self.over_runs(""))
     }
 
-    /// Even and odd sizes differ, so it is measured over the last two steps.
+    /// The factor by which the measure grows with each step in n.
+    ///
+    /// Even and odd sizes differ, so a factor is measured over two steps. The factor itself changes with
+    /// n, so the table has a group of lines for each range in which some contender ended.
     pub(super) fn growth(&self) -> Option<Table> {
         let factor = format!(">{} for each step in n", self.measure.name());
         let mut table = Table::new("Growth", &["engine", &factor, "measured from"]);
-        let line = |rows: &Vec<&Record>| {
-            let median = |(n, rows): (usize, Vec<&Record>)| {
-                let [least, most] = Distribution::of(&rows, self.measure)?.median();
-                (least == most && least > 0.0).then_some((n, least))
-            };
-            let medians = by_named_size(rows)
-                .into_iter()
-                .filter_map(median)
-                .collect_vec();
-            let &[.., (first, before), _, (last, after)] = &medians[..] else {
-                return None;
-            };
-            Some(vec![
-                Cell::Label(rows[0].label.clone()),
-                Cell::Factor((after / before).powf(1.0 / (last - first) as f64)),
-                Cell::text(format!("n = {first} to {last}")),
-            ])
+        let exact_median = |(n, rows): (usize, Vec<&Record>)| {
+            let [least, most] = Distribution::of(&rows, self.measure)?.median();
+            (least == most && least > 0.0).then_some((n, least))
         };
-        table.add(None, self.contenders.iter().filter_map(line));
-        table.trimmed()
+        let medians_of = |rows: &Vec<&Record>| {
+            by_named_size(rows)
+                .into_iter()
+                .filter_map(exact_median)
+                .collect()
+        };
+        let medians: Vec<BTreeMap<usize, f64>> = self.contenders.iter().map(medians_of).collect();
+        let last_range =
+            |own: &BTreeMap<usize, f64>| Some((*own.keys().nth_back(2)?, *own.keys().next_back()?));
+        let ranges: BTreeSet<(usize, usize)> = medians.iter().filter_map(last_range).collect();
+        for &(first, last) in &ranges {
+            let lines = self
+                .contenders
+                .iter()
+                .zip(&medians)
+                .filter_map(|(rows, own)| {
+                    let ratio = own.get(&last)? / own.get(&first)?;
+                    Some(vec![
+                        Cell::Label(rows[0].label.clone()),
+                        Cell::Factor(ratio.powf(1.0 / (last - first) as f64)),
+                        Cell::text(format!("n = {first} to {last}")),
+                    ])
+                });
+            table.add(None, lines);
+        }
+        if ranges.len() > 1 {
+            table.explained("The factor depends on n, so compare only lines that were measured over the same sizes.")
+        } else {
+            table.trimmed()
+        }
     }
 }

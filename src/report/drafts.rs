@@ -6,6 +6,7 @@ use super::figures::grouped;
 use super::plot::{Band, Curve, Draft, Mark, Point, Scale, Style};
 use super::view::{View, by_named_size, heading, shown};
 use crate::compare::measure::Distribution;
+use crate::compare::standing::on_shared_problems;
 use crate::compare::statistics::Bounds;
 use crate::compare::{self, Record};
 use crate::search::Status;
@@ -57,7 +58,9 @@ impl View<'_> {
             .map(Distribution::median)
             .or(given_up.get(given_up.len() / 2).map(|&used| [used; 2]))?;
         let (mark, remark) = match given_up.len() {
-            _ if median[0] < median[1] => (Mark::Timeout, ", timed out".to_owned()),
+            _ if median[0] < median[1] && rows.iter().any(|row| row.status == Status::Timeout) => {
+                (Mark::Timeout, ", timed out".to_owned())
+            }
             0 => (Mark::Answer, String::new()),
             some => (
                 Mark::GaveUp,
@@ -109,7 +112,9 @@ impl View<'_> {
             );
             for label in self.contenders.iter().map(|rows| rows[0].label()) {
                 let points = levels.iter().filter_map(|level| {
-                    let rows = level.rows.iter().copied().filter(|row| row.label == label);
+                    let rows = on_shared_problems(&level.rows)
+                        .into_iter()
+                        .filter(|row| row.label == label);
                     self.median(
                         level.count,
                         &format!("{} {kind}", level.count),

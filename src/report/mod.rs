@@ -39,3 +39,4 @@ pub use error::RenderError;
 pub use format::Format;
 pub(crate) use notes::{caveats, missing_parts};
 pub use pages::picture;
+pub(crate) use pages::puzzle_picture;

@@ -128,6 +128,35 @@ impl View<'_> {
         })
     }
 
+    /// A sentence for each set of contenders that gave the same solver the very same formula.
+    fn identical_formulas(&self) -> Vec<String> {
+        let mut sets = Vec::new();
+        for race in self.comparison.by_race() {
+            let alike = compare::grouped(race.iter().copied(), |row| {
+                row.first_identical(&race).label()
+            });
+            sets.extend(alike.into_iter().filter(|rows| rows.len() > 1));
+        }
+        let labels = |rows: &[&Record]| enumerated(rows.iter().map(|row| row.label()));
+        let sentence = |names: String| {
+            let rows = sets
+                .iter()
+                .filter(|rows| labels(rows) == names)
+                .map(|rows| rows[0])
+                .collect_vec();
+            format!(
+                "{names} have identical formulas on {}. They are not ranked against each other: relative times and summaries use the runs of {}.",
+                listed(&rows),
+                rows[0].label()
+            )
+        };
+        sets.iter()
+            .map(|rows| labels(rows))
+            .unique()
+            .map(sentence)
+            .collect()
+    }
+
     pub(super) fn notes(&self, has_letters: bool) -> Vec<String> {
         let rows = &self.comparison.results;
         let mut notes = Vec::from_iter(self.rules().map(|rules| format!("Rules: {rules}.")));
@@ -144,6 +173,7 @@ impl View<'_> {
             notes.push(format!("Only placements with the best number of pieces count, and times include proving it best.{ranges}"));
         }
         notes.extend(self.techniques(has_letters));
+        notes.extend(self.identical_formulas());
         if rows.iter().any(|row| row.goal == Goal::First) {
             notes.push(
                 "The goal is a first solution: count 1 means solvable, and 0 that there is none."
@@ -371,7 +401,8 @@ fn trouble(row: &Record) -> Option<(&'static str, String)> {
     })
 }
 
-fn listed(rows: &[&Record]) -> String {
+/// Names the problems of the rows: one by name, sizes as a range, and many files by their number.
+pub(super) fn listed(rows: &[&Record]) -> String {
     let subjects = rows.iter().map(|row| &row.subject).dedup().collect_vec();
     let runs = if subjects.len() < rows.len() {
         format!("{} runs of ", rows.len())
@@ -381,8 +412,20 @@ fn listed(rows: &[&Record]) -> String {
     runs + &match &subjects[..] {
         [only] if only.is_size() => format!("n = {}", only.problem),
         [only] => only.problem.clone(),
-        [first, .., last] if subjects.iter().all(|subject| subject.is_size()) => {
-            format!("n = {} to {}", first.problem, last.problem)
+        [_, ..] if subjects.iter().all(|subject| subject.is_size()) => {
+            let sizes = subjects
+                .iter()
+                .filter_map(|subject| subject.n)
+                .sorted()
+                .dedup()
+                .collect_vec();
+            let stretches = sizes
+                .chunk_by(|a, b| a + 1 == *b)
+                .map(|stretch| match stretch {
+                    [first, .., last] => format!("{first} to {last}"),
+                    _ => stretch[0].to_string(),
+                });
+            format!("n = {}", stretches.format(", "))
         }
         _ => format!("{} problems", grouped(subjects.len() as u64)),
     }

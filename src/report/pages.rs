@@ -18,7 +18,7 @@ use super::view::View;
 use crate::analysis::trace::{Event, Glossary, Trace};
 use crate::problem::{Problem, Rule, Solution, Square};
 use crate::search::Family;
-use crate::words::printable;
+use crate::words::{counted, printable};
 
 const TEMPLATES: [(&str, &str); 10] = [
     ("regions.svg", include_str!("templates/regions.svg")),
@@ -130,6 +130,28 @@ pub(super) fn findings(
 
 /// Solutions for a slide, each with its caption, as SVG. It goes up to n = 200.
 pub fn picture(problem: &Problem, solutions: &[(Solution, String)]) -> Result<String, RenderError> {
+    let boards = solutions
+        .iter()
+        .map(|(solution, caption)| (solution.queens().collect(), caption.as_str()));
+    draw_boards(problem, &boards.collect_vec())
+}
+
+/// Draws an unsolved puzzle as SVG: its regions, blocked squares and pre-placed pieces.
+pub(crate) fn puzzle_picture(problem: &Problem) -> Result<String, RenderError> {
+    let stars = problem.rules().stored().stars;
+    let caption =
+        stars.map(|stars| format!("{} per row, column and region", counted(stars, "star")));
+    draw_boards(
+        problem,
+        &[(problem.queens().to_vec(), &caption.unwrap_or_default())],
+    )
+}
+
+/// Draws each board, with its pieces and its caption.
+fn draw_boards(
+    problem: &Problem,
+    solutions: &[(Vec<Square>, &str)],
+) -> Result<String, RenderError> {
     if problem.n() > LARGEST_PICTURE {
         return Err(RenderError::of(format!(
             "a picture goes up to n = {LARGEST_PICTURE}"
@@ -143,7 +165,7 @@ pub fn picture(problem: &Problem, solutions: &[(Solution, String)]) -> Result<St
         |squares: &mut dyn Iterator<Item = Square>| squares.map(Square::indices).collect_vec();
     let boards = solutions
         .iter()
-        .map(|(solution, caption)| json!({ "queens": indices(&mut solution.queens()), "caption": caption }));
+        .map(|(pieces, caption)| json!({ "queens": indices(&mut pieces.iter().copied()), "caption": caption }));
     let columns = (solutions.len() * 4 / 3)
         .isqrt()
         .clamp(solutions.len().clamp(1, 4), 12);

@@ -74,7 +74,7 @@ impl View<'_> {
         self.by_problem(Table::new("Results", &names), |row, rows| {
             let fastest = rows
                 .iter()
-                .filter_map(|row| row.time())
+                .filter_map(|row| row.first_identical(rows).time())
                 .min_by(f64::total_cmp);
             let uses = [
                 (row.uses.symmetry, "S"),
@@ -103,9 +103,12 @@ impl View<'_> {
                     Cell::text(format!("±{:.0}%", 100.0 * spread))
                 }),
                 Cell::of(row.time().and(row.cpu_seconds), Cell::Seconds),
-                Cell::of(row.time().zip(fastest), |(time, fastest)| {
-                    Cell::Relative(time / fastest)
-                }),
+                Cell::of(
+                    row.time()
+                        .and(row.first_identical(rows).time())
+                        .zip(fastest),
+                    |(time, fastest)| Cell::Relative(time / fastest),
+                ),
                 Cell::of(row.peak_bytes.filter(|_| has_run), Cell::Bytes),
                 Cell::of(row.variables.zip(row.clauses), |(variables, clauses)| {
                     Cell::text(format!("{variables}/{clauses}"))

@@ -48,7 +48,8 @@ impl<'a> View<'a> {
         !self.comparison.results.iter().map(Record::race).all_equal()
     }
 
-    /// The two with the least PAR-2, if all can be ranked together.
+    /// The two contenders with the least PAR-2, if all can be ranked together. A contender that is
+    /// identical to the best one is taken only if there is no other.
     pub(super) fn best_two(&self) -> Option<(Entry<'_>, Entry<'_>)> {
         let league = self
             .leagues
@@ -56,7 +57,10 @@ impl<'a> View<'a> {
             .exactly_one()
             .ok()
             .filter(|league| league.races() > 1)?;
-        league.ranked(self.measure).into_iter().next_tuple()
+        let mut ranked = league.ranked(self.measure).into_iter();
+        let best = ranked.next()?;
+        let second = ranked.min_by_key(|entry| entry.is_identical_to(&best))?;
+        Some((best, second))
     }
 
     pub(super) fn value(&self, value: f64) -> Cell {

@@ -18,6 +18,7 @@
 mod at_most_one;
 mod cardinality;
 mod cnf;
+mod fingerprint;
 mod formula;
 mod lex_leader;
 mod limits;

@@ -1,5 +1,6 @@
 //! The 0/1 linear model in CPLEX's LP format, for MIP solvers.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use itertools::Itertools;
@@ -26,7 +27,7 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
     }
 
     writeln!(out, "Subject To")?;
-    let mut is_empty = true;
+    let mut unused: BTreeSet<Square> = squares.iter().copied().collect();
     for (title, constraints) in linear::sections(statement, &squares) {
         for (
             position,
@@ -49,13 +50,20 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
                 terms(&plus, "+ "),
                 terms(&minus, "- ")
             )?;
-            is_empty = false;
+            for square in plus.iter().chain(&minus) {
+                unused.remove(square);
+            }
         }
     }
-    if is_empty {
+    if !unused.is_empty() {
         writeln!(
             out,
-            "\\ The format wants at least one constraint.\n anything: {first} >= 0"
+            "\\ This always holds. Some solvers refuse a variable that is in no constraint."
+        )?;
+        writeln!(
+            out,
+            " anything: {} >= 0",
+            terms(&Vec::from_iter(unused), "+ ")
         )?;
     }
     writeln!(out, "Binary")?;

@@ -13,8 +13,9 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
     let (n, squares) = (statement.problem.n(), linear::numbered_squares(statement));
     let (title, piece) = (statement.title(), statement.piece());
     let sections = || linear::sections(statement, &squares).into_iter();
-    let count: usize = sections().map(|(_, constraints)| constraints.count()).sum();
-    writeln!(out, "* #variable= {} #constraint= {count}", squares.len())?;
+    let has_objective = statement.problem.rules().objective().is_some();
+    let constraints = sections().flat_map(|(_, constraints)| constraints);
+    write_header(out, squares.len(), has_objective, constraints)?;
     writeln!(out, "* {title}, n = {n}. Row 1 is at the top.")?;
     if statement.is_compact {
         for (number, square) in (1..).zip(&squares) {
@@ -86,6 +87,30 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Writes the first line, as the competitions have required it since 2024. `intsize` is the number of
+/// bits in the largest sum of the absolute values of the integers in one constraint, or in the objective.
+fn write_header(
+    out: &mut dyn Write,
+    variables: usize,
+    has_objective: bool,
+    constraints: impl Iterator<Item = Constraint>,
+) -> io::Result<()> {
+    let mut count = 0;
+    let mut equalities = 0;
+    let mut largest_sum = if has_objective { variables as u64 } else { 1 };
+    for constraint in constraints {
+        count += 1;
+        equalities += usize::from(constraint.relation == "=");
+        let terms = (constraint.plus.len() + constraint.minus.len()) as u64;
+        largest_sum = largest_sum.max(terms + constraint.bound.unsigned_abs());
+    }
+    let bits = largest_sum.ilog2() + 1;
+    writeln!(
+        out,
+        "* #variable= {variables} #constraint= {count} #equal= {equalities} intsize= {bits}"
+    )
 }
 
 pub(super) const LANGUAGE: Language = Language {

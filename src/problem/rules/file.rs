@@ -113,11 +113,12 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
 }
 
 fn add(entry: &Entry, line: usize, stars: usize, to: &mut Definition) -> Result<(), String> {
+    let mut has_stars = false;
     let mut bound = |value: &Option<toml::Value>| match value {
         None => Ok(None),
         Some(toml::Value::Integer(value)) => number(*value, 0).map(Some),
         Some(toml::Value::String(word)) if word.eq_ignore_ascii_case("stars") => {
-            to.has_stars = true;
+            has_stars = true;
             Ok(Some(stars))
         }
         Some(_) => Err("a bound is a whole number without quotes, or \"stars\"".to_owned()),
@@ -135,7 +136,9 @@ fn add(entry: &Entry, line: usize, stars: usize, to: &mut Definition) -> Result<
         (Some(exactly), None, None) => (exactly, exactly),
         _ => return Err("exactly does not go with at-least or at-most; leave one out".to_owned()),
     };
-    if at_least > at_most {
+    to.has_stars |= has_stars;
+    // The number of stars may still be set, so such bounds are compared once the rules meet a board.
+    if at_least > at_most && !has_stars {
         return Err(format!(
             "no group can hold at least {at_least} and at most {at_most}; correct one of them"
         ));
