@@ -1,10 +1,10 @@
-//! What `mark` costs beyond the submissions' own running time.
+//! What `mark` costs beyond the submissions' own running time, and how much of that is due to confinement.
 
 use std::time::Instant;
 
 use rayon::prelude::*;
 
-use crate::harness::{json, program, queens, timed};
+use crate::harness::{json, median, program, queens, timed};
 
 const SIZES: std::ops::RangeInclusive<usize> = 4..=8;
 
@@ -39,14 +39,22 @@ pub fn class() {
             .for_each(|command| assert!(!timed(&mut program(command)).1.is_empty()));
         started.elapsed().as_secs_f64()
     };
-    let (before, started) = (own_time(), Instant::now());
-    let marks = json(queens("mark --size 4..8").arg(folder.path()));
-    let marking = started.elapsed().as_secs_f64();
-    let own = before.midpoint(own_time());
-    let results = marks["results"].as_array().expect("results");
-    assert!(results.len() == 60 && results.iter().all(|result| result["verdict"] == "correct"));
+    let marking_time = |flags: &str| {
+        let started = Instant::now();
+        let marks = json(queens(&format!("mark --size 4..8 {flags}")).arg(folder.path()));
+        let results = marks["results"].as_array().expect("results");
+        assert!(results.len() == 60 && results.iter().all(|result| result["verdict"] == "correct"));
+        started.elapsed().as_secs_f64()
+    };
+    let rounds = [(); 3].map(|()| [own_time(), marking_time("--unconfined"), marking_time("")]);
+    let [own, unconfined, confined] =
+        [0, 1, 2].map(|column| median(rounds.map(|times| times[column]).into()));
     println!(
-        "300 runs on all cores: {own:.1} s by themselves, {marking:.1} s with mark, {:.2}x",
-        marking / own
+        "300 runs on all cores: {own:.1} s by themselves, {unconfined:.1} s with mark --unconfined, {confined:.1} s with mark"
+    );
+    println!(
+        "mark takes {:.2}x the runs' own time; confinement alone {:.2}x",
+        confined / own,
+        confined / unconfined
     );
 }

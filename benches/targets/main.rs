@@ -8,6 +8,7 @@
 //! ```
 
 mod arm;
+mod auto;
 mod class;
 mod counting;
 mod family;
@@ -25,7 +26,7 @@ use std::process::ExitCode;
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 32] = [
+const BENCHMARKS: [Benchmark; 33] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
@@ -34,6 +35,7 @@ const BENCHMARKS: [Benchmark; 32] = [
     ("huge", None, instances::huge),
     ("marking", None, marking::marking),
     ("rules", None, rules::built_in),
+    ("auto", Some("fifteen minutes"), auto::against_the_best),
     (
         "regions",
         Some("QUEENS_SHARED and ten minutes"),

@@ -4,11 +4,13 @@ use super::construction::Construction;
 use super::csp::Csp;
 use super::estimate::colours_is_faster;
 use super::local::{HillClimbing, MinConflicts};
+use super::racers::racer;
 use super::sat::{Sat, SatCubes};
 use super::textbook::{Bitmask, Dlx, Groups};
 use super::tuned::{Colours, FirstFail, Frames, Simd};
 use crate::problem::{OpenBoard, Problem, Rules};
 use crate::sat::Model;
+use crate::search::race::race;
 use crate::search::{
     About, Engine, Family, Goal, Options, Run, Scope, Stop, Strategy, delegate, refusal,
 };
@@ -28,6 +30,8 @@ const NARROW: usize = 64;
 
 const LARGEST_EASY_STAR_BATTLE: usize = 10;
 const SMALLEST_FOR_FRAMES: usize = 7;
+/// Backtracking beats `sat` on a large Star Battle only if it has many solutions, so it gets few turns.
+const STAR_BATTLE_HANDICAP: f64 = 16.0;
 
 impl Engine for Auto {
     fn about(&self) -> About {
@@ -36,7 +40,15 @@ impl Engine for Auto {
             match problem.rules().is_queens() {
                 true => engines.first()?.about().splitter?(problem, options),
                 false => {
-                    engines.iter().find_map(|engine| engine.about().splitter)?(problem, options)
+                    // `dlx` cannot split, and `groups` takes its place.
+                    let mut splitters = engines.iter().map(|engine| {
+                        if engine.about().name == Dlx.about().name {
+                            Groups.about()
+                        } else {
+                            engine.about()
+                        }
+                    });
+                    splitters.find_map(|about| about.splitter)?(problem, options)
                 }
             }
         };
@@ -74,10 +86,39 @@ impl Engine for Auto {
             .find(knows_more)
             .filter(|_| !run.options().asks_for_sat())
         {
-            Some(model) => run.with_model(model, |run| delegate(&engines, problem, run)),
-            None => delegate(&engines, problem, run),
+            Some(model) => run.with_model(model, |run| search_with(&engines, problem, run)),
+            None => search_with(&engines, problem, run),
         }
     }
+}
+
+/// For N-queens the best engine is known, and a later one runs only if that gives up. Under other
+/// rules the engines race.
+fn search_with(
+    engines: &[&'static dyn Engine],
+    problem: &Problem,
+    run: &Run<'_>,
+) -> Result<(), Stop> {
+    // On an empty board nothing comes near `frames` in finding the fewest queens.
+    let is_known = problem.rules().is_queens()
+        || suits_frames(problem) && problem.is_plain() && run.seeks_optimum();
+    if is_known || engines.len() < 2 {
+        return delegate(engines, problem, run);
+    }
+    let racers = engines.iter().enumerate().map(|(position, &engine)| {
+        let is_outsider = position > 0 && is_large_star_battle(problem);
+        racer(
+            engine,
+            if is_outsider {
+                STAR_BATTLE_HANDICAP
+            } else {
+                1.0
+            },
+            problem,
+            run,
+        )
+    });
+    race(&racers.collect::<Vec<_>>(), problem, run)
 }
 
 /// An engine's reason to decline, and which engine would take the job.
@@ -160,13 +201,7 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
         {
             vec![&Simd]
         }
-        _ if Scope::Domination.includes(problem.rules()) && n >= SMALLEST_FOR_FRAMES => {
-            vec![&Frames, &Groups, &Sat]
-        }
-        _ if !problem.rules().is_queens() && suits_learning(problem, goal) => {
-            vec![&Sat, &Dlx, &Groups]
-        }
-        _ if !problem.rules().is_queens() => vec![&Dlx, &Groups, &Sat],
+        _ if !problem.rules().is_queens() => candidates(problem, goal, options),
         Goal::Count
             if refusal(&Colours, problem, goal, options).is_none()
                 && suits_colours(problem, options) =>
@@ -199,11 +234,27 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
     engines
 }
 
-/// Backtracking is the faster where solutions are many, and a solver where they are hard to come by.
-fn suits_learning(problem: &Problem, goal: Goal) -> bool {
-    let (n, rules) = (problem.n(), problem.rules());
-    rules.has_regions() && rules.needs_cardinality() && n > LARGEST_EASY_STAR_BATTLE
-        || goal == Goal::First && n > SMALL_PLAIN
+/// The engines that race under other rules than those of N-queens. The likeliest winner comes first.
+/// A split count does not race: it takes the first engine that can split, so stored shards depend on this order.
+fn candidates(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
+    let is_exact_cover = refusal(&Dlx, problem, goal, options).is_none();
+    let backtracking: &dyn Engine = if is_exact_cover { &Dlx } else { &Groups };
+    if suits_frames(problem) {
+        vec![&Frames, backtracking, &Sat]
+    } else if is_large_star_battle(problem) || goal == Goal::First && problem.n() > SMALL_PLAIN {
+        vec![&Sat, backtracking]
+    } else {
+        vec![backtracking, &Sat]
+    }
+}
+
+fn suits_frames(problem: &Problem) -> bool {
+    Scope::Domination.includes(problem.rules()) && problem.n() >= SMALLEST_FOR_FRAMES
+}
+
+fn is_large_star_battle(problem: &Problem) -> bool {
+    let rules = problem.rules();
+    rules.has_regions() && rules.needs_cardinality() && problem.n() > LARGEST_EASY_STAR_BATTLE
 }
 
 fn suits_colours(problem: &Problem, options: &Options) -> bool {

@@ -10,6 +10,7 @@ mod estimate;
 mod list;
 mod local;
 mod prefixes;
+mod racers;
 mod sat;
 mod shortcuts;
 #[cfg(test)]

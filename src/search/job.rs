@@ -203,6 +203,8 @@ impl<'a> Job<'a> {
             must_keep_limit: self.limit.is_some() && self.monitor.is_none(),
             monitor,
             tally: &monitor.found,
+            pace: None,
+            seeks_optimum: problem.rules().objective().is_some(),
             deliver: &deliver,
             tracer: tracer.is_some().then_some::<Receiver<'_, Step>>(&trace),
         };

@@ -11,6 +11,7 @@ mod observed;
 pub(crate) mod observer;
 pub(crate) mod optimum;
 mod outcome;
+pub(crate) mod race;
 mod request;
 mod run;
 pub(crate) mod split;

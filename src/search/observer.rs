@@ -111,16 +111,16 @@ impl<'a, const DETAIL: bool> Watch<'a, DETAIL> {
             .placements
             .is_multiple_of(Self::PLACEMENTS_BETWEEN_REPORTS)
         {
-            self.report()
+            self.report(Self::PLACEMENTS_BETWEEN_REPORTS)
         } else {
             Ok(())
         }
     }
 
     #[cold]
-    fn report(&mut self) -> Flow {
+    fn report(&mut self, placements: u64) -> Flow {
         self.run.add_to_count(std::mem::take(&mut self.unreported));
-        self.run.keep_going()
+        self.run.count_steps(placements)
     }
 }
 
@@ -195,7 +195,7 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
     fn keep_going(&mut self) -> Flow {
         self.polls = self.polls.wrapping_add(1);
         if DETAIL || self.polls.is_multiple_of(16) {
-            self.report()
+            self.report(0)
         } else {
             Ok(())
         }

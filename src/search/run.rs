@@ -30,6 +30,10 @@ pub struct Run<'a> {
     pub(super) tally: &'a AtomicU64,
     pub(super) deliver: Receiver<'a, Vec<Square>>,
     pub(super) tracer: Option<Receiver<'a, Step>>,
+    /// In a race: takes the number of steps done, and returns when it is this engine's turn again.
+    pub(super) pace: Option<Receiver<'a, u64>>,
+    /// Whether the job has an objective, so that `problem` is one question on the way to the optimum.
+    pub(super) seeks_optimum: bool,
 }
 
 impl Run<'_> {
@@ -83,6 +87,14 @@ impl Run<'_> {
 
     /// Call this every few milliseconds at least, so that the search can be cancelled.
     pub fn keep_going(&self) -> Result<(), Stop> {
+        self.count_steps(0)
+    }
+
+    /// As [`Self::keep_going`], after so many steps of work. In a race, this may wait for the next turn.
+    pub(crate) fn count_steps(&self, steps: u64) -> Flow {
+        if let Some(pace) = self.pace {
+            pace(steps)?;
+        }
         if self.monitor.has_ended() {
             Err(Stop(()))
         } else {
@@ -118,6 +130,14 @@ impl Run<'_> {
 
     pub(crate) fn fail(&self, reason: impl ToString) -> Stop {
         self.monitor.end(Ending::because(Status::Failed, reason))
+    }
+
+    pub(crate) fn is_racing(&self) -> bool {
+        self.pace.is_some()
+    }
+
+    pub(crate) fn seeks_optimum(&self) -> bool {
+        self.seeks_optimum
     }
 
     pub(crate) fn backend(&self) -> Backend {

@@ -87,6 +87,94 @@ fn contenders_are_ranked_on_common_instances_and_limits() {
         .says("held to the shortest");
 }
 
+/// A row for the board of size `n`.
+fn sized(n: usize, engine: &str, status: &str, seconds: f64) -> Value {
+    with(
+        row(&n.to_string(), engine, status, seconds),
+        json!({ "n": n }),
+    )
+}
+
+#[test]
+fn a_contender_gains_nothing_by_timing_out_early() {
+    let skipped = json!({ "seconds": null, "reason": "it timed out at n = 5" });
+    let desk = saved([
+        sized(4, "dlx", "complete", 1.0),
+        sized(4, "sat", "complete", 0.5),
+        sized(5, "dlx", "timeout", 10.0),
+        sized(5, "sat", "timeout", 10.0),
+        sized(6, "dlx", "complete", 3.0),
+        with(sized(6, "sat", "skipped", 0.0), skipped),
+    ]);
+    let summary = &desk.json("queens report run.json")["summary"];
+    assert_eq!(each(summary, "par2_seconds"), json!([8.0, 13.5]));
+    desk.run("queens report run.json --only summary -f md")
+        .says("covers n = 4 to 6")
+        .says("counts as a timeout");
+}
+
+#[test]
+fn each_size_is_a_win_or_a_loss_of_its_own() {
+    let rows = (10..30).flat_map(|n| {
+        [
+            sized(n, "mrv", "complete", if n < 27 { 1.0 } else { 3.0 }),
+            sized(n, "cdcl", "complete", 2.0),
+        ]
+    });
+    let desk = saved(rows);
+    let score = ["engine", "wins", "losses"].map(|name| column(&desk, "pair", name).concat());
+    assert_eq!(score, ["mrv", "17", "3"]);
+}
+
+#[test]
+fn growth_is_given_over_the_same_sizes_for_every_contender_that_ran_them() {
+    // Both take n! microseconds, so the one that reaches larger sizes would seem to grow faster.
+    let seconds = |n: usize| (1..=n).product::<usize>() as f64 / 1e6;
+    let rows = |engine, last| (4..=last).map(move |n| sized(n, engine, "complete", seconds(n)));
+    let desk = saved(rows("dlx", 6).chain(rows("simd", 9)));
+    assert_eq!(column(&desk, "growth", "engine"), ["dlx", "simd", "simd"]);
+    assert_eq!(
+        column(&desk, "growth", "measured_from"),
+        ["n = 4 to 6", "n = 4 to 6", "n = 7 to 9"]
+    );
+}
+
+#[test]
+fn means_cover_the_same_problems_for_every_contender() {
+    let desk = saved([
+        row("easy", "dlx", "complete", 1.0),
+        row("easy", "annealing", "complete", 2.0),
+        row("hard", "dlx", "complete", 5.0),
+        row("hard", "annealing", "gave-up", 6.0),
+        row("only one", "dlx", "complete", 9.0),
+    ]);
+    assert_eq!(column(&desk, "effort", "mean"), ["3.0", ">=4.0"]);
+    desk.run("queens report run.json --only sizes -f md")
+        .says("3.00 s")
+        .says(">=4.00 s");
+}
+
+#[test]
+fn identical_formulas_are_not_ranked() {
+    // No group of the knights' rules has more than two squares, so every encoding writes the same clauses.
+    let desk = Desk::new();
+    let flags =
+        "--engine sat --encoding pairwise,commander --runs 1 --timeout 5m --output run.json";
+    desk.run(&format!("queens compare 3..4 --rules knights {flags}"))
+        .says("have identical formulas on n = 3 to 4");
+    let summary = &desk.json("queens report run.json")["summary"];
+    assert_eq!(summary[0]["par2_seconds"], summary[1]["par2_seconds"]);
+    assert_eq!(column(&desk, "pair", "ties"), ["2"]);
+    let table = desk.out("queens report run.json");
+    assert_eq!(table.matches("1.00x").count(), 4, "{table}");
+
+    assert!(
+        !desk
+            .out(&format!("queens compare 8 {flags}"))
+            .contains("identical")
+    );
+}
+
 /// The interval is that of SciPy's `binomtest(8, 30)` below, and of 30 of 30 above.
 #[test]
 fn undecided_instances_widen_the_share() {

@@ -9,6 +9,7 @@ mod confinement;
 mod contenders;
 mod docs;
 mod domination;
+mod exports;
 mod fair_marks;
 mod figures;
 mod layers;

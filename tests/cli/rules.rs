@@ -298,6 +298,61 @@ fn what_cannot_be_solved_is_refused_or_explained() {
         .expect(3);
 }
 
+#[test]
+fn a_file_with_the_name_of_built_in_rules_is_not_ignored_in_silence() {
+    let desk = Desk::new();
+    desk.write("rooks", "rules = [{ each = 'row', exactly = 1 }]");
+    assert_eq!(
+        desk.run("queens count 3 --rules rooks")
+            .says("write ./rooks")
+            .out,
+        "6\n"
+    );
+    assert_eq!(desk.out("queens count 3 --rules ./rooks"), "27\n");
+}
+
+#[test]
+fn a_bound_of_stars_is_compared_once_its_value_is_known() {
+    let desk = Desk::new();
+    desk.write(
+        "two.toml",
+        "rules = [{ each = 'row', at-least = 2, at-most = 'stars' }]",
+    );
+    assert_eq!(
+        desk.out("queens count 3 --rules two.toml --stars 3"),
+        "64\n"
+    );
+    assert_eq!(
+        desk.out("queens count 3 --rules two.toml --stars 3 --pieces 9"),
+        "1\n"
+    );
+    desk.run("queens count 3 --rules two.toml")
+        .expect(2)
+        .says("line 1")
+        .says("--stars");
+}
+
+#[test]
+fn auto_finds_the_engine_that_is_far_ahead() {
+    let desk = Desk::new();
+    let corner = "-q 1,1 -q 1,2 -q 2,1 -q 2,2";
+    let counted = desk.json(&format!(
+        "queens count 10 --rules domination {corner} --threads 1"
+    ));
+    let expected = desk.json(&format!(
+        "queens count 10 --rules domination {corner} --engine groups"
+    ));
+    assert_eq!(
+        (&counted["engine"], &counted["count"]),
+        (&expected["engine"], &expected["count"])
+    );
+    let kings = desk.json("queens solve 25 --rules kings");
+    assert_eq!(
+        (&kings["engine"], &kings["pieces"]),
+        (&json!("groups"), &json!(169))
+    );
+}
+
 /// Rules whose names would be code in some language, with pieces given and blocked.
 const ODD: &str = "name = '%* \\ ; <b>'\nwrap = true\nrules = [\n{ each = 'row', at-least = 1, at-most = 2, name = '*% ) \"' },\n\
                    { each = 'window', size = [2, 2], at-most = 1 },\n{ each = 'window', size = [3, 1], at-most = 1 }]";

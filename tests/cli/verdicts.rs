@@ -25,6 +25,42 @@ fn random_formulas_get_their_authors_verdict_or_none() {
 }
 
 #[test]
+fn a_blocked_square_that_has_a_variable_must_be_forbidden() {
+    let desk = Desk::new();
+    desk.write(
+        "two.toml",
+        "rules = [{ each = 'list', squares = [[2, 1], [2, 2]], exactly = 1 }]",
+    );
+    let check = "queens check - -n 2 --rules two.toml -b 1,1 --numbering row-major";
+    desk.feed(check, "3 4 0 -3 -4 0")
+        .expect(1)
+        .says("too-loose");
+    desk.feed(check, "3 4 0 -3 -4 0 -1 0").expect(0);
+}
+
+#[test]
+fn a_counterexample_that_depends_on_a_guess_is_not_stated_as_a_fact() {
+    let desk = Desk::new();
+    let loose = desk
+        .out("queens export 6")
+        .lines()
+        .filter(|line| !line.starts_with(['c', 'p']) && *line != "-2 -9 0")
+        .join("\n");
+    let is_shown = |flags: &str| {
+        let marking = desk
+            .feed(
+                &format!("queens check - -n 6 -q 1,2 -f json {flags}"),
+                &loose,
+            )
+            .json();
+        assert_eq!(marking["verdict"], "too-loose");
+        !marking["accepts_wrongly"].is_null()
+    };
+    assert!(is_shown("--numbering row-major"));
+    assert!(!is_shown(""));
+}
+
+#[test]
 fn feedback_names_the_cause_and_a_formula_without_boards_earns_no_rules() {
     let desk = Desk::new();
     let right = desk.out("queens export 5");

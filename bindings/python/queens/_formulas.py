@@ -100,6 +100,8 @@ def export(
 ) -> str:
     """The text that `queens export` writes. `shuffle` is a seed; the other arguments are those of `cnf`.
 
+    The formats "dzn" and "facts" give only the problem, as data for a MiniZinc or ASP model.
+
     >>> export(4, "asp", rules="kings").splitlines()[3]
     '{ king(1..4,1..4) }.'
     """

@@ -206,12 +206,14 @@ pub(super) fn guesses<'a>(
                     .clauses
                     .clause(&clause.iter().map(|&lit| !lit).collect_vec());
             }
-            guesses_where_true_is_a_queen(&opposite, clues, limit)
+            let guesses =
+                guesses_where_true_is_a_queen(&opposite, clues, limit, std::iter::empty());
+            guesses
                 .take(MAX_INVERTED_GUESSES)
                 .map(Candidate::inverted)
                 .collect_vec()
         });
-    guesses_where_true_is_a_queen(file, clues, limit).chain(inverted)
+    guesses_where_true_is_a_queen(file, clues, limit, inverted)
 }
 
 /// Inverted guesses are all made at once, and the later ones take long.
@@ -223,11 +225,13 @@ fn seems_inverted(file: &Dimacs) -> bool {
     2 * literals.iter().filter(|lit| lit.is_positive()).count() > literals.len()
 }
 
-/// Only the numbering of N-queens is searched for.
+/// Only the numbering of N-queens is searched for. The `inverted` guesses come before ladders, because a
+/// formula in which true means "empty" also fits a ladder.
 fn guesses_where_true_is_a_queen<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,
     limit: &'a Limit,
+    inverted: impl Iterator<Item = Candidate> + 'a,
 ) -> Box<dyn Iterator<Item = Candidate> + 'a> {
     let plain = move |scheme| {
         let numberings = once(())
@@ -246,11 +250,12 @@ fn guesses_where_true_is_a_queen<'a>(
             Box::new(
                 plainest
                     .chain(direct(file, clues, limit))
+                    .chain(inverted)
                     .chain(by_rows)
                     .chain(recovered(file, clues, limit)),
             )
         }
-        Scheme::Auto => Box::new(plainest),
+        Scheme::Auto => Box::new(plainest.chain(inverted)),
         Scheme::Order | Scheme::Log => Box::new(by_rows(file, clues, limit)),
         scheme => Box::new(plain(scheme)),
     }

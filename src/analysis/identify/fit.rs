@@ -22,6 +22,9 @@ pub(crate) struct Fit {
     agreeing: usize,
     false_attacks: usize,
     false_clauses: usize,
+    /// Clauses between rows that a ladder or a group of bits does not turn into squares. Any formula with a
+    /// variable for each square can be read as ladders, but then most of its clauses are like this.
+    unexplained_clauses: usize,
     /// Squares that unit clauses decide otherwise than the puzzle does.
     pub(super) false_units: usize,
     /// The crossing attacks among open squares, and those of them that are no exclusions.
@@ -162,6 +165,7 @@ impl Fit {
         {
             if clause.iter().any(|&lit| formula.square_of(lit).is_none()) {
                 self.is_opaque = true;
+                self.unexplained_clauses += usize::from(formula.links_parts_of_rows(clause));
                 continue;
             } else if is_exclusion(clause) {
                 continue;
@@ -237,6 +241,7 @@ impl Fit {
         self.speaks_of_the_rules()
             && self.is_no_accident()
             && !self.has_strays
+            && 10 * self.unexplained_clauses <= self.agreeing
             && (shows_the_attacks
                 || shows_little_else && hides_no_order && self.mentioned == self.open)
     }
@@ -266,8 +271,11 @@ impl Fit {
 
     /// No other numbering needs to be tried.
     pub(crate) fn is_conclusive(&self) -> bool {
+        // Counting the columns from 0 instead of 1 keeps every attack, and only unit clauses show it.
+        let may_be_shifted = !self.is_direct && self.false_units > 0;
         self.is_plausible()
             && self.is_flawless()
+            && !may_be_shifted
             && (self.hidden_attacks == 0 || self.mentioned == self.open && self.false_units == 0)
     }
 }

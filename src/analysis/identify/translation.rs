@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
-use crate::problem::{OpenBoard, Problem, Rule, Square};
+use crate::problem::{OpenBoard, Problem, Row, Rule, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Clauses, Lit, Numbering, Sink, Var};
 
@@ -24,6 +24,8 @@ pub(crate) struct Translation {
     pub(crate) deciding: Vec<Var>,
     /// The file's name for each variable after the squares.
     originals: Vec<Var>,
+    /// The row of each variable that is one of several literals of a square.
+    row_of_code: HashMap<Var, Row>,
     /// For each square, whether it is open or given.
     is_possible: Vec<bool>,
 }
@@ -57,6 +59,7 @@ impl Translation {
             own_clauses: file.clauses.len(),
             deciding: Vec::new(),
             originals: Vec::new(),
+            row_of_code: HashMap::new(),
             is_possible: vec![false; n * n],
         };
         for &square in OpenBoard::new(problem)
@@ -137,6 +140,9 @@ impl Translation {
             literals
                 .iter()
                 .for_each(|&lit| self.clauses.clause(&[!*queen, lit]));
+            let row = self.square_of(*queen).map(|square| square.row);
+            self.row_of_code
+                .extend(literals.iter().filter_map(|lit| Some((lit.var(), row?))));
             self.clauses.clause(
                 &literals
                     .iter()
@@ -175,6 +181,16 @@ impl Translation {
             .map_or(0, |var| var.index() + 1)
             .max(self.squares());
         (first..self.variables()).map(|index| Var::from_index(index).is(true))
+    }
+
+    /// Whether the clause links the ladders or bits of several rows, and does not say which squares it means.
+    pub(crate) fn links_parts_of_rows(&self, clause: &[Lit]) -> bool {
+        let row_of = |&lit: &Lit| {
+            self.square_of(lit)
+                .map(|square| square.row)
+                .or_else(|| self.row_of_code.get(&lit.var()).copied())
+        };
+        clause.iter().all(|lit| row_of(lit).is_some()) && !clause.iter().map(row_of).all_equal()
     }
 
     /// The file's name for a literal that is no square.

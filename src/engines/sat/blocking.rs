@@ -32,7 +32,10 @@ pub(super) fn enumerate(
 }
 
 /// A solver that can be stopped is slower, so a timed run, whose limit is kept from outside, gets none.
-pub(super) fn solver_for(run: &Run<'_>) -> Solver<'static> {
+pub(super) fn solver_for<'a>(run: &'a Run<'a>) -> Solver<'a> {
+    if run.is_racing() {
+        return Solver::metered(|steps| run.count_steps(steps));
+    }
     run.unenforced_limit()
         .map_or_else(Solver::new, Solver::within)
 }

@@ -1,11 +1,12 @@
 //! varisat behind this crate's literals. Its quirks are dealt with here and nowhere else.
 
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use itertools::Itertools;
 use varisat::{ExtendFormula, ProofFormat};
 
-use crate::limit::Limit;
+use crate::limit::{Flow, Limit};
 use crate::sat::{Lit, Sink, Var};
 
 /// Using variable k makes varisat allocate all below k, so callers number theirs without gaps.
@@ -16,6 +17,30 @@ pub(crate) struct Solver<'a> {
     broken: bool,
     /// Once this is reached a formula may have been cut short, so no answer is given.
     limit: Limit,
+    /// Hears of the solver's work. See [`Self::metered`].
+    meter: Option<Meter<'a>>,
+    /// The number of clauses that were added since the meter last heard of any.
+    unmetered_clauses: u64,
+    variables: usize,
+}
+
+/// Takes a number of steps of work. An `Err` stops the solver.
+#[derive(Clone)]
+struct Meter<'a>(Rc<dyn Fn(u64) -> Flow + 'a>);
+
+/// One step is one byte of proof. Adding a clause takes about as long as this many steps.
+const STEPS_PER_CLAUSE: u64 = 4;
+const CLAUSES_BETWEEN_REPORTS: u64 = 1024;
+
+impl Write for Meter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (self.0)(bytes.len() as u64).map_err(|_| io::Error::other("the work was stopped"))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +54,9 @@ impl<'a> Solver<'a> {
             buffer: Vec::new(),
             broken: false,
             limit: Limit::default(),
+            meter: None,
+            unmetered_clauses: 0,
+            variables: 0,
         }
     }
 
@@ -45,6 +73,23 @@ impl<'a> Solver<'a> {
             .inner
             .write_proof(limit.guard(io::sink()), ProofFormat::Varisat);
         solver
+    }
+
+    /// A solver that tells `meter` of its work as it goes, and stops for good once that returns an error.
+    pub(crate) fn metered(meter: impl Fn(u64) -> Flow + 'a) -> Self {
+        let meter = Meter(Rc::new(meter));
+        let mut solver = Self::new();
+        solver
+            .inner
+            .write_proof(meter.clone(), ProofFormat::Varisat);
+        solver.meter = Some(meter);
+        solver
+    }
+
+    fn count_steps(&mut self, steps: u64) {
+        if let Some(meter) = &self.meter {
+            self.broken |= (meter.0)(steps).is_err();
+        }
     }
 
     /// As [`Self::within`], with these clauses.
@@ -75,6 +120,8 @@ impl<'a> Solver<'a> {
 
     /// Whether the clauses are satisfiable, under the last assumptions.
     pub(crate) fn solve(&mut self) -> Result<bool, SolverError> {
+        // A search without conflicts writes no proof, but it still assigns every variable.
+        self.count_steps(self.variables as u64);
         self.broken |= self.is_closed();
         if self.broken {
             return Err(SolverError("it had stopped before".to_owned()));
@@ -128,10 +175,22 @@ impl<'a> Solver<'a> {
 impl Sink for Solver<'_> {
     fn clause(&mut self, literals: &[Lit]) {
         self.translate(literals);
-        self.inner.add_clause(&self.buffer);
+        if self.meter.is_some() {
+            self.variables = literals
+                .iter()
+                .map(|lit| lit.var().index() + 1)
+                .fold(self.variables, usize::max);
+            self.unmetered_clauses = (self.unmetered_clauses + 1) % CLAUSES_BETWEEN_REPORTS;
+            if self.unmetered_clauses == 0 {
+                self.count_steps(CLAUSES_BETWEEN_REPORTS * STEPS_PER_CLAUSE);
+            }
+        }
+        if !self.broken {
+            self.inner.add_clause(&self.buffer);
+        }
     }
 
     fn is_closed(&self) -> bool {
-        self.limit.is_reached()
+        self.broken || self.limit.is_reached()
     }
 }

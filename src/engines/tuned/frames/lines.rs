@@ -1,6 +1,7 @@
 //! Which lines are occupied. The search goes from the frame inwards, and as soon as an empty row crosses
 //! an empty column, it settles the diagonal that covers that square. The count on the border prunes it.
 
+use super::STEPS_BETWEEN_REPORTS;
 use super::queens::{Demand, QueenSearch};
 use crate::engines::domination::{Frame, Framing};
 use crate::problem::Square;
@@ -145,11 +146,17 @@ impl<'a> LineSearch<'a> {
         lines
     }
 
+    /// Searches, and then reports the steps that are left over. Setting the search up counts as a few.
+    pub(super) fn search_and_report(mut self, lines: Lines) -> Flow {
+        self.search(lines)?;
+        self.run.count_steps(self.steps % STEPS_BETWEEN_REPORTS + 4)
+    }
+
     pub(super) fn search(&mut self, mut lines: Lines) -> Flow {
         loop {
             self.steps += 1;
-            if self.steps.is_multiple_of(1 << 14) {
-                self.run.keep_going()?;
+            if self.steps.is_multiple_of(STEPS_BETWEEN_REPORTS) {
+                self.run.count_steps(STEPS_BETWEEN_REPORTS)?;
             }
             if !self.run.backend().vectorize(
                 #[inline(always)]

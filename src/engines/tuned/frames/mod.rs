@@ -11,6 +11,8 @@ use crate::problem::{Problem, Square};
 use crate::search::{About, Engine, Family, Flow, Run, Stop};
 use lines::{LineSearch, Lines};
 
+const STEPS_BETWEEN_REPORTS: u64 = 1 << 14;
+
 pub(crate) struct Frames;
 
 impl Engine for Frames {
@@ -62,7 +64,7 @@ impl Cases for Layers {
 
     fn solve(&self, case: usize, run: &Run<'_>, each: &mut dyn FnMut(&[Square]) -> Flow) -> Flow {
         let (frame, _) = self.framing.frames[self.frame_of(case)];
-        let mut search = LineSearch::new(&self.framing, frame, run, each);
+        let search = LineSearch::new(&self.framing, frame, run, each);
         let (mut lines, mut choices) = (search.start(), case % (1 << self.decided));
         for &(axis, line) in search.order.iter().take(self.decided) {
             match choices % 2 {
@@ -75,7 +77,7 @@ impl Cases for Layers {
         if choices > 0 {
             Ok(())
         } else {
-            search.search(lines)
+            search.search_and_report(lines)
         }
     }
 
@@ -86,10 +88,10 @@ impl Cases for Layers {
         let each = &mut |queens: &[Square]| run.found(queens.iter().copied());
         for [rows, columns] in [[even, even], [odd, odd], [even, odd], [odd, even]] {
             for &(frame, _) in &self.framing.frames {
-                let mut search = LineSearch::new(&self.framing, frame, run, each);
+                let search = LineSearch::new(&self.framing, frame, run, each);
                 let start = search.start();
                 let occupied = [start.occupied[0] | rows, start.occupied[1] | columns];
-                search.search(Lines { occupied, ..start })?;
+                search.search_and_report(Lines { occupied, ..start })?;
             }
         }
         Ok(())

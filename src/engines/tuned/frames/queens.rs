@@ -92,8 +92,8 @@ impl QueenSearch<'_> {
         allowed: &[u64; 64],
     ) -> Flow {
         *self.steps += 1;
-        if self.steps.is_multiple_of(1 << 14) {
-            self.run.keep_going()?;
+        if self.steps.is_multiple_of(super::STEPS_BETWEEN_REPORTS) {
+            self.run.count_steps(super::STEPS_BETWEEN_REPORTS)?;
         }
         let mut left = [0; 64];
         let narrowed = self.run.backend().vectorize(

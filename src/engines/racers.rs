@@ -1,0 +1,55 @@
+//! What a step of each engine costs, for the races that `auto` holds under other rules than N-queens.
+//!
+//! The figures are nanoseconds, fitted on one machine. They only share out the turns: if one is wrong by
+//! some factor, a race takes longer by at most that factor, and its answer is the same.
+
+use crate::problem::{Incidence, OpenBoard, Problem, Shape};
+use crate::search::race::Racer;
+use crate::search::{Engine, Run};
+
+/// One byte of varisat's proof, and the least that varisat spends on a solution.
+const SAT_STEP: f64 = 40.0;
+const SAT_SOLUTION: f64 = 20_000.0;
+const FRAMES_STEP: f64 = 100.0;
+
+/// Returns the engine with its costs. A `handicap` above 1 gives it so many times fewer turns.
+pub(super) fn racer(
+    engine: &'static dyn Engine,
+    handicap: f64,
+    problem: &Problem,
+    run: &Run<'_>,
+) -> Racer {
+    let (step_cost, solution_cost) = match engine.about().name {
+        "sat" => (SAT_STEP, SAT_SOLUTION),
+        "frames" => (FRAMES_STEP / run.options().threads.get() as f64, 0.0),
+        _ => (placement_cost(problem), 0.0),
+    };
+    Racer {
+        engine,
+        step_cost: step_cost * handicap,
+        solution_cost: solution_cost * handicap,
+    }
+}
+
+/// The cost of one placement of `groups` or `dlx`.
+fn placement_cost(problem: &Problem) -> f64 {
+    let board = Incidence::new(&OpenBoard::new(problem));
+    let squares = board.squares.len().max(1) as f64;
+    let memberships: usize = board.groups.iter().map(|group| group.members.len()).sum();
+    let needy = || board.groups.iter().filter(|group| group.at_least > 0);
+    // Each placement updates the groups of a few squares, and looks for the tightest group.
+    let mut cost = 30.0 + 10.0 * memberships as f64 / squares + 1.5 * needy().count() as f64;
+    if (0..board.groups.len()).any(|group| board.rule_of(group).shape == Shape::Board) {
+        // A bound on all pieces is checked against every square, and every group that needs a piece.
+        cost +=
+            1.5 * squares + 0.2 * needy().map(|group| group.members.len()).sum::<usize>() as f64;
+    }
+    if std::env::var_os("ZZ").is_some() {
+        eprintln!(
+            "COST {cost} {squares} {memberships} {} {}",
+            needy().count(),
+            needy().map(|group| group.members.len()).sum::<usize>()
+        );
+    }
+    cost
+}
