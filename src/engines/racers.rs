@@ -8,7 +8,7 @@ use crate::search::race::Racer;
 use crate::search::{Engine, Run};
 
 /// One byte of varisat's proof, and the least that varisat spends on a solution.
-const SAT_STEP: f64 = 40.0;
+const SAT_STEP: f64 = 50.0;
 const SAT_SOLUTION: f64 = 20_000.0;
 const FRAMES_STEP: f64 = 100.0;
 
@@ -43,13 +43,6 @@ fn placement_cost(problem: &Problem) -> f64 {
         // A bound on all pieces is checked against every square, and every group that needs a piece.
         cost +=
             1.5 * squares + 0.2 * needy().map(|group| group.members.len()).sum::<usize>() as f64;
-    }
-    if std::env::var_os("ZZ").is_some() {
-        eprintln!(
-            "COST {cost} {squares} {memberships} {} {}",
-            needy().count(),
-            needy().map(|group| group.members.len()).sum::<usize>()
-        );
     }
     cost
 }
