@@ -40,28 +40,14 @@
 // Some of the crate's private parts serve only the command line. A build that has it finds dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// Data flows down this list: a module uses only those above it.
-mod words;
+use queens_core::{
+    engines, formats, limit, long_run, memory, message, problem, search, vector, words,
+};
 
-mod limit;
-
-mod memory;
-
-mod problem;
-
+// A module may use only the core, and the modules above it in this list.
 pub mod sat;
 
-mod vector;
-
-mod search;
-
-mod engines;
-
-mod formats;
-
 pub mod analysis;
-
-mod long_run;
 
 pub mod compare;
 
@@ -70,6 +56,8 @@ pub mod report;
 #[cfg(feature = "host")]
 pub mod host;
 
+mod commands;
+
 #[cfg(feature = "cli")]
 mod cli;
 
@@ -77,6 +65,8 @@ mod cli;
 pub mod front;
 
 #[cfg(test)]
+#[path = "../core/src/testing/mod.rs"]
+#[allow(dead_code)]
 mod testing;
 
 #[cfg(feature = "cli")]

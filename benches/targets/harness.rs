@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-#[path = "../../src/problem/published_counts.rs"]
+#[path = "../../core/src/problem/published_counts.rs"]
 mod published_counts;
 
 pub fn published(n: usize) -> u64 {

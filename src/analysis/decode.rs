@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::check::{HOW_TO_MAP, TRIED, judge};
+use super::check::{TRIED, judge};
 use super::identify::{
     Candidate, Clues, LARGEST_N, Proposal, Scheme, last_variable, plainest, propose, with_givens,
 };
@@ -13,6 +13,7 @@ use crate::formats::Dimacs;
 use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
 use crate::formats::text::{Flaw, InputError, Source};
 use crate::limit::Limit;
+use crate::message::{Hint, text};
 use crate::problem::{OpenBoard, Problem, Solution, Square};
 use crate::sat::{Lit, Numbering, Var};
 
@@ -103,16 +104,16 @@ pub(crate) fn of_output(
 ) -> Result<Decoding, InputError> {
     let stated = formula.and_then(|formula| formula.remarks.size);
     let contradiction = match (clues.size(), stated) {
-        (Some(n), Some(stated)) if n != stated => Some(format!(
-            "--size is {n}, but the formula is of n = {stated}; leave --size out"
-        )),
+        (Some(n), Some(stated)) if n != stated => {
+            Some(text(format!("the formula is of n = {stated}; leave out ")) + Hint::Size(Some(n)))
+        }
         (Some(n), _) if n > LARGEST_DECODED && clues.map.is_none() && stated.is_none() => {
-            Some(format!("decode goes up to n = {LARGEST_DECODED}"))
+            Some(text(format!("decode goes up to n = {LARGEST_DECODED}")))
         }
         (Some(n), _)
             if n > LARGEST_N && ![Scheme::Auto, Scheme::RowMajor].contains(&clues.scheme) =>
         {
-            Some(format!("this numbering goes up to n = {LARGEST_N}"))
+            Some(text(format!("this numbering goes up to n = {LARGEST_N}")))
         }
         _ => clues.contradiction().or_else(|| clues.misfit(formula?)),
     };
@@ -186,7 +187,12 @@ fn with_problem(
 }
 
 fn unknown_size() -> Flaw {
-    Flaw::general("the board size cannot be told from this; add --size N or --cnf FILE")
+    Flaw::general(
+        text("the board size cannot be told from this; add ")
+            + Hint::Size(None)
+            + " or "
+            + Hint::Formula,
+    )
 }
 
 /// The verdict on an output that has no model.
@@ -302,11 +308,8 @@ fn by_formula(
     if let Some(decoding) = stated.and_then(|said| read(said).ok()).filter(is_valid) {
         return Ok(decoding);
     }
-    let out_of_time = |_| {
-        Flaw::general(format!(
-            "the formula's numbering was not found in time; give {HOW_TO_MAP}"
-        ))
-    };
+    let out_of_time =
+        |_| Flaw::general(text("the formula's numbering was not found in time; give ") + Hint::Map);
     let likely = match propose(formula, clues, limit).map_err(out_of_time)? {
         Proposal::Certain(said) => return read((said.numbering, said.words)),
         Proposal::Guesses(guesses) => guesses
@@ -321,14 +324,22 @@ fn by_formula(
     }
     match judge(formula, clues, false, limit).map_err(out_of_time)? {
         Ok(judgement) => read((judgement.candidate.numbering, judgement.candidate.words)),
-        Err(_) if !is_queens => Err(Flaw::general(format!(
-            "the numbering of {} cannot be told under these rules. Give --numbering, or {HOW_TO_MAP}",
-            formula.name
-        ))),
-        Err(_) => Err(Flaw::general(format!(
-            "the numbering of {} cannot be told from its clauses. Tried: {TRIED}. Give {HOW_TO_MAP}; for a puzzle, give --problem FILE",
-            formula.name
-        ))),
+        Err(_) if !is_queens => Err(Flaw::general(
+            text(format!(
+                "the numbering of {} cannot be told under these rules. Give ",
+                formula.name
+            )) + Hint::Numbering(None)
+                + ", or "
+                + Hint::Map,
+        )),
+        Err(_) => Err(Flaw::general(
+            text(format!(
+                "the numbering of {} cannot be told from its clauses. Tried: {TRIED}. Give ",
+                formula.name
+            )) + Hint::Map
+                + "; for a puzzle, give "
+                + Hint::Problem,
+        )),
     }
 }
 

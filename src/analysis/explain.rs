@@ -40,17 +40,6 @@ impl Explanation {
             None
         }
     }
-
-    /// Whether there is a reason, and without any one part of it there would be a solution.
-    pub fn is_minimal(&self) -> bool {
-        matches!(
-            self.finding,
-            Finding::Impossible {
-                is_minimal: true,
-                ..
-            }
-        )
-    }
 }
 
 #[derive(Clone, Debug)]

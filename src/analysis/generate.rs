@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
+use super::random::{below, sample};
 use super::random_regions;
 use crate::engines::auto::Auto;
 use crate::formats::{param, problem_text};
@@ -308,17 +309,6 @@ impl Kind {
             }
         }
     }
-}
-
-/// Draws 32-bit numbers only, so that a seed gives the same problem on every machine.
-pub(super) fn below(bound: usize, rng: &mut Rng) -> usize {
-    rng.u32(..bound as u32) as usize
-}
-
-pub(super) fn sample<T>(mut items: Vec<T>, count: usize, rng: &mut Rng) -> Vec<T> {
-    (0..count)
-        .map(|_| items.swap_remove(below(items.len(), rng)))
-        .collect()
 }
 
 /// Puts each queen on a random square that none attacks. `None` if those run out.

@@ -11,6 +11,7 @@ use crate::engines::auto::Auto;
 use crate::formats::text::{InputError, Source};
 use crate::formats::{drawing, placement};
 use crate::limit::Limit;
+use crate::message::{Message, Wording, command_line};
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution, Square, validate};
 use crate::search::{Goal, Job};
@@ -73,7 +74,7 @@ impl From<Verdict> for Grade {
 pub(crate) struct Graded {
     pub(crate) n: Option<usize>,
     pub(crate) verdict: Grade,
-    pub(crate) remark: String,
+    pub(crate) remark: Message,
     /// Whole lines: a drawn board, or the submission's own message.
     pub(crate) details: String,
     pub(crate) accepts_wrongly: Option<Vec<Square>>,
@@ -81,10 +82,10 @@ pub(crate) struct Graded {
 }
 
 impl Graded {
-    pub(crate) fn new(verdict: Grade, remark: impl ToString) -> Self {
+    pub(crate) fn new(verdict: Grade, remark: impl Into<Message>) -> Self {
         Self {
             verdict,
-            remark: remark.to_string(),
+            remark: remark.into(),
             ..Self::default()
         }
     }
@@ -97,10 +98,10 @@ impl Graded {
         Self { details, ..self }
     }
 
-    pub(crate) fn with_remark(mut self, remark: Option<impl AsRef<str>>) -> Self {
+    pub(crate) fn with_remark(mut self, remark: Option<impl Into<Message>>) -> Self {
         if let Some(remark) = remark {
-            self.remark += if self.remark.is_empty() { "" } else { "; " };
-            self.remark += remark.as_ref();
+            let separator = if self.remark.is_empty() { "" } else { "; " };
+            self.remark = self.remark + separator + remark;
         }
         self
     }
@@ -114,6 +115,8 @@ pub(crate) struct Mark {
     pub(crate) is_fixed: bool,
     /// Why the file was not run.
     pub(crate) error: Option<InputError>,
+    /// How its remarks name the settings that they suggest.
+    pub(crate) wording: Wording,
 }
 
 impl Mark {
@@ -121,8 +124,9 @@ impl Mark {
     pub(crate) fn unread(error: InputError) -> Self {
         Self {
             file: error.file().to_owned(),
-            runs: vec![Graded::new(Grade::Unknown, error.flaw())],
+            runs: vec![Graded::new(Grade::Unknown, error.flaw().located())],
             is_fixed: false,
+            wording: command_line,
             error: Some(error),
         }
     }

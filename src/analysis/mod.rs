@@ -11,6 +11,7 @@ pub(crate) mod grading;
 pub(crate) mod identify;
 pub(crate) mod prove;
 pub(crate) mod prove_by_cases;
+mod random;
 mod random_regions;
 #[cfg(test)]
 mod tests_under_rules;
@@ -18,8 +19,9 @@ pub(crate) mod trace;
 pub(crate) mod verify;
 mod vocabulary;
 
+pub(crate) use check::check_up_to_symmetry;
 pub(crate) use check::numbering_of;
-pub use check::{Marking, Rule, Verdict, check, check_up_to_symmetry};
+pub use check::{Marking, Rule, Verdict, check};
 pub use decode::{Decoding, decode};
 pub use explain::{Explanation, explain};
 pub(crate) use explain::{Finding, explain_with_progress, in_words};
@@ -27,4 +29,4 @@ pub use generate::{GenerateError, Instance, Kind, generate};
 pub use identify::{Clues, Scheme};
 pub use prove::{ProveError, prove};
 pub use trace::{TraceError, Traces, trace};
-pub use verify::{Validity, Verification, verify, verify_all, verify_all_up_to_symmetry};
+pub use verify::{Validity, Verification, verify, verify_all};

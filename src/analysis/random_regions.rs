@@ -9,7 +9,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::generate::{below, sample};
+use super::random::{below, sample};
 use crate::engines::auto::Auto;
 use crate::problem::{OpenBoard, Partial, Problem, Square};
 use crate::search::{Goal, Job};

@@ -147,16 +147,6 @@ pub fn verify_all(
     verify_against(problem, placements, wanted, limit)
 }
 
-/// As [`verify_all`], but the text must hold exactly one solution of each class under symmetry.
-pub fn verify_all_up_to_symmetry(
-    problem: &Problem,
-    placements: Source<'_>,
-    limit: &Limit,
-) -> Result<Verification, InputError> {
-    let wanted = Wanted::all(problem, true, &Options::default(), limit);
-    verify_against(problem, placements, wanted, limit)
-}
-
 /// What a file has to hold. It is worked out once for many files.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Wanted {

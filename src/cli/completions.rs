@@ -2,8 +2,9 @@
 
 use clap_complete::Shell;
 
-use super::exit::{Exit, Failure};
+use super::exit::Exit;
 use super::output::print;
+use crate::commands::CommandError;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -16,7 +17,7 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, mut command: clap::Command) -> Result<Exit, Failure> {
+    pub(super) fn run(self, mut command: clap::Command) -> Result<Exit, CommandError> {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "queens", &mut script);

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::exit::Failure;
 use super::output::{by_extension, file_path};
+use crate::commands::CommandError;
 use crate::compare::measure::Measure;
 use crate::report::{self, Item, Selection};
 
@@ -53,12 +53,12 @@ impl Destination {
         }
     }
 
-    pub(super) fn format(&self) -> Result<report::Format, Failure> {
+    pub(super) fn format(&self) -> Result<report::Format, CommandError> {
         let format = match (self.format, self.path().filter(|path| path.extension().is_some())) {
             (Some(format), _) => format,
             (None, None) => Format::Table,
             (None, path) => by_extension(path).ok_or_else(|| {
-                Failure::usage("the extension of --output names no format; use .txt, .md, .csv, .json, .tex, .pgf, .svg or .html, or add --format")
+                CommandError::input("the extension of --output names no format; use .txt, .md, .csv, .json, .tex, .pgf, .svg or .html, or add --format")
             })?,
         };
         let format = match format {

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::exit::{Exit, Failure};
+use super::exit::Exit;
 use super::output::{TextOrJson, print, print_json};
+use crate::commands::CommandError;
 use crate::engines::Engines;
 use crate::report::figures::grouped;
 use crate::report::table::{Cell, Table};
@@ -24,8 +25,11 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
-        let (known, backend) = (engines, Backend::chosen().map_err(Failure::usage)?);
+    pub(super) fn run(self, engines: &Engines) -> Result<Exit, CommandError> {
+        let (known, backend) = (
+            engines,
+            Backend::chosen().map_err(|error| CommandError::input(error.to_string()))?,
+        );
         let engines = known.iter().map(|engine| engine.about()).collect_vec();
         if self.format == TextOrJson::Json {
             print_json(catalogue(known, backend))?;

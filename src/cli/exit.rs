@@ -1,12 +1,7 @@
-//! Exit codes, and the errors that lead to them.
+//! Exit codes.
 
-use crate::formats::text::InputError;
-use crate::host::files::FolderError;
+use crate::commands::{CommandError, ErrorKind};
 use crate::host::signals::was_signalled;
-use crate::host::whole_file::WriteError;
-use crate::report::RenderError;
-use crate::sat::NoFormula;
-use crate::search::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Exit {
@@ -19,73 +14,21 @@ pub(super) enum Exit {
 }
 
 impl Exit {
-    /// For work that a signal or its time limit cut short.
-    pub(super) fn stopped() -> Self {
+    /// This code, unless a signal cut the work short.
+    pub(super) fn unless_interrupted(self) -> Self {
         if was_signalled() {
             Self::Interrupted
         } else {
-            Self::NoAnswer
-        }
-    }
-}
-
-impl From<Status> for Exit {
-    fn from(status: Status) -> Self {
-        match status {
-            Status::Complete => Self::Answered,
-            Status::Timeout | Status::GaveUp | Status::Skipped => Self::NoAnswer,
-            Status::Interrupted => Self::Interrupted,
-            Status::Unsupported | Status::Failed => Self::BadInput,
-        }
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct Failure {
-    pub(super) exit: Exit,
-    pub(super) message: String,
-}
-
-impl Failure {
-    pub(super) fn new(exit: Exit, message: impl ToString) -> Self {
-        Self {
-            exit,
-            message: message.to_string(),
+            self
         }
     }
 
-    pub(super) fn usage(message: impl ToString) -> Self {
-        Self::new(Exit::BadInput, message)
-    }
-}
-
-macro_rules! bad_input {
-    ($($error:ty),*) => {$(
-        impl From<$error> for Failure {
-            fn from(error: $error) -> Self {
-                Self::usage(error)
-            }
+    pub(super) fn of(error: &CommandError) -> Self {
+        match error.kind {
+            ErrorKind::Input | ErrorKind::TooLarge | ErrorKind::Failed => Self::BadInput,
+            ErrorKind::Stopped => Self::NoAnswer.unless_interrupted(),
+            ErrorKind::GaveUp => Self::NoAnswer,
+            ErrorKind::WrongAnswer => Self::Disagreement,
         }
-    )*};
-}
-
-impl From<InputError> for Failure {
-    fn from(error: InputError) -> Self {
-        Self::new(
-            if error.was_stopped() {
-                Exit::stopped()
-            } else {
-                Exit::BadInput
-            },
-            error,
-        )
     }
 }
-
-bad_input!(
-    WriteError,
-    FolderError,
-    RenderError,
-    NoFormula,
-    crate::problem::ProblemError
-);

@@ -1,22 +1,20 @@
 //! What `check`, `verify` and `mark` share: many files, a row for each.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::exit::{Exit, Failure};
-use super::output::{print, print_json, say};
-use super::problems::Additions;
-use super::status_line::StatusLine;
+use super::exit::Exit;
+use super::output::{print, print_json};
+use super::terminal::Terminal;
 use crate::analysis::grading::{Grade, Mark};
 use crate::analysis::{Marking, Validity, Verdict};
-use crate::host::files::{name_of, passing_over, submissions};
-use crate::host::roster::{Entry, Roster};
-use crate::limit::Limit;
-use crate::problem::Problem;
+use crate::commands::class::Gradebook;
+use crate::commands::{CommandError, Input, Listener, Progress};
+use crate::host::files::name_of;
+use crate::host::roster::Roster;
 use crate::report::{RenderError, Submission};
-use crate::search::Status;
 use crate::words::{counted, wrapped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -114,104 +112,60 @@ impl From<Validity> for Exit {
 }
 
 /// The one file that gets a full account, unless there are several or a sheet is wanted.
-pub(super) fn only_file(paths: &[PathBuf], format: Format) -> Option<&Path> {
-    paths
-        .iter()
-        .exactly_one()
-        .ok()
-        .filter(|only| !only.is_dir() && format != Format::Csv)
-        .map(PathBuf::as_path)
+pub(super) fn only_file(paths: &[PathBuf], format: Format) -> Option<Input> {
+    let only = paths.iter().exactly_one().ok()?;
+    (!only.is_dir() && format != Format::Csv).then(|| Input::Path(only.clone()))
 }
 
-/// The files of a class, each with its own problem if `problems` names a folder of those.
-pub(super) fn roster(
-    paths: &[PathBuf],
-    other_kinds: &'static str,
-    problems: Problems<'_>,
-    limit: &Limit,
-) -> Result<Roster, Failure> {
-    let (files, passed_over) = submissions(paths, other_kinds)?;
-    passing_over(&passed_over).inspect(|note| say("note", note));
-    let roster = match problems {
-        Problems::Same(problems) => Roster::with_same_problems(files, problems),
-        Problems::InFolder(folder, additions) => {
-            additions.rules.load(limit)?;
-            let load = &mut |file: &Path| match additions.load_one(file, limit) {
-                Ok((problem, _)) => Ok(problem),
-                Err(failure) => Err(failure.message),
-            };
-            Roster::with_own_problems(files, paths.iter().any(|path| path.is_dir()), folder, load)?
-        }
-    };
-    roster
-        .warning
-        .iter()
-        .for_each(|warning| say("warning", warning));
-    Ok(roster)
-}
-
-pub(super) enum Problems<'a> {
-    Same(Vec<Problem>),
-    InFolder(&'a Path, &'a Additions),
-}
-
-pub(super) fn mark_all<T: Row>(
-    roster: &Roster,
-    format: Format,
-    limit: &Limit,
-    mut mark: impl FnMut(&Entry) -> T,
-) -> Result<Exit, Failure> {
-    let mut gradebook = Gradebook::new(roster, format);
-    for entry in roster.entries.iter().take_while(|_| !limit.is_reached()) {
-        gradebook.add(mark(entry))?;
-    }
-    gradebook.close(None, limit)
-}
-
-/// As text, each row is printed when it comes.
-pub(super) struct Gradebook<T> {
+/// Prints the rows of a class. As text, each row is printed as soon as it is finished.
+pub(super) struct PrintedGradebook<'a, T> {
     names: Vec<String>,
-    entries: Vec<T>,
+    rows: Vec<T>,
     format: Format,
-    status_line: StatusLine,
+    terminal: &'a Terminal,
 }
 
-impl<T: Row> Gradebook<T> {
-    pub(super) fn new(roster: &Roster, format: Format) -> Self {
-        let names = roster
+impl<T: Row> Gradebook<T> for PrintedGradebook<'_, T> {
+    fn begin(&mut self, roster: &Roster) {
+        self.names = roster
             .entries
             .iter()
             .map(|entry| name_of(&entry.file))
             .collect();
-        let gradebook = Self {
-            names,
-            entries: Vec::new(),
-            format,
-            status_line: StatusLine::new(true),
-        };
-        gradebook.announce();
-        gradebook
+        self.announce_next();
     }
 
-    fn announce(&self) {
-        if let Some(name) = self.names.get(self.entries.len()) {
-            self.status_line.keep_showing(format!("checking {name}"));
-        }
-    }
-
-    pub(super) fn add(&mut self, entry: T) -> Result<(), Failure> {
+    fn add(&mut self, row: T) -> Result<(), CommandError> {
         if self.format == Format::Text {
             let width = self.names.iter().map(|name| name.chars().count()).max();
-            self.status_line
-                .aside(|| print(&entry.line(width.unwrap_or(0).min(70))))?;
+            self.terminal
+                .aside(|| print(&row.line(width.unwrap_or(0).min(70))))?;
         }
-        self.entries.push(entry);
-        self.announce();
+        self.rows.push(row);
+        self.announce_next();
         Ok(())
     }
+}
 
-    /// `confined` says how the files were run, if they were.
-    pub(super) fn close(self, confined: Option<bool>, limit: &Limit) -> Result<Exit, Failure> {
+impl<'a, T: Row> PrintedGradebook<'a, T> {
+    pub(super) fn new(format: Format, terminal: &'a Terminal) -> Self {
+        Self {
+            names: Vec::new(),
+            rows: Vec::new(),
+            format,
+            terminal,
+        }
+    }
+
+    fn announce_next(&self) {
+        if let Some(name) = self.names.get(self.rows.len()) {
+            self.terminal
+                .progress(Progress::Activity(&format!("Checking {name}")));
+        }
+    }
+
+    /// Prints what is left to print. `confined` says how the files were run, if they were run.
+    pub(super) fn close(self, confined: Option<bool>) -> Result<Exit, CommandError> {
         #[derive(Serialize)]
         struct Results<T> {
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -219,40 +173,32 @@ impl<T: Row> Gradebook<T> {
             results: T,
         }
 
-        let Self {
-            entries,
-            format,
-            status_line,
-            ..
-        } = self;
-        drop(status_line);
-        let tally = entries
+        let rows = &self.rows;
+        self.terminal.progress(Progress::Done);
+        let tally = rows
             .iter()
             .counts_by(T::verdict)
             .into_iter()
             .sorted()
             .map(|(name, count)| format!("{count} {name}"));
-        match format {
+        match self.format {
             Format::Json => print_json(Results {
                 confined,
-                results: &entries,
+                results: rows,
             })?,
-            Format::Csv => print(&T::sheet(&entries)?)?,
+            Format::Csv => print(&T::sheet(rows)?)?,
             Format::Text => print(&format!(
                 "\n{}",
                 wrapped(&format!(
                     "{}: {}.",
-                    counted(entries.len(), "file"),
+                    counted(rows.len(), "file"),
                     tally.format(", ")
                 ))
             ))?,
         }
         let worst = [Exit::No, Exit::BadInput, Exit::NoAnswer]
             .into_iter()
-            .find(|&exit| entries.iter().any(|entry| entry.exit() == exit));
-        Ok(Status::at(limit)
-            .map(Exit::from)
-            .or(worst)
-            .unwrap_or(Exit::Answered))
+            .find(|&exit| rows.iter().any(|row| row.exit() == exit));
+        Ok(worst.unwrap_or(Exit::Answered).unless_interrupted())
     }
 }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::exit::{Exit, Failure};
+use super::exit::Exit;
 use super::output::{TextOrJson, print, print_json};
+use crate::commands::{CommandError, ErrorKind};
 use crate::compare::merge::{MergeError, merge};
 use crate::formats::text::Source;
 use crate::host::files::with_folders_opened;
@@ -23,15 +24,17 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
+    pub(super) fn run(self) -> Result<Exit, CommandError> {
         let whole = merge(
             with_folders_opened(&self.files)?
                 .iter()
                 .map(|path| Source::open(path)),
         )
         .map_err(|error| match error {
-            MergeError::Unfit(_) => Failure::usage(error),
-            MergeError::NotAsPublished { .. } => Failure::new(Exit::Disagreement, error),
+            MergeError::Unfit(_) => CommandError::input(error.to_string()),
+            MergeError::NotAsPublished { .. } => {
+                CommandError::new(ErrorKind::WrongAnswer, error.to_string())
+            }
         })?;
         match self.format {
             TextOrJson::Json => print_json(whole)?,

@@ -1,8 +1,6 @@
 //! The command line. This is the only part of the library that prints.
 
-mod arguments;
 mod check;
-mod clues;
 mod compare;
 mod completions;
 mod count;
@@ -17,29 +15,32 @@ mod gradebook;
 mod mark;
 mod merge;
 mod output;
-mod problems;
 mod prove;
-mod ranges;
 mod report;
 mod rules;
 mod solve;
-mod status_line;
+mod terminal;
 mod trace;
 mod verify;
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::commands::supervisor::{Runtime, Supervisor};
+use crate::commands::{CommandError, Context, ErrorKind, Listener, Progress};
 use crate::engines::Engines;
 use crate::host::Workers;
-use crate::host::signals::was_signalled;
-use crate::host::watchdog::{STACK_BYTES, unless_overdue};
+use crate::host::signals::{listen_for_signals, was_signalled};
 use crate::limit::Limit;
+use crate::message;
 use crate::vector::Backend;
-use exit::{Exit, Failure};
+use exit::Exit;
+use terminal::Terminal;
 
 /// N-queens by SAT and by native search, cross-checked and fairly timed
 #[derive(Parser)]
@@ -101,11 +102,37 @@ impl Command {
     /// The limit on the whole command. Those of `compare`, `check`, `verify` and `mark` are on each of many parts.
     fn timeout(&self) -> Option<Duration> {
         match self {
-            Self::Count(args) => args.timeout(),
-            Self::Solve(args) => args.timeout(),
-            Self::Prove(args) => args.timeout(),
-            Self::Explain(args) => args.timeout(),
+            Self::Count(args) => args.request.engine.timeout,
+            Self::Solve(args) => args.request.engine.timeout,
+            Self::Prove(args) => args.request.timeout,
+            Self::Explain(args) => args.request.timeout,
             _ => None,
+        }
+    }
+
+    /// Whether the command has something to save or to show after Ctrl-C. The others just end.
+    fn handles_signals(&self) -> bool {
+        matches!(
+            self,
+            Self::Compare(_)
+                | Self::Count(_)
+                | Self::Solve(_)
+                | Self::Check(_)
+                | Self::Verify(_)
+                | Self::Mark(_)
+                | Self::Prove(_)
+                | Self::Explain(_)
+        )
+    }
+
+    /// A line of progress would get in the way of boards that stream to the terminal, or of a formula that is typed in.
+    fn shows_progress(&self) -> bool {
+        match self {
+            Self::Solve(args) => {
+                args.request.max_solutions() == 1 || !std::io::stdout().is_terminal()
+            }
+            Self::Check(args) => !args.files.contains(&"-".into()),
+            _ => true,
         }
     }
 }
@@ -151,59 +178,71 @@ pub(crate) fn run_command_line(engines: Engines, launch: Launch) -> u8 {
         }
     };
     let deadline = Limit::default().within(command.timeout());
-    let work = move || {
-        Backend::chosen()
-            .map_err(Failure::usage)
-            .and_then(|_| run(command, &engines, launch))
-    };
-    let ran = unless_overdue(
-        || deadline.is_reached() || was_signalled(),
-        LAST_WORDS,
-        STACK_BYTES,
-        work,
-    )
-    .unwrap_or_else(|| {
-        let how = if was_signalled() {
-            "interrupted"
+    let terminal = Arc::new(Terminal::new(command.shows_progress()));
+    let context = Context {
+        engines,
+        limit: if command.handles_signals() {
+            listen_for_signals()
         } else {
-            "time ran out"
-        };
-        Err(Failure::new(
-            Exit::stopped(),
-            format!("{how}; any output is incomplete"),
-        ))
+            Limit::default()
+        },
+        runtime: Runtime::Process,
+        wording: message::command_line,
+        listener: terminal.clone(),
+        command_line: launch.words,
+        workers: Some(launch.workers),
+    };
+    let own_terminal = Arc::clone(&terminal);
+    let supervisor = Supervisor::start(Runtime::Process, LAST_WORDS, move |_| {
+        run(command, &context, &own_terminal)
     });
-    ran.unwrap_or_else(|Failure { exit, message }| {
+    let result = supervisor
+        .wait(|| deadline.is_reached() || was_signalled())
+        .unwrap_or_else(|| {
+            let how = if was_signalled() {
+                "interrupted"
+            } else {
+                "time ran out"
+            };
+            Err(CommandError::new(
+                ErrorKind::Stopped,
+                format!("{how}; any output is incomplete"),
+            ))
+        });
+    terminal.progress(Progress::Done);
+    result.unwrap_or_else(|error| {
+        let exit = Exit::of(&error);
         output::say(
             if matches!(exit, Exit::BadInput | Exit::Disagreement) {
                 "error"
             } else {
                 "queens"
             },
-            message,
+            error.message,
         );
         exit
     }) as u8
 }
 
-fn run(command: Command, engines: &Engines, launch: Launch) -> Result<Exit, Failure> {
+fn run(command: Command, context: &Context, terminal: &Terminal) -> Result<Exit, CommandError> {
+    Backend::chosen().map_err(|error| CommandError::input(error.to_string()))?;
     match command {
-        Command::Compare(args) => args.run(engines, launch),
-        Command::Count(args) => args.run(engines),
-        Command::Solve(args) => args.run(engines),
-        Command::Export(args) => args.run(engines),
-        Command::Decode(args) => args.run(),
-        Command::Check(args) => args.run(),
-        Command::Verify(args) => args.run(),
-        Command::Mark(args) => args.run(launch.workers),
-        Command::Prove(args) => args.run(engines),
-        Command::Explain(args) => args.run(),
-        Command::Generate(args) => args.run(),
-        Command::Trace(args) => args.run(engines),
+        Command::Compare(args) => args.run(context),
+        Command::Count(args) => args.run(context),
+        Command::Solve(args) => args.run(context),
+        Command::Export(args) => args.run(context),
+        Command::Decode(args) => args.run(context),
+        Command::Check(args) => args.run(context, terminal),
+        Command::Verify(args) => args.run(context, terminal),
+        Command::Mark(args) => args.run(context, terminal),
+        Command::Prove(args) => args.run(context),
+        Command::Explain(args) => args.run(context),
+        Command::Generate(args) => args.run(context),
+        Command::Trace(args) => args.run(context),
         Command::Merge(args) => args.run(),
-        Command::Report(args) => args.run(),
-        Command::Rules(args) => args.run(),
-        Command::Engines(args) => args.run(engines),
+        Command::Report(args) => args.run(context),
+        Command::Rules(args) => args.run(context),
+        Command::Engines(args) => args.run(&context.engines),
         Command::Completions(args) => args.run(Cli::command()),
     }
 }

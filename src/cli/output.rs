@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::exit::{Exit, Failure};
+use crate::commands::{CommandError, ErrorKind};
 use crate::formats::json::Document;
 use crate::host::files::name_of;
 use crate::host::signals::listen_for_signals;
@@ -26,16 +26,16 @@ pub(super) fn say(label: &str, message: impl Display) {
 }
 
 /// A reader that has seen enough, such as `head`, is no error, and changes no exit code.
-pub(super) fn unless_unread(written: io::Result<()>) -> Result<(), Failure> {
+pub(super) fn unless_unread(written: io::Result<()>) -> Result<(), CommandError> {
     match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::usage(format!("cannot write the output: {error}")))
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(CommandError::input(
+            format!("cannot write the output: {error}"),
+        )),
         _ => Ok(()),
     }
 }
 
-pub(super) fn print(text: &str) -> Result<(), Failure> {
+pub(super) fn print(text: &str) -> Result<(), CommandError> {
     stream(None, |out| out.write_all(text.as_bytes()))
 }
 
@@ -44,7 +44,7 @@ pub(super) fn write_json(out: &mut dyn Write, body: impl Serialize) -> io::Resul
     writeln!(out)
 }
 
-pub(super) fn print_json(body: impl Serialize) -> Result<(), Failure> {
+pub(super) fn print_json(body: impl Serialize) -> Result<(), CommandError> {
     stream(None, |out| write_json(out, body))
 }
 
@@ -62,7 +62,7 @@ pub(super) fn file_path(output: Option<&Path>) -> Option<&Path> {
 pub(super) fn spare<'a>(
     output: Option<&Path>,
     inputs: impl IntoIterator<Item = &'a Path>,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     Ok(file_path(output).map_or(Ok(()), |output| spare_inputs(output, inputs))?)
 }
 
@@ -70,7 +70,7 @@ pub(super) fn spare<'a>(
 pub(super) fn stream(
     output: Option<&Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     let buffered = |out: &mut dyn Write| {
         let mut out = BufWriter::new(out);
         write(&mut out).and_then(|()| out.flush())
@@ -82,8 +82,8 @@ pub(super) fn stream(
     let limit = listen_for_signals();
     match buffered(&mut limit.guard(&mut file)) {
         Ok(()) => Ok(file.finish()?),
-        Err(_) if limit.is_reached() => Err(Failure::new(
-            Exit::Interrupted,
+        Err(_) if limit.is_reached() => Err(CommandError::new(
+            ErrorKind::Stopped,
             "interrupted; nothing was written",
         )),
         Err(error) => Err(WriteError::of(path)(error).into()),
@@ -91,11 +91,12 @@ pub(super) fn stream(
 }
 
 /// The folder of `--output`, for a command that writes a file for each of many things.
-pub(super) fn folder(output: Option<&Path>) -> Result<&Path, Failure> {
-    let folder = file_path(output)
-        .ok_or_else(|| Failure::usage("this makes a file for each problem; add --output DIR"))?;
+pub(super) fn folder(output: Option<&Path>) -> Result<&Path, CommandError> {
+    let folder = file_path(output).ok_or_else(|| {
+        CommandError::input("this makes a file for each problem; add --output DIR")
+    })?;
     if folder.is_file() {
-        return Err(Failure::usage(format!(
+        return Err(CommandError::input(format!(
             "this makes a file for each problem, and {} is no folder; name one",
             name_of(folder)
         )));
@@ -107,7 +108,7 @@ pub(super) fn folder(output: Option<&Path>) -> Result<&Path, Failure> {
 pub(super) fn stream_into(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     path.parent()
         .map_or(Ok(()), std::fs::create_dir_all)
         .map_err(WriteError::of(path))?;

@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::destination::Destination;
-use super::exit::{Exit, Failure};
+use super::exit::Exit;
 use super::output::{print, say, spare, stream};
-use crate::compare::Comparison;
-use crate::compare::join::join;
-use crate::formats::text::Source;
+use crate::commands::{CommandError, Context, Input, report};
 use crate::host::files::with_folders_opened;
 use crate::report::terminal::lay_out;
 use crate::report::{Format, caveats, missing_parts};
@@ -38,24 +36,11 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
-        let files = with_folders_opened(&self.files).map_err(Failure::usage)?;
+    pub(super) fn run(self, context: &Context) -> Result<Exit, CommandError> {
+        let files = with_folders_opened(&self.files)?;
         spare(self.destination.path(), files.iter().map(PathBuf::as_path))?;
         let format = self.destination.format()?;
-        let files = files.iter().unique().collect_vec();
-        let stems_differ = files.iter().map(|path| path.file_stem()).all_unique();
-        let mut named = Vec::new();
-        for path in files {
-            let name = path
-                .file_stem()
-                .filter(|_| stems_differ)
-                .unwrap_or(path.as_os_str());
-            named.push((
-                name.to_string_lossy().into_owned(),
-                Comparison::read(Source::open(path)?)?,
-            ));
-        }
-        let comparison = join(named).ok_or_else(|| Failure::usage("name a file"))?;
+        let comparison = report::run(&files.into_iter().map(Input::Path).collect_vec(), context)?;
         let selection = self.destination.selection(&self.contenders);
         if self.list {
             return print(&lay_out(&comparison.items(&selection)?)).map(|()| Exit::Answered);

@@ -1,15 +1,11 @@
 //! `queens rules`, and the flags that choose rules.
 
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-
 use serde_json::json;
 
-use super::exit::{Exit, Failure};
-use super::output::{TextOrJson, print, print_json, say};
-use crate::formats::rules::{RuleFlags, unknown_rules};
-use crate::host::files::read_within;
-use crate::limit::Limit;
+use super::exit::Exit;
+use super::output::{TextOrJson, print, print_json};
+use crate::commands::rules::RulesSource;
+use crate::commands::{CommandError, Context};
 use crate::problem::Rules;
 use crate::report::built_in_rules;
 use crate::report::table::{Cell, Table};
@@ -24,18 +20,15 @@ use crate::report::terminal::lay_out;
 pub(super) struct Args {
     /// Print these rules as a file [default: list the built-in ones]
     #[arg(value_name = "NAME|FILE")]
-    rules: Option<PathBuf>,
+    rules: Option<RulesSource>,
     /// The form of the answer
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: TextOrJson,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
-        let rules = self
-            .rules
-            .map(|word| load(&word, &Limit::default()))
-            .transpose()?;
+    pub(super) fn run(self, context: &Context) -> Result<Exit, CommandError> {
+        let rules = self.rules.map(|source| source.load(context)).transpose()?;
         match (rules, self.format) {
             (Some(rules), TextOrJson::Json) => print_json(rules.stored())?,
             (Some(rules), TextOrJson::Text) => print(rules.text())?,
@@ -54,68 +47,5 @@ impl Args {
             }
         }
         Ok(Exit::Answered)
-    }
-}
-
-/// A built-in name wins over a file's; `./torus` names the file.
-fn load(word: &Path, limit: &Limit) -> Result<Rules, Failure> {
-    match word.to_str().and_then(Rules::named) {
-        Some(rules) => {
-            if word.is_file() {
-                let name = word.display();
-                say(
-                    "warning",
-                    format!(
-                        "using the built-in rules \"{}\", not the file \"{name}\". To use the file, write ./{name}",
-                        rules.name()
-                    ),
-                );
-            }
-            Ok(rules)
-        }
-        None if word.exists() || word == Path::new("-") => {
-            Ok(read_within(word, limit, Rules::read)?)
-        }
-        None => Err(Failure::usage(unknown_rules(&word.to_string_lossy()))),
-    }
-}
-
-#[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Problem")]
-pub(super) struct RuleArgs {
-    /// Built-in rules, which `queens rules` lists, or a file of your own [default: queens; for a file of regions, regions]
-    #[arg(long, value_name = "NAME|FILE")]
-    rules: Option<PathBuf>,
-    /// The stars in each row, column and region [default: 1]
-    #[arg(long, value_name = "K")]
-    stars: Option<usize>,
-    /// Ask for exactly K pieces, in place of any objective
-    #[arg(long, value_name = "K")]
-    pieces: Option<usize>,
-    /// The file is read once, for any number of problems.
-    #[arg(skip)]
-    loaded: OnceLock<Rules>,
-}
-
-impl RuleArgs {
-    pub(super) fn is_empty(&self) -> bool {
-        self.rules.is_none() && self.stars.is_none() && self.pieces.is_none()
-    }
-
-    pub(super) fn file(&self) -> Option<&Path> {
-        self.rules
-            .as_deref()
-            .filter(|word| word.to_str().and_then(Rules::named).is_none())
-    }
-
-    pub(super) fn load(&self, limit: &Limit) -> Result<RuleFlags, Failure> {
-        if let (Some(word), None) = (&self.rules, self.loaded.get()) {
-            let _ = self.loaded.set(load(word, limit)?);
-        }
-        Ok(RuleFlags {
-            rules: self.loaded.get().cloned(),
-            stars: self.stars,
-            pieces: self.pieces,
-        })
     }
 }

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::arguments::{ModelArgs, PartArgs, note_idle_flags};
-use super::exit::{Exit, Failure};
-use super::output::{by_extension, say, stream, write_json};
-use super::problems::ProblemArgs;
-use crate::analysis::trace::{TraceError, Traces, trace};
-use crate::engines::Engines;
-use crate::search::{Error, Goal, Limit, Options, Status};
+use super::exit::Exit;
+use super::output::{by_extension, spare, stream, write_json};
+use crate::commands::{CommandError, Context, trace};
+use crate::search::Status;
 
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(after_help = "Examples:
   queens trace 4
   queens trace 8 --engine recursive,first-fail --output lesson.html
@@ -20,27 +18,14 @@ use crate::search::{Error, Goal, Limit, Options, Status};
 
 A trace stops after 100000 steps for each engine at most, and says so. Boards go up to n = 64.")]
 pub(super) struct Args {
-    /// The engines, or a family (local, solvers); on a page they run side by side [default: recursive; under other rules, groups]
-    #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
-    engines: Vec<String>,
-    /// Go on past the first solution, to the end of the search
-    #[arg(short, long)]
-    all: bool,
-    /// Seed the random choices
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    pub(super) request: trace::Request,
     /// The form of the trace [default: by the extension of --output, or else text]
-    #[arg(short, long, ignore_case = true)]
+    #[arg(short, long, ignore_case = true, help_heading = None::<&str>)]
     format: Option<Format>,
     /// Write to this file
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", help_heading = None::<&str>)]
     output: Option<PathBuf>,
-    #[command(flatten)]
-    problem: ProblemArgs,
-    #[command(flatten)]
-    parts: PartArgs,
-    #[command(flatten)]
-    model: ModelArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -55,39 +40,10 @@ enum Format {
 }
 
 impl Args {
-    pub(super) fn run(self, engines: &Engines) -> Result<Exit, Failure> {
-        self.problem.spare(self.output.as_deref())?;
-        let (problem, subject) = self.problem.load(&Limit::default())?;
-        let goal = if self.all { Goal::All } else { Goal::First };
-        let options = Options {
-            seed: self.seed,
-            strategy: self.parts.one()?,
-            ..self.model.options(engines)?
-        };
-        let traces = trace(
-            engines,
-            &self.engines,
-            &problem,
-            goal,
-            &options,
-            &Limit::default(),
-        )
-        .map_err(|error| match error {
-            TraceError::Engine(Error::Failed(_)) => Failure::new(Exit::Disagreement, error),
-            _ => Failure::usage(error),
-        })?;
-        let traces = Traces {
-            name: subject.problem,
-            ..traces
-        };
-        traces.runs.iter().for_each(|trace| {
-            engines
-                .get(trace.engine)
-                .into_iter()
-                .for_each(|engine| note_idle_flags(&engine.about(), &options))
-        });
-
+    pub(super) fn run(self, context: &Context) -> Result<Exit, CommandError> {
         let output = self.output.as_deref();
+        spare(output, self.request.problem.files())?;
+        let traces = trace::run(&self.request, context)?;
         match self.format.or(by_extension(output)).unwrap_or(Format::Text) {
             Format::Text => stream(output, |out| write!(out, "{traces}"))?,
             Format::Json => stream(output, |out| write_json(out, &traces))?,
@@ -96,25 +52,14 @@ impl Args {
                 stream(output, |out| out.write_all(page.as_bytes()))?;
             }
         }
-        if let Some(cut) = traces.runs.iter().find(|trace| trace.truncated) {
-            say(
-                "note",
-                format!(
-                    "the trace stops at its limit of {} steps; a smaller board shows a whole search",
-                    cut.events.len()
-                ),
-            );
-        }
-        Ok(
-            if traces
-                .runs
-                .iter()
-                .any(|trace| trace.status == Status::GaveUp)
-            {
-                Exit::NoAnswer
-            } else {
-                Exit::Answered
-            },
-        )
+        let gave_up = traces
+            .runs
+            .iter()
+            .any(|trace| trace.status == Status::GaveUp);
+        Ok(if gave_up {
+            Exit::NoAnswer
+        } else {
+            Exit::Answered
+        })
     }
 }

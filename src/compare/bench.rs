@@ -131,7 +131,7 @@ impl Bench {
             .limit(&limit);
         if let Some(watched) = &self.watched {
             *lock(watched) = Arc::clone(&monitor);
-            job = job.supervised(&monitor);
+            job = job.monitored(&monitor, true);
         }
         let mut sample = Sample::of(job.run(engine), options);
         if sample.status == Status::Unsupported {

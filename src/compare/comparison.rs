@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::environment::{Environment, missing_shards};
 use super::measure::Measure;
-use super::record::{Agreement, Record};
+use super::record::{Agreement, Record, grouped};
 use super::standing::{League, Standing};
 use super::transition::{Level, Transition};
 use super::{journal, labels};
@@ -102,11 +102,6 @@ impl Comparison {
         &self.results
     }
 
-    /// False if the sweep was cut short.
-    pub fn is_finished(&self) -> bool {
-        self.finished
-    }
-
     pub(crate) fn environments(&self) -> impl Iterator<Item = &Environment> {
         std::iter::once(&self.environment).chain(&self.other_environments)
     }
@@ -158,18 +153,4 @@ impl Comparison {
     pub fn has_wrong_answer(&self) -> bool {
         !self.agree || self.results.iter().any(|record| record.wrong_answer)
     }
-}
-
-pub(crate) fn grouped<'a, K: std::hash::Hash + Eq>(
-    records: impl IntoIterator<Item = &'a Record>,
-    key: impl Fn(&'a Record) -> K,
-) -> Vec<Vec<&'a Record>> {
-    let groups = records
-        .into_iter()
-        .enumerate()
-        .into_group_map_by(|&(_, record)| key(record));
-    let in_order = groups.into_values().sorted_by_key(|group| group[0].0);
-    in_order
-        .map(|group| group.into_iter().map(|(_, record)| record).collect())
-        .collect()
 }

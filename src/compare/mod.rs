@@ -32,8 +32,8 @@ mod sweep;
 pub(crate) mod transition;
 
 pub use comparison::Comparison;
-pub(crate) use comparison::grouped;
 pub(crate) use environment::Environment;
 pub use record::Record;
 pub(crate) use record::Subject;
+pub(crate) use record::grouped;
 pub use sweep::{Sweep, SweepError};

@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
@@ -582,4 +583,19 @@ impl Agreement {
         (self.least_exact.is_none() || self.least_exact == self.greatest)
             && self.optimum.is_none_or(|(least, most)| least <= most)
     }
+}
+
+/// Groups the rows by a key. The groups are in the order of their first rows.
+pub(crate) fn grouped<'a, K: std::hash::Hash + Eq>(
+    records: impl IntoIterator<Item = &'a Record>,
+    key: impl Fn(&'a Record) -> K,
+) -> Vec<Vec<&'a Record>> {
+    let groups = records
+        .into_iter()
+        .enumerate()
+        .into_group_map_by(|&(_, record)| key(record));
+    let in_order = groups.into_values().sorted_by_key(|group| group[0].0);
+    in_order
+        .map(|group| group.into_iter().map(|(_, record)| record).collect())
+        .collect()
 }

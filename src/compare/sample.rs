@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::sat::{Choices, Size};
-use crate::search::optimum::Pieces;
+use crate::search::Pieces;
 use crate::search::{Counters, Ending, Family, Options, Outcome, Status, Strategy, Techniques};
 
 pub(super) const UNSTEADY: &str = "it gave different counts in different runs";

@@ -7,9 +7,9 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::comparison::grouped;
 use super::measure::{Measure, problems_or_seeds, units};
 use super::record::Record;
+use super::record::grouped;
 use super::statistics::{Bounds, interval_of_mean, sign_test};
 use crate::search::Status;
 

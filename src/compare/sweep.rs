@@ -172,7 +172,7 @@ impl Sweep {
     }
 
     /// `csp` and `hill-climbing` get a row for each of these that they can follow, in place of that of the options.
-    pub fn strategies(self, strategies: impl IntoIterator<Item = Strategy>) -> Self {
+    pub(crate) fn strategies(self, strategies: impl IntoIterator<Item = Strategy>) -> Self {
         Self {
             strategies: strategies.into_iter().collect(),
             ..self
@@ -206,7 +206,7 @@ impl Sweep {
     }
 
     /// A row for each of these seeds, in place of that of the options.
-    pub fn seeds(self, seeds: impl IntoIterator<Item = u64>) -> Self {
+    pub(crate) fn seeds(self, seeds: impl IntoIterator<Item = u64>) -> Self {
         Self {
             seeds: seeds.into_iter().unique().collect(),
             ..self
@@ -214,7 +214,7 @@ impl Sweep {
     }
 
     /// The number of rows that run at a time, at least one. With more they share the machine, and reports say so.
-    pub fn jobs(self, jobs: usize) -> Self {
+    pub(crate) fn jobs(self, jobs: usize) -> Self {
         Self {
             jobs: jobs.max(1),
             ..self

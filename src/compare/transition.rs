@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::comparison::grouped;
+use super::record::grouped;
 use super::record::{Puzzle, Record};
 use super::statistics::{Bounds, bootstrap, interval_of_share};
 

@@ -1,17 +1,21 @@
 //! Requests from a page: what is too large for one, and the command that does the same.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde_json::json;
 
-use super::reply::{self, Kind, Refusal};
-use super::request::{Input, Request, Task};
-use super::{Venue, racing};
+use super::news::News;
+use super::request::{InputField, Request, Task};
+use super::{dispatch, reply, wording};
+use crate::commands::supervisor::Runtime;
+use crate::commands::{CommandError, Context, ErrorKind};
 use crate::long_run::outlook::more_solutions_than;
 use crate::words::as_word;
 
 const LARGEST_DRAWN: usize = 32;
 const LARGEST_RACED: usize = 100;
-const MOST_ROWS: usize = 300;
+
 /// What a command calls the file that holds the regions.
 const REGIONS: &str = "puzzle.txt";
 const MOST_BYTES: usize = 20 << 20;
@@ -20,31 +24,30 @@ const MOST_SOLUTIONS: f64 = 5e7;
 
 /// Answers on this thread. `tell` hears, in JSON, the command that does the same, and how the work goes.
 pub fn answer(request: &str, tell: fn(&str)) -> String {
-    let venue = Venue {
-        tell: Some(tell),
-        ..Venue::default()
-    };
-    match Request::parse(request) {
-        Ok(request) => {
-            // It comes first, so that the page has it even if the work is stopped.
-            venue.tell(|| json!({ "command": command(&request) }));
-            let answer = admit(&request, &venue).and_then(|()| venue.answer(&request));
-            reply::to_json(answer.map_err(|refusal| venue.in_own_terms(refusal)))
-        }
-        Err(refusal) => reply::to_json(Err(refusal)),
-    }
+    let news = Arc::new(News::for_page(tell));
+    let context = news.context(Runtime::Browser, wording::playground);
+    let result = Request::parse(request).and_then(|request| {
+        // The command comes first, so that the page has it even if the work is stopped.
+        tell(&json!({ "command": command(&request) }).to_string());
+        admit(&request, &context)?;
+        // The problems are read again, and would repeat their warnings.
+        news.take_warnings();
+        dispatch::answer(&request, &context, &news)
+    });
+    reply::to_json(result, context.wording)
 }
 
-fn admit(request: &Request, venue: &Venue) -> Result<(), Refusal> {
+/// Refuses a request that is too large for a browser.
+fn admit(request: &Request, context: &Context) -> Result<(), CommandError> {
     let refuse = |what: String| {
-        Err(Refusal::new(
-            Kind::TooLarge,
+        Err(CommandError::new(
+            ErrorKind::TooLarge,
             format!("{what}, which is too much for a browser"),
         ))
     };
-    let length = |input: &Input| match input {
-        Input::Text { text, .. } => text.len(),
-        Input::Bytes { bytes, .. } => bytes.len(),
+    let length = |input: &InputField| match input {
+        InputField::Text { text, .. } => text.len(),
+        InputField::Bytes { bytes, .. } => bytes.len(),
         _ => 0,
     };
     if request
@@ -61,7 +64,7 @@ fn admit(request: &Request, venue: &Venue) -> Result<(), Refusal> {
         _ => LARGEST_DRAWN,
     };
     for puzzle in &request.problems {
-        let problem = puzzle.load(&venue.limit)?.0;
+        let problem = puzzle.options()?.load(context)?.0;
         if problem.n() > largest {
             return refuse(format!("the board is larger than n = {largest}"));
         }
@@ -71,13 +74,6 @@ fn admit(request: &Request, venue: &Venue) -> Result<(), Refusal> {
             return refuse(format!(
                 "there are likely to be over 10^{exponent} solutions to count"
             ));
-        }
-    }
-    if request.task == Task::Compare {
-        let rows =
-            racing::sweep(request, venue)?.design()?.contenders.len() * request.problems.len();
-        if rows > MOST_ROWS {
-            return refuse(format!("the race has {rows} rows"));
         }
     }
     Ok(())
@@ -111,7 +107,7 @@ fn command(request: &Request) -> String {
         [only] => Some(only.n.clone()),
         [first, .., last] => Some(format!("{}..{}", first.n, last.n)),
     };
-    let file = |input: &Option<Input>| Some(input.as_ref()?.name()?.to_owned());
+    let file = |input: &Option<InputField>| Some(input.as_ref()?.name()?.to_owned());
     let problem_flag = if has_regions { "--problem" } else { "--size" };
     let list = |names: &[String]| Some(names.join(",")).filter(|list| !list.is_empty());
     let (formula, input) = (file(&request.formula), file(&request.input));

@@ -3,10 +3,9 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::Venue;
-use super::reply::{Kind, Refusal, Reply};
+use super::reply::Reply;
 use super::request::Request;
-use crate::limit::Limit;
+use crate::commands::{CommandError, Context, ErrorKind};
 use crate::problem::{OpenBoard, Square, crowded_groups};
 use crate::report::artwork;
 use crate::sat::{Formula, Model};
@@ -15,14 +14,14 @@ use crate::sat::{Formula, Model};
 const MOST_BREACHES: usize = 12;
 
 /// What some rules ask of a problem, and which engines take them.
-pub(super) fn rules(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let mut flags = request.rules.flags(limit)?;
+pub(super) fn rules(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let mut flags = request.rules.options().load(context)?;
     let stated = flags.rules.clone().unwrap_or_default();
     let has_stars = stated.stored().stars.is_some();
     // The page keeps its number of stars while the rules change.
     flags.stars.take_if(|_| !has_stars);
     let rules = flags.resolve(&stated)?;
-    let engines = venue.engines.iter().map(|engine| engine.about());
+    let engines = context.engines.iter().map(|engine| engine.about());
     let able = engines.filter(|about| about.scope.includes(&rules));
     Reply::of(&json!({
         "name": rules.name(),
@@ -37,8 +36,8 @@ pub(super) fn rules(request: &Request, venue: &Venue, limit: &Limit) -> Result<R
 }
 
 /// The groups of each rule, and what the given pieces do to them.
-pub(super) fn scene(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
-    let problem = request.problem(limit)?;
+pub(super) fn scene(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let problem = request.load_problem(context)?;
     let rules = artwork::groups(&problem, |_| true);
     let open = OpenBoard::new(&problem).squares;
     let ruled_out = Square::all(problem.n()).filter(|square| open.binary_search(square).is_err());
@@ -48,7 +47,7 @@ pub(super) fn scene(request: &Request, limit: &Limit) -> Result<Reply, Refusal> 
     });
     let models = Model::all().filter(|model| model.suits(problem.geometry()));
     Reply::of(&json!({
-        "rules": rules.map_err(|error| Refusal::new(Kind::TooLarge, error))?,
+        "rules": rules.map_err(|error| CommandError::new(ErrorKind::TooLarge, error.to_string()))?,
         "ruled_out": ruled_out.collect_vec(),
         "breaches": breaches.collect_vec(),
         "models": models.map(Model::name).collect_vec(),
@@ -56,7 +55,7 @@ pub(super) fn scene(request: &Request, limit: &Limit) -> Result<Reply, Refusal> 
 }
 
 /// That of the default formula.
-pub(super) fn size(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
-    let formula = Formula::new(&request.problem(limit)?, Default::default())?;
+pub(super) fn size(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let formula = Formula::new(&request.load_problem(context)?, Default::default())?;
     Reply::of(&json!({ "variables": formula.variables(), "clauses": formula.size().clauses }))
 }

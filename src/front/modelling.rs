@@ -4,44 +4,53 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
-use super::Venue;
-use super::reply::{Kind, Refusal, Reply};
+use super::reply::{Reply, check_room_for};
 use super::request::Request;
 use crate::analysis::commentary::Commentary;
-use crate::formats::dimacs_writer::Comments;
+use crate::commands::export::{self, Answer, Exporter};
+use crate::commands::{CommandError, Context};
 use crate::formats::language::ExportFormat;
-use crate::limit::Limit;
-use crate::report::figures::grouped;
-use crate::sat::{Formula, Lit, Sink};
+use crate::problem::Problem;
+use crate::sat::{Lit, Sink};
 use crate::words::quoted;
 
 /// As Python's lists, so many short clauses take about 1.5 GB.
-const MOST_CLAUSES: u64 = 10_000_000;
+const MAX_CLAUSES: u64 = 10_000_000;
 
-fn formula(request: &Request, venue: &Venue, limit: &Limit) -> Result<Formula, Refusal> {
-    let formula = Formula::new(
-        &request.problem(limit)?,
-        request.options(&venue.engines)?.choices(),
-    )?;
-    if formula.weight() > MOST_CLAUSES {
-        let clauses = grouped(formula.size().clauses);
-        let message = format!(
-            "this CNF has {clauses} clauses, which is too much to hold as lists; take the direct model with the sequential encoding, or write a file with `queens export`"
-        );
-        return Err(Refusal::new(Kind::TooLarge, message));
+fn exported<'a>(
+    request: &Request,
+    problem: &'a Problem,
+    context: &Context,
+) -> Result<Answer<'a>, CommandError> {
+    let format = |name: &str| {
+        ExportFormat::named(name).ok_or_else(|| {
+            let known = ExportFormat::all().map(ExportFormat::word).join(", ");
+            CommandError::input(format!(
+                "there is no format {}; choose from {known}",
+                quoted(name)
+            ))
+        })
+    };
+    let typed = export::Request {
+        format: request.format.as_deref().map(format).transpose()?,
+        annotate: request.annotate,
+        shuffle: request.shuffle,
+        model: request.model(),
+        max_clauses: Some(MAX_CLAUSES),
+        ..Default::default()
+    };
+    let answer = Exporter::new(&typed, context)?.run(problem)?;
+    if let Answer::Formula(formula, _) = &answer {
+        check_room_for(2 * formula.weight() as usize)?;
     }
-    Refusal::unless_there_is_room(2 * formula.weight() as usize)?;
-    Ok(match request.shuffle {
-        Some(seed) => formula.shuffled(seed),
-        None => formula,
-    })
+    Ok(answer)
 }
 
 fn numbers(literals: &[Lit]) -> Vec<i64> {
     literals.iter().map(|lit| lit.to_dimacs()).collect()
 }
 
-pub(super) fn clauses(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
+pub(super) fn clauses(request: &Request, context: &Context) -> Result<Reply, CommandError> {
     #[derive(Serialize)]
     struct Lists {
         nv: u64,
@@ -54,7 +63,12 @@ pub(super) fn clauses(request: &Request, venue: &Venue, limit: &Limit) -> Result
             self.clauses.push(numbers(literals));
         }
     }
-    let formula = formula(request, venue, limit)?;
+    let problem = request.load_problem(context)?;
+    let Answer::Formula(formula, _) = exported(request, &problem, context)? else {
+        return Err(CommandError::input(
+            "only a CNF has clauses; leave out the format",
+        ));
+    };
     let squares = formula
         .numbering()
         .entries()
@@ -66,39 +80,20 @@ pub(super) fn clauses(request: &Request, venue: &Venue, limit: &Limit) -> Result
         clauses: Vec::new(),
     };
     formula.write(&mut lists);
-    limit.check().map_err(|_| Refusal::out_of_time())?;
+    context
+        .limit
+        .check()
+        .map_err(|_| CommandError::out_of_time())?;
     Reply::of(&lists)
 }
 
-pub(super) fn export(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let (comments, mut bytes) = (
-        Comments {
-            projection: None,
-            annotate: request.annotate,
-        },
-        Vec::new(),
-    );
-    let name = request.format.as_deref().unwrap_or("cnf").to_lowercase();
-    let format =
-        ExportFormat::all().find(|format| [format.word(), format.extension()].contains(&&*name));
-    let format = format.ok_or_else(|| {
-        let known = ExportFormat::all().map(ExportFormat::word).join(", ");
-        Refusal::input(format!(
-            "there is no format {}; choose from {known}",
-            quoted(&name)
-        ))
-    })?;
-    let written = match format.0 {
-        None => formula(request, venue, limit)?.write_dimacs(limit.guard(&mut bytes), comments),
-        Some(language) => language.export(&request.problem(limit)?, limit.guard(&mut bytes)),
-    };
-    written.map_err(|error| {
-        if limit.is_reached() {
-            Refusal::out_of_time()
-        } else {
-            Refusal::input(error)
-        }
-    })?;
+pub(super) fn export(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let problem = request.load_problem(context)?;
+    let mut bytes = Vec::new();
+    // Writing to memory fails only at the time limit.
+    exported(request, &problem, context)?
+        .write(&mut context.limit.guard(&mut bytes))
+        .map_err(|_| CommandError::out_of_time())?;
     Ok(Reply {
         text: String::from_utf8_lossy(&bytes).into_owned(),
         ..Reply::default()
@@ -106,26 +101,20 @@ pub(super) fn export(request: &Request, venue: &Venue, limit: &Limit) -> Result<
 }
 
 #[cfg(feature = "host")]
-pub(super) fn prove(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    use crate::analysis::ProveError::{Disagreement, Stopped};
-    use crate::host::{Certificate, CertificateError};
-
-    let (problem, options) = (request.problem(limit)?, request.options(&venue.engines)?);
-    let folder = std::path::Path::new(request.folder.as_deref().unwrap_or("proof"));
-    let engine = request.engines.first().map(String::as_str);
-    let certificate = Certificate::write(&problem, engine, &options, folder, limit).map_err(
-        |error| match error {
-            CertificateError::Prove(Stopped) => Refusal::out_of_time(),
-            CertificateError::Prove(Disagreement(_)) => Refusal::new(Kind::Fault, error),
-            _ => Refusal::input(error),
-        },
-    )?;
-    Reply::of(&certificate.fields(&request.puzzle()?.subject(&problem).problem))
+pub(super) fn prove(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let typed = crate::commands::prove::Request {
+        engine: request.engines.first().cloned(),
+        output: request.folder.clone().map(Into::into),
+        timeout: request.timeout()?,
+        problem: request.problem()?,
+        model: request.model().names,
+    };
+    Reply::of(&crate::commands::prove::run(&typed, context)?.fields)
 }
 
-pub(super) fn comment(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let choices = request.options(&venue.engines)?.choices();
-    let problem = request.problem(limit)?;
+pub(super) fn comment(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let choices = request.model().options(context)?.choices();
+    let problem = request.load_problem(context)?;
     let commentary = Commentary::of(&problem, choices)?;
     let chosen = commentary
         .groups

@@ -1,37 +1,34 @@
-//! Requests from a process that must outlive them: the work has a thread of its own, and is stopped at a
-//! signal, at its time limit, and before it uses up the memory.
+//! Requests from a process that goes on after them, such as Python. The work is stopped at a signal, at
+//! its time limit, and before it uses up the memory.
 
+use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::Venue;
-use super::reply::{self, Kind, Refusal};
+use super::news::News;
+use super::reply::{self, out_of_memory};
 use super::request::{Request, Task};
-use super::solving::Query;
+use super::{dispatch, solving, wording};
 use crate::cli::{Launch, run_command_line};
+use crate::commands::supervisor::{Runtime, Supervisor};
+use crate::commands::{CommandError, Context, ErrorKind, check_complete, solve};
 use crate::engines::Engines;
 use crate::host::Workers;
-use crate::host::supervise::TICK;
-use crate::host::watchdog::unless_overdue;
 use crate::host::whole_file::WholeFile;
 use crate::limit::Limit;
 use crate::memory::Budget;
 use crate::problem::Solution;
-use crate::search::threads::STACK_BYTES;
-use crate::search::{Goal, lock};
+use crate::report::solutions::Feed;
+use crate::search::lock;
 
-/// Work that has to stop has this long to end by itself.
+/// Work that has to stop gets this long to end by itself.
 const GRACE: Duration = Duration::from_secs(1);
-/// A search for solutions runs ahead of their reader by so many queens.
-const QUEENS_AHEAD: usize = 1 << 11;
 
-/// Runs the command line, or a worker of a comparison, and gives the exit code.
+/// Runs the command line, or a worker of a comparison, and returns the exit code.
 pub fn main(words: Vec<OsString>, workers: Workers) -> u8 {
     let engines = Engines::default();
     match Workers::serve(&engines) {
@@ -47,62 +44,80 @@ pub fn write_file(path: &Path, text: &str) -> Result<(), String> {
         .map_err(|error| error.to_string())
 }
 
-/// The reply in JSON. `poll` is called many times a second; an error of it stops the work, and is passed on.
+/// Returns the reply in JSON. `poll` is called many times a second; its error stops the work, and is passed on.
 pub fn answer<E>(
     request: &str,
     workers: Workers,
     mut poll: impl FnMut() -> Result<(), E>,
 ) -> Result<String, E> {
-    let (request, venue) = match Request::parse(request) {
-        Ok(request) => (
-            request,
-            Venue {
-                workers: Some(workers),
-                ..Venue::default()
-            },
-        ),
-        Err(refusal) => return Ok(reply::to_json(Err(refusal))),
-    };
-    // The limit of a comparison, or of a class, is on each of its runs.
-    let limit = venue.limit.within(
-        request
-            .timeout()
-            .ok()
-            .flatten()
-            .filter(|_| ![Task::Compare, Task::Mark].contains(&request.task)),
-    );
-    let (mut budget, mut polled, mut is_too_large) = (Budget::default(), Ok(()), false);
-    let is_due = || {
-        if !limit.is_cancelled() {
-            (polled, is_too_large) = (poll(), budget.is_spent());
-        }
-        if polled.is_err() || is_too_large {
-            limit.cancel();
-        }
-        limit.is_reached()
-    };
-    let result = unless_overdue(is_due, GRACE, STACK_BYTES, move || {
-        guarded(|| venue.answer(&request))
+    let mut polled = Ok(());
+    let reply = answer_until(request, workers, &mut || {
+        polled = poll();
+        polled.is_err()
     });
-    polled?;
-    let result = if is_too_large {
-        Err(Refusal::out_of_memory())
-    } else {
-        result.unwrap_or_else(|| Err(Refusal::out_of_time()))
-    };
-    Ok(reply::to_json(result))
+    polled.map(|()| reply)
 }
 
-fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
-    panic::catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Refusal::new(Kind::Fault, "the engine crashed")))
+fn answer_until(
+    request: &str,
+    workers: Workers,
+    is_interrupted: &mut dyn FnMut() -> bool,
+) -> String {
+    let request = match Request::parse(request) {
+        Ok(request) => request,
+        Err(error) => return error_in_json(error),
+    };
+    let news = Arc::new(News::default());
+    let context = Context {
+        workers: Some(workers),
+        ..news.context(Runtime::Embedded, wording::python)
+    };
+    // In a comparison or a class, the time limit is for each run.
+    let timeout = request
+        .timeout()
+        .ok()
+        .flatten()
+        .filter(|_| ![Task::Compare, Task::Mark].contains(&request.task));
+    let limit = context.limit.within(timeout);
+    let supervisor = Supervisor::start(Runtime::Embedded, GRACE, move |_| {
+        let answered = panic::catch_unwind(AssertUnwindSafe(|| {
+            dispatch::answer(&request, &context, &news)
+        }));
+        answered.unwrap_or_else(|_| Err(CommandError::new(ErrorKind::Failed, "the engine crashed")))
+    });
+    let mut budget = Budget::default();
+    let mut is_too_large = false;
+    let result = supervisor.wait(|| {
+        if !limit.is_cancelled() {
+            is_too_large = budget.is_spent();
+            if is_too_large || is_interrupted() {
+                limit.cancel();
+            }
+        }
+        limit.is_reached()
+    });
+    let result = if is_too_large {
+        Err(out_of_memory())
+    } else {
+        result.unwrap_or_else(|| Err(CommandError::out_of_time()))
+    };
+    reply::to_json(result, wording::python)
+}
+
+fn error_in_json(error: CommandError) -> String {
+    reply::to_json(Err(error), wording::python)
 }
 
 /// A search that goes on only as its solutions are taken, and ends when it is dropped.
 pub struct Solutions {
-    found: Mutex<Receiver<Result<Solution, Refusal>>>,
-    budget: Mutex<Budget>,
+    state: Mutex<SolutionsState>,
     limit: Limit,
+}
+
+struct SolutionsState {
+    search: solve::Answer,
+    unread: VecDeque<Solution>,
+    budget: Budget,
 }
 
 /// What a search has for its reader.
@@ -118,71 +133,51 @@ pub enum Next {
 }
 
 impl Solutions {
-    /// An error is a reply in JSON.
+    /// Starts the search. An error is a reply in JSON.
     pub fn start(request: &str) -> Result<Self, String> {
-        Request::parse(request)
-            .and_then(|request| Self::of(&request))
-            .map_err(refusal_in_json)
-    }
-
-    fn of(request: &Request) -> Result<Self, Refusal> {
-        let venue = Venue::default();
-        let limit = venue.limit.within(request.timeout()?);
-        let search = Query::of(request, Goal::All, &venue, &limit)?;
-        let ((sender, found), own_limit) = (
-            mpsc::sync_channel(QUEENS_AHEAD / search.problem.n()),
-            limit.clone(),
-        );
-        let work = move || {
-            let pass_on = |solution| {
-                sender
-                    .send(Ok(solution))
-                    .map_or(ControlFlow::Break(()), ControlFlow::Continue)
-            };
-            if let Err(refusal) =
-                guarded(|| Refusal::unless_complete(&search.list(&own_limit, pass_on)))
-            {
-                let _ = sender.send(Err(refusal));
-            }
+        let context = Arc::new(News::default()).context(Runtime::Embedded, wording::python);
+        let search = Request::parse(request)
+            .and_then(|request| solving::start_solving(&request, u64::MAX, &context));
+        let state = SolutionsState {
+            search: search.map_err(error_in_json)?,
+            unread: VecDeque::new(),
+            budget: Budget::default(),
         };
-        std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn(work)
-            .map_err(|_| Refusal::out_of_memory())?;
         Ok(Self {
-            found: Mutex::new(found),
-            budget: Mutex::default(),
-            limit,
+            state: Mutex::new(state),
+            limit: context.limit,
         })
     }
 
     /// Waits only briefly, so that the caller can look for signals.
     pub fn next(&self) -> Next {
-        let received = lock(&self.found).recv_timeout(TICK);
-        match received {
-            Ok(Ok(solution)) => Next::Solution(
-                solution
-                    .queens()
-                    .map(|square| (square.row.number(), square.col.number()))
-                    .collect(),
-            ),
-            Ok(Err(_)) if self.limit.is_cancelled() => {
-                Next::Refusal(refusal_in_json(Refusal::out_of_memory()))
+        let mut state = lock(&self.state);
+        if state.unread.is_empty() {
+            let Some(batch) = state.search.next_batch() else {
+                return match check_complete(&state.search.record()) {
+                    Ok(()) => Next::End,
+                    Err(_) if self.limit.is_cancelled() => {
+                        Next::Refusal(error_in_json(out_of_memory()))
+                    }
+                    Err(error) => Next::Refusal(error_in_json(error)),
+                };
+            };
+            if batch.is_empty() && state.budget.is_spent() {
+                self.limit.cancel();
             }
-            Ok(Err(refusal)) => Next::Refusal(refusal_in_json(refusal)),
-            Err(RecvTimeoutError::Disconnected) => Next::End,
-            Err(RecvTimeoutError::Timeout) => {
-                if lock(&self.budget).is_spent() {
-                    self.limit.cancel();
-                }
-                Next::Pending
-            }
+            state.unread = batch.into();
         }
+        let squares = |solution: Solution| {
+            solution
+                .queens()
+                .map(|square| (square.row.number(), square.col.number()))
+                .collect()
+        };
+        state
+            .unread
+            .pop_front()
+            .map_or(Next::Pending, |solution| Next::Solution(squares(solution)))
     }
-}
-
-fn refusal_in_json(refusal: Refusal) -> String {
-    reply::to_json(Err(refusal))
 }
 
 impl Drop for Solutions {

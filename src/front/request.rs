@@ -1,27 +1,27 @@
 //! A request. Its fields are the flags of the command line, and are read as those are.
 
 use std::collections::HashMap;
-use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::ValueEnum;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::reply::Refusal;
-use crate::compare::Subject;
+use crate::commands::options::{
+    EngineOptions, ModelNames, ModelOptions, ModelSwitches, PartOptions,
+};
+use crate::commands::problems::{Additions, ProblemOptions, ProblemSource};
+use crate::commands::ranges::Values;
+use crate::commands::rules::{RuleOptions, RulesSource};
+use crate::commands::{CommandError, Context, Input};
 use crate::compare::row_spec::Encoded;
-use crate::engines::{ChoiceNames, Engines};
-use crate::formats::rules::{RuleFlags, unknown_rules};
-use crate::formats::squares::TypedSquare;
-use crate::formats::text::Source;
-use crate::formats::{Dimacs, ProblemFile, typed};
-use crate::limit::Limit;
+use crate::formats::typed;
 use crate::problem::{Problem, Rules, Square};
 use crate::report::{Item, Selection};
-use crate::search::{Options, StrategyNames};
 use crate::words::quoted;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Task {
     #[default]
@@ -68,7 +68,7 @@ pub(super) struct Request {
     pub(super) models: Vec<String>,
     pub(super) encodings: Vec<String>,
     pub(super) cardinalities: Vec<String>,
-    pub(super) parts: StrategyNames,
+    pub(super) parts: PartOptions,
     /// Those of a formula that comes with no problem.
     pub(super) rules: RuleWords,
     /// What to generate, and with how many blocks, queens, diagonals or stars.
@@ -81,12 +81,14 @@ pub(super) struct Request {
     pub(super) solvers: Vec<String>,
     pub(super) programs: Vec<String>,
     pub(super) encoders: Vec<String>,
-    pub(super) submissions: Vec<std::path::PathBuf>,
+    pub(super) submissions: Vec<PathBuf>,
     /// The file or the folder that holds the problems of a class.
-    pub(super) problem_path: Option<std::path::PathBuf>,
-    pub(super) allow_read: Vec<std::path::PathBuf>,
+    pub(super) problem_path: Option<PathBuf>,
+    pub(super) allow_read: Vec<PathBuf>,
     pub(super) unconfined: bool,
-    max_memory: Option<String>,
+    pub(super) max_memory: Option<String>,
+    /// The sizes at which to mark a class.
+    pub(super) sizes: Option<Vec<String>>,
     /// How many solutions a generated problem must have.
     pub(super) solutions: Option<String>,
     pub(super) threads: Option<String>,
@@ -105,9 +107,9 @@ pub(super) struct Request {
     pub(super) all: bool,
     pub(super) annotate: bool,
     pub(super) up_to_symmetry: bool,
-    pub(super) formula: Option<Input>,
+    pub(super) formula: Option<InputField>,
     /// A solver's output, placements, or a saved comparison.
-    pub(super) input: Option<Input>,
+    pub(super) input: Option<InputField>,
     pub(super) size: Option<String>,
     pub(super) numbering: Option<String>,
     /// The text of a map file.
@@ -126,7 +128,7 @@ pub(super) struct Puzzle {
     pub(super) n: String,
     pub(super) queens: Vec<String>,
     pub(super) blocks: Vec<String>,
-    file: Option<Input>,
+    file: Option<InputField>,
     diagonals: Option<usize>,
     name: Option<String>,
     /// The sizes of one range share this number.
@@ -141,7 +143,7 @@ pub(super) struct Puzzle {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct RuleWords {
     name: Option<String>,
-    file: Option<Input>,
+    file: Option<InputField>,
     /// As an earlier reply gave them.
     stored: Option<Rules>,
     stars: Option<usize>,
@@ -154,7 +156,7 @@ impl RuleWords {
         let rules = self
             .name
             .as_deref()
-            .or(self.file.as_ref().and_then(Input::name));
+            .or(self.file.as_ref().and_then(InputField::name));
         [
             ("--rules", rules.map(str::to_owned)),
             ("--stars", self.stars.map(|stars| stars.to_string())),
@@ -162,40 +164,32 @@ impl RuleWords {
         ]
     }
 
-    pub(super) fn flags(&self, limit: &Limit) -> Result<RuleFlags, Refusal> {
+    pub(super) fn options(&self) -> RuleOptions {
         let rules = match (&self.name, &self.file) {
-            (Some(name), _) => {
-                Some(Rules::named(name).ok_or_else(|| Refusal::input(unknown_rules(name)))?)
-            }
-            (_, Some(file)) => Some(Rules::read(file.source(limit)?)?),
-            _ => self.stored.clone(),
+            (Some(name), _) => Some(RulesSource::Word(name.into())),
+            (_, Some(file)) => Some(RulesSource::File(file.input())),
+            _ => self.stored.clone().map(RulesSource::Known),
         };
-        Ok(RuleFlags {
+        RuleOptions {
             rules,
             stars: self.stars,
             pieces: self.pieces,
-        })
+            ..RuleOptions::default()
+        }
     }
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Input {
-    Text {
-        name: String,
-        text: String,
-    },
-    Bytes {
-        name: String,
-        bytes: Vec<u8>,
-    },
+pub(super) enum InputField {
+    Text { name: String, text: String },
+    Bytes { name: String, bytes: Vec<u8> },
     Clauses(Vec<Vec<i64>>),
-    #[cfg(feature = "host")]
-    Path(std::path::PathBuf),
+    Path(PathBuf),
 }
 
 impl Request {
-    pub(super) fn parse(json: &str) -> Result<Self, Refusal> {
+    pub(super) fn parse(json: &str) -> Result<Self, CommandError> {
         // The place in the JSON means nothing to a user.
         let cause = |error: serde_json::Error| {
             error
@@ -204,28 +198,16 @@ impl Request {
                 .take(1)
                 .collect::<String>()
         };
-        serde_json::from_str(json)
-            .map_err(|error| Refusal::input(format!("a setting cannot be used: {}", cause(error))))
+        serde_json::from_str(json).map_err(|error| {
+            CommandError::input(format!("a setting cannot be used: {}", cause(error)))
+        })
     }
 
-    pub(super) fn timeout(&self) -> Result<Option<Duration>, Refusal> {
+    pub(super) fn timeout(&self) -> Result<Option<Duration>, CommandError> {
         setting("timeout", &self.timeout, typed::duration)
     }
 
-    pub(super) fn max_memory(&self) -> Result<u64, Refusal> {
-        Ok(setting("max_memory", &self.max_memory, typed::memory)?.unwrap_or(2_000_000_000))
-    }
-
-    pub(super) fn runs(&self) -> Result<Option<usize>, Refusal> {
-        let read = |text: &str| {
-            text.parse()
-                .map(NonZeroUsize::get)
-                .map_err(|_| "write a whole number from 1 on".to_owned())
-        };
-        setting("runs", &self.runs, read)
-    }
-
-    pub(super) fn selection(&self) -> Result<Selection, Refusal> {
+    pub(super) fn selection(&self) -> Result<Selection, CommandError> {
         Ok(Selection {
             measure: setting("measure", &self.measure, str::parse)?.unwrap_or_default(),
             only: self
@@ -233,85 +215,83 @@ impl Request {
                 .iter()
                 .map(|name| Item::named(name))
                 .try_collect()
-                .map_err(Refusal::input)?,
+                .map_err(CommandError::input)?,
             contenders: self.contenders.clone(),
         })
     }
 
-    pub(super) fn problem(&self, limit: &Limit) -> Result<Problem, Refusal> {
-        Ok(self.puzzle()?.load(limit)?.0)
-    }
-
-    pub(super) fn puzzle(&self) -> Result<&Puzzle, Refusal> {
+    pub(super) fn puzzle(&self) -> Result<&Puzzle, CommandError> {
         self.problems
             .first()
-            .ok_or_else(|| Refusal::input("there is no problem; give a size"))
+            .ok_or_else(|| CommandError::input("there is no problem; give a size"))
     }
 
-    /// The settings that a comparison shares among its rows.
-    pub(super) fn common_options(&self) -> Result<Options, Refusal> {
-        let Self {
-            rows_only,
-            break_symmetry,
-            no_symmetry,
-            stats,
-            ..
-        } = *self;
-        let threads =
-            setting("threads", &self.threads, typed::threads)?.unwrap_or_else(typed::all_cores);
-        Ok(Options {
-            threads,
-            rows_only,
-            break_symmetry,
-            no_symmetry,
-            stats: stats || self.selection()?.measure.is_counter(),
-            ..Options::default()
+    pub(super) fn problem(&self) -> Result<ProblemOptions, CommandError> {
+        self.puzzle()?.options()
+    }
+
+    pub(super) fn load_problem(&self, context: &Context) -> Result<Problem, CommandError> {
+        Ok(self.problem()?.load(context)?.0)
+    }
+
+    /// The problem of a command that can do without one, and what is added to it.
+    pub(super) fn optional_problem(
+        &self,
+    ) -> Result<(Option<ProblemSource>, Additions), CommandError> {
+        Ok(
+            match self.problems.first().map(Puzzle::options).transpose()? {
+                Some(problem) => (Some(problem.source), problem.additions),
+                None => (
+                    None,
+                    Additions {
+                        rules: self.rules.options(),
+                        ..Additions::default()
+                    },
+                ),
+            },
+        )
+    }
+
+    pub(super) fn engine(&self) -> Result<EngineOptions, CommandError> {
+        Ok(EngineOptions {
+            engine: self.engines.first().cloned(),
+            threads: setting("threads", &self.threads, typed::threads)?,
+            timeout: self.timeout()?,
+            stats: self.stats,
         })
     }
 
-    pub(super) fn options(&self, engines: &Engines) -> Result<Options, Refusal> {
-        let rest = Options {
-            seed: self.seeds.first().copied(),
-            strategy: self.parts.one()?,
-            ..self.common_options()?
-        };
-        let names = ChoiceNames {
-            model: self.models.first().cloned(),
-            encoding: self.encodings.first().cloned(),
-            cardinality: self.cardinalities.first().cloned(),
-            ..ChoiceNames::of(&rest)
-        };
-        let options = names.applied_to(rest, engines)?;
-        options
-            .choices()
-            .conflict()
-            .map_or(Ok(options), |conflict| Err(Refusal::input(conflict)))
+    pub(super) fn model(&self) -> ModelOptions {
+        ModelOptions {
+            names: ModelNames {
+                model: self.models.first().cloned(),
+                encoding: self.encodings.first().cloned(),
+                cardinality: self.cardinalities.first().cloned(),
+            },
+            switches: ModelSwitches {
+                rows_only: self.rows_only,
+                break_symmetry: self.break_symmetry,
+            },
+        }
     }
 
-    pub(super) fn input(&self, limit: &Limit) -> Result<Source<'_>, Refusal> {
+    pub(super) fn input(&self) -> Result<Input, CommandError> {
         self.input
             .as_ref()
-            .ok_or_else(|| Refusal::input("there is nothing to read"))?
-            .source(limit)
-    }
-
-    pub(super) fn formula(&self, limit: &Limit) -> Result<Option<Dimacs>, Refusal> {
-        Ok(match &self.formula {
-            None => None,
-            Some(Input::Clauses(clauses)) => Some(Dimacs::from_numbers(clauses)?),
-            Some(input) => Some(Dimacs::read(input.source(limit)?)?),
-        })
+            .map(InputField::input)
+            .ok_or_else(|| CommandError::input("there is nothing to read"))
     }
 }
 
-fn setting<T>(
+/// Reads a setting with the function that reads its flag.
+pub(super) fn setting<T>(
     name: &str,
     text: &Option<String>,
     read: fn(&str) -> Result<T, String>,
-) -> Result<Option<T>, Refusal> {
+) -> Result<Option<T>, CommandError> {
     let read = |text| {
         read(text).map_err(|remedy| {
-            Refusal::input(format!(
+            CommandError::input(format!(
                 "invalid value {} for {name}: {remedy}",
                 quoted(text)
             ))
@@ -320,7 +300,19 @@ fn setting<T>(
     text.as_deref().map(read).transpose()
 }
 
-pub(super) fn size(text: &str) -> Result<usize, Refusal> {
+/// Reads one of the words that a flag accepts.
+pub(super) fn choice<T: ValueEnum>(noun: &str, word: &str) -> Result<T, CommandError> {
+    T::from_str(word, true).map_err(|_| {
+        let values = T::value_variants().iter().filter_map(T::to_possible_value);
+        let known = values.map(|value| value.get_name().to_owned()).join(", ");
+        CommandError::input(format!(
+            "there is no {noun} {}; choose from {known}",
+            quoted(word)
+        ))
+    })
+}
+
+pub(super) fn size(text: &str) -> Result<usize, CommandError> {
     let no_number = || {
         Err(format!(
             "{} is no board size; give a whole number",
@@ -329,68 +321,47 @@ pub(super) fn size(text: &str) -> Result<usize, Refusal> {
     };
     typed::size(text)
         .unwrap_or_else(no_number)
-        .map_err(Refusal::input)
+        .map_err(CommandError::input)
+}
+
+#[cfg(feature = "host")]
+pub(super) fn commands(lines: &[String]) -> Result<Vec<crate::host::SolverCommand>, CommandError> {
+    let parsed = lines
+        .iter()
+        .map(|line| line.parse::<crate::host::SolverCommand>());
+    parsed
+        .try_collect()
+        .map_err(|error| CommandError::input(error.to_string()))
 }
 
 impl Puzzle {
-    /// The problem, and what is odd about its file.
-    pub(super) fn load(&self, limit: &Limit) -> Result<(Problem, Vec<String>), Refusal> {
-        let flags = self.rules.flags(limit)?;
-        let (problem, warnings) = match &self.file {
-            None => {
-                let problem = match &self.regions {
-                    Some(labels) => Problem::of_regions(labels)?,
-                    None => Problem::new(size(&self.n)?)?,
-                };
-                (flags.apply(problem)?, Vec::new())
-            }
-            Some(input) => {
-                let file = ProblemFile::read_with(input.source(limit)?, &flags)?;
-                if self.diagonals.is_some() && file.diagonals().is_none() {
-                    return Err(Refusal::input(
-                        "--diagonals needs a file of excluded diagonals; leave it out",
-                    ));
-                }
-                let warnings = [file.warnings(), &file.notes()].concat();
-                (file.problem(self.diagonals)?, warnings)
-            }
+    pub(super) fn options(&self) -> Result<ProblemOptions, CommandError> {
+        let source = match (&self.file, &self.regions) {
+            (Some(file), _) => ProblemSource::File(file.input()),
+            (_, Some(labels)) => ProblemSource::Regions(labels.clone()),
+            _ => ProblemSource::Size(size(&self.n)?),
         };
-        let n = problem.n();
-        let on_board = |typed: &[String]| -> Result<Vec<Square>, Refusal> {
-            let square = |text: &String| text.parse::<TypedSquare>()?.on_board(n);
+        let squares = |typed: &[String]| {
             typed
                 .iter()
-                .map(square)
-                .try_collect()
-                .map_err(Refusal::input)
+                .map(|square| square.parse())
+                .collect::<Result<Vec<_>, String>>()
         };
-        Ok((
-            problem
-                .with_queens(on_board(&self.queens)?)?
-                .with_blocks(on_board(&self.blocks)?)?,
-            warnings,
-        ))
-    }
-
-    /// What reports call it.
-    pub(super) fn subject(&self, problem: &Problem) -> Subject {
-        match &self.name {
-            Some(name) => Subject::of(name.clone(), problem),
-            None => Subject {
-                queens: problem.queens().to_vec(),
-                blocks: problem.blocked_squares().collect(),
-                ..Subject::of(
-                    problem
-                        .regions()
-                        .map_or(problem.n().to_string(), |_| "regions".to_owned()),
-                    problem,
-                )
-            },
-        }
+        let additions = Additions {
+            queens: squares(&self.queens).map_err(CommandError::input)?,
+            blocks: squares(&self.blocks).map_err(CommandError::input)?,
+            diagonals: self.diagonals.map(|count| Values::of([count as u64])),
+            rules: self.rules.options(),
+        };
+        Ok(ProblemOptions {
+            source,
+            additions,
+            name: self.name.clone(),
+        })
     }
 }
 
-impl Input {
+impl InputField {
     pub(super) fn name(&self) -> Option<&str> {
         match self {
             Self::Text { name, .. } | Self::Bytes { name, .. } => Some(name),
@@ -398,14 +369,18 @@ impl Input {
         }
     }
 
-    fn source(&self, limit: &Limit) -> Result<Source<'_>, Refusal> {
-        let source = match self {
-            Self::Text { name, text } => Source::new(name, text.as_bytes()),
-            Self::Bytes { name, bytes } => Source::new(name, &bytes[..]),
-            Self::Clauses(_) => return Err(Refusal::input("clauses are only taken as a formula")),
-            #[cfg(feature = "host")]
-            Self::Path(path) => Source::open(path)?,
-        };
-        Ok(source.within(limit))
+    pub(super) fn input(&self) -> Input {
+        match self {
+            Self::Text { name, text } => Input::Memory {
+                name: name.clone(),
+                bytes: text.as_bytes().into(),
+            },
+            Self::Bytes { name, bytes } => Input::Memory {
+                name: name.clone(),
+                bytes: bytes[..].into(),
+            },
+            Self::Clauses(clauses) => Input::Clauses(clauses[..].into()),
+            Self::Path(path) => Input::Path(path.clone()),
+        }
     }
 }

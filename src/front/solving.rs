@@ -1,76 +1,26 @@
 //! Requests about one problem.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::num::NonZeroU64;
 
 use itertools::Itertools;
 use serde_json::json;
 
-use super::Venue;
-use super::reply::{Refusal, Reply};
-use super::request::{Request, size};
-use crate::analysis::generate::{Solvability, generate_solvable};
-use crate::analysis::{self, Finding, Kind, Traces, explain_with_progress};
-use crate::limit::Limit;
-use crate::long_run;
-use crate::problem::{Problem, Regions, Solution, published};
+use super::reply::{Reply, check_room_for};
+use super::request::{Request, choice, size};
+use crate::analysis::Finding;
+use crate::commands::generate::ProblemKind;
+use crate::commands::ranges::Values;
+use crate::commands::{self, CommandError, Context, check_complete};
+use crate::problem::Regions;
 use crate::report::Account;
-use crate::search::{Engine, Goal, Job, Options, Outcome, split};
-use crate::words::quoted;
+use crate::report::solutions::Feed;
+use crate::search::Status;
 
-/// An engine, and a problem that it takes.
-pub(super) struct Query {
-    pub(super) problem: Problem,
-    goal: Goal,
-    options: Options,
-    engine: Arc<dyn Engine>,
-    unique: bool,
-}
-
-impl Query {
-    pub(super) fn of(
-        request: &Request,
-        goal: Goal,
-        venue: &Venue,
-        limit: &Limit,
-    ) -> Result<Self, Refusal> {
-        let (problem, options) = (request.problem(limit)?, request.options(&venue.engines)?);
-        let name = request.engines.first().map_or("auto", String::as_str);
-        let engine = venue.engines.taking(name, &problem, goal, &options)?;
-        Ok(Self {
-            problem,
-            goal,
-            options,
-            engine,
-            unique: request.unique,
-        })
-    }
-
-    fn job<'a>(&'a self, limit: &'a Limit) -> Job<'a> {
-        let job = Job::new(&self.problem)
-            .goal(self.goal)
-            .options(&self.options)
-            .limit(limit);
-        if self.unique {
-            job.up_to_symmetry()
-        } else {
-            job
-        }
-    }
-
-    pub(super) fn list(
-        &self,
-        limit: &Limit,
-        each: impl FnMut(Solution) -> ControlFlow<()> + Send,
-    ) -> Outcome {
-        self.job(limit).on_solution(each).run(self.engine.as_ref())
-    }
-}
-
-pub(super) fn problem(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
-    let (problem, warnings) = request.puzzle()?.load(limit)?;
+/// Reads a problem, and draws it.
+pub(super) fn problem(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let problem = request.load_problem(context)?;
     let (blocks, diagonals) = problem.block_counts();
-    Refusal::unless_there_is_room(
+    check_room_for(
         diagonals
             .saturating_mul(problem.n())
             .saturating_add(blocks)
@@ -91,167 +41,126 @@ pub(super) fn problem(request: &Request, limit: &Limit) -> Result<Reply, Refusal
         .copied()
         .unique()
         .collect();
-    Ok(Reply {
-        warnings,
-        ..Reply::drawn(&fields, &Account::of_board(&problem, queens))?
-    })
+    Reply::drawn(&fields, &Account::of_board(&problem, queens))
 }
 
-/// The text of a random problem's file.
-pub(super) fn generate(request: &Request, limit: &Limit) -> Result<Reply, Refusal> {
-    let kind = match request.kind.as_deref().unwrap_or_default() {
-        "blocked" => Kind::Blocked,
-        "completion" => Kind::Completion,
-        "diagonals" => Kind::Diagonals,
-        "regions" => Kind::Regions,
-        other => {
-            return Err(Refusal::input(format!(
-                "there is no kind {}; choose from regions, blocked, completion, diagonals",
-                quoted(other)
-            )));
-        }
-    };
-    let (n, seed) = (
-        size(request.size.as_deref().unwrap_or_default())?,
-        request.seeds.first(),
-    );
-    let wanted = match request.solutions.as_deref() {
-        None => None,
-        Some("some") => Some(Solvability::Some),
-        Some("one") => Some(Solvability::One),
-        Some(other) => {
-            return Err(Refusal::input(format!(
-                "solutions cannot be {}; choose from some, one",
-                quoted(other)
-            )));
-        }
-    };
-    let instance = generate_solvable(
+/// Replies with the text of a random problem's file.
+pub(super) fn generate(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let kind = choice("kind", request.kind.as_deref().unwrap_or_default())?;
+    let typed = commands::generate::Request {
         kind,
-        n,
-        request.count,
-        seed.copied().unwrap_or(1),
-        wanted,
-        limit,
-    )?;
-    Ok(Reply {
-        text: instance.to_string(),
-        ..Reply::default()
-    })
-}
-
-pub(super) fn count(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let search = Query::of(request, Goal::Count, venue, limit)?;
-    let (job, engine) = (search.job(limit), search.engine.as_ref());
-    let tasks = venue.tell.and_then(|tell| {
-        Some((
-            tell,
-            long_run::split(engine, &search.problem, &search.options)?,
-        ))
-    });
-    let outcome = match tasks {
-        None => job.run(engine),
-        Some((tell, tasks)) => job.run_as(engine, |run| {
-            let (total, percent) = (tasks.tasks(), tasks.tasks().div_ceil(100));
-            split::resume(tasks.as_ref(), 0, run);
-            split::count_positions(tasks.as_ref(), run, 0..total, &|done, _| {
-                if done % percent == 0 {
-                    tell(&json!({ "done": done, "total": total }).to_string());
-                }
-            })
-        }),
+        n: Values::of([size(request.size.as_deref().unwrap_or_default())? as u64]),
+        count: request
+            .count
+            .filter(|_| kind != ProblemKind::Regions)
+            .map(|count| Values::of([count as u64])),
+        stars: request.count.filter(|_| kind == ProblemKind::Regions),
+        solutions: request
+            .solutions
+            .as_deref()
+            .map(|word| choice("number of solutions", word))
+            .transpose()?,
+        seed: request.seeds.first().map(|&seed| Values::of([seed])),
     };
-    let count = Refusal::unless_complete(&outcome)?;
-    if !search.unique {
-        published::confirm(&search.problem, count)?;
-    }
-    let fields = json!({ "count": count, "engine": outcome.engine(), "seconds": outcome.time().as_secs_f64() });
+    let mut reply = Reply::default();
+    commands::generate::run(&typed, context, &mut |instance, _| {
+        reply.text = instance.to_string();
+        Ok(())
+    })?;
+    Ok(reply)
+}
+
+pub(super) fn count(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let typed = commands::count::Request {
+        engine: request.engine()?,
+        unique: request.unique,
+        no_symmetry: request.no_symmetry,
+        checkpoint: None,
+        shard: None,
+        problem: request.problem()?,
+        parts: request.parts.clone(),
+        model: request.model(),
+    };
+    let record = commands::count::run(&typed, context)?.record;
+    check_complete(&record)?;
     Ok(Reply {
-        counters: outcome.counters(),
-        ..Reply::of(&fields)?
+        counters: record.counters.unwrap_or_default(),
+        ..Reply::of(&record)?
     })
 }
 
-/// Up to `most` solutions. There are none only if that is proved.
-pub(super) fn solve(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let (goal, mut solutions) = (
-        if request.most > 1 {
-            Goal::All
-        } else {
-            Goal::First
-        },
-        Vec::new(),
-    );
-    let search = Query::of(request, goal, venue, limit)?;
-    Refusal::unless_there_is_room(search.problem.n())?;
-    let outcome = search.list(limit, |solution| {
-        solutions.push(solution);
-        if solutions.len() < request.most {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
-    });
-    if solutions.is_empty() || outcome.ending.is_wrong {
-        Refusal::unless_complete(&outcome)?;
+/// Starts a search for at most so many solutions.
+pub(super) fn start_solving(
+    request: &Request,
+    max_solutions: u64,
+    context: &Context,
+) -> Result<commands::solve::Answer, CommandError> {
+    let typed = commands::solve::Request {
+        all: false,
+        limit: NonZeroU64::new(max_solutions),
+        unique: request.unique,
+        engine: request.engine()?,
+        seed: request.seeds.first().copied(),
+        problem: request.problem()?,
+        parts: request.parts.clone(),
+        model: request.model(),
+        skips_uniqueness: true,
+    };
+    commands::solve::run(&typed, context, |problem| check_room_for(problem.n()))
+}
+
+/// Replies with up to `most` solutions. The list is empty only if there is none.
+pub(super) fn solve(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let mut search = start_solving(request, request.most as u64, context)?;
+    let solutions = std::iter::from_fn(|| search.next_batch()).concat();
+    let record = search.record();
+    if solutions.is_empty() || record.wrong_answer {
+        check_complete(&record)?;
     }
     Ok(Reply {
-        is_exhaustive: outcome.count().is_ok() && solutions.len() < request.most,
-        counters: outcome.counters(),
+        is_exhaustive: record.status == Status::Complete && solutions.len() < request.most,
+        counters: record.counters.unwrap_or_default(),
         ..Reply::of(&solutions)?
     })
 }
 
-pub(super) fn explain(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let progress = |size: usize| {
-        venue.tell(
-            || json!({ "words": format!("No solution; {size} queens and blocks in the reason so far") }),
-        )
+pub(super) fn explain(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let engine = request.engine()?;
+    let typed = commands::explain::Request {
+        timeout: engine.timeout,
+        threads: engine.threads,
+        problem: request.problem()?,
     };
-    let explanation = explain_with_progress(
-        &request.problem(limit)?,
-        &request.common_options()?,
-        limit,
-        &progress,
-    );
+    let limit = context.limit.within(typed.timeout);
+    let explanation = commands::explain::run(&typed, context)?;
     match explanation.finding {
-        Finding::Unknown if limit.is_reached() => Err(Refusal::out_of_time()),
+        Finding::Unknown if limit.is_reached() => Err(CommandError::out_of_time()),
         _ => Reply::drawn(&explanation, &explanation.account()),
     }
 }
 
-pub(super) fn trace(request: &Request, venue: &Venue, limit: &Limit) -> Result<Reply, Refusal> {
-    let (problem, goal) = (
-        request.problem(limit)?,
-        if request.all { Goal::All } else { Goal::First },
-    );
+pub(super) fn trace(request: &Request, context: &Context) -> Result<Reply, CommandError> {
     if request.engines.is_empty() && !request.has_default_engine {
-        return Err(Refusal::input("there is no engine to trace; name one"));
+        return Err(CommandError::input("there is no engine to trace; name one"));
     }
-    let options = request.options(&venue.engines)?;
-    let traces = analysis::trace(
-        &venue.engines,
-        &request.engines,
-        &problem,
-        goal,
-        &options,
-        limit,
-    )?;
-    limit.check().map_err(|_| Refusal::out_of_time())?;
-    let traces = Traces {
-        name: request.puzzle()?.subject(&problem).problem,
-        ..traces
+    let typed = commands::trace::Request {
+        engines: request.engines.clone(),
+        all: request.all,
+        seed: request.seeds.first().copied(),
+        problem: request.problem()?,
+        parts: request.parts.clone(),
+        model: request.model(),
     };
+    let traces = commands::trace::run(&typed, context)?;
     if request.format.as_deref() == Some("html") {
-        let html = traces.page().map_err(Refusal::input)?;
         return Ok(Reply {
-            html,
+            html: traces.page()?,
             ..Reply::default()
         });
     }
+    // Rules that are too large to draw still have their steps.
     Ok(Reply {
         text: traces.to_string(),
-        // Rules that are too large to draw still have their steps.
         html: traces.page().unwrap_or_default(),
         ..Reply::of(&traces)?
     })

@@ -1,10 +1,14 @@
-//! The hidden files in which output grows until it is whole.
+//! Temporary files for output. A draft is a hidden file beside its target, which is renamed once it is complete.
 //!
-//! A draft is locked before its first byte is written, and for as long as its run lives. So one that
-//! has bytes and no lock was left by a run that was killed.
+//! A run that is killed leaves its draft behind, so later runs remove such drafts. To tell them from drafts
+//! that are still in use, each run locks its draft before it writes the first byte. A draft that has bytes
+//! and no lock is therefore abandoned.
+//!
+//! On a cluster's file system, a lock may be visible only on the machine that holds it. So a draft's name
+//! says which machine made it, and other machines remove it only when it is very old.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File, Permissions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -16,92 +20,105 @@ use tempfile::NamedTempFile;
 use crate::problem::short_digest;
 use crate::search::lock;
 
+/// A draft's name is this prefix, a tag for the machine, a hyphen, and random characters.
 const PREFIX: &str = ".queens-";
-/// No live run leaves a draft untouched for this long.
-const STALE: Duration = Duration::from_secs(30 * 24 * 3600);
+const MACHINE_TAG_LENGTH: usize = 8;
+const RANDOM_LENGTH: usize = 6;
 
-/// A locked draft in the same folder, with the permissions that `path` has or would get.
-pub(super) fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let permissions = fs::metadata(path)
-        .map(|existing| existing.permissions())
-        .ok();
-    if let Some(permissions) = &permissions {
-        // Renaming over a file asks only the folder's leave, and root needs none.
-        if permissions.readonly() {
-            return Err(io::Error::new(
-                io::ErrorKind::PermissionDenied,
-                "it is read-only",
-            ));
-        }
-        File::options().append(true).open(path)?;
-    }
-    let create = |draft: &Path| {
+/// No run that is still alive leaves its draft untouched for this long.
+const VERY_OLD: Duration = Duration::from_secs(30 * 24 * 3600);
+
+/// Creates a locked draft for `target`. It gets the target's permissions, or the usual ones for a new file.
+pub(super) fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
+    let permissions = permissions_if_writable(target)?;
+    // `tempfile` by itself would make a file that only its owner can read.
+    let create = |path: &Path| {
         File::options()
             .read(true)
             .write(true)
             .create_new(true)
-            .open(draft)
+            .open(path)
     };
     let draft = tempfile::Builder::new()
-        .prefix(&own_prefix())
-        .make_in(folder_of(path), create)?;
-    // Where there are no locks, none can be taken to clear it either.
+        .prefix(&prefix_of_this_machine())
+        .rand_bytes(RANDOM_LENGTH)
+        .make_in(folder_of(target), create)?;
+    // If the file system has no locks, other runs cannot lock the draft either, and so leave it alone.
     let _ = draft.as_file().try_lock();
-    permissions.map_or(Ok(()), |permissions| {
-        draft.as_file().set_permissions(permissions)
-    })?;
+    if let Some(permissions) = permissions {
+        draft.as_file().set_permissions(permissions)?;
+    }
     Ok(draft)
 }
 
-/// Removes the drafts of killed runs from the folder of `path`, once for each folder.
-pub(super) fn clear_leftovers(path: &Path) {
-    static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    if !lock(&CLEARED).insert(folder_of(path).to_owned()) {
+/// Returns the target's permissions if it exists, and an error if it is protected from writing.
+/// Renaming a draft would replace even a protected file, so the protection is checked here.
+fn permissions_if_writable(target: &Path) -> io::Result<Option<Permissions>> {
+    let Ok(metadata) = fs::metadata(target) else {
+        return Ok(None);
+    };
+    // Root can open any file, so the read-only flag needs a check of its own.
+    if metadata.permissions().readonly() {
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is read-only",
+        ));
+    }
+    File::options().append(true).open(target)?;
+    Ok(Some(metadata.permissions()))
+}
+
+/// Removes the abandoned drafts from the folder of `target`. Each folder is searched only once.
+pub(super) fn clear_leftovers(target: &Path) {
+    static SEARCHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    let folder = folder_of(target);
+    if !lock(&SEARCHED).insert(folder.to_owned()) {
         return;
     }
-    let own = own_prefix();
-    for entry in fs::read_dir(folder_of(path))
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        let is_draft = name.strip_prefix(PREFIX).is_some_and(|rest| {
-            [6, own.len() + 6 - PREFIX.len()].contains(&rest.len()) && !rest.contains('.')
-        });
-        let Some(metadata) = is_draft
-            .then(|| entry.metadata().ok())
-            .flatten()
-            .filter(fs::Metadata::is_file)
-        else {
-            continue;
-        };
-        let is_stale = metadata
-            .modified()
-            .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > STALE));
-        let is_unlocked = || {
-            // Windows locks no file that is open only for appending.
-            File::options()
-                .write(true)
-                .open(entry.path())
-                .is_ok_and(|file| file.try_lock().is_ok())
-        };
-        if (name.starts_with(&own) && metadata.len() > 0 || is_stale) && is_unlocked() {
+    let own_prefix = prefix_of_this_machine();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if is_abandoned(&entry, &own_prefix).unwrap_or(false) {
             let _ = fs::remove_file(entry.path());
         }
     }
 }
 
-/// On a cluster's file system a lock may be seen only on its own machine, so the name says which.
-fn own_prefix() -> String {
+fn is_abandoned(entry: &DirEntry, own_prefix: &str) -> io::Result<bool> {
+    let name = entry.file_name().to_string_lossy().into_owned();
+    if !is_name_of_draft(&name) {
+        return Ok(false);
+    }
+    let metadata = entry.metadata()?;
+    let is_very_old = metadata
+        .modified()?
+        .elapsed()
+        .is_ok_and(|age| age > VERY_OLD);
+    let would_be_locked = name.starts_with(own_prefix) && metadata.len() > 0;
+    if !metadata.is_file() || !(would_be_locked || is_very_old) {
+        return Ok(false);
+    }
+    // Windows cannot lock a file that is open only for appending.
+    Ok(File::options()
+        .write(true)
+        .open(entry.path())?
+        .try_lock()
+        .is_ok())
+}
+
+/// The first release put no tag for the machine into the name.
+fn is_name_of_draft(name: &str) -> bool {
+    let lengths = [RANDOM_LENGTH, MACHINE_TAG_LENGTH + 1 + RANDOM_LENGTH];
+    name.strip_prefix(PREFIX)
+        .is_some_and(|rest| lengths.contains(&rest.len()) && !rest.contains('.'))
+}
+
+fn prefix_of_this_machine() -> String {
     #[cfg(unix)]
     let host = nix::unistd::gethostname().unwrap_or_default();
     #[cfg(not(unix))]
     let host = std::env::var_os("COMPUTERNAME").unwrap_or_default();
-    format!(
-        "{PREFIX}{}-",
-        &short_digest(Sha256::new_with_prefix(host.as_encoded_bytes()))[..8]
-    )
+    let digest = short_digest(Sha256::new_with_prefix(host.as_encoded_bytes()));
+    format!("{PREFIX}{}-", &digest[..MACHINE_TAG_LENGTH])
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -1,72 +1,21 @@
 //! Finding and opening the files to read.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::watchdog;
-use crate::formats::text::{Flaw, InputError, Source};
-use crate::formats::{ProblemFile, puzz_link};
-use crate::limit::Limit;
+use crate::formats::ProblemFile;
+pub(crate) use crate::formats::file::name_of;
+use crate::formats::text::{InputError, Source};
+
 use crate::problem::Problem;
 use crate::words::{counted, printable};
-
-const STANDARD_INPUT: &str = "standard input";
-
-impl Source<'static> {
-    /// A file. `-` is standard input.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, InputError> {
-        let path = path.as_ref();
-        if path == Path::new("-") {
-            return Ok(Self::new(STANDARD_INPUT, io::stdin()));
-        }
-        let name = name_of(path);
-        match File::open(path) {
-            Ok(_) if path.is_dir() => {
-                Err(Flaw::general("this is a folder; name a file in it").in_file(&name))
-            }
-            Ok(file) => Ok(Self::new(&name, file)),
-            // The address of a puzzle holds the puzzle itself.
-            Err(_) if puzz_link::data_in(&name).is_some() => {
-                Ok(Self::new(&name, io::Cursor::new(name.clone())))
-            }
-            Err(error) => Err(
-                Flaw::general(format!("cannot open it ({error}); check the path")).in_file(&name),
-            ),
-        }
-    }
-}
 
 /// Reads a problem file: one of CSPLib's three formats, or a drawn board. `-` is standard input.
 ///
 /// Every diagonal that the file lists is excluded; [`ProblemFile`] can take fewer.
 pub fn read_problem(path: impl AsRef<Path>) -> Result<Problem, InputError> {
     ProblemFile::read(Source::open(path)?)?.problem(None)
-}
-
-/// Hands the file to `read`, and gives up at the limit, even if no input comes or `read` takes too long.
-pub(crate) fn read_within<T: Send + 'static>(
-    path: &Path,
-    limit: &Limit,
-    read: impl FnOnce(Source<'static>) -> Result<T, InputError> + Send + 'static,
-) -> Result<T, InputError> {
-    let (own_path, own_limit) = (path.to_owned(), limit.clone());
-    let name = if path == Path::new("-") {
-        STANDARD_INPUT.to_owned()
-    } else {
-        name_of(path)
-    };
-    watchdog::within(limit, move || {
-        read(Source::open(own_path)?.within(&own_limit))
-    })
-    .unwrap_or_else(|| Err(Flaw::stopped().in_file(&name)))
-}
-
-/// The path, for a message.
-pub(crate) fn name_of(path: &Path) -> String {
-    printable(&path.display().to_string())
 }
 
 /// The path's extension, if it is one of the words of `extensions`.

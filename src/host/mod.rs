@@ -2,19 +2,15 @@
 
 mod certificate;
 pub(crate) mod checkpoint;
-pub(crate) mod count;
 mod draft;
 pub(crate) mod files;
 mod lock;
 pub(crate) mod roster;
 pub(crate) mod saving;
 pub(crate) mod signals;
-pub(crate) mod solve;
-pub(crate) mod supervise;
-pub(crate) mod watchdog;
 pub(crate) mod whole_file;
 mod workers;
 
 pub(crate) use certificate::{CERTIFICATE, Certificate, CertificateError};
-pub(crate) use workers::{Assignment, DEFAULT_SIZES};
+pub(crate) use workers::Assignment;
 pub use workers::{BadCommand, SolverCommand, Workers};

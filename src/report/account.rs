@@ -30,16 +30,6 @@ pub(super) enum Part<'a> {
 }
 
 impl<'a> Account<'a> {
-    /// With other words for its sentences. The verdict, which names a file, stays.
-    pub(crate) fn reworded(mut self, reword: impl Fn(&str) -> String) -> Self {
-        for part in &mut self.parts {
-            if let Part::Line(text) | Part::Paragraph(text) = part {
-                *text = reword(text);
-            }
-        }
-        self
-    }
-
     /// A board by itself.
     pub(crate) fn of_board(problem: &'a Problem, queens: Vec<Square>) -> Self {
         Self {

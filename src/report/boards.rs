@@ -11,6 +11,7 @@ use crate::analysis::decode::Decoded;
 use crate::analysis::verify::Invalid;
 use crate::analysis::{Decoding, Validity, Verification};
 use crate::formats::text::InputError;
+use crate::message::{Hint, Wording, command_line};
 use crate::problem::{Fault, Problem, Rules, Solution, Square};
 use crate::words::counted;
 
@@ -103,12 +104,12 @@ fn is_good(validity: Validity) -> Option<bool> {
 
 impl fmt::Display for Decoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.account().fmt(f)
+        self.account(command_line).fmt(f)
     }
 }
 
 impl Decoding {
-    pub(crate) fn account(&self) -> Account<'_> {
+    pub(crate) fn account(&self, wording: Wording) -> Account<'_> {
         let is_good = is_good(self.verdict);
         let Some((problem, numbering, words)) = &self.reading else {
             let verdict = match self.verdict {
@@ -123,9 +124,12 @@ impl Decoding {
             };
         };
         let (how, advice) = if self.is_assumed {
-            ("Assumed", " To have it found, give --cnf FILE.")
+            (
+                "Assumed",
+                format!(" Give {} to detect the numbering.", wording(&Hint::Formula)),
+            )
         } else {
-            ("Numbering", "")
+            ("Numbering", String::new())
         };
         let reading = format!(
             "{how}: n = {}, {}.{advice}",

@@ -33,9 +33,9 @@ impl Mark {
         let remark = self
             .deciding()
             .or(self.runs.iter().find(|run| !run.remark.is_empty()))
-            .map(|run| run.remark.as_str());
+            .map(|run| run.remark.worded(self.wording));
         let fixed = (self.is_fixed && self.runs.iter().all(|run| run.n.is_some()))
-            .then_some("written for this size only");
+            .then(|| "written for this size only".to_owned());
         remark
             .into_iter()
             .chain(fixed)

@@ -6,11 +6,10 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::account::{Account, Part};
-use crate::analysis::check::{
-    Counterexample, Doubt, HOW_TO_MAP, Judgement, LostSolution, TRIED, Term,
-};
+use crate::analysis::check::{Counterexample, Doubt, Judgement, LostSolution, TRIED, Term};
 use crate::analysis::identify::Candidate;
 use crate::analysis::{Marking, Verdict};
+use crate::message::Hint;
 use crate::problem::{Solution, Square};
 use crate::sat::Numbering;
 use crate::words::{counted, sentence};
@@ -107,10 +106,12 @@ impl Marking {
                 .iter()
                 .map(|question| Part::Paragraph(format!("It is not known {question}."))),
         );
-        parts.extend(
-            self.suggestion()
-                .map(|flags| Part::Line(format!("The file is correct with {flags}."))),
-        );
+        parts.extend(self.suggestion().map(|settings| {
+            Part::Line(format!(
+                "The file is correct with {}.",
+                settings.worded(self.wording)
+            ))
+        }));
         Account {
             is_good: (verdict != Verdict::Unknown).then_some(verdict == Verdict::Correct),
             parts,
@@ -201,7 +202,9 @@ impl Marking {
                 .findings()
                 .is_some_and(|findings| findings.breaks_symmetry),
             undecided: self.undecided(),
-            suggestion: self.suggestion(),
+            suggestion: self
+                .suggestion()
+                .map(|settings| settings.worded(self.wording)),
             warnings: self.warnings(),
             error: if let Err(Doubt::Unreadable(error)) = &self.judgement {
                 Some(error.to_string())
@@ -213,6 +216,8 @@ impl Marking {
 
     fn undecided(&self) -> Vec<String> {
         let which = "which variables are which squares";
+        let [timeout, numbering, map] =
+            [Hint::Timeout, Hint::Numbering(None), Hint::Map].map(|hint| (self.wording)(&hint));
         let said = |candidate: &Candidate| in_words(&candidate.words, &candidate.numbering);
         match &self.judgement {
             Ok(Judgement { findings, .. }) => {
@@ -230,24 +235,23 @@ impl Marking {
             }
             Err(Doubt::Unreadable(_)) => Vec::new(),
             Err(Doubt::OutOfTime) => {
-                vec![
-                    "what it means: the work was stopped first; a longer --timeout may help"
-                        .to_owned(),
-                ]
+                vec![format!(
+                    "what it means: the work was stopped first; a longer {timeout} may help"
+                )]
             }
             Err(Doubt::NothingFits) => {
                 vec![format!(
-                    "{which}: no numbering fits the clauses. Tried: {TRIED}. Give {HOW_TO_MAP}"
+                    "{which}: no numbering fits the clauses. Tried: {TRIED}. Give {map}"
                 )]
             }
             Err(Doubt::Guessed(guess)) => vec![format!(
-                "{which}: the clauses bear no numbering out. If it is this one (n = {}, {}), then {}. Give --numbering, or {HOW_TO_MAP}",
+                "{which}: the clauses bear no numbering out. If it is this one (n = {}, {}), then {}. Give {numbering}, or {map}",
                 guess.candidate.problem.n(),
                 said(&guess.candidate),
                 in_brief(guess)
             )],
             Err(Doubt::Orientation(pair)) => vec![format!(
-                "which way up the board is: it is wrong for this puzzle under the plainest numbering ({}), and correct if {}. Give --numbering, or {HOW_TO_MAP}",
+                "which way up the board is: it is wrong for this puzzle under the plainest numbering ({}), and correct if {}. Give {numbering}, or {map}",
                 said(&pair[0]),
                 samples(&pair[1].numbering)
             )],
@@ -449,8 +453,11 @@ fn evidence<'a>(
                     .map(|cause| Part::Paragraph(sentence(cause))),
             );
             if findings.breaks_symmetry {
-                let remark = "It accepts a rotation or reflection of every solution that it rejects, so this may be symmetry breaking; --up-to-symmetry accepts that.";
-                parts.push(Part::Paragraph(remark.to_owned()));
+                let remark = format!(
+                    "It accepts a rotation or reflection of every solution that it rejects, so this may be symmetry breaking; {} accepts that.",
+                    (marking.wording)(&Hint::UpToSymmetry)
+                );
+                parts.push(Part::Paragraph(remark));
             }
         }
         Counterexample::Absent if findings.breaks_symmetry => {

@@ -15,6 +15,7 @@ pub(crate) mod figures;
 mod format;
 mod grades;
 mod latex;
+mod latex_text;
 mod layout;
 mod markdown;
 mod marking;
@@ -22,6 +23,7 @@ mod notes;
 mod pages;
 mod pgfplots;
 mod plot;
+mod render;
 #[cfg(test)]
 mod round_trip_tests;
 mod rows;

@@ -397,7 +397,7 @@ fn trouble(row: &Record) -> Option<(&'static str, String)> {
         Status::GaveUp => ("gave up on", why),
         Status::Skipped => ("skipped", why),
         Status::Unsupported => ("declined", why),
-        Status::Failed => ("failed on", why),
+        _ => ("failed on", why),
     })
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::error::RenderError;
-use super::latex::escaped;
+use super::latex_text::escaped;
 use super::plot::{Band, COLOURS, Curve, Draft, Mark, Scale, Style};
 use crate::words::{printable, shortened};
 

@@ -92,8 +92,14 @@ fn every_solver_agrees_with_our_count_under_random_rules() {
                 "{context}\n{row}"
             );
         }
-        for file in ["model.lp", "model.opb"] {
-            desk.out(&format!("queens export {problem} --output {file}"));
+        for (file, format) in [
+            ("model.lp", "lp"),
+            ("model.opb", "opb"),
+            ("model.opb", "opb24"),
+        ] {
+            desk.out(&format!(
+                "queens export {problem} --format {format} --output {file}"
+            ));
             check_with_scip(&desk, file, &ours, &context);
         }
     }
@@ -134,7 +140,7 @@ fn an_lp_file_uses_every_variable_in_some_constraint() {
 #[test]
 fn an_opb_file_has_the_header_of_the_competitions() {
     // Eight lines need one queen each, and ten diagonals have two squares or more. A row has 4 + 1 = 101 in binary.
-    let text = Desk::new().out("queens export 4 --format opb");
+    let text = Desk::new().out("queens export 4 --format opb24");
     assert_eq!(
         text.lines().next(),
         Some("* #variable= 16 #constraint= 18 #equal= 8 intsize= 3")

@@ -134,7 +134,7 @@ fn growth_is_given_over_the_same_sizes_for_every_contender_that_ran_them() {
     let desk = saved(rows("dlx", 6).chain(rows("simd", 9)));
     assert_eq!(column(&desk, "growth", "engine"), ["dlx", "simd", "simd"]);
     assert_eq!(
-        column(&desk, "growth", "measured_from"),
+        column(&desk, "growth", "measured from"),
         ["n = 4 to 6", "n = 4 to 6", "n = 7 to 9"]
     );
 }
@@ -149,7 +149,7 @@ fn means_cover_the_same_problems_for_every_contender() {
         row("only one", "dlx", "complete", 9.0),
     ]);
     assert_eq!(column(&desk, "effort", "mean"), ["3.0", ">=4.0"]);
-    desk.run("queens report run.json --only sizes -f md")
+    desk.run("queens report run.json --only sizes")
         .says("3.00 s")
         .says(">=4.00 s");
 }

@@ -12,6 +12,7 @@ mod domination;
 mod exports;
 mod fair_marks;
 mod figures;
+mod interfaces;
 mod layers;
 mod limits;
 mod long_runs;

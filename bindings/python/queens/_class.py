@@ -54,17 +54,18 @@ def mark(
     `allow_read` names them. That needs Linux. With `unconfined=True` it runs with your full rights.
     """
     problem_path = problem if isinstance(problem, str | os.PathLike) and os.path.exists(problem) else None
-    problems: list[ProblemLike] = []
-    if problem is not None:
-        problems = [] if problem_path and os.path.isdir(problem_path) else [problem]
-    elif sizes is not None:
-        problems = list(itertools.islice(sizes, _MOST_SIZES)) if isinstance(sizes, Iterable) else [sizes]
-        if not problems:
+    puzzles = [] if problem is None or problem_path else [as_problem(problem, rules, stars, pieces)._request]
+    size_words = None
+    if problem is None and sizes is not None:
+        given = itertools.islice(sizes, _MOST_SIZES) if isinstance(sizes, Iterable) else [sizes]
+        size_words = [word(size) for size in given]
+        if not size_words:
             raise InputError("there is no size; give at least one")
     reply = ask(
         "mark",
         submissions=_paths(submissions),
-        problems=[as_problem(one, rules, stars, pieces)._request for one in problems],
+        sizes=size_words,
+        problems=puzzles,
         problem_path=problem_path and os.fspath(problem_path),
         rules=rule_words(rules, stars, pieces),
         max_memory=word(max_memory),

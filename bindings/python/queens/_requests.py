@@ -110,9 +110,6 @@ def rule_words(rules: Path | None, stars: int | None, pieces: int | None) -> dic
     words: dict[str, object] = {"stars": stars, "pieces": pieces}
     if isinstance(rules, str) and re.fullmatch(r"[\w-]+", rules):
         words["name"] = rules
-        if os.path.isfile(rules):
-            message = f'"{rules}" means built-in rules, not the file of that name. To use the file, write "./{rules}"'
-            warnings.warn(message, stacklevel=2)
     elif rules is not None:
         words["file"] = source(rules, "mine")
     return {name: value for name, value in words.items() if value is not None}

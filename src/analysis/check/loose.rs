@@ -15,7 +15,7 @@ use crate::analysis::identify::{Propagator, Translation};
 use crate::limit::{Flow, Limit};
 use crate::problem::{Shape, Square};
 use crate::sat::solver::Solver;
-use crate::sat::{Choices, Cnf, Lit, Sink, Var};
+use crate::sat::{BoundEncoder, Cnf, Lit, Sink, Var};
 use crate::words::counted;
 
 /// A bound with more open cases than this is all but missing, and one of these will show it.
@@ -395,10 +395,12 @@ impl<'a> Enforcement<'a> {
                     state.bound.map_or(0, Bound::value),
                 );
                 match gap {
-                    Gap::TooFew(group) => {
-                        Choices::default().at_most(value - 1, &state.variables(group, formula), cnf)
-                    }
-                    Gap::TooMany(group) => Choices::default().at_least(
+                    Gap::TooFew(group) => BoundEncoder::default().at_most(
+                        value - 1,
+                        &state.variables(group, formula),
+                        cnf,
+                    ),
+                    Gap::TooMany(group) => BoundEncoder::default().at_least(
                         value + 1,
                         &state.variables(group, formula),
                         cnf,

@@ -7,6 +7,7 @@ use super::findings::{Findings, Verdict};
 use crate::analysis::identify::{Candidate, Clues, Scheme};
 use crate::formats::Dimacs;
 use crate::formats::text::InputError;
+use crate::message::{Hint, Message, Wording, command_line, text};
 use crate::problem::{Rules, Solution, Square};
 use crate::sat::Numbering;
 
@@ -22,6 +23,8 @@ pub struct Marking {
     pub(crate) flaws: Vec<String>,
     /// Whether the file has a clause with no literal.
     pub(crate) has_empty_clause: bool,
+    /// How its text names the settings that it suggests.
+    pub(crate) wording: Wording,
 }
 
 #[derive(Clone, Debug)]
@@ -44,9 +47,8 @@ pub(crate) enum Doubt {
     Orientation(Box<[Candidate; 2]>),
 }
 
-/// What was tried, and what to do, for a message.
+/// The numberings that were tried, for a message.
 pub(crate) const TRIED: &str = "row-major, digits, names in comments, strides and offsets, order of first use, order and log models, and any order at all";
-pub(crate) const HOW_TO_MAP: &str = "--map FILE, with a line of ROW COL LITERAL... for each square";
 
 impl Marking {
     pub(super) fn new(
@@ -65,6 +67,7 @@ impl Marking {
             better,
             flaws,
             has_empty_clause,
+            wording: command_line,
         }
     }
 
@@ -90,33 +93,32 @@ impl Marking {
         )
     }
 
-    pub(super) fn refusal(&self, scheme: Scheme) -> String {
+    /// Says that the board size could not be detected, and what to do.
+    pub(super) fn refusal(&self, scheme: Scheme) -> Message {
+        let unknown_size = text("the board size cannot be told under this numbering; ");
         match (self.suggestion(), scheme) {
-            (Some(flags), _) => {
-                format!(
-                    "the board size cannot be told under this numbering; it is correct with {flags}"
-                )
+            (Some(settings), _) => unknown_size + "it is correct with " + settings,
+            (None, Scheme::Auto) if self.rules.is_queens() => {
+                let cause = text(format!(
+                    "the size and the numbering cannot be told from its clauses. Tried: {TRIED}."
+                ));
+                cause + " Give " + Hint::Map + "; for a puzzle, give " + Hint::Problem
             }
-            (None, Scheme::Auto) if self.rules.is_queens() => format!(
-                "the size and the numbering cannot be told from its clauses. Tried: {TRIED}. Give {HOW_TO_MAP}; for a puzzle, give --problem FILE, or --size N and its --queen and --block"
-            ),
-            (None, _) => {
-                "the board size cannot be told under this numbering; add --size N".to_owned()
-            }
+            (None, _) => unknown_size + "add " + Hint::Size(None),
         }
     }
 
-    pub(crate) fn suggestion(&self) -> Option<String> {
+    /// Other settings, under which the file is correct.
+    pub(crate) fn suggestion(&self) -> Option<Message> {
         let better = self.better.as_ref()?;
         let scheme = [Scheme::RowMajor, Scheme::Digits]
             .into_iter()
             .find(|scheme| scheme.name() == better.words)
             .unwrap_or_default();
-        Some(format!(
-            "--size {} --numbering {}",
-            better.problem.n(),
-            scheme.name()
-        ))
+        Some(
+            Message::from(Hint::Size(Some(better.problem.n())))
+                + Hint::Numbering(Some(scheme.name().to_owned())),
+        )
     }
 
     pub(crate) fn findings(&self) -> Option<&Findings> {
@@ -154,7 +156,7 @@ impl Marking {
     }
 
     /// Whether the formula accepts any board, if that was decided.
-    pub fn is_satisfiable(&self) -> Option<bool> {
+    pub(crate) fn is_satisfiable(&self) -> Option<bool> {
         self.findings()
             .map_or(self.has_empty_clause.then_some(false), |findings| {
                 findings.satisfiable
@@ -167,7 +169,7 @@ impl Marking {
     }
 
     /// As [`Self::obeys`], for the rule of this name in the problem's [`Rules`].
-    pub fn obeys_named(&self, name: &str) -> Option<bool> {
+    pub(crate) fn obeys_named(&self, name: &str) -> Option<bool> {
         let own = self
             .bounds()
             .filter(|(bound, _)| bound.rule.name == name)

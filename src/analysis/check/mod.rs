@@ -23,14 +23,15 @@ pub(crate) use counterexample::Counterexample;
 pub(crate) use decide::{judge, numbering_of};
 pub use findings::Verdict;
 pub use marking::Marking;
-pub(crate) use marking::{Doubt, HOW_TO_MAP, Judgement, TRIED};
+pub(crate) use marking::{Doubt, Judgement, TRIED};
 pub(crate) use mus::{LostSolution, Term};
 
 use super::identify::{Clues, LARGEST_N};
 use crate::formats::Dimacs;
 use crate::formats::text::{Flaw, InputError};
 use crate::limit::Limit;
-use crate::sat::{Choices, NO_OBJECTIVE};
+use crate::message::{Message, text};
+use crate::sat::{Choices, NoFormula};
 use counterexample::SIDE_QUESTION;
 
 /// Says whether the formula's boards are exactly the problem's solutions. It is an error if neither
@@ -56,7 +57,7 @@ pub fn check(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Marking, Inp
 }
 
 /// As [`check`], but a formula may reject a solution if it accepts a rotation or reflection of it.
-pub fn check_up_to_symmetry(
+pub(crate) fn check_up_to_symmetry(
     file: &Dimacs,
     clues: &Clues,
     limit: &Limit,
@@ -70,7 +71,7 @@ fn mark(
     up_to_symmetry: bool,
     limit: &Limit,
 ) -> Result<Marking, InputError> {
-    let refusal = |cause: String| Flaw::general(cause).in_file(&file.name);
+    let refusal = |cause: Message| Flaw::general(cause).in_file(&file.name);
     if let Some(cause) = clues.contradiction().or_else(|| clues.misfit(file)) {
         return Err(refusal(cause));
     }
@@ -79,21 +80,21 @@ fn mark(
         .or(clues.map.as_ref().map(|map| map.n()))
         .or(file.remarks.size);
     if size.is_some_and(|n| n > LARGEST_N) {
-        return Err(refusal(format!(
+        return Err(refusal(text(format!(
             "check goes up to n = {LARGEST_N}; check the same program at a smaller size"
-        )));
+        ))));
     }
     if clues.rules().objective().is_some() {
-        return Err(refusal(NO_OBJECTIVE.to_owned()));
+        return Err(refusal(NoFormula::objective().message()));
     }
     if let Some(n) = size.filter(|_| !clues.rules().is_queens()) {
         let problem = clues
             .problem_for(n)
-            .map_err(|error| refusal(error.to_string()))?;
+            .map_err(|error| refusal(error.message()))?;
         if Choices::default().refusal(problem.geometry()).is_some() {
             return Err(refusal(
                 "the groups are too large to be checked; check the same program at a smaller size"
-                    .to_owned(),
+                    .into(),
             ));
         }
     }

@@ -573,7 +573,8 @@ fn another_numbering_is_suggested() {
         marking(&clauses, &row_major(6))
             .unwrap()
             .suggestion()
-            .unwrap(),
+            .unwrap()
+            .to_string(),
         "--size 6 --numbering digits"
     );
 }

@@ -5,8 +5,9 @@ use std::iter::{once, once_with};
 use itertools::{Itertools, iproduct};
 
 use super::clues::{Clues, Scheme};
-use super::layouts::{self, Code, plainest, square_sets, with_givens};
+use super::layouts::{self, plainest, square_sets, with_givens};
 use super::lists::{self, List};
+use super::row_code::RowCode;
 use super::translation::Translation;
 use super::{Fit, LARGEST_N, embed};
 use crate::formats::Dimacs;
@@ -323,7 +324,7 @@ fn by_rows<'a>(
     clues: &'a Clues,
     limit: &'a Limit,
 ) -> impl Iterator<Item = Candidate> + 'a {
-    let codes = Code::all().filter(|code| [Scheme::Auto, code.scheme()].contains(&clues.scheme));
+    let codes = RowCode::all().filter(|code| [Scheme::Auto, code.scheme()].contains(&clues.scheme));
     let size = clues
         .size()
         .or(file.remarks.size)

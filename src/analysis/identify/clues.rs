@@ -1,6 +1,7 @@
 //! What a user says about a formula.
 
 use crate::formats::Dimacs;
+use crate::message::{Hint, Message, text};
 use crate::problem::{Problem, ProblemError, Rules};
 use crate::sat::Numbering;
 
@@ -8,7 +9,7 @@ use crate::sat::Numbering;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scheme {
-    /// Whichever the clauses bear out.
+    /// Detect the numbering from the clauses.
     #[default]
     Auto,
     /// Square (r, c) is variable `(r-1)*n + c`.
@@ -22,14 +23,6 @@ pub enum Scheme {
 }
 
 impl Scheme {
-    pub(crate) const ALL: [Scheme; 5] = [
-        Self::Auto,
-        Self::RowMajor,
-        Self::Digits,
-        Self::Order,
-        Self::Log,
-    ];
-
     /// The word that `--numbering` takes.
     pub fn name(self) -> &'static str {
         match self {
@@ -90,7 +83,7 @@ impl Clues {
     }
 
     /// A formula of ours that names its rules is not held against default rules, or stars, unasked.
-    pub(crate) fn misfit(&self, file: &Dimacs) -> Option<String> {
+    pub(crate) fn misfit(&self, file: &Dimacs) -> Option<Message> {
         let (ours, title) = (
             self.rules(),
             file.remarks
@@ -99,21 +92,32 @@ impl Clues {
                 .filter(|_| self.rules.is_none())?,
         );
         let is_by_default = ours.is_default() || ours == Rules::of_regions();
-        (is_by_default && *title != ours.stored().title()).then(|| format!("the formula says that its rules are {}; give them with --rules, and any --stars or --pieces", crate::words::quoted(title)))
+        (is_by_default && *title != ours.stored().title()).then(|| {
+            text(format!(
+                "the formula says that its rules are {}; give them with ",
+                crate::words::quoted(title)
+            )) + Hint::Rules
+                + ", and any "
+                + Hint::Stars
+                + " or "
+                + Hint::Pieces
+        })
     }
 
     /// How the clues contradict each other, if they do.
-    pub(crate) fn contradiction(&self) -> Option<String> {
+    pub(crate) fn contradiction(&self) -> Option<Message> {
         let size = self.size()?;
         match (self.n, &self.map) {
-            _ if Problem::new(size).is_err() => Some(format!("a board cannot have size {size}")),
-            (Some(n), _) if n != size => Some(format!(
-                "--size is {n}, but the problem has n = {size}; leave --size out"
-            )),
-            (_, Some(map)) if map.n() > size => Some(format!(
+            _ if Problem::new(size).is_err() => {
+                Some(text(format!("a board cannot have size {size}")))
+            }
+            (Some(n), _) if n != size => {
+                Some(text(format!("the problem has n = {size}; leave out ")) + Hint::Size(Some(n)))
+            }
+            (_, Some(map)) if map.n() > size => Some(text(format!(
                 "the map needs a board of size {}, but n is {size}",
                 map.n()
-            )),
+            ))),
             _ => None,
         }
     }

@@ -11,6 +11,7 @@ mod fit;
 mod layouts;
 mod lists;
 mod propagate;
+mod row_code;
 mod translation;
 
 pub(crate) use candidates::Candidate;

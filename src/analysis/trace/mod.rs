@@ -36,7 +36,7 @@ pub struct Traces {
 
 impl Traces {
     /// Whether a search was cut off, at 100,000 steps or, for SAT on a large board, sooner.
-    pub fn is_truncated(&self) -> bool {
+    pub(crate) fn is_truncated(&self) -> bool {
         self.runs.iter().any(|trace| trace.truncated)
     }
 }

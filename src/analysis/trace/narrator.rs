@@ -157,12 +157,10 @@ impl Narrator<'_> {
                     ..event("strike", text)
                 }
             }
-            Step::Next(line, left) => self.narrate(Step::GoTo {
-                line,
-                why: "the next in order",
-                left,
-            }),
-            Step::GoTo { line, why, left } => along(
+            Step::Next(line, left) => self.narrate(Step::go_to(line, "the next in order", left)),
+            Step::GoTo {
+                line, why, left, ..
+            } => along(
                 line,
                 "choose",
                 format!("Go to {line}, {why}: {} left.", counted(left, "square")),
@@ -171,6 +169,7 @@ impl Narrator<'_> {
                 rows,
                 groups,
                 squares,
+                ..
             } => {
                 let (who, what) = (
                     format!("{} {}", noun_for(rows.len(), "row"), enumerated(&rows)),
@@ -202,7 +201,7 @@ impl Narrator<'_> {
                     ..event(kind, sentence(&text))
                 }
             }
-            Step::CutOff { backtracks } => event(
+            Step::CutOff { backtracks, .. } => event(
                 "abandon",
                 format!(
                     "This run has had its {}, and is abandoned.",
@@ -238,6 +237,7 @@ impl Narrator<'_> {
                 squares,
                 needs,
                 left,
+                ..
             } => {
                 let state = format!(
                     "needs {} and has {} left",
@@ -266,7 +266,9 @@ impl Narrator<'_> {
                 squares: Some(vec![square]),
                 ..event("strike", format!("Now leave {square} empty."))
             },
-            Step::Ask { at_least, at_most } => {
+            Step::Ask {
+                at_least, at_most, ..
+            } => {
                 self.standing.clear();
                 self.reasoner
                     .start_anew(&self.problem.with_total(Some((at_least, at_most))));
@@ -279,7 +281,7 @@ impl Narrator<'_> {
                 };
                 event("ask", format!("Ask for {wanted}."))
             }
-            Step::Improve { queens } => {
+            Step::Improve { queens, .. } => {
                 let text = match queens.len() {
                     0 => "The best so far is the empty board.".to_owned(),
                     pieces => format!(
@@ -293,7 +295,7 @@ impl Narrator<'_> {
                     ..event("improve", text)
                 }
             }
-            Step::Optimum { pieces } => {
+            Step::Optimum { pieces, .. } => {
                 self.standing.clear();
                 self.reasoner
                     .start_anew(&self.problem.with_total(Some((pieces, pieces))));
@@ -305,7 +307,7 @@ impl Narrator<'_> {
                     ),
                 )
             }
-            Step::JumpBack { from, culprits } => {
+            Step::JumpBack { from, culprits, .. } => {
                 let numbers = culprits.iter().map(|line| Row::from_index(line.index));
                 let text = match culprits.last() {
                     Some(last) => format!(
@@ -326,6 +328,7 @@ impl Narrator<'_> {
                 line,
                 against,
                 squares,
+                ..
             } => {
                 let (which, verb) = (
                     squares.iter().join(" "),
@@ -349,6 +352,7 @@ impl Narrator<'_> {
                 from,
                 to,
                 attackers,
+                ..
             } => {
                 self.standing
                     .iter_mut()
@@ -377,6 +381,7 @@ impl Narrator<'_> {
             Step::Uphill {
                 change,
                 temperature,
+                ..
             } => {
                 let temperature = f64::from(temperature) / 1e6;
                 let odds = (f64::from(change) / temperature).exp();
@@ -387,8 +392,9 @@ impl Narrator<'_> {
                 event("uphill", text)
             }
             Step::Reason(step) => self.reasoner.narrate(step),
-            Step::Model { queens } => self.reasoner.model(queens),
-            Step::Block { queens } => self.reasoner.block(queens),
+            Step::Model { queens, .. } => self.reasoner.model(queens),
+            Step::Block { queens, .. } => self.reasoner.block(queens),
+            other => event("step", format!("{other:?}")),
         }
     }
 }

@@ -125,6 +125,7 @@ impl Reasoner {
                     ..self.event("restart", &[], text.to_owned())
                 }
             }
+            other => self.event("step", &[], format!("{other:?}")),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::dialects;
+use crate::formats::placement::answers::read_boards;
 use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
 use crate::formats::text::{Flaw, InputError, Source};
 use crate::problem::{Fault, Problem, Solution, Square};
@@ -57,7 +57,7 @@ impl Reader<'_> {
                         .into_iter()
                         .for_each(|earlier| self.add(&mut answers, earlier))
                 };
-                dialects::read(self.language, self.problem.rules(), source, take)
+                read_boards(self.language, source, take)
                     .map(|said| (answers.claim, answers.announced) = said)
             }
         };

@@ -18,11 +18,10 @@ use crate::analysis::grading::{Grade, Graded, MIN_FIXED_SIZE, Mark};
 use crate::formats::text::Source;
 use crate::host::files::{extension_among, name_of};
 use crate::host::roster::Entry;
+use crate::message::{Hint, Message, command_line, text};
 use crate::problem::Problem;
 use crate::search::{Goal, Limit};
 use crate::words::quoted;
-
-pub(crate) const DEFAULT_SIZES: std::ops::RangeInclusive<usize> = 4..=8;
 
 pub(crate) struct Assignment {
     /// Whether the user chose the sizes, or a puzzle. If not, a submission for one size is judged at that size.
@@ -44,27 +43,51 @@ pub(crate) struct Assignment {
 }
 
 /// The class cannot be marked here. It is no student's fault.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(crate) enum MarkError {
-    #[error("the command does not name the submission; put {FILE} in it")]
     NoFile,
-    #[error("{0}")]
     CannotRun(String),
-    #[error(
-        "submissions cannot be confined here, because {0}, so none was run. Mark them on Linux 6.2 or later. Or add --unconfined to run them with your full rights, which is safe only in a container or virtual machine that holds nothing else"
-    )]
     CannotConfine(&'static str),
-    #[error("--allow-read names {}, which does not exist; check the path", name_of(.0))]
     NothingToAllow(PathBuf),
-    #[error(
-        "{} fails on a submission that is right ({remark}); repair it, give another command, or use --allow-read PATH if it needs more files\n{details}",
-        quoted(program)
-    )]
     Broken {
         program: String,
-        remark: String,
+        remark: Message,
         details: String,
     },
+}
+
+impl MarkError {
+    pub(crate) fn message(self) -> Message {
+        match self {
+            Self::NoFile => text(format!(
+                "the command does not name the submission; put {FILE} in it"
+            )),
+            Self::CannotRun(cause) => text(cause),
+            Self::CannotConfine(cause) => {
+                text(format!(
+                    "submissions cannot be confined here, because {cause}, so none was run. Mark them on Linux 6.2 or later. Or add "
+                )) + Hint::Unconfined
+                    + " to run them with your full rights, which is safe only in a container or virtual machine that holds nothing else"
+            }
+            Self::NothingToAllow(path) => {
+                text(format!("{} does not exist; check ", name_of(&path))) + Hint::AllowRead
+            }
+            Self::Broken {
+                program,
+                remark,
+                details,
+            } => {
+                let cause = text(quoted(&program))
+                    + " fails on a submission that is right ("
+                    + remark
+                    + ")";
+                cause
+                    + "; repair it, give another command, or use "
+                    + Hint::AllowRead
+                    + format!(" if it needs more files\n{details}")
+            }
+        }
+    }
 }
 
 impl Assignment {
@@ -112,7 +135,8 @@ impl Assignment {
             .map_err(|error| Mark::unread(error.clone()))?;
         Source::open(file).map_err(Mark::unread)?;
         let Some((kind, command)) = SubmissionKind::of(file, run) else {
-            let remark = "there is no usual way to run such a file; give a command with --run";
+            let remark =
+                text("there is no usual way to run such a file; give a command with ") + Hint::Run;
             return Err(self
                 .mark_of(
                     file,
@@ -197,6 +221,7 @@ impl Assignment {
             runs,
             is_fixed,
             error: None,
+            wording: command_line,
         }
     }
 

@@ -12,7 +12,7 @@ use crate::compare::bench::Bench;
 use crate::compare::row_spec::Encoded;
 use crate::compare::sample::Sample;
 use crate::formats::Dimacs;
-use crate::sat::{Formula, NO_OBJECTIVE};
+use crate::sat::{Formula, NoFormula};
 
 /// Finding the numbering is our work, and so is not timed.
 pub(super) const TIME_FOR_NUMBERING: Duration = Duration::from_secs(30);
@@ -26,7 +26,8 @@ pub(super) fn prepare(
     let mut spent = Spent::default();
     if bench.problem.rules().objective().is_some() {
         return Err(Box::new(
-            Halt::Unsupported(NO_OBJECTIVE.to_owned()).mark(spent.sample(Duration::ZERO)),
+            Halt::Unsupported(NoFormula::objective().to_string())
+                .mark(spent.sample(Duration::ZERO)),
         ));
     }
     let file = match bench.spec.encoded.take() {

@@ -4,7 +4,6 @@ mod answers;
 mod child;
 mod class;
 mod command;
-mod dialects;
 mod encoder;
 mod inputs;
 mod known;
@@ -17,6 +16,6 @@ mod submission;
 mod system;
 mod worker;
 
-pub(crate) use class::{Assignment, DEFAULT_SIZES};
+pub(crate) use class::Assignment;
 pub use command::{BadCommand, SolverCommand};
 pub use process::Workers;

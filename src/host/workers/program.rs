@@ -15,7 +15,7 @@ use crate::formats::placement;
 use crate::formats::printed;
 use crate::formats::text::Source;
 use crate::problem::{Fault, Problem, Solution};
-use crate::search::optimum::Pieces;
+use crate::search::Pieces;
 use crate::search::{Counters, Goal, Job, Status, Techniques};
 
 pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) -> Sample {

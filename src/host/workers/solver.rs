@@ -22,14 +22,15 @@ use crate::compare::bench::Bench;
 use crate::compare::row_spec::SampleRequest;
 use crate::compare::sample::{NO_RUN, Sample, Setup};
 use crate::formats::dimacs_writer::{self, Projection};
-use crate::formats::language::{Language, Statement, numbered_squares};
+use crate::formats::language::{Language, OPB24, Statement, numbered_squares};
 use crate::formats::printed;
 use crate::formats::solver_output::Claim;
 use crate::formats::text::Source;
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Solution};
 use crate::sat::{Clauses, Formula, Numbering, Sink, Size};
-use crate::search::optimum::{Pieces, optimise};
+use crate::search::Pieces;
+use crate::search::optimum::optimise;
 use crate::search::{Goal, Limit, Options, Techniques};
 use crate::words::counted;
 
@@ -288,7 +289,16 @@ impl<'a> Attempt<'a> {
                 dimacs_writer::write(out, formula, projection.into(), &blocking)
             })?;
         } else if let Some(language) = Language::named(language) {
-            self.inputs.state(language, &statement)?;
+            // The only OPB solver that we know is clasp. Any other is taken to follow the competitions.
+            let is_unknown = self.command.known().names.is_empty();
+            self.inputs.state(
+                if is_unknown && language.extension == OPB24.extension {
+                    &OPB24
+                } else {
+                    language
+                },
+                &statement,
+            )?;
         }
         let of_opb = (language == "opb")
             .then(|| Numbering::in_order(problem.n(), numbered_squares(&statement)));

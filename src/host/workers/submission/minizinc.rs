@@ -15,6 +15,7 @@ use super::runner::{Runner, first_lines};
 use crate::analysis::grading::{Grade, Graded};
 use crate::formats::language::data;
 use crate::host::files::extension_among;
+use crate::message::{Hint, Message};
 use crate::problem::Problem;
 use crate::search::Goal;
 use crate::words::{enumerated, quoted};
@@ -121,7 +122,8 @@ impl<'a> MiniZinc<'a> {
             }
             ask(&without_data)?;
             Err(RunError::unknown(
-                "it does not declare the parameters of the data file in --run",
+                Message::from("it does not declare the parameters of the data file in ")
+                    + Hint::Run,
             ))
         })?;
         let mut parts = serde_json::Deserializer::from_str(&output).into_iter::<Interface>();
@@ -188,10 +190,13 @@ impl<'a> MiniZinc<'a> {
         }
         match unset.keys().next() {
             None => Ok(()),
-            Some(first) => Err(RunError::unknown(format!(
-                "it needs a value for {}; add one to the command, as in --run 'minizinc -D {first}=... {{file}}'",
-                enumerated(unset.keys().map(|name| quoted(name)))
-            ))),
+            Some(first) => Err(RunError::unknown(
+                Message::from(format!(
+                    "it needs a value for {}; add one to the command, as in ",
+                    enumerated(unset.keys().map(|name| quoted(name)))
+                )) + Hint::Run
+                    + format!(" 'minizinc -D {first}=... {{file}}'"),
+            )),
         }
     }
 

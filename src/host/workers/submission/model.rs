@@ -83,7 +83,8 @@ pub(super) fn grade(runner: &Runner<'_>, model: &dyn Model) -> Result<Report, Ru
             .filter(|run| run.verdict == Grade::Failed)
         {
             run.verdict = Grade::Unknown;
-            run.remark += "; that happens only when we set its data or ask for all its solutions";
+            run.remark = run.remark.clone()
+                + "; that happens only when we set its data or ask for all its solutions";
         }
     }
     Ok(report)
@@ -278,7 +279,7 @@ impl Grader<'_> {
                 is_exhaustive: answers.is_exhausted,
                 may_repeat: true,
             }),
-            Err(error) => Graded::new(Grade::Unknown, error.flaw()),
+            Err(error) => Graded::new(Grade::Unknown, error.flaw().located()),
         };
         let has_right_size = (answers.len() > 0)
             .then(|| graded.verdict == Grade::Correct || answers.have_size(problem));

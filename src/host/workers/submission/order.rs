@@ -10,6 +10,7 @@ use super::kind::SubmissionKind;
 use crate::analysis::grading::{Grade, Graded, Key, MIN_FIXED_SIZE};
 use crate::formats::text::InputError;
 use crate::limit::Limit;
+use crate::message::{Hint, Message, text};
 use crate::problem::Problem;
 use crate::search::Goal;
 
@@ -68,7 +69,7 @@ pub(super) enum RunError {
 }
 
 impl RunError {
-    pub(super) fn unknown(remark: impl ToString) -> Self {
+    pub(super) fn unknown(remark: impl Into<Message>) -> Self {
         Graded::new(Grade::Unknown, remark).into()
     }
 
@@ -88,7 +89,7 @@ impl From<Graded> for RunError {
 
 impl From<InputError> for RunError {
     fn from(error: InputError) -> Self {
-        Self::unknown(error.flaw())
+        Self::unknown(error.flaw().located())
     }
 }
 
@@ -120,9 +121,12 @@ impl Order {
         let may_choose = !self.sizes_are_chosen && n >= MIN_FIXED_SIZE;
         match self.problem_of_size(n) {
             Some(problem) if is_assigned || may_choose => Ok(problem),
-            Some(_) => Err(RunError::unknown(format!(
-                "it is written for n = {n} only, which was not asked for; --size {n} would judge it"
-            ))),
+            Some(_) => Err(RunError::unknown(
+                text(format!(
+                    "it is written for n = {n} only, which was not asked for; "
+                )) + Hint::MarkAtSize(n)
+                    + " would judge it",
+            )),
             None => Err(RunError::unknown(format!(
                 "it is written for n = {n} only, and the puzzle has size {}",
                 self.problems[0].n()

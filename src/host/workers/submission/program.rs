@@ -9,6 +9,7 @@ use crate::analysis::grading::{Boards, Grade, Graded, Key, MIN_FIXED_SIZE, read_
 use crate::formats::placement::Answers;
 use crate::formats::text::Source;
 use crate::formats::{Dimacs, printed};
+use crate::message::{Hint, Message};
 use crate::problem::{Problem, Solution, Square};
 use crate::search::Goal;
 
@@ -207,9 +208,9 @@ fn grade_at_other_size(order: &Order, text: &str) -> Option<Graded> {
 }
 
 fn wrong_size(order: &Order, other: usize) -> Graded {
-    let remark = format!(
-        "it prints solutions for n = {other} instead; --size {other} would judge it at that size"
-    );
+    let remark = Message::from(format!("it prints solutions for n = {other} instead; "))
+        + Hint::MarkAtSize(other)
+        + " would judge it at that size";
     if order
         .command
         .iter()
@@ -219,7 +220,7 @@ fn wrong_size(order: &Order, other: usize) -> Graded {
     } else {
         Graded::new(
             Grade::Unknown,
-            remark + ", and {n} in --run would give it the size as an argument",
+            remark + ", and {n} in " + Hint::Run + " would give it the size as an argument",
         )
     }
 }
@@ -254,5 +255,7 @@ fn with_ending(reading: Reading, output: &Output) -> Graded {
     } else {
         Some(format!("it then ended with {}", output.status))
     };
-    graded.with_remark(ending).with_remark(output.denial)
+    graded
+        .with_remark(ending)
+        .with_remark(output.denial.clone())
 }

@@ -22,6 +22,7 @@ use crate::host::workers::child::{self, Halt};
 use crate::host::workers::command::SolverCommand;
 use crate::host::workers::inputs::Inputs;
 use crate::limit::Limit;
+use crate::message::{Hint, Message, text};
 use crate::problem::Problem;
 use crate::search::Options;
 use crate::words::{printable, quoted};
@@ -53,7 +54,7 @@ pub(super) struct Output {
     pub(super) errors: String,
     pub(super) status: ExitStatus,
     /// A remark, if the process seems to have been denied something.
-    pub(super) denial: Option<&'static str>,
+    pub(super) denial: Option<Message>,
 }
 
 impl<'a> Runner<'a> {
@@ -99,7 +100,7 @@ impl<'a> Runner<'a> {
         match (excess, text, finished.exit) {
             (Some(remark), ..) => Err(Graded::new(Grade::Failed, remark).into()),
             (_, Some(Err(error)), _) if !error.was_stopped() => {
-                Err(Graded::new(Grade::Failed, error).into())
+                Err(Graded::new(Grade::Failed, error.message()).into())
             }
             (_, Some(Ok(text)), Some(status)) => Ok(Output {
                 denial: self.denial(&finished.errors, &finished.head),
@@ -160,7 +161,7 @@ impl<'a> Runner<'a> {
         &self,
         limit: &Limit,
         work: impl FnOnce() -> T,
-    ) -> Result<(T, Option<String>), RunError> {
+    ) -> Result<(T, Option<Message>), RunError> {
         let max_memory = self.order.max_memory;
         let mut watch = MemoryWatch::new();
         let (running, has_ended) = mpsc::channel::<()>();
@@ -170,14 +171,16 @@ impl<'a> Runner<'a> {
                 if usage.bytes > max_memory {
                     limit.cancel();
                     let allowed = memory_in_words(max_memory);
-                    return Some(format!(
-                        "it used more than {allowed} of memory; --max-memory allows more"
-                    ));
+                    return Some(
+                        text(format!("it used more than {allowed} of memory; "))
+                            + Hint::MaxMemory
+                            + " allows more",
+                    );
                 } else if usage.processes > MAX_PROCESSES {
                     limit.cancel();
-                    return Some(format!(
+                    return Some(text(format!(
                         "it ran more than {MAX_PROCESSES} processes at once"
-                    ));
+                    )));
                 }
             }
             None
@@ -192,7 +195,7 @@ impl<'a> Runner<'a> {
         })
     }
 
-    fn denial(&self, errors: &str, output: &str) -> Option<&'static str> {
+    fn denial(&self, errors: &str, output: &str) -> Option<Message> {
         self.order.confinement.as_ref()?;
         let printed = format!("{errors}{output}").to_lowercase();
         let is_beside_submission = |name: &str| {
@@ -208,10 +211,18 @@ impl<'a> Runner<'a> {
             })
         });
         if errors.contains("File too large") {
-            Some("it wrote a file larger than the memory limit; --max-memory allows more")
+            Some(
+                text("it wrote a file larger than the memory limit; ")
+                    + Hint::MaxMemory
+                    + " allows more",
+            )
         } else if names_hidden_file || DENIALS.iter().any(|phrase| printed.contains(phrase)) {
             Some(
-                "it was denied access outside its scratch folder; --allow-read PATH lets it read a file, and --unconfined lets it do anything",
+                text("it was denied access outside its scratch folder; ")
+                    + Hint::AllowRead
+                    + " lets it read a file, and "
+                    + Hint::Unconfined
+                    + " lets it do anything",
             )
         } else {
             None
@@ -223,7 +234,11 @@ impl<'a> Runner<'a> {
             Halt::Timeout => self.timeout(),
             // It may be compiled for another system, or name an interpreter that it may not read.
             Halt::Failed(_) if program == FILE => RunError::unknown(
-                "this file cannot be started here; --run gives a command for it, and --allow-read PATH lets it read its interpreter",
+                text("this file cannot be started here; ")
+                    + Hint::Run
+                    + " gives a command for it, and "
+                    + Hint::AllowRead
+                    + " lets it read its interpreter",
             ),
             Halt::Unsupported(reason) => RunError::unknown(reason),
             Halt::Failed(reason) | Halt::GaveUp(reason) | Halt::InvalidBoard(reason) => {
@@ -246,7 +261,7 @@ impl Output {
         } else {
             &self.errors
         };
-        let graded = if let Some(denial) = self.denial {
+        let graded = if let Some(denial) = self.denial.clone() {
             Graded::new(Grade::Unknown, denial)
         } else if self.errors.contains("ModuleNotFoundError") {
             Graded::new(

@@ -1,0 +1,262 @@
+//! Picks the best engine for a problem and a goal.
+
+use super::construction::Construction;
+use super::csp::Csp;
+use super::estimate::colours_is_faster;
+use super::groups::Groups;
+use super::local::{HillClimbing, MinConflicts};
+use super::racers::racer;
+use super::sat::{Sat, SatCubes};
+use super::textbook::{Bitmask, Dlx};
+use super::tuned::{Colours, FirstFail, Frames, Simd};
+use crate::problem::{OpenBoard, Problem, Rules};
+use crate::sat::Model;
+use crate::search::race::race;
+use crate::search::{
+    About, Engine, Family, Goal, Options, Run, Scope, Stop, Strategy, delegate, refusal,
+};
+
+pub struct Auto;
+
+/// `simd` is the faster on plain boards below this size, and on any with fewer open rows than the next.
+const PLAIN_FOR_COLOURS: usize = 14;
+const FEWEST_ROWS_FOR_COLOURS: usize = 13;
+/// Up to these sizes plain backtracking finds a solution at once, and lists them in ascending order.
+const SMALL_PLAIN: usize = 24;
+const SMALL_CONSTRAINED: usize = 16;
+/// With this share of the squares open, looking ahead costs `simd` more than it would save.
+const DENSE: f64 = 0.62;
+/// Up to this many open rows `first-fail` is quick, and local search gets only a brief try.
+const NARROW: usize = 64;
+
+const LARGEST_EASY_STAR_BATTLE: usize = 10;
+const SMALLEST_FOR_FRAMES: usize = 7;
+/// Backtracking beats `sat` on a large Star Battle only if it has many solutions, so it gets few turns.
+const STAR_BATTLE_HANDICAP: f64 = 16.0;
+
+impl Engine for Auto {
+    fn about(&self) -> About {
+        let splitter = |problem: &Problem, options: &Options| {
+            let engines = plan(problem, Goal::Count, options);
+            match problem.rules().is_queens() {
+                true => engines.first()?.about().splitter?(problem, options),
+                false => {
+                    // `dlx` cannot split, and `groups` takes its place.
+                    let mut splitters = engines.iter().map(|engine| {
+                        if engine.about().name == Dlx.about().name {
+                            Groups.about()
+                        } else {
+                            engine.about()
+                        }
+                    });
+                    splitters.find_map(|about| about.splitter)?(problem, options)
+                }
+            }
+        };
+        About {
+            splitter: Some(splitter),
+            family: Family::Chooser,
+            ..About::new("auto", "The best engine for the problem and the goal.").taking_any_rules()
+        }
+    }
+
+    fn declines(&self, problem: &Problem, goal: Goal, options: &Options) -> Option<String> {
+        if let Some(engine) = asked_for(options.strategy).next() {
+            let reason = refusal(engine, problem, goal, options)?;
+            return Some(format!(
+                "takes {} for these flags, which {reason}",
+                engine.about().name
+            ));
+        }
+        // Every smaller board has an engine, and planning twice would add to its time.
+        let widest: &dyn Engine = if problem.rules().is_queens() {
+            &FirstFail
+        } else {
+            &Sat
+        };
+        (problem.open_rows() > NARROW && plan(problem, goal, options).is_empty())
+            .then(|| refusal(widest, problem, goal, options))?
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        let engines = plan(problem, run.goal(), run.options());
+        // A model that knows something of these rules does better than the direct one.
+        let knows_more =
+            |model: &Model| model.is_idle(&Rules::default()) && model.suits(problem.geometry());
+        match Model::all()
+            .find(knows_more)
+            .filter(|_| !run.options().asks_for_sat())
+        {
+            Some(model) => run.with_model(model, |run| search_with(&engines, problem, run)),
+            None => search_with(&engines, problem, run),
+        }
+    }
+}
+
+/// For N-queens the best engine is known, and a later one runs only if that gives up. Under other
+/// rules the engines race.
+fn search_with(
+    engines: &[&'static dyn Engine],
+    problem: &Problem,
+    run: &Run<'_>,
+) -> Result<(), Stop> {
+    // On an empty board nothing comes near `frames` in finding the fewest queens.
+    let is_known = problem.rules().is_queens()
+        || suits_frames(problem) && problem.is_plain() && run.seeks_optimum();
+    if is_known || engines.len() < 2 {
+        return delegate(engines, problem, run);
+    }
+    let racers = engines.iter().enumerate().map(|(position, &engine)| {
+        let is_outsider = position > 0 && is_large_star_battle(problem);
+        racer(
+            engine,
+            if is_outsider {
+                STAR_BATTLE_HANDICAP
+            } else {
+                1.0
+            },
+            problem,
+            run,
+        )
+    });
+    race(&racers.collect::<Vec<_>>(), problem, run)
+}
+
+/// An engine's reason to decline, and which engine would take the job.
+pub fn with_advice(reason: &str, problem: &Problem, goal: Goal, options: &Options) -> String {
+    if goal == Goal::Count && outgrows_a_count(problem) {
+        return format!(
+            "{reason}; no engine can count this board, whose solutions are likely to outnumber 2^64"
+        );
+    }
+    match native_plan(problem, goal, options).first() {
+        Some(other) => format!("{reason}; {} can do it", other.about().name),
+        None => format!(
+            "{reason}; no engine can {} on a board this large",
+            goal.verb()
+        ),
+    }
+}
+
+/// Each plain board from n = 20 on has 20 to 40 times (0.143 n)^n solutions, as far as they are known.
+/// On any other, each queen must also hit an open square.
+fn outgrows_a_count(problem: &Problem) -> bool {
+    let rows = problem.open_rows() as f64;
+    let exponent = |density: f64| rows * (0.143 * rows * density).log2() + 5.0;
+    problem.rules().is_queens()
+        && exponent(1.0) > 64.0
+        && (problem.is_plain()
+            || problem.open_rows() > 2_000
+            || exponent(OpenBoard::new(problem).density()) > 64.0)
+}
+
+/// The engines whose parts are named.
+pub fn asked_for(strategy: Strategy) -> impl Iterator<Item = &'static dyn Engine> {
+    let csp = strategy
+        .asks_for_csp()
+        .then_some(&Csp::FROM_OPTIONS as &dyn Engine);
+    csp.into_iter().chain(
+        strategy
+            .asks_for_climbing()
+            .then_some(&HillClimbing as &dyn Engine),
+    )
+}
+
+/// The engines to try: each one only if those before it gave up.
+fn plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
+    if let Some(engine) = asked_for(options.strategy).next() {
+        return vec![engine];
+    }
+    let by_cubes = goal == Goal::Count && !options.break_symmetry;
+    let sat: &[&'static dyn Engine] = if by_cubes {
+        &[&SatCubes, &Sat]
+    } else {
+        &[&Sat]
+    };
+    let accepts = |engine: &&dyn Engine| refusal(*engine, problem, goal, options).is_none();
+    match options
+        .asks_for_sat()
+        .then(|| sat.iter().copied().find(accepts))
+        .flatten()
+    {
+        Some(engine) => vec![engine],
+        None => native_plan(problem, goal, options),
+    }
+}
+
+fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
+    let (n, plain, narrow) = (
+        problem.n(),
+        problem.is_plain(),
+        problem.open_rows() <= NARROW,
+    );
+    let is_dense = |share: f64| plain || OpenBoard::new(problem).density() >= share;
+    let mut engines: Vec<&'static dyn Engine> = match goal {
+        Goal::Count
+            if !problem.rules().is_queens() && refusal(&Simd, problem, goal, options).is_none() =>
+        {
+            vec![&Simd]
+        }
+        _ if !problem.rules().is_queens() => candidates(problem, goal, options),
+        Goal::Count
+            if refusal(&Colours, problem, goal, options).is_none()
+                && suits_colours(problem, options) =>
+        {
+            vec![&Colours]
+        }
+        Goal::Count if narrow && is_dense(DENSE) => vec![&Simd, &FirstFail],
+        Goal::Count => vec![&FirstFail],
+        Goal::First if plain && n > 3 && options.seed.is_some() => {
+            vec![&MinConflicts::PATIENT, &Construction]
+        }
+        _ if n
+            <= if plain {
+                SMALL_PLAIN
+            } else {
+                SMALL_CONSTRAINED
+            } =>
+        {
+            vec![&Bitmask]
+        }
+        Goal::All => vec![&FirstFail],
+        Goal::First if plain => vec![&Construction],
+        Goal::First if !narrow => vec![&MinConflicts::PATIENT, &FirstFail],
+        Goal::First if problem.open_rows() > 32 && is_dense(0.3) => {
+            vec![&MinConflicts::BRIEF, &FirstFail]
+        }
+        Goal::First => vec![&FirstFail],
+    };
+    engines.retain(|engine| refusal(*engine, problem, goal, options).is_none());
+    engines
+}
+
+/// The engines that race under other rules than those of N-queens. The likeliest winner comes first.
+/// A split count does not race: it takes the first engine that can split, so stored shards depend on this order.
+fn candidates(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
+    let is_exact_cover = refusal(&Dlx, problem, goal, options).is_none();
+    let backtracking: &dyn Engine = if is_exact_cover { &Dlx } else { &Groups };
+    if suits_frames(problem) {
+        vec![&Frames, backtracking, &Sat]
+    } else if is_large_star_battle(problem) || goal == Goal::First && problem.n() > SMALL_PLAIN {
+        vec![&Sat, backtracking]
+    } else {
+        vec![backtracking, &Sat]
+    }
+}
+
+fn suits_frames(problem: &Problem) -> bool {
+    Scope::Domination.includes(problem.rules()) && problem.n() >= SMALLEST_FOR_FRAMES
+}
+
+fn is_large_star_battle(problem: &Problem) -> bool {
+    let rules = problem.rules();
+    rules.has_regions() && rules.needs_cardinality() && problem.n() > LARGEST_EASY_STAR_BATTLE
+}
+
+fn suits_colours(problem: &Problem, options: &Options) -> bool {
+    if problem.is_plain() && !options.no_symmetry {
+        return problem.n() >= PLAIN_FOR_COLOURS;
+    }
+    problem.open_rows() >= FEWEST_ROWS_FOR_COLOURS
+        && colours_is_faster(&OpenBoard::new(problem), &options.group(problem))
+}

@@ -1,0 +1,30 @@
+//! The engines, and the one list of them.
+
+pub mod auto;
+mod choice_names;
+mod construction;
+pub mod csp;
+mod cubes;
+mod domination;
+mod estimate;
+mod groups;
+mod list;
+mod local;
+mod racers;
+mod sat;
+mod shortcuts;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod tests_under_rules;
+mod textbook;
+mod tuned;
+
+pub use choice_names::ChoiceError;
+pub use choice_names::ChoiceNames;
+pub use domination::Framing;
+pub use list::{Engines, UnknownEngine};
+pub use sat::FrameFormulas;
+pub use shortcuts::Answer;
+pub use shortcuts::find_one;
+pub use shortcuts::{count, solve};

@@ -1,0 +1,362 @@
+//! Which lines are occupied. The search goes from the frame inwards, and as soon as an empty row crosses
+//! an empty column, it settles the diagonal that covers that square. The count on the border prunes it.
+
+use super::STEPS_BETWEEN_REPORTS;
+use super::bits::{Diagonals, Slant, members};
+use super::queens::{Demand, QueenSearch};
+use crate::engines::domination::{Frame, Framing};
+use crate::problem::Square;
+use crate::search::{Counters, Flow, Run};
+
+const EVEN: u128 = u128::MAX / 3;
+
+/// A line in neither of its two sets is undecided.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Lines {
+    /// Rows, then columns.
+    pub(super) empty: [u64; 2],
+    pub(super) occupied: [u64; 2],
+    pub(super) used: Diagonals,
+    pub(super) unused: Diagonals,
+}
+
+pub(super) struct LineSearch<'a> {
+    framing: &'a Framing,
+    frame: Frame,
+    slant: Slant,
+    all: u64,
+    /// The axis and the number of each line inside the frame, the outermost first.
+    pub(super) order: Vec<(usize, usize)>,
+    steps: u64,
+    run: &'a Run<'a>,
+    each: &'a mut dyn FnMut(&[Square]) -> Flow,
+}
+
+impl<'a> LineSearch<'a> {
+    pub(super) fn new(
+        framing: &'a Framing,
+        frame: Frame,
+        run: &'a Run<'a>,
+        each: &'a mut dyn FnMut(&[Square]) -> Flow,
+    ) -> Self {
+        let (n, mut order) = (framing.board.n, Vec::new());
+        let spans = [(0, frame.top, frame.bottom), (1, frame.left, frame.right)];
+        for depth in 1..=n / 2 {
+            let near = spans
+                .iter()
+                .filter(|(_, first, last)| first + 2 * depth <= *last);
+            order.extend(near.map(|&(axis, first, _)| (axis, first + depth)));
+            let far = spans
+                .iter()
+                .filter(|(_, first, last)| first + 2 * depth < *last);
+            order.extend(far.map(|&(axis, _, last)| (axis, last - depth)));
+        }
+        Self {
+            framing,
+            frame,
+            slant: Slant(n),
+            all: u64::MAX >> (64 - n),
+            order,
+            steps: 0,
+            run,
+            each,
+        }
+    }
+
+    /// What the frame and the given queens say.
+    pub(super) fn start(&self) -> Lines {
+        let Frame {
+            top,
+            bottom,
+            left,
+            right,
+        } = self.frame;
+        let outside =
+            |first: usize, last: usize| self.all & !(u64::MAX << first & u64::MAX >> (63 - last));
+        let mut lines = Lines {
+            empty: [1 << top | 1 << bottom, 1 << left | 1 << right],
+            occupied: [outside(top, bottom), outside(left, right)],
+            ..Lines::default()
+        };
+        for (row, col) in self
+            .framing
+            .board
+            .standing()
+            .iter()
+            .map(|queen| queen.indices())
+        {
+            let [falling, rising] = self.slant.of_row(1 << col, row);
+            lines.occupied = [lines.occupied[0] | 1 << row, lines.occupied[1] | 1 << col];
+            lines.used = [lines.used[0] | falling, lines.used[1] | rising];
+        }
+        lines
+    }
+
+    /// Searches, and then reports the steps that are left over. Setting the search up counts as a few.
+    pub(super) fn search_and_report(mut self, lines: Lines) -> Flow {
+        self.search(lines)?;
+        self.run.count_steps(self.steps % STEPS_BETWEEN_REPORTS + 4)
+    }
+
+    pub(super) fn search(&mut self, mut lines: Lines) -> Flow {
+        loop {
+            self.steps += 1;
+            if self.steps.is_multiple_of(STEPS_BETWEEN_REPORTS) {
+                self.run.count_steps(STEPS_BETWEEN_REPORTS)?;
+            }
+            if !self.run.backend().vectorize(
+                #[inline(always)]
+                || self.propagate(&mut lines),
+            ) {
+                return Ok(());
+            }
+            let is_undecided = |&&(axis, line): &&(usize, usize)| {
+                (lines.empty[axis] | lines.occupied[axis]) >> line & 1 == 0
+            };
+            let mut first = lines;
+            if let Some((row, col)) = self.uncovered_square(&lines) {
+                let [falling, _] = self.slant.of_row(1 << col, row);
+                first.used[0] |= falling;
+                lines.unused[0] |= falling;
+            } else if let Some(&(axis, line)) = self.order.iter().find(is_undecided) {
+                first.empty[axis] |= 1 << line;
+                lines.occupied[axis] |= 1 << line;
+            } else {
+                return self.place_queens(&lines);
+            }
+            self.search(first)?;
+        }
+    }
+
+    /// One that needs a diagonal, on the border if there is one there.
+    fn uncovered_square(&self, lines: &Lines) -> Option<(usize, usize)> {
+        let Frame {
+            top,
+            bottom,
+            left,
+            right,
+        } = self.frame;
+        let in_row = |row| {
+            Some((
+                row,
+                members(lines.empty[1] & !self.slant.covered_in_row(lines.used, row)).next()?,
+            ))
+        };
+        let in_column = |col| {
+            Some((
+                members(lines.empty[0] & !self.slant.covered_in_column(lines.used, col)).next()?,
+                col,
+            ))
+        };
+        let on_border = in_row(top)
+            .or_else(|| in_row(bottom))
+            .or_else(|| in_column(left))
+            .or_else(|| in_column(right));
+        on_border.or_else(|| members(lines.empty[0]).find_map(in_row))
+    }
+
+    /// False at a contradiction.
+    #[inline(always)]
+    fn propagate(&self, lines: &mut Lines) -> bool {
+        loop {
+            let before = *lines;
+            if !self.count_lines(lines) || !self.count_border(lines) {
+                return false;
+            }
+            // Each square has an occupied line through it.
+            for row in members(self.all & !lines.occupied[0]) {
+                let [no_falling, no_rising] = self.slant.in_row(lines.unused, row);
+                if lines.empty[0] >> row & 1 == 1 {
+                    lines.occupied[1] |= no_falling & no_rising & self.all;
+                    lines.used[0] |= self.slant.of_row(lines.empty[1] & no_rising, row)[0];
+                    lines.used[1] |= self.slant.of_row(lines.empty[1] & no_falling, row)[1];
+                } else if lines.empty[1] & no_falling & no_rising != 0 {
+                    lines.occupied[0] |= 1 << row;
+                }
+            }
+            if lines.used[0] & lines.unused[0] | lines.used[1] & lines.unused[1] != 0 {
+                return false;
+            } else if *lines == before {
+                return true;
+            }
+        }
+    }
+
+    /// There are k queens, and the two diagonals of each have the same colour.
+    #[inline(always)]
+    fn count_lines(&self, lines: &mut Lines) -> bool {
+        let k = self.framing.k as u32;
+        for axis in 0..2 {
+            let occupied = lines.occupied[axis].count_ones();
+            if occupied > k || lines.empty[axis] & lines.occupied[axis] != 0 {
+                return false;
+            } else if occupied == k {
+                lines.empty[axis] = self.all & !lines.occupied[axis];
+            }
+        }
+        let white = [if self.slant.0 % 2 == 1 { EVEN } else { !EVEN }, EVEN];
+        let colours = [white, [!white[0], !white[1]]];
+        let mut used = [[0; 2]; 2];
+        for (used, colour) in used.iter_mut().zip(colours) {
+            *used = [
+                (lines.used[0] & colour[0]).count_ones(),
+                (lines.used[1] & colour[1]).count_ones(),
+            ];
+        }
+        let queens = used[0][0].max(used[0][1]) + used[1][0].max(used[1][1]);
+        if queens == k {
+            for (used, colour) in used.into_iter().zip(colours) {
+                for kind in 0..2 {
+                    if used[kind] >= used[1 - kind] {
+                        lines.unused[kind] |= colour[kind] & !lines.used[kind];
+                    }
+                }
+            }
+        }
+        queens <= k
+    }
+
+    /// What is covered of the border, and what the diagonals still to come can cover, must be enough for
+    /// all its squares that need one. Where it only just is, nothing may be wasted.
+    #[inline(always)]
+    fn count_border(&self, lines: &mut Lines) -> bool {
+        let (
+            Frame {
+                top,
+                bottom,
+                left,
+                right,
+            },
+            slant,
+        ) = (self.frame, self.slant);
+        let (n, k, used) = (slant.0 as i32, self.framing.k as i32, lines.used);
+        let (rows, columns) = (self.all & !lines.occupied[0], self.all & !lines.occupied[1]);
+        // For each axis, its two sides: the lines that may be empty, and are covered there.
+        let covered = [
+            [
+                rows & slant.covered_in_column(used, left),
+                rows & slant.covered_in_column(used, right),
+            ],
+            [
+                columns & slant.covered_in_row(used, top),
+                columns & slant.covered_in_row(used, bottom),
+            ],
+        ];
+        // The diagonals through the others.
+        let useful = [
+            [
+                slant.of_column(rows & !covered[0][0], left),
+                slant.of_column(rows & !covered[0][1], right),
+            ],
+            [
+                slant.of_row(columns & !covered[1][0], top),
+                slant.of_row(columns & !covered[1][1], bottom),
+            ],
+        ];
+        let to_come = 2 * k - (used[0].count_ones() + used[1].count_ones()) as i32;
+        let mut lacking = [0; 2];
+        for axis in 0..2 {
+            let empty = (lines.empty[axis].count_ones() as i32).max(n - k);
+            lacking[axis] =
+                2 * empty - (covered[axis][0].count_ones() + covered[axis][1].count_ones()) as i32;
+        }
+
+        // On the whole border a diagonal covers two squares. The corners are in two sides each.
+        let corners = 1 << top | 1 << bottom;
+        let open_corners =
+            (corners & !covered[0][0]).count_ones() + (corners & !covered[0][1]).count_ones();
+        let slack = 2 * to_come - lacking[0] - lacking[1] + open_corners as i32;
+        if slack < 0 {
+            return false;
+        }
+        for kind in 0..2 {
+            let upper = useful[1][0][kind] | useful[0][kind][kind];
+            let lower = useful[1][1][kind] | useful[0][1 - kind][kind];
+            lines.unused[kind] |= !used[kind] & wasteful(slack, upper, lower);
+            lines.empty[kind] |= needed(slack, covered[kind]);
+        }
+
+        // On the two sides that are furthest apart it covers one, unless it joins two corners.
+        let apart = [self.frame.width(), self.frame.height()];
+        for axis in 0..2 {
+            if apart[axis] < apart[1 - axis] {
+                continue;
+            }
+            let ([one, other], mut slack) = (useful[axis], to_come - lacking[axis]);
+            for kind in 0..2 {
+                slack += i32::from(one[kind] & other[kind] & !lines.unused[kind] != 0);
+            }
+            if slack < 0 {
+                return false;
+            }
+            for kind in 0..2 {
+                if slack == 0 {
+                    lines.unused[kind] |= !(used[kind] | one[kind] | other[kind]);
+                }
+            }
+            lines.empty[axis] |= needed(slack, covered[axis]);
+        }
+        true
+    }
+
+    fn place_queens(&mut self, lines: &Lines) -> Flow {
+        let (board, slant) = (&self.framing.board, self.slant);
+        let mut demand = Demand {
+            lines: lines.occupied,
+            diagonals: lines.used,
+            queens: self.framing.k as u32,
+        };
+        for queen in board.standing() {
+            demand = demand.after(queen.row.index(), queen.col.index(), slant);
+        }
+        let mut allowed = [0; 64];
+        for row in members(lines.occupied[0]) {
+            let open = match board.squares.len() == board.n.pow(2) {
+                true => self.all,
+                false => board
+                    .row(row)
+                    .iter()
+                    .map(|square| 1 << square.col.index())
+                    .sum(),
+            };
+            allowed[row] = open & lines.occupied[1] & !slant.covered_in_row(lines.unused, row);
+        }
+        let mut search = QueenSearch {
+            slant,
+            queens: Vec::new(),
+            steps: &mut self.steps,
+            run: self.run,
+            each: self.each,
+        };
+        search.search(demand, lines.occupied[0], &allowed)
+    }
+}
+
+/// The diagonals that would lose more than the slack, given those that are of use at each end.
+#[inline(always)]
+fn wasteful(slack: i32, upper: u128, lower: u128) -> u128 {
+    match slack {
+        0 => !(upper & lower),
+        1 => !(upper | lower),
+        _ => 0,
+    }
+}
+
+/// The lines that have to be empty, or their covered squares would be more waste than the slack.
+#[inline(always)]
+fn needed(slack: i32, [one, other]: [u64; 2]) -> u64 {
+    match slack {
+        0 => one | other,
+        1 => one & other,
+        _ => 0,
+    }
+}
+
+impl Drop for LineSearch<'_> {
+    fn drop(&mut self) {
+        self.run.add_counters(Counters {
+            steps: Some(self.steps),
+            ..Counters::default()
+        });
+    }
+}

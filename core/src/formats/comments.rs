@@ -1,0 +1,166 @@
+//! The comments of a DIMACS file that tell its numbering: those that `export` writes, and the names
+//! that other programs give their variables.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::squares::TypedSquare;
+use crate::problem::{Rules, Square};
+use crate::sat::{Lit, Model, Var};
+
+const SIZE: &str = "N-queens, n = ";
+pub(super) const COMPACT: &str =
+    "Only open squares have variables. Squares are (row,column), from (1,1) at the top left.";
+pub(super) const SHUFFLED: &str = "Variables, clauses and literals are shuffled with seed ";
+const MODEL: &str = "Model: ";
+const RULES: &str = "Rules: ";
+const SIZE_UNDER_RULES: &str = "Size: n = ";
+const GIVEN: &str = "Given queen: ";
+const SQUARE: &str = "Square ";
+
+/// Other rules than those of N-queens take a line of their own.
+pub(super) struct StatedProblem<'a>(pub(super) usize, pub(super) &'a Rules);
+pub(super) struct StatedModel(pub(super) Model);
+pub(super) struct Given(pub(super) Square);
+pub(super) struct SquareIs(pub(super) Square, pub(super) Vec<Lit>);
+
+impl fmt::Display for StatedProblem<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.1.is_default() {
+            true => write!(f, "{SIZE}{}", self.0),
+            false => write!(
+                f,
+                "{RULES}{}\nc {SIZE_UNDER_RULES}{}",
+                self.1.stored().title(),
+                self.0
+            ),
+        }
+    }
+}
+
+impl fmt::Display for StatedModel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{MODEL}{}", self.0.name())
+    }
+}
+
+impl fmt::Display for Given {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{GIVEN}{}", self.0)
+    }
+}
+
+impl fmt::Display for SquareIs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{SQUARE}{}: {}", self.0, self.1.iter().format(" "))
+    }
+}
+
+/// What the comments of one file say.
+#[derive(Clone, Debug, Default)]
+pub struct Remarks {
+    pub size: Option<usize>,
+    /// Their title, unless they are those of N-queens.
+    pub rules: Option<String>,
+    pub model: Model,
+    /// It says in our words that the numbering is listed.
+    pub is_listed: bool,
+    /// A given queen stands on no condition.
+    pub squares: Vec<(Square, Vec<Lit>)>,
+    /// For each wording, such as `# q_#_#`, the numbers in the comments that have it, end to end.
+    numbers: BTreeMap<String, Vec<u32>>,
+    last_title: Option<String>,
+}
+
+impl Remarks {
+    const LONGEST_NAME: usize = 120;
+    const MOST_WORDINGS: usize = 100;
+    /// All that `export --compact` can write.
+    const MOST_SQUARES: usize = 30_000_000;
+    /// A multiple of both widths, and more than a board has squares.
+    const MOST_NUMBERS: usize = 600_000;
+
+    /// Takes a comment without its `c`.
+    pub(super) fn note(&mut self, comment: &str) {
+        let square = |text: &str| match text.parse() {
+            Ok(TypedSquare::Numbers(square)) => Some(square),
+            _ => None,
+        };
+        let entry = || {
+            let (place, literals) = comment.strip_prefix(SQUARE)?.split_once(':')?;
+            let literals = literals
+                .split_whitespace()
+                .map(|word| Lit::from_dimacs(word.parse().ok()?));
+            Some((square(place)?, literals.collect::<Option<_>>()?))
+        };
+        self.is_listed |= comment == COMPACT || comment.starts_with(SHUFFLED);
+        let title = comment.strip_prefix(RULES).map(str::to_owned);
+        let last_title = std::mem::replace(&mut self.last_title, title);
+        if let Some(size) = comment.strip_prefix(SIZE) {
+            self.size = self.size.or(size.parse().ok());
+        } else if let Some(size) = comment.strip_prefix(SIZE_UNDER_RULES)
+            && let Some(title) = last_title
+        {
+            // Anyone may write either line. The two together are ours.
+            (self.size, self.rules) = (size.parse().ok(), Some(title));
+        } else if let Some(model) = comment
+            .strip_prefix(MODEL)
+            .and_then(|name| name.parse().ok())
+        {
+            self.model = model;
+        } else if let Some(entry) =
+            entry().or_else(|| Some((square(comment.strip_prefix(GIVEN)?)?, Vec::new())))
+        {
+            self.squares
+                .extend(Some(entry).filter(|_| self.squares.len() < Self::MOST_SQUARES));
+        } else if comment.len() <= Self::LONGEST_NAME {
+            self.note_name(comment);
+        }
+    }
+
+    fn note_name(&mut self, comment: &str) {
+        let (mut wording, mut numbers) = (String::new(), Vec::new());
+        for (is_number, characters) in &comment.chars().chunk_by(char::is_ascii_digit) {
+            if is_number {
+                numbers.push(String::from_iter(characters).parse().unwrap_or(u32::MAX));
+                wording.push('#');
+            } else {
+                wording.extend(
+                    characters.filter(|&character| !character.is_whitespace() && character != '#'),
+                );
+            }
+        }
+        if matches!(numbers.len(), 2 | 3)
+            && (self.numbers.len() < Self::MOST_WORDINGS || self.numbers.contains_key(&wording))
+        {
+            let known = self.numbers.entry(wording).or_default();
+            known.extend(
+                numbers
+                    .into_iter()
+                    .take(Self::MOST_NUMBERS.saturating_sub(known.len())),
+            );
+        }
+    }
+
+    /// Variables that are named alike, in the order of the numbers in their names. A comment may give
+    /// the variable before its name or after it, so both are offered where both could be.
+    pub fn named_variables(&self) -> impl Iterator<Item = Vec<Var>> {
+        self.numbers.iter().flat_map(|(wording, numbers)| {
+            let width = wording.matches('#').count();
+            [0, width - 1].into_iter().filter_map(move |place| {
+                let entries = numbers
+                    .chunks(width)
+                    .map(|entry| (&entry[usize::from(place == 0)..][..width - 1], entry[place]));
+                let variables = entries
+                    .sorted()
+                    .dedup()
+                    .map(|(_, number)| Some(Lit::from_dimacs(number.into())?.var()));
+                variables
+                    .collect::<Option<Vec<Var>>>()
+                    .filter(|variables| variables.iter().all_unique())
+            })
+        })
+    }
+}

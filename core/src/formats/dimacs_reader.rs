@@ -1,0 +1,310 @@
+//! Reads DIMACS CNF as students and their programs write it. Where the header is wrong, the clauses
+//! count. Nothing is allocated for a variable's number, so a huge one is harmless.
+
+use super::comments::Remarks;
+use super::text::{Flaw, InputError, Source};
+use crate::sat::{Clauses, Lit, Sink, Var};
+use crate::words::{is_letter, quoted};
+
+/// The pairwise model of n = 300 has 0.7 GB and 90 million literals.
+const MOST_BYTES: u64 = 1 << 30;
+const MOST_LITERALS: usize = 100_000_000;
+
+/// Anyone's formula, for `check` and `decode`.
+#[derive(Clone, Debug, Default)]
+pub struct Dimacs {
+    #[doc(hidden)]
+    pub name: String,
+    /// Of several empty clauses only the first is kept.
+    pub clauses: Clauses,
+    /// The line on which each clause starts.
+    #[doc(hidden)]
+    pub lines: Vec<u32>,
+    /// The highest variable that a clause uses.
+    pub variables: usize,
+    #[doc(hidden)]
+    pub remarks: Remarks,
+    pub warnings: Vec<Flaw>,
+}
+
+impl Dimacs {
+    /// Reads DIMACS CNF.
+    pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
+        let mut reader = Reader::default();
+        let mut has_text = false;
+        while let Some((number, line)) = source.next_line(MOST_BYTES)? {
+            let line = line.trim();
+            has_text |= !line.is_empty();
+            // The files of SATLIB end with `%` and a `0`, which is no clause.
+            if line == "%" && reader.found > 0 {
+                break;
+            }
+            reader
+                .line(number, line)
+                .map_err(|flaw| flaw.in_file(source.name()))?;
+        }
+        if !has_text {
+            return Err(source.empty());
+        }
+        let file = reader
+            .finish()
+            .map_err(|flaw| flaw.in_file(source.name()))?;
+        Ok(Self {
+            name: source.name().to_owned(),
+            ..file
+        })
+    }
+
+    /// Clauses that are already in memory. Messages call the first "line 1".
+    pub fn from_clauses(clauses: impl IntoIterator<Item = impl AsRef<[Lit]>>) -> Self {
+        let mut file = Self {
+            name: "the formula".to_owned(),
+            ..Self::default()
+        };
+        for (line, clause) in (1..).zip(clauses) {
+            file.add(line, clause.as_ref());
+        }
+        file
+    }
+
+    /// As [`Self::from_clauses`], from the numbers of DIMACS.
+    #[doc(hidden)]
+    pub fn from_numbers(clauses: &[Vec<i64>]) -> Result<Self, InputError> {
+        let mut file = Self::from_clauses([[]; 0]);
+        for (line, numbers) in (1..).zip(clauses) {
+            let literal = |&number: &i64| {
+                Lit::from_dimacs(number).ok_or_else(|| Flaw::at(line, format!("{number} is no literal; variables run from 1 to {}, and a list needs no 0 at its end", Var::MOST)))
+            };
+            let clause: Result<Vec<Lit>, Flaw> = numbers.iter().map(literal).collect();
+            file.add(line, &clause.map_err(|flaw| flaw.in_file(&file.name))?);
+        }
+        Ok(file)
+    }
+
+    fn add(&mut self, line: usize, clause: &[Lit]) {
+        self.variables = clause
+            .iter()
+            .map(|lit| lit.var().index() + 1)
+            .fold(self.variables, usize::max);
+        self.lines.push(line as u32);
+        self.clauses.clause(clause);
+    }
+}
+
+struct Header {
+    line: usize,
+    variables: u64,
+    clauses: u64,
+}
+
+#[derive(Default)]
+struct Reader {
+    file: Dimacs,
+    header: Option<Header>,
+    /// The clause being read, and the lines on which it starts and ends so far.
+    clause: Vec<Lit>,
+    first_line: usize,
+    last_line: usize,
+    /// The number of clauses so far.
+    found: u64,
+    has_empty_clause: bool,
+}
+
+fn starts_comment(word: &str) -> bool {
+    word.starts_with(['c', 'C', '#', '%']) || word.starts_with("//")
+}
+
+impl Reader {
+    fn line(&mut self, number: usize, line: &str) -> Result<(), Flaw> {
+        let mut words = line
+            .split([' ', '\t', ',', ';', '"'])
+            .filter(|word| !word.is_empty())
+            .peekable();
+        let Some(&first) = words.peek() else {
+            return Ok(());
+        };
+        let before_clauses = self.found == 0 && self.clause.is_empty();
+        if starts_comment(first) {
+            self.file
+                .remarks
+                .note(line.get(1..).unwrap_or_default().trim_start());
+            return Ok(());
+        }
+        if first.eq_ignore_ascii_case("p") {
+            return self.header(number, &words.take(8).collect::<Vec<_>>());
+        }
+        let is_prose = |word: &str| word.len() > 2 && word.chars().all(is_letter);
+        if before_clauses
+            && self.header.is_none()
+            && line.split([' ', ':', ',', ';', '-']).any(is_prose)
+        {
+            self.file.warnings.push(Flaw::at(
+                number,
+                "skipped as a title; a comment starts with 'c'",
+            ));
+            return Ok(());
+        }
+
+        let mut has_bare_zero = false;
+        for word in words {
+            match word.parse::<i64>() {
+                Ok(0) => {
+                    has_bare_zero |= self.clause.is_empty() || word.starts_with('-');
+                    self.end_clause(number);
+                }
+                Ok(literal) => self.literal(
+                    number,
+                    Lit::from_dimacs(literal).ok_or_else(|| too_large(number, word))?,
+                ),
+                Err(_)
+                    if word
+                        .trim_start_matches('-')
+                        .parse::<f64>()
+                        .is_ok_and(|value| value > 1e18) =>
+                {
+                    return Err(too_large(number, word));
+                }
+                Err(_) if starts_comment(word) && self.clause.is_empty() => break,
+                Err(_) => {
+                    let advice =
+                        "write each variable as a whole number, such as (row-1)*n + column";
+                    return Err(Flaw::at(
+                        number,
+                        format!("{} is not a literal; {advice}", quoted(word)),
+                    ));
+                }
+            }
+            if has_bare_zero && self.last_line == number {
+                let cause = "a 0 stands where a variable should; 0 ends a clause, so number from 1";
+                return Err(Flaw::at(number, cause));
+            }
+            if self.file.clauses.literals().len() + self.clause.len() > MOST_LITERALS {
+                return Err(Flaw::at(
+                    number,
+                    format!("the formula is past the limit of {MOST_LITERALS} literals"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn header(&mut self, line: usize, words: &[&str]) -> Result<(), Flaw> {
+        if let Some(first) = &self.header {
+            return Err(Flaw::at(
+                line,
+                format!(
+                    "a second header, after line {}; keep one formula in a file",
+                    first.line
+                ),
+            ));
+        }
+        match words {
+            [_, kind, counts @ ..] if kind.eq_ignore_ascii_case("cnf") => {
+                match counts
+                    .iter()
+                    .map_while(|count| count.parse().ok())
+                    .collect::<Vec<u64>>()[..]
+                {
+                    [variables, clauses] => {
+                        self.header = Some(Header {
+                            line,
+                            variables,
+                            clauses,
+                        })
+                    }
+                    _ => self.file.warnings.push(Flaw::at(
+                        line,
+                        "the header does not have two counts, and is ignored",
+                    )),
+                }
+                Ok(())
+            }
+            _ => Err(Flaw::at(
+                line,
+                "the header must be 'p cnf VARIABLES CLAUSES'; other kinds of DIMACS are not read",
+            )),
+        }
+    }
+
+    fn literal(&mut self, line: usize, literal: Lit) {
+        if self.clause.is_empty() {
+            self.first_line = line;
+        }
+        self.last_line = line;
+
+        self.clause.push(literal);
+    }
+
+    fn end_clause(&mut self, line: usize) {
+        self.found += 1;
+        if !self.clause.is_empty() {
+            self.file.add(self.first_line, &self.clause);
+        } else if !std::mem::replace(&mut self.has_empty_clause, true) {
+            self.file.add(line, &[]);
+        }
+        self.clause.clear();
+    }
+
+    fn finish(mut self) -> Result<Dimacs, Flaw> {
+        if !self.clause.is_empty() {
+            if self.file.clauses.len() == 0 && self.last_line > self.first_line {
+                return Err(Flaw::at(
+                    self.first_line,
+                    "no clause ends with 0; put a 0 after each",
+                ));
+            }
+            self.file.warnings.push(Flaw::at(
+                self.last_line,
+                "the last clause has no closing 0; the file may be cut short",
+            ));
+            self.end_clause(self.last_line);
+        }
+        let (used, found) = (self.file.variables as u64, self.found);
+        let Some(Header {
+            line,
+            variables,
+            clauses,
+        }) = self.header
+        else {
+            if found == 0 {
+                return Err(Flaw::general(
+                    "it has no header and no clauses; a DIMACS file starts with 'p cnf'",
+                ));
+            }
+            self.file.warnings.push(Flaw::at(
+                self.file.lines[0] as usize,
+                format!("the header is missing; solvers want 'p cnf {used} {found}'"),
+            ));
+            return Ok(self.file);
+        };
+        if variables < used {
+            self.file.warnings.push(Flaw::at(
+                line,
+                format!("the header declares {variables} variables, but {used} are used"),
+            ));
+        }
+        if clauses != found {
+            let hint = if clauses > found {
+                "; the file may be cut short"
+            } else {
+                ""
+            };
+            self.file.warnings.push(Flaw::at(
+                line,
+                format!("the header declares {clauses} clauses, but there are {found}{hint}"),
+            ));
+        }
+        Ok(self.file)
+    }
+}
+
+fn too_large(line: usize, word: &str) -> Flaw {
+    Flaw::at(
+        line,
+        format!(
+            "variable {} is too large; DIMACS numbers them up to {}",
+            quoted(word),
+            Var::MOST
+        ),
+    )
+}

@@ -1,0 +1,198 @@
+//! The problem in the languages of other paradigms than SAT. To add one, write its file and list it below.
+
+mod asp;
+pub mod data;
+mod linear;
+mod lp;
+mod minizinc;
+mod opb;
+mod smt;
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+pub use linear::numbered_squares;
+pub use opb::OPB24;
+
+use crate::problem::{Problem, Rule, Solution, Square};
+
+pub const ALL: &[&Language] = &[
+    &minizinc::LANGUAGE,
+    &lp::LANGUAGE,
+    &opb::LANGUAGE,
+    &asp::LANGUAGE,
+    &smt::LANGUAGE,
+];
+
+/// A board is looked at square by square up to this size, or so many open rows if it is compact.
+const WIDEST: usize = 5_000;
+
+/// A language of another paradigm than SAT.
+///
+/// ```
+/// let (lp, mut model) = (queens::Language::named("lp").ok_or("unknown")?, Vec::new());
+/// lp.export(&queens::Problem::new(4)?, &mut model)?;
+/// assert!(String::from_utf8(model)?.contains("row_1: q_1_1 + q_1_2 + q_1_3 + q_1_4 = 1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Language {
+    /// That of its files, and the word for it in a command's `{...}`.
+    #[doc(hidden)]
+    pub extension: &'static str,
+    pub name: &'static str,
+    /// What `--format` calls it, and a line for its help.
+    pub(crate) word: &'static str,
+    #[doc(hidden)]
+    pub summary: &'static str,
+    pub(crate) breaks_symmetry: bool,
+    /// Whether it has a variable for each square, so that a compact form is smaller.
+    #[doc(hidden)]
+    pub has_squares: bool,
+    /// The textbook's model of N-queens, and one for any rules.
+    write_queens: fn(&mut dyn Write, &Statement<'_>) -> io::Result<()>,
+    write: fn(&mut dyn Write, &Statement<'_>) -> io::Result<()>,
+}
+
+/// What `export` writes: DIMACS, or another language.
+#[derive(Clone, Copy)]
+pub struct ExportFormat(pub Option<&'static Language>);
+
+impl ExportFormat {
+    pub const DIMACS: Self = Self(None);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        let languages = ALL
+            .iter()
+            .copied()
+            .chain([&OPB24, &data::DZN, &data::FACTS]);
+        std::iter::once(Self::DIMACS).chain(languages.map(|language| Self(Some(language))))
+    }
+
+    /// Finds a format by its name, or by the extension of its files.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|format| {
+            [format.word(), format.extension()]
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(name))
+        })
+    }
+
+    pub fn word(self) -> &'static str {
+        self.0.map_or("dimacs", |language| language.word)
+    }
+
+    pub fn extension(self) -> &'static str {
+        self.0.map_or("cnf", |language| language.extension)
+    }
+}
+
+/// What is to be written.
+pub struct Statement<'a> {
+    pub problem: &'a Problem,
+    /// Leave out the squares that are blocked, or attacked by a given queen.
+    pub is_compact: bool,
+    pub break_symmetry: bool,
+    /// Solutions to rule out, so that a solver finds another.
+    pub known: &'a [Solution],
+}
+
+impl Statement<'_> {
+    /// "N-queens", or "Rules: torus".
+    fn title(&self) -> String {
+        match self.problem.rules() {
+            rules if rules.is_default() => "N-queens".to_owned(),
+            rules => format!("Rules: {}", rules.stored().title()),
+        }
+    }
+
+    fn piece(&self) -> &'static str {
+        self.problem.rules().piece().name()
+    }
+
+    /// A name for the rule that every language takes: `leap`, and for a second one `leap2`.
+    fn identifier(&self, rule: &Rule) -> String {
+        let earlier = self
+            .problem
+            .rules()
+            .list()
+            .iter()
+            .take_while(|&other| !std::ptr::eq(other, rule));
+        match earlier
+            .filter(|other| other.shape.word() == rule.shape.word())
+            .count()
+        {
+            0 => rule.shape.word().to_owned(),
+            alike => format!("{}{}", rule.shape.word(), alike + 1),
+        }
+    }
+
+    /// The name and the squares of each group of the rule that forbids anything.
+    fn groups(&self, rule: &Rule) -> impl Iterator<Item = (String, Vec<Square>)> {
+        let geometry = self.problem.geometry();
+        let binding = geometry
+            .whole_groups(rule)
+            .filter(|group| group.is_binding());
+        binding.map(move |group| (geometry.name_of(rule, group.number), group.members))
+    }
+
+    /// Each blocked square, once.
+    fn blocks(&self) -> impl Iterator<Item = Square> {
+        self.problem.blocked_squares().unique()
+    }
+}
+
+impl Language {
+    /// Writes the problem as `export` does. If that is too large, the error is of the kind `InvalidInput`.
+    pub fn export(&self, problem: &Problem, mut out: impl Write) -> io::Result<()> {
+        let statement = Statement {
+            problem,
+            is_compact: false,
+            break_symmetry: false,
+            known: &[],
+        };
+        match self.refusal(&statement) {
+            Some(cause) => Err(io::Error::new(io::ErrorKind::InvalidInput, cause)),
+            None => self.write(&mut out, &statement),
+        }
+    }
+
+    /// The language of `mzn`, `lp`, `opb`, `asp` or `smt2`.
+    pub fn named(extension: &str) -> Option<&'static Language> {
+        ALL.iter()
+            .copied()
+            .find(|language| language.extension == extension)
+    }
+
+    /// Why the statement cannot be written.
+    #[doc(hidden)]
+    pub fn refusal(&self, statement: &Statement<'_>) -> Option<String> {
+        let (n, open_rows) = (statement.problem.n(), statement.problem.open_rows());
+        match () {
+            () if statement.break_symmetry && !self.breaks_symmetry => Some(format!(
+                "the {} model breaks no symmetry; leave out --break-symmetry",
+                self.name
+            )),
+            () if self.has_squares && open_rows > WIDEST => Some(format!(
+                "the {} model goes up to {WIDEST} open rows; use --format minizinc",
+                self.name
+            )),
+            () if self.has_squares && n > WIDEST && !statement.is_compact => Some(format!(
+                "the {} model of a whole board goes up to n = {WIDEST}; use --compact",
+                self.name
+            )),
+            () => None,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn write(&self, out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
+        let write = if statement.problem.rules().is_queens() {
+            self.write_queens
+        } else {
+            self.write
+        };
+        write(out, statement).and_then(|()| out.flush())
+    }
+}

@@ -1,0 +1,546 @@
+//! CSPLib's three formats, which are a small part of Essence':
+//!
+//! | List     | Holds                                   | Counts from |
+//! |----------|-----------------------------------------|-------------|
+//! | `blocks` | `[row, col]` of blocked squares         | 1           |
+//! | `init`   | `[row, col]` of given queens            | 0           |
+//! | `diags`  | `[index, kind]` of excluded diagonals   | 0           |
+//!
+//! The data that `export` writes for MiniZinc and ASP are read here too. They have `given` and `blocked`,
+//! which count from 1, and may have `region` and `stars`.
+
+use std::collections::HashMap;
+use std::fmt::{self, Write};
+
+use itertools::Itertools;
+
+use super::drawn_board::is_board_sign;
+use super::language::data::{self, Value};
+use super::regions::Puzzle;
+use super::skipped::Skipped;
+use super::text::{Flaw, Text};
+use super::tokens::{Kind, Tokens, census, is_comment};
+use crate::problem::{Direction, Line, Piece, Problem, Square};
+use crate::words::{is_letter, quoted};
+
+const NUMBERS: [&str; 4] = ["n", "numdiags", "size", "stars"];
+/// The first five mark a file as being in this format. A JSON file of regions may have the last one too.
+const LISTS: [&str; 6] = ["blocks", "init", "diags", "given", "blocked", "region"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Token<'a> {
+    Word(&'a str),
+    Is,
+    Open,
+    Close,
+}
+
+fn tokens(line: &str) -> impl Iterator<Item = Token<'_>> {
+    Tokens::new(0, line.split(['$', '#']).next().unwrap_or_default()).map(|token| {
+        match token.kind {
+            _ if token.is_word(&["be"]) => Token::Is,
+            Kind::Is => Token::Is,
+            Kind::Open => Token::Open,
+            Kind::Close => Token::Close,
+            Kind::Number(_) | Kind::Word | Kind::Odd => Token::Word(token.text),
+        }
+    })
+}
+
+fn one_of(names: &[&'static str], token: Token<'_>) -> Option<&'static str> {
+    let Token::Word(word) = token else {
+        return None;
+    };
+    names
+        .iter()
+        .copied()
+        .find(|name| name.eq_ignore_ascii_case(word))
+}
+
+/// Whether the text is in this format beyond doubt. A lone `n = 8` could be a drawn board's title.
+pub(super) fn has_list(text: &Text) -> bool {
+    let sets_list = |(name, is, open)| {
+        one_of(&LISTS[..5], name).is_some() && is == Token::Is && open == Token::Open
+    };
+    let lets = |line| {
+        tokens(line)
+            .next()
+            .is_some_and(|first| one_of(&["letting"], first).is_some())
+    };
+    // A caption such as `blocked: (3,1)` sets no list.
+    let may_set = |line: &str| {
+        line.contains('[')
+            || line.contains('=') && line.contains(['(', '{'])
+            || line.to_ascii_lowercase().contains("letting")
+    };
+    let lines = text
+        .lines()
+        .filter(|(_, line)| may_set(line) || line.starts_with("size("));
+    { lines }.any(|(_, line)| {
+        lets(line) || line.starts_with("size(") || tokens(line).tuple_windows().any(sets_list)
+    })
+}
+
+/// A problem, and apart from it the diagonals to exclude, if there is a list of them.
+type ProblemAndDiagonals = (Puzzle, Option<Vec<Line>>);
+
+/// A pair of numbers and the line on which it starts.
+type Pair = (usize, [i64; 2]);
+
+#[derive(Default)]
+struct Values {
+    numbers: HashMap<&'static str, (usize, i64)>,
+    lists: HashMap<&'static str, Vec<Pair>>,
+    /// The region of each square, row by row.
+    regions: Vec<i64>,
+    skipped: Skipped,
+}
+
+pub(super) fn read(text: &Text) -> Result<ProblemAndDiagonals, Flaw> {
+    let first = text.lines().find(|(_, line)| starts_statement(line));
+    let is_code = |&(number, line): &(usize, &str)| {
+        first.is_some_and(|(first, _)| number >= first) && !is_prose(line)
+    };
+    if let Some((number, line)) = text
+        .lines()
+        .find(|line| first.is_some() && !is_code(line) && is_data(line.1))
+    {
+        return Err(Flaw::at(
+            number,
+            format!(
+                "{} is not expected here; a file sets n, and blocks, init or diags, or it is a drawn board",
+                quoted(line)
+            ),
+        ));
+    }
+    let mut values = statements(
+        &mut text
+            .lines()
+            .filter(is_code)
+            .flat_map(|(number, line)| tokens(line).map(move |token| (number, token))),
+    )?;
+    for (number, line) in text
+        .lines()
+        .filter(|line| !is_code(line) && !is_comment(line.1) && line.1.contains(is_letter))
+    {
+        // Essence' files start by naming their language.
+        if !line.starts_with("language ") {
+            values.skipped.add(number, "a title", line);
+        }
+    }
+    values.into_problem(first.is_some_and(|(_, line)| line.trim_start().starts_with(['{', '"'])))
+}
+
+/// Whether a line that would be skipped as a title says something about the board.
+fn is_data(line: &str) -> bool {
+    let (numbers, words) = census(line);
+    let signs = || line.chars().filter(|sign| !" \t,;|".contains(*sign));
+    let is_drawn = signs().all(|sign| is_board_sign(sign, Piece::Queen)) && !signs().all_equal();
+    !is_comment(line) && (numbers > words || is_drawn)
+}
+
+fn name_of(token: Token<'_>) -> Option<&'static str> {
+    one_of(&NUMBERS, token).or(one_of(&LISTS, token))
+}
+
+/// Lines before the first of these are a title, or name the language.
+fn starts_statement(line: &str) -> bool {
+    match tokens(line)
+        .skip_while(|&token| token == Token::Open)
+        .take(4)
+        .collect::<Vec<_>>()[..]
+    {
+        [first, ..] if one_of(&["letting"], first).is_some() => true,
+        [_, Token::Is, Token::Open, ..] => true,
+        [first, Token::Open, ..] => name_of(first).is_some() && line.trim_end().ends_with(")."),
+        [first, Token::Is, ..] => name_of(first).is_some(),
+        _ => false,
+    }
+}
+
+/// A line of words that sets nothing and holds no data, such as a footer.
+fn is_prose(line: &str) -> bool {
+    let is_plain_word = |token| matches!(token, Token::Word(_)) && name_of(token).is_none();
+    line.trim_start().starts_with(is_letter)
+        && !starts_statement(line)
+        && tokens(line).all(is_plain_word)
+}
+
+fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Result<Values, Flaw> {
+    let mut values = Values::default();
+    while let Some((line, token)) = tokens.next() {
+        let word = match token {
+            Token::Word(word) if !word.eq_ignore_ascii_case("letting") => word,
+            // Braces around the whole, as in JSON, are harmless. Any data in them is still refused below.
+            _ => continue,
+        };
+        let Some(name) = name_of(token) else {
+            let known = "a file sets n, and blocks, init or diags";
+            return Err(Flaw::at(
+                line,
+                format!("{} is not expected here; {known}", quoted(word)),
+            ));
+        };
+        match tokens.next() {
+            Some((_, Token::Is)) => {}
+            Some((_, Token::Open)) => {
+                values.add_fact(name, line, &numbers_until_closed(name, line, None, tokens)?)?;
+                continue;
+            }
+            _ => {
+                return Err(Flaw::at(
+                    line,
+                    format!("{name} has no value; write `{name} = ...`"),
+                ));
+            }
+        }
+        let is_new = if name == "region" {
+            let numbers = bracketed(name, line, None, tokens)?
+                .into_iter()
+                .map(|(_, number)| number);
+            std::mem::replace(&mut values.regions, numbers.collect()).is_empty()
+        } else if LISTS.contains(&name) {
+            values
+                .lists
+                .insert(name, list(name, line, tokens)?)
+                .is_none()
+        } else {
+            let value = number(line, tokens.next().map(|(_, token)| token))?;
+            values
+                .numbers
+                .insert(name, (line, value))
+                .is_none_or(|(_, earlier)| earlier == value)
+        };
+        if !is_new {
+            return Err(Flaw::at(
+                line,
+                format!("{name} is set a second time; keep one"),
+            ));
+        }
+    }
+    Ok(values)
+}
+
+fn number(line: usize, token: Option<Token<'_>>) -> Result<i64, Flaw> {
+    let Some(Token::Word(word)) = token else {
+        return Err(Flaw::at(line, "a number is missing"));
+    };
+    let whole = word.strip_suffix(".0").unwrap_or(word);
+    whole.parse().map_err(|_| {
+        Flaw::at(
+            line,
+            format!("{} is not a whole number that fits a board", quoted(word)),
+        )
+    })
+}
+
+fn not_pairs(name: &str, line: usize) -> Flaw {
+    Flaw::at(
+        line,
+        format!("{name} must be a list of pairs, as in [[1,2], [3,4]]"),
+    )
+}
+
+fn list<'a>(
+    name: &str,
+    start: usize,
+    tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
+) -> Result<Vec<Pair>, Flaw> {
+    let numbers = bracketed(name, start, Some(2), tokens)?;
+    if !numbers.len().is_multiple_of(2) {
+        return Err(not_pairs(name, start));
+    }
+    Ok(numbers
+        .into_iter()
+        .tuples()
+        .map(|((line, first), (_, second))| (line, [first, second]))
+        .collect())
+}
+
+fn bracketed<'a>(
+    name: &str,
+    start: usize,
+    row_length: Option<usize>,
+    tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
+) -> Result<Vec<(usize, i64)>, Flaw> {
+    match tokens.next() {
+        Some((_, Token::Open)) => numbers_until_closed(name, start, row_length, tokens),
+        _ => Err(not_pairs(name, start)),
+    }
+}
+
+/// The numbers of a list whose bracket is open, each with its line. Its rows may have brackets of their own.
+fn numbers_until_closed<'a>(
+    name: &str,
+    start: usize,
+    row_length: Option<usize>,
+    tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
+) -> Result<Vec<(usize, i64)>, Flaw> {
+    let unclosed = || {
+        format!("the list of {name} is not closed; the file may be cut short, or a ']' is missing")
+    };
+    let mut next = || tokens.next().ok_or_else(|| Flaw::at(start, unclosed()));
+    // MiniZinc parts rows by bars, which are no tokens. In CSPLib's lists every pair has brackets.
+    let needs_rows = LISTS[..3].contains(&name);
+    let mut numbers = Vec::new();
+    let mut row_start = None;
+    loop {
+        match (next()?, row_start) {
+            // Essence' tools add the index domain to a list: `[1, 2; int(1..2)]`.
+            ((_, token), _) if one_of(&["int"], token).is_some() => {
+                while next()?.1 != Token::Close {}
+            }
+            ((_, Token::Open), None) => row_start = Some(numbers.len()),
+            ((_, Token::Close), None) => return Ok(numbers),
+            ((_, Token::Close), Some(first))
+                if row_length.is_none_or(|length| first + length == numbers.len()) =>
+            {
+                row_start = None
+            }
+            ((line, token @ Token::Word(_)), _) if row_start.is_some() || !needs_rows => {
+                numbers.push((line, number(line, Some(token))?))
+            }
+            ((line, _), _) => return Err(not_pairs(name, line)),
+        }
+    }
+}
+
+impl Values {
+    /// Adds a fact of ASP, such as `given(1,2).`
+    fn add_fact(
+        &mut self,
+        name: &'static str,
+        line: usize,
+        arguments: &[(usize, i64)],
+    ) -> Result<(), Flaw> {
+        let size = self.numbers.get("size").map_or(0, |&(_, size)| size);
+        let is_next_square = |row: i64, col: i64| {
+            size > 0
+                && [row, col]
+                    == [
+                        self.regions.len() as i64 / size + 1,
+                        self.regions.len() as i64 % size + 1,
+                    ]
+        };
+        match (name, arguments) {
+            ("size" | "stars", &[value]) if !self.numbers.contains_key(name) => {
+                _ = self.numbers.insert(name, value)
+            }
+            ("given" | "blocked", &[(_, row), (_, col)]) => {
+                self.lists.entry(name).or_default().push((line, [row, col]))
+            }
+            ("region", &[(_, row), (_, col), (_, region)]) if is_next_square(row, col) => {
+                self.regions.push(region)
+            }
+            _ => {
+                return Err(Flaw::at(
+                    line,
+                    "this fact is not expected; write size(N), given(R,C), blocked(R,C), stars(K), and region(R,C,K) row by row",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn into_problem(self, is_json: bool) -> Result<ProblemAndDiagonals, Flaw> {
+        let sizes = ["n", "size"].map(|name| self.numbers.get(name));
+        let Ok(&(line, n)) = sizes
+            .into_iter()
+            .flatten()
+            .unique_by(|(_, size)| size)
+            .exactly_one()
+        else {
+            return Err(Flaw::general(match self.lists.is_empty() {
+                true => {
+                    "no problem found; expected a drawn board (Q, . and #), a square of region labels or a CSPLib file (letting n = 8 ...)"
+                }
+                false => {
+                    "the board size is missing or set twice; keep one line such as `letting n = 8`"
+                }
+            }));
+        };
+        let size = usize::try_from(n).map_err(|_| Flaw::at(line, "n must be at least 1"))?;
+        let mut problem = Problem::new(size).map_err(|error| Flaw::at(line, error))?;
+        if !self.regions.is_empty() {
+            let rows = self
+                .regions
+                .chunks(size)
+                .map(|row| row.iter().map(i64::to_string).collect_vec());
+            problem = Problem::of_regions(&rows.collect_vec()).map_err(Flaw::general)?;
+        }
+        if let Some(name) = ["given", "blocked"]
+            .into_iter()
+            .find(|name| is_json && self.lists.contains_key(name))
+        {
+            return Err(Flaw::general(format!(
+                "in JSON, {name} may count from 0 or from 1; write `letting {name} = [...]`, which counts from 1"
+            )));
+        }
+        let stars = self
+            .numbers
+            .get("stars")
+            .map(|&(line, stars)| (usize::try_from(stars).unwrap_or(0), line));
+        let first_block = if is_json && !self.lists.contains_key("init") {
+            self.first_of_json_blocks(n)?
+        } else {
+            1
+        };
+        let queens = [self.squares("init", 0, n)?, self.squares("given", 1, n)?].concat();
+        let blocks = [
+            self.squares("blocks", first_block, n)?,
+            self.squares("blocked", 1, n)?,
+        ]
+        .concat();
+        let problem = problem
+            .with_queens(queens)
+            .and_then(|problem| problem.with_blocks(blocks))
+            .map_err(Flaw::general)?;
+
+        let diagonals = self
+            .lists
+            .get("diags")
+            .map(|pairs| pairs.iter().map(|&pair| diagonal(pair, n)).try_collect());
+        let diagonals: Option<Vec<Line>> = diagonals.transpose()?;
+        let listed = diagonals.as_ref().map_or(0, Vec::len);
+        match self.numbers.get("numdiags") {
+            Some(&(line, declared)) if declared != listed as i64 => Err(Flaw::at(
+                line,
+                format!(
+                    "numdiags is {declared} but {listed} diagonals are listed; correct it, and use --diagonals to take fewer"
+                ),
+            )),
+            _ => Ok((
+                Puzzle {
+                    problem,
+                    stars,
+                    skipped: self.skipped,
+                },
+                diagonals,
+            )),
+        }
+    }
+
+    /// CSPLib's blocks count from 1, and those of PyCSP3's JSON from 0.
+    fn first_of_json_blocks(&self, n: i64) -> Result<i64, Flaw> {
+        let blocks = self.lists.get("blocks").map_or(&[][..], Vec::as_slice);
+        let has = |value: i64| blocks.iter().any(|(_, pair)| pair.contains(&value));
+        match blocks.first() {
+            _ if has(0) => Ok(0),
+            Some(&(line, _)) if !has(n) => Err(Flaw::at(
+                line,
+                "JSON blocks may count from 0 or from 1, and these could do either; write `letting blocks = [...]`, which counts from 1",
+            )),
+            _ => Ok(1),
+        }
+    }
+
+    fn squares(&self, name: &str, first: i64, n: i64) -> Result<Vec<Square>, Flaw> {
+        let last = first + n - 1;
+        let square = |&(line, [row, col]): &Pair| {
+            if [row, col]
+                .iter()
+                .all(|value| (first..=last).contains(value))
+            {
+                return Ok(Square::at((row - first) as usize, (col - first) as usize));
+            }
+            let counts = if name == "blocks" {
+                "blocks count".to_owned()
+            } else {
+                format!("{name} counts")
+            };
+            Err(Flaw::at(
+                line,
+                format!("[{row},{col}] is off the board: {counts} from {first} to {last}"),
+            ))
+        };
+        self.lists
+            .get(name)
+            .into_iter()
+            .flatten()
+            .map(square)
+            .collect()
+    }
+}
+
+fn diagonal((line, [index, kind]): Pair, n: i64) -> Result<Line, Flaw> {
+    let direction = match kind {
+        0 => Direction::Falling,
+        1 => Direction::Rising,
+        _ => {
+            return Err(Flaw::at(
+                line,
+                format!("[{index},{kind}] is no diagonal: its kind must be 0 or 1"),
+            ));
+        }
+    };
+    if !(0..2 * n - 1).contains(&index) {
+        return Err(Flaw::at(
+            line,
+            format!(
+                "[{index},{kind}] is off the board: diags count from 0 to {}",
+                2 * n - 2
+            ),
+        ));
+    }
+    Ok(Line {
+        direction,
+        index: index as usize,
+    })
+}
+
+/// Any problem, with an excluded diagonal as its squares. Both lists are there even if they are empty.
+pub fn text(problem: &Problem) -> String {
+    let blocks = problem
+        .blocked_squares()
+        .unique()
+        .map(|block| format!("[{},{}]", block.row, block.col));
+    let queens = problem
+        .queens()
+        .iter()
+        .map(|queen| queen.indices())
+        .map(|(row, col)| format!("[{row},{col}]"));
+    let mut text = format!(
+        "letting n = {}\nletting init = [{}]\nletting blocks = [{}]\n",
+        problem.n(),
+        queens.format(","),
+        blocks.format(",")
+    );
+    for (name, value) in data::parameters(problem)
+        .into_iter()
+        .filter(|_| problem.regions().is_some())
+    {
+        match value {
+            Value::Grid(rows) => text += &format!("letting {name} = {rows:?}\n"),
+            Value::Number(stars) if name == "stars" => {
+                text += &format!("letting {name} = {stars}\n")
+            }
+            _ => {}
+        }
+    }
+    text
+}
+
+pub fn write_blocked(out: &mut dyn Write, n: usize, blocks: &[Square]) -> fmt::Result {
+    let pairs = blocks.iter().format_with(",\n", |block, f| {
+        f(&format_args!("[{},{}]", block.row, block.col))
+    });
+    writeln!(out, "letting n = {n}\nletting blocks = [{pairs}]")
+}
+
+pub fn write_completion(out: &mut dyn Write, n: usize, queens: &[Square]) -> fmt::Result {
+    let indices = queens.iter().map(|queen| queen.indices());
+    let pairs = indices.format_with(",\n", |(row, col), f| f(&format_args!("[{row},{col}]")));
+    writeln!(out, "letting n = {n}\nletting init = [{pairs}]")
+}
+
+pub fn write_diagonals(out: &mut dyn Write, n: usize, diagonals: &[Line]) -> fmt::Result {
+    let kind = |line: &Line| u8::from(line.direction == Direction::Rising);
+    let pairs = diagonals.iter().format_with(", ", |line, f| {
+        f(&format_args!("[{}, {}]", line.index, kind(line)))
+    });
+    writeln!(
+        out,
+        "n = {n}\nnumdiags = {}\ndiags = [{pairs}]",
+        diagonals.len()
+    )
+}

@@ -1,0 +1,211 @@
+//! Which of a solver's values are the board.
+//!
+//! Each array, predicate or two arrays of coordinates that could be is a reading. One under which all
+//! boards are valid is taken. Invalid boards are shown only under a reading that something bears out.
+
+use itertools::Itertools;
+
+use super::{Answers, Form};
+use crate::formats::placement::{Base, Each};
+use crate::formats::text::Flaw;
+use crate::problem::{Problem, Solution, Square};
+use crate::words::quoted;
+
+struct Reading {
+    boards: Vec<Vec<Square>>,
+    base: Base,
+}
+
+type Decoder<'a> = &'a dyn Fn(&Vec<i64>) -> Vec<Square>;
+
+/// More arrays than this are not paired up.
+const MOST_PAIRED: usize = 6;
+
+impl Answers {
+    /// The sizes of board that the values could be of.
+    pub fn sizes(&self) -> Vec<usize> {
+        let size = |((_, shape), answers): (&(String, Form), &Vec<Vec<i64>>)| {
+            let (least, most) = answers.iter().flatten().copied().minmax().into_option()?;
+            let length = answers[0].len();
+            match shape {
+                Form::Pairs => usize::try_from(most)
+                    .ok()
+                    .map(|most| most + usize::from(least == 0)),
+                Form::Integers if most > 1 || length == 1 => Some(length),
+                _ => Some(length.isqrt()).filter(|n| n * n == length),
+            }
+        };
+        self.values.iter().filter_map(size).unique().collect()
+    }
+
+    /// Whether some array or predicate has the shape of the problem's board, whatever its values are.
+    pub fn have_size(&self, problem: &Problem) -> bool {
+        let n = problem.n();
+        self.values.iter().any(|((_, form), answers)| {
+            let length = answers[0].len();
+            let (least, greatest) = answers
+                .iter()
+                .flatten()
+                .copied()
+                .minmax()
+                .into_option()
+                .unwrap_or((1, 0));
+            let spans_board = greatest.saturating_add(i64::from(least == 0)) == n as i64;
+            match form {
+                Form::Pairs => spans_board,
+                _ if greatest <= 1 && length == n * n => true,
+                Form::Integers if problem.rules().has_one_in_each_row() => length == n,
+                Form::Integers => spans_board,
+                Form::Booleans => false,
+            }
+        })
+    }
+
+    pub(in crate::formats::placement) fn deliver(
+        &self,
+        problem: &Problem,
+        each: Each<'_>,
+    ) -> Result<Base, Flaw> {
+        if self.lines.is_empty() {
+            let silence = "the solver shows no answer, and does not say that there is none; have it print its model";
+            return self
+                .is_exhausted
+                .then_some(Base::Told)
+                .ok_or_else(|| Flaw::general(self.error.as_deref().unwrap_or(silence)));
+        }
+        let (n, pieces) = (problem.n(), problem.geometry().pieces());
+        // What is the same in all answers is a table of the model's, if anything else differs.
+        let is_constant =
+            |answers: &Vec<Vec<i64>>| answers.len() == self.len() && answers.iter().all_equal();
+        let has_variety = !self.values.values().all(is_constant);
+        let values = self
+            .values
+            .iter()
+            .filter(|(_, answers)| !has_variety || !is_constant(answers))
+            .collect_vec();
+
+        let mut readings = Vec::new();
+        for ((_, shape), answers) in &values {
+            readings.extend(self.reading(*shape, answers, problem));
+        }
+        let integers = values
+            .iter()
+            .filter(|((_, shape), _)| *shape == Form::Integers);
+        for [(_, rows), (_, cols)] in integers.take(MOST_PAIRED).array_combinations() {
+            let pair = |(rows, cols): (&Vec<i64>, &Vec<i64>)| {
+                rows.iter().interleave(cols).copied().collect()
+            };
+            if rows.iter().map(Vec::len).eq(cols.iter().map(Vec::len)) && rows[0].len() < n * n {
+                readings.extend(self.reading(
+                    Form::Pairs,
+                    &rows.iter().zip(*cols).map(pair).collect_vec(),
+                    problem,
+                ));
+            }
+        }
+
+        let merit = |reading: &Reading| {
+            let valid = reading
+                .boards
+                .iter()
+                .filter(|board| Solution::if_valid(problem, board).is_some())
+                .collect_vec();
+            let is_like_a_board = |board: &Vec<Square>| {
+                board.iter().all(|piece| piece.is_on_board(n + 1))
+                    && (values.len() == 1 || pieces == Some(board.len()))
+            };
+            let is_plausible = !valid.is_empty() || reading.boards.iter().all(is_like_a_board);
+            is_plausible.then(|| {
+                (
+                    valid.len() == self.len(),
+                    valid.into_iter().unique().count(),
+                )
+            })
+        };
+        let weighed = readings
+            .into_iter()
+            .rev()
+            .filter_map(|reading| Some((merit(&reading)?, reading)));
+        let Some((_, best)) = weighed.max_by_key(|&(merit, _)| merit) else {
+            let names = self
+                .values
+                .keys()
+                .take(5)
+                .map(|(name, _)| quoted(name))
+                .join(", ");
+            let among = if names.is_empty() {
+                names
+            } else {
+                format!(" ({names})")
+            };
+            return Err(Flaw::at(
+                self.lines[0],
+                format!(
+                    "none of its values{among} is a board of size {n}; show a column for each row, a truth value for each square, or atoms such as queen(1,2)"
+                ),
+            ));
+        };
+        self.lines
+            .iter()
+            .zip(best.boards)
+            .for_each(|(&line, board)| each(line, board));
+        Ok(best.base)
+    }
+
+    fn reading(&self, shape: Form, answers: &[Vec<i64>], problem: &Problem) -> Option<Reading> {
+        let (n, all) = (problem.n(), || answers.iter().flatten());
+        let has_length = |length: usize| {
+            answers.len() == self.len() && answers.iter().all(|values| values.len() == length)
+        };
+        let first = i64::from(!all().contains(&0));
+        let index = |value: &i64| (value - first) as usize;
+        let unless_told = |open: Base| {
+            if first == 0 || all().contains(&(n as i64)) {
+                Base::Told
+            } else {
+                open
+            }
+        };
+        let (board, base): (Decoder<'_>, _) = match shape {
+            _ if !all().all(|value| (0..i64::from(i32::MAX)).contains(value)) => return None,
+            Form::Pairs => (
+                &|values| {
+                    values
+                        .iter()
+                        .map(index)
+                        .tuples()
+                        .map(|(row, col)| Square::at(row, col))
+                        .collect()
+                },
+                unless_told(Base::Open),
+            ),
+            Form::Integers if has_length(n) && problem.rules().has_one_in_each_row() => (
+                &|values| {
+                    (0..)
+                        .zip(values)
+                        .map(|(row, col)| Square::at(row, index(col)))
+                        .collect()
+                },
+                unless_told(Base::OpenForColumns),
+            ),
+            _ if has_length(n * n) && all().all(|&value| value < 2) => (
+                &|values| {
+                    values
+                        .iter()
+                        .positions(|&value| value == 1)
+                        .map(|cell| Square::at(cell / n, cell % n))
+                        .collect()
+                },
+                Base::Told,
+            ),
+            _ => return None,
+        };
+        let mut boards = answers
+            .iter()
+            .map(board)
+            .update(|board| board.sort())
+            .collect_vec();
+        boards.resize(self.len(), Vec::new());
+        Some(Reading { boards, base })
+    }
+}

@@ -1,0 +1,201 @@
+//! A problem in a file of any kind.
+
+use super::grid::Sheet;
+use super::regions::Puzzle;
+use super::rules::RuleFlags;
+use super::skipped::Skipped;
+use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source, Text};
+use super::{drawn_board, param, puzz_link, regions};
+use crate::message::{Hint, Message};
+use crate::problem::{Line, Piece, Problem, Rules};
+use crate::words::counted;
+
+/// What a problem file says.
+///
+/// ```
+/// use queens::{ProblemFile, Source, Square};
+///
+/// let file = ProblemFile::read(Source::text("n = 5 \n diags = [[0,1], [8,1]]"))?;
+/// assert_eq!(file.diagonals(), Some(2));
+/// let problem = file.problem(Some(1))?;
+/// assert!(problem.is_blocked(Square::at(0, 0)) && !problem.is_blocked(Square::at(4, 4)));
+/// # Ok::<(), queens::InputError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ProblemFile {
+    name: String,
+    /// The problem, without the excluded diagonals.
+    problem: Problem,
+    /// In the file's order, since an instance is the first so many.
+    diagonals: Option<Vec<Line>>,
+    warnings: Vec<String>,
+    skipped: Skipped,
+}
+
+impl ProblemFile {
+    /// Reads one of CSPLib's three formats, a drawn board or regions, told apart by content. The rules
+    /// are `queens`, or for regions `regions`.
+    pub fn read(source: Source<'_>) -> Result<Self, InputError> {
+        Self::read_with(source, &RuleFlags::default())
+    }
+
+    /// As [`Self::read`], for a problem under these rules.
+    #[doc(hidden)]
+    pub fn read_under(source: Source<'_>, rules: &Rules) -> Result<Self, InputError> {
+        Self::read_with(
+            source,
+            &RuleFlags {
+                rules: Some(rules.clone()),
+                ..RuleFlags::default()
+            },
+        )
+    }
+
+    #[doc(hidden)]
+    pub fn read_with(mut source: Source<'_>, flags: &RuleFlags) -> Result<Self, InputError> {
+        let text = source.whole(MOST_PROBLEM_BYTES)?;
+        Self::parse(source.name(), &text, flags).map_err(|flaw| flaw.in_file(source.name()))
+    }
+
+    fn parse(name: &str, text: &Text, flags: &RuleFlags) -> Result<Self, Flaw> {
+        let mut warnings = Vec::new();
+        let (
+            Puzzle {
+                problem,
+                stars,
+                skipped,
+            },
+            diagonals,
+        ) = contents(text, flags.rules.as_ref(), &mut warnings)?;
+        let has_regions = problem.regions().is_some();
+        let rules = flags.rules.as_ref().unwrap_or(problem.rules());
+        let mut flags = flags.clone();
+        // Rules have one star unless they were given another number.
+        let asked = flags
+            .stars
+            .or(rules.stored().stars.filter(|&stars| stars != 1));
+        match (stars, asked) {
+            (Some((stated, line)), Some(asked)) if stated != asked => {
+                let stated = counted(stated, "star");
+                return Err(Flaw::at(
+                    line,
+                    Message::from(format!("it says that the puzzle has {stated}, and "))
+                        + Hint::Stars
+                        + format!(" says {asked}; correct one of them"),
+                ));
+            }
+            (Some((stated, _)), _) if rules.stored().stars.is_some() => flags.stars = Some(stated),
+            (Some((stated @ 2.., line)), _) if rules.has_regions() => {
+                warnings.push(format!("line {line}: its {stated} stars are ignored, since the rules {} have no bound \"stars\"", rules.name()));
+            }
+            _ => {}
+        }
+        let problem = flags.apply(problem).map_err(Flaw::general)?;
+        if has_regions && problem.regions().is_none() {
+            warnings.push(format!(
+                "its regions are ignored, since the rules {} have no `region`",
+                problem.rules().name()
+            ));
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            problem,
+            diagonals,
+            warnings,
+            skipped,
+        })
+    }
+
+    /// What was read as it stands, but may not have been meant so.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// A sentence for each title or label that was skipped.
+    #[doc(hidden)]
+    pub fn notes(&self) -> Vec<String> {
+        self.skipped.notes()
+    }
+
+    /// How many diagonals it lists, if it is a file of excluded diagonals.
+    pub fn diagonals(&self) -> Option<usize> {
+        self.diagonals.as_ref().map(Vec::len)
+    }
+
+    /// The problem, with the first so many of the file's diagonals excluded; with `None`, all of them.
+    pub fn problem(self, diagonals: Option<usize>) -> Result<Problem, InputError> {
+        let listed = self.diagonals.unwrap_or_default();
+        match listed.get(..diagonals.unwrap_or(listed.len())) {
+            Some(excluded) => Ok(self.problem.with_excluded(excluded.iter().copied())),
+            None => Err(Flaw::general(format!(
+                "it has {} diagonals; --diagonals cannot be more",
+                listed.len()
+            ))
+            .in_file(&self.name)),
+        }
+    }
+}
+
+/// Tries each kind of file in turn. The second part of the result is a list of diagonals to exclude.
+fn contents(
+    text: &Text,
+    rules: Option<&Rules>,
+    warnings: &mut Vec<String>,
+) -> Result<(Puzzle, Option<Vec<Line>>), Flaw> {
+    if param::has_list(text) {
+        return param::read(text);
+    }
+    let sheet = Sheet::new(&text.0, &|_| true);
+    let wants_regions = rules.is_some_and(Rules::has_regions);
+    let mut skipped = Skipped::default();
+    let drawn = drawn_board::read(
+        &sheet,
+        rules.map_or(Piece::Queen, Rules::piece),
+        &mut skipped,
+        warnings,
+    );
+    // A line such as "1" beside the regions is a drawn board too, so a board of one square gives way to a larger grid.
+    let drawn_size = drawn
+        .as_ref()
+        .ok()
+        .and_then(Option::as_ref)
+        .map_or(0, Problem::n);
+    if wants_regions || drawn_size <= 1 {
+        let regions = regions::read(&text.0, &sheet, wants_regions);
+        let regions = regions
+            .map(|puzzle| puzzle.filter(|puzzle| wants_regions || puzzle.problem.n() > drawn_size));
+        let is_grid = regions.as_ref().is_ok_and(Option::is_some);
+        let linked = if is_grid {
+            None
+        } else {
+            puzz_link::read(text)?
+        };
+        if let Some(puzzle) = linked.map(Ok).or(regions.transpose()).transpose()? {
+            warnings.clear();
+            return Ok((puzzle, None));
+        }
+    }
+    let Some(problem) = drawn? else {
+        return param::read(text);
+    };
+    warnings.extend(drawn_board::decoration(&problem));
+    Ok((
+        Puzzle {
+            problem,
+            stars: None,
+            skipped,
+        },
+        None,
+    ))
+}
+
+/// The whole problem but its rules, as the text of a file that reads back.
+pub fn problem_text(problem: &Problem) -> String {
+    match (problem.regions(), problem.rules().stored().stars) {
+        (Some(regions), Some(stars @ 2..)) if problem.is_plain() => {
+            format!("# {stars} stars\n{regions}")
+        }
+        (Some(regions), _) if problem.is_plain() => regions.to_string(),
+        _ => param::text(problem),
+    }
+}

@@ -1,0 +1,108 @@
+//! Rules from a file, and the flags that go with them.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::json::MOST_BYTES;
+use super::text::{Flaw, InputError, Source};
+use crate::problem::{Problem, ProblemError, Rules, RulesError, StoredRules};
+use crate::words::{printable, quoted};
+
+const LONGEST_TEXT: usize = 1 << 20;
+
+impl Rules {
+    /// Reads a rules file, or the rules that a checkpoint, a shard or a saved comparison records.
+    /// Rules that give no name take that of their file.
+    pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
+        let text = source.whole(MOST_BYTES)?.0;
+        let stem = Path::new(source.name())
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let read = match text.len() {
+            _ if text.trim_start().starts_with('{') => {
+                recorded(&text).and_then(|rules| Ok(rules.try_into()?))
+            }
+            ..=LONGEST_TEXT => Self::parse(&printable(&stem), &text).map_err(Flaw::from),
+            _ => Err(Flaw::general("a rules file may have 1 MB at most")),
+        };
+        read.map_err(|flaw| flaw.in_file(source.name()))
+    }
+}
+
+/// The error for a word that is neither the name of built-in rules nor that of a file.
+pub fn unknown_rules(word: &str) -> String {
+    let names = Rules::all().map(|rules| rules.name().to_owned()).join(", ");
+    format!(
+        "there are no rules {}, and no such file; choose from {names}",
+        quoted(word)
+    )
+}
+
+fn recorded(json: &str) -> Result<StoredRules, Flaw> {
+    #[derive(Deserialize)]
+    struct Holder {
+        rules: Option<StoredRules>,
+        job: Option<Box<Holder>>,
+        #[serde(default)]
+        results: Vec<Holder>,
+    }
+    let holder = serde_json::from_str::<Holder>(json).ok();
+    let all = holder.into_iter().flat_map(
+        |Holder {
+             rules,
+             job,
+             results,
+         }| {
+            let inner = results.into_iter().chain(job.map(|job| *job));
+            inner.filter_map(|holder| holder.rules).chain(rules)
+        },
+    );
+    all.dedup().exactly_one().map_err(|_| {
+        Flaw::general("this JSON does not record one set of rules; rules are written in TOML, as `queens rules torus` shows")
+    })
+}
+
+impl From<RulesError> for Flaw {
+    fn from(RulesError { line, message }: RulesError) -> Self {
+        match line {
+            Some(line) => Flaw::at(line, message),
+            None => Flaw::general(message),
+        }
+    }
+}
+
+/// `--rules`, `--stars` and `--pieces`.
+#[derive(Clone, Debug, Default)]
+pub struct RuleFlags {
+    pub rules: Option<Rules>,
+    pub stars: Option<usize>,
+    pub pieces: Option<usize>,
+}
+
+impl RuleFlags {
+    /// The rules that they come to, where a problem would have these by default.
+    pub fn resolve(&self, default: &Rules) -> Result<Rules, RulesError> {
+        let rules = self.rules.as_ref().unwrap_or(default).clone();
+        let rules = self
+            .stars
+            .map_or(Ok(rules.clone()), |stars| rules.with_stars(stars))?;
+        self.pieces
+            .map_or(Ok(rules.clone()), |pieces| rules.with_pieces(pieces))
+    }
+
+    pub fn apply(&self, problem: Problem) -> Result<Problem, ProblemError> {
+        let name = self
+            .rules
+            .as_ref()
+            .unwrap_or(problem.rules())
+            .name()
+            .to_owned();
+        let rules = self
+            .resolve(problem.rules())
+            .map_err(|error| ProblemError::Rules(name, error))?;
+        problem.with_rules(rules)
+    }
+}

@@ -1,0 +1,449 @@
+//! The problem, its symmetries and the validator. Nothing here depends on the rest of the crate.
+
+mod geometry;
+mod incidence;
+mod open_board;
+mod partial;
+pub mod published;
+mod published_counts;
+mod regions;
+mod rules;
+mod solution;
+mod square;
+pub mod symmetry;
+pub mod validate;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::message::{Hint, Message, text};
+
+pub use geometry::Geometry;
+pub use geometry::Group;
+pub(crate) use incidence::Incidence;
+pub use open_board::OpenBoard;
+pub use partial::Partial;
+pub use regions::Regions;
+pub(crate) use rules::Classic;
+pub use rules::Piece;
+pub use rules::Rule;
+pub use rules::Shape;
+pub use rules::StoredRules;
+pub use rules::{Objective, Rules, RulesError};
+pub use solution::Solution;
+pub use square::Direction;
+pub use square::{Col, Line, Row, Square};
+pub use validate::Fault;
+pub use validate::crowded_groups;
+
+/// The largest board size.
+pub const LARGEST_N: usize = 100_000_000;
+
+/// Any rules but those of N-queens are looked at square by square and group by group.
+pub(crate) const LARGEST_N_UNDER_RULES: usize = 1_000;
+const MOST_MEMBERSHIPS: u64 = 20_000_000;
+
+/// A board size, its [`Rules`], the pieces that are given, and the squares where none may stand.
+/// Whatever the piece, methods call it a queen.
+///
+/// Memory is in proportion to what was given, so a plain board of any size is a few words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem(StoredProblem);
+
+/// Each list is sorted, free of repeats, and on the board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredProblem {
+    #[serde(flatten)]
+    geometry: Geometry,
+    queens: Vec<Square>,
+    blocks: Vec<Square>,
+    excluded: Vec<Line>,
+}
+
+/// Why a [`Problem`] cannot be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ProblemError {
+    /// The size is 0 or too large.
+    #[error("a board cannot have size {0}; give a size from 1 to {LARGEST_N}")]
+    Size(usize),
+    /// A square lies outside a board of this size.
+    #[error("square {0} is off the board; rows and columns run from 1 to {1}")]
+    OffBoard(Square, usize),
+    /// The labels of regions are no square.
+    #[error("regions are n rows of n labels; make the rows that long")]
+    Regions,
+    /// A board of this size, with this other number of regions.
+    #[error("a board of size {0} needs {0} regions, and this has {1}")]
+    RegionCount(usize, usize),
+    /// The rules of this name do not fit the board.
+    #[error("the rules {0}: {1}")]
+    Rules(String, RulesError),
+}
+
+impl ProblemError {
+    #[doc(hidden)]
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Rules(name, mistake) => text(format!("the rules {name}: ")) + mistake.message(),
+            other => text(other),
+        }
+    }
+}
+
+impl From<ProblemError> for Message {
+    fn from(error: ProblemError) -> Self {
+        error.message()
+    }
+}
+
+impl Problem {
+    /// The empty board of `n` rows and columns.
+    pub fn new(n: usize) -> Result<Self, ProblemError> {
+        if !(1..=LARGEST_N).contains(&n) {
+            return Err(ProblemError::Size(n));
+        }
+        Ok(Self::plain(n))
+    }
+
+    /// For a size that is known to be valid.
+    #[doc(hidden)]
+    pub fn plain(n: usize) -> Self {
+        let rules = Rules::default();
+        Self::empty(Geometry {
+            n,
+            rules,
+            regions: None,
+        })
+    }
+
+    fn empty(geometry: Geometry) -> Self {
+        Self(StoredProblem {
+            geometry,
+            queens: Vec::new(),
+            blocks: Vec::new(),
+            excluded: Vec::new(),
+        })
+    }
+
+    /// A puzzle with a label for the region of each square, under the rules `regions`.
+    pub fn of_regions(rows: &[Vec<impl AsRef<str>>]) -> Result<Self, ProblemError> {
+        let mut problem = Self::new(rows.len())?;
+        problem.0.geometry.regions = Some(Arc::new(Regions::new(rows)?));
+        problem.with_rules(Rules::of_regions())
+    }
+
+    /// The same board under other rules. If those do not speak of regions, it loses any that it has.
+    pub fn with_rules(mut self, rules: Rules) -> Result<Self, ProblemError> {
+        let (n, geometry) = (self.n(), &mut self.0.geometry);
+        geometry.regions.take_if(|_| !rules.has_regions());
+        geometry.rules = rules.clone();
+        let misfit = |line, message: Message| {
+            Err(ProblemError::Rules(
+                rules.name().to_owned(),
+                RulesError::at(line, message),
+            ))
+        };
+        for rule in rules.list() {
+            if rule.at_least > rule.at_most {
+                let (least, most, stars) = (
+                    rule.at_least,
+                    rule.at_most,
+                    rules.stored().stars.unwrap_or(1),
+                );
+                let message = text(format!(
+                    "with \"stars\" = {stars}, a group would hold at least {least} and at most {most}; change "
+                )) + Hint::Stars;
+                return misfit(Some(rule.line), message);
+            } else if rule.shape == Shape::Region && geometry.regions.is_none() {
+                let message = "this rule needs regions, and the problem has none; give a file with a square of n different labels";
+                return misfit(Some(rule.line), message.into());
+            } else if let Shape::List(squares) = &rule.shape
+                && let Some(&square) = squares.iter().find(|square| !square.is_on_board(n))
+            {
+                return misfit(Some(rule.line), ProblemError::OffBoard(square, n).message());
+            }
+        }
+        let fits = |&n: &usize| {
+            Geometry {
+                n,
+                ..geometry.clone()
+            }
+            .memberships(rules.list())
+                <= MOST_MEMBERSHIPS
+        };
+        if !rules.is_queens() && (n > LARGEST_N_UNDER_RULES || !fits(&n)) {
+            let largest = (1..=LARGEST_N_UNDER_RULES).take_while(fits).count();
+            return misfit(
+                None,
+                format!("they go up to n = {largest}; take a smaller board").into(),
+            );
+        }
+        Ok(self)
+    }
+
+    /// The same board and rules, with nothing given or blocked.
+    #[doc(hidden)]
+    pub fn emptied(&self) -> Self {
+        Self::empty(self.geometry().clone())
+    }
+
+    /// The problem without its objective, and with any bounds on the number of all pieces.
+    #[doc(hidden)]
+    pub fn with_total(&self, bounds: Option<(usize, usize)>) -> Self {
+        let mut problem = self.clone();
+        problem.0.geometry.rules = self.rules().with_total(bounds);
+        problem
+    }
+
+    /// The problem without its objective, of which only the placements with a better number of pieces
+    /// than this are solutions.
+    #[doc(hidden)]
+    pub fn better_than(&self, pieces: usize) -> Self {
+        self.with_total(Some(
+            match (self.rules().objective(), pieces.checked_sub(1)) {
+                (Some(Objective::Fewest), Some(fewer)) => (0, fewer),
+                // Nothing has fewer than none, as nothing has more than the board has squares.
+                (Some(Objective::Fewest), None) => (self.n().pow(2) + 1, Rule::UNBOUNDED),
+                _ => (pieces + 1, Rule::UNBOUNDED),
+            },
+        ))
+    }
+
+    #[doc(hidden)]
+    pub fn without_rule(&self, name: &str) -> Self {
+        let mut problem = self.clone();
+        problem.0.geometry.rules = self.rules().without(name);
+        problem
+    }
+
+    /// Its rules.
+    pub fn rules(&self) -> &Rules {
+        &self.geometry().rules
+    }
+
+    /// Each group of each rule: its squares, ascending, and how many pieces it may hold.
+    pub fn groups(&self) -> impl Iterator<Item = (Vec<Square>, RangeInclusive<usize>)> {
+        let groups = self
+            .rules()
+            .list()
+            .iter()
+            .flat_map(|rule| self.geometry().whole_groups(rule));
+        groups.map(|group| (group.members, group.at_least..=group.at_most))
+    }
+
+    #[doc(hidden)]
+    pub fn geometry(&self) -> &Geometry {
+        &self.0.geometry
+    }
+
+    #[doc(hidden)]
+    pub fn regions(&self) -> Option<&Regions> {
+        self.geometry().regions.as_deref()
+    }
+
+    /// Adds given queens. If they attack each other, the problem simply has no solution.
+    pub fn with_queens(
+        mut self,
+        queens: impl IntoIterator<Item = Square>,
+    ) -> Result<Self, ProblemError> {
+        add_squares(&mut self.0.queens, queens, self.0.geometry.n)?;
+        Ok(self)
+    }
+
+    /// Adds squares on which no queen may stand.
+    pub fn with_blocks(
+        mut self,
+        blocks: impl IntoIterator<Item = Square>,
+    ) -> Result<Self, ProblemError> {
+        add_squares(&mut self.0.blocks, blocks, self.0.geometry.n)?;
+        Ok(self)
+    }
+
+    /// Adds given queens and blocks that are known to be on the board.
+    #[doc(hidden)]
+    pub fn with(
+        mut self,
+        queens: impl IntoIterator<Item = Square>,
+        blocks: impl IntoIterator<Item = Square>,
+    ) -> Self {
+        let added = add_squares(&mut self.0.queens, queens, self.0.geometry.n).and(add_squares(
+            &mut self.0.blocks,
+            blocks,
+            self.0.geometry.n,
+        ));
+        debug_assert_eq!(added, Ok(()));
+        self
+    }
+
+    /// Blocks whole diagonals.
+    #[doc(hidden)]
+    pub fn with_excluded(mut self, diagonals: impl IntoIterator<Item = Line>) -> Self {
+        self.0.excluded.extend(diagonals);
+        self.0.excluded.sort_unstable();
+        self.0.excluded.dedup();
+        self
+    }
+
+    /// The number of rows, and of columns.
+    pub fn n(&self) -> usize {
+        self.0.geometry.n
+    }
+
+    /// The given queens, row by row.
+    pub fn queens(&self) -> &[Square] {
+        &self.0.queens
+    }
+
+    /// Whether the problem forbids a queen on this square. Attacks by given queens do not count.
+    pub fn is_blocked(&self, square: Square) -> bool {
+        let excludes = |direction: Direction| {
+            self.0
+                .excluded
+                .binary_search(&direction.line_through(square, self.n()))
+                .is_ok()
+        };
+        !square.is_on_board(self.n())
+            || self.0.blocks.binary_search(&square).is_ok()
+            || excludes(Direction::Falling)
+            || excludes(Direction::Rising)
+    }
+
+    /// Whether the board has no given queens and no blocked squares. It may have any rules, and regions.
+    pub fn is_plain(&self) -> bool {
+        self.0.queens.is_empty() && !self.has_blocks()
+    }
+
+    /// The numbers of single blocks and of excluded diagonals.
+    #[doc(hidden)]
+    pub fn block_counts(&self) -> (usize, usize) {
+        (self.0.blocks.len(), self.0.excluded.len())
+    }
+
+    pub(crate) fn has_blocks(&self) -> bool {
+        !(self.0.blocks.is_empty() && self.0.excluded.is_empty())
+    }
+
+    #[doc(hidden)]
+    pub fn is_given(&self, square: Square) -> bool {
+        self.0.queens.binary_search(&square).is_ok()
+    }
+
+    /// Every blocked square, those of excluded diagonals included. A square may come more than once.
+    pub fn blocked_squares(&self) -> impl Iterator<Item = Square> {
+        let on_diagonals = self
+            .0
+            .excluded
+            .iter()
+            .flat_map(|line| line.squares(self.n()));
+        self.0.blocks.iter().copied().chain(on_diagonals)
+    }
+
+    /// The rows that given pieces do not settle: the size that decides how hard the problem is.
+    #[doc(hidden)]
+    pub fn open_rows(&self) -> usize {
+        match self.rules().has_one_in_each_row() {
+            true => self.n().saturating_sub(self.0.queens.len()),
+            false => self.n(),
+        }
+    }
+
+    /// A rule that the given queens already break.
+    #[doc(hidden)]
+    pub fn contradiction(&self) -> Option<Fault> {
+        validate::misplaced(self, self.queens(), 1).pop()
+    }
+
+    /// Tells problems apart in stored files. What goes into it must never change.
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> String {
+        let mut hasher = Sha256::new();
+        let StoredProblem {
+            geometry,
+            queens,
+            blocks,
+            excluded,
+        } = &self.0;
+        let regions = self.regions().map(Regions::numbers).unwrap_or_default();
+        let squares = queens
+            .iter()
+            .chain(blocks)
+            .flat_map(|square| <[usize; 2]>::from(square.indices()));
+        let diagonals = excluded
+            .iter()
+            .flat_map(|line| [line.index, usize::from(line.direction == Direction::Rising)]);
+        for number in [geometry.n, queens.len(), blocks.len()]
+            .into_iter()
+            .chain(squares)
+            .chain(diagonals)
+            .chain(regions.iter().copied())
+        {
+            hasher.update((number as u64).to_le_bytes());
+        }
+        if !self.rules().is_queens() {
+            hasher.update(self.rules().fingerprint());
+        }
+        short_digest(hasher)
+    }
+
+    /// The problem as data, for worker processes.
+    #[doc(hidden)]
+    pub fn parts(&self) -> &StoredProblem {
+        &self.0
+    }
+
+    #[doc(hidden)]
+    pub fn from_parts(parts: StoredProblem) -> Result<Self, ProblemError> {
+        Self::new(parts.geometry.n)?;
+        let problem = Self::empty(parts.geometry)
+            .with_queens(parts.queens)?
+            .with_blocks(parts.blocks)?;
+        Ok(problem.with_excluded(parts.excluded))
+    }
+}
+
+/// Serializes a list of problems, for worker processes.
+pub mod stored_list {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{Problem, StoredProblem};
+
+    pub fn serialize<S: Serializer>(
+        problems: &[Problem],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(problems.iter().map(Problem::parts))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<Problem>, D::Error> {
+        let stored = Vec::<StoredProblem>::deserialize(deserializer)?.into_iter();
+        stored
+            .map(|parts| Problem::from_parts(parts).map_err(serde::de::Error::custom))
+            .collect()
+    }
+}
+
+fn add_squares(
+    list: &mut Vec<Square>,
+    squares: impl IntoIterator<Item = Square>,
+    n: usize,
+) -> Result<(), ProblemError> {
+    list.extend(squares);
+    list.sort_unstable();
+    list.dedup();
+    match list.iter().find(|square| !square.is_on_board(n)) {
+        Some(&square) => Err(ProblemError::OffBoard(square, n)),
+        None => Ok(()),
+    }
+}
+
+/// Sixteen hexadecimal digits: enough against accidents, which is all that they are for.
+pub fn short_digest(hasher: Sha256) -> String {
+    hasher.finalize()[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}

@@ -1,0 +1,309 @@
+//! The rules file. Whatever version 1 takes has to be read, with the same meaning, for good.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::rule::{Piece, Rule, Shape};
+use super::{Definition, Objective, RulesError};
+use crate::message::{Hint, Message};
+use crate::problem::{Col, Direction, Row, Square};
+use crate::words::quoted;
+
+const VERSION: i64 = 1;
+const MOST_RULES: usize = 1_000;
+const LONGEST_NAME: usize = 60;
+/// The squares of the largest board.
+pub(super) const LARGEST_NUMBER: usize = 1_000_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: Option<u64>,
+    name: Option<Spanned<String>>,
+    piece: Option<Spanned<String>>,
+    #[serde(default)]
+    wrap: bool,
+    objective: Option<Spanned<String>>,
+    rules: Vec<Spanned<Entry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(expecting = "a rule, such as { each = \"row\", exactly = 1 }")]
+struct Entry {
+    each: String,
+    name: Option<String>,
+    exactly: Option<toml::Value>,
+    #[serde(alias = "at_least")]
+    at_least: Option<toml::Value>,
+    #[serde(alias = "at_most")]
+    at_most: Option<toml::Value>,
+    by: Option<Vec<i64>>,
+    size: Option<Vec<i64>>,
+    piece: Option<String>,
+    squares: Option<Vec<Vec<i64>>>,
+}
+
+/// `name` stands if the text gives none.
+pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, RulesError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<Spanned<toml::Value>>,
+    }
+    let line_at = |offset: usize| 1 + text.bytes().take(offset).filter(|&b| b == b'\n').count();
+    let at = |offset: usize| move |message: String| RulesError::at(line_at(offset), message);
+    let unreadable = |error: toml::de::Error| {
+        let cause = Message::from(error.message().replace("field", "key"));
+        let line = line_at(error.span().map_or(0, |span| span.start));
+        RulesError::at(line, cause + "; " + Hint::BuiltInRules + " to start from")
+    };
+
+    // A later version may have other keys, so its number is looked at first.
+    let Versioned { version } = toml::from_str(text).map_err(unreadable)?;
+    if let Some(version) = version {
+        let at = at(version.span().start);
+        match version.get_ref().as_integer() {
+            Some(VERSION) => {}
+            Some(other) => {
+                return Err(at(format!(
+                    "these rules have version {other}, and this queens reads {VERSION}; correct it, or use a newer queens"
+                )));
+            }
+            None => {
+                return Err(at(format!(
+                    "a version is a whole number without quotes; write version = {VERSION}"
+                )));
+            }
+        }
+    }
+    let file: File = toml::from_str(text).map_err(unreadable)?;
+    if let Some(extra) = file.rules.get(MOST_RULES) {
+        let message = format!("a file may have {MOST_RULES} rules at most");
+        return Err(at(extra.span().start)(message));
+    }
+
+    let mut definition = Definition {
+        name: name.to_owned(),
+        piece: Piece::Queen,
+        wrap: file.wrap,
+        objective: None,
+        rules: Vec::new(),
+        has_stars: false,
+    };
+    if let Some(name) = &file.name {
+        definition.name = checked_name(name.get_ref()).map_err(at(name.span().start))?;
+    }
+    if let Some(piece) = &file.piece {
+        let chosen = choose("piece", piece.get_ref(), &Piece::ALL, Piece::name);
+        definition.piece = chosen.map_err(at(piece.span().start))?;
+    }
+    if let Some(objective) = &file.objective {
+        let all = [Objective::Fewest, Objective::Most];
+        let chosen = choose("objective", objective.get_ref(), &all, Objective::name);
+        definition.objective = Some(chosen.map_err(at(objective.span().start))?);
+    }
+    for entry in &file.rules {
+        let line = line_at(entry.span().start);
+        add(entry.get_ref(), line, stars, &mut definition).map_err(at(entry.span().start))?;
+    }
+    Ok(definition)
+}
+
+fn add(entry: &Entry, line: usize, stars: usize, to: &mut Definition) -> Result<(), String> {
+    let mut has_stars = false;
+    let mut bound = |value: &Option<toml::Value>| match value {
+        None => Ok(None),
+        Some(toml::Value::Integer(value)) => number(*value, 0).map(Some),
+        Some(toml::Value::String(word)) if word.eq_ignore_ascii_case("stars") => {
+            has_stars = true;
+            Ok(Some(stars))
+        }
+        Some(_) => Err("a bound is a whole number without quotes, or \"stars\"".to_owned()),
+    };
+    let bounds = (
+        bound(&entry.exactly)?,
+        bound(&entry.at_least)?,
+        bound(&entry.at_most)?,
+    );
+    let (at_least, at_most) = match bounds {
+        (None, None, None) => {
+            return Err("this rule has no bound; add exactly, at-least or at-most".to_owned());
+        }
+        (None, least, most) => (least.unwrap_or(0), most.unwrap_or(Rule::UNBOUNDED)),
+        (Some(exactly), None, None) => (exactly, exactly),
+        _ => return Err("exactly does not go with at-least or at-most; leave one out".to_owned()),
+    };
+    to.has_stars |= has_stars;
+    // The number of stars may still be set, so such bounds are compared once the rules meet a board.
+    if at_least > at_most && !has_stars {
+        return Err(format!(
+            "no group can hold at least {at_least} and at most {at_most}; correct one of them"
+        ));
+    }
+
+    let each = choose(
+        "group",
+        &entry.each.replace(['_', ' '], "-"),
+        &EACH,
+        |each| each,
+    )?;
+    let name = entry.name.as_deref().map(checked_name).transpose()?;
+    let name = unused_name(name.as_deref().unwrap_or(each), &to.rules);
+    for shape in shapes(each, entry)? {
+        let (name, is_named) = (name.clone(), entry.name.is_some());
+        to.rules.push(Rule {
+            name,
+            is_named,
+            shape,
+            at_least,
+            at_most,
+            line,
+        });
+    }
+    Ok(())
+}
+
+const EACH: [&str; 11] = [
+    "row",
+    "column",
+    "diagonal",
+    "falling-diagonal",
+    "rising-diagonal",
+    "leap",
+    "window",
+    "reach",
+    "region",
+    "board",
+    "list",
+];
+
+fn shapes(each: &str, entry: &Entry) -> Result<Vec<Shape>, String> {
+    let details = [
+        ("leap", "by", "[1, 2]", entry.by.is_some()),
+        ("window", "size", "[2, 2]", entry.size.is_some()),
+        ("reach", "piece", "\"queen\"", entry.piece.is_some()),
+        (
+            "list",
+            "squares",
+            "[[1, 1], [2, 3]]",
+            entry.squares.is_some(),
+        ),
+    ];
+    for (owner, key, example, is_given) in details {
+        if is_given && each != owner {
+            return Err(format!(
+                "{key} belongs to each = \"{owner}\"; leave it out here"
+            ));
+        } else if !is_given && each == owner {
+            return Err(format!(
+                "a {owner} needs its {key}; add one, as in {key} = {example}"
+            ));
+        }
+    }
+    let (falling, rising) = (
+        Shape::Line(Direction::Falling),
+        Shape::Line(Direction::Rising),
+    );
+    let shape = match each {
+        "row" => Shape::ROW,
+        "column" => Shape::COLUMN,
+        "diagonal" => return Ok(vec![falling, rising]),
+        "falling-diagonal" => falling,
+        "rising-diagonal" => rising,
+        "leap" => match pair(entry.by.as_deref().unwrap_or_default(), 0)? {
+            (0, 0) => {
+                return Err("a leap by [0, 0] goes nowhere; write one such as [1, 2]".to_owned());
+            }
+            (a, b) => Shape::Leap(a.min(b), a.max(b)),
+        },
+        "window" => {
+            let (height, width) = pair(entry.size.as_deref().unwrap_or_default(), 1)?;
+            Shape::Window(height, width)
+        }
+        "reach" => {
+            let (name, moving) = (entry.piece.as_deref().unwrap_or_default(), &Piece::ALL[..5]);
+            Shape::Reach(choose("moving piece", name, moving, Piece::name)?)
+        }
+        "region" => Shape::Region,
+        "board" => Shape::Board,
+        _ => Shape::List(listed(entry.squares.as_deref().unwrap_or_default())?),
+    };
+    Ok(vec![shape])
+}
+
+fn listed(pairs: &[Vec<i64>]) -> Result<Vec<Square>, String> {
+    let mut squares = Vec::new();
+    for numbers in pairs {
+        let (row, col) = pair(numbers, 0)?;
+        let square = Row::from_number(row as u64).zip(Col::from_number(col as u64));
+        let off_board =
+            || format!("[{row}, {col}] is off the board; rows and columns count from 1");
+        squares.push(square.ok_or_else(off_board)?.into());
+    }
+    squares.sort_unstable();
+    squares.dedup();
+    match squares.is_empty() {
+        true => Err("this list has no square; add some, or leave the rule out".to_owned()),
+        false => Ok(squares),
+    }
+}
+
+fn pair(numbers: &[i64], least: usize) -> Result<(usize, usize), String> {
+    match *numbers {
+        [a, b] => Ok((number(a, least)?, number(b, least)?)),
+        _ => Err(format!(
+            "two numbers belong in these brackets, and there are {}",
+            numbers.len()
+        )),
+    }
+}
+
+fn number(value: i64, least: usize) -> Result<usize, String> {
+    let number = usize::try_from(value).ok();
+    number
+        .filter(|number| (least..=LARGEST_NUMBER).contains(number))
+        .ok_or_else(|| {
+            format!("{value} will not do; write a number from {least} to {LARGEST_NUMBER}")
+        })
+}
+
+fn choose<T: Copy>(
+    noun: &str,
+    word: &str,
+    all: &[T],
+    name: impl Fn(T) -> &'static str,
+) -> Result<T, String> {
+    let mut choices = all.iter().copied();
+    choices
+        .find(|&choice| name(choice).eq_ignore_ascii_case(word.trim()))
+        .ok_or_else(|| {
+            let names = all.iter().map(|&choice| name(choice)).join(", ");
+            format!("there is no {noun} {}; choose from {names}", quoted(word))
+        })
+}
+
+/// A name goes into comments of other languages, so it has to stay on its line.
+fn checked_name(name: &str) -> Result<String, String> {
+    let length = name.trim().chars().count();
+    match (1..=LONGEST_NAME).contains(&length) && !name.contains(char::is_control) {
+        true => Ok(name.trim().to_owned()),
+        false => Err(format!(
+            "a name is one line of 1 to {LONGEST_NAME} characters; change it"
+        )),
+    }
+}
+
+/// `leap`, then `leap 2`.
+pub(super) fn unused_name(name: &str, earlier: &[Rule]) -> String {
+    let used: HashSet<&str> = earlier.iter().map(|rule| rule.name.as_str()).collect();
+    let (mut unused, mut number) = (name.to_owned(), 1);
+    while used.contains(unused.as_str()) {
+        number += 1;
+        unused = format!("{name} {number}");
+    }
+    unused
+}

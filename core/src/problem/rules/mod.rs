@@ -1,0 +1,364 @@
+//! The rules of a puzzle, as data. All formulas, general searches and judges derive from them.
+
+mod built_in;
+mod classic;
+mod file;
+mod rule;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::short_digest;
+use crate::message::{Hint, Message, text};
+use crate::words::{counted, sentence};
+pub(crate) use classic::Classic;
+pub use rule::Piece;
+pub use rule::Rule;
+pub use rule::Shape;
+
+/// What makes a placement a solution. The default is N-queens.
+///
+/// ```
+/// use queens::{Engines, Options, Problem, Rules, Source};
+///
+/// let text = r#"objective = "fewest"
+/// rules = [{ each = "reach", piece = "knight", at-least = 1 }]"#;
+/// let knights = Problem::new(5)?.with_rules(Rules::read(Source::text(text))?)?;
+/// let torus = Problem::new(5)?.with_rules(Rules::named("torus").ok_or("unknown")?)?;
+///
+/// let engines = Engines::default();
+/// let auto = engines.get("auto").ok_or("no such engine")?;
+/// assert_eq!(queens::count(auto, &knights, &Options::default())?, 47);
+/// assert_eq!(queens::count(auto, &torus, &Options::default())?, 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "StoredRules", try_from = "StoredRules")]
+pub struct Rules {
+    parts: Arc<(StoredRules, Definition)>,
+    /// These two follow from the parts, and are asked for at every solution.
+    classic: Option<Classic>,
+    is_default: bool,
+}
+
+/// Rules as stored files record them: the text of their file, and the flags that went with it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredRules {
+    pub name: String,
+    pub text: String,
+    pub stars: Option<usize>,
+    pub pieces: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Definition {
+    name: String,
+    piece: Piece,
+    wrap: bool,
+    objective: Option<Objective>,
+    rules: Vec<Rule>,
+    /// Whether some bound is `"stars"`.
+    has_stars: bool,
+}
+
+/// Of the placements that keep the rules, only those with the best number of pieces are solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// As few pieces as can be.
+    Fewest,
+    /// As many pieces as can be.
+    Most,
+}
+
+impl Objective {
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fewest => "fewest",
+            Self::Most => "most",
+        }
+    }
+
+    /// The word for a better number of pieces.
+    #[doc(hidden)]
+    pub fn comparative(self) -> &'static str {
+        match self {
+            Self::Fewest => "fewer",
+            Self::Most => "more",
+        }
+    }
+}
+
+/// Rules that cannot be read, or do not go with a number or a board. It prints as the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.message())]
+pub struct RulesError {
+    #[doc(hidden)]
+    pub line: Option<usize>,
+    pub(crate) message: Message,
+}
+
+impl RulesError {
+    pub(super) fn at(line: impl Into<Option<usize>>, message: impl Into<Message>) -> Self {
+        Self {
+            line: line.into(),
+            message: message.into(),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn message(&self) -> Message {
+        text(
+            self.line
+                .map(|line| format!("line {line}: "))
+                .unwrap_or_default(),
+        ) + self.message.clone()
+    }
+}
+
+impl TryFrom<StoredRules> for Rules {
+    type Error = RulesError;
+
+    fn try_from(mut stored: StoredRules) -> Result<Self, RulesError> {
+        let numbers = [
+            (Hint::Stars, stored.stars, 1),
+            (Hint::Pieces, stored.pieces, 0),
+        ];
+        for (flag, number, least) in numbers {
+            if number.is_some_and(|number| !(least..=file::LARGEST_NUMBER).contains(&number)) {
+                let message = Message::from(flag)
+                    + format!(" takes a number from {least} to {}", file::LARGEST_NUMBER);
+                return Err(RulesError::at(None, message));
+            }
+        }
+        let definition = file::parse(&stored.text, &stored.name, stored.stars.unwrap_or(1))?;
+        if stored.stars.is_some() && !definition.has_stars {
+            let message = text("no bound is \"stars\"; leave out ")
+                + Hint::Stars
+                + ", or give a file of regions";
+            return Err(RulesError::at(None, message));
+        }
+        stored.name.clone_from(&definition.name);
+        stored.stars = definition.has_stars.then(|| stored.stars.unwrap_or(1));
+        let pieces = stored.pieces;
+        let rules = Self::of(stored, definition);
+        Ok(pieces.map_or(rules.clone(), |pieces| {
+            rules.with_total(Some((pieces, pieces)))
+        }))
+    }
+}
+
+impl From<Rules> for StoredRules {
+    fn from(rules: Rules) -> Self {
+        rules.stored().clone()
+    }
+}
+
+impl StoredRules {
+    /// "regions, 2 stars".
+    pub fn title(&self) -> String {
+        let stars = self.stars.map(|stars| counted(stars, "star"));
+        let pieces = self.pieces.map(|pieces| counted(pieces, "piece"));
+        [Some(self.name.clone()), stars, pieces]
+            .into_iter()
+            .flatten()
+            .join(", ")
+    }
+}
+
+impl Rules {
+    fn of(stored: StoredRules, definition: Definition) -> Self {
+        let classic = Classic::of(&definition);
+        Self {
+            is_default: classic == Some(Classic::Queens) && built_in::is_default(&stored),
+            classic,
+            parts: Arc::new((stored, definition)),
+        }
+    }
+
+    /// The rules of this text. `name` stands if it gives none.
+    #[doc(hidden)]
+    pub fn parse(name: &str, text: &str) -> Result<Self, RulesError> {
+        let (name, text) = (name.to_owned(), text.to_owned());
+        Self::try_from(StoredRules {
+            name,
+            text,
+            stars: None,
+            pieces: None,
+        })
+    }
+
+    /// These rules, with this number for each bound of `"stars"`.
+    #[doc(hidden)]
+    pub fn with_stars(&self, stars: usize) -> Result<Self, RulesError> {
+        Self::try_from(StoredRules {
+            stars: Some(stars),
+            ..self.stored().clone()
+        })
+    }
+
+    /// These rules, with exactly so many pieces in place of any objective.
+    pub(crate) fn with_pieces(&self, pieces: usize) -> Result<Self, RulesError> {
+        Self::try_from(StoredRules {
+            pieces: Some(pieces),
+            ..self.stored().clone()
+        })
+    }
+
+    /// Without the objective, and with any bounds on the number of all pieces. Those are not stored.
+    pub(super) fn with_total(&self, bounds: Option<(usize, usize)>) -> Self {
+        let (stored, mut definition) = (*self.parts).clone();
+        definition.objective = None;
+        if let Some((at_least, at_most)) = bounds {
+            let name = file::unused_name("pieces", &definition.rules);
+            definition.rules.push(Rule {
+                name,
+                ..Rule::new(Shape::Board, at_least, at_most)
+            });
+        }
+        Self::of(stored, definition)
+    }
+
+    /// Without the rule of this name. That is not stored.
+    pub(super) fn without(&self, name: &str) -> Self {
+        let (stored, mut definition) = (*self.parts).clone();
+        definition.rules.retain(|rule| rule.name != name);
+        Self::of(stored, definition)
+    }
+
+    /// What results call them.
+    pub fn name(&self) -> &str {
+        &self.parts.1.name
+    }
+
+    /// The file that states them.
+    pub fn text(&self) -> &str {
+        &self.stored().text
+    }
+
+    /// Their objective, if they have one.
+    pub fn objective(&self) -> Option<Objective> {
+        self.parts.1.objective
+    }
+
+    #[doc(hidden)]
+    pub fn stored(&self) -> &StoredRules {
+        &self.parts.0
+    }
+
+    #[doc(hidden)]
+    pub fn piece(&self) -> Piece {
+        self.parts.1.piece
+    }
+
+    pub(crate) fn wraps(&self) -> bool {
+        self.parts.1.wrap
+    }
+
+    #[doc(hidden)]
+    pub fn list(&self) -> &[Rule] {
+        &self.parts.1.rules
+    }
+
+    /// Whether they say just what those of N-queens say, under whatever names and in whatever order.
+    #[doc(hidden)]
+    pub fn is_queens(&self) -> bool {
+        self.classic == Some(Classic::Queens)
+    }
+
+    pub(crate) fn classic(&self) -> Option<Classic> {
+        self.classic
+    }
+
+    /// Whether they are the built-in `queens` itself, whose wording and JSON are those of the first release.
+    #[doc(hidden)]
+    pub fn is_default(&self) -> bool {
+        self.is_default
+    }
+
+    #[doc(hidden)]
+    pub fn has_regions(&self) -> bool {
+        self.list().iter().any(|rule| rule.shape == Shape::Region)
+    }
+
+    /// The tightest bounds that they put on each group of this shape.
+    pub(crate) fn bounds_on(&self, shape: &Shape) -> (usize, usize) {
+        let own = self.list().iter().filter(|rule| rule.shape == *shape);
+        own.fold((0, Rule::UNBOUNDED), |(least, most), rule| {
+            (least.max(rule.at_least), most.min(rule.at_most))
+        })
+    }
+
+    /// Whether a solution is a column for each row.
+    #[doc(hidden)]
+    pub fn has_one_in_each_row(&self) -> bool {
+        self.is_queens() || self.bounds_on(&Shape::ROW) == (1, 1)
+    }
+
+    /// Whether a solution has one piece in each row and in each column.
+    #[doc(hidden)]
+    pub fn is_permutation(&self) -> bool {
+        self.has_one_in_each_row() && self.bounds_on(&Shape::COLUMN) == (1, 1)
+    }
+
+    /// Whether a formula has to count past one.
+    #[doc(hidden)]
+    pub fn needs_cardinality(&self) -> bool {
+        self.objective().is_some() || self.list().iter().any(Rule::needs_cardinality)
+    }
+
+    /// The rules in sentences. Rows and columns share one where they can, and so do the diagonals.
+    pub(crate) fn sentences(&self) -> impl Iterator<Item = (String, &[Rule])> {
+        let shared_place = |a: &Rule, b: &Rule| {
+            let are_alike = (a.at_least, a.at_most) == (b.at_least, b.at_most)
+                && (a.name == b.name || !a.is_named && !b.is_named);
+            match (a.shape.word(), b.shape.word()) {
+                ("row", "column") if are_alike => Some("in each row and column"),
+                ("falling", "rising") if are_alike => Some("on each diagonal"),
+                _ => None,
+            }
+        };
+        self.list()
+            .chunk_by(move |a, b| shared_place(a, b).is_some())
+            .map(move |rules| {
+                let place = rules
+                    .get(1)
+                    .and_then(|second| shared_place(&rules[0], second));
+                (sentence(&rules[0].bounds(self.piece(), place)), rules)
+            })
+    }
+
+    /// Tells rules apart in stored files, by what they say. What goes into it must never change.
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> String {
+        let describe = |rule: &Rule| {
+            let detail = match &rule.shape {
+                Shape::Leap(a, b) | Shape::Window(a, b) => format!("{a},{b}"),
+                Shape::Reach(piece) => piece.name().to_owned(),
+                Shape::List(squares) => squares.iter().join(""),
+                _ => String::new(),
+            };
+            let at_most = rule.at_most.min(file::LARGEST_NUMBER + 1);
+            format!("{}:{detail}:{}:{at_most}", rule.shape.word(), rule.at_least)
+        };
+        let rules = self.list().iter().map(describe).sorted().dedup().join(" ");
+        let objective = self.objective().map_or("", Objective::name);
+        short_digest(Sha256::new_with_prefix(format!(
+            "{} {objective} {rules}",
+            self.wraps()
+        )))
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.stored())
+    }
+}

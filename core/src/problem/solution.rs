@@ -1,0 +1,125 @@
+//! A placement that has passed the validator.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
+
+use super::validate::{Fault, faults};
+use super::{Col, Problem, Row, Square};
+
+/// A placement that has passed the validator. There is no other way to make one.
+///
+/// Where the rules put one piece in each row, it prints and serializes as the column of each. Under
+/// any others it does so as a list of squares.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Solution {
+    /// `None` if the rules put one piece in each row.
+    rows: Option<Box<[Row]>>,
+    columns: Box<[Col]>,
+}
+
+impl Solution {
+    /// Holds the pieces against the rules. The objective is for the caller to judge.
+    #[doc(hidden)]
+    pub fn new(problem: &Problem, pieces: &[Square]) -> Result<Self, Fault> {
+        if let Some(fault) = faults(problem, pieces, 1).pop() {
+            return Err(fault);
+        }
+        if problem.rules().has_one_in_each_row() {
+            let mut columns = vec![Col::from_index(0); problem.n()];
+            for piece in pieces {
+                columns[piece.row.index()] = piece.col;
+            }
+            return Ok(Self {
+                rows: None,
+                columns: columns.into(),
+            });
+        }
+        let (rows, columns): (Vec<Row>, Vec<Col>) = pieces
+            .iter()
+            .sorted()
+            .map(|piece| (piece.row, piece.col))
+            .unzip();
+        Ok(Self {
+            rows: Some(rows.into()),
+            columns: columns.into(),
+        })
+    }
+
+    /// As [`Self::new`]. A wrong number of pieces needs no look at a board that may be far larger.
+    #[doc(hidden)]
+    pub fn if_valid(problem: &Problem, pieces: &[Square]) -> Option<Self> {
+        let has_its_size = problem
+            .geometry()
+            .pieces()
+            .is_none_or(|count| count == pieces.len());
+        has_its_size.then(|| Self::new(problem, pieces).ok())?
+    }
+
+    /// The column of each of [`Self::queens`]: with one piece in each row, that of each row.
+    pub fn columns(&self) -> &[Col] {
+        &self.columns
+    }
+
+    /// The pieces, of whatever kind, row by row.
+    pub fn queens(&self) -> impl Iterator<Item = Square> {
+        self.columns
+            .iter()
+            .enumerate()
+            .map(|(position, &col)| Square {
+                row: self
+                    .rows
+                    .as_ref()
+                    .map_or(Row::from_index(position), |rows| rows[position]),
+                col,
+            })
+    }
+
+    #[doc(hidden)]
+    pub fn len(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub(crate) fn holds(&self, square: Square) -> bool {
+        let row = match &self.rows {
+            None => square.row.index()..square.row.index() + 1,
+            Some(rows) => {
+                rows.partition_point(|&row| row < square.row)
+                    ..rows.partition_point(|&row| row <= square.row)
+            }
+        };
+        self.columns
+            .get(row)
+            .is_some_and(|columns| columns.contains(&square.col))
+    }
+
+    /// For a sentence: `[2,4,1,3]`, or `(1,2) (3,3)`.
+    #[doc(hidden)]
+    pub fn listed(&self) -> impl fmt::Display {
+        match self.rows {
+            None => format!("[{}]", self.columns.iter().format(",")),
+            Some(_) => self.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Solution {
+    /// The columns or the squares, counted from 1, with a space between them; `[]` if there are none.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.rows {
+            None => self.columns.iter().format(" ").fmt(f),
+            Some(_) if self.columns.is_empty() => f.write_str("[]"),
+            Some(_) => self.queens().format(" ").fmt(f),
+        }
+    }
+}
+
+impl Serialize for Solution {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.rows {
+            None => self.columns.serialize(serializer),
+            Some(_) => serializer.collect_seq(self.queens()),
+        }
+    }
+}

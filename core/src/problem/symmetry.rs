@@ -1,0 +1,286 @@
+//! The eight symmetries of the square, and the classes into which they sort solutions.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{OpenBoard, Problem, Solution, Square};
+
+/// A rotation or reflection of the board, as three steps that are each taken or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    const MIRROR_COLUMNS: u8 = 1;
+    const MIRROR_ROWS: u8 = 2;
+    const TRANSPOSE: u8 = 4;
+
+    pub const IDENTITY: Symmetry = Symmetry(0);
+
+    /// All eight, the identity first.
+    pub fn all() -> impl Iterator<Item = Symmetry> {
+        (0..8).map(Symmetry)
+    }
+
+    pub fn apply(self, square: Square, n: usize) -> Square {
+        let (mut row, mut col) = square.indices();
+        if self.0 & Self::TRANSPOSE != 0 {
+            (row, col) = (col, row);
+        }
+        if self.0 & Self::MIRROR_ROWS != 0 {
+            row = n - 1 - row;
+        }
+        if self.0 & Self::MIRROR_COLUMNS != 0 {
+            col = n - 1 - col;
+        }
+        Square::at(row, col)
+    }
+
+    /// What it does to a board.
+    pub fn words(self) -> &'static str {
+        [
+            "as it is",
+            "mirrored left to right",
+            "mirrored top to bottom",
+            "turned half round",
+            "mirrored in the falling diagonal",
+            "turned a quarter clockwise",
+            "turned a quarter anticlockwise",
+            "mirrored in the rising diagonal",
+        ][usize::from(self.0)]
+    }
+
+    /// The image of a set of queens, in ascending order.
+    pub fn image(self, queens: &[Square], n: usize) -> Vec<Square> {
+        let mut image: Vec<Square> = queens.iter().map(|&queen| self.apply(queen, n)).collect();
+        image.sort_unstable();
+        image
+    }
+}
+
+/// The symmetries that map a problem onto itself, and so map its solutions to its solutions.
+#[derive(Clone, Debug)]
+pub struct Symmetries {
+    n: usize,
+    members: Vec<Symmetry>,
+}
+
+impl Symmetries {
+    pub(crate) const LARGEST: u64 = 8;
+
+    pub fn of(problem: &Problem) -> Self {
+        let n = problem.n();
+        // The rules of N-queens look the same from every side, on a board of any size.
+        let bounds = if problem.rules().is_queens() {
+            HashMap::new()
+        } else {
+            bounds_by_group(problem)
+        };
+        let fits = |&symmetry: &Symmetry| {
+            symmetry == Symmetry::IDENTITY
+                || problem
+                    .queens()
+                    .iter()
+                    .all(|&queen| problem.is_given(symmetry.apply(queen, n)))
+                    && problem
+                        .blocked_squares()
+                        .all(|block| problem.is_blocked(symmetry.apply(block, n)))
+                    && bounds
+                        .iter()
+                        .all(|(group, own)| bounds.get(&symmetry.image(group, n)) == Some(own))
+        };
+        Self {
+            n,
+            members: Symmetry::all().filter(fits).collect(),
+        }
+    }
+
+    /// The identity alone.
+    pub fn trivial(n: usize) -> Self {
+        Self {
+            n,
+            members: vec![Symmetry::IDENTITY],
+        }
+    }
+
+    pub fn members(&self) -> &[Symmetry] {
+        &self.members
+    }
+
+    pub fn has_transposition(&self) -> bool {
+        self.members.contains(&Symmetry(Symmetry::TRANSPOSE))
+    }
+
+    pub(crate) fn has_mirror(&self) -> bool {
+        self.members.contains(&Symmetry(Symmetry::MIRROR_COLUMNS))
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.members.len() as u64 == Self::LARGEST
+    }
+
+    pub fn is_trivial(&self) -> bool {
+        self.members.len() == 1
+    }
+
+    /// The class of a set of queens: its distinct images, the least first.
+    pub fn class_of(&self, queens: &[Square]) -> Vec<Vec<Square>> {
+        let mut images: Vec<Vec<Square>> = self
+            .members
+            .iter()
+            .map(|s| s.image(queens, self.n))
+            .collect();
+        images.sort_unstable();
+        images.dedup();
+        images
+    }
+
+    pub fn class_size(&self, solution: &Solution) -> usize {
+        let is_unchanged = |symmetry: &&Symmetry| {
+            let mut image = solution.queens().map(|queen| symmetry.apply(queen, self.n));
+            image.all(|queen| solution.holds(queen))
+        };
+        self.members.len() / self.members.iter().filter(is_unchanged).count()
+    }
+
+    /// If the ascending `queens` are the least of their class: one symmetry for each distinct image.
+    pub(crate) fn spread_if_least(&self, queens: &[Square]) -> Option<Vec<Symmetry>> {
+        let mut images: Vec<Vec<Square>> = Vec::new();
+        let mut spread = Vec::new();
+        for &symmetry in &self.members {
+            let image = symmetry.image(queens, self.n);
+            if image.as_slice() < queens {
+                return None;
+            }
+            if !images.contains(&image) {
+                images.push(image);
+                spread.push(symmetry);
+            }
+        }
+        Some(spread)
+    }
+}
+
+/// The tightest bounds on each set of squares, where they forbid anything.
+fn bounds_by_group(problem: &Problem) -> HashMap<Vec<Square>, (usize, usize)> {
+    let mut bounds = HashMap::new();
+    for rule in problem.rules().list() {
+        for group in problem
+            .geometry()
+            .whole_groups(rule)
+            .filter(|group| group.is_binding())
+        {
+            let (least, most) = bounds.entry(group.members).or_insert((0, usize::MAX));
+            (*least, *most) = (group.at_least.max(*least), group.at_most.min(*most));
+        }
+    }
+    bounds
+}
+
+impl Solution {
+    /// How many solutions, this one included, are its images under the symmetries of the problem.
+    #[doc(hidden)]
+    pub fn class_size(&self, problem: &Problem) -> usize {
+        if Solution::if_valid(&problem.emptied(), &Vec::from_iter(self.queens())).is_some() {
+            Symmetries::of(problem).class_size(self)
+        } else {
+            1
+        }
+    }
+}
+
+/// What turns a number of solutions into the number of classes, under the rules of N-queens.
+///
+/// By Burnside's lemma that is the mean number of solutions that a symmetry leaves unchanged. The
+/// identity leaves all of them; the others leave so few that a plain search finds them quickly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Burnside {
+    symmetries: u64,
+    /// Summed over all symmetries but the identity.
+    unchanged: u64,
+}
+
+impl Burnside {
+    pub fn of(problem: &Problem, limit_reached: &dyn Fn() -> bool) -> Option<Self> {
+        let group = Symmetries::of(problem);
+        if group.is_trivial() || problem.contradiction().is_some() {
+            return Some(Self {
+                symmetries: 1,
+                unchanged: 0,
+            });
+        }
+        let board = OpenBoard::new(problem);
+        let unchanged = group.members[1..]
+            .iter()
+            .map(|&symmetry| count_unchanged(&board, symmetry, limit_reached));
+        Some(Self {
+            symmetries: group.members.len() as u64,
+            unchanged: unchanged.sum::<Option<u64>>()?,
+        })
+    }
+
+    pub fn classes(self, solutions: u64) -> u64 {
+        solutions.saturating_add(self.unchanged) / self.symmetries.max(1)
+    }
+}
+
+/// Counts the solutions that are their own image, by placing each queen together with its images.
+fn count_unchanged(
+    board: &OpenBoard,
+    symmetry: Symmetry,
+    limit_reached: &dyn Fn() -> bool,
+) -> Option<u64> {
+    let Some(&row) = board.rows.first() else {
+        return Some(1);
+    };
+    if limit_reached() {
+        return None;
+    }
+    let mut count = 0;
+    for &square in board.row(row) {
+        let next =
+            |&queen: &Square| Some(symmetry.apply(queen, board.n)).filter(|&image| image != square);
+        let orbit: Vec<Square> = std::iter::successors(Some(square), next).collect();
+        if orbit[1..].iter().all(|image| !image.in_line_with(square)) {
+            count += count_unchanged(&board.after(&orbit), symmetry, limit_reached)?;
+        }
+    }
+    Some(count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::published;
+
+    #[test]
+    fn classes_match_the_published_sequence() {
+        let classes = [
+            1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752, 285053, 1846955, 11977939,
+        ];
+        for (n, expected) in (1..).zip(classes) {
+            let problem = Problem::new(n).unwrap();
+            assert_eq!(
+                Burnside::of(&problem, &|| false)
+                    .unwrap()
+                    .classes(published::count(&problem).unwrap()),
+                expected,
+                "n = {n}"
+            );
+        }
+    }
+
+    #[test]
+    fn blocks_cut_the_group_down() {
+        let size_with = |blocks: &[(usize, usize)]| {
+            let blocks = blocks.iter().map(|&(row, col)| Square::at(row, col));
+            Symmetries::of(&Problem::new(5).unwrap().with_blocks(blocks).unwrap())
+                .members()
+                .len()
+        };
+        assert_eq!(size_with(&[(2, 2)]), 8);
+        assert_eq!(size_with(&[(0, 0), (4, 4)]), 4);
+        assert_eq!(size_with(&[(0, 0)]), 2);
+        assert_eq!(size_with(&[(0, 1)]), 1);
+    }
+}

@@ -1,0 +1,76 @@
+//! What a model is given: the rules, and their groups as variables.
+
+use super::sizes;
+use crate::problem::{Group, OpenBoard, Piece, Rule, Shape};
+use crate::sat::{BoundEncoder, Cnf, Lit, Numbering};
+
+/// What the given pieces and the blocks leave open, and its variables. On a plain board, everything.
+#[derive(Clone, Debug)]
+pub(crate) struct NumberedBoard {
+    pub(crate) open: OpenBoard,
+    /// It has every open square, and may have others.
+    pub(crate) numbering: Numbering,
+    pub(crate) bounds: BoundEncoder,
+    /// See [`Choices::rows_only`](super::Choices::rows_only).
+    pub(crate) rows_only: bool,
+}
+
+impl NumberedBoard {
+    pub(super) fn rules(&self) -> &[Rule] {
+        self.open.geometry.rules.list()
+    }
+
+    pub(super) fn piece(&self) -> Piece {
+        self.open.geometry.rules.piece()
+    }
+
+    /// The rule's groups, as the variables of their open squares.
+    pub(super) fn open_groups(&self, rule: &Rule) -> impl Iterator<Item = Group<Lit>> {
+        let mut open = self.open.squares.iter().peekable();
+        let numbered = self.numbering.squares().zip(self.numbering.all_literals());
+        let literals = numbered.filter(move |(square, _)| open.next_if_eq(&square).is_some());
+        self.open.groups(rule, literals.map(|(_, literal)| literal))
+    }
+
+    /// As [`Self::open_groups`], with the squares that unit clauses rule out, as one would write them down.
+    pub(super) fn whole_groups(&self, rule: &Rule) -> impl Iterator<Item = Group<Lit>> {
+        let standing = self.open.standing();
+        let has_others = self.numbering.len() > self.open.squares.len();
+        let numbered = self.numbering.squares().zip(self.numbering.all_literals());
+        let empty = numbered
+            .filter(move |(square, _)| !has_others || standing.binary_search(square).is_err());
+        self.open.geometry.groups(rule, empty, standing)
+    }
+
+    /// Whether `--rows-only` drops this rule's lower bound. It has to follow from the other rules.
+    pub(super) fn leaves_out(&self, rule: &Rule) -> bool {
+        let rules = &self.open.geometry.rules;
+        self.rows_only
+            && rule.shape == Shape::COLUMN
+            && rules.bounds_on(&Shape::ROW).0 >= rule.at_most
+    }
+
+    /// A clause against each two open squares that a rule keeps apart, but for the rule on rows.
+    pub(super) fn forbid_clashes(&self, cnf: &mut Cnf<'_>) {
+        cnf.section(|| format!("no two {}s attack each other", self.piece().name()));
+        for rule in self.rules().iter().filter(|rule| rule.shape != Shape::ROW) {
+            for Group { members, .. } in self.open.groups(rule, self.open.squares.iter().copied()) {
+                cnf.part(
+                    || sizes::pairs(members.len()),
+                    |cnf| {
+                        for (position, &first) in members.iter().enumerate() {
+                            for &second in &members[position + 1..] {
+                                cnf.clause(&self.numbering.forbidding([first, second]));
+                            }
+                        }
+                    },
+                );
+            }
+        }
+    }
+
+    /// The number of rows that have variables.
+    pub(super) fn numbered_rows(&self) -> usize {
+        self.numbering.len() / self.open.n
+    }
+}

@@ -1,0 +1,79 @@
+//! The user's choices among models, encodings and optional clauses.
+
+use super::kind::Model;
+use crate::problem::{Geometry, Rule, Shape, Square};
+use crate::sat::{BoundEncoder, Cardinality, Encoding};
+
+/// Counting the k squares of a group may take k^2 clauses. This is the limit on the sum of those.
+const MOST_COUNTING: u64 = 200_000_000;
+
+/// The modelling choices. Start from the default and change fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Choices {
+    /// The variables, and the clauses that say the rules.
+    pub model: Model,
+    /// How to say "at most one".
+    pub encoding: Encoding,
+    /// How to say any bound above one.
+    pub cardinality: Cardinality,
+    /// Leave out the at-least-one clauses on columns. They follow from the rest, but only by a
+    /// pigeonhole argument, which a SAT solver is bad at.
+    pub rows_only: bool,
+    /// Keep only the least solution of each symmetry class.
+    pub break_symmetry: bool,
+}
+
+impl Choices {
+    /// Why there is no formula with these choices.
+    #[doc(hidden)]
+    pub fn conflict(self) -> Option<String> {
+        (self.break_symmetry && self.model.code.is_some()).then(|| format!("the {} model has no variable for each square, which --break-symmetry needs; leave it out, or take another model", self.model.name()))
+    }
+
+    /// Why there is no formula of these rules with these choices.
+    #[doc(hidden)]
+    pub fn refusal(self, geometry: &Geometry) -> Option<String> {
+        if let Some(needs) = (self.model.lacks)(geometry) {
+            return Some(format!(
+                "the {} model needs rules that {needs}; use --model direct",
+                self.model.name()
+            ));
+        }
+        let objective = geometry
+            .rules
+            .objective()
+            .map(|_| Rule::new(Shape::Board, 2, 2));
+        let counting = geometry
+            .rules
+            .list()
+            .iter()
+            .chain(&objective)
+            .filter(|rule| rule.needs_cardinality());
+        let sizes = counting
+            .flat_map(|rule| geometry.tally(&rule.shape, &Vec::from_iter(Square::all(geometry.n))));
+        if sizes.map(|size| u64::from(size).pow(2)).sum::<u64>() > MOST_COUNTING {
+            return Some("the groups are too large to be counted in clauses; take a smaller board, or --format lp or opb".to_owned());
+        }
+        self.conflict()
+    }
+
+    pub(crate) fn bounds(self) -> BoundEncoder {
+        BoundEncoder {
+            encoding: self.encoding,
+            cardinality: self.cardinality,
+        }
+    }
+
+    /// The encoding, if the model has a use for one.
+    #[doc(hidden)]
+    pub fn used_encoding(self) -> Option<Encoding> {
+        self.model.uses_encoding.then_some(self.encoding)
+    }
+
+    /// Whether each board is exactly one model, whatever its size.
+    #[doc(hidden)]
+    pub fn auxiliaries_are_determined(self) -> bool {
+        self.used_encoding()
+            .is_none_or(|encoding| encoding.auxiliaries_are_determined)
+    }
+}

@@ -1,0 +1,86 @@
+//! What a model is.
+
+use std::fmt;
+
+use super::board::NumberedBoard;
+use crate::problem::{Geometry, Rules, Square};
+use crate::sat::cnf::Cnf;
+use crate::sat::literal::{Lit, Var};
+use crate::sat::numbering::Numbering;
+
+/// A choice of variables for the board, and of clauses for the rules. The default is `direct`; get
+/// others by name, as in `"order".parse()`.
+#[derive(Clone, Copy)]
+pub struct Model {
+    pub(super) name: &'static str,
+    #[doc(hidden)]
+    pub summary: &'static str,
+    /// `None` if each square is a variable.
+    pub code: Option<Code>,
+    /// Whether it says "at most one" anywhere, and "at least one" of each column.
+    #[doc(hidden)]
+    pub uses_encoding: bool,
+    pub fills_columns: bool,
+    pub(in crate::sat) encode: fn(&NumberedBoard, &mut Cnf<'_>),
+    /// What the rules would have to be like, if it does not take them.
+    pub(in crate::sat) lacks: fn(&Geometry) -> Option<&'static str>,
+    /// Whether under these rules it only repeats the direct model.
+    pub(in crate::sat) repeats_direct: fn(&Rules) -> bool,
+}
+
+/// For a model that has a choice of column for each row, and speaks only of pairs.
+pub(super) fn unless_binary(geometry: &Geometry) -> Option<&'static str> {
+    (!geometry.is_binary())
+        .then_some("put one piece in each row, and otherwise only keep pairs apart")
+}
+
+/// How a row says its column with several variables.
+#[derive(Clone, Copy)]
+pub struct Code {
+    /// The variables that a row has, for a board of this size.
+    pub width: fn(usize) -> usize,
+    /// Of a row's variables, the literals that say this column.
+    pub(super) literals: fn(&[Lit], usize) -> Vec<Lit>,
+    /// What the row's variable at this place says, if it has this value.
+    pub meaning: fn(usize, bool) -> String,
+    pub summary: &'static str,
+}
+
+impl Code {
+    /// The variables of the i-th numbered row.
+    pub(super) fn variables(self, position: usize, n: usize) -> Vec<Lit> {
+        let width = (self.width)(n);
+        (position * width..(position + 1) * width)
+            .map(|index| Var::from_index(index).is(true))
+            .collect()
+    }
+
+    pub fn numbering(self, n: usize, rows: impl Iterator<Item = usize>) -> Numbering {
+        let entries = rows.enumerate().flat_map(|(position, row)| {
+            let variables = self.variables(position, n);
+            (0..n).map(move |col| (Square::at(row, col), (self.literals)(&variables, col)))
+        });
+        Numbering::table(n, entries)
+    }
+}
+
+impl Model {
+    /// The name that `--model` takes.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Model {}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,5 @@
+//! SAT solvers.
+
+mod varisat;
+
+pub use self::varisat::Solver;

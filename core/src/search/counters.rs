@@ -1,0 +1,92 @@
+//! What a search counts about itself.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+/// What `--stats` reports. `None` where an engine has no such thing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Queens put down, not counting given ones.
+    pub placements: Option<u64>,
+    /// Queens taken off.
+    pub backtracks: Option<u64>,
+    /// Attack tests.
+    pub checks: Option<u64>,
+    /// Calls of the recursive search, the outermost included.
+    pub calls: Option<u64>,
+    /// Rounds of a tuned counter's innermost loop.
+    pub steps: Option<u64>,
+    /// Literals that a SAT solver made true by choice.
+    pub decisions: Option<u64>,
+    /// Literals that a clause forced.
+    pub propagations: Option<u64>,
+    /// Clauses that were found false.
+    pub conflicts: Option<u64>,
+    /// Clauses learned from conflicts.
+    pub learned: Option<u64>,
+    /// Times that the search began anew.
+    pub restarts: Option<u64>,
+    /// Nodes in the search tree of a CP or MIP solver.
+    pub nodes: Option<u64>,
+    /// Nodes at which a CP solver failed.
+    pub failures: Option<u64>,
+}
+
+impl Counters {
+    #[doc(hidden)]
+    pub fn named(self) -> [(&'static str, Option<u64>); 12] {
+        [
+            ("placements", self.placements),
+            ("backtracks", self.backtracks),
+            ("checks", self.checks),
+            ("calls", self.calls),
+            ("steps", self.steps),
+            ("decisions", self.decisions),
+            ("propagations", self.propagations),
+            ("conflicts", self.conflicts),
+            ("learned", self.learned),
+            ("restarts", self.restarts),
+            ("nodes", self.nodes),
+            ("failures", self.failures),
+        ]
+    }
+
+    #[doc(hidden)]
+    pub fn add(&mut self, other: Counters) {
+        let sum =
+            |a: Option<u64>, b: Option<u64>| a.into_iter().chain(b).reduce(u64::saturating_add);
+        *self = Counters {
+            placements: sum(self.placements, other.placements),
+            backtracks: sum(self.backtracks, other.backtracks),
+            checks: sum(self.checks, other.checks),
+            calls: sum(self.calls, other.calls),
+            steps: sum(self.steps, other.steps),
+            decisions: sum(self.decisions, other.decisions),
+            propagations: sum(self.propagations, other.propagations),
+            conflicts: sum(self.conflicts, other.conflicts),
+            learned: sum(self.learned, other.learned),
+            restarts: sum(self.restarts, other.restarts),
+            nodes: sum(self.nodes, other.nodes),
+            failures: sum(self.failures, other.failures),
+        };
+    }
+}
+
+impl fmt::Display for Counters {
+    /// "113 placements, 105 backtracks, ...".
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = self
+            .named()
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("{} {name}", value?)))
+            .join(", ");
+        f.write_str(if words.is_empty() {
+            "no counters"
+        } else {
+            &words
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! How a search shows its steps.
+//!
+//! A search is generic over its [`Observer`], so the code that is timed, the code that is traced and
+//! the code that a student reads are the same code. In a timed run the calls compile to almost nothing.
+
+use super::counters::Counters;
+use super::request::Goal;
+use super::run::Run;
+use super::step::{Reasoning, Step};
+use crate::limit::{Flow, Stop};
+use crate::problem::Square;
+
+/// Counts a search's steps, records them for a trace, passes its solutions on, and tells it when to
+/// stop. [`Run::observer`] gives one.
+pub trait Observer: sealed::Sealed {
+    /// The recursive search was called.
+    fn call(&mut self);
+    /// A square was tested for attacks. Returns `safe`, so that it fits in an `if`.
+    fn test(&mut self, square: Square, safe: bool) -> bool;
+    /// A queen was put down. An `Err` ends the search.
+    fn place(&mut self, queen: Square) -> Result<(), Stop>;
+    /// A queen was taken off.
+    fn remove(&mut self, queen: Square);
+    /// Local search moved a queen along its row, to where so many attack it. An `Err` ends the search.
+    fn shift(&mut self, from: Square, to: Square, attackers: u32) -> Result<(), Stop>;
+
+    /// The search starts anew, on a board from which it has taken all its queens.
+    fn restart(&mut self);
+
+    /// The queens that were placed complete the board. An `Err` ends the search.
+    fn solution(&mut self, queens: impl Iterator<Item = Square>) -> Result<(), Stop>;
+    /// A SAT solver took a step. `step` is called only if steps are counted or traced.
+    fn reason(&mut self, step: impl FnOnce() -> Reasoning);
+
+    /// Call this every few milliseconds, if no queen is placed for so long. An `Err` ends the search.
+    fn keep_going(&mut self) -> Result<(), Stop>;
+
+    /// Something happened that only a trace shows. `step` is not called otherwise.
+    fn show(&mut self, step: impl FnOnce() -> Step);
+}
+
+mod sealed {
+    /// Only this crate makes observers, so that the trait can grow.
+    pub trait Sealed {}
+
+    impl<const DETAIL: bool> Sealed for super::Watch<'_, DETAIL> {}
+}
+
+impl Run<'_> {
+    /// An observer for one thread. An engine that tells it each step has counters, and can be traced
+    /// if it says [`About::traceable`](crate::search::About::traceable).
+    pub fn observer(&self) -> impl Observer {
+        Watch::<true>::new(self)
+    }
+}
+
+/// Runs an expression with the cheapest observer that serves the run.
+macro_rules! observe {
+    ($run:expr, |$observer:ident| $search:expr) => {
+        if $run.options().stats || $run.is_tracing() {
+            let $observer = &mut $crate::search::observer::Watch::<true>::new($run);
+            $search
+        } else {
+            let $observer = &mut $crate::search::observer::Watch::<false>::new($run);
+            $search
+        }
+    };
+}
+pub(crate) use observe;
+
+/// The observer of a run. Without `DETAIL` it only passes on solutions and looks for a reason to stop.
+pub(crate) struct Watch<'a, const DETAIL: bool> {
+    run: &'a Run<'a>,
+    only_counting: bool,
+    /// Solutions are added to the run in batches, because that takes an atomic operation.
+    unreported: u64,
+    placements: u64,
+    backtracks: u64,
+    checks: u64,
+    calls: u64,
+    /// Decisions, propagations, conflicts, learned clauses and restarts.
+    reasoning: [u64; 5],
+    polls: u32,
+}
+
+impl<'a, const DETAIL: bool> Watch<'a, DETAIL> {
+    const PLACEMENTS_BETWEEN_REPORTS: u64 = 1024;
+
+    pub(crate) fn new(run: &'a Run<'a>) -> Self {
+        let only_counting = run.goal() == Goal::Count;
+        Self {
+            run,
+            only_counting,
+            unreported: 0,
+            placements: 0,
+            backtracks: 0,
+            checks: 0,
+            calls: 0,
+            reasoning: [0; 5],
+            polls: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn count_step(&mut self, step: impl FnOnce() -> Step) -> Flow {
+        self.placements += 1;
+        if DETAIL {
+            self.run.trace(step)?;
+        }
+        if self
+            .placements
+            .is_multiple_of(Self::PLACEMENTS_BETWEEN_REPORTS)
+        {
+            self.report(Self::PLACEMENTS_BETWEEN_REPORTS)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn report(&mut self, placements: u64) -> Flow {
+        self.run.add_to_count(std::mem::take(&mut self.unreported));
+        self.run.count_steps(placements)
+    }
+}
+
+impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
+    #[inline(always)]
+    fn call(&mut self) {
+        self.calls += u64::from(DETAIL);
+    }
+
+    #[inline(always)]
+    fn test(&mut self, square: Square, safe: bool) -> bool {
+        self.checks += u64::from(DETAIL);
+        if !safe {
+            self.show(|| Step::Reject(square));
+        }
+        safe
+    }
+
+    #[inline(always)]
+    fn place(&mut self, queen: Square) -> Flow {
+        self.count_step(|| Step::Place(queen))
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, queen: Square) {
+        self.backtracks += u64::from(DETAIL);
+        self.show(|| Step::Remove(queen));
+    }
+
+    fn shift(&mut self, from: Square, to: Square, attackers: u32) -> Flow {
+        self.backtracks += 1;
+        self.count_step(|| Step::Move {
+            from,
+            to,
+            attackers,
+        })
+    }
+
+    fn restart(&mut self) {
+        self.reasoning[4] += 1;
+        self.show(|| Step::Restart);
+    }
+
+    #[inline(always)]
+    fn solution(&mut self, queens: impl Iterator<Item = Square>) -> Flow {
+        if self.only_counting {
+            self.unreported += 1;
+            return Ok(());
+        }
+        self.run.found(queens)
+    }
+
+    #[inline(always)]
+    fn reason(&mut self, step: impl FnOnce() -> Reasoning) {
+        if DETAIL {
+            let step = step();
+            let counter = match step {
+                Reasoning::Decide(_) => Some(0),
+                Reasoning::Propagate(..) => Some(1),
+                Reasoning::Conflict(_) => Some(2),
+                Reasoning::Learn(_) => Some(3),
+                Reasoning::Restart => Some(4),
+                Reasoning::Backjump(_) | Reasoning::Flip(_) => None,
+            };
+            counter
+                .into_iter()
+                .for_each(|counter| self.reasoning[counter] += 1);
+            self.show(|| Step::Reason(step));
+        }
+    }
+
+    fn keep_going(&mut self) -> Flow {
+        self.polls = self.polls.wrapping_add(1);
+        if DETAIL || self.polls.is_multiple_of(16) {
+            self.report(0)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(always)]
+    fn show(&mut self, step: impl FnOnce() -> Step) {
+        if DETAIL {
+            // A tracer that has had enough also refuses the next placement, which ends the search.
+            let _ = self.run.trace(step);
+        }
+    }
+}
+
+impl<const DETAIL: bool> Drop for Watch<'_, DETAIL> {
+    fn drop(&mut self) {
+        self.run.add_to_count(self.unreported);
+        // An engine that has a counter says so with a zero of its own, in case it never gets to count.
+        let counted = |count: u64| Some(count).filter(|&count| count > 0);
+        let [decisions, propagations, conflicts, learned, restarts] = self.reasoning.map(counted);
+        let (placements, backtracks) = (
+            counted(self.placements),
+            counted(self.placements).map(|_| self.backtracks),
+        );
+        let (checks, calls) = (counted(self.checks), counted(self.calls));
+        self.run.add_counters(Counters {
+            placements,
+            backtracks,
+            checks,
+            calls,
+            decisions,
+            propagations,
+            conflicts,
+            learned,
+            restarts,
+            ..Counters::default()
+        });
+    }
+}

@@ -1,0 +1,142 @@
+//! An objective is one loop outside the engines: ask for a placement, then for a better one, until
+//! there is none. The solutions are then those with exactly as many pieces as the last.
+//!
+//! It asks for "at most K" or "at least K". That there is none with exactly K says nothing of K + 1.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+
+use super::engine::Engine;
+use super::monitor::lock;
+use super::outcome::{Ending, Pieces};
+use super::request::Goal;
+use super::run::Run;
+use super::step::Step;
+use crate::limit::{Flow, Stop};
+use crate::problem::{Objective, OpenBoard, Partial, Problem, Shape, Solution, Square};
+
+/// A best placement, if there is any. `find` gives a solution of a problem that has no objective.
+pub fn optimise<E>(
+    problem: &Problem,
+    objective: Objective,
+    mut find: impl FnMut(&Problem) -> Result<Option<Solution>, E>,
+    mut tell: impl FnMut(Pieces),
+) -> Result<Option<Solution>, E> {
+    let start = Partial::new(&OpenBoard::new(problem));
+    let mut bound = problem.queens().len()
+        + match objective {
+            Objective::Fewest => start.fewest_to_come(),
+            Objective::Most => start.most_to_come(),
+        };
+    drop(start);
+
+    tell(Pieces {
+        pieces: None,
+        bound: Some(bound),
+    });
+    let Some(mut best) = find(&problem.with_total(None))? else {
+        tell(Pieces::default());
+        return Ok(None);
+    };
+    loop {
+        let pieces = best.len();
+        tell(Pieces {
+            pieces: Some(pieces),
+            bound: Some(bound),
+        });
+        if pieces == bound {
+            return Ok(Some(best));
+        }
+        // Far from the bound, long strides save rounds. Near it, each question is hard.
+        let stride = (pieces.abs_diff(bound) / 4).saturating_sub(1);
+        let to_beat = if pieces > bound {
+            pieces - stride
+        } else {
+            pieces + stride
+        };
+        match find(&problem.better_than(to_beat))? {
+            Some(better) => best = better,
+            None => bound = to_beat,
+        }
+    }
+}
+
+/// The engine's search, inside that loop if the rules have an objective.
+pub(super) fn search(engine: &dyn Engine, run: &Run<'_>) -> Flow {
+    let Some(objective) = run.problem.rules().objective() else {
+        return engine.search(run.problem, run);
+    };
+    let find = |question: &Problem| find_one(engine, question, run);
+    let tell = |known: Pieces| {
+        // The engine may have refuted more than it was asked to.
+        let noted = &mut run.monitor.notes().pieces;
+        let earlier = noted
+            .bound
+            .filter(|_| objective == Objective::Fewest && known.bound.is_some());
+        *noted = Pieces {
+            bound: known.bound.max(earlier),
+            ..known
+        };
+    };
+    let Some(best) = optimise(run.problem, objective, find, tell)? else {
+        return Ok(());
+    };
+    let pieces = best.len();
+    run.trace(|| Step::Optimum { pieces })?;
+    if run.goal == Goal::First {
+        return run.found(best.queens());
+    }
+    let problem = &run.problem.with_total(Some((pieces, pieces)));
+    let deliver = &|board: Vec<Square>| match board.len() == pieces {
+        true => (run.deliver)(board),
+        false => Err(run.monitor.end(Ending::wrong(
+            "it returned a board with another number of pieces than was asked for",
+        ))),
+    };
+    run.monitor.notes().formula = None;
+    engine.search(
+        problem,
+        &Run {
+            problem,
+            deliver,
+            ..*run
+        },
+    )
+}
+
+fn find_one(
+    engine: &dyn Engine,
+    problem: &Problem,
+    run: &Run<'_>,
+) -> Result<Option<Solution>, Stop> {
+    let (at_least, at_most) = problem.rules().bounds_on(&Shape::Board);
+    run.trace(|| Step::Ask { at_least, at_most })?;
+    if problem.contradiction().is_some() {
+        return Ok(None);
+    }
+    let first = Mutex::new(None);
+    let deliver = &|board| {
+        lock(&first).get_or_insert(board);
+        Err(Stop(()))
+    };
+    run.monitor.notes().formula = None;
+    let (goal, tally) = (Goal::First, &AtomicU64::new(0));
+    let flow = engine.search(
+        problem,
+        &Run {
+            problem,
+            goal,
+            tally,
+            deliver,
+            ..*run
+        },
+    );
+    let Some(board) = lock(&first).take() else {
+        return flow.map(|()| None);
+    };
+    let solution = Solution::new(problem, &board)
+        .map_err(|fault| run.monitor.end(Ending::invalid_board(&fault)))?;
+    run.trace(|| Step::Improve { queens: board })?;
+    run.monitor.notes().best = Some(solution.clone());
+    run.keep_going().map(|()| Some(solution))
+}

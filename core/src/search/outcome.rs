@@ -1,0 +1,223 @@
+//! What comes of running an engine.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::counters::Counters;
+use super::identity::Identity;
+use crate::limit::Limit;
+use crate::problem::{Fault, Solution};
+use crate::sat::{Model, Size};
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The answer is exact.
+    Complete,
+    /// The time was up.
+    Timeout,
+    /// It was cancelled.
+    Interrupted,
+    /// The engine cannot tell whether there is a solution.
+    GaveUp,
+    /// A comparison left it out, since a smaller board had timed out.
+    Skipped,
+    /// The engine does not take this job.
+    Unsupported,
+    /// The engine could not run, or its answer was wrong.
+    Failed,
+}
+
+impl Status {
+    /// How work ends that is stopped by this limit; `None` until that is reached.
+    #[doc(hidden)]
+    pub fn at(limit: &Limit) -> Option<Self> {
+        limit.is_reached().then(|| {
+            if limit.is_cancelled() {
+                Self::Interrupted
+            } else {
+                Self::Timeout
+            }
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Complete => "complete",
+            Self::Timeout => "timeout",
+            Self::Interrupted => "interrupted",
+            Self::GaveUp => "gave-up",
+            Self::Skipped => "skipped",
+            Self::Unsupported => "unsupported",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Ending {
+    pub status: Status,
+    pub reason: Option<String>,
+    /// The engine claimed something false.
+    pub is_wrong: bool,
+}
+
+impl Ending {
+    pub fn because(status: Status, reason: impl ToString) -> Self {
+        Self {
+            reason: Some(reason.to_string()),
+            ..status.into()
+        }
+    }
+
+    pub(crate) fn invalid_board(fault: &Fault) -> Self {
+        Self::wrong(format!("it returned an invalid board: {fault}"))
+    }
+
+    pub(crate) fn wrong(reason: impl ToString) -> Self {
+        Self {
+            is_wrong: true,
+            ..Self::because(Status::Failed, reason)
+        }
+    }
+}
+
+impl From<Status> for Ending {
+    fn from(status: Status) -> Self {
+        Self {
+            status,
+            reason: None,
+            is_wrong: false,
+        }
+    }
+}
+
+/// What an engine reports besides solutions.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    /// The engine at work, which for `auto` is the one that it chose.
+    pub engine: Option<Identity>,
+    /// The model, if `auto` chose one.
+    pub model: Option<Model>,
+    pub counters: Counters,
+    /// The number of board variables, and the rest of the formula's size.
+    pub formula: Option<(usize, Size)>,
+    pub encode_time: Duration,
+    pub pieces: Pieces,
+    /// Under an objective, the best placement so far.
+    pub(crate) best: Option<Solution>,
+}
+
+/// What [`Job::run`](crate::search::Job::run) came to.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Outcome {
+    #[doc(hidden)]
+    pub ending: Ending,
+    pub found: u64,
+    pub solution: Option<Solution>,
+    pub time: Duration,
+    #[doc(hidden)]
+    pub notes: Notes,
+}
+
+impl Outcome {
+    /// How the run ended.
+    pub fn status(&self) -> Status {
+        self.ending.status
+    }
+
+    /// The number of solutions, or why it is not known. For [`Goal::First`](crate::search::Goal::First) it is 0 or 1.
+    pub fn count(&self) -> Result<u64, Error> {
+        let reason = |otherwise: &str| {
+            self.ending
+                .reason
+                .as_deref()
+                .unwrap_or(otherwise)
+                .to_owned()
+        };
+        Err(match self.status() {
+            Status::Complete => return Ok(self.found),
+            Status::Timeout => Error::Stopped(reason("time ran out")),
+            Status::Interrupted | Status::Skipped => {
+                Error::Stopped(reason("the search was cancelled"))
+            }
+            Status::Unsupported => Error::Unsupported(reason("the engine declined")),
+            Status::GaveUp => Error::GaveUp(reason("the engine gave up")),
+            Status::Failed => Error::Failed(reason("the engine failed")),
+        })
+    }
+
+    /// How many solutions were found, however the run ended.
+    pub fn lower_bound(&self) -> u64 {
+        self.found
+    }
+
+    /// For [`Goal::First`](crate::search::Goal::First), the solution.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.solution.as_ref()
+    }
+
+    /// The number of pieces in each solution, where the rules make that the same in all. Under an
+    /// objective it is the best that was found, which is the optimum once it equals [`Self::bound`].
+    pub fn pieces(&self) -> Option<usize> {
+        let Pieces { pieces, bound } = self.notes.pieces;
+        pieces.filter(|_| self.found > 0 || bound.is_some())
+    }
+
+    /// Under an objective, the best placement that was found, however the run ended.
+    pub fn best(&self) -> Option<&Solution> {
+        self.notes.best.as_ref()
+    }
+
+    /// Under an objective, the best number of pieces that is not yet refuted.
+    pub fn bound(&self) -> Option<usize> {
+        self.notes.pieces.bound
+    }
+
+    /// The engine that did the work: for `auto`, the one that it chose.
+    pub fn engine(&self) -> Option<&'static str> {
+        self.notes.engine.map(|engine| engine.name)
+    }
+
+    /// What was counted, if [`Options::stats`](crate::search::Options::stats) asked for it.
+    pub fn counters(&self) -> Counters {
+        self.notes.counters
+    }
+
+    /// How long the engine ran.
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+}
+
+/// Why a run has no answer. Each variant holds a sentence for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The engine does not take this job.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The engine cannot tell whether there is a solution.
+    #[error("{0}")]
+    GaveUp(String),
+    /// The engine could not run, or returned a board that is not a solution.
+    #[error("{0}")]
+    Failed(String),
+    /// The [`Limit`] was reached.
+    #[error("{0}")]
+    Stopped(String),
+}
+
+/// What is known of the number of pieces in each solution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pieces {
+    /// Under an objective, the best number that was found.
+    pub pieces: Option<usize>,
+    /// Under an objective, the best number that is not yet refuted.
+    pub bound: Option<usize>,
+}

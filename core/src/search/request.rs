@@ -1,0 +1,137 @@
+//! What an engine is asked: a goal, and settings.
+
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Serialize};
+
+use super::strategy::Strategy;
+use crate::problem::Problem;
+use crate::problem::symmetry::Symmetries;
+use crate::sat::{Cardinality, Choices, Encoding, Formula, Model};
+
+/// What is wanted of an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Goal {
+    /// The number of solutions.
+    Count,
+    /// One solution, or proof that there is none.
+    First,
+    /// The solutions themselves, one after another.
+    All,
+}
+
+impl Goal {
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Count => "count",
+            Self::First => "first",
+            Self::All => "all",
+        }
+    }
+
+    pub(crate) fn verb(self) -> &'static str {
+        match self {
+            Self::Count => "count",
+            Self::First => "show a solution",
+            Self::All => "list more than one solution",
+        }
+    }
+}
+
+/// Settings for an engine. Start from the default and change fields.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How many threads an engine may use. The default is one.
+    pub threads: NonZeroUsize,
+    /// Seeds the engines that make random choices.
+    pub seed: Option<u64>,
+    /// The model of the SAT engines; `None` means `direct`.
+    pub model: Option<Model>,
+    /// The at-most-one encoding of the SAT engines; `None` means `pairwise`.
+    pub encoding: Option<Encoding>,
+    /// How the SAT engines say bounds above one; `None` means `sequential`.
+    pub cardinality: Option<Cardinality>,
+    /// See [`Choices::rows_only`].
+    pub rows_only: bool,
+    /// See [`Choices::break_symmetry`]. Engines still report all solutions.
+    pub break_symmetry: bool,
+    /// The parts of `csp` and `hill-climbing`.
+    pub strategy: Strategy,
+    /// Keep [`Counters`](crate::search::Counters), which costs some time.
+    pub stats: bool,
+    /// Engines that can do without symmetry do so, and the others decline.
+    pub no_symmetry: bool,
+    /// The SAT engines solve this, in place of our own formula.
+    #[doc(hidden)]
+    pub foreign_formula: Option<Formula>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let threads = NonZeroUsize::MIN;
+        Self {
+            threads,
+            seed: None,
+            model: None,
+            encoding: None,
+            cardinality: None,
+            rows_only: false,
+            break_symmetry: false,
+            strategy: Strategy::default(),
+            stats: false,
+            no_symmetry: false,
+            foreign_formula: None,
+        }
+    }
+}
+
+impl Options {
+    #[doc(hidden)]
+    pub fn choices(&self) -> Choices {
+        let (model, encoding) = (
+            self.model.unwrap_or_default(),
+            self.encoding.unwrap_or_default(),
+        );
+        Choices {
+            model,
+            encoding,
+            cardinality: self.cardinality.unwrap_or_default(),
+            rows_only: self.rows_only,
+            break_symmetry: self.break_symmetry,
+        }
+    }
+
+    /// What a SAT engine solves.
+    pub(crate) fn formula(&self, problem: &Problem) -> Formula {
+        self.foreign_formula
+            .clone()
+            .unwrap_or_else(|| Formula::of_open_squares(problem, self.choices()))
+    }
+
+    /// The symmetries that an engine may use.
+    pub(crate) fn group(&self, problem: &Problem) -> Symmetries {
+        if self.no_symmetry {
+            Symmetries::trivial(problem.n())
+        } else {
+            Symmetries::of(problem)
+        }
+    }
+
+    /// Whether a setting was made that only means something to a SAT engine.
+    #[doc(hidden)]
+    pub fn asks_for_sat(&self) -> bool {
+        self.model.is_some()
+            || self.encoding.is_some()
+            || self.cardinality.is_some()
+            || self.rows_only
+            || self.break_symmetry
+    }
+
+    #[doc(hidden)]
+    pub fn rng(&self) -> fastrand::Rng {
+        fastrand::Rng::with_seed(self.seed.unwrap_or(1))
+    }
+}

@@ -1,0 +1,184 @@
+//! An engine's link to whoever runs it.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::counters::Counters;
+use super::monitor::{Monitor, Notebook};
+use super::outcome::{Ending, Status};
+use super::request::{Goal, Options};
+use super::step::Step;
+use crate::limit::{Flow, Limit, Stop};
+use crate::memory;
+use crate::problem::{Problem, Square};
+use crate::sat::Model;
+use crate::vector::Backend;
+
+/// Takes items from any thread. An `Err` ends the search.
+pub(super) type Receiver<'a, T> = &'a (dyn Fn(T) -> Flow + Sync);
+
+/// An engine's link to whoever runs it. Threads may share it.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) goal: Goal,
+    pub(super) options: &'a Options,
+    pub(super) backend: Backend,
+    pub(super) limit: &'a Limit,
+    /// The limit is set, and no other thread enforces it.
+    pub(super) must_keep_limit: bool,
+    pub(super) monitor: &'a Monitor,
+    pub(super) tally: &'a AtomicU64,
+    pub(super) deliver: Receiver<'a, Vec<Square>>,
+    pub(super) tracer: Option<Receiver<'a, Step>>,
+    /// In a race: takes the number of steps done, and returns when it is this engine's turn again.
+    pub(super) pace: Option<Receiver<'a, u64>>,
+    /// Whether the job has an objective, so that `problem` is one question on the way to the optimum.
+    pub(super) seeks_optimum: bool,
+}
+
+impl Run<'_> {
+    /// What is wanted.
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    /// The user's settings.
+    pub fn options(&self) -> &Options {
+        self.options
+    }
+
+    /// Reports a solution. Given queens may be included or left out. For [`Goal::Count`] the squares
+    /// are not looked at, so a lazy iterator costs nothing.
+    pub fn found(&self, queens: impl IntoIterator<Item = Square>) -> Result<(), Stop> {
+        if self.goal == Goal::Count {
+            self.add_to_count(1);
+        } else {
+            let mut board = Vec::with_capacity(self.problem.n());
+            board.extend(
+                queens
+                    .into_iter()
+                    .filter(|&queen| !self.problem.is_given(queen)),
+            );
+            board.extend_from_slice(self.problem.queens());
+            board.sort_unstable();
+            (self.deliver)(board)?;
+        }
+        self.keep_going()
+    }
+
+    /// Counts solutions without showing them. Only for [`Goal::Count`].
+    pub fn add_to_count(&self, solutions: u64) {
+        if self
+            .tally
+            .fetch_add(solutions, Relaxed)
+            .checked_add(solutions)
+            .is_none()
+        {
+            self.fail("the count has more than 64 bits; split the problem with --queen, and add the parts");
+        }
+    }
+
+    /// Adds to what `--stats` reports. An [`Observer`](crate::search::Observer) does that by itself.
+    #[doc(hidden)]
+    pub fn add_counters(&self, counters: Counters) {
+        if self.options.stats {
+            self.monitor.notes().counters.add(counters);
+        }
+    }
+
+    /// Call this every few milliseconds at least, so that the search can be cancelled.
+    pub fn keep_going(&self) -> Result<(), Stop> {
+        self.count_steps(0)
+    }
+
+    /// As [`Self::keep_going`], after so many steps of work. In a race, this may wait for the next turn.
+    pub(crate) fn count_steps(&self, steps: u64) -> Flow {
+        if let Some(pace) = self.pace {
+            pace(steps)?;
+        }
+        if self.monitor.has_ended() {
+            Err(Stop(()))
+        } else {
+            self.limit.check()
+        }
+    }
+
+    /// Ends a search that cannot tell whether there is a solution: `return Err(run.give_up("..."))`.
+    pub fn give_up(&self, reason: impl Into<String>) -> Stop {
+        self.monitor
+            .end(Ending::because(Status::GaveUp, reason.into()))
+    }
+
+    /// Declines at once if so many bytes are not to be had.
+    pub(crate) fn needs_memory(&self, bytes: u64) -> Flow {
+        /// Asking the system would add to the time of a smaller job.
+        const WORTH_ASKING: u64 = 200_000_000;
+        let Some(left) = (bytes > WORTH_ASKING)
+            .then(memory::available)
+            .flatten()
+            .filter(|&left| left < bytes)
+        else {
+            return Ok(());
+        };
+        let [needed, left] = [bytes, left].map(|bytes| bytes as f64 / 1e9);
+        let reason = format!(
+            "this board needs about {needed:.1} GB of memory, and {left:.1} GB are left; take a smaller one, or a larger machine"
+        );
+        Err(self
+            .monitor
+            .end(Ending::because(Status::Unsupported, reason)))
+    }
+
+    pub(crate) fn fail(&self, reason: impl ToString) -> Stop {
+        self.monitor.end(Ending::because(Status::Failed, reason))
+    }
+
+    pub(crate) fn is_racing(&self) -> bool {
+        self.pace.is_some()
+    }
+
+    pub(crate) fn seeks_optimum(&self) -> bool {
+        self.seeks_optimum
+    }
+
+    pub(crate) fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// The limit, if a call that cannot poll [`Self::keep_going`] has to keep it by other means.
+    pub(crate) fn unenforced_limit(&self) -> Option<&Limit> {
+        self.must_keep_limit.then_some(self.limit)
+    }
+
+    pub(crate) fn note(&self) -> Notebook<'_> {
+        Notebook(self.monitor)
+    }
+
+    pub(crate) fn is_tracing(&self) -> bool {
+        self.tracer.is_some()
+    }
+
+    pub(crate) fn trace(&self, step: impl FnOnce() -> Step) -> Flow {
+        self.tracer.map_or(Ok(()), |tracer| tracer(step()))
+    }
+
+    /// The same run, with a model that was chosen for the user.
+    pub(crate) fn with_model(&self, model: Model, work: impl FnOnce(&Run<'_>) -> Flow) -> Flow {
+        let options = &Options {
+            model: Some(model),
+            ..self.options.clone()
+        };
+        self.monitor.notes().model = Some(model);
+        work(&Run { options, ..*self })
+    }
+
+    /// Counts a part of the work apart from the total.
+    pub(crate) fn subtotal(&self, part: impl FnOnce(&Run<'_>) -> Flow) -> Result<u64, Stop> {
+        let tally = AtomicU64::new(0);
+        part(&Run {
+            tally: &tally,
+            ..*self
+        })?;
+        Ok(tally.into_inner())
+    }
+}

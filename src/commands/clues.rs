@@ -1,0 +1,123 @@
+//! The options that say what a formula is about.
+
+use super::context::Context;
+use super::error::CommandError;
+use super::input::Input;
+use super::problems::{Additions, ProblemSource};
+use crate::analysis::{Clues, Scheme};
+use crate::message::{Hint, text};
+use crate::problem::{LARGEST_N, Problem, Rules};
+use crate::sat::Numbering;
+
+#[derive(Clone, Default, clap::Args)]
+pub(crate) struct ClueOptions {
+    /// The board size [default: told from the file]
+    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=LARGEST_N as i64))]
+    pub(crate) size: Option<u32>,
+    /// Which variables are which squares; all others are auxiliaries [default: auto]
+    #[arg(long, ignore_case = true)]
+    pub(crate) numbering: Option<NumberingKind>,
+    /// The numbering itself: a line of ROW COL LITERAL... for each square, from 1
+    #[arg(long, value_name = "FILE", conflicts_with = "numbering")]
+    pub(crate) map: Option<Input>,
+    /// The puzzle that the formula is meant to say: a CSPLib instance, a drawn board or regions. `check` also takes a folder with a problem for each student
+    #[arg(long, value_name = "FILE|DIR", help_heading = "Problem")]
+    pub(crate) problem: Option<ProblemSource>,
+    #[command(flatten)]
+    pub(crate) additions: Additions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum NumberingKind {
+    /// Detect the numbering from the clauses
+    Auto,
+    /// Square (r, c) is variable (r-1)*n + c
+    RowMajor,
+    /// Square (2,3) is variable 23; from n = 10 on, 203
+    Digits,
+    /// A ladder for each row: "the column is past k"
+    Order,
+    /// The bits of each row's column
+    Log,
+}
+
+impl ClueOptions {
+    /// Loads the clues. If only pre-placed pieces or blocks state a puzzle, and nothing gives its size,
+    /// the puzzle is added later by [`Self::complete`].
+    pub(crate) fn load(&self, context: &Context) -> Result<Clues, CommandError> {
+        let problem = match (&self.problem, self.size) {
+            (Some(source), _) => Some(self.additions.load_one(source, context)?.0),
+            (None, Some(n)) if !self.additions.is_empty() => {
+                Some(self.puzzle_of_size(n as usize, context)?)
+            }
+            (None, _) => None,
+        };
+        self.with_problem(problem, context)
+    }
+
+    pub(super) fn with_problem(
+        &self,
+        problem: Option<Problem>,
+        context: &Context,
+    ) -> Result<Clues, CommandError> {
+        let scheme = match self.numbering {
+            None | Some(NumberingKind::Auto) => Scheme::Auto,
+            Some(NumberingKind::RowMajor) => Scheme::RowMajor,
+            Some(NumberingKind::Digits) => Scheme::Digits,
+            Some(NumberingKind::Order) => Scheme::Order,
+            Some(NumberingKind::Log) => Scheme::Log,
+        };
+        let map = self
+            .map
+            .as_ref()
+            .map(|map| map.read(context, |map, limit| Numbering::read(map.open(limit)?)))
+            .transpose()?;
+        let mut clues = Clues {
+            n: self.size.map(|n| n as usize),
+            scheme,
+            map,
+            problem,
+            rules: None,
+        };
+        // The number of stars cannot be applied until a student's own problem is known.
+        let awaits_problem = clues.problem.is_none() && self.problem.is_some();
+        if !self.additions.rules.is_empty() && !awaits_problem {
+            clues.rules = Some(match &clues.problem {
+                Some(problem) => problem.rules().clone(),
+                None => self
+                    .additions
+                    .rules
+                    .load(context)?
+                    .resolve(&Rules::default())?,
+            });
+        }
+        clues
+            .contradiction()
+            .map_or(Ok(clues), |cause| Err(CommandError::input(cause)))
+    }
+
+    /// Adds the puzzle to the clues, if it was waiting for the size that `find_size` now tells.
+    pub(super) fn complete(
+        &self,
+        clues: &Clues,
+        find_size: impl FnOnce() -> Option<usize>,
+        context: &Context,
+    ) -> Result<Clues, CommandError> {
+        if clues.problem.is_some() || self.additions.is_empty() {
+            return Ok(clues.clone());
+        }
+        let n = find_size().ok_or_else(|| {
+            CommandError::input(
+                text("the size of the puzzle cannot be told; add ") + Hint::Size(None),
+            )
+        })?;
+        Ok(Clues {
+            problem: Some(self.puzzle_of_size(n, context)?),
+            ..clues.clone()
+        })
+    }
+
+    fn puzzle_of_size(&self, n: usize, context: &Context) -> Result<Problem, CommandError> {
+        Ok(self.additions.load_one(&ProblemSource::Size(n), context)?.0)
+    }
+}

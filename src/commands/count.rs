@@ -1,0 +1,185 @@
+//! `count`: the number of solutions, checked against the published number where there is one.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::context::{Context, Progress};
+use super::error::CommandError;
+use super::options::{EngineOptions, ModelOptions, PartOptions};
+use super::problems::ProblemOptions;
+use super::search::Search;
+use super::supervisor::Runtime;
+use crate::analysis::in_words;
+use crate::compare::Record;
+use crate::long_run;
+use crate::long_run::outlook::hopeless;
+use crate::long_run::shard::{self, Shard, Stamp};
+use crate::problem::symmetry::Burnside;
+use crate::problem::{Problem, published};
+use crate::search::{Engine, Goal, Job, Options, Outcome, Status, split};
+
+#[derive(clap::Args)]
+pub(crate) struct Request {
+    #[command(flatten)]
+    pub(crate) engine: EngineOptions,
+    /// Count classes of solutions, under the symmetries that map the problem onto itself
+    #[arg(long)]
+    pub(crate) unique: bool,
+    /// Let the engine use no symmetry, as for a fair race with another program
+    #[arg(long, conflicts_with = "break_symmetry")]
+    pub(crate) no_symmetry: bool,
+    /// Save progress in this file every second, and resume from it
+    #[arg(long, value_name = "FILE")]
+    pub(crate) checkpoint: Option<PathBuf>,
+    /// Count only part I of K balanced parts
+    #[arg(long, value_name = "I/K")]
+    pub(crate) shard: Option<Shard>,
+    #[command(flatten)]
+    pub(crate) problem: ProblemOptions,
+    #[command(flatten)]
+    pub(crate) parts: PartOptions,
+    #[command(flatten)]
+    pub(crate) model: ModelOptions,
+}
+
+pub(crate) struct Answer {
+    pub(crate) problem: Arc<Problem>,
+    /// It may be incomplete: see [`super::check_complete`].
+    pub(crate) record: Record,
+}
+
+pub(crate) fn run(request: &Request, context: &Context) -> Result<Answer, CommandError> {
+    let context = &context.within(request.engine.timeout);
+    let (problem, subject) = request.problem.load(context)?;
+    let problem = Arc::new(problem);
+    let options = Options {
+        no_symmetry: request.no_symmetry,
+        ..request
+            .engine
+            .options(&request.model, &request.parts, context)?
+    };
+    let engine = request
+        .engine
+        .engine(&problem, Goal::Count, &options, context)?;
+    give_tips(request, &problem, engine.as_ref(), &options, context);
+
+    // For N-queens the number of classes follows from the count. Under other rules the search picks them out.
+    let picks_classes = request.unique && !problem.rules().is_queens();
+    let is_split = request.checkpoint.is_some() || request.shard.is_some();
+    if is_split && picks_classes {
+        return Err(CommandError::input(
+            "under these rules classes are counted in one go; leave out --unique, or --checkpoint and --shard",
+        ));
+    }
+    let (mut outcome, split) = match is_split {
+        #[cfg(feature = "host")]
+        true => {
+            let shard = request.shard.unwrap_or(Shard::WHOLE);
+            let count = super::split_count::SplitCount {
+                problem: &problem,
+                subject: &subject,
+                options: &options,
+                shard,
+                context,
+            };
+            count.run(Arc::clone(&engine), request.checkpoint.as_deref())?
+        }
+        _ => (
+            count_whole(
+                &problem,
+                Arc::clone(&engine),
+                options.clone(),
+                picks_classes,
+                context,
+            )?,
+            None,
+        ),
+    };
+    context.progress(Progress::Done);
+    if let (Ok(count), None, false) = (outcome.count(), request.shard, picks_classes) {
+        published::confirm(&problem, count)?;
+    }
+
+    let mut classes = None;
+    if request.unique && !picks_classes && outcome.status() == Status::Complete {
+        classes = Burnside::of(&problem, &|| context.limit.is_reached());
+        if classes.is_none() {
+            outcome.ending.status = Status::at(&context.limit).unwrap_or(Status::Interrupted);
+        }
+    }
+    let mut record = Record::of_one_run(
+        subject,
+        problem.rules(),
+        engine.about(),
+        Goal::Count,
+        &options,
+        outcome,
+    );
+    record.unique = request.unique;
+    if let Some((shard, split)) = request.shard.zip(split) {
+        record.shard = Some(Stamp {
+            version: shard::VERSION,
+            shard,
+            split,
+            classes,
+        });
+    } else if let Some(burnside) = classes {
+        record.count = record.count.map(|total| burnside.classes(total));
+    }
+    Ok(Answer { problem, record })
+}
+
+/// Says at the start if the count is obviously 0, or cannot finish.
+fn give_tips(
+    request: &Request,
+    problem: &Problem,
+    engine: &dyn Engine,
+    options: &Options,
+    context: &Context,
+) {
+    let may_be_obvious = problem.contradiction().is_some() || !problem.rules().is_queens();
+    if let Some(reason) = may_be_obvious.then(|| in_words(problem)).flatten() {
+        context.tip(format!("there is no solution: {reason}"));
+    }
+    let cores = options.threads.get() as f64 * request.shard.map_or(1.0, |shard| shard.of.into());
+    if let Some(exponent) = hopeless(problem, &engine.about(), cores) {
+        let likely = if problem.is_plain() { "" } else { "probably " };
+        context.tip(format!(
+            "this board {likely}has over 10^{exponent} solutions, so the count cannot finish in a lifetime; --timeout gives a lower bound, and `queens solve` one solution"
+        ));
+    }
+}
+
+fn count_whole(
+    problem: &Arc<Problem>,
+    engine: Arc<dyn Engine>,
+    options: Options,
+    picks_classes: bool,
+    context: &Context,
+) -> Result<Outcome, CommandError> {
+    // A browser has no second thread to watch the search, so there the search reports each finished task.
+    let reports_tasks = context.runtime == Runtime::Browser;
+    let tasks = reports_tasks
+        .then(|| long_run::split(engine.as_ref(), problem, &options))
+        .flatten();
+    let listener = Arc::clone(&context.listener);
+    let work = move |job: Job<'_>| {
+        let job = if picks_classes {
+            job.up_to_symmetry()
+        } else {
+            job
+        }
+        .options(&options);
+        let Some(tasks) = tasks.filter(|_| !picks_classes) else {
+            return job.run(engine.as_ref());
+        };
+        job.run_as(engine.as_ref(), |run| {
+            let total = tasks.tasks();
+            split::resume(tasks.as_ref(), 0, run);
+            split::count_positions(tasks.as_ref(), run, 0..total, &|done, _| {
+                listener.progress(Progress::Tasks(done, total))
+            })
+        })
+    };
+    Search::start(Arc::clone(problem), Goal::Count, 0, context, work).finish(|| Ok(()))
+}

@@ -1,5 +1,0 @@
-//! SAT solvers.
-
-mod varisat;
-
-pub(crate) use self::varisat::Solver;
