@@ -58,7 +58,7 @@ fn assignment(board: &[Square], n: usize) -> Vec<Lit> {
 }
 
 proptest! {
-    #![proptest_config(proptest_config(250))]
+    #![proptest_config(proptest_config(crate::testing::sample(40, 250)))]
 
     #[test]
     fn a_dropped_or_added_clause_gets_the_verdict_of_brute_force(seed: u64, cardinality in 0..4_usize, dropped in 0..3_usize, added in 0..2_usize) {

@@ -10,7 +10,12 @@ use super::record::Record;
 
 /// Shards of one sweep become one run. So do all the rest, if they are from like machines and have no row
 /// in common. Otherwise each row remembers the name of its run.
-pub(crate) fn join(named: Vec<(String, Comparison)>) -> Option<Comparison> {
+pub(crate) fn join(mut named: Vec<(String, Comparison)>) -> Option<Comparison> {
+    if named.len() == 1 {
+        let (_, mut only) = named.pop()?;
+        only.results.sort_by_key(|row| row.position);
+        return Some(only);
+    }
     let mut runs: Vec<(String, Comparison)> = Vec::new();
     // For a shard: how many runs have it already. For a sweep's first, second, ... run: its place.
     let (mut seen, mut places) = (HashMap::new(), HashMap::new());

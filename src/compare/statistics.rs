@@ -29,7 +29,9 @@ pub(super) fn bootstrap(units: usize, statistic: impl Fn(&[u32]) -> Bounds) -> O
     let (mut rng, mut drawn) = (fastrand::Rng::with_seed(1), vec![0; units]);
     let resample = |_| {
         drawn.fill(0);
-        (0..units).for_each(|_| drawn[rng.u64(..units as u64) as usize] += 1);
+        for _ in 0..units {
+            drawn[rng.u64(..units as u64) as usize] += 1;
+        }
         statistic(&drawn)
     };
     let values = (0..RESAMPLES).map(resample).collect_vec();

@@ -1,6 +1,7 @@
 //! Dependencies between the source files run one way.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
@@ -12,9 +13,10 @@ type ItemPath = Vec<String>;
 
 /// The paths in `a::{b, c::{d, e}}`.
 fn expand(tree: &str) -> Vec<String> {
-    let innermost = Regex::new(r"([\w:]*)\{([^{}]*)\}").unwrap();
+    static INNERMOST: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)([\w:]*)\{([\w\s:,*]*)\}").unwrap());
     let mut tree = tree.to_owned();
-    while let Some(found) = innermost.captures(&tree) {
+    while let Some(found) = INNERMOST.captures(&tree) {
         let paths = found[2]
             .split(',')
             .map(|name| format!("{}{}", &found[1], name.trim()))
@@ -28,8 +30,8 @@ fn expand(tree: &str) -> Vec<String> {
 
 /// The paths that each file of a crate names, without its tests and comments.
 fn paths_by_module(root: &str) -> BTreeMap<ItemPath, Vec<ItemPath>> {
-    let imports = Regex::new(r"\buse ([^;]*);").unwrap();
-    let inline = Regex::new(r"\b(?:crate|super)(?:::\w+)+").unwrap();
+    let imports = Regex::new(r"(?-u)\buse ([\w\s:,*{}]*);").unwrap();
+    let inline = Regex::new(r"(?-u)\b(?:crate|super)(?:::\w+)+").unwrap();
     let not_code = Regex::new(r"(?m)^\s*//.*|pub\(in [^)]*\)").unwrap();
     let mut modules = BTreeMap::new();
     for entry in walkdir::WalkDir::new(in_repository(root))

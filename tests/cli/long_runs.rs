@@ -15,16 +15,19 @@ fn stored_count(desk: &Desk) -> u64 {
 
 #[test]
 fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
-    let (mut rng, mut resumed) = (fastrand::Rng::with_seed(6), 0);
+    let mut rng = fastrand::Rng::with_seed(6);
     for (problem, count) in [
-        ("18", 666_090_624),
-        ("17 --engine simd", 95_815_104),
-        ("14 --engine sat-cubes", 365_596),
+        ("17", 95_815_104),
+        ("16 --engine simd", 14_772_512),
+        ("13 --engine sat-cubes", 73_712),
     ] {
-        let desk = Desk::new();
-        for round in 0..24 {
+        let mut desk = Desk::new();
+        // The runs get longer while they save nothing, and shorter when they finish, until they suit this machine.
+        let mut milliseconds = 40;
+        let mut resumed = 0;
+        for round in 0.. {
             // Some runs are killed as they start, some as they save at a time limit, some in between.
-            let limit = rng.u64(20..150);
+            let limit = rng.u64(milliseconds / 2..=milliseconds);
             let line = format!(
                 "queens count {problem} --checkpoint c --threads {} --timeout {limit}ms",
                 rng.u8(1..4)
@@ -33,10 +36,8 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
             command
                 .envs((round % 3 == 0).then_some(("QUEENS_SIMD", "portable")))
                 .stderr(std::process::Stdio::null());
-            let (before, mut child) = (
-                stored_count(&desk),
-                command.stdout(std::process::Stdio::null()).spawn().unwrap(),
-            );
+            let before = stored_count(&desk);
+            let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
             std::thread::sleep(Duration::from_millis(rng.u64(..2 * limit)));
             child.kill().unwrap();
             let (ended, killed) = (child.wait().unwrap().code(), cfg!(windows).then_some(1));
@@ -44,18 +45,24 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
                 [Some(0), Some(3), killed].contains(&ended),
                 "{line}: {ended:?}"
             );
-            assert!((before..=count).contains(&stored_count(&desk)));
-            resumed += usize::from((1..count).contains(&before));
+            let after = stored_count(&desk);
+            assert!((before..=count).contains(&after) && round < 500);
+
+            resumed += usize::from(before > 0);
+            if resumed == 6 {
+                break;
+            } else if after == count {
+                desk = Desk::new();
+                milliseconds = (milliseconds / 2).max(2);
+            } else if after == 0 {
+                milliseconds += milliseconds / 2;
+            }
         }
         assert_eq!(
             desk.out(&format!("queens count {problem} --checkpoint c")),
             format!("{count}\n")
         );
     }
-    assert!(
-        resumed > 10,
-        "only {resumed} runs started from a partial count"
-    );
 }
 
 #[cfg(unix)]

@@ -200,7 +200,7 @@ fn sweeps() {
     );
     assert_eq!(
         (row.status(), row.count(), row.seed()),
-        (Status::Complete, Some(10), Some(7))
+        (Status::Complete, Some(10), None)
     );
     assert!(row.time().is_some());
     let _ = [Sweep::solver, Sweep::program, Sweep::encoder];

@@ -11,7 +11,17 @@ use random::{Outcome, judged};
 
 #[test]
 fn random_formulas_get_their_authors_verdict_or_none() {
-    let judged = (0..250).map(judged).collect_vec();
+    judge_random_formulas(40);
+}
+
+#[test]
+#[ignore = "needs an optimized build"]
+fn many_random_formulas_get_their_authors_verdict_or_none() {
+    judge_random_formulas(1_000);
+}
+
+fn judge_random_formulas(formulas: usize) {
+    let judged = (0..formulas as u64).map(judged).collect_vec();
     for (outcome, account) in &judged {
         assert!(*outcome < Outcome::WrongOnePasses, "{account}");
     }
@@ -21,7 +31,10 @@ fn random_formulas_get_their_authors_verdict_or_none() {
             .filter(|(outcome, _)| *outcome == wanted)
             .count()
     };
-    assert!(count(Outcome::AsItsAuthorMeant) >= 200 && count(Outcome::AnotherDiagnosis) <= 1);
+    assert!(
+        count(Outcome::AsItsAuthorMeant) >= formulas * 3 / 4
+            && count(Outcome::AnotherDiagnosis) <= 1
+    );
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn counts_equal_the_published_ones() {
     }) {
         let largest = match engine.about().name {
             "sat" | "cdcl" | "dpll" | "mac" | "groups" | "csp" | "forward-checking" => 10,
-            "simd" | "halves" | "colours" | "auto" => 16,
+            "simd" | "halves" | "colours" | "auto" => crate::testing::sample(15, 16),
             _ => 12,
         };
         for (n, backend) in (1..=largest).cartesian_product(backends_of(engine)) {

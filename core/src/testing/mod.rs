@@ -126,3 +126,12 @@ pub(crate) fn proptest_config(cases: u32) -> proptest::test_runner::Config {
         ..Default::default()
     }
 }
+
+/// Chooses between a quick sample and the whole sweep, which runs when `QUEENS_EXHAUSTIVE` is set.
+pub(crate) fn sample<T>(quick: T, exhaustive: T) -> T {
+    if std::env::var_os("QUEENS_EXHAUSTIVE").is_some() {
+        exhaustive
+    } else {
+        quick
+    }
+}

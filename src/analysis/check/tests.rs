@@ -12,7 +12,7 @@ use crate::problem::{Problem, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Choices, Formula, Model, Numbering};
 use crate::sat::{Clauses, Encoding, Lit, Sink, Var};
-use crate::testing::{naive_solutions, proptest_config};
+use crate::testing::{naive_solutions, proptest_config, sample};
 
 fn model(n: usize, choices: Choices) -> Vec<Vec<Lit>> {
     let mut clauses = Clauses::default();
@@ -95,7 +95,7 @@ fn accepted_boards(clauses: &[Vec<Lit>], n: usize) -> BTreeSet<Vec<Square>> {
 }
 
 proptest! {
-    #![proptest_config(proptest_config(400))]
+    #![proptest_config(proptest_config(sample(12, 400)))]
 
     #[test]
     fn a_dropped_or_added_clause_gets_the_verdict_of_brute_force(n in 2..=6_usize, encoding in 0..Encoding::all().count(), rows_only: bool, dropped in 0..3_usize, added in 0..3_usize, seed: u64) {
@@ -411,7 +411,7 @@ fn by_lines(n: usize, encoding: Encoding, skipped: Option<Direction>) -> Vec<Vec
 #[test]
 fn the_usual_numberings_are_found_for_right_and_wrong_formulas() {
     for (n, (skipped, expected)) in itertools::iproduct!(
-        [5, 8, 12],
+        sample(vec![5, 8], vec![5, 8, 12]),
         [
             (None, Verdict::Correct),
             (Some(Direction::Rising), Verdict::TooLoose)
@@ -457,7 +457,10 @@ fn the_usual_numberings_are_found_for_right_and_wrong_formulas() {
 #[test]
 fn a_right_direct_model_is_understood_in_any_order() {
     let mut rng = fastrand::Rng::with_seed(3);
-    for (n, encoding) in itertools::iproduct!([4, 5, 6, 8, 13, 24], Encoding::all()) {
+    for (n, encoding) in itertools::iproduct!(
+        sample(vec![4, 6], vec![4, 5, 6, 8, 13, 24]),
+        Encoding::all()
+    ) {
         let mut clauses = by_lines(n, encoding, None);
         let mut names = (0..Dimacs::from_clauses(&clauses).variables).collect_vec();
         rng.shuffle(&mut names);
@@ -472,7 +475,7 @@ fn a_right_direct_model_is_understood_in_any_order() {
 }
 
 proptest! {
-    #![proptest_config(proptest_config(600))]
+    #![proptest_config(proptest_config(sample(12, 600)))]
 
     #[test]
     fn no_renaming_makes_a_right_formula_wrong_or_a_wrong_one_right(n in 4..=8_usize, kind in 0..Encoding::all().count() + 2, swaps in prop::sample::select(vec![1, 1, 2, 3, 8, 1000]), is_right: bool, has_size: bool, shuffles: bool, seed: u64) {
@@ -540,7 +543,10 @@ fn a_puzzle_that_is_right_only_from_another_side_is_unknown() {
 #[test]
 fn a_formula_about_something_else_gets_no_verdict() {
     let mut rng = fastrand::Rng::with_seed(5);
-    for (variables, ratio) in itertools::iproduct!([9, 16, 20, 24, 36, 56, 64], [1, 4, 9]) {
+    for (variables, ratio) in itertools::iproduct!(
+        sample(vec![9, 16, 24], vec![9, 16, 20, 24, 36, 56, 64]),
+        [1, 4, 9]
+    ) {
         let clauses = (0..variables * ratio)
             .map(|_| {
                 (0..3)

@@ -46,7 +46,7 @@ proptest! {
     #![proptest_config(proptest_config(40))]
 
     #[test]
-    fn the_cases_hold_each_placement_once(n in 3..=7_usize, k in 1..=4_usize, givens in 0..3_usize, blocks in 0..12_usize, seed: u64) {
+    fn the_cases_hold_each_placement_once(n in 3..=crate::testing::sample(5, 7_usize), k in 1..=4_usize, givens in 0..3_usize, blocks in 0..12_usize, seed: u64) {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let is_mirrored = rng.bool();
         let mut squares = |count| {

@@ -7,7 +7,7 @@ use crate::problem::Problem;
 /// The columns of each board of size 4.
 fn boards(text: &str) -> Result<String, String> {
     let mut boards = Vec::new();
-    let each = &mut |_, queens: Vec<crate::Square>| {
+    let each = &mut |_, queens: Vec<crate::problem::Square>| {
         boards.push(queens.iter().map(|queen| queen.col).join(""))
     };
     read(Source::text(text), &Problem::plain(4), false, each).map_err(|error| error.to_string())?;
