@@ -45,8 +45,10 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         .nth(1)
         .ok_or("name the HTML file to write")?;
 
-    let mut choices = Choices::default();
-    choices.encoding = HALVING;
+    let choices = Choices {
+        encoding: HALVING,
+        ..Choices::default()
+    };
     let formula = Formula::new(&Problem::new(8)?, choices)?;
     let marking = check(
         &Dimacs::from_clauses(formula.clauses()),

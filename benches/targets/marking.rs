@@ -12,8 +12,10 @@ use crate::harness::{baseline, json, measured, median, queens, timed};
 type Clauses = Vec<Vec<i64>>;
 
 fn direct(n: usize, encoding: &str) -> Clauses {
-    let mut choices = Choices::default();
-    choices.encoding = encoding.parse().expect("an encoding");
+    let choices = Choices {
+        encoding: encoding.parse().expect("an encoding"),
+        ..Choices::default()
+    };
     let clauses = Formula::new(&Problem::new(n).expect("a size"), choices)
         .expect("a formula")
         .clauses();

@@ -4,7 +4,11 @@
 //! re-exports the public API. Everything else in this crate can change in any release.
 
 // Many items are `pub` only so that `queens` can use them.
-#![allow(missing_docs)]
+#![allow(
+    missing_docs,
+    clippy::len_without_is_empty,
+    clippy::new_without_default
+)]
 
 // A module may use only those above it in this list.
 pub mod words;

@@ -10,7 +10,7 @@ pub enum Format {
     Markdown,
     /// A line for each result.
     Csv,
-    /// Everything, for [`Comparison::read`].
+    /// Everything, for [`Comparison::read`](crate::compare::Comparison::read).
     Json,
     /// Tables for `\input`, with booktabs.
     Latex,
