@@ -119,9 +119,9 @@ fn a_board_that_does_not_fit_is_refused_at_once() {
 fn reading_takes_a_small_multiple_of_the_file() {
     const BYTES: usize = 40_000_000;
     let cases = [
-        ("count -", ".\n", 2, "rows are drawn, the limit"),
-        ("verify 4 -", "Q.\n", 2, "rows are drawn, the limit"),
-        ("count -", ",", 2, "fields, the limit"),
+        ("count -", ".\n", 2, "2000000 lines at most"),
+        ("verify 4 -", "Q.\n", 2, "2000000 lines at most"),
+        ("count -", ",", 2, "1 row of 40000001 squares"),
         ("verify 8 -", ",", 2, "no placement"),
         ("verify 8 -", "1,", 2, "error"),
         ("check - --size 8", "0\n", 3, "accepts no board"),

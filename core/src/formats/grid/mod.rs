@@ -57,11 +57,16 @@ impl<'a> Grid<'a> {
         let is_embedded = |lists: &Self| {
             expected.size.is_none() && lists.width > 2 && lists.rows.len() == lists.width
         };
-        let is_larger = |lists: &Self| {
-            lists.rows.len() > 1 && lists.rows.len() * lists.width >= lines.rows.len() * lines.width
+        // Pairs such as `(1,2)` beside a drawing are rows too, so the expected width counts first.
+        let merit = |grid: &Self| {
+            (
+                expected.size == Some(grid.width) && grid.rows.len() >= grid.width,
+                grid.rows.len() * grid.width,
+            )
         };
+        let is_better = |lists: &Self| lists.rows.len() > 1 && merit(lists) >= merit(&lines);
         lists
-            .filter(|lists| is_embedded(lists) || is_larger(lists))
+            .filter(|lists| is_embedded(lists) || is_better(lists))
             .unwrap_or(lines)
     }
 
@@ -87,6 +92,27 @@ impl<'a> Grid<'a> {
             width,
             misfits: Vec::new(),
             is_listed: true,
+            has_row_labels: false,
+        }
+    }
+
+    /// Every line that has exactly `width` cells and nothing else, with no guess about headings or labels.
+    pub(super) fn as_written(sheet: &'a Sheet<'a>, expected: Expected<'a>, width: usize) -> Self {
+        let rows = sheet.lines.iter().filter_map(|row| {
+            let cells = row.cells.trim_matches(BLANK);
+            let is_row = cells.chars().count() == width && cells.chars().all(expected.is_cell);
+            is_row.then(|| Row {
+                cells: cells.to_owned(),
+                ..row.clone()
+            })
+        });
+        Self {
+            sheet,
+            expected,
+            rows: rows.collect(),
+            width,
+            misfits: Vec::new(),
+            is_listed: false,
             has_row_labels: false,
         }
     }
@@ -122,11 +148,11 @@ impl<'a> Grid<'a> {
                     .chars()
                     .all(|cell| cell == BLANK || used.contains(cell))
         });
-        // A spreadsheet's heading has an empty corner, which would pass for a margin.
+        // A spreadsheet's heading has an empty corner, which makes its margin wider than that of the rows.
+        let margin = |row: &Row| row.cells.chars().take_while(|&cell| cell == BLANK).count();
+        let narrowest = rows.iter().map(margin).min().unwrap_or(0);
         rows.retain(|row| {
-            !(row.cells.starts_with(BLANK)
-                && row.cells.contains('0')
-                && counts_up(sheet, &row.cells))
+            !(margin(row) > narrowest && row.cells.contains('0') && counts_up(sheet, &row.cells))
         });
 
         let has_row_labels =
@@ -197,7 +223,7 @@ impl<'a> Grid<'a> {
     /// Checks that the rows make whole squares, and that no other line is a row with a mistake in it.
     pub(super) fn check(&self) -> Result<(), Flaw> {
         let Expected { noun, advice, .. } = self.expected;
-        if self.sheet.lines.len().max(self.sheet.lists.len()) > sheet::MAX_ROWS {
+        if self.sheet.is_too_long {
             return Err(Flaw::general(format!(
                 "a drawing may have {} lines at most; write lists of numbers instead",
                 sheet::MAX_ROWS

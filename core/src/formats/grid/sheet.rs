@@ -28,7 +28,7 @@ pub struct Row {
     pub(super) span: Range<usize>,
     /// The first cell as a number, since that may be the row's label.
     pub(super) number: Option<usize>,
-    pub(super) has_bars: bool,
+    pub(crate) has_bars: bool,
     /// Where the list starts that this row is an item of. It is 0 for a row that is in no list.
     pub(super) list: usize,
 }
@@ -39,6 +39,8 @@ pub(crate) struct Sheet<'a> {
     pub(super) lines: Vec<Row>,
     /// The rows in brackets, such as those of `[[0,1],[1,0]]` or `["Q.",".Q"]`.
     pub(super) lists: Vec<Row>,
+    /// The text has more than [`MAX_ROWS`] rows, and only the first ones are kept.
+    pub(super) is_too_long: bool,
     words: Vec<String>,
     codes: HashMap<String, char>,
 }
@@ -57,7 +59,7 @@ impl<'a> Sheet<'a> {
             }
         }
         sheet.find_lists(may_be_row);
-        sheet
+        sheet.within_limit()
     }
 
     /// Takes every sign but a space for a cell, even a comma or a bracket.
@@ -78,7 +80,7 @@ impl<'a> Sheet<'a> {
                 list: 0,
             });
         }
-        sheet
+        sheet.within_limit()
     }
 
     /// Finds the lines, strings and flat lists that have a whole square of cells, of side `min_side` or more.
@@ -161,9 +163,22 @@ impl<'a> Sheet<'a> {
             text,
             lines: Vec::new(),
             lists: Vec::new(),
+            is_too_long: false,
             words: Vec::new(),
             codes: HashMap::new(),
         }
+    }
+
+    /// A grid past the limit is refused. A sample of its rows is enough to tell that the text is a grid.
+    fn within_limit(mut self) -> Self {
+        self.is_too_long = self.lines.len().max(self.lists.len()) > MAX_ROWS;
+        if self.is_too_long {
+            for rows in [&mut self.lines, &mut self.lists] {
+                rows.truncate(MAX_ROWS / 20);
+                rows.shrink_to_fit();
+            }
+        }
+        self
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = &Row> + Clone {

@@ -198,7 +198,9 @@ fn over_regions(
             .chars()
             .filter(|&cell| cell != BLANK && !label_cells.contains(cell) && !Sheet::is_word(cell))
     });
+    // A digit would be a coordinate, as in `(1,2)`.
     let commonest = others
+        .filter(|sign| !sign.is_ascii_digit())
         .counts()
         .into_iter()
         .max_by_key(|&(sign, count)| (count, sign))
@@ -209,26 +211,40 @@ fn over_regions(
             || cell == '#'
             || is_piece(cell, problem.rules().piece())
     };
-    let grid = Grid::find(sheet, drawn_board::expected(&is_cell, Some(n)));
-
     let is_own_label = |&(square, cell): &(Square, char)| {
         square.is_on_board(n) && plain(&sheet.word(cell)) == labels[regions.of(square)]
     };
-    // A plain drawing may use signs that are labels too, but most of them are then in the wrong region.
-    let first_board = || squares(&grid.rows[..n.min(grid.rows.len())]);
-    let in_place = first_board().filter(is_own_label).count();
-    let misplaced = first_board()
-        .filter(|&(_, cell)| label_cells.contains(cell))
-        .count()
-        - in_place;
-    let is_binary = n > 2 && first_board().all(|(_, cell)| "01".contains(cell));
-    if n == 1 || grid.width != n || grid.rows.len() < n || in_place <= 2 * misplaced || is_binary {
-        return Ok(None);
+    let is_block = |&(square, cell): &(Square, char)| cell == '#' && problem.is_blocked(square);
+
+    // Labels that are digits look like headings and like pieces. No guess is needed if each is in its own place.
+    let is_any_sign = |cell: char| is_cell(cell) || is_board_sign(cell, problem.rules().piece());
+    let mut grid = Grid::as_written(sheet, drawn_board::expected(&is_any_sign, Some(n)), n);
+    let fits = |cell: (Square, char)| {
+        is_own_label(&cell)
+            || is_block(&cell)
+            || !cell.1.is_ascii_digit() && is_piece(cell.1, problem.rules().piece())
+    };
+    let is_exact = grid.rows.first().is_some_and(|row| n > 1 || row.has_bars)
+        && grid.rows.len().is_multiple_of(n)
+        && grid.rows.chunks(n).flat_map(squares).all(fits);
+    if !is_exact {
+        grid = Grid::find(sheet, drawn_board::expected(&is_cell, Some(n)));
+        // A plain drawing may use signs that are labels too, but most of them are then in the wrong region.
+        let first_board = || squares(&grid.rows[..n.min(grid.rows.len())]);
+        let in_place = first_board().filter(is_own_label).count();
+        let misplaced = first_board()
+            .filter(|&(_, cell)| label_cells.contains(cell))
+            .count()
+            - in_place;
+        let is_binary = n > 2 && first_board().all(|(_, cell)| "01".contains(cell));
+        let is_square = n > 1 && grid.width == n && grid.rows.len() >= n;
+        if !is_square || in_place <= 2 * misplaced || is_binary {
+            return Ok(None);
+        }
     }
     grid.check()?;
     let mut boards = Vec::new();
     for rows in grid.rows.chunks(n) {
-        let is_block = |&(square, cell): &(Square, char)| cell == '#' && problem.is_blocked(square);
         let pieces = squares(rows)
             .filter(|cell| !is_own_label(cell) && !is_block(cell))
             .collect_vec();

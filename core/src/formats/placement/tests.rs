@@ -171,6 +171,36 @@ fn numbers_made_of_ones_and_zeros_are_not_taken_for_a_drawing() {
 }
 
 #[test]
+fn labels_that_are_digits_are_neither_headings_nor_pieces() {
+    let cases = [
+        (
+            vec!["01", "10"],
+            "|[Q]|[Q]|\n| 1 | 0 |",
+            vec![(0, 0), (0, 1)],
+        ),
+        (
+            vec!["11", "00"],
+            "Solution 1: (1,2) (2,2)\n| 1  [Q]|\n| 0  [Q]|",
+            vec![(0, 1), (1, 1)],
+        ),
+        (
+            vec!["020", "112", "012"],
+            "|[Q]| 2 | 0 |\n| 1   1 |[Q]|\n| 0 | 1 | 2 |",
+            vec![(0, 0), (1, 2)],
+        ),
+    ];
+    for (regions, text, pieces) in cases {
+        let labels = |row: &&str| row.chars().map(String::from).collect_vec();
+        let problem = Problem::of_regions(&regions.iter().map(labels).collect_vec()).unwrap();
+        let mut found = Vec::new();
+        let each = &mut |_, pieces| found.push(pieces);
+        read(Source::text(text), &problem, false, each).unwrap();
+        let pieces = pieces.iter().map(|&(row, col)| Square::at(row, col));
+        assert_eq!(found, [pieces.collect_vec()], "{text}");
+    }
+}
+
+#[test]
 fn several_placements_are_told_apart() {
     let spellings = [
         "2 4 1 3\n3 1 4 2\n2",
