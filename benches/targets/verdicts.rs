@@ -9,7 +9,7 @@ mod random;
 use random::{Outcome, judged};
 
 pub fn verdicts() {
-    const FORMULAS: u64 = 20_000;
+    const FORMULAS: u64 = 4_000;
     let judged: Vec<(Outcome, String)> = (0..FORMULAS).into_par_iter().map(judged).collect();
     for (_, account) in judged
         .iter()
