@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Hint {
     /// The board size of a formula, with the value to use if that is known.
-    Size(Option<usize>),
+    Size(Option<String>),
     /// The one board size at which to mark a class.
-    MarkAtSize(usize),
+    MarkAtSize(String),
     /// The kind of numbering. With the value to use, it follows directly after a [`Hint::Size`].
     Numbering(Option<String>),
     /// The numbering itself, square by square.
@@ -21,7 +21,10 @@ pub enum Hint {
     Formula,
     Queen,
     Block,
+    Wall,
     Rules,
+    /// The built-in rules `independent`.
+    IndependentRules,
     /// Where to find a rules file to start from.
     BuiltInRules,
     Stars,
@@ -50,6 +53,8 @@ pub fn command_line(hint: &Hint) -> String {
         Hint::Formula => "--cnf FILE",
         Hint::Queen => "--queen",
         Hint::Block => "--block",
+        Hint::Wall => "--wall",
+        Hint::IndependentRules => "--rules independent",
         Hint::Rules => "--rules",
         Hint::BuiltInRules => "`queens rules superqueens` prints a file",
         Hint::Stars => "--stars",

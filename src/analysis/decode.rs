@@ -14,7 +14,7 @@ use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
 use crate::formats::text::{Flaw, InputError, Source};
 use crate::limit::Limit;
 use crate::message::{Hint, text};
-use crate::problem::{OpenBoard, Problem, Solution, Square};
+use crate::problem::{BoardSize, OpenBoard, Problem, Solution, Square};
 use crate::sat::{Lit, Numbering, Var};
 
 /// The largest board whose squares DIMACS can number.
@@ -27,7 +27,7 @@ const MOST_INVALID: usize = 1_000;
 #[derive(Clone, Debug)]
 pub struct Decoding {
     pub(crate) verdict: Validity,
-    pub(crate) n: Option<usize>,
+    pub(crate) size: Option<BoardSize>,
     /// With models: how they were read.
     pub(crate) reading: Option<(Problem, Numbering, String)>,
     /// Whether the numbering was borne out by a formula, or said by the user.
@@ -104,23 +104,28 @@ pub(crate) fn of_output(
 ) -> Result<Decoding, InputError> {
     let stated = formula.and_then(|formula| formula.remarks.size);
     let contradiction = match (clues.size(), stated) {
-        (Some(n), Some(stated)) if n != stated => {
-            Some(text(format!("the formula is of n = {stated}; leave out ")) + Hint::Size(Some(n)))
-        }
-        (Some(n), _) if n > LARGEST_DECODED && clues.map.is_none() && stated.is_none() => {
+        (Some(size), Some(stated)) if size != stated => Some(
+            text(format!("the formula is of {}; leave out ", stated.label()))
+                + Hint::Size(Some(size.to_string())),
+        ),
+        (Some(size), _)
+            if size.side() > LARGEST_DECODED && clues.map.is_none() && stated.is_none() =>
+        {
             Some(text(format!("decode goes up to n = {LARGEST_DECODED}")))
         }
-        (Some(n), _)
-            if n > LARGEST_N && ![Scheme::Auto, Scheme::RowMajor].contains(&clues.scheme) =>
+        (Some(size), _)
+            if size.side() > LARGEST_N
+                && ![Scheme::Auto, Scheme::RowMajor].contains(&clues.scheme) =>
         {
             Some(text(format!("this numbering goes up to n = {LARGEST_N}")))
         }
         _ => clues.contradiction().or_else(|| clues.misfit(formula?)),
     };
+    let is_queens = clues.are_of_queens() && stated.is_none_or(BoardSize::is_square);
     let completed = match output
         .models()
         .next()
-        .filter(|_| contradiction.is_none() && !clues.rules().is_queens())
+        .filter(|_| contradiction.is_none() && !is_queens)
     {
         Some(first) => {
             Some(with_problem(first, formula, clues).map_err(|flaw| flaw.in_file(&output.name))?)
@@ -132,7 +137,7 @@ pub(crate) fn of_output(
         (Some(cause), ..) => Err(Flaw::general(cause)),
         (None, None, _) => without_models(output).map(|verdict| Decoding {
             verdict,
-            n: clues.size(),
+            size: clues.size(),
             reading: None,
             is_assumed: false,
             models: 0,
@@ -159,26 +164,27 @@ fn with_problem(
     const LARGEST_TRIED: usize = 100;
     let last = model.literals.last().map_or(0, |lit| lit.var().index() + 1);
     let solves = |&n: &usize| {
-        clues.problem_for(n).is_ok_and(|problem| {
+        clues.problem_for(n.into()).is_ok_and(|problem| {
             let is_telling = n > 3 && problem.geometry().pieces().is_some()
                 || model.has_negatives() && n * n == last;
-            let queens = || model.queens(&plainest(clues.scheme, n).0);
+            let queens = || model.queens(&plainest(clues.scheme, n.into()).0);
             is_telling
                 && queens().is_ok_and(|queens| Solution::if_valid(&problem, &queens).is_some())
         })
     };
     let told = clues
         .size()
-        .or(clues.map.as_ref().map(Numbering::n))
+        .or(clues.map.as_ref().map(Numbering::size))
         .or_else(|| formula?.remarks.size);
-    let n = told.or_else(|| {
+    let size = told.or_else(|| {
         (1..=LARGEST_TRIED.min(last.isqrt() + 1))
             .filter(solves)
             .exactly_one()
             .ok()
+            .map(BoardSize::from)
     });
     let problem = clues
-        .problem_for(n.ok_or_else(unknown_size)?)
+        .problem_for(size.ok_or_else(unknown_size)?)
         .map_err(Flaw::general)?;
     Ok(Clues {
         problem: Some(problem),
@@ -214,7 +220,7 @@ fn without_models(output: &SolverOutput) -> Result<Validity, Flaw> {
 /// The numbering where there is no formula to find it from.
 fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), Flaw> {
     if let Some(map) = &clues.map {
-        let problem = clues.problem_of_size(clues.size().unwrap_or(map.n()));
+        let problem = clues.problem_of_size(clues.size().unwrap_or(map.size()));
         return Ok((
             with_givens(&problem, map.entries()),
             "as the map says".to_owned(),
@@ -222,11 +228,11 @@ fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), 
     }
     let said = clues
         .size()
-        .or_else(|| size_of(model, clues.scheme))
-        .map(|n| plainest(clues.scheme, n));
+        .or_else(|| size_of(model, clues.scheme).map(BoardSize::from))
+        .map(|size| plainest(clues.scheme, size));
     let solves = |(numbering, _): &(Numbering, String)| {
         model.queens(numbering).is_ok_and(|queens| {
-            Solution::new(&clues.problem_of_size(numbering.n()), &queens).is_ok()
+            Solution::new(&clues.problem_of_size(numbering.size()), &queens).is_ok()
         })
     };
     // The output of an order or log model has just its number of variables, and is a solution by no accident.
@@ -235,8 +241,8 @@ fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), 
             .into_iter()
             .filter_map(|scheme| Some((scheme, size_of(model, scheme)?)));
         sizes
-            .filter(|&(_, n)| n > 3 && clues.size().is_none_or(|size| size == n))
-            .map(|(scheme, n)| plainest(scheme, n))
+            .filter(|&(_, n)| n > 3 && clues.size().is_none_or(|size| size == n.into()))
+            .map(|(scheme, n)| plainest(scheme, n.into()))
             .find(solves)
     };
     let is_settled = clues.scheme != Scheme::Auto || said.as_ref().is_some_and(solves);
@@ -296,15 +302,15 @@ fn by_formula(
         || clues
             .size()
             .or(formula.remarks.size)
-            .is_some_and(|n| n > LARGEST_N)
+            .is_some_and(|size| size.side() > LARGEST_N)
     {
         let clues = Clues {
-            n: clues.n.or(formula.remarks.size),
+            n: clues.n.or(formula.remarks.size.map(|size| size.rows)),
             ..clues.clone()
         };
         return read(stated.map_or_else(|| assumed(first, &clues), Ok)?);
     }
-    let is_queens = clues.rules().is_queens();
+    let is_queens = clues.are_of_queens();
     if let Some(decoding) = stated.and_then(|said| read(said).ok()).filter(is_valid) {
         return Ok(decoding);
     }
@@ -350,7 +356,7 @@ fn read_by(
     clues: &Clues,
 ) -> Result<Decoding, Flaw> {
     let problem = clues.problem.clone().unwrap_or_else(|| {
-        let plain = clues.problem_of_size(numbering.n());
+        let plain = clues.problem_of_size(numbering.size());
         formula.map_or(plain.clone(), |formula| {
             problem_of(formula, &numbering, plain)
         })
@@ -400,7 +406,7 @@ fn read_by(
     };
     Ok(Decoding {
         verdict,
-        n: Some(problem.n()),
+        size: Some(problem.size()),
         reading: Some((problem, numbering, words)),
         is_assumed,
         models,

@@ -9,7 +9,8 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use crate::engines::{Answer, find_one};
-use crate::problem::{Fault, Group, OpenBoard, Problem, Rule, Shape, Solution, Square};
+use crate::message::{Hint, Message, text};
+use crate::problem::{Direction, Fault, Group, OpenBoard, Problem, Rule, Shape, Solution, Square};
 use crate::search::{Limit, Options};
 use crate::words::counted;
 
@@ -83,9 +84,7 @@ pub(crate) fn explain_with_progress(
 ) -> Explanation {
     let finding = find(problem, options, limit, progress);
     let rules = match &finding {
-        Finding::Impossible { reason, .. }
-            if reason.is_plain() && !problem.rules().is_default() =>
-        {
+        Finding::Impossible { reason, .. } if reason.is_plain() && !problem.is_default() => {
             conflicting_rules(reason, options, limit)
         }
         _ => Vec::new(),
@@ -259,15 +258,43 @@ fn tightest(problem: &Problem) -> Option<(&Rule, Group<Square>)> {
         .min_by_key(|(_, group)| group.members.len() as isize - group.at_least as isize)
 }
 
+/// Suggests other rules, if N-queens cannot have a solution because of the shape of the board.
+pub(crate) fn advice_on_rules(problem: &Problem) -> Option<Message> {
+    let (least, most) = problem.geometry().total();
+    (problem.rules().are_queens() && least > most).then(|| {
+        text("For the most queens that do not attack each other, use ")
+            + Hint::IndependentRules
+            + "."
+    })
+}
+
 /// Why the problem has no solution, if a sentence can say it.
 pub(crate) fn in_words(problem: &Problem) -> Option<String> {
     let (geometry, piece) = (problem.geometry(), problem.rules().piece().name());
     let (least, most) = geometry.total();
     if let Some(fault) = problem.contradiction() {
         return Some(fault.as_given());
-    } else if problem.is_plain() && problem.rules().is_queens() {
+    } else if problem.is_plain() && problem.is_queens() {
         return Some(format!("no board of size {} has a solution", problem.n()));
-    } else if least > most {
+    } else if least > most && problem.rules().are_queens() {
+        let [rows, cols] = [Direction::Row, Direction::Column]
+            .map(|direction| geometry.parts(&Shape::Line(direction)));
+        let lines = if problem.walls().is_empty() {
+            format!(
+                "the board has {} and {}",
+                counted(rows, "row"),
+                counted(cols, "column")
+            )
+        } else {
+            format!("the walls cut the board into {rows} horizontal and {cols} vertical runs")
+        };
+        if rows != cols {
+            return Some(format!(
+                "these rules ask for one {piece} in every row and every column, and {lines}"
+            ));
+        }
+    }
+    if least > most {
         return Some(format!(
             "the rules ask for {} in all, and have room for {most}",
             counted(least, piece)
@@ -278,7 +305,7 @@ pub(crate) fn in_words(problem: &Problem) -> Option<String> {
     let (mut rest, mut steps) = (problem.clone(), Vec::new());
     while steps.len() <= 4 {
         let (rule, group) = tightest(&rest)?;
-        let name = match problem.rules().is_default() {
+        let name = match problem.is_default() {
             true => geometry.name_of(rule, group.number),
             false => format!(
                 "{} (rule '{}')",

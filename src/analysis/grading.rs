@@ -13,7 +13,7 @@ use crate::formats::{drawing, placement};
 use crate::limit::Limit;
 use crate::message::{Message, Wording, command_line};
 use crate::problem::symmetry::Symmetries;
-use crate::problem::{Problem, Solution, Square, validate};
+use crate::problem::{BoardSize, Problem, Solution, Square, validate};
 use crate::search::{Goal, Job};
 use crate::words::counted;
 
@@ -72,7 +72,7 @@ impl From<Verdict> for Grade {
 /// The verdict on one run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Graded {
-    pub(crate) n: Option<usize>,
+    pub(crate) size: Option<BoardSize>,
     pub(crate) verdict: Grade,
     pub(crate) remark: Message,
     /// Whole lines: a drawn board, or the submission's own message.
@@ -90,8 +90,11 @@ impl Graded {
         }
     }
 
-    pub(crate) fn at(self, n: usize) -> Self {
-        Self { n: Some(n), ..self }
+    pub(crate) fn at(self, size: BoardSize) -> Self {
+        Self {
+            size: Some(size),
+            ..self
+        }
     }
 
     pub(crate) fn with_details(self, details: String) -> Self {
@@ -215,7 +218,7 @@ impl Key {
             symmetries: if up_to_symmetry {
                 Symmetries::of(problem)
             } else {
-                Symmetries::trivial(problem.n())
+                Symmetries::trivial(problem.size())
             },
             problem: best.unwrap_or_else(|| problem.clone()),
             goal,

@@ -24,7 +24,7 @@ pub(crate) use check::numbering_of;
 pub use check::{Marking, Rule, Verdict, check};
 pub use decode::{Decoding, decode};
 pub use explain::{Explanation, explain};
-pub(crate) use explain::{Finding, explain_with_progress, in_words};
+pub(crate) use explain::{Finding, advice_on_rules, explain_with_progress, in_words};
 pub use generate::{GenerateError, Instance, Kind, generate};
 pub use identify::{Clues, Scheme};
 pub use prove::{ProveError, prove};

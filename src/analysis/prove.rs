@@ -145,7 +145,7 @@ fn stopped_or(error: ProveError, limit: &Limit) -> ProveError {
 
 /// Validated, distinct and ascending.
 pub(crate) fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solution>, ProveError> {
-    if problem.n() > LARGEST_N || problem.open_rows() > MOST_OPEN_ROWS {
+    if problem.size().side() > LARGEST_N || problem.open_rows() > MOST_OPEN_ROWS {
         return Err(ProveError::TooLarge);
     }
     let mut solutions = Vec::new();

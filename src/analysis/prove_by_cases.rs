@@ -26,7 +26,9 @@ pub(crate) struct CaseProofs {
 impl CaseProofs {
     /// Whether a problem is one of domination, and so has frames.
     pub(crate) fn takes(problem: &Problem) -> bool {
-        problem.rules().objective().is_some() && Scope::Domination.includes(problem.rules())
+        problem.rules().objective().is_some()
+            && problem.is_regular()
+            && Scope::Domination.includes(problem.rules())
     }
 
     pub(crate) fn suit(problem: &Problem) -> bool {

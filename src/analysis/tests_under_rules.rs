@@ -9,7 +9,7 @@ use super::*;
 use crate::engines::{Engines, auto::Auto};
 use crate::formats::Dimacs;
 use crate::formats::text::Source;
-use crate::problem::{Problem, Solution, Square};
+use crate::problem::{BoardSize, Problem, Solution, Square};
 use crate::sat::solver::Solver;
 use crate::sat::{Cardinality, Choices, Formula, Lit, Numbering, Sink, Var};
 use crate::search::{Goal, Job, Limit, Options};
@@ -30,10 +30,14 @@ fn without_objective(rng: &mut fastrand::Rng) -> RandomPuzzle {
 }
 
 /// The boards of the formula, up to a few more than there are solutions.
-fn boards(clauses: &[Vec<Lit>], n: usize, most: usize) -> (HashSet<Vec<Square>>, Solver<'static>) {
+fn boards(
+    clauses: &[Vec<Lit>],
+    n: BoardSize,
+    most: usize,
+) -> (HashSet<Vec<Square>>, Solver<'static>) {
     let [mut lister, mut solver] =
         [(); 2].map(|()| Solver::holding(clauses.iter().map(Vec::as_slice), &Limit::default()));
-    let last = Var::from_index(n * n - 1);
+    let last = Var::from_index(n.area() - 1);
     lister.clause(&[last.is(true), last.is(false)]);
     solver.clause(&[last.is(true), last.is(false)]);
     let mut found = HashSet::new();
@@ -50,8 +54,8 @@ fn boards(clauses: &[Vec<Lit>], n: usize, most: usize) -> (HashSet<Vec<Square>>,
     (found, solver)
 }
 
-fn assignment(board: &[Square], n: usize) -> Vec<Lit> {
-    Square::all(n)
+fn assignment(board: &[Square], size: BoardSize) -> Vec<Lit> {
+    size.squares()
         .enumerate()
         .map(|(index, square)| Var::from_index(index).is(board.contains(&square)))
         .collect()
@@ -64,15 +68,15 @@ proptest! {
     fn a_dropped_or_added_clause_gets_the_verdict_of_brute_force(seed: u64, cardinality in 0..4_usize, dropped in 0..3_usize, added in 0..2_usize) {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let RandomPuzzle { problem, solutions, .. } = without_objective(rng);
-        let (n, cardinality) = (problem.n(), Cardinality::all().nth(cardinality).unwrap());
+        let (n, cardinality) = (problem.size(), Cardinality::all().nth(cardinality).unwrap());
         let mut clauses = Formula::new(&problem, Choices { cardinality, ..Choices::default() }).unwrap().clauses();
         for _ in 0..dropped.min(clauses.len()) {
             clauses.remove(rng.usize(..clauses.len()));
         }
-        clauses.extend((0..added).map(|_| (0..2).map(|_| Var::from_index(rng.usize(..n * n)).is(rng.bool())).collect()));
+        clauses.extend((0..added).map(|_| (0..2).map(|_| Var::from_index(rng.usize(..n.area())).is(rng.bool())).collect()));
         // A settled square that is in no clause is taken to be left out on purpose.
         let is_used = |index: usize| clauses.iter().flatten().any(|lit| lit.var().index() == index);
-        prop_assume!((0..n * n).all(is_used));
+        prop_assume!((0..n.area()).all(is_used));
 
         let (accepted, mut solver) = boards(&clauses, n, solutions.len());
         let is_loose = accepted.iter().any(|board| !solutions.contains(board));
@@ -91,9 +95,9 @@ proptest! {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let RandomPuzzle { problem, solutions, .. } = without_objective(rng);
         let mut board = rng.choice(&solutions).cloned().unwrap_or_default();
-        let toggled = Square::at(rng.usize(..problem.n()), rng.usize(..problem.n()));
+        let toggled = Square::at(rng.usize(..problem.n()), rng.usize(..problem.width()));
         if rng.bool() {
-            board = Square::all(problem.n()).filter(|&square| board.contains(&square) != (square == toggled)).collect();
+            board = problem.size().squares().filter(|&square| board.contains(&square) != (square == toggled)).collect();
         }
         let solution = Solution::if_valid(&problem, &board);
         prop_assert_eq!(solution.is_some(), solutions.contains(&board));
@@ -111,7 +115,7 @@ proptest! {
         let (options, limit) = (Options::default(), Limit::default());
         let explanation = explain(&problem, &options, &limit);
         prop_assert_eq!(explanation.solution().is_none(), solutions.is_empty());
-        prop_assert!(solutions.is_empty() || in_words(&problem).is_none() || problem.rules().is_queens(), "{:?}", problem);
+        prop_assert!(solutions.is_empty() || in_words(&problem).is_none() || problem.is_queens(), "{:?}", problem);
         if let Some(reason) = explanation.reason() {
             prop_assert_eq!(Job::new(reason).run(&Auto).count(), Ok(0));
         }

@@ -131,7 +131,7 @@ impl Vocabulary {
         ) {
             (Some(square), _) => format!("{not}{square}"),
             (_, Some(code)) => {
-                let width = (code.width)(self.numbering.n());
+                let width = (code.width)(self.numbering.size().cols);
                 format!(
                     "row {} {}",
                     Row::from_index(index / width),

@@ -36,7 +36,7 @@ Examples:
   queens compare 8..12 --engine bitmask --program './my-queens {n}'
   queens compare 20..60:20 --goal first --engine cdcl --seed 1..20 --output run.json --resume
 
-No shell runs a command. In it {n} is the size, {seed} the seed, and {problem}, {cnf}, {lp}, {opb}, {asp},
+No shell runs a command. In it {n} and {width} are the size, {seed} the seed, and {problem}, {cnf}, {lp}, {opb}, {asp},
 {smt2} and {mzn} are files with the problem in that form.
 ")]
 pub(super) struct Args {

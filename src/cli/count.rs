@@ -5,6 +5,8 @@ use std::io::IsTerminal;
 use super::exit::Exit;
 use super::output::{TextOrJson, print, print_json, say};
 use crate::commands::{CommandError, Context, check_complete, count, unproved};
+use crate::compare::Record;
+use crate::message::text;
 use crate::report::figures::duration;
 use crate::words::counted;
 
@@ -12,6 +14,7 @@ use crate::words::counted;
 #[group(skip)]
 #[command(after_help = "Examples:
   queens count 12
+  queens count 4..10                                   a line for each size
   queens count 8 --queen b4 --queen d5
   queens count 21 --checkpoint n21.checkpoint          the same command resumes it
   queens count 22 --shard 3/16 --format json > 3.json  then `queens merge` adds the shards up")]
@@ -25,6 +28,9 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit, CommandError> {
+        if self.request.problem.source.is_range() {
+            return self.run_range(context);
+        }
         let count::Answer { problem, record } = count::run(&self.request, context)?;
         if let Err(mut error) = check_complete(&record) {
             record
@@ -75,5 +81,39 @@ impl Args {
             );
         }
         Ok(Exit::Answered)
+    }
+
+    /// Prints a line for each size as it is finished, or one JSON document at the end.
+    fn run_range(&self, context: &Context) -> Result<Exit, CommandError> {
+        #[derive(serde::Serialize)]
+        struct Results {
+            results: Vec<Record>,
+        }
+
+        let mut results = Vec::new();
+        let ended = count::run_range(
+            &self.request,
+            context,
+            &mut |count::Answer { record, .. }| {
+                let size = &record.subject.problem;
+                let complete = check_complete(&record).map_err(|error| CommandError {
+                    message: text(format!("size {size}: ")) + error.message,
+                    ..error
+                });
+                if let Some(count) = record.count().filter(|_| self.format == TextOrJson::Text) {
+                    print(&format!("{size} {count}\n"))?;
+                    record
+                        .counters
+                        .iter()
+                        .for_each(|counters| say(&record.engine, counters));
+                }
+                results.push(record);
+                complete
+            },
+        );
+        if self.format == TextOrJson::Json && !results.is_empty() {
+            print_json(Results { results })?;
+        }
+        ended.map(|()| Exit::Answered)
     }
 }

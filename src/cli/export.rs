@@ -159,7 +159,7 @@ impl Args {
             match write() {
                 Err(error) if error.kind == ErrorKind::Input => {
                     let size = if source.path().is_none() {
-                        format!("n = {}: ", source.name())
+                        format!("size {}: ", source.name())
                     } else {
                         String::new()
                     };

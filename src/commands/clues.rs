@@ -5,15 +5,16 @@ use super::error::CommandError;
 use super::input::Input;
 use super::problems::{Additions, ProblemSource};
 use crate::analysis::{Clues, Scheme};
+use crate::formats::typed;
 use crate::message::{Hint, text};
-use crate::problem::{LARGEST_N, Problem, Rules};
+use crate::problem::{BoardSize, Problem, Rules};
 use crate::sat::Numbering;
 
 #[derive(Clone, Default, clap::Args)]
 pub(crate) struct ClueOptions {
-    /// The board size [default: told from the file]
-    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=LARGEST_N as i64))]
-    pub(crate) size: Option<u32>,
+    /// The board size, such as 8 or 4x6 [default: told from the file]
+    #[arg(short = 'n', long, value_name = "N", value_parser = typed::one_board_size)]
+    pub(crate) size: Option<BoardSize>,
     /// Which variables are which squares; all others are auxiliaries [default: auto]
     #[arg(long, ignore_case = true)]
     pub(crate) numbering: Option<NumberingKind>,
@@ -47,8 +48,8 @@ impl ClueOptions {
     pub(crate) fn load(&self, context: &Context) -> Result<Clues, CommandError> {
         let problem = match (&self.problem, self.size) {
             (Some(source), _) => Some(self.additions.load_one(source, context)?.0),
-            (None, Some(n)) if !self.additions.is_empty() => {
-                Some(self.puzzle_of_size(n as usize, context)?)
+            (None, Some(size)) if !self.additions.is_empty() || !size.is_square() => {
+                Some(self.puzzle_of_size(size, context)?)
             }
             (None, _) => None,
         };
@@ -72,8 +73,20 @@ impl ClueOptions {
             .as_ref()
             .map(|map| map.read(context, |map, limit| Numbering::read(map.open(limit)?)))
             .transpose()?;
+        if let Some((size, problem)) = self
+            .size
+            .zip(problem.as_ref())
+            .filter(|(size, problem)| *size != problem.size())
+        {
+            return Err(CommandError::input(
+                text(format!(
+                    "the problem has {}; leave out ",
+                    problem.size().label()
+                )) + Hint::Size(Some(size.to_string())),
+            ));
+        }
         let mut clues = Clues {
-            n: self.size.map(|n| n as usize),
+            n: self.size.map(|size| size.rows),
             scheme,
             map,
             problem,
@@ -100,24 +113,27 @@ impl ClueOptions {
     pub(super) fn complete(
         &self,
         clues: &Clues,
-        find_size: impl FnOnce() -> Option<usize>,
+        find_size: impl FnOnce() -> Option<BoardSize>,
         context: &Context,
     ) -> Result<Clues, CommandError> {
         if clues.problem.is_some() || self.additions.is_empty() {
             return Ok(clues.clone());
         }
-        let n = find_size().ok_or_else(|| {
+        let size = find_size().ok_or_else(|| {
             CommandError::input(
                 text("the size of the puzzle cannot be told; add ") + Hint::Size(None),
             )
         })?;
         Ok(Clues {
-            problem: Some(self.puzzle_of_size(n, context)?),
+            problem: Some(self.puzzle_of_size(size, context)?),
             ..clues.clone()
         })
     }
 
-    fn puzzle_of_size(&self, n: usize, context: &Context) -> Result<Problem, CommandError> {
-        Ok(self.additions.load_one(&ProblemSource::Size(n), context)?.0)
+    fn puzzle_of_size(&self, size: BoardSize, context: &Context) -> Result<Problem, CommandError> {
+        Ok(self
+            .additions
+            .load_one(&ProblemSource::Size(size), context)?
+            .0)
     }
 }

@@ -24,7 +24,7 @@ const MIN_READING_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Default, clap::Args)]
 pub(crate) struct Request {
-    /// Sizes, ranges (4..10, inclusive, or 10..100:10), files and folders
+    /// Sizes (8 or 4x6), ranges (4..10, inclusive, 10..100:10 or 6x1..40), files and folders
     #[arg(
         value_name = "PROBLEM",
         default_value = "4..10",

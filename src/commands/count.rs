@@ -9,8 +9,8 @@ use super::options::{EngineOptions, ModelOptions, PartOptions};
 use super::problems::ProblemOptions;
 use super::search::Search;
 use super::supervisor::Runtime;
-use crate::analysis::in_words;
-use crate::compare::Record;
+use crate::analysis::{advice_on_rules, in_words};
+use crate::compare::{Record, Subject};
 use crate::long_run;
 use crate::long_run::outlook::hopeless;
 use crate::long_run::shard::{self, Shard, Stamp};
@@ -51,6 +51,44 @@ pub(crate) struct Answer {
 pub(crate) fn run(request: &Request, context: &Context) -> Result<Answer, CommandError> {
     let context = &context.within(request.engine.timeout);
     let (problem, subject) = request.problem.load(context)?;
+    count(request, problem, subject, context)
+}
+
+/// Counts each size of a range in turn. The answers end after the first one that is incomplete.
+pub(crate) fn run_range(
+    request: &Request,
+    context: &Context,
+    each: &mut dyn FnMut(Answer) -> Result<(), CommandError>,
+) -> Result<(), CommandError> {
+    if request.checkpoint.is_some() || request.shard.is_some() {
+        return Err(CommandError::input(
+            "--checkpoint and --shard work on one problem; give one size instead of a range",
+        ));
+    }
+    let context = &context.within(request.engine.timeout);
+    let sources = request.problem.source.expand()?;
+    // A mistake at any size is reported before the first count.
+    let problems: Vec<_> = sources
+        .iter()
+        .map(|source| request.problem.additions.load_one(source, context))
+        .collect::<Result<_, _>>()?;
+    for (problem, subject) in problems {
+        let answer = count(request, problem, subject, context)?;
+        let is_complete = answer.record.status == Status::Complete;
+        each(answer)?;
+        if !is_complete {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn count(
+    request: &Request,
+    problem: Problem,
+    subject: Subject,
+    context: &Context,
+) -> Result<Answer, CommandError> {
     let problem = Arc::new(problem);
     let options = Options {
         no_symmetry: request.no_symmetry,
@@ -64,7 +102,7 @@ pub(crate) fn run(request: &Request, context: &Context) -> Result<Answer, Comman
     give_tips(request, &problem, engine.as_ref(), &options, context);
 
     // For N-queens the number of classes follows from the count. Under other rules the search picks them out.
-    let picks_classes = request.unique && !problem.rules().is_queens();
+    let picks_classes = request.unique && !problem.is_queens();
     let is_split = request.checkpoint.is_some() || request.shard.is_some();
     if is_split && picks_classes {
         return Err(CommandError::input(
@@ -137,9 +175,15 @@ fn give_tips(
     options: &Options,
     context: &Context,
 ) {
-    let may_be_obvious = problem.contradiction().is_some() || !problem.rules().is_queens();
+    let may_be_obvious = problem.contradiction().is_some() || !problem.is_queens();
     if let Some(reason) = may_be_obvious.then(|| in_words(problem)).flatten() {
-        context.tip(format!("there is no solution: {reason}"));
+        match advice_on_rules(problem).filter(|_| !request.problem.source.is_range()) {
+            Some(advice) => context.note(format!(
+                "there is no solution: {reason}. {}",
+                advice.worded(context.wording)
+            )),
+            None => context.tip(format!("there is no solution: {reason}")),
+        }
     }
     let cores = options.threads.get() as f64 * request.shard.map_or(1.0, |shard| shard.of.into());
     if let Some(exponent) = hopeless(problem, &engine.about(), cores) {

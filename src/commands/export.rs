@@ -112,7 +112,7 @@ impl<'a> Exporter<'a> {
         if let Some(fault) = problem.contradiction() {
             context.tip(format!("the model has no solution: {}", fault.as_given()));
         }
-        note_unused_by_rules(&self.options, problem.rules(), context);
+        note_unused_by_rules(&self.options, problem, context);
     }
 
     pub(crate) fn run<'p>(&self, problem: &'p Problem) -> Result<Answer<'p>, CommandError> {

@@ -11,7 +11,7 @@ use super::class::{self, Gradebook, Problems};
 use super::context::Context;
 use super::error::CommandError;
 use super::problems::{Additions, ProblemSource};
-use super::ranges::Values;
+use super::ranges::Sizes;
 use crate::analysis::grading::Mark;
 use crate::formats::typed;
 use crate::host::files::NOT_PROGRAMS;
@@ -27,9 +27,9 @@ pub(crate) struct Request {
     /// Files or folders: MiniZinc, clingo (.lp), SMT-LIB, CNF, Python or executables
     #[arg(value_name = "SUBMISSION", required = true)]
     pub(crate) files: Vec<PathBuf>,
-    /// The board sizes, such as 8, 4..8 or 4,6,8 [default: 4..8, or the one size that a submission is written for]
+    /// The board sizes, such as 8, 4..8, 4,6,8 or 4x6 [default: 4..8, or the one size that a submission is written for]
     #[arg(short = 'n', long, value_name = "SIZES", conflicts_with = "problem")]
-    pub(crate) size: Option<Values>,
+    pub(crate) size: Option<Sizes>,
     /// How to run a submission, with {file} and the placeholders of `compare --program`; the size is on its standard input [default: by its kind]
     #[arg(long, value_name = "CMD")]
     pub(crate) run: Option<SolverCommand>,
@@ -132,8 +132,10 @@ fn problems<'a>(request: &'a Request, context: &Context) -> Result<Problems<'a>,
     }
     let sources = match (&request.problem, &request.size) {
         (Some(source), _) => vec![source.clone()],
-        (None, Some(sizes)) => sizes.sizes().map(ProblemSource::Size).collect(),
-        (None, None) => DEFAULT_SIZES.map(ProblemSource::Size).collect(),
+        (None, Some(sizes)) => sizes.0.iter().copied().map(ProblemSource::Size).collect(),
+        (None, None) => DEFAULT_SIZES
+            .map(|n| ProblemSource::Size(n.into()))
+            .collect(),
     };
     let loaded = sources
         .iter()

@@ -10,7 +10,7 @@ use super::context::Context;
 use super::error::CommandError;
 use crate::engines::{ChoiceNames, auto};
 use crate::formats::typed;
-use crate::problem::{Problem, Rules};
+use crate::problem::Problem;
 use crate::sat::{Cardinality, Encoding, Model};
 use crate::search::{
     About, Engine, Family, Goal, Inference, Options, Part, Restarts, Strategy, StrategyNames,
@@ -184,7 +184,7 @@ impl EngineOptions {
             options,
         )?;
         note_unused_by_engine(&engine.about(), options, context);
-        note_unused_by_rules(options, problem.rules(), context);
+        note_unused_by_rules(options, problem, context);
         Ok(engine)
     }
 }
@@ -206,11 +206,14 @@ pub(super) fn note_unused_by_model(
     }
 }
 
-pub(super) fn note_unused_by_rules(options: &Options, rules: &Rules, context: &Context) {
-    if options.cardinality.is_some() && !rules.needs_cardinality() {
+pub(super) fn note_unused_by_rules(options: &Options, problem: &Problem, context: &Context) {
+    if options.cardinality.is_some() && !problem.rules().needs_cardinality() {
         context.tip("these rules have no bound above one, so --cardinality does nothing");
     }
-    if let Some(model) = options.model.filter(|model| model.is_idle(rules)) {
+    if let Some(model) = options
+        .model
+        .filter(|model| model.is_idle(problem.geometry()))
+    {
         context.tip(format!(
             "the {} model has nothing to add under these rules, so it is the direct one",
             model.name()

@@ -15,11 +15,11 @@ use crate::compare::Subject;
 use crate::formats::squares::TypedSquare;
 use crate::formats::{ProblemFile, typed};
 use crate::message::{Hint, Message};
-use crate::problem::{Problem, Square};
+use crate::problem::{BoardSize, Problem, Square};
 
 #[derive(Clone, Debug)]
 pub(crate) enum ProblemSource {
-    Size(usize),
+    Size(BoardSize),
     /// A word of a command line: a size, a range of sizes, a file or a folder.
     Word(PathBuf),
     File(Input),
@@ -65,7 +65,7 @@ impl ProblemSource {
             Self::Word(word) if self.is_range() => {
                 let sizes = range_in(word).into_iter().flatten_ok();
                 sizes
-                    .map_ok(|n| Self::Size(n as usize))
+                    .map_ok(Self::Size)
                     .try_collect()
                     .map_err(CommandError::input)
             }
@@ -76,7 +76,7 @@ impl ProblemSource {
     /// What reports call the problem.
     pub(crate) fn name(&self) -> String {
         match self {
-            Self::Size(n) => n.to_string(),
+            Self::Size(size) => size.to_string(),
             Self::Word(path) | Self::File(Input::Path(path)) => path.display().to_string(),
             Self::File(input) => input.name(),
             Self::Regions(_) => "regions".to_owned(),
@@ -84,16 +84,15 @@ impl ProblemSource {
     }
 }
 
-/// A word of digits is a size, even if a file has that name; `./8` names the file.
-fn size_in(word: &Path) -> Option<Result<usize, String>> {
-    typed::size(word.to_str()?)
+/// A word such as `8` or `4x6` is a size, even if a file has that name; `./8` names the file.
+fn size_in(word: &Path) -> Option<Result<BoardSize, String>> {
+    typed::board_size(word.to_str()?)
 }
 
-fn range_in(word: &Path) -> Option<Result<Vec<u64>, String>> {
+fn range_in(word: &Path) -> Option<Result<Vec<BoardSize>, String>> {
     let text = word.to_str()?;
-    let end = |end: &str| Some(typed::size(end)?.map(|n| n as u64));
-    ranges::range(text, "..", end)
-        .or_else(|| ranges::range(text, "-", end).filter(|_| !word.exists()))
+    ranges::size_range(text, "..")
+        .or_else(|| ranges::size_range(text, "-").filter(|_| !word.exists()))
 }
 
 /// What is added to a size or a file.
@@ -106,6 +105,9 @@ pub(crate) struct Additions {
     /// A square where no piece may stand; may be repeated
     #[arg(short, long = "block", value_name = "SQUARE")]
     pub(crate) blocks: Vec<TypedSquare>,
+    /// A square that holds no piece and ends every line through it; may be repeated
+    #[arg(short, long = "wall", value_name = "SQUARE")]
+    pub(crate) walls: Vec<TypedSquare>,
     /// Take the first D diagonals of an excluded-diagonals file; compare and export take a range [default: all]
     #[arg(long, value_name = "D")]
     pub(crate) diagonals: Option<Values>,
@@ -115,7 +117,7 @@ pub(crate) struct Additions {
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct ProblemOptions {
-    /// A board size, or a file: a CSPLib instance, a drawn board or regions; - is standard input
+    /// A board size, such as 8 or 4x6, or a file: a CSPLib instance, a drawn board or regions; - is standard input
     #[arg(value_name = "PROBLEM", allow_negative_numbers = true)]
     pub(crate) source: ProblemSource,
     #[command(flatten)]
@@ -147,7 +149,10 @@ impl ProblemOptions {
 impl Additions {
     /// Whether no square or diagonal is added. There may still be rules.
     pub(crate) fn is_empty(&self) -> bool {
-        self.queens.is_empty() && self.blocks.is_empty() && self.diagonals.is_none()
+        self.queens.is_empty()
+            && self.blocks.is_empty()
+            && self.walls.is_empty()
+            && self.diagonals.is_none()
     }
 
     pub(crate) fn has_range(&self) -> bool {
@@ -164,7 +169,7 @@ impl Additions {
     ) -> Result<(Problem, Subject), CommandError> {
         if source.is_range() || self.has_range() {
             return Err(CommandError::input(
-                "only `queens compare` and `queens export` take a range; give one number",
+                "this command takes one problem, so give it one number; count, compare and export take a range",
             ));
         }
         match self.load(source, context)?.pop() {
@@ -183,9 +188,12 @@ impl Additions {
         source: &ProblemSource,
         context: &Context,
     ) -> Result<Vec<(Problem, Subject)>, CommandError> {
-        let board = match source {
-            ProblemSource::Size(n) => Problem::new(*n)?,
-            ProblemSource::Regions(labels) => Problem::of_regions(labels)?,
+        let problem = match source {
+            ProblemSource::Size(size) => self.rules.load(context)?.empty_board(*size)?,
+            ProblemSource::Regions(labels) => self
+                .rules
+                .load(context)?
+                .apply(Problem::of_regions(labels)?)?,
             ProblemSource::File(input) => return self.load_file(input, source.name(), context),
             ProblemSource::Word(word) => {
                 let source = match size_in(word) {
@@ -195,7 +203,7 @@ impl Additions {
                 return self.load(&source, context);
             }
         };
-        let problem = self.rules.load(context)?.apply(board)?;
+
         Ok(vec![self.add_to(problem, source.name(), None)?])
     }
 
@@ -264,9 +272,9 @@ impl Additions {
         name: String,
         diagonals: Option<usize>,
     ) -> Result<(Problem, Subject), CommandError> {
-        let n = problem.n();
+        let size = problem.size();
         let on_board = |hint: Hint, typed: &[TypedSquare]| -> Result<Vec<Square>, CommandError> {
-            let squares = typed.iter().map(|square| square.on_board(n));
+            let squares = typed.iter().map(|square| square.on_board(size));
             squares
                 .try_collect()
                 .map_err(|error| CommandError::input(Message::from(hint) + format!(" {error}")))
@@ -274,6 +282,7 @@ impl Additions {
         let queens = on_board(Hint::Queen, &self.queens)?;
         let blocks = on_board(Hint::Block, &self.blocks)?;
         let problem = problem
+            .with_walls(on_board(Hint::Wall, &self.walls)?)?
             .with_queens(queens.iter().copied())?
             .with_blocks(blocks.iter().copied())?;
         let subject = Subject {

@@ -49,7 +49,7 @@ pub(crate) fn run(request: &Request, context: &Context) -> Result<Answer, Comman
         ..ModelOptions::default()
     }
     .options(context)?;
-    note_unused_by_rules(&options, problem.rules(), context);
+    note_unused_by_rules(&options, &problem, context);
     context.progress(Progress::Activity(
         "Proving that there is no other solution",
     ));

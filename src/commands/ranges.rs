@@ -1,8 +1,12 @@
-//! Ranges of numbers: `4..10`, `4..=10`, `10..100:10`. Both ends are included.
+//! Ranges of numbers and of board sizes: `4..10`, `4..=10`, `10..100:10`, `6x1..40`. Both ends are included.
 
 use std::str::FromStr;
 
 use itertools::Itertools;
+
+use crate::formats::typed;
+use crate::problem::BoardSize;
+use crate::words::quoted;
 
 const MOST_VALUES: u64 = 10_000;
 
@@ -50,8 +54,54 @@ impl FromStr for Values {
     }
 }
 
+/// Board sizes and ranges of them, with commas between them.
+#[derive(Clone, Debug)]
+pub(crate) struct Sizes(pub(crate) Vec<BoardSize>);
+
+impl FromStr for Sizes {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let part = |part: &str| {
+            let one = || Some(typed::board_size(part)?.map(|size| vec![size]));
+            size_range(part, "..").or_else(one).unwrap_or_else(|| {
+                Err("write a size such as 8 or 4x6, or a range such as 4..8 or 6x1..40".to_owned())
+            })
+        };
+        let sizes: Vec<BoardSize> = text.split(',').map(part).flatten_ok().try_collect()?;
+        Ok(Self(sizes.into_iter().unique().collect()))
+    }
+}
+
+/// Reads `4..10`, `6x1..40` or `1..40x6`. Returns `None` if the text is no range of sizes.
+pub(crate) fn size_range(text: &str, dots: &str) -> Option<Result<Vec<BoardSize>, String>> {
+    let number = |word: &str| Some(typed::size(word)?.map(|n| n as u64));
+    let sizes = |lengths: Vec<u64>, size: &dyn Fn(usize) -> BoardSize| {
+        lengths
+            .into_iter()
+            .map(|length| size(length as usize))
+            .collect()
+    };
+    let Some((rows, cols)) = text.split_once(typed::TIMES) else {
+        return Some(range(text, dots, number)?.map(|sides| sizes(sides, &BoardSize::from)));
+    };
+    Some(
+        match (range(rows, dots, number), range(cols, dots, number)) {
+            (None, None) => return None,
+            (Some(_), Some(_)) => Err(format!(
+                "{} has two ranges; only one side may be a range, as in 6x1..40",
+                quoted(text)
+            )),
+            (Some(heights), None) => typed::size(cols)?
+                .and_then(|cols| Ok(sizes(heights?, &|rows| BoardSize { rows, cols }))),
+            (None, Some(widths)) => typed::size(rows)?
+                .and_then(|rows| Ok(sizes(widths?, &|cols| BoardSize { rows, cols }))),
+        },
+    )
+}
+
 /// `None` if the text is no range, which it is not if `number` gives `None` for an end.
-pub(crate) fn range(
+fn range(
     text: &str,
     dots: &str,
     number: impl Fn(&str) -> Option<Result<u64, String>>,

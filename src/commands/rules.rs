@@ -8,7 +8,7 @@ use super::context::Context;
 use super::error::CommandError;
 use super::input::Input;
 use crate::formats::rules::{RuleFlags, unknown_rules};
-use crate::problem::Rules;
+use crate::problem::{PieceRange, Rules};
 
 #[derive(Clone, Debug)]
 pub(crate) enum RulesSource {
@@ -41,7 +41,11 @@ impl RulesSource {
                 None => return Err(CommandError::input(unknown_rules(&word.to_string_lossy()))),
             },
         };
-        Ok(file.read(context, |file, limit| Rules::read(file.open(limit)?))?)
+        let rules = file.read(context, |file, limit| Rules::read(file.open(limit)?))?;
+        if let Some(warning) = rules.idle_piece_warning() {
+            context.warn(format!("{}: {warning}", file.name()));
+        }
+        Ok(rules)
     }
 }
 
@@ -54,9 +58,9 @@ pub(crate) struct RuleOptions {
     /// The stars in each row, column and region [default: 1]
     #[arg(long, value_name = "K")]
     pub(crate) stars: Option<usize>,
-    /// Ask for exactly K pieces, in place of any objective
-    #[arg(long, value_name = "K")]
-    pub(crate) pieces: Option<usize>,
+    /// Ask for exactly K pieces, or for a range (3..5, ..4, 3.. or any), in place of any objective
+    #[arg(long, value_name = "K|RANGE")]
+    pub(crate) pieces: Option<PieceRange>,
     /// The file is read once, for any number of problems.
     #[arg(skip)]
     pub(crate) loaded: OnceLock<Rules>,

@@ -149,7 +149,7 @@ impl SplitCount<'_> {
         let able = |is_chooser: bool| {
             self.context.engines.names(|about| {
                 about.splitter.is_some()
-                    && about.scope.includes(self.problem.rules())
+                    && about.supports(self.problem)
                     && (about.family == Family::Chooser) == is_chooser
             })
         };

@@ -92,7 +92,7 @@ impl Comparison {
         comparison
             .results
             .iter_mut()
-            .for_each(Record::note_shuffling);
+            .for_each(Record::complete_stored);
         comparison.conclude();
         Ok(comparison)
     }

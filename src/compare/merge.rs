@@ -41,9 +41,9 @@ pub(crate) fn merge<'a>(
         .ok();
     let plain = first
         .subject
-        .n
+        .size()
         .zip(rules)
-        .and_then(|(n, rules)| Problem::new(n).ok()?.with_rules(rules).ok())
+        .and_then(|(size, rules)| Problem::of_size(size, rules).ok())
         .filter(|plain| Some(plain.fingerprint()) == first.subject.problem_fingerprint);
     if let Some(expected) = plain
         .as_ref()
@@ -70,11 +70,12 @@ pub(crate) fn merge<'a>(
 
 fn read_shard(mut source: Source<'_>) -> Result<(Part, Record), InputError> {
     const EXPECTED: &str = "what `count --shard I/K --format json` printed";
-    let record: Record =
+    let mut record: Record =
         read_json(&mut source, EXPECTED).map_err(|error| match error == source.empty() {
             true => Flaw::general("it is empty, so its shard is unfinished").in_file(source.name()),
             false => error,
         })?;
+    record.complete_stored();
     let stamp = record.shard.clone().ok_or_else(|| {
         Flaw::general(format!("it is no shard; this must be {EXPECTED}")).in_file(source.name())
     })?;
@@ -95,10 +96,11 @@ fn command(record: &Record, stamp: &Stamp, file: &str) -> String {
         problem,
         queens,
         blocks,
+        walls,
         diagonals,
         ..
     } = &record.subject;
-    let squares = [("--queen", queens), ("--block", blocks)]
+    let squares = [("--queen", queens), ("--block", blocks), ("--wall", walls)]
         .into_iter()
         .flat_map(|(flag, squares)| {
             squares
@@ -129,7 +131,7 @@ fn command(record: &Record, stamp: &Stamp, file: &str) -> String {
         (
             "--pieces",
             rules
-                .and_then(|rules| rules.pieces)
+                .and_then(|rules| rules.piece_range())
                 .map(|pieces| pieces.to_string()),
         ),
         ("--diagonals", diagonals.map(|taken| taken.to_string())),

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
 use crate::engines::ChoiceNames;
+use crate::formats::typed;
 use crate::long_run::shard::Stamp;
-use crate::problem::{Problem, Rules, Square, StoredRules};
+use crate::problem::{BoardSize, Problem, Rules, Square, StoredRules};
 use crate::sat::Model;
 use crate::search::{
     About, Counters, Family, Goal, Options, Outcome, Status, Strategy, Techniques,
@@ -19,8 +20,12 @@ use crate::search::{
 pub(crate) struct Subject {
     /// A size, or a file's path.
     pub(crate) problem: String,
-    /// `None` for a file that could not be read.
+    /// The number of rows, and of columns. `None` for a file that could not be read.
     pub(crate) n: Option<usize>,
+    #[serde(default)]
+    pub(crate) width: Option<usize>,
+    #[serde(default)]
+    pub(crate) walls: Vec<Square>,
     /// What flags added.
     #[serde(default)]
     pub(crate) queens: Vec<Square>,
@@ -37,6 +42,11 @@ pub(crate) struct Subject {
     /// Of what they say, unless that is N-queens.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rules_fingerprint: Option<String>,
+    /// The ends of a range of pieces.
+    #[serde(default)]
+    pub(crate) pieces_at_least: Option<usize>,
+    #[serde(default)]
+    pub(crate) pieces_at_most: Option<usize>,
 }
 
 fn default_variant() -> String {
@@ -48,8 +58,12 @@ impl Subject {
         let rules = problem.rules();
         Self {
             variant: rules.name().to_owned(),
-            rules: (!rules.is_default()).then(|| rules.stored().clone()),
-            rules_fingerprint: (!rules.is_queens()).then(|| rules.fingerprint()),
+            rules: (!rules.are_default()).then(|| rules.stored().clone()),
+            rules_fingerprint: (!rules.are_queens()).then(|| rules.fingerprint()),
+            pieces_at_least: rules.stored().pieces_at_least,
+            pieces_at_most: rules.stored().pieces_at_most,
+            width: Some(problem.width()),
+            walls: problem.walls().to_vec(),
             problem: name,
             n: Some(problem.n()),
             problem_fingerprint: Some(problem.fingerprint()),
@@ -80,8 +94,23 @@ impl Subject {
         )
     }
 
+    pub(crate) fn size(&self) -> Option<BoardSize> {
+        self.n.map(|rows| BoardSize {
+            rows,
+            cols: self.width.unwrap_or(rows),
+        })
+    }
+
+    /// Whether the user named the problem by its size.
     pub(crate) fn is_size(&self) -> bool {
-        self.n.is_some() && self.problem.parse().ok() == self.n
+        self.n.is_some() && typed::board_size(&self.problem).and_then(Result::ok) == self.size()
+    }
+
+    /// "n = 8", "size 4x6", or the name of a file.
+    pub(crate) fn name(&self) -> String {
+        self.size()
+            .filter(|_| self.is_size())
+            .map_or_else(|| self.problem.clone(), BoardSize::label)
     }
 }
 
@@ -339,8 +368,14 @@ impl Record {
         }
     }
 
+    /// Fills in the fields that earlier releases did not store.
+    pub(super) fn complete_stored(&mut self) {
+        self.subject.width = self.subject.width.or(self.subject.n);
+        self.note_shuffling();
+    }
+
     /// Of our engines only `sat` shuffles. It always has, though older files do not say so.
-    pub(super) fn note_shuffling(&mut self) {
+    fn note_shuffling(&mut self) {
         self.shuffled |= self.seed.is_some() && self.threads.is_some() && self.engine == "sat";
     }
 

@@ -11,6 +11,7 @@ use super::design::{Case, Design, Entrant, Race};
 use super::record::{Key, Record};
 use super::row_spec::{RowSpec, SampleRequest};
 use super::sample::{Sample, UNSTEADY};
+use crate::problem::BoardSize;
 use crate::search::{Goal, Limit, Options, Status, lock};
 
 /// A run of this length gains nothing from a warm-up, so its warm-up counts as a sample...
@@ -55,7 +56,7 @@ pub(crate) struct Schedule<'a> {
     limit: &'a Limit,
     /// Rows of an earlier run, which are not run again.
     kept: Mutex<HashMap<Key, Vec<Record>>>,
-    timeouts: Mutex<HashMap<Series, (usize, usize)>>,
+    timeouts: Mutex<HashMap<Series, (usize, BoardSize)>>,
 }
 
 /// A range of sizes, a contender and a seed. Each keeps the number and the size of the race that it timed out in.
@@ -143,10 +144,10 @@ impl<'a> Schedule<'a> {
         {
             // A first solution is luck, and the next size may be quick.
             let range = race.case.range.filter(|_| self.design.goal == Goal::Count);
-            if let Some((range, n)) = range.zip(row.record.subject.n) {
+            if let Some((range, size)) = range.zip(row.record.subject.size()) {
                 lock(&self.timeouts)
                     .entry((range, contender, race.seed))
-                    .or_insert((race.number, n));
+                    .or_insert((race.number, size));
             }
         }
         rows.into_iter().map(|row| row.record).collect()
@@ -179,7 +180,9 @@ impl<'a> Schedule<'a> {
             timeout.filter(|&(number, _)| number < race.number),
         ) {
             (Err(_), _) => {}
-            (_, Some((_, n))) => record.reason = Some(format!("it timed out at n = {n}")),
+            (_, Some((_, size))) => {
+                record.reason = Some(format!("it timed out at {}", size.label()))
+            }
             (Ok(problem), None) => {
                 let Entrant {
                     runner,

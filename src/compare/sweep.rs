@@ -16,7 +16,7 @@ use super::row_spec::Runner;
 use super::schedule::{Audience, Executor, Schedule};
 use crate::engines::{ChoiceNames, Engines, UnknownEngine};
 use crate::long_run::shard::Shard;
-use crate::problem::{Problem, ProblemError, Rules, short_digest};
+use crate::problem::{Problem, ProblemError, short_digest};
 use crate::sat::{Cardinality, Model, UnknownCardinality, UnknownEncoding, UnknownModel};
 use crate::search::{About, Engine, Family, Goal, Limit, Options, Strategy};
 use crate::words::is_all;
@@ -422,19 +422,16 @@ impl Sweep {
     }
 
     /// The rules of each problem that could be read.
-    fn rules(&self) -> Vec<&Rules> {
-        self.cases
-            .iter()
-            .flat_map(|case| &case.problem)
-            .map(Problem::rules)
-            .dedup()
-            .collect()
+    fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.cases.iter().flat_map(|case| &case.problem)
     }
 
     /// The options for each model, with each encoding that it has a use for.
     fn chosen_formulas(&self) -> Result<Vec<Options>, SweepError> {
-        let problems = || self.cases.iter().flat_map(|case| &case.problem);
-        let suits = |model: &Model| problems().any(|problem| model.suits(problem.geometry()));
+        let suits = |model: &Model| {
+            self.problems()
+                .any(|problem| model.suits(problem.geometry()))
+        };
         let choices = self.options.choices();
         let models = chosen(
             &self.models,
@@ -455,7 +452,9 @@ impl Sweep {
             Cardinality::all(),
             str::parse,
         )?;
-        let counts = problems().any(|problem| problem.rules().needs_cardinality());
+        let counts = self
+            .problems()
+            .any(|problem| problem.rules().needs_cardinality());
 
         let formulas = itertools::iproduct!(models, encodings, cardinalities).map(
             |(model, encoding, cardinality)| Options {
@@ -470,10 +469,9 @@ impl Sweep {
     }
 
     fn chosen_engines(&self) -> Result<Vec<About>, UnknownEngine> {
-        let rules = self.rules();
         let takes = |about: &About| {
             about.goals.contains(&self.goal)
-                && rules.iter().all(|rules| about.scope.includes(rules))
+                && self.problems().all(|problem| about.supports(problem))
         };
         let formulas_vary = [
             &self.models,
@@ -488,7 +486,7 @@ impl Sweep {
                 self.goal,
                 formulas_vary,
                 self.chosen_strategies(),
-                &rules,
+                &self.problems().collect_vec(),
             ),
             false => self.known.with_families_opened(&self.engines, takes),
         };

@@ -1,4 +1,4 @@
-//! The phase transition: puzzles of one size, by the number of the constraint that varies most among them.
+//! The phase transition: puzzles on square boards of one size, by the number of the constraint that varies most among them.
 
 use std::collections::HashMap;
 
@@ -43,6 +43,7 @@ impl<'a> Transition<'a> {
         ];
         let puzzles = rows
             .iter()
+            .filter(|row| row.subject.n == row.subject.width)
             .filter_map(|row| Some((row.subject.n?, row.puzzle?, row)))
             .collect_vec();
         puzzles

@@ -65,7 +65,7 @@ fn admit(request: &Request, context: &Context) -> Result<(), CommandError> {
     };
     for puzzle in &request.problems {
         let problem = puzzle.options()?.load(context)?.0;
-        if problem.n() > largest {
+        if problem.size().side() > largest {
             return refuse(format!("the board is larger than n = {largest}"));
         }
         if let Some(exponent) =
@@ -101,23 +101,24 @@ fn command(request: &Request) -> String {
     };
     let puzzle = request.problems.first();
     let has_regions = puzzle.is_some_and(|puzzle| puzzle.regions.is_some());
-    let size = match &request.problems[..] {
-        _ if has_regions => Some(REGIONS.to_owned()),
-        [] => request.size.clone(),
-        [only] => Some(only.n.clone()),
-        [first, .., last] => Some(format!("{}..{}", first.n, last.n)),
+    let sizes = match &request.problems[..] {
+        _ if has_regions => vec![REGIONS.to_owned()],
+        [] => Vec::from_iter(request.size.clone()),
+        [first, .., last] if !first.n.contains('x') => vec![format!("{}..{}", first.n, last.n)],
+        all => all.iter().map(|puzzle| puzzle.n.clone()).collect(),
     };
+    let size = sizes.first().cloned();
     let file = |input: &Option<InputField>| Some(input.as_ref()?.name()?.to_owned());
     let problem_flag = if has_regions { "--problem" } else { "--size" };
     let list = |names: &[String]| Some(names.join(",")).filter(|list| !list.is_empty());
     let (formula, input) = (file(&request.formula), file(&request.input));
     let (operands, mut flags) = match request.task {
-        Task::Check => ([formula, None], vec![(problem_flag, size)]),
+        Task::Check => (Vec::from_iter(formula), vec![(problem_flag, size)]),
         Task::Decode => (
-            [input, None],
+            Vec::from_iter(input),
             vec![("--cnf", formula), (problem_flag, size)],
         ),
-        _ => ([size, input], Vec::new()),
+        _ => (sizes.into_iter().chain(input).collect(), Vec::new()),
     };
     flags.extend(
         puzzle
@@ -130,6 +131,12 @@ fn command(request: &Request) -> String {
                 .queens
                 .iter()
                 .map(|square| ("--queen", Some(square.clone()))),
+        );
+        flags.extend(
+            puzzle
+                .walls
+                .iter()
+                .map(|square| ("--wall", Some(square.clone()))),
         );
         flags.extend(
             puzzle
@@ -157,7 +164,7 @@ fn command(request: &Request) -> String {
         ("--all", request.all),
         ("--up-to-symmetry", request.up_to_symmetry),
     ];
-    let words = (operands.into_iter().flatten().map(|word| as_word(&word)))
+    let words = (operands.iter().map(|word| as_word(word)))
         .chain(
             flags
                 .into_iter()

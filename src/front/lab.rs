@@ -6,7 +6,7 @@ use serde_json::json;
 use super::reply::Reply;
 use super::request::Request;
 use crate::commands::{CommandError, Context, ErrorKind};
-use crate::problem::{OpenBoard, Square, crowded_groups};
+use crate::problem::{OpenBoard, crowded_groups};
 use crate::report::artwork;
 use crate::sat::{Formula, Model};
 
@@ -40,7 +40,10 @@ pub(super) fn scene(request: &Request, context: &Context) -> Result<Reply, Comma
     let problem = request.load_problem(context)?;
     let rules = artwork::groups(&problem, |_| true);
     let open = OpenBoard::new(&problem).squares;
-    let ruled_out = Square::all(problem.n()).filter(|square| open.binary_search(square).is_err());
+    let ruled_out = problem
+        .size()
+        .squares()
+        .filter(|square| open.binary_search(square).is_err());
     let breaches = crowded_groups(&problem, problem.queens()).take(MOST_BREACHES);
     let breaches = breaches.map(|fault| {
         json!({ "words": fault.to_string(), "pieces": fault.queens(), "group": fault.group() })

@@ -10,7 +10,7 @@ use crate::commands::{self, CommandError, Context, Input};
 use crate::formats::placement;
 use crate::formats::text::Source;
 use crate::message::text;
-use crate::problem::Problem;
+use crate::problem::{BoardSize, Problem};
 use crate::sat::Numbering;
 
 fn clues(request: &Request) -> Result<ClueOptions, CommandError> {
@@ -27,12 +27,7 @@ fn clues(request: &Request) -> Result<ClueOptions, CommandError> {
     }
     let (problem, additions) = request.optional_problem()?;
     Ok(ClueOptions {
-        size: request
-            .size
-            .as_deref()
-            .map(size)
-            .transpose()?
-            .map(|n| n as u32),
+        size: request.size.as_deref().map(size).transpose()?,
         numbering: request
             .numbering
             .as_deref()
@@ -63,13 +58,13 @@ fn size_of_placements(request: &Request, context: &Context) -> Result<usize, Com
             continue;
         };
         let mut is_on_board = true;
-        let mut is_whole = problem.rules().has_one_in_each_row();
+        let mut is_whole = problem.has_one_in_each_row();
         let read = placement::read(
             input.open(&context.limit)?,
             &problem,
             false,
             &mut |_, pieces| {
-                is_on_board &= pieces.iter().all(|piece| piece.is_on_board(n));
+                is_on_board &= pieces.iter().all(|piece| problem.size().contains(*piece));
                 is_whole &= pieces.len() == n;
             },
         );
@@ -83,6 +78,15 @@ fn size_of_placements(request: &Request, context: &Context) -> Result<usize, Com
         _ => Err(CommandError::input(
             "the board size cannot be told from this text; give the size",
         )),
+    }
+}
+
+/// A number for a square board, and text such as "4x6" for a rectangle.
+fn size_as_json(size: BoardSize) -> serde_json::Value {
+    if size.is_square() {
+        size.rows.into()
+    } else {
+        size.to_string().into()
     }
 }
 
@@ -100,11 +104,13 @@ pub(super) fn fit(request: &Request, context: &Context) -> Result<Reply, Command
     if clues.map.is_none() {
         let unknown =
             || CommandError::input("the board size cannot be told from the clauses; give n");
-        return Reply::of(&likely_size(&file, &clues, limit).ok_or_else(unknown)?);
+        return Reply::of(&size_as_json(
+            likely_size(&file, &clues, limit).ok_or_else(unknown)?,
+        ));
     }
     let proposal = clues
         .size()
-        .is_none_or(|n| n <= LARGEST_N)
+        .is_none_or(|size| size.side() <= LARGEST_N)
         .then(|| propose(&file, &clues, limit));
     let fit = match proposal {
         Some(Ok(Proposal::Certain(map))) => Reading::of(&file, map, limit)
@@ -153,23 +159,18 @@ pub(super) fn mark(request: &Request, context: &Context) -> Result<Reply, Comman
     use super::request::setting;
     use crate::analysis::grading::Mark;
     use crate::commands::problems::ProblemSource;
-    use crate::commands::ranges::Values;
+    use crate::commands::ranges::Sizes;
 
     let (problem, additions) = request.optional_problem()?;
     let sizes = |words: &Vec<String>| {
         words
             .iter()
-            .map(|word| Ok(size(word)? as u64))
+            .map(|word| size(word))
             .collect::<Result<Vec<_>, CommandError>>()
     };
     let typed = commands::mark::Request {
         files: request.submissions.clone(),
-        size: request
-            .sizes
-            .as_ref()
-            .map(sizes)
-            .transpose()?
-            .map(Values::of),
+        size: request.sizes.as_ref().map(sizes).transpose()?.map(Sizes),
         run: super::request::commands(&request.programs)?.pop(),
         goal: request
             .goal

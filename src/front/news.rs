@@ -72,7 +72,7 @@ impl News {
             }
             Progress::RowStarts(row) => {
                 let RunningComparison { rows, total, .. } = comparison.as_ref()?;
-                let words = format!("{} on n = {}", row.engine, row.subject.problem);
+                let words = format!("{} on {}", row.engine, row.subject.name());
                 Some(json!({ "words": words, "done": rows.len(), "total": total }))
             }
             Progress::RowFinished(row) => {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use itertools::Itertools;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::commands::options::{
     EngineOptions, ModelNames, ModelOptions, ModelSwitches, PartOptions,
@@ -17,7 +17,7 @@ use crate::commands::rules::{RuleOptions, RulesSource};
 use crate::commands::{CommandError, Context, Input};
 use crate::compare::row_spec::Encoded;
 use crate::formats::typed;
-use crate::problem::{Problem, Rules, Square};
+use crate::problem::{BoardSize, PieceRange, Problem, Rules, Square};
 use crate::report::{Item, Selection};
 use crate::words::quoted;
 
@@ -128,6 +128,7 @@ pub(super) struct Puzzle {
     pub(super) n: String,
     pub(super) queens: Vec<String>,
     pub(super) blocks: Vec<String>,
+    pub(super) walls: Vec<String>,
     file: Option<InputField>,
     diagonals: Option<usize>,
     name: Option<String>,
@@ -147,7 +148,20 @@ pub(super) struct RuleWords {
     /// As an earlier reply gave them.
     stored: Option<Rules>,
     stars: Option<usize>,
-    pieces: Option<usize>,
+    #[serde(deserialize_with = "piece_range")]
+    pieces: Option<PieceRange>,
+}
+
+/// Reads a number, or a range as the command line takes it.
+fn piece_range<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Option<PieceRange>, D::Error> {
+    let value = Option::<serde_json::Value>::deserialize(deserializer)?;
+    let text = value.map(|value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    });
+    text.map(|text| text.parse().map_err(serde::de::Error::custom))
+        .transpose()
 }
 
 impl RuleWords {
@@ -312,16 +326,8 @@ pub(super) fn choice<T: ValueEnum>(noun: &str, word: &str) -> Result<T, CommandE
     })
 }
 
-pub(super) fn size(text: &str) -> Result<usize, CommandError> {
-    let no_number = || {
-        Err(format!(
-            "{} is no board size; give a whole number",
-            quoted(text)
-        ))
-    };
-    typed::size(text)
-        .unwrap_or_else(no_number)
-        .map_err(CommandError::input)
+pub(super) fn size(text: &str) -> Result<BoardSize, CommandError> {
+    typed::one_board_size(text).map_err(CommandError::input)
 }
 
 #[cfg(feature = "host")]
@@ -350,6 +356,7 @@ impl Puzzle {
         let additions = Additions {
             queens: squares(&self.queens).map_err(CommandError::input)?,
             blocks: squares(&self.blocks).map_err(CommandError::input)?,
+            walls: squares(&self.walls).map_err(CommandError::input)?,
             diagonals: self.diagonals.map(|count| Values::of([count as u64])),
             rules: self.rules.options(),
         };

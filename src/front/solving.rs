@@ -28,11 +28,11 @@ pub(super) fn problem(request: &Request, context: &Context) -> Result<Reply, Com
     )?;
     let blocks = problem.blocked_squares().sorted().dedup().collect_vec();
     let rules = problem.rules();
-    let mut fields = json!({ "n": problem.n(), "queens": problem.queens(), "blocks": blocks });
-    if !rules.is_default() {
+    let mut fields = json!({ "n": problem.n(), "width": problem.width(), "walls": problem.walls(), "queens": problem.queens(), "blocks": blocks });
+    if !problem.is_default() {
         fields["rules"] = json!(rules);
         fields["regions"] = json!(problem.regions().map(Regions::rows));
-        fields["has_one_in_each_row"] = json!(rules.has_one_in_each_row());
+        fields["has_one_in_each_row"] = json!(problem.has_one_in_each_row());
     }
     let queens = problem
         .queens()
@@ -47,9 +47,15 @@ pub(super) fn problem(request: &Request, context: &Context) -> Result<Reply, Com
 /// Replies with the text of a random problem's file.
 pub(super) fn generate(request: &Request, context: &Context) -> Result<Reply, CommandError> {
     let kind = choice("kind", request.kind.as_deref().unwrap_or_default())?;
+    let size = size(request.size.as_deref().unwrap_or_default())?;
+    if !size.is_square() {
+        return Err(CommandError::input(
+            "random problems have square boards; give one number as the size",
+        ));
+    }
     let typed = commands::generate::Request {
         kind,
-        n: Values::of([size(request.size.as_deref().unwrap_or_default())? as u64]),
+        n: Values::of([size.rows as u64]),
         count: request
             .count
             .filter(|_| kind != ProblemKind::Regions)

@@ -4,6 +4,8 @@ use crate::message::Hint;
 
 pub(super) fn python(hint: &Hint) -> String {
     let keyword = match hint {
+        Hint::Size(Some(n)) if n.contains('x') => return format!("n={n:?}"),
+        Hint::MarkAtSize(n) if n.contains('x') => return format!("sizes={n:?}"),
         Hint::Size(Some(n)) => return format!("n={n}"),
         Hint::MarkAtSize(n) => return format!("sizes={n}"),
         Hint::Numbering(Some(name)) => return format!(", numbering={name:?}"),
@@ -14,6 +16,8 @@ pub(super) fn python(hint: &Hint) -> String {
         Hint::Formula => "cnf=",
         Hint::Queen => "the queen",
         Hint::Block => "the block",
+        Hint::Wall => "the wall",
+        Hint::IndependentRules => "rules=\"independent\"",
         Hint::Rules => "rules=",
         Hint::BuiltInRules => "queens.rules() has files",
         Hint::Stars => "stars=",
@@ -39,6 +43,8 @@ pub(super) fn playground(hint: &Hint) -> String {
         Hint::Formula => "the formula",
         Hint::Queen => "the piece",
         Hint::Block => "the block",
+        Hint::Wall => "the wall",
+        Hint::IndependentRules => "the rules \"independent\"",
         Hint::Rules => "the choice of rules",
         Hint::BuiltInRules => "choose built-in rules",
         Hint::Stars => "the number of stars",

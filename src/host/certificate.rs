@@ -103,7 +103,7 @@ impl<'a> Certificate<'a> {
         }
         let mut fields = serde_json::json!({
             "problem": name,
-            "n": problem.n(),
+            "n": problem.n(), "width": problem.width(), "walls": problem.walls(),
             "variant": problem.rules().name(),
             "status": "complete",
             "count": is_of_count.then_some(boards.len()),
@@ -159,12 +159,14 @@ impl fmt::Display for Certificate<'_> {
 
 fn listed(problem: &Problem, boards: &[Solution]) -> String {
     // Unless each board is a permutation, the numbers alone might not tell where they start.
-    let heading = match problem.rules() {
-        rules if rules.is_permutation() => "",
-        rules if rules.has_one_in_each_row() => "# Columns count from 1.\n",
-        _ => "# Rows and columns count from 1.\n",
+    let heading = if problem.is_permutation() {
+        ""
+    } else if problem.has_one_in_each_row() {
+        "# Columns count from 1.\n"
+    } else {
+        "# Rows and columns count from 1.\n"
     };
-    let line = |board: &Solution| match problem.rules().has_one_in_each_row() {
+    let line = |board: &Solution| match problem.has_one_in_each_row() {
         true => format!("{board}\n"),
         false => format!("[{}]\n", board.queens().format(" ")),
     };

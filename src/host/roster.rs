@@ -31,7 +31,7 @@ impl Roster {
     pub(crate) fn with_same_problems(files: Vec<PathBuf>, problems: Vec<Problem>) -> Self {
         let problems = problems
             .into_iter()
-            .sorted_by_key(Problem::n)
+            .sorted_by_key(Problem::size)
             .dedup()
             .collect_vec();
         let entry = |file| Entry {

@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::notes::listed;
+use super::size_axis::SizeAxis;
 use super::table::{Cell, Table};
-use super::view::{View, by_named_size, by_size, heading};
+use super::view::{View, by_named_size, by_size, heading_if_needed, size_cell};
 use crate::compare::measure::Distribution;
 use crate::compare::standing::{Entry, on_shared_problems};
 use crate::compare::transition::half_point;
 use crate::compare::{Record, grouped};
+use crate::problem::BoardSize;
 use crate::search::Status;
 use crate::words::counted;
 
@@ -225,7 +227,7 @@ impl View<'_> {
                 let quartiles = Distribution::of(rows, self.measure)
                     .map(|runs| [runs.quantile(0.25)[0], runs.quantile(0.75)[1]]);
                 [
-                    vec![Cell::of(subject.n, whole)],
+                    vec![size_cell(subject)],
                     self.distribution(rows[0].label(), rows),
                     vec![self.interval(quartiles)],
                 ]
@@ -235,8 +237,7 @@ impl View<'_> {
             let seeded = contenders
                 .iter()
                 .filter(|rows| !rows.iter().map(|row| row.seed).all_equal());
-            let title =
-                Some(heading(subject)).filter(|title| *title != format!("n = {}", subject.problem));
+            let title = heading_if_needed(subject, "");
             table.add(title.as_deref(), seeded.map(line));
         }
         table.explained(self.over_runs(""))
@@ -244,16 +245,12 @@ impl View<'_> {
 
     /// A line for each contender, and a column for each size.
     pub(super) fn sizes(&self) -> Option<Table> {
-        let sizes = self
-            .comparison
-            .results
-            .iter()
-            .filter_map(|row| row.subject.n)
-            .sorted()
-            .dedup()
+        let sizes = by_size(&self.comparison.results)
+            .into_iter()
+            .map(|(size, _)| size)
             .collect_vec();
-        let names =
-            std::iter::once("engine".to_owned()).chain(sizes.iter().map(|n| format!(">n = {n}")));
+        let names = std::iter::once("engine".to_owned())
+            .chain(sizes.iter().map(|size| format!(">{}", size.label())));
         let mut table = Table::new("By size", &names.collect_vec());
         let cell = |rows: &[&Record]| match (Distribution::of(rows, self.measure), answered(rows)) {
             (Some(runs), Cell::Share(part, all)) if part < all && all > 1 => {
@@ -274,8 +271,10 @@ impl View<'_> {
                     .copied()
                     .filter(|row| row.label == rows[0].label),
             );
-            let at = |size: &usize| {
-                Cell::of(own.iter().find(|(n, _)| n == size), |(_, rows)| cell(rows))
+            let at = |size: &BoardSize| {
+                Cell::of(own.iter().find(|(other, _)| other == size), |(_, rows)| {
+                    cell(rows)
+                })
             };
             std::iter::once(Cell::Label(rows[0].label.clone()))
                 .chain(sizes.iter().map(at))
@@ -372,11 +371,14 @@ impl View<'_> {
     /// Even and odd sizes differ, so a factor is measured over two steps. The factor itself changes with
     /// n, so the table has a group of lines for each range in which some contender ended.
     pub(super) fn growth(&self) -> Option<Table> {
-        let factor = format!(">{} for each step in n", self.measure.name());
+        // Boards with the same number of squares may differ, so there is no single sequence of sizes.
+        let axis = Some(self.size_axis).filter(|&axis| axis != SizeAxis::Squares)?;
+        let unit = axis.name();
+        let factor = format!(">{} for each step in {unit}", self.measure.name());
         let mut table = Table::new("Growth", &["engine", &factor, "measured from"]);
-        let exact_median = |(n, rows): (usize, Vec<&Record>)| {
+        let exact_median = |(size, rows): (BoardSize, Vec<&Record>)| {
             let [least, most] = Distribution::of(&rows, self.measure)?.median();
-            (least == most && least > 0.0).then_some((n, least))
+            (least == most && least > 0.0).then_some((axis.value(size), least))
         };
         let medians_of = |rows: &Vec<&Record>| {
             by_named_size(rows)
@@ -398,13 +400,13 @@ impl View<'_> {
                     Some(vec![
                         Cell::Label(rows[0].label.clone()),
                         Cell::Factor(ratio.powf(1.0 / (last - first) as f64)),
-                        Cell::text(format!("n = {first} to {last}")),
+                        Cell::text(format!("{unit} = {first} to {last}")),
                     ])
                 });
             table.add(None, lines);
         }
         if ranges.len() > 1 {
-            table.explained("The factor depends on n, so compare only lines that were measured over the same sizes.")
+            table.explained(format!("The factor depends on {unit}, so compare only lines that were measured over the same sizes."))
         } else {
             table.trimmed()
         }

@@ -33,6 +33,21 @@ pub(crate) fn outline(piece: Piece) -> &'static str {
     }
 }
 
+/// The `stones` of all walls, and the `joints` between them.
+pub(crate) fn walls(problem: &Problem) -> Value {
+    let mut stones = String::new();
+    let mut joints = String::new();
+    for wall in problem.walls() {
+        let (x, y) = (100 * wall.col.index(), 100 * wall.row.index());
+        let _ = write!(stones, "M{x} {y}h100v100h-100z");
+        let _ = write!(
+            joints,
+            "M{x} {y}m0 33h100m-100 34h100m-50-67v33m-25 0v34m50-34v34m-25 0v33"
+        );
+    }
+    json!({ "stones": stones, "joints": joints })
+}
+
 /// The wanted rules with their `groups`. A square there is its position, row by row and from 0.
 pub(crate) fn groups(
     problem: &Problem,
@@ -48,12 +63,12 @@ pub(crate) fn groups(
         ));
     }
     let describe = |rule: &Rule| {
-        let groups = geometry.groups(rule, Square::all(problem.n()).zip(0_usize..), &[]);
+        let groups = geometry.groups(rule, problem.size().squares().zip(0_usize..), &[]);
         json!({
             "name": rule.name,
             "line": rule.line,
             "words": rule.bounds(problem.rules().piece(), None),
-            "room": rule.at_most.min(problem.n().pow(2)),
+            "room": rule.at_most.min(problem.size().area()),
             "groups": Vec::from_iter(groups.map(|group| group.members)),
         })
     };

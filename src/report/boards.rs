@@ -12,7 +12,7 @@ use crate::analysis::verify::Invalid;
 use crate::analysis::{Decoding, Validity, Verification};
 use crate::formats::text::InputError;
 use crate::message::{Hint, Wording, command_line};
-use crate::problem::{Fault, Problem, Rules, Solution, Square};
+use crate::problem::{Fault, Problem, Solution, Square};
 use crate::words::counted;
 
 #[derive(Serialize)]
@@ -35,15 +35,15 @@ pub(super) struct SolutionFields<'a> {
 }
 
 impl<'a> SolutionFields<'a> {
-    pub(super) fn of(rules: &Rules, solutions: Vec<&'a Solution>) -> Self {
+    pub(super) fn of(problem: &Problem, solutions: Vec<&'a Solution>) -> Self {
         Self {
-            squares: (!rules.is_default()).then(|| {
+            squares: (!problem.is_default()).then(|| {
                 solutions
                     .iter()
                     .map(|solution| solution.queens().collect())
                     .collect()
             }),
-            solutions: rules.has_one_in_each_row().then_some(solutions),
+            solutions: problem.has_one_in_each_row().then_some(solutions),
         }
     }
 }
@@ -132,8 +132,8 @@ impl Decoding {
             ("Numbering", String::new())
         };
         let reading = format!(
-            "{how}: n = {}, {}.{advice}",
-            problem.n(),
+            "{how}: {}, {}.{advice}",
+            problem.size().label(),
             in_words(words, numbering)
         );
         let mut parts = vec![Part::Paragraph(reading)];
@@ -187,6 +187,7 @@ impl Serialize for Decoding {
         struct Fields<'a> {
             verdict: Validity,
             n: Option<usize>,
+            width: Option<usize>,
             numbering: Option<&'a str>,
             satisfies_formula: Option<bool>,
             #[serde(flatten)]
@@ -202,15 +203,14 @@ impl Serialize for Decoding {
         });
         let fields = Fields {
             verdict: self.verdict,
-            n: self.n,
+            n: self.size.map(|size| size.rows),
+            width: self.size.map(|size| size.cols),
             numbering: self.reading.as_ref().map(|(.., words)| words.as_str()),
             satisfies_formula: self.has_formula.then_some(self.satisfies_formula),
             boards: SolutionFields::of(
-                &self
-                    .reading
+                self.reading
                     .as_ref()
-                    .map(|(problem, ..)| problem.rules().clone())
-                    .unwrap_or_default(),
+                    .map_or(&Problem::plain(1), |(problem, ..)| problem),
                 self.solutions().collect(),
             ),
             invalid: invalid
@@ -255,7 +255,7 @@ impl Verification {
             },
         );
         let mut parts = vec![Part::Verdict(match self.verdict() {
-            Validity::Valid if is_single && rules.is_default() => {
+            Validity::Valid if is_single && self.problem.is_default() => {
                 "Valid: the placement solves the problem.".to_owned()
             }
             Validity::Valid if is_single => format!(

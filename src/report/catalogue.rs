@@ -55,7 +55,7 @@ fn fields(about: About) -> Value {
         "largest_n": about.largest_n,
         "most_open_rows": about.most_open_rows,
         "plain_boards_only": about.plain_only,
-        "rules": about.scope.name(),
+        "rules": about.scope.name(), "any_board": about.any_board,
         "uses": about.techniques,
         "sat": about.family == Family::Sat,
         "traces": about.traces,

@@ -64,7 +64,7 @@ fn has_several_sizes(view: &View<'_>) -> bool {
         .comparison
         .results
         .iter()
-        .filter_map(|row| row.subject.n)
+        .filter_map(|row| row.subject.size())
         .all_equal()
 }
 

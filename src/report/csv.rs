@@ -8,7 +8,7 @@ use super::table::{Cell, Table};
 use crate::compare::Comparison;
 
 /// Where each column is in a result's JSON. Its name is the last part, or follows after a space.
-const COLUMNS: [&str; 61] = [
+const COLUMNS: [&str; 65] = [
     "problem",
     "n",
     "engine",
@@ -70,6 +70,10 @@ const COLUMNS: [&str; 61] = [
     "shuffled",
     "counters/nodes",
     "counters/failures",
+    "width",
+    "walls",
+    "pieces_at_least",
+    "pieces_at_most",
 ];
 
 pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {

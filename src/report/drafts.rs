@@ -4,23 +4,30 @@ use itertools::Itertools;
 
 use super::figures::grouped;
 use super::plot::{Band, Curve, Draft, Mark, Point, Scale, Style};
+use super::size_axis::SizeAxis;
 use super::view::{View, by_named_size, heading, shown};
 use crate::compare::measure::Distribution;
 use crate::compare::standing::on_shared_problems;
 use crate::compare::statistics::Bounds;
 use crate::compare::{self, Record};
+use crate::problem::BoardSize;
 use crate::search::Status;
 use crate::words::{printable, sentence};
 
-fn size_axis(curves: &[Curve]) -> (String, Scale) {
+fn size_axis(axis: SizeAxis, curves: &[Curve]) -> (String, Scale) {
     let sizes = curves
         .iter()
         .flat_map(|curve| &curve.points)
         .map(|point| point.x);
     let (least, most) = sizes.minmax().into_option().unwrap_or_default();
+    let name = if axis == SizeAxis::Side {
+        "board size n"
+    } else {
+        axis.name()
+    };
     match least > 0.0 && most >= 100.0 && most >= 30.0 * least {
-        true => ("board size n (log scale)".to_owned(), Scale::Amount),
-        false => ("board size n".to_owned(), Scale::Whole),
+        true => (format!("{name} (log scale)"), Scale::Amount),
+        false => (name.to_owned(), Scale::Whole),
     }
 }
 
@@ -93,13 +100,13 @@ impl View<'_> {
 
     pub(super) fn size_plot(&self) -> Option<Draft> {
         let curve = |rows: &Vec<&Record>| {
-            let points = by_named_size(rows)
-                .into_iter()
-                .filter_map(|(n, rows)| self.median(n, &format!("n = {n}"), &rows));
+            let points = by_named_size(rows).into_iter().filter_map(|(size, rows)| {
+                self.median(self.size_axis.value(size), &size.label(), &rows)
+            });
             Curve::with_intervals(&rows[0].label, points.collect())
         };
         let curves = self.contenders.iter().map(curve).collect_vec();
-        Some(self.medians("board size", size_axis(&curves), curves))
+        Some(self.medians("board size", size_axis(self.size_axis, &curves), curves))
     }
 
     pub(super) fn effort_plot(&self) -> Option<Draft> {
@@ -205,11 +212,11 @@ impl View<'_> {
             ];
             parts.into_iter().flatten().join("/")
         };
-        let point = |(n, rows): (usize, Vec<&Record>)| {
+        let point = |(size, rows): (BoardSize, Vec<&Record>)| {
             let clauses = rows[0].clauses?;
-            let tip = format!("n = {n}: {} clauses", grouped(clauses));
+            let tip = format!("{}: {} clauses", size.label(), grouped(clauses));
             Some(Point {
-                x: n as f64,
+                x: self.size_axis.value(size) as f64,
                 y: clauses as f64,
                 mark: Mark::Answer,
                 tip,
@@ -226,7 +233,7 @@ impl View<'_> {
         };
         let curves = kinds.iter().map(curve).collect_vec();
         let axes = [
-            size_axis(&curves),
+            size_axis(self.size_axis, &curves),
             ("clauses (log scale)".to_owned(), Scale::Amount),
         ];
         (kinds.len() > 1).then(|| {

@@ -57,19 +57,19 @@ fn shortened(text: &str) -> String {
 }
 
 fn board(problem: &Problem, queens: &[Square], blamed: &[Square]) -> Value {
-    let n = problem.n();
-    if n > LARGEST_PICTURE {
-        return json!({ "text": format!("A board of size {n} is too large to draw.") });
+    let size = problem.size();
+    if size.side() > LARGEST_PICTURE {
+        return json!({ "text": format!("A board of size {size} is too large to draw.") });
     }
     let queens = queens
         .iter()
         .copied()
-        .filter(|queen| queen.is_on_board(n))
+        .filter(|&queen| size.contains(queen))
         .collect_vec();
     let blamed = blamed
         .iter()
         .copied()
-        .filter(|queen| queen.is_on_board(n))
+        .filter(|&queen| size.contains(queen))
         .unique()
         .collect_vec();
     let pairs = blamed
@@ -82,8 +82,7 @@ fn board(problem: &Problem, queens: &[Square], blamed: &[Square]) -> Value {
         .take(MOST_ATTACKS);
     let queen = |queen: &Square| json!({ "at": queen.indices(), "is_given": problem.is_given(*queen), "is_blamed": blamed.contains(queen) });
     json!({ "board": {
-        "n": n,
-        "words": shortened(&format!("A board of size {n} with {}: {}", counted(queens.len(), problem.rules().piece().name()), queens.iter().join(" "))),
+        "n": size.rows, "width": size.cols, "walls": artwork::walls(problem), "words": shortened(&format!("A board of size {size} with {}: {}", counted(queens.len(), problem.rules().piece().name()), queens.iter().join(" "))),
         "outline": artwork::outline(problem.rules().piece()),
         "regions": artwork::regions(problem),
         "queens": queens.iter().map(queen).collect_vec(),

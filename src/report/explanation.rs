@@ -9,7 +9,7 @@ use serde_json::json;
 use super::account::{Account, Part};
 use super::boards::SolutionFields;
 use crate::analysis::{Explanation, Finding, in_words};
-use crate::formats::drawing::LARGEST_DRAWN;
+use crate::formats::drawing::can_draw;
 use crate::problem::Problem;
 use crate::words::{counted, noun_for, sentence};
 
@@ -67,7 +67,7 @@ impl Serialize for Explanation {
         match &self.finding {
             Finding::Solvable(solution) => Solvable {
                 fields: no_reason(Some(true)),
-                boards: SolutionFields::of(self.problem.rules(), vec![solution]),
+                boards: SolutionFields::of(&self.problem, vec![solution]),
             }
             .serialize(serializer),
             Finding::Impossible { reason, is_minimal } => {
@@ -101,7 +101,7 @@ fn why_not(reason: &Problem, is_minimal: bool) -> Vec<Part<'_>> {
         .map(|(squares, noun)| counted(squares.len(), noun))
         .join(" and ");
     // A long list says less than the drawing, if there is one.
-    let listed = parts.filter(|(squares, _)| squares.len() <= 20 || reason.n() > LARGEST_DRAWN);
+    let listed = parts.filter(|(squares, _)| squares.len() <= 20 || !can_draw(reason));
     let lists = listed
         .map(|(squares, noun)| {
             format!(

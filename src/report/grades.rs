@@ -8,6 +8,7 @@ use super::RenderError;
 use super::account::{Account, Part};
 use crate::analysis::grading::{Grade, Graded, Mark};
 use crate::formats::text::InputError;
+use crate::problem::BoardSize;
 
 impl Mark {
     /// The smallest size that is not correct.
@@ -26,7 +27,11 @@ impl Mark {
     }
 
     fn first_wrong_n(&self) -> Option<usize> {
-        self.runs.iter().find(|run| run.verdict.is_wrong())?.n
+        self.runs
+            .iter()
+            .find(|run| run.verdict.is_wrong())?
+            .size
+            .map(|size| size.rows)
     }
 
     fn remarks(&self) -> String {
@@ -34,7 +39,7 @@ impl Mark {
             .deciding()
             .or(self.runs.iter().find(|run| !run.remark.is_empty()))
             .map(|run| run.remark.worded(self.wording));
-        let fixed = (self.is_fixed && self.runs.iter().all(|run| run.n.is_some()))
+        let fixed = (self.is_fixed && self.runs.iter().all(|run| run.size.is_some()))
             .then(|| "written for this size only".to_owned());
         remark
             .into_iter()
@@ -45,9 +50,12 @@ impl Mark {
 
     pub(crate) fn row(&self, name_width: usize) -> String {
         let shown = self.deciding().map_or(&self.runs[..], std::slice::from_ref);
-        let sizes = match shown.iter().filter_map(|run| run.n).collect_vec()[..] {
+        let sizes = match shown.iter().filter_map(|run| run.size).collect_vec()[..] {
             [] => String::new(),
-            [first, .., last] if last - first + 1 == shown.len() => format!("n = {first}..{last}"),
+            ref sizes if !sizes.iter().all(|size| size.is_square()) => sizes.iter().join(","),
+            [first, .., last] if last.rows - first.rows + 1 == shown.len() => {
+                format!("n = {first}..{last}")
+            }
             ref sizes => format!("n = {}", sizes.iter().join(",")),
         };
         let row = format!(
@@ -84,7 +92,7 @@ impl Mark {
         let sizes = marks
             .iter()
             .flat_map(|mark| &mark.runs)
-            .filter_map(|run| run.n)
+            .filter_map(|run| run.size)
             .sorted()
             .dedup()
             .collect_vec();
@@ -94,10 +102,10 @@ impl Mark {
             .chain(names.iter().map(String::as_str))
             .chain(["remarks", "board", "message"]);
         let row = |mark: &Mark| {
-            let at = |&n: &usize| {
+            let at = |&size: &BoardSize| {
                 mark.runs
                     .iter()
-                    .find(|run| run.n == Some(n))
+                    .find(|run| run.size == Some(size))
                     .map(|run| run.verdict.name())
                     .into()
             };
@@ -137,10 +145,9 @@ impl Mark {
 
 impl Serialize for Mark {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let sizes = self
-            .runs
-            .iter()
-            .filter_map(|run| Some(json!({ "n": run.n?, "verdict": run.verdict })));
+        let sizes = self.runs.iter().filter_map(|run| {
+            Some(json!({ "n": run.size?.rows, "width": run.size?.cols, "verdict": run.verdict }))
+        });
         let fields = [
             ("file", json!(self.file)),
             ("verdict", json!(self.verdict())),

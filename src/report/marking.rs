@@ -32,6 +32,7 @@ struct Fields<'a> {
     file: &'a str,
     verdict: Verdict,
     n: Option<usize>,
+    width: Option<usize>,
     numbering: Option<&'a str>,
     satisfiable: Option<bool>,
     #[serde(serialize_with = "by_name")]
@@ -80,8 +81,8 @@ impl Marking {
             ""
         };
         let size = self
-            .n()
-            .map(|n| format!(" for n = {n}"))
+            .size()
+            .map(|size| format!(" for {}", size.label()))
             .unwrap_or_default();
         let mut parts = vec![Part::Verdict(format!(
             "{}: {}{gloss}{size}",
@@ -155,7 +156,7 @@ impl Marking {
     }
 
     fn rules_by_name(&self) -> Vec<(&str, Option<bool>)> {
-        if self.rules.is_default() {
+        if self.rules.are_default() {
             return RULE_NAMES
                 .into_iter()
                 .zip(self.bounds().map(|(_, is_kept)| is_kept))
@@ -176,6 +177,7 @@ impl Marking {
             file: &self.file,
             verdict: self.verdict(),
             n: self.n(),
+            width: self.size().map(|size| size.cols),
             numbering: self
                 .judgement
                 .as_ref()
@@ -245,8 +247,8 @@ impl Marking {
                 )]
             }
             Err(Doubt::Guessed(guess)) => vec![format!(
-                "{which}: the clauses bear no numbering out. If it is this one (n = {}, {}), then {}. Give {numbering}, or {map}",
-                guess.candidate.problem.n(),
+                "{which}: the clauses bear no numbering out. If it is this one ({}, {}), then {}. Give {numbering}, or {map}",
+                guess.candidate.problem.size().label(),
                 said(&guess.candidate),
                 in_brief(guess)
             )],
@@ -300,7 +302,7 @@ impl Marking {
     }
 
     pub(crate) fn row(&self, name_width: usize) -> String {
-        let size = self.n().map(|n| format!("n = {n}")).unwrap_or_default();
+        let size = self.size().map(|size| size.label()).unwrap_or_default();
         let numbering = self
             .fields()
             .numbering

@@ -27,6 +27,7 @@ mod render;
 #[cfg(test)]
 mod round_trip_tests;
 mod rows;
+mod size_axis;
 pub(crate) mod solutions;
 pub(crate) mod table;
 pub(crate) mod terminal;

@@ -410,9 +410,12 @@ pub(super) fn listed(rows: &[&Record]) -> String {
         String::new()
     };
     runs + &match &subjects[..] {
-        [only] if only.is_size() => format!("n = {}", only.problem),
-        [only] => only.problem.clone(),
-        [_, ..] if subjects.iter().all(|subject| subject.is_size()) => {
+        [only] => only.name(),
+        [_, ..]
+            if subjects
+                .iter()
+                .all(|subject| subject.is_size() && subject.n == subject.width) =>
+        {
             let sizes = subjects
                 .iter()
                 .filter_map(|subject| subject.n)
@@ -427,6 +430,12 @@ pub(super) fn listed(rows: &[&Record]) -> String {
                 });
             format!("n = {}", stretches.format(", "))
         }
+        [first, .., last] if subjects.iter().all(|subject| subject.is_size()) => format!(
+            "{} sizes from {} to {}",
+            subjects.len(),
+            first.problem,
+            last.problem
+        ),
         _ => format!("{} problems", grouped(subjects.len() as u64)),
     }
 }

@@ -20,7 +20,8 @@ use crate::problem::{Problem, Rule, Solution, Square};
 use crate::search::Family;
 use crate::words::{counted, printable};
 
-const TEMPLATES: [(&str, &str); 10] = [
+const TEMPLATES: [(&str, &str); 11] = [
+    ("walls.svg", include_str!("templates/walls.svg")),
     ("regions.svg", include_str!("templates/regions.svg")),
     ("plot.svg", include_str!("templates/plot.svg")),
     ("plots.svg", include_str!("templates/plots.svg")),
@@ -152,14 +153,14 @@ fn draw_boards(
     problem: &Problem,
     solutions: &[(Vec<Square>, &str)],
 ) -> Result<String, RenderError> {
-    if problem.n() > LARGEST_PICTURE {
+    if problem.size().side() > LARGEST_PICTURE {
         return Err(RenderError::of(format!(
             "a picture goes up to n = {LARGEST_PICTURE}"
         )));
     }
     let title = match problem.rules() {
-        rules if rules.is_default() => format!("{} queens", problem.n()),
-        rules => format!("{}, n = {}", rules.stored().title(), problem.n()),
+        _ if problem.is_default() => format!("{} queens", problem.n()),
+        rules => format!("{}, {}", rules.stored().title(), problem.size().label()),
     };
     let indices =
         |squares: &mut dyn Iterator<Item = Square>| squares.map(Square::indices).collect_vec();
@@ -170,7 +171,7 @@ fn draw_boards(
         .isqrt()
         .clamp(solutions.len().clamp(1, 4), 12);
     let values = json!({
-        "n": problem.n(),
+        "n": problem.n(), "width": problem.width(), "walls": artwork::walls(problem),
         "title": title,
         "crown": artwork::outline(problem.rules().piece()),
         "regions": artwork::regions(problem),
@@ -230,6 +231,8 @@ pub(crate) fn trace(
         .collect();
     let data = Data {
         n: problem.n(),
+        width: problem.width(),
+        walls: artwork::walls(problem),
         piece: problem.rules().piece().name(),
         outline: artwork::outline(problem.rules().piece()),
         regions: artwork::regions(problem),
@@ -248,7 +251,7 @@ pub(crate) fn trace(
         .map(|run| json!({ "about": run.about, "style": run.style }))
         .collect_vec();
     let title = match problem.rules() {
-        rules if rules.is_default() => "N-queens".to_owned(),
+        rules if rules.are_default() => "N-queens".to_owned(),
         rules => printable(&rules.stored().title()),
     };
     fill(
@@ -260,6 +263,8 @@ pub(crate) fn trace(
 #[derive(Serialize)]
 struct Data<'a> {
     n: usize,
+    width: usize,
+    walls: Value,
     piece: &'static str,
     outline: &'static str,
     regions: Value,

@@ -118,10 +118,28 @@ proptest! {
 
 #[test]
 fn solutions_under_the_built_in_rules_read_back() {
-    for (rules, n) in Rules::all()
+    let sizes = [
+        (1, 1),
+        (2, 2),
+        (3, 3),
+        (4, 4),
+        (5, 5),
+        (1, 6),
+        (6, 1),
+        (2, 5),
+        (5, 2),
+        (3, 4),
+        (4, 3),
+    ];
+    for (rules, (rows, cols)) in Rules::all()
         .filter(|rules| !rules.has_regions())
-        .cartesian_product(1..=5)
+        .cartesian_product(sizes)
     {
-        assert_solutions_read_back(&Problem::plain(n).with_rules(rules).unwrap());
+        assert_solutions_read_back(
+            &Problem::rectangle(rows, cols)
+                .unwrap()
+                .with_rules(rules)
+                .unwrap(),
+        );
     }
 }

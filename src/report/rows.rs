@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::table::{Cell, Table};
-use super::view::{View, heading, shown};
+use super::view::{View, heading_if_needed, shown, size_cell};
 use crate::compare::Record;
 use crate::sat::{Cardinality, Encoding, Model};
 use crate::search::{Goal, Status};
@@ -23,7 +23,7 @@ impl View<'_> {
             .all_equal();
         for rows in self.comparison.by_race() {
             let subject = &rows[0].subject;
-            let mut size = subject.n.map(|n| Cell::Whole(n as u64));
+            let mut size = Some(size_cell(subject));
             let full_rows = rows.iter().filter_map(|row| {
                 let cells = cells(row, &rows)?;
                 let chosen = if row.auto && row.engine != row.contender().engine {
@@ -42,17 +42,10 @@ impl View<'_> {
                     .concat(),
                 )
             });
-            table.add(
-                Some(
-                    heading(subject)
-                        + &shown(rows[0].seed.filter(|_| has_seeds), |seed| {
-                            format!(", seed {seed}")
-                        }),
-                )
-                .filter(|heading| *heading != format!("n = {}", subject.problem))
-                .as_deref(),
-                full_rows,
-            );
+            let seed = shown(rows[0].seed.filter(|_| has_seeds), |seed| {
+                format!(", seed {seed}")
+            });
+            table.add(heading_if_needed(subject, &seed).as_deref(), full_rows);
         }
         table.trimmed()
     }

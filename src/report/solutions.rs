@@ -8,9 +8,9 @@ use serde::{Serialize, Serializer};
 
 use super::error::RenderError;
 use super::pages::{self, LARGEST_PICTURE};
-use crate::analysis::in_words;
+use crate::analysis::{advice_on_rules, in_words};
 use crate::compare::Record;
-use crate::formats::drawing::LARGEST_DRAWN;
+use crate::formats::drawing::can_draw;
 use crate::formats::json::Document;
 use crate::formats::placement::ListComment;
 use crate::problem::symmetry::Symmetries;
@@ -61,8 +61,10 @@ impl<'a> Listing<'a> {
         unique: bool,
     ) -> Result<Self, ListingError> {
         let layout = match layout {
-            Layout::Svg if problem.n() > LARGEST_PICTURE => return Err(ListingError::TooLarge),
-            Layout::Boards if problem.n() > LARGEST_DRAWN => Layout::Lines,
+            Layout::Svg if problem.size().side() > LARGEST_PICTURE => {
+                return Err(ListingError::TooLarge);
+            }
+            Layout::Boards if !can_draw(problem) => Layout::Lines,
             layout => layout,
         };
         Ok(Self {
@@ -112,12 +114,11 @@ impl<'a> Listing<'a> {
             }
             Layout::Svg => {
                 let captioned = (1..).zip(solutions).map(|(number, (size, solution))| {
-                    let name =
-                        if self.problem.n() <= 10 && self.problem.rules().has_one_in_each_row() {
-                            solution.to_string()
-                        } else {
-                            format!("Solution {number}")
-                        };
+                    let name = if self.problem.n() <= 10 && self.problem.has_one_in_each_row() {
+                        solution.to_string()
+                    } else {
+                        format!("Solution {number}")
+                    };
                     (solution, name + &class(size))
                 });
                 let pictures = captioned.take(MOST_PICTURES + 1).collect_vec();
@@ -128,7 +129,7 @@ impl<'a> Listing<'a> {
             }
             Layout::Json => {
                 let sizes = RefCell::new(Vec::new());
-                let (rules, streamed) = (self.problem.rules(), RefCell::new(Vec::new()));
+                let (problem, streamed) = (self.problem, RefCell::new(Vec::new()));
                 let solutions = RefCell::new(solutions.map(|(size, solution)| {
                     sizes.borrow_mut().extend(size.map(|size| size as u8));
                     solution
@@ -138,17 +139,17 @@ impl<'a> Listing<'a> {
                 let columns = std::iter::from_fn(next).inspect(|solution| {
                     streamed
                         .borrow_mut()
-                        .extend((!rules.is_default()).then(|| solution.clone()))
+                        .extend((!problem.is_default()).then(|| solution.clone()))
                 });
                 let again = std::iter::once(())
                     .flat_map(|()| streamed.take())
                     .chain(std::iter::from_fn(next));
                 let squares = again.map(|solution| solution.queens().collect_vec());
                 let fields = Fields {
-                    solutions: rules
+                    solutions: problem
                         .has_one_in_each_row()
                         .then(|| Streamed(RefCell::new(columns))),
-                    squares: (!rules.is_default()).then(|| Streamed(RefCell::new(squares))),
+                    squares: (!problem.is_default()).then(|| Streamed(RefCell::new(squares))),
                     class_sizes: self.group.as_ref().map(|_| &sizes),
                     record: Last(|| feed.borrow().record()),
                 };
@@ -162,11 +163,14 @@ impl<'a> Listing<'a> {
     /// "No solution", and why, if the search showed that there is none.
     pub(crate) fn no_solution(&self, record: &Record) -> Option<String> {
         (record.count() == Some(0)).then(|| {
-            let why = (!self.problem.is_plain() || !self.problem.rules().is_queens())
+            let why = (!self.problem.is_plain() || !self.problem.is_queens())
                 .then(|| in_words(self.problem))
                 .flatten();
+            let advice = advice_on_rules(self.problem)
+                .map(|advice| format!(" {advice}"))
+                .unwrap_or_default();
             format!(
-                "No solution{}.",
+                "No solution{}.{advice}",
                 why.map(|why| format!(": {why}")).unwrap_or_default()
             )
         })

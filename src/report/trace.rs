@@ -8,17 +8,19 @@ use serde::{Serialize, Serializer};
 use super::error::RenderError;
 use super::pages;
 use crate::analysis::trace::{Event, MOST_EVENTS, Trace, Traces};
+use crate::problem::Square;
 use crate::search::{Counters, Family};
 
 impl Traces {
     /// One HTML file that plays the searches side by side, and works offline.
     pub fn page(&self) -> Result<String, RenderError> {
-        let is_size = self.name == self.problem.n().to_string();
-        pages::trace(
-            &format!("{}{}", if is_size { "n = " } else { "" }, self.name),
-            &self.problem,
-            &self.runs,
-        )
+        let size = self.problem.size();
+        let name = if self.name == size.to_string() {
+            size.label()
+        } else {
+            self.name.clone()
+        };
+        pages::trace(&name, &self.problem, &self.runs)
     }
 }
 
@@ -53,6 +55,8 @@ fn as_text(trace: &Trace) -> String {
 struct Document<'a> {
     problem: &'a str,
     n: usize,
+    width: usize,
+    walls: &'a [Square],
     truncated: bool,
     limit: usize,
     engines: &'a [Trace],
@@ -69,6 +73,8 @@ impl Serialize for Traces {
         Document {
             problem: &self.name,
             n,
+            width: self.problem.width(),
+            walls: self.problem.walls(),
             truncated,
             limit: MOST_EVENTS,
             engines: &self.runs,

@@ -2,12 +2,14 @@
 
 use itertools::Itertools;
 
+use super::size_axis::SizeAxis;
 use super::table::Cell;
 use crate::compare::measure::Measure;
 use crate::compare::standing::{Entry, League};
 use crate::compare::statistics::Bounds;
 use crate::compare::transition::Transition;
 use crate::compare::{Comparison, Record, Subject, grouped};
+use crate::problem::BoardSize;
 use crate::words::counted;
 
 /// Above so many problems or seeds, a report sums up and leaves the rows out.
@@ -19,6 +21,7 @@ pub(super) struct View<'a> {
     /// With all of them, since choosing some hides no disagreement.
     pub(super) whole: &'a Comparison,
     pub(super) measure: Measure,
+    pub(super) size_axis: SizeAxis,
     pub(super) contenders: Vec<Vec<&'a Record>>,
     pub(super) leagues: Vec<League<'a>>,
     pub(super) transition: Option<Transition<'a>>,
@@ -36,6 +39,7 @@ impl<'a> View<'a> {
             comparison,
             whole,
             measure,
+            size_axis: SizeAxis::of(rows),
             contenders: comparison.by_contender(),
             leagues: League::all(rows),
             transition: Transition::of(rows),
@@ -87,16 +91,16 @@ impl<'a> View<'a> {
 /// The rows of each board size, ascending.
 pub(super) fn by_size<'a>(
     rows: impl IntoIterator<Item = &'a Record>,
-) -> Vec<(usize, Vec<&'a Record>)> {
-    let sizes = grouped(rows, |row| row.subject.n).into_iter();
+) -> Vec<(BoardSize, Vec<&'a Record>)> {
+    let sizes = grouped(rows, |row| row.subject.size()).into_iter();
     sizes
-        .filter_map(|rows| Some((rows[0].subject.n?, rows)))
-        .sorted_by_key(|&(n, _)| n)
+        .filter_map(|rows| Some((rows[0].subject.size()?, rows)))
+        .sorted_by_key(|&(size, _)| (size.area(), size))
         .collect()
 }
 
 /// The same, of the boards that were named by their size.
-pub(super) fn by_named_size<'a>(rows: &[&'a Record]) -> Vec<(usize, Vec<&'a Record>)> {
+pub(super) fn by_named_size<'a>(rows: &[&'a Record]) -> Vec<(BoardSize, Vec<&'a Record>)> {
     by_size(rows.iter().copied().filter(|row| row.subject.is_size()))
 }
 
@@ -104,18 +108,32 @@ pub(super) fn shown<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> Stri
     value.map(show).unwrap_or_default()
 }
 
+/// The size as a cell: a number for a square board, and text such as `4x6` for a rectangle.
+pub(super) fn size_cell(subject: &Subject) -> Cell {
+    Cell::of(subject.size(), |size| {
+        if size.is_square() {
+            Cell::Whole(size.rows as u64)
+        } else {
+            Cell::text(size.to_string())
+        }
+    })
+}
+
+/// The heading above the rows of a problem, unless their size says it all.
+pub(super) fn heading_if_needed(subject: &Subject, addition: &str) -> Option<String> {
+    Some(heading(subject) + addition)
+        .filter(|heading| !subject.is_size() || *heading != subject.name())
+}
+
 pub(super) fn heading(subject: &Subject) -> String {
-    let name = if subject.is_size() {
-        format!("n = {}", subject.problem)
-    } else {
-        subject.problem.clone()
-    };
+    let name = subject.name();
     let squares = |noun, squares: &[crate::problem::Square]| {
         (!squares.is_empty()).then(|| format!("{noun} on {}", squares.iter().join(" ")))
     };
     let added = [
         squares("queens", &subject.queens),
         squares("blocks", &subject.blocks),
+        squares("walls", &subject.walls).filter(|_| subject.is_size()),
         subject.diagonals.map(|count| counted(count, "diagonal")),
     ];
     std::iter::once(name)

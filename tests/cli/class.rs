@@ -87,7 +87,7 @@ fn a_submission_for_one_size_is_judged_at_that_size_unless_others_are_asked_for(
             let results = json!(marks(&desk, &format!("{arguments} {sizes}")));
             assert_eq!(
                 each(&results, "sizes"),
-                json!([[{ "n": n, "verdict": "correct" }]])
+                json!([[{ "n": n, "width": n, "verdict": "correct" }]])
             );
         }
         let result = &marks(&desk, &format!("{arguments} -n 4..6"))[0];

@@ -162,7 +162,7 @@ fn bad_usage_names_the_remedy() {
     let cases = [
         ("count 0", "from 1 to"),
         ("count -4", "from 1 to"),
-        ("count 4..8", "only `queens compare` and"),
+        ("solve 4..8", "count, compare and export take a range"),
         ("count missing.param", "missing.param: cannot open"),
         ("count 8 --queen 9,1", "run from 1 to 8"),
         ("count 8 --queen i1", "a1 to h8"),

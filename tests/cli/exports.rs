@@ -1,62 +1,82 @@
-//! Every export is read by the solvers that it is meant for, under random rules.
+//! Every export is read by the solvers that it is meant for, on random boards and under random rules.
 
 use fastrand::Rng;
 use itertools::Itertools;
-use serde_json::Value;
 
+use crate::random_puzzles::RandomPuzzle;
 use crate::support::Desk;
 
-/// Writes a random rules file, and returns the arguments of a small problem under those rules.
-fn random_problem(desk: &Desk, rng: &mut Rng) -> String {
-    let groups = [
-        "'row'",
-        "'column'",
-        "'diagonal'",
-        "'rising-diagonal'",
-        "'leap', by = [1, 2]",
-        "'window', size = [2, 2]",
-        "'reach', piece = 'king'",
-        "'board'",
-        "'list', squares = [[1, 1], [2, 2]]",
+/// Writes the files of a random problem, and returns the arguments that state it.
+fn arguments_of(puzzle: &RandomPuzzle, desk: &Desk) -> String {
+    let problem = &puzzle.problem;
+    desk.write("random.toml", problem.rules().text());
+    let board = match problem.regions() {
+        Some(regions) => {
+            desk.write("regions.txt", regions.to_string());
+            "regions.txt".to_owned()
+        }
+        None => problem.size().to_string(),
+    };
+    let kinds = [
+        ("--queen", problem.queens().to_vec()),
+        ("--block", problem.blocked_squares().collect()),
+        ("--wall", problem.walls().to_vec()),
     ];
-    let bounds = [
-        "at-most = 1",
-        "at-most = 2",
-        "exactly = 1",
-        "at-least = 1",
-        "at-least = 1, at-most = 2",
-    ];
-    let count = rng.u8(1..4);
-    let mut rules = (0..count).map(|_| {
-        format!(
-            "{{ each = {}, {} }}",
-            rng.choice(groups).unwrap(),
-            rng.choice(bounds).unwrap()
-        )
+    let squares = kinds.iter().flat_map(|(flag, squares)| {
+        squares
+            .iter()
+            .map(move |square| format!("{flag} {},{}", square.row, square.col))
     });
-    let rules = rules.join(", ");
-    let objective = rng
-        .choice(["", "", "objective = 'fewest'", "objective = 'most'"])
-        .unwrap();
-    desk.write(
-        "random.toml",
-        format!(
-            "{objective}\nwrap = {}\nrules = [{rules}]",
-            rng.u8(..4) == 0
-        ),
-    );
-    let n = rng.usize(2..=4);
-    let flags = ["--queen", "--block", "--block"]
-        .map(|flag| format!("{flag} {},{}", rng.usize(1..=n), rng.usize(1..=n)));
+    let pieces = problem
+        .rules()
+        .stored()
+        .piece_range()
+        .map(|range| format!("--pieces {range}"));
     format!(
-        "{n} --rules random.toml {}",
-        flags[rng.usize(..=3)..].join(" ")
+        "{board} --rules random.toml {}",
+        squares.chain(pieces).join(" ")
     )
+}
+
+#[track_caller]
+fn assert_solvers_agree(puzzle: &RandomPuzzle, solvers: &[&str], desk: &Desk) -> String {
+    let problem = arguments_of(puzzle, desk);
+    let flags = solvers
+        .iter()
+        .map(|solver| format!("--solver {solver}"))
+        .join(" ");
+    let comparison = desk.json(&format!(
+        "queens compare {problem} --engine groups {flags} --runs 1 --timeout 5m --jobs 2"
+    ));
+    let rows = comparison["results"].as_array().unwrap();
+    assert_eq!(rows.len(), 1 + solvers.len());
+    for row in rows {
+        assert!(
+            row["status"] == "complete" && row["count"] == puzzle.solutions.len(),
+            "{problem}\n{}\n{row}",
+            desk.read("random.toml")
+        );
+    }
+    problem
+}
+
+/// These two languages state each rule by a pattern of its own, so they need many more cases.
+#[test]
+#[ignore = "needs clingo and minizinc"]
+fn minizinc_and_asp_agree_with_brute_force() {
+    let (desk, mut rng) = (Desk::new(), Rng::with_seed(2));
+    let puzzles = std::iter::repeat_with(|| RandomPuzzle::new(&mut rng));
+    for puzzle in puzzles
+        .filter(|puzzle| puzzle.problem.rules().objective().is_none())
+        .take(120)
+    {
+        assert_solvers_agree(&puzzle, &["clingo", "minizinc"], &desk);
+    }
 }
 
 #[test]
 #[ignore = "needs cadical, clasp, clingo, minizinc, highs, cbc, glpsol, scip, z3 and cvc5"]
-fn every_solver_agrees_with_our_count_under_random_rules() {
+fn every_solver_agrees_with_brute_force() {
     let solvers = [
         "cadical",
         "'clasp {opb}'",
@@ -68,30 +88,18 @@ fn every_solver_agrees_with_our_count_under_random_rules() {
         "z3",
         "cvc5",
     ];
-    let flags = solvers.map(|solver| format!("--solver {solver}")).join(" ");
+
     let (desk, mut rng) = (Desk::new(), Rng::with_seed(1));
     let mut solvable = 0;
     while solvable < 20 {
-        let problem = random_problem(&desk, &mut rng);
-        let ours = desk.json(&format!("queens count {problem} --engine groups"));
+        let puzzle = RandomPuzzle::new(&mut rng);
         // Most of these solvers are run once for each solution.
-        if ours["count"].as_u64().unwrap() > 20 {
+        if puzzle.solutions.len() > 12 {
             continue;
         }
-        solvable += usize::from(ours["count"] != 0);
+        solvable += usize::from(!puzzle.solutions.is_empty());
+        let problem = assert_solvers_agree(&puzzle, &solvers, &desk);
         let context = format!("{problem}\n{}", desk.read("random.toml"));
-        let comparison = desk.json(&format!(
-            "queens compare {problem} --engine groups {flags} --runs 1 --timeout 5m"
-        ));
-        let rows = comparison["results"].as_array().unwrap();
-        assert_eq!(rows.len(), 1 + solvers.len());
-        for row in rows {
-            assert_eq!(
-                (&row["status"], &row["count"]),
-                (&ours["status"], &ours["count"]),
-                "{context}\n{row}"
-            );
-        }
         for (file, format) in [
             ("model.lp", "lp"),
             ("model.opb", "opb"),
@@ -100,26 +108,35 @@ fn every_solver_agrees_with_our_count_under_random_rules() {
             desk.out(&format!(
                 "queens export {problem} --format {format} --output {file}"
             ));
-            check_with_scip(&desk, file, &ours, &context);
+            check_with_scip(&desk, file, &puzzle, &context);
         }
     }
 }
 
-fn check_with_scip(desk: &Desk, file: &str, ours: &Value, context: &str) {
+fn check_with_scip(desk: &Desk, file: &str, puzzle: &RandomPuzzle, context: &str) {
     let output = desk.out(&format!("scip -c 'read {file} optimize quit'"));
-    let status = if ours["count"] == 0 {
+    let status = if puzzle.solutions.is_empty() {
         "[infeasible]"
     } else {
         "[optimal solution found]"
     };
     assert!(output.contains(status), "{context}\n{output}");
-    if let Some(optimum) = ours["bound"].as_f64().filter(|_| ours["count"] != 0) {
+    if let Some(best) = puzzle
+        .problem
+        .rules()
+        .objective()
+        .and(puzzle.solutions.first())
+    {
         let line = output
             .lines()
             .find(|line| line.starts_with("Primal Bound"))
             .unwrap();
         let value: f64 = line.split_whitespace().nth(3).unwrap().parse().unwrap();
-        assert_eq!(value.abs().round(), optimum, "{context}\n{output}");
+        assert_eq!(
+            value.abs().round(),
+            best.len() as f64,
+            "{context}\n{output}"
+        );
     }
 }
 

@@ -1,6 +1,9 @@
 //! The program as its users meet it. The tests that are ignored need other programs or the folder
 //! of shared instances; `.ci/run` provides those and runs them.
 
+#[path = "../../core/src/testing/bit_board.rs"]
+mod bit_board;
+mod boards;
 mod class;
 mod commands;
 mod compare;
@@ -21,6 +24,9 @@ mod nothing_lost;
 mod other_programs;
 mod own_problems;
 mod parts;
+#[path = "../../core/src/testing/rules.rs"]
+#[allow(dead_code)]
+mod random_puzzles;
 mod released;
 mod reports;
 mod rules;
@@ -29,3 +35,8 @@ mod solvers;
 mod support;
 mod sweeps;
 mod verdicts;
+
+/// The names under which `random_puzzles` knows these types.
+mod problem {
+    pub use queens::{Problem, Rules, Square};
+}

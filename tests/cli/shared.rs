@@ -364,3 +364,27 @@ fn the_cause_of_a_rejection_is_named() {
             .says(cause);
     }
 }
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
+fn every_engine_that_supports_a_board_counts_it_right() {
+    let desk = Desk::new();
+    for row in table("boards.tsv")
+        .iter()
+        .filter(|row| row["count"].len() < 7)
+    {
+        let problem = row["arguments"].replace("DIR", &format!("'{}'", shared(".")));
+        let comparison = desk.json(&format!(
+            "queens compare {problem} --engine all,auto --runs 1 --timeout 5m --jobs 2"
+        ));
+        let results = comparison["results"].as_array().unwrap();
+        assert!(results.len() >= 5, "{problem}");
+        for result in results {
+            assert_eq!(
+                (result["status"].as_str(), result["count"].to_string()),
+                (Some("complete"), row["count"].clone()),
+                "{problem}: {result}"
+            );
+        }
+    }
+}

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from ._answers import Answer
 from ._errors import InputError
 from ._problem import ProblemLike, as_problem
-from ._requests import Path, ask, listed, rule_words, word
+from ._requests import Path, Pieces, ask, listed, rule_words, word
 
 _MOST_SIZES = 10_000
 
@@ -27,14 +27,14 @@ class Gradebook(Answer):
 
 def mark(
     submissions: Path | Iterable[Path],
-    sizes: int | Iterable[int] | None = None,
+    sizes: int | str | Iterable[int | str] | None = None,
     *,
     problem: ProblemLike | None = None,
     run: str | None = None,
     goal: Literal["all", "first", "count"] = "all",
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     up_to_symmetry: bool = False,
     threads: int | None = None,
     timeout: float = 60,
@@ -57,7 +57,11 @@ def mark(
     puzzles = [] if problem is None or problem_path else [as_problem(problem, rules, stars, pieces)._request]
     size_words = None
     if problem is None and sizes is not None:
-        given = itertools.islice(sizes, _MOST_SIZES) if isinstance(sizes, Iterable) else [sizes]
+        given = (
+            itertools.islice(sizes, _MOST_SIZES)
+            if isinstance(sizes, Iterable) and not isinstance(sizes, str)
+            else [sizes]
+        )
         size_words = [word(size) for size in given]
         if not size_words:
             raise InputError("there is no size; give at least one")

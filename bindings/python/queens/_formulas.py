@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
 from ._problem import Problem, ProblemLike, as_problem
-from ._requests import Path, ask, formula_settings, word
+from ._requests import Path, Pieces, ask, formula_settings, word
 
 
 class HasClauses(Protocol):
@@ -40,10 +40,10 @@ class Formula:
 
     def square(self, row: int, column: int) -> list[int]:
         """The literals that together mean "a queen stands here". Rows and columns count from 1."""
-        n = self.problem.n
-        if not (1 <= row <= n and 1 <= column <= n):
-            raise IndexError(f"({row},{column}) is off the board; rows and columns run from 1 to {n}")
-        return list(self._squares[(row - 1) * n + column - 1])
+        n, width = self.problem.n, self.problem.width
+        if not (1 <= row <= n and 1 <= column <= width):
+            raise IndexError(f"({row},{column}) is off the board, which has {n} rows and {width} columns")
+        return list(self._squares[(row - 1) * width + column - 1])
 
     def __iter__(self) -> Iterator[list[int]]:
         return iter(self.clauses)
@@ -52,7 +52,7 @@ class Formula:
         return len(self.clauses)
 
     def __repr__(self) -> str:
-        return f"<Formula of n = {self.problem.n}: {self.nv} variables, {len(self)} clauses>"
+        return f"<Formula of n = {self.problem._size}: {self.nv} variables, {len(self)} clauses>"
 
 
 def cnf(
@@ -63,7 +63,7 @@ def cnf(
     cardinality: str | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     rows_only: bool = False,
     break_symmetry: bool = False,
     timeout: float | None = None,
@@ -94,7 +94,7 @@ def export(
     cardinality: str | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     shuffle: int | None = None,
     timeout: float | None = None,
 ) -> str:
@@ -129,7 +129,7 @@ def prove(
     cardinality: str | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     timeout: float | None = None,
 ) -> dict[str, Any]:
     """Writes a certificate of the count, or of the optimum, into the folder `output`.

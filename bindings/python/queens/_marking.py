@@ -9,8 +9,8 @@ from typing import Any, Literal, SupportsIndex
 from ._answers import Answer
 from ._errors import InputError
 from ._formulas import Clauses, Formula, clauses_of
-from ._problem import Board, Placement, Problem, ProblemLike, as_problem, boards_of
-from ._requests import Path, ask, rule_words, source, text, to_json, word
+from ._problem import Board, Placement, Problem, ProblemLike, Size, as_problem, boards_of, size_word
+from ._requests import Path, Pieces, ask, rule_words, source, text, to_json, word
 
 Numbering = Callable[[int, int], SupportsIndex | Iterable[int] | None]
 _LARGEST_MAP = 1000
@@ -24,6 +24,7 @@ class Marking(Answer):
     file: str
     verdict: Literal["correct", "too-loose", "too-tight", "both", "unknown"]
     n: int | None
+    width: int | None
     numbering: str | None
     satisfiable: bool | None
     rules: dict[str, bool | None]
@@ -44,13 +45,13 @@ class Marking(Answer):
 
 def check(
     clauses: Clauses | Path,
-    n: int | None = None,
+    n: Size | None = None,
     square: Numbering | None = None,
     *,
     problem: ProblemLike | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     numbering: str = "auto",
     up_to_symmetry: bool = False,
     timeout: float | None = 60,
@@ -74,7 +75,7 @@ def check(
 
 
 def _puzzle(
-    formula: object, problem: ProblemLike | None, rules: Path | None, stars: int | None, pieces: int | None
+    formula: object, problem: ProblemLike | None, rules: Path | None, stars: int | None, pieces: Pieces | None
 ) -> Problem | None:
     if problem is None and isinstance(formula, Formula):
         problem = formula.problem
@@ -83,7 +84,7 @@ def _puzzle(
 
 def _about(
     formula: Clauses | Path | None,
-    n: int | None,
+    n: Size | None,
     square: Numbering | None,
     puzzle: Problem | None,
     rules: dict[str, object],
@@ -98,26 +99,26 @@ def _about(
     elif formula is not None:
         request["formula"] = {"clauses": [list(clause) for clause in clauses_of(formula)]}
     if puzzle is not None:
-        request["problems"], n = [puzzle._request], puzzle.n if n is None else n
+        request["problems"], n = [puzzle._request], puzzle._size if n is None else n
     if n is None and square is not None:
         n = ask("fit", **request).fields
     if n is not None:
-        request["size"] = str(operator.index(n))
-        request["map"] = square and _map(square, n, request)
+        request["size"] = size_word(n)
+        request["map"] = square and _map(square, Problem(n), request)
     return request
 
 
-def _map(square: Numbering, n: int, request: dict[str, Any]) -> str:
+def _map(square: Numbering, board: Problem, request: dict[str, Any]) -> str:
     """Half of all programs count from 0, and the wrong base would make a right formula look wrong."""
-    if n > _LARGEST_MAP:
+    if max(board.n, board.width) > _LARGEST_MAP:
         raise InputError(f"square= goes up to n = {_LARGEST_MAP}; try the same program at a smaller size")
     candidates, failures = [], []
     for first in (1, 0):
         try:
             lines = "".join(
                 f"{row + 1} {column + 1} {_literals(literals)}\n"
-                for row in range(n)
-                for column in range(n)
+                for row in range(board.n)
+                for column in range(board.width)
                 if (literals := square(row + first, column + first)) is not None
             )
             fit = ask("fit", map=lines, **request).fields
@@ -143,6 +144,7 @@ class Decoding(Answer):
 
     verdict: Validity
     n: int | None
+    width: int | None
     numbering: str | None
     satisfies_formula: bool | None
     solutions: list[Board | Placement]
@@ -156,13 +158,13 @@ class Decoding(Answer):
 def decode(
     output: Iterable[int] | Path,
     cnf: Clauses | Path | None = None,
-    n: int | None = None,
+    n: Size | None = None,
     square: Numbering | None = None,
     *,
     problem: ProblemLike | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     numbering: str = "auto",
     timeout: float | None = 60,
 ) -> Decoding:
@@ -181,8 +183,9 @@ def decode(
         given = text(f"s SATISFIABLE\nv {_literals(output)} 0", "the model")
     puzzle, words = _puzzle(cnf, problem, rules, stars, pieces), rule_words(rules, stars, pieces)
     reply = ask("decode", input=given, **_about(cnf, n, square, puzzle, words, numbering, timeout))
-    if puzzle is None and words and reply.fields["n"]:
-        puzzle = as_problem(reply.fields["n"], rules, stars, pieces)
+    size = reply.fields["n"], reply.fields["width"]
+    if puzzle is None and words and all(size):
+        puzzle = Problem(size, rules=rules, stars=stars, pieces=pieces)
     return Decoding._of(reply, solutions=boards_of(reply.fields, puzzle))
 
 
@@ -212,7 +215,7 @@ def verify(
     up_to_symmetry: bool = False,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     timeout: float | None = 60,
 ) -> Verification:
     """Says whether placements solve the problem; with `all`, whether they are every solution, once.

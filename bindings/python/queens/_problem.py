@@ -2,20 +2,25 @@
 
 import operator
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, SupportsIndex
 
-from ._requests import Path, ask, rule_words, source
+from ._requests import Path, Pieces, ask, rule_words, source
 
 Square = Sequence[int] | str
+# A number for a square board; for a rectangle, "4x6" or (4, 6).
+Size = SupportsIndex | str | tuple[int, int]
 
 
 class Problem:
     """A board size, its rules, the pieces that are given, and the squares where none may stand.
 
+    The size is a number, or for a rectangle of 4 rows and 6 columns `"4x6"` or `(4, 6)`. A wall holds no
+    piece, and ends every line through it.
     A square is `(row, column)`, counted from 1 at the top left, or chess notation such as `"b4"`.
     `rules` is a name from `rules()`, a rules file or its text. `stars` is the value of its bounds of
-    "stars", and `pieces` asks for exactly so many pieces, in place of any objective.
+    "stars", and `pieces` asks for so many pieces, or for a range such as "3..5" or "any", in place of any objective.
 
     >>> Problem(8, queens=["b4"], blocks=[(1, 1)])
     Problem(8, queens=[(5, 2)], blocks=[(1, 1)])
@@ -27,16 +32,17 @@ class Problem:
 
     def __init__(
         self,
-        n: SupportsIndex,
+        n: Size,
         queens: Iterable[Square] = (),
         blocks: Iterable[Square] = (),
         *,
+        walls: Iterable[Square] = (),
         rules: Path | None = None,
         stars: int | None = None,
-        pieces: int | None = None,
+        pieces: Pieces | None = None,
     ) -> None:
-        squares = {"queens": _typed(queens), "blocks": _typed(blocks)}
-        self._take({"n": str(operator.index(n)), **squares, "rules": rule_words(rules, stars, pieces)})
+        squares = {"queens": _typed(queens), "blocks": _typed(blocks), "walls": _typed(walls)}
+        self._take({"n": size_word(n), **squares, "rules": rule_words(rules, stars, pieces)})
 
     @classmethod
     def of_regions(
@@ -45,9 +51,10 @@ class Problem:
         queens: Iterable[Square] = (),
         blocks: Iterable[Square] = (),
         *,
+        walls: Iterable[Square] = (),
         rules: Path | None = None,
         stars: int | None = None,
-        pieces: int | None = None,
+        pieces: Pieces | None = None,
     ) -> "Problem":
         """A puzzle with a label for the region of each square: rows of letters, or lists of anything.
 
@@ -55,7 +62,7 @@ class Problem:
         Problem.of_regions(['AABB', 'AABB', 'CCDD', 'CCDD'], rules='regions', stars=1)
         """
         problem, regions = cls.__new__(cls), [[str(label) for label in row] for row in labels]
-        squares = {"queens": _typed(queens), "blocks": _typed(blocks)}
+        squares = {"queens": _typed(queens), "blocks": _typed(blocks), "walls": _typed(walls)}
         problem._take({"regions": regions, **squares, "rules": rule_words(rules, stars, pieces)})
         return problem
 
@@ -67,7 +74,7 @@ class Problem:
         *,
         rules: Path | None = None,
         stars: int | None = None,
-        pieces: int | None = None,
+        pieces: Pieces | None = None,
     ) -> "Problem":
         """Reads one of CSPLib's three formats, a drawn board or regions, from a file or from the text itself.
 
@@ -81,13 +88,16 @@ class Problem:
     def _take(self, request: Mapping[str, object], name: str | None = None) -> None:
         fields = ask("problem", problems=[request]).fields
         self._n: int = fields["n"]
+        self._width: int = fields["width"]
+        self._walls = tuple((row, column) for row, column in fields["walls"])
         self._queens = tuple((row, column) for row, column in fields["queens"])
         self._blocks = tuple((row, column) for row, column in fields["blocks"])
         self._rules = fields.get("rules")
         self._regions = fields.get("regions")
         self._has_one_in_each_row = fields.get("has_one_in_each_row", True)
         self._request: dict[str, Any] = {
-            "n": str(self._n),
+            "n": str(self._size),
+            "walls": _typed(self._walls),
             "queens": _typed(self._queens),
             "blocks": _typed(self._blocks),
             "rules": {"stored": self._rules},
@@ -117,8 +127,22 @@ class Problem:
 
     @property
     def n(self) -> int:
-        """The number of rows, and of columns."""
+        """The number of rows. On a square board it is also the number of columns."""
         return self._n
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return self._width
+
+    @property
+    def _size(self) -> int | str:
+        return self._n if self._n == self._width else f"{self._n}x{self._width}"
+
+    @property
+    def walls(self) -> list[tuple[int, int]]:
+        """The walls, row by row."""
+        return list(self._walls)
 
     @property
     def queens(self) -> list[tuple[int, int]]:
@@ -131,7 +155,7 @@ class Problem:
         return list(self._blocks)
 
     def _key(self) -> object:
-        return self.n, self._queens, self._blocks, repr(self._rules), repr(self._regions)
+        return self._size, self._walls, self._queens, self._blocks, repr(self._rules), repr(self._regions)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Problem) and self._key() == other._key()
@@ -140,12 +164,20 @@ class Problem:
         return hash(self._key())
 
     def __repr__(self) -> str:
-        keywords: dict[str, object] = {"queens": self.queens or None, "blocks": self.blocks or None}
+        keywords: dict[str, object] = {
+            "queens": self.queens or None,
+            "blocks": self.blocks or None,
+            "walls": self.walls or None,
+        }
         if self._rules:
             keywords |= {"rules": self.rules, "stars": self._rules["stars"], "pieces": self._rules["pieces"]}
+            if "pieces_at_least" in self._rules:
+                keywords["pieces"] = (
+                    f"{self._rules['pieces_at_least']}..{self._rules.get('pieces_at_most', '')}"
+                )
         rest = "".join(f", {name}={value!r}" for name, value in keywords.items() if value is not None)
         if self._regions is None:
-            return f"Problem({self.n}{rest})"
+            return f"Problem({self._size!r}{rest})"
         rows = ["".join(row) if len("".join(row)) == self.n else row for row in self._regions]
         return f"Problem.of_regions({rows}{rest})"
 
@@ -154,6 +186,13 @@ class Problem:
 
 
 ProblemLike = Problem | SupportsIndex | Path
+
+
+def size_word(size: Size) -> str:
+    """A size as the command line takes it."""
+    if isinstance(size, tuple):
+        return "x".join(str(operator.index(side)) for side in size)
+    return size if isinstance(size, str) else str(operator.index(size))
 
 
 def _typed(squares: Iterable[Square]) -> list[str]:
@@ -168,13 +207,13 @@ def _typed(squares: Iterable[Square]) -> list[str]:
 
 
 def as_problem(
-    problem: ProblemLike, rules: Path | None = None, stars: int | None = None, pieces: int | None = None
+    problem: ProblemLike, rules: Path | None = None, stars: int | None = None, pieces: Pieces | None = None
 ) -> Problem:
     if isinstance(problem, Problem):
         words = rule_words(rules, stars, pieces)
         return problem._under(words) if words else problem
-    if isinstance(problem, str) and problem.isdecimal():
-        problem = int(problem)
+    if isinstance(problem, str) and re.fullmatch(r"\d+([xX×]\d+)?", problem):
+        return Problem(problem, rules=rules, stars=stars, pieces=pieces)
     if isinstance(problem, str | os.PathLike):
         return Problem.read(problem, rules=rules, stars=stars, pieces=pieces)
     return Problem(problem, rules=rules, stars=stars, pieces=pieces)

@@ -11,7 +11,7 @@ from . import _core
 from ._answers import Answer
 from ._formulas import Clauses, clauses_of
 from ._problem import Problem, ProblemLike, as_problem
-from ._requests import Names, Parts, Path, ask, names, part_names, source, text, to_json, word
+from ._requests import Names, Parts, Path, Pieces, ask, names, part_names, source, text, to_json, word
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -75,7 +75,7 @@ def compare(
     cardinalities: Names | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     encoders: Mapping[str, Encoder] | None = None,
     solvers: Iterable[str] = (),
     programs: Iterable[str] = (),
@@ -96,7 +96,7 @@ def compare(
     The arguments are the flags of `queens compare`. `timeout` is the limit of each run, in seconds; a
     count that reaches it skips the rest of a `range`. A disagreement is no exception: look at `agree`.
 
-    `encoders` names functions of your own. Each gets a size, or a `Problem` for a puzzle, and returns
+    `encoders` names functions of your own. Each gets a size, or a `Problem` for a puzzle or a rectangle, and returns
     clauses, on which the SAT engines and `solvers` then run too. Its time counts as that of encoding.
 
     >>> [row["count"] for row in compare(range(4, 6), ["bitmask", "sat"], runs=1).results]
@@ -139,7 +139,6 @@ def compare(
 
 def _encoded(encoder: Encoder, problem: Problem) -> dict[str, object]:
     started = time.perf_counter()
-    clauses = clauses_of(
-        encoder(problem if problem.queens or problem.blocks or problem.regions else problem.n)
-    )
+    is_puzzle = problem.queens or problem.blocks or problem.regions or problem.walls
+    clauses = clauses_of(encoder(problem if is_puzzle or problem.width != problem.n else problem.n))
     return {"seconds": time.perf_counter() - started, "clauses": clauses}

@@ -14,6 +14,8 @@ from ._errors import EngineError, InputError, NoAnswer, Timeout, TooLarge
 
 Path = str | os.PathLike[str]
 Names = str | Iterable[str]
+# A number of pieces, a range as the command line takes it ("3..5", "..4", "3..", "any"), or a `range`.
+Pieces = int | str | range
 
 WORKER = [sys.executable, "-S", os.path.join(os.path.dirname(os.path.abspath(__file__)), "_worker.py")]
 
@@ -105,8 +107,12 @@ def text(value: str, name: str) -> dict[str, object]:
     return {"text": {"name": name, "text": value}}
 
 
-def rule_words(rules: Path | None, stars: int | None, pieces: int | None) -> dict[str, object]:
+def rule_words(rules: Path | None, stars: int | None, pieces: Pieces | None) -> dict[str, object]:
     """One word is the name of built-in rules. Anything else is a file, or its text."""
+    if isinstance(pieces, range):
+        if not pieces or pieces.step != 1:
+            raise InputError(f"{pieces!r} is not a range of pieces; give one such as range(3, 6)")
+        pieces = f"{pieces[0]}..{pieces[-1]}"
     words: dict[str, object] = {"stars": stars, "pieces": pieces}
     if isinstance(rules, str) and re.fullmatch(r"[\w-]+", rules):
         words["name"] = rules

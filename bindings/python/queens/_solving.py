@@ -14,6 +14,7 @@ from ._requests import (
     Names,
     Parts,
     Path,
+    Pieces,
     ask,
     engine_settings,
     exception,
@@ -38,7 +39,7 @@ class _Settings(Parts, total=False):
     cardinality: str | None
     rules: Path | None
     stars: int | None
-    pieces: int | None
+    pieces: Pieces | None
     threads: int | None
     timeout: float | None
 
@@ -61,7 +62,7 @@ def count(
     cardinality: str | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     threads: int | None = None,
     timeout: float | None = None,
     stats: bool = False,
@@ -113,7 +114,7 @@ def solve(
     cardinality: str | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     threads: int | None = None,
     timeout: float | None = None,
     stats: bool = False,
@@ -148,7 +149,7 @@ def solutions(
     cardinality: str | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     threads: int | None = None,
     timeout: float | None = None,
     **parts: "Unpack[Parts]",
@@ -201,7 +202,7 @@ def explain(
     *,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     threads: int | None = None,
     timeout: float | None = None,
 ) -> Explanation:
@@ -221,6 +222,8 @@ class Trace(Answer):
 
     problem: str
     n: int
+    width: int
+    walls: list[list[int]]
     truncated: bool
     limit: int
     engines: list[dict[str, Any]]
@@ -237,7 +240,8 @@ class Trace(Answer):
 
     def __repr__(self) -> str:
         engines = ", ".join(engine["engine"] for engine in self.engines)
-        return f"<Trace of {engines} on n = {self.n}: {len(self.events)} events>"
+        size = f"n = {self.n}" if self.n == self.width else f"{self.n}x{self.width}"
+        return f"<Trace of {engines} on {size}: {len(self.events)} events>"
 
     def _repr_html_(self) -> str:
         if not self._reply.html:
@@ -258,7 +262,7 @@ def trace(
     cardinality: str | None = None,
     rules: Path | None = None,
     stars: int | None = None,
-    pieces: int | None = None,
+    pieces: Pieces | None = None,
     timeout: float | None = None,
     **parts: "Unpack[Parts]",
 ) -> Trace:

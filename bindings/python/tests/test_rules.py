@@ -68,3 +68,23 @@ def test_the_other_commands_are_those_of_the_command_line(cli):
         ("modulo", 12, 2),
         ("network", 12, 2),
     ]
+
+
+def test_rectangles_walls_and_ranges_of_pieces():
+    assert queens.count("4x6", rules="independent") == 46
+    assert queens.count(queens.Problem((1, 4), rules="kings", pieces=range(1, 3))) == 4 + 3
+    assert queens.count("1x4", rules="kings", pieces="any") == 8
+
+    nine = queens.Problem(8, walls=[(4, 4)])
+    placement = queens.solve(nine)
+    assert len(placement) == 9 and "W" in placement.draw()
+    assert queens.verify(nine, [placement])
+
+    problem = queens.Problem("3x5", walls=["b2"], rules="kings", pieces="..3")
+    assert (problem.n, problem.width, problem.walls) == (3, 5, [(2, 2)])
+    assert eval(repr(problem), {"Problem": queens.Problem}) == problem
+    formula = queens.cnf(problem)
+    assert formula.square(2, 1) == [6] and queens.check(formula)
+    assert queens.trace(problem).width == 5
+    with pytest.raises(queens.InputError, match="write 3..5"):
+        queens.count(4, pieces="5..3")

@@ -9,12 +9,10 @@ use super::racers::racer;
 use super::sat::{Sat, SatCubes};
 use super::textbook::{Bitmask, Dlx};
 use super::tuned::{Colours, FirstFail, Frames, Simd};
-use crate::problem::{OpenBoard, Problem, Rules};
+use crate::problem::{OpenBoard, Problem};
 use crate::sat::Model;
 use crate::search::race::race;
-use crate::search::{
-    About, Engine, Family, Goal, Options, Run, Scope, Stop, Strategy, delegate, refusal,
-};
+use crate::search::{About, Engine, Family, Goal, Options, Run, Stop, Strategy, delegate, refusal};
 
 pub struct Auto;
 
@@ -38,7 +36,7 @@ impl Engine for Auto {
     fn about(&self) -> About {
         let splitter = |problem: &Problem, options: &Options| {
             let engines = plan(problem, Goal::Count, options);
-            match problem.rules().is_queens() {
+            match problem.is_queens() {
                 true => engines.first()?.about().splitter?(problem, options),
                 false => {
                     // `dlx` cannot split, and `groups` takes its place.
@@ -56,7 +54,9 @@ impl Engine for Auto {
         About {
             splitter: Some(splitter),
             family: Family::Chooser,
-            ..About::new("auto", "The best engine for the problem and the goal.").taking_any_rules()
+            ..About::new("auto", "The best engine for the problem and the goal.")
+                .taking_any_rules()
+                .taking_any_board()
         }
     }
 
@@ -69,7 +69,7 @@ impl Engine for Auto {
             ));
         }
         // Every smaller board has an engine, and planning twice would add to its time.
-        let widest: &dyn Engine = if problem.rules().is_queens() {
+        let widest: &dyn Engine = if problem.is_queens() {
             &FirstFail
         } else {
             &Sat
@@ -81,8 +81,9 @@ impl Engine for Auto {
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let engines = plan(problem, run.goal(), run.options());
         // A model that knows something of these rules does better than the direct one.
-        let knows_more =
-            |model: &Model| model.is_idle(&Rules::default()) && model.suits(problem.geometry());
+        let knows_more = |model: &Model| {
+            model.is_idle(Problem::plain(1).geometry()) && model.suits(problem.geometry())
+        };
         match Model::all()
             .find(knows_more)
             .filter(|_| !run.options().asks_for_sat())
@@ -101,8 +102,8 @@ fn search_with(
     run: &Run<'_>,
 ) -> Result<(), Stop> {
     // On an empty board nothing comes near `frames` in finding the fewest queens.
-    let is_known = problem.rules().is_queens()
-        || suits_frames(problem) && problem.is_plain() && run.seeks_optimum();
+    let is_known =
+        problem.is_queens() || suits_frames(problem) && problem.is_plain() && run.seeks_optimum();
     if is_known || engines.len() < 2 {
         return delegate(engines, problem, run);
     }
@@ -143,7 +144,7 @@ pub fn with_advice(reason: &str, problem: &Problem, goal: Goal, options: &Option
 fn outgrows_a_count(problem: &Problem) -> bool {
     let rows = problem.open_rows() as f64;
     let exponent = |density: f64| rows * (0.143 * rows * density).log2() + 5.0;
-    problem.rules().is_queens()
+    problem.is_queens()
         && exponent(1.0) > 64.0
         && (problem.is_plain()
             || problem.open_rows() > 2_000
@@ -192,12 +193,10 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
     );
     let is_dense = |share: f64| plain || OpenBoard::new(problem).density() >= share;
     let mut engines: Vec<&'static dyn Engine> = match goal {
-        Goal::Count
-            if !problem.rules().is_queens() && refusal(&Simd, problem, goal, options).is_none() =>
-        {
+        Goal::Count if !problem.is_queens() && refusal(&Simd, problem, goal, options).is_none() => {
             vec![&Simd]
         }
-        _ if !problem.rules().is_queens() => candidates(problem, goal, options),
+        _ if !problem.is_queens() => candidates(problem, goal, options),
         Goal::Count
             if refusal(&Colours, problem, goal, options).is_none()
                 && suits_colours(problem, options) =>
@@ -237,7 +236,9 @@ fn candidates(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static 
     let backtracking: &dyn Engine = if is_exact_cover { &Dlx } else { &Groups };
     if suits_frames(problem) {
         vec![&Frames, backtracking, &Sat]
-    } else if is_large_star_battle(problem) || goal == Goal::First && problem.n() > SMALL_PLAIN {
+    } else if is_large_star_battle(problem)
+        || goal == Goal::First && problem.size().side() > SMALL_PLAIN
+    {
         vec![&Sat, backtracking]
     } else {
         vec![backtracking, &Sat]
@@ -245,7 +246,7 @@ fn candidates(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static 
 }
 
 fn suits_frames(problem: &Problem) -> bool {
-    Scope::Domination.includes(problem.rules()) && problem.n() >= SMALLEST_FOR_FRAMES
+    Frames.about().supports(problem) && problem.n() >= SMALLEST_FOR_FRAMES
 }
 
 fn is_large_star_battle(problem: &Problem) -> bool {

@@ -27,7 +27,7 @@ impl Observed for Groups {
         About {
             most_open_rows: None,
             splitter: Some(split),
-            ..about.taking_any_rules().up_to(100)
+            ..about.taking_any_rules().taking_any_board().up_to(100)
         }
     }
 

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::csp::Csp;
 use super::{auto, construction, groups, local, sat, textbook, tuned};
-use crate::problem::{Problem, Rules};
+use crate::problem::Problem;
 use crate::sat::{Encoding, UnknownEncoding};
-use crate::search::{About, Engine, Error, Goal, Options, Scope, Strategy, refusal};
+use crate::search::{About, Engine, Error, Goal, Options, Strategy, refusal};
 use crate::words::quoted;
 
 /// The engines and encodings that a program offers. The default holds the built-in ones.
@@ -170,11 +170,15 @@ impl Engines {
         goal: Goal,
         encodings_vary: bool,
         strategies: &[Strategy],
-        rules: &[&Rules],
+        problems: &[&Problem],
     ) -> Vec<&'static str> {
         use super::groups::Groups;
         use textbook::{Bitmask, Dlx, Recursive};
-        let are_all = |scope: Scope| rules.iter().all(|rules| scope.includes(rules));
+        let suits_all = |engine: &dyn Engine| {
+            problems
+                .iter()
+                .all(|problem| engine.about().supports(problem))
+        };
         let mut asked_for = Vec::from_iter(
             strategies
                 .iter()
@@ -183,11 +187,11 @@ impl Engines {
         asked_for.extend(encodings_vary.then_some(&sat::Sat as &dyn Engine));
         let engines: &[&dyn Engine] = match goal {
             _ if !asked_for.is_empty() => &asked_for,
-            _ if are_all(Scope::Domination) && !rules.is_empty() => {
+            _ if suits_all(&tuned::Frames) && !problems.is_empty() => {
                 &[&Groups, &sat::Sat, &tuned::Frames]
             }
-            _ if !are_all(Scope::ExactCover) => &[&Groups, &sat::Sat],
-            _ if !are_all(Scope::Queens) => &[&Groups, &Dlx, &sat::Sat],
+            _ if !suits_all(&Dlx) => &[&Groups, &sat::Sat],
+            _ if !suits_all(&Recursive) => &[&Groups, &Dlx, &sat::Sat],
             Goal::First => &[&Recursive, &Bitmask, &tuned::FirstFail, &Dlx, &sat::Sat],
             _ => &[
                 &Recursive,

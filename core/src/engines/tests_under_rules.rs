@@ -125,6 +125,10 @@ fn random_rules_reach_every_engine_model_and_kind_of_solution() {
         );
     }
     assert!(how_many(&|puzzle| !puzzle.solutions.iter().map(Vec::len).all_equal()) > 10);
+    assert!(how_many(&|puzzle| !puzzle.problem.size().is_square()) > 20);
+    assert!(how_many(&|puzzle| !puzzle.problem.walls().is_empty()) > 20);
+    assert!(how_many(&|puzzle| puzzle.problem.rules().stored().pieces_at_least.is_some()) > 5);
+    assert!(how_many(&|puzzle| puzzle.problem.rules().text().contains("attack")) > 10);
     assert!(how_many(&|puzzle| puzzle.classes < puzzle.solutions.len()) > 20);
 }
 
@@ -333,7 +337,7 @@ impl Engine for Crowd {
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         assert!(problem.rules().objective().is_none() && problem.groups().count() >= 16);
-        run.found(Square::all(problem.n()))
+        run.found(problem.size().squares())
     }
 }
 

@@ -7,7 +7,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::squares::TypedSquare;
-use crate::problem::{Rules, Square};
+use crate::problem::{BoardSize, Geometry, Square};
 use crate::sat::{Lit, Model, Var};
 
 const SIZE: &str = "N-queens, n = ";
@@ -17,26 +17,33 @@ pub(super) const SHUFFLED: &str = "Variables, clauses and literals are shuffled 
 const MODEL: &str = "Model: ";
 const RULES: &str = "Rules: ";
 const SIZE_UNDER_RULES: &str = "Size: n = ";
+const RECTANGLE: &str = "Size, as rows x columns: ";
+const WALL: &str = "Wall: ";
 const GIVEN: &str = "Given queen: ";
 const SQUARE: &str = "Square ";
 
-/// Other rules than those of N-queens take a line of their own.
-pub(super) struct StatedProblem<'a>(pub(super) usize, pub(super) &'a Rules);
+/// N-queens takes one line. Any other problem has a line for its rules, its size, and each wall.
+pub(super) struct StatedProblem<'a>(pub(super) &'a Geometry);
 pub(super) struct StatedModel(pub(super) Model);
 pub(super) struct Given(pub(super) Square);
 pub(super) struct SquareIs(pub(super) Square, pub(super) Vec<Lit>);
 
 impl fmt::Display for StatedProblem<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.1.is_default() {
-            true => write!(f, "{SIZE}{}", self.0),
-            false => write!(
-                f,
-                "{RULES}{}\nc {SIZE_UNDER_RULES}{}",
-                self.1.stored().title(),
-                self.0
-            ),
+        let Geometry { size, rules, .. } = self.0;
+        if self.0.is_default() {
+            return write!(f, "{SIZE}{size}");
         }
+        let heading = if size.is_square() {
+            SIZE_UNDER_RULES
+        } else {
+            RECTANGLE
+        };
+        write!(f, "{RULES}{}\nc {heading}{size}", rules.stored().title())?;
+        self.0
+            .walls()
+            .iter()
+            .try_for_each(|wall| write!(f, "\nc {WALL}{wall}"))
     }
 }
 
@@ -61,7 +68,8 @@ impl fmt::Display for SquareIs {
 /// What the comments of one file say.
 #[derive(Clone, Debug, Default)]
 pub struct Remarks {
-    pub size: Option<usize>,
+    pub size: Option<BoardSize>,
+    pub walls: Vec<Square>,
     /// Their title, unless they are those of N-queens.
     pub rules: Option<String>,
     pub model: Model,
@@ -98,13 +106,25 @@ impl Remarks {
         self.is_listed |= comment == COMPACT || comment.starts_with(SHUFFLED);
         let title = comment.strip_prefix(RULES).map(str::to_owned);
         let last_title = std::mem::replace(&mut self.last_title, title);
+        let board_size = |text: &str| super::typed::board_size(text)?.ok();
         if let Some(size) = comment.strip_prefix(SIZE) {
-            self.size = self.size.or(size.parse().ok());
-        } else if let Some(size) = comment.strip_prefix(SIZE_UNDER_RULES)
+            self.size = self
+                .size
+                .or(size.parse::<usize>().ok().map(BoardSize::from));
+        } else if let Some(wall) = comment
+            .strip_prefix(WALL)
+            .and_then(square)
+            .filter(|_| self.rules.is_some())
+        {
+            self.walls
+                .extend(Some(wall).filter(|_| self.walls.len() < Self::MOST_SQUARES));
+        } else if let Some(size) = comment
+            .strip_prefix(SIZE_UNDER_RULES)
+            .or(comment.strip_prefix(RECTANGLE))
             && let Some(title) = last_title
         {
             // Anyone may write either line. The two together are ours.
-            (self.size, self.rules) = (size.parse().ok(), Some(title));
+            (self.size, self.rules) = (board_size(size), Some(title));
         } else if let Some(model) = comment
             .strip_prefix(MODEL)
             .and_then(|name| name.parse().ok())

@@ -192,9 +192,9 @@ impl Writer<'_> {
     }
 
     fn describe_numbering(&mut self, formula: &Formula) {
-        let (numbering, n) = (formula.numbering(), formula.numbering().n());
+        let (numbering, n) = (formula.numbering(), formula.numbering().size().cols);
         let piece = formula.rules().piece().name();
-        self.comment(StatedProblem(n, formula.rules()));
+        self.comment(StatedProblem(formula.geometry()));
         let model = formula.choices().model;
         if model != Model::default() {
             self.comment(StatedModel(model));

@@ -1,37 +1,44 @@
-//! Boards as text. Whatever is drawn here reads back as a placement, and without regions as a problem too.
+//! Boards as text. Whatever is drawn here reads back as a placement. Without regions it reads back as a
+//! problem too, though a rectangle then needs its size above it.
 
 use std::collections::HashSet;
 
-use crate::problem::{Col, Problem, Regions, Row, Solution, Square};
+use crate::problem::{BoardSize, Col, Problem, Regions, Row, Solution, Square};
 
-/// Larger boards do not fit a terminal, and are given as lists.
-pub const LARGEST_DRAWN: usize = 60;
+const LARGEST_DRAWN: usize = 60;
+
+/// Whether the board fits a terminal. The solutions of other boards are given as lists.
+pub fn can_draw(problem: &Problem) -> bool {
+    problem.width().max(problem.size().side()) <= LARGEST_DRAWN
+}
 
 fn sign(square: Square, problem: &Problem, is_queen: bool) -> char {
     match is_queen {
         true => problem.rules().piece().sign(),
+        false if problem.geometry().is_wall(square) => 'W',
         false if problem.is_blocked(square) => '#',
         false => '.',
     }
 }
 
 impl Solution {
-    /// The board as text, with the problem's piece, blocks and regions. Empty above n = 60.
+    /// The board as text, with the problem's piece, blocks, walls and regions. It is empty if the board has over
+    /// 60 columns, or over 3,600 squares.
     pub fn draw(&self, problem: &Problem) -> String {
         plain(problem, self)
     }
 }
 
 fn plain(problem: &Problem, solution: &Solution) -> String {
-    if problem.n() > LARGEST_DRAWN {
+    if !can_draw(problem) {
         return String::new();
     } else if let Some(regions) = problem.regions() {
         return with_regions(problem, regions, &Vec::from_iter(solution.queens()), &[]);
     }
-    let mut text = String::with_capacity(2 * problem.n() * problem.n());
-    for square in Square::all(problem.n()) {
+    let mut text = String::with_capacity(2 * problem.size().area());
+    for square in problem.size().squares() {
         text.push(sign(square, problem, solution.holds(square)));
-        text.push(if square.col.index() + 1 == problem.n() {
+        text.push(if square.col.index() + 1 == problem.width() {
             '\n'
         } else {
             ' '
@@ -43,29 +50,39 @@ fn plain(problem: &Problem, solution: &Solution) -> String {
 /// Any queens, with numbered rows and columns, and a `!` after each of the `blamed`. Empty for a
 /// board that is too large to draw.
 pub fn numbered(problem: &Problem, queens: &[Square], blamed: &[Square]) -> String {
-    let n = problem.n();
-    if n > LARGEST_DRAWN {
+    let BoardSize { rows, cols } = problem.size();
+    if !can_draw(problem) {
         return String::new();
     } else if let Some(regions) = problem.regions() {
         return with_regions(problem, regions, queens, blamed);
     }
     let (queens, blamed): (HashSet<&Square>, HashSet<&Square>) =
         (queens.iter().collect(), blamed.iter().collect());
-    if n == 1 {
-        // A lone label of 1 would read back as a queen.
-        return format!("{}\n", sign(Square::at(0, 0), problem, !queens.is_empty()));
+    // On a board of one row or column, a lone label of 1 would read back as a queen.
+    let has_labels = rows.min(cols) > 1;
+    let label_width = rows.to_string().len().max(2);
+    let mut text = String::new();
+    if has_labels {
+        let heading: String = (0..cols)
+            .map(|col| format!("{:>3}", Col::from_index(col)))
+            .collect();
+        text += &format!("{:label_width$}{heading}\n", "");
     }
-    let heading: String = (0..n)
-        .map(|col| format!("{:>3}", Col::from_index(col)))
-        .collect();
-    let mut text = format!("  {heading}\n");
-    for row in 0..n {
-        let mut line = format!("{:>2} ", Row::from_index(row));
-        for square in (0..n).map(|col| Square::at(row, col)) {
+    for row in 0..rows {
+        let mut line = if has_labels {
+            format!("{:>label_width$} ", Row::from_index(row))
+        } else {
+            String::new()
+        };
+        for square in (0..cols).map(|col| Square::at(row, col)) {
             let mark = if blamed.contains(&square) { '!' } else { ' ' };
             line.extend([' ', sign(square, problem, queens.contains(&square)), mark]);
         }
-        text += line.trim_end();
+        text += if has_labels {
+            line.trim_end()
+        } else {
+            line.trim()
+        };
         text.push('\n');
     }
     text
@@ -101,6 +118,8 @@ fn with_regions(
                 let cell = match sign(square, problem, queens.contains(&square)) {
                     '.' => regions.label(region).replace(' ', "_"),
                     '#' => "#".to_owned(),
+                    // A `W` could be the label of a region.
+                    'W' => "■".to_owned(),
                     piece if blamed.contains(&square) => format!("!{piece}!"),
                     piece => format!("[{piece}]"),
                 };

@@ -4,12 +4,13 @@ use super::grid::{Expected, Grid, Leftover, Row, Sheet};
 use super::skipped::Skipped;
 use super::text::Flaw;
 use super::tokens::{self, Kind, Tokens};
-use crate::problem::{Piece, Problem, Square};
+use crate::problem::{BoardSize, Piece, Problem, Square};
 use crate::words::quoted;
 
 const QUEENS: &str = "Qq1♛♕👑●";
 pub(super) const EMPTIES: &str = ".-_0·•□◻⬜○ ";
 pub(super) const BLOCKS: &str = "#■◼⬛█▪";
+pub(super) const WALLS: &str = "Ww";
 /// Some people draw queens with these, and some draw blocks.
 const QUEENS_OR_BLOCKS: &str = "Xx*×★";
 
@@ -27,14 +28,22 @@ pub(super) fn is_board_sign(sign: char, piece: Piece) -> bool {
         || QUEENS_OR_BLOCKS.contains(sign)
 }
 
-pub(super) fn expected(is_cell: &dyn Fn(char) -> bool, size: Option<usize>) -> Expected<'_> {
-    let advice = "use Q for a queen, . for an empty square and # for a blocked one";
+/// Whether a `W` in these rows is a wall. In a grid without an empty square it is the label of a region.
+pub(super) fn may_have_walls(rows: &[Row]) -> bool {
+    squares(rows).any(|(_, sign)| EMPTIES.contains(sign))
+}
+
+/// Describes any number of boards of this size.
+pub(super) fn expected(is_cell: &dyn Fn(char) -> bool, size: BoardSize) -> Expected<'_> {
+    let advice = "use Q for a queen, . for an empty square, # for a blocked one and W for a wall";
     Expected {
         is_cell,
-        size,
+        size: Some(size),
+        are_many: true,
         may_have_row_labels: true,
         noun: "square",
         advice,
+        if_not_square: "",
     }
 }
 
@@ -52,18 +61,59 @@ pub(super) fn squares(rows: &[Row]) -> impl Iterator<Item = (Square, char)> + Cl
 
 /// `None` if no line looks like the row of a board.
 pub(super) fn read(
+    text: &str,
     sheet: &Sheet<'_>,
     piece: Piece,
     skipped: &mut Skipped,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Problem>, Flaw> {
-    let is_cell = |sign| is_board_sign(sign, piece);
-    let grid = Grid::find(sheet, expected(&is_cell, None));
+    let first_line = text
+        .lines()
+        .find(|line| line.contains(char::is_alphanumeric) || line.contains('.'))
+        .unwrap_or_default();
+    let Some(size) = tokens::first_shape(first_line).filter(|size| !size.is_square()) else {
+        return read_grid(sheet, None, piece, skipped, warnings);
+    };
+    // A size such as `10x1` consists of the signs of a board, so its line is kept out of the grid.
+    let below = Sheet::new(text, &|line| line.as_ptr() != first_line.as_ptr());
+    read_grid(&below, Some(size), piece, skipped, warnings).or_else(|error| {
+        // That line may still be the first row of a square board that is drawn with 0, 1 and x.
+        read_grid(sheet, None, piece, skipped, warnings).map_err(|_| error)
+    })
+}
+
+/// Without a `stated` size the board must be square.
+fn read_grid(
+    sheet: &Sheet<'_>,
+    stated: Option<BoardSize>,
+    piece: Piece,
+    skipped: &mut Skipped,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Problem>, Flaw> {
+    let is_cell = |sign| is_board_sign(sign, piece) || WALLS.contains(sign);
+    let if_not_square = ". For a rectangle, write its size on the first line, as in 4x6";
+    let grid = Grid::find(
+        sheet,
+        Expected {
+            size: stated,
+            are_many: false,
+            if_not_square,
+            ..expected(&is_cell, 1.into())
+        },
+    );
+    let has_w = squares(&grid.rows).any(|(_, sign)| WALLS.contains(sign));
+    if has_w && stated.is_none() && !may_have_walls(&grid.rows) {
+        return Ok(None);
+    }
     grid.check()?;
     let Some(top) = grid.rows.first().map(|row| row.line) else {
         return Ok(None);
     };
-    let problem = problem_of(&grid.rows, piece)?;
+    let size = BoardSize {
+        rows: grid.rows.len(),
+        cols: grid.width,
+    };
+    let problem = problem_of(&grid.rows, size, piece)?;
     let n = problem.n();
     for leftover in grid.leftovers(skipped)? {
         let Leftover { line, text, .. } = leftover;
@@ -72,11 +122,15 @@ pub(super) fn read(
             .first()
             .copied()
             .filter(|&size| size != n && line < top);
-        if let Some(size) = tokens::other_size(text, n).or(bare_size) {
+        let other_shape = stated.filter(|&stated| stated != size);
+        if let Some(other) = other_shape
+            .or(tokens::other_size(text, size, false))
+            .or(bare_size.map(BoardSize::from))
+        {
             return Err(Flaw::at(
                 line,
                 format!(
-                    "it says that the size is {size}, but the drawn board has size {n}; correct one of them"
+                    "it says that the size is {other}, but the drawn board has size {size}; correct one of them"
                 ),
             ));
         } else if leftover.numbers.len() > 2 || leftover.numbers.iter().any(|&size| size != n) {
@@ -95,9 +149,10 @@ pub(super) fn read(
     Ok(Some(problem))
 }
 
-fn problem_of(rows: &[Row], piece: Piece) -> Result<Problem, Flaw> {
+fn problem_of(rows: &[Row], size: BoardSize, piece: Piece) -> Result<Problem, Flaw> {
     let mut queens = Vec::new();
     let mut blocks = Vec::new();
+    let mut walls = Vec::new();
     let mut unclear = Vec::new();
     for (square, sign) in squares(rows).filter(|&(_, sign)| sign != '.' && !EMPTIES.contains(sign))
     {
@@ -105,6 +160,8 @@ fn problem_of(rows: &[Row], piece: Piece) -> Result<Problem, Flaw> {
             queens.push(square);
         } else if BLOCKS.contains(sign) {
             blocks.push(square);
+        } else if WALLS.contains(sign) {
+            walls.push(square);
         } else {
             unclear.push((square, sign));
         }
@@ -112,7 +169,7 @@ fn problem_of(rows: &[Row], piece: Piece) -> Result<Problem, Flaw> {
     // They can only be blocks if there are queens too, or if there are more of them than a board has queens.
     if let Some((square, sign)) = unclear
         .first()
-        .filter(|_| queens.is_empty() && unclear.len() <= rows.len())
+        .filter(|_| queens.is_empty() && unclear.len() <= size.rows.max(size.cols))
     {
         return Err(Flaw::at(
             rows[square.row.index()].line,
@@ -120,8 +177,13 @@ fn problem_of(rows: &[Row], piece: Piece) -> Result<Problem, Flaw> {
         ));
     }
     blocks.extend(unclear.into_iter().map(|(square, _)| square));
-    Problem::new(rows.len())
-        .and_then(|problem| problem.with_queens(queens)?.with_blocks(blocks))
+    Problem::rectangle(size.rows, size.cols)
+        .and_then(|problem| {
+            problem
+                .with_walls(walls)?
+                .with_queens(queens)?
+                .with_blocks(blocks)
+        })
         .map_err(Flaw::general)
 }
 
@@ -129,7 +191,7 @@ fn problem_of(rows: &[Row], piece: Piece) -> Result<Problem, Flaw> {
 fn names_an_empty_square(title: &str, problem: &Problem) -> bool {
     let is_drawn = |row: u32, col: u32| {
         let square = Square::at(row as usize, col as usize);
-        problem.is_given(square) || problem.is_blocked(square) && square.is_on_board(problem.n())
+        problem.is_given(square) || problem.is_blocked(square) && problem.size().contains(square)
     };
     let kinds: Vec<Kind> = Tokens::new(0, title).map(|token| token.kind).collect();
     kinds.windows(4).any(|window| match *window {
@@ -145,21 +207,23 @@ fn names_an_empty_square(title: &str, problem: &Problem) -> bool {
 
 /// A warning, if the blocks look like the dark squares of a chessboard, or like a frame round it.
 pub(super) fn decoration(problem: &Problem) -> Option<String> {
-    let n = problem.n();
+    let size = problem.size();
     let fills = |is_in_pattern: &dyn Fn(usize, usize) -> bool| {
-        let mut pattern =
-            Square::all(n).filter(|square| is_in_pattern(square.row.index(), square.col.index()));
-        n > 2
+        let mut pattern = size
+            .squares()
+            .filter(|square| is_in_pattern(square.row.index(), square.col.index()));
+        size.rows.min(size.cols) > 2
             && problem.has_blocks()
             && pattern.all(|square| problem.is_blocked(square) || problem.is_given(square))
     };
-    let look = if fills(&|row, col| row.min(col) == 0 || row.max(col) == n - 1) {
-        "a frame round the board"
-    } else if (0..2).any(|colour| fills(&|row, col| (row + col) % 2 == colour)) {
-        "the dark squares of a chessboard"
-    } else {
-        return None;
-    };
+    let look =
+        if fills(&|row, col| row.min(col) == 0 || row == size.rows - 1 || col == size.cols - 1) {
+            "a frame round the board"
+        } else if (0..2).any(|colour| fills(&|row, col| (row + col) % 2 == colour)) {
+            "the dark squares of a chessboard"
+        } else {
+            return None;
+        };
     Some(format!(
         "its blocked squares look like {look}, and are read as blocks; if they are only decoration, remove them"
     ))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source};
-use crate::problem::{Col, Row, Square};
+use crate::problem::{BoardSize, Col, Row, Square};
 use crate::sat::{Lit, Numbering};
 use crate::words::{is_letter, quoted};
 
@@ -97,7 +97,7 @@ fn entry<'a>(
     let square = Row::from_number(row)
         .zip(Col::from_number(col))
         .map(Square::from)
-        .filter(|square| square.is_on_board(LARGEST_N));
+        .filter(|&square| BoardSize::from(LARGEST_N).contains(square));
     let square =
         square.ok_or_else(|| format!("rows and columns count from 1, up to {LARGEST_N}"))?;
     if literals.len() > LARGEST_N {

@@ -7,7 +7,7 @@
 //! | `diags`  | `[index, kind]` of excluded diagonals   | 0           |
 //!
 //! The data that `export` writes for MiniZinc and ASP are read here too. They have `given` and `blocked`,
-//! which count from 1, and may have `region` and `stars`.
+//! which count from 1, and may have `width`, `wall`, `region` and `stars`.
 
 use std::collections::HashMap;
 use std::fmt::{self, Write};
@@ -23,9 +23,11 @@ use super::tokens::{Kind, Tokens, census, is_comment};
 use crate::problem::{Direction, Line, Piece, Problem, Square};
 use crate::words::{is_letter, quoted};
 
-const NUMBERS: [&str; 4] = ["n", "numdiags", "size", "stars"];
-/// The first five mark a file as being in this format. A JSON file of regions may have the last one too.
-const LISTS: [&str; 6] = ["blocks", "init", "diags", "given", "blocked", "region"];
+const NUMBERS: [&str; 5] = ["n", "numdiags", "size", "stars", "width"];
+/// The first six mark a file as being in this format. A JSON file of regions may have the last one too.
+const LISTS: [&str; 7] = [
+    "blocks", "init", "diags", "given", "blocked", "wall", "region",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Token<'a> {
@@ -60,7 +62,7 @@ fn one_of(names: &[&'static str], token: Token<'_>) -> Option<&'static str> {
 /// Whether the text is in this format beyond doubt. A lone `n = 8` could be a drawn board's title.
 pub(super) fn has_list(text: &Text) -> bool {
     let sets_list = |(name, is, open)| {
-        one_of(&LISTS[..5], name).is_some() && is == Token::Is && open == Token::Open
+        one_of(&LISTS[..6], name).is_some() && is == Token::Is && open == Token::Open
     };
     let lets = |line| {
         tokens(line)
@@ -323,10 +325,10 @@ impl Values {
                     ]
         };
         match (name, arguments) {
-            ("size" | "stars", &[value]) if !self.numbers.contains_key(name) => {
+            ("size" | "stars" | "width", &[value]) if !self.numbers.contains_key(name) => {
                 _ = self.numbers.insert(name, value)
             }
-            ("given" | "blocked", &[(_, row), (_, col)]) => {
+            ("given" | "blocked" | "wall", &[(_, row), (_, col)]) => {
                 self.lists.entry(name).or_default().push((line, [row, col]))
             }
             ("region", &[(_, row), (_, col), (_, region)]) if is_next_square(row, col) => {
@@ -335,7 +337,7 @@ impl Values {
             _ => {
                 return Err(Flaw::at(
                     line,
-                    "this fact is not expected; write size(N), given(R,C), blocked(R,C), stars(K), and region(R,C,K) row by row",
+                    "this fact is not expected; write size(N), width(W), given(R,C), blocked(R,C), wall(R,C), stars(K), and region(R,C,K) row by row",
                 ));
             }
         }
@@ -360,7 +362,16 @@ impl Values {
             }));
         };
         let size = usize::try_from(n).map_err(|_| Flaw::at(line, "n must be at least 1"))?;
-        let mut problem = Problem::new(size).map_err(|error| Flaw::at(line, error))?;
+        let &(line, width) = self.numbers.get("width").unwrap_or(&(line, n));
+        let cols =
+            usize::try_from(width).map_err(|_| Flaw::at(line, "width must be at least 1"))?;
+        let mut problem = Problem::rectangle(size, cols).map_err(|error| Flaw::at(line, error))?;
+        if width != n && (!self.regions.is_empty() || self.lists.contains_key("diags")) {
+            return Err(Flaw::at(
+                line,
+                "regions and diags need a square board; make width equal to n, or leave it out",
+            ));
+        }
         if !self.regions.is_empty() {
             let rows = self
                 .regions
@@ -368,7 +379,7 @@ impl Values {
                 .map(|row| row.iter().map(i64::to_string).collect_vec());
             problem = Problem::of_regions(&rows.collect_vec()).map_err(Flaw::general)?;
         }
-        if let Some(name) = ["given", "blocked"]
+        if let Some(name) = ["given", "blocked", "wall"]
             .into_iter()
             .find(|name| is_json && self.lists.contains_key(name))
         {
@@ -381,21 +392,17 @@ impl Values {
             .get("stars")
             .map(|&(line, stars)| (usize::try_from(stars).unwrap_or(0), line));
         let first_block = if is_json && !self.lists.contains_key("init") {
-            self.first_of_json_blocks(n)?
+            self.first_of_json_blocks([n, width])?
         } else {
             1
         };
-        let queens = [self.squares("init", 0, n)?, self.squares("given", 1, n)?].concat();
-        let blocks = [
-            self.squares("blocks", first_block, n)?,
-            self.squares("blocked", 1, n)?,
-        ]
-        .concat();
+        let squares = |name, first| self.squares(name, first, [n, width]);
+        let queens = [squares("init", 0)?, squares("given", 1)?].concat();
+        let blocks = [squares("blocks", first_block)?, squares("blocked", 1)?].concat();
         let problem = problem
-            .with_queens(queens)
-            .and_then(|problem| problem.with_blocks(blocks))
+            .with_walls(squares("wall", 1)?)
+            .and_then(|problem| problem.with_queens(queens)?.with_blocks(blocks))
             .map_err(Flaw::general)?;
-
         let diagonals = self
             .lists
             .get("diags")
@@ -421,12 +428,16 @@ impl Values {
     }
 
     /// CSPLib's blocks count from 1, and those of PyCSP3's JSON from 0.
-    fn first_of_json_blocks(&self, n: i64) -> Result<i64, Flaw> {
+    fn first_of_json_blocks(&self, [rows, cols]: [i64; 2]) -> Result<i64, Flaw> {
         let blocks = self.lists.get("blocks").map_or(&[][..], Vec::as_slice);
-        let has = |value: i64| blocks.iter().any(|(_, pair)| pair.contains(&value));
+        let has = |row: i64, col: i64| {
+            blocks
+                .iter()
+                .any(|(_, pair)| pair[0] == row || pair[1] == col)
+        };
         match blocks.first() {
-            _ if has(0) => Ok(0),
-            Some(&(line, _)) if !has(n) => Err(Flaw::at(
+            _ if has(0, 0) => Ok(0),
+            Some(&(line, _)) if !has(rows, cols) => Err(Flaw::at(
                 line,
                 "JSON blocks may count from 0 or from 1, and these could do either; write `letting blocks = [...]`, which counts from 1",
             )),
@@ -434,19 +445,21 @@ impl Values {
         }
     }
 
-    fn squares(&self, name: &str, first: i64, n: i64) -> Result<Vec<Square>, Flaw> {
-        let last = first + n - 1;
+    fn squares(&self, name: &str, first: i64, sides: [i64; 2]) -> Result<Vec<Square>, Flaw> {
+        let [last_row, last_col] = sides.map(|side| first + side - 1);
         let square = |&(line, [row, col]): &Pair| {
-            if [row, col]
-                .iter()
-                .all(|value| (first..=last).contains(value))
-            {
+            if (first..=last_row).contains(&row) && (first..=last_col).contains(&col) {
                 return Ok(Square::at((row - first) as usize, (col - first) as usize));
             }
             let counts = if name == "blocks" {
                 "blocks count".to_owned()
             } else {
                 format!("{name} counts")
+            };
+            let last = if last_row == last_col {
+                last_row.to_string()
+            } else {
+                format!("[{last_row},{last_col}]")
             };
             Err(Flaw::at(
                 line,
@@ -505,6 +518,17 @@ pub fn text(problem: &Problem) -> String {
         queens.format(","),
         blocks.format(",")
     );
+    if !problem.is_regular() {
+        let walls = problem
+            .walls()
+            .iter()
+            .map(|wall| format!("[{},{}]", wall.row, wall.col));
+        text += &format!(
+            "letting width = {}\nletting wall = [{}]\n",
+            problem.width(),
+            walls.format(",")
+        );
+    }
     for (name, value) in data::parameters(problem)
         .into_iter()
         .filter(|_| problem.regions().is_some())

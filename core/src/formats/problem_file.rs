@@ -149,6 +149,7 @@ fn contents(
     let wants_regions = rules.is_some_and(Rules::has_regions);
     let mut skipped = Skipped::default();
     let drawn = drawn_board::read(
+        &text.0,
         &sheet,
         rules.map_or(Piece::Queen, Rules::piece),
         &mut skipped,
@@ -159,7 +160,7 @@ fn contents(
         .as_ref()
         .ok()
         .and_then(Option::as_ref)
-        .map_or(0, Problem::n);
+        .map_or(0, |problem| problem.size().side());
     if wants_regions || drawn_size <= 1 {
         let regions = regions::read(&text.0, &sheet, wants_regions);
         let regions = regions
@@ -191,11 +192,13 @@ fn contents(
 
 /// The whole problem but its rules, as the text of a file that reads back.
 pub fn problem_text(problem: &Problem) -> String {
-    match (problem.regions(), problem.rules().stored().stars) {
-        (Some(regions), Some(stars @ 2..)) if problem.is_plain() => {
-            format!("# {stars} stars\n{regions}")
-        }
-        (Some(regions), _) if problem.is_plain() => regions.to_string(),
+    let has_only_regions = problem.is_plain() && problem.walls().is_empty();
+    match (
+        problem.regions().filter(|_| has_only_regions),
+        problem.rules().stored().stars,
+    ) {
+        (Some(regions), Some(stars @ 2..)) => format!("# {stars} stars\n{regions}"),
+        (Some(regions), _) => regions.to_string(),
         _ => param::text(problem),
     }
 }

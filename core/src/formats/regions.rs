@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::drawn_board::{EMPTIES, is_board_sign, is_piece};
+use super::drawn_board::{EMPTIES, WALLS, is_board_sign, is_piece, may_have_walls};
 use super::grid::{Expected, Grid, Leftover, Sheet};
 use super::skipped::Skipped;
 use super::text::Flaw;
@@ -43,9 +43,11 @@ pub(super) fn read(
     let expected = Expected {
         is_cell: &is_label,
         size: None,
+        are_many: false,
         may_have_row_labels: true,
         noun: "label",
         advice,
+        if_not_square: "",
     };
     let unlabelled = Expected {
         may_have_row_labels: false,
@@ -92,8 +94,9 @@ pub(super) fn read(
 fn is_drawn_board(grid: &Grid<'_>) -> bool {
     let cells = || grid.rows.iter().flat_map(|row| row.cells.chars());
     let signs = || cells().filter(|cell| !cell.is_ascii_digit());
+    let has_walls = may_have_walls(&grid.rows);
     let strangers = cells()
-        .filter(|&cell| !is_board_sign(cell, Piece::Queen))
+        .filter(|&cell| !(is_board_sign(cell, Piece::Queen) || has_walls && WALLS.contains(cell)))
         .take(3)
         .count();
     grid.rows.len() > 1
@@ -205,14 +208,12 @@ fn stated_stars(
         // `8x2` is the size and the stars, and so are the bare numbers `8 2` or `8 8 2` above the grid.
         let shape = Tokens::new(line, text.trim_start_matches(['#', '%', '/']))
             .find_map(|token| token.shape());
-        if let Some(size) =
-            tokens::other_size(text, n).or(shape.map(|(size, _)| size).filter(|&size| size != n))
-        {
+        if let Some(size) = tokens::other_size(text, n.into(), true) {
             return Err(other_size(size));
         }
         let mut stars = Vec::from_iter(
             shape
-                .map(|(_, stars)| stars)
+                .map(|shape| shape.cols)
                 .filter(|&stars| stars != n)
                 .or(stars_in_words(text)),
         );

@@ -7,7 +7,9 @@ use serde::Deserialize;
 
 use super::json::MOST_BYTES;
 use super::text::{Flaw, InputError, Source};
-use crate::problem::{Problem, ProblemError, Rules, RulesError, StoredRules};
+use crate::problem::{
+    BoardSize, PieceRange, Problem, ProblemError, Rules, RulesError, StoredRules,
+};
 use crate::words::{printable, quoted};
 
 const LONGEST_TEXT: usize = 1 << 20;
@@ -79,7 +81,7 @@ impl From<RulesError> for Flaw {
 pub struct RuleFlags {
     pub rules: Option<Rules>,
     pub stars: Option<usize>,
-    pub pieces: Option<usize>,
+    pub pieces: Option<PieceRange>,
 }
 
 impl RuleFlags {
@@ -90,19 +92,22 @@ impl RuleFlags {
             .stars
             .map_or(Ok(rules.clone()), |stars| rules.with_stars(stars))?;
         self.pieces
-            .map_or(Ok(rules.clone()), |pieces| rules.with_pieces(pieces))
+            .map_or(Ok(rules.clone()), |pieces| rules.with_piece_range(pieces))
     }
 
     pub fn apply(&self, problem: Problem) -> Result<Problem, ProblemError> {
-        let name = self
-            .rules
-            .as_ref()
-            .unwrap_or(problem.rules())
-            .name()
-            .to_owned();
-        let rules = self
-            .resolve(problem.rules())
-            .map_err(|error| ProblemError::Rules(name, error))?;
+        let rules = self.resolve_for_problem(problem.rules())?;
         problem.with_rules(rules)
+    }
+
+    /// The empty board of this size, under these rules.
+    pub fn empty_board(&self, size: BoardSize) -> Result<Problem, ProblemError> {
+        Problem::of_size(size, self.resolve_for_problem(&Rules::default())?)
+    }
+
+    fn resolve_for_problem(&self, default: &Rules) -> Result<Rules, ProblemError> {
+        let name = self.rules.as_ref().unwrap_or(default).name();
+        self.resolve(default)
+            .map_err(|error| ProblemError::Rules(name.to_owned(), error))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::problem::{Col, Row, Square};
+use crate::problem::{BoardSize, Col, Row, Square};
 use crate::words::quoted;
 
 /// A square whose meaning may depend on the board size: chess counts ranks from the bottom.
@@ -13,20 +13,19 @@ pub enum TypedSquare {
 }
 
 impl TypedSquare {
-    pub fn on_board(self, n: usize) -> Result<Square, String> {
+    pub fn on_board(self, size: BoardSize) -> Result<Square, String> {
+        let n = size.rows;
         match self {
-            Self::Numbers(square) if square.is_on_board(n) => Ok(square),
-            Self::Numbers(square) => Err(format!(
-                "{square} is off the board; rows and columns run from 1 to {n}"
-            )),
+            Self::Numbers(square) if size.contains(square) => Ok(square),
+            Self::Numbers(square) => Err(format!("{square} is off the board; {}", size.extent())),
             Self::Chess { file, rank } => {
                 let row = (n as u64 + 1).checked_sub(rank).and_then(Row::from_number);
                 let square = row.map(|row| Square {
                     row,
                     col: Col::from_index(usize::from(file as u8 - b'a')),
                 });
-                let last_file = char::from(b'a' + (n.min(26) - 1) as u8);
-                square.filter(|square| square.is_on_board(n)).ok_or_else(|| {
+                let last_file = char::from(b'a' + (size.cols.min(26) - 1) as u8);
+                square.filter(|&square| size.contains(square)).ok_or_else(|| {
                     format!("{file}{rank} is off the board; its squares run from a1 to {last_file}{n}")
                 })
             }

@@ -393,7 +393,7 @@ proptest! {
         model.write(&mut clauses);
         model.write_dimacs(&mut bytes, dimacs_writer::Comments::default()).unwrap();
         let file = Dimacs::read(source(&bytes)).unwrap();
-        prop_assert_eq!((file.clauses, file.warnings, file.remarks.size), (clauses, vec![], Some(problem.n())));
+        prop_assert_eq!((file.clauses, file.warnings, file.remarks.size), (clauses, vec![], Some(problem.size())));
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Cuts what people and programs print into numbers, words and brackets.
 
+use super::typed::TIMES;
+use crate::problem::BoardSize;
 use crate::words::is_letter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +36,13 @@ impl Token<'_> {
     }
 
     /// The two numbers of `8x2`.
-    pub(super) fn shape(&self) -> Option<(usize, usize)> {
-        let (first, second) = self.text.split_once(['x', 'X'])?;
-        Some((first.parse().ok()?, second.parse().ok()?))
+    pub(super) fn shape(&self) -> Option<BoardSize> {
+        let (rows, cols) = self.text.split_once(TIMES)?;
+        let side = |digits: &str| digits.parse().ok().filter(|&side| side > 0);
+        Some(BoardSize {
+            rows: side(rows)?,
+            cols: side(cols)?,
+        })
     }
 
     pub(super) fn is_word(&self, words: &[&str]) -> bool {
@@ -146,7 +152,7 @@ impl<'a> Iterator for Tokens<'a> {
             '=' | ':' | '→' => (Kind::Is, first.len_utf8()),
             '-' | '0'..='9' => {
                 let text = rest
-                    [..span(|sign| sign.is_ascii_alphanumeric() || ".-+/".contains(sign))]
+                    [..span(|sign| sign.is_ascii_alphanumeric() || ".-+/×".contains(sign))]
                     .trim_end_matches(['.', '-', '+']);
                 (kind_of_number(text), text.len())
             }
@@ -186,7 +192,7 @@ fn kind_of_number(text: &str) -> Kind {
         {
             Kind::Number(value as u32)
         }
-        Err(_) if text.contains(is_letter) || is_date() => Kind::Word,
+        Err(_) if text.contains(is_letter) || text.contains('×') || is_date() => Kind::Word,
         _ => Kind::Odd,
     }
 }
@@ -225,30 +231,68 @@ pub(super) fn census(text: &str) -> (usize, usize) {
     })
 }
 
-/// Reads `n = 8`, `size: 8` or `8x8`.
-pub(super) fn stated_size(tokens: &mut Tokens<'_>) -> Option<usize> {
-    let square = |tokens: &mut Tokens<'_>| {
-        let (rows, cols) = tokens.next()?.shape()?;
-        (rows == cols).then_some(rows)
-    };
-    tokens.attempt(square).or_else(|| {
-        tokens.attempt(|tokens| {
-            tokens.word(&["n", "size"]).and(tokens.a(Kind::Is))?;
+/// Reads `8x8`, `4x6` or `4 x 6`.
+fn shape(tokens: &mut Tokens<'_>) -> Option<BoardSize> {
+    let spaced = |tokens: &mut Tokens<'_>| {
+        let side = |tokens: &mut Tokens<'_>| {
             tokens
                 .number()
-                .filter(|_| { *tokens }.number().is_none())
-                .map(|size| size as usize)
+                .filter(|&side| side > 1)
+                .map(|side| side as usize)
+        };
+        let rows = side(tokens)?;
+        tokens.word(&["x", "×", "by"])?;
+        Some(BoardSize {
+            rows,
+            cols: side(tokens)?,
+        })
+    };
+    tokens
+        .attempt(|tokens| tokens.next()?.shape())
+        .or_else(|| tokens.attempt(spaced))
+}
+
+/// The first size such as `4x6` in a title or a comment.
+pub(super) fn first_shape(title: &str) -> Option<BoardSize> {
+    find_in_title(title, shape).next()
+}
+
+/// Reads `n = 8`, `size: 8` or `4x6`. A number alone is that of the rows, so it can confirm the `expected` size.
+pub(super) fn stated_size(tokens: &mut Tokens<'_>, expected: BoardSize) -> Option<BoardSize> {
+    tokens.attempt(|tokens| {
+        let has_name = tokens
+            .attempt(|tokens| tokens.word(&["n", "size"]).and(tokens.a(Kind::Is)))
+            .is_some();
+        tokens.attempt(|tokens| tokens.next()?.shape()).or_else(|| {
+            let n = tokens
+                .number()
+                .filter(|_| has_name && { *tokens }.number().is_none())?
+                as usize;
+            Some(if n == expected.rows {
+                expected
+            } else {
+                n.into()
+            })
         })
     })
 }
 
-/// A size other than `n` that a title states.
-pub(super) fn other_size(title: &str, n: usize) -> Option<usize> {
+/// A size that a title states, if it is not the `expected` one. Beside regions, `8x2` gives the stars.
+pub(super) fn other_size(title: &str, expected: BoardSize, has_regions: bool) -> Option<BoardSize> {
+    let fits = |size: BoardSize| size == expected || has_regions && size.rows == expected.rows;
+    find_in_title(title, |tokens| stated_size(tokens, expected)).find(|&size| !fits(size))
+}
+
+/// Everything that `read` finds in a title or a comment.
+fn find_in_title<'a, T>(
+    title: &'a str,
+    read: impl Fn(&mut Tokens<'a>) -> Option<T>,
+) -> impl Iterator<Item = T> {
     let mut tokens = Tokens::new(0, title.trim_start_matches(['#', '%', '/']));
-    let sizes = std::iter::from_fn(|| {
-        stated_size(&mut tokens)
+    std::iter::from_fn(move || {
+        read(&mut tokens)
             .map(Some)
             .or_else(|| tokens.next().map(|_| None))
-    });
-    sizes.flatten().find(|&size| size != n)
+    })
+    .flatten()
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use crate::problem::LARGEST_N;
+use crate::problem::{BoardSize, LARGEST_N};
 use crate::words::quoted;
 
 const MOST_THREADS: usize = 1024;
@@ -66,5 +66,32 @@ pub fn size(text: &str) -> Option<Result<usize, String>> {
                 quoted(text)
             )
         })
+    })
+}
+
+/// The signs that people put between the two sides of a board.
+pub const TIMES: [char; 3] = ['x', 'X', '×'];
+
+/// Reads `8` or `4x6`. Returns `None` if the text has neither form.
+pub fn board_size(text: &str) -> Option<Result<BoardSize, String>> {
+    let Some((rows, cols)) = text.split_once(TIMES) else {
+        return Some(size(text)?.map(BoardSize::from));
+    };
+    Some(match (size(rows)?, size(cols)?) {
+        (Ok(rows), Ok(cols)) => Ok(BoardSize { rows, cols }),
+        _ => Err(format!(
+            "a board cannot have size {}; give each side a length from 1 to {LARGEST_N}",
+            quoted(text)
+        )),
+    })
+}
+
+/// As [`board_size`], where the text has to be a size.
+pub fn one_board_size(text: &str) -> Result<BoardSize, String> {
+    board_size(text).unwrap_or_else(|| {
+        Err(format!(
+            "{} is no board size; write one such as 8 or 4x6",
+            quoted(text)
+        ))
     })
 }

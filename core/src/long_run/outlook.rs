@@ -26,10 +26,7 @@ pub fn more_solutions_than(problem: &Problem, solutions: f64) -> Option<u64> {
     let within_reach = solutions.log10();
     let rows = problem.open_rows() as f64;
     let exponent = |density: f64| rows * (0.143 * rows * density).log10();
-    if !problem.rules().is_queens()
-        || exponent(1.0) < within_reach
-        || problem.contradiction().is_some()
-    {
+    if !problem.is_queens() || exponent(1.0) < within_reach || problem.contradiction().is_some() {
         return None;
     }
     let board =

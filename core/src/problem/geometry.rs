@@ -6,13 +6,16 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::regions::Regions;
-use super::rules::{Piece, Rule, Rules, Shape};
-use super::{Direction, Line, Square};
+use super::rules::{Classic, Piece, Rule, Rules, Shape};
+use super::walls::Walls;
+use super::{BoardSize, Direction, Line, Square};
 
 /// A board with rules, and nothing on it yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Geometry {
-    pub(crate) n: usize,
+    pub size: BoardSize,
+    /// `None` if there are no walls. A wall is in no group, and a group of walls alone does not exist.
+    pub(super) walls: Option<Arc<Walls>>,
     #[serde(default)]
     pub rules: Rules,
     /// They are there just if a rule speaks of them.
@@ -43,6 +46,50 @@ impl<T> Group<T> {
 const LEAPS: usize = 8;
 
 impl Geometry {
+    /// The walls, row by row.
+    pub fn walls(&self) -> &[Square] {
+        self.walls.as_deref().map_or(&[], Walls::squares)
+    }
+
+    #[inline]
+    pub fn is_wall(&self, square: Square) -> bool {
+        self.walls
+            .as_ref()
+            .is_some_and(|walls| walls.contains(square))
+    }
+
+    /// Whether the board is square and has no walls.
+    pub fn is_regular(&self) -> bool {
+        self.size.is_square() && self.walls.is_none()
+    }
+
+    /// Which of the problems with tuned engines this is, if any.
+    pub(crate) fn classic(&self) -> Option<Classic> {
+        self.rules.classic().filter(|_| self.is_regular())
+    }
+
+    /// Whether this is N-queens, under whatever names.
+    pub fn is_queens(&self) -> bool {
+        self.classic() == Some(Classic::Queens)
+    }
+
+    /// Whether this is N-queens under the built-in rules, which have their own wording and JSON.
+    pub fn is_default(&self) -> bool {
+        self.rules.are_default() && self.is_regular()
+    }
+
+    /// Whether a solution is a column for each row.
+    pub fn has_one_in_each_row(&self) -> bool {
+        self.is_queens() || self.walls.is_none() && self.rules.bounds_on(&Shape::ROW) == (1, 1)
+    }
+
+    /// Whether a solution is a column for each row, and uses each column once.
+    pub fn is_permutation(&self) -> bool {
+        self.is_regular()
+            && self.has_one_in_each_row()
+            && self.rules.bounds_on(&Shape::COLUMN) == (1, 1)
+    }
+
     /// The rule's groups among these squares, in order, given the pieces that are `standing`. A group
     /// that has none of the squares comes only if it needs a piece.
     pub fn groups<T: Copy>(
@@ -78,7 +125,7 @@ impl Geometry {
     pub fn whole_groups(&self, rule: &Rule) -> impl Iterator<Item = Group<Square>> {
         self.groups(
             rule,
-            Square::all(self.n).map(|square| (square, square)),
+            self.size.squares().map(|square| (square, square)),
             &[],
         )
     }
@@ -92,15 +139,47 @@ impl Geometry {
         held
     }
 
-    /// The groups have numbers below this. Leaps and windows leave some unused.
+    /// The groups have numbers below this. Leaps, windows and walls leave some numbers unused.
     pub fn numbers(&self, shape: &Shape) -> usize {
-        let n = self.n;
-        match shape {
-            Shape::Line(direction) if direction.is_diagonal() && !self.rules.wraps() => 2 * n - 1,
-            Shape::Line(_) | Shape::Region => n,
-            Shape::Leap(..) => LEAPS * n * n,
-            Shape::Window(..) | Shape::Reach(_) => n * n,
+        match *shape {
+            Shape::Line(direction) if self.goes_round(direction) => self.wrapped_diagonals(),
+            Shape::Line(direction) => self.size.lines(direction) + self.walls().len(),
+            Shape::Region => self.size.rows,
+            Shape::Leap(..) => LEAPS * self.size.area(),
+            Shape::Window(..) | Shape::Touching | Shape::Reach(_) => self.size.area(),
             Shape::Board | Shape::List(_) => 1,
+        }
+    }
+
+    /// The number of groups of a shape that splits the board.
+    pub fn parts(&self, shape: &Shape) -> usize {
+        match (&self.walls, shape, &self.regions) {
+            (Some(walls), &Shape::Line(direction), _) => walls.run_count(direction),
+            (Some(walls), Shape::Region, Some(regions)) => {
+                let floor = self
+                    .size
+                    .squares()
+                    .filter(|&square| !walls.contains(square));
+                floor.map(|square| regions.of(square)).unique().count()
+            }
+            _ => self.numbers(shape),
+        }
+    }
+
+    fn goes_round(&self, direction: Direction) -> bool {
+        direction.is_diagonal() && self.rules.wraps()
+    }
+
+    /// The number of diagonals in one direction on a torus: the greatest common divisor of its sides.
+    pub(crate) fn wrapped_diagonals(&self) -> usize {
+        num_integer::gcd(self.size.rows, self.size.cols)
+    }
+
+    /// The rows and columns of a window.
+    pub(crate) fn window_size(&self, shape: &Shape) -> (usize, usize) {
+        match *shape {
+            Shape::Window(height, width) => (height, width),
+            _ => (self.size.rows.min(2), self.size.cols.min(2)),
         }
     }
 
@@ -108,6 +187,7 @@ impl Geometry {
     #[inline]
     pub fn groups_through(&self, shape: &Shape, square: Square, mut each: impl FnMut(usize)) {
         match *shape {
+            _ if self.is_wall(square) => {}
             Shape::Line(direction) => each(self.line_through(direction, square)),
             Shape::Region => each(
                 self.regions
@@ -123,7 +203,7 @@ impl Geometry {
     }
 
     fn overlapping_groups_through(&self, shape: &Shape, square: Square) -> Vec<usize> {
-        let index = |square: Square| square.row.index() * self.n + square.col.index();
+        let index = |square: Square| self.size.index_of(square);
         match *shape {
             // A pair is known by its first square, and by which of that one's leaps it is.
             Shape::Leap(a, b) => {
@@ -135,7 +215,8 @@ impl Geometry {
                 self.leaps(square, a, b).into_iter().map(pair).collect()
             }
             // A window is known by its top left corner.
-            Shape::Window(height, width) => {
+            Shape::Window(..) | Shape::Touching => {
+                let (height, width) = self.window_size(shape);
                 let corners = self.block(square, height, width, -1).into_iter();
                 corners
                     .filter(|&corner| self.has_window(corner, height, width))
@@ -151,17 +232,11 @@ impl Geometry {
 
     /// The squares of a group, ascending; none if no group has this number.
     pub fn squares_of(&self, shape: &Shape, number: usize) -> Vec<Square> {
-        let n = self.n;
-        let square = |index: usize| Square::at(index / n, index % n);
-        match *shape {
-            Shape::Line(direction) => {
-                let goes_on = direction.is_diagonal() && self.rules.wraps();
-                let indices = [number].into_iter().chain(goes_on.then_some(number + n));
-                indices
-                    .flat_map(|index| Line { direction, index }.squares(n))
-                    .sorted()
-                    .collect()
-            }
+        let square = |index: usize| self.size.square_at(index);
+        let mut squares = match *shape {
+            Shape::Line(direction) => self.line(direction, number),
+            Shape::Leap(..) if self.is_wall(square(number / LEAPS)) => Vec::new(),
+            Shape::Reach(_) if self.is_wall(square(number)) => Vec::new(),
             Shape::Leap(a, b) => {
                 let first = square(number / LEAPS);
                 match self.leaps(first, a, b).get(number % LEAPS) {
@@ -171,10 +246,14 @@ impl Geometry {
                     _ => Vec::new(),
                 }
             }
-            Shape::Window(height, width) if self.has_window(square(number), height, width) => {
-                self.block(square(number), height, width, 1)
+            Shape::Window(..) | Shape::Touching => {
+                let (height, width) = self.window_size(shape);
+                if self.has_window(square(number), height, width) {
+                    self.block(square(number), height, width, 1)
+                } else {
+                    Vec::new()
+                }
             }
-            Shape::Window(..) => Vec::new(),
             Shape::Reach(piece) => self.reach(piece, square(number)),
             Shape::Region => {
                 let numbers = self.regions.iter().flat_map(|regions| regions.numbers());
@@ -183,26 +262,53 @@ impl Geometry {
                     .map(square)
                     .collect()
             }
-            Shape::Board => Square::all(n).collect(),
+            Shape::Board => self.size.squares().collect(),
             Shape::List(ref squares) => squares.clone(),
+        };
+        squares.retain(|&square| !self.is_wall(square));
+        squares
+    }
+
+    /// The squares of a line, or of a run between walls, ascending.
+    fn line(&self, direction: Direction, number: usize) -> Vec<Square> {
+        let straight = |index| Line { direction, index }.squares(self.size);
+        if let Some(walls) = &self.walls {
+            walls.run(direction, number)
+        } else if self.goes_round(direction) {
+            let pieces = (number..self.size.lines(direction)).step_by(self.wrapped_diagonals());
+            pieces.flat_map(straight).sorted().collect()
+        } else {
+            straight(number).collect()
         }
     }
 
     /// "row 3", "the window at (2,5)".
     pub fn name_of(&self, rule: &Rule, number: usize) -> String {
         let squares = || self.squares_of(&rule.shape, number);
-        let square = Square::at(number / self.n, number % self.n);
+        let square = self.size.square_at(number);
         match (&rule.shape, &self.regions) {
             (Shape::Line(direction), _) if direction.is_diagonal() => {
                 format!("the {} diagonal from {}", rule.shape.word(), squares()[0])
+            }
+            (&Shape::Line(direction), _) if self.walls.is_some() => {
+                let run = squares();
+                let line = direction.line_through(run[0], self.size);
+                match run[..] {
+                    _ if run.len() == line.squares(self.size).count() => line.to_string(),
+                    [first, .., last] => format!("{line} from {first} to {last}"),
+                    _ => format!("{line} at {}", run[0]),
+                }
             }
             (&Shape::Line(direction), _) => Line {
                 direction,
                 index: number,
             }
             .to_string(),
+            (Shape::Touching, _) if self.window_size(&rule.shape) != (2, 2) => {
+                format!("the pair {}", squares().iter().format(" "))
+            }
             (Shape::Leap(..), _) => format!("the pair {}", squares().iter().format(" ")),
-            (Shape::Window(..), _) => format!("the window at {square}"),
+            (Shape::Window(..) | Shape::Touching, _) => format!("the window at {square}"),
             (Shape::Reach(_), _) => format!("the reach of {square}"),
             (Shape::Region, Some(regions)) => format!("region {}", regions.label(number)),
             (shape, _) => format!("the {}", shape.word()),
@@ -283,8 +389,8 @@ impl Geometry {
             .iter()
             .filter(|rule| rule.shape.is_partition())
         {
-            least = least.max(rule.at_least.saturating_mul(self.numbers(&rule.shape)));
-            most = most.min(rule.at_most.saturating_mul(self.numbers(&rule.shape)));
+            least = least.max(rule.at_least.saturating_mul(self.parts(&rule.shape)));
+            most = most.min(rule.at_most.saturating_mul(self.parts(&rule.shape)));
         }
         (least, most)
     }
@@ -293,49 +399,63 @@ impl Geometry {
     /// other n groups that split the board then get their one piece by themselves.
     pub(crate) fn is_binary(&self) -> bool {
         let is_said_by_pairs = |rule: &Rule| {
-            let is_implied = rule.shape.is_partition() && self.numbers(&rule.shape) == self.n;
+            let is_implied = rule.shape.is_partition() && self.parts(&rule.shape) == self.size.rows;
             rule.at_most <= 1 && (rule.at_least == 0 || is_implied)
         };
-        self.rules.has_one_in_each_row()
+        self.has_one_in_each_row()
             && self.rules.objective().is_none()
             && self.rules.list().iter().all(is_said_by_pairs)
     }
 
     /// How many members the groups of these rules have together, at most.
     pub fn memberships<'a>(&self, rules: impl IntoIterator<Item = &'a Rule>) -> u64 {
-        let n = self.n;
+        let BoardSize { rows, cols } = self.size;
+        let length = |&direction: &Direction| match direction {
+            Direction::Row => cols,
+            Direction::Column => rows,
+            _ if self.rules.wraps() => self.size.area() / self.wrapped_diagonals(),
+            _ => rows.min(cols),
+        };
         let for_each_square = |rule: &Rule| match rule.shape {
             Shape::Leap(..) => LEAPS,
-            Shape::Window(height, width) => height.min(n) * width.min(n),
-            Shape::Reach(piece) => n * piece.directions().len() + LEAPS,
+            Shape::Window(..) | Shape::Touching => {
+                let (height, width) = self.window_size(&rule.shape);
+                height.min(rows) * width.min(cols)
+            }
+            Shape::Reach(piece) => piece.directions().iter().map(length).sum::<usize>() + LEAPS,
             _ => 1,
         };
         let total: u64 = rules
             .into_iter()
             .map(|rule| for_each_square(rule) as u64)
             .sum();
-        total.saturating_mul((n as u64).pow(2))
+        total.saturating_mul(self.size.area() as u64)
     }
 
+    /// The number of the line, or of the run between walls, that holds the square.
     pub(crate) fn line_through(&self, direction: Direction, square: Square) -> usize {
-        let index = direction.index_of(square, self.n);
-        if index >= self.n && self.rules.wraps() {
-            index - self.n
-        } else {
-            index
+        match &self.walls {
+            Some(walls) => walls.run_through(direction, square),
+            None if self.goes_round(direction) => {
+                direction.index_of(square, self.size) % self.wrapped_diagonals()
+            }
+            None => direction.index_of(square, self.size),
         }
     }
 
     /// The square that is so far down and to the right, if there is one.
     fn step(&self, from: Square, down: isize, right: isize) -> Option<Square> {
-        let n = self.n as isize;
-        let along = |position: usize, distance: isize| match position as isize + distance {
-            position if self.rules.wraps() => Some(position.rem_euclid(n) as usize),
-            position => (0..n).contains(&position).then_some(position as usize),
+        let along = |position: usize, distance: isize, length: usize| match position as isize
+            + distance
+        {
+            position if self.rules.wraps() => Some(position.rem_euclid(length as isize) as usize),
+            position => usize::try_from(position)
+                .ok()
+                .filter(|&position| position < length),
         };
         Some(Square::at(
-            along(from.row.index(), down)?,
-            along(from.col.index(), right)?,
+            along(from.row.index(), down, self.size.rows)?,
+            along(from.col.index(), right, self.size.cols)?,
         ))
     }
 
@@ -344,7 +464,10 @@ impl Geometry {
         let mut ends = Vec::with_capacity(LEAPS);
         for (rows, cols) in [(a as isize, b as isize), (b as isize, a as isize)] {
             for (down, right) in [(rows, cols), (rows, -cols), (-rows, cols), (-rows, -cols)] {
-                ends.extend(self.step(from, down, right));
+                ends.extend(
+                    self.step(from, down, right)
+                        .filter(|&end| !self.is_wall(end)),
+                );
             }
         }
         ends.sort_unstable();
@@ -355,8 +478,8 @@ impl Geometry {
     /// The block that goes from a corner down and right, or with a `sign` of -1 up and left. Ascending.
     fn block(&self, corner: Square, height: usize, width: usize, sign: isize) -> Vec<Square> {
         let steps = itertools::iproduct!(
-            0..height.min(self.n) as isize,
-            0..width.min(self.n) as isize
+            0..height.min(self.size.rows) as isize,
+            0..width.min(self.size.cols) as isize
         );
         let squares =
             steps.filter_map(|(down, right)| self.step(corner, sign * down, sign * right));
@@ -371,9 +494,7 @@ impl Geometry {
     fn reach(&self, piece: Piece, from: Square) -> Vec<Square> {
         let mut squares = vec![from];
         for &direction in piece.directions() {
-            squares.extend(
-                self.squares_of(&Shape::Line(direction), self.line_through(direction, from)),
-            );
+            squares.extend(self.line(direction, self.line_through(direction, from)));
         }
         for &(a, b) in piece.leaps() {
             squares.extend(self.leaps(from, a, b));

@@ -50,7 +50,7 @@ impl Incidence {
     pub(crate) fn line_of(&self, group: usize) -> Option<Line> {
         match self.rule_of(group).shape {
             Shape::Line(direction)
-                if !direction.is_diagonal() && self.geometry.rules.is_permutation() =>
+                if !direction.is_diagonal() && self.geometry.is_permutation() =>
             {
                 Some(Line {
                     direction,

@@ -8,14 +8,17 @@ pub mod published;
 mod published_counts;
 mod regions;
 mod rules;
+mod size;
 mod solution;
 mod square;
 pub mod symmetry;
 pub mod validate;
+mod walls;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -28,25 +31,23 @@ pub use open_board::OpenBoard;
 pub use partial::Partial;
 pub use regions::Regions;
 pub(crate) use rules::Classic;
-pub use rules::Piece;
-pub use rules::Rule;
-pub use rules::Shape;
-pub use rules::StoredRules;
-pub use rules::{Objective, Rules, RulesError};
+pub use rules::{Objective, Piece, PieceRange, Rule, Rules, RulesError, Shape, StoredRules};
+pub use size::BoardSize;
 pub use solution::Solution;
 pub use square::Direction;
 pub use square::{Col, Line, Row, Square};
 pub use validate::Fault;
 pub use validate::crowded_groups;
+use walls::Walls;
 
 /// The largest board size.
 pub const LARGEST_N: usize = 100_000_000;
 
-/// Any rules but those of N-queens are looked at square by square and group by group.
+/// Any problem but N-queens is looked at square by square. It may have as many squares as a board of this size.
 pub(crate) const LARGEST_N_UNDER_RULES: usize = 1_000;
 const MOST_MEMBERSHIPS: u64 = 20_000_000;
 
-/// A board size, its [`Rules`], the pieces that are given, and the squares where none may stand.
+/// A board with its size and walls, its [`Rules`], the pieces that are given, and the squares where none may stand.
 /// Whatever the piece, methods call it a queen.
 ///
 /// Memory is in proportion to what was given, so a plain board of any size is a few words.
@@ -73,6 +74,18 @@ pub enum ProblemError {
     /// A square lies outside a board of this size.
     #[error("square {0} is off the board; rows and columns run from 1 to {1}")]
     OffBoard(Square, usize),
+    /// A rectangle of so many rows and columns has a side of 0, or one that is too long.
+    #[error("a board cannot have size {0}x{1}; give each side a length from 1 to {LARGEST_N}")]
+    Sides(usize, usize),
+    /// A square lies outside a rectangle of so many rows and columns.
+    #[error("square {0} is off the board; rows run from 1 to {1}, and columns from 1 to {2}")]
+    OffRectangle(Square, usize, usize),
+    /// A piece is given on a wall.
+    #[error("square {0} has both a wall and a pre-placed piece; remove one of them")]
+    PieceOnWall(Square),
+    /// Every square is a wall.
+    #[error("every square of the board is a wall; remove at least one wall")]
+    OnlyWalls,
     /// The labels of regions are no square.
     #[error("regions are n rows of n labels; make the rows that long")]
     Regions,
@@ -85,6 +98,14 @@ pub enum ProblemError {
 }
 
 impl ProblemError {
+    fn off_board(square: Square, size: BoardSize) -> Self {
+        if size.is_square() {
+            Self::OffBoard(square, size.rows)
+        } else {
+            Self::OffRectangle(square, size.rows, size.cols)
+        }
+    }
+
     #[doc(hidden)]
     pub fn message(&self) -> Message {
         match self {
@@ -109,13 +130,40 @@ impl Problem {
         Ok(Self::plain(n))
     }
 
+    /// The empty board of so many rows and columns. Unless it is square, N-queens has no solution on it, so
+    /// give it other rules with [`Self::with_rules`].
+    pub fn rectangle(rows: usize, columns: usize) -> Result<Self, ProblemError> {
+        Self::of_size(
+            BoardSize {
+                rows,
+                cols: columns,
+            },
+            Rules::default(),
+        )
+    }
+
+    /// The empty board of this size, under these rules.
+    #[doc(hidden)]
+    pub fn of_size(size: BoardSize, rules: Rules) -> Result<Self, ProblemError> {
+        if size.is_square() {
+            Self::new(size.rows)?.with_rules(rules)
+        } else if [size.rows, size.cols]
+            .iter()
+            .all(|side| (1..=LARGEST_N).contains(side))
+        {
+            Self::plain(size).with_rules(rules)
+        } else {
+            Err(ProblemError::Sides(size.rows, size.cols))
+        }
+    }
+
     /// For a size that is known to be valid.
     #[doc(hidden)]
-    pub fn plain(n: usize) -> Self {
-        let rules = Rules::default();
+    pub fn plain(size: impl Into<BoardSize>) -> Self {
         Self::empty(Geometry {
-            n,
-            rules,
+            size: size.into(),
+            walls: None,
+            rules: Rules::default(),
             regions: None,
         })
     }
@@ -138,7 +186,8 @@ impl Problem {
 
     /// The same board under other rules. If those do not speak of regions, it loses any that it has.
     pub fn with_rules(mut self, rules: Rules) -> Result<Self, ProblemError> {
-        let (n, geometry) = (self.n(), &mut self.0.geometry);
+        let size = self.size();
+        let geometry = &mut self.0.geometry;
         geometry.regions.take_if(|_| !rules.has_regions());
         geometry.rules = rules.clone();
         let misfit = |line, message: Message| {
@@ -162,27 +211,93 @@ impl Problem {
                 let message = "this rule needs regions, and the problem has none; give a file with a square of n different labels";
                 return misfit(Some(rule.line), message.into());
             } else if let Shape::List(squares) = &rule.shape
-                && let Some(&square) = squares.iter().find(|square| !square.is_on_board(n))
+                && let Some(&square) = squares.iter().find(|square| !size.contains(**square))
             {
-                return misfit(Some(rule.line), ProblemError::OffBoard(square, n).message());
+                return misfit(
+                    Some(rule.line),
+                    ProblemError::off_board(square, size).message(),
+                );
             }
         }
-        let fits = |&n: &usize| {
-            Geometry {
-                n,
-                ..geometry.clone()
-            }
-            .memberships(rules.list())
-                <= MOST_MEMBERSHIPS
-        };
-        if !rules.is_queens() && (n > LARGEST_N_UNDER_RULES || !fits(&n)) {
-            let largest = (1..=LARGEST_N_UNDER_RULES).take_while(fits).count();
-            return misfit(
-                None,
-                format!("they go up to n = {largest}; take a smaller board").into(),
-            );
-        }
+        self.check_board(!self.walls().is_empty())?;
         Ok(self)
+    }
+
+    /// Checks that the rules can be used on a board of this size, with walls or without them.
+    fn check_board(&self, has_walls: bool) -> Result<(), ProblemError> {
+        let rules = self.rules();
+        let fits = |size: BoardSize| {
+            size.side() <= LARGEST_N_UNDER_RULES
+                && Geometry {
+                    size,
+                    ..self.geometry().clone()
+                }
+                .memberships(rules.list())
+                    <= MOST_MEMBERSHIPS
+        };
+        let message = if has_walls && rules.wraps() {
+            "they have wrap = true, and a torus cannot have walls; remove the walls, or use blocks instead".to_owned()
+        } else if self.is_queens() && !has_walls || fits(self.size()) {
+            return Ok(());
+        } else {
+            let largest = (1..=LARGEST_N_UNDER_RULES)
+                .take_while(|&n| fits(n.into()))
+                .count();
+            if self.size().is_square() {
+                format!(
+                    "{}they go up to n = {largest}; take a smaller board",
+                    if has_walls { "with walls " } else { "" }
+                )
+            } else if self.size().side() > largest {
+                format!(
+                    "they go up to {} squares, and this board has {}; take a smaller board",
+                    largest * largest,
+                    self.size().area()
+                )
+            } else {
+                format!(
+                    "on this board their groups have over {MOST_MEMBERSHIPS} squares in all; take a shorter board"
+                )
+            }
+        };
+        Err(ProblemError::Rules(
+            rules.name().to_owned(),
+            RulesError::at(None, message),
+        ))
+    }
+
+    /// Adds walls. A wall holds no piece, and ends every row, column and diagonal through it.
+    ///
+    /// ```
+    /// use queens::{Engines, Options, Problem, Square};
+    ///
+    /// // The nine queens problem: a pawn on the board makes room for one more queen.
+    /// let problem = Problem::new(8)?.with_walls([Square::at(3, 3)])?;
+    /// let engines = Engines::default();
+    /// let auto = engines.get("auto").ok_or("no such engine")?;
+    /// assert_eq!(queens::count(auto, &problem, &Options::default())?, 10);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_walls(
+        mut self,
+        walls: impl IntoIterator<Item = Square>,
+    ) -> Result<Self, ProblemError> {
+        let mut all = self.walls().to_vec();
+        add_squares(&mut all, walls, self.size())?;
+        if all.len() == self.size().area() {
+            return Err(ProblemError::OnlyWalls);
+        } else if all.len() > self.walls().len() {
+            self.check_board(true)?;
+            self.0.geometry.walls = Some(Arc::new(Walls::new(self.size(), all)));
+        }
+        self.without_piece_on_wall()
+    }
+
+    fn without_piece_on_wall(self) -> Result<Self, ProblemError> {
+        match self.walls().iter().find(|&&wall| self.is_given(wall)) {
+            Some(&wall) => Err(ProblemError::PieceOnWall(wall)),
+            None => Ok(self),
+        }
     }
 
     /// The same board and rules, with nothing given or blocked.
@@ -207,7 +322,7 @@ impl Problem {
             match (self.rules().objective(), pieces.checked_sub(1)) {
                 (Some(Objective::Fewest), Some(fewer)) => (0, fewer),
                 // Nothing has fewer than none, as nothing has more than the board has squares.
-                (Some(Objective::Fewest), None) => (self.n().pow(2) + 1, Rule::UNBOUNDED),
+                (Some(Objective::Fewest), None) => (self.size().area() + 1, Rule::UNBOUNDED),
                 _ => (pieces + 1, Rule::UNBOUNDED),
             },
         ))
@@ -250,8 +365,8 @@ impl Problem {
         mut self,
         queens: impl IntoIterator<Item = Square>,
     ) -> Result<Self, ProblemError> {
-        add_squares(&mut self.0.queens, queens, self.0.geometry.n)?;
-        Ok(self)
+        add_squares(&mut self.0.queens, queens, self.0.geometry.size)?;
+        self.without_piece_on_wall()
     }
 
     /// Adds squares on which no queen may stand.
@@ -259,7 +374,7 @@ impl Problem {
         mut self,
         blocks: impl IntoIterator<Item = Square>,
     ) -> Result<Self, ProblemError> {
-        add_squares(&mut self.0.blocks, blocks, self.0.geometry.n)?;
+        add_squares(&mut self.0.blocks, blocks, self.0.geometry.size)?;
         Ok(self)
     }
 
@@ -270,10 +385,10 @@ impl Problem {
         queens: impl IntoIterator<Item = Square>,
         blocks: impl IntoIterator<Item = Square>,
     ) -> Self {
-        let added = add_squares(&mut self.0.queens, queens, self.0.geometry.n).and(add_squares(
+        let added = add_squares(&mut self.0.queens, queens, self.0.geometry.size).and(add_squares(
             &mut self.0.blocks,
             blocks,
-            self.0.geometry.n,
+            self.0.geometry.size,
         ));
         debug_assert_eq!(added, Ok(()));
         self
@@ -288,9 +403,49 @@ impl Problem {
         self
     }
 
-    /// The number of rows, and of columns.
+    /// The number of rows. On a square board it is also the number of columns.
     pub fn n(&self) -> usize {
-        self.0.geometry.n
+        self.size().rows
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.size().cols
+    }
+
+    #[doc(hidden)]
+    pub fn size(&self) -> BoardSize {
+        self.0.geometry.size
+    }
+
+    /// The walls, row by row.
+    pub fn walls(&self) -> &[Square] {
+        self.geometry().walls()
+    }
+
+    #[doc(hidden)]
+    pub fn is_regular(&self) -> bool {
+        self.geometry().is_regular()
+    }
+
+    #[doc(hidden)]
+    pub fn is_queens(&self) -> bool {
+        self.geometry().is_queens()
+    }
+
+    #[doc(hidden)]
+    pub fn is_default(&self) -> bool {
+        self.geometry().is_default()
+    }
+
+    #[doc(hidden)]
+    pub fn has_one_in_each_row(&self) -> bool {
+        self.geometry().has_one_in_each_row()
+    }
+
+    #[doc(hidden)]
+    pub fn is_permutation(&self) -> bool {
+        self.geometry().is_permutation()
     }
 
     /// The given queens, row by row.
@@ -298,21 +453,22 @@ impl Problem {
         &self.0.queens
     }
 
-    /// Whether the problem forbids a queen on this square. Attacks by given queens do not count.
+    /// Whether the problem forbids a queen on this square, by a block or a wall. Attacks by given queens do not count.
     pub fn is_blocked(&self, square: Square) -> bool {
         let excludes = |direction: Direction| {
             self.0
                 .excluded
-                .binary_search(&direction.line_through(square, self.n()))
+                .binary_search(&direction.line_through(square, self.size()))
                 .is_ok()
         };
-        !square.is_on_board(self.n())
+        !self.size().contains(square)
+            || self.geometry().is_wall(square)
             || self.0.blocks.binary_search(&square).is_ok()
             || excludes(Direction::Falling)
             || excludes(Direction::Rising)
     }
 
-    /// Whether the board has no given queens and no blocked squares. It may have any rules, and regions.
+    /// Whether the board has no given queens and no blocked squares. It may have any rules, walls and regions.
     pub fn is_plain(&self) -> bool {
         self.0.queens.is_empty() && !self.has_blocks()
     }
@@ -338,16 +494,18 @@ impl Problem {
             .0
             .excluded
             .iter()
-            .flat_map(|line| line.squares(self.n()));
+            .flat_map(|line| line.squares(self.size()));
         self.0.blocks.iter().copied().chain(on_diagonals)
     }
 
     /// The rows that given pieces do not settle: the size that decides how hard the problem is.
+    /// For a rectangle it is the side of a square board with as many squares.
     #[doc(hidden)]
     pub fn open_rows(&self) -> usize {
-        match self.rules().has_one_in_each_row() {
-            true => self.n().saturating_sub(self.0.queens.len()),
-            false => self.n(),
+        if self.size().is_square() && self.has_one_in_each_row() {
+            self.n().saturating_sub(self.0.queens.len())
+        } else {
+            self.size().side()
         }
     }
 
@@ -375,7 +533,7 @@ impl Problem {
         let diagonals = excluded
             .iter()
             .flat_map(|line| [line.index, usize::from(line.direction == Direction::Rising)]);
-        for number in [geometry.n, queens.len(), blocks.len()]
+        for number in [self.n(), queens.len(), blocks.len()]
             .into_iter()
             .chain(squares)
             .chain(diagonals)
@@ -383,8 +541,22 @@ impl Problem {
         {
             hasher.update((number as u64).to_le_bytes());
         }
-        if !self.rules().is_queens() {
+        if !self.rules().are_queens() {
             hasher.update(self.rules().fingerprint());
+        }
+        if !geometry.is_regular() {
+            let is_narrow = self.n().min(self.width()) == 1;
+            let has_cut_windows = is_narrow
+                && self
+                    .rules()
+                    .list()
+                    .iter()
+                    .any(|rule| rule.shape == Shape::Touching);
+            hasher.update(format!(
+                "width {} walls {} cut {has_cut_windows}",
+                self.width(),
+                self.walls().iter().join("")
+            ));
         }
         short_digest(hasher)
     }
@@ -397,7 +569,8 @@ impl Problem {
 
     #[doc(hidden)]
     pub fn from_parts(parts: StoredProblem) -> Result<Self, ProblemError> {
-        Self::new(parts.geometry.n)?;
+        Self::new(parts.geometry.size.rows)?;
+        Self::new(parts.geometry.size.cols)?;
         let problem = Self::empty(parts.geometry)
             .with_queens(parts.queens)?
             .with_blocks(parts.blocks)?;
@@ -429,13 +602,13 @@ pub mod stored_list {
 fn add_squares(
     list: &mut Vec<Square>,
     squares: impl IntoIterator<Item = Square>,
-    n: usize,
+    size: BoardSize,
 ) -> Result<(), ProblemError> {
     list.extend(squares);
     list.sort_unstable();
     list.dedup();
-    match list.iter().find(|square| !square.is_on_board(n)) {
-        Some(&square) => Err(ProblemError::OffBoard(square, n)),
+    match list.iter().find(|&&square| !size.contains(square)) {
+        Some(&square) => Err(ProblemError::off_board(square, size)),
         None => Ok(()),
     }
 }

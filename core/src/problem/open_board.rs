@@ -11,6 +11,7 @@ use super::{Classic, Line, Problem, Rule, Shape, Square};
 /// has at most 100 squares here.
 #[derive(Clone, Debug)]
 pub struct OpenBoard {
+    /// The number of rows. Only the engines for square boards may take it for the number of columns too.
     pub(crate) n: usize,
     /// Ascending.
     pub(crate) rows: Vec<usize>,
@@ -32,14 +33,20 @@ impl OpenBoard {
             .iter()
             .filter(|rule| rule.at_most <= given.len());
         let tallies = Vec::from_iter(rules.map(|rule| (rule, geometry.tally(&rule.shape, given))));
-        let lines_with_room = |shape: Shape| {
-            let mut lines = Vec::from_iter(0..n);
-            for (rule, held) in tallies.iter().filter(|(rule, _)| rule.shape == shape) {
+        let has_walls = !problem.walls().is_empty();
+        let lines_with_room = |shape: Shape, count: usize| {
+            let mut lines = Vec::from_iter(0..count);
+            // A line with a wall has several runs, and one full run does not close the others.
+            for (rule, held) in tallies
+                .iter()
+                .filter(|(rule, _)| rule.shape == shape && !has_walls)
+            {
                 lines.retain(|&line| (held[line] as usize) < rule.at_most);
             }
             lines
         };
-        let (rows, cols) = (lines_with_room(Shape::ROW), lines_with_room(Shape::COLUMN));
+        let rows = lines_with_room(Shape::ROW, n);
+        let cols = lines_with_room(Shape::COLUMN, problem.width());
 
         let mut squares = Vec::with_capacity(rows.len() * cols.len());
         for &row in &rows {
@@ -54,7 +61,7 @@ impl OpenBoard {
                 has_room
             });
         }
-        if !problem.is_plain() {
+        if has_walls || !problem.is_plain() {
             squares.retain(|&square| !problem.is_blocked(square) && !problem.is_given(square));
         }
         Self {
@@ -100,8 +107,8 @@ impl OpenBoard {
     }
 
     pub(crate) fn classic(&self) -> Classic {
-        debug_assert!(self.geometry.rules.classic().is_some());
-        self.geometry.rules.classic().unwrap_or(Classic::Queens)
+        debug_assert!(self.geometry.classic().is_some());
+        self.geometry.classic().unwrap_or(Classic::Queens)
     }
 
     /// The open squares of one row.

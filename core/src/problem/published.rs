@@ -62,7 +62,7 @@ pub struct Published {
     pub optimum: Option<usize>,
 }
 
-/// What is published of a plain board, under rules that say the same as some built-in ones.
+/// What is published of a plain square board without walls, under rules that say the same as some built-in ones.
 pub fn of(problem: &Problem) -> Published {
     let (n, rules) = (problem.n(), problem.rules());
     let at = |counts: &[u64]| counts.get(n - 1).copied();
@@ -70,14 +70,14 @@ pub fn of(problem: &Problem) -> Published {
         let fingerprint = rules.fingerprint();
         Rules::all().find(|own| own.fingerprint() == fingerprint)
     };
-    let known = if rules.is_queens() {
+    let known = if rules.are_queens() {
         Some(Rules::default())
     } else {
         built_in()
     };
     let (count, optimum) = match known
         .as_ref()
-        .filter(|_| problem.is_plain())
+        .filter(|_| problem.is_plain() && problem.is_regular())
         .map_or("", Rules::name)
     {
         "queens" => (at(&COUNTS), None),

@@ -26,7 +26,7 @@ impl Solution {
         if let Some(fault) = faults(problem, pieces, 1).pop() {
             return Err(fault);
         }
-        if problem.rules().has_one_in_each_row() {
+        if problem.has_one_in_each_row() {
             let mut columns = vec![Col::from_index(0); problem.n()];
             for piece in pieces {
                 columns[piece.row.index()] = piece.col;

@@ -103,17 +103,6 @@ impl Square {
     pub fn attacks(self, other: Square) -> bool {
         self != other && self.in_line_with(other)
     }
-
-    #[doc(hidden)]
-    pub fn is_on_board(self, n: usize) -> bool {
-        self.row.index() < n && self.col.index() < n
-    }
-
-    /// Every square of a board, row by row.
-    #[doc(hidden)]
-    pub fn all(n: usize) -> impl Iterator<Item = Square> {
-        (0..n).flat_map(move |row| (0..n).map(move |col| Square::at(row, col)))
-    }
 }
 
 impl fmt::Display for Square {
@@ -147,31 +136,6 @@ pub enum Direction {
 
 impl Direction {
     pub const ALL: [Direction; 4] = [Self::Row, Self::Column, Self::Falling, Self::Rising];
-
-    /// Which of this direction's lines holds the square: a number below `2n - 1`.
-    pub fn index_of(self, square: Square, n: usize) -> usize {
-        let (row, col) = square.indices();
-        match self {
-            Self::Row => row,
-            Self::Column => col,
-            Self::Falling => row + (n - 1 - col),
-            Self::Rising => row + col,
-        }
-    }
-
-    pub fn line_through(self, square: Square, n: usize) -> Line {
-        Line {
-            direction: self,
-            index: self.index_of(square, n),
-        }
-    }
-
-    /// The direction in which two different squares are in line, if they are.
-    pub fn between(a: Square, b: Square, n: usize) -> Option<Direction> {
-        Self::ALL
-            .into_iter()
-            .find(|way| way.index_of(a, n) == way.index_of(b, n))
-    }
 
     pub(crate) fn is_diagonal(self) -> bool {
         matches!(self, Self::Falling | Self::Rising)
@@ -210,26 +174,6 @@ impl Line {
             index,
         }
     }
-
-    pub(crate) fn contains(self, square: Square, n: usize) -> bool {
-        self.direction.index_of(square, n) == self.index
-    }
-
-    /// The line's squares, in ascending order.
-    #[doc(hidden)]
-    pub fn squares(self, n: usize) -> impl Iterator<Item = Square> {
-        let Line { direction, index } = self;
-        let steps = match direction.is_diagonal() {
-            true => (index + 1).saturating_sub(n)..n.min(index + 1),
-            false => 0..n,
-        };
-        steps.map(move |step| match direction {
-            Direction::Row => Square::at(index, step),
-            Direction::Column => Square::at(step, index),
-            Direction::Falling => Square::at(step, step + (n - 1) - index),
-            Direction::Rising => Square::at(step, index - step),
-        })
-    }
 }
 
 impl fmt::Display for Line {
@@ -246,20 +190,6 @@ impl fmt::Display for Line {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_line_lists_exactly_the_squares_that_it_contains() {
-        for n in 1..7 {
-            for square in Square::all(n) {
-                for direction in Direction::ALL {
-                    let line = direction.line_through(square, n);
-                    let contained: Vec<_> =
-                        Square::all(n).filter(|&s| line.contains(s, n)).collect();
-                    assert_eq!(line.squares(n).collect::<Vec<_>>(), contained);
-                }
-            }
-        }
-    }
 
     #[test]
     fn json_counts_from_one() {

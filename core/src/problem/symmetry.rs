@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{OpenBoard, Problem, Solution, Square};
+use super::{BoardSize, OpenBoard, Problem, Solution, Square};
 
 /// A rotation or reflection of the board, as three steps that are each taken or not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,16 +22,22 @@ impl Symmetry {
         (0..8).map(Symmetry)
     }
 
-    pub fn apply(self, square: Square, n: usize) -> Square {
+    /// Those that map a board of this size onto itself: all eight for a square, and four for a rectangle.
+    pub fn of_size(size: BoardSize) -> impl Iterator<Item = Symmetry> {
+        Self::all().filter(move |symmetry| size.is_square() || symmetry.0 & Self::TRANSPOSE == 0)
+    }
+
+    pub fn apply(self, square: Square, size: impl Into<BoardSize>) -> Square {
+        let size = size.into();
         let (mut row, mut col) = square.indices();
         if self.0 & Self::TRANSPOSE != 0 {
             (row, col) = (col, row);
         }
         if self.0 & Self::MIRROR_ROWS != 0 {
-            row = n - 1 - row;
+            row = size.rows - 1 - row;
         }
         if self.0 & Self::MIRROR_COLUMNS != 0 {
-            col = n - 1 - col;
+            col = size.cols - 1 - col;
         }
         Square::at(row, col)
     }
@@ -51,8 +57,12 @@ impl Symmetry {
     }
 
     /// The image of a set of queens, in ascending order.
-    pub fn image(self, queens: &[Square], n: usize) -> Vec<Square> {
-        let mut image: Vec<Square> = queens.iter().map(|&queen| self.apply(queen, n)).collect();
+    pub fn image(self, queens: &[Square], size: impl Into<BoardSize>) -> Vec<Square> {
+        let size = size.into();
+        let mut image: Vec<Square> = queens
+            .iter()
+            .map(|&queen| self.apply(queen, size))
+            .collect();
         image.sort_unstable();
         image
     }
@@ -61,7 +71,7 @@ impl Symmetry {
 /// The symmetries that map a problem onto itself, and so map its solutions to its solutions.
 #[derive(Clone, Debug)]
 pub struct Symmetries {
-    n: usize,
+    size: BoardSize,
     members: Vec<Symmetry>,
 }
 
@@ -69,9 +79,9 @@ impl Symmetries {
     pub(crate) const LARGEST: u64 = 8;
 
     pub fn of(problem: &Problem) -> Self {
-        let n = problem.n();
+        let size = problem.size();
         // The rules of N-queens look the same from every side, on a board of any size.
-        let bounds = if problem.rules().is_queens() {
+        let bounds = if problem.is_queens() {
             HashMap::new()
         } else {
             bounds_by_group(problem)
@@ -81,24 +91,36 @@ impl Symmetries {
                 || problem
                     .queens()
                     .iter()
-                    .all(|&queen| problem.is_given(symmetry.apply(queen, n)))
+                    .all(|&queen| problem.is_given(symmetry.apply(queen, size)))
+                    && problem
+                        .walls()
+                        .iter()
+                        .all(|&wall| problem.geometry().is_wall(symmetry.apply(wall, size)))
                     && problem
                         .blocked_squares()
-                        .all(|block| problem.is_blocked(symmetry.apply(block, n)))
+                        .all(|block| problem.is_blocked(symmetry.apply(block, size)))
                     && bounds
                         .iter()
-                        .all(|(group, own)| bounds.get(&symmetry.image(group, n)) == Some(own))
+                        .all(|(group, own)| bounds.get(&symmetry.image(group, size)) == Some(own))
         };
         Self {
-            n,
-            members: Symmetry::all().filter(fits).collect(),
+            size,
+            members: Symmetry::of_size(size).filter(fits).collect(),
+        }
+    }
+
+    /// The symmetries of a board of this size, whatever is on it.
+    pub fn of_size(size: BoardSize) -> Self {
+        Self {
+            size,
+            members: Symmetry::of_size(size).collect(),
         }
     }
 
     /// The identity alone.
-    pub fn trivial(n: usize) -> Self {
+    pub fn trivial(size: impl Into<BoardSize>) -> Self {
         Self {
-            n,
+            size: size.into(),
             members: vec![Symmetry::IDENTITY],
         }
     }
@@ -115,8 +137,9 @@ impl Symmetries {
         self.members.contains(&Symmetry(Symmetry::MIRROR_COLUMNS))
     }
 
+    /// Whether the problem has every symmetry of its board's size.
     pub fn is_full(&self) -> bool {
-        self.members.len() as u64 == Self::LARGEST
+        self.members.len() == Symmetry::of_size(self.size).count()
     }
 
     pub fn is_trivial(&self) -> bool {
@@ -128,7 +151,7 @@ impl Symmetries {
         let mut images: Vec<Vec<Square>> = self
             .members
             .iter()
-            .map(|s| s.image(queens, self.n))
+            .map(|s| s.image(queens, self.size))
             .collect();
         images.sort_unstable();
         images.dedup();
@@ -137,7 +160,9 @@ impl Symmetries {
 
     pub fn class_size(&self, solution: &Solution) -> usize {
         let is_unchanged = |symmetry: &&Symmetry| {
-            let mut image = solution.queens().map(|queen| symmetry.apply(queen, self.n));
+            let mut image = solution
+                .queens()
+                .map(|queen| symmetry.apply(queen, self.size));
             image.all(|queen| solution.holds(queen))
         };
         self.members.len() / self.members.iter().filter(is_unchanged).count()
@@ -148,7 +173,7 @@ impl Symmetries {
         let mut images: Vec<Vec<Square>> = Vec::new();
         let mut spread = Vec::new();
         for &symmetry in &self.members {
-            let image = symmetry.image(queens, self.n);
+            let image = symmetry.image(queens, self.size);
             if image.as_slice() < queens {
                 return None;
             }

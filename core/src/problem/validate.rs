@@ -17,6 +17,8 @@ pub enum Fault {
     EmptyRow(Row),
     #[error("{0} is a blocked square")]
     Blocked(Square),
+    #[error("{0} is a wall")]
+    Wall(Square),
     #[error("the given {1} on {0} is missing")]
     MissingGiven(Square, &'static str),
     #[error("{0} is off the board")]
@@ -62,7 +64,7 @@ impl Fault {
     pub fn queens(&self) -> Vec<Square> {
         match *self {
             Self::Attack(a, b, _) => vec![a, b],
-            Self::Blocked(square) | Self::Twice(square) => vec![square],
+            Self::Blocked(square) | Self::Wall(square) | Self::Twice(square) => vec![square],
             Self::Breach(ref breach) => breach.crowd.clone(),
             Self::EmptyRow(_) | Self::MissingGiven(..) | Self::OffBoard(_) => Vec::new(),
         }
@@ -87,7 +89,7 @@ pub fn faults(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
     faults.extend(missing.take(most - faults.len()));
 
     let room = most - faults.len();
-    if rules.is_default() {
+    if problem.is_default() {
         let mut is_filled = vec![false; problem.n()];
         for queen in queens
             .iter()
@@ -101,7 +103,7 @@ pub fn faults(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
                 .map(|row| Fault::EmptyRow(Row::from_index(row)))
                 .take(room),
         );
-    } else if queens.iter().all(|queen| queen.is_on_board(problem.n())) {
+    } else if queens.iter().all(|&queen| problem.size().contains(queen)) {
         let lower_bounds = rules.list().iter().filter(|rule| rule.at_least > 0);
         let too_few = |rule| breaches(problem, rule, queens, |rule, held| held < rule.at_least);
         faults.extend(lower_bounds.flat_map(too_few).take(room));
@@ -161,7 +163,7 @@ pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Ve
     let n = problem.n();
     if let Some(&queen) = queens
         .iter()
-        .find(|queen| queen.row.index() >= n || queen.col.index() >= n)
+        .find(|queen| queen.row.index() >= n || queen.col.index() >= problem.width())
     {
         return vec![Fault::OffBoard(queen)];
     }
@@ -170,14 +172,18 @@ pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Ve
         .map(|&queen| Fault::Blocked(queen))
         .take(most)
         .collect();
-    if !problem.rules().is_default() {
+    if !problem.is_default() {
         let twice = queens
             .iter()
             .sorted()
             .tuple_windows()
             .filter(|(a, b)| a == b);
+        let on_walls = queens
+            .iter()
+            .filter(|&&piece| problem.geometry().is_wall(piece));
         let more = twice
             .map(|(&piece, _)| Fault::Twice(piece))
+            .chain(on_walls.map(|&piece| Fault::Wall(piece)))
             .chain(crowded_groups(problem, queens));
         faults.extend(more.take(most - faults.len()));
     } else if queens.len() > 1 {
@@ -205,7 +211,7 @@ fn is_forbidden(problem: &Problem, square: Square) -> bool {
     let ((row, col), parts) = (square.indices(), problem.parts());
     let diagonals = [
         (Direction::Rising, row + col),
-        (Direction::Falling, row + problem.n() - 1 - col),
+        (Direction::Falling, row + problem.width() - 1 - col),
     ];
     parts.blocks.binary_search(&square).is_ok()
         || diagonals.into_iter().any(|(direction, index)| {

@@ -44,11 +44,13 @@ impl Formula {
     /// The formula for a file: the whole board has variables, and the first clauses state the problem.
     #[doc(hidden)]
     pub fn of_whole_board(problem: &Problem, choices: Choices) -> Self {
-        let n = problem.n();
+        let size = problem.size();
         let numbering = choices
             .model
             .code
-            .map_or(Numbering::row_major(n), |code| code.numbering(n, 0..n));
+            .map_or(Numbering::row_major(size), |code| {
+                code.numbering(size, 0..size.rows)
+            });
         let formula = Self::of_open_squares(problem, choices);
         Self {
             board: NumberedBoard {
@@ -67,7 +69,7 @@ impl Formula {
         let group = if breaks_symmetry {
             Symmetries::of(problem)
         } else {
-            Symmetries::trivial(problem.n())
+            Symmetries::trivial(problem.size())
         };
         Self {
             group,
@@ -79,12 +81,13 @@ impl Formula {
 
     /// As [`Self::of_open_squares`], for a sub-problem, which has no symmetry to break.
     pub(crate) fn of_part(open: OpenBoard, choices: Choices) -> Self {
+        let size = open.geometry.size;
         let numbering = match choices.model.code {
-            Some(code) => code.numbering(open.n, open.rows.iter().copied()),
-            None => Numbering::in_order(open.n, open.squares.clone()),
+            Some(code) => code.numbering(size, open.rows.iter().copied()),
+            None => Numbering::in_order(size, open.squares.clone()),
         };
         Self {
-            group: Symmetries::trivial(open.n),
+            group: Symmetries::trivial(size),
             board: NumberedBoard {
                 open,
                 numbering,
@@ -116,7 +119,7 @@ impl Formula {
             !problem.is_given(*square)
                 && (is_open || literals.iter().any(|lit| used.contains(&lit.var())))
         };
-        let numbering = Numbering::table(problem.n(), numbering.entries().filter(is_its_own));
+        let numbering = Numbering::table(problem.size(), numbering.entries().filter(is_its_own));
         let variables = variables.max(numbering.variables());
         let on_board = numbering.all_literals().map(Lit::var).unique().count();
         let held = Held {
@@ -317,13 +320,20 @@ impl Formula {
             cnf.section(|| format!("the given {piece}s break a rule: {fault}"));
             cnf.clause(&numbering.forbidding(fault.queens()));
         }
-        cnf.section(|| match self.rules().is_default() {
+        cnf.section(|| "walls".to_owned());
+        for literal in numbering.placing(open.geometry.walls().iter().copied()) {
+            cnf.clause(&[!literal]);
+        }
+        cnf.section(|| match open.geometry.is_default() {
             true => "squares that are blocked, or attacked by a given queen".to_owned(),
             false => "squares that are blocked, or in a group that has no room".to_owned(),
         });
         let mut open = open.squares.iter().peekable();
         for square in numbering.squares() {
-            if open.next_if_eq(&&square).is_none() && self.given.binary_search(&square).is_err() {
+            if open.next_if_eq(&&square).is_none()
+                && self.given.binary_search(&square).is_err()
+                && !self.geometry().is_wall(square)
+            {
                 cnf.clause(&numbering.forbidding([square]));
             }
         }
@@ -331,10 +341,10 @@ impl Formula {
 
     /// Each open square that the symmetry moves, with its image.
     fn moved_by(&self, symmetry: Symmetry) -> impl Iterator<Item = (Square, Square)> {
-        let OpenBoard { n, squares, .. } = &self.board.open;
-        squares
+        let size = self.geometry().size;
+        self.open_squares()
             .iter()
-            .map(move |&square| (square, symmetry.apply(square, *n)))
+            .map(move |&square| (square, symmetry.apply(square, size)))
             .filter(|(own, image)| own != image)
     }
 

@@ -68,7 +68,7 @@ impl Formula {
         choices
             .refusal(problem.geometry())
             .map_or(Ok(()), |cause| Err(NoFormula(text(cause))))?;
-        let (n, open_rows) = (problem.n(), problem.open_rows());
+        let (n, open_rows) = (problem.size().side(), problem.open_rows());
         let length = choices.model.rough_size(open_rows as f64).1;
         let too_large = |clauses: f64, shown: String, way_round: &str| {
             let gigabytes = clauses * (length * (2.0 * (n as f64).log10() + 2.0) + 2.0) / 1e9;
@@ -144,7 +144,7 @@ impl Formula {
     pub fn weight(&self) -> u64 {
         let side = (self.open_squares().len() as f64).sqrt();
         let scale = if self.choices().model.code.is_some() {
-            self.numbering().n() as f64
+            self.numbering().size().cols as f64
         } else {
             side
         };

@@ -7,7 +7,7 @@ use itertools::Either;
 
 use super::cnf::{Clauses, Sink};
 use super::literal::{Lit, Var};
-use crate::problem::{Problem, ProblemError, Square};
+use crate::problem::{BoardSize, Problem, ProblemError, Square};
 
 /// For each square, the literals that together mean "a queen stands here".
 ///
@@ -15,7 +15,7 @@ use crate::problem::{Problem, ProblemError, Square};
 /// queen is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Numbering {
-    n: usize,
+    size: BoardSize,
     layout: Layout,
 }
 
@@ -51,7 +51,10 @@ impl Numbering {
 
     /// As [`Self::new`], for squares that are known to be on the board.
     #[doc(hidden)]
-    pub fn table(n: usize, entries: impl IntoIterator<Item = (Square, Vec<Lit>)>) -> Self {
+    pub fn table(
+        size: impl Into<BoardSize>,
+        entries: impl IntoIterator<Item = (Square, Vec<Lit>)>,
+    ) -> Self {
         let mut entries = Vec::from_iter(entries);
         entries.sort_by_key(|&(square, _)| square);
         entries.dedup_by_key(|&mut (square, _)| square);
@@ -60,7 +63,7 @@ impl Numbering {
             .iter()
             .for_each(|(_, literals)| conjunctions.clause(literals));
         Self {
-            n,
+            size: size.into(),
             layout: Layout::Table(
                 entries.into_iter().map(|(square, _)| square).collect(),
                 conjunctions,
@@ -68,34 +71,39 @@ impl Numbering {
         }
     }
 
-    /// Square (r, c) is variable `(r-1)*n + c`.
+    /// Square (r, c) is variable `(r-1)*columns + c`.
     #[doc(hidden)]
-    pub fn row_major(n: usize) -> Self {
+    pub fn row_major(size: impl Into<BoardSize>) -> Self {
         Self {
-            n,
+            size: size.into(),
             layout: Layout::RowMajor,
         }
     }
 
     /// The i-th of these ascending squares is variable i.
     #[doc(hidden)]
-    pub fn in_order(n: usize, squares: Vec<Square>) -> Self {
+    pub fn in_order(size: impl Into<BoardSize>, squares: Vec<Square>) -> Self {
         debug_assert!(squares.is_sorted());
         Self {
-            n,
+            size: size.into(),
             layout: Layout::InOrder(squares),
         }
     }
 
-    /// The board size.
+    /// The number of rows of the board.
     pub fn n(&self) -> usize {
-        self.n
+        self.size.rows
+    }
+
+    #[doc(hidden)]
+    pub fn size(&self) -> BoardSize {
+        self.size
     }
 
     /// The squares that have an entry, row by row.
     pub fn squares(&self) -> impl Iterator<Item = Square> {
         match &self.layout {
-            Layout::RowMajor => Either::Left(Square::all(self.n)),
+            Layout::RowMajor => Either::Left(self.size.squares()),
             Layout::InOrder(squares) | Layout::Table(squares, _) => {
                 Either::Right(squares.iter().copied())
             }
@@ -106,7 +114,7 @@ impl Numbering {
     #[doc(hidden)]
     pub fn len(&self) -> usize {
         match &self.layout {
-            Layout::RowMajor => self.n.saturating_mul(self.n),
+            Layout::RowMajor => self.size.area(),
             Layout::InOrder(squares) | Layout::Table(squares, _) => squares.len(),
         }
     }
@@ -115,11 +123,11 @@ impl Numbering {
     #[inline]
     pub fn literals(&self, square: Square) -> Option<impl Deref<Target = [Lit]>> {
         let variable = |index: usize| Conjunction::One([Var::from_index(index).is(true)]);
-        let (row, col) = square.indices();
         match &self.layout {
-            Layout::RowMajor => square
-                .is_on_board(self.n)
-                .then(|| variable(row * self.n + col)),
+            Layout::RowMajor => self
+                .size
+                .contains(square)
+                .then(|| variable(self.size.index_of(square))),
             Layout::InOrder(squares) => squares.binary_search(&square).ok().map(variable),
             Layout::Table(squares, conjunctions) => squares
                 .binary_search(&square)
@@ -155,7 +163,7 @@ impl Numbering {
         match &self.layout {
             Layout::RowMajor => indices
                 .filter(|&index| index < self.len())
-                .map(|index| Square::at(index / self.n, index % self.n))
+                .map(|index| self.size.square_at(index))
                 .collect(),
             Layout::InOrder(squares) => indices
                 .filter_map(|index| squares.get(index).copied())

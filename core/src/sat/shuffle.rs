@@ -29,5 +29,5 @@ pub(super) fn shuffle(
     let entries = numbering
         .entries()
         .map(|(square, literals)| (square, literals.into_iter().map(rename).collect()));
-    (shuffled, Numbering::table(numbering.n(), entries))
+    (shuffled, Numbering::table(numbering.size(), entries))
 }

@@ -36,7 +36,7 @@ impl Scope {
     pub fn includes(self, rules: &Rules) -> bool {
         let covers = |shape: &Shape| shape.is_partition() || matches!(shape, Shape::Reach(_));
         match self {
-            Self::Queens => rules.is_queens(),
+            Self::Queens => rules.are_queens(),
             Self::Classic => rules.classic().is_some(),
             Self::ExactCover => {
                 rules.objective().is_none()
@@ -46,7 +46,7 @@ impl Scope {
                         .iter()
                         .any(|rule| rule.at_least == 1 && covers(&rule.shape))
             }
-            Self::OneInEachRow => rules.has_one_in_each_row(),
+            Self::OneInEachRow => rules.bounds_on(&Shape::ROW) == (1, 1),
             Self::Domination => {
                 let mut others = rules
                     .list()
@@ -79,6 +79,8 @@ pub struct About {
     pub most_open_rows: Option<usize>,
     pub plain_only: bool,
     pub scope: Scope,
+    /// Whether it supports rectangles and walls.
+    pub any_board: bool,
     #[doc(hidden)]
     pub techniques: Techniques,
     pub family: Family,
@@ -109,6 +111,7 @@ impl About {
             most_open_rows: None,
             plain_only: false,
             scope: Scope::Queens,
+            any_board: false,
             techniques: Techniques::default(),
             family: Family::Own,
             traces: false,
@@ -120,7 +123,7 @@ impl About {
         }
     }
 
-    /// Larger boards are declined for the engine.
+    /// Boards with more squares than this size has are declined for the engine.
     #[must_use]
     pub fn up_to(self, largest_n: usize) -> Self {
         Self { largest_n, ..self }
@@ -143,6 +146,32 @@ impl About {
         Self {
             scope: Scope::Any,
             ..self
+        }
+    }
+
+    /// The engine also supports rectangles and walls: see [`Problem::width`] and [`Problem::walls`].
+    /// Without this, it gets only square boards without walls.
+    #[must_use]
+    pub fn taking_any_board(self) -> Self {
+        Self {
+            any_board: true,
+            ..self
+        }
+    }
+
+    /// Whether it supports the problem's rules and the shape of its board. The board may still be too large.
+    #[doc(hidden)]
+    pub fn supports(&self, problem: &Problem) -> bool {
+        self.scope.includes(problem.rules()) && self.board_refusal(problem).is_none()
+    }
+
+    fn board_refusal(&self, problem: &Problem) -> Option<&'static str> {
+        if !self.any_board && !problem.is_regular() {
+            Some("supports only square boards without walls")
+        } else if self.scope == Scope::OneInEachRow && !problem.walls().is_empty() {
+            Some("does not support walls, because a row with a wall may hold several pieces")
+        } else {
+            None
         }
     }
 
@@ -228,9 +257,21 @@ impl About {
                 }
                 _ => "takes only the rules of N-queens".to_owned(),
             })
+        } else if let Some(reason) = self.board_refusal(problem) {
+            Some(reason.to_owned())
         } else if !self.goals.contains(&goal) {
             Some(format!("cannot {}", goal.verb()))
-        } else if problem.n() > self.largest_n {
+        } else if let Some(side) = [Some(self.largest_n), self.most_open_rows]
+            .into_iter()
+            .flatten()
+            .find(|&side| !problem.size().is_square() && open_rows > side)
+        {
+            Some(format!(
+                "goes up to {} squares, and this board has {}",
+                side * side,
+                problem.size().area()
+            ))
+        } else if problem.size().side() > self.largest_n {
             Some(format!("goes up to n = {}", self.largest_n))
         } else if let Some(most) = self.most_open_rows.filter(|&most| open_rows > most) {
             Some(format!(

@@ -172,7 +172,7 @@ impl<'a> Job<'a> {
         };
         // Only N-queens has a shortcut to its classes. Under other rules the least of each is picked out.
         let counts_classes = up_to_symmetry && goal == Goal::Count;
-        let (goal, listener) = match counts_classes && !problem.rules().is_queens() {
+        let (goal, listener) = match counts_classes && !problem.is_queens() {
             true => (Goal::All, None),
             false => (goal, listener),
         };

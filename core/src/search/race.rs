@@ -226,7 +226,7 @@ mod tests {
         }
 
         fn search(&self, problem: &Problem, run: &Run<'_>) -> Flow {
-            let mut squares = Square::all(problem.n()).collect_vec();
+            let mut squares = problem.size().squares().collect_vec();
             if self.is_backwards {
                 squares.reverse();
             }

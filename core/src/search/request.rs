@@ -114,7 +114,7 @@ impl Options {
     /// The symmetries that an engine may use.
     pub(crate) fn group(&self, problem: &Problem) -> Symmetries {
         if self.no_symmetry {
-            Symmetries::trivial(problem.n())
+            Symmetries::trivial(problem.size())
         } else {
             Symmetries::of(problem)
         }

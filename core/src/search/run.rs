@@ -53,7 +53,7 @@ impl Run<'_> {
         if self.goal == Goal::Count {
             self.add_to_count(1);
         } else {
-            let mut board = Vec::with_capacity(self.problem.n());
+            let mut board = Vec::with_capacity(self.problem.size().side());
             board.extend(
                 queens
                     .into_iter()

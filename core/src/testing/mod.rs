@@ -1,5 +1,6 @@
 //! Random problems, and a reference that is too naive to be wrong.
 
+mod bit_board;
 mod rules;
 
 use std::collections::BTreeSet;

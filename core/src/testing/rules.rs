@@ -1,8 +1,9 @@
-//! Random rules, and their solutions by brute force. The groups are worked out here anew, from their
-//! definitions in the manual, as sets of bits.
+//! Random boards and rules, and their solutions by brute force.
 
 use fastrand::Rng;
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
+
+use super::bit_board::BitBoard;
 
 use crate::problem::{Problem, Rules, Square};
 
@@ -18,130 +19,6 @@ pub(crate) struct RandomPuzzle {
 }
 
 type Group = (u32, u32, u32);
-
-struct BitBoard {
-    n: i32,
-    wrap: bool,
-    regions: Vec<i32>,
-}
-
-impl BitBoard {
-    fn squares(&self) -> impl Iterator<Item = (i32, i32)> + Clone + use<> {
-        iproduct!(0..self.n, 0..self.n)
-    }
-
-    fn set(&self, holds: impl Fn(i32, i32) -> bool) -> u32 {
-        self.squares()
-            .filter(|&(r, c)| holds(r, c))
-            .map(|(r, c)| 1 << (r * self.n + c))
-            .sum()
-    }
-
-    fn same(&self, a: i32, b: i32) -> bool {
-        if self.wrap {
-            (a - b) % self.n == 0
-        } else {
-            a == b
-        }
-    }
-
-    fn is_leap(&self, down: i32, right: i32, a: i32, b: i32) -> bool {
-        let is = |distance: i32, step: i32| self.same(distance, step) || self.same(distance, -step);
-        is(down, a) && is(right, b) || is(down, b) && is(right, a)
-    }
-
-    /// The text of a random `each`, and its groups.
-    fn each(&self, kind: u8, rng: &mut Rng) -> (String, Vec<u32>) {
-        let around = |holds: &dyn Fn(i32, i32) -> bool| {
-            self.squares()
-                .map(|(i, j)| self.set(|r, c| holds(r - i, c - j)))
-                .collect_vec()
-        };
-        let (falling, rising) = (
-            around(&|r, c| self.same(r, c)),
-            around(&|r, c| self.same(r, -c)),
-        );
-        let (a, b) = (rng.i32(0..3), rng.i32(1..4));
-        match kind {
-            0 => ("'row'".into(), around(&|r, _| r == 0)),
-            1 => ("'column'".into(), around(&|_, c| c == 0)),
-            2 => ("'diagonal'".into(), [falling, rising].concat()),
-            3 => ("'falling-diagonal'".into(), falling),
-            4 => ("'rising-diagonal'".into(), rising),
-            5 => {
-                let pairs = iproduct!(self.squares(), self.squares())
-                    .filter(|(x, y)| self.is_leap(x.0 - y.0, x.1 - y.1, a, b));
-                (
-                    format!("'leap', by = [{b}, {a}]"),
-                    pairs
-                        .map(|(x, y)| self.set(|r, c| [x, y].contains(&(r, c))))
-                        .collect(),
-                )
-            }
-            6 => {
-                let within =
-                    |distance: i32, length: i32| (0..length).any(|step| self.same(distance, step));
-                let mut windows = around(&|r, c| within(r, a + 1) && within(c, b));
-                windows.retain(|window| self.wrap || window.count_ones() as i32 == (a + 1) * b);
-                (format!("'window', size = [{}, {b}]", a + 1), windows)
-            }
-            7 => {
-                let piece = ["queen", "rook", "bishop", "king", "knight"][rng.usize(..5)];
-                let attacks = |r: i32, c: i32| {
-                    let (straight, slanted) =
-                        (r == 0 || c == 0, self.same(r, c) || self.same(r, -c));
-                    match piece {
-                        "queen" => straight || slanted,
-                        "rook" => straight,
-                        "bishop" => slanted,
-                        "king" => self.is_leap(r, c, 0, 1) || self.is_leap(r, c, 1, 1),
-                        _ => self.is_leap(r, c, 1, 2),
-                    }
-                };
-                (
-                    format!("'reach', piece = '{piece}'"),
-                    around(&|r, c| (r, c) == (0, 0) || attacks(r, c)),
-                )
-            }
-            8 => (
-                "'region'".into(),
-                (0..self.n)
-                    .map(|region| {
-                        self.set(|r, c| self.regions[(r * self.n + c) as usize] == region)
-                    })
-                    .collect(),
-            ),
-            9 => ("'board'".into(), vec![self.set(|_, _| true)]),
-            _ => {
-                let listed = (0..rng.u8(1..5))
-                    .map(|_| (rng.i32(0..self.n), rng.i32(0..self.n)))
-                    .collect_vec();
-                let squares = listed
-                    .iter()
-                    .map(|(r, c)| format!("[{}, {}]", r + 1, c + 1))
-                    .join(", ");
-                (
-                    format!("'list', squares = [{squares}]"),
-                    vec![self.set(|r, c| listed.contains(&(r, c)))],
-                )
-            }
-        }
-    }
-
-    fn image(&self, set: u32, symmetry: u8) -> u32 {
-        self.set(|r, c| {
-            let (r, c) = if symmetry & 1 == 0 { (r, c) } else { (c, r) };
-            let flip = |index: i32, bit: u8| {
-                if symmetry & bit == 0 {
-                    index
-                } else {
-                    self.n - 1 - index
-                }
-            };
-            set >> (flip(r, 2) * self.n + flip(c, 4)) & 1 == 1
-        })
-    }
-}
 
 /// Decides the squares from `next` on. It gives up on a placement only once a group is beyond help.
 fn extend(pieces: u32, next: u32, squares: u32, groups: &[Group], found: &mut Vec<u32>) {
@@ -159,7 +36,8 @@ fn extend(pieces: u32, next: u32, squares: u32, groups: &[Group], found: &mut Ve
 }
 
 impl RandomPuzzle {
-    /// Three in four have a solution, and one in three has one piece in each row.
+    /// Three in four have a solution, and one in three has one piece in each row, or in each run between walls.
+    /// Some boards are rectangles, and some have walls.
     pub(crate) fn new(rng: &mut Rng) -> Self {
         let (is_permutation, may_have_none) = (rng.u8(..3) == 0, rng.u8(..4) == 0);
         let mut drawn = std::iter::repeat_with(|| Self::draw(is_permutation, rng)).flatten();
@@ -174,14 +52,29 @@ impl RandomPuzzle {
         } else {
             1
         });
-        let mut regions = (0..n * n).map(|square| square % n).collect_vec();
+        let (rows, cols) = if rng.u8(..3) == 0 {
+            (rng.i32(1..5), rng.i32(1..7))
+        } else {
+            (n, n)
+        };
+        let area = rows * cols;
+        let mut regions = (0..area).map(|square| square % cols).collect_vec();
         rng.shuffle(&mut regions);
+        let some = |most: u8, rng: &mut Rng| {
+            (0..rng.u8(..=most).saturating_sub(1)).fold(0, |set, _| set | 1_u32 << rng.i32(0..area))
+        };
+        let wrap = rng.u8(..4) == 0;
+        let walls = if wrap || rng.bool() { 0 } else { some(4, rng) };
+        if walls.count_ones() == area as u32 {
+            return None;
+        }
         let board = BitBoard {
-            n,
-            wrap: rng.u8(..4) == 0,
+            rows,
+            cols,
+            wrap,
+            walls,
             regions,
         };
-
         let (mut entries, mut groups) = (Vec::new(), Vec::<Group>::new());
         for position in 0..rng.u8(1..4) + 2 * u8::from(is_permutation) {
             let bounds = [
@@ -198,7 +91,9 @@ impl RandomPuzzle {
                 (0, 0),
             ];
             let (kind, (least, most)) = match position {
-                0 | 1 if is_permutation => (position * rng.u8(..6).min(1), (1, 1)),
+                0 if is_permutation => (0, (1, 1)),
+                1 if is_permutation => (rng.u8(..6).min(1), (u32::from(rows == cols), 1)),
+                _ if rng.u8(..8) == 0 => (11, (0, 1)),
                 _ => (
                     rng.u8(..11),
                     bounds[rng.usize(..if is_permutation { 4 } else { bounds.len() })],
@@ -210,9 +105,12 @@ impl RandomPuzzle {
             } else {
                 format!(", at-most = {most}")
             };
-            entries.push(format!(
-                "{{ each = {each}, at-least = {least}{most_words} }}"
-            ));
+            let least_words = if least == 0 {
+                String::new()
+            } else {
+                format!(", at-least = {least}")
+            };
+            entries.push(format!("{{ each = {each}{least_words}{most_words} }}"));
             groups.extend(sets.into_iter().unique().map(|set| (set, least, most)));
         }
         let objective =
@@ -228,17 +126,19 @@ impl RandomPuzzle {
             entries.join(",\n")
         );
 
-        let mut some = |most: u8| {
-            (0..rng.u8(..=most).saturating_sub(1))
-                .fold(0, |set, _| set | 1_u32 << rng.i32(0..n * n))
-        };
-        let (given, blocked) = (some(2), some(4));
-        let fixed = [(given, given.count_ones(), 99), (blocked, 0, 0)];
+        let (given, blocked) = (some(2, rng) & !walls, some(4, rng));
+        let range = (rng.u8(..5) == 0).then(|| {
+            rng.choice([(0, 99), (0, 2), (2, 99), (1, 3), (3, 3)])
+                .unwrap()
+        });
+        let objective = if range.is_some() { "" } else { objective };
+        groups.extend(range.map(|(least, most)| (((1 << area) - 1) & !walls, least, most)));
+        let fixed = [(given, given.count_ones(), 99), (blocked | walls, 0, 0)];
         let mut found = Vec::new();
         extend(
             0,
             0,
-            (n * n) as u32,
+            area as u32,
             &[&groups, &fixed[..]].concat(),
             &mut found,
         );
@@ -268,10 +168,12 @@ impl RandomPuzzle {
             (
                 bounds,
                 board.image(given, symmetry),
-                board.image(blocked, symmetry),
+                board.image(blocked | walls, symmetry),
+                board.image(walls, symmetry),
             )
         };
-        let symmetries = (0..8)
+        let symmetries = board
+            .symmetries()
             .filter(|&symmetry| tightest(symmetry) == tightest(0))
             .collect_vec();
         let least_image = |&pieces: &u32| {
@@ -281,18 +183,30 @@ impl RandomPuzzle {
                 .min()
         };
         let squares = |set: u32| {
-            Square::all(n as usize)
-                .enumerate()
-                .filter(move |(bit, _)| set >> bit & 1 == 1)
-                .map(|(_, square)| square)
+            (0..area)
+                .filter(move |bit| set >> bit & 1 == 1)
+                .map(|bit| Square::at((bit / cols) as usize, (bit % cols) as usize))
         };
         let labels = board
             .regions
-            .chunks(n as usize)
+            .chunks(cols as usize)
             .map(|row| row.iter().map(i32::to_string).collect_vec());
-        let problem = Problem::of_regions(&labels.collect_vec()).unwrap();
+        let problem = if rows == cols {
+            Problem::of_regions(&labels.collect_vec())
+        } else {
+            Problem::rectangle(rows as usize, cols as usize)
+        };
+        let mut rules = Rules::parse("random", &text).unwrap();
+        rules = match range {
+            Some((least, 99)) => rules.with_pieces(least as usize..).unwrap(),
+            Some((least, most)) => rules.with_pieces(least as usize..=most as usize).unwrap(),
+            None => rules,
+        };
         let problem = problem
-            .with_rules(Rules::parse("random", &text).unwrap())
+            .unwrap()
+            .with_rules(rules)
+            .unwrap()
+            .with_walls(squares(walls))
             .unwrap();
         Some(Self {
             problem: problem.with(squares(given), squares(blocked)),

@@ -130,15 +130,18 @@ fn shows_the_same(
 
 /// The numbering of a formula that is to be solved, if that is beyond doubt. The formula may be wrong.
 pub(crate) fn numbering_of(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<Numbering> {
-    let n = clues.size()?;
-    if n > LARGEST_N {
+    let size = clues.size()?;
+    if size.side() > LARGEST_N {
         return Candidate::stated(file)
             .map(|(numbering, _)| numbering)
-            .filter(|numbering| numbering.n() == n);
+            .filter(|numbering| numbering.size() == size);
     }
     // Any side of a plain board may be its top, so the clauses alone settle the matter.
-    let is_settled =
-        |reading: &Reading| reading.candidate.problem.is_plain() && reading.fit.is_conclusive();
+    let is_settled = |reading: &Reading| {
+        reading.candidate.problem.is_plain()
+            && reading.candidate.problem.walls().is_empty()
+            && reading.fit.is_conclusive()
+    };
     let settled = match propose(file, clues, limit).ok()? {
         Proposal::Certain(candidate) => Some(candidate),
         Proposal::Guesses(guesses) => guesses

@@ -138,11 +138,14 @@ impl State<'_> {
                 name(group)
             ),
             (Gap::Given(square), _) => format!("nothing puts the given {piece} on {square}"),
+            (Gap::Blocked(square), _) if geometry.is_wall(square) => {
+                format!("nothing keeps a {piece} off the wall {square}")
+            }
             (Gap::Blocked(square), _) => {
                 format!("nothing keeps a {piece} off the blocked square {square}")
             }
         };
-        match rule.filter(|_| !rules.is_default()) {
+        match rule.filter(|_| !geometry.is_default()) {
             Some(rule) => format!("{words} (rule '{}')", rule.name),
             None => words,
         }
@@ -211,7 +214,12 @@ impl<'a> Enforcement<'a> {
                     .iter()
                     .copied()
                     .map(Gap::Given)
-                    .chain(problem.blocked_squares().map(Gap::Blocked))
+                    .chain(
+                        problem
+                            .blocked_squares()
+                            .chain(problem.walls().iter().copied())
+                            .map(Gap::Blocked),
+                    )
                     .collect(),
                 Some(bound) if bound.side == Side::AtLeast => groups().map(Gap::TooFew).collect(),
                 Some(bound) if bound.value() == 1 => Vec::new(),
@@ -230,7 +238,7 @@ impl<'a> Enforcement<'a> {
         let mut propagator = Propagator::new(formula, |clause| {
             clause.len() < 2 || !formula.is_at_least_one(clause)
         });
-        for first in Square::all(formula.n) {
+        for first in problem.size().squares() {
             limit.check()?;
             propagator.supposing([formula.queen_on(first)], |propagator| {
                 for state in &mut self.states {
@@ -291,7 +299,8 @@ impl<'a> Enforcement<'a> {
                 .filter(|state| state.is_obeyed() == known);
             let words = |state: &State<'_>| match state.bound {
                 Some(bound) => Some(bound.words(problem.rules())),
-                None => (!problem.is_plain()).then(|| "what is given and blocked".to_owned()),
+                None => (!problem.is_plain() || !problem.walls().is_empty())
+                    .then(|| "what is given and blocked".to_owned()),
             };
             those.filter_map(words).join("; ")
         };
@@ -326,7 +335,7 @@ impl<'a> Enforcement<'a> {
         let total = |bound: &Bound<'_>| {
             bound
                 .value()
-                .saturating_mul(geometry.numbers(&bound.rule.shape))
+                .saturating_mul(geometry.parts(&bound.rule.shape))
         };
         for (least, most) in lower
             .iter()

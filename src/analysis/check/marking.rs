@@ -8,7 +8,7 @@ use crate::analysis::identify::{Candidate, Clues, Scheme};
 use crate::formats::Dimacs;
 use crate::formats::text::InputError;
 use crate::message::{Hint, Message, Wording, command_line, text};
-use crate::problem::{Rules, Solution, Square};
+use crate::problem::{BoardSize, Rules, Solution, Square};
 use crate::sat::Numbering;
 
 /// What [`check`](super::check) found.
@@ -16,7 +16,7 @@ use crate::sat::Numbering;
 pub struct Marking {
     pub(crate) file: String,
     pub(crate) judgement: Result<Judgement, Doubt>,
-    asked_size: Option<usize>,
+    asked_size: Option<BoardSize>,
     pub(crate) rules: Rules,
     /// Another size or numbering, under which the file is correct.
     pub(crate) better: Option<Candidate>,
@@ -98,7 +98,7 @@ impl Marking {
         let unknown_size = text("the board size cannot be told under this numbering; ");
         match (self.suggestion(), scheme) {
             (Some(settings), _) => unknown_size + "it is correct with " + settings,
-            (None, Scheme::Auto) if self.rules.is_queens() => {
+            (None, Scheme::Auto) if self.rules.are_queens() => {
                 let cause = text(format!(
                     "the size and the numbering cannot be told from its clauses. Tried: {TRIED}."
                 ));
@@ -116,7 +116,7 @@ impl Marking {
             .find(|scheme| scheme.name() == better.words)
             .unwrap_or_default();
         Some(
-            Message::from(Hint::Size(Some(better.problem.n())))
+            Message::from(Hint::Size(Some(better.problem.size().to_string())))
                 + Hint::Numbering(Some(scheme.name().to_owned())),
         )
     }
@@ -142,9 +142,13 @@ impl Marking {
         self.findings().map_or(Verdict::Unknown, Findings::verdict)
     }
 
-    /// The board size that was given or found.
+    /// The number of rows that was given or found.
     pub fn n(&self) -> Option<usize> {
-        self.numbering().map(Numbering::n).or(self.asked_size)
+        self.size().map(|size| size.rows)
+    }
+
+    pub(crate) fn size(&self) -> Option<BoardSize> {
+        self.numbering().map(Numbering::size).or(self.asked_size)
     }
 
     /// The numbering under which the formula was judged.

@@ -77,9 +77,9 @@ fn mark(
     }
     let size = clues
         .size()
-        .or(clues.map.as_ref().map(|map| map.n()))
+        .or(clues.map.as_ref().map(|map| map.size()))
         .or(file.remarks.size);
-    if size.is_some_and(|n| n > LARGEST_N) {
+    if size.is_some_and(|size| size.side() > LARGEST_N) {
         return Err(refusal(text(format!(
             "check goes up to n = {LARGEST_N}; check the same program at a smaller size"
         ))));
@@ -87,9 +87,9 @@ fn mark(
     if clues.rules().objective().is_some() {
         return Err(refusal(NoFormula::objective().message()));
     }
-    if let Some(n) = size.filter(|_| !clues.rules().is_queens()) {
+    if let Some(size) = size.filter(|size| !clues.are_of_queens() || !size.is_square()) {
         let problem = clues
-            .problem_for(n)
+            .problem_for(size)
             .map_err(|error| refusal(error.message()))?;
         if Choices::default().refusal(problem.geometry()).is_some() {
             return Err(refusal(
@@ -101,7 +101,7 @@ fn mark(
     let judgement = judge(file, clues, up_to_symmetry, limit).unwrap_or(Err(Doubt::OutOfTime));
     let was_told = clues.size().is_some() || clues.names_the_numbering();
     let may_be_misled = was_told
-        && clues.rules().is_default()
+        && clues.rules().are_default()
         && clues.problem.is_none()
         && !judgement
             .as_ref()

@@ -51,7 +51,7 @@ fn is_orphan(
     for symmetry in symmetries.members() {
         let image = solution
             .queens()
-            .map(|queen| symmetry.apply(queen, formula.n));
+            .map(|queen| symmetry.apply(queen, formula.problem.size()));
         let is_accepted = solver.solve_assuming(&formula.board(image)).ok()?;
         if is_accepted {
             return Some(false);
@@ -87,7 +87,7 @@ fn ask_solver(
         solver.clause(&matches);
         for (&is_matched, pattern) in matches.iter().zip(&rejections.patterns) {
             for &literal in pattern {
-                let square = symmetry.apply(formula.square_of(literal)?, formula.n);
+                let square = symmetry.apply(formula.square_of(literal)?, formula.problem.size());
                 let square_agrees = formula.queen_on(square).var().is(literal.is_positive());
                 solver.clause(&[!is_matched, square_agrees]);
             }

@@ -354,7 +354,7 @@ fn by_first_use(clauses: &[Vec<Lit>]) -> Vec<Vec<Lit>> {
 
 /// One clause for each attacking pair, in an order or log model, but none for `skipped`.
 fn by_pairs(scheme: Scheme, n: usize, skipped: Option<Direction>) -> Vec<Vec<Lit>> {
-    let numbering = crate::analysis::identify::plainest(scheme, n).0;
+    let numbering = crate::analysis::identify::plainest(scheme, n.into()).0;
     let width = numbering.variables() / n;
     let variable = |row: usize, place: usize| Var::from_index(row * width + place);
     let domain: Vec<Vec<Lit>> = match scheme {

@@ -177,7 +177,7 @@ pub(super) fn try_solutions(
     let mut solutions = Vec::new();
     let mut has_all = false;
     // Only N-queens has an engine for random solutions.
-    let can_sample = problem.rules().is_queens();
+    let can_sample = problem.is_queens();
     if problem.open_rows() <= LARGEST_ENUMERATED || !can_sample {
         let limit = &if can_sample {
             limit.clone()

@@ -13,7 +13,7 @@ use super::{Fit, LARGEST_N, embed};
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
 use crate::problem::symmetry::Symmetry;
-use crate::problem::{Problem, Square};
+use crate::problem::{BoardSize, Problem, Square};
 use crate::sat::{Choices, Clauses, Model, Numbering, Sink, Var};
 
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub(crate) struct Candidate {
     pub(super) is_recovered: bool,
     /// It is the image of a guess that follows the order of the variables, their names or the clauses.
     pub(crate) is_turned: bool,
+    /// It is a rival of row-major on the same variables, so it counts only if it fits better than that.
+    pub(super) is_rival: bool,
 }
 
 impl Candidate {
@@ -35,19 +37,20 @@ impl Candidate {
             words,
             is_recovered: false,
             is_turned: false,
+            is_rival: false,
         }
     }
 
     /// `None` if the rules do not go with a board of that size.
     fn new(clues: &Clues, (numbering, words): (Numbering, String)) -> Option<Self> {
-        let n = numbering.n();
+        let size = numbering.size();
         let is_small = |problem: &Problem| {
-            problem.rules().is_queens() || Choices::default().refusal(problem.geometry()).is_none()
+            problem.is_queens() || Choices::default().refusal(problem.geometry()).is_none()
         };
-        let problem = clues.problem_for(n).ok().filter(is_small)?;
+        let problem = clues.problem_for(size).ok().filter(is_small)?;
         Some(Self::of(
             problem,
-            Numbering::table(n, numbering.entries()),
+            Numbering::table(size, numbering.entries()),
             words,
         ))
     }
@@ -63,7 +66,7 @@ impl Candidate {
             .entries()
             .map(|(square, literals)| (square, literals.into_iter().map(|lit| !lit).collect()));
         Self {
-            numbering: Numbering::table(self.problem.n(), entries),
+            numbering: Numbering::table(self.problem.size(), entries),
             words: format!("{}, true meaning empty", self.words),
             ..self
         }
@@ -71,14 +74,14 @@ impl Candidate {
 
     /// The same numbering, with the board turned or mirrored.
     pub(crate) fn images(&self) -> impl Iterator<Item = Candidate> {
-        let n = self.problem.n();
-        Symmetry::all().skip(1).map(move |symmetry| {
+        let size = self.problem.size();
+        Symmetry::of_size(size).skip(1).map(move |symmetry| {
             let entries = self
                 .numbering
                 .entries()
-                .map(|(square, literals)| (symmetry.apply(square, n), literals));
+                .map(|(square, literals)| (symmetry.apply(square, size), literals));
             Self {
-                numbering: Numbering::table(n, entries),
+                numbering: Numbering::table(size, entries),
                 is_turned: !self.is_recovered,
                 ..self.clone()
             }
@@ -87,52 +90,64 @@ impl Candidate {
 
     /// The numbering that the comments of `export` give.
     pub(crate) fn stated(file: &Dimacs) -> Option<(Numbering, String)> {
-        let (n, model, squares) = (
+        let (size, model, squares) = (
             file.remarks.size?,
             file.remarks.model,
             &file.remarks.squares,
         );
-        match squares.is_empty() && !file.remarks.is_listed {
-            true if !(1..=Var::MOST.isqrt()).contains(&(n as u64)) || !model.can_number(n, n) => {
-                None
-            }
-            true => Some(model.code.map_or_else(
-                || plainest(Scheme::RowMajor, n),
-                |code| (code.numbering(n, 0..n), code.summary.to_owned()),
-            )),
-            false => Some((
-                Numbering::new(n, squares.iter().cloned()).ok()?,
-                "listed in comments".to_owned(),
-            )),
+        if !squares.is_empty() || file.remarks.is_listed {
+            let fit = size.area() > 0
+                && size.side() <= crate::problem::LARGEST_N
+                && squares.iter().all(|&(square, _)| size.contains(square));
+            return fit.then(|| {
+                (
+                    Numbering::table(size, squares.iter().cloned()),
+                    "listed in comments".to_owned(),
+                )
+            });
+        } else if !(1..=Var::MOST).contains(&(size.area() as u64))
+            || !model.can_number(size.rows, size.cols)
+        {
+            return None;
         }
+        Some(match model.code {
+            Some(code) => (code.numbering(size, 0..size.rows), code.summary.to_owned()),
+            None => plainest(Scheme::RowMajor, size),
+        })
     }
 }
 
 /// The sizes that the clues allow.
-fn sizes(clues: &Clues) -> std::ops::RangeInclusive<usize> {
-    clues.size().map_or(2..=LARGEST_N, |n| n..=n)
+fn sizes(clues: &Clues) -> impl Iterator<Item = BoardSize> + Clone + use<> {
+    let is_open = clues.size().is_none();
+    clues.size().into_iter().chain(
+        (2..=LARGEST_N)
+            .take_while(move |_| is_open)
+            .map(BoardSize::from),
+    )
 }
 
 /// The sizes at which a scheme that starts at variable 1 is worth a look.
-fn likely_sizes(file: &Dimacs, clues: &Clues, scheme: Scheme) -> Vec<usize> {
+fn likely_sizes(file: &Dimacs, clues: &Clues, scheme: Scheme) -> Vec<BoardSize> {
     let ends_there =
         (1..=LARGEST_N).filter(|&n| layouts::last_variable(scheme, n) == file.variables);
     let guesses = || {
+        let sides = lists::line_lengths(file).into_iter().chain(ends_there);
         file.remarks
             .size
             .into_iter()
-            .chain(lists::line_lengths(file))
-            .chain(ends_there)
-            .filter(|n| (1..=LARGEST_N).contains(n))
+            .chain(sides.map(BoardSize::from))
+            .filter(|size| (1..=LARGEST_N).contains(&size.side()))
     };
     clues
         .size()
-        .map_or_else(|| guesses().unique().collect(), |n| vec![n])
+        .map_or_else(|| guesses().unique().collect(), |size| vec![size])
 }
 
 fn stated(file: &Dimacs, clues: &Clues) -> Option<Candidate> {
     let stated = Candidate::stated(file).filter(|(numbering, _)| {
-        numbering.n() <= LARGEST_N && clues.size().is_none_or(|n| n == numbering.n())
+        numbering.size().side() <= LARGEST_N
+            && clues.size().is_none_or(|size| size == numbering.size())
     });
     Candidate::new(clues, stated?)
 }
@@ -142,7 +157,7 @@ pub(super) fn said(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Option
     let remarks = &file.remarks;
     Ok(match (&clues.map, clues.scheme) {
         (Some(map), _) => clues
-            .problem_for(clues.size().unwrap_or(map.n()))
+            .problem_for(clues.size().unwrap_or(map.size()))
             .ok()
             .and_then(|problem| {
                 Candidate::new(
@@ -161,8 +176,11 @@ pub(super) fn said(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Option
                     .first()
                     .is_none_or(|&length| length >= n)
             });
-            let size = clues.size().or(remarks.size).or(fills_it);
-            size.and_then(|n| Candidate::new(clues, plainest(scheme, n)))
+            let size = clues
+                .size()
+                .or(remarks.size)
+                .or(fills_it.map(BoardSize::from));
+            size.and_then(|size| Candidate::new(clues, plainest(scheme, size)))
         }
         // A ladder, or a row's bits, can be laid out in many ways.
         (None, Scheme::Order | Scheme::Log) => None,
@@ -237,16 +255,16 @@ fn guesses_where_true_is_a_queen<'a>(
     let plain = move |scheme| {
         let numberings = once(())
             .flat_map(move |()| likely_sizes(file, clues, scheme))
-            .map(move |n| plainest(scheme, n));
+            .map(move |size| plainest(scheme, size));
         // The last row of a puzzle may be in no clause.
         let in_range = numberings.filter(|(numbering, _)| {
-            numbering.variables() <= file.variables + numbering.n() * numbering.n() / 2
+            numbering.variables() <= file.variables + numbering.size().area() / 2
         });
         in_range.filter_map(move |said| Candidate::new(clues, said))
     };
     let plainest = plain(Scheme::RowMajor).chain(plain(Scheme::Digits));
     match clues.scheme {
-        Scheme::Auto if clues.rules().is_queens() => {
+        Scheme::Auto if clues.are_of_queens() => {
             let by_rows = once(()).flat_map(|()| by_rows(file, clues, limit));
             Box::new(
                 plainest
@@ -256,7 +274,16 @@ fn guesses_where_true_is_a_queen<'a>(
                     .chain(recovered(file, clues, limit)),
             )
         }
-        Scheme::Auto => Box::new(plainest.chain(inverted)),
+        Scheme::Auto => {
+            let others = clues.problem.iter().flat_map(layouts::of_irregular_board);
+            let rivals = others.filter_map(|said| {
+                Some(Candidate {
+                    is_rival: true,
+                    ..Candidate::new(clues, said)?
+                })
+            });
+            Box::new(plainest.chain(rivals).chain(inverted))
+        }
         Scheme::Order | Scheme::Log => Box::new(by_rows(file, clues, limit)),
         scheme => Box::new(plain(scheme)),
     }
@@ -296,21 +323,24 @@ fn all_lists<'a>(
             .into_iter()
             .map(|(squares, _)| squares.len())
             .collect(),
-        None => sizes(clues).filter(|&n| n > 3).map(|n| n * n).collect(),
+        None => sizes(clues)
+            .filter(|size| size.rows > 3)
+            .map(BoardSize::area)
+            .collect(),
     };
     lists::named(file).chain(lists::from_clauses(file, lengths, limit))
 }
 
 /// The sets of squares that have so many members.
 fn sets_of_size(clues: &Clues, length: usize) -> Vec<(Problem, Vec<Square>, &'static str)> {
-    let Some(n) = clues
+    let Some(size) = clues
         .size()
-        .or(Some(length.isqrt()))
-        .filter(|n| sizes(clues).contains(n))
+        .or(Some(length.isqrt().into()))
+        .filter(|size| sizes(clues).contains(size))
     else {
         return Vec::new();
     };
-    let problem = clues.problem_of_size(n);
+    let problem = clues.problem_of_size(size);
     let sets = square_sets(&problem)
         .into_iter()
         .filter(|(squares, _)| squares.len() == length);
@@ -328,9 +358,9 @@ fn by_rows<'a>(
     let size = clues
         .size()
         .or(file.remarks.size)
-        .filter(|n| (2..=LARGEST_N).contains(n));
+        .filter(|size| (2..=LARGEST_N).contains(&size.side()));
     let lengths = iproduct!(size, codes.clone())
-        .map(|(n, code)| n * code.width(n))
+        .map(|(size, code)| size.rows * code.width(size.cols))
         .chain([file.variables]);
     let first = lengths
         .filter(|&length| length <= file.variables.min(2 * LARGEST_N * LARGEST_N))
@@ -344,14 +374,17 @@ fn by_rows<'a>(
         .unique_by(|list| list.variables.clone())
         .flat_map(move |List { variables, words }| {
             let length = variables.len();
-            let shapes = iproduct!([false, true], codes.clone(), sizes(clues))
-                .filter(move |&(_, code, n)| n > 1 && n * code.width(n) == length);
-            shapes.filter_map(move |(is_interleaved, code, n)| {
+            let shapes = iproduct!([false, true], codes.clone(), sizes(clues)).filter(
+                move |&(_, code, size)| {
+                    size.cols > 1 && size.rows * code.width(size.cols) == length
+                },
+            );
+            shapes.filter_map(move |(is_interleaved, code, size)| {
                 let variable = |row, place| {
                     variables[if is_interleaved {
-                        place * n + row
+                        place * size.rows + row
                     } else {
-                        row * code.width(n) + place
+                        row * code.width(size.cols) + place
                     }]
                 };
                 let manner = if is_interleaved {
@@ -367,7 +400,7 @@ fn by_rows<'a>(
                 Candidate::new(
                     clues,
                     (
-                        code.numbering(n, variable),
+                        code.numbering(size, variable),
                         format!("{}{manner}{source}", code.words()),
                     ),
                 )

@@ -1,8 +1,10 @@
 //! What a user says about a formula.
 
+use itertools::Itertools;
+
 use crate::formats::Dimacs;
 use crate::message::{Hint, Message, text};
-use crate::problem::{Problem, ProblemError, Rules};
+use crate::problem::{BoardSize, Problem, ProblemError, Rules};
 use crate::sat::Numbering;
 
 /// A kind of numbering.
@@ -40,7 +42,7 @@ impl Scheme {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Clues {
-    /// The board size. By itself it is no evidence for any numbering.
+    /// The size of a square board. For a rectangle, give the `problem`. By itself it is no evidence for any numbering.
     pub n: Option<usize>,
     /// Any scheme but [`Scheme::Auto`] is taken as said.
     pub scheme: Scheme,
@@ -53,8 +55,11 @@ pub struct Clues {
 }
 
 impl Clues {
-    pub(crate) fn size(&self) -> Option<usize> {
-        self.problem.as_ref().map(Problem::n).or(self.n)
+    pub(crate) fn size(&self) -> Option<BoardSize> {
+        self.problem
+            .as_ref()
+            .map(Problem::size)
+            .or(self.n.map(BoardSize::from))
     }
 
     pub(crate) fn names_the_numbering(&self) -> bool {
@@ -70,20 +75,42 @@ impl Clues {
             .unwrap_or_default()
     }
 
-    pub(crate) fn problem_for(&self, n: usize) -> Result<Problem, ProblemError> {
+    /// Whether the formula is meant to say N-queens, which has the most ways to detect a numbering.
+    pub(crate) fn are_of_queens(&self) -> bool {
+        self.problem
+            .as_ref()
+            .map_or_else(|| self.rules().are_queens(), Problem::is_queens)
+    }
+
+    pub(crate) fn problem_for(&self, size: BoardSize) -> Result<Problem, ProblemError> {
         self.problem
             .clone()
-            .map_or_else(|| Problem::new(n)?.with_rules(self.rules()), Ok)
+            .map_or_else(|| Problem::of_size(size, self.rules()), Ok)
     }
 
     /// As [`Self::problem_for`], where that cannot fail: there is a problem, or the rules are those of N-queens.
-    pub(crate) fn problem_of_size(&self, n: usize) -> Problem {
-        debug_assert!(self.problem.is_some() || self.rules().is_queens());
-        self.problem_for(n).unwrap_or_else(|_| Problem::plain(n))
+    pub(crate) fn problem_of_size(&self, size: BoardSize) -> Problem {
+        debug_assert!(self.problem.is_some() || self.rules().are_queens());
+        self.problem_for(size)
+            .unwrap_or_else(|_| Problem::plain(size))
     }
 
     /// A formula of ours that names its rules is not held against default rules, or stars, unasked.
+    /// Nor is a formula that names its walls held against a board without walls.
     pub(crate) fn misfit(&self, file: &Dimacs) -> Option<Message> {
+        if !file.remarks.walls.is_empty()
+            && self
+                .problem
+                .as_ref()
+                .is_none_or(|problem| problem.walls().is_empty())
+        {
+            let walls = crate::words::shortened(&file.remarks.walls.iter().join(" "), 60);
+            return Some(
+                text(format!(
+                    "the formula says that its board has walls, on {walls}; give them with "
+                )) + Hint::Wall,
+            );
+        }
         let (ours, title) = (
             self.rules(),
             file.remarks
@@ -91,7 +118,7 @@ impl Clues {
                 .as_ref()
                 .filter(|_| self.rules.is_none())?,
         );
-        let is_by_default = ours.is_default() || ours == Rules::of_regions();
+        let is_by_default = ours.are_default() || ours == Rules::of_regions();
         (is_by_default && *title != ours.stored().title()).then(|| {
             text(format!(
                 "the formula says that its rules are {}; give them with ",
@@ -108,16 +135,19 @@ impl Clues {
     pub(crate) fn contradiction(&self) -> Option<Message> {
         let size = self.size()?;
         match (self.n, &self.map) {
-            _ if Problem::new(size).is_err() => {
+            _ if Problem::new(size.rows).is_err() => {
                 Some(text(format!("a board cannot have size {size}")))
             }
-            (Some(n), _) if n != size => {
-                Some(text(format!("the problem has n = {size}; leave out ")) + Hint::Size(Some(n)))
+            (Some(n), _) if n != size.rows => Some(
+                text(format!("the problem has {}; leave out ", size.label()))
+                    + Hint::Size(Some(n.to_string())),
+            ),
+            (_, Some(map)) => {
+                let outside = map.squares().find(|&square| !size.contains(square))?;
+                Some(text(format!(
+                    "the map has the square {outside}, which is off a board of size {size}"
+                )))
             }
-            (_, Some(map)) if map.n() > size => Some(text(format!(
-                "the map needs a board of size {}, but n is {size}",
-                map.n()
-            ))),
             _ => None,
         }
     }

@@ -16,6 +16,8 @@ use crate::sat::Lit;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fit {
     n: usize,
+    /// The squares of the board that are not walls.
+    floor: usize,
     /// The squares that the puzzle or the formula leaves open.
     open: usize,
     /// Exclusions that are attacks, and clauses of squares that stay within a group.
@@ -61,6 +63,7 @@ impl Fit {
     ) -> Result<Self, Stop> {
         let mut fit = Self {
             n: formula.n,
+            floor: formula.squares() - formula.problem.walls().len(),
             is_direct: formula.is_direct(),
             is_made_to_fit,
             ..Self::default()
@@ -116,7 +119,7 @@ impl Fit {
             formula.queen_on(square).var().index()
         });
         let mut attacked_by = vec![None; marks.len()];
-        for square in Square::all(self.n) {
+        for square in formula.problem.size().squares() {
             limit.check()?;
             if !marks[index(square)].is_open {
                 continue;
@@ -255,7 +258,7 @@ impl Fit {
             FEW
         };
         let is_whole_model =
-            self.open == self.n * self.n && self.offered == self.open && self.hidden_attacks == 0;
+            self.open == self.floor && self.offered == self.open && self.hidden_attacks == 0;
         self.agreeing >= least || is_whole_model && self.is_flawless()
     }
 

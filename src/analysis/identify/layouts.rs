@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::clues::Scheme;
 use super::row_code::RowCode;
-use crate::problem::{OpenBoard, Problem, Square};
+use crate::problem::{BoardSize, OpenBoard, Problem, Square};
 use crate::sat::{Lit, Numbering, Var};
 
 /// The sets of squares that people give variables to, each with a phrase that describes it. In a puzzle, some
@@ -13,7 +13,9 @@ pub(super) fn square_sets(problem: &Problem) -> Vec<(Vec<Square>, &'static str)>
     let open = OpenBoard::new(problem).squares;
     let is_open = |square: Square| open.binary_search(&square).is_ok();
     let squares_where = |keep: &dyn Fn(Square) -> bool| {
-        Square::all(problem.n())
+        problem
+            .size()
+            .squares()
             .filter(|&square| keep(square))
             .collect_vec()
     };
@@ -57,31 +59,61 @@ pub(crate) fn with_givens(
     entries: impl Iterator<Item = (Square, Vec<Lit>)>,
 ) -> Numbering {
     let always_there = problem.queens().iter().map(|&queen| (queen, Vec::new()));
-    Numbering::table(problem.n(), entries.chain(always_there))
+    Numbering::table(problem.size(), entries.chain(always_there))
 }
 
 /// The most common numbering of a scheme, starting at variable 1, and its description.
-pub(crate) fn plainest(scheme: Scheme, n: usize) -> (Numbering, String) {
+pub(crate) fn plainest(scheme: Scheme, size: BoardSize) -> (Numbering, String) {
     if let Some(code) = first_code_of(scheme) {
-        let row_by_row = |row, place| Var::from_index(row * code.width(n) + place);
-        (code.numbering(n, row_by_row), code.words())
+        let row_by_row = |row, place| Var::from_index(row * code.width(size.cols) + place);
+        (code.numbering(size, row_by_row), code.words())
     } else if scheme == Scheme::Digits {
         let entry = |square: Square| {
             (
                 square,
-                vec![Var::from_index(as_digits(square, n) - 1).is(true)],
+                vec![Var::from_index(as_digits(square, size.cols) - 1).is(true)],
             )
         };
         (
-            Numbering::table(n, Square::all(n).map(entry)),
+            Numbering::table(size, size.squares().map(entry)),
             scheme.name().to_owned(),
         )
     } else {
-        (Numbering::row_major(n), Scheme::RowMajor.name().to_owned())
+        (
+            Numbering::row_major(size),
+            Scheme::RowMajor.name().to_owned(),
+        )
     }
 }
 
-/// The number of the last variable of [`plainest`].
+/// Numberings that differ from row-major only on a rectangle, or on a board with walls.
+pub(super) fn of_irregular_board(problem: &Problem) -> Vec<(Numbering, String)> {
+    let size = problem.size();
+    let in_order = |squares: &[Square], words: &str| {
+        (
+            direct(problem, squares, (0..).map(Var::from_index)),
+            words.to_owned(),
+        )
+    };
+    let mut numberings = Vec::new();
+    if !size.is_square() {
+        let by_columns = size
+            .squares()
+            .sorted_by_key(|square| square.col)
+            .collect_vec();
+        numberings.push(in_order(&by_columns, "column by column"));
+    }
+    if !problem.walls().is_empty() {
+        let floor = size
+            .squares()
+            .filter(|&square| !problem.geometry().is_wall(square))
+            .collect_vec();
+        numberings.push(in_order(&floor, "row by row, without the walls"));
+    }
+    numberings
+}
+
+/// The number of the last variable of [`plainest`], on a square board.
 pub(crate) fn last_variable(scheme: Scheme, n: usize) -> usize {
     match first_code_of(scheme) {
         Some(code) => n * code.width(n),

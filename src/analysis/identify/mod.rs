@@ -23,6 +23,7 @@ pub(crate) use translation::Translation;
 
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
+use crate::problem::BoardSize;
 use crate::problem::symmetry::Symmetries;
 
 pub(crate) const LARGEST_N: usize = 300;
@@ -103,6 +104,12 @@ pub(crate) fn propose(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Pro
         }
     }
     limit.check()?;
+    let usual = readings
+        .iter()
+        .filter(|reading| !reading.candidate.is_rival)
+        .map(|reading| reading.fit.score())
+        .max();
+    readings.retain(|reading| !reading.candidate.is_rival || Some(reading.fit.score()) > usual);
     let (mut readings, others): (Vec<_>, Vec<_>) = readings
         .into_iter()
         .partition(|reading| reading.fit.speaks_of_the_rules() || reading.fit.explains_all());
@@ -131,7 +138,7 @@ pub(crate) fn propose(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Pro
 }
 
 /// The size of the board that the formula is most likely about.
-pub(crate) fn likely_size(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<usize> {
+pub(crate) fn likely_size(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<BoardSize> {
     let proposed = || match propose(file, clues, limit).ok()? {
         Proposal::Certain(candidate) => Some(candidate),
         Proposal::Guesses(guesses) => Some(
@@ -141,5 +148,7 @@ pub(crate) fn likely_size(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option
                 .candidate,
         ),
     };
-    file.remarks.size.or_else(|| Some(proposed()?.problem.n()))
+    file.remarks
+        .size
+        .or_else(|| Some(proposed()?.problem.size()))
 }

@@ -3,7 +3,7 @@
 use itertools::iproduct;
 
 use super::clues::Scheme;
-use crate::problem::Square;
+use crate::problem::{BoardSize, Square};
 use crate::sat::{Lit, Numbering, Var};
 
 #[derive(Clone, Copy)]
@@ -86,7 +86,12 @@ impl RowCode {
     }
 
     /// The numbering in which `variable(row, place)` is the variable at that place of a row's code.
-    pub(super) fn numbering(self, n: usize, variable: impl Fn(usize, usize) -> Var) -> Numbering {
+    pub(super) fn numbering(
+        self,
+        size: BoardSize,
+        variable: impl Fn(usize, usize) -> Var,
+    ) -> Numbering {
+        let n = size.cols;
         let literals = |square: Square| {
             let (row, col) = square.indices();
             let variable = |place: usize| variable(row, place);
@@ -95,7 +100,10 @@ impl RowCode {
                 Self::Bits(bits) => bits.literals(col, self.width(n), variable),
             }
         };
-        Numbering::table(n, Square::all(n).map(|square| (square, literals(square))))
+        Numbering::table(
+            size,
+            size.squares().map(|square| (square, literals(square))),
+        )
     }
 }
 

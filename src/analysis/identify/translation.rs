@@ -1,4 +1,4 @@
-//! A formula rewritten so that its first n * n variables are the squares, whatever its numbering.
+//! A formula rewritten so that its first variables are the squares, whatever its numbering.
 //!
 //! A variable that is one square is renamed. Where a square is several literals, it gets a variable of
 //! its own that is defined by them, and a clause that denies them all denies the square instead.
@@ -14,6 +14,7 @@ use crate::sat::solver::Solver;
 use crate::sat::{Clauses, Lit, Numbering, Sink, Var};
 
 pub(crate) struct Translation {
+    /// The length of the board's longer side.
     pub(crate) n: usize,
     pub(crate) problem: Problem,
     /// Each is sorted. The file's come first, in their order; then those that define squares.
@@ -51,16 +52,15 @@ impl Translation {
         problem: &Problem,
         limit: &Limit,
     ) -> Result<Self, Stop> {
-        let n = problem.n();
         let mut formula = Self {
-            n,
+            n: problem.n().max(problem.width()),
             problem: problem.clone(),
             clauses: Clauses::default(),
             own_clauses: file.clauses.len(),
             deciding: Vec::new(),
             originals: Vec::new(),
             row_of_code: HashMap::new(),
-            is_possible: vec![false; n * n],
+            is_possible: vec![false; problem.size().area()],
         };
         for &square in OpenBoard::new(problem)
             .squares
@@ -153,13 +153,18 @@ impl Translation {
                     .collect_vec(),
             );
         }
-        for square in Square::all(self.n).filter(|&square| numbering.literals(square).is_none()) {
+        for square in self
+            .problem
+            .size()
+            .squares()
+            .filter(|&square| numbering.literals(square).is_none())
+        {
             self.clauses.clause(&[!self.queen_on(square)]);
         }
     }
 
     pub(crate) fn squares(&self) -> usize {
-        self.n * self.n
+        self.problem.size().area()
     }
 
     pub(crate) fn variables(&self) -> usize {
@@ -203,12 +208,12 @@ impl Translation {
     }
 
     pub(crate) fn queen_on(&self, square: Square) -> Lit {
-        Var::from_index(square.row.index() * self.n + square.col.index()).is(true)
+        Var::from_index(self.problem.size().index_of(square)).is(true)
     }
 
     pub(crate) fn square_of(&self, lit: Lit) -> Option<Square> {
         let index = lit.var().index();
-        (index < self.squares()).then(|| Square::at(index / self.n, index % self.n))
+        (index < self.squares()).then(|| self.problem.size().square_at(index))
     }
 
     /// Whether the square is neither blocked nor attacked by a given queen.

@@ -76,19 +76,19 @@ pub fn trace(
     limit: &Limit,
 ) -> Result<Traces, TraceError> {
     let mut names = engines.with_families_opened(names, |about| {
-        about.traces && about.goals.contains(&goal) && about.scope.includes(problem.rules())
+        about.traces && about.goals.contains(&goal) && about.supports(problem)
     });
     if names.is_empty() {
         names.extend(auto::asked_for(options.strategy).map(|engine| engine.about().name));
     }
     if names.is_empty() {
-        names.push(if problem.rules().is_queens() {
+        names.push(if problem.is_queens() {
             "recursive"
         } else {
             "groups"
         });
     }
-    if problem.n() > LARGEST_N || names.len() > MOST_ENGINES {
+    if problem.size().side() > LARGEST_N || names.len() > MOST_ENGINES {
         return Err(TraceError::TooLarge);
     }
     let goal = if goal == Goal::First { goal } else { Goal::All };
@@ -113,7 +113,7 @@ pub fn trace(
         )?);
     }
     Ok(Traces {
-        name: problem.n().to_string(),
+        name: problem.size().to_string(),
         problem: problem.clone(),
         runs,
     })

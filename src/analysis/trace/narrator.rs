@@ -48,7 +48,7 @@ impl Narrator<'_> {
         let symmetries = self.reasoner.vocabulary.broken_symmetries().members();
         let origin = self.original.as_ref().and_then(|(number, original)| {
             let mut all = symmetries.iter();
-            let symmetry = all.find(|one| one.image(original, self.problem.n()) == queens)?;
+            let symmetry = all.find(|one| one.image(original, self.problem.size()) == queens)?;
             Some(format!(" It is solution {number}, {}.", symmetry.words()))
         });
         if origin.is_none() {
@@ -97,13 +97,14 @@ impl Narrator<'_> {
                 )
             }
             Step::Reject(square) => {
+                let size = self.problem.size();
                 let attacker = self
                     .standing
                     .iter()
                     .copied()
-                    .find(|queen| queen.in_line_with(square));
+                    .find(|queen| queen.in_line_with(square) && self.problem.is_regular());
                 let why = attacker
-                    .filter(|queen| queen.is_on_board(n) && square.is_on_board(n))
+                    .filter(|&queen| size.contains(queen) && size.contains(square))
                     .and_then(|queen| {
                         Some(format!(
                             "{queen} attacks it along a {}",
@@ -140,7 +141,7 @@ impl Narrator<'_> {
             Step::Strike(mut squares) => {
                 squares.sort_unstable();
                 let text = match squares.len() {
-                    0 if rules.is_queens() => {
+                    0 if self.problem.is_queens() => {
                         "It attacks no square that was still possible.".to_owned()
                     }
                     0 => "It rules out no square that was still possible.".to_owned(),

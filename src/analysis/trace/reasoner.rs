@@ -303,7 +303,7 @@ impl Reasoner {
             (Some(name), ..) => format!("{name} forces it"),
             (_, &[own, queen], _) if self.shared_group(own, queen).is_some() => {
                 match self.shared_group(own, queen) {
-                    Some(group) if !self.vocabulary.geometry().rules.is_queens() => {
+                    Some(group) if !self.vocabulary.geometry().is_queens() => {
                         format!("{queen} fills {group}")
                     }
                     _ => format!("{queen} attacks it"),
@@ -326,7 +326,7 @@ impl Reasoner {
         ) {
             (Some(name), ..) => format!("{name} is false"),
             (_, &[a, b], _) if self.shared_group(a, b).is_some() => match self.shared_group(a, b) {
-                Some(group) if !self.vocabulary.geometry().rules.is_queens() => {
+                Some(group) if !self.vocabulary.geometry().is_queens() => {
                     format!("{group} has no room for both {a} and {b}")
                 }
                 _ => format!("{a} and {b} attack each other"),

@@ -57,7 +57,7 @@ impl Reader<'_> {
                         .into_iter()
                         .for_each(|earlier| self.add(&mut answers, earlier))
                 };
-                read_boards(self.language, source, take)
+                read_boards(self.language, self.problem.size(), source, take)
                     .map(|said| (answers.claim, answers.announced) = said)
             }
         };

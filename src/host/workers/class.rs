@@ -134,7 +134,11 @@ impl Assignment {
             .as_ref()
             .map_err(|error| Mark::unread(error.clone()))?;
         Source::open(file).map_err(Mark::unread)?;
-        let Some((kind, command)) = SubmissionKind::of(file, run) else {
+        let Some((kind, command)) = SubmissionKind::of(
+            file,
+            run,
+            problems.iter().any(|problem| !problem.size().is_square()),
+        ) else {
             let remark =
                 text("there is no usual way to run such a file; give a command with ") + Hint::Run;
             return Err(self
@@ -201,12 +205,13 @@ impl Assignment {
             .filter_map(|report| report.at_other_size.as_ref().or(report.runs.first()));
         let only_size = solved
             .clone()
-            .map(|graded| graded.n)
+            .map(|graded| graded.size)
             .all_equal_value()
             .ok()
             .flatten();
-        let ignores_size =
-            reports.len() > 1 && only_size >= Some(MIN_FIXED_SIZE) && !self.sizes_are_chosen;
+        let ignores_size = reports.len() > 1
+            && only_size.is_some_and(|size| size.side() >= MIN_FIXED_SIZE)
+            && !self.sizes_are_chosen;
         let runs = if ignores_size {
             solved.take(1).cloned().collect()
         } else {

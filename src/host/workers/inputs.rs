@@ -106,10 +106,17 @@ impl<'a> Inputs<'a> {
 
     /// As [`Self::with_size`], for a program that has to be told the whole problem.
     pub(super) fn for_program(&mut self, command: &SolverCommand) -> Result<Command, Halt> {
-        let is_told_by_size = self.problem.is_plain() && self.problem.regions().is_none();
-        if !is_told_by_size && !command.has("{problem}") && command.languages().is_empty() {
-            let reason = "it is told only the size, and this board has queens, blocks or regions; put {problem} in its command";
-            return Err(Halt::Unsupported(reason.to_owned()));
+        let problem = self.problem;
+        let has_puzzle =
+            !problem.is_plain() || problem.regions().is_some() || !problem.walls().is_empty();
+        if !command.has("{problem}") && command.languages().is_empty() {
+            if has_puzzle {
+                let reason = "it is told only the size, and this board has queens, blocks, walls or regions; put {problem} in its command";
+                return Err(Halt::Unsupported(reason.to_owned()));
+            } else if !problem.size().is_square() && !command.has("{width}") {
+                let reason = "it is not told the number of columns, and this board is not square; put {n} and {width}, or {problem}, in its command";
+                return Err(Halt::Unsupported(reason.to_owned()));
+            }
         }
         let ((arguments, input), mut program) =
             (self.with_size(command)?, Command::new(&command.program));
@@ -127,13 +134,22 @@ impl<'a> Inputs<'a> {
         solver
     }
 
-    /// As [`Self::export`]. It gives the arguments, and a standard input that holds the size.
+    /// As [`Self::export`]. It gives the arguments, and a standard input that holds the size. For a
+    /// rectangle that is two lines: the rows, and then the columns.
     pub(super) fn with_size(
         &mut self,
         command: &SolverCommand,
     ) -> Result<(Vec<OsString>, Stdio), Halt> {
         self.export(command, None)?;
-        fs::write(self.path("size"), format!("{}\n", self.problem.n()))?;
+        let size = self.problem.size();
+        fs::write(
+            self.path("size"),
+            if size.is_square() {
+                format!("{size}\n")
+            } else {
+                format!("{}\n{}\n", size.rows, size.cols)
+            },
+        )?;
         Ok((
             self.fill(&command.arguments, None),
             File::open(self.path("size"))?.into(),
@@ -144,7 +160,8 @@ impl<'a> Inputs<'a> {
     fn fill(&self, words: &[String], own: Option<&str>) -> Vec<OsString> {
         let value = |placeholder: &str| -> Option<OsString> {
             Some(match placeholder.strip_prefix('{')?.strip_suffix('}')? {
-                "n" | "width" => self.problem.n().to_string().into(),
+                "n" => self.problem.n().to_string().into(),
+                "width" => self.problem.width().to_string().into(),
                 "seed" => self.options.seed.unwrap_or(1).to_string().into(),
                 "problem" => self.path("param").into(),
                 name if name == "cnf" || Language::named(name).is_some() => self.path(name).into(),

@@ -152,7 +152,7 @@ impl Workers {
                 lost.unwrap_or_default()
             );
             Ok(Report::of_sizes(vec![
-                Graded::new(Grade::Unknown, remark).at(order.problems[0].n()),
+                Graded::new(Grade::Unknown, remark).at(order.problems[0].size()),
             ]))
         })
     }

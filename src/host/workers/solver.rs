@@ -180,7 +180,7 @@ impl<'a> Attempt<'a> {
             group: if options.break_symmetry {
                 Symmetries::of(problem)
             } else {
-                Symmetries::trivial(problem.n())
+                Symmetries::trivial(problem.size())
             },
             size: formula
                 .as_ref()
@@ -301,7 +301,7 @@ impl<'a> Attempt<'a> {
             )?;
         }
         let of_opb = (language == "opb")
-            .then(|| Numbering::in_order(problem.n(), numbered_squares(&statement)));
+            .then(|| Numbering::in_order(problem.size(), numbered_squares(&statement)));
         let numbering = self
             .formula
             .as_ref()

@@ -43,9 +43,13 @@ pub(super) struct Partition {
 }
 
 impl Domains {
-    /// The board size.
+    /// The number of rows.
     pub fn n(&self) -> usize {
-        self.incidence.geometry.n
+        self.incidence.geometry.size.rows
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.incidence.geometry.size.cols
     }
 
     /// The rows that have no queen yet, from the top.

@@ -131,6 +131,8 @@ impl Engine for Csp {
     fn about(&self) -> About {
         let about = About {
             scope: Scope::OneInEachRow,
+            // An order that a user wrote may assume a square board.
+            any_board: self.own_variable_order.is_none() && self.own_value_order.is_none(),
             ..About::backtracking(self.name, self.summary).traceable()
         };
         match self.strategy {
@@ -152,10 +154,14 @@ impl Engine for Csp {
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        let (strategy, rows) = (
-            self.strategy.unwrap_or(options.strategy),
-            problem.open_rows(),
-        );
+        let strategy = self.strategy.unwrap_or(options.strategy);
+        let rows = problem.n().saturating_sub(problem.queens().len());
+        // The search recurses once for each row, so a tall board can be too large although it has few squares.
+        if let Some(most) = self.about().most_open_rows.filter(|&most| rows > most) {
+            return Some(format!(
+                "goes up to {most} rows without a given queen, and this board has {rows}"
+            ));
+        }
         (is_costly(strategy) && rows > MOST_ROWS_FOR_COSTLY_PARTS).then(|| {
             format!("goes up to {MOST_ROWS_FOR_COSTLY_PARTS} rows without a given queen with these parts, and this board has {rows}")
         })

@@ -47,7 +47,7 @@ impl Orders {
     ) -> Vec<Value> {
         let mut values = Vec::from_iter(domains.values(variable));
         let off_centre =
-            |value| distance_from_middle(domains.square(value).col.index(), domains.n());
+            |value| distance_from_middle(domains.square(value).col.index(), domains.width());
         match (self.own_value, self.value) {
             (Some(key), _) => values.sort_by_cached_key(|&v| key(domains, domains.square(v))),
             (_, ValueOrder::Ascending) => {}

@@ -72,7 +72,7 @@ proptest! {
     fn all_combinations_find_the_solutions_under_random_rules(seed: u64) {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let mut puzzles = std::iter::repeat_with(|| RandomPuzzle::new(rng));
-        let puzzle = puzzles.find(|puzzle| puzzle.problem.rules().has_one_in_each_row()).unwrap();
+        let puzzle = puzzles.find(|puzzle| puzzle.problem.has_one_in_each_row()).unwrap();
         for options in names("all", "all", "ascending,least-constraining", "luby") {
             assert_finds(CSP, &puzzle.problem, &options, &puzzle.solutions);
         }

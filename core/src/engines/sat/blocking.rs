@@ -78,7 +78,7 @@ impl Engine for Sat {
             most_open_rows: Some(1_000),
             family: Family::Sat,
             is_seeded: true,
-            ..about.traceable().taking_any_rules()
+            ..about.traceable().taking_any_rules().taking_any_board()
         }
     }
 

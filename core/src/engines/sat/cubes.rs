@@ -87,7 +87,7 @@ impl Tasks {
     fn new(problem: &Problem, options: &Options) -> Self {
         let group = match problem.open_rows() <= MOST_ROWS_FOR_SYMMETRY {
             true => options.group(problem),
-            false => Symmetries::trivial(problem.n()),
+            false => Symmetries::trivial(problem.size()),
         };
         Self {
             cubes: Cubes::new(

@@ -53,7 +53,10 @@ fn about(name: &'static str, summary: &'static str) -> About {
     About {
         most_open_rows: Some(100),
         family: Family::Sat,
-        ..About::new(name, summary).traceable().taking_any_rules()
+        ..About::new(name, summary)
+            .traceable()
+            .taking_any_rules()
+            .taking_any_board()
     }
 }
 

@@ -17,15 +17,20 @@ pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
     if let Some(cause) = choices.refusal(problem.geometry()) {
         return Some(format!("has no formula: {cause}"));
     }
-    if !model.can_number(rows, problem.n()) {
+    if !model.can_number(rows, problem.size().side()) {
         return Some(format!(
             "cannot hold the {} model of a board this large (--model direct is far smaller)",
             model.name()
         ));
     }
     // Smaller boards are far below the limit, and measuring them would add to their time.
-    let is_textbook = model == Model::default() && problem.rules().is_queens();
-    let formula = (rows > if is_textbook { 300 } else { 60 })
+    let is_textbook = model == Model::default() && problem.is_queens();
+    let longest = if problem.size().is_square() {
+        rows
+    } else {
+        problem.n().max(problem.width())
+    };
+    let formula = (longest > if is_textbook { 300 } else { 60 })
         .then(|| Formula::of_open_squares(problem, choices))?;
     let (clauses, weight) = (formula.size().clauses, formula.weight());
     let (most, advice) = match weight > clauses {

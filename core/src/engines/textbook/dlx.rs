@@ -51,6 +51,7 @@ impl Observed for Dlx {
     fn about() -> About {
         About {
             scope: Scope::ExactCover,
+            any_board: true,
             ..About::backtracking("dlx", "Exact cover with dancing links.")
         }
     }

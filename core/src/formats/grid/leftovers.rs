@@ -6,7 +6,7 @@ use super::sheet::{BLANK, Sheet};
 use super::{Grid, is_numbering, second_grid};
 use crate::formats::skipped::Skipped;
 use crate::formats::text::Flaw;
-use crate::formats::tokens::{Kind, Tokens, is_comment};
+use crate::formats::tokens::{Kind, Tokens, first_shape, is_comment};
 use crate::words::quoted;
 
 /// A line that is no row, and may say something about the grid: a comment, a title, or numbers.
@@ -35,13 +35,16 @@ impl<'a> Grid<'a> {
         let mut leftovers = Vec::new();
         // A source file has any number of other fields, with numbers of their own.
         let is_source = self.is_listed
-            && self.expected.size.is_none()
+            && !self.expected.are_many
             && self.sheet.text.contains('{')
             && self.sheet.text.contains(':');
         for (line, text) in self.gaps() {
             let tokens = || Tokens::new(line, text);
             let mut numbers = Vec::new();
-            if is_comment(text) {
+            let states_size = !self.expected.are_many
+                && self.expected.size.is_some()
+                && first_shape(text) == self.expected.size;
+            if is_comment(text) || states_size {
             } else if !text.contains(|sign: char| sign.is_alphanumeric() || sign >= '\u{2600}') {
                 continue;
             } else if self.labels_columns(text) {
@@ -131,7 +134,7 @@ impl<'a> Grid<'a> {
             .filter(|((_, width), _)| *width == self.width)
             .map(|(_, rows)| rows.collect_vec());
         let square = squares.find(|rows| {
-            rows.len() >= self.width && self.width > 2 && self.expected.size.is_none()
+            rows.len() >= self.height().max(3) && self.width > 2 && !self.expected.are_many
         })?;
         Some(square[0].line.max(self.rows[0].line))
     }

@@ -12,6 +12,7 @@ pub(super) use leftovers::{Leftover, counts_up};
 pub(super) use sheet::{BLANK, Row, Sheet};
 
 use super::text::Flaw;
+use crate::problem::BoardSize;
 use crate::words::{counted, quoted};
 
 const BORDERS: &str = "+-=|:─━═│┃║┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬";
@@ -20,12 +21,29 @@ const BORDERS: &str = "+-=|:─━═│┃║┌┐└┘├┤┬┴┼╔╗�
 #[derive(Clone, Copy)]
 pub(super) struct Expected<'a> {
     pub(super) is_cell: &'a dyn Fn(char) -> bool,
-    /// With a size there may be many boards of that size. Without one there is a single board.
-    pub(super) size: Option<usize>,
+    /// The size of each board. If it is not known, there is one square board.
+    pub(super) size: Option<BoardSize>,
+    /// Whether there may be many boards, one below the other.
+    pub(super) are_many: bool,
     pub(super) may_have_row_labels: bool,
     /// What messages call a cell, and what they advise for a sign that is none.
     pub(super) noun: &'static str,
     pub(super) advice: &'static str,
+    /// What a message adds about a grid that is not square.
+    pub(super) if_not_square: &'static str,
+}
+
+impl Expected<'_> {
+    fn width(&self) -> Option<usize> {
+        self.size.map(|size| size.cols)
+    }
+
+    /// The number of rows that a board of this width should have.
+    fn height(&self, width: usize) -> usize {
+        self.size
+            .filter(|size| size.cols == width)
+            .map_or(width, |size| size.rows)
+    }
 }
 
 pub(super) struct Grid<'a> {
@@ -44,27 +62,27 @@ impl<'a> Grid<'a> {
     /// The likeliest grid, which may have no rows. [`Self::check`] says whether it is whole.
     pub(super) fn find(sheet: &'a Sheet<'a>, expected: Expected<'a>) -> Self {
         let lines = Self::of_rows(sheet, expected, sheet.lines.iter(), false);
-        let lists = match expected.size {
-            Some(_) => Some(Self::of_rows(sheet, expected, sheet.lists.iter(), true)),
-            None => {
-                let lists = sheet.lists.chunk_by(|a, b| a.list == b.list);
-                lists
-                    .map(|list| Self::of_rows(sheet, expected, list.iter(), true))
-                    .max_by_key(Self::side)
-            }
+        let lists = if expected.are_many {
+            Some(Self::of_rows(sheet, expected, sheet.lists.iter(), true))
+        } else {
+            let lists = sheet.lists.chunk_by(|a, b| a.list == b.list);
+            lists
+                .map(|list| Self::of_rows(sheet, expected, list.iter(), true))
+                .max_by_key(Self::side)
         };
         // The other lines of a source file may look like a larger grid by chance.
-        let is_embedded = |lists: &Self| {
-            expected.size.is_none() && lists.width > 2 && lists.rows.len() == lists.width
-        };
+        let is_embedded = |lists: &Self| !expected.are_many && lists.width > 2 && lists.is_whole();
         // Pairs such as `(1,2)` beside a drawing are rows too, so the expected width counts first.
         let merit = |grid: &Self| {
             (
-                expected.size == Some(grid.width) && grid.rows.len() >= grid.width,
+                expected.width() == Some(grid.width) && grid.rows.len() >= grid.height(),
                 grid.rows.len() * grid.width,
             )
         };
-        let is_better = |lists: &Self| lists.rows.len() > 1 && merit(lists) >= merit(&lines);
+        let is_better = |lists: &Self| {
+            (lists.rows.len() > 1 || lists.width > 2 && lists.is_whole())
+                && merit(lists) >= merit(&lines)
+        };
         lists
             .filter(|lists| is_embedded(lists) || is_better(lists))
             .unwrap_or(lines)
@@ -85,13 +103,23 @@ impl<'a> Grid<'a> {
                 ..template.clone()
             })
             .collect();
+        Self::unlabelled(sheet, expected, rows, width, true)
+    }
+
+    fn unlabelled(
+        sheet: &'a Sheet<'a>,
+        expected: Expected<'a>,
+        rows: Vec<Row>,
+        width: usize,
+        is_listed: bool,
+    ) -> Self {
         Self {
             sheet,
             expected,
             rows,
             width,
             misfits: Vec::new(),
-            is_listed: true,
+            is_listed,
             has_row_labels: false,
         }
     }
@@ -106,15 +134,12 @@ impl<'a> Grid<'a> {
                 ..row.clone()
             })
         });
-        Self {
-            sheet,
-            expected,
-            rows: rows.collect(),
-            width,
-            misfits: Vec::new(),
-            is_listed: false,
-            has_row_labels: false,
-        }
+        Self::unlabelled(sheet, expected, rows.collect(), width, false)
+    }
+
+    /// The number of rows in one board.
+    fn height(&self) -> usize {
+        self.expected.height(self.width)
     }
 
     fn side(&self) -> usize {
@@ -155,14 +180,19 @@ impl<'a> Grid<'a> {
             !(margin(row) > narrowest && row.cells.contains('0') && counts_up(sheet, &row.cells))
         });
 
-        let has_row_labels =
-            expected.may_have_row_labels && take_row_labels(sheet, &mut rows, expected.size);
+        let has_row_labels = expected.may_have_row_labels
+            && take_row_labels(sheet, &mut rows, expected.size.map(|size| size.rows));
         rows.retain(|row| row.cells.chars().all(is_cell));
         trim_margins(&mut rows);
 
         let widths = rows.iter().counts_by(|row| row.cells.chars().count());
         let likeliest = widths.into_iter().max_by_key(|&(width, rows)| {
-            (expected.size == Some(width), width.min(rows), rows, width)
+            (
+                expected.width() == Some(width),
+                width.min(rows),
+                rows,
+                width,
+            )
         });
         let width = likeliest.map_or(0, |(width, _)| width);
         let (rows, misfits) = rows
@@ -182,18 +212,18 @@ impl<'a> Grid<'a> {
     }
 
     fn is_whole(&self) -> bool {
-        self.rows.len() == self.width
-            || self.expected.size.is_some() && self.rows.len().is_multiple_of(self.width)
+        self.rows.len() == self.height()
+            || self.expected.are_many && self.rows.len().is_multiple_of(self.height())
     }
 
     /// A border, a heading or a title may have the width of a row by chance. It goes only if there are too many rows.
     fn drop_spare_rows(&mut self) {
-        let width = self.width;
+        let (width, height) = (self.width, self.height());
         let is_rule = |row: &Row| {
             row.cells.chars().all_equal() && row.cells.starts_with(['-', '=', '*', '#', '_'])
         };
         let others = self.rows.iter().filter(|row| !is_rule(row)).count();
-        if !self.is_whole() && others > 0 && others.is_multiple_of(width) {
+        if !self.is_whole() && others > 0 && others.is_multiple_of(height) {
             self.rows.retain(|row| !is_rule(row));
         }
         let is_title = |row: &Row, grid: &[Row]| {
@@ -206,13 +236,13 @@ impl<'a> Grid<'a> {
             2 * row.cells.chars().unique().count() > width
                 && 2 * row.cells.chars().filter(is_known).count() <= width
         };
-        while self.expected.size.is_none() && (width + 1..width + 10).contains(&self.rows.len()) {
+        while !self.expected.are_many && (height + 1..height + 10).contains(&self.rows.len()) {
             let last = self.rows.len() - 1;
             let is_spare =
                 |row: &Row, grid| counts_up(self.sheet, &row.cells) || is_title(row, grid);
-            if is_spare(&self.rows[0], &self.rows[last + 1 - width..]) {
+            if is_spare(&self.rows[0], &self.rows[last + 1 - height..]) {
                 self.rows.remove(0);
-            } else if is_spare(&self.rows[last], &self.rows[last - width..last]) {
+            } else if is_spare(&self.rows[last], &self.rows[last - height..last]) {
                 self.rows.pop();
             } else {
                 break;
@@ -246,21 +276,30 @@ impl<'a> Grid<'a> {
                 ),
             ));
         }
-        match self.rows.last() {
-            Some(_) if self.is_whole() => Ok(()),
-            Some(_) if self.width > 1 && self.rows.len().is_multiple_of(self.width) => {
-                Err(second_grid(self.rows[self.width].line))
+        let Some(last) = self.rows.last().filter(|_| !self.is_whole()) else {
+            return Ok(());
+        };
+        let found = format!(
+            "this grid has {} of {}",
+            counted(self.rows.len(), "row"),
+            counted(self.width, noun)
+        );
+        Err(match self.expected.size.filter(|size| !size.is_square()) {
+            Some(size) => Flaw::at(
+                last.line,
+                format!("{found}, and the board has size {size}; correct one of them"),
+            ),
+            None if self.width > 1 && self.rows.len().is_multiple_of(self.width) => {
+                second_grid(self.rows[self.width].line)
             }
-            Some(last) => Err(Flaw::at(
+            None => Flaw::at(
                 last.line,
                 format!(
-                    "this grid has {} of {}; it must be square, with a sign on every square",
-                    counted(self.rows.len(), "row"),
-                    counted(self.width, noun)
+                    "{found}; it must be square, with a sign on every square{}",
+                    self.expected.if_not_square
                 ),
-            )),
-            None => Ok(()),
-        }
+            ),
+        })
     }
 
     /// A line that would be a row but for one or two signs.
@@ -285,7 +324,7 @@ impl<'a> Grid<'a> {
             let is_mostly_cells = strangers.len() <= 2
                 && known + usize::from(row.number.is_some()) > 2 * strangers.len();
             let is_row = if is_complete {
-                self.expected.size.is_none()
+                !self.expected.are_many
                     && is_mostly_cells
                     && length == self.width
                     && !self.is_listed

@@ -15,6 +15,8 @@ pub(crate) const BLANK: char = ' ';
 /// Enough for every solution of n = 13, with a title for each.
 pub(super) const MAX_ROWS: usize = 2_000_000;
 
+/// How many rows are kept of a text that has too many.
+const SAMPLE_ROWS: usize = 100_000;
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// A cell of several signs, such as `red`, gets a character from here on, where Unicode defines none.
@@ -174,7 +176,7 @@ impl<'a> Sheet<'a> {
         self.is_too_long = self.lines.len().max(self.lists.len()) > MAX_ROWS;
         if self.is_too_long {
             for rows in [&mut self.lines, &mut self.lists] {
-                rows.truncate(MAX_ROWS / 20);
+                rows.truncate(SAMPLE_ROWS);
                 rows.shrink_to_fit();
             }
         }

@@ -1,89 +1,12 @@
 //! The problem as an answer set program, in clingo's language: guess pieces, then rule out bad boards.
-//! N-queens says its lines by arithmetic. Any other rules have their groups as facts.
+//! This file has the textbook's program for N-queens. [`super::asp_rules`] writes any other problem.
 
 use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::{Language, Statement};
-use crate::problem::{Objective, OpenBoard, Rule};
-
-fn by_groups(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
-    let (problem, title, piece) = (statement.problem, statement.title(), statement.piece());
-    writeln!(
-        out,
-        "% {title}. {piece}(R,C) holds if a {piece} stands on row R, column C; row 1 is at the top."
-    )?;
-    writeln!(
-        out,
-        "\n% Any square may hold a {piece}.\n{{ {piece}(1..{0},1..{0}) }}.",
-        problem.n()
-    )?;
-    for (sentence, rules) in problem.rules().sentences() {
-        writeln!(out, "\n% {sentence}")?;
-        for rule in rules {
-            let (name, least) = (statement.identifier(rule), rule.at_least);
-            let most = if rule.at_most == Rule::UNBOUNDED {
-                String::new()
-            } else {
-                format!(" {}", rule.at_most)
-            };
-            writeln!(
-                out,
-                ":- member({name},G,_), not {least} {{ {piece}(R,C) : member({name},G,(R,C)) }}{most}."
-            )?;
-        }
-    }
-    if let Some(objective) = problem.rules().objective() {
-        let verb = if objective == Objective::Fewest {
-            "minimize"
-        } else {
-            "maximize"
-        };
-        writeln!(
-            out,
-            "\n% The {} {piece}s.\n#{verb} {{ 1,R,C : {piece}(R,C) }}.",
-            objective.name()
-        )?;
-    }
-    if !problem.is_plain() {
-        writeln!(out, "\n% Given {piece}s, and blocked squares.")?;
-    }
-    problem
-        .queens()
-        .iter()
-        .try_for_each(|given| writeln!(out, "{piece}{given}."))?;
-    statement
-        .blocks()
-        .try_for_each(|block| writeln!(out, ":- {piece}{block}."))?;
-    for solution in statement.known {
-        let pieces = solution.queens().map(|square| format!("{piece}{square}, "));
-        writeln!(
-            out,
-            ":- {}{{ {piece}(R,C) }} {}.",
-            pieces.format(""),
-            solution.len()
-        )?;
-    }
-    writeln!(
-        out,
-        "\n#show {piece}/2.\n\n% The groups: a rule, a number, and the squares.\n#defined member/3."
-    )?;
-    for rule in problem.rules().list() {
-        let name = statement.identifier(rule);
-        for (number, (group, squares)) in (1..).zip(statement.groups(rule)) {
-            let pool = squares
-                .iter()
-                .map(|square| format!("{},{}", square.row, square.col));
-            writeln!(
-                out,
-                "member({name},{number},({})). % {group}",
-                pool.format("; ")
-            )?;
-        }
-    }
-    Ok(())
-}
+use super::{Language, Statement, asp_rules};
+use crate::problem::OpenBoard;
 
 fn by_lines(
     out: &mut dyn Write,
@@ -161,5 +84,5 @@ pub(super) const LANGUAGE: Language = Language {
     breaks_symmetry: false,
     has_squares: true,
     write_queens: by_lines,
-    write: by_groups,
+    write: asp_rules::write,
 };

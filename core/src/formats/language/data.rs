@@ -20,13 +20,13 @@ pub fn parameters(problem: &Problem) -> Vec<(&'static str, Value)> {
     let n = problem.n();
     let mut parameters = vec![
         ("n", Value::Number(n)),
-        ("width", Value::Number(n)),
+        ("width", Value::Number(problem.width())),
         ("given", Value::Squares(problem.queens().to_vec())),
         (
             "blocked",
             Value::Squares(problem.blocked_squares().sorted().dedup().collect()),
         ),
-        ("wall", Value::Squares(Vec::new())),
+        ("wall", Value::Squares(problem.walls().to_vec())),
     ];
     if let Some(regions) = problem.regions() {
         let rows = regions
@@ -101,8 +101,8 @@ fn write(
         "% Rows and columns count from 1, and row 1 is at the top."
     )?;
     for (name, value) in parameters(problem) {
-        // MiniZinc refuses data that a model does not declare, and a square board needs neither of these.
-        if !["width", "wall"].contains(&name) {
+        // MiniZinc refuses data that a model does not declare, and a square board without walls needs neither of these.
+        if !problem.is_regular() || !["width", "wall"].contains(&name) {
             out.write_all(spell(&value, name).as_bytes())?;
         }
     }

@@ -32,7 +32,7 @@ impl Constraint {
 pub fn numbered_squares(statement: &Statement<'_>) -> Vec<Square> {
     let (problem, geometry) = (statement.problem, statement.problem.geometry());
     if !statement.is_compact {
-        return Square::all(problem.n()).collect();
+        return problem.size().squares().collect();
     }
     let board = OpenBoard::new(problem);
     let mut squares = [&board.squares, problem.queens()].concat();
@@ -102,7 +102,12 @@ pub(super) fn sections<'a>(
         }
     });
     sections.push((format!("Given {}s.", statement.piece()), Box::new(given)));
-    sections.push(("Blocked squares.".to_owned(), Box::new(blocked)));
+    let title = if problem.walls().is_empty() {
+        "Blocked squares."
+    } else {
+        "Blocked squares and walls."
+    };
+    sections.push((title.to_owned(), Box::new(blocked)));
     sections.push((
         "Solutions that are known already.".to_owned(),
         Box::new(known),

@@ -11,10 +11,10 @@ use crate::problem::{Objective, Square};
 
 fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
     let (problem, squares) = (statement.problem, linear::numbered_squares(statement));
-    let (title, n, piece) = (statement.title(), problem.n(), statement.piece());
+    let (title, size, piece) = (statement.title(), problem.size().label(), statement.piece());
     writeln!(
         out,
-        "\\ {title}, n = {n}. q_r_c is 1 if a {piece} stands on row r, column c; row 1 is at the top."
+        "\\ {title}, {size}. q_r_c is 1 if a {piece} stands on row r, column c; row 1 is at the top."
     )?;
     let first = linear::variable(&squares[0]);
     match problem.rules().objective() {

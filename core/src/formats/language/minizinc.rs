@@ -1,108 +1,13 @@
 //! The problem as a constraint model. N-queens has one variable for each row, and three `alldifferent`s.
-//! Any other rules have one for each square, a constraint for each rule, and their groups as data.
+//! Any other problem has a variable for each square: see [`super::minizinc_squares`].
 
 use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::{Language, Statement};
+use super::{Language, Statement, minizinc_squares};
+use crate::problem::Square;
 use crate::problem::symmetry::{Symmetries, Symmetry};
-use crate::problem::{Objective, Rule, Square};
-
-fn by_groups(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
-    let (problem, title, piece) = (statement.problem, statement.title(), statement.piece());
-    let at = |square: Square| format!("at{square}");
-    writeln!(
-        out,
-        "% {title}. x[at(r,c)] is 1 if a {piece} stands on row r, column c; row 1 is at the top."
-    )?;
-    writeln!(
-        out,
-        "int: n = {};\narray[1..n*n] of var 0..1: x;",
-        problem.n()
-    )?;
-    writeln!(out, "function int: at(int: r, int: c) = (r - 1) * n + c;")?;
-    writeln!(
-        out,
-        "function var int: pieces(set of int: squares) = sum(s in squares)(x[s]);"
-    )?;
-    for (sentence, rules) in problem.rules().sentences() {
-        writeln!(out, "\n% {sentence}")?;
-        for rule in rules {
-            let bounds = match (rule.at_least, rule.at_most) {
-                (least, Rule::UNBOUNDED) => format!(">= {least}"),
-                (least, most) if least == most => format!("= {most}"),
-                (0, most) => format!("<= {most}"),
-                (least, most) => format!("in {least}..{most}"),
-            };
-            writeln!(
-                out,
-                "constraint forall(g in {}_groups)(pieces(g) {bounds});",
-                statement.identifier(rule)
-            )?;
-        }
-    }
-    if !problem.is_plain() {
-        writeln!(out, "\n% Given {piece}s, and blocked squares.")?;
-    }
-    problem
-        .queens()
-        .iter()
-        .try_for_each(|&given| writeln!(out, "constraint x[{}] = 1;", at(given)))?;
-    statement
-        .blocks()
-        .try_for_each(|block| writeln!(out, "constraint x[{}] = 0;", at(block)))?;
-    for solution in statement.known {
-        let squares = solution.queens().map(at).format(", ");
-        writeln!(
-            out,
-            "constraint pieces({{{squares}}}) < {0} \\/ sum(x) > {0};",
-            solution.len()
-        )?;
-    }
-    if statement.break_symmetry {
-        writeln!(
-            out,
-            "\n% Symmetry breaking: the board comes no later than any of its images."
-        )?;
-        writeln!(out, "include \"lex_lesseq.mzn\";")?;
-        for &symmetry in &Symmetries::of(problem).members()[1..] {
-            // Where the square (r, c) = (0, 1) of a board of size 4 goes tells the formula.
-            let (row, col) = symmetry.apply(Square::at(0, 1), 4).indices();
-            let [row, col] = [row, col].map(|index| ["r", "c", "n + 1 - c", "n + 1 - r"][index]);
-            writeln!(
-                out,
-                "constraint lex_lesseq([x[at({row}, {col})] | r, c in 1..n], x);"
-            )?;
-        }
-    }
-    let goal = match problem.rules().objective() {
-        Some(Objective::Fewest) => "minimize sum(x)",
-        Some(Objective::Most) => "maximize sum(x)",
-        None => "satisfy",
-    };
-    writeln!(out, "\nsolve {goal};")?;
-    writeln!(
-        out,
-        r#"output ["[", join(",", ["[\(r),\(c)]" | r, c in 1..n where fix(x[at(r,c)]) = 1]), "]\n"];"#
-    )?;
-    for rule in problem.rules().list() {
-        writeln!(
-            out,
-            "\narray[int] of set of int: {}_groups = [",
-            statement.identifier(rule)
-        )?;
-        for (group, squares) in statement.groups(rule) {
-            writeln!(
-                out,
-                "  {{{}}}, % {group}",
-                squares.into_iter().map(at).format(", ")
-            )?;
-        }
-        writeln!(out, "];")?;
-    }
-    Ok(())
-}
 
 fn by_rows(
     out: &mut dyn Write,
@@ -192,5 +97,5 @@ pub(super) const LANGUAGE: Language = Language {
     breaks_symmetry: true,
     has_squares: false,
     write_queens: by_rows,
-    write: by_groups,
+    write: minizinc_squares::write,
 };

@@ -1,11 +1,14 @@
 //! The problem in the languages of other paradigms than SAT. To add one, write its file and list it below.
 
 mod asp;
+mod asp_rules;
 pub mod data;
 mod linear;
 mod lp;
 mod minizinc;
+mod minizinc_squares;
 mod opb;
+mod pattern;
 mod smt;
 
 use std::io::{self, Write};
@@ -16,6 +19,7 @@ pub use linear::numbered_squares;
 pub use opb::OPB24;
 
 use crate::problem::{Problem, Rule, Solution, Square};
+use pattern::Pattern;
 
 pub const ALL: &[&Language] = &[
     &minizinc::LANGUAGE,
@@ -101,9 +105,10 @@ pub struct Statement<'a> {
 impl Statement<'_> {
     /// "N-queens", or "Rules: torus".
     fn title(&self) -> String {
-        match self.problem.rules() {
-            rules if rules.is_default() => "N-queens".to_owned(),
-            rules => format!("Rules: {}", rules.stored().title()),
+        if self.problem.is_default() {
+            "N-queens".to_owned()
+        } else {
+            format!("Rules: {}", self.problem.rules().stored().title())
         }
     }
 
@@ -137,9 +142,40 @@ impl Statement<'_> {
         binding.map(move |group| (geometry.name_of(rule, group.number), group.members))
     }
 
-    /// Each blocked square, once.
-    fn blocks(&self) -> impl Iterator<Item = Square> {
-        self.problem.blocked_squares().unique()
+    /// The rules whose groups follow no pattern, and have to be listed.
+    fn rules_with_tables(&self) -> impl Iterator<Item = &Rule> {
+        let rules = self.problem.rules().list().iter();
+        rules.filter(|rule| {
+            matches!(
+                Pattern::of(&rule.shape, self.problem.geometry()),
+                Pattern::Table
+            )
+        })
+    }
+
+    /// Each kind of square that the problem decides: a title, the squares, and whether they hold a piece.
+    fn fixed_squares(&self) -> impl Iterator<Item = (String, Vec<Square>, bool)> {
+        let problem = self.problem;
+        let kinds = [
+            (
+                format!("Pre-placed {}s.", self.piece()),
+                problem.queens().to_vec(),
+                true,
+            ),
+            (
+                "Blocked squares.".to_owned(),
+                problem.blocked_squares().unique().collect(),
+                false,
+            ),
+            (
+                "Walls. They hold no piece, and belong to no group.".to_owned(),
+                problem.walls().to_vec(),
+                false,
+            ),
+        ];
+        kinds
+            .into_iter()
+            .filter(|(_, squares, _)| !squares.is_empty())
     }
 }
 
@@ -168,7 +204,10 @@ impl Language {
     /// Why the statement cannot be written.
     #[doc(hidden)]
     pub fn refusal(&self, statement: &Statement<'_>) -> Option<String> {
-        let (n, open_rows) = (statement.problem.n(), statement.problem.open_rows());
+        let (n, open_rows) = (
+            statement.problem.size().side(),
+            statement.problem.open_rows(),
+        );
         match () {
             () if statement.break_symmetry && !self.breaks_symmetry => Some(format!(
                 "the {} model breaks no symmetry; leave out --break-symmetry",
@@ -188,7 +227,7 @@ impl Language {
 
     #[doc(hidden)]
     pub fn write(&self, out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
-        let write = if statement.problem.rules().is_queens() {
+        let write = if statement.problem.is_queens() {
             self.write_queens
         } else {
             self.write

@@ -11,13 +11,16 @@ use crate::problem::{Objective, Square};
 
 /// `separator` stands before the fields that the competitions added to the header in 2024.
 fn write(out: &mut dyn Write, statement: &Statement<'_>, separator: &str) -> io::Result<()> {
-    let (n, squares) = (statement.problem.n(), linear::numbered_squares(statement));
+    let (size, squares) = (
+        statement.problem.size(),
+        linear::numbered_squares(statement),
+    );
     let (title, piece) = (statement.title(), statement.piece());
     let sections = || linear::sections(statement, &squares).into_iter();
     let has_objective = statement.problem.rules().objective().is_some();
     let constraints = sections().flat_map(|(_, constraints)| constraints);
     write_header(out, squares.len(), has_objective, constraints, separator)?;
-    writeln!(out, "* {title}, n = {n}. Row 1 is at the top.")?;
+    writeln!(out, "* {title}, {}. Row 1 is at the top.", size.label())?;
     if statement.is_compact {
         for (number, square) in (1..).zip(&squares) {
             writeln!(out, "* x{number} is 1 if a {piece} stands on {square}.")?;
@@ -25,7 +28,8 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>, separator: &str) -> io:
     } else {
         writeln!(
             out,
-            "* Variable (r-1)*{n} + c is 1 if a {piece} stands on row r, column c."
+            "* Variable (r-1)*{} + c is 1 if a {piece} stands on row r, column c.",
+            size.cols
         )?;
     }
     writeln!(

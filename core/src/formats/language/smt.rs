@@ -11,7 +11,7 @@ use crate::problem::{Objective, Square};
 
 fn by_squares(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
     let (problem, title, piece) = (statement.problem, statement.title(), statement.piece());
-    let squares = Vec::from_iter(Square::all(problem.n()));
+    let squares = Vec::from_iter(problem.size().squares());
     let sum = |squares: &[Square]| {
         let terms = squares
             .iter()

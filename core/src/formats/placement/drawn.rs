@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use super::{other_size, written};
-use crate::formats::drawn_board::{self, BLOCKS, EMPTIES, is_board_sign, is_piece, squares};
+use super::{check_title, written};
+use crate::formats::drawn_board::{self, BLOCKS, EMPTIES, WALLS, is_board_sign, is_piece, squares};
 use crate::formats::grid::{BLANK, Grid, Row, Sheet, between_labels, is_border};
 use crate::formats::skipped::Skipped;
 use crate::formats::text::Flaw;
-use crate::formats::tokens;
+
+use crate::message::{Hint, Message};
 use crate::problem::symmetry::Symmetries;
-use crate::problem::{Problem, Regions, Square};
+use crate::problem::{BoardSize, Problem, Regions, Square};
 use crate::words::quoted;
 
 /// The line on which each board starts, and its pieces.
@@ -21,12 +22,16 @@ pub(super) fn read(
     problem: &Problem,
     skipped: &mut Skipped,
 ) -> Result<Option<Boards>, Flaw> {
-    let n = problem.n();
+    let size = problem.size();
+    let n = size.cols;
     // A list of columns has many digits that no drawn row has, and this spares a long list a closer look.
     let may_be_row = |text: &str| {
         let mut digits = text.bytes().filter(|byte| (b'2'..=b'9').contains(byte));
         2 * text.len() >= n
-            && (problem.regions().is_some() || digits.nth(if n < 10 { 2 } else { 8 }).is_none())
+            && (problem.regions().is_some()
+                || digits
+                    .nth(if n.max(size.rows) < 10 { 2 } else { 8 })
+                    .is_none())
     };
     let sheet = Sheet::new(text, &may_be_row);
     if let Some(regions) = problem.regions()
@@ -35,13 +40,14 @@ pub(super) fn read(
         return Ok(Some(boards));
     }
     let piece = problem.rules().piece();
-    let own_signs = two_signs(&sheet, n);
-    let is_cell = |sign: char| is_board_sign(sign, piece) || own_signs.contains(sign);
-    let grid = Grid::find(&sheet, drawn_board::expected(&is_cell, Some(n)));
+    let own_signs = two_signs(&sheet, size);
+    let is_cell =
+        |sign: char| is_board_sign(sign, piece) || WALLS.contains(sign) || own_signs.contains(sign);
+    let grid = Grid::find(&sheet, drawn_board::expected(&is_cell, size));
     // A list may repeat column 1, so nothing but ones is no drawing.
     let signs = || squares(&grid.rows).map(|(_, sign)| sign);
     let has_signs = signs().any(|sign| sign != BLANK)
-        && signs().any(|sign| sign != '1' && (n > 1 || sign != '0'));
+        && signs().any(|sign| sign != '1' && (size.area() > 1 || sign != '0'));
     let is_whole = grid.width == n && has_signs && grid.check().is_ok();
     if !is_whole && !sheet.rows().any(|row| can_only_be_drawn(row, problem)) {
         return Ok(None);
@@ -51,10 +57,21 @@ pub(super) fn read(
         return Err(Flaw::at(
             row.line,
             format!(
-                "the drawn board has size {}, and the problem {n}",
+                "the drawn board has size {}, and the problem {size}",
                 grid.width
             ),
         ));
+    }
+    let is_false_wall = |&(square, sign): &(Square, char)| {
+        WALLS.contains(sign) && !own_signs.contains(sign) && !problem.geometry().is_wall(square)
+    };
+    for rows in grid.rows.chunks(size.rows) {
+        if let Some((square, _)) = squares(rows).find(is_false_wall) {
+            let message = Message::from(format!(
+                "{square} is drawn as a wall, and the problem has no wall there; correct the drawing, or add "
+            )) + Hint::Wall;
+            return Err(Flaw::at(rows[square.row.index()].line, message));
+        }
     }
     let signs = signs_of_pieces(&grid.rows, problem)?;
     let pieces = |rows: &[Row]| {
@@ -65,14 +82,15 @@ pub(super) fn read(
     };
     let boards = grid
         .rows
-        .chunks(n)
+        .chunks(size.rows)
         .map(|rows| (rows[0].line, pieces(rows)))
         .collect();
     account_for_the_rest(&grid, boards, problem, skipped).map(Some)
 }
 
 /// The two signs that the rows are drawn with, whatever they are, if many rows agree on two.
-fn two_signs(sheet: &Sheet<'_>, n: usize) -> String {
+fn two_signs(sheet: &Sheet<'_>, size: BoardSize) -> String {
+    let n = size.cols;
     let pair = |row: &Row| {
         let cells = row.cells.trim_matches(BLANK);
         let cells = if cells.chars().count() > n {
@@ -99,16 +117,19 @@ fn two_signs(sheet: &Sheet<'_>, n: usize) -> String {
         .into_iter()
         .max_by_key(|(signs, rows)| (*rows, signs.clone()));
     commonest
-        .filter(|&(_, rows)| rows >= 2 && 2 * rows >= n)
+        .filter(|&(_, rows)| rows >= 2 && 2 * rows >= size.rows)
         .map(|(signs, _)| signs)
         .unwrap_or_default()
 }
 
 /// Rules, banners, the blank rows of a spreadsheet and numbers such as 1000 have the signs of a row, but are none.
 fn can_only_be_drawn(row: &Row, problem: &Problem) -> bool {
-    let (n, piece) = (problem.n(), problem.rules().piece());
+    let (n, piece) = (problem.width(), problem.rules().piece());
     let cells = between_labels(row);
-    if !cells.chars().all(|sign| is_board_sign(sign, piece)) {
+    if !cells
+        .chars()
+        .all(|sign| is_board_sign(sign, piece) || WALLS.contains(sign))
+    {
         false
     } else if cells
         .contains(|sign: char| sign != '1' && !EMPTIES.contains(sign) && !BLOCKS.contains(sign))
@@ -119,7 +140,7 @@ fn can_only_be_drawn(row: &Row, problem: &Problem) -> bool {
         let is_binary = row.cells.chars().all(|sign| "01".contains(sign))
             && row.cells.contains('0')
             && row.cells.contains('1');
-        is_binary && ((n / 2).max(3)..n.saturating_mul(n - 1)).contains(&row.cells.len())
+        is_binary && ((n / 2).max(3)..n.saturating_mul(problem.n() - 1)).contains(&row.cells.len())
     }
 }
 
@@ -149,12 +170,12 @@ fn signs_of_pieces(rows: &[Row], problem: &Problem) -> Result<Vec<char>, Flaw> {
     let has_empty_sign = boards().any(|(_, sign)| EMPTIES.contains(sign));
     // Without a usual sign for the empty squares, they are the more common one, if the rules make them so.
     let is_sparse = |sign: char| {
-        2 * problem.geometry().total().1.min(problem.n().pow(2)) < problem.n().pow(2)
-            || 3 * counts[&sign] <= rows.len() * problem.n()
+        2 * problem.geometry().total().1.min(problem.size().area()) < problem.size().area()
+            || 3 * counts[&sign] <= rows.len() * problem.width()
     };
     match others[..] {
         [] => Ok(Vec::new()),
-        [only] if has_empty_sign || problem.n() == 1 => Ok(vec![only]),
+        [only] if has_empty_sign || problem.size().area() == 1 => Ok(vec![only]),
         [rare, common] if !has_empty_sign && counts[&rare] < counts[&common] && is_sparse(rare) => {
             Ok(vec![rare])
         }
@@ -208,17 +229,18 @@ fn over_regions(
     let is_cell = |cell: char| {
         label_cells.contains(cell)
             || Some(cell) == commonest
-            || cell == '#'
+            || "#■".contains(cell)
             || is_piece(cell, problem.rules().piece())
     };
     let is_own_label = |&(square, cell): &(Square, char)| {
-        square.is_on_board(n) && plain(&sheet.word(cell)) == labels[regions.of(square)]
+        problem.size().contains(square) && plain(&sheet.word(cell)) == labels[regions.of(square)]
     };
-    let is_block = |&(square, cell): &(Square, char)| cell == '#' && problem.is_blocked(square);
+    let is_block =
+        |&(square, cell): &(Square, char)| "#■".contains(cell) && problem.is_blocked(square);
 
     // Labels that are digits look like headings and like pieces. No guess is needed if each is in its own place.
     let is_any_sign = |cell: char| is_cell(cell) || is_board_sign(cell, problem.rules().piece());
-    let mut grid = Grid::as_written(sheet, drawn_board::expected(&is_any_sign, Some(n)), n);
+    let mut grid = Grid::as_written(sheet, drawn_board::expected(&is_any_sign, n.into()), n);
     let fits = |cell: (Square, char)| {
         is_own_label(&cell)
             || is_block(&cell)
@@ -228,7 +250,7 @@ fn over_regions(
         && grid.rows.len().is_multiple_of(n)
         && grid.rows.chunks(n).flat_map(squares).all(fits);
     if !is_exact {
-        grid = Grid::find(sheet, drawn_board::expected(&is_cell, Some(n)));
+        grid = Grid::find(sheet, drawn_board::expected(&is_cell, n.into()));
         // A plain drawing may use signs that are labels too, but most of them are then in the wrong region.
         let first_board = || squares(&grid.rows[..n.min(grid.rows.len())]);
         let in_place = first_board().filter(is_own_label).count();
@@ -274,23 +296,21 @@ fn account_for_the_rest(
     skipped: &mut Skipped,
 ) -> Result<Boards, Flaw> {
     let n = problem.n();
-    let symmetries = Symmetries::of(&Problem::plain(n));
+    let symmetries = Symmetries::of_size(problem.size());
     for leftover in grid.leftovers(skipped)? {
-        if let Some(size) = tokens::other_size(leftover.text, n) {
-            return Err(other_size(leftover.line, size, n));
-        }
+        check_title(leftover.line, leftover.text, problem)?;
         let next = boards.partition_point(|&(start, _)| start < leftover.line);
         let beside = &boards[next.saturating_sub(1)..boards.len().min(next + 1)];
         // The list has to say the same as the drawing, seen from whichever side.
         let is_drawn = |queens: &Vec<Square>| {
-            queens.iter().all(|queen| queen.is_on_board(n))
+            queens.iter().all(|&queen| problem.size().contains(queen))
                 && symmetries
                     .class_of(queens)
                     .iter()
                     .any(|image| beside.iter().any(|(_, drawn)| drawn == image))
         };
         let mut listed = written::on_one_line(leftover.text, problem);
-        listed.retain(|queens| queens.len() == n && n > 2 && problem.rules().has_one_in_each_row());
+        listed.retain(|queens| queens.len() == n && n > 2 && problem.has_one_in_each_row());
         if !listed.iter().all(is_drawn) {
             return Err(Flaw::at(
                 leftover.line,

@@ -21,8 +21,8 @@ pub use answers::Answers;
 use super::printed;
 use super::skipped::Skipped;
 use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source, Text};
-use super::tokens::{is_comment, stated_first_number};
-use crate::problem::{Col, Problem, Row, Solution, Square};
+use super::tokens::{self, is_comment, stated_first_number};
+use crate::problem::{BoardSize, Col, Problem, Row, Solution, Square};
 
 /// Takes the line on which a placement starts, and its queens, which may break any rule.
 type Each<'a> = &'a mut dyn FnMut(usize, Vec<Square>);
@@ -88,11 +88,11 @@ fn read_text(
     let mut remarks = Remarks::default();
     let answers = Answers::read(text);
     if answers.is_none() {
-        if text.trim() == "0" && problem.n() > 1 || starts_with_no_solution(text) {
+        if text.trim() == "0" && problem.size().area() > 1 || starts_with_no_solution(text) {
             return Ok(remarks);
         } else if let Some(document) = solve_output(text) {
             return document
-                .deliver(problem.n(), may_be_empty, each)
+                .deliver(problem.size(), may_be_empty, each)
                 .map(|()| remarks);
         } else if let Some(boards) = drawn::read(text, problem, &mut remarks.skipped)? {
             boards
@@ -113,14 +113,12 @@ fn read_text(
     };
     let read = |skipped: &mut Skipped, each: Each<'_>| match &answers {
         Some(answers) => answers.deliver(problem, each),
-        None if problem.rules().has_one_in_each_row() => {
-            written::read(text, context, skipped, each)
-        }
+        None if problem.has_one_in_each_row() => written::read(text, context, skipped, each),
         None => pairs::read(text, context, skipped, each),
     };
     // A permutation has the first line and the last, so one that does not tell is wrong either way.
     let row_shift = match read(&mut remarks.skipped, each)? {
-        Base::OpenForColumns if !problem.rules().is_permutation() => 0,
+        Base::OpenForColumns if !problem.is_permutation() => 0,
         Base::Open => 1,
         _ => return Ok(remarks),
     };
@@ -163,14 +161,14 @@ impl ListComment {
     pub fn see(&mut self, solution: &Solution, problem: &Problem) {
         self.solutions += 1;
         self.single_pieces += usize::from(solution.len() == 1);
-        if self.has_last_line || problem.rules().is_permutation() {
+        if self.has_last_line || problem.is_permutation() {
             return;
         }
-        let row_shift = usize::from(!problem.rules().has_one_in_each_row());
+        let row_shift = usize::from(!problem.has_one_in_each_row());
         let from_zero = counted_from_zero(&Vec::from_iter(solution.queens()), row_shift);
         self.has_last_line = from_zero
             .iter()
-            .any(|square| !square.is_on_board(problem.n()));
+            .any(|&square| !problem.size().contains(square));
         self.is_invalid_from_zero =
             self.is_invalid_from_zero || Solution::if_valid(problem, &from_zero).is_none();
     }
@@ -221,6 +219,7 @@ fn holds_none(text: &str, context: Context<'_>) -> bool {
 #[derive(serde::Deserialize)]
 struct Document {
     n: Option<usize>,
+    width: Option<usize>,
     solutions: Option<Vec<Box<[Col]>>>,
     squares: Option<Vec<Vec<Square>>>,
     status: Option<String>,
@@ -235,9 +234,13 @@ fn solve_output(text: &str) -> Option<Document> {
 }
 
 impl Document {
-    fn deliver(self, n: usize, may_be_empty: bool, each: Each<'_>) -> Result<(), Flaw> {
-        if let Some(size) = self.n.filter(|&size| size != n) {
-            return Err(other_size(1, size, n));
+    fn deliver(self, size: BoardSize, may_be_empty: bool, each: Each<'_>) -> Result<(), Flaw> {
+        let stated = self.n.map(|rows| BoardSize {
+            rows,
+            cols: self.width.unwrap_or(rows),
+        });
+        if let Some(stated) = stated.filter(|&stated| stated != size) {
+            return Err(other_size(1, stated, size));
         }
         let by_rows = |columns: Box<[Col]>| {
             (0..)
@@ -269,9 +272,17 @@ impl Document {
     }
 }
 
-fn other_size(line: usize, size: usize, n: usize) -> Flaw {
+fn other_size(line: usize, stated: BoardSize, size: BoardSize) -> Flaw {
     Flaw::at(
         line,
-        format!("it is for size {size}, and the problem has {n}"),
+        format!("it is for size {stated}, and the problem has {size}"),
     )
+}
+
+/// Checks that a title does not state another size than the problem has.
+fn check_title(line: usize, title: &str, problem: &Problem) -> Result<(), Flaw> {
+    match tokens::other_size(title, problem.size(), problem.regions().is_some()) {
+        Some(stated) => Err(other_size(line, stated, problem.size())),
+        None => Ok(()),
+    }
 }

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::grouping::Break;
 use super::phrases::{self, COLUMN, Queen, ROW};
 use super::written::statements;
-use super::{Base, Context, Each, ONE_ON_EACH_LINE, holds_none, other_size};
+use super::{Base, Context, Each, ONE_ON_EACH_LINE, check_title, holds_none};
 use crate::formats::skipped::Skipped;
 use crate::formats::text::Flaw;
 use crate::formats::tokens::{self, Kind, Tokens, census};
 
-use crate::problem::{Solution, Square};
+use crate::problem::{Problem, Solution, Square};
 use crate::words::quoted;
 
 /// Pairs that stand together, as they are written.
@@ -45,7 +45,7 @@ pub(super) fn read(
         first,
         limit,
     } = context;
-    let n = problem.n();
+    let size = problem.size();
     let mut reader = Reader {
         first,
         ..Reader::default()
@@ -53,7 +53,7 @@ pub(super) fn read(
     for statement in statements(text) {
         let (line, statement) = statement?;
         limit.check().map_err(|_| Flaw::stopped())?;
-        reader.statement(line, statement, n)?;
+        reader.statement(line, statement, problem)?;
     }
     let Reader { lists, first, .. } = reader;
     if !lists.is_empty() {
@@ -64,22 +64,20 @@ pub(super) fn read(
         ));
     }
 
-    let has = |wanted: usize| {
-        lists
-            .iter()
-            .flat_map(|list| &list.pairs)
-            .flatten()
-            .any(|&value| value as usize == wanted)
-    };
-    let told = match (has(0), first) {
-        (true, _) if has(n) || first == Some(1) => {
-            return Err(Flaw::general(format!(
-                "it counts from 0 and from 1; count from 0 to {}, or from 1 to {n}",
-                n - 1
-            )));
-        }
-        (true, _) => Some(0),
-        (false, _) => first.or(has(n).then_some(1)),
+    let pairs = || lists.iter().flat_map(|list| &list.pairs);
+    let has_zero = pairs().any(|pair| pair.contains(&0));
+    let has_last =
+        pairs().any(|&[row, col]| row as usize == size.rows || col as usize == size.cols);
+    if has_zero && (has_last || first == Some(1)) {
+        return Err(Flaw::general(format!(
+            "it counts from 0 and from 1; choose one. Counted from 1, {}",
+            size.extent()
+        )));
+    }
+    let told = if has_zero {
+        Some(0)
+    } else {
+        first.or(has_last.then_some(1))
     };
     let squares = |lists: &[List], first: u32| {
         let pairs = lists.iter().flat_map(|list| &list.pairs);
@@ -129,12 +127,13 @@ pub(super) fn read(
 }
 
 impl<'a> Reader<'a> {
-    fn statement(&mut self, line: usize, text: &'a str, n: usize) -> Result<(), Flaw> {
+    fn statement(&mut self, line: usize, text: &'a str, problem: &Problem) -> Result<(), Flaw> {
         let (mut tokens, known) = (Tokens::new(line, text), self.lists.len());
         let (mut pairs, mut numbers, mut stranger) = (Vec::new(), Vec::new(), None);
         while let Some(token) = tokens.peek() {
             if let Some(queen) = tokens.attempt(|tokens| {
-                phrases::queen(tokens, 0).filter(|queen| !matches!(queen, Queen::Labelled(_)))
+                phrases::queen(tokens, 0.into())
+                    .filter(|queen| !matches!(queen, Queen::Labelled(_)))
             }) {
                 if let Queen::Pair(pair, name) = queen {
                     if let Some(name) = name.filter(|&name| *self.atom.get_or_insert(name) != name)
@@ -152,7 +151,7 @@ impl<'a> Reader<'a> {
                 }
             } else if let Some(square) = tokens.attempt(phrases::chess) {
                 let square = square
-                    .on_board(n)
+                    .on_board(problem.size())
                     .map_err(|message| Flaw::at(line, message))?;
                 pairs.push([square.row.number() as u32, square.col.number() as u32]);
                 self.first = Some(1);
@@ -212,7 +211,7 @@ impl<'a> Reader<'a> {
             _ if !text.contains(char::is_alphanumeric) => {
                 self.pending = self.pending.max(Some(Break::Blank))
             }
-            _ => self.caption(line, text, n)?,
+            _ => self.caption(line, text, problem)?,
         }
         Ok(())
     }
@@ -227,7 +226,7 @@ impl<'a> Reader<'a> {
         });
     }
 
-    fn caption(&mut self, line: usize, text: &str, n: usize) -> Result<(), Flaw> {
+    fn caption(&mut self, line: usize, text: &str, problem: &Problem) -> Result<(), Flaw> {
         let tokens = || Tokens::new(line, text.trim_start_matches(['#', '%', '/']));
         let place = |names: &[&str]| tokens().position(|token| token.is_word(names));
         if let (Some(row), Some(col)) = (place(&ROW), place(&COLUMN)) {
@@ -241,6 +240,6 @@ impl<'a> Reader<'a> {
             self.skipped.add(line, "a title", text);
         }
         self.pending = Some(Break::Hard);
-        tokens::other_size(text, n).map_or(Ok(()), |size| Err(other_size(line, size, n)))
+        check_title(line, text, problem)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::formats::squares::TypedSquare;
 use crate::formats::tokens::{Kind, Token, Tokens};
-use crate::problem::Square;
+use crate::problem::{BoardSize, Square};
 use crate::words::quoted;
 
 pub(super) const ROW: [&str; 3] = ["row", "rows", "r"];
@@ -19,15 +19,15 @@ pub(super) enum Queen<'a> {
     Absent,
 }
 
-pub(super) fn queen<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
+pub(super) fn queen<'a>(tokens: &mut Tokens<'a>, size: BoardSize) -> Option<Queen<'a>> {
     let dashed = |tokens: &mut Tokens<'a>| {
         let (row, col) = tokens.a(Kind::Odd)?.text.split_once(['-', '/'])?;
         Some(Queen::Pair([row.parse().ok()?, col.parse().ok()?], None))
     };
     tokens
         .attempt(in_words)
-        .or_else(|| tokens.attempt(|tokens| atom(tokens, n)))
-        .or_else(|| tokens.attempt(|tokens| labelled(tokens, n)))
+        .or_else(|| tokens.attempt(|tokens| atom(tokens, size.rows)))
+        .or_else(|| tokens.attempt(|tokens| labelled(tokens, size)))
         .or_else(|| tokens.attempt(dashed))
 }
 
@@ -98,7 +98,7 @@ fn atom<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
 }
 
 /// `1: 2`, `Q1=2`, `q[1] = 2`, `Row 1: column 2` or `column 2 -> row 1`.
-fn labelled<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
+fn labelled<'a>(tokens: &mut Tokens<'a>, size: BoardSize) -> Option<Queen<'a>> {
     let name = tokens.a(Kind::Word);
     let is_known =
         |name: Token<'_>| name.is_word(&QUEEN) || name.is_word(&ROW) || name.is_word(&COLUMN);
@@ -112,7 +112,9 @@ fn labelled<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
     tokens.a(Kind::Is)?;
     let axis = tokens
         .take_if(|token| token.text.len() > 1 && (token.is_word(&ROW) || token.is_word(&COLUMN)));
-    tokens.peek().filter(|value| !is_digit_string(value, n))?;
+    tokens
+        .peek()
+        .filter(|value| !is_digit_string(value, size))?;
     let value = tokens.number()?;
     // In `1: 2 4 1 3` the label is that of a whole list.
     let mut ahead = *tokens;
@@ -133,8 +135,9 @@ fn labelled<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
 }
 
 /// `2413`: a digit for each row.
-pub(super) fn is_digit_string(token: &Token<'_>, n: usize) -> bool {
-    (3..=10).contains(&n)
+pub(super) fn is_digit_string(token: &Token<'_>, size: BoardSize) -> bool {
+    (3..=10).contains(&size.rows)
+        && size.cols <= 10
         && token.text.len() > 2
         && token.text.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -150,7 +153,7 @@ pub(super) fn chess(tokens: &mut Tokens<'_>) -> Option<TypedSquare> {
 }
 
 /// Forsyth-Edwards Notation: `1Q2/3Q/Q3/2Q1 w - - 0 1`.
-pub(super) fn fen(tokens: &mut Tokens<'_>, n: usize) -> Option<Result<Vec<Square>, String>> {
+pub(super) fn fen(tokens: &mut Tokens<'_>, size: BoardSize) -> Option<Result<Vec<Square>, String>> {
     let rest = tokens.rest.trim_start_matches([' ', '\t', '"', '\'', ',']);
     let length = rest
         .bytes()
@@ -190,10 +193,12 @@ pub(super) fn fen(tokens: &mut Tokens<'_>, n: usize) -> Option<Result<Vec<Square
             queens.extend((gap.len() < part.len()).then(|| Square::at(row, col)));
             col = col.saturating_add(part.len() - gap.len());
         }
-        if col != n || rows != n {
+        if col != size.cols || rows != size.rows {
             return Some(Err(format!(
-                "{} is no board of {n} rows of {n} squares",
-                quoted(ranks)
+                "{} is no board of {} rows of {} squares",
+                quoted(ranks),
+                size.rows,
+                size.cols
             )));
         }
     }

@@ -3,7 +3,7 @@
 
 use super::grouping::{self, Break, Data, Run, Style};
 use super::phrases::{self, COLUMN, Queen, ROW};
-use super::{Base, Context, Each, holds_none, other_size};
+use super::{Base, Context, Each, check_title, holds_none, other_size};
 use crate::formats::skipped::Skipped;
 use crate::formats::text::Flaw;
 use crate::formats::tokens::{self, Kind, Token, Tokens, census};
@@ -53,7 +53,7 @@ pub(super) fn read(
         reader.statement(line, statement)?;
     }
     if !reader.data.runs.is_empty() {
-        return grouping::deliver(reader.data, problem.n(), context.first, each);
+        return grouping::deliver(reader.data, problem.size(), context.first, each);
     }
 
     let advice = "no placement found; give a drawn board, a list of columns, or squares";
@@ -143,8 +143,7 @@ impl<'a> Reader<'a> {
         let mut tokens = Tokens::new(line, text);
         if tokens.peek().is_none() {
             self.pending = before.max(Break::Blank);
-            return tokens::other_size(text, self.problem.n())
-                .map_or(Ok(()), |size| Err(other_size(line, size, self.problem.n())));
+            return check_title(line, text, self.problem);
         }
         if let Some(queen) = self.heading.and_then(|heading| table_row(tokens, heading)) {
             self.add(line, Style::Pairs, &queen);
@@ -162,7 +161,7 @@ impl<'a> Reader<'a> {
                 ordinal,
                 ahead
                     .number()
-                    .filter(|_| rest.len() < 3 || self.problem.n() > 10),
+                    .filter(|_| rest.len() < 3 || self.problem.width() > 10),
                 ahead.peek(),
             ) {
                 self.add(line, Style::Labelled, &[row, col]);
@@ -198,8 +197,10 @@ impl<'a> Reader<'a> {
 
     /// Reads data and labels, up to a token that is neither.
     fn items(&mut self, tokens: &mut Tokens<'a>) -> Result<Option<Token<'a>>, Flaw> {
-        let (n, mut label) = (self.problem.n(), None);
-        let most_digits = if n > 10 { 9 } else { 2 };
+        let size = self.problem.size();
+        let n = size.rows;
+        let mut label = None;
+        let most_digits = if n.max(size.cols) > 10 { 9 } else { 2 };
         while let Some(token) = tokens.peek() {
             let (line, known) = (token.line, self.data.values.len());
             let on_line = |message: String| Flaw::at(line, message);
@@ -212,13 +213,13 @@ impl<'a> Reader<'a> {
                 self.data.values.extend(std::iter::from_fn(|| {
                     tokens.number_amid_numbers(most_digits)
                 }));
-            } else if let Some(queen) = phrases::queen(tokens, n) {
+            } else if let Some(queen) = phrases::queen(tokens, size) {
                 self.queen(line, queen)?;
             } else if let Kind::Number(value) = token.kind
                 && !{ *tokens }.nth(1).is_some_and(|next| next.kind == Kind::Is)
             {
                 tokens.next();
-                if phrases::is_digit_string(&token, n) {
+                if phrases::is_digit_string(&token, size) {
                     self.pending = Break::Hard;
                     self.add(
                         line,
@@ -235,12 +236,12 @@ impl<'a> Reader<'a> {
                 } else {
                     self.add(line, Style::Numbers, &[value]);
                 }
-            } else if let Some(size) = tokens::stated_size(tokens) {
-                if size != n {
-                    return Err(other_size(line, size, n));
+            } else if let Some(stated) = tokens::stated_size(tokens, size) {
+                if stated != size && (stated.rows != n || self.problem.regions().is_none()) {
+                    return Err(other_size(line, stated, size));
                 }
                 tokens.a(Kind::Is);
-            } else if let Some(queens) = tokens.attempt(|tokens| phrases::fen(tokens, n)) {
+            } else if let Some(queens) = tokens.attempt(|tokens| phrases::fen(tokens, size)) {
                 self.pending = Break::Hard;
                 self.add(
                     line,
@@ -251,7 +252,7 @@ impl<'a> Reader<'a> {
             } else if let Some(value) = tokens.attempt(phrases::numpy_number) {
                 self.add(line, Style::Numbers, &[value]);
             } else if let Some(square) = tokens.attempt(phrases::chess) {
-                match square.on_board(n) {
+                match square.on_board(size) {
                     Ok(square) => self.add(line, Style::Squares, &from_one(square)),
                     Err(_)
                         if tokens.any(|other| other.kind == Kind::Word && other.text.len() > 2) =>
@@ -280,7 +281,7 @@ impl<'a> Reader<'a> {
     /// Brackets part placements, unless they only hold one queen, as in `{"row": 1, "col": 2}`.
     fn bracket(&mut self, token: Token<'_>, mut after: Tokens<'a>) {
         let holds_one = match token.kind {
-            Kind::Open => phrases::queen(&mut after, self.problem.n())
+            Kind::Open => phrases::queen(&mut after, self.problem.size())
                 .and(after.a(Kind::Close))
                 .is_some(),
             _ => self.is_in_own_brackets,
@@ -332,9 +333,7 @@ impl<'a> Reader<'a> {
         stranger: Option<Token<'a>>,
     ) -> Result<(), Flaw> {
         let (n, (numbers, words)) = (self.problem.n(), census(text));
-        if let Some(size) = tokens::other_size(text, n) {
-            return Err(other_size(line, size, n));
-        }
+        check_title(line, text, self.problem)?;
         self.pending = Break::Hard;
         let Some(stranger) = stranger else {
             return Ok(());
@@ -352,7 +351,7 @@ impl<'a> Reader<'a> {
             )
         };
         let coordinates = Tokens::new(line, text)
-            .filter(|token| matches!(token.kind, Kind::Number(value) if value as usize <= n))
+            .filter(|token| matches!(token.kind, Kind::Number(value) if value as usize <= n.max(self.problem.width())))
             .count();
         let is_table_row = numbers > 0
             && numbers + words == 2

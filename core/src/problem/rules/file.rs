@@ -93,6 +93,7 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
         objective: None,
         rules: Vec::new(),
         has_stars: false,
+        piece_line: None,
     };
     if let Some(name) = &file.name {
         definition.name = checked_name(name.get_ref()).map_err(at(name.span().start))?;
@@ -100,6 +101,7 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
     if let Some(piece) = &file.piece {
         let chosen = choose("piece", piece.get_ref(), &Piece::ALL, Piece::name);
         definition.piece = chosen.map_err(at(piece.span().start))?;
+        definition.piece_line = Some(line_at(piece.span().start));
     }
     if let Some(objective) = &file.objective {
         let all = [Objective::Fewest, Objective::Most];
@@ -129,7 +131,20 @@ fn add(entry: &Entry, line: usize, stars: usize, to: &mut Definition) -> Result<
         bound(&entry.at_least)?,
         bound(&entry.at_most)?,
     );
+    let each = choose(
+        "group",
+        &entry.each.replace(['_', ' '], "-"),
+        &EACH,
+        |each| each,
+    )?;
     let (at_least, at_most) = match bounds {
+        (None, None, None | Some(1)) if each == "attack" && !has_stars => (0, 1),
+        _ if each == "attack" => {
+            return Err(
+                "an attack allows only the bound at-most = 1; write that, or leave the bound out"
+                    .to_owned(),
+            );
+        }
         (None, None, None) => {
             return Err("this rule has no bound; add exactly, at-least or at-most".to_owned());
         }
@@ -145,29 +160,32 @@ fn add(entry: &Entry, line: usize, stars: usize, to: &mut Definition) -> Result<
         ));
     }
 
-    let each = choose(
-        "group",
-        &entry.each.replace(['_', ' '], "-"),
-        &EACH,
-        |each| each,
-    )?;
-    let name = entry.name.as_deref().map(checked_name).transpose()?;
-    let name = unused_name(name.as_deref().unwrap_or(each), &to.rules);
-    for shape in shapes(each, entry)? {
-        let (name, is_named) = (name.clone(), entry.name.is_some());
-        to.rules.push(Rule {
+    let mut kinds = groups(each, entry)?;
+    let own_name = entry.name.as_deref().map(checked_name).transpose()?;
+    if let Some(name) = &own_name {
+        kinds = vec![(
             name,
-            is_named,
-            shape,
-            at_least,
-            at_most,
-            line,
-        });
+            kinds.into_iter().flat_map(|(_, shapes)| shapes).collect(),
+        )];
+    }
+    for (name, shapes) in kinds {
+        let name = unused_name(name, &to.rules);
+        for shape in shapes {
+            to.rules.push(Rule {
+                name: name.clone(),
+                is_named: own_name.is_some(),
+                shape,
+                at_least,
+                at_most,
+                line,
+            });
+        }
     }
     Ok(())
 }
 
-const EACH: [&str; 11] = [
+const EACH: [&str; 12] = [
+    "attack",
     "row",
     "column",
     "diagonal",
@@ -181,39 +199,54 @@ const EACH: [&str; 11] = [
     "list",
 ];
 
-fn shapes(each: &str, entry: &Entry) -> Result<Vec<Shape>, String> {
-    let details = [
-        ("leap", "by", "[1, 2]", entry.by.is_some()),
-        ("window", "size", "[2, 2]", entry.size.is_some()),
-        ("reach", "piece", "\"queen\"", entry.piece.is_some()),
+/// The shapes that an entry stands for, under their default names. Only an `attack` has several names.
+fn groups<'a>(each: &'a str, entry: &Entry) -> Result<Vec<(&'a str, Vec<Shape>)>, String> {
+    let details: [(&[&str], _, _, _); 4] = [
+        (&["leap"], "by", "[1, 2]", entry.by.is_some()),
+        (&["window"], "size", "[2, 2]", entry.size.is_some()),
         (
-            "list",
+            &["attack", "reach"],
+            "piece",
+            "\"queen\"",
+            entry.piece.is_some(),
+        ),
+        (
+            &["list"],
             "squares",
             "[[1, 1], [2, 3]]",
             entry.squares.is_some(),
         ),
     ];
-    for (owner, key, example, is_given) in details {
-        if is_given && each != owner {
+    for (owners, key, example, is_given) in details {
+        if is_given && !owners.contains(&each) {
+            let owners = owners
+                .iter()
+                .map(|owner| format!("\"{owner}\""))
+                .join(" or ");
             return Err(format!(
-                "{key} belongs to each = \"{owner}\"; leave it out here"
+                "{key} belongs to each = {owners}; leave it out here"
             ));
-        } else if !is_given && each == owner {
+        } else if !is_given && owners.contains(&each) {
             return Err(format!(
-                "a {owner} needs its {key}; add one, as in {key} = {example}"
+                "this {each} needs its {key}; add one, as in {key} = {example}"
             ));
         }
     }
-    let (falling, rising) = (
-        Shape::Line(Direction::Falling),
-        Shape::Line(Direction::Rising),
-    );
+    let piece = || {
+        choose(
+            "moving piece",
+            entry.piece.as_deref().unwrap_or_default(),
+            &Piece::ALL[..5],
+            Piece::name,
+        )
+    };
     let shape = match each {
+        "attack" => return Ok(piece()?.attacks()),
         "row" => Shape::ROW,
         "column" => Shape::COLUMN,
-        "diagonal" => return Ok(vec![falling, rising]),
-        "falling-diagonal" => falling,
-        "rising-diagonal" => rising,
+        "diagonal" => return Ok(vec![(each, Shape::DIAGONALS.to_vec())]),
+        "falling-diagonal" => Shape::Line(Direction::Falling),
+        "rising-diagonal" => Shape::Line(Direction::Rising),
         "leap" => match pair(entry.by.as_deref().unwrap_or_default(), 0)? {
             (0, 0) => {
                 return Err("a leap by [0, 0] goes nowhere; write one such as [1, 2]".to_owned());
@@ -224,15 +257,12 @@ fn shapes(each: &str, entry: &Entry) -> Result<Vec<Shape>, String> {
             let (height, width) = pair(entry.size.as_deref().unwrap_or_default(), 1)?;
             Shape::Window(height, width)
         }
-        "reach" => {
-            let (name, moving) = (entry.piece.as_deref().unwrap_or_default(), &Piece::ALL[..5]);
-            Shape::Reach(choose("moving piece", name, moving, Piece::name)?)
-        }
+        "reach" => Shape::Reach(piece()?),
         "region" => Shape::Region,
         "board" => Shape::Board,
         _ => Shape::List(listed(entry.squares.as_deref().unwrap_or_default())?),
     };
-    Ok(vec![shape])
+    Ok(vec![(each, vec![shape])])
 }
 
 fn listed(pairs: &[Vec<i64>]) -> Result<Vec<Square>, String> {

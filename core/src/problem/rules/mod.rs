@@ -3,11 +3,13 @@
 mod built_in;
 mod classic;
 mod file;
+mod piece_range;
 mod rule;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
+use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -18,9 +20,8 @@ use super::short_digest;
 use crate::message::{Hint, Message, text};
 use crate::words::{counted, sentence};
 pub(crate) use classic::Classic;
-pub use rule::Piece;
-pub use rule::Rule;
-pub use rule::Shape;
+pub use piece_range::PieceRange;
+pub use rule::{Piece, Rule, Shape};
 
 /// What makes a placement a solution. The default is N-queens.
 ///
@@ -54,6 +55,11 @@ pub struct StoredRules {
     pub text: String,
     pub stars: Option<usize>,
     pub pieces: Option<usize>,
+    /// A range of pieces has a lower end, and may have an upper end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pieces_at_least: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pieces_at_most: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +71,8 @@ struct Definition {
     rules: Vec<Rule>,
     /// Whether some bound is `"stars"`.
     has_stars: bool,
+    /// The line that names the piece, if the file has one.
+    piece_line: Option<usize>,
 }
 
 /// Of the placements that keep the rules, only those with the best number of pieces are solutions.
@@ -129,7 +137,14 @@ impl TryFrom<StoredRules> for Rules {
     fn try_from(mut stored: StoredRules) -> Result<Self, RulesError> {
         let numbers = [
             (Hint::Stars, stored.stars, 1),
-            (Hint::Pieces, stored.pieces, 0),
+            (
+                Hint::Pieces,
+                stored
+                    .pieces
+                    .max(stored.pieces_at_least)
+                    .max(stored.pieces_at_most),
+                0,
+            ),
         ];
         for (flag, number, least) in numbers {
             if number.is_some_and(|number| !(least..=file::LARGEST_NUMBER).contains(&number)) {
@@ -147,11 +162,26 @@ impl TryFrom<StoredRules> for Rules {
         }
         stored.name.clone_from(&definition.name);
         stored.stars = definition.has_stars.then(|| stored.stars.unwrap_or(1));
-        let pieces = stored.pieces;
+        let pieces = stored.piece_range();
         let rules = Self::of(stored, definition);
-        Ok(pieces.map_or(rules.clone(), |pieces| {
-            rules.with_total(Some((pieces, pieces)))
-        }))
+        match pieces {
+            None => Ok(rules),
+            Some(PieceRange::ANY) => Ok(rules.with_total(None)),
+            Some(range)
+                if range
+                    .at_most
+                    .is_some_and(|at_most| at_most < range.at_least) =>
+            {
+                Err(RulesError::at(
+                    None,
+                    format!("the range of pieces {range} is empty; put the smaller number first"),
+                ))
+            }
+            Some(range) => Ok(rules.with_total(Some((
+                range.at_least,
+                range.at_most.unwrap_or(Rule::UNBOUNDED),
+            )))),
+        }
     }
 }
 
@@ -162,10 +192,19 @@ impl From<Rules> for StoredRules {
 }
 
 impl StoredRules {
+    /// The bounds on the number of pieces that replace the objective, if there are any.
+    pub fn piece_range(&self) -> Option<PieceRange> {
+        let range = self.pieces_at_least.map(|at_least| PieceRange {
+            at_least,
+            at_most: self.pieces_at_most,
+        });
+        self.pieces.map(PieceRange::exactly).or(range)
+    }
+
     /// "regions, 2 stars".
     pub fn title(&self) -> String {
         let stars = self.stars.map(|stars| counted(stars, "star"));
-        let pieces = self.pieces.map(|pieces| counted(pieces, "piece"));
+        let pieces = self.piece_range().map(PieceRange::words);
         [Some(self.name.clone()), stars, pieces]
             .into_iter()
             .flatten()
@@ -192,6 +231,8 @@ impl Rules {
             text,
             stars: None,
             pieces: None,
+            pieces_at_least: None,
+            pieces_at_most: None,
         })
     }
 
@@ -204,12 +245,53 @@ impl Rules {
         })
     }
 
-    /// These rules, with exactly so many pieces in place of any objective.
-    pub(crate) fn with_pieces(&self, pieces: usize) -> Result<Self, RulesError> {
+    /// These rules, with bounds on the number of pieces in place of any objective.
+    ///
+    /// ```
+    /// use queens::{Engines, Options, Problem, Rules};
+    ///
+    /// let rules = Rules::named("kings").ok_or("unknown")?.with_pieces(..=2)?;
+    /// let problem = Problem::rectangle(1, 4)?.with_rules(rules)?;
+    /// let engines = Engines::default();
+    /// let auto = engines.get("auto").ok_or("no such engine")?;
+    /// assert_eq!(queens::count(auto, &problem, &Options::default())?, 1 + 4 + 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_pieces(&self, pieces: impl RangeBounds<usize>) -> Result<Self, RulesError> {
+        let at_least = match pieces.start_bound() {
+            Bound::Included(&first) => first,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let at_most = match pieces.end_bound() {
+            Bound::Included(&last) => Some(last),
+            Bound::Excluded(&end) => Some(end.checked_sub(1).ok_or_else(|| {
+                RulesError::at(None, "the range of pieces is empty; raise its end")
+            })?),
+            Bound::Unbounded => None,
+        };
+        self.with_piece_range(PieceRange { at_least, at_most })
+    }
+
+    pub(crate) fn with_piece_range(&self, range: PieceRange) -> Result<Self, RulesError> {
+        let ends = Some(range).filter(|range| range.exact().is_none());
         Self::try_from(StoredRules {
-            pieces: Some(pieces),
+            pieces: range.exact(),
+            pieces_at_least: ends.map(|range| range.at_least),
+            pieces_at_most: ends.and_then(|range| range.at_most),
             ..self.stored().clone()
         })
+    }
+
+    /// A warning, if the file names a piece whose moves are in none of its rules.
+    #[doc(hidden)]
+    pub fn idle_piece_warning(&self) -> Option<String> {
+        let piece = self.piece();
+        let line = self.parts.1.piece_line.filter(|_| piece != Piece::Star)?;
+        let name = piece.name();
+        (!self.list().iter().any(|rule| piece.moves_along(&rule.shape))).then(|| {
+format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule makes the {name}s attack. To keep them from attacking each other, add {{ each = \"attack\", piece = \"{name}\" }}")
+})
     }
 
     /// Without the objective, and with any bounds on the number of all pieces. Those are not stored.
@@ -268,8 +350,9 @@ impl Rules {
     }
 
     /// Whether they say just what those of N-queens say, under whatever names and in whatever order.
+    /// That does not make a problem N-queens: the board must also be square and have no walls.
     #[doc(hidden)]
-    pub fn is_queens(&self) -> bool {
+    pub fn are_queens(&self) -> bool {
         self.classic == Some(Classic::Queens)
     }
 
@@ -279,7 +362,7 @@ impl Rules {
 
     /// Whether they are the built-in `queens` itself, whose wording and JSON are those of the first release.
     #[doc(hidden)]
-    pub fn is_default(&self) -> bool {
+    pub fn are_default(&self) -> bool {
         self.is_default
     }
 
@@ -294,18 +377,6 @@ impl Rules {
         own.fold((0, Rule::UNBOUNDED), |(least, most), rule| {
             (least.max(rule.at_least), most.min(rule.at_most))
         })
-    }
-
-    /// Whether a solution is a column for each row.
-    #[doc(hidden)]
-    pub fn has_one_in_each_row(&self) -> bool {
-        self.is_queens() || self.bounds_on(&Shape::ROW) == (1, 1)
-    }
-
-    /// Whether a solution has one piece in each row and in each column.
-    #[doc(hidden)]
-    pub fn is_permutation(&self) -> bool {
-        self.has_one_in_each_row() && self.bounds_on(&Shape::COLUMN) == (1, 1)
     }
 
     /// Whether a formula has to count past one.
@@ -341,6 +412,8 @@ impl Rules {
         let describe = |rule: &Rule| {
             let detail = match &rule.shape {
                 Shape::Leap(a, b) | Shape::Window(a, b) => format!("{a},{b}"),
+                // The two are the same on a square board. `Problem::fingerprint` tells them apart on any other.
+                Shape::Touching => "2,2".to_owned(),
                 Shape::Reach(piece) => piece.name().to_owned(),
                 Shape::List(squares) => squares.iter().join(""),
                 _ => String::new(),

@@ -24,6 +24,8 @@ pub enum Shape {
     Leap(usize, usize),
     /// A block of so many rows and columns.
     Window(usize, usize),
+    /// Squares that all touch each other: a 2 by 2 window, or two neighbours on a board of one row or column.
+    Touching,
     /// A square, and all that the piece would attack from there.
     Reach(Piece),
     Region,
@@ -72,6 +74,33 @@ impl Piece {
         }
     }
 
+    /// The groups that hold at most one such piece if no two attack each other. Each kind of group comes
+    /// with the name of the rule that states it.
+    pub(super) fn attacks(self) -> Vec<(&'static str, Vec<Shape>)> {
+        let row = ("row", vec![Shape::ROW]);
+        let column = ("column", vec![Shape::COLUMN]);
+        let diagonal = ("diagonal", Shape::DIAGONALS.to_vec());
+        match self {
+            Self::Queen => vec![row, column, diagonal],
+            Self::Rook => vec![row, column],
+            Self::Bishop => vec![diagonal],
+            Self::Knight => vec![("leap", vec![Shape::Leap(1, 2)])],
+            Self::King => vec![("window", vec![Shape::Touching])],
+            Self::Star => Vec::new(),
+        }
+    }
+
+    /// Whether groups of this shape follow some move of the piece.
+    pub(super) fn moves_along(self, shape: &Shape) -> bool {
+        match *shape {
+            Shape::Line(direction) => self.directions().contains(&direction),
+            Shape::Leap(a, b) => self.leaps().contains(&(a, b)),
+            Shape::Window(..) | Shape::Touching => self == Self::King,
+            Shape::Reach(piece) => piece == self,
+            Shape::Region | Shape::Board | Shape::List(_) => false,
+        }
+    }
+
     /// Its single jumps, as in [`Shape::Leap`].
     pub(crate) fn leaps(self) -> &'static [(usize, usize)] {
         match self {
@@ -85,13 +114,17 @@ impl Piece {
 impl Shape {
     pub const ROW: Shape = Shape::Line(Direction::Row);
     pub(crate) const COLUMN: Shape = Shape::Line(Direction::Column);
+    pub(super) const DIAGONALS: [Shape; 2] = [
+        Shape::Line(Direction::Falling),
+        Shape::Line(Direction::Rising),
+    ];
 
     /// One word, which is fit for a name in any language.
     pub(crate) fn word(&self) -> &'static str {
         match self {
             Self::Line(direction) => ["row", "column", "falling", "rising"][*direction as usize],
             Self::Leap(..) => "leap",
-            Self::Window(..) => "window",
+            Self::Window(..) | Self::Touching => "window",
             Self::Reach(_) => "reach",
             Self::Region => "region",
             Self::Board => "board",
@@ -99,7 +132,7 @@ impl Shape {
         }
     }
 
-    /// Whether each square is in exactly one group.
+    /// Whether each square, other than a wall, is in exactly one group.
     pub fn is_partition(&self) -> bool {
         matches!(self, Self::Line(_) | Self::Region | Self::Board)
     }
@@ -112,6 +145,7 @@ impl Shape {
             Self::Line(_) | Self::Region => format!("in each {}", self.word()),
             Self::Leap(a, b) => format!("on each two squares a leap of [{a}, {b}] apart"),
             Self::Window(height, width) => format!("in each window of {height} by {width}"),
+            Self::Touching => Self::Window(2, 2).place(),
             Self::Reach(piece) => format!("within a {}'s reach of each square", piece.name()),
             Self::Board => "on the board".to_owned(),
             Self::List(_) => "on the listed squares".to_owned(),

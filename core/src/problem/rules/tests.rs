@@ -24,7 +24,7 @@ fn a_mistake_is_named_with_its_line() {
         ),
         (
             "each = 'rows', exactly = 1",
-            "there is no group 'rows'; choose from row, column",
+            "there is no group 'rows'; choose from attack, row, column",
         ),
         ("each = 'row'", "has no bound"),
         ("exactly = 1", "missing key `each`"),
@@ -112,7 +112,7 @@ fn repeated_names_are_numbered() {
     )
     .unwrap();
     let names = rules
-        .with_pieces(3)
+        .with_pieces(3..=3)
         .unwrap()
         .list()
         .iter()

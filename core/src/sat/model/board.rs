@@ -46,6 +46,7 @@ impl NumberedBoard {
     pub(super) fn leaves_out(&self, rule: &Rule) -> bool {
         let rules = &self.open.geometry.rules;
         self.rows_only
+            && self.open.geometry.is_regular()
             && rule.shape == Shape::COLUMN
             && rules.bounds_on(&Shape::ROW).0 >= rule.at_most
     }
@@ -71,6 +72,11 @@ impl NumberedBoard {
 
     /// The number of rows that have variables.
     pub(super) fn numbered_rows(&self) -> usize {
-        self.numbering.len() / self.open.n
+        self.numbering.len() / self.width()
+    }
+
+    /// The number of columns.
+    pub(super) fn width(&self) -> usize {
+        self.open.geometry.size.cols
     }
 }

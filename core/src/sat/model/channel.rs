@@ -64,7 +64,9 @@ pub(super) const MODEL: Model = Model {
     summary: "Squares, tied to a ladder for each row and for each column.",
     fills_columns: false,
     lacks: |geometry| {
-        (!geometry.rules.is_permutation()).then_some("put one piece in each row and in each column")
+        (!geometry.is_permutation()).then_some(
+            "put one piece in each row and in each column of a square board without walls",
+        )
     },
     encode,
     ..direct::MODEL

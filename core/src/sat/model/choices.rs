@@ -1,7 +1,7 @@
 //! The user's choices among models, encodings and optional clauses.
 
 use super::kind::Model;
-use crate::problem::{Geometry, Rule, Shape, Square};
+use crate::problem::{Geometry, Rule, Shape};
 use crate::sat::{BoundEncoder, Cardinality, Encoding};
 
 /// Counting the k squares of a group may take k^2 clauses. This is the limit on the sum of those.
@@ -50,7 +50,7 @@ impl Choices {
             .chain(&objective)
             .filter(|rule| rule.needs_cardinality());
         let sizes = counting
-            .flat_map(|rule| geometry.tally(&rule.shape, &Vec::from_iter(Square::all(geometry.n))));
+            .flat_map(|rule| geometry.tally(&rule.shape, &Vec::from_iter(geometry.size.squares())));
         if sizes.map(|size| u64::from(size).pow(2)).sum::<u64>() > MOST_COUNTING {
             return Some("the groups are too large to be counted in clauses; take a smaller board, or --format lp or opb".to_owned());
         }

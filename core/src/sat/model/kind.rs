@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::board::NumberedBoard;
-use crate::problem::{Geometry, Rules, Square};
+use crate::problem::{BoardSize, Geometry, Square};
 use crate::sat::cnf::Cnf;
 use crate::sat::literal::{Lit, Var};
 use crate::sat::numbering::Numbering;
@@ -25,19 +25,20 @@ pub struct Model {
     /// What the rules would have to be like, if it does not take them.
     pub(in crate::sat) lacks: fn(&Geometry) -> Option<&'static str>,
     /// Whether under these rules it only repeats the direct model.
-    pub(in crate::sat) repeats_direct: fn(&Rules) -> bool,
+    pub(in crate::sat) repeats_direct: fn(&Geometry) -> bool,
 }
 
 /// For a model that has a choice of column for each row, and speaks only of pairs.
 pub(super) fn unless_binary(geometry: &Geometry) -> Option<&'static str> {
-    (!geometry.is_binary())
-        .then_some("put one piece in each row, and otherwise only keep pairs apart")
+    (!geometry.is_binary()).then_some(
+        "put one piece in each row of a board without walls, and otherwise only keep pairs apart",
+    )
 }
 
 /// How a row says its column with several variables.
 #[derive(Clone, Copy)]
 pub struct Code {
-    /// The variables that a row has, for a board of this size.
+    /// The variables that a row has, for a board of so many columns.
     pub width: fn(usize) -> usize,
     /// Of a row's variables, the literals that say this column.
     pub(super) literals: fn(&[Lit], usize) -> Vec<Lit>,
@@ -55,12 +56,12 @@ impl Code {
             .collect()
     }
 
-    pub fn numbering(self, n: usize, rows: impl Iterator<Item = usize>) -> Numbering {
+    pub fn numbering(self, size: BoardSize, rows: impl Iterator<Item = usize>) -> Numbering {
         let entries = rows.enumerate().flat_map(|(position, row)| {
-            let variables = self.variables(position, n);
-            (0..n).map(move |col| (Square::at(row, col), (self.literals)(&variables, col)))
+            let variables = self.variables(position, size.cols);
+            (0..size.cols).map(move |col| (Square::at(row, col), (self.literals)(&variables, col)))
         });
-        Numbering::table(n, entries)
+        Numbering::table(size, entries)
     }
 }
 

@@ -17,7 +17,7 @@ use itertools::Itertools;
 use super::board::NumberedBoard;
 use super::direct;
 use super::kind::Model;
-use crate::problem::{Direction, Rule, Shape, Square};
+use crate::problem::{Direction, Rule, Shape};
 use crate::sat::Cnf;
 
 fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
@@ -63,10 +63,10 @@ fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
             )
         });
         let covered = geometry.tally(&rule.shape, board.open.standing());
-        for (square, _) in Square::all(geometry.n)
-            .zip(covered)
-            .filter(|&(_, pieces)| pieces == 0)
-        {
+        for (square, pieces) in geometry.size.squares().zip(covered) {
+            if pieces > 0 || geometry.is_wall(square) {
+                continue;
+            }
             let mut clause = Vec::new();
             for &direction in covering_directions(rule) {
                 clause.extend(occupied.get(&(direction, geometry.line_through(direction, square))));
@@ -88,8 +88,9 @@ pub(super) const MODEL: Model = Model {
     name: "lines",
     summary: "For domination: direct, with a variable for each occupied line, and bounds on those.",
     encode,
-    repeats_direct: |rules| {
-        rules
+    repeats_direct: |geometry| {
+        geometry
+            .rules
             .list()
             .iter()
             .all(|rule| covering_directions(rule).is_empty())

@@ -16,7 +16,7 @@ use super::kind::{Code, Model, unless_binary};
 use crate::sat::{Cnf, Lit};
 
 fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
-    let n = board.open.n;
+    let n = board.width();
     cnf.section(|| "no row has a column past the last".to_owned());
     for row in 0..board.numbered_rows() {
         for too_large in n..n.next_power_of_two() {

@@ -18,7 +18,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::problem::{Geometry, Rules};
+use crate::problem::Geometry;
 pub(super) use board::NumberedBoard;
 pub use choices::Choices;
 pub use kind::Model;
@@ -42,13 +42,13 @@ impl Model {
     /// Whether it takes these rules, and has something of its own to say of them.
     #[doc(hidden)]
     pub fn suits(self, geometry: &Geometry) -> bool {
-        (self.lacks)(geometry).is_none() && !self.is_idle(&geometry.rules)
+        (self.lacks)(geometry).is_none() && !self.is_idle(geometry)
     }
 
     /// Whether under these rules it only repeats the direct model.
     #[doc(hidden)]
-    pub fn is_idle(self, rules: &Rules) -> bool {
-        (self.repeats_direct)(rules)
+    pub fn is_idle(self, geometry: &Geometry) -> bool {
+        (self.repeats_direct)(geometry)
     }
 }
 

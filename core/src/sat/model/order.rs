@@ -18,7 +18,7 @@ use crate::sat::{Cnf, Lit};
 fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     cnf.section(|| "a ladder in each row: past one column is past the one before".to_owned());
     for row in 0..board.numbered_rows() {
-        ladder(&CODE.variables(row, board.open.n), cnf);
+        ladder(&CODE.variables(row, board.width()), cnf);
     }
     board.forbid_clashes(cnf);
 }

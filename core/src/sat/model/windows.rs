@@ -9,22 +9,22 @@
 //! ```
 //!
 //! The last follows from the rest, and is where a puzzle is tight: ten stars in two rows of 21 leave just
-//! two columns to spare. Under rules that let pieces touch, this is the direct model.
+//! two columns to spare. Under rules that let pieces touch, and on a board with walls, this is the direct model.
 
 use itertools::{Itertools, iproduct};
 
 use super::board::NumberedBoard;
 use super::direct;
 use super::kind::Model;
-use crate::problem::{Rule, Rules, Shape, Square};
+use crate::problem::{Geometry, Rule, Shape, Square};
 use crate::sat::{Cnf, Lit};
 
 fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
-    let (geometry, n) = (&board.open.geometry, board.open.n);
+    let geometry = &board.open.geometry;
     let (counted, others): (Vec<_>, Vec<_>) = board
         .rules()
         .iter()
-        .partition(|rule| is_counted(rule, &geometry.rules));
+        .partition(|rule| is_counted(rule, geometry));
     direct::encode(others.into_iter(), board, cnf);
     if counted.is_empty() {
         return;
@@ -56,15 +56,21 @@ fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
         for (line, next) in groups.iter().tuple_windows() {
             writer.exactly(
                 2 * k,
-                &(0..n).map(|at| vec![line[at], next[at]]).collect_vec(),
+                &(0..line.len())
+                    .map(|at| vec![line[at], next[at]])
+                    .collect_vec(),
                 2,
             );
         }
     }
 }
 
-fn is_counted(rule: &Rule, rules: &Rules) -> bool {
-    rules.bounds_on(&Shape::Window(2, 2)).1 == 1
+fn is_counted(rule: &Rule, geometry: &Geometry) -> bool {
+    let keeps_apart = |shape: Shape| geometry.rules.bounds_on(&shape).1 == 1;
+    // A board of one row or column has no 2 by 2 window, so its pieces may touch.
+    let has_windows = geometry.size.is_square() || geometry.size.rows.min(geometry.size.cols) > 1;
+    (keeps_apart(Shape::Touching) || has_windows && keeps_apart(Shape::Window(2, 2)))
+        && geometry.walls().is_empty()
         && rule.at_least == rule.at_most
         && rule.at_least > 0
         && [Shape::ROW, Shape::COLUMN, Shape::Region].contains(&rule.shape)
@@ -167,6 +173,12 @@ pub(super) const MODEL: Model = Model {
     name: "windows",
     summary: "For Star Battle: counts by blocks within 2 by 2 windows, also along two lines at once.",
     encode,
-    repeats_direct: |rules| !rules.list().iter().any(|rule| is_counted(rule, rules)),
+    repeats_direct: |geometry| {
+        !geometry
+            .rules
+            .list()
+            .iter()
+            .any(|rule| is_counted(rule, geometry))
+    },
     ..direct::MODEL
 };

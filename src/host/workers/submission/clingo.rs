@@ -39,6 +39,8 @@ pub(super) struct Clingo<'a> {
     named_constants: Vec<String>,
     /// The predicates of the problem's data that the program uses and does not define.
     wanted_data: Vec<&'static str>,
+    /// Whether we set a constant `width`, or the user's command does.
+    has_width_constant: bool,
 }
 
 impl<'a> Clingo<'a> {
@@ -76,6 +78,7 @@ impl<'a> Clingo<'a> {
             size_constants: Vec::new(),
             named_constants: Vec::new(),
             wanted_data: Vec::new(),
+            has_width_constant: false,
         };
         let predicates = data::parameters(&runner.order.problems[0])
             .into_iter()
@@ -87,6 +90,17 @@ impl<'a> Clingo<'a> {
         program
             .size_constants
             .retain(|constant| others.iter().all(|(name, _)| *name != constant.name));
+        let is_set_by_user = others
+            .iter()
+            .any(|(name, value)| name == "width" || value == "{width}");
+        let is_named = program.named_constants.iter().any(|name| name == "width");
+        if runner.order.has_rectangles() && is_named && !is_set_by_user {
+            program
+                .size_constants
+                .retain(|constant| constant.name != "width");
+            program.command.push("--const=width={width}".to_owned());
+        }
+        program.has_width_constant = is_named || is_set_by_user;
         let first = program
             .size_constants
             .first()
@@ -202,6 +216,10 @@ impl<'a> Clingo<'a> {
 }
 
 impl Model for Clingo<'_> {
+    fn knows_width(&self) -> bool {
+        self.has_width_constant || self.wanted_data.contains(&"width")
+    }
+
     fn size_constants(&self) -> &[SizeConstant] {
         &self.size_constants
     }

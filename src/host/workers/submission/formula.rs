@@ -16,13 +16,19 @@ pub(super) fn grade_file(order: &Order) -> Result<Report, RunError> {
         rules: Some(first.rules().clone()),
         ..Clues::default()
     };
-    let only_size = (order.problems.len() == 1).then(|| first.n());
-    let n = likely_size(&formula, &clues, &order.limit()).or(only_size);
-    let n = n.ok_or_else(|| {
+    // Only the size of a square board can be told from the clauses.
+    let only_size = (order.problems.len() == 1).then(|| first.size());
+    let are_regular = order.problems.iter().all(Problem::is_regular);
+    let size = if are_regular {
+        likely_size(&formula, &clues, &order.limit())
+    } else {
+        formula.remarks.size
+    };
+    let size = size.or(only_size).ok_or_else(|| {
         RunError::unknown("its size and its numbering cannot be told from its clauses")
     })?;
-    let graded = grade(order, &formula, &order.problem_for_fixed_size(n)?)?;
-    Ok(Report::of_fixed_size(n, graded))
+    let graded = grade(order, &formula, &order.problem_for_fixed_size(size)?)?;
+    Ok(Report::of_fixed_size(size, graded))
 }
 
 pub(super) fn grade(

@@ -54,7 +54,12 @@ const KINDS: [(SubmissionKind, &str, &[&str], &[&str]); 5] = [
 
 impl SubmissionKind {
     /// The kind of a file and its command. If the user's command names a known solver, the file is a model for it.
-    pub(crate) fn of(file: &Path, run: Option<&[String]>) -> Option<(Self, Vec<String>)> {
+    /// If the boards include rectangles, the usual command of a program passes the number of columns too.
+    pub(crate) fn of(
+        file: &Path,
+        run: Option<&[String]>,
+        has_rectangles: bool,
+    ) -> Option<(Self, Vec<String>)> {
         if let Some(words) = run {
             let program = Path::new(words.first()?).file_stem()?.to_str()?;
             let known = KINDS
@@ -73,7 +78,15 @@ impl SubmissionKind {
             None if is_executable(file) => (Self::Program, &[FILE, "{n}"][..]),
             None => return None,
         };
-        Some((kind, command.iter().map(|&word| word.to_owned()).collect()))
+        let width = (has_rectangles && kind.is_program()).then_some(&"{width}");
+        Some((
+            kind,
+            command
+                .iter()
+                .chain(width)
+                .map(|&word| word.to_owned())
+                .collect(),
+        ))
     }
 
     pub(crate) fn is_program(self) -> bool {

@@ -35,6 +35,8 @@ pub(super) struct MiniZinc<'a> {
     /// The parts of the problem that the model leaves unset, other than its size.
     wanted_data: Vec<String>,
     size_constants: Vec<SizeConstant>,
+    /// Where the model gives `width` a value of its own, if it does.
+    width_at: Option<Range<usize>>,
 }
 
 /// What `--model-interface-only` and `--model-types-only` print.
@@ -96,6 +98,7 @@ impl<'a> MiniZinc<'a> {
             given_values: assignments(settings.iter().flat_map(|setting| setting.split(';'))),
             wanted_data: Vec::new(),
             size_constants: Vec::new(),
+            width_at: None,
         };
         let interface = model.interface()?;
         model.find_parameters(interface)?;
@@ -187,6 +190,15 @@ impl<'a> MiniZinc<'a> {
             self.size_constants = self.constants_with_values(&var_types.vars);
             self.size_constants
                 .sort_by_key(|constant| rank(&constant.name));
+        }
+        if self.runner.order.has_rectangles() {
+            let width = self
+                .constants_with_values(&var_types.vars)
+                .into_iter()
+                .find(|constant| constant.name == "width");
+            self.width_at = width.and_then(|constant| constant.value_at);
+            self.size_constants
+                .retain(|constant| constant.name != "width");
         }
         match unset.keys().next() {
             None => Ok(()),
@@ -281,6 +293,11 @@ impl<'a> MiniZinc<'a> {
             }
             None => {}
         }
+        edits.extend(
+            self.width_at
+                .clone()
+                .map(|value| (value, problem.width().to_string())),
+        );
         for (name, value) in &self.given_values {
             command.extend(["-D".to_owned(), format!("{name}={value}")]);
         }
@@ -305,6 +322,15 @@ impl<'a> MiniZinc<'a> {
 }
 
 impl Model for MiniZinc<'_> {
+    fn knows_width(&self) -> bool {
+        self.width_at.is_some()
+            || self.wanted_data.iter().any(|name| name == "width")
+            || self
+                .given_values
+                .iter()
+                .any(|(_, value)| value == "{width}")
+    }
+
     fn size_constants(&self) -> &[SizeConstant] {
         &self.size_constants
     }
@@ -377,7 +403,7 @@ impl Model for MiniZinc<'_> {
         let problem = self
             .runner
             .order
-            .problem_of_size(USUAL_SIZE)
+            .problem_of_size(USUAL_SIZE.into())
             .unwrap_or_else(|| assigned.clone());
         Some(self.solve(Vec::new(), &[], &problem, unset))
     }

@@ -36,7 +36,7 @@ pub(super) fn mark(order: &Order, scratch: &Path) -> Result<Report, String> {
         Err(error) => {
             let mut graded = error.into_verdict()?;
             if graded.verdict.is_wrong() {
-                graded.n = graded.n.or(Some(order.problems[0].n()));
+                graded.size = graded.size.or(Some(order.problems[0].size()));
             }
             Ok(Report::of_sizes(vec![graded]))
         }

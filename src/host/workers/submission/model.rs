@@ -9,7 +9,8 @@ use super::order::{Report, RunError};
 use super::runner::{Output, Runner, first_lines};
 use crate::analysis::grading::{Boards, Grade, Graded, Key, MIN_FIXED_SIZE, read_boards};
 use crate::formats::placement::Answers;
-use crate::problem::{Problem, Solution};
+use crate::message::text;
+use crate::problem::{BoardSize, Problem, Solution};
 use crate::search::Goal;
 use crate::words::quoted;
 
@@ -58,9 +59,12 @@ pub(super) trait Model {
     }
 
     /// The size that the model is written for, if its declarations tell that.
-    fn declared_size(&self) -> Option<usize> {
+    fn declared_size(&self) -> Option<BoardSize> {
         None
     }
+
+    /// Whether we know that the model's board has the number of columns that the problem has.
+    fn knows_width(&self) -> bool;
 }
 
 /// The verdict at one size, and what it shows about the size of the model's boards.
@@ -148,7 +152,7 @@ impl Grader<'_> {
     }
 
     fn at_its_own_size(&self) -> Result<Report, RunError> {
-        let Some(n) = self.model.declared_size().or_else(|| self.size_of_boards()) else {
+        let Some(size) = self.model.declared_size().or_else(|| self.size_of_boards()) else {
             let remark = match self.model.size_constants().first() {
                 Some(constant) => format!(
                     "its size cannot be told: setting {} does not give boards of that size",
@@ -161,13 +165,19 @@ impl Grader<'_> {
                 .unwrap_or_else(|| Graded::new(Grade::Unknown, remark))
                 .into());
         };
-        let problem = self.runner.order.problem_for_fixed_size(n)?;
-        Ok(Report::of_fixed_size(n, self.run(&problem, None)?.graded))
+        let problem = self.runner.order.problem_for_fixed_size(size)?;
+        Ok(Report::of_fixed_size(
+            size,
+            self.run(&problem, None)?.graded,
+        ))
     }
 
     /// The one size at which some board is a solution, or else the one size that the answers have.
-    fn size_of_boards(&self) -> Option<usize> {
+    fn size_of_boards(&self) -> Option<BoardSize> {
         let assigned = &self.runner.order.problems[0];
+        if !assigned.size().is_square() {
+            return (self.runner.order.problems.len() == 1).then(|| assigned.size());
+        }
         let output = self.model.ask(Question::Sample, assigned, None).ok()?;
         let answers = read_answers(&output).ok()?;
         let problems = |sizes: Vec<usize>| {
@@ -183,7 +193,7 @@ impl Grader<'_> {
         };
         let mut likely: Vec<Problem> = problems(answers.sizes()).filter(is_solved).collect();
         // A few boards need not reach the edge, unless every row has a piece.
-        if likely.is_empty() || !assigned.rules().has_one_in_each_row() {
+        if likely.is_empty() || !assigned.has_one_in_each_row() {
             let shape = self
                 .answers_to(Question::Shape, assigned, None)
                 .unwrap_or_default();
@@ -201,7 +211,7 @@ impl Grader<'_> {
                 .collect();
         }
         match &likely[..] {
-            [only] => Some(only.n()),
+            [only] => Some(only.size()),
             _ => None,
         }
     }
@@ -227,7 +237,21 @@ impl Grader<'_> {
                 has_right_size: None,
             },
         };
-        run.graded.n = Some(problem.n());
+        let may_be_other_board = !problem.size().is_square() && !self.model.knows_width();
+        if may_be_other_board
+            && matches!(
+                run.graded.verdict,
+                Grade::TooLoose | Grade::TooTight | Grade::Both | Grade::Wrong
+            )
+        {
+            let remark = format!(
+                "it has no parameter 'width', so its board may not have size {}. If it does, then ",
+                problem.size()
+            );
+            run.graded = Graded::new(Grade::Unknown, text(remark) + run.graded.remark)
+                .with_details(run.graded.details);
+        }
+        run.graded.size = Some(problem.size());
         Ok(run)
     }
 
@@ -310,7 +334,8 @@ fn confirm(constant: &SizeConstant, runs: &[Run]) -> bool {
         && runs.iter().all(|run| run.has_right_size != Some(false))
 }
 
-/// A board of size `n` with the rules of `assigned`. If those need regions, each row is one.
+/// A board of `n` rows with the rules of `assigned`, and for a rectangle with its width.
+/// If those need regions, each row is one.
 fn empty_board_like(assigned: &Problem, n: usize) -> Option<Problem> {
     let board = match assigned.regions() {
         _ if n == assigned.n() => return Some(assigned.emptied()),
@@ -319,6 +344,7 @@ fn empty_board_like(assigned: &Problem, n: usize) -> Option<Problem> {
                 .map(|row| vec![row.to_string(); n])
                 .collect::<Vec<_>>(),
         ),
+        _ if !assigned.size().is_square() => Problem::rectangle(n, assigned.width()),
         _ => Problem::new(n),
     };
     board.ok()?.with_rules(assigned.rules().clone()).ok()

@@ -11,7 +11,7 @@ use crate::analysis::grading::{Grade, Graded, Key, MIN_FIXED_SIZE};
 use crate::formats::text::InputError;
 use crate::limit::Limit;
 use crate::message::{Hint, Message, text};
-use crate::problem::Problem;
+use crate::problem::{BoardSize, Problem};
 use crate::search::Goal;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,9 +51,9 @@ impl Report {
         }
     }
 
-    pub(super) fn of_fixed_size(n: usize, graded: Graded) -> Self {
+    pub(super) fn of_fixed_size(size: BoardSize, graded: Graded) -> Self {
         Self {
-            runs: vec![graded.at(n)],
+            runs: vec![graded.at(size)],
             is_fixed: true,
             at_other_size: None,
         }
@@ -99,37 +99,44 @@ impl Order {
         Limit::default().within(self.timeout)
     }
 
+    pub(super) fn has_rectangles(&self) -> bool {
+        self.problems
+            .iter()
+            .any(|problem| !problem.size().is_square())
+    }
+
     pub(super) fn key(&self, problem: &Problem, goal: Goal) -> Result<Key, RunError> {
         Key::new(problem, goal, self.up_to_symmetry, &self.limit()).map_err(RunError::unknown)
     }
 
-    /// The assigned problem of size `n`, or else an empty board of that size if empty boards are assigned.
-    pub(super) fn problem_of_size(&self, n: usize) -> Option<Problem> {
+    /// The assigned problem of this size, or else an empty board of that size if empty square boards are assigned.
+    pub(super) fn problem_of_size(&self, size: BoardSize) -> Option<Problem> {
         let first = &self.problems[0];
-        match self.problems.iter().find(|problem| problem.n() == n) {
+        match self.problems.iter().find(|problem| problem.size() == size) {
             Some(problem) => Some(problem.clone()),
-            None if first.is_plain() && first.regions().is_none() => {
-                Problem::new(n).ok()?.with_rules(first.rules().clone()).ok()
+            None if first.is_plain() && first.is_regular() && first.regions().is_none() => {
+                Problem::of_size(size, first.rules().clone()).ok()
             }
             None => None,
         }
     }
 
-    /// The problem on which to judge a submission that is written for size `n` alone.
-    pub(super) fn problem_for_fixed_size(&self, n: usize) -> Result<Problem, RunError> {
-        let is_assigned = self.problems.iter().any(|problem| problem.n() == n);
-        let may_choose = !self.sizes_are_chosen && n >= MIN_FIXED_SIZE;
-        match self.problem_of_size(n) {
+    /// The problem on which to judge a submission that is written for this size alone.
+    pub(super) fn problem_for_fixed_size(&self, size: BoardSize) -> Result<Problem, RunError> {
+        let is_assigned = self.problems.iter().any(|problem| problem.size() == size);
+        let may_choose = !self.sizes_are_chosen && size.side() >= MIN_FIXED_SIZE;
+        let label = size.label();
+        match self.problem_of_size(size) {
             Some(problem) if is_assigned || may_choose => Ok(problem),
             Some(_) => Err(RunError::unknown(
                 text(format!(
-                    "it is written for n = {n} only, which was not asked for; "
-                )) + Hint::MarkAtSize(n)
+                    "it is written for {label} only, which was not asked for; "
+                )) + Hint::MarkAtSize(size.to_string())
                     + " would judge it",
             )),
             None => Err(RunError::unknown(format!(
-                "it is written for n = {n} only, and the puzzle has size {}",
-                self.problems[0].n()
+                "it is written for {label} only, and the puzzle has size {}",
+                self.problems[0].size()
             ))),
         }
     }

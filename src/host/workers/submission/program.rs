@@ -56,7 +56,7 @@ pub(super) fn grade(runner: &Runner<'_>) -> Result<Report, RunError> {
         }
         if let Some(other) = report.at_other_size.take() {
             reading = Reading {
-                graded: wrong_size(order, other.n.unwrap_or(0)),
+                graded: wrong_size(order, other.size.map_or(0, |size| size.rows)),
                 has_answer: true,
                 ..reading
             };
@@ -74,7 +74,7 @@ pub(super) fn grade(runner: &Runner<'_>) -> Result<Report, RunError> {
         Ok(graded) => graded,
         Err(error) => error.into_verdict().map_err(RunError::Setup)?,
     };
-    report.runs.push(graded.at(problem.n()));
+    report.runs.push(graded.at(problem.size()));
     Ok(report)
 }
 
@@ -174,7 +174,7 @@ fn all_boards(boards: Vec<Vec<Square>>, text: &str) -> Boards {
 fn plain_form(key: &Key) -> &'static str {
     if key.goal == Goal::Count {
         "This form always works: the count alone, as in 92\n"
-    } else if key.problem.rules().has_one_in_each_row() {
+    } else if key.problem.has_one_in_each_row() {
         "This form always works: one line for each solution, with the column in each row, as in [2, 4, 1, 3]; or: No solution\n"
     } else {
         "This form always works: one line for each solution, with its squares, as in (1,2) (3,4); or: No solution\n"
@@ -187,7 +187,9 @@ fn grade_at_other_size(order: &Order, text: &str) -> Option<Graded> {
     sizes
         .take_while(|_| text.len() < MAX_FIXED_OUTPUT)
         .find_map(|n| {
-            let problem = order.problem_of_size(n)?;
+            let problem = order
+                .problem_of_size(n.into())
+                .filter(Problem::is_regular)?;
             let boards = read_boards(text, &problem)
                 .ok()
                 .filter(|boards| !boards.is_empty())?;
@@ -202,14 +204,14 @@ fn grade_at_other_size(order: &Order, text: &str) -> Option<Graded> {
                     .key(&problem, order.goal)
                     .ok()?
                     .grade(&all_boards(boards, text))
-                    .at(n),
+                    .at(n.into()),
             )
         })
 }
 
 fn wrong_size(order: &Order, other: usize) -> Graded {
     let remark = Message::from(format!("it prints solutions for n = {other} instead; "))
-        + Hint::MarkAtSize(other)
+        + Hint::MarkAtSize(other.to_string())
         + " would judge it at that size";
     if order
         .command

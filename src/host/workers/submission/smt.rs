@@ -11,7 +11,7 @@ use super::order::RunError;
 use super::runner::Runner;
 use crate::analysis::grading::{Grade, Graded, Key};
 use crate::formats::sexpr::{forms, members, series};
-use crate::problem::{Problem, Solution, Square};
+use crate::problem::{BoardSize, Problem, Solution};
 use crate::search::Goal;
 
 pub(super) struct Smt<'a> {
@@ -22,7 +22,7 @@ pub(super) struct Smt<'a> {
 
 /// Variables that may be a board: one for each row, or for each square.
 struct Variables<'a> {
-    n: usize,
+    size: BoardSize,
     names: Vec<&'a str>,
     are_squares: bool,
     are_booleans: bool,
@@ -101,7 +101,8 @@ fn at_last_check(script: &[&str]) -> Vec<String> {
         .collect()
 }
 
-fn variables(model: &[String]) -> Vec<Variables<'_>> {
+/// The number of variables tells the size of a square board. A rectangle has to be among the `assigned` problems.
+fn variables<'a>(model: &'a [String], assigned: &[Problem]) -> Vec<Variables<'a>> {
     let declared = model.iter().filter_map(|form| match members(form)[..] {
         ["declare-const", name, sort @ ("Int" | "Bool")]
         | ["declare-fun", name, "()", sort @ ("Int" | "Bool")] => Some((name, (name, sort))),
@@ -111,13 +112,17 @@ fn variables(model: &[String]) -> Vec<Variables<'_>> {
         let (names, sorts): (Vec<&str>, Vec<&str>) = series.members.into_iter().unzip();
         let are_booleans = *sorts.iter().all_equal_value().ok()? == "Bool";
         let are_squares = are_booleans || !series.is_consecutive;
-        let n = if are_squares {
-            Some(names.len().isqrt()).filter(|n| n * n == names.len())?
-        } else {
-            names.len()
-        };
+        let fits =
+            |size: &BoardSize| names.len() == if are_squares { size.area() } else { size.rows };
+        let rectangles = assigned
+            .iter()
+            .map(Problem::size)
+            .filter(|size| !size.is_square());
+        let size = rectangles
+            .chain([names.len().isqrt().into(), names.len().into()])
+            .find(fits)?;
         Some(Variables {
-            n,
+            size,
             names,
             are_squares,
             are_booleans,
@@ -131,7 +136,7 @@ impl Variables<'_> {
     fn saying(&self, solution: &Solution) -> Vec<String> {
         let (queens, mut ways) = (solution.queens().collect_vec(), Vec::<Vec<String>>::new());
         if self.are_squares {
-            let values = Square::all(self.n).map(|square| queens.contains(&square));
+            let values = self.size.squares().map(|square| queens.contains(&square));
             ways.push(
                 values
                     .map(|value| {
@@ -143,7 +148,11 @@ impl Variables<'_> {
                     })
                     .collect(),
             );
-        } else if queens.iter().map(|queen| queen.row.index()).eq(0..self.n) {
+        } else if queens
+            .iter()
+            .map(|queen| queen.row.index())
+            .eq(0..self.size.rows)
+        {
             ways.extend([0, 1].map(|first| {
                 queens
                     .iter()
@@ -169,7 +178,7 @@ impl<'a> Smt<'a> {
         let script = forms(text)
             .ok_or_else(|| Graded::new(Grade::Failed, "a bracket or a quote is not matched"))?;
         let commands = at_last_check(&script);
-        if variables(&commands).is_empty()
+        if variables(&commands, &runner.order.problems).is_empty()
             || commands
                 .iter()
                 .any(|command| command.starts_with("(assert-soft"))
@@ -212,10 +221,15 @@ impl Model for Smt<'_> {
         &[]
     }
 
-    fn declared_size(&self) -> Option<usize> {
-        variables(&self.commands)
+    fn knows_width(&self) -> bool {
+        let boards = variables(&self.commands, &self.runner.order.problems);
+        boards.iter().all(|board| board.are_squares)
+    }
+
+    fn declared_size(&self) -> Option<BoardSize> {
+        variables(&self.commands, &self.runner.order.problems)
             .iter()
-            .map(|board| board.n)
+            .map(|board| board.size)
             .all_equal_value()
             .ok()
     }
@@ -226,9 +240,9 @@ impl Model for Smt<'_> {
         _: &Problem,
         _: Option<&SizeConstant>,
     ) -> Result<String, RunError> {
-        let mut boards = variables(&self.commands);
+        let mut boards = variables(&self.commands, &self.runner.order.problems);
         if let Question::Boards(key, _) = question {
-            boards.retain(|board| board.n == key.problem.n());
+            boards.retain(|board| board.size == key.problem.size());
         }
         let check = format!(
             "(check-sat) (get-value ({}))",

@@ -1,10 +1,10 @@
 // The board at one moment.
-/* global MARKS, escaped */
+/* global MARKS, drawWalls, escaped */
 /* exported boardPicture, marksOf */
 
-/** @param {number} n @returns {Square[]} */
-function allSquares(n) {
-  return Array.from({ length: n * n }, (_, index) => [Math.floor(index / n) + 1, (index % n) + 1]);
+/** @param {Puzzle} puzzle @returns {Square[]} */
+function allSquares({ n, width }) {
+  return Array.from({ length: n * width }, (_, index) => [Math.floor(index / width) + 1, (index % width) + 1]);
 }
 
 /** @typedef {{marks: Record<string, Square[]>, lines: [string, number | undefined, number | undefined][], attacks: [Square, Square][]}} Scene */
@@ -19,7 +19,7 @@ function sceneOfSearch(puzzle, recording, time) {
   } else if (recording.style === "tree") {
     // Arc consistency finds out step by step what a new queen rules out, beyond the other values of her row.
     const isGradual = "revise" in recording.times;
-    const taken = isGradual ? allSquares(puzzle.n).filter(([row]) => queens.some((queen) => queen[0] === row)) : [];
+    const taken = isGradual ? allSquares(puzzle).filter(([row]) => queens.some((queen) => queen[0] === row)) : [];
     const full = puzzle.groups.ruledOut([...puzzle.givens, ...(isGradual ? [] : queens)]).map(([square]) => square);
     scene.marks.out = [...recording.struckAt(time), ...taken, ...full];
   }
@@ -69,13 +69,14 @@ function sceneOfSolver(puzzle, recording, time, since) {
 function marksOf(puzzle, recording) {
   const byStyle = { tree: ["queen", "out"], local: ["queen", "attack"], oracle: ["queen"], solver: ["decided", "forced", "out", "struck", "current", "cause"] };
   const byKind = { place: ["current"], reject: ["rejected", "attack"], remove: ["left"], move: ["left"], strike: ["struck"], revise: ["struck", "cause"], match: ["struck", "cause"], "dead-end": ["conflict"], backjump: ["conflict", "cause"], conflict: ["conflict"], learn: ["learned"], solution: ["solved"], improve: ["queen"] };
-  const posed = [puzzle.givens.length > 0 && "given", puzzle.blocks.length > 0 && "block"].filter(Boolean);
+  const posed = [puzzle.givens.length > 0 && "given", puzzle.blocks.length > 0 && "block", puzzle.walls.stones && "wall"].filter(Boolean);
   return [...byStyle[recording.style], ...Object.keys(recording.times).flatMap((kind) => byKind[kind] ?? []), ...posed];
 }
 
 /** @param {Puzzle} puzzle @param {Recording} recording @param {number} time @param {number} since @returns {string} The inside of an SVG. */
 function boardPicture(puzzle, recording, time, since) {
-  const { n, outline, givens, blocks, regions } = puzzle;
+  const { n, width, outline, givens, blocks, walls, regions } = puzzle;
+  const side = Math.max(n, width);
   const step = recording.steps[time - 1];
   const isGiven = ([row, col]) => givens.some(([r, c]) => r === row && c === col);
   let scene = recording.style === "solver" ? sceneOfSolver(puzzle, recording, time, since) : sceneOfSearch(puzzle, recording, time);
@@ -94,21 +95,23 @@ function boardPicture(puzzle, recording, time, since) {
     return shown.map((square) => `<g data-mark="${name}" data-square="${square}" ${place(square)}>${["out", "struck"].includes(name) ? why(square) : ""}${MARKS[name].draw(outline)}</g>`).join("");
   };
   const centre = ([row, col]) => `${100 * col - 50} ${100 * row - 50}`;
-  const line = ([name, row, col]) => `<g data-line="${name}" ${place([row ?? 1, col ?? 1])}>${MARKS[name].draw().replace('width="90" height="90"', row ? `width="${100 * n - 10}" height="90"` : `width="90" height="${100 * n - 10}"`)}</g>`;
+  const line = ([name, row, col]) => `<g data-line="${name}" ${place([row ?? 1, col ?? 1])}>${MARKS[name].draw().replace('width="90" height="90"', row ? `width="${100 * width - 10}" height="90"` : `width="90" height="${100 * n - 10}"`)}</g>`;
 
-  const stride = n <= 16 ? 1 : n <= 32 ? 2 : 5;
-  const label = (number, x, y) => `<text x="${x}" y="${y}" font-size="${Math.min(4.6 * n, 62 * stride)}" fill="currentColor" text-anchor="middle" dominant-baseline="central">${number}</text>`;
-  const numbers = Array.from({ length: Math.floor(n / stride) }, (_, index) => (index + 1) * stride);
+  const stride = side <= 16 ? 1 : side <= 32 ? 2 : 5 * Math.ceil(side / 80);
+  const label = (number, x, y) => `<text x="${x}" y="${y}" font-size="${Math.min(4.6 * side, 62 * stride)}" fill="currentColor" text-anchor="middle" dominant-baseline="central">${number}</text>`;
+  const numbers = (last) => Array.from({ length: Math.floor(last / stride) }, (_, index) => (index + 1) * stride);
   return [
-    ...numbers.map((number) => label(number, 100 * number - 50, -3.5 * n) + label(number, -3.5 * n, 100 * number - 50)),
-    `<rect width="${100 * n}" height="${100 * n}" fill="#fffaf0"/>`,
-    `<path fill="#eddcb9" d="${allSquares(n).filter(([row, col]) => (row + col) % 2).map(([row, col]) => `M${100 * col} ${100 * row}h-100v-100h100z`).join("")}"/>`,
+    ...numbers(width).map((number) => label(number, 100 * number - 50, -3.5 * side)),
+    ...numbers(n).map((number) => label(number, -3.5 * side, 100 * number - 50)),
+    `<rect width="${100 * width}" height="${100 * n}" fill="#fffaf0"/>`,
+    `<path fill="#eddcb9" d="${allSquares(puzzle).filter(([row, col]) => (row + col) % 2).map(([row, col]) => `M${100 * col} ${100 * row}h-100v-100h100z`).join("")}"/>`,
     ...(regions?.areas ?? []).map(({ path, tint, label }) => `<path class="region" d="${path}" fill="${tint}"><title>region ${escaped(label)}</title></path>`),
     ...["out", "block"].map(layer),
+    drawWalls(walls),
     regions ? `<path d="${regions.grid}" stroke="#1c212740" stroke-width="2"/><path class="borders" d="${regions.borders}" stroke="#1c2127" stroke-width="8" stroke-linecap="square"/>` : "",
     ...scene.attacks.map(([a, b]) => `<path class="attack" d="M${centre(a)}L${centre(b)}" stroke="#b3261e" stroke-width="9" stroke-dasharray="18 12"/>`),
     ...["struck", "rejected", "left", "given", "queen", "decided", "forced", "solved", "cause", "current", "conflict", "learned"].map(layer),
     ...scene.lines.map(line),
-    `<rect width="${100 * n}" height="${100 * n}" fill="none" stroke="#6d7580" stroke-width="${0.4 * n}"/>`,
+    `<rect width="${100 * width}" height="${100 * n}" fill="none" stroke="#6d7580" stroke-width="${0.4 * side}"/>`,
   ].join("");
 }

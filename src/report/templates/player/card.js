@@ -89,10 +89,10 @@ function showPicture(card, puzzle, recording, time, scale) {
  *   The events after `since` are this step's. `fold` is the length of its run of propagation.
  */
 function showCard(card, puzzle, recording, { time, since, fold, isOpen, isBehind, scale }) {
-  const { n } = puzzle;
+  const side = Math.max(puzzle.n, puzzle.width);
   const isOver = time === recording.steps.length;
   const board = card.querySelector(".board");
-  board.setAttribute("viewBox", `${-7 * n} ${-7 * n} ${107.5 * n} ${107.5 * n}`);
+  board.setAttribute("viewBox", `${-7 * side} ${-7 * side} ${100 * puzzle.width + 7.5 * side} ${100 * puzzle.n + 7.5 * side}`);
   board.innerHTML = boardPicture(puzzle, recording, time, since);
 
   const kinds = Object.keys(COUNTERS).filter((kind) => kind in recording.times && !(kind === "backjump" && recording.style === "solver"));

@@ -4,12 +4,12 @@
 /** @typedef {{name: string, words: string, line: number, room: number, groups: number[][]}} Rule A member of a group is a square's position, row by row from 0. */
 
 class Groups {
-  /** @param {number} n @param {Rule[]} rules */
-  constructor(n, rules) {
+  /** @param {number} n @param {number} width @param {Rule[]} rules */
+  constructor(n, width, rules) {
     const all = rules.flatMap((rule) => rule.groups.map((members) => ({ rule, members }))).map((group, order) => ({ ...group, order }));
-    this.n = n;
+    this.width = width;
     this.closed = all.filter(({ rule }) => rule.room === 0);
-    this.through = Array.from({ length: n * n }, () => []);
+    this.through = Array.from({ length: n * width }, () => []);
     all.forEach((group) => group.members.forEach((member) => this.through[member].push(group)));
   }
 
@@ -17,7 +17,7 @@ class Groups {
   holding(pieces) {
     const held = new Map(this.closed.map((group) => [group, []]));
     for (const piece of pieces) {
-      for (const group of this.through[(piece[0] - 1) * this.n + piece[1] - 1]) held.set(group, [...(held.get(group) ?? []), piece]);
+      for (const group of this.through[(piece[0] - 1) * this.width + piece[1] - 1]) held.set(group, [...(held.get(group) ?? []), piece]);
     }
     return [...held].sort(([a], [b]) => a.order - b.order);
   }
@@ -28,7 +28,7 @@ class Groups {
     for (const [{ rule, members }, held] of this.holding(pieces)) {
       if (held.length >= rule.room) members.forEach((member) => names.has(member) || names.set(member, rule.name));
     }
-    return [...names].map(([member, name]) => [[Math.floor(member / this.n) + 1, (member % this.n) + 1], name]);
+    return [...names].map(([member, name]) => [[Math.floor(member / this.width) + 1, (member % this.width) + 1], name]);
   }
 
   /** The pairs in groups that have room for one. @param {Square[]} pieces @returns {[Square, Square][]} */

@@ -1,9 +1,14 @@
 // Every mark that a square can have, in a box of side 100, and what the legend calls it.
-/* exported MARKS, escaped */
+/* exported MARKS, drawWalls, escaped */
 
 /** @param {string} text */
 function escaped(text) {
   return text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+}
+
+/** @param {{stones: string, joints: string}} walls The paths that the core gives. */
+function drawWalls({ stones, joints }) {
+  return `<path class="walls" d="${stones}" fill="#8a4b32"/><path d="${joints}" fill="none" stroke="#ecd9c6" stroke-width="4"/>`;
 }
 
 /** @type {Record<string, {says: string, draw: (outline: string) => string}>} */
@@ -18,6 +23,7 @@ const MARKS = (() => {
     given: { says: "a given queen", draw: (outline) => `<circle cx="50" cy="50" r="46" fill="#fff" stroke="${ink}" stroke-width="4"/>${drawn(outline, ink)}` },
     solved: { says: "a queen of a solution", draw: (outline) => `<rect width="100" height="100" fill="${green}"/>${drawn(outline, "#fff")}` },
     block: { says: "a blocked square", draw: () => '<rect width="100" height="100" fill="#30353c"/><path d="M40 25v50M60 25v50M25 40h50M25 60h50" stroke="#c9ced4" stroke-width="5"/>' },
+    wall: { says: "a wall", draw: () => drawWalls({ stones: "M0 0h100v100H0z", joints: "M0 33h100M0 67h100M50 0v33m-25 0v34m50-34v34m-25 0v33" }) },
     out: { says: "attacked or ruled out", draw: () => '<rect width="100" height="100" fill="#6f6a60" opacity=".42"/><circle cx="50" cy="50" r="6" fill="#3c3933"/>' },
     struck: { says: "just ruled out", draw: () => `<path d="M20 80 80 20" stroke="${red}" stroke-width="12"/>` },
     rejected: { says: "rejected by the attack test", draw: () => `<rect width="100" height="100" fill="#fff"/><path d="M24 24 76 76M24 76 76 24" stroke="${red}" stroke-width="14"/>${frame(red)}` },

@@ -2,7 +2,7 @@
 /* global Groups, MARKS, Recording, countUpTo, marksOf, setAddress, showCard, treeWidth */
 
 const data = JSON.parse(document.getElementById("data").textContent);
-data.groups = new Groups(data.n, data.rules);
+data.groups = new Groups(data.n, data.width, data.rules);
 const recordings = data.runs.map((run) => new Recording(run, data.events));
 const cards = document.querySelectorAll(".run");
 const control = (id) => document.getElementById(id);

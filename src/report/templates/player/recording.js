@@ -6,7 +6,7 @@
 /** @typedef {{parent: TreeNode | null, square: Square | null, depth: number, born: number, leaf: number, solvedAt: number, strikes: number[]}} TreeNode */
 /** @typedef {{literal: number, level: number, kind: string, reason: number[], time: number, before: Assigned | null}} Assigned A link of the trail. */
 /** @typedef {{squares: [Square, number[]][], names: [string, string][]}} Glossary */
-/** @typedef {{n: number, piece: string, outline: string, givens: Square[], blocks: Square[], regions: object | null, groups: Groups}} Puzzle */
+/** @typedef {{n: number, width: number, walls: {stones: string, joints: string}, piece: string, outline: string, givens: Square[], blocks: Square[], regions: object | null, groups: Groups}} Puzzle */
 
 /** How many of the ascending values are at most `limit`. @param {number[]} values @param {number} limit */
 function countUpTo(values, limit) {

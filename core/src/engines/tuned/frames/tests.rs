@@ -17,7 +17,9 @@ use crate::testing::proptest_config;
 
 fn domination(n: usize, pieces: Option<usize>) -> Problem {
     let rules = Rules::named("domination").unwrap();
-    let rules = pieces.map_or(Ok(rules.clone()), |pieces| rules.with_pieces(pieces));
+    let rules = pieces.map_or(Ok(rules.clone()), |pieces| {
+        rules.with_pieces(pieces..=pieces)
+    });
     Problem::plain(n).with_rules(rules.unwrap()).unwrap()
 }
 

@@ -35,7 +35,7 @@ impl Engine for Simd {
     }
 
     fn declines(&self, problem: &Problem, goal: Goal, _: &Options) -> Option<String> {
-        (goal != Goal::Count && !problem.rules().is_queens())
+        (goal != Goal::Count && !problem.is_queens())
             .then(|| "only counts under these rules".to_owned())
     }
 

@@ -22,7 +22,7 @@ type Decoder<'a> = &'a dyn Fn(&Vec<i64>) -> Vec<Square>;
 const MOST_PAIRED: usize = 6;
 
 impl Answers {
-    /// The sizes of board that the values could be of.
+    /// The sizes of square board that the values could be of.
     pub fn sizes(&self) -> Vec<usize> {
         let size = |((_, shape), answers): (&(String, Form), &Vec<Vec<i64>>)| {
             let (least, most) = answers.iter().flatten().copied().minmax().into_option()?;
@@ -40,7 +40,7 @@ impl Answers {
 
     /// Whether some array or predicate has the shape of the problem's board, whatever its values are.
     pub fn have_size(&self, problem: &Problem) -> bool {
-        let n = problem.n();
+        let size = problem.size();
         self.values.iter().any(|((_, form), answers)| {
             let length = answers[0].len();
             let (least, greatest) = answers
@@ -50,12 +50,23 @@ impl Answers {
                 .minmax()
                 .into_option()
                 .unwrap_or((1, 0));
-            let spans_board = greatest.saturating_add(i64::from(least == 0)) == n as i64;
+            let spans = |value: i64, side: usize| {
+                value.saturating_add(i64::from(least == 0)) == side as i64
+            };
+            let last = |axis: usize| {
+                answers
+                    .iter()
+                    .flat_map(|pairs| pairs.iter().skip(axis).step_by(2))
+                    .copied()
+                    .max()
+                    .unwrap_or(0)
+            };
             match form {
-                Form::Pairs => spans_board,
-                _ if greatest <= 1 && length == n * n => true,
-                Form::Integers if problem.rules().has_one_in_each_row() => length == n,
-                Form::Integers => spans_board,
+                Form::Pairs if size.is_square() => spans(greatest, size.rows),
+                Form::Pairs => spans(last(0), size.rows) && spans(last(1), size.cols),
+                _ if greatest <= 1 && length == size.area() => true,
+                Form::Integers if problem.has_one_in_each_row() => length == size.rows,
+                Form::Integers => spans(greatest, size.rows.max(size.cols)),
                 Form::Booleans => false,
             }
         })
@@ -73,7 +84,7 @@ impl Answers {
                 .then_some(Base::Told)
                 .ok_or_else(|| Flaw::general(self.error.as_deref().unwrap_or(silence)));
         }
-        let (n, pieces) = (problem.n(), problem.geometry().pieces());
+        let (size, pieces) = (problem.size(), problem.geometry().pieces());
         // What is the same in all answers is a table of the model's, if anything else differs.
         let is_constant =
             |answers: &Vec<Vec<i64>>| answers.len() == self.len() && answers.iter().all_equal();
@@ -95,7 +106,9 @@ impl Answers {
             let pair = |(rows, cols): (&Vec<i64>, &Vec<i64>)| {
                 rows.iter().interleave(cols).copied().collect()
             };
-            if rows.iter().map(Vec::len).eq(cols.iter().map(Vec::len)) && rows[0].len() < n * n {
+            if rows.iter().map(Vec::len).eq(cols.iter().map(Vec::len))
+                && rows[0].len() < size.area()
+            {
                 readings.extend(self.reading(
                     Form::Pairs,
                     &rows.iter().zip(*cols).map(pair).collect_vec(),
@@ -111,7 +124,9 @@ impl Answers {
                 .filter(|board| Solution::if_valid(problem, board).is_some())
                 .collect_vec();
             let is_like_a_board = |board: &Vec<Square>| {
-                board.iter().all(|piece| piece.is_on_board(n + 1))
+                board
+                    .iter()
+                    .all(|piece| piece.row.index() <= size.rows && piece.col.index() <= size.cols)
                     && (values.len() == 1 || pieces == Some(board.len()))
             };
             let is_plausible = !valid.is_empty() || reading.boards.iter().all(is_like_a_board);
@@ -141,7 +156,7 @@ impl Answers {
             return Err(Flaw::at(
                 self.lines[0],
                 format!(
-                    "none of its values{among} is a board of size {n}; show a column for each row, a truth value for each square, or atoms such as queen(1,2)"
+                    "none of its values{among} is a board of size {size}; show a column for each row, a truth value for each square, or atoms such as queen(1,2)"
                 ),
             ));
         };
@@ -153,14 +168,23 @@ impl Answers {
     }
 
     fn reading(&self, shape: Form, answers: &[Vec<i64>], problem: &Problem) -> Option<Reading> {
-        let (n, all) = (problem.n(), || answers.iter().flatten());
+        let size = problem.size();
+        let all = || answers.iter().flatten();
         let has_length = |length: usize| {
             answers.len() == self.len() && answers.iter().all(|values| values.len() == length)
         };
         let first = i64::from(!all().contains(&0));
         let index = |value: &i64| (value - first) as usize;
+        let sides = if shape == Form::Pairs {
+            [size.rows, size.cols]
+        } else {
+            [size.cols; 2]
+        };
+        let has_last_line = all()
+            .zip(sides.into_iter().cycle())
+            .any(|(&value, side)| value == side as i64);
         let unless_told = |open: Base| {
-            if first == 0 || all().contains(&(n as i64)) {
+            if first == 0 || has_last_line {
                 Base::Told
             } else {
                 open
@@ -179,7 +203,8 @@ impl Answers {
                 },
                 unless_told(Base::Open),
             ),
-            Form::Integers if has_length(n) && problem.rules().has_one_in_each_row() => (
+
+            Form::Integers if has_length(size.rows) && problem.has_one_in_each_row() => (
                 &|values| {
                     (0..)
                         .zip(values)
@@ -188,12 +213,12 @@ impl Answers {
                 },
                 unless_told(Base::OpenForColumns),
             ),
-            _ if has_length(n * n) && all().all(|&value| value < 2) => (
+            _ if has_length(size.area()) && all().all(|&value| value < 2) => (
                 &|values| {
                     values
                         .iter()
                         .positions(|&value| value == 1)
-                        .map(|cell| Square::at(cell / n, cell % n))
+                        .map(|cell| size.square_at(cell))
                         .collect()
                 },
                 Base::Told,

@@ -8,16 +8,17 @@ use itertools::Itertools;
 use super::{Answers, Form, clingo, lp, minizinc, smt};
 use crate::formats::solver_output::Claim;
 use crate::formats::text::{InputError, Source};
-use crate::problem::Square;
+use crate::problem::{BoardSize, Square};
 
 /// An SMT solver prints one model in each run, so its output is read whole.
 const MAX_SMT_BYTES: u64 = 1 << 30;
 
-/// Passes each board to `each`. `language` is the extension of the export.
+/// Passes each board to `each`. `language` is the extension of the export, and `size` that of its board.
 ///
 /// Returns the solver's last status, and the number of solutions that it says it has found.
 pub fn read_boards(
     language: &str,
+    size: BoardSize,
     mut source: Source<'_>,
     each: &mut dyn FnMut(Vec<Square>),
 ) -> Result<(Option<Claim>, u64), InputError> {
@@ -33,30 +34,30 @@ pub fn read_boards(
                 "mzn" => minizinc::line_of_our_model(&mut answers, number, line.trim()),
                 _ => lp.line(&mut answers, line),
             }
-            answers.pass_on(each);
+            answers.pass_on(size, each);
         }
         clingo.end_answer(&mut answers, None);
         lp.finish(&mut answers);
     }
-    answers.pass_on(each);
+    answers.pass_on(size, each);
     Ok((answers.claim, answers.announced))
 }
 
 impl Answers {
     /// Passes on the board of each answer so far, and forgets the answers.
-    fn pass_on(&mut self, each: &mut dyn FnMut(Vec<Square>)) {
+    fn pass_on(&mut self, size: BoardSize, each: &mut dyn FnMut(Vec<Square>)) {
         let array = std::mem::take(&mut self.values).into_iter().next();
         for answer in 0..self.lines.drain(..).len() {
             let values = array
                 .as_ref()
                 .and_then(|((_, form), answers)| Some((*form, answers.get(answer)?)));
-            each(values.map_or(Vec::new(), |(form, values)| squares(form, values)));
+            each(values.map_or(Vec::new(), |(form, values)| squares(form, values, size)));
         }
     }
 }
 
 /// A piece that lies on no board is left out, which makes the board invalid.
-fn squares(form: Form, values: &[i64]) -> Vec<Square> {
+fn squares(form: Form, values: &[i64], size: BoardSize) -> Vec<Square> {
     let index = |number: i64| {
         (1..i64::from(i32::MAX))
             .contains(&number)
@@ -67,13 +68,10 @@ fn squares(form: Form, values: &[i64]) -> Vec<Square> {
     match form {
         Form::Pairs => numbers.tuples().filter_map(square).collect(),
         Form::Integers => (1..).zip(numbers).filter_map(square).collect(),
-        Form::Booleans => {
-            let n = values.len().isqrt();
-            numbers
-                .positions(|value| value == 1)
-                .map(|cell| Square::at(cell / n, cell % n))
-                .collect()
-        }
+        Form::Booleans => numbers
+            .positions(|value| value == 1)
+            .map(|cell| size.square_at(cell))
+            .collect(),
     }
 }
 
@@ -83,7 +81,7 @@ mod tests {
 
     fn said(language: &str, text: &str) -> (Option<Claim>, String) {
         let mut boards = Vec::new();
-        let read = read_boards(language, Source::text(text), &mut |queens| {
+        let read = read_boards(language, 2.into(), Source::text(text), &mut |queens| {
             boards.push(queens.iter().join(""))
         });
         (read.unwrap().0, boards.join(" "))

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::data::{Data, Style};
 use crate::formats::text::Flaw;
+use crate::problem::BoardSize;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -16,7 +17,7 @@ pub(super) enum Meaning {
 }
 
 pub(super) struct Layout {
-    n: usize,
+    size: BoardSize,
     /// The runs that hold placements. The others are a size, a total or a heading.
     pub(super) runs: Range<usize>,
     pub(super) meaning: Meaning,
@@ -25,7 +26,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn of(data: &Data, n: usize) -> Result<Self, Flaw> {
+    pub(super) fn of(data: &Data, size: BoardSize) -> Result<Self, Flaw> {
+        let n = size.rows;
         let runs = without_size_and_total(data, n);
         let style = data.runs[runs.start].style;
         if let Some(run) = runs.clone().find(|&run| data.runs[run].style != style) {
@@ -33,7 +35,7 @@ impl Layout {
         }
         let values = &data.values[data.span(runs.clone())];
         let layout = |meaning| Self {
-            n,
+            size,
             runs: runs.clone(),
             meaning,
             is_numbered: false,
@@ -43,8 +45,8 @@ impl Layout {
             return Ok(layout(Meaning::Pairs));
         }
         // A matrix that lacks one row is still recognised, so that the error can say so.
-        if n > 2
-            && values.len() >= n.saturating_mul(n - 1)
+        if size.cols > 2
+            && values.len() >= size.cols.saturating_mul(n.max(2) - 1)
             && values.iter().all(|&value| value <= 1)
         {
             return Ok(layout(Meaning::Cells));
@@ -74,12 +76,12 @@ impl Layout {
         match self.meaning {
             Meaning::Columns => 1,
             Meaning::Pairs => 2,
-            Meaning::Cells => self.n,
+            Meaning::Cells => self.size.cols,
         }
     }
 
     pub(super) fn values_per_placement(&self) -> usize {
-        self.values_per_row().saturating_mul(self.n) + usize::from(self.is_numbered)
+        self.values_per_row().saturating_mul(self.size.rows) + usize::from(self.is_numbered)
     }
 }
 

@@ -8,6 +8,7 @@ mod boundaries;
 mod data;
 mod layout;
 
+use std::iter::repeat;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -15,18 +16,18 @@ use itertools::Itertools;
 use super::{Base, Each};
 use crate::formats::grid::is_numbering;
 use crate::formats::text::Flaw;
-use crate::problem::Square;
+use crate::problem::{BoardSize, Square};
 pub(super) use data::{Break, Data, Run, Style};
 use layout::{Layout, Meaning};
 
 /// Passes each placement to `each`. `stated_first` is the number that the file says it counts from.
 pub(super) fn deliver(
     data: Data,
-    n: usize,
+    size: BoardSize,
     stated_first: Option<u32>,
     each: Each<'_>,
 ) -> Result<Base, Flaw> {
-    let layout = Layout::of(&data, n)?;
+    let layout = Layout::of(&data, size)?;
     let placements = boundaries::placements(&data, &layout);
     for runs in &placements {
         check_length(&data, runs, &layout)?;
@@ -38,29 +39,36 @@ pub(super) fn deliver(
 
     let style = data.runs[0].style;
     let stated = stated_first.filter(|_| style != Style::Squares);
+    let rows = all_values
+        .clone()
+        .flat_map(|values| values.iter().step_by(2));
+    let columns = all_values
+        .clone()
+        .flat_map(|values| values.iter().skip(1).step_by(2));
     let (first_row, first_col) = if layout.meaning == Meaning::Cells {
         (0, 0)
     } else if style == Style::Labelled {
         // The labels of the rows may count from 0 although the columns count from 1, whatever the file says.
-        let rows = all_values
-            .clone()
-            .flat_map(|values| values.iter().step_by(2));
-        let columns = all_values
-            .clone()
-            .flat_map(|values| values.iter().skip(1).step_by(2));
         (
-            first_number(rows, n, None)?.or(stated).unwrap_or(1),
-            first_number(columns, n, stated_first)?
+            first_number(rows.zip(repeat(size.rows)), None)?
+                .or(stated)
+                .unwrap_or(1),
+            first_number(columns.zip(repeat(size.cols)), stated_first)?
                 .or(stated)
                 .unwrap_or(1),
         )
     } else {
-        let first = first_number(all_values.clone().flatten(), n, stated_first)?
-            .or(stated)
-            .unwrap_or(1);
+        let sides = if layout.meaning == Meaning::Pairs {
+            [size.rows, size.cols]
+        } else {
+            [size.cols; 2]
+        };
+        let numbers = all_values
+            .clone()
+            .flat_map(|values| values.iter().zip(sides.into_iter().cycle()));
+        let first = first_number(numbers, stated_first)?.or(stated).unwrap_or(1);
         (first, first)
     };
-
     for runs in &placements {
         let values = values_of(runs).iter();
         let square =
@@ -68,7 +76,7 @@ pub(super) fn deliver(
         let queens = match layout.meaning {
             Meaning::Cells => values
                 .positions(|&cell| cell == 1)
-                .map(|cell| Square::at(cell / n, cell % n))
+                .map(|cell| size.square_at(cell))
                 .collect(),
             Meaning::Pairs => values
                 .tuples()
@@ -81,7 +89,7 @@ pub(super) fn deliver(
         };
         each(data.runs[runs.start].line as usize, queens);
     }
-    let has_last_column = all_values.flatten().contains(&(n as u32));
+    let has_last_column = all_values.flatten().contains(&(size.cols as u32));
     let is_certain = stated_first.is_some()
         || layout.meaning != Meaning::Columns
         || first_col == 0
@@ -93,15 +101,15 @@ pub(super) fn deliver(
     })
 }
 
-/// Returns `Some(0)` if there is a 0 among the numbers, because they must then count from 0.
+/// Returns `Some(0)` if there is a 0 among the numbers, because they must then count from 0. Each number
+/// comes with the number of rows or columns that it chooses from.
 fn first_number<'a>(
-    mut numbers: impl Iterator<Item = &'a u32> + Clone,
-    n: usize,
+    mut numbers: impl Iterator<Item = (&'a u32, usize)> + Clone,
     stated_first: Option<u32>,
 ) -> Result<Option<u32>, Flaw> {
-    if !numbers.clone().contains(&0) {
+    if !numbers.clone().any(|(&number, _)| number == 0) {
         Ok(None)
-    } else if numbers.contains(&(n as u32)) {
+    } else if let Some((_, n)) = numbers.find(|&(&number, side)| number as usize == side) {
         Err(Flaw::general(format!(
             "it has both 0 and {n}; count from 0 to {}, or from 1 to {n}",
             n - 1
