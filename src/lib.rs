@@ -71,7 +71,7 @@ mod testing;
 
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
-pub use engines::{Engines, UnknownEngine, count, csp, solve};
+pub use engines::{Engines, UnknownEngine, count, count_exact, csp, solve};
 pub use formats::dimacs_writer::{Comments, Projection};
 pub use formats::language::Language;
 pub use formats::text::{InputError, Source};
@@ -82,6 +82,7 @@ pub use limit::{Limit, Stop};
 pub use problem::{
     Col, Line, Objective, Problem, ProblemError, Row, Rules, RulesError, Solution, Square,
 };
+pub use queens_core::count::{Count, ParseCountError};
 pub use sat::{Cardinality, Encoding, Model, UnknownCardinality, UnknownEncoding, UnknownModel};
 pub use search::{
     About, Counters, Engine, Error, Goal, Job, Observer, Options, Outcome, Reasoning, Run, Status,

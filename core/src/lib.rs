@@ -15,6 +15,8 @@ pub mod words;
 
 pub mod message;
 
+pub mod count;
+
 pub mod limit;
 
 pub mod memory;

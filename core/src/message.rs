@@ -36,6 +36,10 @@ pub enum Hint {
     AllowRead,
     Unconfined,
     MaxMemory,
+    /// Solutions drawn uniformly at random.
+    Random,
+    /// Any number of pieces, in place of an objective.
+    AnyPieces,
 }
 
 /// How an interface names each setting.
@@ -65,6 +69,8 @@ pub fn command_line(hint: &Hint) -> String {
         Hint::AllowRead => "--allow-read PATH",
         Hint::Unconfined => "--unconfined",
         Hint::MaxMemory => "--max-memory",
+        Hint::Random => "--random",
+        Hint::AnyPieces => "--pieces any",
     };
     flag.to_owned()
 }

@@ -114,3 +114,12 @@ pub fn as_word(text: &str) -> String {
         false => shlex::try_quote(&text).map_or_else(|_| "FILE".to_owned(), Into::into),
     }
 }
+
+/// "2 GB" or "500 MB".
+pub fn memory_in_words(bytes: u64) -> String {
+    if bytes.is_multiple_of(1_000_000_000) {
+        format!("{} GB", bytes / 1_000_000_000)
+    } else {
+        format!("{} MB", bytes / 1_000_000)
+    }
+}

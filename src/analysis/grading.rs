@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
+use crate::Count;
 use crate::engines::auto::Auto;
 use crate::formats::text::{InputError, Source};
 use crate::formats::{drawing, placement};
@@ -172,7 +173,7 @@ pub(crate) struct Key {
     pub(crate) goal: Goal,
     /// As many as the goal asks for.
     pub(crate) solutions: Vec<Solution>,
-    count: u64,
+    count: Count,
     /// A board stands for its images under these.
     symmetries: Symmetries,
 }
@@ -208,7 +209,7 @@ impl Key {
             );
         }
         let count = outcome
-            .count()
+            .count_exact()
             .map_err(|_| "the right answer was not found in time; take a smaller size")?;
         let best = problem
             .rules()
@@ -227,8 +228,8 @@ impl Key {
         })
     }
 
-    pub(crate) fn grade_count(&self, count: u64) -> Graded {
-        match count == self.count {
+    pub(crate) fn grade_count(&self, count: &Count) -> Graded {
+        match *count == self.count {
             true => Graded::new(Grade::Correct, ""),
             false => Graded::new(
                 Grade::Wrong,
@@ -327,7 +328,9 @@ impl Key {
                 remarks.push("it prints a solution twice".to_owned());
                 Grade::Wrong
             }
-            _ if self.goal == Goal::Count => return self.grade_count(classes.len() as u64),
+            _ if self.goal == Goal::Count => {
+                return self.grade_count(&Count::from(classes.len() as u64));
+            }
             _ => Grade::Correct,
         };
         Graded {

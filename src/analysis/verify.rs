@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::Count;
 use crate::engines::auto::Auto;
 use crate::engines::{Answer, find_one};
 use crate::formats::placement::{self, Doubt};
@@ -73,7 +74,7 @@ pub struct Verification {
     /// The fewest and the most pieces of any placement.
     sizes: Option<(usize, usize)>,
     pub(crate) doubt: Option<Doubt>,
-    pub(crate) missing: Option<u64>,
+    pub(crate) missing: Option<Count>,
     /// A sentence for each title or label that was skipped.
     pub(crate) notes: Vec<String>,
 }
@@ -83,7 +84,7 @@ impl Verification {
 
     /// The verdict on the whole file.
     pub fn verdict(&self) -> Validity {
-        match (self.wants_all, self.missing) {
+        match (self.wants_all, self.missing.as_ref().map(Count::saturated)) {
             _ if self.doubt.is_some() => Validity::Unknown,
             _ if self.valid < self.placements => Validity::Invalid,
             (false, _) => Validity::Valid,
@@ -116,9 +117,9 @@ impl Verification {
         self.repeated
     }
 
-    /// How many solutions the file lacks, if [`verify_all`] could count them.
+    /// How many solutions the file lacks, if [`verify_all`] could count them and the number fits in 64 bits.
     pub fn missing(&self) -> Option<u64> {
-        self.missing
+        self.missing.as_ref()?.to_u64()
     }
 }
 
@@ -134,7 +135,7 @@ impl Verification {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn verify(problem: &Problem, placements: Source<'_>) -> Result<Verification, InputError> {
-    verify_against(problem, placements, Wanted::default(), &Limit::default())
+    verify_against(problem, placements, &Wanted::default(), &Limit::default())
 }
 
 /// As [`verify`], and the text must hold every solution exactly once. An optimum is proved first.
@@ -144,17 +145,17 @@ pub fn verify_all(
     limit: &Limit,
 ) -> Result<Verification, InputError> {
     let wanted = Wanted::all(problem, false, &Options::default(), limit);
-    verify_against(problem, placements, wanted, limit)
+    verify_against(problem, placements, &wanted, limit)
 }
 
 /// What a file has to hold. It is worked out once for many files.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Wanted {
     pub(crate) all: bool,
     /// A solution stands for its class.
     pub(crate) up_to_symmetry: bool,
     /// These two, if they were found in time.
-    pub(crate) count: Option<u64>,
+    pub(crate) count: Option<Count>,
     pub(crate) optimum: Option<usize>,
 }
 
@@ -178,7 +179,7 @@ impl Wanted {
         Self {
             all: true,
             up_to_symmetry,
-            count: outcome.count().ok(),
+            count: outcome.count_exact().ok(),
             optimum,
         }
     }
@@ -187,7 +188,7 @@ impl Wanted {
 pub(crate) fn verify_against(
     problem: &Problem,
     source: Source<'_>,
-    wanted: Wanted,
+    wanted: &Wanted,
     limit: &Limit,
 ) -> Result<Verification, InputError> {
     let best = wanted
@@ -250,6 +251,7 @@ pub(crate) fn verify_against(
 
     found.missing = wanted
         .count
+        .as_ref()
         .map(|count| count.saturating_sub(distinct.len() as u64));
     if found.placements == 0 && !wanted.all {
         // The file says that there is no solution.
@@ -260,12 +262,12 @@ pub(crate) fn verify_against(
             .map(|_| problem.with_total(None));
         match find_one(any.as_ref().unwrap_or(problem), &Options::default(), limit) {
             Answer::Yes(solution) => found.first_missing = Some(solution),
-            Answer::No => found.missing = Some(0),
+            Answer::No => found.missing = Some(Count::default()),
             Answer::Unknown => {}
         }
-    } else if wanted.all && found.missing != Some(0) && problem.rules().objective().is_none() {
+    } else if wanted.all && found.missing() != Some(0) && problem.rules().objective().is_none() {
         // With a count, an example is a courtesy. Without one it decides.
-        let briefly = limit.within(wanted.count.map(|_| Duration::from_millis(500)));
+        let briefly = limit.within(wanted.count.as_ref().map(|_| Duration::from_millis(500)));
         let job = Job::new(problem)
             .goal(Goal::All)
             .limit(&briefly)

@@ -1,13 +1,16 @@
 //! `queens count`
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
 
 use super::exit::Exit;
-use super::output::{TextOrJson, print, print_json, say};
-use crate::commands::{CommandError, Context, check_complete, count, unproved};
-use crate::compare::Record;
+use super::output::{by_extension, file_path, print, say, spare, stream, write_json};
+use crate::commands::count::{self, Answer, By};
+use crate::commands::{CommandError, Context, check_complete, unproved};
 use crate::message::text;
+use crate::report::breakdown;
 use crate::report::figures::duration;
+use crate::search::Breakdown;
 use crate::words::counted;
 
 #[derive(clap::Args)]
@@ -16,28 +19,62 @@ use crate::words::counted;
   queens count 12
   queens count 4..10                                   a line for each size
   queens count 8 --queen b4 --queen d5
+  queens count 8 --rules kings --pieces any --by pieces
+  queens count 8 --by square --output heat.svg
   queens count 21 --checkpoint n21.checkpoint          the same command resumes it
   queens count 22 --shard 3/16 --format json > 3.json  then `queens merge` adds the shards up")]
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: count::Request,
-    /// The form of the answer
-    #[arg(short, long, default_value = "text", ignore_case = true, help_heading = None::<&str>)]
-    format: TextOrJson,
+    /// The form of the answer [default: by the extension of --output, or else text]
+    #[arg(short, long, ignore_case = true, help_heading = None::<&str>)]
+    format: Option<Format>,
+    /// Write the answer to this file; with --by square, FILE.svg is a heat map
+    #[arg(short, long, value_name = "FILE", help_heading = None::<&str>)]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[value(aliases = ["table", "txt"])]
+    Text,
+    Json,
+    /// A heat map, for --by square
+    Svg,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Exit, CommandError> {
+        let format = self.format()?;
+        spare(
+            self.output.as_deref(),
+            self.request
+                .problem
+                .files()
+                .chain(self.request.checkpoint.as_deref()),
+        )?;
         if self.request.problem.source.is_range() {
-            return self.run_range(context);
+            return self.run_range(format, context);
         }
-        let count::Answer { problem, record } = count::run(&self.request, context)?;
-        if let Err(mut error) = check_complete(&record) {
+        let answer = count::run(&self.request, context, |problem| match format {
+            Format::Svg => Ok(breakdown::check_drawable(problem)?),
+            _ => Ok(()),
+        })?;
+        let Answer {
+            problem,
+            record,
+            breakdown,
+        } = &answer;
+        if let Err(mut error) = check_complete(record) {
             record
                 .counters
                 .iter()
                 .for_each(|counters| say(&record.engine, counters));
-            if record.reason.is_none() && unproved(&record).is_none() {
+            if record.reason.is_none()
+                && unproved(record).is_none()
+                && record.found() > 0
+                && self.request.by.is_none()
+            {
                 error.message = error.message
                     + match self.request.checkpoint {
                         Some(_) => {
@@ -48,8 +85,9 @@ impl Args {
             }
             return Err(error);
         }
-        if self.format == TextOrJson::Json {
-            return print_json(record).map(|()| Exit::Answered);
+        let output = self.output.as_deref();
+        if format == Format::Json {
+            return stream(output, |out| write_json(out, &answer)).map(|()| Exit::Answered);
         }
         if let Some((objective, pieces)) = problem.rules().objective().zip(record.pieces) {
             say(
@@ -61,7 +99,18 @@ impl Args {
                 ),
             );
         }
-        print(&format!("{}\n", record.count.unwrap_or_default()))?;
+        let total = record.count.clone().unwrap_or_default();
+        let shown = match breakdown {
+            Some(Breakdown::BySquare(counts)) if format == Format::Svg => {
+                breakdown::heat_map(problem, counts, &total)?
+            }
+            Some(breakdown) => breakdown::table(breakdown),
+            None => format!("{total}\n"),
+        };
+        stream(output, |out| out.write_all(shown.as_bytes()))?;
+        if breakdown.is_some() {
+            say("note", format!("the number of all solutions is {total}"));
+        }
         if record.counters.is_some() || std::io::stderr().is_terminal() {
             let counters = record
                 .counters
@@ -83,37 +132,72 @@ impl Args {
         Ok(Exit::Answered)
     }
 
-    /// Prints a line for each size as it is finished, or one JSON document at the end.
-    fn run_range(&self, context: &Context) -> Result<Exit, CommandError> {
+    fn format(&self) -> Result<Format, CommandError> {
+        let path = file_path(self.output.as_deref()).filter(|path| path.extension().is_some());
+        let format = match self.format.or_else(|| by_extension(path)) {
+            None if path.is_some() => {
+                return Err(CommandError::input(
+                    "the extension of --output is not a format of `count`; use .txt, .json or .svg, or add --format",
+                ));
+            }
+            format => format.unwrap_or(Format::Text),
+        };
+        if format == Format::Svg
+            && (self.request.by != Some(By::Square) || self.request.problem.source.is_range())
+        {
+            return Err(CommandError::input(
+                "a heat map shows the counts for each square of one board; give one size or file, and add --by square",
+            ));
+        }
+        Ok(format)
+    }
+
+    /// Prints the text for each size as soon as it is counted. JSON and files are written at the end.
+    fn run_range(&self, format: Format, context: &Context) -> Result<Exit, CommandError> {
         #[derive(serde::Serialize)]
         struct Results {
-            results: Vec<Record>,
+            results: Vec<Answer>,
         }
-
+        let output = file_path(self.output.as_deref());
         let mut results = Vec::new();
-        let ended = count::run_range(
-            &self.request,
-            context,
-            &mut |count::Answer { record, .. }| {
-                let size = &record.subject.problem;
-                let complete = check_complete(&record).map_err(|error| CommandError {
-                    message: text(format!("size {size}: ")) + error.message,
-                    ..error
-                });
-                if let Some(count) = record.count().filter(|_| self.format == TextOrJson::Text) {
-                    print(&format!("{size} {count}\n"))?;
-                    record
-                        .counters
-                        .iter()
-                        .for_each(|counters| say(&record.engine, counters));
+        let ended = count::run_range(&self.request, context, &mut |answer| {
+            let record = &answer.record;
+            let complete = check_complete(record).map_err(|error| CommandError {
+                message: text(format!("size {}: ", record.subject.problem)) + error.message,
+                ..error
+            });
+            if format == Format::Text && complete.is_ok() {
+                if output.is_none() {
+                    print(&in_range(&answer))?;
                 }
-                results.push(record);
-                complete
-            },
-        );
-        if self.format == TextOrJson::Json && !results.is_empty() {
-            print_json(Results { results })?;
+                record
+                    .counters
+                    .iter()
+                    .for_each(|counters| say(&record.engine, counters));
+            }
+            results.push(answer);
+            complete
+        });
+        if format == Format::Json && !results.is_empty() {
+            stream(output, |out| write_json(out, Results { results }))?;
+        } else if output.is_some() && !results.is_empty() {
+            stream(output, |out| {
+                results
+                    .iter()
+                    .try_for_each(|answer| out.write_all(in_range(answer).as_bytes()))
+            })?;
         }
         ended.map(|()| Exit::Answered)
     }
+}
+
+/// The size and its count, and then the table if the count is broken down. It is empty for an incomplete count.
+fn in_range(answer: &Answer) -> String {
+    let table = answer
+        .breakdown
+        .as_ref()
+        .map(|breakdown| breakdown::table(breakdown) + "\n")
+        .unwrap_or_default();
+    let line = |count| format!("{} {count}\n{table}", answer.record.subject.problem);
+    answer.record.count_exact().map(line).unwrap_or_default()
 }

@@ -38,7 +38,7 @@ impl Args {
         })?;
         match self.format {
             TextOrJson::Json => print_json(whole)?,
-            TextOrJson::Text => print(&format!("{}\n", whole.count.unwrap_or_default()))?,
+            TextOrJson::Text => print(&format!("{}\n", whole.found()))?,
         }
         Ok(Exit::Answered)
     }

@@ -14,6 +14,7 @@ use crate::search::Status;
 #[command(after_help = "Examples:
   queens solve 8
   queens solve 8 --unique                      the 12 classes, each with its size
+  queens solve 12 --random --limit 3           three solutions, drawn uniformly at random
   queens solve 12 --all --format lines | head
   queens solve regions.txt --stars 2           Star Battle; it says whether the solution is the only one
   queens solve 8 --engine board --queen 2,1 --stats
@@ -83,7 +84,7 @@ impl Args {
                 .for_each(|message| say("queens", message));
         }
         let has_last_line = listing.layout == Layout::Boards
-            && (record.status == Status::Complete || record.count > Some(0));
+            && (record.status == Status::Complete || record.found() > 0);
         if let Some(counters) = record.counters
             && !has_last_line
             && layout != Layout::Json

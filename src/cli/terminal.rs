@@ -85,6 +85,14 @@ fn describe(search: &SearchProgress) -> String {
     let done = search.tasks_done;
     let total = search.tasks_to_do;
     let left = total.saturating_sub(done);
+    if let Some(layers) = search.layers {
+        return format!(
+            "{} of {} squares decided, {} states in the widest layer",
+            layers.decided,
+            layers.squares,
+            grouped(layers.widest)
+        );
+    }
     if let Some((pieces, bound)) = search.best.filter(|(pieces, bound)| pieces != bound) {
         let cases = if total > 0 {
             format!(", {} cases left", grouped(left))

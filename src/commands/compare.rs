@@ -32,7 +32,7 @@ pub(crate) struct Request {
     )]
     pub(crate) problems: Vec<ProblemSource>,
     /// Engines, families (textbook, local, solvers, tuned) or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
-    /// bitmask, first-fail, dlx, sat; under other rules: groups, sat, and dlx or frames if it can; with --model, --encoding or --cardinality: sat;
+    /// bitmask, first-fail, dlx, sat; under other rules: groups, sat, and dlx, frames or zdd; with --model, --encoding or --cardinality: sat;
     /// with parts, which may be lists or `all`: their engine]
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
     pub(crate) engines: Vec<String>,
@@ -51,6 +51,9 @@ pub(crate) struct Request {
     /// Threads, for the engines that can use them [default: 1]
     #[arg(short, long, value_name = "T", value_parser = typed::threads)]
     pub(crate) threads: Option<NonZeroUsize>,
+    /// The most memory that zdd may use in each run, such as 500MB [default: 2GB]
+    #[arg(long, value_name = "SIZE", value_parser = typed::memory)]
+    pub(crate) max_memory: Option<u64>,
     /// Add tables of counters: placements and backtracks, or decisions and conflicts
     #[arg(long)]
     pub(crate) stats: bool,
@@ -202,6 +205,7 @@ fn sweep(request: &Request, context: &Context) -> Result<Sweep, CommandError> {
     let options = Options {
         threads: request.threads.unwrap_or(NonZeroUsize::MIN),
         stats: request.stats,
+        max_memory: request.max_memory.unwrap_or(Options::default().max_memory),
         no_symmetry: request.no_symmetry,
         ..request.switches.options()
     };

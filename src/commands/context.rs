@@ -9,6 +9,7 @@ use crate::compare::{Environment, Record};
 use crate::engines::Engines;
 use crate::limit::Limit;
 use crate::message::Wording;
+use crate::search::LayerProgress;
 
 #[derive(Clone)]
 pub(crate) struct Context {
@@ -62,6 +63,8 @@ pub(crate) struct SearchProgress {
     /// Under an objective: the best number of pieces so far, and the best that may still be possible.
     pub(crate) best: Option<(usize, usize)>,
     pub(crate) elapsed: Duration,
+    /// For a count by layers.
+    pub(crate) layers: Option<LayerProgress>,
     pub(crate) tasks_done: u64,
     /// It is 0 if the work is not split into tasks.
     pub(crate) tasks_to_do: u64,

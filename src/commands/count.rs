@@ -3,25 +3,33 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::context::{Context, Progress};
 use super::error::CommandError;
 use super::options::{EngineOptions, ModelOptions, PartOptions};
 use super::problems::ProblemOptions;
 use super::search::Search;
 use super::supervisor::Runtime;
+use crate::Count;
 use crate::analysis::{advice_on_rules, in_words};
 use crate::compare::{Record, Subject};
+use crate::engines::{auto, census};
 use crate::long_run;
 use crate::long_run::outlook::hopeless;
 use crate::long_run::shard::{self, Shard, Stamp};
+use crate::message::{Hint, text};
 use crate::problem::symmetry::Burnside;
 use crate::problem::{Problem, published};
-use crate::search::{Engine, Goal, Job, Options, Outcome, Status, split};
+use crate::search::{Breakdown, Engine, Family, Goal, Job, Options, Outcome, Status, split};
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
     #[command(flatten)]
     pub(crate) engine: EngineOptions,
+    /// Break the count down, by the number of pieces or by square
+    #[arg(long, value_name = "WHAT", ignore_case = true, conflicts_with_all = ["unique", "checkpoint", "shard"])]
+    pub(crate) by: Option<By>,
     /// Count classes of solutions, under the symmetries that map the problem onto itself
     #[arg(long)]
     pub(crate) unique: bool,
@@ -42,15 +50,37 @@ pub(crate) struct Request {
     pub(crate) model: ModelOptions,
 }
 
-pub(crate) struct Answer {
-    pub(crate) problem: Arc<Problem>,
-    /// It may be incomplete: see [`super::check_complete`].
-    pub(crate) record: Record,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum By {
+    /// The number of solutions for each number of pieces
+    #[value(alias = "piece")]
+    Pieces,
+    /// For each square, the number of solutions with a piece there
+    #[value(alias = "squares")]
+    Square,
 }
 
-pub(crate) fn run(request: &Request, context: &Context) -> Result<Answer, CommandError> {
+/// It serializes as the JSON of `count`.
+#[derive(Serialize)]
+pub(crate) struct Answer {
+    #[serde(skip)]
+    pub(crate) problem: Arc<Problem>,
+    /// It may be incomplete: see [`super::check_complete`].
+    #[serde(flatten)]
+    pub(crate) record: Record,
+    #[serde(flatten)]
+    pub(crate) breakdown: Option<Breakdown>,
+}
+
+/// `admit` can refuse the problem first, if the interface could not show the answer.
+pub(crate) fn run(
+    request: &Request,
+    context: &Context,
+    admit: impl FnOnce(&Problem) -> Result<(), CommandError>,
+) -> Result<Answer, CommandError> {
     let context = &context.within(request.engine.timeout);
     let (problem, subject) = request.problem.load(context)?;
+    admit(&problem)?;
     count(request, problem, subject, context)
 }
 
@@ -89,6 +119,11 @@ fn count(
     subject: Subject,
     context: &Context,
 ) -> Result<Answer, CommandError> {
+    if request.by.is_some() && request.unique {
+        return Err(CommandError::input(
+            "symmetry classes cannot be counted by pieces or by square; choose one of the two",
+        ));
+    }
     let problem = Arc::new(problem);
     let options = Options {
         no_symmetry: request.no_symmetry,
@@ -96,9 +131,12 @@ fn count(
             .engine
             .options(&request.model, &request.parts, context)?
     };
-    let engine = request
-        .engine
-        .engine(&problem, Goal::Count, &options, context)?;
+    let goal = if request.by.is_some() {
+        Goal::All
+    } else {
+        Goal::Count
+    };
+    let engine = request.engine.engine(&problem, goal, &options, context)?;
     give_tips(request, &problem, engine.as_ref(), &options, context);
 
     // For N-queens the number of classes follows from the count. Under other rules the search picks them out.
@@ -127,6 +165,7 @@ fn count(
                 &problem,
                 Arc::clone(&engine),
                 options.clone(),
+                request.by,
                 picks_classes,
                 context,
             )?,
@@ -134,7 +173,7 @@ fn count(
         ),
     };
     context.progress(Progress::Done);
-    if let (Ok(count), None, false) = (outcome.count(), request.shard, picks_classes) {
+    if let (Ok(count), None, false) = (outcome.count_exact(), request.shard, picks_classes) {
         published::confirm(&problem, count)?;
     }
 
@@ -145,6 +184,16 @@ fn count(
             outcome.ending.status = Status::at(&context.limit).unwrap_or(Status::Interrupted);
         }
     }
+    let is_complete = outcome.status() == Status::Complete;
+    let breakdown = request.by.filter(|_| is_complete).map(|by| {
+        // If the pre-placed pieces break a rule, no engine has run.
+        outcome.notes.breakdown.take().unwrap_or_else(|| match by {
+            By::Pieces => Breakdown::ByPieces(Vec::new()),
+            By::Square => {
+                Breakdown::BySquare(vec![vec![Count::default(); problem.width()]; problem.n()])
+            }
+        })
+    });
     let mut record = Record::of_one_run(
         subject,
         problem.rules(),
@@ -162,9 +211,13 @@ fn count(
             classes,
         });
     } else if let Some(burnside) = classes {
-        record.count = record.count.map(|total| burnside.classes(total));
+        record.count = Some(burnside.classes(record.found()).into());
     }
-    Ok(Answer { problem, record })
+    Ok(Answer {
+        problem,
+        record,
+        breakdown,
+    })
 }
 
 /// Says at the start if the count is obviously 0, or cannot finish.
@@ -185,8 +238,21 @@ fn give_tips(
             None => context.tip(format!("there is no solution: {reason}")),
         }
     }
+    if let Some(objective) = problem
+        .rules()
+        .objective()
+        .filter(|_| request.by == Some(By::Pieces))
+    {
+        let note = text(format!(
+            "these rules ask for the {} pieces, so the table has one row. For every number of pieces, add ",
+            objective.name()
+        )) + Hint::AnyPieces;
+        context.note(note.worded(context.wording));
+    }
     let cores = options.threads.get() as f64 * request.shard.map_or(1.0, |shard| shard.of.into());
-    if let Some(exponent) = hopeless(problem, &engine.about(), cores) {
+    if let Some(exponent) =
+        hopeless(problem, &engine.about(), cores).filter(|_| request.by != Some(By::Square))
+    {
         let likely = if problem.is_plain() { "" } else { "probably " };
         context.tip(format!(
             "this board {likely}has over 10^{exponent} solutions, so the count cannot finish in a lifetime; --timeout gives a lower bound, and `queens solve` one solution"
@@ -198,11 +264,14 @@ fn count_whole(
     problem: &Arc<Problem>,
     engine: Arc<dyn Engine>,
     options: Options,
+    by: Option<By>,
     picks_classes: bool,
     context: &Context,
 ) -> Result<Outcome, CommandError> {
     // A browser has no second thread to watch the search, so there the search reports each finished task.
-    let reports_tasks = context.runtime == Runtime::Browser;
+    // Under other rules that would keep `auto` from trying `zdd`, which has no tasks.
+    let may_use_zdd = engine.about().family == Family::Chooser && !auto::has_tuned_counter(problem);
+    let reports_tasks = context.runtime == Runtime::Browser && !may_use_zdd;
     let tasks = reports_tasks
         .then(|| long_run::split(engine.as_ref(), problem, &options))
         .flatten();
@@ -214,6 +283,19 @@ fn count_whole(
             job
         }
         .options(&options);
+        match by {
+            Some(By::Pieces) => {
+                return job.run_as(engine.as_ref(), |run| {
+                    census::by_pieces(engine.as_ref(), run)
+                });
+            }
+            Some(By::Square) => {
+                return job.run_as(engine.as_ref(), |run| {
+                    census::by_square(engine.as_ref(), run)
+                });
+            }
+            None => {}
+        }
         let Some(tasks) = tasks.filter(|_| !picks_classes) else {
             return job.run(engine.as_ref());
         };

@@ -149,6 +149,9 @@ pub(crate) struct EngineOptions {
     /// Give up after this long, such as 10s or 2h [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = typed::duration)]
     pub(crate) timeout: Option<Duration>,
+    /// The most memory that zdd may use, such as 500MB [default: 2GB]
+    #[arg(long, value_name = "SIZE", value_parser = typed::memory)]
+    pub(crate) max_memory: Option<u64>,
     /// Report the search's counters: placements and backtracks, or decisions and conflicts
     #[arg(long)]
     pub(crate) stats: bool,
@@ -164,6 +167,7 @@ impl EngineOptions {
         Ok(Options {
             threads: self.threads.unwrap_or_else(typed::all_cores),
             stats: self.stats,
+            max_memory: self.max_memory.unwrap_or(Options::default().max_memory),
             strategy: parts.names().one()?,
             ..model.options(context)?
         })

@@ -109,6 +109,7 @@ impl Search {
             found: so_far.found,
             best: so_far.pieces().zip(so_far.bound()),
             elapsed: so_far.time,
+            layers: so_far.notes.layers,
             tasks_done,
             tasks_to_do,
         }
@@ -132,7 +133,7 @@ pub(crate) fn check_complete(record: &Record) -> Result<(), CommandError> {
         Status::Failed => ErrorKind::Failed,
         _ => ErrorKind::Stopped,
     };
-    let found = record.count.unwrap_or_default();
+    let found = record.found();
     let how = if record.status == Status::Timeout {
         "time ran out"
     } else {
@@ -141,6 +142,9 @@ pub(crate) fn check_complete(record: &Record) -> Result<(), CommandError> {
     let message = match (&record.reason, unproved(record)) {
         (Some(reason), _) => format!("{}: {reason}", record.engine),
         (None, Some(known)) => format!("{how} {known}"),
+        _ if record.goal == Goal::Count && found == 0 => {
+            format!("{how} before the count was finished")
+        }
         _ if record.goal == Goal::Count => format!("{how}; there are at least {found} solutions"),
         _ if found == 0 => format!("{how} before any solution was found"),
         _ => format!("{how} after {found} solutions; there may be more"),

@@ -1,5 +1,6 @@
 //! `solve`: solutions, handed over as they are found.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
@@ -9,9 +10,11 @@ use super::options::{EngineOptions, ModelOptions, PartOptions};
 use super::problems::ProblemOptions;
 use super::search::Search;
 use crate::compare::{Record, Subject};
+use crate::engines::{auto, census};
+use crate::message::{Hint, text};
 use crate::problem::{Problem, Solution};
 use crate::report::solutions::Feed;
-use crate::search::{About, Goal, Options, Outcome, Status};
+use crate::search::{About, Family, Goal, Options, Outcome, Status};
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
@@ -24,9 +27,12 @@ pub(crate) struct Request {
     /// Show one solution of each symmetry class, with the size of the class
     #[arg(long)]
     pub(crate) unique: bool,
+    /// Draw solutions at random, each with the same probability; --limit says how many
+    #[arg(long, conflicts_with_all = ["all", "unique"])]
+    pub(crate) random: bool,
     #[command(flatten)]
     pub(crate) engine: EngineOptions,
-    /// Seed the random choices; with it `auto` finds a random solution of a plain board
+    /// The seed for --random and for the engines that make random choices
     #[arg(long, value_name = "S")]
     pub(crate) seed: Option<u64>,
     #[command(flatten)]
@@ -57,6 +63,7 @@ pub(crate) struct Answer {
     options: Options,
     max_solutions: u64,
     unique: bool,
+    is_random: bool,
     /// Whether the search goes on to a second solution, only to learn whether there is one.
     checks_uniqueness: bool,
     context: Context,
@@ -73,6 +80,15 @@ fn goal_for(max_solutions: u64) -> Goal {
     }
 }
 
+/// Draws a seed that differs from run to run, and tells it to the user.
+fn new_seed(context: &Context) -> u64 {
+    let seed = RandomState::new().hash_one(()) % 1_000_000_000;
+    context.tip(format!(
+        "to draw the same solutions again, add --seed {seed}"
+    ));
+    seed
+}
+
 /// Starts the search. `admit` can refuse the problem first, if the interface could not show its solutions.
 pub(crate) fn run(
     request: &Request,
@@ -82,20 +98,44 @@ pub(crate) fn run(
     let context = context.within(request.engine.timeout);
     let (problem, subject) = request.problem.load(&context)?;
     let max_solutions = request.max_solutions();
+    if request.random && request.unique {
+        return Err(CommandError::input(
+            "random solutions are drawn from all solutions, so they cannot be one of each symmetry class; choose one of the two",
+        ));
+    }
+    let is_random = request.random;
+    let seed = request
+        .seed
+        .or_else(|| is_random.then(|| new_seed(&context)));
     let options = Options {
-        seed: request.seed,
+        seed,
         ..request
             .engine
             .options(&request.model, &request.parts, &context)?
     };
+    // The samples have their own use for the seed, whatever the engine is.
+    let for_engine = Options {
+        seed: seed.filter(|_| !is_random),
+        ..options.clone()
+    };
+    let goal = if is_random {
+        Goal::All
+    } else {
+        goal_for(max_solutions)
+    };
     let engine = request
         .engine
-        .engine(&problem, goal_for(max_solutions), &options, &context)?;
+        .engine(&problem, goal, &for_engine, &context)?;
     admit(&problem)?;
 
     let about = engine.about();
+    if about.family == Family::Chooser && auto::ignores_seed(&problem, goal, &for_engine) {
+        let note = text("a seed alone does not give a random solution of this problem; add ")
+            + Hint::Random;
+        context.note(note.worded(context.wording));
+    }
     let unique = request.unique;
-    let wants_one_of_a_puzzle = max_solutions == 1 && !unique && problem.regions().is_some();
+    let wants_one_of_a_puzzle = goal == Goal::First && !unique && problem.regions().is_some();
     let checks_uniqueness =
         wants_one_of_a_puzzle && !request.skips_uniqueness && about.goals.contains(&Goal::All);
     let wanted = max_solutions + u64::from(checks_uniqueness);
@@ -103,13 +143,18 @@ pub(crate) fn run(
     let own_options = options.clone();
     let search = Search::start(
         Arc::clone(&problem),
-        goal_for(wanted),
+        if checks_uniqueness { Goal::All } else { goal },
         wanted,
         &context,
         move |job| {
-            if unique { job.up_to_symmetry() } else { job }
-                .options(&own_options)
-                .run(engine.as_ref())
+            let job = if unique { job.up_to_symmetry() } else { job }.options(&own_options);
+            if is_random {
+                job.run_as(engine.as_ref(), |run| {
+                    census::sample(engine.as_ref(), wanted, run)
+                })
+            } else {
+                job.run(engine.as_ref())
+            }
         },
     );
     Ok(Answer {
@@ -119,6 +164,7 @@ pub(crate) fn run(
         options,
         max_solutions,
         unique,
+        is_random,
         checks_uniqueness,
         context,
         search,
@@ -160,7 +206,10 @@ impl Feed for Answer {
         let has_all = record.status == Status::Complete
             && !self.unique
             && (goal == Goal::All || self.checks_uniqueness);
-        if self.problem.regions().is_some() && (self.found > 1 || self.found == 1 && has_all) {
+        if self.problem.regions().is_some()
+            && !self.is_random
+            && (self.found > 1 || self.found == 1 && has_all)
+        {
             record.only_solution = Some(self.found == 1);
         }
         // The solution that was asked for is there, even if its uniqueness is not settled.
@@ -168,7 +217,7 @@ impl Feed for Answer {
             record.status = Status::Complete;
         }
         Record {
-            count: Some(self.found.min(self.max_solutions)),
+            count: Some(self.found.min(self.max_solutions).into()),
             unique: self.unique,
             ..record
         }

@@ -78,7 +78,9 @@ pub(crate) fn run_class(
                 .as_ref()
                 .map_err(InputError::clone)
                 .and_then(|problems| {
-                    let wanted = shared.unwrap_or_else(|| wanted(request, &problems[0], context));
+                    let wanted = shared
+                        .clone()
+                        .unwrap_or_else(|| wanted(request, &problems[0], context));
                     judge(
                         &Input::Path(entry.file.clone()),
                         &problems[0],
@@ -118,7 +120,7 @@ fn judge(
 ) -> Result<Verification, InputError> {
     let problem = problem.clone();
     let verification = placements.read(context, move |input, limit| {
-        verify_against(&problem, input.open(limit)?, wanted, limit)
+        verify_against(&problem, input.open(limit)?, &wanted, limit)
     })?;
     for note in &verification.notes {
         context.note(format!("{}: {note}", verification.file));

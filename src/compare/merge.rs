@@ -56,7 +56,7 @@ pub(crate) fn merge<'a>(
     let sum = |part: fn(&Record) -> Option<f64>| records.iter().map(part).sum::<Option<f64>>();
     let seconds = sum(|record| record.seconds);
     Ok(Record {
-        count: Some(total),
+        count: Some(total.into()),
         pieces: records.iter().find_map(|record| record.pieces),
         seconds,
         samples: seconds.into_iter().collect(),

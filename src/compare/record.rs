@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
+use crate::Count;
 use crate::engines::ChoiceNames;
 use crate::formats::typed;
 use crate::long_run::shard::Stamp;
@@ -155,7 +156,7 @@ pub struct Record {
 
     pub(crate) status: Status,
     pub(crate) reason: Option<String>,
-    pub(crate) count: Option<u64>,
+    pub(crate) count: Option<Count>,
     /// The number of pieces in each solution; under an objective, the best that was found.
     pub(crate) pieces: Option<usize>,
     /// Under an objective, the best number that is not yet refuted.
@@ -257,9 +258,21 @@ impl Record {
         self.status
     }
 
-    /// The exact count, if it is complete.
+    /// The count, if the run is complete and the count fits in 64 bits. [`Self::count_exact`] has no such limit.
     pub fn count(&self) -> Option<u64> {
-        self.count.filter(|_| self.status == Status::Complete)
+        self.count_exact()?.to_u64()
+    }
+
+    /// The count, if the run is complete.
+    pub fn count_exact(&self) -> Option<&Count> {
+        self.count
+            .as_ref()
+            .filter(|_| self.status == Status::Complete)
+    }
+
+    /// How many solutions were found, however the run ended. It is `u64::MAX` if there are more.
+    pub(crate) fn found(&self) -> u64 {
+        self.count.as_ref().map_or(0, Count::saturated)
     }
 
     /// A row that has not run.
@@ -339,8 +352,9 @@ impl Record {
 
     /// Takes over all that a run says, except its time.
     pub(crate) fn absorb(&mut self, sample: &Sample) {
-        (self.status, self.reason, self.count) =
-            (sample.status, sample.reason.clone(), sample.count);
+        self.status = sample.status;
+        self.reason.clone_from(&sample.reason);
+        self.count.clone_from(&sample.count);
         self.wrong_answer = sample.wrong_answer;
         (self.pieces, self.bound) = (sample.pieces.pieces, sample.pieces.bound);
         self.peak_bytes = self.peak_bytes.max(sample.peak_bytes);
@@ -593,19 +607,24 @@ pub(crate) struct Puzzle {
 /// Some number of pieces must lie within all that is known of the optimum.
 #[derive(Default)]
 pub(super) struct Agreement {
-    least_exact: Option<u64>,
-    greatest: Option<u64>,
+    least_exact: Option<Count>,
+    greatest: Option<Count>,
     optimum: Option<(usize, usize)>,
 }
 
 impl Agreement {
     /// Whether the rows so far agree.
     pub(super) fn holds_with(&mut self, row: &Record) -> bool {
-        self.least_exact = [self.least_exact, row.count(), row.published]
-            .into_iter()
-            .flatten()
-            .min();
-        self.greatest = self.greatest.max(row.count).max(row.published);
+        let published = row.published.map(Count::from);
+        self.least_exact = [
+            self.least_exact.take(),
+            row.count_exact().cloned(),
+            published.clone(),
+        ]
+        .into_iter()
+        .flatten()
+        .min();
+        self.greatest = self.greatest.take().max(row.count.clone()).max(published);
         let ranges = [
             self.optimum,
             row.optimum(),

@@ -51,6 +51,7 @@ pub(crate) struct RowSpec {
     choices: ChoiceNames,
     strategy: Strategy,
     no_symmetry: bool,
+    max_memory: u64,
 }
 
 impl RowSpec {
@@ -74,6 +75,7 @@ impl RowSpec {
             choices: ChoiceNames::of(options),
             strategy: options.strategy,
             no_symmetry: options.no_symmetry,
+            max_memory: options.max_memory,
         }
     }
 
@@ -83,6 +85,7 @@ impl RowSpec {
             seed: self.seed,
             strategy: self.strategy,
             no_symmetry: self.no_symmetry,
+            max_memory: self.max_memory,
             ..Options::default()
         };
         self.choices.applied_to(rest, engines)

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Count;
 use crate::sat::{Choices, Size};
 use crate::search::Pieces;
 use crate::search::{Counters, Ending, Family, Options, Outcome, Status, Strategy, Techniques};
@@ -16,7 +17,7 @@ pub(crate) const NO_RUN: &str = "no run, since the formula is trivial";
 pub(crate) struct Sample {
     pub(crate) status: Status,
     pub(crate) reason: Option<String>,
-    pub(crate) count: Option<u64>,
+    pub(crate) count: Option<Count>,
     #[serde(default)]
     pub(crate) pieces: Pieces,
     pub(crate) wrong_answer: bool,
@@ -95,6 +96,7 @@ impl Sample {
             pieces: outcome.pieces(),
             bound: outcome.bound(),
         };
+        let count = outcome.found_exact();
         let Outcome {
             ending:
                 Ending {
@@ -102,7 +104,7 @@ impl Sample {
                     reason,
                     is_wrong,
                 },
-            found: count,
+
             time,
             notes,
             ..

@@ -314,7 +314,7 @@ mod tests {
                 Status::Complete
             };
             Sample {
-                count: Some(1),
+                count: Some(1.into()),
                 seconds,
                 ..Sample::without_answer(status, None)
             }

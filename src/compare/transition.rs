@@ -84,7 +84,8 @@ impl<'a> Level<'a> {
         let verdict = |rows: &Vec<&'a Record>| {
             let counts = rows
                 .iter()
-                .filter_map(|row| row.count().or(row.count.filter(|&found| found > 0)));
+                .filter(|row| row.count_exact().is_some() || row.found() > 0)
+                .map(|row| row.found());
             (
                 rows[0].problem(),
                 counts.map(|count| count > 0).all_equal_value().ok(),

@@ -10,7 +10,7 @@ use super::request::{InputField, Request, Task};
 use super::{dispatch, reply, wording};
 use crate::commands::supervisor::Runtime;
 use crate::commands::{CommandError, Context, ErrorKind};
-use crate::long_run::outlook::more_solutions_than;
+use crate::engines::more_solutions_than;
 use crate::words::as_word;
 
 const LARGEST_DRAWN: usize = 32;

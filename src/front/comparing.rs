@@ -65,6 +65,7 @@ pub(super) fn compare(request: &Request, context: &Context) -> Result<Reply, Com
         runs: setting("runs", &request.runs, runs)?,
         timeout: engine.timeout,
         threads: engine.threads,
+        max_memory: engine.max_memory,
         stats: request.stats || selection.measure.is_counter(),
         seed: Some(Values::of(request.seeds.iter().copied())),
         #[cfg(feature = "host")]

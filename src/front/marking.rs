@@ -156,7 +156,6 @@ pub(super) fn verify(request: &Request, context: &Context) -> Result<Reply, Comm
 
 #[cfg(feature = "host")]
 pub(super) fn mark(request: &Request, context: &Context) -> Result<Reply, CommandError> {
-    use super::request::setting;
     use crate::analysis::grading::Mark;
     use crate::commands::problems::ProblemSource;
     use crate::commands::ranges::Sizes;
@@ -179,11 +178,7 @@ pub(super) fn mark(request: &Request, context: &Context) -> Result<Reply, Comman
             .transpose()?,
         up_to_symmetry: request.up_to_symmetry,
         timeout: request.timeout()?,
-        max_memory: setting(
-            "max_memory",
-            &request.max_memory,
-            crate::formats::typed::memory,
-        )?,
+        max_memory: request.engine()?.max_memory,
         allow_read: request.allow_read.clone(),
         unconfined: request.unconfined,
         threads: request.engine()?.threads,

@@ -105,6 +105,9 @@ pub(super) struct Request {
     pub(super) stats: bool,
     pub(super) unique: bool,
     pub(super) all: bool,
+    pub(super) random: bool,
+    /// How to break a count down.
+    pub(super) by: Option<String>,
     pub(super) annotate: bool,
     pub(super) up_to_symmetry: bool,
     pub(super) formula: Option<InputField>,
@@ -271,6 +274,7 @@ impl Request {
             engine: self.engines.first().cloned(),
             threads: setting("threads", &self.threads, typed::threads)?,
             timeout: self.timeout()?,
+            max_memory: setting("max_memory", &self.max_memory, typed::memory)?,
             stats: self.stats,
         })
     }

@@ -81,17 +81,22 @@ pub(super) fn count(request: &Request, context: &Context) -> Result<Reply, Comma
         engine: request.engine()?,
         unique: request.unique,
         no_symmetry: request.no_symmetry,
+        by: request
+            .by
+            .as_deref()
+            .map(|word| choice("way to break a count down", word))
+            .transpose()?,
         checkpoint: None,
         shard: None,
         problem: request.problem()?,
         parts: request.parts.clone(),
         model: request.model(),
     };
-    let record = commands::count::run(&typed, context)?.record;
-    check_complete(&record)?;
+    let answer = commands::count::run(&typed, context, |_| Ok(()))?;
+    check_complete(&answer.record)?;
     Ok(Reply {
-        counters: record.counters.unwrap_or_default(),
-        ..Reply::of(&record)?
+        counters: answer.record.counters.unwrap_or_default(),
+        ..Reply::of(&answer)?
     })
 }
 
@@ -103,6 +108,7 @@ pub(super) fn start_solving(
 ) -> Result<commands::solve::Answer, CommandError> {
     let typed = commands::solve::Request {
         all: false,
+        random: request.random,
         limit: NonZeroU64::new(max_solutions),
         unique: request.unique,
         engine: request.engine()?,

@@ -28,6 +28,8 @@ pub(super) fn python(hint: &Hint) -> String {
         Hint::AllowRead => "allow_read=",
         Hint::Unconfined => "unconfined=True",
         Hint::MaxMemory => "max_memory=",
+        Hint::Random => "random=True",
+        Hint::AnyPieces => "pieces=\"any\"",
     };
     keyword.to_owned()
 }
@@ -51,6 +53,8 @@ pub(super) fn playground(hint: &Hint) -> String {
         Hint::Pieces => "a number K of pieces",
         Hint::UpToSymmetry => "\"up to symmetry\"",
         Hint::Timeout => "wait",
+        Hint::Random => "the button \"Random solution\"",
+        Hint::AnyPieces => "\"any\" as the number of pieces",
         // The playground runs no submissions.
         Hint::Run | Hint::AllowRead | Hint::Unconfined | Hint::MaxMemory => "the command line",
     };

@@ -67,7 +67,7 @@ impl View<'_> {
             let with_count = |test: fn(u64) -> bool| {
                 whole(
                     rows.iter()
-                        .filter(|row| row.count().is_some_and(test))
+                        .filter(|row| row.count_exact().is_some() && test(row.found()))
                         .count(),
                 )
             };

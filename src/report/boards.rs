@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::account::{Account, Part};
 use super::marking::in_words;
+use crate::Count;
 use crate::analysis::decode::Decoded;
 use crate::analysis::verify::Invalid;
 use crate::analysis::{Decoding, Validity, Verification};
@@ -314,12 +315,12 @@ impl Verification {
             return "the verdict depends on whether it counts from 0 or from 1".to_owned();
         }
         let extras = [
-            (self.repeated as u64, "repeated"),
-            (self.missing.unwrap_or(0), "missing"),
+            (Count::from(self.repeated as u64), "repeated"),
+            (self.missing.clone().unwrap_or_default(), "missing"),
         ];
         let extras = extras
             .into_iter()
-            .filter(|&(count, _)| count > 0)
+            .filter(|(count, _)| *count > 0)
             .map(|(count, word)| format!(", {count} {word}"));
         format!(
             "{}, {} valid{}",
@@ -344,7 +345,7 @@ pub(crate) struct Submission {
     placements: Option<usize>,
     valid: Option<usize>,
     repeated: Option<usize>,
-    missing: Option<u64>,
+    missing: Option<Count>,
     pieces: Option<usize>,
     /// Of the first invalid placement.
     conflicts: Vec<Conflict>,
@@ -380,7 +381,7 @@ impl Submission {
             valid: judged.map(Verification::valid),
             repeated: judged.map(Verification::repeated),
             pieces: found.and_then(Verification::pieces),
-            missing: found.and_then(Verification::missing),
+            missing: found.and_then(|found| found.missing.clone()),
             remarks: [tally].into_iter().chain(extras).chain(unjudged).join("; "),
             conflicts,
             error: error.map(ToString::to_string),
@@ -414,7 +415,7 @@ impl Submission {
                 own.placements.into(),
                 own.valid.into(),
                 own.repeated.into(),
-                own.missing.into(),
+                own.missing.as_ref().map(Count::to_string).into(),
                 own.remarks.as_str().into(),
             ]
         };

@@ -5,10 +5,11 @@ use serde_json::Value;
 
 use super::error::RenderError;
 use super::table::{Cell, Table};
-use crate::compare::Comparison;
+use crate::Count;
+use crate::compare::{Comparison, Record};
 
 /// Where each column is in a result's JSON. Its name is the last part, or follows after a space.
-const COLUMNS: [&str; 65] = [
+const COLUMNS: [&str; 67] = [
     "problem",
     "n",
     "engine",
@@ -74,11 +75,20 @@ const COLUMNS: [&str; 65] = [
     "walls",
     "pieces_at_least",
     "pieces_at_most",
+    "counters/states",
+    "counters/widest_layer",
 ];
 
 pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {
-    let row = |record| {
-        let record = serde_json::to_value(record).unwrap_or_default();
+    let row = |record: &Record| {
+        // As a JSON value, a long count would be rounded.
+        let count = record.count.as_ref().map(Count::to_string);
+        let mut record = serde_json::to_value(Record {
+            count: None,
+            ..record.clone()
+        })
+        .unwrap_or_default();
+        record["count"] = count.into();
         COLUMNS
             .map(|path| {
                 record
@@ -158,7 +168,7 @@ fn values(shown: &Cell) -> Vec<Value> {
         | Cell::Number(number)
         | Cell::Percent(number)
         | Cell::Probability(number) => number.into(),
-        Cell::Empty | Cell::Text(_) | Cell::Label(_) | Cell::NoAnswer(_) => {
+        Cell::Count(_) | Cell::Empty | Cell::Text(_) | Cell::Label(_) | Cell::NoAnswer(_) => {
             shown.to_string().into()
         }
     }]

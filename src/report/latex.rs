@@ -8,7 +8,7 @@ use super::contents::Contents;
 use super::error::RenderError;
 use super::latex_text::escaped;
 use super::pgfplots;
-use super::table::{Room, Table};
+use super::table::{Cell, Room, Table};
 
 /// A `tabular` cannot break across pages, so a longer table is cut into several.
 const ROWS_ON_A_PAGE: usize = 36;
@@ -76,6 +76,16 @@ fn caption(kind: &str, name: &str, text: &str) -> String {
     )
 }
 
+fn cell(cell: &Cell) -> String {
+    match &cell.lines()[..] {
+        [line] => escaped(line),
+        digits => format!(
+            "\\begin{{tabular}}[t]{{@{{}}l@{{}}}}{}\\end{{tabular}}",
+            digits.join("\\\\")
+        ),
+    }
+}
+
 fn tabulars(table: &Table) -> Vec<String> {
     let layout = table
         .columns
@@ -97,11 +107,10 @@ fn tabulars(table: &Table) -> Vec<String> {
             );
             format!("\\multicolumn{{{columns}}}{{l}}{{\\texttt{{{text}}}}}")
         });
-        let rows = group.rows.iter().map(|row| {
-            row.iter()
-                .map(|cell| escaped(&cell.to_string()))
-                .join(" & ")
-        });
+        let rows = group
+            .rows
+            .iter()
+            .map(|row| row.iter().map(cell).join(" & "));
         let own = heading.chain(rows).collect_vec();
         let stands_apart = own.len() > 1;
         lines.extend(

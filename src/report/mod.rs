@@ -4,6 +4,7 @@ mod account;
 mod aggregates;
 pub(crate) mod artwork;
 mod boards;
+pub(crate) mod breakdown;
 mod catalogue;
 mod contents;
 mod csv;

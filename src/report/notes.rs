@@ -309,12 +309,12 @@ impl View<'_> {
                 Some(format!(
                     "{} {relation}{}{}",
                     row.label,
-                    row.count?,
+                    row.count.as_ref()?,
                     of_pieces(row.bound.and(row.pieces))
                 ))
             };
             // A few of each answer are enough to show who stands where.
-            let witnesses = compare::grouped(first.iter().copied(), |row| (row.count, row.pieces));
+            let witnesses = compare::grouped(first.iter().copied(), |row| (&row.count, row.pieces));
             let published = (shown(first[0].published, |count| format!(" {count}"))
                 + &of_pieces(first[0].published_pieces))
                 .into();

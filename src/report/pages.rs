@@ -20,7 +20,8 @@ use crate::problem::{Problem, Rule, Solution, Square};
 use crate::search::Family;
 use crate::words::{counted, printable};
 
-const TEMPLATES: [(&str, &str); 11] = [
+const TEMPLATES: [(&str, &str); 12] = [
+    ("heat-map.svg", include_str!("templates/heat-map.svg")),
     ("walls.svg", include_str!("templates/walls.svg")),
     ("regions.svg", include_str!("templates/regions.svg")),
     ("plot.svg", include_str!("templates/plot.svg")),
@@ -148,6 +149,19 @@ pub(crate) fn puzzle_picture(problem: &Problem) -> Result<String, RenderError> {
     )
 }
 
+/// The title of a picture of this problem.
+pub(super) fn title(problem: &Problem) -> String {
+    if problem.is_default() {
+        format!("{} queens", problem.n())
+    } else {
+        format!(
+            "{}, {}",
+            problem.rules().stored().title(),
+            problem.size().label()
+        )
+    }
+}
+
 /// Draws each board, with its pieces and its caption.
 fn draw_boards(
     problem: &Problem,
@@ -158,10 +172,7 @@ fn draw_boards(
             "a picture goes up to n = {LARGEST_PICTURE}"
         )));
     }
-    let title = match problem.rules() {
-        _ if problem.is_default() => format!("{} queens", problem.n()),
-        rules => format!("{}, {}", rules.stored().title(), problem.size().label()),
-    };
+
     let indices =
         |squares: &mut dyn Iterator<Item = Square>| squares.map(Square::indices).collect_vec();
     let boards = solutions
@@ -172,8 +183,7 @@ fn draw_boards(
         .clamp(solutions.len().clamp(1, 4), 12);
     let values = json!({
         "n": problem.n(), "width": problem.width(), "walls": artwork::walls(problem),
-        "title": title,
-        "crown": artwork::outline(problem.rules().piece()),
+        "title": title(problem), "crown": artwork::outline(problem.rules().piece()),
         "regions": artwork::regions(problem),
         "columns": columns,
         "rows": solutions.len().div_ceil(columns).max(1),
@@ -212,6 +222,7 @@ pub(crate) fn trace(
         }
         let style = match trace.family {
             _ if trace.events.iter().any(|event| event.level.is_some()) => "solver",
+            _ if trace.events.iter().any(|event| event.states.is_some()) => "layers",
             Family::Sat => "oracle",
             Family::Local => "local",
             _ if trace.events.iter().any(|event| event.from.is_some()) => "local",

@@ -57,7 +57,7 @@ fn assert_solutions_read_back(problem: &Problem) {
         let feed = &mut Finished(
             Some(shown),
             Record {
-                count: Some(count as u64),
+                count: Some((count as u64).into()),
                 ..record.clone()
             },
         );
@@ -68,11 +68,11 @@ fn assert_solutions_read_back(problem: &Problem) {
         // An empty file is an answer only where all solutions are asked for.
         let wanted = Wanted {
             all: all || bytes.is_empty(),
-            count: Some(count as u64),
+            count: Some((count as u64).into()),
             ..Wanted::default()
         };
         let text = String::from_utf8(bytes).unwrap();
-        let read = verify_against(problem, Source::text(&text), wanted, &Limit::default());
+        let read = verify_against(problem, Source::text(&text), &wanted, &Limit::default());
         let read = read.map(|verification| (verification.verdict(), verification.placements()));
         assert_eq!(read, Ok((Validity::Valid, count)), "{problem:?}\n{text}");
     }

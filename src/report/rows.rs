@@ -81,10 +81,11 @@ impl View<'_> {
             );
             Some(vec![
                 match row.status {
-                    Status::Complete => Cell::of(row.count, Cell::Whole),
-                    _ => Cell::of(row.count.filter(|_| row.goal == Goal::Count), |count| {
-                        Cell::text(format!(">={count}"))
-                    }),
+                    Status::Complete => Cell::of(row.count.clone(), Cell::Count),
+                    _ => Cell::of(
+                        row.count.as_ref().filter(|_| row.goal == Goal::Count),
+                        |count| Cell::text(format!(">={count}")),
+                    ),
                 },
                 Cell::of(row.optimum(), |(least, most)| match least == most {
                     true => Cell::Whole(least as u64),
@@ -162,6 +163,8 @@ impl View<'_> {
                 ">checks",
                 ">calls",
                 ">steps",
+                ">states",
+                ">widest_layer",
             ],
         )
     }

@@ -177,7 +177,7 @@ impl<'a> Listing<'a> {
     }
 
     fn tally(&self, record: &Record) -> String {
-        let shown = record.count.unwrap_or_default() as usize;
+        let shown = record.found() as usize;
         if shown == 0 && record.status != Status::Complete {
             return String::new();
         }
@@ -202,7 +202,7 @@ impl<'a> Listing<'a> {
 
     /// What is known besides the boards: the optimum, and whether a puzzle has just one solution.
     pub(crate) fn remarks(&self, record: &Record) -> impl Iterator<Item = String> {
-        let (rules, has_board) = (self.problem.rules(), record.count > Some(0));
+        let (rules, has_board) = (self.problem.rules(), record.found() > 0);
         let optimum = rules
             .objective()
             .zip(record.pieces)
@@ -218,8 +218,8 @@ impl<'a> Listing<'a> {
             .regions()
             .and_then(|_| match record.only_solution {
                 Some(true) => Some("It is the only solution."),
-                Some(false) if record.count == Some(1) => Some("It is not the only solution."),
-                None if record.count == Some(1) && !record.unique => {
+                Some(false) if record.found() == 1 => Some("It is not the only solution."),
+                None if record.found() == 1 && !record.unique => {
                     Some("Whether it is the only solution is not known.")
                 }
                 _ => None,

@@ -6,7 +6,10 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::figures::{bytes, duration, rounded};
+use crate::Count;
 use crate::words::printable;
+
+const DIGITS_IN_A_LINE: usize = 50;
 
 /// It prints, and serializes, as people read it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +22,8 @@ pub(crate) enum Cell {
     /// How a run ended that has no time.
     NoAnswer(&'static str),
     Whole(u64),
+    /// A number of solutions, of any length.
+    Count(Count),
     Seconds(f64),
     Bytes(u64),
     Factor(f64),
@@ -43,6 +48,19 @@ impl Cell {
         value.map(cell).unwrap_or_default()
     }
 
+    /// Its text. A count that is too long for a page is broken into several lines.
+    pub(super) fn lines(&self) -> Vec<String> {
+        let text = self.to_string();
+        match self {
+            Self::Count(_) => text
+                .as_bytes()
+                .chunks(DIGITS_IN_A_LINE)
+                .map(|digits| String::from_utf8_lossy(digits).into_owned())
+                .collect(),
+            _ => vec![text],
+        }
+    }
+
     /// An end that is infinite is left open.
     pub(super) fn range(ends: [f64; 2], cell: impl Fn(f64) -> Cell) -> Cell {
         Self::Range(Box::new(ends.map(|end| {
@@ -65,6 +83,7 @@ impl fmt::Display for Cell {
             Self::Text(ref text) | Self::Label(ref text) => f.write_str(&printable(text)),
             Self::NoAnswer(status) => f.write_str(status),
             Self::Whole(number) => number.fmt(f),
+            Self::Count(ref count) => count.fmt(f),
             Self::Seconds(seconds) => f.write_str(&duration(seconds)),
             Self::Bytes(size) => f.write_str(&bytes(size)),
             Self::Factor(factor) | Self::Relative(factor) => write!(f, "{}x", rounded(factor)),
@@ -200,7 +219,8 @@ impl Table {
         let widest = |(position, column): (usize, &Column)| {
             let cells = self
                 .rows()
-                .map(|row| (room.width)(&row[position].to_string()));
+                .flat_map(|row| row[position].lines())
+                .map(|line| (room.width)(&line));
             cells.fold((room.width)(&column.name), f64::max) + room.gap
         };
         self.columns.iter().enumerate().map(widest).collect()

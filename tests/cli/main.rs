@@ -10,6 +10,7 @@ mod compare;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod contenders;
+mod counting;
 mod docs;
 mod domination;
 mod exports;

@@ -388,3 +388,18 @@ fn every_engine_that_supports_a_board_counts_it_right() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs QUEENS_SHARED"]
+fn the_default_engine_counts_what_cannot_be_listed() {
+    let desk = Desk::new();
+    for row in [table("counts.tsv"), table("boards.tsv")].concat() {
+        let problem = row["arguments"].replace("DIR", &format!("'{}'", shared(".")));
+        assert_eq!(
+            desk.out(&format!("queens count {problem} --timeout 2m"))
+                .trim(),
+            row["count"],
+            "{problem}"
+        );
+    }
+}

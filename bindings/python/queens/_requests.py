@@ -1,5 +1,6 @@
 """The way to the core: Python's values as a request in JSON, and its reply or its exception."""
 
+import decimal
 import json
 import operator
 import os
@@ -66,13 +67,18 @@ def _plain(value: Any) -> object:
 
 
 def unpack(answer: str) -> Reply:
-    envelope = json.loads(answer)
+    envelope = json.loads(answer, parse_int=_integer)
     if refusal := envelope["refusal"]:
         raise exception(refusal)
     reply = envelope["reply"]
     for warning in reply["warnings"]:
         warnings.warn(warning, stacklevel=4)
     return Reply(reply["fields"], reply["text"], reply["html"], _kept(reply["counters"]))
+
+
+def _integer(digits: str) -> int:
+    """By default, `int` refuses a text of over 4,300 digits, and a count may be longer."""
+    return int(digits) if len(digits) < 600 else int(decimal.Decimal(digits))
 
 
 def _kept(counters: dict[str, int | None]) -> dict[str, int]:
@@ -122,7 +128,12 @@ def rule_words(rules: Path | None, stars: int | None, pieces: Pieces | None) -> 
 
 
 def engine_settings(
-    engine: str, formula: dict[str, object], threads: int | None, timeout: float | None, parts: Parts
+    engine: str,
+    formula: dict[str, object],
+    threads: int | None,
+    timeout: float | None,
+    max_memory: int | str | None,
+    parts: Parts,
 ) -> dict[str, object]:
     return {
         "engines": [engine],
@@ -130,6 +141,7 @@ def engine_settings(
         "parts": part_names(parts),
         "threads": word(threads),
         "timeout": word(timeout),
+        "max_memory": word(max_memory),
     }
 
 

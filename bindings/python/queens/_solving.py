@@ -42,6 +42,7 @@ class _Settings(Parts, total=False):
     pieces: Pieces | None
     threads: int | None
     timeout: float | None
+    max_memory: int | str | None
 
 
 @overload
@@ -52,10 +53,15 @@ def count(
 def count(
     problem: ProblemLike, *, unique: bool = ..., stats: Literal[True], **settings: "Unpack[_Settings]"
 ) -> tuple[int, Counters]: ...
+@overload
+def count(problem: ProblemLike, *, by: Literal["pieces"], **settings: "Unpack[_Settings]") -> dict[int, int]: ...
+@overload
+def count(problem: ProblemLike, *, by: Literal["square"], **settings: "Unpack[_Settings]") -> list[list[int]]: ...
 def count(
     problem: ProblemLike,
     *,
     engine: str = "auto",
+    by: Literal["pieces", "square"] | None = None,
     unique: bool = False,
     model: str | None = None,
     encoding: str | None = None,
@@ -65,49 +71,65 @@ def count(
     pieces: Pieces | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    max_memory: int | str | None = None,
     stats: bool = False,
     **parts: "Unpack[Parts]",
-) -> int | tuple[int, Counters]:
+) -> Any:
     """The number of solutions; with `unique`, of their classes under symmetry.
 
     `problem` is a size, a `Problem` or a file. `rules`, `stars` and `pieces` are as for a `Problem`;
     under an objective only the best placements count. `model`, `encoding` and `cardinality` choose the
     formula of a SAT engine. By default all cores are used. After `timeout` seconds `Timeout` is
-    raised. With `stats` the result is a pair, of the number and the search's counters.
+    raised. `max_memory`, such as "500MB", limits the engine "zdd". With `stats` the result is a pair,
+    of the number and the search's counters.
+
+    With `by="pieces"` the result maps each number of pieces to the number of solutions with so many. With
+    `by="square"` it has, row by row, the number of solutions with a piece on each square.
 
     `inference`, `variable`, `value` and `restarts` are the parts of the engine "csp", and `sideways`,
     `first_choice` and `restarts` those of "hill-climbing". `parts()` lists them.
 
     >>> count(8, engine="sat")
     92
+    >>> count(3, rules="kings", pieces="any", by="pieces")
+    {0: 1, 1: 9, 2: 16, 3: 8, 4: 1}
     >>> count(8, inference="arc", stats=True)
     (92, {'placements': 768, 'backtracks': 768, 'calls': 769})
     """
     settings = engine_settings(
-        engine, formula_settings(model, encoding, cardinality), threads, timeout, parts
+        engine, formula_settings(model, encoding, cardinality), threads, timeout, max_memory, parts
     )
     puzzle = as_problem(problem, rules, stars, pieces)
-    reply = ask("count", problems=[puzzle._request], unique=unique, stats=stats, **settings)
-    total: int = reply.fields["count"]
-    return (total, reply.counters) if stats else total
+    reply = ask("count", problems=[puzzle._request], unique=unique, by=by, stats=stats, **settings)
+    result = reply.fields.get("by_square", reply.fields["count"])
+    if "by_pieces" in reply.fields:
+        result = {row["pieces"]: row["count"] for row in reply.fields["by_pieces"]}
+    return (result, reply.counters) if stats else result
 
 
 @overload
 def solve(
     problem: ProblemLike,
     *,
+    random: bool = ...,
     seed: int | None = ...,
     stats: Literal[False] = ...,
     **settings: "Unpack[_Settings]",
 ) -> Board | Placement | None: ...
 @overload
 def solve(
-    problem: ProblemLike, *, seed: int | None = ..., stats: Literal[True], **settings: "Unpack[_Settings]"
+    problem: ProblemLike,
+    *,
+    random: bool = ...,
+    seed: int | None = ...,
+    stats: Literal[True],
+    **settings: "Unpack[_Settings]",
 ) -> tuple[Board | Placement | None, Counters]: ...
 def solve(
     problem: ProblemLike,
     *,
     engine: str = "auto",
+    random: bool = False,
     seed: int | None = None,
     model: str | None = None,
     encoding: str | None = None,
@@ -117,22 +139,25 @@ def solve(
     pieces: Pieces | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    max_memory: int | str | None = None,
     stats: bool = False,
     **parts: "Unpack[Parts]",
 ) -> Board | Placement | tuple[Board | Placement | None, Counters] | None:
     """A validated solution, or `None` if it is proved that there is none.
 
-    With a `seed` the solution of a plain board is a random one. A search that cannot tell raises
-    `NoAnswer`. The other arguments are those of `count`.
+    With `random`, every solution has the same probability, and the same `seed` gives the same solution.
+    A search that cannot tell raises `NoAnswer`. The other arguments are those of `count`.
 
     >>> solve(8)
     [1, 5, 8, 6, 3, 7, 2, 4]
     """
     puzzle = as_problem(problem, rules, stars, pieces)
     settings = engine_settings(
-        engine, formula_settings(model, encoding, cardinality), threads, timeout, parts
+        engine, formula_settings(model, encoding, cardinality), threads, timeout, max_memory, parts
     )
-    reply = ask("solve", problems=[puzzle._request], seeds=listed(seed), stats=stats, **settings)
+    reply = ask(
+        "solve", problems=[puzzle._request], random=random, seeds=listed(seed), stats=stats, **settings
+    )
     board = None
     for found in reply.fields:
         board = Board(found, puzzle) if puzzle._has_one_in_each_row else puzzle._board(found)
@@ -144,6 +169,8 @@ def solutions(
     *,
     engine: str = "auto",
     unique: bool = False,
+    random: bool = False,
+    seed: int | None = None,
     model: str | None = None,
     encoding: str | None = None,
     cardinality: str | None = None,
@@ -152,22 +179,25 @@ def solutions(
     pieces: Pieces | None = None,
     threads: int | None = None,
     timeout: float | None = None,
+    max_memory: int | str | None = None,
     **parts: "Unpack[Parts]",
 ) -> Generator[Board | Placement, None, None]:
     """Every solution, found as it is asked for; with `unique`, one of each class under symmetry.
 
     The iterator ends only when there is no other solution. `timeout` seconds after this call it
-    raises `Timeout` instead. The other arguments are those of `count`.
+    raises `Timeout` instead. With `random` it never ends, unless there is no solution: each solution is
+    drawn anew, as by `solve`. The other arguments are those of `count`.
 
     >>> list(solutions(Problem(8, queens=["b4", "d5"])))
     [[5, 1, 8, 4, 2, 7, 3, 6], [5, 7, 1, 4, 2, 8, 6, 3]]
     """
     puzzle = as_problem(problem, rules, stars, pieces)
     settings = engine_settings(
-        engine, formula_settings(model, encoding, cardinality), threads, timeout, parts
+        engine, formula_settings(model, encoding, cardinality), threads, timeout, max_memory, parts
     )
+    request = pack(problems=[puzzle._request], unique=unique, random=random, seeds=listed(seed), **settings)
     try:
-        return _boards(_core.Solutions(pack(problems=[puzzle._request], unique=unique, **settings)), puzzle)
+        return _boards(_core.Solutions(request), puzzle)
     except _core.Refused as refused:
         raise exception(json.loads(str(refused))["refusal"]) from None
 

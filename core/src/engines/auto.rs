@@ -9,12 +9,18 @@ use super::racers::racer;
 use super::sat::{Sat, SatCubes};
 use super::textbook::{Bitmask, Dlx};
 use super::tuned::{Colours, FirstFail, Frames, Simd};
+use super::zdd::{self, Zdd};
 use crate::problem::{OpenBoard, Problem};
 use crate::sat::Model;
 use crate::search::race::race;
-use crate::search::{About, Engine, Family, Goal, Options, Run, Stop, Strategy, delegate, refusal};
+use crate::search::{
+    About, Engine, Family, Goal, Options, Run, Stop, Strategy, delegate, optimum, refusal,
+};
 
 pub struct Auto;
+
+/// What `auto` does without `zdd`: it chooses among the searches, or lets them race.
+pub(super) struct Searches;
 
 /// `simd` is the faster on plain boards below this size, and on any with fewer open rows than the next.
 const PLAIN_FOR_COLOURS: usize = 14;
@@ -54,6 +60,7 @@ impl Engine for Auto {
         About {
             splitter: Some(splitter),
             family: Family::Chooser,
+            optimises: true,
             ..About::new("auto", "The best engine for the problem and the goal.")
                 .taking_any_rules()
                 .taking_any_board()
@@ -74,8 +81,69 @@ impl Engine for Auto {
         } else {
             &Sat
         };
-        (problem.open_rows() > NARROW && plan(problem, goal, options).is_empty())
+        let may_count = goal == Goal::Count && !problem.is_queens();
+        (!may_count && problem.open_rows() > NARROW && plan(problem, goal, options).is_empty())
             .then(|| refusal(widest, problem, goal, options))?
+    }
+
+    fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
+        if problem.open_rows() > NARROW
+            && plan(problem, run.goal(), run.options()).is_empty()
+            && run.goal() == Goal::Count
+        {
+            return delegate(&[&Zdd], problem, run);
+        } else if !may_suit_zdd(problem, run) {
+            return optimum::search(&Searches, run);
+        }
+        // To show solutions, the layers are needed only until the search has proved the optimum.
+        let is_wanted = || run.goal() == Goal::Count || !run.has_proved_optimum();
+        let Some(totals) = zdd::count_alongside(problem, false, run, &is_wanted, |run| {
+            optimum::search(&Searches, run)
+        })?
+        else {
+            return Ok(());
+        };
+        if run.goal() == Goal::Count {
+            zdd::report(&totals, problem, run);
+            return Ok(());
+        }
+        run.note().optimum(problem, totals.optimum);
+        let Some(pieces) = totals.optimum else {
+            return Ok(());
+        };
+        let flow = Zdd.search(problem, run);
+        if run.take_back_giving_up().is_none() {
+            return flow;
+        }
+        Searches.search(&problem.with_total(Some((pieces, pieces))), run)
+    }
+}
+
+/// Whether `auto` counts this problem with a tuned engine for N-queens, the torus or superqueens.
+pub fn has_tuned_counter(problem: &Problem) -> bool {
+    problem.geometry().classic().is_some()
+}
+
+/// The layers can win a count or prove an optimum, unless a tuned engine knows these rules or the user asked
+/// for a kind of search.
+fn may_suit_zdd(problem: &Problem, run: &Run<'_>) -> bool {
+    let options = run.options();
+    let is_chosen = options.asks_for_sat() || asked_for(options.strategy).next().is_some();
+    let has_tuned_engine = has_tuned_counter(problem) || frames_is_best(problem, run);
+    (run.goal() == Goal::Count || run.seeks_optimum()) && !is_chosen && !has_tuned_engine
+}
+
+/// On an empty board nothing comes near `frames` in finding the fewest queens.
+fn frames_is_best(problem: &Problem, run: &Run<'_>) -> bool {
+    suits_frames(problem) && problem.is_plain() && run.seeks_optimum()
+}
+
+impl Engine for Searches {
+    fn about(&self) -> About {
+        About {
+            optimises: false,
+            ..Auto.about()
+        }
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
@@ -101,10 +169,9 @@ fn search_with(
     problem: &Problem,
     run: &Run<'_>,
 ) -> Result<(), Stop> {
-    // On an empty board nothing comes near `frames` in finding the fewest queens.
-    let is_known =
-        problem.is_queens() || suits_frames(problem) && problem.is_plain() && run.seeks_optimum();
-    if is_known || engines.len() < 2 {
+    // A race also measures the work of a single engine, so that the layers get their turns.
+    let is_known = problem.is_queens() || frames_is_best(problem, run);
+    if is_known || engines.is_empty() || engines.len() == 1 && !run.is_racing() {
         return delegate(engines, problem, run);
     }
     let racers = engines.iter().enumerate().map(|(position, &engine)| {
@@ -149,6 +216,17 @@ fn outgrows_a_count(problem: &Problem) -> bool {
         && (problem.is_plain()
             || problem.open_rows() > 2_000
             || exponent(OpenBoard::new(problem).density()) > 64.0)
+}
+
+/// Whether there is a seed, but the first engine that `auto` tries makes no use of it.
+pub fn ignores_seed(problem: &Problem, goal: Goal, options: &Options) -> bool {
+    let is_chosen_by_user = asked_for(options.strategy).next().is_some();
+    let is_seeded = || {
+        plan(problem, goal, options)
+            .first()
+            .is_some_and(|engine| engine.about().is_seeded)
+    };
+    options.seed.is_some() && !is_chosen_by_user && !is_seeded()
 }
 
 /// The engines whose parts are named.

@@ -1,8 +1,10 @@
+//! Estimates for N-queens: how many solutions a board has, and which engine counts them sooner.
+//!
 //! Whether `colours` or `simd` counts a puzzle sooner. Each time is a power of two, fitted to random
 //! puzzles of 13 to 18 open rows. Nothing here is timed, so every machine chooses alike.
 
 use crate::problem::symmetry::Symmetries;
-use crate::problem::{OpenBoard, Square};
+use crate::problem::{OpenBoard, Problem, Square};
 
 const PROBES: usize = 128;
 
@@ -71,4 +73,30 @@ fn table_size(board: &OpenBoard) -> (f64, f64) {
         cells += sets * choose(odd_columns, odd);
     }
     (lanes, cells)
+}
+
+/// A board with more open rows is not looked at square by square.
+const WIDEST: usize = 3_000;
+
+/// If there are likely to be more: the power of ten of the solutions, at a low estimate.
+///
+/// A plain board has about (0.143 n)^n solutions, and more at every size that has been counted. On any
+/// other, each queen must also hit an open square.
+/// Source: Simkin, "The Number of n-Queens Configurations", 2021.
+pub fn more_solutions_than(problem: &Problem, solutions: f64) -> Option<u64> {
+    let within_reach = solutions.log10();
+    let rows = problem.open_rows() as f64;
+    let exponent = |density: f64| rows * (0.143 * rows * density).log10();
+    if !problem.is_queens() || exponent(1.0) < within_reach || problem.contradiction().is_some() {
+        return None;
+    }
+    let board =
+        (!problem.is_plain() && problem.open_rows() <= WIDEST).then(|| OpenBoard::new(problem));
+    let has_empty_line = board
+        .as_ref()
+        .and_then(OpenBoard::tightest_line)
+        .is_some_and(|(_, squares)| squares.is_empty());
+    Some(exponent(board.map_or(1.0, |board| board.density())))
+        .filter(|&exponent| exponent >= within_reach && !has_empty_line)
+        .map(|exponent| exponent as u64)
 }

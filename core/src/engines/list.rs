@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::csp::Csp;
-use super::{auto, construction, groups, local, sat, textbook, tuned};
+use super::{auto, construction, groups, local, sat, textbook, tuned, zdd};
 use crate::problem::Problem;
 use crate::sat::{Encoding, UnknownEncoding};
 use crate::search::{About, Engine, Error, Goal, Options, Strategy, refusal};
@@ -46,6 +46,7 @@ impl Default for Engines {
             Arc::new(tuned::Colours),
             Arc::new(tuned::FirstFail),
             Arc::new(tuned::Frames),
+            Arc::new(zdd::Zdd),
             Arc::new(construction::Construction),
             Arc::new(auto::Auto),
         ];
@@ -190,6 +191,7 @@ impl Engines {
             _ if suits_all(&tuned::Frames) && !problems.is_empty() => {
                 &[&Groups, &sat::Sat, &tuned::Frames]
             }
+            Goal::Count if !suits_all(&Dlx) => &[&Groups, &sat::Sat, &zdd::Zdd],
             _ if !suits_all(&Dlx) => &[&Groups, &sat::Sat],
             _ if !suits_all(&Recursive) => &[&Groups, &Dlx, &sat::Sat],
             Goal::First => &[&Recursive, &Bitmask, &tuned::FirstFail, &Dlx, &sat::Sat],

@@ -1,6 +1,7 @@
 //! The engines, and the one list of them.
 
 pub mod auto;
+pub mod census;
 mod choice_names;
 mod construction;
 pub mod csp;
@@ -19,12 +20,14 @@ mod tests;
 mod tests_under_rules;
 mod textbook;
 mod tuned;
+mod zdd;
 
 pub use choice_names::ChoiceError;
 pub use choice_names::ChoiceNames;
 pub use domination::Framing;
+pub use estimate::more_solutions_than;
 pub use list::{Engines, UnknownEngine};
 pub use sat::FrameFormulas;
 pub use shortcuts::Answer;
 pub use shortcuts::find_one;
-pub use shortcuts::{count, solve};
+pub use shortcuts::{count, count_exact, solve};

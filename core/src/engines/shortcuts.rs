@@ -3,14 +3,41 @@
 use std::ops::ControlFlow;
 
 use super::auto::{Auto, with_advice};
+use crate::count::Count;
 use crate::problem::{Problem, Solution};
-use crate::search::{Engine, Error, Goal, Job, Limit, Options, Status};
+use crate::search::{Engine, Error, Goal, Job, Limit, Options, Outcome, Status};
 
 /// Counts the problem's solutions. [`Job`] can do that within a limit.
+///
+/// If the number does not fit in 64 bits, the error is [`Error::TooLarge`]. [`count_exact`] has no such limit.
 pub fn count(engine: &dyn Engine, problem: &Problem, options: &Options) -> Result<u64, Error> {
     solve(engine, problem, Goal::Count, options, |_| {
         ControlFlow::Continue(())
     })
+}
+
+/// Counts the problem's solutions, however many there are.
+///
+/// ```
+/// use queens::{Engines, Options, Problem, Rules};
+///
+/// let rules = Rules::named("kings").ok_or("unknown")?.with_pieces(..)?;
+/// let problem = Problem::new(12)?.with_rules(rules)?;
+/// let engines = Engines::default();
+/// let zdd = engines.get("zdd").ok_or("no such engine")?;
+/// assert_eq!(queens::count_exact(zdd, &problem, &Options::default())?.to_string(), "69645620389200894313");
+/// assert!(queens::count(zdd, &problem, &Options::default()).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn count_exact(
+    engine: &dyn Engine,
+    problem: &Problem,
+    options: &Options,
+) -> Result<Count, Error> {
+    let outcome = Job::new(problem).options(options).run(engine);
+    outcome
+        .count_exact()
+        .map_err(|error| explained(error, &outcome, engine, problem, Goal::Count, options))
 }
 
 /// Passes validated solutions to `each`, and returns how many there were.
@@ -29,7 +56,21 @@ pub fn solve(
         .options(options)
         .on_solution(each)
         .run(engine);
-    outcome.count().map_err(|error| match error {
+    outcome
+        .count()
+        .map_err(|error| explained(error, &outcome, engine, problem, goal, options))
+}
+
+/// Adds to an error which engine was wrong, or which engine supports the job.
+fn explained(
+    error: Error,
+    outcome: &Outcome,
+    engine: &dyn Engine,
+    problem: &Problem,
+    goal: Goal,
+    options: &Options,
+) -> Error {
+    match error {
         Error::Unsupported(reason) => {
             Error::Unsupported(with_advice(&reason, problem, goal, options))
         }
@@ -39,7 +80,7 @@ pub fn solve(
             reason.trim_start_matches("it ")
         )),
         error => error,
-    })
+    }
 }
 
 /// What a search for one solution came to.

@@ -7,6 +7,7 @@ use super::tokens::{self, Kind, Tokens};
 use crate::problem::{BoardSize, Piece, Problem, Square};
 use crate::words::quoted;
 
+const MAX_TITLE_LINES: usize = 10;
 const QUEENS: &str = "Qq1♛♕👑●";
 pub(super) const EMPTIES: &str = ".-_0·•□◻⬜○ ";
 pub(super) const BLOCKS: &str = "#■◼⬛█▪";
@@ -67,11 +68,19 @@ pub(super) fn read(
     skipped: &mut Skipped,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Problem>, Flaw> {
-    let first_line = text
+    // A title may stand above the size.
+    let stated = |line| {
+        Some((
+            line,
+            tokens::first_shape(line).filter(|size| !size.is_square())?,
+        ))
+    };
+    let Some((first_line, size)) = text
         .lines()
-        .find(|line| line.contains(char::is_alphanumeric) || line.contains('.'))
-        .unwrap_or_default();
-    let Some(size) = tokens::first_shape(first_line).filter(|size| !size.is_square()) else {
+        .filter(|line| line.contains(char::is_alphanumeric))
+        .take(MAX_TITLE_LINES)
+        .find_map(stated)
+    else {
         return read_grid(sheet, None, piece, skipped, warnings);
     };
     // A size such as `10x1` consists of the signs of a board, so its line is kept out of the grid.

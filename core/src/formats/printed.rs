@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::count::Count;
 use crate::search::Counters;
 
 /// Lower-case words and numbers. A number keeps its decimal point and the marks that group its digits.
@@ -13,14 +14,14 @@ fn words(line: &str) -> Vec<String> {
         .collect()
 }
 
-fn whole(word: &str) -> Option<u64> {
+fn whole(word: &str) -> Option<Count> {
     let mut groups = word.split([',', '_', '\'']);
     (groups.next().is_some() && groups.all(|group| group.len() == 3))
         .then(|| word.replace([',', '_', '\''], "").parse().ok())?
 }
 
 /// A model counter's answer, as in the competitions, or that of clasp.
-pub fn model_count(text: &str) -> Option<u64> {
+pub fn model_count(text: &str) -> Option<Count> {
     let mut previous = "";
     let counts = text.lines().filter_map(|line| {
         let follows_title = std::mem::replace(&mut previous, line).trim() == "# solutions";
@@ -37,7 +38,7 @@ pub fn model_count(text: &str) -> Option<u64> {
 }
 
 /// The number of solutions for size `n`, if the text leaves no doubt about it.
-pub fn count(text: &str, n: usize) -> Option<u64> {
+pub fn count(text: &str, n: usize) -> Option<Count> {
     const NOUNS: [&str; 9] = [
         "solutions",
         "solution",
@@ -93,20 +94,22 @@ pub fn count(text: &str, n: usize) -> Option<u64> {
     {
         // `9,352` may be the size and the count, and `[0]` is a board.
         Ok([count]) if count.starts_with(&format!("{n},")) || n == 1 && text.contains('[') => None,
-        Ok([count]) => whole(count).filter(|&count| lines.len() == 1 || count != n as u64),
+        Ok([count]) => whole(count).filter(|count| lines.len() == 1 || *count != n as u64),
         Ok([size, count]) if *size == n.to_string() => whole(count).filter(|_| n != 2),
         _ => None,
     };
-    match named[..] {
+    match &named[..] {
         _ if text.trim().parse::<i64>().is_ok_and(i64::is_negative) => None,
-        [count] => model_count(text).or(Some(count)),
-        [] => model_count(text).or(bare).or(says_none(text).then_some(0)),
+        [count] => model_count(text).or(Some(count.clone())),
+        [] => model_count(text)
+            .or(bare)
+            .or(says_none(text).then(Count::default)),
         _ => model_count(text),
     }
 }
 
 /// The whole numbers in a line that are not the size, a time, or one of the `other` counts.
-fn amounts(line: &[String], n: usize, other: &[&str]) -> Vec<u64> {
+fn amounts(line: &[String], n: usize, other: &[&str]) -> Vec<Count> {
     const BEFORE: [&str; 9] = [
         "n", "size", "for", "x", "in", "time", "took", "elapsed", "seed",
     ];
@@ -152,8 +155,8 @@ fn amounts(line: &[String], n: usize, other: &[&str]) -> Vec<u64> {
     // A number that equals the size is the count only if the line has no other.
     found
         .iter()
-        .copied()
-        .filter(|&amount| amount != n as u64 || found.iter().all_equal())
+        .filter(|&amount| *amount != n as u64 || found.iter().all_equal())
+        .cloned()
         .collect()
 }
 
@@ -311,7 +314,7 @@ pub fn counters(text: &str) -> Option<Counters> {
             "failures" => &mut counters.failures,
             _ => continue,
         };
-        *counter = whole(value).or(*counter);
+        *counter = whole(value).and_then(|value| value.to_u64()).or(*counter);
     }
     Some(counters).filter(|counters| *counters != Counters::default())
 }
@@ -340,11 +343,11 @@ mod tests {
             "Solution 1\n1 5 8 6 3 7 2 4\nSolution 2\n1 6 8 3 7 4 2 5\nNumber of solutions: 92",
         ];
         for output in outputs {
-            assert_eq!(count(output, 8), Some(92), "{output}");
+            assert_eq!(count(output, 8), Some(92.into()), "{output}");
         }
-        assert_eq!(count("14,200 solutions", 12), Some(14_200));
-        assert_eq!(count("1 solution", 1), Some(1));
-        assert_eq!(count("No solution exists", 3), Some(0));
+        assert_eq!(count("14,200 solutions", 12), Some(14_200.into()));
+        assert_eq!(count("1 solution", 1), Some(1.into()));
+        assert_eq!(count("No solution exists", 3), Some(0.into()));
     }
 
     #[test]

@@ -27,14 +27,6 @@ pub fn memory(text: &str) -> Result<u64, String> {
     bytes.ok_or_else(|| "write an amount of at least 1 MB, such as 500MB or 2GB".to_owned())
 }
 
-pub fn memory_in_words(bytes: u64) -> String {
-    if bytes.is_multiple_of(1_000_000_000) {
-        format!("{} GB", bytes / 1_000_000_000)
-    } else {
-        format!("{} MB", bytes / 1_000_000)
-    }
-}
-
 pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let threads = text
         .parse()

@@ -1,5 +1,7 @@
 //! The open squares and the groups that bind them, which know each other by position.
 
+use std::cmp::Reverse;
+
 use super::geometry::{Geometry, Group};
 use super::{Line, OpenBoard, Rule, Shape, Square};
 
@@ -59,5 +61,60 @@ impl Incidence {
             }
             _ => None,
         }
+    }
+
+    /// Cuts the board into blocks, each within one group, which bound the number of all pieces.
+    /// Each square that is not yet in a block starts one, in that group of its own where this saves the most.
+    pub(crate) fn blocks(&self) -> Vec<(Option<usize>, Vec<usize>)> {
+        let mut is_taken = vec![false; self.squares.len()];
+        let mut left = Vec::from_iter(self.groups.iter().map(|group| group.members.len()));
+        let (mut blocks, mut rest) = (Vec::new(), Vec::new());
+        for square in 0..is_taken.len() {
+            let saving = |&group: &usize| left[group].saturating_sub(self.groups[group].at_most);
+            let own = self.groups_of[square]
+                .iter()
+                .copied()
+                .filter(|&group| self.rule_of(group).shape != Shape::Board);
+            match own
+                .filter(|group| saving(group) > 0)
+                .min_by_key(|group| Reverse(saving(group)))
+            {
+                _ if is_taken[square] => {}
+                None => rest.push(square),
+                Some(group) => {
+                    let mut block = self.groups[group].members.clone();
+                    block.retain(|&member| !is_taken[member]);
+                    for &member in &block {
+                        is_taken[member] = true;
+                        self.groups_of[member]
+                            .iter()
+                            .for_each(|&other| left[other] -= 1);
+                    }
+                    blocks.push((Some(group), block));
+                }
+            }
+        }
+        rest.retain(|&square| !is_taken[square]);
+        blocks.push((None, rest));
+        blocks
+    }
+
+    /// For each square of the order, the most pieces that the squares after it can hold.
+    pub(crate) fn room_after(&self, order: &[usize]) -> Vec<usize> {
+        let blocks = self.blocks();
+        let mut block_of = vec![0; order.len()];
+        for (block, (_, squares)) in blocks.iter().enumerate() {
+            squares.iter().for_each(|&square| block_of[square] = block);
+        }
+        let mut unused = Vec::from_iter(blocks.iter().map(|(group, squares)| {
+            group.map_or(squares.len(), |group| self.groups[group].at_most)
+        }));
+        let mut rooms = vec![0; order.len()];
+        for place in (1..order.len()).rev() {
+            let unused = &mut unused[block_of[order[place]]];
+            rooms[place - 1] = rooms[place] + usize::from(*unused > 0);
+            *unused = unused.saturating_sub(1);
+        }
+        rooms
     }
 }

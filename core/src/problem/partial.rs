@@ -1,8 +1,6 @@
 //! A placement in the making. Each square holds a piece, stays empty or is still open; each group
 //! knows how many pieces it holds and how many of its squares are open. Changes can be taken back.
 
-use std::cmp::Reverse;
-
 use super::{Incidence, OpenBoard, Shape, Square};
 
 pub struct Partial {
@@ -52,7 +50,7 @@ impl Partial {
             totals: groups()
                 .filter(|&group| incidence.rule_of(group).shape == Shape::Board)
                 .collect(),
-            blocks: blocks(&incidence),
+            blocks: incidence.blocks(),
             incidence,
         }
     }
@@ -198,39 +196,4 @@ impl Partial {
         }
         most
     }
-}
-
-/// Each square that is not yet in a block starts one, in that group of its own where this saves the most.
-fn blocks(incidence: &Incidence) -> Vec<(Option<usize>, Vec<usize>)> {
-    let mut is_taken = vec![false; incidence.squares.len()];
-    let mut left = Vec::from_iter(incidence.groups.iter().map(|group| group.members.len()));
-    let (mut blocks, mut rest) = (Vec::new(), Vec::new());
-    for square in 0..is_taken.len() {
-        let saving = |&group: &usize| left[group].saturating_sub(incidence.groups[group].at_most);
-        let own = incidence.groups_of[square]
-            .iter()
-            .copied()
-            .filter(|&group| incidence.rule_of(group).shape != Shape::Board);
-        match own
-            .filter(|group| saving(group) > 0)
-            .min_by_key(|group| Reverse(saving(group)))
-        {
-            _ if is_taken[square] => {}
-            None => rest.push(square),
-            Some(group) => {
-                let mut block = incidence.groups[group].members.clone();
-                block.retain(|&member| !is_taken[member]);
-                for &member in &block {
-                    is_taken[member] = true;
-                    incidence.groups_of[member]
-                        .iter()
-                        .for_each(|&other| left[other] -= 1);
-                }
-                blocks.push((Some(group), block));
-            }
-        }
-    }
-    rest.retain(|&square| !is_taken[square]);
-    blocks.push((None, rest));
-    blocks
 }

@@ -2,6 +2,7 @@
 
 use super::published_counts::COUNTS;
 use super::{Problem, Rules};
+use crate::count::Count;
 
 /// OEIS A051906, at the sizes that neither 2 nor 3 divides. Pólya showed that no other has a solution.
 const TORUS: [(usize, u64); 10] = [
@@ -110,12 +111,12 @@ pub fn count(problem: &Problem) -> Option<u64> {
 #[derive(Debug, thiserror::Error)]
 #[error("the engine counted {counted}, but the published count is {expected}")]
 pub struct NotAsPublished {
-    counted: u64,
+    counted: Count,
     expected: u64,
 }
 
-pub fn confirm(problem: &Problem, counted: u64) -> Result<(), NotAsPublished> {
+pub fn confirm(problem: &Problem, counted: Count) -> Result<(), NotAsPublished> {
     count(problem)
-        .filter(|&expected| expected != counted)
+        .filter(|&expected| counted != expected)
         .map_or(Ok(()), |expected| Err(NotAsPublished { counted, expected }))
 }

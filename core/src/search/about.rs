@@ -85,6 +85,8 @@ pub struct About {
     pub techniques: Techniques,
     pub family: Family,
     pub traces: bool,
+    /// It handles an objective itself, so it gets the problem as it is.
+    pub(crate) optimises: bool,
     /// Whether [`Options::seed`](crate::search::Options::seed) can change its search.
     #[doc(hidden)]
     pub is_seeded: bool,
@@ -115,6 +117,7 @@ impl About {
             techniques: Techniques::default(),
             family: Family::Own,
             traces: false,
+            optimises: false,
             is_seeded: false,
             can_forgo_symmetry: false,
             model: None,

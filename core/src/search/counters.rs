@@ -33,11 +33,17 @@ pub struct Counters {
     pub nodes: Option<u64>,
     /// Nodes at which a CP solver failed.
     pub failures: Option<u64>,
+    /// The states in all layers of `zdd`.
+    #[serde(default)]
+    pub states: Option<u64>,
+    /// The states in its widest layer.
+    #[serde(default)]
+    pub widest_layer: Option<u64>,
 }
 
 impl Counters {
     #[doc(hidden)]
-    pub fn named(self) -> [(&'static str, Option<u64>); 12] {
+    pub fn named(self) -> [(&'static str, Option<u64>); 14] {
         [
             ("placements", self.placements),
             ("backtracks", self.backtracks),
@@ -51,6 +57,8 @@ impl Counters {
             ("restarts", self.restarts),
             ("nodes", self.nodes),
             ("failures", self.failures),
+            ("states", self.states),
+            ("widest_layer", self.widest_layer),
         ]
     }
 
@@ -71,6 +79,8 @@ impl Counters {
             restarts: sum(self.restarts, other.restarts),
             nodes: sum(self.nodes, other.nodes),
             failures: sum(self.failures, other.failures),
+            states: sum(self.states, other.states),
+            widest_layer: self.widest_layer.max(other.widest_layer),
         };
     }
 }
@@ -81,7 +91,13 @@ impl fmt::Display for Counters {
         let words = self
             .named()
             .into_iter()
-            .filter_map(|(name, value)| Some(format!("{} {name}", value?)))
+            .filter_map(|(name, value)| {
+                Some(format!(
+                    "{} {}",
+                    value?,
+                    name.replace("widest_layer", "in the widest layer")
+                ))
+            })
             .join(", ");
         f.write_str(if words.is_empty() {
             "no counters"

@@ -27,12 +27,19 @@ pub trait Engine: Send + Sync {
     }
 }
 
+impl Run<'_> {
+    /// Records that this engine is at work.
+    pub(crate) fn introduce(&self, engine: &dyn Engine) {
+        self.monitor.introduce(engine.about().identity());
+    }
+}
+
 /// Lets each engine search in turn, for as long as they give up.
 pub(crate) fn delegate(engines: &[&dyn Engine], problem: &Problem, run: &Run<'_>) -> Flow {
     for (position, engine) in engines.iter().enumerate() {
-        run.monitor.introduce(engine.about().identity());
+        run.introduce(*engine);
         let flow = engine.search(problem, run);
-        if position + 1 == engines.len() || !run.monitor.take_back_giving_up() {
+        if position + 1 == engines.len() || run.take_back_giving_up().is_none() {
             return flow;
         }
     }

@@ -17,6 +17,7 @@ mod run;
 pub mod split;
 mod step;
 mod strategy;
+mod subtask;
 pub mod threads;
 
 pub use about::About;
@@ -33,9 +34,9 @@ pub use monitor::lock;
 pub(crate) use observed::Observed;
 pub use observer::Observer;
 pub(crate) use observer::observe;
-pub use outcome::Ending;
-pub use outcome::Pieces;
-pub use outcome::{Error, Outcome, Status};
+pub use outcome::{
+    Breakdown, CountOfPieces, Ending, Error, LayerProgress, Outcome, Pieces, Status,
+};
 pub use request::{Goal, Options};
 pub use run::Run;
 pub use step::{Reasoning, Step};

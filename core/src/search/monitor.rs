@@ -6,8 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::identity::{Identity, Techniques};
-use super::outcome::{Ending, Notes, Outcome, Status};
+use super::outcome::{Breakdown, Ending, LayerProgress, Notes, Outcome, Pieces, Status};
 use crate::limit::Stop;
+use crate::problem::Problem;
 use crate::sat::Size;
 
 #[derive(Debug, Default)]
@@ -59,12 +60,10 @@ impl Monitor {
     }
 
     /// If the engine gave up, forgets that it did, so that another can try.
-    pub(super) fn take_back_giving_up(&self) -> bool {
-        let gave_up = lock(&self.ending)
-            .take_if(|ending| ending.status == Status::GaveUp)
-            .is_some();
-        self.has_ended.fetch_and(!gave_up, Relaxed);
-        gave_up
+    pub(super) fn take_back_giving_up(&self) -> Option<String> {
+        let ending = lock(&self.ending).take_if(|ending| ending.status == Status::GaveUp)?;
+        self.has_ended.store(false, Relaxed);
+        Some(ending.reason.unwrap_or_default())
     }
 
     pub(super) fn notes(&self) -> MutexGuard<'_, Notes> {
@@ -97,6 +96,42 @@ impl Notebook<'_> {
         if let Some(bound) = &mut self.0.notes().pieces.bound {
             *bound = (*bound).max(pieces + 1);
         }
+    }
+
+    /// Under an objective, records the proved optimum. It is `None` if there is no solution.
+    pub(crate) fn optimum(&self, problem: &Problem, optimum: Option<usize>) {
+        if problem.rules().objective().is_some() {
+            self.0.notes().pieces = Pieces {
+                pieces: optimum,
+                bound: optimum,
+            };
+        }
+    }
+
+    pub(crate) fn layers(&self, progress: LayerProgress) {
+        self.0.notes().layers = Some(progress);
+    }
+
+    pub(crate) fn no_layers(&self) {
+        self.0.notes().layers = None;
+    }
+
+    pub(crate) fn layer_progress(&self) -> Option<LayerProgress> {
+        self.0.notes().layers
+    }
+
+    pub(crate) fn breakdown(&self, breakdown: Breakdown) {
+        self.0.notes().breakdown = Some(breakdown);
+    }
+
+    /// Drops what a search has noted about itself, once another method has won.
+    pub(crate) fn forget_search(&self) {
+        let mut notes = self.0.notes();
+        *notes = Notes {
+            engine: notes.engine,
+            pieces: notes.pieces,
+            ..Notes::default()
+        };
     }
 
     pub(crate) fn time_spent_encoding(&self, time: Duration) {

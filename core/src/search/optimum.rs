@@ -61,9 +61,14 @@ pub fn optimise<E>(
     }
 }
 
-/// The engine's search, inside that loop if the rules have an objective.
-pub(super) fn search(engine: &dyn Engine, run: &Run<'_>) -> Flow {
-    let Some(objective) = run.problem.rules().objective() else {
+/// The engine's search, inside that loop if the rules have an objective that the engine does not handle itself.
+pub(crate) fn search(engine: &dyn Engine, run: &Run<'_>) -> Flow {
+    let Some(objective) = run
+        .problem
+        .rules()
+        .objective()
+        .filter(|_| !engine.about().optimises)
+    else {
         return engine.search(run.problem, run);
     };
     let find = |question: &Problem| find_one(engine, question, run);

@@ -1,11 +1,13 @@
 //! What comes of running an engine.
 
+use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::counters::Counters;
 use super::identity::Identity;
+use crate::count::Count;
 use crate::limit::Limit;
 use crate::problem::{Fault, Solution};
 use crate::sat::{Model, Size};
@@ -110,6 +112,44 @@ pub struct Notes {
     pub pieces: Pieces,
     /// Under an objective, the best placement so far.
     pub(crate) best: Option<Solution>,
+    /// The count, if it does not fit in 64 bits.
+    pub(crate) large_count: Option<Count>,
+    pub breakdown: Option<Breakdown>,
+    pub layers: Option<LayerProgress>,
+}
+
+/// A count, broken down.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Breakdown {
+    /// Each number of pieces that some solution has, ascending, with the number of those solutions.
+    ByPieces(Vec<CountOfPieces>),
+    /// For each square, row by row, the number of solutions with a piece there.
+    BySquare(Vec<Vec<Count>>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct CountOfPieces {
+    pub pieces: usize,
+    pub count: Count,
+}
+
+/// How far a count by layers has got. It prints as the end of a sentence.
+#[derive(Clone, Copy, Debug)]
+pub struct LayerProgress {
+    pub decided: usize,
+    pub squares: usize,
+    pub widest: u64,
+}
+
+impl fmt::Display for LayerProgress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "after {} of {} squares, with {} states in the widest layer",
+            self.decided, self.squares, self.widest
+        )
+    }
 }
 
 /// What [`Job::run`](crate::search::Job::run) came to.
@@ -132,7 +172,27 @@ impl Outcome {
     }
 
     /// The number of solutions, or why it is not known. For [`Goal::First`](crate::search::Goal::First) it is 0 or 1.
+    /// If it does not fit in 64 bits, the error is [`Error::TooLarge`].
     pub fn count(&self) -> Result<u64, Error> {
+        let count = self.count_exact()?;
+        count.to_u64().ok_or_else(|| {
+            Error::TooLarge(format!(
+                "the count {count} does not fit in 64 bits; use count_exact"
+            ))
+        })
+    }
+
+    /// The solutions that were found, however the run ended, and however many they are.
+    #[doc(hidden)]
+    pub fn found_exact(&self) -> Count {
+        self.notes
+            .large_count
+            .clone()
+            .unwrap_or_else(|| self.found.into())
+    }
+
+    /// As [`Self::count`], for a number of any size.
+    pub fn count_exact(&self) -> Result<Count, Error> {
         let reason = |otherwise: &str| {
             self.ending
                 .reason
@@ -141,7 +201,7 @@ impl Outcome {
                 .to_owned()
         };
         Err(match self.status() {
-            Status::Complete => return Ok(self.found),
+            Status::Complete => return Ok(self.found_exact()),
             Status::Timeout => Error::Stopped(reason("time ran out")),
             Status::Interrupted | Status::Skipped => {
                 Error::Stopped(reason("the search was cancelled"))
@@ -208,6 +268,9 @@ pub enum Error {
     /// The engine could not run, or returned a board that is not a solution.
     #[error("{0}")]
     Failed(String),
+    /// The count is known, but does not fit in 64 bits. [`Outcome::count_exact`] returns it.
+    #[error("{0}")]
+    TooLarge(String),
     /// The [`Limit`] was reached.
     #[error("{0}")]
     Stopped(String),

@@ -120,8 +120,13 @@ impl Race<'_> {
 
     /// Adds the steps to the engine's work, and waits until it may go on. An `Err` means that it has lost.
     fn account(&self, racer: usize, steps: u64) -> Flow {
+        let work = steps as f64 * self.racers[racer].step_cost;
+        // The whole race may be taking turns with other work.
+        if steps > 0 {
+            self.run.count_steps(work as u64)?;
+        }
         let mut state = lock(&self.state);
-        state.work[racer] += steps as f64 * self.racers[racer].step_cost;
+        state.work[racer] += work;
         if state.turn == racer && steps > 0 {
             self.report_count(&mut state);
             if !state.is_decided {

@@ -64,6 +64,8 @@ pub struct Options {
     pub stats: bool,
     /// Engines that can do without symmetry do so, and the others decline.
     pub no_symmetry: bool,
+    /// The most memory that `zdd` may take, in bytes. The default is 2 GB.
+    pub max_memory: u64,
     /// The SAT engines solve this, in place of our own formula.
     #[doc(hidden)]
     pub foreign_formula: Option<Formula>,
@@ -83,6 +85,7 @@ impl Default for Options {
             strategy: Strategy::default(),
             stats: false,
             no_symmetry: false,
+            max_memory: 2_000_000_000,
             foreign_formula: None,
         }
     }

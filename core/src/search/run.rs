@@ -7,6 +7,7 @@ use super::monitor::{Monitor, Notebook};
 use super::outcome::{Ending, Status};
 use super::request::{Goal, Options};
 use super::step::Step;
+use crate::count::Count;
 use crate::limit::{Flow, Limit, Stop};
 use crate::memory;
 use crate::problem::{Problem, Square};
@@ -76,6 +77,54 @@ impl Run<'_> {
         {
             self.fail("the count has more than 64 bits; split the problem with --queen, and add the parts");
         }
+    }
+
+    /// Replaces the count so far by the whole count.
+    pub(crate) fn set_count(&self, count: &Count) {
+        self.tally.store(count.saturated(), Relaxed);
+        self.monitor.notes().large_count = count.to_u64().is_none().then(|| count.clone());
+    }
+
+    /// The count so far, and the number of pieces in each solution if that is known.
+    pub(crate) fn count_and_pieces(&self) -> (Count, Option<usize>) {
+        let notes = self.monitor.notes();
+        (
+            notes
+                .large_count
+                .clone()
+                .unwrap_or_else(|| self.tally.load(Relaxed).into()),
+            notes.pieces.pieces,
+        )
+    }
+
+    pub(crate) fn has_proved_optimum(&self) -> bool {
+        let known = self.monitor.notes().pieces;
+        known.pieces.is_some() && known.pieces == known.bound
+    }
+
+    pub(crate) fn problem(&self) -> &Problem {
+        self.problem
+    }
+
+    pub(crate) fn engine_name(&self) -> Option<&'static str> {
+        self.monitor.notes().engine.map(|engine| engine.name)
+    }
+
+    /// If an engine gave up, returns its reason and lets the run go on, so that another can try.
+    pub(crate) fn take_back_giving_up(&self) -> Option<String> {
+        self.monitor.take_back_giving_up()
+    }
+
+    /// Does the work, which tells `pace` of its steps. An `Err` from `pace` ends the work.
+    pub(crate) fn paced(
+        &self,
+        pace: Receiver<'_, u64>,
+        work: impl FnOnce(&Run<'_>) -> Flow,
+    ) -> Flow {
+        work(&Run {
+            pace: Some(pace),
+            ..*self
+        })
     }
 
     /// Adds to what `--stats` reports. An [`Observer`](crate::search::Observer) does that by itself.

@@ -1,5 +1,6 @@
 //! The steps that a trace is made of.
 
+use crate::count::Count;
 use crate::problem::{Incidence, Line, Row, Square};
 use crate::sat::Lit;
 
@@ -127,6 +128,30 @@ pub enum Step {
         change: u32,
         /// The temperature, in millionths.
         temperature: u32,
+    },
+    /// A count by layers has decided one more square, in every state.
+    #[non_exhaustive]
+    Layer {
+        /// The square.
+        square: Square,
+        /// The number of states in the new layer.
+        states: usize,
+        /// The number of partial placements that those states stand for.
+        placements: Count,
+    },
+    /// Two partial placements lead to the same state, so they are merged.
+    #[non_exhaustive]
+    Merge {
+        /// The square that is being decided.
+        square: Square,
+        /// The pieces of the placement that reached the state first.
+        first: Vec<Square>,
+        /// The pieces of the other placement.
+        second: Vec<Square>,
+        /// The later squares that both rule out.
+        ruled_out: Vec<Square>,
+        /// The number of partial placements that the state now stands for.
+        placements: Count,
     },
     /// A SAT solver of our own reasons.
     Reason(Reasoning),

@@ -27,6 +27,15 @@ pub(crate) struct Event {
     /// The squares of the group that is chosen or at a dead end, unless that is a row or a column.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) group: Option<Vec<Square>>,
+    /// In a merge of two placements, `squares` is the first and this is the second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) merged: Option<Vec<Square>>,
+    /// The later squares that both placements rule out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) ruled_out: Option<Vec<Square>>,
+    /// The number of states in a finished layer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) states: Option<usize>,
     /// The attacking pairs after a move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) cost: Option<usize>,

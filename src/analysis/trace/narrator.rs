@@ -392,6 +392,49 @@ impl Narrator<'_> {
                 );
                 event("uphill", text)
             }
+            Step::Layer {
+                square,
+                states,
+                placements,
+                ..
+            } => {
+                let plural = if placements == 1 { "" } else { "s" };
+                let text = format!(
+                    "The layer after {square} has {}, for {placements} partial placement{plural}.",
+                    counted(states, "state")
+                );
+                Event {
+                    states: Some(states),
+                    ..on(square, "layer", text)
+                }
+            }
+            Step::Merge {
+                square,
+                mut first,
+                mut second,
+                ruled_out,
+                placements,
+                ..
+            } => {
+                first.sort_unstable();
+                second.sort_unstable();
+                let [one, other] =
+                    [&first, &second].map(|pieces| format!("{{{}}}", pieces.iter().join(" ")));
+                let future = match ruled_out.len() {
+                    0 => "rule out no later square".to_owned(),
+                    1..=6 => format!("rule out {}", ruled_out.iter().sorted().join(" ")),
+                    count => format!("rule out the same {count} later squares"),
+                };
+                let text = format!(
+                    "Merge {one} and {other}: both {future}, and can be completed in the same ways. This state now stands for {placements} partial placements."
+                );
+                Event {
+                    squares: Some(first),
+                    merged: Some(second),
+                    ruled_out: Some(ruled_out),
+                    ..on(square, "merge", text)
+                }
+            }
             Step::Reason(step) => self.reasoner.narrate(step),
             Step::Model { queens, .. } => self.reasoner.model(queens),
             Step::Block { queens, .. } => self.reasoner.block(queens),

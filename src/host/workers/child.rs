@@ -53,7 +53,7 @@ impl Halt {
                 status: Status::Timeout,
                 ..sample
             },
-            Self::GaveUp(reason) => because(Status::GaveUp, reason, sample.count),
+            Self::GaveUp(reason) => because(Status::GaveUp, reason, sample.count.clone()),
             Self::Unsupported(reason) => because(Status::Unsupported, reason, None),
             Self::Failed(reason) => because(Status::Failed, reason, None),
             Self::InvalidBoard(fault) => {

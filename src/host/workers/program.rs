@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::child::{self, Finished, Halt};
 use super::command::SolverCommand;
 use super::inputs::Inputs;
+use crate::Count;
 use crate::compare::bench::Bench;
 use crate::compare::sample::{Sample, Setup};
 use crate::engines::auto::Auto;
@@ -42,7 +43,7 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
         pieces.pieces = board.clone().and_then(Result::ok);
         pieces.bound = problem.rules().objective().and(pieces.pieces);
         if spec.goal == Goal::First {
-            verdict(&finished, board)
+            verdict(&finished, board).map(Count::from)
         } else {
             count(&finished, text.as_deref(), bench)
         }
@@ -112,9 +113,13 @@ fn verdict(finished: &Finished, board: Option<Result<usize, Fault>>) -> Result<u
     }
 }
 
-fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<u64, Halt> {
+fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<Count, Halt> {
     let count = printed::count(&finished.tail, bench.problem.n());
-    finished.code(if count == Some(0) { &[1] } else { &[] })?;
+    finished.code(if count == Some(Count::default()) {
+        &[1]
+    } else {
+        &[]
+    })?;
     match count {
         // What it has counted so far is no answer.
         _ if printed::gives_up(&finished.tail) => Err(Halt::GaveUp(
@@ -123,7 +128,8 @@ fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<u64, 
         Some(count) => Ok(count),
         None => text
             .and_then(|text| listed(text, bench))
-            .ok_or_else(|| finished.not_understood("no single count, and no list of solutions"))?,
+            .ok_or_else(|| finished.not_understood("no single count, and no list of solutions"))?
+            .map(Count::from),
     }
 }
 

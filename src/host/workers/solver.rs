@@ -18,6 +18,7 @@ use super::command::{Purpose, SolverCommand};
 use super::inputs::Inputs;
 use super::known::Counting;
 use super::program::Spent;
+use crate::Count;
 use crate::compare::bench::Bench;
 use crate::compare::row_spec::SampleRequest;
 use crate::compare::sample::{NO_RUN, Sample, Setup};
@@ -71,7 +72,7 @@ pub(super) fn measure(
             .problem
             .geometry()
             .pieces()
-            .filter(|_| sample.count > Some(0));
+            .filter(|_| sample.count > Some(Count::default()));
         return ending
             .err()
             .map_or(sample.clone(), |halt| halt.mark(sample));
@@ -94,7 +95,8 @@ pub(super) fn measure(
         ),
         None => Ok(None),
     });
-    (sample.count, sample.pieces) = (settled.or(sample.count), known);
+    sample.count = settled.map(Count::from).or(sample.count);
+    sample.pieces = known;
     if let Some(method) = sample
         .setup
         .as_mut()
@@ -138,7 +140,7 @@ struct Attempt<'a> {
     group: Symmetries,
     boards: HashSet<Solution>,
     /// The number of models, from a solver that does not show them all.
-    stated_count: Option<u64>,
+    stated_count: Option<Count>,
     spent: Spent,
 }
 
@@ -362,9 +364,9 @@ impl<'a> Attempt<'a> {
         // A solver may count more boards than it shows.
         let stated = printed::model_count(&finished.tail)
             .or_else(|| bare_count().filter(|_| is_counter))
-            .filter(|&count| {
-                is_first_count && count > answers.boards.len() as u64
-                    || count == 0 && answers.claim.is_none()
+            .filter(|count| {
+                is_first_count && *count > answers.boards.len() as u64
+                    || *count == 0 && answers.claim.is_none()
             });
         if let Some(fault) = answers
             .invalid
@@ -410,7 +412,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// A number of models is the number of boards only if it is exact, and each board is counted once.
-    fn take_count(&mut self, count: u64, finished: &Finished) -> Result<(), Halt> {
+    fn take_count(&mut self, count: Count, finished: &Finished) -> Result<(), Halt> {
         let (known, says) = (self.command.known(), |text| finished.tail.contains(text));
         let says_all = says("s type mc") || says("s mc ");
         let projects = says("s pmc")
@@ -445,7 +447,8 @@ impl<'a> Attempt<'a> {
             |board: &Solution| self.group.class_of(&board.queens().collect_vec()).len() as u64;
         let count = self
             .stated_count
-            .unwrap_or(self.boards.iter().map(class_size).sum());
+            .clone()
+            .unwrap_or_else(|| self.boards.iter().map(class_size).sum::<u64>().into());
         let (goal, choices) = (self.goal, self.formula.as_ref().map(Formula::choices));
         let method = match () {
             () if self.is_trivial => NO_RUN,
@@ -464,7 +467,7 @@ impl<'a> Attempt<'a> {
         };
         Sample {
             count: Some(if goal == Goal::First {
-                count.min(1)
+                count.min(1.into())
             } else {
                 count
             }),

@@ -211,7 +211,7 @@ fn holds_none(text: &str, context: Context<'_>) -> bool {
         line.trim().chars().all_equal() && !line.contains(char::is_alphanumeric)
             || is_comment(line) && line.contains(char::is_alphabetic)
     };
-    printed::count(text, context.problem.n()) == Some(0)
+    printed::count(text, context.problem.n()).is_some_and(|count| count == 0)
         || context.may_be_empty && text.lines().all(says_nothing)
 }
 

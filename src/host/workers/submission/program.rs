@@ -126,7 +126,7 @@ fn read_text(order: &Order, key: &Key, problem: &Problem, text: &str) -> Result<
     } else if let Some(count) = count.filter(|_| key.goal == Goal::Count) {
         return Ok(Reading {
             says_none: count == 0,
-            ..answer(key.grade_count(count))
+            ..answer(key.grade_count(&count))
         });
     }
     let not_understood = |remark: String| {

@@ -17,7 +17,6 @@ use super::memory_watch::{MAX_PROCESSES, MemoryWatch};
 use super::order::{Order, RunError};
 use crate::analysis::grading::{Grade, Graded};
 use crate::formats::text::Source;
-use crate::formats::typed::memory_in_words;
 use crate::host::workers::child::{self, Halt};
 use crate::host::workers::command::SolverCommand;
 use crate::host::workers::inputs::Inputs;
@@ -25,6 +24,7 @@ use crate::limit::Limit;
 use crate::message::{Hint, Message, text};
 use crate::problem::Problem;
 use crate::search::Options;
+use crate::words::memory_in_words;
 use crate::words::{printable, quoted};
 
 const MAX_OUTPUT_BYTES: u64 = 64 << 20;

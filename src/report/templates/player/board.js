@@ -38,6 +38,16 @@ function sceneOfSearch(puzzle, recording, time) {
   return scene;
 }
 
+/** What a count by layers shows. @param {Puzzle} puzzle @param {Recording} recording @param {number} time @returns {Scene} */
+function sceneOfLayers(puzzle, recording, time) {
+  const step = recording.steps[time - 1] ?? {};
+  const current = step.row ? [[step.row, step.col]] : [];
+  const layers = recording.timesOf("layer", time).map((then) => recording.steps[then - 1]);
+  const decided = new Set([...layers.map(({ row, col }) => [row, col]), ...current].map(String));
+  const undecided = allSquares(puzzle).filter((square) => !decided.has(String(square)));
+  return { marks: { undecided, current, queen: step.squares, merged: step.merged, out: step.ruled_out }, lines: [], attacks: [] };
+}
+
 /** What a solver's trail shows; all after `since` is new. @param {Puzzle} puzzle @param {Recording} recording @param {number} time @param {number} since @returns {Scene} */
 function sceneOfSolver(puzzle, recording, time, since) {
   const step = recording.steps[time - 1] ?? {};
@@ -67,8 +77,8 @@ function sceneOfSolver(puzzle, recording, time, since) {
 
 /** The marks that a recording can have, for the legend. @param {Puzzle} puzzle @param {Recording} recording @returns {string[]} */
 function marksOf(puzzle, recording) {
-  const byStyle = { tree: ["queen", "out"], local: ["queen", "attack"], oracle: ["queen"], solver: ["decided", "forced", "out", "struck", "current", "cause"] };
-  const byKind = { place: ["current"], reject: ["rejected", "attack"], remove: ["left"], move: ["left"], strike: ["struck"], revise: ["struck", "cause"], match: ["struck", "cause"], "dead-end": ["conflict"], backjump: ["conflict", "cause"], conflict: ["conflict"], learn: ["learned"], solution: ["solved"], improve: ["queen"] };
+  const byStyle = { tree: ["queen", "out"], local: ["queen", "attack"], oracle: ["queen"], layers: ["undecided", "current"], solver: ["decided", "forced", "out", "struck", "current", "cause"] };
+  const byKind = { place: ["current"], reject: ["rejected", "attack"], remove: ["left"], move: ["left"], strike: ["struck"], revise: ["struck", "cause"], match: ["struck", "cause"], "dead-end": ["conflict"], backjump: ["conflict", "cause"], conflict: ["conflict"], learn: ["learned"], merge: ["queen", "merged", "out"], solution: ["solved"], improve: ["queen"] };
   const posed = [puzzle.givens.length > 0 && "given", puzzle.blocks.length > 0 && "block", puzzle.walls.stones && "wall"].filter(Boolean);
   return [...byStyle[recording.style], ...Object.keys(recording.times).flatMap((kind) => byKind[kind] ?? []), ...posed];
 }
@@ -79,7 +89,7 @@ function boardPicture(puzzle, recording, time, since) {
   const side = Math.max(n, width);
   const step = recording.steps[time - 1];
   const isGiven = ([row, col]) => givens.some(([r, c]) => r === row && c === col);
-  let scene = recording.style === "solver" ? sceneOfSolver(puzzle, recording, time, since) : sceneOfSearch(puzzle, recording, time);
+  let scene = ({ solver: sceneOfSolver, layers: sceneOfLayers }[recording.style] ?? sceneOfSearch)(puzzle, recording, time, since);
   // Where symmetry is broken, a solution may be an image of the board that the engine has.
   const whole = { solution: "solved", improve: "queen" }[step?.kind];
   if (whole) scene = { marks: { [whole]: step.squares.filter((square) => !isGiven(square)) }, lines: [], attacks: [] };
@@ -106,11 +116,11 @@ function boardPicture(puzzle, recording, time, since) {
     `<rect width="${100 * width}" height="${100 * n}" fill="#fffaf0"/>`,
     `<path fill="#eddcb9" d="${allSquares(puzzle).filter(([row, col]) => (row + col) % 2).map(([row, col]) => `M${100 * col} ${100 * row}h-100v-100h100z`).join("")}"/>`,
     ...(regions?.areas ?? []).map(({ path, tint, label }) => `<path class="region" d="${path}" fill="${tint}"><title>region ${escaped(label)}</title></path>`),
-    ...["out", "block"].map(layer),
+    ...["undecided", "out", "block"].map(layer),
     drawWalls(walls),
     regions ? `<path d="${regions.grid}" stroke="#1c212740" stroke-width="2"/><path class="borders" d="${regions.borders}" stroke="#1c2127" stroke-width="8" stroke-linecap="square"/>` : "",
     ...scene.attacks.map(([a, b]) => `<path class="attack" d="M${centre(a)}L${centre(b)}" stroke="#b3261e" stroke-width="9" stroke-dasharray="18 12"/>`),
-    ...["struck", "rejected", "left", "given", "queen", "decided", "forced", "solved", "cause", "current", "conflict", "learned"].map(layer),
+    ...["struck", "rejected", "left", "given", "queen", "merged", "decided", "forced", "solved", "cause", "current", "conflict", "learned"].map(layer),
     ...scene.lines.map(line),
     `<rect width="${100 * width}" height="${100 * n}" fill="none" stroke="#6d7580" stroke-width="${0.4 * side}"/>`,
   ].join("");

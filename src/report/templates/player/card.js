@@ -1,8 +1,8 @@
 // One engine's card: its board, counters, sentence, lists and picture.
-/* global boardPicture, countUpTo, drawCost, drawTree, escaped, graphPicture */
+/* global boardPicture, countUpTo, drawCurve, drawTree, escaped, graphPicture */
 /* exported showCard */
 
-const COUNTERS = { place: "placements", remove: "backtracks", reject: "rejected", revise: "revisions", match: "Hall sets", "dead-end": "dead ends", move: "moves", uphill: "worse moves", decide: "decisions", propagate: "propagations", conflict: "conflicts", learn: "learned", backjump: "jumps back", restart: "restarts", block: "blocking clauses", solution: "solutions" };
+const COUNTERS = { place: "placements", remove: "backtracks", reject: "rejected", revise: "revisions", match: "Hall sets", "dead-end": "dead ends", move: "moves", uphill: "worse moves", decide: "decisions", propagate: "propagations", conflict: "conflicts", learn: "learned", backjump: "jumps back", restart: "restarts", block: "blocking clauses", layer: "layers", merge: "merges", solution: "solutions" };
 const LONGEST_LIST = 200;
 
 /** What a run of propagation did, in one sentence. @param {Recording} recording @param {Step[]} run @param {string} piece */
@@ -71,13 +71,15 @@ function showPicture(card, puzzle, recording, time, scale) {
   const kind = recording.steps[time - 1]?.kind;
   const isGraph = recording.style === "solver" && (kind === "conflict" || kind === "learn");
   figure.className = isGraph ? "shows-graph" : "";
-  const captions = { tree: "Search tree", local: "Attacking pairs over time", solver: "Tree of decisions" };
+  const captions = { tree: "Search tree", local: "Attacking pairs over time", solver: "Tree of decisions", layers: "States in each layer" };
   const cut = kind === "learn" ? ", cut at the first unique implication point" : "";
   card.querySelector("figcaption").textContent = isGraph ? `Implication graph${cut}` : captions[recording.style];
   if (isGraph) {
     if (showGraph(graph, recording, time)) card.querySelector("figcaption").append("; it scrolls");
   } else if (recording.style === "local") {
-    drawCost(canvas, costs(puzzle, recording, time));
+    drawCurve(canvas, costs(puzzle, recording, time), "moves");
+  } else if (recording.style === "layers") {
+    drawCurve(canvas, [1, ...recording.timesOf("layer", time).map((layer) => recording.steps[layer - 1].states)], "squares");
   } else if (recording.style !== "oracle") {
     drawTree(canvas, recording, time, scale);
   }

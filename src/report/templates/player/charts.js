@@ -1,6 +1,6 @@
-// The search tree, and the cost of local search over time.
+// The search tree, and the curves of local search and of a count by layers.
 /* global countUpTo */
-/* exported drawTree, drawCost, treeWidth */
+/* exported drawTree, drawCurve, treeWidth */
 
 /** A cleared canvas, and the page's colours. @param {HTMLCanvasElement} canvas */
 function easel(canvas) {
@@ -59,22 +59,22 @@ function drawTree(canvas, recording, time, { columns, levels }) {
   }
 }
 
-/** @param {HTMLCanvasElement} canvas @param {number[]} costs At the start, and after each move so far. */
-function drawCost(canvas, costs) {
+/** @param {HTMLCanvasElement} canvas @param {number[]} values At the start, and after each step so far. @param {string} unit What the steps are. */
+function drawCurve(canvas, values, unit) {
   const { pen, width, height, colour } = easel(canvas);
-  const [most, moves] = [costs.reduce((a, b) => Math.max(a, b), 1), Math.max(costs.length - 1, 10)];
-  const [left, bottom] = [36, height - 24];
-  const x = (move) => left + (move * (width - left - 12)) / moves;
-  const y = (cost) => bottom - (cost * (bottom - 12)) / most;
+  const [most, steps] = [values.reduce((a, b) => Math.max(a, b), 1), Math.max(values.length - 1, 10)];
+  const [left, bottom] = [48, height - 24];
+  const x = (step) => left + (step * (width - left - 12)) / steps;
+  const y = (value) => bottom - (value * (bottom - 12)) / most;
   [pen.strokeStyle, pen.fillStyle, pen.lineWidth] = [colour("--soft"), colour("--soft"), 1];
   pen.stroke(new Path2D(`M${left} 6V${bottom}H${width - 6}`));
   [pen.textAlign, pen.textBaseline] = ["right", "middle"];
-  for (const cost of new Set([0, Math.floor(most / 2), most])) pen.fillText(cost, left - 8, y(cost));
-  pen.fillText(`${moves} moves`, width - 6, height - 10);
-  if (costs.length === 0) return;
-  [pen.strokeStyle, pen.fillStyle, pen.lineWidth, pen.lineJoin] = [colour("--accent"), colour("--accent"), moves > 400 ? 1 : 2.5, "round"];
-  pen.stroke(new Path2D(costs.map((cost, move) => `${move ? "L" : "M"}${x(move)} ${y(cost)}`).join("")));
+  for (const value of new Set([0, Math.floor(most / 2), most])) pen.fillText(value, left - 8, y(value));
+  pen.fillText(`${steps} ${unit}`, width - 6, height - 10);
+  if (values.length === 0) return;
+  [pen.strokeStyle, pen.fillStyle, pen.lineWidth, pen.lineJoin] = [colour("--accent"), colour("--accent"), steps > 400 ? 1 : 2.5, "round"];
+  pen.stroke(new Path2D(values.map((value, step) => `${step ? "L" : "M"}${x(step)} ${y(value)}`).join("")));
   pen.beginPath();
-  pen.arc(x(costs.length - 1), y(costs.at(-1)), 5, 0, 2 * Math.PI);
+  pen.arc(x(values.length - 1), y(values.at(-1)), 5, 0, 2 * Math.PI);
   pen.fill();
 }

@@ -2,7 +2,7 @@
 /* exported Recording, countUpTo */
 
 /** @typedef {[number, number]} Square Row and column, counted from 1. */
-/** @typedef {{kind: string, text: string, row?: number, col?: number, attacker?: Square, from?: Square, squares?: Square[], rows?: number[], literals?: number[], level?: number, cost?: number, group?: Square[]}} Step */
+/** @typedef {{kind: string, text: string, row?: number, col?: number, attacker?: Square, from?: Square, squares?: Square[], rows?: number[], literals?: number[], level?: number, cost?: number, group?: Square[], merged?: Square[], ruled_out?: Square[], states?: number}} Step */
 /** @typedef {{parent: TreeNode | null, square: Square | null, depth: number, born: number, leaf: number, solvedAt: number, strikes: number[]}} TreeNode */
 /** @typedef {{literal: number, level: number, kind: string, reason: number[], time: number, before: Assigned | null}} Assigned A link of the trail. */
 /** @typedef {{squares: [Square, number[]][], names: [string, string][]}} Glossary */
@@ -23,7 +23,7 @@ class Recording {
   /** @param {{about: object, style: string, glossary: Glossary | null, steps: number[]}} run @param {Step[]} events */
   constructor({ about, style, glossary, steps }, events) {
     this.about = about;
-    /** `tree`, `local`, `oracle` for a solver that shows only its models, or `solver`. */
+    /** `tree`, `local`, `layers`, `oracle` for a solver that shows only its models, or `solver`. */
     this.style = style;
     this.glossary = glossary;
     this.steps = steps.map((index) => events[index]);
