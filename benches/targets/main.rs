@@ -20,13 +20,14 @@ mod modelling;
 mod rules;
 mod scaling;
 mod verdicts;
+mod zdd;
 
 use std::process::ExitCode;
 
 /// Name, what it needs, and the benchmark.
 type Benchmark = (&'static str, Option<&'static str>, fn());
 
-const BENCHMARKS: [Benchmark; 33] = [
+const BENCHMARKS: [Benchmark; 36] = [
     ("counters", None, counting::counters),
     ("threads", None, counting::threads),
     ("shards", None, counting::shards),
@@ -35,6 +36,13 @@ const BENCHMARKS: [Benchmark; 33] = [
     ("huge", None, instances::huge),
     ("marking", None, marking::marking),
     ("rules", None, rules::built_in),
+    ("zdd", None, zdd::scaling),
+    (
+        "zdd-peers",
+        Some("python3 with graphillion and pyganak, and ten minutes"),
+        zdd::against_peers,
+    ),
+    ("zdd-reach", Some("an hour"), zdd::reach),
     ("auto", Some("fifteen minutes"), auto::against_the_best),
     (
         "regions",

@@ -109,7 +109,7 @@ impl Args {
             "Under any rules: {any}. Where they are an exact cover: {covers}.\n\
              With one piece in each row: {by_rows}.\n\
              Counting on the torus and with superqueens: {classic}. Only for domination: {dominating}.\n\
-             On rectangles and with walls: {any_board}.\n\
+             On rectangles: {any_board}.\n\
              What CP courses call first-fail is mrv; our first-fail also branches on columns, and is tuned.\n\
              `compare` and `trace` take a family's name, shown in brackets, for all its engines.\n\
              Open rows are those without a given queen. These are limits of size: most engines run out of time\n\

@@ -316,6 +316,7 @@ impl Sweep {
         let plain = Options {
             threads,
             seed,
+            max_memory: self.options.max_memory,
             ..Options::default()
         };
         let engines = self.chosen_engines()?.into_iter().map(|about| {

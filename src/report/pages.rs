@@ -215,6 +215,7 @@ pub(crate) fn trace(
                         event.level,
                         &event.squares,
                         &event.group,
+                        (event.row, event.col),
                     ))
                     .or_insert((next, event))
                     .0,

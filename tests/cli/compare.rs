@@ -77,7 +77,7 @@ fn a_row_has_its_samples_counters_and_sizes() {
     );
     assert_eq!(
         rows[0]["counters"],
-        json!({ "placements": 113, "backtracks": 105, "checks": 876, "calls": 114, "steps": null, "decisions": null, "propagations": null, "conflicts": null, "learned": null, "restarts": null, "nodes": null, "failures": null })
+        json!({ "placements": 113, "backtracks": 105, "checks": 876, "calls": 114, "steps": null, "decisions": null, "propagations": null, "conflicts": null, "learned": null, "restarts": null, "nodes": null, "failures": null, "states": null, "widest_layer": null })
     );
     let samples = rows[1]["samples"].as_array().unwrap();
     assert!(samples.len() == 3 && samples.contains(&rows[1]["seconds"]));

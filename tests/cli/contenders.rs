@@ -52,7 +52,8 @@ fn a_program_gets_the_problem_and_is_cross_checked() {
     ))
     .expect(0)
     .says("{problem}");
-    desk.run("queens compare --help").says("{n} is the size");
+    desk.run("queens compare --help")
+        .says("{n} and {width} are the size");
 }
 
 #[cfg(unix)]

@@ -191,7 +191,7 @@ fn a_trace_shows_layers_and_merges() {
         .run("queens trace 2x3 --rules kings --pieces any --engine zdd")
         .expect(0);
     trace
-        .says("Merge {} and {(1,1)}")
+        .says("Merge {(2,1)} and {(1,1)}: both rule out (1,2) (2,2),")
         .says("The layer after (2,3) has 1 state, for 11 partial placements.");
     desk.run("queens trace 30 --engine zdd --output wide.txt");
     assert!(desk.read("wide.txt").contains("too many to show"));

@@ -74,10 +74,11 @@ fn compare_chooses_engines_that_take_the_rules() {
             "groups",
             "dpll",
             "cdcl",
-            "sat"
+            "sat",
+            "zdd"
         ])
     );
-    assert_eq!(each(&all["results"], "count"), json!(vec![1; 9]));
+    assert_eq!(each(&all["results"], "count"), json!(vec![1; 10]));
     let formulas =
         desk.json("queens compare 4 --rules domination --model all --cardinality all --runs 1");
     assert_eq!(each(&formulas["results"], "count"), json!(vec![12; 8]));

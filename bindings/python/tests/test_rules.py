@@ -88,3 +88,26 @@ def test_rectangles_walls_and_ranges_of_pieces():
     assert queens.trace(problem).width == 5
     with pytest.raises(queens.InputError, match="write 3..5"):
         queens.count(4, pieces="5..3")
+
+
+def test_a_count_is_exact_beyond_what_python_parses_by_default():
+    # Kings on one row are counted by the Fibonacci numbers.
+    a, b = 1, 2
+    for _ in range(30_000):
+        a, b = b, a + b
+    assert queens.count("1x30000", rules="kings", pieces="any") == a > 10**4300
+    rows = queens.compare(12, ["zdd"], rules="kings", pieces="any", runs=1).results
+    assert rows[0]["count"] == 69645620389200894313
+
+
+def test_counts_are_broken_down_and_solutions_are_drawn():
+    assert queens.count(8, by="square")[0] == [4, 8, 16, 18, 18, 16, 8, 4]
+    assert queens.count("1x3", rules="kings", pieces="any", by="pieces") == {0: 1, 1: 3, 2: 1}
+    drawn = queens.solutions(6, random=True, seed=1)
+    boards = [tuple(next(drawn)) for _ in range(100)]
+    assert len(set(boards)) == 4
+    assert tuple(queens.solve(6, random=True, seed=1)) == boards[0]
+    with pytest.warns(UserWarning, match="random=True"):
+        queens.solve(6, rules="kings", seed=1)
+    with pytest.raises(queens.NoAnswer, match="memory limit of 5 MB"):
+        queens.count(24, rules="knights", pieces="any", engine="zdd", max_memory="5MB")

@@ -47,7 +47,11 @@ pub fn by_pieces(engine: &dyn Engine, run: &Run<'_>) -> Flow {
         };
         let by_layers = if is_auto(engine) {
             zdd::count_alongside(problem, true, run, &|| true, |run| {
-                run.list(&Searches, problem, &tally)
+                // To build and validate a solution takes about this many nanoseconds.
+                let work = 10 * problem.geometry().memberships(problem.rules().list());
+                run.list(&Searches, problem, &|solution| {
+                    run.count_steps(work).and_then(|()| tally(solution))
+                })
             })?
         } else {
             run.list(engine, problem, &tally)?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
@@ -223,18 +223,20 @@ fn at_the_memory_limit_it_says_how_far_it_got() {
 #[test]
 fn samples_are_uniform() {
     const EXPECTED: u64 = 200;
-    /// Chi-squared with 34 degrees of freedom is outside this range once in 500 times.
-    const PLAUSIBLE: std::ops::Range<f64> = 14.06..65.25;
+    /// Five runs have 170 degrees of freedom together. Chi-squared is then outside this range once in 500 times.
+    const PLAUSIBLE: std::ops::Range<f64> = 118.7..232.7;
     let problem = any_number("kings", 3, 3);
-    for (engine, seed) in iproduct!([&Zdd as &dyn Engine, &Groups], 1..=3) {
-        let drawn = samples(&problem, engine, 35 * EXPECTED, seed);
-        let observed: HashMap<_, _> = drawn.iter().counts();
-        assert_eq!(observed.len(), 35);
-        let chi_squared: f64 = observed
-            .values()
-            .map(|&seen| (seen as f64 - EXPECTED as f64).powi(2) / EXPECTED as f64)
-            .sum();
+    for engine in [&Zdd as &dyn Engine, &Groups] {
+        let mut chi_squared = 0.0;
+        for seed in 1..=5 {
+            let drawn = samples(&problem, engine, 35 * EXPECTED, seed);
+            assert_eq!(samples(&problem, engine, 10, seed), drawn[..10]);
+            let observed: HashMap<_, _> = drawn.iter().counts();
+            assert_eq!(observed.len(), 35);
+            for &seen in observed.values() {
+                chi_squared += (seen as f64 - EXPECTED as f64).powi(2) / EXPECTED as f64;
+            }
+        }
         assert!(PLAUSIBLE.contains(&chi_squared), "{chi_squared}");
-        assert_eq!(samples(&problem, engine, 10, seed), drawn[..10]);
     }
 }
