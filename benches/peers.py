@@ -13,8 +13,6 @@ import sys
 import time
 from collections.abc import Callable
 
-Square = tuple[int, int]
-
 # Whether two pieces attack each other when they are so many rows and columns apart.
 ATTACKS: dict[str, Callable[[int, int], bool]] = {
     "kings": lambda rows, cols: max(rows, cols) == 1,
@@ -25,9 +23,9 @@ ATTACKS: dict[str, Callable[[int, int], bool]] = {
 
 
 def with_graphillion(n: str, rules: str, pieces: str, order: str) -> Callable[[], int]:
-    from graphillion import Universe, VertexSetSet  # type: ignore
+    from graphillion import Universe, VertexSetSet
 
-    squares: list[Square] = list(itertools.product(range(int(n)), repeat=2))
+    squares = [(row, col) for row in range(int(n)) for col in range(int(n))]
     if order == "colours":
         squares.sort(key=lambda square: (sum(square) % 2, sum(square), square))
     pairs = itertools.combinations(squares, 2)
@@ -42,7 +40,7 @@ def with_graphillion(n: str, rules: str, pieces: str, order: str) -> Callable[[]
 
 
 def with_ganak(file: str, squares: str) -> Callable[[], int]:
-    import pyganak  # type: ignore
+    import pyganak
 
     with open(file) as lines:
         clauses = [[int(word) for word in line.split()[:-1]] for line in lines if line[0] not in "cp"]

@@ -25,8 +25,7 @@ pub enum Hint {
     Rules,
     /// The built-in rules `independent`.
     IndependentRules,
-    /// Where to find a rules file to start from.
-    BuiltInRules,
+
     Stars,
     Pieces,
     UpToSymmetry,
@@ -60,7 +59,7 @@ pub fn command_line(hint: &Hint) -> String {
         Hint::Wall => "--wall",
         Hint::IndependentRules => "--rules independent",
         Hint::Rules => "--rules",
-        Hint::BuiltInRules => "`queens rules superqueens` prints a file",
+
         Hint::Stars => "--stars",
         Hint::Pieces => "--pieces K",
         Hint::UpToSymmetry => "--up-to-symmetry",

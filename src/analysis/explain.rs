@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::conflict::{self, Conflict};
 use crate::engines::{Answer, find_one};
 use crate::message::{Hint, Message, text};
 use crate::problem::{Direction, Fault, Group, OpenBoard, Problem, Rule, Shape, Solution, Square};
@@ -19,8 +20,10 @@ use crate::words::counted;
 pub struct Explanation {
     pub(crate) problem: Problem,
     pub(crate) finding: Finding,
-    /// If nothing that is given or blocked is to blame: the names of some rules that already conflict.
-    pub(crate) rules: Vec<String>,
+    /// If the pre-placed pieces and the blocks are not to blame: some rules that already conflict.
+    pub(crate) rules: Vec<Rule>,
+    /// A few groups that cannot all be satisfied, if there is no simpler reason.
+    pub(crate) conflict: Option<Conflict>,
 }
 
 impl Explanation {
@@ -85,39 +88,25 @@ pub(crate) fn explain_with_progress(
     let finding = find(problem, options, limit, progress);
     let rules = match &finding {
         Finding::Impossible { reason, .. } if reason.is_plain() && !problem.is_default() => {
-            conflicting_rules(reason, options, limit)
+            conflict::fewest_rules(reason, options, limit)
+                .rules()
+                .list()
+                .to_vec()
         }
         _ => Vec::new(),
+    };
+    let conflict = match &finding {
+        Finding::Impossible { reason, .. } if in_words(reason).is_none() => {
+            conflict::find(reason, options, limit)
+        }
+        _ => None,
     };
     Explanation {
         problem: problem.clone(),
         finding,
         rules,
+        conflict,
     }
-}
-
-/// Drops each rule that the problem stays impossible without, as far as a brief search tells.
-fn conflicting_rules(problem: &Problem, options: &Options, limit: &Limit) -> Vec<String> {
-    let names = |problem: &Problem| {
-        problem
-            .rules()
-            .list()
-            .iter()
-            .map(|rule| rule.name.clone())
-            .dedup()
-            .collect_vec()
-    };
-    let (mut rest, limit) = (
-        problem.with_total(None),
-        limit.within(Duration::from_secs(5)),
-    );
-    for name in names(problem) {
-        let fewer = rest.without_rule(&name);
-        if find_one(&fewer, options, &limit.first_half()) == Answer::No {
-            rest = fewer;
-        }
-    }
-    names(&rest)
 }
 
 fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(usize)) -> Finding {
@@ -305,16 +294,13 @@ pub(crate) fn in_words(problem: &Problem) -> Option<String> {
     let (mut rest, mut steps) = (problem.clone(), Vec::new());
     while steps.len() <= 4 {
         let (rule, group) = tightest(&rest)?;
-        let name = match problem.is_default() {
-            true => geometry.name_of(rule, group.number),
-            false => format!(
-                "{} (rule '{}')",
-                geometry.name_of(rule, group.number),
-                rule.name
-            ),
-        };
+        let name = geometry.name_of(rule, group.number) + &rule.citation();
         if is_starved(&group) {
             let lack = match group.members.len() {
+                0 if rule.is_cover() => format!(
+                    "no {piece} can cover {}",
+                    problem.size().square_at(group.number)
+                ),
                 0 => format!("{name} has no square left"),
                 left => format!(
                     "{name} needs {} and has {} left",
@@ -330,7 +316,7 @@ pub(crate) fn in_words(problem: &Problem) -> Option<String> {
         } else if group.members.len() > group.at_least {
             return None;
         }
-        steps.push(format!("{name} must take {}", group.members[0]));
+        steps.push(format!("{name} needs a {piece} on {}", group.members[0]));
         rest = rest.with([group.members[0]], []);
     }
     None

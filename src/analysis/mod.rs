@@ -4,6 +4,7 @@
 
 pub(crate) mod check;
 pub(crate) mod commentary;
+mod conflict;
 pub(crate) mod decode;
 mod explain;
 pub(crate) mod generate;

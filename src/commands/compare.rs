@@ -297,6 +297,10 @@ impl Audience for Watcher<'_> {
         self.context.progress(Progress::RowStarts(row));
     }
 
+    fn sampled(&mut self, row: &Record, seconds: f64) {
+        self.context.progress(Progress::RowSampled(row, seconds));
+    }
+
     fn finished(&mut self, row: &Record) {
         self.journal.keep(row);
         self.context.progress(Progress::RowFinished(row));

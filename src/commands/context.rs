@@ -52,6 +52,8 @@ pub(crate) enum Progress<'a> {
     /// A comparison starts, with this many rows.
     Comparison(&'a Environment, usize),
     RowStarts(&'a Record),
+    /// The row has an answer after a run of so many seconds.
+    RowSampled(&'a Record, f64),
     RowFinished(&'a Record),
     /// The work is over, and its answer is about to be shown.
     Done,

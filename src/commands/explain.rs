@@ -49,5 +49,6 @@ pub(crate) fn run(request: &Request, context: &Context) -> Result<Explanation, C
         problem,
         finding: Finding::Unknown,
         rules: Vec::new(),
+        conflict: None,
     }))
 }

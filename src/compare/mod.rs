@@ -21,7 +21,7 @@ pub(crate) mod journal;
 mod labels;
 pub(crate) mod measure;
 pub(crate) mod merge;
-mod record;
+pub(crate) mod record;
 pub(crate) mod resume;
 pub(crate) mod row_spec;
 pub(crate) mod sample;

@@ -32,6 +32,8 @@ pub(crate) trait Session {
 /// Hears how the sweep goes.
 pub(crate) trait Audience: Send {
     fn about_to_run(&mut self, row: &Record);
+    /// The row has an answer after a run of so many seconds. It may get more runs.
+    fn sampled(&mut self, _row: &Record, _seconds: f64) {}
     fn finished(&mut self, row: &Record);
 }
 
@@ -251,10 +253,12 @@ impl<'a> Schedule<'a> {
         }
 
         let is_long = sample.seconds >= LONG_RUN_SECONDS;
+        let seconds = sample.seconds;
         if !is_warm_up || is_long && !request.stats {
             row.samples.push(sample);
             row.record.set_times(&row.samples);
         }
+        lock(&self.audience).sampled(&row.record, seconds);
         row.samples.len()
             >= self.design.runs.unwrap_or(if is_long {
                 DEFAULT_LONG_RUNS

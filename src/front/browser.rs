@@ -83,7 +83,7 @@ fn command(request: &Request) -> String {
     let verb = match request.task {
         Task::Engines => "engines",
         Task::Rules => "rules",
-        Task::Problem | Task::Scene | Task::Solve => "solve",
+        Task::Problem | Task::Scene | Task::Judge | Task::Solve => "solve",
         Task::Count => "count",
         Task::Explain => "explain",
         Task::Trace => "trace",
@@ -155,6 +155,30 @@ fn command(request: &Request) -> String {
         ("--value", list(&request.parts.value)),
         ("--restarts", list(&request.parts.restarts)),
         ("--goal", request.goal.clone()),
+        ("--by", request.by.clone()),
+        (
+            "--seed",
+            request
+                .seeds
+                .first()
+                .filter(|_| request.random)
+                .map(u64::to_string),
+        ),
+        (
+            "--timeout",
+            request
+                .timeout
+                .clone()
+                .filter(|_| request.task == Task::Compare),
+        ),
+        ("--runs", request.runs.clone()),
+        (
+            "--max-memory",
+            request
+                .max_memory
+                .clone()
+                .filter(|_| request.task == Task::Compare),
+        ),
         (
             "--output",
             (request.task == Task::Trace).then(|| "trace.html".to_owned()),
@@ -162,6 +186,7 @@ fn command(request: &Request) -> String {
     ]);
     let switches = [
         ("--all", request.all),
+        ("--random", request.random),
         ("--up-to-symmetry", request.up_to_symmetry),
     ];
     let words = (operands.iter().map(|word| as_word(word)))

@@ -89,19 +89,23 @@ pub(super) fn compare(request: &Request, context: &Context) -> Result<Reply, Com
     };
     reply(
         &commands::compare::run(typed, context, &mut MaxRows(max_rows))?,
-        Format::Table,
+        format(request)?,
         &selection,
     )
 }
 
-pub(super) fn report(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+fn format(request: &Request) -> Result<Format, CommandError> {
     let name = request.format.as_deref().unwrap_or("table");
-    let format = Format::named(name).ok_or_else(|| {
+    Format::named(name).ok_or_else(|| {
         CommandError::input(format!(
             "there is no format {}; choose from txt, md, csv, json, tex, pgf, svg, html",
             quoted(name)
         ))
-    })?;
+    })
+}
+
+pub(super) fn report(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let format = format(request)?;
     reply(
         &commands::report::run(&[request.input()?], context)?,
         format,

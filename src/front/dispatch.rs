@@ -25,6 +25,7 @@ pub(super) fn answer(
         ),
         Task::Rules => lab::rules(request, timed),
         Task::Scene => lab::scene(request, timed),
+        Task::Judge => lab::judge(request, timed),
         Task::Size => lab::size(request, timed),
         Task::Problem => solving::problem(request, timed),
         Task::Count => solving::count(request, context),

@@ -1,17 +1,18 @@
 //! What the playground has to know to show a problem under any rules.
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use serde_json::json;
 
 use super::reply::Reply;
 use super::request::Request;
 use crate::commands::{CommandError, Context, ErrorKind};
-use crate::problem::{OpenBoard, crowded_groups};
+use crate::problem::validate::faults;
+use crate::problem::{Fault, Square};
 use crate::report::artwork;
 use crate::sat::{Formula, Model};
 
-/// More broken rules than this would hide each other.
-const MOST_BREACHES: usize = 12;
+/// The faults of a placement are listed up to this many.
+const MAX_FAULTS: usize = 5_000;
 
 /// What some rules ask of a problem, and which engines take them.
 pub(super) fn rules(request: &Request, context: &Context) -> Result<Reply, CommandError> {
@@ -35,29 +36,62 @@ pub(super) fn rules(request: &Request, context: &Context) -> Result<Reply, Comma
     }))
 }
 
-/// The groups of each rule, and what the given pieces do to them.
+/// The groups of each rule, and the models and engines that support the problem.
 pub(super) fn scene(request: &Request, context: &Context) -> Result<Reply, CommandError> {
     let problem = request.load_problem(context)?;
-    let rules = artwork::groups(&problem, |_| true);
-    let open = OpenBoard::new(&problem).squares;
-    let ruled_out = problem
-        .size()
-        .squares()
-        .filter(|square| open.binary_search(square).is_err());
-    let breaches = crowded_groups(&problem, problem.queens()).take(MOST_BREACHES);
-    let breaches = breaches.map(|fault| {
-        json!({ "words": fault.to_string(), "pieces": fault.queens(), "group": fault.group() })
-    });
+    let rules = artwork::groups(&problem, |_| true)
+        .map_err(|error| CommandError::new(ErrorKind::TooLarge, error.to_string()))?;
     let models = Model::all().filter(|model| model.suits(problem.geometry()));
+    let engines = context
+        .engines
+        .iter()
+        .map(|engine| engine.about())
+        .filter(|about| about.supports(&problem));
     Reply::of(&json!({
-        "rules": rules.map_err(|error| CommandError::new(ErrorKind::TooLarge, error.to_string()))?,
-        "ruled_out": ruled_out.collect_vec(),
-        "breaches": breaches.collect_vec(),
+        "rules": rules,
         "models": models.map(Model::name).collect_vec(),
+        "engines": engines.map(|about| about.name).collect_vec(),
     }))
 }
 
-/// That of the default formula.
+/// Judges the pre-placed pieces together with those of the player. The objective is not judged.
+pub(super) fn judge(request: &Request, context: &Context) -> Result<Reply, CommandError> {
+    let problem = request.load_problem(context)?;
+    let pieces = problem
+        .queens()
+        .iter()
+        .chain(&request.placed)
+        .copied()
+        .sorted()
+        .dedup()
+        .collect_vec();
+    let (broken, lacking): (Vec<Fault>, Vec<Fault>) = faults(&problem, &pieces, MAX_FAULTS)
+        .into_iter()
+        .partition(|fault| !fault.queens().is_empty());
+    let broken = broken.iter().unique_by(|fault| fault.to_string());
+    let broken = broken.map(|fault| json!({ "words": fault.to_string(), "pieces": fault.queens(), "group": fault.group() }));
+    let (uncovered, needs): (Vec<Square>, Vec<String>) =
+        lacking.iter().partition_map(|fault| match fault {
+            Fault::Breach(breach) => breach
+                .uncovered
+                .map_or_else(|| Either::Right(fault.to_string()), Either::Left),
+            _ => Either::Right(fault.to_string()),
+        });
+    let free = problem
+        .size()
+        .squares()
+        .filter(|square| pieces.binary_search(square).is_err());
+    let ruled_out = free
+        .filter_map(|square| Some((square, problem.geometry().reason_against(square, &pieces)?)));
+    Reply::of(&json!({
+        "broken": broken.collect_vec(),
+        "uncovered": uncovered.into_iter().unique().collect_vec(),
+        "needs": needs,
+        "ruled_out": ruled_out.collect_vec(),
+    }))
+}
+
+/// The size of the default formula.
 pub(super) fn size(request: &Request, context: &Context) -> Result<Reply, CommandError> {
     let formula = Formula::new(&request.load_problem(context)?, Default::default())?;
     Reply::of(&json!({ "variables": formula.variables(), "clauses": formula.size().clauses }))

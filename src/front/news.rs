@@ -1,16 +1,17 @@
-//! Collects a command's warnings for its reply, and tells a page how the work goes.
+//! Collects a command's warnings for its reply, and reports its progress to a page.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
 use crate::commands::supervisor::Runtime;
 use crate::commands::{Context, Listener, Progress, Remark};
-use crate::compare::{Comparison, Environment, Record};
+use crate::compare::Record;
+use crate::compare::record::Key;
 use crate::engines::Engines;
 use crate::limit::Limit;
 use crate::message::Wording;
-use crate::report::Format;
 use crate::search::lock;
 
 #[derive(Default)]
@@ -18,14 +19,25 @@ pub(super) struct News {
     /// Sends JSON to the page, if there is one.
     page: Option<fn(&str)>,
     warnings: Mutex<Vec<String>>,
-    /// A page can stop a comparison only by ending its worker, so it is sent the rows so far.
-    comparison: Mutex<Option<RunningComparison>>,
+    comparison: Mutex<RunningComparison>,
 }
 
+#[derive(Default)]
 struct RunningComparison {
-    environment: Environment,
-    rows: Vec<Record>,
+    /// The position of each row that the page has been sent.
+    positions: HashMap<Key, usize>,
+    finished: usize,
     total: usize,
+}
+
+impl RunningComparison {
+    /// A page can stop a comparison only by ending its worker, so it is sent each row after every run. The
+    /// row is sent as text, because JavaScript would round a long count.
+    fn row(&mut self, row: &Record) -> Value {
+        let next = self.positions.len();
+        let position = *self.positions.entry(row.key()).or_insert(next);
+        json!({ "position": position, "row": serde_json::to_string(row).ok() })
+    }
 }
 
 impl News {
@@ -54,7 +66,7 @@ impl News {
         std::mem::take(&mut lock(&self.warnings))
     }
 
-    /// What the page should hear of this progress, if anything.
+    /// Returns the message for the page about this progress, if there is one.
     fn describe(&self, progress: Progress<'_>) -> Option<Value> {
         let mut comparison = lock(&self.comparison);
         match progress {
@@ -63,25 +75,23 @@ impl News {
                 (done % total.div_ceil(100) == 0).then(|| json!({ "done": done, "total": total }))
             }
             Progress::Comparison(environment, total) => {
-                *comparison = Some(RunningComparison {
-                    environment: environment.clone(),
-                    rows: Vec::new(),
-                    total,
-                });
-                None
+                comparison.total = total;
+                Some(json!({ "environment": environment }))
             }
             Progress::RowStarts(row) => {
-                let RunningComparison { rows, total, .. } = comparison.as_ref()?;
                 let words = format!("{} on {}", row.engine, row.subject.name());
-                Some(json!({ "words": words, "done": rows.len(), "total": total }))
+                Some(
+                    json!({ "words": words, "done": comparison.finished, "total": comparison.total }),
+                )
             }
+            // Until the row has a timed run, the time of its warm-up run stands in.
+            Progress::RowSampled(row, seconds) => Some(comparison.row(&Record {
+                seconds: row.seconds.or(Some(seconds)),
+                ..row.clone()
+            })),
             Progress::RowFinished(row) => {
-                let RunningComparison {
-                    environment, rows, ..
-                } = comparison.as_mut()?;
-                rows.push(row.clone());
-                let so_far = Comparison::new(environment.clone(), rows.clone(), false);
-                Some(json!({ "so_far": so_far.render(Format::Json).ok() }))
+                comparison.finished += 1;
+                Some(comparison.row(row))
             }
             Progress::Search(_) | Progress::Done => None,
         }

@@ -30,8 +30,10 @@ pub(super) enum Task {
     Problem,
     /// What rules ask for, whatever the board.
     Rules,
-    /// The groups of a problem, and those that its given pieces break.
+    /// The groups of a problem.
     Scene,
+    /// How the pieces that a player has placed stand.
+    Judge,
     /// The size of a problem's formula.
     Size,
     Count,
@@ -117,7 +119,7 @@ pub(super) struct Request {
     pub(super) numbering: Option<String>,
     /// The text of a map file.
     pub(super) map: Option<String>,
-    /// Queens to draw on the problem.
+    /// Pieces to draw on the problem, or to judge.
     pub(super) placed: Vec<Square>,
     /// Of the solutions, or of a group of clauses: how many to pass over, and how many to give.
     pub(super) skip: usize,

@@ -95,6 +95,8 @@ pub(super) fn count(request: &Request, context: &Context) -> Result<Reply, Comma
     let answer = commands::count::run(&typed, context, |_| Ok(()))?;
     check_complete(&answer.record)?;
     Ok(Reply {
+        // JavaScript would round a long count in the fields.
+        text: answer.record.count.clone().unwrap_or_default().to_string(),
         counters: answer.record.counters.unwrap_or_default(),
         ..Reply::of(&answer)?
     })

@@ -103,9 +103,7 @@ fn a_verdict_is_drawn_and_a_name_stays_text() {
 fn a_page_gets_the_groups_of_its_rules_and_the_line_of_a_mistake() {
     let scene = |rule: &str| {
         let rules = json!({ "file": text("mine.toml", &format!("rules = [\n{rule}\n]")) });
-        ask(
-            json!({ "task": "scene", "problems": [{ "n": "3", "queens": ["1,1", "2,2"], "rules": rules }] }),
-        )
+        ask(json!({ "task": "scene", "problems": [{ "n": "3", "rules": rules }] }))
     };
     let fields =
         scene(r#"{ each = "window", size = [2, 3], at-most = 1 }"#)["reply"]["fields"].take();
@@ -113,7 +111,7 @@ fn a_page_gets_the_groups_of_its_rules_and_the_line_of_a_mistake() {
         fields["rules"][0]["groups"],
         json!([[0, 1, 2, 3, 4, 5], [3, 4, 5, 6, 7, 8]])
     );
-    assert_eq!(fields["breaches"][0]["pieces"], json!([[1, 1], [2, 2]]));
+
     assert_eq!(
         scene(r#"{ each = "rows", at-most = 1 }"#)["refusal"]["line"],
         2
@@ -135,11 +133,41 @@ fn the_rows_of_a_race_so_far_make_a_report() {
         json!({ "task": "compare", "problems": [{ "n": "5" }], "engines": ["bitmask", "dlx"], "runs": "1" }),
     );
     let news = NEWS.take();
-    let so_far = news
+    let environment = news
         .iter()
-        .find_map(|news| news["so_far"].as_str())
+        .find_map(|news| news.get("environment"))
         .unwrap();
+    let row = news.iter().find_map(|news| news["row"].as_str()).unwrap();
+    let so_far = &format!(
+        r#"{{"schema":1,"environment":{environment},"results":[{row}],"agree":true,"finished":false}}"#
+    );
     let reply = ask(json!({ "task": "report", "input": text("rows", so_far) }))["reply"].take();
     assert_eq!(reply["fields"]["results"].as_array().unwrap().len(), 1);
     assert!(reply["html"].as_str().unwrap().contains("cut short"));
+}
+
+#[test]
+fn a_placement_is_judged_in_visible_terms() {
+    let judge = |rules: &str, placed: Value| {
+        let problem = json!({ "n": "3", "rules": { "name": rules } });
+        ask(json!({ "task": "judge", "problems": [problem], "placed": placed }))["reply"]["fields"]
+            .take()
+    };
+    let kings = judge("kings", json!([[1, 1], [2, 2]]));
+    assert_eq!(
+        kings["broken"][0]["words"],
+        "the king on (1,1) is next to the king on (2,2)"
+    );
+    assert_eq!(
+        kings["ruled_out"][0],
+        json!([[1, 2], "next to the king on (1,1)"])
+    );
+    assert_eq!(
+        judge("domination", json!([[1, 1]]))["uncovered"],
+        json!([[2, 3], [3, 2]])
+    );
+    assert_eq!(
+        judge("queens", json!([[1, 1], [3, 2]]))["needs"],
+        json!(["row 2 has no queen"])
+    );
 }

@@ -19,7 +19,7 @@ pub(super) fn python(hint: &Hint) -> String {
         Hint::Wall => "the wall",
         Hint::IndependentRules => "rules=\"independent\"",
         Hint::Rules => "rules=",
-        Hint::BuiltInRules => "queens.rules() has files",
+
         Hint::Stars => "stars=",
         Hint::Pieces => "pieces=K",
         Hint::UpToSymmetry => "up_to_symmetry=True",
@@ -48,7 +48,7 @@ pub(super) fn playground(hint: &Hint) -> String {
         Hint::Wall => "the wall",
         Hint::IndependentRules => "the rules \"independent\"",
         Hint::Rules => "the choice of rules",
-        Hint::BuiltInRules => "choose built-in rules",
+
         Hint::Stars => "the number of stars",
         Hint::Pieces => "a number K of pieces",
         Hint::UpToSymmetry => "\"up to symmetry\"",

@@ -68,6 +68,9 @@ pub(crate) fn groups(
             "name": rule.name,
             "line": rule.line,
             "words": rule.bounds(problem.rules().piece(), None),
+            "relation": rule.relation(),
+            "full": rule.in_a_full_group(problem.rules().piece()),
+            "citation": rule.citation(),
             "room": rule.at_most.min(problem.size().area()),
             "groups": Vec::from_iter(groups.map(|group| group.members)),
         })

@@ -20,6 +20,21 @@ impl fmt::Display for Explanation {
 }
 
 impl Explanation {
+    /// Why there is no solution, if one sentence can say it.
+    fn sentence(&self) -> Option<String> {
+        in_words(self.reason()?).or_else(|| Some(self.conflict.as_ref()?.words.clone()))
+    }
+
+    /// The rules that conflict, if the rules alone are to blame.
+    fn rules_in_words(&self) -> Option<String> {
+        let rules = self
+            .rules
+            .iter()
+            .map(|rule| rule.bounds(self.problem.rules().piece(), None))
+            .join("; ");
+        (!rules.is_empty()).then(|| format!("no placement satisfies all of these rules: {rules}"))
+    }
+
     pub(crate) fn account(&self) -> Account<'_> {
         let (is_good, parts) = match &self.finding {
             Finding::Solvable(solution) => {
@@ -33,16 +48,13 @@ impl Explanation {
                 )
             }
             Finding::Impossible { reason, is_minimal } => {
-                let names = self.rules.iter().map(|name| format!("'{name}'")).join(", ");
-                let rules = (!names.is_empty())
-                    .then(|| Part::Paragraph(format!("These rules alone allow none: {names}.")));
-                (
-                    Some(false),
-                    why_not(reason, *is_minimal)
-                        .into_iter()
-                        .chain(rules)
-                        .collect(),
-                )
+                let rules = self.rules_in_words().filter(|_| self.sentence().is_none());
+                let words = self
+                    .sentence()
+                    .into_iter()
+                    .chain(rules)
+                    .map(|words| Part::Paragraph(sentence(&words)));
+                (Some(false), why_not(reason, *is_minimal, words.collect()))
             }
             Finding::Unknown => {
                 let verdict =
@@ -72,9 +84,17 @@ impl Serialize for Explanation {
             .serialize(serializer),
             Finding::Impossible { reason, is_minimal } => {
                 let (queens, blocks) = (reason.queens(), reason.blocked_squares().collect_vec());
-                let mut fields = json!({ "solvable": false, "queens": queens, "blocks": blocks, "minimal": is_minimal, "sentence": in_words(reason) });
+                let mut fields = json!({ "solvable": false, "queens": queens, "blocks": blocks, "minimal": is_minimal, "sentence": self.sentence() });
+                if let Some(conflict) = &self.conflict {
+                    fields["groups"] = json!(conflict.groups);
+                }
                 if !self.rules.is_empty() {
-                    fields["rules"] = json!(self.rules);
+                    fields["rules"] = self
+                        .rules
+                        .iter()
+                        .map(|rule| rule.name.as_str())
+                        .dedup()
+                        .collect();
                 }
                 fields.serialize(serializer)
             }
@@ -83,14 +103,16 @@ impl Serialize for Explanation {
     }
 }
 
-fn why_not(reason: &Problem, is_minimal: bool) -> Vec<Part<'_>> {
+fn why_not<'a>(reason: &'a Problem, is_minimal: bool, words: Vec<Part<'a>>) -> Vec<Part<'a>> {
     let blocks = &reason.blocked_squares().collect_vec()[..];
-    let words = in_words(reason).map(|words| Part::Paragraph(sentence(&words)));
+
     if reason.is_plain() {
-        let verdict = Part::Verdict("No solution, whatever is given or blocked.".to_owned());
+        let verdict = Part::Verdict(
+            "No solution, even without pre-placed pieces and blocked squares.".to_owned(),
+        );
         return [verdict].into_iter().chain(words).collect();
     }
-    let given = format!("given {}", reason.rules().piece().name());
+    let given = format!("pre-placed {}", reason.rules().piece().name());
     let parts = [
         (reason.queens(), given.as_str()),
         (blocks, "blocked square"),

@@ -8,8 +8,8 @@ from ._requests import Reply
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-# Only other rules than those of N-queens have these.
-_UNDER_RULES = ("squares", "rules")
+# The JSON has these fields only where they apply.
+_OPTIONAL = ("squares", "rules", "groups")
 
 
 @dataclasses.dataclass(repr=False)
@@ -29,7 +29,7 @@ class Answer:
         """The fields, as in the command line's JSON."""
         fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
         return {
-            name: value for name, value in fields.items() if value is not None or name not in _UNDER_RULES
+            name: value for name, value in fields.items() if value is not None or name not in _OPTIONAL
         }
 
     def __repr__(self) -> str:

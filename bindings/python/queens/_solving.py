@@ -229,6 +229,7 @@ class Explanation(Answer):
     solutions: list[Board | Placement] | None = None
     squares: list[list[list[int]]] | None = None
     rules: list[str] | None = None
+    groups: list[list[list[int]]] | None = None
 
 
 def explain(

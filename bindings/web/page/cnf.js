@@ -15,7 +15,7 @@ function cnfPanel({ models, encodings, cardinalities }) {
 
   /** @param {Ask} ask */
   async function formula(ask) {
-    const posed = await puzzle.pose(ask);
+    const posed = await puzzle.poseWithScene(ask);
     offer(model, posed.scene.models, "direct");
     const problems = [await puzzle.withoutObjective(ask, posed)];
     const { fields } = await ask({ task: "comment", problems, models: [model.value] }, "Making the clauses");
@@ -58,7 +58,7 @@ function cnfPanel({ models, encodings, cardinalities }) {
     page = reply.fields;
 
     const total = groups.reduce((sum, own) => sum + own.clauses, 0);
-    const optimum = posed.hasObjective ? ` It asks for the optimum, ${counted(posed.optimum, posed.about.piece)}.` : "";
+    const optimum = posed.hasObjective ? ` It asks for the best number of pieces, ${counted(posed.optimum, posed.about.piece)}.` : "";
     byId("formula").textContent = `${counted(variables, "variable")}, ${counted(total, "clause")}.${optimum} ${models[model.selectedIndex].summary}`;
     group.replaceChildren(...groups.map(({ name, clauses }, index) => element("option", { selected: index === position, own: name }, `${name} (${clauses.toLocaleString("en")})`)));
     const numbers = ({ literals }) => element("code", {}, ...literals.flatMap((literal) => [element("span", {}, `${literal}`), " "]), "0");
@@ -95,7 +95,7 @@ function cnfPanel({ models, encodings, cardinalities }) {
       if (row && (row !== current[0] || (literal !== current[1] && type !== "focusin"))) point(row, literal);
     });
   }
-  for (const type of ["pointerover", "focusin"]) byId("board").addEventListener(type, ({ target }) => page && target.square && !byId("cnf").hidden && pointAtSquare(target.square));
+  for (const type of ["pointerover", "pointerdown", "focusin"]) byId("board").addEventListener(type, ({ target }) => page && target.square && !byId("cnf").hidden && pointAtSquare(target.square));
   list.addEventListener("keydown", (event) => {
     const [row, literal] = [event.target, current[1]];
     const next = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling, Home: list.firstElementChild, End: list.lastElementChild }[event.key];

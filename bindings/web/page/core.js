@@ -1,8 +1,8 @@
-// The way to the core. Each panel has a worker of its own, and Stop ends that worker.
+// Sends requests to the core. Each runner has a worker of its own, and Stop ends that worker.
 /* global byId, element, sentence */
-/* exported Runner, loadCore */
+/* exported Runner, loadCore, unlessTimeout */
 
-/** @typedef {(request: object, words: string) => Promise<object>} Ask Asks the core, and shows the words meanwhile. */
+/** @typedef {(request: object, words: string, onNews?: (news: object) => void) => Promise<object>} Ask Asks the core, and shows the words while it works. */
 
 /** @type {WebAssembly.Module} */
 let coreModule;
@@ -12,6 +12,11 @@ async function loadCore() {
   const packed = Uint8Array.from(atob(byId("core").textContent), (sign) => sign.charCodeAt(0));
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   coreModule = await WebAssembly.compile(await new Response(stream).arrayBuffer());
+}
+
+/** Returns null in place of a reply that took too long. @param {Promise<unknown>} reply */
+function unlessTimeout(reply) {
+  return reply.catch((refusal) => (refusal.kind === "timeout" ? null : Promise.reject(refusal)));
 }
 
 /** Runs the jobs of one panel, one at a time, and shows their progress and their refusals. */
@@ -39,7 +44,7 @@ class Runner {
   /**
    * Starts a job in the place of any other.
    * @param {(ask: Ask) => Promise<unknown>} work
-   * @param {(refusal: {kind: string}, news: {so_far?: string, command?: string}) => void} [afterRefusal]
+   * @param {(refusal: {kind: string}) => void} [afterRefusal]
    */
   async run(work, afterRefusal) {
     const isInHaste = this.job !== null;
@@ -50,12 +55,12 @@ class Runner {
     try {
       // Typing or a drag would otherwise start and end a worker at each move.
       if (isInHaste) await new Promise((resolve) => setTimeout(resolve, 120));
-      if (this.job === job) await work((request, words) => this.ask(job, request, words));
+      if (this.job === job) await work((request, words, onNews) => this.ask(job, request, words, onNews));
     } catch (refusal) {
       if (refusal instanceof Error) throw refusal;
       if (this.job === job) {
         this.showRefusal(refusal, job.news.command);
-        afterRefusal?.(refusal, job.news);
+        afterRefusal?.(refusal);
       }
     } finally {
       clearInterval(clock);
@@ -63,7 +68,7 @@ class Runner {
     }
   }
 
-  ask(job, request, words) {
+  ask(job, request, words, onNews) {
     return new Promise((resolve, reject) => {
       if (this.job !== job) return reject({ kind: "replaced" });
       const worker = (this.worker ??= new Worker(workerAddress));
@@ -75,12 +80,15 @@ class Runner {
       };
       worker.onerror = () => job.end({ kind: "fault", message: "this browser did not start the page's worker" });
       worker.onmessage = ({ data: { news, reply, refusal, isBroken } }) => {
-        if (news) return Object.assign(job.news, news);
+        if (news) {
+          Object.assign(job.news, news);
+          return onNews?.(news);
+        }
         if (isBroken) return job.end(refusal);
         job.end = () => {};
         return refusal ? reject(refusal) : resolve({ ...reply, command: job.news.command });
       };
-      worker.postMessage({ module: coreModule, request: { timeout: "60s", threads: "1", ...request } });
+      worker.postMessage({ module: coreModule, request: { timeout: "60s", threads: "1", max_memory: "500MB", ...request } });
     });
   }
 
@@ -96,8 +104,8 @@ class Runner {
   }
 
   showRefusal({ kind, message }, command) {
-    const isBeyondUs = command && ["too-large", "timeout", "stopped"].includes(kind);
-    const words = isBeyondUs ? [`${sentence(message)} This command does it:`, element("code", {}, ...Runner.unbroken(command))] : [message];
+    const isBeyondUs = command && ["too-large", "timeout", "stopped", "gave-up"].includes(kind);
+    const words = isBeyondUs ? [`${sentence(message)} On the command line, run:`, element("code", {}, ...Runner.unbroken(command))] : [message];
     this.show([element("p", { className: `card verdict refusal ${isBeyondUs ? "open" : "wrong"}` }, ...words)]);
   }
 

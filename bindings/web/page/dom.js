@@ -1,5 +1,5 @@
 // Small helpers for the page. Text only ever goes in as text.
-/* exported byId, element, fillSelect, offer, counted, sentence, download, moveFocus, remembered */
+/* exported byId, element, fillSelect, offer, counted, sentence, download, moveFocus, remembered, rememberFields, restoreFields, showCard */
 
 /** @param {string} id */
 function byId(id) {
@@ -24,9 +24,9 @@ function offer(select, able, fallback) {
   if (!able.includes(select.value)) select.value = fallback;
 }
 
-/** @param {number} count @param {string} noun */
+/** @param {number | bigint} count @param {string} noun */
 function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count.toLocaleString("en")} ${noun}${Number(count) === 1 ? "" : "s"}`;
 }
 
 /** @param {string} text */
@@ -47,12 +47,35 @@ function moveFocus(group, chosen) {
   chosen.focus();
 }
 
-/** Reads, or with a value writes, what outlasts a reload of this tab. @param {string} key @param {unknown} [value] */
+/** Fills in a card that has a heading and a paragraph. @param {HTMLElement} card @param {string} headline @param {string} detail @param {string} tone */
+function showCard(card, headline, detail, tone) {
+  card.querySelector("h2").textContent = headline;
+  card.querySelector("h2").classList.toggle("long", headline.length > 40);
+  card.querySelector("p").textContent = detail.trim();
+  card.dataset.tone = tone;
+}
+
+/**
+ * Reads a value that survives a reload of this tab. With a value, it stores the value and returns whether that worked.
+ * @param {string} key @param {unknown} [value]
+ */
 function remembered(key, value) {
   try {
-    return value === undefined ? JSON.parse(sessionStorage.getItem(`queens ${key}`)) : sessionStorage.setItem(`queens ${key}`, JSON.stringify(value));
+    if (value === undefined) return JSON.parse(sessionStorage.getItem(`queens ${key}`));
+    sessionStorage.setItem(`queens ${key}`, JSON.stringify(value));
+    return true;
   } catch {
-    // A browser may refuse storage, and the page works without.
+    // The storage may be full or turned off. The page works without it.
     return null;
   }
+}
+
+/** @param {string} key @param {HTMLInputElement[]} fields */
+function rememberFields(key, fields) {
+  remembered(key, fields.map((field) => (field.type === "number" ? field.value : field.checked)));
+}
+
+/** @param {string} key @param {HTMLInputElement[]} fields */
+function restoreFields(key, fields) {
+  remembered(key)?.forEach((value, index) => Object.assign(fields[index] ?? {}, typeof value === "string" ? { value } : { checked: value }));
 }

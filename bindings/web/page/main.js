@@ -1,66 +1,78 @@
-// Starts the page, and keeps its tabs, its puzzle and its address in step.
-/* global Runner, board, boardTools, byId, cnfPanel, element, link, loadCore, markPanel, moveFocus, puzzle, racePanel, setAddress, solvePanel, watchPanel */
+// Starts the page, and keeps its tabs, its puzzle, its address and its storage in step.
+/* global EditHistory, Runner, board, boardTools, byId, cnfPanel, element, exercise, link, loadCore, markPanel, playPanel, puzzle, racePanel, remembered, setAddress, watchPanel */
 
 /**
- * A panel has `update`, for when it is seen with another puzzle. It may have `drop`, for when the puzzle
- * that it shows is gone, and `show`, for whenever it is seen.
- * @type {Record<string, {update: () => void, drop?: () => void, show?: () => void, seen?: State}>}
+ * Each tab has a panel. `update` is called when the panel is shown with another problem than before, `drop` when
+ * the problem changes while the panel is hidden, and `show` after every change while it is visible.
+ * @type {Record<string, {update?: () => void, drop?: () => void, show?: () => void, seen?: string}>}
  */
 let panels;
 let showTools;
 /** @type {string[]} */
 let builtInRules;
 let tab = "puzzle";
-/** While the address is followed, it is not written. */
-let isFollowing = false;
+/** The address that the page wrote or followed last. */
+let currentLink = null;
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const nameOf = (button) => button.getAttribute("aria-controls");
 
 function refresh() {
   document.body.dataset.tab = tab;
   for (const button of tabs) {
-    const isOpen = nameOf(button) === tab;
-    [button.ariaSelected, button.tabIndex, byId(nameOf(button)).hidden] = [isOpen, isOpen ? 0 : -1, !isOpen];
+    button.ariaSelected = nameOf(button) === tab;
+    byId(nameOf(button)).hidden = nameOf(button) !== tab;
   }
   for (const label of document.querySelectorAll(".your-puzzle")) label.textContent = `Your puzzle: ${puzzle.words()}`;
+  exercise.show();
   showTools();
-  for (const [name, panel] of Object.entries(panels).filter(([, { seen }]) => seen !== puzzle.state)) {
-    panel.seen = name === tab ? puzzle.state : undefined;
-    if (name === tab) panel.update();
+  const key = puzzle.key();
+  for (const [name, panel] of Object.entries(panels).filter(([, { seen }]) => seen !== key)) {
+    panel.seen = name === tab ? key : undefined;
+    if (name === tab) panel.update?.();
     else panel.drop?.();
   }
   panels[tab].show?.();
 }
 
-/** What the address has, or stands for. */
-let shared = null;
+/** Stores the document for a reload. If the storage is full, the oldest steps of the history are left out. */
+function save() {
+  const { state, earlier, later } = puzzle.history;
+  // The address bar can lag behind after many quick changes, so both addresses stand for this document.
+  const addresses = [location.hash, link.write(tab)];
+  const last = (steps, count) => steps.slice(Math.max(0, steps.length - count));
+  for (const count of [EditHistory.MAX_STEPS, 50, 5, 0]) {
+    if (remembered("document", { state, earlier: last(earlier, count), later: last(later, count), tab, addresses })) return;
+  }
+}
 
 function changed() {
-  if (link.write(tab) !== shared) {
-    [shared, byId("shared").textContent] = [link.write(tab), "The address always holds your puzzle."];
-    if (!isFollowing) {
-      notices.clear();
-      setAddress(shared);
-    }
+  if (link.write(tab) !== currentLink) {
+    currentLink = link.write(tab);
+    if (!notices.job) notices.clear();
+    setAddress(currentLink);
   }
+  save();
   refresh();
 }
 
-/** An address that cannot be read leaves the puzzle as it was, and says why. */
-function followAddress() {
+/** Opens the puzzle of the address, as a change that can be undone. @param {boolean} isFirst Whether the page has no document yet. */
+function followAddress(isFirst) {
   const address = new URLSearchParams(location.hash.slice(1));
   const follow = (state) => {
-    [tab, isFollowing] = [tabs.map(nameOf).find((name) => name === address.get("tab")) ?? "puzzle", true];
-    // At the start there is nothing to undo.
-    if (shared === null) puzzle.state = state;
-    puzzle.change(state);
+    tab = tabs.map(nameOf).find((name) => name === address.get("tab")) ?? "puzzle";
+    if (isFirst || link.write(tab, state) !== link.write(tab)) {
+      if (isFirst) puzzle.history = new EditHistory({ state });
+      else puzzle.history.change(state);
+      exercise.open();
+      panels.puzzle.hideSolutions();
+    }
+    currentLink = link.write(tab);
     changed();
-    isFollowing = false;
   };
   return notices.run(
     async (ask) => follow(await link.read(address, builtInRules, ask)),
     () => {
-      notices.result.firstChild.prepend("The puzzle in the address is not shown. ");
+      notices.result.firstChild.prepend("The puzzle in the address cannot be shown. ");
       follow(puzzle.state);
     },
   );
@@ -70,41 +82,50 @@ function followAddress() {
 function openTab(button) {
   tab = nameOf(button);
   changed();
-  moveFocus(tabs, button);
+  button.focus();
+}
+
+/** @param {KeyboardEvent} event */
+function undoByKey(event) {
+  const direction = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
+  if (tab !== "puzzle" || !direction || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+  event.preventDefault();
+  puzzle.step(direction);
 }
 
 function listen() {
-  tabs.forEach((button, index) => {
-    button.addEventListener("click", () => openTab(button));
-    button.addEventListener("keydown", ({ key }) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      if (step) openTab(tabs.at((index + step) % tabs.length));
-    });
-  });
+  for (const button of tabs) button.addEventListener("click", () => openTab(button));
   byId("edit").addEventListener("click", () => openTab(byId("tab-puzzle")));
   byId("watch-fail").addEventListener("click", () => openTab(byId("tab-watch")));
-  byId("share").addEventListener("click", async () => {
-    const isCopied = await navigator.clipboard?.writeText(new URL(shared, location.href).href).then(() => true, () => false);
-    byId("shared").textContent = isCopied ? "Copied." : "Copy it from the address bar: it holds your puzzle.";
-  });
-  window.addEventListener("hashchange", followAddress);
+  document.addEventListener("keydown", undoByKey);
+  window.addEventListener("hashchange", () => followAddress(false));
+  exercise.listen();
   puzzle.onchange = changed;
 }
 
 async function start() {
   await loadCore();
+  const saved = remembered("document");
+  puzzle.history = new EditHistory({ ...saved, state: { ...puzzle.FIRST, ...saved?.state } });
   await notices.run(async (ask) => {
     const { catalogue, tints } = (await ask({ task: "engines" }, "Starting")).fields;
-    Object.assign(puzzle, { state: puzzle.FIRST, about: (await ask({ task: "rules" }, "Starting")).fields });
-    [board.tints, builtInRules, showTools] = [tints, catalogue.rules.map(({ name }) => name), boardTools()];
-    panels = { puzzle: solvePanel(catalogue), watch: watchPanel(catalogue), race: racePanel(catalogue), cnf: cnfPanel(catalogue), check: markPanel() };
+    puzzle.about = (await ask({ task: "rules" }, "Starting")).fields;
+    board.tints = tints;
+    builtInRules = catalogue.rules.map(({ name }) => name);
+    showTools = boardTools();
+    panels = { puzzle: playPanel(catalogue), watch: watchPanel(catalogue), race: racePanel(catalogue), cnf: cnfPanel(catalogue), check: markPanel() };
   });
   if (!panels) return;
   listen();
-  await followAddress();
+  if (saved?.addresses.includes(location.hash)) {
+    tab = saved.tab;
+    changed();
+  } else {
+    await followAddress(!saved);
+  }
 }
 
 const notices = new Runner(byId("notice"));
 start().catch((error) => {
-  notices.show([element("p", { className: "card verdict wrong" }, `The page cannot start (${error.message}). It needs a browser of 2023 or later, with WebAssembly.`)]);
+  notices.show([element("p", { className: "card verdict wrong" }, `The page cannot start (${error.message}). It needs a browser from 2023 or later, with WebAssembly.`)]);
 });

@@ -19,9 +19,9 @@ function watchPanel({ engines, models, parts }) {
 
   /** @param {Ask} ask */
   async function work(ask) {
-    const { problem, about, scene } = await puzzle.pose(ask);
-    offer(first, about.engines, about.engines.includes("csp") ? "csp" : "groups");
-    offer(second, ["", ...about.engines], "cdcl");
+    const { problem, scene } = await puzzle.poseWithScene(ask);
+    offer(first, scene.engines, scene.engines.includes("csp") ? "csp" : "groups");
+    offer(second, ["", ...scene.engines], "cdcl");
     offer(model, scene.models, "direct");
     const chosen = [first.value, second.value].filter(Boolean);
     const [hasFormula, hasParts] = [traceable.some((engine) => engine.sat && chosen.includes(engine.name)), chosen.includes("csp")];
@@ -32,6 +32,22 @@ function watchPanel({ engines, models, parts }) {
     runner.show([element("iframe", { title: "The player", sandbox: "allow-scripts", srcdoc: html })], command);
   }
 
+  /** The player is in a frame, which would get no key while a control of this page has the focus. @param {KeyboardEvent} event */
+  function passKey(event) {
+    const player = document.querySelector("#watch:not([hidden]) iframe");
+    const keys = event.target.matches("select") ? /^( |ArrowLeft|ArrowRight)$/ : /^([ npco]|ArrowLeft|ArrowRight|Home|End|PageUp|PageDown)$/;
+    if (!player || !keys.test(event.key) || event.ctrlKey || event.altKey || event.metaKey) return;
+    // Firefox presses a button when Space is released, so that event is cancelled too.
+    event.preventDefault();
+    if (event.type === "keydown") player.contentWindow.postMessage({ key: event.key }, "*");
+  }
+
+  for (const type of ["keydown", "keyup"]) document.addEventListener(type, passKey);
+  all.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    all.click();
+  });
   const update = () => runner.run(work);
   form.addEventListener("change", update);
   return { update, drop: () => runner.clear() };

@@ -16,9 +16,9 @@ use wasm_bindgen_cli_support::Bindgen;
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// In the order in which they run.
-const SCRIPTS: [&str; 15] = [
-    "dom", "core", "board", "puzzle", "link", "tools", "rules", "regions", "solve", "watch",
-    "race", "cnf", "inbox", "mark", "main",
+const SCRIPTS: [&str; 19] = [
+    "dom", "core", "board", "edits", "puzzle", "link", "tools", "rules", "regions", "exercise",
+    "verdict", "solve", "play", "watch", "race", "cnf", "inbox", "mark", "main",
 ];
 
 fn main() -> ExitCode {

@@ -6,6 +6,7 @@ mod open_board;
 mod partial;
 pub mod published;
 mod published_counts;
+mod reasons;
 mod regions;
 mod rules;
 mod size;
@@ -37,7 +38,7 @@ pub use solution::Solution;
 pub use square::Direction;
 pub use square::{Col, Line, Row, Square};
 pub use validate::Fault;
-pub use validate::crowded_groups;
+
 use walls::Walls;
 
 /// The largest board size.
@@ -332,6 +333,21 @@ impl Problem {
     pub fn without_rule(&self, name: &str) -> Self {
         let mut problem = self.clone();
         problem.0.geometry.rules = self.rules().without(name);
+        problem
+    }
+
+    /// The same problem, in which only these groups need pieces. All upper bounds stay.
+    #[doc(hidden)]
+    pub fn needing_only(&self, groups: &[(&Rule, usize)]) -> Self {
+        let need = |&(rule, group): &(&Rule, usize)| {
+            Rule::new(
+                Shape::List(self.geometry().squares_of(&rule.shape, group)),
+                rule.at_least,
+                Rule::UNBOUNDED,
+            )
+        };
+        let mut problem = self.clone();
+        problem.0.geometry.rules = self.rules().with_lower_bounds(groups.iter().map(need));
         problem
     }
 

@@ -6,7 +6,6 @@
 use itertools::Itertools;
 
 use super::{Direction, Line, Problem, Row, Rule, Square};
-use crate::words::counted;
 
 /// One way in which a placement breaks the rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,13 +18,13 @@ pub enum Fault {
     Blocked(Square),
     #[error("{0} is a wall")]
     Wall(Square),
-    #[error("the given {1} on {0} is missing")]
+    #[error("the pre-placed {1} on {0} is missing")]
     MissingGiven(Square, &'static str),
     #[error("{0} is off the board")]
     OffBoard(Square),
     #[error("{0} is named twice")]
     Twice(Square),
-    #[error("rule '{}': {}", .0.rule, .0.words)]
+    #[error("{}", .0.words)]
     Breach(Box<Breach>),
 }
 
@@ -34,20 +33,22 @@ pub enum Fault {
 pub struct Breach {
     pub rule: String,
     pub group: Vec<Square>,
+    /// Under a rule that every square must be covered, the square that is not.
+    pub uncovered: Option<Square>,
     /// The group's pieces, if they are too many.
     crowd: Vec<Square>,
     words: String,
 }
 
 impl Fault {
-    /// The fault, said of given queens.
+    /// The fault as a clause, if it is pre-placed pieces that have it.
     pub fn as_given(&self) -> String {
         match self {
             Self::Blocked(square) => {
-                format!("the given queen on {square} stands on a blocked square")
+                format!("the pre-placed piece on {square} is on a blocked square")
             }
-            Self::Breach(_) => format!("what is given breaks {self}"),
-            _ => format!("the given queen on {self}"),
+            Self::Breach(_) => format!("the pre-placed pieces break a rule: {self}"),
+            _ => format!("the pre-placed queen on {self}"),
         }
     }
 
@@ -126,24 +127,20 @@ fn breaches(
     tally.enumerate().filter_map(move |(number, held)| {
         let group = is_wrong(rule, held).then(|| geometry.squares_of(&rule.shape, number));
         let group = group.filter(|squares| !squares.is_empty())?;
-        let holds = format!(
-            "{} holds {}",
-            geometry.name_of(rule, number),
-            counted(held, problem.rules().piece().name())
-        );
         let (words, crowd) = if held < rule.at_least {
-            (format!("{holds}, and needs {}", rule.at_least), Vec::new())
+            (geometry.too_few(rule, number, held), Vec::new())
         } else {
             let crowd = pieces
                 .iter()
                 .copied()
                 .filter(|piece| group.binary_search(piece).is_ok())
                 .collect_vec();
-            (format!("{holds}, and has room for {}", rule.at_most), crowd)
+            (geometry.too_many(rule, number, &crowd), crowd)
         };
         Some(Fault::Breach(Box::new(Breach {
             rule: rule.name.clone(),
             group,
+            uncovered: (held == 0 && rule.is_cover()).then(|| geometry.size.square_at(number)),
             crowd,
             words,
         })))
@@ -151,7 +148,7 @@ fn breaches(
 }
 
 /// The groups that hold too many of these pieces.
-pub fn crowded_groups(problem: &Problem, pieces: &[Square]) -> impl Iterator<Item = Fault> {
+fn crowded_groups(problem: &Problem, pieces: &[Square]) -> impl Iterator<Item = Fault> {
     let rules = problem.rules().list().iter();
     rules
         .filter(|rule| rule.at_most < pieces.len())

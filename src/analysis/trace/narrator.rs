@@ -26,21 +26,23 @@ impl Narrator<'_> {
             .count()
     }
 
-    /// "(1,2) (1,3) by rule 'row'; (2,1) by rule 'column'".
-    fn by_rule(&self, struck: &[Square]) -> String {
+    /// The squares with their reasons: "(1,2) (1,3) are in the same row as the queen on (1,1); ...".
+    fn with_reasons(&self, struck: &[Square]) -> String {
         let pieces = [self.problem.queens(), &self.standing].concat();
-        let rule = |square: &&Square| {
-            self.problem
-                .geometry()
-                .rule_against(**square, &pieces)
-                .map(|rule| (rule.line, &rule.name))
-        };
-        let groups = struck.iter().into_group_map_by(rule).into_iter().sorted();
-        let words = groups.map(|(rule, squares)| match rule {
-            Some((_, name)) => format!("{} by rule '{name}'", squares.iter().join(" ")),
-            None => squares.iter().join(" "),
+        let reason = |square: &&Square| self.problem.geometry().reason_against(**square, &pieces);
+        let groups = struck
+            .iter()
+            .into_group_map_by(reason)
+            .into_iter()
+            .sorted_by_key(|(_, squares)| squares[0]);
+        let mut clauses = groups.map(|(reason, squares)| {
+            let verb = if squares.len() == 1 { "is" } else { "are" };
+            squares.iter().join(" ")
+                + &reason
+                    .map(|reason| format!(" {verb} {reason}"))
+                    .unwrap_or_default()
         });
-        { words }.join("; ")
+        clauses.join("; ")
     }
 
     /// Which solution the latest is an image of, if a solver did not find it itself.
@@ -147,9 +149,9 @@ impl Narrator<'_> {
                     0 => "It rules out no square that was still possible.".to_owned(),
                     count => {
                         format!(
-                            "Strike out {}: {}.",
+                            "Rule out {}: {}.",
                             counted(count, "square"),
-                            self.by_rule(&squares)
+                            self.with_reasons(&squares)
                         )
                     }
                 };

@@ -286,12 +286,15 @@ impl Reasoner {
         })
     }
 
-    /// The group that keeps the two apart.
-    fn shared_group(&self, a: Square, b: Square) -> Option<String> {
-        let geometry = self.vocabulary.geometry();
-        geometry.clash(a, b).map(|(rule, group)| {
-            format!("{} (rule '{}')", geometry.name_of(rule, group), rule.name)
-        })
+    /// Why the two squares cannot both have a piece, as in "is next to the star on (1,1)".
+    fn clash(&self, square: Square, other: Square) -> Option<String> {
+        let (rule, _) = self.vocabulary.geometry().clash(square, other)?;
+        Some(format!(
+            "is {} the {} on {other}{}",
+            rule.relation(),
+            self.vocabulary.piece(),
+            rule.citation()
+        ))
     }
 
     fn why_forced(&self, clause: &[Lit]) -> String {
@@ -301,11 +304,9 @@ impl Reasoner {
             self.group_of(clause),
         ) {
             (Some(name), ..) => format!("{name} forces it"),
-            (_, &[own, queen], _) if self.shared_group(own, queen).is_some() => {
-                match self.shared_group(own, queen) {
-                    Some(group) if !self.vocabulary.geometry().is_queens() => {
-                        format!("{queen} fills {group}")
-                    }
+            (_, &[own, queen], _) if self.clash(own, queen).is_some() => {
+                match self.clash(own, queen) {
+                    Some(clash) if !self.vocabulary.geometry().is_queens() => format!("it {clash}"),
                     _ => format!("{queen} attacks it"),
                 }
             }
@@ -325,9 +326,9 @@ impl Reasoner {
             self.group_of(clause),
         ) {
             (Some(name), ..) => format!("{name} is false"),
-            (_, &[a, b], _) if self.shared_group(a, b).is_some() => match self.shared_group(a, b) {
-                Some(group) if !self.vocabulary.geometry().is_queens() => {
-                    format!("{group} has no room for both {a} and {b}")
+            (_, &[a, b], _) if self.clash(a, b).is_some() => match self.clash(a, b) {
+                Some(clash) if !self.vocabulary.geometry().is_queens() => {
+                    format!("the {} on {a} {clash}", self.vocabulary.piece())
                 }
                 _ => format!("{a} and {b} attack each other"),
             },

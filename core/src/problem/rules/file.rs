@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::rule::{Piece, Rule, Shape};
 use super::{Definition, Objective, RulesError};
-use crate::message::{Hint, Message};
+
 use crate::problem::{Col, Direction, Row, Square};
 use crate::words::quoted;
 
@@ -56,14 +56,26 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
     }
     let line_at = |offset: usize| 1 + text.bytes().take(offset).filter(|&b| b == b'\n').count();
     let at = |offset: usize| move |message: String| RulesError::at(line_at(offset), message);
-    let unreadable = |error: toml::de::Error| {
-        let cause = Message::from(error.message().replace("field", "key"));
-        let line = line_at(error.span().map_or(0, |span| span.start));
-        RulesError::at(line, cause + "; " + Hint::BuiltInRules + " to start from")
+    let unreadable = |error: toml::de::Error, remedy: &str| {
+        let cause = error.message().replace("field", "key");
+        let remedy = if cause == "missing key `rules`" {
+            "add a list such as rules = [{ each = \"row\", exactly = 1 }]"
+        } else {
+            remedy
+        };
+        RulesError::at(
+            line_at(error.span().map_or(0, |span| span.start)),
+            format!("{cause}; {remedy}"),
+        )
     };
 
     // A later version may have other keys, so its number is looked at first.
-    let Versioned { version } = toml::from_str(text).map_err(unreadable)?;
+    let Versioned { version } = toml::from_str(text).map_err(|error| {
+        unreadable(
+            error,
+            "check the commas, quotes and brackets on this line and the line above",
+        )
+    })?;
     if let Some(version) = version {
         let at = at(version.span().start);
         match version.get_ref().as_integer() {
@@ -80,7 +92,8 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
             }
         }
     }
-    let file: File = toml::from_str(text).map_err(unreadable)?;
+    let file: File =
+        toml::from_str(text).map_err(|error| unreadable(error, "correct this line"))?;
     if let Some(extra) = file.rules.get(MOST_RULES) {
         let message = format!("a file may have {MOST_RULES} rules at most");
         return Err(at(extra.span().start)(message));

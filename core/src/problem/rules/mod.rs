@@ -308,6 +308,20 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
         Self::of(stored, definition)
     }
 
+    /// With these rules in place of all lower bounds. That is not stored.
+    pub(super) fn with_lower_bounds(&self, lower_bounds: impl Iterator<Item = Rule>) -> Self {
+        let (stored, mut definition) = (*self.parts).clone();
+        definition
+            .rules
+            .retain(|rule| rule.at_most < Rule::UNBOUNDED);
+        definition
+            .rules
+            .iter_mut()
+            .for_each(|rule| rule.at_least = 0);
+        definition.rules.extend(lower_bounds);
+        Self::of(stored, definition)
+    }
+
     /// Without the rule of this name. That is not stored.
     pub(super) fn without(&self, name: &str) -> Self {
         let (stored, mut definition) = (*self.parts).clone();

@@ -21,7 +21,7 @@ function sceneOfSearch(puzzle, recording, time) {
     const isGradual = "revise" in recording.times;
     const taken = isGradual ? allSquares(puzzle).filter(([row]) => queens.some((queen) => queen[0] === row)) : [];
     const full = puzzle.groups.ruledOut([...puzzle.givens, ...(isGradual ? [] : queens)]).map(([square]) => square);
-    scene.marks.out = [...recording.struckAt(time), ...taken, ...full];
+    scene.marks.out = [...recording.strikesAt(time).map(([square]) => square), ...taken, ...full];
   }
   if (step.kind === "reject") scene.marks.rejected = [here];
   if (step.attacker) scene.attacks.push([step.attacker, here]);
@@ -95,8 +95,9 @@ function boardPicture(puzzle, recording, time, since) {
   if (whole) scene = { marks: { [whole]: step.squares.filter((square) => !isGiven(square)) }, lines: [], attacks: [] };
   const marks = { ...scene.marks, block: blocks, given: givens };
   const queens = new Map(["queen", "decided", "forced", "given"].flatMap((name) => marks[name] ?? []).map((square) => [String(square), square]));
-  const rules = new Map(puzzle.groups.ruledOut([...queens.values()]).map(([square, name]) => [String(square), name]));
-  const why = (square) => `<title>(${square}): ${rules.has(String(square)) ? `rule '${escaped(rules.get(String(square)))}'` : "by inference"}</title>`;
+  const direct = puzzle.groups.ruledOut([...queens.values()], puzzle.piece).map(([square, reason]) => [square, `(${square}) is ${reason}.`]);
+  const reasons = new Map([...recording.strikesAt(time), ...direct].map(([square, reason]) => [String(square), reason]));
+  const why = (square) => `<title>${escaped(reasons.get(String(square)) ?? `The choices so far leave (${square}) empty.`)}</title>`;
 
   const place = ([row, col]) => `transform="translate(${100 * (col - 1)} ${100 * (row - 1)})"`;
   const layer = (name) => {

@@ -1,7 +1,7 @@
 // Counts pieces in the groups that the core gives. No script knows how a piece moves.
 /* exported Groups */
 
-/** @typedef {{name: string, words: string, line: number, room: number, groups: number[][]}} Rule A member of a group is a square's position, row by row from 0. */
+/** @typedef {{name: string, words: string, line: number, relation: string, full: string, citation: string, room: number, groups: number[][]}} Rule A member of a group is a square's position, row by row from 0. */
 
 class Groups {
   /** @param {number} n @param {number} width @param {Rule[]} rules */
@@ -22,13 +22,14 @@ class Groups {
     return [...held].sort(([a], [b]) => a.order - b.order);
   }
 
-  /** The squares of the full groups, each with the first rule that keeps it empty. @param {Square[]} pieces @returns {[Square, string][]} */
-  ruledOut(pieces) {
-    const names = new Map();
-    for (const [{ rule, members }, held] of this.holding(pieces)) {
-      if (held.length >= rule.room) members.forEach((member) => names.has(member) || names.set(member, rule.name));
+  /** The squares of the full groups, each with the first reason why it stays empty. @param {Square[]} pieces @param {string} [piece] @returns {[Square, string][]} */
+  ruledOut(pieces, piece) {
+    const reasons = new Map();
+    for (const [{ rule, members }, held] of this.holding(pieces).filter(([{ rule }, held]) => held.length >= rule.room)) {
+      const reason = `${rule.room === 1 ? `${rule.relation} the ${piece} on (${held[0]})` : rule.full}${rule.citation}`;
+      members.forEach((member) => reasons.has(member) || reasons.set(member, reason));
     }
-    return [...names].map(([member, name]) => [[Math.floor(member / this.width) + 1, (member % this.width) + 1], name]);
+    return [...reasons].map(([member, reason]) => [[Math.floor(member / this.width) + 1, (member % this.width) + 1], reason]);
   }
 
   /** The pairs in groups that have room for one. @param {Square[]} pieces @returns {[Square, Square][]} */

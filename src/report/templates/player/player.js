@@ -117,13 +117,17 @@ cards.forEach((card, index) => {
 control("conflict").hidden = conflictSteps.length === 0;
 control("scrub").max = end;
 control("scrub").addEventListener("input", (event) => pauseAt(Number(event.target.value)));
+const actionOf = (key) => keys[key] ?? keys[key.toLowerCase()];
+// These keys drive the player whichever control has the focus. Enter presses a button.
 document.addEventListener("keydown", (event) => {
-  const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-  const isOwnKey = event.key === " " ? event.target.matches?.("button, select") : event.key.startsWith("Arrow") && event.target.matches?.(".scroller");
-  if (!action || isOwnKey || event.ctrlKey || event.altKey || event.metaKey) return;
+  if (!actionOf(event.key) || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
-  action();
+  actionOf(event.key)();
 });
+// Firefox presses a button when Space is released.
+document.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
+// The playground shows the player in a frame, and passes its keys on.
+window.addEventListener("message", ({ source, data: message }) => source === parent && typeof message?.key === "string" && actionOf(message.key)?.());
 window.addEventListener("hashchange", goToAddress);
 window.addEventListener("resize", () => goTo(clock, inner));
 window.matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => goTo(clock, inner));

@@ -95,11 +95,13 @@ class Recording {
     return this.boardAt[time] ?? path;
   }
 
-  /** What was struck out on the way to the current node, and so is still out. @param {number} time @returns {Square[]} */
-  struckAt(time) {
+  /** The squares that were ruled out on the way to the current node, each with the sentence of that step. @param {number} time @returns {[Square, string][]} */
+  strikesAt(time) {
     const times = [];
     for (let node = this.nodeAt[time]; node; node = node.parent) times.push(node.strikes.slice(0, countUpTo(node.strikes, time)));
-    return times.flat().flatMap((then) => this.steps[then - 1].squares);
+    const bySearch = times.flat().map((then) => this.steps[then - 1]).flatMap(({ squares, text }) => squares.map((square) => [square, text]));
+    const bySolver = this.trail(time).map((link) => this.steps[link.time - 1]).filter(({ row, literals }) => row && literals[0] < 0);
+    return [...bySearch, ...bySolver.map(({ row, col, text }) => [[row, col], text])];
   }
 
   /** @param {number} time @returns {Assigned[]} The oldest first. */
