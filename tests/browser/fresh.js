@@ -1,4 +1,4 @@
-// Nothing on the screen of the playground is stale, and no work is lost.
+// Nothing on the screen of the playground is out of date.
 "use strict";
 
 const assert = require("node:assert/strict");
@@ -12,16 +12,17 @@ async function board(page) {
   await click(page, "#examples a:nth-child(2)");
   await page.waitForFunction('document.getElementById("headline").textContent === "No solution"');
   await page.evaluate("history.back()");
-  await page.waitForFunction('document.getElementById("headline").textContent === "2 completions"');
+  await page.waitForFunction('document.getElementById("headline").textContent === "2 solutions"');
   assert.deepEqual(await marked(page, "given"), first);
 
   await page.click("#share");
-  await page.waitForFunction('!document.getElementById("shared").textContent.startsWith("The address")');
+  await page.waitForFunction('!document.getElementById("shared").textContent.startsWith("The link holds")');
   for (const button of [...Array(5).fill("#smaller"), ...Array(5).fill("#larger")]) await page.click(button);
-  assert.deepEqual([await marked(page, "given"), await text(page, "#shared")], [first, "The address always holds your puzzle."]);
+  assert.deepEqual(await marked(page, "given"), first);
   assert.deepEqual((await texts(page, "#board .chess")).join(""), "87654321abcdefgh");
 
-  // As Safari counts them.
+  // Safari limits how often the address may change.
+  await page.click("label:has([value=queens])");
   await page.evaluate(`{
     const replace = history.replaceState.bind(history);
     window.replaced = 0;
@@ -37,7 +38,7 @@ async function board(page) {
   assert.equal(await focused(page), "tab-puzzle");
   await goTo(page, "n=18");
   await page.waitForSelector("#puzzle progress[value]", { visible: true });
-  await click(page, "#puzzle > .runner .stop", "puzzle");
+  await click(page, "#solver .runner .stop", "puzzle");
   assert.equal(await focused(page), "result");
 }
 

@@ -2,24 +2,24 @@
 "use strict";
 
 const assert = require("node:assert/strict");
-const { cell, click, command, done, downloaded, fill, goTo, marked, text, texts } = require("./steps.js");
+const { cell, centre, click, command, done, downloaded, fill, goTo, marked, regionsOn, text, texts } = require("./steps.js");
 const { json, queens, read, write } = require("./terminal.js");
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-const regionsOn = (page) => page.$$eval("#board [role=row]", (rows) => rows.map((row) => [...row.querySelectorAll("[role=gridcell]")].map(({ dataset }) => dataset.region)));
 const groupsOn = (page) => page.$$eval("#board [data-group]", (cells) => Object.values(Object.groupBy(cells, ({ dataset }) => dataset.group)).map((group) => group.map(({ square }) => square)));
 
 async function builtInRules(page) {
   await goTo(page, "n=5", "puzzle");
+  await page.click("#reveal");
   for (const { name } of json("queens rules").rules.filter((rules) => rules.name !== "regions")) {
     await page.select("[name=rules]", name);
     await done(page, "puzzle");
     const { count, pieces, bound } = json(`queens count 5 --rules ${name}`);
-    assert.match(await text(page, ".answer"), new RegExp(`\\s${count === 0 ? "No" : count.toLocaleString("en")} solution`), name);
+    assert.match(await text(page, "#answer"), new RegExp(`\\s${count === 0 ? "No" : count.toLocaleString("en")} solution`), name);
     assert.equal((await marked(page, "found")).length, count === 0 ? 0 : pieces, name);
-    if (bound !== null) assert.match(await text(page, "#headline"), new RegExp(`^(Fewest|Most): ${pieces} `));
+    if (bound !== null) assert.match(await text(page, "#headline"), new RegExp(`^The (fewest|most) is ${pieces} `));
     const [, variables, clauses] = queens(`queens export 5 --rules ${name}${bound === null ? "" : ` --pieces ${pieces}`}`).match(/^p cnf (\d+) (\d+)/m);
-    assert.equal((await text(page, "#cnf-size")).replace(/(\d),(\d)/g, "$1$2"), `As a CNF: ${variables} variables, ${clauses} clauses.`);
+    assert.equal((await text(page, "#cnf-size")).replace(/(\d),(\d)/g, "$1$2"), `As a CNF, the puzzle has ${variables} variables and ${clauses} clauses.`);
   }
 }
 
@@ -30,7 +30,7 @@ async function ownRules(page) {
   await fill(page, "[name=toml]", rules.replace("at-most", "at-mots"), "puzzle");
   await page.reload();
   await done(page, "puzzle");
-  assert.equal(await text(page, "#headline"), "A mistake in line 4");
+  assert.equal(await text(page, "#verdict h2"), "The rules have a mistake in line 4");
   assert.deepEqual([await marked(page, "found"), await texts(page, "#rule-list button")], [[], []]);
 
   await fill(page, "[name=toml]", rules, "puzzle");
@@ -51,8 +51,8 @@ async function ownRules(page) {
   for (const [row, col] of [[1, 1], [1, 3], [2, 2]]) await click(page, cell(row, col), "puzzle");
   write("placed.txt", "a5 c5 b4");
   const [broken] = json("queens verify 5 placed.txt --rules mine.toml").conflicts.filter(({ rule }) => rule === MARKUP);
-  assert.deepEqual([await text(page, "#headline"), await marked(page, "broken"), await marked(page, "conflict")], ["A rule is broken", broken.group, broken.queens]);
-  assert.ok((await text(page, "#detail")).includes(MARKUP));
+  assert.deepEqual([await text(page, "#verdict h2"), await marked(page, "broken"), await marked(page, "conflict")], ["A rule is broken", broken.group, broken.queens]);
+  assert.ok((await text(page, "#verdict p")).includes(MARKUP));
   await click(page, "#undo", "puzzle");
   await click(page, "#tab-cnf", "cnf");
   assert.ok((await text(page, "#cnf [name=group]")).includes(MARKUP));
@@ -61,11 +61,12 @@ async function ownRules(page) {
 
 async function regions(page) {
   await goTo(page, "n=7&rules=regions", "puzzle");
-  assert.equal(await text(page, "#headline"), "Not unique");
+  assert.equal(await text(page, "#headline"), "The solution is not unique");
+  await page.click("#reveal");
   assert.ok((await marked(page, "other")).length > 0);
 
   await page.click("#new-puzzle");
-  await page.waitForFunction('document.getElementById("headline").textContent === "Unique"');
+  await page.waitForFunction('document.getElementById("headline").textContent === "The solution is unique"');
   assert.deepEqual(await marked(page, "found"), []);
   await page.click("#reveal");
   write("puzzle.txt", await downloaded(page, "#save-grid"));
@@ -73,21 +74,20 @@ async function regions(page) {
   assert.deepEqual([solved.only_solution, await marked(page, "found")], [true, solved.squares[0]]);
   for (const [row, col] of solved.squares[0]) await page.click(cell(row, col));
   await done(page, "puzzle");
-  assert.equal(await text(page, "#headline"), "Solved");
+  assert.equal(await text(page, "#verdict h2"), "Solved");
 
   await page.click("#paste-grid");
   await fill(page, "#grid", "Level 1\r\nred;red;blue;blue\r\nred;red;blue;blue\r\ntan;tan;sky;sky\r\ntan;tan;sky;sky\r\n");
   await page.waitForFunction('location.hash.startsWith("#n=4&regions=red,red,blue,blue;")');
   await page.click("#brushes label:nth-of-type(3)");
-  const centre = (row, col) => page.$eval(cell(row, col), (own) => (({ x, y, width }) => [x + width / 2, y + width / 2])(own.getBoundingClientRect()));
-  await page.mouse.move(...(await centre(1, 3)));
+  await page.mouse.move(...(await centre(page, 1, 3)));
   await page.mouse.down();
-  for (const [row, col] of [[1, 4], [2, 4], [2, 3]]) await page.mouse.move(...(await centre(row, col)));
+  for (const [row, col] of [[1, 4], [2, 4], [2, 3]]) await page.mouse.move(...(await centre(page, row, col)));
   await page.mouse.up();
   await page.waitForFunction('location.hash.includes("red,red,sky,sky;red,red,sky,sky")');
   await page.reload();
   await done(page, "puzzle");
-  assert.match(await text(page, "#detail"), /needs 4 regions, and this has 3/);
+  assert.match(await text(page, "#verdict p"), /needs 4 regions, and this has 3/);
   assert.deepEqual(await page.$eval(cell(2, 2), ({ dataset }) => dataset.borders), "right bottom");
 
   await goTo(page, `regions=${encodeURIComponent(MARKUP)},b;b,b`, "puzzle");
@@ -97,7 +97,7 @@ async function regions(page) {
   await click(page, "#undo", "puzzle");
   assert.deepEqual([(await regionsOn(page))[0][0], await page.$("img")], [MARKUP, null]);
   await goTo(page, "regions=AAB;AB");
-  assert.match(await text(page, "#notice"), /not shown.*not 2 rows of 2 labels/);
+  assert.match(await text(page, "#notice"), /cannot be shown.*must be 2 rows of 2 labels/);
 }
 
 async function otherTabs(page) {
@@ -126,7 +126,7 @@ async function otherTabs(page) {
     const counts = ({ results }) => results.map(({ contender, variant, count }) => [contender, variant, count]);
     const ours = counts(JSON.parse(await downloaded(page, "#race .result .row button:last-child")));
     assert.ok(ours.length > 1);
-    assert.deepEqual(ours, counts(json(`${await command(page, "race")} --runs 1`)));
+    assert.deepEqual(ours, counts(json((await command(page, "race")).replace("--runs 3", "--runs 1"))));
 
     await page.click("#tab-check");
     await page.click("#sample");

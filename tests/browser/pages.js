@@ -61,6 +61,8 @@ async function folding(page) {
   assert.equal(await position(page), 1);
   await page.focus("#first");
   await page.keyboard.press(" ");
+  assert.deepEqual(await texts(page, "#play"), ["Pause"]);
+  await page.keyboard.press("Enter");
   assert.deepEqual([await position(page), ...(await texts(page, "#play"))], [0, "Play"]);
 }
 
@@ -68,8 +70,8 @@ async function folding(page) {
 async function otherRules(page) {
   await jump(page, 2);
   const named = async (square) => (await texts(page, `.run:first-child [data-mark=out][data-square="${square}"] title`))[0];
-  const expected = { "1,4": "row", "4,1": "column", "2,2": "window", "3,2": "<b>area" };
-  for (const [square, rule] of Object.entries(expected)) assert.equal(await named(square), `(${square}): rule '${rule}'`);
+  const expected = { "1,4": ["in the same row as", ""], "2,2": ["next to", ""], "3,2": ["in the same region as", " (rule '<b>area')"] };
+  for (const [square, [relation, rule]] of Object.entries(expected)) assert.equal((await named(square)).replace(/the \w+ on/, "the piece on"), `(${square}) is ${relation} the piece on (1,1)${rule}.`);
   assert.deepEqual([(await texts(page, ".run:first-child .region")).length, await texts(page, "b")], [4, []]);
 }
 

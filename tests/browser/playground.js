@@ -1,8 +1,9 @@
 // Drives the playground through each of its jobs, and holds its answers against the command line's.
-// The arguments are the page and the `queens` program.
+// The arguments are the page, the `queens` program, and optionally the names of the tests to run.
 "use strict";
 
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
 const path = require("node:path");
 const zlib = require("node:zlib");
 const { inEachBrowser } = require("./browsers.js");
@@ -10,11 +11,13 @@ const { cell, click, command, done, downloaded, goTo, marked, text, texts } = re
 const { json, queens, read, write } = require("./terminal.js");
 
 const file = path.resolve(process.argv[2]);
+const chosen = process.argv.slice(4);
 const AWKWARD_NAME = "<img src=x onerror=alert(1)> it's.cnf.gz";
 
 async function solve(page) {
   await done(page, "puzzle");
-  assert.equal(await text(page, "#headline"), "2 completions");
+  assert.equal(await text(page, "#headline"), "2 solutions");
+  await click(page, "#reveal");
   const { solutions } = json("queens solve 8 --queen b4 --queen d5 --all");
   for (const solution of solutions) {
     assert.deepEqual((await marked(page, "found")).map(([, col]) => col), solution);
@@ -23,6 +26,7 @@ async function solve(page) {
 
   await click(page, "#clear");
   await click(page, "#larger");
+  await click(page, "label:has([value=queens])");
   await click(page, cell(1, 2));
   await click(page, "label:has([value=blocks])");
   await click(page, cell(3, 1));
@@ -32,7 +36,7 @@ async function solve(page) {
   assert.equal(await command(page, "puzzle"), "queens count 9 --queen 1,2 --block 3,1 --block 4,2");
   await page.reload();
   await done(page, "puzzle");
-  assert.equal(await text(page, "#headline"), `${json(await command(page, "puzzle")).count} completions`);
+  assert.equal(await text(page, "#headline"), `${json(await command(page, "puzzle")).count} solutions`);
 
   await goTo(page, "n=8&queens=1,1+2,3+3,5&blocks=h1");
   await done(page, "puzzle");
@@ -43,14 +47,14 @@ async function solve(page) {
 async function limits(page) {
   await goTo(page, "n=18");
   await page.waitForSelector("#puzzle progress[value]", { visible: true });
-  await click(page, "#puzzle > .runner .stop", "puzzle");
-  assert.equal(await text(page, "#puzzle .refusal"), "Stopped. This command does it:queens count 18");
-  assert.equal(await text(page, "#headline"), "Solvable");
+  await click(page, "#solver .runner .stop", "puzzle");
+  assert.equal(await text(page, "#puzzle .refusal"), "Stopped. On the command line, run:queens count 18");
+  assert.equal(await text(page, "#headline"), "There is a solution");
   await click(page, "#larger", "puzzle");
   assert.match(await text(page, "#puzzle .refusal"), /too much for a browser.*queens count 19$/);
 
   await goTo(page, "n=500");
-  assert.match(await text(page, "#notice .refusal"), /not shown.*queens solve 500$/);
+  assert.match(await text(page, "#notice .refusal"), /cannot be shown.*queens solve 500$/);
   await goTo(page, "n=8&queens=<b>9,9");
   assert.match(await text(page, "#notice .refusal"), /'<b>9,9' is not a square/);
   await goTo(page, "n=12");
@@ -84,7 +88,7 @@ async function race(page) {
   const rows = ({ results }) => results.map(({ contender, status, count, clauses }) => [contender, status, count, clauses]);
   const ours = JSON.parse(await downloaded(page, "#race .result .row button:last-child"));
   assert.ok(ours.results.length > 30);
-  assert.deepEqual(rows(ours), rows(json(`${await command(page, "race")} --runs 1`)));
+  assert.deepEqual(rows(ours), rows(json((await command(page, "race")).replace("--runs 3", "--runs 1"))));
 
   await page.click("#race [value=sizes]");
   await click(page, "#race .primary");
@@ -129,6 +133,7 @@ async function isAsPrinted(page, verdict) {
 
 async function check(page) {
   await goTo(page, "n=8&queens=5,2&tab=check");
+  await page.click("#check [value=puzzle]");
   for (const [task, name, verdict] of [["verify", "placement.txt", /^Invalid/], ["decode", "output.txt", /^Invalid/], ["check", "mine.cnf", /too-loose/]]) {
     await page.click(`#check [value=${task}]`);
     await page.click("#sample");
@@ -166,17 +171,24 @@ async function fitsAPhone(page) {
   assert.ok(await page.evaluate('document.activeElement.getBoundingClientRect().top >= document.querySelector("aside").getBoundingClientRect().bottom'));
   await page.evaluate("scrollTo(0, 0)");
   await page.tap("#tab-puzzle");
-  await page.tap(cell(4, 4));
+  await page.tap(cell(2, 1));
   await done(page, "puzzle");
-  assert.equal(await text(page, "#headline"), "8 completions");
+  assert.equal(await text(page, "#headline"), "1 solution left");
 }
 
+assert.ok(fs.statSync(file).size < 3_500_000, "the page must stay under 3.5 MB");
 inEachBrowser(async (open) => {
-  for (const drive of [solve, limits, watch, race, cnf, check, ...require("./lab.js"), ...require("./fresh.js")]) {
-    await open(file, 1366, async (page) => {
-      await done(page, "puzzle");
-      await drive(page);
-    });
+  const atBothWidths = [...require("./saved-work.js"), ...require("./exercises.js")];
+  const byWidth = [
+    [1366, [solve, limits, watch, race, cnf, check, ...require("./lab.js"), ...require("./fresh.js"), ...atBothWidths]],
+    [390, [fitsAPhone, ...atBothWidths]],
+  ];
+  for (const [width, tests] of byWidth) {
+    for (const drive of tests.filter(({ name }) => chosen.length === 0 || chosen.includes(name))) {
+      await open(file, width, async (page) => {
+        await done(page, "puzzle");
+        await drive(page);
+      });
+    }
   }
-  await open(file, 390, fitsAPhone);
 }).then(() => console.log("the playground works"));

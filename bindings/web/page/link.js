@@ -43,8 +43,7 @@ const link = {
     const rows = address.get("regions")?.split(";");
     const regions = rows?.map((row) => (row.includes(",") || rows.length === 1 ? row.split(",") : [...row])) ?? null;
     const squares = (list) => address.getAll(list).flatMap((text) => text.split(/[\s;]+/)).filter(Boolean);
-    // These rules suit every board.
-    const problem = { n: address.get("n") ?? `${regions?.length ?? 8}`, queens: squares("queens"), blocks: squares("blocks"), walls: squares("walls"), rules: { name: "kings" } };
+    const problem = { n: address.get("n") ?? `${regions?.length ?? 8}`, queens: squares("queens"), blocks: squares("blocks"), walls: squares("walls") };
     const { n, width, queens, blocks, walls } = (await ask({ task: "problem", problems: [problem] }, "Reading the address")).fields;
     if (regions && [regions, ...regions].some((list) => list.length !== n || list.includes(""))) refuse(`Its regions must be ${n} rows of ${n} labels, with a semicolon between the rows.`);
 

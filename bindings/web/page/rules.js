@@ -90,7 +90,7 @@ function rulesEditor(builtIn) {
       const lines = toml.value.split("\n");
       byId("gutter").textContent = lines.map((_, index) => index + 1).join("\n");
       toml.rows = Math.min(14, Math.max(9, lines.length));
-      const changes = [about.has_stars && `Each row, column and region has ${counted(state.stars, "star")}.`, state.pieces.trim() && `The number of pieces is ${state.pieces}.`];
+      const changes = [about.has_stars && `Each row, column and region has ${counted(state.stars, "star")}.`, state.pieces.trim() && `Number of pieces: ${state.pieces}.`];
       const summary = about.objective && state.pieces.trim() ? "" : chosen?.summary;
       byId("summary").textContent = [summary, chosen && changes[0], changes[1]].filter(Boolean).join(" ");
     },
