@@ -24,7 +24,7 @@ pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: check::Request,
     /// The form of the answer
-    #[arg(short, long, default_value = "text", ignore_case = true, help_heading = None::<&str>)]
+    #[arg(short, long, default_value = "text", ignore_case = true)]
     format: Format,
 }
 

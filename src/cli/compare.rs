@@ -18,13 +18,7 @@ use crate::words::counted;
 
 #[derive(clap::Args)]
 #[group(skip)]
-// In any other help text clap takes `{n}` for a line break.
-#[command(help_template = "{about-with-newline}
-{usage-heading} {usage}
-
-{all-args}
-
-Examples:
+#[command(after_help = "Examples:
   queens compare
   queens compare 8..14 --engine bitmask,simd,sat-cubes --output race.html
   queens compare 4..8 --rules domination
@@ -33,19 +27,19 @@ Examples:
   queens compare 12 --goal first --inference all --variable top,mrv --stats
   queens compare 8..11 --engine sat --solver clasp --solver minizinc
   queens compare instances/ --goal first --engine first-fail,sat --timeout 1m
-  queens compare 8..12 --engine bitmask --program './my-queens {n}'
+  queens compare 8..12 --engine bitmask --program './my-queens {N}'
   queens compare 20..60:20 --goal first --engine cdcl --seed 1..20 --output run.json --resume
 
-No shell runs a command. In it {n} and {width} are the size, {seed} the seed, and {problem}, {cnf}, {lp}, {opb}, {asp},
-{smt2} and {mzn} are files with the problem in that form.
-")]
+The command of another program is not run by a shell. In it, {N} and {width} stand for the numbers
+of rows and columns, and {seed} for the seed. {problem}, {cnf}, {lp}, {opb}, {asp}, {smt2} and {mzn}
+stand for files that hold the problem in that format.")]
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: compare::Request,
     #[command(flatten, next_help_heading = None)]
     destination: Destination,
     /// Go on from the rows that --output has saved, if there are any
-    #[arg(long, requires = "output", help_heading = "Long sweeps")]
+    #[arg(long, requires = "output")]
     resume: bool,
 }
 

@@ -17,6 +17,7 @@ use crate::words::counted;
 #[group(skip)]
 #[command(after_help = "Examples:
   queens count 12
+    queens count 8 --engine recursive --stats            with the counters of textbook backtracking
   queens count 4..10                                   a line for each size
   queens count 8 --queen b4 --queen d5
   queens count 8 --rules kings --pieces any --by pieces
@@ -27,10 +28,10 @@ pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: count::Request,
     /// The form of the answer [default: by the extension of --output, or else text]
-    #[arg(short, long, ignore_case = true, help_heading = None::<&str>)]
+    #[arg(short, long, ignore_case = true)]
     format: Option<Format>,
     /// Write the answer to this file; with --by square, FILE.svg is a heat map
-    #[arg(short, long, value_name = "FILE", help_heading = None::<&str>)]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
@@ -114,12 +115,29 @@ impl Args {
         if record.counters.is_some() || std::io::stderr().is_terminal() {
             let counters = record
                 .counters
-                .map(|counters| format!("; {counters}"))
+                .map(|counters| format!(" Its counters: {counters}."))
                 .unwrap_or_default();
+            let time = duration(record.seconds.unwrap_or_default());
             say(
-                &record.engine,
-                duration(record.seconds.unwrap_or_default()) + &counters,
+                "queens",
+                format!("The engine {} took {time}.{counters}", record.engine),
             );
+        }
+        if record.counters.is_some() && record.auto {
+            let textbook = if problem.is_queens() {
+                "recursive"
+            } else {
+                "groups"
+            };
+            if record.engine != textbook {
+                say(
+                    "note",
+                    format!(
+                        "{} was chosen for its speed. For the counters of textbook backtracking, add --engine {textbook}.",
+                        record.engine
+                    ),
+                );
+            }
         }
         if let Some(shard) = self.request.shard {
             say(

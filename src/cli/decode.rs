@@ -14,7 +14,7 @@ pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: decode::Request,
     /// The form of the answer
-    #[arg(short, long, default_value = "text", ignore_case = true, help_heading = None::<&str>)]
+    #[arg(short, long, default_value = "text", ignore_case = true)]
     format: TextOrJson,
 }
 

@@ -12,6 +12,7 @@ mod explain;
 mod export;
 mod generate;
 mod gradebook;
+mod help;
 mod mark;
 mod merge;
 mod output;
@@ -25,11 +26,12 @@ mod verify;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::supervisor::{Runtime, Supervisor};
 use crate::commands::{CommandError, Context, ErrorKind, Listener, Progress};
@@ -42,59 +44,49 @@ use crate::vector::Backend;
 use exit::Exit;
 use terminal::Terminal;
 
-/// N-queens by SAT and by native search, cross-checked and fairly timed
+/// Solve N-queens and related puzzles by SAT and by search, and compare the methods
 #[derive(Parser)]
-#[command(name = "queens", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(name = "queens", version, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
-const EXAMPLES: &str = "Examples:
-  queens compare                         SAT against backtracking, for n = 4 to 10
-  queens solve 8 --queen b4              a solution with a queen on b4
-  queens count 16                        the number of solutions, on all cores
-  queens solve 8 --rules domination      the fewest queens that cover the board
-  queens export 8 | cadical | queens decode -
-
-Exit codes: 0 answered, 1 the answer is no, 2 bad usage or input, 3 no answer within the limits,
-4 engines disagree, 130 interrupted.";
-
 #[derive(Subcommand)]
 enum Command {
-    /// Run engines side by side, and check that they agree
+    /// Time several engines on the same problems, and check that their answers agree
     Compare(compare::Args),
-    /// Print the number of solutions
+    /// Count the solutions
     Count(count::Args),
-    /// Draw the first solution, or more
+    /// Show one solution, or more
     Solve(solve::Args),
-    /// Write the problem as DIMACS CNF, or as LP, OPB, ASP, SMT-LIB, MiniZinc or data
+    /// Write the problem as a DIMACS CNF file, or in another solver's language
     Export(export::Args),
-    /// Turn a SAT solver's output into verified boards
+    /// Turn a SAT solver's output into boards, and verify them
     Decode(decode::Args),
-    /// Say whether a CNF, written by anyone, models the problem
+    /// Test whether your CNF formula describes the problem correctly
     Check(check::Args),
-    /// Say whether placements solve a problem
+    /// Test whether your placements are solutions
     Verify(verify::Args),
-    /// Run students' models and programs, confined, and mark their boards
+    /// Run students' programs and models in a sandbox, and mark their answers
     Mark(mark::Args),
-    /// Write a certificate of the number of solutions, or of an optimum
+    /// Write a proof of the count or the optimum that another program can check
     Prove(prove::Args),
-    /// Name a minimal reason why there is no solution
+    /// Explain why a problem has no solution
     Explain(explain::Args),
-    /// Write random problems: puzzles with regions, or CSPLib's kinds
+    /// Make random puzzles
     Generate(generate::Args),
-    /// Show a search step by step, as text or as a page
+    /// Show a search step by step, as text or as a web page
     Trace(trace::Args),
-    /// Add up the results of shards
+    /// Add up the parts of a count that was split with --shard
     Merge(merge::Args),
-    /// Render saved comparisons in another format
+    /// Turn saved comparisons into tables and plots
     Report(report::Args),
-    /// List the built-in rules, or print some to be edited
+    /// List the built-in rules, or print one set of rules to edit
     Rules(rules::Args),
-    /// List the engines, the models and the encodings
+    /// List the engines, the SAT models and the encodings
     Engines(engines::Args),
-    /// Print a script that teaches a shell to complete these commands
+    /// Print a script that lets your shell complete these commands
     Completions(completions::Args),
 }
 
@@ -138,7 +130,7 @@ impl Command {
 }
 
 /// After its limit or a signal, a command has this long to save and print what it has.
-const LAST_WORDS: Duration = Duration::from_secs(2);
+const TIME_TO_FINISH: Duration = Duration::from_secs(2);
 
 /// Runs the `queens` command line on the process's arguments, with these engines.
 ///
@@ -164,12 +156,34 @@ pub(crate) struct Launch {
     pub(crate) workers: Workers,
 }
 
-/// Gives the exit code.
+/// Parses the command line. If the first argument is a board size or a file, the command is `solve`.
+fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
+    let mut cli = help::arrange(Cli::command());
+    let is_problem = |word: &OsString| {
+        let text = word.to_string_lossy();
+        let looks_like_one = text == "-"
+            || text.starts_with(|sign: char| sign.is_ascii_digit())
+            || text.contains(['.', '/']) && !text.starts_with('-');
+        text != "help"
+            && cli.find_subcommand(word).is_none()
+            && (looks_like_one || Path::new(word).is_file())
+    };
+    let mut words = words.to_vec();
+    if words.get(1).is_some_and(is_problem) {
+        words.insert(1, "solve".into());
+    }
+    let matches = cli.try_get_matches_from_mut(words)?;
+    Ok(Cli::from_arg_matches(&matches)
+        .map_err(|error| error.format(&mut cli))?
+        .command)
+}
+
+/// Runs a command line, and returns the exit code.
 pub(crate) fn run_command_line(engines: Engines, launch: Launch) -> u8 {
-    let command = match Cli::try_parse_from(&launch.words) {
-        Ok(cli) => cli.command,
+    let command = match parse(&launch.words) {
+        Ok(command) => command,
         Err(error) => {
-            let _ = error.print();
+            help::print(&error);
             return if error.use_stderr() {
                 Exit::BadInput
             } else {
@@ -193,7 +207,7 @@ pub(crate) fn run_command_line(engines: Engines, launch: Launch) -> u8 {
         workers: Some(launch.workers),
     };
     let own_terminal = Arc::clone(&terminal);
-    let supervisor = Supervisor::start(Runtime::Process, LAST_WORDS, move |_| {
+    let supervisor = Supervisor::start(Runtime::Process, TIME_TO_FINISH, move |_| {
         run(command, &context, &own_terminal)
     });
     let result = supervisor
@@ -253,7 +267,7 @@ mod tests {
 
     #[test]
     fn every_help_has_an_example_that_parses() {
-        let cli = Cli::command();
+        let cli = help::arrange(Cli::command());
         cli.clone().debug_assert();
         for command in cli.get_subcommands() {
             let help = command

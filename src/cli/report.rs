@@ -49,7 +49,7 @@ impl Args {
             // A single table or plot has no notes of its own.
             let warnings = match selection.only.is_empty() {
                 true => Vec::from_iter(missing_parts(&comparison)),
-                false => caveats(&comparison),
+                false => caveats(&comparison, true),
             };
             warnings.iter().for_each(|warning| say("warning", warning));
         }

@@ -24,7 +24,7 @@ pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: solve::Request,
     /// The form of the solutions
-    #[arg(short, long, default_value = "boards", ignore_case = true, help_heading = None::<&str>)]
+    #[arg(short, long, default_value = "boards", ignore_case = true)]
     format: Format,
 }
 

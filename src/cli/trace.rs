@@ -21,10 +21,10 @@ pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: trace::Request,
     /// The form of the trace [default: by the extension of --output, or else text]
-    #[arg(short, long, ignore_case = true, help_heading = None::<&str>)]
+    #[arg(short, long, ignore_case = true)]
     format: Option<Format>,
     /// Write to this file
-    #[arg(short, long, value_name = "FILE", help_heading = None::<&str>)]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 

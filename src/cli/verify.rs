@@ -20,13 +20,13 @@ pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: verify::Request,
     /// The form of the answer
-    #[arg(short, long, default_value = "text", ignore_case = true, help_heading = None::<&str>)]
+    #[arg(short, long, default_value = "text", ignore_case = true)]
     format: Format,
     /// In place of PROBLEM: a folder with a problem for each student. ada.txt is judged on the problem named ada
-    #[arg(long = "problem", value_name = "DIR", help_heading = "Problem")]
+    #[arg(long = "problem", value_name = "DIR")]
     named_problem: Option<ProblemSource>,
     /// Files or folders with one placement or many, as people and programs write them; - is standard input
-    #[arg(value_name = "FILE", required_unless_present = "named_problem", help_heading = None::<&str>)]
+    #[arg(value_name = "FILE", required_unless_present = "named_problem")]
     files: Vec<PathBuf>,
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct ClueOptions {
     #[arg(long, value_name = "FILE", conflicts_with = "numbering")]
     pub(crate) map: Option<Input>,
     /// The puzzle that the formula is meant to say: a CSPLib instance, a drawn board or regions. `check` also takes a folder with a problem for each student
-    #[arg(long, value_name = "FILE|DIR", help_heading = "Problem")]
+    #[arg(long, value_name = "FILE|DIR")]
     pub(crate) problem: Option<ProblemSource>,
     #[command(flatten)]
     pub(crate) additions: Additions,

@@ -61,10 +61,10 @@ pub(crate) struct Request {
     #[arg(long, value_name = "S")]
     pub(crate) seed: Option<Values>,
     /// Run only this part of the sweep; `queens report` joins the parts
-    #[arg(long, value_name = "I/K", help_heading = "Long sweeps")]
+    #[arg(long, value_name = "I/K")]
     pub(crate) shard: Option<Shard>,
     /// Rows at a time. They then share the machine, and the report says so [default: 1]
-    #[arg(short, long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Long sweeps")]
+    #[arg(short, long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) jobs: Option<u16>,
     #[cfg(feature = "host")]
     #[command(flatten)]

@@ -55,7 +55,7 @@ pub(crate) struct Request {
     #[arg(short, long, value_name = "K", value_parser = typed::threads)]
     pub(crate) threads: Option<NonZeroUsize>,
     /// The puzzle that they are to solve, or a folder with one for each student: ada.mzn gets the puzzle named ada
-    #[arg(long, value_name = "FILE|DIR", help_heading = "Problem")]
+    #[arg(long, value_name = "FILE|DIR")]
     pub(crate) problem: Option<ProblemSource>,
     #[command(flatten)]
     pub(crate) additions: Additions,

@@ -97,7 +97,6 @@ fn range_in(word: &Path) -> Option<Result<Vec<BoardSize>, String>> {
 
 /// What is added to a size or a file.
 #[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Problem")]
 pub(crate) struct Additions {
     /// A given piece, as ROW,COL (from 1, top left) or in chess notation (b4); may be repeated
     #[arg(short, long = "queen", value_name = "SQUARE")]

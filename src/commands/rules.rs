@@ -50,7 +50,6 @@ impl RulesSource {
 }
 
 #[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Problem")]
 pub(crate) struct RuleOptions {
     /// Built-in rules, which `queens rules` lists, or a file of your own [default: queens; for a file of regions, regions]
     #[arg(long, value_name = "NAME|FILE")]

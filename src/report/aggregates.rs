@@ -9,7 +9,7 @@ use super::size_axis::SizeAxis;
 use super::table::{Cell, Table};
 use super::view::{View, by_named_size, by_size, heading_if_needed, size_cell};
 use crate::compare::measure::Distribution;
-use crate::compare::standing::{Entry, on_shared_problems};
+use crate::compare::standing::{Entry, League, on_shared_problems};
 use crate::compare::transition::half_point;
 use crate::compare::{Record, grouped};
 use crate::problem::BoardSize;
@@ -47,7 +47,83 @@ fn answered(rows: &[&Record]) -> Cell {
     )
 }
 
+/// A lead counts as real if chance alone would give it less often than this.
+const SIGNIFICANCE: f64 = 0.05;
+
+/// The number of answers, and the time of all runs.
+fn total(entry: &Entry<'_>) -> (usize, f64) {
+    (
+        ended(&entry.rows, Status::Complete),
+        entry.rows.iter().filter_map(|row| row.seconds).sum(),
+    )
+}
+
+/// The contenders with the most answers come first, and among them the fastest.
+fn by_totals<'a>(league: &'a League<'_>) -> impl Iterator<Item = Entry<'a>> {
+    let entries = league
+        .entries()
+        .filter(|entry| !entry.rows.is_empty())
+        .map(|entry| (total(&entry), entry));
+    entries
+        .sorted_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(a.1.total_cmp(&b.1)))
+        .map(|(_, entry)| entry)
+}
+
 impl View<'_> {
+    pub(super) fn totals(&self) -> Option<Table> {
+        let mut table = Table::new(
+            "Totals",
+            &[
+                "engine",
+                ">answered",
+                ">unsolvable",
+                ">timed out",
+                ">total time",
+            ],
+        );
+        let line = |entry: Entry<'_>| {
+            let (answers, seconds) = total(&entry);
+            vec![
+                Cell::Label(entry.label.to_owned()),
+                Cell::Share(answers, entry.rows.len()),
+                if_any(
+                    entry
+                        .rows
+                        .iter()
+                        .filter(|row| row.count() == Some(0))
+                        .count(),
+                ),
+                if_any(ended(&entry.rows, Status::Timeout)),
+                Cell::Seconds(seconds),
+            ]
+        };
+        for league in &self.leagues {
+            table.add(None, by_totals(league).map(line));
+        }
+        table.explained(self.basis_of_ranking())
+    }
+
+    /// Whether the ranking by PAR-2 differs from the order of the totals.
+    pub(super) fn par2_changes_ranking(&self) -> bool {
+        self.leagues
+            .iter()
+            .filter(|league| league.races() > 0)
+            .any(|league| {
+                let by_par2 = league
+                    .ranked(self.measure)
+                    .into_iter()
+                    .map(|entry| entry.label);
+                !by_par2.eq(by_totals(league).map(|entry| entry.label))
+            })
+    }
+
+    /// Whether the best contender's lead over the second could be chance.
+    pub(super) fn lead_may_be_chance(&self) -> bool {
+        self.best_two().is_some_and(|(first, second)| {
+            first.against(&second, self.measure).p_value >= SIGNIFICANCE
+        })
+    }
+
     pub(super) fn summary(&self) -> Option<Table> {
         let names = [
             "engine",
@@ -158,13 +234,17 @@ impl View<'_> {
             }),
         ]);
         table.add(None, [cells]);
+        let conclusion = if pairing.p_value < SIGNIFICANCE {
+            "is unlikely to be chance"
+        } else {
+            "may be chance"
+        };
         table.explained(format!(
-            "Against {other}, by {measure}, with the sign test. The factor is that of {other} over {own}: \
-             the geometric mean of the {} of {} pairs of runs where both answered and neither took 0. {}", pairing.compared, first.rows.len(), self.basis_of_ranking(),
-            own = first.label,
-            other = second.label,
-            measure = self.measure.name(),
-        ))
+    "The difference in {measure} between {own} and {other} {conclusion}: p is the probability of so uneven a score between \
+     equally good contenders (the sign test). The factor says how many times as much {other} typically needs. It is the geometric mean over \
+     the {} of {} pairs of runs in which both answered and neither needed 0. {}",
+    pairing.compared, first.rows.len(), self.basis_of_ranking(), own = first.label, other = second.label, measure = self.measure.name()
+))
     }
 
     /// One contender's line.
@@ -405,10 +485,14 @@ impl View<'_> {
                 });
             table.add(None, lines);
         }
-        if ranges.len() > 1 {
-            table.explained(format!("The factor depends on {unit}, so compare only lines that were measured over the same sizes."))
+        let caution = if ranges.len() > 1 {
+            " The factor changes with the size, so compare only lines that were measured over the same sizes."
         } else {
-            table.trimmed()
-        }
+            ""
+        };
+        table.explained(format!(
+            "Each time {unit} grows by 1, the {} is multiplied by this factor.{caution}",
+            self.measure.name()
+        ))
     }
 }

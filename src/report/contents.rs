@@ -77,13 +77,14 @@ fn is_summed_up(view: &View<'_>) -> bool {
 const TABLES_OF_ROWS: usize = 4;
 
 #[rustfmt::skip]
-static ITEMS: [Item; 19] = [
+static ITEMS: [Item; 20] = [
     table("results", "Every row, with its count, time and memory", |view| view.results(), has_few_rows),
     table("encodings", "Every row's formula, and the times to encode and to solve", |view| view.encodings(), has_few_rows),
     table("counters", "Every row's placements and backtracks", |view| view.counters(), has_few_rows),
     table("solver-counters", "Every row's conflicts, decisions and nodes", |view| view.solver_counters(), has_few_rows),
-    table("summary", "The contenders, ranked by PAR-2", |view| view.summary(), |view| view.is_a_set),
-    table("pair", "The best two contenders, head to head", |view| view.pair(), |view| view.is_large_set),
+    table("totals", "How many problems each contender answered, and in how much time", |view| view.totals(), |view| view.is_a_set),
+    table("summary", "The contenders, ranked by PAR-2: the mean time, with a penalty for no answer", |view| view.summary(), |view| view.is_a_set && view.par2_changes_ranking()),
+    table("pair", "The best two contenders, with a test of whether the difference is chance", |view| view.pair(), |view| view.is_large_set && view.lead_may_be_chance()),
     table("effort", "Mean, median and maximum for each contender", |view| view.effort(),
         |view| is_summed_up(view) && view.is_a_set && !has_several_sizes(view)),
     table("sizes", "The median for each contender and size", |view| view.sizes(),
@@ -93,7 +94,7 @@ static ITEMS: [Item; 19] = [
     table("transition", "The share solvable for each number of constraints", |view| view.shares(), |_| true),
     table("half-point", "Where half are solvable", |view| view.half_points(), |_| true),
     table("transition-effort", "Mean, median and maximum for each number of constraints", |view| view.levels(), |_| true),
-    table("growth", "The factor for each step in n", |view| view.growth(), |_| true),
+    table("growth", "The factor for each step in n", |view| view.growth(), |_| false),
     plot("share-plot", "The share solvable, with its band", |view| view.share_plot()),
     plot("effort-plot", "The median across the transition", |view| view.effort_plot()),
     plot("size-plot", "The median against board size", |view| view.size_plot()),
@@ -261,7 +262,7 @@ impl Contents {
         for (position, item) in ITEMS.iter().enumerate().filter(|_| only.is_empty()) {
             let is_shown = match format {
                 // A page has room: it folds the rows away, and sums up sizes too.
-                Format::Html if item.name == "summary" => view.has_several_races(),
+                Format::Html if item.name == "totals" => view.has_several_races(),
                 Format::Html => position < TABLES_OF_ROWS || (item.is_usual)(view),
                 Format::Svg => item.is_plot(),
                 Format::Pgfplots => item.is_plot() && contents.plots.is_empty(),
@@ -271,10 +272,13 @@ impl Contents {
                 item.add_to(&mut contents, view);
             }
         }
-        let notes = view.notes(contents.tables.iter().any(|table| table.name == "results"));
+        let notes = view.notes(
+            contents.tables.iter().any(|table| table.name == "results"),
+            !only.is_empty(),
+        );
         contents.notes = notes.iter().map(|note| printable(note)).collect();
         if only.is_empty() && view.is_large_set && format != Format::Html {
-            contents.notes.push("This sums up. --only results shows every row, and `queens report --list` what else there is.".to_owned());
+            contents.notes.push("These tables summarise many runs. To see each run, add --only results. For a saved comparison, `queens report FILE --list` names the other tables.".to_owned());
         }
         Ok(contents)
     }

@@ -318,9 +318,9 @@ impl View<'_> {
             };
             let tip = format!("{}: {} and {}", instance(a), self.value(x), self.value(y));
             let kind = a
-                .count()
-                .or(b.count())
-                .map_or(2, |count| usize::from(count == 0));
+                .count_exact()
+                .or(b.count_exact())
+                .map_or(2, |count| usize::from(*count == 0));
             curves[kind].points.push(Point { x, y, mark, tip });
         }
         let values = || {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::figures::{duration, grouped};
 use super::view::{View, heading, shown};
+use crate::compare::measure::Measure;
 use crate::compare::sample::NO_RUN;
 use crate::compare::{self, Comparison, Environment, Record};
 use crate::search::{Goal, Status};
@@ -28,8 +29,9 @@ pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
     ))
 }
 
-/// Why the figures may not be what they seem.
-pub(crate) fn caveats(comparison: &Comparison) -> Vec<String> {
+/// Reasons why the figures may mislead. Unless `is_detailed`, the load of the machine is mentioned only if
+/// it changes the order of two rows.
+pub(crate) fn caveats(comparison: &Comparison, is_detailed: bool) -> Vec<String> {
     let places = || comparison.environments();
     let jobs = places()
         .map(Environment::jobs)
@@ -41,7 +43,7 @@ pub(crate) fn caveats(comparison: &Comparison) -> Vec<String> {
     let said = |is_so: bool, sentence: &str| is_so.then(|| sentence.to_owned());
     let caveats = [
 jobs.map(|jobs| format!("Up to {jobs} rows ran at a time (--jobs {jobs}). They shared the machine, which slows each.")),
-busy_machine(&comparison.results),
+busy_machine(comparison, is_detailed),
 changed.map(|file| format!("{} was not the same file in all parts of this comparison.", printable(file))),
 missing_parts(comparison).map(|missing| format!("{missing}.")),
 said(places().any(Environment::is_browser), "Timed in a browser, as WebAssembly: one thread, a coarse clock, and no vector instructions. Native times are shorter."),
@@ -52,7 +54,7 @@ said(!comparison.finished, "The comparison was cut short; these are the rows tha
 }
 
 /// A search that has a core to itself is never idle. Another program also waits while it starts.
-fn busy_machine(rows: &[Record]) -> Option<String> {
+fn busy_machine(comparison: &Comparison, is_detailed: bool) -> Option<String> {
     const SUSPECT: f64 = 1.5;
     const STARTING_SECONDS: f64 = 0.02;
     let slowdown = |row: &Record| {
@@ -64,9 +66,23 @@ fn busy_machine(rows: &[Record]) -> Option<String> {
         };
         (wall - excused > SUSPECT * cpu).then_some(wall / cpu)
     };
-    let slowdowns = rows.iter().filter_map(slowdown).collect_vec();
+    let is_overtaken = |race: &[&Record], row: &Record| {
+        race.iter().any(|other| {
+            other.time().is_some_and(|time| Some(time) < row.time())
+                && other.threads == row.threads
+                && other.cpu_seconds > row.cpu_seconds
+        })
+    };
+    let changes_order = |race: &Vec<&Record>| {
+        race.iter()
+            .any(|row| slowdown(row).is_some() && is_overtaken(race, row))
+    };
+    if !is_detailed && !comparison.by_race().iter().any(changes_order) {
+        return None;
+    }
+    let slowdowns = comparison.results.iter().filter_map(slowdown).collect_vec();
     Some(format!(
-        "Was the machine busy? In {} wall time was up to {:.1} times CPU time; see --measure cpu.",
+        "The machine seems to have been busy: {} took up to {:.1} times as long as the processor worked on them. --measure cpu leaves the waiting out.",
         counted(slowdowns.len(), "row"),
         slowdowns.iter().copied().reduce(f64::max)?
     ))
@@ -157,7 +173,7 @@ impl View<'_> {
             .collect()
     }
 
-    pub(super) fn notes(&self, has_letters: bool) -> Vec<String> {
+    pub(super) fn notes(&self, has_letters: bool, has_chosen_tables: bool) -> Vec<String> {
         let rows = &self.comparison.results;
         let mut notes = Vec::from_iter(self.rules().map(|rules| format!("Rules: {rules}.")));
         if rows.iter().any(|row| row.bound.is_some()) {
@@ -247,7 +263,10 @@ impl View<'_> {
         if !versions.is_empty() {
             notes.push(format!("Versions: {versions}."));
         }
-        notes.extend(caveats(self.comparison));
+        notes.extend(caveats(
+            self.comparison,
+            has_chosen_tables || self.measure == Measure::Cpu,
+        ));
         notes
     }
 

@@ -121,6 +121,7 @@ pub(super) fn findings(
     "tone": view.tone(),
     "notes": contents.notes,
     "tables": others,
+        "has_intervals": others.iter().flat_map(|table| &table.columns).any(|column| column.name.ends_with("interval")),
     "rows": rows,
     "folds_rows": view.is_large_set && !others.is_empty(),
     "plots": laid_out(&contents.plots, WIDE),

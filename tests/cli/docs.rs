@@ -1,8 +1,11 @@
 //! Runs the `console` blocks of the README and the docs, and compares their output, timings aside.
 //!
+//! A line of three dots in a block stands for any number of lines. A `toml` or `python` block that starts with a
+//! comment such as `# mine.toml` is saved under that name.
+//!
 //! To refresh them, set `QUEENS_UPDATE_DOCS` to a release binary and run these tests, the ignored one too.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
@@ -20,8 +23,10 @@ fn command(stage: &str, release: Option<&str>) -> String {
     }
 }
 
-/// Stands in for a shell: pipes, `> FILE`, `echo`, `head`, `tail` and `grep -v`.
+/// Stands in for a shell: pipes, `> FILE`, `>> FILE`, `echo`, `cat` and `grep -v`.
 fn run_line(desk: &Desk, line: &str, release: Option<&str>) -> String {
+    let appends = line.contains(" >> ");
+    let line = &line.replace(" >> ", " > ");
     let (line, target) = line
         .split_once(" > ")
         .map_or((line, None), |(line, target)| (line, Some(target)));
@@ -31,10 +36,7 @@ fn run_line(desk: &Desk, line: &str, release: Option<&str>) -> String {
         let lines: Vec<&str> = piped.split_inclusive('\n').collect();
         piped = match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["echo", rest @ ..] => rest.join(" ") + "\n",
-            ["head", "-n", count] => lines.into_iter().take(count.parse().unwrap()).collect(),
-            ["tail", "-n", count] => {
-                lines[lines.len() - count.parse::<usize>().unwrap()..].concat()
-            }
+            ["cat", file] => desk.read(file),
             ["grep", "-v", text] => lines
                 .into_iter()
                 .filter(|line| !line.contains(text))
@@ -42,17 +44,36 @@ fn run_line(desk: &Desk, line: &str, release: Option<&str>) -> String {
             _ => {
                 let ran = desk.feed(&command(stage, release), &piped);
                 messages += &ran.err;
-                ran.out
-                    .split_inclusive('\n')
-                    .filter(|line| !line.contains("debug build") && !line.contains("machine busy"))
-                    .collect()
+                ran.out.split_inclusive('\n').collect()
             }
         };
     }
     if let Some(target) = target {
-        desk.write(target, std::mem::take(&mut piped));
+        let earlier = if appends {
+            desk.read(target)
+        } else {
+            String::new()
+        };
+        desk.write(target, earlier + &std::mem::take(&mut piped));
     }
-    messages + &piped
+    let about_the_machine = Regex::new(
+        r"(?m)^(This is a debug build|The machine seems to have been busy).*\n(  .*\n)*",
+    )
+    .unwrap();
+    about_the_machine
+        .replace_all(&(messages + &piped), "")
+        .into_owned()
+}
+
+/// Whether the block shows this output, apart from timings and the lines that it leaves out.
+fn shows(block: &str, output: &str) -> bool {
+    let parts: Vec<String> = block
+        .split("\n...\n")
+        .map(|part| regex::escape(&without_timings(part)))
+        .collect();
+    Regex::new(&format!("^{}$", parts.join(".*")))
+        .unwrap()
+        .is_match(&without_timings(output))
 }
 
 fn without_timings(text: &str) -> String {
@@ -67,52 +88,116 @@ fn without_timings(text: &str) -> String {
         .join(" ")
 }
 
-/// Checks the blocks that use other programs, or those that do not. Returns how many commands ran.
+/// Returns how many commands ran. With `other_programs` it checks the pages that need those, in full. Otherwise it
+/// checks the blocks that do not need them.
 fn check_page(path: &Path, other_programs: bool) -> usize {
     let update = std::env::var("QUEENS_UPDATE_DOCS").ok();
     let (desk, page, mut commands) = (Desk::new(), std::fs::read_to_string(path).unwrap(), 0);
-    let needs_other = Regex::new(r"(?m)^\$ .*\b(cadical|clasp|rate|minizinc --)").unwrap();
-    let refreshed = Regex::new(r"(?s)```(?:console\n|toml\n# (?<file>\S+\.toml)\n)(?<body>.*?)```")
-        .unwrap()
-        .replace_all(&page, |block: &regex::Captures<'_>| {
-            if let Some(file) = block.name("file") {
-                desk.write(file.as_str(), &block["body"]);
-            }
-            if block.name("file").is_some()
-                || needs_other.is_match(&block["body"]) != other_programs
-            {
-                return block[0].to_owned();
-            }
-            let lines = block["body"]
-                .lines()
-                .filter_map(|line| line.strip_prefix("$ "));
-            let actual: String = lines
-                .inspect(|_| commands += 1)
-                .map(|line| format!("$ {line}\n{}", run_line(&desk, line, update.as_deref())))
-                .collect();
-            assert!(
-                update.is_some() || without_timings(&actual) == without_timings(&block["body"]),
-                "{path:?} shows\n{}\nbut this is printed:\n{actual}",
+    let needs_other = Regex::new(r"(?m)^\$ .*\b(cadical|clasp|rate|minisat|python3)\b").unwrap();
+    if other_programs && !needs_other.is_match(&page) {
+        return 0;
+    }
+    let mut mismatches = String::new();
+    let refreshed = Regex::new(
+        r"(?s)```(?:console\n|(?:toml|python)\n# (?<file>\S+\.(?:toml|py))\n)(?<body>.*?)```",
+    )
+    .unwrap()
+    .replace_all(&page, |block: &regex::Captures<'_>| {
+        if let Some(file) = block.name("file") {
+            desk.write(file.as_str(), &block["body"]);
+        }
+        if block.name("file").is_some() || needs_other.is_match(&block["body"]) && !other_programs {
+            return block[0].to_owned();
+        }
+        let lines = block["body"]
+            .lines()
+            .filter_map(|line| line.strip_prefix("$ "));
+        let actual: String = lines
+            .inspect(|_| commands += 1)
+            .map(|line| format!("$ {line}\n{}", run_line(&desk, line, update.as_deref())))
+            .collect();
+        if update.is_some() && !block["body"].contains("\n...\n") {
+            return format!("```console\n{actual}```");
+        } else if !shows(&block["body"], &actual) {
+            mismatches += &format!(
+                "{path:?} shows\n{}\nbut this is printed:\n{actual}\n",
                 &block["body"]
             );
-            format!("```console\n{actual}```")
-        });
+        }
+        block[0].to_owned()
+    });
     if update.is_some() {
         std::fs::write(path, refreshed.as_bytes()).unwrap();
     }
+    assert!(mismatches.is_empty(), "{mismatches}");
     commands
 }
 
-fn check_all(other_programs: bool) -> usize {
+fn pages() -> impl Iterator<Item = PathBuf> {
     let docs = in_repository("docs")
         .read_dir()
         .unwrap()
         .map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages
-        .chain([in_repository("README.md")])
-        .map(|path| check_page(&path, other_programs))
+    let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    docs.chain(["README.md", "CHANGELOG.md"].map(in_repository))
+}
+
+fn check_all(other_programs: bool) -> usize {
+    let results: Vec<_> = pages()
+        .map(|path| std::panic::catch_unwind(|| check_page(&path, other_programs)))
+        .collect();
+    results
+        .into_iter()
+        .map(|commands| commands.expect("see the message above"))
         .sum()
+}
+
+#[test]
+fn every_link_leads_to_a_page_and_a_heading() {
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]*))?\)").unwrap();
+    let anchor = |line: &str| {
+        let heading = line.trim_start_matches('#').trim().to_lowercase();
+        heading
+            .replace(
+                |sign: char| !sign.is_alphanumeric() && !" -".contains(sign),
+                "",
+            )
+            .replace(' ', "-")
+    };
+    for page in pages() {
+        for found in link.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
+            let target = if found[1].is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(&found[1])
+            };
+            let has_heading = |wanted: regex::Match<'_>| {
+                let text = std::fs::read_to_string(&target).unwrap();
+                text.lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == wanted.as_str())
+            };
+            assert!(
+                target.exists() && found.get(2).is_none_or(has_heading),
+                "{page:?}: {}",
+                &found[0]
+            );
+        }
+    }
+}
+
+#[test]
+fn every_exercise_has_an_answer_that_runs() {
+    for page in ["docs/tutorial.md", "docs/lessons.md"] {
+        let text = std::fs::read_to_string(in_repository(page)).unwrap();
+        let exercises: Vec<&str> = text.split("**Exercise.**").skip(1).collect();
+        assert!(exercises.len() >= 5);
+        for exercise in exercises {
+            let answer = exercise
+                .split_once("</details>")
+                .map_or("", |(answer, _)| answer);
+            assert!(answer.contains("```console\n$ "), "{exercise}");
+        }
+    }
 }
 
 #[test]
@@ -123,7 +208,7 @@ fn the_docs_show_real_output() {
 #[test]
 #[ignore = "needs cadical, pdflatex with pgfplots, and pdftotext"]
 fn the_manuals_figure_and_table_fit_on_a_page_each() {
-    let (desk, manual) = (Desk::new(), in_repository("docs/experiments.md"));
+    let (desk, manual) = (Desk::new(), in_repository("docs/for-researchers.md"));
     let manual = std::fs::read_to_string(manual).unwrap();
     let blocks = Regex::new(r"(?s)```sh\n(queens [^`]*--output (\w+)\.tex)\n```").unwrap();
     let mut names = Vec::new();
@@ -150,7 +235,7 @@ fn the_manuals_figure_and_table_fit_on_a_page_each() {
 }
 
 #[test]
-#[ignore = "needs cadical, clasp and rate"]
+#[ignore = "needs minisat, cadical, clasp, rate and python3"]
 fn the_docs_show_real_output_of_other_programs() {
     assert!(check_all(true) > 2);
 }

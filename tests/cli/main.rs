@@ -21,6 +21,7 @@ mod layers;
 mod limits;
 mod long_runs;
 mod marking;
+mod newcomers;
 mod nothing_lost;
 mod other_programs;
 mod own_problems;

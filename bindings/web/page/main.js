@@ -37,11 +37,9 @@ function refresh() {
 /** Stores the document for a reload. If the storage is full, the oldest steps of the history are left out. */
 function save() {
   const { state, earlier, later } = puzzle.history;
-  // The address bar can lag behind after many quick changes, so both addresses stand for this document.
-  const addresses = [location.hash, link.write(tab)];
   const last = (steps, count) => steps.slice(Math.max(0, steps.length - count));
   for (const count of [EditHistory.MAX_STEPS, 50, 5, 0]) {
-    if (remembered("document", { state, earlier: last(earlier, count), later: last(later, count), tab, addresses })) return;
+    if (remembered("document", { state, earlier: last(earlier, count), later: last(later, count), tab })) return;
   }
 }
 
@@ -58,7 +56,9 @@ function changed() {
 /** Opens the puzzle of the address, as a change that can be undone. @param {boolean} isFirst Whether the page has no document yet. */
 function followAddress(isFirst) {
   const address = new URLSearchParams(location.hash.slice(1));
+  remembered("address is new", true);
   const follow = (state) => {
+    remembered("address is new", false);
     tab = tabs.map(nameOf).find((name) => name === address.get("tab")) ?? "puzzle";
     if (isFirst || link.write(tab, state) !== link.write(tab)) {
       if (isFirst) puzzle.history = new EditHistory({ state });
@@ -117,7 +117,9 @@ async function start() {
   });
   if (!panels) return;
   listen();
-  if (saved?.addresses.includes(location.hash)) {
+  // After many quick changes the address lags behind, so a reload trusts the stored document.
+  const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  if (saved && isReload && !remembered("address is new")) {
     tab = saved.tab;
     changed();
   } else {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::csp::Csp;
+use super::suggestions::suggestions;
 use super::{auto, construction, groups, local, sat, textbook, tuned, zdd};
 use crate::problem::Problem;
 use crate::sat::{Encoding, UnknownEncoding};
@@ -105,6 +106,7 @@ impl Engines {
         found.ok_or_else(|| UnknownEngine {
             name: name.to_owned(),
             known: self.names(|_| true),
+            suggestions: suggestions(name, self.iter().map(|engine| engine.about().name)),
         })
     }
 
@@ -219,8 +221,9 @@ impl Engines {
 
 /// No engine has this name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no engine {}; choose from {known}", quoted(name))]
+#[error("there is no engine named {}. {}", quoted(name), suggestions.clone().unwrap_or_else(|| format!("Choose from {known}")))]
 pub struct UnknownEngine {
     name: String,
     known: String,
+    suggestions: Option<String>,
 }

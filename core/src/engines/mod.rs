@@ -14,6 +14,7 @@ mod local;
 mod racers;
 mod sat;
 mod shortcuts;
+mod suggestions;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]

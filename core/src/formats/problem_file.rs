@@ -142,6 +142,15 @@ fn contents(
     rules: Option<&Rules>,
     warnings: &mut Vec<String>,
 ) -> Result<(Puzzle, Option<Vec<Line>>), Flaw> {
+    if let Some((line, _)) = text
+        .lines()
+        .find(|(_, line)| line.split_whitespace().take(2).eq(["p", "cnf"]))
+    {
+        return Err(Flaw::at(
+            line,
+            "this is a SAT formula in DIMACS format, but a board is needed here. To test the formula, use `queens check`. To solve it, run a SAT solver such as minisat, and give its output to `queens decode`",
+        ));
+    }
     if param::has_list(text) {
         return param::read(text);
     }
