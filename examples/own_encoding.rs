@@ -1,4 +1,5 @@
-//! An at-most-one encoding of your own: checked, raced against ours, and written up as a page.
+//! Defines a new at-most-one encoding, checks it, compares it with the built-in encodings, and
+//! writes a report.
 //!
 //! ```text
 //! cargo run --release --example own_encoding -- report.html
@@ -20,7 +21,8 @@ const HALVING: Encoding = Encoding::new(
     halving,
 );
 
-/// Cuts the line in two. A helper picks one half, and the same goes on inside each.
+/// Splits the literals into two halves. An auxiliary variable chooses the half that may have a true
+/// literal, and each half is encoded in the same way.
 fn halving(literals: &[Lit], cnf: &mut Cnf<'_>) {
     if literals.len() < 2 {
         return;

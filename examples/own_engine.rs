@@ -1,10 +1,10 @@
-//! An engine of your own, in the comparison with ours:
+//! Defines a new engine, and compares it with the built-in engines:
 //!
 //! ```text
 //! cargo run --release --example own_engine -- compare 4..9 --engine permutations,recursive,sat
 //! ```
 //!
-//! It gets the time limit, the process of its own and the cross-check that the built-in engines get.
+//! Like a built-in engine, it gets a time limit, its own process and the cross-check.
 
 use std::process::ExitCode;
 

@@ -37,7 +37,8 @@
 //! The feature `host` adds files, worker processes and other solvers, and `cli`, the default, adds
 //! the command line as `run_cli`. Without them the crate builds for `wasm32-unknown-unknown`.
 
-// Some of the crate's private parts serve only the command line. A build that has it finds dead code.
+// Some private parts of the crate serve only the command line. Dead code is still detected in the
+// builds that include it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 use queens_core::{

@@ -1,7 +1,8 @@
-//! Ends the program with a message and exit code 3 when memory runs out, where Rust would abort.
+//! Ends the program with a message and exit code 3 when memory runs out, instead of aborting.
 //!
-//! Jobs whose need is known refuse in advance. This is for the rest, such as a SAT solver that keeps
-//! learning. Files are written whole or not at all, so ending at any point loses nothing.
+//! Jobs whose memory needs are known are rejected in advance. This allocator handles the other
+//! cases, such as a SAT solver that keeps learning clauses. Files are written whole or not at all,
+//! so ending at any point loses nothing.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -16,7 +17,7 @@ static ALLOCATOR: SystemOrExit = SystemOrExit;
 #[inline]
 fn or_exit(block: *mut u8) -> *mut u8 {
     const MESSAGE: &str =
-        "queens: out of memory; take a smaller problem or fewer threads, or allow more memory\n";
+        "queens: out of memory; use a smaller problem or fewer threads, or allow more memory\n";
     if block.is_null() {
         // SAFETY: the pointer and the length are those of `MESSAGE`, and neither call allocates.
         unsafe {

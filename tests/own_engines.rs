@@ -1,5 +1,6 @@
-//! Wrong, crashing and stuck engines and solvers. `compare` starts the running program again for
-//! each row, so this one is three things: the tests, a `queens` with bad engines, and a bad solver.
+//! Tests wrong, crashing and stuck engines and solvers. `compare` starts the running program again
+//! for each row, so this program plays three roles: the tests, a `queens` with bad engines, and a
+//! bad solver.
 
 use std::process::{Command, ExitCode};
 use std::time::Duration;

@@ -37,7 +37,7 @@ fn renamed(clauses: &Clauses, name: impl Fn(i64) -> i64) -> Clauses {
         .collect()
 }
 
-/// Numbered by first use, with each row's helpers behind it.
+/// Variables are numbered by first use, and each row's auxiliary variables follow that row.
 fn pooled(n: usize) -> Clauses {
     let mut clauses = direct(n, "sequential");
     let at_least_one = clauses.drain(..2 * n).collect_vec();

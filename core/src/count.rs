@@ -36,7 +36,8 @@ impl Count {
         }
     }
 
-    /// This number as a fraction of the `whole`, for shading a picture. It is 0 if the whole is.
+    /// Returns this number as a fraction of `whole`, or 0 if `whole` is 0. The result is only
+    /// precise enough to shade a picture.
     #[doc(hidden)]
     pub fn share_of(&self, whole: &Self) -> f64 {
         let excess = whole.0.bits().saturating_sub(60);
@@ -78,9 +79,9 @@ impl fmt::Display for Count {
     }
 }
 
-/// A text is not a [`Count`].
+/// The error for a text that is not a valid [`Count`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a count is a whole number of up to {MAX_DIGITS} digits, without a sign")]
+#[error("a count must be a whole number of up to {MAX_DIGITS} digits, without a sign")]
 pub struct ParseCountError(());
 
 impl FromStr for Count {

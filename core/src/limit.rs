@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-/// The search is to end now. Pass it up with `?`.
+/// The signal that the search must end now. Pass it on with `?`.
 #[derive(Debug)]
 pub struct Stop(#[doc(hidden)] pub ());
 
 pub type Flow = Result<(), Stop>;
 
-/// When work has to end: at a moment, or once it is cancelled. The default has no moment.
+/// Says when work must end: at a deadline, or when it is cancelled. The default has no deadline.
 ///
-/// Clones, and the limits that [`Limit::within`] makes, are all cancelled together.
+/// Cancelling a limit also cancels its clones and the limits that [`Limit::within`] made from it.
 #[derive(Clone, Debug, Default)]
 pub struct Limit {
     cancelled: Arc<AtomicBool>,
@@ -29,12 +29,13 @@ impl Limit {
         Arc::clone(&self.cancelled)
     }
 
-    /// Ends the work. Any thread may call it.
+    /// Cancels the work. Any thread may call this.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
 
-    /// This limit, or `time` from now if that comes first.
+    /// Returns a limit that is reached after `time` from now, or when this limit is reached,
+    /// whichever comes first.
     #[must_use]
     pub fn within(&self, time: impl Into<Option<Duration>>) -> Limit {
         let own = time
@@ -46,7 +47,7 @@ impl Limit {
         }
     }
 
-    /// Half of the time that is left, so that a later step gets its turn.
+    /// Returns a limit of half the remaining time, which leaves time for a later step.
     #[doc(hidden)]
     pub fn first_half(&self) -> Limit {
         self.within(self.time_left().map(|left| left / 2))
@@ -80,7 +81,8 @@ impl Limit {
         }
     }
 
-    /// A writer that fails once the limit is reached, which stops whatever is writing.
+    /// Wraps a writer so that it fails once the limit is reached. That stops the code that writes
+    /// to it.
     #[doc(hidden)]
     pub fn guard<W: Write>(&self, inner: W) -> Guarded<W> {
         Guarded {

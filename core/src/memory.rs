@@ -1,4 +1,5 @@
-//! How much memory is left. Only Linux tells; elsewhere every job is tried.
+//! Finds out how much memory is free. This works only on Linux. On other systems every job is
+//! attempted.
 
 /// The value of a `name: value` line in one of Linux's files under `/proc`.
 pub fn proc_field(file: &str, name: &str) -> Option<String> {
@@ -25,17 +26,19 @@ fn bytes(file: &str, name: &str) -> Option<u64> {
     )
 }
 
-/// Watches a job whose need is not known, in a process that must not run out.
+/// Watches the memory of a job whose needs are not known, in a process that must not run out of
+/// memory.
 #[derive(Default)]
 pub struct Budget {
-    /// What the process had at the first look.
+    /// The memory that was available at the first check.
     before: Option<u64>,
 }
 
 impl Budget {
-    /// Whether the process could not grow by as much again. A list that is full asks for that at once.
+    /// Whether too little memory is left for the job to double in size. A full vector needs that
+    /// much at once when it grows.
     pub fn is_spent(&mut self) -> bool {
-        /// A job grows by this much between two looks at most.
+        /// A job grows by at most this much between two checks.
         const STEP: u64 = 150_000_000;
         let Some(now) = bytes("/proc/self/status", "VmData") else {
             return false;
@@ -45,7 +48,8 @@ impl Budget {
     }
 }
 
-/// In bytes: the least of what the machine, the process's own caps and its control group leave.
+/// Returns the available memory in bytes. It is the smallest amount that the machine, the process's
+/// resource limits and its control group allow.
 pub fn available() -> Option<u64> {
     let left =
         |cap: Option<u64>, used| Some(cap?.saturating_sub(bytes("/proc/self/status", used)?));

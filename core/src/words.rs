@@ -13,7 +13,7 @@ pub fn quoted(text: &str) -> String {
     format!("'{}{more}'{advice}", printable(&start))
 }
 
-/// Whether a name in a list stands for all of its kind.
+/// Whether the name is `all`, which selects every value in a list.
 pub fn is_all(name: &str) -> bool {
     name.trim().eq_ignore_ascii_case("all")
 }
@@ -32,12 +32,13 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {}", noun_for(count, noun))
 }
 
-/// The noun, in the plural unless there is one.
+/// Returns the noun, in the plural unless the count is 1.
 pub fn noun_for(count: usize, noun: &str) -> String {
     format!("{noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The text with control characters spelled out, so that it cannot break a line or steer a terminal.
+/// Returns the text with control characters spelled out, so that it cannot break a line or control
+/// a terminal.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
@@ -50,7 +51,7 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// A text of more letters than this loses its middle.
+/// Removes the middle of a text that has more than `most` characters.
 pub fn shortened(text: &str, most: usize) -> String {
     let (letters, half) = (Vec::from_iter(text.chars()), most.saturating_sub(3) / 2);
     match letters.len() > most {
@@ -66,7 +67,8 @@ pub fn shortened(text: &str, most: usize) -> String {
     }
 }
 
-/// Whether it is a letter, or a byte that is not UTF-8, which in a word is nearly always one.
+/// Whether the character is a letter, or replaces a byte that was not UTF-8. Inside a word, such a
+/// byte is nearly always a letter.
 pub(crate) fn is_letter(character: char) -> bool {
     character.is_alphabetic() || character == char::REPLACEMENT_CHARACTER
 }
@@ -74,7 +76,8 @@ pub(crate) fn is_letter(character: char) -> bool {
 /// The width of the terminal that output is laid out for.
 pub const WIDTH: usize = 100;
 
-/// Lines that fit the terminal. A longer word, such as a path, stays whole, so that it can be copied.
+/// Wraps the text to fit the terminal. A word that is too long, such as a path, stays whole so that
+/// it can be copied.
 pub fn wrapped(text: &str) -> String {
     let options = textwrap::Options::new(WIDTH)
         .subsequent_indent("  ")
@@ -97,7 +100,7 @@ pub fn sentence(text: &str) -> String {
         .collect()
 }
 
-/// A user's text as one word of a shell, which no program takes for a flag.
+/// Quotes a user's text as one shell word that no program will mistake for a flag.
 pub fn as_word(text: &str) -> String {
     let text = if text.starts_with('-') && text != "-" {
         format!("./{text}")

@@ -1,4 +1,4 @@
-//! The clauses of one of our formulas, each in words and in squares.
+//! Explains the clauses of one of our formulas, in words and as squares on the board.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -24,11 +24,11 @@ pub(crate) struct Commentary {
 pub(crate) struct Comment {
     literals: Vec<i64>,
     words: String,
-    /// The clause holds if one of these squares has a queen,
+    /// The clause is true if one of these squares has a queen.
     queens: Vec<Square>,
-    /// or if one of these has none.
+    /// The clause is also true if one of these squares is empty.
     gaps: Vec<Square>,
-    /// The squares that its other literals, such as auxiliaries, speak of.
+    /// The squares that the clause's other literals, such as auxiliary variables, relate to.
     context: Vec<Square>,
 }
 
@@ -118,7 +118,7 @@ impl Commentary {
             .filter(|&var| named.iter().all(|lit| lit.var() != var));
         let reached = self.reach(others.collect(), users);
         let mut context = those(&|literals| literals.iter().any(|lit| reached[lit.var().index()]));
-        // A variable that is only part of a square speaks of its whole row.
+        // A variable that is one of several literals of a square relates to its whole row.
         if self.is_coded {
             context = self
                 .entries
@@ -141,7 +141,8 @@ impl Commentary {
         }
     }
 
-    /// For each variable, whether it is one of these, or tied to one by clauses with auxiliaries.
+    /// For each variable, whether it is one of these, or is linked to one through clauses with
+    /// auxiliary variables.
     fn reach(&self, mut pending: Vec<Var>, users: &[Vec<usize>]) -> Vec<bool> {
         let (mut reached, first_auxiliary) = (
             vec![false; users.len()],

@@ -1,6 +1,6 @@
 //! Finds the rules, and the groups, that are enough to make a problem unsolvable.
 //!
-//! Both searches drop one thing after the other, and keep it dropped if the problem stays unsolvable.
+//! Both searches remove one item after the other, and leave it out if the problem stays unsolvable.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! Turns a SAT solver's models into boards, and has the validator judge them.
+//! Turns a SAT solver's models into boards, and validates them.
 
 use std::collections::HashSet;
 
@@ -28,14 +28,14 @@ const MOST_INVALID: usize = 1_000;
 pub struct Decoding {
     pub(crate) verdict: Validity,
     pub(crate) size: Option<BoardSize>,
-    /// With models: how they were read.
+    /// If there are models: the problem, the numbering and its description.
     pub(crate) reading: Option<(Problem, Numbering, String)>,
-    /// Whether the numbering was borne out by a formula, or said by the user.
+    /// Whether the numbering was only assumed, because neither a formula nor the user gave it.
     pub(crate) is_assumed: bool,
     pub(crate) models: usize,
-    /// The distinct boards, but for invalid ones past [`MOST_INVALID`].
+    /// The distinct boards. Only the first [`MOST_INVALID`] invalid boards are kept.
     pub(crate) boards: Vec<Decoded>,
-    /// Whether there was a formula to hold the models against.
+    /// Whether there was a formula to check the models against.
     pub(crate) has_formula: bool,
     pub(crate) invalid: usize,
     pub(crate) satisfies_formula: bool,
@@ -44,7 +44,7 @@ pub struct Decoding {
 #[derive(Clone, Debug)]
 pub(crate) enum Decoded {
     Valid(Solution),
-    /// With the line of a clause that the model makes false, if there is one.
+    /// An invalid board, with the line of a clause that the model makes false, if there is one.
     Invalid(Box<Invalid>, Option<u32>),
 }
 
@@ -76,8 +76,9 @@ impl Decoding {
     }
 }
 
-/// Reads a solver's output. The formula that was solved tells the numbering, and its unit clauses the
-/// given queens and blocks; without it, row-major is assumed.
+/// Reads a solver's output. If the formula that was solved is given, the numbering is detected from
+/// it, and its unit clauses give the pre-placed queens and blocked squares. Otherwise the row-major
+/// numbering is assumed.
 ///
 /// ```
 /// use queens::analysis::{Clues, decode};
@@ -105,19 +106,23 @@ pub(crate) fn of_output(
     let stated = formula.and_then(|formula| formula.remarks.size);
     let contradiction = match (clues.size(), stated) {
         (Some(size), Some(stated)) if size != stated => Some(
-            text(format!("the formula is of {}; leave out ", stated.label()))
+            text(format!("the formula is for {}; leave out ", stated.label()))
                 + Hint::Size(Some(size.to_string())),
         ),
         (Some(size), _)
             if size.side() > LARGEST_DECODED && clues.map.is_none() && stated.is_none() =>
         {
-            Some(text(format!("decode goes up to n = {LARGEST_DECODED}")))
+            Some(text(format!(
+                "decode supports sizes up to n = {LARGEST_DECODED}"
+            )))
         }
         (Some(size), _)
             if size.side() > LARGEST_N
                 && ![Scheme::Auto, Scheme::RowMajor].contains(&clues.scheme) =>
         {
-            Some(text(format!("this numbering goes up to n = {LARGEST_N}")))
+            Some(text(format!(
+                "this numbering supports sizes up to n = {LARGEST_N}"
+            )))
         }
         _ => clues.contradiction().or_else(|| clues.misfit(formula?)),
     };
@@ -154,8 +159,9 @@ pub(crate) fn of_output(
     decoded.map_err(|flaw| flaw.in_file(&output.name))
 }
 
-/// The clues with their problem. Under other rules than those of N-queens a model rarely tells its size:
-/// only if the number of pieces is fixed, or all its variables are squares, and it solves just that size.
+/// Completes the clues with their problem. Under rules other than N-queens, a model rarely reveals
+/// the board size. It does so only if it solves exactly one size, and either the number of pieces
+/// is fixed or all its variables are squares.
 fn with_problem(
     model: Assignment<'_>,
     formula: Option<&Dimacs>,
@@ -194,7 +200,7 @@ fn with_problem(
 
 fn unknown_size() -> Flaw {
     Flaw::general(
-        text("the board size cannot be told from this; add ")
+        text("the board size cannot be detected from this output; add ")
             + Hint::Size(None)
             + " or "
             + Hint::Formula,
@@ -209,15 +215,18 @@ fn without_models(output: &SolverOutput) -> Result<Validity, Flaw> {
         }
         (Some(Claim::Unknown), _) | (None, None) => Ok(Validity::Unknown),
         (Some(_), _) => Err(Flaw::general(
-            "it says \"satisfiable\" but has no model of numbered variables; have the solver print one (minisat: name a result file), or give named ones to verify",
+            "the output says \"satisfiable\", but has no model with numbered variables. Make the \
+             solver print its model (give minisat a result file). If the variables have names, \
+             use `queens verify`",
         )),
         (None, Some(line)) => Err(Flaw::general(format!(
-            "it has no status and no model, only lines such as {line}; is this a solver's output?"
+            "the output has no status and no model, only lines such as {line}; check that this \
+             file is a solver's output"
         ))),
     }
 }
 
-/// The numbering where there is no formula to find it from.
+/// Chooses the numbering if there is no formula to detect it from.
 fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), Flaw> {
     if let Some(map) = &clues.map {
         let problem = clues.problem_of_size(clues.size().unwrap_or(map.size()));
@@ -235,7 +244,8 @@ fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), 
             Solution::new(&clues.problem_of_size(numbering.size()), &queens).is_ok()
         })
     };
-    // The output of an order or log model has just its number of variables, and is a solution by no accident.
+    // An order or log model is recognised if the output has exactly its number of variables and is
+    // a solution. That is unlikely to happen by chance.
     let other = || {
         let sizes = [Scheme::Order, Scheme::Log]
             .into_iter()
@@ -273,7 +283,8 @@ fn size_of(model: Assignment<'_>, scheme: Scheme) -> Option<usize> {
     {
         return Some(queens);
     }
-    // With auxiliaries, the board is the one prefix that is a solution. Below size 4 that could be luck.
+    // If there are auxiliary variables, the board is the only prefix of the variables that is a
+    // solution. Below size 4, that could happen by chance.
     let fills_prefix = |&n: &usize| true_variables.partition_point(|var| var.index() < n * n) == n;
     let is_solution = |&n: &usize| {
         model
@@ -287,7 +298,8 @@ fn size_of(model: Assignment<'_>, scheme: Scheme) -> Option<usize> {
         .ok()
 }
 
-/// Valid boards confirm a likely numbering. Invalid ones are only shown under one that `check` trusts.
+/// Decodes with the help of the formula. Valid boards confirm a likely numbering. Invalid boards
+/// are reported only under a numbering that `check` trusts.
 fn by_formula(
     output: &SolverOutput,
     first: Assignment<'_>,
@@ -314,8 +326,11 @@ fn by_formula(
     if let Some(decoding) = stated.and_then(|said| read(said).ok()).filter(is_valid) {
         return Ok(decoding);
     }
-    let out_of_time =
-        |_| Flaw::general(text("the formula's numbering was not found in time; give ") + Hint::Map);
+    let out_of_time = |_| {
+        Flaw::general(
+            text("time ran out while detecting the formula's numbering; give ") + Hint::Map,
+        )
+    };
     let likely = match propose(formula, clues, limit).map_err(out_of_time)? {
         Proposal::Certain(said) => return read((said.numbering, said.words)),
         Proposal::Guesses(guesses) => guesses
@@ -332,7 +347,7 @@ fn by_formula(
         Ok(judgement) => read((judgement.candidate.numbering, judgement.candidate.words)),
         Err(_) if !is_queens => Err(Flaw::general(
             text(format!(
-                "the numbering of {} cannot be told under these rules. Give ",
+                "the variable numbering of {} cannot be detected under these rules. Give ",
                 formula.name
             )) + Hint::Numbering(None)
                 + ", or "
@@ -340,7 +355,8 @@ fn by_formula(
         )),
         Err(_) => Err(Flaw::general(
             text(format!(
-                "the numbering of {} cannot be told from its clauses. Tried: {TRIED}. Give ",
+                "the variable numbering of {} cannot be detected from its clauses. These \
+                 numberings were tried: {TRIED}. Give ",
                 formula.name
             )) + Hint::Map
                 + "; for a puzzle, give "
@@ -390,7 +406,8 @@ fn read_by(
         }
     }
     let is_assumed = formula.is_none() && !clues.names_the_numbering();
-    // An assumed numbering is borne out by a valid board, or by models that have its variables and no others.
+    // An assumed numbering is confirmed by a valid board, or by models that have exactly its
+    // variables.
     let has_others = |model: Assignment<'_>| {
         model
             .literals
@@ -432,7 +449,8 @@ fn false_clause(formula: &Dimacs, model: Assignment<'_>, on_board: &HashSet<Var>
         .map(|position| formula.lines[position])
 }
 
-/// The problem that a formula's unit clauses state: true squares are given, false ones blocked.
+/// Returns the problem that a formula's unit clauses state: true squares are pre-placed queens, and
+/// false squares are blocked.
 fn problem_of(formula: &Dimacs, numbering: &Numbering, plain: Problem) -> Problem {
     let units: HashSet<Lit> = formula
         .clauses
@@ -445,7 +463,8 @@ fn problem_of(formula: &Dimacs, numbering: &Numbering, plain: Problem) -> Proble
         .entries()
         .filter(|(_, literals)| literals.iter().all(|lit| units.contains(lit)));
     let problem = plain.with(queens.map(|(square, _)| square), []);
-    // `export` also rules out what the given queens attack. Those squares are no blocks.
+    // `export` also rules out the squares that the pre-placed queens attack. Those squares are not
+    // blocked.
     let open = OpenBoard::new(&problem).squares;
     let is_attacked = |square: Square| open.binary_search(&square).is_err();
     let denied = numbering

@@ -1,7 +1,8 @@
-//! Why a problem has no solution: a minimal set of given queens and blocks that is already too much.
+//! Explains why a problem has no solution, by finding a minimal set of pre-placed queens and
+//! blocked squares that already makes it impossible.
 //!
-//! Taking any of them away can only add solutions. So they are tried in turn, in large groups first,
-//! and dropped for good whenever the problem stays impossible without them.
+//! Removing any of them can only add solutions. So they are removed in turn, in large groups first,
+//! and are left out whenever the problem stays impossible without them.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -20,7 +21,8 @@ use crate::words::counted;
 pub struct Explanation {
     pub(crate) problem: Problem,
     pub(crate) finding: Finding,
-    /// If the pre-placed pieces and the blocks are not to blame: some rules that already conflict.
+    /// If the problem is impossible even without its pre-placed pieces and blocked squares, some
+    /// rules that already conflict.
     pub(crate) rules: Vec<Rule>,
     /// A few groups that cannot all be satisfied, if there is no simpler reason.
     pub(crate) conflict: Option<Conflict>,
@@ -78,7 +80,7 @@ pub fn explain(problem: &Problem, options: &Options, limit: &Limit) -> Explanati
     explain_with_progress(problem, options, limit, &|_| ())
 }
 
-/// `progress` hears the size of the reason so far.
+/// Like [`explain`], and reports the current size of the reason to `progress`.
 pub(crate) fn explain_with_progress(
     problem: &Problem,
     options: &Options,
@@ -127,7 +129,7 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
     // Whether there is any solution does not depend on the objective.
     let relaxed = problem.emptied().with_total(None);
     let mut needed: HashSet<Cause> = HashSet::new();
-    // A hard question is put off, so that easy ones shrink the reason first.
+    // A hard question is postponed, so that easy questions can shrink the reason first.
     let (mut group_size, mut patience) =
         (causes.len().div_ceil(2).max(1), Duration::from_millis(100));
     loop {
@@ -152,7 +154,8 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
             }
         }
         let is_minimal = needed.len() == causes.len();
-        // Stuck: the engines gave up on what is left, and more time would not help.
+        // If the search is stuck, the engines gave up on the remaining questions, and more time
+        // would not help.
         if is_minimal || limit.is_reached() || group_size == 1 && is_stuck {
             return Finding::Impossible {
                 reason: problem_of(&causes, problem),
@@ -175,7 +178,8 @@ fn problem_of(causes: &[Cause], whole: &Problem) -> Problem {
     whole.emptied().with(queens, blocks)
 }
 
-/// Ascending causes that are enough at a glance, which people prefer to a subtle reason.
+/// Returns sorted causes that obviously make the problem impossible. People prefer these to a
+/// subtle reason.
 fn simple_causes(problem: &Problem) -> Option<Vec<Cause>> {
     let causes = match problem.contradiction() {
         Some(Fault::Blocked(square)) => vec![Cause::Block(square), Cause::Queen(square)],
@@ -208,8 +212,8 @@ fn is_starved(group: &Group<Square>) -> bool {
     group.members.len() < group.at_least
 }
 
-/// Of the groups that need a piece, the first with the fewest squares to spare. Of a board that is too
-/// wide, only a row that is all blocked.
+/// Among the groups that need a piece, returns the first with the fewest spare squares. On a very
+/// large board, it finds only a row that is completely blocked.
 fn tightest(problem: &Problem) -> Option<(&Rule, Group<Square>)> {
     let mut lower_bounded = problem
         .rules()
@@ -285,7 +289,7 @@ pub(crate) fn in_words(problem: &Problem) -> Option<String> {
     }
     if least > most {
         return Some(format!(
-            "the rules ask for {} in all, and have room for {most}",
+            "the rules ask for {} in total, but leave room for only {most}",
             counted(least, piece)
         ));
     }

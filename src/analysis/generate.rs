@@ -25,7 +25,7 @@ pub enum Kind {
     Completion,
     /// Excluded diagonals.
     Diagonals,
-    /// Connected regions, with exactly one solution. The count is that of the stars.
+    /// Connected regions, with exactly one solution. The count is the number of stars.
     Regions,
 }
 
@@ -48,23 +48,29 @@ enum Parts {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GenerateError {
-    /// The size must be from 1 to this.
+    /// The size must be from 1 to this number.
     #[error("N must be from 1 to {0} for this kind of problem")]
     Size(usize),
-    /// The board has room for only so many.
-    #[error("--count can be {0} at most on this board")]
+    /// The board has room for only this many.
+    #[error("--count can be at most {0} on this board")]
     Count(usize),
-    /// So many queens could not be placed at random.
-    #[error("random queens run out of safe squares before there are {0}; lower --count")]
+    /// This many queens could not be placed at random.
+    #[error(
+        "the board ran out of safe squares before {0} random queens were placed; lower --count"
+    )]
     NoSafeSquare(usize),
     /// Regions are not made for this size and number of stars.
-    #[error("regions are made for N from 4 to 14 with one star, and from 8 to 10 with two")]
+    #[error(
+        "regions can be generated for N from 4 to 14 with one star, and for N from 8 to 10 with \
+         two stars"
+    )]
     Regions,
-    /// So many random problems were tried, and none had the number of solutions that was asked for.
+    /// This many random problems were tried, and none had the requested number of solutions.
     #[error("none of {0} random problems has {1}; {2}")]
     NoneSuits(usize, &'static str, &'static str),
     /// The solutions of the random problems could not be counted in time.
-    #[error("no problem with such solutions was found within {} s; take a smaller N, or another --count", SEARCH_TIME.as_secs())]
+    #[error("no problem with the requested number of solutions was found within {} s; try a smaller N \
+         or another --count", SEARCH_TIME.as_secs())]
     TooHard,
 }
 
@@ -75,7 +81,8 @@ pub(crate) enum Solvability {
     One,
 }
 
-/// The search for one problem with the right number of solutions ends at the first of these.
+/// The search for a problem with the right number of solutions ends at whichever of these two
+/// limits comes first.
 const MAX_ATTEMPTS: usize = 20_000;
 const SEARCH_TIME: Duration = Duration::from_secs(60);
 
@@ -98,7 +105,7 @@ pub fn generate(
     generate_solvable(kind, n, count, seed, None, &Limit::default())
 }
 
-/// As [`generate`], but it draws problems until one has the `wanted` number of solutions.
+/// Like [`generate`], but it draws problems until one has the `wanted` number of solutions.
 pub(crate) fn generate_solvable(
     kind: Kind,
     n: usize,
@@ -143,7 +150,7 @@ pub(crate) fn generate_solvable(
         } else {
             "a solution"
         };
-        GenerateError::NoneSuits(MAX_ATTEMPTS, lacking, "lower --count, or take another N")
+        GenerateError::NoneSuits(MAX_ATTEMPTS, lacking, "lower --count, or try another N")
     } else {
         GenerateError::NoneSuits(MAX_ATTEMPTS, "exactly one solution", "raise --count")
     })
@@ -209,8 +216,9 @@ impl fmt::Display for Instance {
     }
 }
 
-// Where half of the instances are solvable, as (n, value), found by bisection over up to 120 seeds.
-// The last entries of the first and third table are beyond what can be decided, and are estimates.
+// The point at which half of the instances are solvable, as (n, value). The values were found by
+// bisection over up to 120 seeds. The last entries of the first and the third table are estimates,
+// because those instances are too hard to decide.
 const OPEN_SQUARES: &[(usize, f64)] = &[
     (4, 12.1),
     (6, 27.2),
@@ -253,7 +261,8 @@ const DIAGONALS: &[(usize, f64)] = &[
     (1000, 1100.0),
 ];
 
-/// Follows a power of n between the measured sizes, and that of the last two beyond them.
+/// Interpolates with a power of n between the measured sizes. Beyond them, it continues the power
+/// of the last two sizes.
 fn interpolate(table: &[(usize, f64)], n: usize) -> usize {
     let upper = table
         .partition_point(|&(size, _)| size < n)
@@ -290,7 +299,8 @@ impl Kind {
         }
     }
 
-    /// `count` is at most [`Self::most`]. `None` if so many queens could not be placed at random.
+    /// Draws a problem. `count` must be at most [`Self::most`]. Returns `None` if that many queens
+    /// could not be placed at random.
     fn draw(self, n: usize, count: usize, rng: &mut Rng) -> Option<Parts> {
         match self {
             Self::Blocked => {
@@ -311,7 +321,8 @@ impl Kind {
     }
 }
 
-/// Puts each queen on a random square that none attacks. `None` if those run out.
+/// Puts each queen on a random square that no other queen attacks. Returns `None` if no such square
+/// is left.
 fn peaceful_queens(n: usize, count: usize, rng: &mut Rng) -> Option<Vec<Square>> {
     let (mut rows, mut cols): (Vec<usize>, Vec<usize>) = ((0..n).collect(), (0..n).collect());
     let mut taken = [vec![false; 2 * n], vec![false; 2 * n]];

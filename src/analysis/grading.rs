@@ -1,4 +1,4 @@
-//! Holds the boards of a student's program or model against the solutions.
+//! Compares the boards from a student's program or model with the solutions.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -18,10 +18,10 @@ use crate::problem::{BoardSize, Problem, Solution, Square, validate};
 use crate::search::{Goal, Job};
 use crate::words::counted;
 
-/// All of n = 13 are fewer.
+/// This is more than the number of solutions for n = 13.
 const MOST_SOLUTIONS: usize = 100_000;
 
-/// A submission that is written for a smaller size than this shows too little to be judged at that size.
+/// A submission that is written for one size below this cannot be judged reliably at that size.
 pub(crate) const MIN_FIXED_SIZE: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub(crate) enum Grade {
     TooLoose,
     TooTight,
     Both,
-    /// A count is, or a solution is printed twice.
+    /// A count is wrong, or a solution is printed twice.
     Wrong,
     Failed,
     Timeout,
@@ -115,11 +115,11 @@ impl Graded {
 pub(crate) struct Mark {
     pub(crate) file: String,
     pub(crate) runs: Vec<Graded>,
-    /// It is written for one size.
+    /// Whether the submission is written for only one size.
     pub(crate) is_fixed: bool,
     /// Why the file was not run.
     pub(crate) error: Option<InputError>,
-    /// How its remarks name the settings that they suggest.
+    /// How remarks name the settings that they suggest.
     pub(crate) wording: Wording,
 }
 
@@ -154,13 +154,13 @@ pub(crate) fn read_boards(output: &str, problem: &Problem) -> Result<Vec<Vec<Squ
     Ok(boards)
 }
 
-/// What a submission gave.
+/// The boards that a submission produced.
 pub(crate) struct Boards {
-    /// Each is ascending.
+    /// The squares of each board are sorted.
     pub(crate) boards: Vec<Vec<Square>>,
-    /// A solution that is not among them is rejected.
+    /// Whether a solution that is not among the boards counts as rejected.
     pub(crate) has_every_solution: bool,
-    /// If none of them is wrong, the submission has no wrong one.
+    /// Whether the submission is known to have no wrong board if none of these boards is wrong.
     pub(crate) is_exhaustive: bool,
     /// A model may have one board many times, with other values of its auxiliary variables.
     pub(crate) may_repeat: bool,
@@ -168,13 +168,13 @@ pub(crate) struct Boards {
 
 /// The right answers.
 pub(crate) struct Key {
-    /// In place of an objective it has the best number of pieces.
+    /// The problem, with the best number of pieces in place of an objective.
     pub(crate) problem: Problem,
     pub(crate) goal: Goal,
-    /// As many as the goal asks for.
+    /// As many solutions as the goal needs.
     pub(crate) solutions: Vec<Solution>,
     count: Count,
-    /// A board stands for its images under these.
+    /// A board also stands for its images under these symmetries.
     symmetries: Symmetries,
 }
 
@@ -205,12 +205,12 @@ impl Key {
         .run(&Auto);
         if solutions.len() == MOST_SOLUTIONS {
             return Err(
-                "there are too many solutions to compare; take a smaller size, or another goal",
+                "there are too many solutions to compare; use a smaller size or another --goal",
             );
         }
         let count = outcome
             .count_exact()
-            .map_err(|_| "the right answer was not found in time; take a smaller size")?;
+            .map_err(|_| "time ran out while computing the right answer; use a smaller size")?;
         let best = problem
             .rules()
             .objective()
@@ -233,7 +233,7 @@ impl Key {
             true => Graded::new(Grade::Correct, ""),
             false => Graded::new(
                 Grade::Wrong,
-                format!("it counts {count}, and the answer is {}", self.count),
+                format!("it counts {count}, but the right answer is {}", self.count),
             ),
         }
     }
@@ -257,7 +257,7 @@ impl Key {
         {
             return Graded::new(
                 Grade::Unknown,
-                "it is right only if its rows are the puzzle's columns",
+                "it is right only if rows and columns are swapped",
             );
         }
         graded
@@ -287,7 +287,7 @@ impl Key {
         if let Some(board) = wrong {
             let faults = validate::faults(problem, board, 1);
             remarks.push(format!(
-                "a board is no solution: {}",
+                "a board is not a solution: {}",
                 faults.iter().join("")
             ));
             details += &drawing::numbered(
@@ -306,7 +306,7 @@ impl Key {
                 _ => "it gives no solution".to_owned(),
             });
             details += &format!(
-                "It misses this one:\n{}",
+                "It misses this solution:\n{}",
                 drawing::numbered(problem, solution, &[])
             );
         }

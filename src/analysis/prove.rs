@@ -1,10 +1,11 @@
-//! A certificate that a problem has exactly K solutions: the K boards, which anyone can verify, and
-//! a DRAT proof that the model has no other, which an independent checker can.
+//! A certificate that a problem has exactly K solutions. It consists of the K boards, which anyone
+//! can verify, and a DRAT proof that there is no other solution, which an independent checker can
+//! verify.
 //!
-//! Under an objective it is one placement, and a proof that there is no better one.
+//! Under an objective, the certificate is one placement and a proof that there is no better one.
 //!
-//! varisat cannot write DRAT incrementally, so the solutions are found first, by a native engine.
-//! That engine need not be trusted: if it missed one, there would be no proof.
+//! varisat cannot write DRAT incrementally, so a native engine finds the solutions first. That
+//! engine need not be trusted: if it missed a solution, there would be no proof.
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -28,16 +29,18 @@ const MOST_OPEN_ROWS: usize = 100;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ProveError {
-    /// The problem is past the limits.
+    /// The problem exceeds the size limits.
     #[error(
-        "prove goes up to n = {LARGEST_N}, with {MOST_OPEN_ROWS} open rows and {MOST_SOLUTIONS} solutions; add given queens, or use count"
+        "prove supports sizes up to n = {LARGEST_N}, with at most {MOST_OPEN_ROWS} rows without a \
+         pre-placed queen and {MOST_SOLUTIONS} solutions; pre-place more queens, or use `queens \
+         count`"
     )]
     TooLarge,
     /// The model is too large for this problem.
-    #[error("{}; take another --model, or a smaller board", .0.cause())]
+    #[error("{}; choose another --model or a smaller board", .0.cause())]
     Model(#[from] NoFormula),
     /// The [`Limit`] was reached.
-    #[error("stopped before the proof was complete; nothing was written")]
+    #[error("the work was stopped before the proof was complete, so nothing was written")]
     Stopped,
     /// The encoding is wrong, or an engine is.
     #[error("the search and the SAT solver disagree: {0}")]
@@ -143,7 +146,7 @@ fn stopped_or(error: ProveError, limit: &Limit) -> ProveError {
     }
 }
 
-/// Validated, distinct and ascending.
+/// Returns all solutions, validated, distinct and sorted.
 pub(crate) fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solution>, ProveError> {
     if problem.size().side() > LARGEST_N || problem.open_rows() > MOST_OPEN_ROWS {
         return Err(ProveError::TooLarge);

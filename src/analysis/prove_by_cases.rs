@@ -11,10 +11,11 @@ use crate::problem::{Problem, Shape, Solution};
 use crate::sat::{Choices, Clauses, Sink};
 use crate::search::Scope;
 
-/// Below this, one formula does it in a moment, and leaves less to trust.
+/// Below this size, a single formula is proved almost at once, and leaves less to trust.
 const SMALLEST_N: usize = 12;
 
-pub(crate) const TRUSTED: &str = "that the cases cover every placement, up to symmetry, and that the bounds on waste in each formula follow from the rules";
+pub(crate) const TRUSTED: &str = "that the cases cover every placement up to symmetry, and that the bounds in each formula \
+     follow from the rules";
 
 pub(crate) struct CaseProofs {
     formulas: FrameFormulas,
@@ -35,8 +36,9 @@ impl CaseProofs {
         Self::takes(problem) && problem.n() >= SMALLEST_N
     }
 
-    /// `None` if there are no frames. Only one number of queens is refuted: a placement with still
-    /// fewer would stay one if some squares of the best were added to it.
+    /// Returns `None` if there are no frames. Only one number of queens needs to be refuted,
+    /// because a placement with even fewer queens would remain valid if queens of the best
+    /// placement were added to it.
     pub(crate) fn against(problem: &Problem, best: &Solution, choices: Choices) -> Option<Self> {
         let (n, queens) = (problem.n(), best.len().checked_sub(1)?);
         let has_frames = Self::takes(problem) && queens > 0 && queens + 2 <= n && n <= 64;

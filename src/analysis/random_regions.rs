@@ -1,8 +1,8 @@
-//! Random puzzles with connected regions and exactly one solution.
+//! Generates random puzzles with connected regions and exactly one solution.
 //!
-//! A solution is planted, and regions grow round its stars. As long as there is another solution, a
-//! square on which only that one has a star goes over to a neighbouring region. That spoils the other
-//! solution, and leaves the planted one alone.
+//! A solution is planted, and regions grow around its stars. While there is another solution, a
+//! square on which only that solution has a star is moved to a neighbouring region. This destroys
+//! the other solution, and keeps the planted one.
 
 use std::ops::{ControlFlow, RangeInclusive};
 
@@ -14,12 +14,13 @@ use crate::engines::auto::Auto;
 use crate::problem::{OpenBoard, Partial, Problem, Square};
 use crate::search::{Goal, Job};
 
-/// The sizes for so many stars. Smaller boards have no solution, and larger ones take too long.
+/// Returns the supported sizes for this number of stars. Smaller boards have no solution, and
+/// larger ones take too long.
 pub(super) fn sizes(stars: usize) -> Option<RangeInclusive<usize>> {
     [4..=14, 8..=10].get(stars.checked_sub(1)?).cloned()
 }
 
-/// `n` is among the [`sizes`].
+/// Generates a puzzle. `n` must be among the [`sizes`].
 pub(super) fn puzzle(n: usize, stars: usize, rng: &mut Rng) -> Problem {
     loop {
         let mut regions = Map {
@@ -39,7 +40,7 @@ pub(super) fn puzzle(n: usize, stars: usize, rng: &mut Rng) -> Problem {
     }
 }
 
-/// Places at random in the tightest group, with no backtracking.
+/// Makes a random solution by always placing a star in the tightest group, without backtracking.
 fn plant(problem: &Problem, rng: &mut Rng) -> Option<Vec<usize>> {
     let (mut board, mut stars) = (Partial::new(&OpenBoard::new(problem)), Vec::new());
     while let Some(group) = board.tightest_group() {
@@ -64,7 +65,8 @@ struct Map {
 const NONE: usize = usize::MAX;
 
 impl Map {
-    /// Its labels are the letters, in the order in which they first come.
+    /// Returns the puzzle. Its regions are labelled with letters, in the order in which they first
+    /// appear.
     fn problem(&self) -> Option<Problem> {
         let order = self.of.iter().unique().collect_vec();
         let label = |region| {
@@ -91,7 +93,7 @@ impl Map {
         sides.into_iter().flatten()
     }
 
-    /// The regions next to the square, but for its own.
+    /// The regions next to the square, other than its own.
     fn regions_beside(&self, square: usize) -> Vec<usize> {
         let regions = self.neighbours(square).map(|other| self.of[other]);
         regions
@@ -99,7 +101,7 @@ impl Map {
             .collect()
     }
 
-    /// A patch grows round each star, and neighbouring patches join until they have enough stars.
+    /// Grows a patch around each star, and joins neighbouring patches until each has enough stars.
     fn grow(&mut self, planted: &[usize], rng: &mut Rng) -> Option<()> {
         self.of.fill(NONE);
         planted.iter().for_each(|&star| self.of[star] = star);
@@ -155,7 +157,8 @@ impl Map {
         None
     }
 
-    /// Gives the square to a neighbouring region, with whatever it alone ties to its own region's stars.
+    /// Moves the square to a neighbouring region, together with any squares that it alone connects
+    /// to its region's stars.
     fn hand_over(&mut self, square: usize, planted: &[usize], rng: &mut Rng) -> Option<()> {
         let (from, to) = (self.of[square], pick(self.regions_beside(square), rng)?);
         let stars = planted
@@ -172,7 +175,7 @@ impl Map {
                 }
             }
         }
-        // A region of one square would give its star away.
+        // A region of one square would reveal its star.
         (kept.len() > 1 && stars.iter().all(|star| kept.contains(star))).then(|| {
             for (other, region) in self.of.iter_mut().enumerate() {
                 if *region == from && !kept.contains(&other) {

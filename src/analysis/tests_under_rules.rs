@@ -1,4 +1,4 @@
-//! The judges against brute force, under random rules.
+//! Tests the validators and checkers against brute force, under random rules.
 
 use std::collections::HashSet;
 
@@ -74,7 +74,7 @@ proptest! {
             clauses.remove(rng.usize(..clauses.len()));
         }
         clauses.extend((0..added).map(|_| (0..2).map(|_| Var::from_index(rng.usize(..n.area())).is(rng.bool())).collect()));
-        // A settled square that is in no clause is taken to be left out on purpose.
+        // A decided square that is in no clause is assumed to be left out on purpose.
         let is_used = |index: usize| clauses.iter().flatten().any(|lit| lit.var().index() == index);
         prop_assume!((0..n.area()).all(is_used));
 

@@ -1,4 +1,4 @@
-//! Has the validator judge placements.
+//! Verifies that placements are solutions.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -16,14 +16,15 @@ use crate::problem::symmetry::Symmetries;
 use crate::problem::{Fault, Problem, Solution, Square, validate};
 use crate::search::{Goal, Job, Options};
 
-/// What [`verify`] or [`decode`](super::decode) says of a file.
+/// The verdict of [`verify`] or [`decode`](super::decode) on a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Validity {
     /// Every board is a solution.
     Valid,
-    /// Some board is not; or, where all solutions are asked for, one is missing or repeated.
+    /// Some board is not a solution. If all solutions are required, one may also be missing or
+    /// repeated.
     Invalid,
     /// The solver says that there is no solution.
     Unsatisfiable,
@@ -32,10 +33,10 @@ pub enum Validity {
     Unknown,
 }
 
-/// A placement that is no solution.
+/// A placement that is not a solution.
 #[derive(Clone, Debug)]
 pub(crate) struct Invalid {
-    /// Its place among all placements, from 1.
+    /// Its position among all placements, counted from 1.
     pub(crate) number: usize,
     pub(crate) line: usize,
     pub(crate) queens: Vec<Square>,
@@ -43,7 +44,7 @@ pub(crate) struct Invalid {
 }
 
 impl Invalid {
-    /// A board of nothing but queens has millions of faults; nobody reads more than this.
+    /// A board that is full of queens has millions of violations, so the list stops at this length.
     pub(crate) const MOST_FAULTS: usize = 200;
 
     pub(super) fn new(problem: &Problem, number: usize, line: usize, queens: Vec<Square>) -> Self {
@@ -64,14 +65,14 @@ pub struct Verification {
     pub(crate) placements: usize,
     pub(crate) valid: usize,
     pub(crate) repeated: usize,
-    /// The first few of each.
+    /// The first few invalid placements.
     pub(crate) invalid: Vec<Invalid>,
     pub(crate) first_valid: Option<Solution>,
     pub(crate) first_repeated: Option<(usize, Solution)>,
     pub(crate) first_missing: Option<Solution>,
     pub(crate) wants_all: bool,
     pub(crate) up_to_symmetry: bool,
-    /// The fewest and the most pieces of any placement.
+    /// The smallest and the largest number of pieces in any placement.
     sizes: Option<(usize, usize)>,
     pub(crate) doubt: Option<Doubt>,
     pub(crate) missing: Option<Count>,
@@ -107,12 +108,12 @@ impl Verification {
             .map(|(pieces, _)| pieces)
     }
 
-    /// How many of them are solutions.
+    /// How many of the placements are solutions.
     pub fn valid(&self) -> usize {
         self.valid
     }
 
-    /// How many of those had come before.
+    /// How many of the solutions repeat an earlier one.
     pub fn repeated(&self) -> usize {
         self.repeated
     }
@@ -138,7 +139,8 @@ pub fn verify(problem: &Problem, placements: Source<'_>) -> Result<Verification,
     verify_against(problem, placements, &Wanted::default(), &Limit::default())
 }
 
-/// As [`verify`], and the text must hold every solution exactly once. An optimum is proved first.
+/// Like [`verify`], but the text must also hold every solution exactly once. Under an objective,
+/// the optimum is proved first.
 pub fn verify_all(
     problem: &Problem,
     placements: Source<'_>,
@@ -148,13 +150,13 @@ pub fn verify_all(
     verify_against(problem, placements, &wanted, limit)
 }
 
-/// What a file has to hold. It is worked out once for many files.
+/// What a file must contain. This is computed once, and used for many files.
 #[derive(Clone, Default)]
 pub(crate) struct Wanted {
     pub(crate) all: bool,
-    /// A solution stands for its class.
+    /// Whether one solution stands for its whole symmetry class.
     pub(crate) up_to_symmetry: bool,
-    /// These two, if they were found in time.
+    /// This field and the next are `None` if they were not found in time.
     pub(crate) count: Option<Count>,
     pub(crate) optimum: Option<usize>,
 }
@@ -266,7 +268,8 @@ pub(crate) fn verify_against(
             Answer::Unknown => {}
         }
     } else if wanted.all && found.missing() != Some(0) && problem.rules().objective().is_none() {
-        // With a count, an example is a courtesy. Without one it decides.
+        // If the count is known, an example of a missing solution is optional. Otherwise it decides
+        // the verdict.
         let briefly = limit.within(wanted.count.as_ref().map(|_| Duration::from_millis(500)));
         let job = Job::new(problem)
             .goal(Goal::All)

@@ -1,4 +1,4 @@
-//! What a solver's variables are called: by `export`, and by people.
+//! The names of a solver's variables: their numbers in `export`, and their meaning in words.
 
 use std::collections::HashSet;
 
@@ -10,10 +10,10 @@ use crate::problem::{Geometry, Problem, Row, Square};
 use crate::sat::{Choices, Formula, Lit, Numbering, Var};
 
 pub(super) struct Vocabulary {
-    /// That of `export`.
+    /// The numbering that `export` uses.
     pub(super) numbering: Numbering,
     whole: Formula,
-    /// For each of the solver's board variables, that of `export`.
+    /// For each of the solver's board variables, the corresponding variable of `export`.
     exported: Vec<Var>,
 }
 
@@ -62,12 +62,14 @@ impl Vocabulary {
         self.whole.blocking_clause(queens)
     }
 
-    /// From now on the solver looks for so many pieces, which may shorten its blocking clauses.
+    /// Switches to a problem with other bounds on the number of pieces, which may shorten the
+    /// blocking clauses.
     pub(super) fn pose(&mut self, problem: &Problem) {
         *self = Self::new(problem, self.whole.choices());
     }
 
-    /// The literal of `export` for one of the solver's. Auxiliaries follow the board in both.
+    /// Converts a literal of the solver to the literal of `export`. In both, the auxiliary
+    /// variables follow the board.
     pub(super) fn export(&self, lit: Lit) -> Lit {
         let auxiliary = || {
             Var::from_index(lit.var().index() - self.exported.len() + self.numbering.variables())
@@ -79,7 +81,7 @@ impl Vocabulary {
             .is(lit.is_positive())
     }
 
-    /// The square of a literal of `export`, in a model where a variable is one.
+    /// Returns the square of a literal of `export`, if the model has one variable for each square.
     pub(super) fn square(&self, lit: Lit) -> Option<Square> {
         self.whole
             .choices()
@@ -89,7 +91,8 @@ impl Vocabulary {
             .then(|| self.numbering.queens([lit.var()]).pop())?
     }
 
-    /// The queens that these literals put down, and the literals that are no part of one.
+    /// Returns the queens that these literals place, and the literals that do not belong to any of
+    /// them.
     pub(super) fn queens_among(&self, literals: &[Lit]) -> (Vec<Square>, Vec<Lit>) {
         let known: HashSet<Lit> = literals.iter().copied().collect();
         let stands = |&square: &Square| {
@@ -138,7 +141,7 @@ impl Vocabulary {
                     (code.meaning)(index % width, lit.is_positive())
                 )
             }
-            _ => format!("{not}helper {}", lit.var().is(true)),
+            _ => format!("{not}auxiliary {}", lit.var().is(true)),
         }
     }
 

@@ -18,12 +18,12 @@ use crate::commands::{CommandError, Context, check};
   queens check mine.cnf --rules domination --pieces 5 --size 8
   queens check submissions/ --size 8 --format csv > marks.csv")]
 pub(super) struct Args {
-    /// DIMACS files, plain or gzipped, or folders of them; - is standard input
+    /// DIMACS files, which may be gzipped, or folders of them. Use - for standard input
     #[arg(value_name = "FILE", required = true)]
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) request: check::Request,
-    /// The form of the answer
+    /// The output format
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: Format,
 }

@@ -38,7 +38,7 @@ pub(super) struct Args {
     pub(super) request: compare::Request,
     #[command(flatten, next_help_heading = None)]
     destination: Destination,
-    /// Go on from the rows that --output has saved, if there are any
+    /// Continue from the rows that are already saved in --output
     #[arg(long, requires = "output")]
     resume: bool,
 }
@@ -77,7 +77,8 @@ impl Args {
             .saving
             .map_or(Ok(None), |saving| saving.finish(&comparison, &selection));
         saved.iter().flatten().for_each(|note| say("note", note));
-        // Only now is it known whether the rows have the tables that were asked for. If not, the rows are still shown.
+        // Only now is it known whether the requested tables exist. If they do not, the rows are
+        // shown instead.
         let shown = match text {
             Ok(text) => print(&text),
             Err(error) => print(&comparison.render(Format::Table)?).and(Err(error.into())),
@@ -126,16 +127,19 @@ impl Journal for Output<'_> {
             if let Some((file, saved)) = saving.earlier()? {
                 let file = name_of(&file);
                 let rows = resume::keep(saved, design, cases, environment).map_err(|cause| {
-                    CommandError::input(format!("cannot resume from {file}: {cause}; give the command that made it, or leave out --resume"))
+                    CommandError::input(format!(
+                        "cannot resume from {file}: {cause}. Run the command that wrote the file, \
+                         or leave out --resume"
+                    ))
                 })?;
                 self.context.note(format!(
-                    "going on from {} in {file}",
+                    "resuming from {} in {file}",
                     counted(rows.rows.len(), "row")
                 ));
                 kept = Some(rows);
             } else {
                 self.context.note(format!(
-                    "no rows are saved for {}, so the sweep starts at its first",
+                    "no rows are saved for {}, so the comparison starts from the beginning",
                     name_of(path)
                 ));
             }

@@ -27,10 +27,10 @@ use crate::words::counted;
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: count::Request,
-    /// The form of the answer [default: by the extension of --output, or else text]
+    /// The output format [default: from the name of --output, or else text]
     #[arg(short, long, ignore_case = true)]
     format: Option<Format>,
-    /// Write the answer to this file; with --by square, FILE.svg is a heat map
+    /// Write to this file. With --by square, FILE.svg is a heat map
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -79,9 +79,9 @@ impl Args {
                 error.message = error.message
                     + match self.request.checkpoint {
                         Some(_) => {
-                            ". The checkpoint is saved; the same command goes on from there."
+                            ". The checkpoint is saved; run the same command again to resume."
                         }
-                        None => ". With --checkpoint FILE a count can be resumed.",
+                        None => ". Add --checkpoint FILE to be able to resume a count.",
                     };
             }
             return Err(error);
@@ -143,7 +143,8 @@ impl Args {
             say(
                 "note",
                 format!(
-                    "that is shard {shard} alone; `queens merge` reads what --format json prints"
+                    "this is the count of shard {shard} only. To add up the shards, save each \
+                     with --format json and run `queens merge`"
                 ),
             );
         }

@@ -13,7 +13,7 @@ use crate::commands::{CommandError, Context, decode};
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: decode::Request,
-    /// The form of the answer
+    /// The output format
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: TextOrJson,
 }

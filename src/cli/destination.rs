@@ -1,4 +1,4 @@
-//! The flags that say where a comparison goes, in what form, and what of it.
+//! The flags that choose the file, the format and the contents of a report.
 
 use std::path::{Path, PathBuf};
 
@@ -26,16 +26,16 @@ enum Format {
 
 #[derive(clap::Args)]
 pub(super) struct Destination {
-    /// The form of the report [default: by the extension of --output, or else table]
+    /// The output format [default: from the name of --output, or else table]
     #[arg(short, long, ignore_case = true)]
     format: Option<Format>,
     /// Write the report to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// What the tables and plots sum up: time, cpu, or a counter such as placements, conflicts or nodes
+    /// What to compare: time, cpu, or a counter such as placements, conflicts or nodes
     #[arg(long, value_name = "WHAT", default_value = "time")]
     measure: Measure,
-    /// Just these tables and plots; `queens report FILE --list` names them
+    /// Show only these tables and plots. `queens report FILE --list` names them
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = Item::named)]
     only: Vec<&'static Item>,
 }
@@ -54,11 +54,17 @@ impl Destination {
     }
 
     pub(super) fn format(&self) -> Result<report::Format, CommandError> {
-        let format = match (self.format, self.path().filter(|path| path.extension().is_some())) {
+        let format = match (
+            self.format,
+            self.path().filter(|path| path.extension().is_some()),
+        ) {
             (Some(format), _) => format,
             (None, None) => Format::Table,
             (None, path) => by_extension(path).ok_or_else(|| {
-                CommandError::input("the extension of --output names no format; use .txt, .md, .csv, .json, .tex, .pgf, .svg or .html, or add --format")
+                CommandError::input(
+                    "the extension of --output is not a known format; use .txt, .md, .csv, .json, \
+                     .tex, .pgf, .svg or .html, or add --format",
+                )
             })?,
         };
         let format = match format {

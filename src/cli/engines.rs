@@ -19,7 +19,7 @@ use crate::vector::Backend;
   queens engines
   queens engines --format json")]
 pub(super) struct Args {
-    /// The form of the list
+    /// The output format
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: TextOrJson,
 }
@@ -40,7 +40,7 @@ impl Args {
 
         let mut abilities = Table::new(
             "",
-            &["engine", "can do", ">largest n", ">open rows", "uses"],
+            &["engine", "supports", ">largest n", ">free rows", "uses"],
         );
         for family in Family::ALL {
             let (members, heading) = (
@@ -89,7 +89,7 @@ impl Args {
             "",
             &[
                 "part",
-                "of csp, unless said; the first of each kind is the default",
+                "what it does (the first value of each flag is the default)",
             ],
         );
         for (flag, of_one_kind) in parts_by_flag() {
@@ -106,14 +106,16 @@ impl Args {
             .map(|about| about.name)
             .join(", ");
         let notes = format!(
-            "Under any rules: {any}. Where they are an exact cover: {covers}.\n\
-             With one piece in each row: {by_rows}.\n\
-             Counting on the torus and with superqueens: {classic}. Only for domination: {dominating}.\n\
-             On rectangles: {any_board}.\n\
-             What CP courses call first-fail is mrv; our first-fail also branches on columns, and is tuned.\n\
-             `compare` and `trace` take a family's name, shown in brackets, for all its engines.\n\
-             Open rows are those without a given queen. These are limits of size: most engines run out of time\n\
-             long before. Vector back end: {} (QUEENS_SIMD chooses another).\n",
+            "The limits above are limits of size. Most engines run out of time long before they \
+             reach them.\nA free row is a row without a pre-placed queen.\n\nAll engines support \
+             N-queens unless they are for domination. These support more:\n  any \
+             rules:                        {any}\n  rules that form an exact cover:   {covers}\n  \
+             rules with one piece in each row: {by_rows}\n  counting torus and superqueens:   \
+             {classic}\n  only domination by queens:        {dominating}\n  rectangular \
+             boards:               {any_board}\n\n`compare` and `trace` accept the name of a \
+             family, shown in brackets, for all of its engines.\nThe heuristic that many courses \
+             call first-fail is mrv. The engine first-fail is a tuned version.\nThe vector \
+             instructions in use are {}. Set QUEENS_SIMD to choose others.\n",
             backend.name()
         );
         print(&format!(
@@ -141,7 +143,7 @@ fn abilities_of(about: &About) -> Vec<Cell> {
     let can = goals.chain([
         (about.traces, "trace"),
         (about.splitter.is_some(), "shard"),
-        (about.plain_only, "(plain boards)"),
+        (about.plain_only, "(empty boards only)"),
     ]);
     let uses = about.techniques;
     [

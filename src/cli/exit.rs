@@ -14,7 +14,7 @@ pub(super) enum Exit {
 }
 
 impl Exit {
-    /// This code, unless a signal cut the work short.
+    /// Returns this code, unless a signal interrupted the work.
     pub(super) fn unless_interrupted(self) -> Self {
         if was_signalled() {
             Self::Interrupted

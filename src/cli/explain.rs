@@ -13,7 +13,7 @@ use crate::commands::{CommandError, Context, explain};
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: explain::Request,
-    /// The form of the answer
+    /// The output format
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: TextOrJson,
 }

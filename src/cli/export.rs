@@ -26,7 +26,7 @@ use crate::words::counted;
   queens export 8 --rules domination --pieces 5 --model lines --cardinality modulo
   queens export 10..50:10 --output cnf/")]
 pub(super) struct Args {
-    /// Write to this file; for a range or a folder of problems, a file for each in this folder
+    /// Write to this file. For several problems, name a folder
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -61,7 +61,9 @@ impl Args {
         if declares_variables && io::stderr().is_terminal() {
             say(
                 "note",
-                "the board's variables are declared for counting, in lines that Sat4j, GLPK and newer model counters refuse; --projection none, ind or show suits those",
+                "the file declares the board's variables for model counters, in lines that Sat4j, \
+                 GLPK and some newer counters reject. For those programs, add --projection none, \
+                 ind or show",
             );
         }
         if is_many {
@@ -81,7 +83,8 @@ impl Args {
             output.and_then(|path| extension_among(path, OTHER_FORMATS)),
         ) {
             (None, Some(extension)) => Err(CommandError::input(format!(
-                "export writes no .{extension} files; end the name in one of .{}, or add --format dimacs to keep it",
+                "export cannot write .{extension} files; end the name with one of .{}, or add \
+                 --format dimacs to keep this name",
                 ExportFormat::all()
                     .map(ExportFormat::extension)
                     .unique()

@@ -22,7 +22,7 @@ use crate::words::counted;
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: generate::Request,
-    /// Write to this file, or for ranges to this folder. A name that ends in .svg gets a picture
+    /// Write to this file. For ranges, name a folder. FILE.svg is a picture
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

@@ -111,7 +111,8 @@ impl From<Validity> for Exit {
     }
 }
 
-/// The one file that gets a full account, unless there are several or a sheet is wanted.
+/// Returns the file if exactly one was named and the format is not CSV. That file gets a detailed
+/// report.
 pub(super) fn only_file(paths: &[PathBuf], format: Format) -> Option<Input> {
     let only = paths.iter().exactly_one().ok()?;
     (!only.is_dir() && format != Format::Csv).then(|| Input::Path(only.clone()))

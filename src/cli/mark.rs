@@ -16,7 +16,7 @@ use crate::commands::{CommandError, Context, mark};
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: mark::Request,
-    /// The form of the answer
+    /// The output format
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: Format,
 }

@@ -15,10 +15,10 @@ use crate::host::files::with_folders_opened;
   queens count 16 --shard 2/2 --format json > 2.json
   queens merge 1.json 2.json")]
 pub(super) struct Args {
-    /// What `count --shard I/K --format json` printed, one file for each shard, or a folder of them
+    /// The output of `count --shard I/K --format json` for each shard, or a folder of such files
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The form of the answer
+    /// The output format
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: TextOrJson,
 }

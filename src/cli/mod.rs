@@ -91,7 +91,8 @@ enum Command {
 }
 
 impl Command {
-    /// The limit on the whole command. Those of `compare`, `check`, `verify` and `mark` are on each of many parts.
+    /// The time limit for the whole command. The limits of `compare`, `check`, `verify` and `mark`
+    /// apply to each run or file instead.
     fn timeout(&self) -> Option<Duration> {
         match self {
             Self::Count(args) => args.request.engine.timeout,
@@ -220,7 +221,7 @@ pub(crate) fn run_command_line(engines: Engines, launch: Launch) -> u8 {
             };
             Err(CommandError::new(
                 ErrorKind::Stopped,
-                format!("{how}; any output is incomplete"),
+                format!("{how}, so any output is incomplete"),
             ))
         });
     terminal.progress(Progress::Done);

@@ -20,12 +20,13 @@ pub(super) enum TextOrJson {
     Json,
 }
 
-/// A line on standard error. If that is closed, there is nobody to tell.
+/// Prints a line on standard error. Errors are ignored, because there is nowhere to report them.
 pub(super) fn say(label: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {message}");
 }
 
-/// A reader that has seen enough, such as `head`, is no error, and changes no exit code.
+/// Ignores a closed pipe. A reader such as `head` may stop early, which must not change the exit
+/// code.
 pub(super) fn unless_unread(written: io::Result<()>) -> Result<(), CommandError> {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(CommandError::input(
@@ -58,7 +59,7 @@ pub(super) fn file_path(output: Option<&Path>) -> Option<&Path> {
     output.filter(|&path| path != Path::new("-") && path != Path::new("/dev/stdout"))
 }
 
-/// Refuses an `--output` that is one of the inputs.
+/// Returns an error if `--output` is one of the input files.
 pub(super) fn spare<'a>(
     output: Option<&Path>,
     inputs: impl IntoIterator<Item = &'a Path>,
@@ -84,7 +85,7 @@ pub(super) fn stream(
         Ok(()) => Ok(file.finish()?),
         Err(_) if limit.is_reached() => Err(CommandError::new(
             ErrorKind::Stopped,
-            "interrupted; nothing was written",
+            "the command was interrupted, and nothing was written",
         )),
         Err(error) => Err(WriteError::of(path)(error).into()),
     }
@@ -93,18 +94,19 @@ pub(super) fn stream(
 /// The folder of `--output`, for a command that writes a file for each of many things.
 pub(super) fn folder(output: Option<&Path>) -> Result<&Path, CommandError> {
     let folder = file_path(output).ok_or_else(|| {
-        CommandError::input("this makes a file for each problem; add --output DIR")
+        CommandError::input("this command writes a file for each problem; add --output DIR")
     })?;
     if folder.is_file() {
         return Err(CommandError::input(format!(
-            "this makes a file for each problem, and {} is no folder; name one",
+            "this command writes a file for each problem, but {} is not a folder; give --output a \
+             folder",
             name_of(folder)
         )));
     }
     Ok(folder)
 }
 
-/// As [`stream`], into a folder that is made if need be.
+/// Like [`stream`], for a file in a folder. The folder is created if necessary.
 pub(super) fn stream_into(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

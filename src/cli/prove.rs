@@ -14,7 +14,7 @@ use crate::commands::{CommandError, Context, prove};
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: prove::Request,
-    /// The form of the answer
+    /// The output format
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: TextOrJson,
 }

@@ -22,13 +22,15 @@ use crate::report::{Format, caveats, missing_parts};
   queens report run.json --only sizes --measure conflicts --output table.tex
   queens report run.json --only pair --contender sat,cadical")]
 pub(super) struct Args {
-    /// What `compare` saved as JSON, or the FILE.partial of a sweep that was killed, or a folder of them; - is standard input
+    /// JSON files that `compare` saved, or folders of them. Use - for standard input
+    ///
+    /// The FILE.partial of a comparison that was killed can be read too.
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Name the tables and plots that these results have
+    /// List the tables and plots that are available for these results
     #[arg(long, conflicts_with_all = ["only", "output", "format"])]
     list: bool,
-    /// Just these contenders, by their names in the tables or by their engines
+    /// Show only these contenders, named as in the tables or by their engines
     #[arg(long = "contender", value_name = "A,B")]
     contenders: Vec<String>,
     #[command(flatten)]

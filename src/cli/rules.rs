@@ -18,10 +18,10 @@ use crate::report::terminal::lay_out;
   queens compare 8..10 --rules mine.toml
   queens rules run.json                    the rules that a saved comparison or a checkpoint records")]
 pub(super) struct Args {
-    /// Print these rules as a file [default: list the built-in ones]
+    /// The rules to print as a file [default: list the built-in rules]
     #[arg(value_name = "NAME|FILE")]
     rules: Option<RulesSource>,
-    /// The form of the answer
+    /// The output format
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: TextOrJson,
 }

@@ -23,20 +23,20 @@ use crate::search::Status;
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: solve::Request,
-    /// The form of the solutions
+    /// The output format
     #[arg(short, long, default_value = "boards", ignore_case = true)]
     format: Format,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
-    /// Drawn boards; above n = 60, lines
+    /// Drawn boards. Above n = 60, lines are printed instead
     #[value(aliases = ["board", "text"])]
     Boards,
-    /// One line for each solution: the column in each row, or else the squares
+    /// One line for each solution: the column of each row's queen, or a list of squares
     #[value(aliases = ["line", "list"])]
     Lines,
-    /// One object, with the solutions and what was run
+    /// One JSON object with the solutions and the details of the run
     Json,
     /// A picture for slides
     Svg,
@@ -74,7 +74,8 @@ impl Args {
             Err(error) => return Err(cannot_list(error)),
         }
 
-        // Drawn boards end with a line that has the remarks and the counters, unless there is nothing to show.
+        // Drawn boards end with a line of remarks and counters. Other layouts print those
+        // separately.
         if listing.layout != Layout::Boards {
             let remarks = listing.remarks(&record).filter(|_| layout != Layout::Json);
             listing

@@ -1,4 +1,4 @@
-//! Shows what a command says while it works: remarks, and a line of progress on standard error.
+//! Shows a command's remarks and its progress on standard error while it works.
 
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
@@ -11,13 +11,13 @@ use crate::commands::{Listener, Progress, Remark, SearchProgress};
 use crate::report::figures::grouped;
 use crate::words::printable;
 
-/// A search that is over sooner shows no progress at all.
+/// A search that finishes within this time shows no progress.
 const QUIET_START: Duration = Duration::from_millis(400);
-/// The time left is estimated once so many tasks are finished.
+/// The remaining time is estimated only after this many tasks are finished.
 const MIN_TASKS_FOR_ESTIMATE: u64 = 20;
 
 pub(super) struct Terminal {
-    /// It is hidden unless standard error is a terminal.
+    /// The bar is hidden unless standard error is a terminal.
     bar: ProgressBar,
     started: Instant,
 }
@@ -38,7 +38,7 @@ impl Terminal {
         }
     }
 
-    /// Prints something without tearing the line of progress.
+    /// Prints something without garbling the progress line.
     pub(super) fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         self.bar.suspend(print)
     }
@@ -100,7 +100,8 @@ fn describe(search: &SearchProgress) -> String {
             String::new()
         };
         return format!(
-            "{engine}: the best so far has {pieces} pieces; {bound} is not yet refuted{cases}"
+            "{engine}: the best placement so far has {pieces} pieces; one with {bound} may still \
+             exist{cases}"
         );
     }
     // Tasks are done in an order that samples them evenly, so the pace so far predicts the rest.

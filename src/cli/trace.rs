@@ -20,7 +20,7 @@ A trace stops after 100000 steps for each engine at most, and says so. Boards go
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: trace::Request,
-    /// The form of the trace [default: by the extension of --output, or else text]
+    /// The output format [default: from the name of --output, or else text]
     #[arg(short, long, ignore_case = true)]
     format: Option<Format>,
     /// Write to this file

@@ -19,13 +19,14 @@ use crate::commands::{CommandError, Context, verify};
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: verify::Request,
-    /// The form of the answer
+    /// The output format
     #[arg(short, long, default_value = "text", ignore_case = true)]
     format: Format,
-    /// In place of PROBLEM: a folder with a problem for each student. ada.txt is judged on the problem named ada
+    /// A folder with a problem for each student, instead of PROBLEM. ada.txt is checked against the
+    /// problem named ada
     #[arg(long = "problem", value_name = "DIR")]
     named_problem: Option<ProblemSource>,
-    /// Files or folders with one placement or many, as people and programs write them; - is standard input
+    /// Files or folders with one or more placements. Use - for standard input
     #[arg(value_name = "FILE", required_unless_present = "named_problem")]
     files: Vec<PathBuf>,
 }
@@ -47,7 +48,8 @@ impl Args {
             && self.files.contains(&"-".into())
         {
             return Err(CommandError::input(
-                "only one of the problem and the placement can be standard input",
+                "the problem and the placement cannot both come from standard input; put one of \
+                 them in a file",
             ));
         }
         let Some(file) = only_file(&self.files, self.format).filter(|_| source.folder().is_none())

@@ -14,10 +14,12 @@ use crate::sat::NoFormula;
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
-    /// Accept a formula that rejects solutions, if it accepts a rotation or reflection of each
+    /// Accept a formula that breaks symmetry
+    ///
+    /// The formula may reject a solution if it accepts a rotation or reflection of it.
     #[arg(long)]
     pub(crate) up_to_symmetry: bool,
-    /// The time limit for each file, after which the verdict is `unknown`
+    /// The time limit for each file. If it is reached, the verdict is `unknown`
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = typed::duration)]
     pub(crate) timeout: Option<Duration>,
     #[command(flatten)]

@@ -10,9 +10,9 @@ use crate::host::files::{passing_over, submissions};
 use crate::host::roster::{Entry, Roster};
 use crate::problem::Problem;
 
-/// Takes the rows of a class as they are finished.
+/// Receives the rows of a class as they are finished.
 pub(crate) trait Gradebook<T> {
-    /// Is called once, before any row is added.
+    /// Called once, before any row is added.
     fn begin(&mut self, _roster: &Roster) {}
 
     fn add(&mut self, row: T) -> Result<(), CommandError>;

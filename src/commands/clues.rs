@@ -12,16 +12,19 @@ use crate::sat::Numbering;
 
 #[derive(Clone, Default, clap::Args)]
 pub(crate) struct ClueOptions {
-    /// The board size, such as 8 or 4x6 [default: told from the file]
+    /// The board size, such as 8 or 4x6 [default: detect it]
     #[arg(short = 'n', long, value_name = "N", value_parser = typed::one_board_size)]
     pub(crate) size: Option<BoardSize>,
-    /// Which variables are which squares; all others are auxiliaries [default: auto]
+    /// Which variable stands for which square [default: auto]
     #[arg(long, ignore_case = true)]
     pub(crate) numbering: Option<NumberingKind>,
-    /// The numbering itself: a line of ROW COL LITERAL... for each square, from 1
+    /// A file with the numbering: one line ROW COL LITERAL... for each square
     #[arg(long, value_name = "FILE", conflicts_with = "numbering")]
     pub(crate) map: Option<Input>,
-    /// The puzzle that the formula is meant to say: a CSPLib instance, a drawn board or regions. `check` also takes a folder with a problem for each student
+    /// The puzzle that the formula should describe
+    ///
+    /// This is a CSPLib instance, a drawn board or a grid of regions. `check` also accepts a folder
+    /// with a problem for each student.
     #[arg(long, value_name = "FILE|DIR")]
     pub(crate) problem: Option<ProblemSource>,
     #[command(flatten)]
@@ -34,17 +37,17 @@ pub(crate) enum NumberingKind {
     Auto,
     /// Square (r, c) is variable (r-1)*n + c
     RowMajor,
-    /// Square (2,3) is variable 23; from n = 10 on, 203
+    /// Square (2,3) is variable 23, or 203 from n = 10 on
     Digits,
-    /// A ladder for each row: "the column is past k"
+    /// Each row has variables that say "the column is above k"
     Order,
-    /// The bits of each row's column
+    /// Each row's column is a binary number
     Log,
 }
 
 impl ClueOptions {
-    /// Loads the clues. If only pre-placed pieces or blocks state a puzzle, and nothing gives its size,
-    /// the puzzle is added later by [`Self::complete`].
+    /// Loads the clues. If the puzzle consists only of pre-placed pieces or blocked squares and its
+    /// size is not known, [`Self::complete`] adds it later.
     pub(crate) fn load(&self, context: &Context) -> Result<Clues, CommandError> {
         let problem = match (&self.problem, self.size) {
             (Some(source), _) => Some(self.additions.load_one(source, context)?.0),
@@ -109,7 +112,8 @@ impl ClueOptions {
             .map_or(Ok(clues), |cause| Err(CommandError::input(cause)))
     }
 
-    /// Adds the puzzle to the clues, if it was waiting for the size that `find_size` now tells.
+    /// Adds the puzzle to the clues, if it was waiting for the board size. `find_size` detects that
+    /// size.
     pub(super) fn complete(
         &self,
         clues: &Clues,
@@ -121,7 +125,7 @@ impl ClueOptions {
         }
         let size = find_size().ok_or_else(|| {
             CommandError::input(
-                text("the size of the puzzle cannot be told; add ") + Hint::Size(None),
+                text("the size of the puzzle cannot be detected; add ") + Hint::Size(None),
             )
         })?;
         Ok(Clues {

@@ -24,46 +24,55 @@ const MIN_READING_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Default, clap::Args)]
 pub(crate) struct Request {
-    /// Sizes (8 or 4x6), ranges (4..10, inclusive, 10..100:10 or 6x1..40), files and folders
+    /// Sizes (8 or 4x6), ranges of sizes (4..10, 10..100:10 or 6x1..40), files and folders
     #[arg(
         value_name = "PROBLEM",
         default_value = "4..10",
         allow_negative_numbers = true
     )]
     pub(crate) problems: Vec<ProblemSource>,
-    /// Engines, families (textbook, local, solvers, tuned) or `all` [default: recursive, bitmask, simd, sat, sat-cubes; for --goal first: recursive,
-    /// bitmask, first-fail, dlx, sat; under other rules: groups, sat, and dlx, frames or zdd; with --model, --encoding or --cardinality: sat;
-    /// with parts, which may be lists or `all`: their engine]
+    /// The engines to compare, separated by commas
+    ///
+    /// You can also name a family (textbook, local, solvers, tuned), or `all`.
+    ///
+    /// The default is recursive, bitmask, simd, sat and sat-cubes. With --goal first it is
+    /// recursive, bitmask, first-fail, dlx and sat. Under other rules it is groups and sat, with
+    /// dlx, frames or zdd where they fit. With --model, --encoding or --cardinality it is sat. With
+    /// options of csp or hill-climbing it is that engine; those options can be lists or `all`.
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
     pub(crate) engines: Vec<String>,
-    /// What each engine has to find [default: count]
+    /// What each engine must find [default: count]
     #[arg(short, long, ignore_case = true)]
     pub(crate) goal: Option<CompareGoal>,
-    /// Let no engine use symmetry, so that rows are like for like
+    /// Forbid all engines to use symmetry, for a fair comparison
     #[arg(long)]
     pub(crate) no_symmetry: bool,
-    /// Timed runs for each row [default: 5, or 3 if a run takes over a second]
+    /// The number of timed runs for each row [default: 5, or 3 if a run takes over a second]
     #[arg(short, long, value_name = "K")]
     pub(crate) runs: Option<NonZeroUsize>,
-    /// The time limit of each run, and of reading each file [default: 10s]
+    /// The time limit for each run [default: 10s]
+    ///
+    /// It also applies to reading each file.
     #[arg(long, value_name = "TIME", value_parser = typed::duration)]
     pub(crate) timeout: Option<Duration>,
-    /// Threads, for the engines that can use them [default: 1]
+    /// The number of threads, for the engines that can use them [default: 1]
     #[arg(short, long, value_name = "T", value_parser = typed::threads)]
     pub(crate) threads: Option<NonZeroUsize>,
-    /// The most memory that zdd may use in each run, such as 500MB [default: 2GB]
+    /// The memory limit of zdd in each run, such as 500MB [default: 2GB]
     #[arg(long, value_name = "SIZE", value_parser = typed::memory)]
     pub(crate) max_memory: Option<u64>,
-    /// Add tables of counters: placements and backtracks, or decisions and conflicts
+    /// Add tables of counters, such as backtracks or conflicts
     #[arg(long)]
     pub(crate) stats: bool,
-    /// Seed the random choices, and shuffle the formulas of sat and of other solvers; a range (1..20) gives a row for each
+    /// The seed for random choices, which also shuffles the formulas of sat and of other solvers. A
+    /// range such as 1..20 gives a row for each seed
     #[arg(long, value_name = "S")]
     pub(crate) seed: Option<Values>,
-    /// Run only this part of the sweep; `queens report` joins the parts
+    /// Run only this part of the comparison. `queens report` joins the parts
     #[arg(long, value_name = "I/K")]
     pub(crate) shard: Option<Shard>,
-    /// Rows at a time. They then share the machine, and the report says so [default: 1]
+    /// How many rows run at the same time. They then share the machine, and the report says so
+    /// [default: 1]
     #[arg(short, long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) jobs: Option<u16>,
     #[cfg(feature = "host")]
@@ -73,7 +82,7 @@ pub(crate) struct Request {
     pub(crate) additions: Additions,
     #[command(flatten)]
     pub(crate) parts: PartOptions,
-    /// Models, or `all` [default: direct]
+    /// The SAT models to compare, or `all` [default: direct]
     #[arg(
         long = "model",
         value_name = "A,B",
@@ -81,7 +90,7 @@ pub(crate) struct Request {
         help_heading = "SAT model"
     )]
     pub(crate) models: Vec<String>,
-    /// At-most-one encodings, or `all` [default: pairwise]
+    /// The at-most-one encodings, or `all` [default: pairwise]
     #[arg(
         long = "encoding",
         value_name = "A,B",
@@ -89,7 +98,7 @@ pub(crate) struct Request {
         help_heading = "SAT model"
     )]
     pub(crate) encodings: Vec<String>,
-    /// Cardinality encodings, or `all` [default: sequential]
+    /// The cardinality encodings to compare, or `all` [default: sequential]
     #[arg(
         long = "cardinality",
         value_name = "A,B",
@@ -111,13 +120,18 @@ pub(crate) struct Request {
 #[derive(Default, clap::Args)]
 #[command(next_help_heading = "Other programs (each may be repeated)")]
 pub(crate) struct OtherPrograms {
-    /// A solver for our model: cadical, clasp, minizinc, clingo, highs, cbc, glpsol, z3, or any command that reads a CNF
+    /// Also run this solver, such as cadical or minisat
+    ///
+    /// It gets our model of the problem. The known solvers include cadical, clasp, minizinc,
+    /// clingo, highs, cbc, glpsol and z3. Any other command must read a CNF file.
     #[arg(long = "solver", value_name = "CMD")]
     pub(crate) solvers: Vec<crate::host::SolverCommand>,
-    /// A program that prints the count; for --goal first, a placement or "no solution"
+    /// Also run this program, which must print the count. With --goal first, it must print a
+    /// placement or "no solution"
     #[arg(long = "program", value_name = "CMD")]
     pub(crate) programs: Vec<crate::host::SolverCommand>,
-    /// A program that prints a CNF, on which the SAT engines and solvers then run too
+    /// A program that prints a CNF formula. The SAT engines and solvers then also run on that
+    /// formula
     #[arg(long = "encoder", value_name = "CMD")]
     pub(crate) encoders: Vec<crate::host::SolverCommand>,
 }
@@ -126,11 +140,11 @@ pub(crate) struct OtherPrograms {
 pub(crate) enum CompareGoal {
     /// The number of solutions
     Count,
-    /// One solution, or that there is none
+    /// One solution, or the answer that there is none
     First,
 }
 
-/// Takes part in a comparison before it starts, and keeps its rows as they are finished.
+/// Stores the rows of a comparison as they are finished, and can supply rows from an earlier run.
 pub(crate) trait Journal: Send {
     /// Returns the rows of an earlier run that need not run again. An error stops the comparison.
     fn begin(
@@ -267,7 +281,7 @@ fn load_cases(request: &Request, context: &Context) -> Result<Vec<Case>, Command
             Err(_) if context.limit.is_reached() => {
                 return Err(CommandError::new(
                     ErrorKind::Stopped,
-                    "interrupted while reading the problems",
+                    "the command was interrupted while it was reading the problems",
                 ));
             }
             Err(error) if is_alone || source.path().is_none() => return Err(error),

@@ -47,12 +47,12 @@ pub(crate) enum Progress<'a> {
     /// What the command is doing now.
     Activity(&'a str),
     Search(&'a SearchProgress),
-    /// So many tasks of a count are finished, out of so many.
+    /// The number of finished tasks of a count, and the number of all tasks.
     Tasks(usize, usize),
     /// A comparison starts, with this many rows.
     Comparison(&'a Environment, usize),
     RowStarts(&'a Record),
-    /// The row has an answer after a run of so many seconds.
+    /// The row has an answer, after a run that took this many seconds.
     RowSampled(&'a Record, f64),
     RowFinished(&'a Record),
     /// The work is over, and its answer is about to be shown.
@@ -68,7 +68,7 @@ pub(crate) struct SearchProgress {
     /// For a count by layers.
     pub(crate) layers: Option<LayerProgress>,
     pub(crate) tasks_done: u64,
-    /// It is 0 if the work is not split into tasks.
+    /// The number of tasks, or 0 if the work is not split into tasks.
     pub(crate) tasks_to_do: u64,
 }
 

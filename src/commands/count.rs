@@ -27,19 +27,21 @@ use crate::search::{Breakdown, Engine, Family, Goal, Job, Options, Outcome, Stat
 pub(crate) struct Request {
     #[command(flatten)]
     pub(crate) engine: EngineOptions,
-    /// Break the count down, by the number of pieces or by square
+    /// Give a count for each number of pieces, or for each square
     #[arg(long, value_name = "WHAT", ignore_case = true, conflicts_with_all = ["unique", "checkpoint", "shard"])]
     pub(crate) by: Option<By>,
-    /// Count classes of solutions, under the symmetries that map the problem onto itself
+    /// Count solutions that are rotations or reflections of each other as one
+    ///
+    /// Only the symmetries that map the problem onto itself are used.
     #[arg(long)]
     pub(crate) unique: bool,
-    /// Let the engine use no symmetry, as for a fair race with another program
+    /// Forbid the engine to use symmetry, for a fair comparison with another program
     #[arg(long, conflicts_with = "break_symmetry")]
     pub(crate) no_symmetry: bool,
-    /// Save progress in this file every second, and resume from it
+    /// Save the progress in this file every second, and resume from it
     #[arg(long, value_name = "FILE")]
     pub(crate) checkpoint: Option<PathBuf>,
-    /// Count only part I of K balanced parts
+    /// Split the count into K equal parts, and count only part I
     #[arg(long, value_name = "I/K")]
     pub(crate) shard: Option<Shard>,
     #[command(flatten)]
@@ -60,19 +62,20 @@ pub(crate) enum By {
     Square,
 }
 
-/// It serializes as the JSON of `count`.
+/// The result of a count. It serializes as the JSON of `count`.
 #[derive(Serialize)]
 pub(crate) struct Answer {
     #[serde(skip)]
     pub(crate) problem: Arc<Problem>,
-    /// It may be incomplete: see [`super::check_complete`].
+    /// The result, which may be incomplete. See [`super::check_complete`].
     #[serde(flatten)]
     pub(crate) record: Record,
     #[serde(flatten)]
     pub(crate) breakdown: Option<Breakdown>,
 }
 
-/// `admit` can refuse the problem first, if the interface could not show the answer.
+/// Runs the count. `admit` can reject the problem first, if the interface could not show the
+/// answer.
 pub(crate) fn run(
     request: &Request,
     context: &Context,
@@ -144,7 +147,8 @@ fn count(
     let is_split = request.checkpoint.is_some() || request.shard.is_some();
     if is_split && picks_classes {
         return Err(CommandError::input(
-            "under these rules classes are counted in one go; leave out --unique, or --checkpoint and --shard",
+            "under these rules, a count of symmetry classes cannot be split; leave out --unique, \
+             or leave out --checkpoint and --shard",
         ));
     }
     let (mut outcome, split) = match is_split {
@@ -255,7 +259,9 @@ fn give_tips(
     {
         let likely = if problem.is_plain() { "" } else { "probably " };
         context.tip(format!(
-            "this board {likely}has over 10^{exponent} solutions, so the count cannot finish in a lifetime; --timeout gives a lower bound, and `queens solve` one solution"
+            "this board {likely}has over 10^{exponent} solutions, so counting them would take \
+             longer than a lifetime. Add --timeout to get a lower bound, or use `queens solve` to \
+             get one solution"
         ));
     }
 }

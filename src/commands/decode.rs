@@ -12,10 +12,12 @@ use crate::formats::{solver_output, typed};
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
-    /// What the solver printed; - is standard input
+    /// The solver's output. Use - for standard input
     #[arg(value_name = "FILE")]
     pub(crate) output: Input,
-    /// The formula that was solved. It tells the numbering, and its unit clauses the given queens and blocks
+    /// The formula that was solved, for detecting the variable numbering
+    ///
+    /// Its unit clauses give the pre-placed queens and the blocked squares.
     #[arg(long, value_name = "FILE")]
     pub(crate) cnf: Option<Input>,
     /// The time limit for detecting the formula's numbering

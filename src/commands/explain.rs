@@ -13,7 +13,7 @@ use crate::search::Options;
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
-    /// After this long, give the smallest reason so far, as Ctrl-C does [default: no limit]
+    /// Stop after this time, and show the smallest reason so far [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = typed::duration)]
     pub(crate) timeout: Option<Duration>,
     /// How many threads to use [default: all cores]
@@ -38,7 +38,7 @@ pub(crate) fn run(request: &Request, context: &Context) -> Result<Explanation, C
     let supervisor = Supervisor::start(context.runtime, GRACE, move |_| {
         let show = |size: usize| {
             own_context.progress(Progress::Activity(&format!(
-                "No solution; {size} queens and blocks in the reason so far"
+                "No solution. Shrinking the reason, which has {size} queens and blocked squares"
             )))
         };
         explain_with_progress(&own_problem, &options, &own_context.limit, &show)

@@ -16,20 +16,23 @@ use crate::search::Options;
 
 #[derive(Default, clap::Args)]
 pub(crate) struct Request {
-    /// The kind of model [default: by the extension of --output, or else dimacs]
+    /// The output format [default: from the name of --output, or else dimacs]
     #[arg(short, long, ignore_case = true, value_parser = format_parser())]
     pub(crate) format: Option<ExportFormat>,
-    /// How to declare the board's variables, for programs that count models [default: none, or all where a
-    /// board does not fix the auxiliaries]
+    /// How to declare the board's variables for programs that count models [default: all if a board
+    /// does not determine the auxiliary variables, and otherwise none]
     #[arg(long, value_name = "HOW", ignore_case = true)]
     pub(crate) projection: Option<Declaration>,
-    /// Name each group of clauses just above it; Sat4j and GLPK refuse that
+    /// Put a comment above each group of clauses
+    ///
+    /// Sat4j and GLPK reject such comments.
     #[arg(long)]
     pub(crate) annotate: bool,
-    /// Give only the open squares a variable; comments hold the numbering
+    /// Give variables only to the open squares. Comments in the file list the numbering
     #[arg(long)]
     pub(crate) compact: bool,
-    /// Shuffle the variables, clauses and literals, as `compare --seed` does; comments hold the numbering
+    /// Shuffle the variables, clauses and literals, as `compare --seed` does. Comments in the file
+    /// list the numbering
     #[arg(long, value_name = "SEED", conflicts_with_all = ["annotate", "force"])]
     pub(crate) shuffle: Option<u64>,
     /// Write a CNF even if it has over 100 million clauses
@@ -56,12 +59,12 @@ fn format_parser() -> impl TypedValueParser<Value = ExportFormat> {
             .help(help)
     };
     PossibleValuesParser::new(ExportFormat::all().map(value))
-        .try_map(|name| ExportFormat::named(&name).ok_or("unknown format"))
+        .try_map(|name| ExportFormat::named(&name).ok_or("this format is not known"))
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Declaration {
-    /// Every solver reads this
+    /// No declaration. Every solver can read this
     None,
     /// `c ind`: CryptoMiniSat, ApproxMC
     Ind,
@@ -99,7 +102,7 @@ impl<'a> Exporter<'a> {
                 || request.shuffle.is_some();
             if has_cnf_flags || request.compact && !language.has_squares {
                 context.tip(format!(
-                    "the flags for a CNF do nothing to the {} model",
+                    "the flags for CNF formulas have no effect on the {} model",
                     language.name
                 ));
             }
@@ -137,7 +140,8 @@ impl<'a> Exporter<'a> {
         {
             let clauses = grouped(formula.size().clauses);
             let message = format!(
-                "this CNF has {clauses} clauses, which is too much to hold as lists; take the direct model with the sequential encoding, or write a file with `queens export`"
+                "this CNF has {clauses} clauses, which is too many to hold as lists; use the \
+                 direct model with the sequential encoding, or write a file with `queens export`"
             );
             return Err(CommandError::new(ErrorKind::TooLarge, message));
         }

@@ -12,19 +12,20 @@ const MAX_PROBLEMS: usize = 100_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
-    /// What the problem is made of
+    /// The kind of puzzle
     #[arg(value_name = "KIND", ignore_case = true)]
     pub(crate) kind: ProblemKind,
-    /// The board size. With --output DIR this, --count and --seed may be ranges
+    /// The board size. With --output DIR, this size, --count and --seed can be ranges
     #[arg(value_name = "N")]
     pub(crate) n: Values,
-    /// How many blocks, queens or diagonals [default: so many that about half of the problems are solvable]
+    /// The number of blocked squares, queens or diagonals [default: a number for which about half
+    /// of the problems are solvable]
     #[arg(short, long, value_name = "K")]
     pub(crate) count: Option<Values>,
-    /// For regions: the stars in each row, column and region [default: 1]
+    /// For regions: the number of stars in each row, column and region [default: 1]
     #[arg(long, value_name = "K", conflicts_with = "count")]
     pub(crate) stars: Option<usize>,
-    /// Write only problems that have a solution, or exactly one
+    /// Make only problems that have a solution, or exactly one
     #[arg(long, value_name = "HOW MANY", ignore_case = true)]
     pub(crate) solutions: Option<Solutions>,
     /// The same seed gives the same problem [default: 1]
@@ -38,7 +39,7 @@ pub(crate) enum ProblemKind {
     Regions,
     /// Blocked squares
     Blocked,
-    /// Given queens that do not attack each other
+    /// Pre-placed queens that do not attack each other
     Completion,
     /// Excluded diagonals
     Diagonals,
@@ -75,11 +76,11 @@ pub(crate) fn run(
     };
     if kind == Kind::Regions && request.count.is_some() {
         return Err(CommandError::input(
-            "a board of size N has N regions; leave out --count",
+            "a board of size N always has N regions; leave out --count",
         ));
     } else if kind != Kind::Regions && request.stars.is_some() {
         return Err(CommandError::input(
-            "only regions have stars; leave out --stars",
+            "only puzzles with regions have stars; leave out --stars",
         ));
     }
     let counts = request
@@ -97,7 +98,8 @@ pub(crate) fn run(
         .saturating_mul(seeds.len());
     if total > MAX_PROBLEMS {
         return Err(CommandError::input(format!(
-            "these ranges make {total} files, and the limit is {MAX_PROBLEMS}; narrow them"
+            "these ranges would make {total} files, but the limit is {MAX_PROBLEMS}; use smaller \
+             ranges"
         )));
     }
     let wanted = request.solutions.map(|solutions| match solutions {

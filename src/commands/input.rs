@@ -30,7 +30,7 @@ impl From<std::ffi::OsString> for Input {
 }
 
 impl Input {
-    /// What messages call the input.
+    /// The name of the input in messages.
     pub(crate) fn name(&self) -> String {
         match self {
             Self::Path(path) if path == Path::new("-") => "standard input".to_owned(),
@@ -47,7 +47,8 @@ impl Input {
             Self::Memory { name, bytes } => Source::new(name, Cursor::new(Arc::clone(bytes))),
             _ => {
                 return Err(
-                    Flaw::general("this cannot be read as a file here").in_file(&self.name())
+                    Flaw::general("files cannot be opened here; paste the text instead")
+                        .in_file(&self.name()),
                 );
             }
         };
@@ -61,7 +62,7 @@ impl Input {
         }
     }
 
-    /// Does work on the input, and gives up at the context's limit even if no input arrives.
+    /// Runs work on the input. It gives up at the context's limit, even if no input arrives.
     pub(crate) fn read<T: Send + 'static>(
         &self,
         context: &Context,

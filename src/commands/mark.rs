@@ -27,34 +27,44 @@ pub(crate) struct Request {
     /// Files or folders: MiniZinc, clingo (.lp), SMT-LIB, CNF, Python or executables
     #[arg(value_name = "SUBMISSION", required = true)]
     pub(crate) files: Vec<PathBuf>,
-    /// The board sizes, such as 8, 4..8, 4,6,8 or 4x6 [default: 4..8, or the one size that a submission is written for]
+    /// The board sizes, such as 8, 4..8, 4,6,8 or 4x6 [default: 4..8]
+    ///
+    /// By default, a submission that is written for one size is marked at that size.
     #[arg(short = 'n', long, value_name = "SIZES", conflicts_with = "problem")]
     pub(crate) size: Option<Sizes>,
-    /// How to run a submission, with {file} and the placeholders of `compare --program`; the size is on its standard input [default: by its kind]
+    /// The command that runs a submission, such as 'java {file}'
+    ///
+    /// It can contain {file} and the placeholders of `compare --program`. The size is also written
+    /// to its standard input. The default depends on the kind of file.
     #[arg(long, value_name = "CMD")]
     pub(crate) run: Option<SolverCommand>,
-    /// What it has to print [default: all]
+    /// What a submission must print [default: all]
     #[arg(long, ignore_case = true)]
     pub(crate) goal: Option<MarkGoal>,
-    /// Accept a submission that leaves solutions out, if it has a rotation or reflection of each
+    /// Accept a submission that breaks symmetry
+    ///
+    /// It may leave out a solution if it has a rotation or reflection of it.
     #[arg(long)]
     pub(crate) up_to_symmetry: bool,
     /// The time limit for each run [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = typed::duration)]
     pub(crate) timeout: Option<Duration>,
-    /// The most memory for each run [default: 2GB]
+    /// The memory limit for each run [default: 2GB]
     #[arg(long, value_name = "SIZE", value_parser = typed::memory)]
     pub(crate) max_memory: Option<u64>,
-    /// Let submissions read this file or folder too; may be repeated
+    /// Let submissions also read this file or folder. Can be repeated
     #[arg(long, value_name = "PATH")]
     pub(crate) allow_read: Vec<PathBuf>,
-    /// Run submissions with your full rights; needed where the system cannot confine them
+    /// Run submissions without a sandbox, with your full rights. This is needed on systems that
+    /// cannot confine them
     #[arg(long)]
     pub(crate) unconfined: bool,
-    /// How many run at a time [default: one for each core]
+    /// How many submissions run at the same time [default: one for each core]
     #[arg(short, long, value_name = "K", value_parser = typed::threads)]
     pub(crate) threads: Option<NonZeroUsize>,
-    /// The puzzle that they are to solve, or a folder with one for each student: ada.mzn gets the puzzle named ada
+    /// The puzzle to solve, or a folder with a puzzle for each student
+    ///
+    /// In a folder, ada.mzn gets the puzzle named ada.
     #[arg(long, value_name = "FILE|DIR")]
     pub(crate) problem: Option<ProblemSource>,
     #[command(flatten)]
@@ -63,9 +73,9 @@ pub(crate) struct Request {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum MarkGoal {
-    /// Every solution, once
+    /// Every solution, exactly once
     All,
-    /// One solution, or that there is none
+    /// One solution, or the answer that there is none
     First,
     /// The number of solutions
     Count,

@@ -1,4 +1,4 @@
-//! The options that choose an engine, a SAT model and the parts of a search.
+//! The options that choose an engine, a SAT model and a search strategy.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -31,10 +31,10 @@ fn parts<T: Part>(what: &str) -> String {
 #[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "SAT model")]
 pub(crate) struct ModelSwitches {
-    /// Leave out the redundant at-least-one clauses on columns
+    /// Leave out the redundant at-least-one clauses for columns
     #[arg(long)]
     pub(crate) rows_only: bool,
-    /// Add clauses that keep exactly one solution of each symmetry class
+    /// Add clauses that keep only one solution of each symmetry class
     #[arg(long)]
     pub(crate) break_symmetry: bool,
 }
@@ -52,11 +52,11 @@ impl ModelSwitches {
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "SAT model")]
 pub(crate) struct ModelNames {
-    #[arg(long, value_name = "NAME", help = choices("The variables and clauses", Model::all().map(Model::name)))]
+    #[arg(long, value_name = "NAME", help = choices("Which variables and clauses describe the board", Model::all().map(Model::name)))]
     pub(crate) model: Option<String>,
-    #[arg(long, value_name = "NAME", help = choices("How to say \"at most one\"", Encoding::all().map(Encoding::name)))]
+    #[arg(long, value_name = "NAME", help = choices("How to encode \"at most one\"", Encoding::all().map(Encoding::name)))]
     pub(crate) encoding: Option<String>,
-    #[arg(long, value_name = "NAME", help = choices("How to say bounds above one", Cardinality::all().map(Cardinality::name)))]
+    #[arg(long, value_name = "NAME", help = choices("How to encode bounds above one", Cardinality::all().map(Cardinality::name)))]
     pub(crate) cardinality: Option<String>,
 }
 
@@ -97,21 +97,21 @@ impl ModelOptions {
 }
 
 #[derive(Clone, Debug, Default, clap::Args, serde::Deserialize)]
-#[command(next_help_heading = "Parts of csp and hill-climbing (`queens engines` describes them)")]
+#[command(next_help_heading = "Options of csp and hill-climbing (see `queens engines`)")]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct PartOptions {
-    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<Inference>("What csp concludes from a placement"))]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<Inference>("What csp infers after placing a queen"))]
     pub(crate) inference: Vec<String>,
     #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<VariableOrder>("Which row csp fills next"))]
     pub(crate) variable: Vec<String>,
-    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<ValueOrder>("Which square of it csp tries first"))]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<ValueOrder>("Which square of that row csp tries first"))]
     pub(crate) value: Vec<String>,
-    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<Restarts>("When to start anew; luby is for csp, and always for hill-climbing"))]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help = parts::<Restarts>("When to restart (luby is for csp, and always is for hill-climbing)"))]
     pub(crate) restarts: Vec<String>,
-    /// Let hill-climbing make up to K level moves in a row
+    /// Let hill-climbing make up to K consecutive moves that leave the cost unchanged
     #[arg(long, value_name = "K", value_delimiter = ',')]
     pub(crate) sideways: Vec<u32>,
-    /// Let hill-climbing take the first better move that it draws
+    /// Let hill-climbing make the first better move that it finds
     #[arg(long)]
     pub(crate) first_choice: bool,
 }
@@ -140,19 +140,19 @@ impl PartOptions {
 /// The options of a command that runs one engine.
 #[derive(Clone, Default, clap::Args)]
 pub(crate) struct EngineOptions {
-    /// The engine; `queens engines` lists them [default: auto]
+    /// The engine to use. `queens engines` lists them [default: auto]
     #[arg(short, long, value_name = "NAME")]
     pub(crate) engine: Option<String>,
     /// How many threads to use [default: all cores]
     #[arg(short, long, value_name = "T", value_parser = typed::threads)]
     pub(crate) threads: Option<NonZeroUsize>,
-    /// Give up after this long, such as 10s or 2h [default: no limit]
+    /// Give up after this time, such as 10s or 2h [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = typed::duration)]
     pub(crate) timeout: Option<Duration>,
-    /// The most memory that zdd may use, such as 500MB [default: 2GB]
+    /// The memory limit of zdd, such as 500MB [default: 2GB]
     #[arg(long, value_name = "SIZE", value_parser = typed::memory)]
     pub(crate) max_memory: Option<u64>,
-    /// Report the search's counters: placements and backtracks, or decisions and conflicts
+    /// Report counters, such as backtracks or conflicts
     #[arg(long)]
     pub(crate) stats: bool,
 }
@@ -202,30 +202,33 @@ pub(super) fn note_unused_by_model(
     let name = model.name();
     if has_encoding && !model.uses_encoding {
         context.tip(format!(
-            "the {name} model never says \"at most one\", so --encoding does nothing to it"
+            "the {name} model has no \"at most one\" constraints, so --encoding has no effect"
         ));
     }
     if rows_only && !model.fills_columns {
-        context.tip(format!("the {name} model has no at-least-one clauses on columns, so --rows-only does nothing to it"));
+        context.tip(format!(
+            "the {name} model has no at-least-one clauses for columns, so --rows-only has no \
+             effect"
+        ));
     }
 }
 
 pub(super) fn note_unused_by_rules(options: &Options, problem: &Problem, context: &Context) {
     if options.cardinality.is_some() && !problem.rules().needs_cardinality() {
-        context.tip("these rules have no bound above one, so --cardinality does nothing");
+        context.tip("these rules have no bound above one, so --cardinality has no effect");
     }
     if let Some(model) = options
         .model
         .filter(|model| model.is_idle(problem.geometry()))
     {
         context.tip(format!(
-            "the {} model has nothing to add under these rules, so it is the direct one",
+            "under these rules, the {} model is the same as the direct model",
             model.name()
         ));
     }
 }
 
-/// Tells the user which of the parts that were `asked` for are in none of the strategies that are `used`.
+/// Tells the user about options that were `asked` for, but that none of the `used` strategies has.
 pub(super) fn note_unused_parts(who: &str, asked: Strategy, used: &[Strategy], context: &Context) {
     let flags = |strategy: &Strategy| strategy.flags().into_iter().map(|(flag, _)| flag);
     let unused = flags(&asked)
@@ -233,7 +236,7 @@ pub(super) fn note_unused_parts(who: &str, asked: Strategy, used: &[Strategy], c
         .collect_vec();
     if !unused.is_empty() {
         context.tip(format!(
-            "{who} has no use for {}; the engines with parts are csp and hill-climbing",
+            "{who} ignores {}; only csp and hill-climbing have such options",
             enumerated(unused)
         ));
     }
@@ -255,12 +258,12 @@ pub(super) fn note_unused_by_engine(about: &About, options: &Options, context: &
         && !matches!(family, Family::Chooser | Family::Own)
     {
         context.tip(format!(
-            "{name} makes no random choices, so --seed does nothing"
+            "{name} makes no random choices, so --seed has no effect"
         ));
     }
     if options.asks_for_sat() && !matches!(family, Family::Sat | Family::Chooser) {
         context.tip(format!(
-            "{name} uses no CNF, so the flags of the SAT model do nothing"
+            "{name} uses no CNF formula, so the flags of the SAT model have no effect"
         ));
     }
 }

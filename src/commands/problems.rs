@@ -98,16 +98,23 @@ fn range_in(word: &Path) -> Option<Result<Vec<BoardSize>, String>> {
 /// What is added to a size or a file.
 #[derive(Clone, Default, clap::Args)]
 pub(crate) struct Additions {
-    /// A given piece, as ROW,COL (from 1, top left) or in chess notation (b4); may be repeated
+    /// Pre-place a piece, as ROW,COL or in chess notation (b4)
+    ///
+    /// Rows and columns count from 1, from the top left. Can be repeated.
     #[arg(short, long = "queen", value_name = "SQUARE")]
     pub(crate) queens: Vec<TypedSquare>,
-    /// A square where no piece may stand; may be repeated
+    /// Block a square, so that no piece can stand on it
+    ///
+    /// Attacks pass through a blocked square. Can be repeated.
     #[arg(short, long = "block", value_name = "SQUARE")]
     pub(crate) blocks: Vec<TypedSquare>,
-    /// A square that holds no piece and ends every line through it; may be repeated
+    /// Put a wall on a square, which also stops attacks
+    ///
+    /// No piece can stand on a wall. Can be repeated.
     #[arg(short, long = "wall", value_name = "SQUARE")]
     pub(crate) walls: Vec<TypedSquare>,
-    /// Take the first D diagonals of an excluded-diagonals file; compare and export take a range [default: all]
+    /// Exclude only the first D diagonals that the file lists. compare and export accept a range
+    /// [default: all]
     #[arg(long, value_name = "D")]
     pub(crate) diagonals: Option<Values>,
     #[command(flatten)]
@@ -116,7 +123,10 @@ pub(crate) struct Additions {
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct ProblemOptions {
-    /// A board size, such as 8 or 4x6, or a file: a CSPLib instance, a drawn board or regions; - is standard input
+    /// A board size, such as 8 or 4x6, or a file with a problem
+    ///
+    /// The file can be a CSPLib instance, a drawn board or a grid of regions. Use - for standard
+    /// input.
     #[arg(value_name = "PROBLEM", allow_negative_numbers = true)]
     pub(crate) source: ProblemSource,
     #[command(flatten)]
@@ -168,7 +178,8 @@ impl Additions {
     ) -> Result<(Problem, Subject), CommandError> {
         if source.is_range() || self.has_range() {
             return Err(CommandError::input(
-                "this command takes one problem, so give it one number; count, compare and export take a range",
+                "this command works on one problem, so give it one number; only count, compare \
+                 and export accept a range",
             ));
         }
         match self.load(source, context)?.pop() {
@@ -176,7 +187,8 @@ impl Additions {
                 Ok((problem, subject))
             }
             _ => Err(CommandError::input(
-                "--diagonals needs a file of excluded diagonals; leave it out",
+                "--diagonals needs a file that lists excluded diagonals; name such a file, or \
+                 leave the flag out",
             )),
         }
     }
@@ -243,11 +255,12 @@ impl Additions {
     /// The numbers of diagonals to take from a file that lists `listed` of them.
     fn diagonal_counts(&self, listed: usize, name: &str, context: &Context) -> Vec<usize> {
         let Some(values) = &self.diagonals else {
-            // Once is enough for a folder of such files.
+            // Show this tip only once, even for a whole folder of such files.
             static TIP: Once = Once::new();
             TIP.call_once(|| {
                 context.tip(format!(
-                    "{name}: all {listed} diagonals are excluded; --diagonals D takes the first D"
+                    "{name}: all {listed} diagonals are excluded; use --diagonals D to exclude \
+                     only the first D"
                 ))
             });
             return vec![listed];
@@ -259,7 +272,7 @@ impl Additions {
             return too_many;
         } else if !too_many.is_empty() {
             context.warn(format!(
-                "{name} has {listed} diagonals, so it has no row for more"
+                "{name} lists only {listed} diagonals, so larger values of --diagonals are skipped"
             ));
         }
         fitting

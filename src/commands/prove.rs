@@ -15,14 +15,14 @@ use crate::message::text;
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
-    /// How to prove it: sat, with one formula; or frames, with one for each case [default: frames for domination
-    /// from n = 12 on, unless there is a --model]
+    /// How to prove it: sat uses one formula, and frames uses one for each case [default: frames
+    /// for domination from n = 12 on without --model, and otherwise sat]
     #[arg(short, long, value_name = "NAME")]
     pub(crate) engine: Option<String>,
-    /// The folder for solutions.txt, and for problem.cnf and proof.drat or the cases [default: proof]
+    /// The folder for the solutions, the formula and the proof [default: proof]
     #[arg(short, long, value_name = "DIR")]
     pub(crate) output: Option<PathBuf>,
-    /// Give up after this long [default: no limit]
+    /// Give up after this time [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = typed::duration)]
     pub(crate) timeout: Option<Duration>,
     #[command(flatten)]

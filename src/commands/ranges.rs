@@ -14,7 +14,7 @@ const MOST_VALUES: u64 = 10_000;
 #[derive(Clone, Debug)]
 pub(crate) struct Values {
     pub(crate) list: Vec<u64>,
-    /// Whether it was written as more than a number.
+    /// Whether it was written as a range or a list, and not as a single number.
     pub(crate) is_range: bool,
 }
 
@@ -73,7 +73,7 @@ impl FromStr for Sizes {
     }
 }
 
-/// Reads `4..10`, `6x1..40` or `1..40x6`. Returns `None` if the text is no range of sizes.
+/// Reads `4..10`, `6x1..40` or `1..40x6`. Returns `None` if the text is not a range of sizes.
 pub(crate) fn size_range(text: &str, dots: &str) -> Option<Result<Vec<BoardSize>, String>> {
     let number = |word: &str| Some(typed::size(word)?.map(|n| n as u64));
     let sizes = |lengths: Vec<u64>, size: &dyn Fn(usize) -> BoardSize| {
@@ -100,7 +100,8 @@ pub(crate) fn size_range(text: &str, dots: &str) -> Option<Result<Vec<BoardSize>
     )
 }
 
-/// `None` if the text is no range, which it is not if `number` gives `None` for an end.
+/// Reads a range. Returns `None` if the text is not a range, or if `number` returns `None` for one
+/// of its ends.
 fn range(
     text: &str,
     dots: &str,
@@ -115,7 +116,7 @@ fn range(
     Some(match (ends, step.trim().parse::<u32>()) {
         ([Err(cause), _] | [_, Err(cause)], _) => Err(cause),
         (_, Err(_) | Ok(0)) => Err(format!(
-            "the step of {text} must be a whole number from 1 on, as in 10..100:10"
+            "the step of {text} must be a positive whole number, as in 10..100:10"
         )),
         ([Ok(first), Ok(last)], _) if first > last => {
             Err(format!("the range {text} is empty; write {last}..{first}"))

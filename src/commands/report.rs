@@ -28,5 +28,6 @@ pub(crate) fn run(files: &[Input], context: &Context) -> Result<Comparison, Comm
         };
         named.push((name, Comparison::read(file.open(&context.limit)?)?));
     }
-    join(named).ok_or_else(|| CommandError::input("name a file"))
+    join(named)
+        .ok_or_else(|| CommandError::input("there is nothing to report; name a saved comparison"))
 }

@@ -51,13 +51,17 @@ impl RulesSource {
 
 #[derive(Clone, Default, clap::Args)]
 pub(crate) struct RuleOptions {
-    /// Built-in rules, which `queens rules` lists, or a file of your own [default: queens; for a file of regions, regions]
+    /// The rules: a name from `queens rules`, or a file [default: queens]
+    ///
+    /// For a file of regions, the default is regions.
     #[arg(long, value_name = "NAME|FILE")]
     pub(crate) rules: Option<RulesSource>,
-    /// The stars in each row, column and region [default: 1]
+    /// The number of stars in each row, column and region [default: 1]
     #[arg(long, value_name = "K")]
     pub(crate) stars: Option<usize>,
-    /// Ask for exactly K pieces, or for a range (3..5, ..4, 3.. or any), in place of any objective
+    /// The number of pieces: K, a range such as 3..5, or any
+    ///
+    /// A range can be open, as in ..4 or 3.. It replaces any objective of the rules.
     #[arg(long, value_name = "K|RANGE")]
     pub(crate) pieces: Option<PieceRange>,
     /// The file is read once, for any number of problems.

@@ -128,7 +128,7 @@ pub(crate) fn check_complete(record: &Record) -> Result<(), CommandError> {
         Status::Complete => return Ok(()),
         _ if record.wrong_answer => ErrorKind::WrongAnswer,
         Status::GaveUp => ErrorKind::GaveUp,
-        // An engine that has accepted a job turns it down only for lack of memory.
+        // An engine that supports a job can still reject it later, but only for lack of memory.
         Status::Unsupported => ErrorKind::TooLarge,
         Status::Failed => ErrorKind::Failed,
         _ => ErrorKind::Stopped,
@@ -161,11 +161,13 @@ pub(crate) fn unproved(record: &Record) -> Option<String> {
     let bound = record.bound.filter(|&bound| record.pieces != Some(bound))?;
     Some(match record.pieces.zip(record.best.as_ref()) {
         Some((pieces, squares)) => format!(
-            "before the optimum was proved; the best placement found has {pieces} pieces, and {bound} is not yet refuted\n{}",
+            "before the optimum was proved. The best placement found has {pieces} pieces, but one \
+             with {bound} may still exist\n{}",
             squares.iter().join(" ")
         ),
         None => format!(
-            "before any placement was found; the best number of pieces that is not yet refuted is {bound}"
+            "before any placement was found. A placement with {bound} pieces may still exist, but \
+             no better one does"
         ),
     })
 }

@@ -24,10 +24,12 @@ pub(crate) struct Request {
     /// Show at most K solutions
     #[arg(short, long, value_name = "K")]
     pub(crate) limit: Option<NonZeroU64>,
-    /// Show one solution of each symmetry class, with the size of the class
+    /// Show one solution from each symmetry class
+    ///
+    /// The size of the class is shown with it.
     #[arg(long)]
     pub(crate) unique: bool,
-    /// Draw solutions at random, each with the same probability; --limit says how many
+    /// Draw solutions uniformly at random. --limit says how many
     #[arg(long, conflicts_with_all = ["all", "unique"])]
     pub(crate) random: bool,
     #[command(flatten)]
@@ -41,7 +43,7 @@ pub(crate) struct Request {
     pub(crate) parts: PartOptions,
     #[command(flatten)]
     pub(crate) model: ModelOptions,
-    /// Do not search on to learn whether the solution of a puzzle with regions is the only one.
+    /// Whether to skip the check that a puzzle with regions has only one solution.
     #[arg(skip)]
     pub(crate) skips_uniqueness: bool,
 }
@@ -89,7 +91,8 @@ fn new_seed(context: &Context) -> u64 {
     seed
 }
 
-/// Starts the search. `admit` can refuse the problem first, if the interface could not show its solutions.
+/// Starts the search. `admit` can reject the problem first, if the interface could not show its
+/// solutions.
 pub(crate) fn run(
     request: &Request,
     context: &Context,

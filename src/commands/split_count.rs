@@ -115,7 +115,8 @@ impl SplitCount<'_> {
         Ok((outcome, Some(share.split)))
     }
 
-    /// A later release's `auto` may choose another engine, but a stored count must go on as it began.
+    /// Returns the engine for the count. A later release's `auto` may choose another engine, but a
+    /// stored count must continue with the engine that started it.
     fn engine_of(
         &self,
         checkpoint: Option<&Checkpoint>,
@@ -154,7 +155,8 @@ impl SplitCount<'_> {
             })
         };
         CommandError::input(format!(
-            "{} cannot split a count, as --checkpoint and --shard need; use {} or one of {}, and no --break-symmetry",
+            "{} cannot split a count into tasks, which --checkpoint and --shard need; use {} or \
+             one of {}, without --break-symmetry",
             engine.about().name,
             able(true),
             able(false)

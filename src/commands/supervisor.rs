@@ -20,7 +20,7 @@ pub(crate) const TICK: Duration = Duration::from_millis(50);
 /// The time that work gets to report what it found, after it has noticed its limit.
 pub(crate) const GRACE: Duration = Duration::from_millis(300);
 
-/// The work waits while its unread solutions have this many pieces in all.
+/// The work waits while its unread solutions have this many pieces in total.
 const PIECES_IN_A_BATCH: usize = 1 << 16;
 
 /// Where commands run, which decides what can be done about work that is stuck.
@@ -48,7 +48,7 @@ pub(crate) enum Poll<T> {
     Overdue,
 }
 
-/// What the work has for its supervisor.
+/// The results that the work has ready for its supervisor.
 pub(crate) struct Outbox<T> {
     contents: Mutex<Contents<T>>,
     changed: Condvar,

@@ -9,13 +9,15 @@ use crate::search::{Goal, Options};
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
-    /// The engines, or a family (local, solvers); on a page they run side by side [default: recursive; under other rules, groups]
+    /// The engines to trace [default: recursive, or groups under other rules]
+    ///
+    /// You can also name a family (local, solvers). On a web page, the engines run side by side.
     #[arg(short, long = "engine", value_name = "A,B", value_delimiter = ',')]
     pub(crate) engines: Vec<String>,
-    /// Go on past the first solution, to the end of the search
+    /// Continue after the first solution, to the end of the search
     #[arg(short, long)]
     pub(crate) all: bool,
-    /// Seed the random choices
+    /// The seed for random choices
     #[arg(long, value_name = "S")]
     pub(crate) seed: Option<u64>,
     #[command(flatten)]
@@ -55,7 +57,7 @@ pub(crate) fn run(request: &Request, context: &Context) -> Result<Traces, Comman
     }
     if let Some(cut) = traces.runs.iter().find(|trace| trace.truncated) {
         context.tip(format!(
-            "the trace stops at its limit of {} steps; a smaller board shows a whole search",
+            "the trace reached its limit of {} steps; use a smaller board to see a whole search",
             cut.events.len()
         ));
     }

@@ -15,10 +15,10 @@ use crate::search::Options;
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
-    /// Each file must also hold every solution, exactly once
+    /// Require that each file lists every solution exactly once
     #[arg(short, long)]
     pub(crate) all: bool,
-    /// Let a solution stand for its class: with --all, each file must hold one of each
+    /// With --all, require one solution from each symmetry class
     #[arg(long)]
     pub(crate) up_to_symmetry: bool,
     /// The time limit for each file [default: none, or 60s with --all]

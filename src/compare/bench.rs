@@ -26,7 +26,7 @@ pub(crate) struct Bench {
     pub(crate) options: Options,
     pub(crate) limit: Limit,
     engines: Engines,
-    /// If another thread keeps the time limit: the monitor of the run under way.
+    /// The monitor of the current run, if another thread enforces the time limit.
     watched: Option<Mutex<Arc<Monitor>>>,
 }
 
@@ -45,7 +45,8 @@ impl Bench {
         })
     }
 
-    /// The caller keeps the time limit, and takes [`Self::timed_out`] if a run outlasts it.
+    /// Lets the caller enforce the time limit. If a run exceeds it, the caller uses
+    /// [`Self::timed_out`].
     pub(crate) fn supervised(self) -> Self {
         Self {
             watched: Some(Mutex::default()),
@@ -72,7 +73,7 @@ impl Bench {
         ) else {
             return Sample::without_answer(
                 Status::Unsupported,
-                Some("another program needs worker processes".to_owned()),
+                Some("other programs can only be run from the command line or Python".to_owned()),
             );
         };
         let Some(engine) = self.engines.get(name) else {
@@ -93,7 +94,7 @@ impl Bench {
                     .downcast_ref::<String>()
                     .map(String::as_str)
                     .or(payload.downcast_ref::<&str>().copied());
-                Sample::failure(format!("it panicked: {}", message.unwrap_or("no message")))
+                Sample::failure(format!("it crashed: {}", message.unwrap_or("no message")))
             })
     }
 

@@ -1,4 +1,4 @@
-//! The results of a sweep, and their cross-check.
+//! The results of a comparison, and their cross-check.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ use crate::formats::text::{InputError, Source};
 #[derive(Clone, Debug, Deserialize)]
 pub struct Comparison {
     pub(crate) environment: Environment,
-    /// Where several comparisons are shown together: the environments of the others.
+    /// If several comparisons are shown together, the environments of the others.
     #[serde(default)]
     pub(crate) other_environments: Vec<Environment>,
     pub(crate) results: Vec<Record>,
@@ -26,7 +26,8 @@ pub struct Comparison {
     pub(crate) finished: bool,
 }
 
-/// With all that follows from the rows, and so is never read.
+/// The JSON includes fields that are derived from the rows. Those fields are ignored when a file is
+/// read.
 impl Serialize for Comparison {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
@@ -87,8 +88,11 @@ impl Comparison {
     pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
         let mut text = source.whole(MOST_BYTES)?.0;
         journal::mend(&mut text);
-        let mut comparison: Self =
-            parse_json(&text, source.name(), "what `compare --format json` wrote")?;
+        let mut comparison: Self = parse_json(
+            &text,
+            source.name(),
+            "the output of `compare --format json`",
+        )?;
         comparison
             .results
             .iter_mut()
@@ -115,7 +119,7 @@ impl Comparison {
         grouped(&self.results, Record::question)
     }
 
-    /// The rows of each problem, goal and seed: those that race each other.
+    /// The rows of each problem, goal and seed. The rows of such a *race* compete with each other.
     pub(crate) fn by_race(&self) -> Vec<Vec<&Record>> {
         grouped(&self.results, Record::race)
     }
@@ -142,7 +146,7 @@ impl Comparison {
             .collect()
     }
 
-    /// Names the contenders, and holds their answers against each other.
+    /// Assigns labels to the contenders, and cross-checks their answers.
     pub(super) fn conclude(&mut self) {
         labels::assign(&mut self.results);
 

@@ -13,11 +13,11 @@ use crate::search::{Goal, Options, Status};
 /// A problem to compare on.
 pub(crate) struct Case {
     pub(crate) subject: Subject,
-    /// An error is why the file cannot be read.
+    /// The problem, or the reason why its file cannot be read.
     pub(crate) problem: Result<Problem, String>,
     /// The sizes of one range share this number.
     pub(crate) range: Option<usize>,
-    /// By the encoder's name.
+    /// The formulas that encoders have made, by the encoder's name.
     pub(crate) encoded: HashMap<String, Encoded>,
 }
 
@@ -40,11 +40,12 @@ pub(crate) struct Entrant {
     pub(crate) runner: Runner,
     pub(crate) encoder: Option<String>,
     pub(crate) options: Options,
-    /// It only chooses another engine.
+    /// Whether the contender only chooses another engine.
     pub(crate) is_auto: bool,
-    /// It is another solver that reads clauses, which a seed shuffles.
+    /// Whether the contender is an external solver that reads clauses, which a seed shuffles.
     pub(crate) shuffles: bool,
-    /// It solves our formula of the whole problem, and so does the same solver with other choices.
+    /// Whether the contender solves our formula of the whole problem, and the same solver also runs
+    /// with other choices.
     pub(crate) has_rival_formulas: bool,
 }
 
@@ -65,12 +66,13 @@ pub(crate) struct Design {
 pub(super) struct Race<'a> {
     pub(super) case: &'a Case,
     pub(super) seed: Option<u64>,
-    /// Its place in the whole sweep.
+    /// The race's position in the whole sweep.
     pub(super) number: usize,
 }
 
 impl Design {
-    /// A shard takes every so many, since neighbours cost about the same.
+    /// Returns the races of this shard. A shard takes every k-th race, because neighbouring races
+    /// cost about the same.
     pub(super) fn races<'a>(&'a self, cases: &'a [Case]) -> impl Iterator<Item = Race<'a>> + Send {
         let seeds = |case: &Case| {
             &self.seeds[..if case.problem.is_ok() {
@@ -90,7 +92,8 @@ impl Design {
             .step_by(self.shard.of as usize)
     }
 
-    /// The rows of a race before they have run. A file that cannot be read has only one.
+    /// Returns the rows of a race before they have run. A file that cannot be read gets only one
+    /// row.
     pub(super) fn blanks(&self, race: Race<'_>) -> impl Iterator<Item = Record> {
         (0..self.width(race)).map(move |contender| self.blank(race, contender))
     }

@@ -29,7 +29,7 @@ pub(crate) struct Environment {
     pub(crate) command: Vec<String>,
     /// `None` in files of the first release.
     pub(crate) sweep: Option<Stamp>,
-    /// Where several comparisons are shown together: the file that this one is from.
+    /// If several comparisons are shown together, the file that this one is from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) source: Option<String>,
 }
@@ -39,7 +39,7 @@ pub(crate) struct Environment {
 pub(crate) struct Stamp {
     /// A hash of all its rows and settings, which every shard shares.
     pub(crate) id: String,
-    /// The flags that change a row's figures without showing in it.
+    /// The flags that affect a row's figures, but are not recorded in the row.
     pub(crate) settings: String,
     pub(crate) shard: Shard,
     /// The number of rows that ran at a time.
@@ -50,7 +50,7 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
-    /// A file that both name, and that is not the same in both.
+    /// Returns a file that both sweeps name, but whose contents differ.
     pub(crate) fn changed_file(&self, other: &Self) -> Option<&str> {
         let differs = |(name, digest): &(&String, &String)| {
             other.files.get(*name).is_some_and(|own| own != *digest)
@@ -60,7 +60,7 @@ impl Stamp {
 }
 
 impl Environment {
-    /// Whether times from the two can stand in one row of a table.
+    /// Whether the two environments are similar enough for their times to share a row of a table.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         let traits = |place: &Self| {
             (
@@ -114,7 +114,8 @@ impl Environment {
     }
 }
 
-/// As `2/3`, and with the name of its run if there are several.
+/// Lists the missing shards in the form `2/3`, with the name of their run if there are several
+/// runs.
 pub(super) fn missing_shards<'a>(places: impl Iterator<Item = &'a Environment>) -> Vec<String> {
     let parts = places.filter_map(|place| {
         Some((

@@ -8,8 +8,9 @@ use super::comparison::Comparison;
 use super::environment::Stamp;
 use super::record::Record;
 
-/// Shards of one sweep become one run. So do all the rest, if they are from like machines and have no row
-/// in common. Otherwise each row remembers the name of its run.
+/// Joins comparisons. Shards of one sweep become one run. Other comparisons also become one run if
+/// they are from similar machines and have no row in common. Otherwise each row records the name of
+/// its run.
 pub(crate) fn join(mut named: Vec<(String, Comparison)>) -> Option<Comparison> {
     if named.len() == 1 {
         let (_, mut only) = named.pop()?;
@@ -17,7 +18,8 @@ pub(crate) fn join(mut named: Vec<(String, Comparison)>) -> Option<Comparison> {
         return Some(only);
     }
     let mut runs: Vec<(String, Comparison)> = Vec::new();
-    // For a shard: how many runs have it already. For a sweep's first, second, ... run: its place.
+    // `seen` counts how many runs already have each shard. `places` holds the position of each run
+    // of a sweep.
     let (mut seen, mut places) = (HashMap::new(), HashMap::new());
     for (name, part) in named {
         let stamp = stamps(&part)

@@ -12,7 +12,7 @@ use crate::formats::json::SCHEMA;
 const OPENING_ENDS: &str = "\"finished\":false,\"results\":[";
 
 pub(crate) struct Journal {
-    /// Until the first row is written.
+    /// The start of the file, until the first row is written.
     opening: Option<String>,
     problems: HashMap<ProblemKey, Agreement>,
     agrees: bool,
@@ -58,7 +58,7 @@ impl Journal {
     }
 }
 
-/// Closes a journal after its last whole row, in case a crash tore the write that came next.
+/// Closes a journal after its last complete row, in case a crash interrupted the next write.
 pub(super) fn mend(text: &mut String) {
     let mut lines = text.split_inclusive('\n');
     let Some(opening) = lines

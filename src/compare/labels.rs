@@ -8,7 +8,8 @@ use super::record::Record;
 use crate::sat::{Cardinality, Encoding, Model};
 use crate::search::{Part, Strategy};
 
-/// Once one row has another model or encoding, all name theirs.
+/// Assigns the labels. If any row has a model or an encoding other than the default, all rows name
+/// theirs.
 pub(super) fn assign(rows: &mut [Record]) {
     let names_model = rows
         .iter()

@@ -1,4 +1,4 @@
-//! What the figures of a report measure, and how it is spread over some runs.
+//! What the figures of a report measure, and how that measure is distributed over some runs.
 
 use std::collections::HashMap;
 use std::str::FromStr;
@@ -38,7 +38,7 @@ impl Measure {
         [Self::Time, Self::Cpu].into_iter().chain(counters)
     }
 
-    /// As a flag takes it.
+    /// The name for `--measure`.
     pub(crate) fn word(self) -> &'static str {
         match self {
             Self::Time => "time",
@@ -59,7 +59,7 @@ impl Measure {
         matches!(self, Self::Counter(_))
     }
 
-    /// What the run had used when it ended, in whatever way.
+    /// Returns how much the run had used when it ended, however it ended.
     pub(crate) fn of(self, row: &Record) -> Option<f64> {
         let value = match self {
             Self::Time if row.status == Status::Timeout => row.timeout_seconds.or(row.seconds),
@@ -82,7 +82,8 @@ impl Measure {
         value.filter(|value| value.is_finite() && *value >= 0.0)
     }
 
-    /// What an answer takes, if the run shows anything of that. One that gave up or never started does not.
+    /// Returns bounds on how much an answer needs. A run that gave up or never started gives no
+    /// information.
     pub(crate) fn to_answer(self, row: &Record) -> Option<Bounds> {
         match (row.status, self.of(row)) {
             (Status::Complete, Some(value)) => Some([value; 2]),
@@ -131,7 +132,7 @@ fn number_groups(rows: &[&Record], problem_of: fn(&Record) -> Option<&str>) -> (
 
 /// The measure over some runs. A run without an answer gives only a lower bound.
 pub(crate) struct Distribution {
-    /// The least that each can be, and the greatest, ascending and with its unit.
+    /// The lower bounds and the upper bounds of the runs, each sorted, with the unit of each run.
     ends: [Vec<(f64, usize)>; 2],
     /// The number of runs in each unit.
     sizes: Vec<u64>,
@@ -192,7 +193,8 @@ impl Distribution {
                 .zip(&self.sizes)
                 .map(|(&times, size)| u64::from(times) * size)
                 .sum();
-            // Of two in the middle, the lower end takes the first and the upper end the second.
+            // If there are two middle values, the lower bound uses the first and the upper bound
+            // uses the second.
             [(0, runs.div_ceil(2)), (1, runs / 2 + 1)].map(|(end, rank)| {
                 let mut passed = 0;
                 let reached = self.ends[end].iter().find(|&&(_, unit)| {

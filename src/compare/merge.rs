@@ -69,15 +69,19 @@ pub(crate) fn merge<'a>(
 }
 
 fn read_shard(mut source: Source<'_>) -> Result<(Part, Record), InputError> {
-    const EXPECTED: &str = "what `count --shard I/K --format json` printed";
+    const EXPECTED: &str = "the output of `count --shard I/K --format json`";
     let mut record: Record =
         read_json(&mut source, EXPECTED).map_err(|error| match error == source.empty() {
-            true => Flaw::general("it is empty, so its shard is unfinished").in_file(source.name()),
+            true => {
+                Flaw::general("the file is empty, so its shard is unfinished; run that shard again")
+                    .in_file(source.name())
+            }
             false => error,
         })?;
     record.complete_stored();
     let stamp = record.shard.clone().ok_or_else(|| {
-        Flaw::general(format!("it is no shard; this must be {EXPECTED}")).in_file(source.name())
+        Flaw::general(format!("the file is not a shard; it must be {EXPECTED}"))
+            .in_file(source.name())
     })?;
     let part = Part {
         file: source.name().to_owned(),
@@ -90,7 +94,8 @@ fn read_shard(mut source: Source<'_>) -> Result<(Part, Record), InputError> {
     Ok((part, record))
 }
 
-/// It names the engine, since `auto` may by now choose another. A user's rules are taken from the shard's file.
+/// Returns the command that repeats a shard. It names the engine, because `auto` may now choose
+/// another. A user's rules are taken from the shard's file.
 fn command(record: &Record, stamp: &Stamp, file: &str) -> String {
     let Subject {
         problem,

@@ -27,7 +27,7 @@ pub(crate) struct Subject {
     pub(crate) width: Option<usize>,
     #[serde(default)]
     pub(crate) walls: Vec<Square>,
-    /// What flags added.
+    /// The pre-placed queens that flags added.
     #[serde(default)]
     pub(crate) queens: Vec<Square>,
     #[serde(default)]
@@ -40,7 +40,7 @@ pub(crate) struct Subject {
     /// The rules themselves, unless they are `queens`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rules: Option<StoredRules>,
-    /// Of what they say, unless that is N-queens.
+    /// A digest of the rules' content, unless they are equivalent to N-queens.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rules_fingerprint: Option<String>,
     /// The ends of a range of pieces.
@@ -78,7 +78,8 @@ impl Subject {
             .map_or(self.variant.clone(), StoredRules::title)
     }
 
-    /// What it adds to the id of a sweep. Shards of different releases have to agree on that.
+    /// Returns the subject's contribution to the id of a sweep. It must be the same in all
+    /// releases, so that their shards can be joined.
     pub(super) fn stamp(&self) -> String {
         let Self {
             problem,
@@ -120,7 +121,7 @@ impl Subject {
 pub struct Record {
     #[serde(flatten)]
     pub(crate) subject: Subject,
-    /// In a comparison: what sets the row apart from the others on its problem.
+    /// In a comparison, the name that distinguishes this row from the others on the same problem.
     #[serde(
         rename = "contender",
         default,
@@ -135,23 +136,23 @@ pub struct Record {
     pub(crate) choices: ChoiceNames,
     #[serde(flatten)]
     pub(crate) strategy: Strategy,
-    /// The engine would have used symmetry, and was told not to.
+    /// Whether the engine would have used symmetry, but was told not to.
     #[serde(default)]
     pub(crate) no_symmetry: bool,
-    /// The command that made the formula, if we did not.
+    /// The command that made the formula, if it is not our formula.
     pub(crate) encoder: Option<String>,
     pub(crate) goal: Goal,
     /// `None` for another program.
     pub(crate) threads: Option<usize>,
     pub(crate) seed: Option<u64>,
-    /// The seed shuffled the formula.
+    /// Whether the seed shuffled the formula.
     #[serde(default)]
     pub(crate) shuffled: bool,
     #[serde(default)]
     pub(crate) uses: Techniques,
-    /// For another solver: how it was made to answer.
+    /// For an external solver, the method by which its answer was obtained.
     pub(crate) method: Option<String>,
-    /// That of another program, if it tells.
+    /// The version of another program, if it reports one.
     pub(crate) version: Option<String>,
 
     pub(crate) status: Status,
@@ -159,22 +160,22 @@ pub struct Record {
     pub(crate) count: Option<Count>,
     /// The number of pieces in each solution; under an objective, the best that was found.
     pub(crate) pieces: Option<usize>,
-    /// Under an objective, the best number that is not yet refuted.
+    /// Under an objective, the best number of pieces that may still be possible.
     pub(crate) bound: Option<usize>,
     /// From `solve` and `count`, if they end before the optimum is proved: the best placement found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) best: Option<Vec<Square>>,
-    /// From `solve`, of a puzzle with regions.
+    /// For `solve` on a puzzle with regions, whether the solution is unique.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) only_solution: Option<bool>,
-    /// The count is of classes.
+    /// Whether the count is of symmetry classes.
     #[serde(default)]
     pub(crate) unique: bool,
-    /// What the count should be, where that is published.
+    /// The published count, if there is one.
     pub(crate) published: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) published_pieces: Option<usize>,
-    /// The engine returned an invalid board, or different counts in different runs.
+    /// Whether the engine returned an invalid board, or gave different counts in different runs.
     #[serde(default)]
     pub(crate) wrong_answer: bool,
 
@@ -196,12 +197,12 @@ pub struct Record {
 
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) puzzle: Option<Puzzle>,
-    /// In a sweep that is sharded: the row's place in the whole.
+    /// In a sharded sweep, the row's position in the whole sweep.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) position: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) shard: Option<Stamp>,
-    /// Where several comparisons are shown together: the file that this row is from.
+    /// If several comparisons are shown together, the file that this row is from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) source: Option<String>,
 }
@@ -219,19 +220,19 @@ impl Record {
 
     /// The model, if there was a formula.
     pub fn model(&self) -> Option<&str> {
-        // Files of the first release have only one, and do not name it.
+        // Files of the first release have only one model, and do not name it.
         self.choices
             .model
             .as_deref()
             .or(self.encoding().map(|_| Model::default().name()))
     }
 
-    /// The at-most-one encoding, if there was a formula with a use for one.
+    /// The at-most-one encoding, if the run had a formula that uses one.
     pub fn encoding(&self) -> Option<&str> {
         self.choices.encoding.as_deref()
     }
 
-    /// The cardinality encoding, if there was a formula with a use for one.
+    /// The cardinality encoding, if the run had a formula that uses one.
     pub fn cardinality(&self) -> Option<&str> {
         self.choices.cardinality.as_deref()
     }
@@ -241,19 +242,20 @@ impl Record {
         &self.subject.variant
     }
 
-    /// The number of pieces in each solution, if it is complete and all have the same.
+    /// The number of pieces in each solution, if the run is complete and all solutions have the
+    /// same number.
     pub fn pieces(&self) -> Option<usize> {
         self.pieces.filter(|_| self.status == Status::Complete)
     }
 
-    /// Under an objective: the least and the greatest that the optimum can be.
+    /// Under an objective, the smallest and the largest value that the optimum can have.
     pub(crate) fn optimum(&self) -> Option<(usize, usize)> {
         self.pieces
             .zip(self.bound)
             .map(|(pieces, bound)| (pieces.min(bound), pieces.max(bound)))
     }
 
-    /// How it ended.
+    /// How the run ended.
     pub fn status(&self) -> Status {
         self.status
     }
@@ -350,7 +352,7 @@ impl Record {
         record
     }
 
-    /// Takes over all that a run says, except its time.
+    /// Copies everything from a sample except its time.
     pub(crate) fn absorb(&mut self, sample: &Sample) {
         self.status = sample.status;
         self.reason.clone_from(&sample.reason);
@@ -388,12 +390,13 @@ impl Record {
         self.note_shuffling();
     }
 
-    /// Of our engines only `sat` shuffles. It always has, though older files do not say so.
+    /// Records whether the formula was shuffled. Among our engines only `sat` shuffles. It always
+    /// did, although older files do not say so.
     fn note_shuffling(&mut self) {
         self.shuffled |= self.seed.is_some() && self.threads.is_some() && self.engine == "sat";
     }
 
-    /// The median run gives the time, and its two parts, so that they add up.
+    /// Takes the total time and its two parts from the median run, so that they add up.
     pub(crate) fn set_times(&mut self, samples: &[Sample]) {
         self.samples = samples.iter().map(|sample| sample.seconds).collect();
         let mut sorted: Vec<&Sample> = samples.iter().collect();
@@ -415,14 +418,14 @@ impl Record {
         self.solve_seconds = self.encode_seconds.map(|encoding| seconds - encoding);
     }
 
-    /// The median time in seconds, if it is complete.
+    /// The median time in seconds, if the run is complete.
     pub fn time(&self) -> Option<f64> {
         self.seconds.filter(|seconds| {
             self.status == Status::Complete && seconds.is_finite() && *seconds > 0.0
         })
     }
 
-    /// The median distance of the samples from their median, as a share of it.
+    /// The median distance of the samples from their median, as a fraction of that median.
     pub(crate) fn spread(&self) -> Option<f64> {
         let median = self.time().filter(|_| self.samples.len() > 1)?;
         let mut distances: Vec<f64> = self
@@ -444,7 +447,7 @@ impl Record {
         &self.label
     }
 
-    /// Whether the contender had its turn, and all its time.
+    /// Whether the contender ran, and had its full time limit.
     pub(crate) fn was_tried(&self) -> bool {
         !matches!(self.status, Status::Skipped | Status::Interrupted)
     }
@@ -469,7 +472,7 @@ impl Record {
         race.iter().copied().find(is_identical).unwrap_or(self)
     }
 
-    /// What the rows that answer the same question share.
+    /// A key that is equal for rows that answer the same question.
     pub(crate) fn question(&self) -> impl Hash + Eq {
         let Subject {
             problem,
@@ -480,7 +483,7 @@ impl Record {
         (problem, problem_fingerprint, diagonals, self.goal.name())
     }
 
-    /// What the rows that race each other share.
+    /// A key that is equal for rows that compete with each other.
     pub(crate) fn race(&self) -> impl Hash + Eq {
         (self.question(), self.seed)
     }
@@ -504,7 +507,7 @@ impl Record {
         Key(self.problem_key(), self.contender(), self.seed)
     }
 
-    /// What tells this row's engine from the others on the same problem.
+    /// A key that distinguishes this row's contender from the others on the same problem.
     pub(crate) fn contender(&self) -> Contender {
         Contender {
             engine: if self.auto {
@@ -539,20 +542,20 @@ impl Record {
 pub(crate) struct Contender {
     pub(crate) engine: String,
     pub(crate) choices: ChoiceNames,
-    /// Only what is not the default, since older files record no parts.
+    /// Only the options that differ from the default, because older files record none.
     pub(crate) strategy: Strategy,
     pub(crate) no_symmetry: bool,
     pub(crate) encoder: Option<String>,
-    /// For another solver, which in older files got the formula as it is.
+    /// Whether an external solver got a shuffled formula. In older files it never did.
     pub(crate) shuffled: bool,
     pub(crate) goal: &'static str,
     pub(crate) source: Option<String>,
-    /// Under other rules an engine is another contender, so that no figure mixes the two.
+    /// The same engine under other rules is a different contender, so that no figure mixes the two.
     pub(crate) rules: Option<String>,
 }
 
 impl Contender {
-    /// As [`Subject::stamp`].
+    /// Like [`Subject::stamp`].
     pub(super) fn stamp(&self) -> String {
         let Self {
             engine,
@@ -588,7 +591,7 @@ impl Contender {
     }
 }
 
-/// What makes a row the same as one of another run, or of another part of a sweep.
+/// Identifies a row across runs, and across the parts of a sweep.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Key(ProblemKey, Contender, Option<u64>);
 
@@ -603,8 +606,8 @@ pub(crate) struct Puzzle {
     pub(crate) diagonals: usize,
 }
 
-/// Exact counts, the published one among them, must be equal, and no lower bound may exceed them.
-/// Some number of pieces must lie within all that is known of the optimum.
+/// Cross-checks the rows of one problem. All exact counts, including the published count, must be
+/// equal, and no lower bound may exceed them. The bounds on the optimum must have a common value.
 #[derive(Default)]
 pub(super) struct Agreement {
     least_exact: Option<Count>,

@@ -1,4 +1,4 @@
-//! Which saved rows a sweep can take over.
+//! Decides which saved rows a sweep can reuse.
 
 use std::collections::HashSet;
 
@@ -12,14 +12,15 @@ use super::schedule::DEFAULT_LONG_RUNS;
 use crate::search::Status;
 use crate::words::printable;
 
-/// Rows that need not be run again, and the unlike places where they were.
+/// The rows that need not run again, and their environments if those differ from this one.
 #[derive(Default)]
 pub(crate) struct Kept {
     pub(crate) rows: Vec<Record>,
     pub(crate) environments: Vec<Environment>,
 }
 
-/// An error says how the saved sweep differs. Going on would drop its rows, or mix unlike ones.
+/// Returns the rows to reuse. An error says how the saved sweep differs, if continuing would drop
+/// its rows or mix rows that are not comparable.
 pub(crate) fn keep(
     saved: Comparison,
     design: &Design,
@@ -29,17 +30,18 @@ pub(crate) fn keep(
     if let Some((then, now)) = saved.environment.sweep.as_ref().zip(here.sweep.as_ref()) {
         if then.settings != now.settings {
             return Err(format!(
-                "it was run with {}, and this is {}",
+                "it was run with {}, but this command has {}",
                 then.settings, now.settings
             ));
         } else if then.shard != now.shard {
             return Err(format!(
-                "it is shard {}, and this is {}",
+                "it is shard {}, but this command is {}",
                 then.shard, now.shard
             ));
         } else if let Some(file) = then.changed_file(now) {
             return Err(format!(
-                "{} has changed since, so its rows would be those of another program",
+                "the file {} has changed since then, so the saved rows are from a different \
+                 program",
                 printable(file)
             ));
         }
@@ -54,7 +56,7 @@ pub(crate) fn keep(
         .flat_map(|race| design.blanks(race))
         .map(|row| row.key())
         .collect();
-    // A file that could not be read may have been mended since.
+    // A file that could not be read may have been fixed since.
     let rows = saved
         .results
         .into_iter()
@@ -77,12 +79,13 @@ pub(crate) fn keep(
         ) && !row.shuffled
         {
             return Err(format!(
-                "its rows of {} are on formulas that were not shuffled, and a seed now shuffles them",
+                "its rows for {} used formulas that were not shuffled, but a seed now shuffles \
+                 them",
                 row.label
             ));
         }
         return Err(format!(
-            "it has a row that this command does not make: {} on {}",
+            "it has a row that this command does not produce: {} on {}",
             row.label, row.subject.problem
         ));
     }

@@ -14,7 +14,7 @@ pub(crate) enum Runner {
     Engine(String),
     /// The command line of a solver, which gets our model.
     Solver(String),
-    /// The command line of a program that has its own way.
+    /// The command line of a program that solves the problem in its own way.
     Program(String),
 }
 
@@ -29,7 +29,7 @@ impl Runner {
     }
 }
 
-/// The formula of an encoder that is a function of the caller, and so has run already.
+/// A formula from an encoder that is a function of the caller, and has therefore already run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Encoded {
     pub(crate) clauses: Vec<Vec<i64>>,
@@ -42,7 +42,7 @@ pub(crate) struct RowSpec {
     pub(crate) runner: Runner,
     /// The command line of a program whose CNF the runner solves.
     pub(crate) encoder: Option<String>,
-    /// With this, `encoder` is only a name.
+    /// If this is set, `encoder` is only a name.
     pub(crate) encoded: Option<Encoded>,
     pub(crate) goal: Goal,
     pub(crate) timeout: Duration,
@@ -96,6 +96,6 @@ impl RowSpec {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct SampleRequest {
     pub(crate) stats: bool,
-    /// Its time will only count if it is long.
+    /// Whether this is a warm-up run, whose time counts only if it is long.
     pub(crate) is_warm_up: bool,
 }

@@ -9,7 +9,8 @@ use crate::search::{Counters, Ending, Family, Options, Outcome, Status, Strategy
 
 pub(super) const UNSTEADY: &str = "it gave different counts in different runs";
 
-/// The method of another solver on a formula that has an empty clause, or no variable.
+/// The method that is recorded for an external solver if the formula has an empty clause or no
+/// variable.
 pub(crate) const NO_RUN: &str = "no run, since the formula is trivial";
 
 /// One measurement, or the reason why there is none.

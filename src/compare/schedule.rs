@@ -1,5 +1,6 @@
-//! Who runs when. For each problem: a warm-up for every engine, then rounds in which each runs once,
-//! so that a slow spell of the machine falls on all of them alike.
+//! Decides the order of the runs. For each problem, every engine first gets a warm-up run. Then
+//! come rounds in which each engine runs once, so that a slow period of the machine affects all of
+//! them equally.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -14,13 +15,14 @@ use super::sample::{Sample, UNSTEADY};
 use crate::problem::BoardSize;
 use crate::search::{Goal, Limit, Options, Status, lock};
 
-/// A run of this length gains nothing from a warm-up, so its warm-up counts as a sample...
+/// A run of this length gains nothing from a warm-up, so its warm-up counts as a sample. By default
+/// it also gets fewer runs.
 const LONG_RUN_SECONDS: f64 = 1.0;
-/// ...and unless the user says otherwise it gets fewer.
+/// The default number of runs, and the default for long runs.
 const DEFAULT_RUNS: usize = 5;
 pub(super) const DEFAULT_LONG_RUNS: usize = 3;
 
-/// Runs jobs. The tests have one with a made-up clock.
+/// Runs jobs. The tests use an executor with a simulated clock.
 pub(crate) trait Executor: Send + Sync {
     fn start(&self, spec: RowSpec, limit: &Limit) -> Result<Box<dyn Session>, String>;
 }
@@ -29,10 +31,11 @@ pub(crate) trait Session {
     fn sample(&mut self, request: SampleRequest) -> Sample;
 }
 
-/// Hears how the sweep goes.
+/// Receives the progress of a sweep.
 pub(crate) trait Audience: Send {
     fn about_to_run(&mut self, row: &Record);
-    /// The row has an answer after a run of so many seconds. It may get more runs.
+    /// Called when the row has an answer, after a run of this many seconds. The row may get more
+    /// runs.
     fn sampled(&mut self, _row: &Record, _seconds: f64) {}
     fn finished(&mut self, row: &Record);
 }
@@ -61,7 +64,8 @@ pub(crate) struct Schedule<'a> {
     timeouts: Mutex<HashMap<Series, (usize, BoardSize)>>,
 }
 
-/// A range of sizes, a contender and a seed. Each keeps the number and the size of the race that it timed out in.
+/// A range of sizes, a contender and a seed. For each series, the schedule remembers the race and
+/// the size at which it timed out.
 type Series = (usize, usize, Option<u64>);
 
 impl<'a> Schedule<'a> {
@@ -83,9 +87,10 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// Stops early, with the rows so far, if it is interrupted.
+    /// Runs the sweep. If it is interrupted, it returns the rows so far.
     pub(crate) fn run(self, cases: &[Case]) -> Vec<Record> {
-        // A single job takes a whole race, so that its rows take turns. Several take a row each.
+        // With one job, a batch is a whole race, so that its rows take turns. With several jobs,
+        // each batch is one row.
         let batches = self.design.races(cases).flat_map(|race| {
             let width = self.design.width(race);
             let size = if self.design.jobs > 1 {
@@ -117,7 +122,7 @@ impl<'a> Schedule<'a> {
         let mut records = std::mem::take(&mut *lock(&records));
         records.sort_unstable_by_key(|&(position, _)| position);
         let mut records = records.into_iter().map(|(_, record)| record).collect_vec();
-        // An interruption must not lose the earlier rows that come after it.
+        // After an interruption, keep the saved rows that the sweep has not reached yet.
         records.extend(lock(&self.kept).drain().flat_map(|(_, rows)| rows));
         records
     }
@@ -144,7 +149,8 @@ impl<'a> Schedule<'a> {
             .zip(&rows)
             .filter(|(_, row)| row.record.status == Status::Timeout)
         {
-            // A first solution is luck, and the next size may be quick.
+            // The time to a first solution depends on luck, so the next size may be quick even
+            // after a timeout.
             let range = race.case.range.filter(|_| self.design.goal == Goal::Count);
             if let Some((range, size)) = range.zip(row.record.subject.size()) {
                 lock(&self.timeouts)
@@ -218,7 +224,7 @@ impl<'a> Schedule<'a> {
         row(record, None)
     }
 
-    /// Takes one more sample. True if that finishes the row.
+    /// Takes one more sample. Returns true if the row is then finished.
     fn advance(&self, row: &mut RowInProgress) -> bool {
         let is_warm_up = !std::mem::replace(&mut row.is_warm, true);
         // Counting steps costs time, so only the warm-up does it.
@@ -230,7 +236,8 @@ impl<'a> Schedule<'a> {
             Some(session) if !self.limit.is_reached() => session.sample(request),
             _ => Sample::without_answer(Status::Interrupted, None),
         };
-        // A signal that ends the sweep may reach its workers too, and that is no failure of theirs.
+        // A signal that ends the sweep may also reach its workers. That does not count as their
+        // failure.
         if sample.status == Status::Failed && !sample.wrong_answer && self.limit.is_reached() {
             sample = Sample::without_answer(Status::Interrupted, None);
         }

@@ -1,5 +1,5 @@
-//! How contenders did against each other: over the races that all of them ran, under the shortest of
-//! their limits.
+//! Ranks the contenders. Only the races that all of them ran are used, and the shortest of their
+//! time limits applies.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -17,11 +17,11 @@ pub(crate) const VIRTUAL_BEST: &str = "virtual best";
 
 /// Contenders with the same rules and the same goal.
 pub(crate) struct League<'a> {
-    /// Each one's label, and its row in each race.
+    /// Each contender's label, and its row in each race.
     contenders: Vec<(&'a str, Vec<Cow<'a, Record>>)>,
-    /// The races that only some of them ran.
+    /// The number of races that only some contenders ran.
     pub(crate) left_out: usize,
-    /// Whether their limits differed.
+    /// Whether the contenders had different time limits.
     pub(crate) is_cut: bool,
     /// Whether some row was skipped after a timeout, and so counts as a timeout.
     pub(crate) has_skipped: bool,
@@ -90,7 +90,7 @@ impl<'a> League<'a> {
         })
     }
 
-    /// The least PAR-2 first.
+    /// Returns the contenders, with the lowest PAR-2 score first.
     pub(crate) fn ranked(&self, measure: Measure) -> Vec<Entry<'_>> {
         let scored = self
             .entries()
@@ -101,7 +101,8 @@ impl<'a> League<'a> {
             .collect()
     }
 
-    /// One who always picks the contender that will do best, if there is a choice.
+    /// Returns the virtual best: an imaginary contender that always does as well as the best one.
+    /// There is none if there is only one contender.
     pub(crate) fn virtual_best(&self, measure: Measure) -> Option<Entry<'_>> {
         let winner = |race: usize| {
             let rows = self.contenders.iter().map(|(_, rows)| rows[race].as_ref());
@@ -155,7 +156,7 @@ fn under(limit: f64, row: &Record) -> Record {
     row
 }
 
-/// What PAR-2 charges: the time, or without an answer twice the limit.
+/// Returns what a row adds to the PAR-2 score: its time, or twice the limit if it has no answer.
 fn charge(row: &Record, measure: Measure) -> f64 {
     match row.status {
         Status::Complete => row
@@ -183,14 +184,15 @@ pub(crate) struct Standing<'a> {
     par2_high: Option<f64>,
 }
 
-/// One contender against another, unit by unit.
+/// The result of one contender against another.
 pub(crate) struct Pairing {
     /// Wins, losses and ties.
     pub(crate) score: [usize; 3],
     pub(crate) p_value: f64,
-    /// The races in which both answered with a measure above zero.
+    /// The number of races in which both answered with a measure above zero.
     pub(crate) compared: usize,
-    /// Over those, the geometric mean of the other's measure over the own, with its interval.
+    /// The geometric mean, over those races, of the other contender's measure divided by this
+    /// contender's, with its confidence interval.
     pub(crate) ratio: Option<(f64, Option<Bounds>)>,
 }
 

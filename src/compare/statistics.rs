@@ -1,17 +1,20 @@
-//! Intervals and tests. Every interval is of 95%.
+//! Confidence intervals and significance tests. All intervals are 95% intervals.
 
 use itertools::Itertools;
 use statrs::distribution::{Beta, Binomial, ContinuousCDF, DiscreteCDF};
 
 const TAIL: f64 = 0.025;
 const RESAMPLES: usize = 1_000;
-/// With fewer, even the least and the greatest value would be no such interval.
+/// With fewer units, even the range from the smallest to the largest value would not be a 95%
+/// interval.
 pub(crate) const FEWEST_UNITS: usize = 5;
 
-/// The least and the greatest that a figure can be. They differ where a run that was cut off bears on it.
+/// The smallest and the largest value that a figure can have. They differ if the figure depends on
+/// a run that timed out.
 pub(crate) type Bounds = [f64; 2];
 
-/// Between its two neighbours, as in a spreadsheet. There is at least one value, and they ascend.
+/// Returns a quantile, interpolated between its two neighbours as in a spreadsheet. The values must
+/// be sorted, and there must be at least one.
 pub(super) fn quantile(length: usize, value: impl Fn(usize) -> f64, share: f64) -> f64 {
     let place = share * (length - 1) as f64;
     match (value(place as usize), value(place.ceil() as usize)) {
@@ -20,8 +23,8 @@ pub(super) fn quantile(length: usize, value: impl Fn(usize) -> f64, share: f64) 
     }
 }
 
-/// The percentile bootstrap. `statistic` is told how often each unit was drawn. The seed is fixed, so
-/// that a report is the same each time.
+/// Computes a percentile bootstrap interval. `statistic` gets the number of times that each unit
+/// was drawn. The seed is fixed, so that a report is the same each time.
 pub(super) fn bootstrap(units: usize, statistic: impl Fn(&[u32]) -> Bounds) -> Option<Bounds> {
     if units < FEWEST_UNITS {
         return None;
@@ -45,7 +48,8 @@ pub(super) fn bootstrap(units: usize, statistic: impl Fn(&[u32]) -> Bounds) -> O
     Some([sorted(0).nth(outside)?, sorted(1).nth_back(outside)?])
 }
 
-/// For the mean of values that come in units: each has their sum, and their number.
+/// Returns an interval for the mean of values that come in units. Each unit is given as the sum and
+/// the number of its values.
 pub(super) fn interval_of_mean(units: &[(f64, f64)]) -> Option<Bounds> {
     bootstrap(units.len(), |drawn| {
         let (mut total, mut number) = (0.0, 0.0);
@@ -57,7 +61,8 @@ pub(super) fn interval_of_mean(units: &[(f64, f64)]) -> Option<Bounds> {
     })
 }
 
-/// Clopper and Pearson's, for a share of which at least `least` and at most `most` are known.
+/// Returns the Clopper-Pearson interval for a share, if the number of successes is only known to be
+/// between `least` and `most`.
 pub(super) fn interval_of_share(least: usize, most: usize, all: usize) -> Bounds {
     let lower_end = |hits: usize| {
         Beta::new(hits as f64, (all - hits + 1) as f64).map_or(0.0, |beta| beta.inverse_cdf(TAIL))
@@ -65,7 +70,8 @@ pub(super) fn interval_of_share(least: usize, most: usize, all: usize) -> Bounds
     [lower_end(least), 1.0 - lower_end(all - most)]
 }
 
-/// The two-sided sign test: how likely so uneven a score is between equals.
+/// The two-sided sign test. Returns the probability of a score this uneven between equally good
+/// contenders.
 pub(super) fn sign_test(wins: usize, losses: usize) -> f64 {
     let tosses = Binomial::new(0.5, (wins + losses) as u64);
     tosses.map_or(1.0, |tosses| {
@@ -102,7 +108,8 @@ mod tests {
         assert_near([sign_test(15, 5), sign_test(0, 0)], [0.041_389, 1.0], 1e-5);
     }
 
-    /// Of many values it is that of the normal distribution: 1.96 standard errors each way.
+    /// For many values, the interval is that of the normal distribution: 1.96 standard errors on
+    /// each side.
     #[test]
     fn the_bootstrap_of_a_mean_agrees_with_the_standard_error() {
         let units = (1..=400).map(|value| (f64::from(value), 1.0)).collect_vec();

@@ -23,11 +23,11 @@ use crate::words::is_all;
 
 const MOST_ROWS: usize = 200_000;
 
-/// A comparison that is yet to be run.
+/// A comparison that has not been run yet.
 ///
-/// By default it runs in this process, where memory is not measured, an engine must keep the time
-/// limit itself, and `sat` pays a little for being stoppable. `Sweep::workers`, of the feature `host`,
-/// gives each row a process, as the command line does.
+/// By default it runs in this process. Memory is then not measured, each engine must enforce the
+/// time limit itself, and `sat` is a little slower because it must be stoppable. `Sweep::workers`,
+/// which needs the feature `host`, gives each row its own process, as the command line does.
 #[must_use]
 pub struct Sweep {
     known: Engines,
@@ -50,7 +50,7 @@ pub struct Sweep {
     seeds: Vec<u64>,
     jobs: usize,
     pub(crate) shard: Shard,
-    /// The command line that reports give.
+    /// The command line that reports show.
     pub(crate) command: Vec<OsString>,
     pub(crate) executor: Box<dyn Executor>,
 }
@@ -72,23 +72,26 @@ pub enum SweepError {
     #[error(transparent)]
     Cardinality(#[from] UnknownCardinality),
     /// Only counting and finding a first solution are compared.
-    #[error("a comparison counts, or finds a first solution; choose one of those goals")]
+    #[error("a comparison cannot list all solutions; use --goal count or --goal first")]
     Goal,
-    /// There is an encoder, and no contender that could solve its formula.
+    /// There is an encoder, but no contender that can solve its formula.
     #[error(
-        "no contender can take the encoder's formula; add --engine sat, or a SAT solver with --solver"
+        "none of the contenders can solve the encoder's formula; add --engine sat, or a SAT \
+         solver with --solver"
     )]
     IdleEncoder,
-    /// Symmetry is to be both broken and left alone.
-    #[error("--break-symmetry uses symmetry, and --no-symmetry forbids that; leave one out")]
+    /// The options both break symmetry and forbid using it.
+    #[error(
+        "--break-symmetry uses symmetry, but --no-symmetry forbids that; leave out one of them"
+    )]
     Symmetry,
-    /// It has too many rows to be held, and read again.
-    #[error("a sweep has up to {MOST_ROWS} rows; split it by problems or seeds")]
+    /// The sweep has too many rows to keep in memory and to read back.
+    #[error("a comparison can have at most {MOST_ROWS} rows; split it by problems or by seeds")]
     TooLarge,
 }
 
 impl Sweep {
-    /// A sweep that counts, with the defaults of `compare`, and as yet no problem.
+    /// Creates a sweep that counts, with the defaults of `compare` and no problems yet.
     pub fn new(engines: &Engines) -> Self {
         Self {
             known: engines.clone(),
@@ -114,7 +117,8 @@ impl Sweep {
         }
     }
 
-    /// Adds plain boards. A contender that times out in counting one skips those that follow it here.
+    /// Adds plain boards. If a contender times out while counting one of them, it skips the later
+    /// ones.
     pub fn sizes(mut self, sizes: impl IntoIterator<Item = usize>) -> Result<Self, ProblemError> {
         let range = Some(self.cases.len());
         for n in sizes {
@@ -171,7 +175,8 @@ impl Sweep {
         }
     }
 
-    /// `csp` and `hill-climbing` get a row for each of these that they can follow, in place of that of the options.
+    /// Gives `csp` and `hill-climbing` a row for each of these strategies that they support. This
+    /// replaces the strategy in the options.
     pub(crate) fn strategies(self, strategies: impl IntoIterator<Item = Strategy>) -> Self {
         Self {
             strategies: strategies.into_iter().collect(),
@@ -205,7 +210,7 @@ impl Sweep {
         }
     }
 
-    /// A row for each of these seeds, in place of that of the options.
+    /// Makes a row for each of these seeds. This replaces the seed in the options.
     pub(crate) fn seeds(self, seeds: impl IntoIterator<Item = u64>) -> Self {
         Self {
             seeds: seeds.into_iter().unique().collect(),
@@ -213,7 +218,8 @@ impl Sweep {
         }
     }
 
-    /// The number of rows that run at a time, at least one. With more they share the machine, and reports say so.
+    /// Sets how many rows run at the same time, at least one. Several rows then share the machine,
+    /// and reports say so.
     pub(crate) fn jobs(self, jobs: usize) -> Self {
         Self {
             jobs: jobs.max(1),
@@ -221,7 +227,7 @@ impl Sweep {
         }
     }
 
-    /// Ends the whole sweep, with the rows so far.
+    /// Sets a limit for the whole sweep. When it is reached, the sweep returns the rows so far.
     pub fn limit(self, limit: &Limit) -> Self {
         Self {
             limit: limit.clone(),
@@ -256,7 +262,7 @@ impl Sweep {
         comparison
     }
 
-    /// This machine, and what tells this sweep from others.
+    /// Describes this machine, and identifies this sweep.
     pub(crate) fn environment(&self, design: &Design) -> Environment {
         let runs = design
             .runs
@@ -413,7 +419,8 @@ impl Sweep {
         }
     }
 
-    /// An engine that can follow none gets the first, and says why it declines.
+    /// Returns the strategies that the engine supports. If there are none, it gets the first, so
+    /// that its row can say why it is not supported.
     fn strategies_for(&self, about: Option<About>) -> Vec<Strategy> {
         let (chosen, own_parts) = (self.chosen_strategies(), about.map(|about| about.own_parts));
         let own = chosen.iter().filter_map(|&strategy| {
@@ -427,7 +434,7 @@ impl Sweep {
         self.cases.iter().flat_map(|case| &case.problem)
     }
 
-    /// The options for each model, with each encoding that it has a use for.
+    /// Returns the options for each model, combined with each encoding that the model uses.
     fn chosen_formulas(&self) -> Result<Vec<Options>, SweepError> {
         let suits = |model: &Model| {
             self.problems()
@@ -503,7 +510,7 @@ impl Sweep {
     }
 }
 
-/// An engine that has a model of its own takes only the encodings.
+/// An engine with a fixed model varies only the encodings.
 fn for_engine(formulas: &[Options], own: Option<Model>) -> Vec<Options> {
     let fitted = formulas.iter().cloned().map(|options| match own {
         Some(_) => Options {
@@ -517,7 +524,7 @@ fn for_engine(formulas: &[Options], own: Option<Model>) -> Vec<Options> {
     fitted.unique_by(ChoiceNames::of).collect()
 }
 
-/// What the names stand for; without any, the default.
+/// Looks up the names. If there are none, returns the default.
 fn chosen<T, E>(
     names: &[String],
     default: T,

@@ -1,4 +1,5 @@
-//! The phase transition: puzzles on square boards of one size, by the number of the constraint that varies most among them.
+//! Analyses the phase transition. Puzzles on square boards of one size are grouped by their number
+//! of constraints, using the kind of constraint that varies most among them.
 
 use std::collections::HashMap;
 
@@ -11,7 +12,7 @@ use super::statistics::{Bounds, bootstrap, interval_of_share};
 
 pub(crate) struct Transition<'a> {
     pub(crate) kind: &'static str,
-    /// By size, and then by that number.
+    /// The groups of puzzles, sorted by size and then by the number of constraints.
     pub(crate) levels: Vec<Level<'a>>,
 }
 
@@ -22,7 +23,7 @@ pub(crate) struct Level<'a> {
     pub(crate) solvable: usize,
     pub(crate) unsolvable: usize,
     pub(crate) undecided: usize,
-    /// The interval holds whatever the undecided turn out to be.
+    /// The interval includes every possible outcome of the undecided instances.
     pub(crate) share_low: f64,
     pub(crate) share_high: f64,
     #[serde(skip)]
@@ -33,7 +34,8 @@ pub(crate) struct Level<'a> {
 }
 
 impl<'a> Transition<'a> {
-    /// `None` unless all have the same rules, some size has several numbers, and some number several instances.
+    /// Returns `None` unless all rows have the same rules, some size has several numbers of
+    /// constraints, and some number has several instances.
     pub(crate) fn of(rows: &'a [Record]) -> Option<Self> {
         type Kind = (&'static str, fn(Puzzle) -> usize);
         let kinds: [Kind; 3] = [
@@ -80,7 +82,8 @@ impl<'a> Transition<'a> {
 
 impl<'a> Level<'a> {
     fn of(n: usize, count: usize, rows: Vec<&'a Record>) -> Self {
-        // A count that was cut off has still found what it counted. Contenders that differ decide nothing.
+        // A count that timed out still shows solvability if it found a solution. If contenders
+        // disagree, the instance is undecided.
         let verdict = |rows: &Vec<&'a Record>| {
             let counts = rows
                 .iter()
@@ -116,14 +119,16 @@ impl<'a> Level<'a> {
         self.verdicts.len()
     }
 
-    /// The share that is solvable, if none of the undecided is and if all are.
+    /// Returns the share of solvable instances if no undecided instance is solvable, and if all of
+    /// them are.
     pub(crate) fn share(&self) -> Bounds {
         [self.solvable, self.solvable + self.undecided]
             .map(|part| part as f64 / self.instances() as f64)
     }
 }
 
-/// Where half are solvable among the levels of one size, with its interval. It is infinite beyond them.
+/// Returns the number of constraints at which half of the instances are solvable, with its
+/// interval. It is infinite if it lies outside the measured range.
 pub(crate) fn half_point(levels: &[Level<'_>]) -> (Bounds, Option<Bounds>) {
     let mut files = HashMap::new();
     let mut number = |&(name, verdict)| {
@@ -156,7 +161,8 @@ pub(crate) fn half_point(levels: &[Level<'_>]) -> (Bounds, Option<Bounds>) {
     (point(&vec![1; files.len()]), bootstrap(files.len(), point))
 }
 
-/// Midway between where the line through the shares first comes down to a half, and where it last leaves it.
+/// Returns the point midway between where the line through the shares first falls to a half, and
+/// where it last leaves a half.
 fn crossing(shares: &[(f64, f64)]) -> f64 {
     let after = |at: usize| {
         let ((x, high), (next, low)) = (shares[at], shares[at + 1]);

@@ -1,4 +1,5 @@
-//! Requests from a page: what is too large for one, and the command that does the same.
+//! Handles requests from the playground: rejects what is too large for a browser, and builds the
+//! equivalent command line.
 
 use std::sync::Arc;
 
@@ -16,13 +17,15 @@ use crate::words::as_word;
 const LARGEST_DRAWN: usize = 32;
 const LARGEST_RACED: usize = 100;
 
-/// What a command calls the file that holds the regions.
+/// The name of the regions file in the equivalent command line.
 const REGIONS: &str = "puzzle.txt";
 const MOST_BYTES: usize = 20 << 20;
-/// By a low estimate. The plain board of n = 18 has fewer, and that of n = 19 more.
+/// The limit on a low estimate of the number of solutions. The plain board of n = 18 is below it,
+/// and n = 19 is above.
 const MOST_SOLUTIONS: f64 = 5e7;
 
-/// Answers on this thread. `tell` hears, in JSON, the command that does the same, and how the work goes.
+/// Answers a request on this thread. `tell` receives the equivalent command line and the progress,
+/// as JSON.
 pub fn answer(request: &str, tell: fn(&str)) -> String {
     let news = Arc::new(News::for_page(tell));
     let context = news.context(Runtime::Browser, wording::playground);

@@ -51,7 +51,7 @@ pub(super) fn compare(request: &Request, context: &Context) -> Result<Reply, Com
     let engine = request.engine()?;
     let runs = |text: &str| {
         text.parse::<NonZeroUsize>()
-            .map_err(|_| "write a whole number from 1 on".to_owned())
+            .map_err(|_| "write a positive whole number".to_owned())
     };
     let typed = commands::compare::Request {
         cases,

@@ -17,7 +17,7 @@ pub(super) fn answer(
     news: &News,
 ) -> Result<Reply, CommandError> {
     let backend = Backend::chosen().map_err(|error| CommandError::input(error.to_string()))?;
-    // Where a command's own request has no time limit, the context brings it.
+    // If a command's request has no time limit of its own, the context supplies one.
     let timed = &context.within(request.timeout()?);
     let reply = match request.task {
         Task::Engines => Reply::of(

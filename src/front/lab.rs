@@ -1,4 +1,4 @@
-//! What the playground has to know to show a problem under any rules.
+//! The information that the playground needs to show a problem under any rules.
 
 use itertools::{Either, Itertools};
 use serde_json::json;
@@ -11,10 +11,10 @@ use crate::problem::{Fault, Square};
 use crate::report::artwork;
 use crate::sat::{Formula, Model};
 
-/// The faults of a placement are listed up to this many.
+/// At most this many violations of a placement are listed.
 const MAX_FAULTS: usize = 5_000;
 
-/// What some rules ask of a problem, and which engines take them.
+/// Describes what some rules require of a problem, and which engines support them.
 pub(super) fn rules(request: &Request, context: &Context) -> Result<Reply, CommandError> {
     let mut flags = request.rules.options().load(context)?;
     let stated = flags.rules.clone().unwrap_or_default();

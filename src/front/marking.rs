@@ -46,7 +46,8 @@ fn formula(request: &Request) -> Option<Input> {
     request.formula.as_ref().map(InputField::input)
 }
 
-/// The one size at which the text is whole placements, or else the only one at which it can be read.
+/// Returns the only size at which the text consists of complete placements, or else the only size
+/// at which it can be read.
 fn size_of_placements(request: &Request, context: &Context) -> Result<usize, CommandError> {
     const LARGEST_TRIED: usize = 100;
     let flags = request.rules.options().load(context)?;
@@ -76,7 +77,7 @@ fn size_of_placements(request: &Request, context: &Context) -> Result<usize, Com
     match (&whole[..], &readable[..]) {
         ([n], _) | ([], [n]) => Ok(*n),
         _ => Err(CommandError::input(
-            "the board size cannot be told from this text; give the size",
+            "the board size cannot be detected from this text; give the size",
         )),
     }
 }
@@ -103,7 +104,7 @@ pub(super) fn fit(request: &Request, context: &Context) -> Result<Reply, Command
     let clues = clues(request)?.load(context)?;
     if clues.map.is_none() {
         let unknown =
-            || CommandError::input("the board size cannot be told from the clauses; give n");
+            || CommandError::input("the board size cannot be detected from the clauses; give n");
         return Reply::of(&size_as_json(
             likely_size(&file, &clues, limit).ok_or_else(unknown)?,
         ));
@@ -127,7 +128,8 @@ pub(super) fn check(request: &Request, context: &Context) -> Result<Reply, Comma
         timeout: request.timeout()?,
         clues: clues(request)?,
     };
-    let formula = formula(request).ok_or_else(|| CommandError::input("there is no formula"))?;
+    let formula =
+        formula(request).ok_or_else(|| CommandError::input("there is no formula; give one"))?;
     let marking = commands::check::run(&typed, &formula, context)?;
     Reply::drawn(&marking, &marking.account())
 }

@@ -14,7 +14,7 @@ use crate::problem::Problem;
 use crate::sat::{Lit, Sink};
 use crate::words::quoted;
 
-/// As Python's lists, so many short clauses take about 1.5 GB.
+/// As Python lists, this many short clauses take about 1.5 GB.
 const MAX_CLAUSES: u64 = 10_000_000;
 
 fn exported<'a>(
@@ -66,7 +66,7 @@ pub(super) fn clauses(request: &Request, context: &Context) -> Result<Reply, Com
     let problem = request.load_problem(context)?;
     let Answer::Formula(formula, _) = exported(request, &problem, context)? else {
         return Err(CommandError::input(
-            "only a CNF has clauses; leave out the format",
+            "only a CNF formula has clauses; leave out the format",
         ));
     };
     let squares = formula

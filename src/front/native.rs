@@ -120,15 +120,16 @@ struct SolutionsState {
     budget: Budget,
 }
 
-/// What a search has for its reader.
+/// The next result of a search.
 pub enum Next {
     /// The row and the column of each piece, from 1.
     Solution(Vec<(u64, u64)>),
-    /// Nothing as yet.
+    /// No result yet.
     Pending,
     /// There is no other solution.
     End,
-    /// There may be others. It holds the reason, as a reply in JSON.
+    /// The search ended early, so there may be other solutions. This holds the reason, as a reply
+    /// in JSON.
     Refusal(String),
 }
 

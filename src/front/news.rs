@@ -84,7 +84,7 @@ impl News {
                     json!({ "words": words, "done": comparison.finished, "total": comparison.total }),
                 )
             }
-            // Until the row has a timed run, the time of its warm-up run stands in.
+            // Until the row has a timed run, show the time of its warm-up run.
             Progress::RowSampled(row, seconds) => Some(comparison.row(&Record {
                 seconds: row.seconds.or(Some(seconds)),
                 ..row.clone()

@@ -12,9 +12,9 @@ use crate::search::Counters;
 
 #[derive(Debug, Default, Serialize)]
 pub(super) struct Reply {
-    /// As in the command line's JSON.
+    /// The fields of the command line's JSON.
     pub(super) fields: Box<RawValue>,
-    /// As the command line prints it.
+    /// The text that the command line prints.
     pub(super) text: String,
     pub(super) html: String,
     /// What the command says about its input.
@@ -49,11 +49,11 @@ impl Reply {
 pub(super) fn out_of_memory() -> CommandError {
     CommandError::new(
         ErrorKind::TooLarge,
-        "out of memory; take a smaller problem or fewer threads, or allow more memory",
+        "the work ran out of memory; use a smaller problem or fewer threads, or allow more memory",
     )
 }
 
-/// Refuses a reply of so many numbers, if the memory would not hold it in all its forms.
+/// Returns an error if a reply with this many numbers would not fit in memory in all its forms.
 pub(super) fn check_room_for(numbers: usize) -> Result<(), CommandError> {
     const BYTES_FOR_A_NUMBER: u64 = 100;
     /// Asking the system would add to the time of a smaller reply.

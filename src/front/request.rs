@@ -1,4 +1,5 @@
-//! A request. Its fields are the flags of the command line, and are read as those are.
+//! A request in JSON. Its fields correspond to the flags of the command line, and are parsed in the
+//! same way.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -28,11 +29,11 @@ pub(super) enum Task {
     Engines,
     /// Reads a problem, and draws it.
     Problem,
-    /// What rules ask for, whatever the board.
+    /// What the rules require, independent of the board.
     Rules,
     /// The groups of a problem.
     Scene,
-    /// How the pieces that a player has placed stand.
+    /// A verdict on the pieces that a player has placed.
     Judge,
     /// The size of a problem's formula.
     Size,
@@ -65,13 +66,13 @@ pub(super) struct Request {
     pub(super) task: Task,
     pub(super) problems: Vec<Puzzle>,
     pub(super) engines: Vec<String>,
-    /// Whether the core is to choose, where no engine is named.
+    /// Whether the core chooses the engine if none is named.
     pub(super) has_default_engine: bool,
     pub(super) models: Vec<String>,
     pub(super) encodings: Vec<String>,
     pub(super) cardinalities: Vec<String>,
     pub(super) parts: PartOptions,
-    /// Those of a formula that comes with no problem.
+    /// The rules for a formula that comes without a problem.
     pub(super) rules: RuleWords,
     /// What to generate, and with how many blocks, queens, diagonals or stars.
     pub(super) kind: Option<String>,
@@ -121,7 +122,8 @@ pub(super) struct Request {
     pub(super) map: Option<String>,
     /// Pieces to draw on the problem, or to judge.
     pub(super) placed: Vec<Square>,
-    /// Of the solutions, or of a group of clauses: how many to pass over, and how many to give.
+    /// For solutions, or for a group of clauses: how many to skip. The next field says how many to
+    /// return.
     pub(super) skip: usize,
     pub(super) most: usize,
     pub(super) group: usize,
@@ -150,7 +152,7 @@ pub(super) struct Puzzle {
 pub(super) struct RuleWords {
     name: Option<String>,
     file: Option<InputField>,
-    /// As an earlier reply gave them.
+    /// The rules as an earlier reply returned them.
     stored: Option<Rules>,
     stars: Option<usize>,
     #[serde(deserialize_with = "piece_range")]
@@ -170,7 +172,7 @@ fn piece_range<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Option<PieceR
 }
 
 impl RuleWords {
-    /// As the command line takes them.
+    /// Returns the rules as flags of the command line.
     pub(super) fn words(&self) -> [(&'static str, Option<String>); 3] {
         let rules = self
             .name
@@ -209,7 +211,7 @@ pub(super) enum InputField {
 
 impl Request {
     pub(super) fn parse(json: &str) -> Result<Self, CommandError> {
-        // The place in the JSON means nothing to a user.
+        // The position in the JSON means nothing to a user.
         let cause = |error: serde_json::Error| {
             error
                 .to_string()
@@ -242,7 +244,7 @@ impl Request {
     pub(super) fn puzzle(&self) -> Result<&Puzzle, CommandError> {
         self.problems
             .first()
-            .ok_or_else(|| CommandError::input("there is no problem; give a size"))
+            .ok_or_else(|| CommandError::input("no problem was given; give a board size"))
     }
 
     pub(super) fn problem(&self) -> Result<ProblemOptions, CommandError> {
@@ -296,10 +298,9 @@ impl Request {
     }
 
     pub(super) fn input(&self) -> Result<Input, CommandError> {
-        self.input
-            .as_ref()
-            .map(InputField::input)
-            .ok_or_else(|| CommandError::input("there is nothing to read"))
+        self.input.as_ref().map(InputField::input).ok_or_else(|| {
+            CommandError::input("there is nothing to read; give some text or a file")
+        })
     }
 }
 

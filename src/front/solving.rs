@@ -102,7 +102,7 @@ pub(super) fn count(request: &Request, context: &Context) -> Result<Reply, Comma
     })
 }
 
-/// Starts a search for at most so many solutions.
+/// Starts a search for a limited number of solutions.
 pub(super) fn start_solving(
     request: &Request,
     max_solutions: u64,

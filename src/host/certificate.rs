@@ -28,7 +28,10 @@ pub(crate) enum CertificateError {
     Write(#[from] WriteError),
     #[error("prove has no engine {}; choose from sat, frames", quoted(.0))]
     Engine(String),
-    #[error("frames prove only the fewest queens that dominate a board; use --engine sat")]
+    #[error(
+        "the engine frames can only prove the smallest number of queens that dominate a board; \
+         use --engine sat"
+    )]
     NoFrames,
 }
 
@@ -36,7 +39,7 @@ pub(crate) struct Certificate<'a> {
     problem: &'a Problem,
     folder: &'a Path,
     boards: Vec<Solution>,
-    /// `None` if the proof is in one piece.
+    /// The number of cases, or `None` if the proof is a single formula.
     cases: Option<usize>,
 }
 
@@ -87,7 +90,7 @@ impl<'a> Certificate<'a> {
         })
     }
 
-    /// That of an optimum says nothing of the count.
+    /// Returns the JSON fields. A certificate of an optimum says nothing about the count.
     pub(crate) fn fields(&self, name: &str) -> serde_json::Value {
         let Self {
             problem,
@@ -135,23 +138,38 @@ impl fmt::Display for Certificate<'_> {
                     counted(best.len(), rules.piece().name())
                 ),
                 format!(
-                    "the rules, and that a placement has {}",
+                    "the rules, plus the condition that a placement has {}",
                     objective.comparative()
                 ),
             ),
             _ => (
                 format!("Exactly {}", counted(self.boards.len(), "solution")),
-                "the model, and a blocking clause for each of them".to_owned(),
+                "the rules, plus a blocking clause for each solution".to_owned(),
             ),
         };
         writeln!(f, "{claim}.\n  {list}: the verified boards")?;
         match (self.cases, path(CASES)) {
-            (None, _) => writeln!(f, "  {cnf}: {rest}\n  {proof}: the proof that this formula is unsatisfiable\nTo check the proof: rate {cnf} {proof}"),
-            (Some(0), _) => f.write_str(&wrapped("There is no case to check: one queen fewer has too few diagonals for the border of any frame. That count remains to be trusted; --engine sat writes a proof that does without it.")),
+            (None, _) => writeln!(
+                f,
+                "  {cnf}: {rest}\n  {proof}: the proof that this formula is unsatisfiable\nTo check the proof: rate {cnf} {proof}"
+            ),
+            (Some(0), _) => f.write_str(&wrapped(
+                "There is no case to check, because one queen fewer would have too few diagonals \
+                 to cover the border of any frame. You have to trust that counting argument. Add \
+                 --engine sat for a proof that does not depend on it.",
+            )),
             (Some(cases), folder) => {
-                writeln!(f, "  {folder}: {} with one queen fewer, each a formula and the proof that it is unsatisfiable", counted(cases, "case"))?;
-                writeln!(f, "To check the proofs: for f in {folder}/*.cnf; do rate \"$f\" \"${{f%.cnf}}.drat\"; done | grep '^s ' | uniq -c")?;
-                f.write_str(&wrapped(&format!("It remains to be trusted {TRUSTED}.")))
+                writeln!(
+                    f,
+                    "  {folder}: {} with one queen fewer. Each has a formula and the proof that \
+                     it is unsatisfiable",
+                    counted(cases, "case")
+                )?;
+                writeln!(
+                    f,
+                    "To check the proofs: for f in {folder}/*.cnf; do rate \"$f\" \"${{f%.cnf}}.drat\"; done | grep '^s ' | uniq -c"
+                )?;
+                f.write_str(&wrapped(&format!("You still have to trust {TRUSTED}.")))
             }
         }
     }
@@ -218,14 +236,18 @@ fn remove_cases(folder: &Path) -> Result<(), WriteError> {
     Ok(())
 }
 
-/// They go to a hidden folder, which in the end takes the place of any earlier cases.
+/// Writes the cases into a hidden folder, which finally replaces any earlier cases.
 fn write_cases(proofs: &CaseProofs, folder: &Path, limit: &Limit) -> Result<(), CertificateError> {
     let target = folder.join(CASES);
     let is_a_case = |entry: fs::DirEntry| is_case_file(&entry.path());
     if target.exists()
         && !fs::read_dir(&target).is_ok_and(|entries| entries.flatten().all(is_a_case))
     {
-        return Err(WriteError::Precious(target, "more than the cases of a proof").into());
+        return Err(WriteError::Precious(
+            target,
+            "a folder that contains other files than the cases of a proof",
+        )
+        .into());
     }
     let draft = tempfile::Builder::new()
         .prefix(".cases")

@@ -53,7 +53,7 @@ struct Document {
     version: u64,
     #[serde(flatten)]
     state: State,
-    /// Of the compact JSON of the fields of `state`, in their order here.
+    /// The checksum of the compact JSON of the fields of `state`, in their order here.
     checksum: String,
 }
 
@@ -66,30 +66,39 @@ pub(crate) struct CheckpointError {
 
 #[derive(Debug, thiserror::Error)]
 enum Cause {
-    #[error("it is in use by another run; wait for that run, or name another file")]
+    #[error("another run is using the file; wait for that run, or name another file")]
     InUse,
     #[error(
-        "it is damaged, or is no checkpoint, and was left as it is; restore it, or delete it to start again"
+        "the file is damaged or is not a checkpoint, so it was not changed; restore it, or delete \
+         it to start again"
     )]
     Damaged,
-    #[error("it has format version {0}, from a newer queens; resume it with that one")]
+    #[error(
+        "the file has format version {0}, which a newer queens wrote; resume it with that version"
+    )]
     Newer(u64),
     #[error(
-        "it belongs to another problem ({0}, with its queens and blocks, under the rules of N-queens); name another file"
+        "the file belongs to another problem ({0}, with its own queens and blocked squares, under \
+         the rules of N-queens); name another file"
     )]
     OtherProblem(String),
     #[error(
-        "it belongs to the problem {0} under the rules {1}; to resume it, give that problem, and this file as --rules"
+        "the file belongs to the problem {0} under the rules {1}; to resume it, give that \
+         problem, and pass this file to --rules"
     )]
     OtherRules(String, String),
-    #[error("it belongs to shard {0}; give that --shard, or name another file")]
+    #[error("the file belongs to shard {0}; give that --shard, or name another file")]
     OtherShard(Shard),
-    #[error("its work was split by {0}; resume it with that --engine, or name another file")]
+    #[error(
+        "the work in this file was split by {0}; resume it with that --engine, or name another \
+         file"
+    )]
     OtherSplit(SplitId),
-    #[error("cannot read it ({0}); check the path and its permissions")]
+    #[error("the file cannot be read ({0}); check the path and its permissions")]
     Read(io::Error),
     #[error(
-        "cannot save it ({0}); the last good one is kept. Check the folder and the free space, then run again"
+        "the file cannot be saved ({0}), so the last good checkpoint is kept. Check the folder \
+         and the free space, and run the command again"
     )]
     Save(io::Error),
 }
@@ -102,7 +111,7 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Takes hold of the file, if it exists.
+    /// Opens and locks the file, if it exists.
     pub(crate) fn open(path: &Path) -> Result<Self, CheckpointError> {
         let mut checkpoint = Self {
             path: followed(path),
@@ -210,7 +219,7 @@ impl Checkpoint {
             .map_err(Cause::Save)?;
 
         let exists = self.held.is_some();
-        // Windows does not replace a file that is open, so there the lock lapses for a moment.
+        // Windows cannot replace a file that is open, so there the lock is released for a moment.
         self.held.take_if(|_| cfg!(windows));
         let persisted = if exists {
             draft.persist(&self.path)
@@ -228,8 +237,8 @@ impl Checkpoint {
 fn take_lock(file: &File) -> Result<(), Cause> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(Cause::InUse),
-        // Some cluster file systems have no locks. Two runs on one file then only repeat each other's
-        // work, since each saves a state that is true by itself.
+        // Some cluster file systems have no locks. Two runs on one file then only repeat each
+        // other's work, because each saves a state that is valid by itself.
         Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
     }
 }

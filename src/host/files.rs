@@ -28,11 +28,12 @@ pub(crate) fn extension_among(path: &Path, extensions: &'static str) -> Option<&
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FolderError {
-    #[error("cannot list a folder: {}", printable(&.0.to_string()))]
+    #[error("cannot list a folder ({}); check the path and its permissions", printable(&.0.to_string()))]
     Unlisted(#[from] walkdir::Error),
     #[error("the folder {} has no files; check the path", name_of(.0))]
     Empty(PathBuf),
-    #[error("the folder {} has only source code, data, pictures or documents; `queens mark` runs programs, and `check` and `verify` read what they print", name_of(.0))]
+    #[error("the folder {} has only source code, data, pictures or documents. Use `queens mark` to \
+         run programs, or `check` and `verify` on their output", name_of(.0))]
     NoAnswers(PathBuf),
 }
 
@@ -59,7 +60,7 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, FolderError> {
         .filter_entry(is_wanted)
     {
         let path = entry?.into_path();
-        // A link that leads nowhere is kept, so that it is reported.
+        // A broken link is kept, so that it is reported.
         if path.is_file() || !path.exists() {
             files.push(path);
         }
@@ -74,11 +75,12 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, FolderError> {
 pub(crate) const NOT_ANSWERS: &str = "7z bat bmp c cc class cpp cs doc docx exe gif go h heic hpp hs html ipynb jar java jl jpeg jpg js kt \
                            lock map md ml mzn o odt pdf pl png pptx py pyc r rar rb rs scala sh svg tex toml ts webp xlsx zip";
 
-/// What they hand in beside a program or a model: data, pictures, documents and archives.
+/// What students hand in beside a program or a model: data, pictures, documents and archives.
 pub(crate) const NOT_PROGRAMS: &str = "7z bmp csv doc docx dzn facts gif h heic hpp html jpeg jpg json lock map md mzp o odt out param pdf png pptx \
     pyc rar svg tex toml txt webp xlsx zip";
 
-/// The files to mark, and those in folders that are passed over. A file that is named is always marked.
+/// Returns the files to mark, and the files in folders that are skipped. A file that the user named
+/// is always marked.
 pub(crate) fn submissions(
     paths: &[PathBuf],
     others: &'static str,
@@ -93,11 +95,11 @@ pub(crate) fn submissions(
     }
 }
 
-/// What to say of the files that are passed over, if there are any.
+/// Returns a note about the files that are skipped, if there are any.
 pub(crate) fn passing_over(files: &[PathBuf]) -> Option<String> {
     let (count, first) = (counted(files.len(), "file"), name_of(files.first()?));
     Some(format!(
-        "passed over {count} of a kind that is not marked, such as {first}"
+        "skipped {count} of a kind that cannot be marked, such as {first}"
     ))
 }
 

@@ -1,6 +1,6 @@
-//! Keeps a second sweep from an output for as long as the first lives.
+//! Prevents a second sweep from using an output file while the first is running.
 //!
-//! The lock is on a file of its own, since on Windows a lock also keeps readers out.
+//! The lock is on a separate file, because on Windows a lock also blocks readers.
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
@@ -25,7 +25,7 @@ impl Lock {
             let file = File::create(&path)?;
             // Some cluster file systems have no locks.
             let is_held = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-            // Its holder may have removed it just now.
+            // The previous holder may have just removed the file.
             let is_current =
                 Handle::from_path(&path).ok() == Some(Handle::from_file(file.try_clone()?)?);
             Ok((!is_held && is_current).then_some(file))
@@ -34,7 +34,7 @@ impl Lock {
             Some(_file) => Ok(Self { path, _file }),
             None => Err(WriteError::Precious(
                 output.to_owned(),
-                "in use by another sweep",
+                "in use by another comparison",
             )),
         }
     }

@@ -81,7 +81,7 @@ impl Roster {
             let problem = match &name {
                 Some(name) => one_problem(&by_name[name], load),
                 None => Err(format!(
-                    "no problem in {} has this file's name; add one",
+                    "no problem in {} has the same name as this file; add one",
                     name_of(folder)
                 )),
             };
@@ -102,13 +102,13 @@ impl Roster {
                 file: file.clone(),
                 problems: Err(InputError::unmatched(
                     &name_of(file),
-                    "no submission has this problem's name",
+                    "no submission has the same name as this problem",
                 )),
             }));
         } else if !left_over.is_empty() {
             let names = left_over.iter().map(|file| name_of(file)).join(", ");
             warning = Some(format!(
-                "none of the named files is for these problems: {names}"
+                "none of the named files matches these problems: {names}"
             ));
         }
         Ok(Self { entries, warning })
@@ -134,8 +134,9 @@ fn one_problem(
     files: &[&PathBuf],
     load: &mut dyn FnMut(&Path) -> Result<Problem, String>,
 ) -> Result<Problem, String> {
-    let mut load =
-        |file: &Path| load(file).map_err(|error| format!("its problem cannot be used: {error}"));
+    let mut load = |file: &Path| {
+        load(file).map_err(|error| format!("the problem for this file cannot be used: {error}"))
+    };
     let content = |problem: &Problem| {
         problem
             .emptied()
@@ -146,7 +147,7 @@ fn one_problem(
     for other in &files[1..] {
         if content(&load(other)?) != content(&first) {
             return Err(format!(
-                "{} and {} are different problems; keep one",
+                "{} and {} have the same name, but are different problems; remove one of them",
                 name_of(files[0]),
                 name_of(other)
             ));

@@ -1,4 +1,5 @@
-//! A comparison on its way to a file. Finished rows are kept in `FILE.partial`, so a kill loses none.
+//! Saves a comparison to a file while it runs. Finished rows are kept in `FILE.partial`, so that
+//! none is lost if the process is killed.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -15,7 +16,8 @@ use crate::compare::{Comparison, Environment, Record};
 use crate::formats::text::{InputError, Source};
 use crate::report::{Format, RenderError, Selection};
 
-/// A kill loses nothing that was written. A power cut may lose this much.
+/// Killing the process loses nothing that was written. A power cut may lose the rows of this much
+/// time.
 const TIME_BETWEEN_SYNCS: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +32,7 @@ pub(crate) struct Saving {
     path: PathBuf,
     format: Format,
     target: Target,
-    /// From [`Self::begin`] on, unless the target is a pipe.
+    /// The partial file. It exists after [`Self::begin`], unless the target is a pipe.
     partial: Option<PartialFile>,
 }
 
@@ -38,22 +40,23 @@ enum Target {
     File {
         _lock: Lock,
     },
-    /// It is opened once, and nothing can stand beside it.
+    /// A pipe is opened only once, and cannot have a partial file.
     Pipe(WholeFile),
 }
 
 struct PartialFile {
     path: PathBuf,
     journal: Journal,
-    /// From the first row on.
+    /// The file, which is opened when the first row is written.
     file: Option<File>,
     synced: Instant,
-    /// Whether it takes the place of the one that was resumed.
+    /// Whether this file replaces the file that was resumed.
     replaces: bool,
 }
 
 impl Saving {
-    /// A path that cannot be written, or that another sweep has, is found out now and not after the sweep.
+    /// Claims the path, so that a path that cannot be written or is in use is reported before the
+    /// sweep.
     pub(crate) fn claim(path: &Path, format: Format) -> Result<Self, WriteError> {
         let file = WholeFile::create(path)?;
         let target = match file.is_ordinary() {
@@ -70,7 +73,8 @@ impl Saving {
         })
     }
 
-    /// The note says where the rows of an earlier sweep went, unless they are `kept`.
+    /// Starts saving. If the rows of an earlier sweep are not `kept`, the returned note says where
+    /// they were moved.
     pub(crate) fn begin(
         &mut self,
         environment: &Environment,
@@ -80,9 +84,15 @@ impl Saving {
             return Ok(None);
         }
         let partial = with_suffix(&self.path, ".partial");
-        let note = if kept.is_some() { None } else { set_aside(&partial)? }.map(|kept| {
+        let note = if kept.is_some() {
+            None
+        } else {
+            set_aside(&partial)?
+        }
+        .map(|kept| {
             format!(
-                "the rows of an earlier sweep that did not finish are now in {}; `queens report` reads them, and --resume would have gone on from them",
+                "an earlier comparison did not finish, and its rows were moved to {}. `queens \
+                 report` can read them. Next time, add --resume to continue such a comparison",
                 name_of(&kept)
             )
         });
@@ -122,7 +132,8 @@ impl Saving {
         partial.add(row).map_err(WriteError::of(&partial.path))
     }
 
-    /// A sweep that was cut short replaces no file. The note then says where its rows are.
+    /// Writes the final file. A sweep that was interrupted does not replace an existing file, and
+    /// the returned note then says where its rows are.
     pub(crate) fn finish(
         self,
         comparison: &Comparison,
@@ -143,12 +154,13 @@ impl Saving {
                 "no row was saved".to_owned()
             };
             return Ok(Some(format!(
-                "{} is left as it was; {rows}",
+                "{} was not changed; {rows}",
                 name_of(&self.path)
             )));
         }
         write(WholeFile::create(&self.path)?)?;
-        // After an interruption the raw samples stay, unless the file itself has them.
+        // After an interruption, keep the partial file with the raw samples, unless the output
+        // itself has them.
         if is_ours && (comparison.finished || self.format == Format::Json) {
             let _ = fs::remove_file(partial);
         }
@@ -173,7 +185,7 @@ impl PartialFile {
         } else {
             draft.persist_noclobber(&self.path)
         }?;
-        // On Windows the draft's lock would keep `report` from reading it.
+        // On Windows, the temporary file's lock would prevent `report` from reading it.
         let _ = file.unlock();
         self.file = Some(file);
         Ok(())
@@ -194,7 +206,8 @@ impl PartialFile {
     }
 }
 
-/// Gives what an earlier sweep left the first free name of `FILE.partial.1`, `FILE.partial.2`, ...
+/// Renames the file that an earlier sweep left to the first free name of `FILE.partial.1`,
+/// `FILE.partial.2`, and so on.
 fn set_aside(partial: &Path) -> Result<Option<PathBuf>, WriteError> {
     if !partial.is_file() {
         return Ok(None);

@@ -8,7 +8,8 @@ use crate::limit::Limit;
 
 static SIGNALLED: OnceLock<Limit> = OnceLock::new();
 
-/// A limit that Ctrl-C and SIGTERM reach. From here on the signals no longer end the process by themselves.
+/// Returns a limit that is cancelled by Ctrl-C and SIGTERM. From now on, these signals no longer
+/// end the process by themselves.
 pub(crate) fn listen_for_signals() -> Limit {
     let listen = || {
         let limit = Limit::default();
@@ -16,7 +17,8 @@ pub(crate) fn listen_for_signals() -> Limit {
             // If this fails, the signal keeps its usual effect.
             let _ = signal_hook::flag::register(signal, limit.flag());
         }
-        // A file that outgrows its quota is then an error of the write, not the end of the process.
+        // If a file exceeds its quota, the write then fails with an error instead of ending the
+        // process.
         #[cfg(unix)]
         let _ =
             signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());

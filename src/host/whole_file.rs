@@ -14,18 +14,19 @@ use super::files::name_of;
 pub(crate) enum WriteError {
     #[error("cannot write {}: {}; check the folder, its permissions and the free space", name_of(.0), .1)]
     Io(PathBuf, io::Error),
-    #[error("{} is {}, and is left as it is; name another output", name_of(.0), .1)]
+    #[error("{} is {}, so it was not overwritten; name another output", name_of(.0), .1)]
     Precious(PathBuf, &'static str),
 }
 
 impl WriteError {
-    /// For `map_err`.
+    /// Returns a function that converts an I/O error on this path, for use with `map_err`.
     pub(crate) fn of(path: &Path) -> impl Fn(io::Error) -> WriteError {
         move |cause| WriteError::Io(path.to_owned(), cause)
     }
 }
 
-/// Output on its way to a path. Dropping it leaves whatever was there untouched.
+/// Output that is being written to a path. If it is dropped before it is finished, the old file
+/// stays unchanged.
 pub(crate) struct WholeFile {
     path: PathBuf,
     draft: Draft,
@@ -59,7 +60,7 @@ impl WholeFile {
         create().map_err(WriteError::of(path))
     }
 
-    /// Whether the path is an ordinary file, which other files may stand beside.
+    /// Whether the path is an ordinary file, so that other files can be created next to it.
     pub(crate) fn is_ordinary(&self) -> bool {
         matches!(self.draft, Draft::Beside(_))
     }
@@ -100,7 +101,7 @@ impl Write for WholeFile {
     }
 }
 
-/// Where a symbolic link leads, so that its target is replaced and the link stays.
+/// Follows a symbolic link, so that the link's target is replaced and the link itself stays.
 pub(crate) fn followed(path: &Path) -> PathBuf {
     if path.is_symlink() {
         fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
@@ -109,7 +110,8 @@ pub(crate) fn followed(path: &Path) -> PathBuf {
     }
 }
 
-/// Refuses an output that is one of the inputs, under whatever name. `-` is standard input.
+/// Returns an error if the output is one of the inputs, even under another name. `-` is standard
+/// input.
 pub(crate) fn spare_inputs<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a Path>,
@@ -136,7 +138,7 @@ pub(crate) fn spare_inputs<'a>(
     }
 }
 
-/// How every checkpoint names its kind, in its first field.
+/// The value of the first field of every checkpoint.
 pub(super) const CHECKPOINT_FORMAT: &str = "queens checkpoint";
 
 fn is_checkpoint(path: &Path) -> bool {

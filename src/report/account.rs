@@ -1,4 +1,5 @@
-//! What is said of a verdict: sentences and boards, in order. A terminal gets them as text, a page drawn.
+//! The explanation of a verdict, as a list of sentences and boards. A terminal shows it as text,
+//! and a web page draws the boards.
 
 use std::fmt;
 
@@ -7,25 +8,25 @@ use crate::problem::{Problem, Solution, Square};
 use crate::words::wrapped;
 
 pub(crate) struct Account<'a> {
-    /// Whether the verdict is good news; `None` if it is open.
+    /// Whether the verdict is positive, or `None` if it is undecided.
     pub(super) is_good: Option<bool>,
     pub(super) parts: Vec<Part<'a>>,
 }
 
 pub(super) enum Part<'a> {
-    /// The line that a page puts first.
+    /// The verdict itself, which a web page shows first.
     Verdict(String),
     Line(String),
-    /// A terminal gets it in lines of its width.
+    /// Text that is wrapped to the width of the terminal.
     Paragraph(String),
     /// Whole lines, whose spaces matter.
     Listing(String),
-    /// Ends what is said of one among many boards.
+    /// A gap after one of several boards.
     Gap,
     Solution(&'a Problem, &'a Solution),
     /// A solution that only a page shows.
     Illustration(&'a Problem, &'a Solution),
-    /// Any queens, and those of them that are to blame.
+    /// A board with any placement, and the pieces that break a rule.
     Board(&'a Problem, Vec<Square>, Vec<Square>),
 }
 

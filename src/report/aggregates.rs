@@ -1,4 +1,4 @@
-//! The tables that sum up many rows.
+//! The tables that summarise many rows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -133,7 +133,7 @@ impl View<'_> {
             ">unsolvable",
             ">timed out",
             ">gave up",
-            ">declined",
+            ">unsupported",
             ">failed",
             ">time spent",
         ];
@@ -183,14 +183,20 @@ impl View<'_> {
             self.measure.name()
         };
         let best = match self.contenders.len() > self.leagues.len() {
-            true => " The virtual best takes the fastest contender each time.",
+            true => {
+                " The virtual best is an imaginary contender that is always as fast as the \
+                 fastest one."
+            }
             false => "",
         };
         let basis = self.basis_of_ranking();
-        table.explained(format!("PAR-2 is the mean {time}, where a run without an answer costs twice the limit.{best} {basis}"))
+        table.explained(format!(
+            "PAR-2 is the mean {time}, where a run without an answer counts as twice the time \
+             limit.{best} {basis}"
+        ))
     }
 
-    /// Says which problems the contenders are summed up over, and how their runs were made comparable.
+    /// Says which problems the summary covers, and how the runs were made comparable.
     fn basis_of_ranking(&self) -> String {
         let ranked: usize = self.leagues.iter().map(|league| league.races()).sum();
         let left_out: usize = self.leagues.iter().map(|league| league.left_out).sum();
@@ -211,7 +217,7 @@ impl View<'_> {
             text += " A size that was skipped after a timeout counts as a timeout.";
         }
         if self.leagues.iter().any(|league| league.is_cut) {
-            text += " The time limits differ, so all contenders are held to the shortest.";
+            text += " The time limits differ, so the shortest limit is applied to all contenders.";
         }
         text
     }
@@ -388,7 +394,9 @@ impl View<'_> {
             });
             table.add(None, lines);
         }
-        table.explained("The interval of the share holds whatever the undecided turn out to be.")
+        table.explained(
+            "The range for the share includes every possible outcome of the undecided instances.",
+        )
     }
 
     pub(super) fn half_points(&self) -> Option<Table> {
@@ -419,7 +427,10 @@ impl View<'_> {
                 vec![whole(levels[0].n), range(point), Cell::of(interval, range)]
             });
         table.add(None, lines);
-        table.explained("Where half are solvable. Undecided instances make that a range.")
+        table.explained(
+            "The crossover is where half of the instances are solvable. It is a range if some are \
+             undecided.",
+        )
     }
 
     pub(super) fn levels(&self) -> Option<Table> {

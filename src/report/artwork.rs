@@ -1,5 +1,5 @@
-//! What a page draws a problem from. Pieces and regions are SVG paths, so that no font is needed.
-//! A square has a side of 100.
+//! The shapes from which a web page draws a problem. Pieces and regions are SVG paths, so that no
+//! font is needed. A square has a side of 100.
 
 use std::fmt::Write;
 
@@ -10,7 +10,7 @@ use crate::problem::{Piece, Problem, Rule, Square};
 
 const MOST_MEMBERSHIPS: u64 = 2_000_000;
 
-/// Regions have borders too, so it does no harm that these repeat.
+/// The colours of regions. They can repeat, because regions also have borders.
 pub(crate) const TINTS: [&str; 12] = [
     "#f6c9a8", "#b9d7f2", "#c9e6b5", "#e3c6ea", "#f7eaa6", "#f4b8c1", "#b5e3dc", "#d8d2c4",
     "#c7c9f4", "#e4edcf", "#e0b98f", "#e9eef2",
@@ -59,7 +59,8 @@ pub(crate) fn groups(
     );
     if geometry.memberships(rules.clone()) > MOST_MEMBERSHIPS {
         return Err(RenderError::of(
-            "the groups of these rules have over 2 million squares, which is too many to draw; take a smaller board",
+            "the groups of these rules have over 2 million squares, which is too many to draw; \
+             use a smaller board",
         ));
     }
     let describe = |rule: &Rule| {
@@ -99,7 +100,8 @@ pub(super) fn regions(problem: &Problem) -> Value {
             );
         }
     }
-    // By the order of the labels, so that painting a square in the playground changes no other's tint.
+    // Colours follow the order of the labels, so that painting one square in the playground does
+    // not change the colour of any other.
     let area = |(region, path)| {
         let label = regions.label(region);
         let rank = (0..n).filter(|&other| regions.label(other) < label).count();

@@ -20,14 +20,16 @@ use crate::words::counted;
 struct Conflict {
     text: String,
     queens: Vec<Square>,
-    /// Under any rules but `queens`: the name of the one that is broken, and the squares of its group.
+    /// Under any rules except `queens`, the name of the broken rule. The next field has the squares
+    /// of its group.
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     group: Option<Vec<Square>>,
 }
 
-/// Solutions in JSON: a column for each row where the rules have that, and squares under any but `queens`.
+/// Solutions in JSON. They are given as a column for each row if the rules allow that, and as
+/// squares under any rules except `queens`.
 #[derive(Serialize)]
 pub(super) struct SolutionFields<'a> {
     solutions: Option<Vec<&'a Solution>>,
@@ -49,11 +51,12 @@ impl<'a> SolutionFields<'a> {
     }
 }
 
-/// That the rules were judged, and no more.
+/// A note that only the rules were checked, and not the objective.
 fn unjudged_objective(problem: &Problem) -> Option<Part<'static>> {
     let better = problem.rules().objective()?.comparative();
     Some(Part::Paragraph(format!(
-        "The objective was not judged: there may be a placement with {better} pieces."
+        "Only the rules were checked, not the objective. A placement with {better} pieces may \
+         exist."
     )))
 }
 
@@ -80,7 +83,7 @@ fn conflicts(invalid: &Invalid, false_clause: Option<u32>) -> Vec<Conflict> {
     clause.into_iter().chain(faults).collect()
 }
 
-/// The board with its guilty queens marked, and a line for each fault.
+/// The board with the offending queens marked, and a line for each violation.
 fn faults<'a>(problem: &'a Problem, invalid: &Invalid, false_clause: Option<u32>) -> Vec<Part<'a>> {
     let blamed = invalid
         .faults
@@ -88,7 +91,7 @@ fn faults<'a>(problem: &'a Problem, invalid: &Invalid, false_clause: Option<u32>
         .flat_map(|fault| fault.queens())
         .collect_vec();
     let more = (invalid.faults.len() == Invalid::MOST_FAULTS)
-        .then(|| "There may be more; the list stops here.".to_owned());
+        .then(|| "There may be more violations, but the list stops here.".to_owned());
     let lines = conflicts(invalid, false_clause)
         .into_iter()
         .map(|conflict| conflict.text)
@@ -127,7 +130,10 @@ impl Decoding {
         let (how, advice) = if self.is_assumed {
             (
                 "Assumed",
-                format!(" Give {} to detect the numbering.", wording(&Hint::Formula)),
+                format!(
+                    " Pass the formula with {} to detect its numbering.",
+                    wording(&Hint::Formula)
+                ),
             )
         } else {
             ("Numbering", String::new())
@@ -146,7 +152,7 @@ impl Decoding {
                 ]),
                 Decoded::Invalid(invalid, clause) => {
                     let condition = if is_good.is_none() {
-                        ", if it is numbered so"
+                        " with this numbering"
                     } else {
                         ""
                     };
@@ -159,8 +165,12 @@ impl Decoding {
         parts.extend(unjudged_objective(problem));
         parts.push(Part::Verdict(match self.invalid {
             0 => format!("{} verified.", counted(self.distinct(), "board")),
-                        _ if is_good.is_none() => "Unknown: the model has more variables than squares, so it may be numbered otherwise.".to_owned(),
-invalid => format!(
+            _ if is_good.is_none() => {
+                "Unknown: the model has more variables than the board has squares, so \
+                             it may use another numbering."
+                    .to_owned()
+            }
+            invalid => format!(
                 "Invalid: {invalid} of {}.",
                 counted(self.distinct(), "board")
             ),
@@ -172,7 +182,10 @@ invalid => format!(
     pub(crate) fn repeats(&self) -> Option<String> {
         let (models, boards) = (self.models, counted(self.distinct(), "board"));
         (self.distinct() < models).then(|| {
-            format!("the {models} models make {boards}, since some differ only in helper variables")
+            format!(
+                "the {models} models give {boards}, because some models differ only in auxiliary \
+                 variables"
+            )
         })
     }
 }
@@ -236,10 +249,11 @@ impl Verification {
         let is_single = self.placements == 1 && !self.wants_all;
         if let Some(doubt) = self.doubt {
             let verdict = Part::Verdict(
-                "Unknown: the file does not tell whether it counts from 0 or from 1.".to_owned(),
+                "Unknown: it is not clear whether the file counts from 0 or from 1.".to_owned(),
             );
             let advice = format!(
-                "It keeps the rules only if it counts from {}. Draw the board, or add a line \"# from 0\" or \"# from 1\".",
+                "The placement is valid only if it counts from {}. Draw the board, or add a line \
+                 \"# from 0\" or \"# from 1\".",
                 doubt.valid_from
             );
             return Account {
@@ -260,14 +274,14 @@ impl Verification {
                 "Valid: the placement solves the problem.".to_owned()
             }
             Validity::Valid if is_single => format!(
-                "Valid: the placement of {} keeps the rules.",
+                "Valid: the placement of {} satisfies the rules.",
                 counted(self.pieces().unwrap_or(0), rules.piece().name())
             ),
             _ if is_single => "Invalid.".to_owned(),
             Validity::Valid if self.placements == 0 => "Valid: there is no solution.".to_owned(),
             Validity::Valid if self.wants_all => {
                 format!(
-                    "Valid: {}, and that is every {every}, once.",
+                    "Valid: {}. Every {every} is listed exactly once.",
                     counted(self.placements, "placement")
                 )
             }
@@ -337,7 +351,7 @@ impl Serialize for Verification {
     }
 }
 
-/// One file of placements, read or not.
+/// The result for one file of placements, which may have been unreadable.
 #[derive(Serialize)]
 pub(crate) struct Submission {
     file: String,
@@ -347,7 +361,7 @@ pub(crate) struct Submission {
     repeated: Option<usize>,
     missing: Option<Count>,
     pieces: Option<usize>,
-    /// Of the first invalid placement.
+    /// The violations of the first invalid placement.
     conflicts: Vec<Conflict>,
 
     pub(crate) error: Option<String>,
@@ -363,7 +377,7 @@ impl Submission {
         let judged = found.filter(|found| found.doubt.is_none());
         let unjudged = judged
             .and_then(|found| found.problem.rules().objective())
-            .map(|_| "objective not judged".to_owned());
+            .map(|_| "objective not checked".to_owned());
         let conflicts = found
             .and_then(|found| found.invalid.first())
             .map(|invalid| conflicts(invalid, None))

@@ -18,7 +18,7 @@ pub(crate) struct Item {
     name: &'static str,
     summary: &'static str,
     make: Make,
-    /// Whether it is shown without being named.
+    /// Whether the item is shown by default.
     is_usual: fn(&View<'_>) -> bool,
 }
 
@@ -68,7 +68,7 @@ fn has_several_sizes(view: &View<'_>) -> bool {
         .all_equal()
 }
 
-/// Whether it is summed up by size, or all at once.
+/// Whether the report shows summaries instead of every row.
 fn is_summed_up(view: &View<'_>) -> bool {
     view.transition.is_none() && (view.is_large_set || view.measure != Measure::Time)
 }
@@ -78,10 +78,10 @@ const TABLES_OF_ROWS: usize = 4;
 
 #[rustfmt::skip]
 static ITEMS: [Item; 20] = [
-    table("results", "Every row, with its count, time and memory", |view| view.results(), has_few_rows),
-    table("encodings", "Every row's formula, and the times to encode and to solve", |view| view.encodings(), has_few_rows),
-    table("counters", "Every row's placements and backtracks", |view| view.counters(), has_few_rows),
-    table("solver-counters", "Every row's conflicts, decisions and nodes", |view| view.solver_counters(), has_few_rows),
+    table("results", "The count, time and memory of every run", |view| view.results(), has_few_rows),
+    table("encodings", "The size of every formula, and the times to encode and to solve it", |view| view.encodings(), has_few_rows),
+    table("counters", "The placements and backtracks of every run", |view| view.counters(), has_few_rows),
+    table("solver-counters", "The conflicts, decisions and nodes of every run", |view| view.solver_counters(), has_few_rows),
     table("totals", "How many problems each contender answered, and in how much time", |view| view.totals(), |view| view.is_a_set),
     table("summary", "The contenders, ranked by PAR-2: the mean time, with a penalty for no answer", |view| view.summary(), |view| view.is_a_set && view.par2_changes_ranking()),
     table("pair", "The best two contenders, with a test of whether the difference is chance", |view| view.pair(), |view| view.is_large_set && view.lead_may_be_chance()),
@@ -91,15 +91,15 @@ static ITEMS: [Item; 20] = [
         |view| is_summed_up(view) && (has_several_sizes(view) || !view.is_a_set)),
     table("seeds", "The spread over seeds, for each problem and contender", |view| view.seeds(),
         |view| view.comparison.results.iter().unique_by(|row| row.question()).nth(FEW).is_none()),
-    table("transition", "The share solvable for each number of constraints", |view| view.shares(), |_| true),
-    table("half-point", "Where half are solvable", |view| view.half_points(), |_| true),
+    table("transition", "The share of solvable instances for each number of constraints", |view| view.shares(), |_| true),
+    table("half-point", "The number of constraints at which half of the instances are solvable", |view| view.half_points(), |_| true),
     table("transition-effort", "Mean, median and maximum for each number of constraints", |view| view.levels(), |_| true),
-    table("growth", "The factor for each step in n", |view| view.growth(), |_| false),
-    plot("share-plot", "The share solvable, with its band", |view| view.share_plot()),
-    plot("effort-plot", "The median across the transition", |view| view.effort_plot()),
+    table("growth", "The factor by which the time grows when n grows by 1", |view| view.growth(), |_| false),
+    plot("share-plot", "The share of solvable instances, with its confidence interval", |view| view.share_plot()),
+    plot("effort-plot", "The median against the number of constraints", |view| view.effort_plot()),
     plot("size-plot", "The median against board size", |view| view.size_plot()),
     plot("clauses-plot", "The size of each CNF against board size", |view| view.clauses_plot()),
-    plot("cactus-plot", "How many instances each contender answers within so much", |view| view.cactus_plot()),
+    plot("cactus-plot", "How many instances each contender answers within a given time (a cactus plot)", |view| view.cactus_plot()),
     plot("scatter-plot", "The best two contenders, instance by instance", |view| view.scatter_plot()),
 ];
 
@@ -107,7 +107,7 @@ static ITEMS: [Item; 20] = [
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Selection {
     pub(crate) measure: Measure,
-    /// Without any, the usual ones.
+    /// The items to show. If this is empty, the default items are shown.
     pub(crate) only: Vec<&'static Item>,
     /// Labels or engines, as they were typed.
     pub(crate) contenders: Vec<String>,
@@ -131,7 +131,7 @@ impl Item {
         matches!(self.make, Make::Plot(_))
     }
 
-    /// Adds it, if the results have it.
+    /// Adds the item, if the results have the data for it.
     fn add_to(&self, contents: &mut Contents, view: &View<'_>) -> Option<()> {
         let name = self.name;
         match self.make {
@@ -157,7 +157,8 @@ impl Selection {
         );
         Err(RenderError::asked(match (format, plot, table) {
             (Format::Json, ..) if !self.only.is_empty() => {
-                "JSON holds everything; leave out --only, or use --format csv for one table"
+                "JSON always contains all results; leave out --only, or use --format csv for one \
+                 table"
                     .to_owned()
             }
             (Format::Table | Format::Markdown | Format::Csv, Some(plot), _) => {
@@ -188,7 +189,8 @@ impl Selection {
         let has_it = |measure: &Measure| rows.iter().any(|row| measure.of(row).is_some());
         if self.measure != Measure::Time && !has_it(&self.measure) {
             return Err(RenderError::asked(format!(
-                "no row has the measure {}; these results have {}, and `compare --stats` records what a contender counts",
+                "no row has the measure {}. These results have {}; run `compare --stats` to \
+                 record the contenders' counters",
                 self.measure.word(),
                 Measure::all().filter(has_it).map(Measure::word).join(", ")
             )));
@@ -234,7 +236,7 @@ impl Selection {
     }
 }
 
-/// What a report holds. Every format for people starts from this.
+/// The contents of a report. Every format that is meant for people is rendered from this.
 #[derive(Default)]
 pub(super) struct Contents {
     pub(super) tables: Vec<Table>,
@@ -254,14 +256,14 @@ impl Contents {
             item.add_to(&mut contents, view).ok_or_else(|| {
                 let there = available(view).map(|item| item.name).join(", ");
                 RenderError::asked(format!(
-                    "these results have no {}; they have {there}",
+                    "these results have no {}; choose from {there}",
                     item.name
                 ))
             })?;
         }
         for (position, item) in ITEMS.iter().enumerate().filter(|_| only.is_empty()) {
             let is_shown = match format {
-                // A page has room: it folds the rows away, and sums up sizes too.
+                // A web page has more room. It collapses the rows, and also summarises the sizes.
                 Format::Html if item.name == "totals" => view.has_several_races(),
                 Format::Html => position < TABLES_OF_ROWS || (item.is_usual)(view),
                 Format::Svg => item.is_plot(),
@@ -297,7 +299,7 @@ fn available(view: &View<'_>) -> impl Iterator<Item = &'static Item> {
 }
 
 impl Comparison {
-    /// The name and the summary of each table and plot that it has.
+    /// Returns the name and the summary of each table and plot that these results have.
     pub(crate) fn items(&self, selection: &Selection) -> Result<Table, RenderError> {
         let chosen = selection.apply(self)?;
         let (view, mut table) = (

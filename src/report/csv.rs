@@ -8,7 +8,8 @@ use super::table::{Cell, Table};
 use crate::Count;
 use crate::compare::{Comparison, Record};
 
-/// Where each column is in a result's JSON. Its name is the last part, or follows after a space.
+/// The path of each column in a result's JSON. The column's name is the last part of the path,
+/// unless another name follows after a space.
 const COLUMNS: [&str; 67] = [
     "problem",
     "n",
@@ -104,7 +105,8 @@ pub(super) fn render(comparison: &Comparison) -> Result<String, RenderError> {
     )
 }
 
-/// Times are in seconds. A range has a column for each end, and a share one for the whole.
+/// Writes one table. Times are in seconds. A range gets a column for each end, and a share gets an
+/// extra column for the total.
 pub(super) fn of_table(shown: &Table) -> Result<String, RenderError> {
     let endings = |column: usize| {
         let of = |row: &Vec<Cell>| match row[column] {
@@ -193,7 +195,7 @@ pub(super) fn table<'a>(
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        // A spreadsheet would take this for a formula.
+        // A spreadsheet would interpret this text as a formula.
         Value::String(text)
             if text.trim_start().starts_with(['=', '+', '-', '@'])
                 || text.starts_with(['\t', '\r']) =>

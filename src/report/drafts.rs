@@ -38,7 +38,7 @@ fn gave_up<'a>(rows: &[&'a Record]) -> impl Iterator<Item = &'a Record> {
 }
 
 impl View<'_> {
-    /// A log scale has no room for 0.
+    /// Chooses an axis. A logarithmic scale cannot show 0.
     fn axis(&self, name: &str, mut values: impl Iterator<Item = f64>) -> (String, Scale) {
         match (self.measure.is_counter(), values.any(|value| value <= 0.0)) {
             (true, true) => (name.to_owned(), Scale::Whole),
@@ -53,7 +53,8 @@ impl View<'_> {
             .to_owned()
     }
 
-    /// The median of the runs, and its interval. Where all gave up, it is of what they had used by then.
+    /// Returns the median of the runs, and its interval. If all runs gave up, it is the median of
+    /// what they had used by then.
     fn median(&self, x: usize, place: &str, rows: &[&Record]) -> Option<(Point, Option<Bounds>)> {
         let given_up = gave_up(rows)
             .filter_map(|row| self.measure.of(row))
@@ -183,7 +184,7 @@ impl View<'_> {
             ("solvable".to_owned(), Scale::Percent),
         ];
         Some(Draft::new(
-            format!("Share solvable against {kind}"),
+            format!("Share of solvable instances against {kind}"),
             axes,
             Style::Lines,
             curves,
@@ -246,7 +247,8 @@ impl View<'_> {
         })
     }
 
-    /// Over the races that all ran, since a curve that had more would look better.
+    /// Uses only the races that all contenders ran, because a curve with more races would look
+    /// better.
     pub(super) fn cactus_plot(&self) -> Option<Draft> {
         let mut curves = Vec::new();
         for entry in self
@@ -292,7 +294,7 @@ impl View<'_> {
                 &format!("{} for each instance", self.measure.name()),
                 values,
             ),
-            ("instances solved or refuted".to_owned(), Scale::Whole),
+            ("instances answered".to_owned(), Scale::Whole),
         ];
         Some(Draft::new(
             format!("Instances solved against {}", self.measure.name()),
@@ -302,7 +304,7 @@ impl View<'_> {
         ))
     }
 
-    /// A point for each race in which both have used something.
+    /// Draws a point for each race in which both contenders have a measure above zero.
     pub(super) fn scatter_plot(&self) -> Option<Draft> {
         let (first, second) = self.best_two().filter(|_| self.is_a_set)?;
         let mut curves =

@@ -1,4 +1,4 @@
-//! An account as HTML, with its boards drawn.
+//! Renders the explanation of a verdict as HTML, with its boards drawn.
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ const MOST_ATTACKS: usize = 60;
 const LONGEST_SENTENCE: usize = 2_000;
 
 impl Account<'_> {
-    /// For a page that has more on it.
+    /// Renders a fragment for use inside a larger page.
     pub(crate) fn fragment(&self) -> Result<String, RenderError> {
         let (mut verdict, mut parts, mut boards) = (None, Vec::new(), 0);
         for part in &self.parts {

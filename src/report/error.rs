@@ -1,6 +1,7 @@
-//! The error of all that lays out output.
+//! The error type for rendering output.
 
-/// Output could not be laid out. Either this form cannot show it, or it is a fault of this crate.
+/// The output could not be rendered, either because this format cannot show it or because of a bug
+/// in this crate.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct RenderError(String);
@@ -10,7 +11,7 @@ impl RenderError {
         Self(format!("cannot lay out the output: {}", cause.to_string()))
     }
 
-    /// What was asked for is not there, or does not suit the format.
+    /// The error for an item that does not exist, or that the format cannot show.
     pub(super) fn asked(message: String) -> Self {
         Self(message)
     }

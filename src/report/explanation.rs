@@ -25,7 +25,7 @@ impl Explanation {
         in_words(self.reason()?).or_else(|| Some(self.conflict.as_ref()?.words.clone()))
     }
 
-    /// The rules that conflict, if the rules alone are to blame.
+    /// The rules that conflict, if the rules alone make the problem impossible.
     fn rules_in_words(&self) -> Option<String> {
         let rules = self
             .rules
@@ -134,8 +134,11 @@ fn why_not<'a>(reason: &'a Problem, is_minimal: bool, words: Vec<Part<'a>>) -> V
         })
         .map(Part::Paragraph);
     let minimal = match is_minimal {
-        true => "This reason is minimal: without any one of them there is a solution.",
-        false => "This is the smallest reason found in the time; it may not be minimal.",
+        true => "This reason is minimal: if you remove any one of these, there is a solution.",
+        false => {
+            "This is the smallest reason that was found in the time allowed. It may not be \
+             minimal."
+        }
     };
     let start = [
         Part::Verdict(format!(

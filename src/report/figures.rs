@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-/// Three significant digits, or all those before the point.
+/// Rounds to three significant digits, or to a whole number if that has more.
 pub(crate) fn rounded(value: f64) -> String {
     match value {
         ..9.995 => format!("{value:.2}"),

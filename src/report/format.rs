@@ -1,6 +1,6 @@
-//! The forms that a comparison can take.
+//! The output formats of a comparison.
 
-/// The form of a report.
+/// The output format of a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {

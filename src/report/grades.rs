@@ -11,7 +11,7 @@ use crate::formats::text::InputError;
 use crate::problem::BoardSize;
 
 impl Mark {
-    /// The smallest size that is not correct.
+    /// Returns the run at the smallest size that is not correct.
     fn deciding(&self) -> Option<&Graded> {
         self.runs.iter().find(|run| run.verdict != Grade::Correct)
     }

@@ -12,7 +12,8 @@ use super::table::{Cell, Room, Table};
 
 /// A `tabular` cannot break across pages, so a longer table is cut into several.
 const ROWS_ON_A_PAGE: usize = 36;
-/// In digits of the `\footnotesize` of `article`, whose lines have 81.
+/// The room for a table, measured in digits of `\footnotesize` in the class `article`. A line there
+/// has room for 81.
 const ROOM: Room = Room {
     line: 80.0,
     gap: 1.9,
@@ -20,7 +21,8 @@ const ROOM: Room = Room {
     width,
 };
 
-/// The notes are comments in what was picked for a paper, unless an answer is wrong.
+/// Renders the report. If the user picked items for a paper, the notes become comments, unless an
+/// answer is wrong.
 pub(super) fn render(contents: &Contents, has_notes: bool) -> Result<String, RenderError> {
     let mut text = "% Needs \\usepackage{booktabs}.\n".to_owned();
     for table in &contents.tables {
@@ -138,7 +140,7 @@ fn tabulars(table: &Table) -> Vec<String> {
     lines.chunks(ROWS_ON_A_PAGE).map(tabular).collect()
 }
 
-/// No less than Computer Modern takes, in digits.
+/// Returns an upper bound on the text's width in Computer Modern, measured in digits.
 fn width(text: &str) -> f64 {
     let of = |sign: char| match sign {
         '0'..='9' | 'a' | 'c' | 'e' | 'g' | 'o' | 'z' | '/' => 1.0,

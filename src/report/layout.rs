@@ -10,7 +10,7 @@ use super::plot::{Band, COLOURS, Draft, Mark, Point, Scale, Style};
 use crate::words::{printable, shortened};
 
 pub(super) const WIDE: f64 = 650.0;
-/// For a phone, where the wide one would shrink until its words cannot be read.
+/// The width for a phone, where the wide plot would shrink until its text is unreadable.
 pub(super) const NARROW: f64 = 370.0;
 const LEFT: f64 = 76.0;
 const TOP: f64 = 48.0;
@@ -18,7 +18,7 @@ const BOTTOM: f64 = 340.0;
 const LEGEND_TOP: f64 = 412.0;
 const LEGEND_LINE: f64 = 22.0;
 const LETTER_WIDTH: f64 = 7.5;
-/// How far apart marks are set that would hide each other.
+/// The distance by which overlapping marks are moved apart.
 const DODGE: f64 = 14.0;
 const MOST_DODGED: f64 = 126.0;
 
@@ -47,7 +47,7 @@ struct Series {
     key: (f64, f64),
     colour: String,
     path: String,
-    /// Leads to and from the points that are no answers.
+    /// The path to and from the points that are not answers.
     tail: String,
     /// The words for each, and its outline.
     bands: Vec<(&'static str, String)>,
@@ -177,7 +177,8 @@ impl Draft {
             )
         };
 
-        // A timeout only says "more than this", so crosses that would hide each other move on in that direction.
+        // A timeout only means "more than this", so overlapping crosses are moved further in that
+        // direction.
         let place_of = |point: &Point| {
             (point.mark == Mark::Timeout && self.style != Style::Scatter)
                 .then_some((point.x.to_bits(), point.y.to_bits()))
@@ -268,7 +269,7 @@ impl Draft {
         }
     }
 
-    /// The line between answers, and that between any other neighbours.
+    /// Returns the line between answers, and the line between all other neighbouring points.
     fn paths(&self, points: &[Point]) -> (String, String) {
         let (mut path, mut tail) = (String::new(), String::new());
         let mut is_under_way = false;

@@ -1,4 +1,4 @@
-//! What `check` found: as a full account, as one row, and as JSON.
+//! Renders the result of `check`: as a detailed report, as one row, and as JSON.
 
 use std::fmt;
 
@@ -91,11 +91,13 @@ impl Marking {
         ))];
         if self.is_satisfiable() == Some(false) {
             let remark = if verdict == Verdict::Correct {
-                "which is right: there is no solution"
+                "and that is right, because there is no solution"
             } else {
-                "so every solver says \"unsatisfiable\""
+                "so a solver will not find any board"
             };
-            parts.push(Part::Line(format!("It accepts no board at all, {remark}.")));
+            parts.push(Part::Line(format!(
+                "The formula is unsatisfiable, {remark}."
+            )));
         }
         parts.extend(
             self.judgement
@@ -119,7 +121,7 @@ impl Marking {
         }
     }
 
-    /// What is odd about the file without making it wrong.
+    /// Returns warnings about the file that do not make it wrong.
     pub fn warnings(&self) -> Vec<String> {
         let gaps = self
             .findings()
@@ -132,7 +134,8 @@ impl Marking {
                 format!(", nor {}", counted(others.len(), "other pair"))
             };
             format!(
-                "a rule is missing: {first}{others}. That is harmless at this size, but may not be at others"
+                "a rule is missing: {first}{others}. This does no harm at this size, but it may \
+                 at other sizes"
             )
         });
         self.flaws.iter().cloned().chain(missing).collect()
@@ -217,19 +220,23 @@ impl Marking {
     }
 
     fn undecided(&self) -> Vec<String> {
-        let which = "which variables are which squares";
+        let which = "which variable stands for which square";
         let [timeout, numbering, map] =
             [Hint::Timeout, Hint::Numbering(None), Hint::Map].map(|hint| (self.wording)(&hint));
         let said = |candidate: &Candidate| in_words(&candidate.words, &candidate.numbering);
         match &self.judgement {
             Ok(Judgement { findings, .. }) => {
                 let loose = if let Counterexample::Undecided(progress) = &findings.loose {
-                    Some(format!("whether it accepts a wrong board: {progress}"))
+                    Some(format!(
+                        "whether the formula accepts a wrong board: {progress}"
+                    ))
                 } else {
                     None
                 };
                 let tight = if let Counterexample::Undecided(progress) = &findings.tight {
-                    Some(format!("whether it rejects a solution: {progress}"))
+                    Some(format!(
+                        "whether the formula rejects a solution: {progress}"
+                    ))
                 } else {
                     None
                 };
@@ -238,22 +245,26 @@ impl Marking {
             Err(Doubt::Unreadable(_)) => Vec::new(),
             Err(Doubt::OutOfTime) => {
                 vec![format!(
-                    "what it means: the work was stopped first; a longer {timeout} may help"
+                    "what the formula means: the check was stopped too early; a longer {timeout} \
+                     may help"
                 )]
             }
             Err(Doubt::NothingFits) => {
                 vec![format!(
-                    "{which}: no numbering fits the clauses. Tried: {TRIED}. Give {map}"
+                    "{which}: no numbering fits the clauses. These numberings were tried: \
+                     {TRIED}. Give {map}"
                 )]
             }
             Err(Doubt::Guessed(guess)) => vec![format!(
-                "{which}: the clauses bear no numbering out. If it is this one ({}, {}), then {}. Give {numbering}, or {map}",
+                "{which}: the clauses do not confirm any numbering. With the most likely one ({}, \
+                 {}), {}. Give {numbering}, or {map}",
                 guess.candidate.problem.size().label(),
                 said(&guess.candidate),
                 in_brief(guess)
             )],
             Err(Doubt::Orientation(pair)) => vec![format!(
-                "which way up the board is: it is wrong for this puzzle under the plainest numbering ({}), and correct if {}. Give {numbering}, or {map}",
+                "how the board is oriented: the formula is wrong for this puzzle with the most \
+                 usual numbering ({}), but correct if {}. Give {numbering}, or {map}",
                 said(&pair[0]),
                 samples(&pair[1].numbering)
             )],
@@ -278,7 +289,7 @@ impl Marking {
             } else {
                 None
             },
-            is_empty.then(|| "accepts no board".to_owned()),
+            is_empty.then(|| "unsatisfiable".to_owned()),
             fields
                 .suggestion
                 .map(|flags| format!("correct with {flags}")),
@@ -346,7 +357,7 @@ impl Marking {
                     fields.numbering.into(),
                     fields.satisfiable.into(),
                 ];
-                // A formula that accepts no board breaks no rule, and has earned no credit by that.
+                // An unsatisfiable formula breaks no rule, but it must not get credit for that.
                 let has_boards = fields.satisfiable != Some(false);
                 let is_kept = |name: &&str| {
                     fields
@@ -396,17 +407,17 @@ fn in_brief(Judgement { findings, .. }: &Judgement) -> String {
     let loose = findings
         .loose
         .found()
-        .map(|bad| format!("it is too loose ({})", bad.gap));
+        .map(|bad| format!("the formula is too loose ({})", bad.gap));
     let tight = findings.tight.found().map(|lost| {
         let rejection = format!("it rejects {}", lost.solution.listed());
         format!(
-            "it is too tight ({})",
+            "the formula is too tight ({})",
             lost.cause.as_ref().unwrap_or(&rejection)
         )
     });
     match findings.verdict() {
-        Verdict::Correct => "it is right to accept no board".to_owned(),
-        Verdict::Unknown => "it could not be judged in time".to_owned(),
+        Verdict::Correct => "the formula is unsatisfiable, as it should be".to_owned(),
+        Verdict::Unknown => "the check ran out of time".to_owned(),
         _ => loose.into_iter().chain(tight).join(" and "),
     }
 }
@@ -425,17 +436,21 @@ fn evidence<'a>(
         in_words(&candidate.words, &candidate.numbering)
     ))];
     if !is_certain {
-        let remark = "Other numberings fit the clauses too, and give the same verdict. What follows holds only if the numbering is this one.";
+        let remark = "Other numberings also fit the clauses, and give the same verdict. The examples below \
+             depend on this numbering.";
         parts.push(Part::Paragraph(remark.to_owned()));
     }
     match &findings.loose {
         Counterexample::Found(bad) => parts.extend([
-            Part::Line(format!("Too loose: {}. It accepts this board:", bad.gap)),
+            Part::Line(format!(
+                "Too loose (under-constrained): {}. The formula accepts this board:",
+                bad.gap
+            )),
             Part::Board(problem, bad.queens.clone(), bad.blamed.clone()),
             Part::Listing(rules(marking)),
         ]),
         Counterexample::Absent if findings.satisfiable != Some(false) => {
-            parts.push(line("Every board that it accepts is a solution."))
+            parts.push(line("Every board that the formula accepts is a solution."))
         }
         _ => {}
     }
@@ -443,7 +458,7 @@ fn evidence<'a>(
         Counterexample::Found(lost) => {
             parts.extend([
                 Part::Line(format!(
-                    "Too tight: it rejects the solution {}.",
+                    "Too tight (over-constrained): the formula rejects the solution {}.",
                     lost.solution.listed()
                 )),
                 Part::Board(problem, lost.solution.queens().collect(), Vec::new()),
@@ -456,17 +471,18 @@ fn evidence<'a>(
             );
             if findings.breaks_symmetry {
                 let remark = format!(
-                    "It accepts a rotation or reflection of every solution that it rejects, so this may be symmetry breaking; {} accepts that.",
+                    "For every solution that the formula rejects, it accepts a rotation or a \
+                     reflection. If this is intended as symmetry breaking, use {}.",
                     (marking.wording)(&Hint::UpToSymmetry)
                 );
                 parts.push(Part::Paragraph(remark));
             }
         }
         Counterexample::Absent if findings.breaks_symmetry => {
-            parts.push(line("It accepts every solution, up to symmetry."))
+            parts.push(line("The formula accepts every solution, up to symmetry."))
         }
         Counterexample::Absent if findings.satisfiable != Some(false) => {
-            parts.push(line("It accepts every solution."))
+            parts.push(line("The formula accepts every solution."))
         }
         _ => {}
     }
@@ -485,10 +501,13 @@ fn rules(marking: &Marking) -> String {
 
 fn quoted_clauses(lost: &LostSolution) -> String {
     let mut text = match (lost.clauses.len(), lost.is_minimal) {
-        (0, _) => "No clause is to blame: the numbering has no way to say this board.\n",
+        (0, _) => "No clause rejects it, but the numbering cannot express this board.\n",
         (1, _) => "This clause rejects it:\n",
-        (_, true) => "These clauses reject it together, and none of them can be left out:\n",
-        (_, false) => "These clauses reject it together; fewer may do, but time ran out:\n",
+        (_, true) => "These clauses reject it together. Each of them is needed for that:\n",
+        (_, false) => {
+            "These clauses reject it together. Time ran out before the list could be made \
+             shorter:\n"
+        }
     }
     .to_owned();
     let term = |term: &Term| match *term {
@@ -514,9 +533,9 @@ fn quoted_clauses(lost: &LostSolution) -> String {
             .map(|literal| format!("{literal} "))
             .join("");
         let meaning = match &quote.meaning[..] {
-            [] => {
-                "an empty clause, which is never true; 0 ends a clause, so number from 1".to_owned()
-            }
+            [] => "an empty clause, which is never true; 0 ends a clause, so number the variables \
+                 from 1"
+                .to_owned(),
             terms => terms
                 .iter()
                 .take(MOST_QUOTED_LITERALS)
@@ -536,7 +555,7 @@ fn quoted_clauses(lost: &LostSolution) -> String {
         .checked_sub(MOST_QUOTED_CLAUSES)
         .filter(|&more| more > 0)
     {
-        text += &format!("  and {more} more, whose lines are in the JSON\n");
+        text += &format!("  and {more} more clauses; the JSON output lists their lines\n");
     }
     text
 }

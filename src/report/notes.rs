@@ -23,7 +23,7 @@ pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
         "shards are"
     };
     Some(format!(
-        "{} {verb} missing from this sweep: {}{more}",
+        "{} {verb} missing from this comparison: {}{more}",
         missing.len(),
         missing.iter().take(MOST_NAMED).join(", ")
     ))
@@ -42,18 +42,21 @@ pub(crate) fn caveats(comparison: &Comparison, is_detailed: bool) -> Vec<String>
     let changed = stamps.tuple_windows().find_map(|(a, b)| a.changed_file(b));
     let said = |is_so: bool, sentence: &str| is_so.then(|| sentence.to_owned());
     let caveats = [
-jobs.map(|jobs| format!("Up to {jobs} rows ran at a time (--jobs {jobs}). They shared the machine, which slows each.")),
+jobs.map(|jobs| format!("Up to {jobs} runs were made at the same time (--jobs {jobs}). They shared the machine, so \
+     each was slower than it would be alone.")),
 busy_machine(comparison, is_detailed),
 changed.map(|file| format!("{} was not the same file in all parts of this comparison.", printable(file))),
 missing_parts(comparison).map(|missing| format!("{missing}.")),
-said(places().any(Environment::is_browser), "Timed in a browser, as WebAssembly: one thread, a coarse clock, and no vector instructions. Native times are shorter."),
+said(places().any(Environment::is_browser), "These times are from a browser, which has one thread, a coarse clock and no vector \
+     instructions. The command line is faster."),
 said(places().any(|place| place.debug_build), "This is a debug build, so the times mean little; build with --release."),
-said(!comparison.finished, "The comparison was cut short; these are the rows that it reached."),
+said(!comparison.finished, "The comparison was stopped early, so some rows are missing."),
 ];
     caveats.into_iter().flatten().collect()
 }
 
-/// A search that has a core to itself is never idle. Another program also waits while it starts.
+/// Returns a note if the machine was busy. A search that has a core to itself is never idle, but
+/// another program also waits while it starts.
 fn busy_machine(comparison: &Comparison, is_detailed: bool) -> Option<String> {
     const SUSPECT: f64 = 1.5;
     const STARTING_SECONDS: f64 = 0.02;
@@ -82,7 +85,8 @@ fn busy_machine(comparison: &Comparison, is_detailed: bool) -> Option<String> {
     }
     let slowdowns = comparison.results.iter().filter_map(slowdown).collect_vec();
     Some(format!(
-        "The machine seems to have been busy: {} took up to {:.1} times as long as the processor worked on them. --measure cpu leaves the waiting out.",
+        "The machine seems to have been busy: {} took up to {:.1} times as long as the processor \
+         worked on them. Use --measure cpu to leave out the waiting time.",
         counted(slowdowns.len(), "row"),
         slowdowns.iter().copied().reduce(f64::max)?
     ))
@@ -103,7 +107,8 @@ impl View<'_> {
             .then(|| printable(&titles))
     }
 
-    /// What gives some rows a lead: the key to the letters of the table of rows, or without it, who has that lead.
+    /// Explains which techniques give some rows an advantage. It is the key to the letters in the
+    /// table of rows. Without that table, it names the contenders.
     fn techniques(&self, has_letters: bool) -> Option<String> {
         type IsUsed = fn(&Record) -> bool;
         let rows = &self.comparison.results;
@@ -118,7 +123,7 @@ impl View<'_> {
             }),
             (
                 'P',
-                "another program, timed with its process start and parsing".to_owned(),
+                "another program, whose time includes starting it and reading its input".to_owned(),
                 |row| row.method.is_some(),
             ),
         ];
@@ -130,17 +135,22 @@ impl View<'_> {
                 .filter(|rows| rows.iter().any(|row| is_used(row)));
             let users = users.map(|rows| rows[0].label()).collect_vec();
             if has_letters && !users.is_empty() {
-                said.push(format!("{letter} {technique}"));
+                said.push(format!("{letter} = {technique}"));
             } else if (1..self.contenders.len()).contains(&users.len()) {
-                said.push(format!("for {}, {technique}", enumerated(users)));
+                let verb = if users.len() == 1 { "uses" } else { "use" };
+ said.push(format!("{} {verb} {technique}", enumerated(users)));
             }
         }
         (!said.is_empty()).then(|| match has_letters {
             true => format!(
-                "Uses: {}. Only rows with the same letters are like for like.",
+                "In the column \"uses\": {}. For a fair comparison, compare rows with the same \
+                 letters.",
                 said.join(", ")
             ),
-            false => format!("Not like for like: {}.", said.join("; ")),
+            false => format!(
+                "The contenders do not compete on equal terms: {}.",
+                said.join("; ")
+            ),
         })
     }
 
@@ -161,7 +171,8 @@ impl View<'_> {
                 .map(|rows| rows[0])
                 .collect_vec();
             format!(
-                "{names} have identical formulas on {}. They are not ranked against each other: relative times and summaries use the runs of {}.",
+                "{names} have identical formulas on {}, so they are not ranked against each \
+                 other. Relative times and summaries use the runs of {}.",
                 listed(&rows),
                 rows[0].label()
             )
@@ -182,17 +193,21 @@ impl View<'_> {
                 .filter_map(Record::optimum)
                 .any(|(least, most)| least < most);
             let ranges = if is_open {
-                " A range is where the optimum was known to lie."
+                " A range means that the optimum is only known to lie in that range."
             } else {
                 ""
             };
-            notes.push(format!("Only placements with the best number of pieces count, and times include proving it best.{ranges}"));
+            notes.push(format!(
+                "Only placements with the best number of pieces are counted. The times include \
+                 the proof that this number is the best.{ranges}"
+            ));
         }
         notes.extend(self.techniques(has_letters));
         notes.extend(self.identical_formulas());
         if rows.iter().any(|row| row.goal == Goal::First) {
             notes.push(
-                "The goal is a first solution: count 1 means solvable, and 0 that there is none."
+                "The goal was to find one solution. A count of 1 means that there is a solution, \
+                 and 0 means that there is none."
                     .to_owned(),
             );
         }
@@ -227,12 +242,12 @@ impl View<'_> {
                 .filter(|rows| !rows.is_empty());
             notes.extend(trivial.map(|rows| {
                 format!(
-                    "{label} was not run on {}: the formula is trivial.",
+                    "{label} was not run on {}, because the formula is trivial.",
                     listed(&rows)
                 )
             }));
             notes.extend(method.map(|method| format!("{label} counts by {method}.")));
-            // Sizes are named by stretches. Files and seeds come in no telling order.
+            // Sizes are named as ranges. Files and seeds have no meaningful order.
             let is_stretch = rows
                 .iter()
                 .all(|row| row.subject.is_size() && row.seed == rows[0].seed);
@@ -253,7 +268,12 @@ impl View<'_> {
         notes.extend(
             rows.iter()
                 .filter(|row| row.subject.n.is_none())
-                .filter_map(|row| Some(format!("Not read: {}.", row.reason.as_ref()?))),
+                .filter_map(|row| {
+                    Some(format!(
+                        "A problem could not be read: {}.",
+                        row.reason.as_ref()?
+                    ))
+                }),
         );
         let versions = rows
             .iter()
@@ -270,7 +290,8 @@ impl View<'_> {
         notes
     }
 
-    /// How a page colours the verdict. It is good only if all were asked, and some answer was held against another.
+    /// Returns the colour of the verdict on a web page. It is good only if the comparison finished,
+    /// and some answer was cross-checked.
     pub(super) fn tone(&self) -> &'static str {
         let has_failure = self
             .comparison
@@ -332,7 +353,7 @@ impl View<'_> {
                     of_pieces(row.bound.and(row.pieces))
                 ))
             };
-            // A few of each answer are enough to show who stands where.
+            // A few rows for each answer are enough to show who disagrees.
             let witnesses = compare::grouped(first.iter().copied(), |row| (&row.count, row.pieces));
             let published = (shown(first[0].published, |count| format!(" {count}"))
                 + &of_pieces(first[0].published_pieces))
@@ -397,7 +418,7 @@ impl View<'_> {
         match (self.comparison.finished, failed.is_empty()) {
             (true, true) => agreement,
             (true, false) => format!("{agreement} But {} failed.", enumerated(failed)),
-            (false, _) => format!("Cut short. So far: {agreement}"),
+            (false, _) => format!("The comparison was stopped early. So far: {agreement}"),
         }
     }
 }
@@ -415,7 +436,7 @@ fn trouble(row: &Record) -> Option<(&'static str, String)> {
         ),
         Status::GaveUp => ("gave up on", why),
         Status::Skipped => ("skipped", why),
-        Status::Unsupported => ("declined", why),
+        Status::Unsupported => ("does not support", why),
         _ => ("failed on", why),
     })
 }

@@ -60,7 +60,7 @@ pub(super) fn fill(template: &str, values: Value) -> Result<String, RenderError>
     let page = environment
         .get_template(template)
         .and_then(|page| page.render(minijinja::value::Serde(values)));
-    // No escape can carry these in XML 1.0.
+    // XML 1.0 cannot represent these characters, even with escapes.
     let is_forbidden = |sign: char| matches!(sign, '\0'..='\x08' | '\x0B' | '\x0C' | '\x0E'..='\x1F' | '\u{FFFE}' | '\u{FFFF}');
     Ok(page
         .map_err(RenderError::of)?
@@ -170,7 +170,7 @@ fn draw_boards(
 ) -> Result<String, RenderError> {
     if problem.size().side() > LARGEST_PICTURE {
         return Err(RenderError::of(format!(
-            "a picture goes up to n = {LARGEST_PICTURE}"
+            "a picture supports sizes up to n = {LARGEST_PICTURE}; use a smaller board"
         )));
     }
 
@@ -281,7 +281,7 @@ struct Data<'a> {
     piece: &'static str,
     outline: &'static str,
     regions: Value,
-    /// Those with an upper bound.
+    /// The rules that have an upper bound.
     rules: Value,
     givens: &'a [Square],
     blocks: Vec<Square>,

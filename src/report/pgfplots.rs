@@ -9,7 +9,7 @@ use crate::words::{printable, shortened};
 
 /// TeX holds a plot in a memory of fixed size.
 const MOST_POINTS: usize = 4_000;
-/// So many letters fit across a page, and up an axis.
+/// This many letters fit across a page. The next constant is for a vertical axis.
 const ACROSS: usize = 56;
 const UP: usize = 34;
 
@@ -18,7 +18,7 @@ const DASHES: [&str; 3] = ["solid", "dashed", "dotted"];
 
 pub(super) const NEEDS: &str = "% Needs \\usepackage{pgfplots}.\n";
 
-/// One below the other.
+/// Renders the plots one below the other.
 pub(super) fn render(drafts: &[Draft]) -> Result<String, RenderError> {
     let pictures: Vec<String> = drafts.iter().map(picture).try_collect()?;
     Ok(pictures.join("\\par\n"))

@@ -17,7 +17,7 @@ pub(super) const COLOURS: [[u8; 3]; 7] = [
 ];
 
 pub(super) struct Draft {
-    /// As `--only` takes it.
+    /// The name for `--only`.
     pub(super) name: &'static str,
     pub(super) title: String,
     pub(super) x: (String, Scale),
@@ -59,7 +59,8 @@ pub(super) struct Point {
     pub(super) tip: String,
 }
 
-/// A line joins only answers, since between any others it would claim what is not known.
+/// The kind of a point. A line joins only answers, because a line between other points would
+/// suggest values that are not known.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(super) enum Mark {
     Answer,
@@ -104,7 +105,7 @@ impl Band {
         }
     }
 
-    /// Along the lower ends, and back along the upper ones.
+    /// Returns the outline, which runs along the lower ends and back along the upper ends.
     pub(super) fn outline(&self) -> impl Iterator<Item = (f64, f64)> {
         let edge = |end: usize| self.spans.iter().map(move |&(x, bounds)| (x, bounds[end]));
         edge(0).chain(edge(1).rev())
@@ -120,7 +121,7 @@ impl Curve {
         }
     }
 
-    /// A band runs along each stretch of points that have an interval with two ends.
+    /// Builds a curve with a band along each run of points whose interval has two finite ends.
     pub(super) fn with_intervals(label: &str, points: Vec<(Point, Option<Bounds>)>) -> Self {
         let span = |(point, interval): &(Point, Option<Bounds>)| {
             Some((point.x, interval.filter(|[_, high]| high.is_finite())?))
@@ -141,7 +142,7 @@ impl Curve {
 }
 
 impl Draft {
-    /// It keeps what its axes have room for.
+    /// Creates the plot, and keeps only the points that its axes can show.
     pub(super) fn new(
         title: String,
         [x, y]: [(String, Scale); 2],

@@ -49,7 +49,7 @@ impl Comparison {
         })
     }
 
-    /// The body of the report, for a page that has more on it.
+    /// Renders the body of the report, for use inside a larger page.
     pub(crate) fn fragment(&self, selection: &Selection) -> Result<String, RenderError> {
         let chosen = selection.apply(self)?;
         let view = View::new(&chosen, self, selection.measure);

@@ -122,7 +122,7 @@ impl View<'_> {
             ">n",
             "engine",
             ">variables",
-            ">helpers",
+            ">auxiliary",
             ">clauses",
             ">encoding",
             ">solving",

@@ -37,9 +37,9 @@ pub(crate) enum Layout {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ListingError {
-    #[error("a picture goes up to n = {LARGEST_PICTURE}; use --format lines")]
+    #[error("a picture supports sizes up to n = {LARGEST_PICTURE}; use --format lines")]
     TooLarge,
-    #[error("a picture holds up to {MOST_PICTURES} boards; add --limit")]
+    #[error("a picture can show up to {MOST_PICTURES} boards; add --limit")]
     TooMany,
     #[error(transparent)]
     Render(#[from] RenderError),
@@ -50,7 +50,7 @@ pub(crate) enum ListingError {
 pub(crate) struct Listing<'a> {
     problem: &'a Problem,
     pub(crate) layout: Layout,
-    /// If each solution stands for its class.
+    /// The symmetries, if each solution stands for its class.
     group: Option<Symmetries>,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Listing<'a> {
     pub(crate) fn write(&self, feed: &mut dyn Feed, out: impl Write) -> Result<(), ListingError> {
         let (feed, shared) = (RefCell::new(feed), RefCell::new(out));
         let mut out = Shared(&shared);
-        // If a flush fails, so does the last one below.
+        // If a flush fails here, the final flush below also fails and reports it.
         let batches = std::iter::from_fn(|| {
             Shared(&shared)
                 .flush()
@@ -135,7 +135,8 @@ impl<'a> Listing<'a> {
                     solution
                 }));
                 let next = || solutions.borrow_mut().next();
-                // The second list of the same solutions has to wait in memory for its turn.
+                // The same solutions are listed a second time later, so they must be kept in
+                // memory.
                 let columns = std::iter::from_fn(next).inspect(|solution| {
                     streamed
                         .borrow_mut()
@@ -220,7 +221,7 @@ impl<'a> Listing<'a> {
                 Some(true) => Some("It is the only solution."),
                 Some(false) if record.found() == 1 => Some("It is not the only solution."),
                 None if record.found() == 1 && !record.unique => {
-                    Some("Whether it is the only solution is not known.")
+                    Some("It is not known whether this is the only solution.")
                 }
                 _ => None,
             });

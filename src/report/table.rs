@@ -1,4 +1,4 @@
-//! A table of values, before any format has had its way with it.
+//! A table of values, independent of the output format.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ use crate::words::printable;
 
 const DIGITS_IN_A_LINE: usize = 50;
 
-/// It prints, and serializes, as people read it.
+/// A cell. It prints and serializes as the text that people read.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Cell {
     #[default]
@@ -19,7 +19,7 @@ pub(crate) enum Cell {
     Text(String),
     /// The name of a contender, which may be too long to show.
     Label(String),
-    /// How a run ended that has no time.
+    /// The status of a run that has no time, such as "timeout".
     NoAnswer(&'static str),
     Whole(u64),
     /// A number of solutions, of any length.
@@ -31,10 +31,10 @@ pub(crate) enum Cell {
     Relative(f64),
     /// A mean or a median of counts.
     Number(f64),
-    /// From 0 to 1, as is the next.
+    /// A value from 0 to 1, like the next variant.
     Percent(f64),
     Probability(f64),
-    /// So many of so many.
+    /// A number out of a total.
     Share(usize, usize),
     /// A figure, and the share of the runs that answered.
     Among(Box<Cell>, usize, usize),
@@ -100,7 +100,7 @@ impl fmt::Display for Cell {
             Self::Range(ref ends) => match ends.each_ref().map(Cell::to_string) {
                 [low, high] if high.is_empty() => write!(f, ">={low}"),
                 [low, high] => {
-                    // A unit that both have is said once.
+                    // If both ends have the same unit, it is written only once.
                     let unit = high.trim_start_matches(|sign: char| {
                         sign.is_ascii_digit() || ",.".contains(sign)
                     });
@@ -135,7 +135,7 @@ pub(crate) struct Section {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Table {
-    /// As `--only` takes it.
+    /// The name for `--only`.
     pub(super) name: &'static str,
     pub(super) title: &'static str,
     /// What the figures are, and what they leave out.
@@ -145,7 +145,7 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// A name that starts with `>` is that of a numeric column.
+    /// Creates a table. A column whose name starts with `>` is numeric.
     pub(crate) fn new(title: &'static str, names: &[impl AsRef<str>]) -> Self {
         let column = |name: &str| Column {
             name: name.trim_start_matches('>').to_owned(),
@@ -187,7 +187,7 @@ impl Table {
         self.rows().find_map(|row| row.iter().position(&is_wanted))
     }
 
-    /// Without the columns that are empty in every row; `None` if there is no row.
+    /// Removes the columns that are empty in every row. Returns `None` if there is no row.
     pub(crate) fn trimmed(mut self) -> Option<Self> {
         let is_used = |column: usize| self.rows().any(|row| row[column] != Cell::Empty);
         let used = (0..self.columns.len()).map(is_used).collect_vec();
@@ -195,7 +195,7 @@ impl Table {
         (!self.groups.is_empty()).then_some(self)
     }
 
-    /// As [`Self::trimmed`], with a caption.
+    /// Like [`Self::trimmed`], and adds a caption.
     pub(super) fn explained(self, caption: impl AsRef<str>) -> Option<Self> {
         Self {
             caption: printable(caption.as_ref()),
@@ -214,7 +214,7 @@ impl Table {
         }
     }
 
-    /// Of each column, with the gap after it.
+    /// Returns the width of each column, including the gap after it.
     fn widths(&self, room: &Room) -> Vec<f64> {
         let widest = |(position, column): (usize, &Column)| {
             let cells = self
@@ -230,8 +230,8 @@ impl Table {
         self.widths(room).iter().sum::<f64>() - room.gap
     }
 
-    /// Tables that fit. Long labels are cut, and numbered in `cut_labels`. If that is not enough, the columns
-    /// after them are shared out among several tables.
+    /// Splits the table so that it fits. Long labels are shortened, and numbered in `cut_labels`.
+    /// If that is not enough, the other columns are divided among several tables.
     pub(super) fn fitted(&self, room: &Room, cut_labels: &mut Vec<String>) -> Vec<Self> {
         let (mut table, labels) = (
             self.clone(),

@@ -76,7 +76,8 @@ pub(crate) fn lay_out(table: &Table) -> String {
     text
 }
 
-/// Draws each relative time on a logarithmic scale, so that one sees the approaches part.
+/// Draws each relative time as a bar on a logarithmic scale, which shows how far apart the
+/// approaches are.
 fn with_bars(table: &Table) -> Option<Table> {
     let relative = table.column_with(|cell| matches!(cell, Cell::Relative(_)))?;
     let mut table = table.clone();

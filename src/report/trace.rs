@@ -46,7 +46,7 @@ fn as_text(trace: &Trace) -> String {
     }
     let _ = writeln!(text, "{}", trace.ending);
     if trace.counters != Counters::default() {
-        let _ = writeln!(text, "In all: {}.", trace.counters);
+        let _ = writeln!(text, "In total: {}.", trace.counters);
     }
     text
 }

@@ -12,20 +12,20 @@ use crate::compare::{Comparison, Record, Subject, grouped};
 use crate::problem::BoardSize;
 use crate::words::counted;
 
-/// Above so many problems or seeds, a report sums up and leaves the rows out.
+/// With more problems or seeds than this, a report shows summaries instead of the rows.
 pub(super) const FEW: usize = 10;
 
 pub(super) struct View<'a> {
-    /// With the chosen contenders.
+    /// The comparison with only the chosen contenders.
     pub(super) comparison: &'a Comparison,
-    /// With all of them, since choosing some hides no disagreement.
+    /// The comparison with all contenders, so that choosing some cannot hide a disagreement.
     pub(super) whole: &'a Comparison,
     pub(super) measure: Measure,
     pub(super) size_axis: SizeAxis,
     pub(super) contenders: Vec<Vec<&'a Record>>,
     pub(super) leagues: Vec<League<'a>>,
     pub(super) transition: Option<Transition<'a>>,
-    /// Whether it is over files or seeds, and not only over sizes.
+    /// Whether the comparison is over files or seeds, and not only over sizes.
     pub(super) is_a_set: bool,
     pub(super) is_large_set: bool,
 }
@@ -75,7 +75,8 @@ impl<'a> View<'a> {
         }
     }
 
-    /// A figure that a run which was cut off bears on is only known to be at least so much.
+    /// Returns a cell for a figure. If the figure depends on a run that timed out, only a lower
+    /// bound is known.
     pub(super) fn figure(&self, [least, most]: Bounds) -> Cell {
         match least == most {
             true => self.value(least),
@@ -99,7 +100,7 @@ pub(super) fn by_size<'a>(
         .collect()
 }
 
-/// The same, of the boards that were named by their size.
+/// Like `by_size`, for the boards that the user named by their size.
 pub(super) fn by_named_size<'a>(rows: &[&'a Record]) -> Vec<(BoardSize, Vec<&'a Record>)> {
     by_size(rows.iter().copied().filter(|row| row.subject.is_size()))
 }
@@ -119,7 +120,7 @@ pub(super) fn size_cell(subject: &Subject) -> Cell {
     })
 }
 
-/// The heading above the rows of a problem, unless their size says it all.
+/// Returns the heading above the rows of a problem, unless the size alone identifies it.
 pub(super) fn heading_if_needed(subject: &Subject, addition: &str) -> Option<String> {
     Some(heading(subject) + addition)
         .filter(|heading| !subject.is_size() || *heading != subject.name())

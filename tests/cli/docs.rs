@@ -29,7 +29,7 @@ fn run_line(desk: &Desk, line: &str, release: Option<&str>) -> String {
     let line = &line.replace(" >> ", " > ");
     let (line, target) = line
         .split_once(" > ")
-        .map_or((line, None), |(line, target)| (line, Some(target)));
+        .map_or((line.as_str(), None), |(line, target)| (line, Some(target)));
     let (mut piped, mut messages) = (String::new(), String::new());
     for stage in line.split(" | ") {
         let words = shlex::split(stage).unwrap();

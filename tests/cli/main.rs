@@ -1,5 +1,5 @@
-//! The program as its users meet it. The tests that are ignored need other programs or the folder
-//! of shared instances; `.ci/run` provides those and runs them.
+//! Tests of the program as users run it. The ignored tests need other programs or the folder of
+//! shared instances. `.ci/run` provides those, and runs them.
 
 #[path = "../../core/src/testing/bit_board.rs"]
 mod bit_board;

@@ -1,4 +1,4 @@
-//! No verdict on a guess.
+//! `check`, `decode` and `verify` give no verdict that rests on a guess.
 
 use itertools::Itertools;
 

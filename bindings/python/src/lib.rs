@@ -29,7 +29,8 @@ mod _core {
         module.add("Refused", module.py().get_type::<Refused>())
     }
 
-    /// `worker` is an interpreter and its arguments.
+    /// Describes how to start a worker process. `worker` is the Python interpreter and its
+    /// arguments.
     fn workers(worker: Vec<OsString>) -> Workers {
         let mut words = worker.into_iter();
         Workers::command(words.next().unwrap_or_default(), words)

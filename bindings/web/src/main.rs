@@ -15,7 +15,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// In the order in which they run.
+/// The page's scripts, in the order in which they run.
 const SCRIPTS: [&str; 19] = [
     "dom", "core", "board", "edits", "puzzle", "link", "tools", "rules", "regions", "exercise",
     "verdict", "solve", "play", "watch", "race", "cnf", "inbox", "mark", "main",

@@ -22,13 +22,15 @@ pub struct Auto;
 /// What `auto` does without `zdd`: it chooses among the searches, or lets them race.
 pub(super) struct Searches;
 
-/// `simd` is the faster on plain boards below this size, and on any with fewer open rows than the next.
+/// `simd` is faster than `colours` on plain boards below this size. It is also faster on any board
+/// that has fewer open rows than `FEWEST_ROWS_FOR_COLOURS`.
 const PLAIN_FOR_COLOURS: usize = 14;
 const FEWEST_ROWS_FOR_COLOURS: usize = 13;
 /// Up to these sizes plain backtracking finds a solution at once, and lists them in ascending order.
 const SMALL_PLAIN: usize = 24;
 const SMALL_CONSTRAINED: usize = 16;
-/// With this share of the squares open, looking ahead costs `simd` more than it would save.
+/// If at least this share of the squares is open, `simd` is faster than `first-fail`, because
+/// looking ahead costs more than it saves.
 const DENSE: f64 = 0.62;
 /// Up to this many open rows `first-fail` is quick, and local search gets only a brief try.
 const NARROW: usize = 64;
@@ -45,7 +47,7 @@ impl Engine for Auto {
             match problem.is_queens() {
                 true => engines.first()?.about().splitter?(problem, options),
                 false => {
-                    // `dlx` cannot split, and `groups` takes its place.
+                    // `dlx` cannot split a count into tasks, so `groups` is used instead.
                     let mut splitters = engines.iter().map(|engine| {
                         if engine.about().name == Dlx.about().name {
                             Groups.about()
@@ -61,9 +63,12 @@ impl Engine for Auto {
             splitter: Some(splitter),
             family: Family::Chooser,
             optimises: true,
-            ..About::new("auto", "The best engine for the problem and the goal.")
-                .taking_any_rules()
-                .taking_any_board()
+            ..About::new(
+                "auto",
+                "Chooses the best engine for the problem and the goal.",
+            )
+            .taking_any_rules()
+            .taking_any_board()
         }
     }
 
@@ -71,11 +76,11 @@ impl Engine for Auto {
         if let Some(engine) = asked_for(options.strategy).next() {
             let reason = refusal(engine, problem, goal, options)?;
             return Some(format!(
-                "takes {} for these flags, which {reason}",
+                "uses {} for these flags, and that engine {reason}",
                 engine.about().name
             ));
         }
-        // Every smaller board has an engine, and planning twice would add to its time.
+        // Some engine supports every smaller board, so skip the planning there to save time.
         let widest: &dyn Engine = if problem.is_queens() {
             &FirstFail
         } else {
@@ -124,8 +129,8 @@ pub fn has_tuned_counter(problem: &Problem) -> bool {
     problem.geometry().classic().is_some()
 }
 
-/// The layers can win a count or prove an optimum, unless a tuned engine knows these rules or the user asked
-/// for a kind of search.
+/// Whether `zdd` should take part. It can finish a count or prove an optimum first, unless a tuned
+/// engine supports these rules or the user asked for a particular search.
 fn may_suit_zdd(problem: &Problem, run: &Run<'_>) -> bool {
     let options = run.options();
     let is_chosen = options.asks_for_sat() || asked_for(options.strategy).next().is_some();
@@ -133,7 +138,7 @@ fn may_suit_zdd(problem: &Problem, run: &Run<'_>) -> bool {
     (run.goal() == Goal::Count || run.seeks_optimum()) && !is_chosen && !has_tuned_engine
 }
 
-/// On an empty board nothing comes near `frames` in finding the fewest queens.
+/// On an empty board, `frames` finds the fewest queens much faster than any other engine.
 fn frames_is_best(problem: &Problem, run: &Run<'_>) -> bool {
     suits_frames(problem) && problem.is_plain() && run.seeks_optimum()
 }
@@ -148,7 +153,7 @@ impl Engine for Searches {
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let engines = plan(problem, run.goal(), run.options());
-        // A model that knows something of these rules does better than the direct one.
+        // A model that is made for these rules is faster than the direct model.
         let knows_more = |model: &Model| {
             model.is_idle(Problem::plain(1).geometry()) && model.suits(problem.geometry())
         };
@@ -162,14 +167,15 @@ impl Engine for Searches {
     }
 }
 
-/// For N-queens the best engine is known, and a later one runs only if that gives up. Under other
-/// rules the engines race.
+/// Runs the engines. For N-queens the best engine is known, so the next engine runs only if that
+/// one gives up. Under other rules the engines race.
 fn search_with(
     engines: &[&'static dyn Engine],
     problem: &Problem,
     run: &Run<'_>,
 ) -> Result<(), Stop> {
-    // A race also measures the work of a single engine, so that the layers get their turns.
+    // A single engine also runs in a race if `zdd` takes part, because the race measures the work
+    // that decides when `zdd` gets its turn.
     let is_known = problem.is_queens() || frames_is_best(problem, run);
     if is_known || engines.is_empty() || engines.len() == 1 && !run.is_racing() {
         return delegate(engines, problem, run);
@@ -190,24 +196,26 @@ fn search_with(
     race(&racers.collect::<Vec<_>>(), problem, run)
 }
 
-/// An engine's reason to decline, and which engine would take the job.
+/// Adds to the reason why an engine does not support a job the name of an engine that does.
 pub fn with_advice(reason: &str, problem: &Problem, goal: Goal, options: &Options) -> String {
     if goal == Goal::Count && outgrows_a_count(problem) {
         return format!(
-            "{reason}; no engine can count this board, whose solutions are likely to outnumber 2^64"
+            "{reason}. No engine can count this board, because it probably has more than 2^64 \
+             solutions"
         );
     }
     match native_plan(problem, goal, options).first() {
-        Some(other) => format!("{reason}; {} can do it", other.about().name),
+        Some(other) => format!("{reason}; use the engine {} instead", other.about().name),
         None => format!(
-            "{reason}; no engine can {} on a board this large",
+            "{reason}. No engine can {} on a board this large; try a smaller board",
             goal.verb()
         ),
     }
 }
 
-/// Each plain board from n = 20 on has 20 to 40 times (0.143 n)^n solutions, as far as they are known.
-/// On any other, each queen must also hit an open square.
+/// Estimates whether the count exceeds 64 bits. From n = 20 on, every known count of a plain board
+/// is 20 to 40 times (0.143 n)^n. On other boards the estimate is lower, because each queen must
+/// also land on an open square.
 fn outgrows_a_count(problem: &Problem) -> bool {
     let rows = problem.open_rows() as f64;
     let exponent = |density: f64| rows * (0.143 * rows * density).log2() + 5.0;
@@ -229,7 +237,7 @@ pub fn ignores_seed(problem: &Problem, goal: Goal, options: &Options) -> bool {
     options.seed.is_some() && !is_chosen_by_user && !is_seeded()
 }
 
-/// The engines whose parts are named.
+/// Returns the engines that the user implies by setting options of `csp` or `hill-climbing`.
 pub fn asked_for(strategy: Strategy) -> impl Iterator<Item = &'static dyn Engine> {
     let csp = strategy
         .asks_for_csp()
@@ -241,7 +249,7 @@ pub fn asked_for(strategy: Strategy) -> impl Iterator<Item = &'static dyn Engine
     )
 }
 
-/// The engines to try: each one only if those before it gave up.
+/// Returns the engines to try, in order. Each runs only if the engines before it gave up.
 fn plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
     if let Some(engine) = asked_for(options.strategy).next() {
         return vec![engine];
@@ -307,8 +315,9 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
     engines
 }
 
-/// The engines that race under other rules than those of N-queens. The likeliest winner comes first.
-/// A split count does not race: it takes the first engine that can split, so stored shards depend on this order.
+/// Returns the engines that race under rules other than N-queens, with the most likely winner
+/// first. A count that is split into shards does not race. It uses the first engine that can split,
+/// so stored shards depend on this order.
 fn candidates(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
     let is_exact_cover = refusal(&Dlx, problem, goal, options).is_none();
     let backtracking: &dyn Engine = if is_exact_cover { &Dlx } else { &Groups };

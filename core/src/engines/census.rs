@@ -1,8 +1,9 @@
-//! Questions about all solutions together: the counts for each number of pieces and for each square, and
-//! uniform samples.
+//! Answers questions about all solutions together: the counts for each number of pieces, the counts
+//! for each square, and uniform samples.
 //!
-//! Each has two methods. `zdd` answers from its layers. Any other engine lists the solutions one by one.
-//! `auto` takes the method that counts the problem sooner, and lists if the diagram needs too much memory.
+//! There are two methods. `zdd` computes the answer from its layers. Any other engine lists the
+//! solutions one by one. `auto` uses the method that counts the problem sooner, and lists the
+//! solutions if the diagram needs too much memory.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -19,7 +20,7 @@ use crate::search::{Breakdown, CountOfPieces, Engine, Family, Flow, Run, Stop, l
 
 /// Listing more solutions than this would take many minutes.
 pub const MAX_LISTED: u64 = 100_000_000;
-/// The solutions are listed once for this many samples.
+/// One pass over the solutions draws up to this many samples.
 const SAMPLES_PER_LISTING: u64 = 100_000;
 
 fn is_zdd(engine: &dyn Engine) -> bool {
@@ -118,7 +119,8 @@ pub fn by_square(engine: &dyn Engine, run: &Run<'_>) -> Flow {
     Ok(())
 }
 
-/// Reports so many solutions, each drawn uniformly and independently. The same seed gives the same solutions.
+/// Reports `samples` solutions, each drawn uniformly and independently. The same seed gives the
+/// same solutions.
 pub fn sample(engine: &dyn Engine, samples: u64, run: &Run<'_>) -> Flow {
     let method = Method::choose(engine, "uniform sampling is", run)?;
     let count = method.count();
@@ -161,7 +163,7 @@ enum Method<'a> {
 }
 
 impl<'a> Method<'a> {
-    /// `subject` starts the message that neither method is feasible.
+    /// Chooses the method. If neither is feasible, the error message starts with `subject`.
     fn choose(engine: &'a dyn Engine, subject: &str, run: &Run<'_>) -> Result<Self, Stop> {
         let problem = run.problem();
         let out_of_reach =
@@ -218,7 +220,8 @@ struct Listing<'a> {
 }
 
 impl Listing<'_> {
-    /// Passes on each solution with its number, from 0. The run fails if the list disagrees with the count.
+    /// Calls `each` with every solution and its number, counted from 0. The run fails if the list
+    /// disagrees with the count.
     fn each(&self, run: &Run<'_>, each: impl Fn(u64, Solution) -> Flow + Sync) -> Flow {
         let listed = Mutex::new(0);
         if self.count > 0 {
@@ -233,7 +236,7 @@ impl Listing<'_> {
             Ok(())
         } else {
             Err(run.fail(format!(
-                "it counted {} solutions, but listed {listed}",
+                "the engine counted {} solutions, but listed {listed}",
                 self.count
             )))
         }

@@ -1,4 +1,5 @@
-//! The choices of the SAT model by name: as users type them, workers get them and results record them.
+//! The names of the SAT model's options, as users type them. Worker processes and stored results
+//! use the same names.
 
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +41,7 @@ impl ChoiceNames {
         }
     }
 
-    /// The other options, with these choices.
+    /// Returns `rest` with these choices filled in.
     pub fn applied_to(&self, rest: Options, engines: &Engines) -> Result<Options, ChoiceError> {
         let encoding = self.encoding.as_ref().map(|name| engines.encoding(name));
         Ok(Options {

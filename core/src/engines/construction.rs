@@ -1,23 +1,24 @@
-//! One solution for any plain board, with no search: two staircases of knight's moves.
+//! Builds one solution for any plain board without searching. The queens form two staircases of
+//! knight's moves.
 //!
-//! The queens take the even columns in order, then the odd ones. If n leaves 2 or 3 when divided by
-//! 6, the two staircases meet on a diagonal, and a few columns change places to avoid it.
-//! Source: Bell and Stevens, "A Survey of Known Results and Research Areas for n-Queens", 2009,
-//! which traces such patterns back to Pauls, 1874.
+//! The queens take the even columns in order, and then the odd columns. If n divided by 6 leaves 2
+//! or 3, the two staircases meet on a diagonal, so a few columns are swapped to avoid that. Source:
+//! Bell and Stevens, "A Survey of Known Results and Research Areas for n-Queens", 2009, which
+//! traces such patterns back to Pauls, 1874.
 
 use crate::problem::{Problem, Square};
 use crate::search::{About, Engine, Family, Goal, Options, Run, Stop};
 
 pub(super) struct Construction;
 
-/// For the solution, and the validator's look at it.
+/// The memory for each row that the solution and its validation need.
 const BYTES_PER_ROW: u64 = 16;
 
 impl Engine for Construction {
     fn about(&self) -> About {
         let about = About::new(
             "construction",
-            "Writes down one solution by a formula, with no search.",
+            "Builds one solution from a formula, without searching.",
         );
         About {
             goals: &[Goal::First],

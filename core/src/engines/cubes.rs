@@ -1,10 +1,12 @@
-//! Cubes: sub-problems that are made by fixing a few queens.
+//! Splits a problem into cubes: subproblems in which a few queens are fixed.
 //!
-//! Symmetry comes in through the ring, the outermost rows and columns. A symmetry maps the ring to
-//! itself, so the queens on it can be fixed first, and of each class of such placements only the
-//! least needs solving: the others have the images of its solutions.
-//! Sources: the word is from Heule, Kullmann, Wieringa and Biere, "Cube and Conquer", 2011; the ring
-//! from Preußer and Engelhardt, "Putting Queens in Carry Chains, No. 27", 2017.
+//! Symmetry is handled on the *ring*, which is the outermost rows and columns. Every symmetry maps
+//! the ring to itself. So the queens on the ring are fixed first, and only the smallest placement
+//! of each symmetry class is solved. The solutions of the other placements are its rotations and
+//! reflections.
+//!
+//! Sources: the word "cube" is from Heule, Kullmann, Wieringa and Biere, "Cube and Conquer", 2011.
+//! The ring is from Preußer and Engelhardt, "Putting Queens in Carry Chains, No. 27", 2017.
 
 use sha2::{Digest, Sha256};
 
@@ -13,11 +15,12 @@ use crate::problem::{Line, OpenBoard, Square};
 use crate::search::threads::share_out;
 use crate::search::{Flow, Run};
 
-/// Cubes are cut further until there are this many, so that threads and shards share evenly...
+/// Cubes are split until there are at least this many, so that threads and shards get equal work.
 const ENOUGH_CUBES: usize = 2_000;
-/// ...and until they have at most this many open rows, so that a checkpoint loses little work...
+/// Cubes are also split until they have at most this many open rows, so that little work is lost
+/// between checkpoints.
 const SHORT_TASK_ROWS: usize = 15;
-/// ...unless there are already this many, which bounds the memory.
+/// Splitting stops at this many cubes, to limit the memory.
 const MANY_CUBES: usize = 50_000;
 
 #[derive(Clone, Debug)]
@@ -32,7 +35,8 @@ impl Cube {
         self.images.len() as u64
     }
 
-    /// Reports every solution that this cube, completed by `rest`, stands for.
+    /// Reports the solution that consists of this cube and `rest`, together with its symmetric
+    /// images.
     pub(super) fn report(&self, rest: &[Square], n: usize, run: &Run<'_>) -> Flow {
         let queens = || self.queens.iter().chain(rest);
         self.images
@@ -41,7 +45,7 @@ impl Cube {
     }
 }
 
-/// Which line a cube is cut along.
+/// How to choose the line along which a cube is split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cut {
     TopRow,
@@ -116,7 +120,8 @@ impl Cubes {
     }
 }
 
-/// The least placement of each class on the ring; without symmetry, the one cube that fixes nothing.
+/// Returns the smallest placement on the ring from each symmetry class. Without symmetry, it
+/// returns one cube that fixes nothing.
 fn ring_cubes(board: &OpenBoard, group: &Symmetries) -> Vec<Cube> {
     if group.is_trivial() {
         return vec![Cube {
@@ -152,7 +157,8 @@ fn ring_cubes(board: &OpenBoard, group: &Symmetries) -> Vec<Cube> {
                 longer.push(queens);
                 continue;
             }
-            // A least placement starts with the least square that any image of it has.
+            // A placement can only be the smallest of its class if no image of it has a smaller
+            // first square.
             let top = queens
                 .first()
                 .copied()

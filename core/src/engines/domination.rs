@@ -1,10 +1,15 @@
-//! Domination by cases. A square whose row and column are both empty has to be covered by a diagonal.
-//! The outermost empty rows and columns span a box, the *frame*, and each of those crosses every other
-//! empty line in such a square. So the frame's border has about 4(n - k) of them. The k queens have 2k
-//! diagonals, and each meets the border twice at most. Near k = n/2 that leaves next to nothing to waste.
+//! Splits a domination problem into cases.
 //!
-//! Each frame is a case, and of a frame's rotations and reflections only the least needs solving.
-//! Sources: Rostami, "Hint and Conquer", 2026; Davies, "The Queen Domination Number γ(Q35) = 19", 2026.
+//! If both the row and the column of a square are empty, a diagonal must cover that square. The
+//! outermost empty rows and columns form a box, which is called the *frame*. Each side of the frame
+//! crosses every empty line of the other direction, so the border of the frame has about 4(n - k)
+//! such squares. The k queens have 2k diagonals, and each diagonal meets the border at most twice.
+//! When k is near n/2, almost every meeting must therefore cover a new square, which prunes the
+//! search strongly.
+//!
+//! Each frame is one case. Of all rotations and reflections of a frame, only the smallest needs to
+//! be solved. Sources: Rostami, "Hint and Conquer", 2026; Davies, "The Queen Domination Number
+//! γ(Q35) = 19", 2026.
 
 use std::ops::RangeInclusive;
 
@@ -48,19 +53,20 @@ impl Frame {
     }
 }
 
-/// The placements of exactly k queens, cut by their frames.
+/// The placements of exactly k queens, divided into cases by their frames.
 pub struct Framing {
     pub(super) board: OpenBoard,
     pub(super) k: usize,
-    /// The least of each class, with the symmetries that give its distinct images.
+    /// The smallest frame of each symmetry class, with the symmetries that give its distinct
+    /// images.
     pub(super) frames: Vec<(Frame, Vec<Symmetry>)>,
 }
 
 impl Framing {
-    /// With k queens, at least two rows have to be empty.
+    /// Lists the frames. `k` must leave at least two rows empty.
     pub fn new(problem: &Problem, symmetries: &Symmetries, k: usize) -> Self {
         let n = problem.n();
-        // All lines outside the frame are occupied, so they are k at most.
+        // All lines outside the frame are occupied, so there can be at most k of them.
         let spans = (0..n)
             .array_combinations()
             .filter(|[first, last]| n - (last - first + 1) <= k);
@@ -104,16 +110,16 @@ pub(super) trait Cases: Send + Sync + Sized + 'static {
     fn len(&self) -> usize;
     /// The position of the case's frame.
     fn frame_of(&self, case: usize) -> usize;
-    /// Passes on each placement of the case, without the given queens.
+    /// Calls `each` with every placement of the case, without the pre-placed queens.
     fn solve(&self, case: usize, run: &Run<'_>, each: &mut dyn FnMut(&[Square]) -> Flow) -> Flow;
 
-    /// Looks for a placement where one is likeliest. It need not find any.
+    /// Looks quickly for a placement in the most promising cases. It may find none.
     fn guess(&self, _: &Run<'_>) -> Flow {
         Ok(())
     }
 }
 
-/// What both engines say of themselves.
+/// The description that `frames` and `sat-frames` share.
 pub(super) fn about<C: Cases>(name: &'static str, summary: &'static str) -> About {
     let splitter = |problem: &Problem, options: &Options| match sizes(problem) {
         (sizes, None) => {
@@ -132,7 +138,8 @@ pub(super) fn about<C: Cases>(name: &'static str, summary: &'static str) -> Abou
     }
 }
 
-/// The numbers of queens that the rules allow, as far as they have a frame; and the problem of all larger ones.
+/// Returns the allowed numbers of queens that are small enough to leave a frame, and a problem that
+/// covers all larger numbers.
 fn sizes(problem: &Problem) -> (RangeInclusive<usize>, Option<Problem>) {
     let (least, most) = problem.rules().bounds_on(&Shape::Board);
     let largest = problem.n().saturating_sub(2);
@@ -140,7 +147,8 @@ fn sizes(problem: &Problem) -> (RangeInclusive<usize>, Option<Problem>) {
     (least.max(1)..=most.min(largest), rest)
 }
 
-/// The fewest queens come first, so a first placement is the best or nearly so.
+/// Searches with the smallest number of queens first, so the first placement is the best or close
+/// to it.
 pub(super) fn search<C: Cases>(problem: &Problem, run: &Run<'_>) -> Flow {
     let (symmetries, (sizes, rest)) = (run.options().group(problem), sizes(problem));
     run.note()
@@ -148,7 +156,8 @@ pub(super) fn search<C: Cases>(problem: &Problem, run: &Run<'_>) -> Flow {
     let cases = |k| C::new(Framing::new(problem, &symmetries, k));
     for k in sizes.clone() {
         if run.goal() == Goal::First {
-            // A guess is cheap, and a placement with one more is worth having during a long refutation.
+            // Guessing is cheap. A placement with one more queen gives the user a result while a
+            // long refutation runs.
             for k in (k..=k + 1)
                 .filter(|&next| sizes.contains(&next) && (next > k || k == *sizes.start()))
             {
@@ -166,7 +175,7 @@ pub(super) fn search<C: Cases>(problem: &Problem, run: &Run<'_>) -> Flow {
     }
 }
 
-/// The cases of each number of queens in turn.
+/// The cases for each number of queens, one after the other.
 struct Tasks<C>(Vec<C>);
 
 impl<C: Cases> Split for Tasks<C> {

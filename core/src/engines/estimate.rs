@@ -1,7 +1,8 @@
-//! Estimates for N-queens: how many solutions a board has, and which engine counts them sooner.
+//! Estimates for N-queens: how many solutions a board has, and whether `colours` or `simd` counts
+//! them sooner.
 //!
-//! Whether `colours` or `simd` counts a puzzle sooner. Each time is a power of two, fitted to random
-//! puzzles of 13 to 18 open rows. Nothing here is timed, so every machine chooses alike.
+//! Each estimated time is a power of two, fitted to random puzzles with 13 to 18 open rows. Nothing
+//! is timed at run time, so every machine makes the same choice.
 
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{OpenBoard, Problem, Square};
@@ -9,7 +10,8 @@ use crate::problem::{OpenBoard, Problem, Square};
 const PROBES: usize = 128;
 
 pub(super) fn colours_is_faster(board: &OpenBoard, symmetries: &Symmetries) -> bool {
-    // `simd` gains from any symmetry, though less than its size, and `colours` only from all eight.
+    // `simd` gains from any symmetry, but by less than the number of symmetries. `colours` gains
+    // only if the board has all eight.
     let for_symmetry = match symmetries.members().len() {
         8 => 0.0,
         fewer => (fewer as f64).log2() / 2.0,
@@ -20,8 +22,9 @@ pub(super) fn colours_is_faster(board: &OpenBoard, symmetries: &Symmetries) -> b
     colours < simd
 }
 
-/// The nodes of a search row by row: the mean, over random paths, of the products of their choices.
-/// Source: Knuth, "Estimating the Efficiency of Backtrack Programs", 1975.
+/// Estimates the number of nodes in a search that goes row by row. It follows random paths,
+/// multiplies the numbers of choices along each, and takes the mean. Source: Knuth, "Estimating the
+/// Efficiency of Backtrack Programs", 1975.
 fn tree_size(board: &OpenBoard) -> f64 {
     let (mut rng, mut nodes) = (fastrand::Rng::with_seed(1), 0.0);
     let allowed = |&row: &usize| {
@@ -53,7 +56,8 @@ fn tree_size(board: &OpenBoard) -> f64 {
     nodes / PROBES as f64
 }
 
-/// The ways to choose the rows of the white queens with their even columns, and with all their columns.
+/// Counts the ways to choose the rows of the queens on white squares together with their even
+/// columns, and together with all their columns.
 fn table_size(board: &OpenBoard) -> (f64, f64) {
     let by_parity = |lines: &[usize]| {
         [0, 1].map(|parity| lines.iter().filter(|&line| line % 2 == parity).count())
@@ -75,14 +79,15 @@ fn table_size(board: &OpenBoard) -> (f64, f64) {
     (lanes, cells)
 }
 
-/// A board with more open rows is not looked at square by square.
+/// No estimate is made from the squares of a board with more open rows than this.
 const WIDEST: usize = 3_000;
 
-/// If there are likely to be more: the power of ten of the solutions, at a low estimate.
+/// If the problem probably has more than `solutions` solutions, returns a low estimate of their
+/// number as a power of ten.
 ///
-/// A plain board has about (0.143 n)^n solutions, and more at every size that has been counted. On any
-/// other, each queen must also hit an open square.
-/// Source: Simkin, "The Number of n-Queens Configurations", 2021.
+/// A plain board has about (0.143 n)^n solutions, and every known count is larger than that. On
+/// other boards, each queen must also land on an open square. Source: Simkin, "The Number of
+/// n-Queens Configurations", 2021.
 pub fn more_solutions_than(problem: &Problem, solutions: f64) -> Option<u64> {
     let within_reach = solutions.log10();
     let rows = problem.open_rows() as f64;

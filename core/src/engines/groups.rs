@@ -1,7 +1,8 @@
-//! The engine `groups`, whose search is in `textbook/groups.rs`. For shards and checkpoints, its count is cut
-//! into tasks by the first few pieces of a solution, read row by row.
+//! The engine `groups`. Its search is in `textbook/groups.rs`. For shards and checkpoints, a count
+//! is split into tasks by the first few pieces of a solution, in row order.
 //!
-//! The cut knows only that a full group strikes its squares, so the search is free to change.
+//! The split uses only the fact that a full group rules out its other squares. So the search can
+//! change without making stored shards invalid.
 
 use std::collections::VecDeque;
 
@@ -22,7 +23,7 @@ impl Observed for Groups {
     fn about() -> About {
         let about = About::backtracking(
             "groups",
-            "Square by square, under any rules; propagates the bounds of each group.",
+            "Backtracking square by square, for any rules. Propagates their bounds.",
         );
         About {
             most_open_rows: None,
@@ -40,7 +41,8 @@ const ENOUGH_TASKS: usize = 2_000;
 const MOST_CUTS: usize = 20_000;
 
 struct Task {
-    /// Ascending positions among the open squares. Every other square before the last of them is empty.
+    /// The positions of the pieces among the open squares, in ascending order. All other squares
+    /// before the last piece are empty.
     pieces: Vec<usize>,
     /// Whether every later square is empty too.
     is_whole: bool,

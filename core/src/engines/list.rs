@@ -1,4 +1,4 @@
-//! The one list of engines.
+//! The list of all engines.
 
 use std::sync::Arc;
 
@@ -110,7 +110,8 @@ impl Engines {
         })
     }
 
-    /// The names, with that of a family replaced by its engines: those that are able, if any are.
+    /// Replaces the name of each family by the names of its engines. If some of those satisfy
+    /// `is_able`, only they are listed.
     #[doc(hidden)]
     pub fn with_families_opened<'a>(
         &self,
@@ -125,7 +126,8 @@ impl Engines {
         names.iter().map(AsRef::as_ref).flat_map(opened).collect()
     }
 
-    /// An engine's name wins over a family's.
+    /// Returns the engines of the family with this name. If an engine has the same name, there are
+    /// none.
     fn family(&self, name: &str) -> impl Iterator<Item = About> {
         let is_engine = self
             .iter()
@@ -135,7 +137,8 @@ impl Engines {
         })
     }
 
-    /// The engine of this name, if it takes the job; if not, the error says which one would.
+    /// Returns the engine with this name if it supports the job. Otherwise the error names an
+    /// engine that does.
     #[doc(hidden)]
     pub fn taking(
         &self,
@@ -147,7 +150,8 @@ impl Engines {
         if self.family(name).next().is_some() {
             let members = self.family(name).map(|about| about.name).join(", ");
             return Err(Error::Unsupported(format!(
-                "{} is a family, and this command runs one engine; choose from {members}",
+                "{} is a family of engines, but this command runs only one engine; choose from \
+                 {members}",
                 quoted(name)
             )));
         }
@@ -167,7 +171,7 @@ impl Engines {
         }
     }
 
-    /// The names of the engines in a comparison that names none.
+    /// Returns the engines to compare if the user names none.
     #[doc(hidden)]
     pub fn usually_compared(
         goal: Goal,
@@ -219,7 +223,7 @@ impl Engines {
     }
 }
 
-/// No engine has this name.
+/// The error for a name that no engine has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no engine named {}. {}", quoted(name), suggestions.clone().unwrap_or_else(|| format!("Choose from {known}")))]
 pub struct UnknownEngine {

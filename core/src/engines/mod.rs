@@ -1,4 +1,4 @@
-//! The engines, and the one list of them.
+//! The engines, and the list of all of them.
 
 pub mod auto;
 pub mod census;

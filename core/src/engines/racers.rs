@@ -1,18 +1,21 @@
-//! What a step of each engine costs, for the races that `auto` holds under other rules than N-queens.
+//! The cost of one step of each engine. `auto` uses these costs when it lets engines race under
+//! rules other than N-queens.
 //!
-//! The figures are nanoseconds, fitted on one machine. They only share out the turns: if one is wrong by
-//! some factor, a race takes longer by at most that factor, and its answer is the same.
+//! The costs are in nanoseconds, and were fitted on one machine. They only decide how the turns are
+//! shared. If a cost is wrong by some factor, a race takes longer by at most that factor, and its
+//! answer is the same.
 
 use crate::problem::{Incidence, OpenBoard, Problem, Shape};
 use crate::search::race::Racer;
 use crate::search::{Engine, Run};
 
-/// One byte of varisat's proof, and the least that varisat spends on a solution.
+/// The cost of one byte of varisat's proof, and the minimum cost of one solution.
 const SAT_STEP: f64 = 50.0;
 const SAT_SOLUTION: f64 = 20_000.0;
 const FRAMES_STEP: f64 = 100.0;
 
-/// Returns the engine with its costs. A `handicap` above 1 gives it so many times fewer turns.
+/// Returns the engine with its costs. A `handicap` above 1 divides the engine's share of turns by
+/// that factor.
 pub(super) fn racer(
     engine: &'static dyn Engine,
     handicap: f64,

@@ -1,4 +1,4 @@
-//! The commonest jobs, each in one call.
+//! Functions that run the most common jobs in one call.
 
 use std::ops::ControlFlow;
 
@@ -83,7 +83,7 @@ fn explained(
     }
 }
 
-/// What a search for one solution came to.
+/// The result of a search for one solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     Yes(Solution),
@@ -91,7 +91,7 @@ pub enum Answer {
     Unknown,
 }
 
-/// Looks for one solution within a limit: the question that the analyses ask over and over.
+/// Looks for one solution within a limit. The analyses call this many times.
 pub fn find_one(problem: &Problem, options: &Options, limit: &Limit) -> Answer {
     let outcome = Job::new(problem)
         .goal(Goal::First)

@@ -34,7 +34,8 @@ const METHODS: [(&[&str], &str); 7] = [
     ),
 ];
 
-/// Names are taken for a misspelling of each other above this Jaro similarity, which goes from 0 to 1.
+/// Two names count as a misspelling of each other if their Jaro similarity, from 0 to 1, is above
+/// this.
 const SIMILAR: f64 = 0.8;
 
 /// Returns a suggestion as sentences without the last full stop, or `None` if nothing fits.

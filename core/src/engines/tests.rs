@@ -63,7 +63,8 @@ fn engine(name: &str) -> Arc<dyn Engine> {
     Engines::default().shared(name).unwrap().clone()
 }
 
-/// Holds each goal that the engine takes against the solutions, which are in ascending order.
+/// Checks the engine's answer for each goal that it supports against the expected solutions, which
+/// are in ascending order.
 pub(super) fn assert_finds(
     engine: &dyn Engine,
     problem: &Problem,
@@ -75,7 +76,7 @@ pub(super) fn assert_finds(
         .into_iter()
         .cartesian_product(backends_of(engine))
     {
-        // Local search takes its time to give up; a test below has it do so once.
+        // Local search needs a long time to give up. A test below covers that case once.
         if refusal(engine, problem, goal, options).is_some()
             || engine.about().family == Family::Local && expected.is_empty()
         {

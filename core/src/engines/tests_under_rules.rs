@@ -58,7 +58,8 @@ proptest! {
         let (encoding, cardinality) = (Encoding::all().nth(encoding), Cardinality::all().nth(cardinality));
         for model in Model::all().map(Some) {
             let options = Options { model, encoding, cardinality, rows_only, break_symmetry, ..Options::default() };
-            // Without learning, a solver drowns in the auxiliaries of `modulo`, which propagate little.
+            // Without learning, a solver is very slow on `modulo`, whose auxiliary variables
+            // propagate little.
             let solvers = if cardinality == "modulo".parse().ok() { 2 } else { 3 };
             let engine: &dyn Engine = [&sat::Sat as &dyn Engine, &sat::CdclEngine, &sat::DpllEngine][(seed % solvers) as usize];
             assert_finds(engine, &problem, &options, &solutions);
@@ -77,7 +78,7 @@ proptest! {
     }
 }
 
-/// Where no clause is left that cares about a row's variable, each of its values is another board.
+/// If no remaining clause mentions a row's variable, each of its values gives another board.
 #[test]
 fn rows_that_nothing_constrains_are_counted_in_every_model() {
     let rules = Rules::parse("", "rules = [{ each = 'row', exactly = 1 }]").unwrap();
@@ -93,7 +94,8 @@ fn rows_that_nothing_constrains_are_counted_in_every_model() {
     }
 }
 
-/// Else the properties above could hold of engines and models that always decline.
+/// Without this test, the properties above would also hold for engines and models that support
+/// nothing.
 #[test]
 fn random_rules_reach_every_engine_model_and_kind_of_solution() {
     let puzzles = (0..200).map(puzzle).collect_vec();
@@ -327,7 +329,7 @@ fn until_an_optimum_is_proved_nothing_is_counted() {
     }
 }
 
-/// Gives the full board, whatever it is asked.
+/// An engine that always returns the full board.
 struct Crowd;
 
 impl Engine for Crowd {

@@ -1,5 +1,5 @@
-//! The comments of a DIMACS file that tell its numbering: those that `export` writes, and the names
-//! that other programs give their variables.
+//! The comments that reveal the variable numbering of a DIMACS file: those that `export` writes,
+//! and the names that other programs give to their variables.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -70,14 +70,15 @@ impl fmt::Display for SquareIs {
 pub struct Remarks {
     pub size: Option<BoardSize>,
     pub walls: Vec<Square>,
-    /// Their title, unless they are those of N-queens.
+    /// The title of the rules, unless they are the rules of N-queens.
     pub rules: Option<String>,
     pub model: Model,
-    /// It says in our words that the numbering is listed.
+    /// Whether the file has the comment with which `export` announces a listed numbering.
     pub is_listed: bool,
-    /// A given queen stands on no condition.
+    /// Each listed square with its literals. A pre-placed queen has no literals.
     pub squares: Vec<(Square, Vec<Lit>)>,
-    /// For each wording, such as `# q_#_#`, the numbers in the comments that have it, end to end.
+    /// For each pattern of comment, such as `# q_#_#`, the numbers of all comments with that
+    /// pattern, concatenated.
     numbers: BTreeMap<String, Vec<u32>>,
     last_title: Option<String>,
 }
@@ -85,12 +86,12 @@ pub struct Remarks {
 impl Remarks {
     const LONGEST_NAME: usize = 120;
     const MOST_WORDINGS: usize = 100;
-    /// All that `export --compact` can write.
+    /// The largest number of squares that `export --compact` can write.
     const MOST_SQUARES: usize = 30_000_000;
-    /// A multiple of both widths, and more than a board has squares.
+    /// This is a multiple of both 2 and 3, and is more than the number of squares on a board.
     const MOST_NUMBERS: usize = 600_000;
 
-    /// Takes a comment without its `c`.
+    /// Records a comment, which is given without its leading `c`.
     pub(super) fn note(&mut self, comment: &str) {
         let square = |text: &str| match text.parse() {
             Ok(TypedSquare::Numbers(square)) => Some(square),
@@ -123,7 +124,7 @@ impl Remarks {
             .or(comment.strip_prefix(RECTANGLE))
             && let Some(title) = last_title
         {
-            // Anyone may write either line. The two together are ours.
+            // Another program might write either line, but only `export` writes both together.
             (self.size, self.rules) = (board_size(size), Some(title));
         } else if let Some(model) = comment
             .strip_prefix(MODEL)
@@ -164,8 +165,9 @@ impl Remarks {
         }
     }
 
-    /// Variables that are named alike, in the order of the numbers in their names. A comment may give
-    /// the variable before its name or after it, so both are offered where both could be.
+    /// Returns the lists of variables that have similar names, ordered by the numbers in those
+    /// names. A comment may give the variable before or after its name, so both readings are
+    /// returned if both are possible.
     pub fn named_variables(&self) -> impl Iterator<Item = Vec<Var>> {
         self.numbers.iter().flat_map(|(wording, numbers)| {
             let width = wording.matches('#').count();

@@ -1,5 +1,6 @@
-//! Reads DIMACS CNF as students and their programs write it. Where the header is wrong, the clauses
-//! count. Nothing is allocated for a variable's number, so a huge one is harmless.
+//! Reads DIMACS CNF as students and their programs write it. If the header disagrees with the
+//! clauses, the clauses are believed. No memory is allocated by variable number, so a huge number
+//! does no harm.
 
 use super::comments::Remarks;
 use super::text::{Flaw, InputError, Source};
@@ -10,12 +11,12 @@ use crate::words::{is_letter, quoted};
 const MOST_BYTES: u64 = 1 << 30;
 const MOST_LITERALS: usize = 100_000_000;
 
-/// Anyone's formula, for `check` and `decode`.
+/// A CNF formula from any source, for `check` and `decode`.
 #[derive(Clone, Debug, Default)]
 pub struct Dimacs {
     #[doc(hidden)]
     pub name: String,
-    /// Of several empty clauses only the first is kept.
+    /// The clauses. If there are several empty clauses, only the first is kept.
     pub clauses: Clauses,
     /// The line on which each clause starts.
     #[doc(hidden)]
@@ -35,7 +36,7 @@ impl Dimacs {
         while let Some((number, line)) = source.next_line(MOST_BYTES)? {
             let line = line.trim();
             has_text |= !line.is_empty();
-            // The files of SATLIB end with `%` and a `0`, which is no clause.
+            // The files of SATLIB end with `%` and a `0`, which is not a clause.
             if line == "%" && reader.found > 0 {
                 break;
             }
@@ -55,7 +56,8 @@ impl Dimacs {
         })
     }
 
-    /// Clauses that are already in memory. Messages call the first "line 1".
+    /// Creates a formula from clauses that are already in memory. Messages call the first clause
+    /// "line 1".
     pub fn from_clauses(clauses: impl IntoIterator<Item = impl AsRef<[Lit]>>) -> Self {
         let mut file = Self {
             name: "the formula".to_owned(),
@@ -67,13 +69,14 @@ impl Dimacs {
         file
     }
 
-    /// As [`Self::from_clauses`], from the numbers of DIMACS.
+    /// Like [`Self::from_clauses`], with literals written as DIMACS numbers.
     #[doc(hidden)]
     pub fn from_numbers(clauses: &[Vec<i64>]) -> Result<Self, InputError> {
         let mut file = Self::from_clauses([[]; 0]);
         for (line, numbers) in (1..).zip(clauses) {
             let literal = |&number: &i64| {
-                Lit::from_dimacs(number).ok_or_else(|| Flaw::at(line, format!("{number} is no literal; variables run from 1 to {}, and a list needs no 0 at its end", Var::MOST)))
+                Lit::from_dimacs(number).ok_or_else(|| Flaw::at(line, format!("{number} is not a valid literal. Variables are numbered from 1 to {}; leave \
+                     out the 0 at the end of a list", Var::MOST)))
             };
             let clause: Result<Vec<Lit>, Flaw> = numbers.iter().map(literal).collect();
             file.add(line, &clause.map_err(|flaw| flaw.in_file(&file.name))?);
@@ -140,7 +143,7 @@ impl Reader {
         {
             self.file.warnings.push(Flaw::at(
                 number,
-                "skipped as a title; a comment starts with 'c'",
+                "this line was skipped as a title; start a comment with 'c'",
             ));
             return Ok(());
         }
@@ -175,13 +178,17 @@ impl Reader {
                 }
             }
             if has_bare_zero && self.last_line == number {
-                let cause = "a 0 stands where a variable should; 0 ends a clause, so number from 1";
+                let cause = "there is a 0 in place of a variable. In DIMACS, 0 ends a clause, so number \
+                     the variables from 1";
                 return Err(Flaw::at(number, cause));
             }
             if self.file.clauses.literals().len() + self.clause.len() > MOST_LITERALS {
                 return Err(Flaw::at(
                     number,
-                    format!("the formula is past the limit of {MOST_LITERALS} literals"),
+                    format!(
+                        "the formula has more than the limit of {MOST_LITERALS} literals; use a \
+                         smaller board"
+                    ),
                 ));
             }
         }
@@ -193,7 +200,8 @@ impl Reader {
             return Err(Flaw::at(
                 line,
                 format!(
-                    "a second header, after line {}; keep one formula in a file",
+                    "this is a second header, after the header on line {}; put only one formula \
+                     in a file",
                     first.line
                 ),
             ));
@@ -214,14 +222,16 @@ impl Reader {
                     }
                     _ => self.file.warnings.push(Flaw::at(
                         line,
-                        "the header does not have two counts, and is ignored",
+                        "the header was ignored, because it does not give the numbers of \
+                         variables and clauses",
                     )),
                 }
                 Ok(())
             }
             _ => Err(Flaw::at(
                 line,
-                "the header must be 'p cnf VARIABLES CLAUSES'; other kinds of DIMACS are not read",
+                "the header must be 'p cnf VARIABLES CLAUSES'; other kinds of DIMACS file are not \
+                 supported",
             )),
         }
     }
@@ -250,12 +260,12 @@ impl Reader {
             if self.file.clauses.len() == 0 && self.last_line > self.first_line {
                 return Err(Flaw::at(
                     self.first_line,
-                    "no clause ends with 0; put a 0 after each",
+                    "no clause ends with 0; put a 0 at the end of each clause",
                 ));
             }
             self.file.warnings.push(Flaw::at(
                 self.last_line,
-                "the last clause has no closing 0; the file may be cut short",
+                "the last clause does not end with 0; check whether the file is complete",
             ));
             self.end_clause(self.last_line);
         }
@@ -268,12 +278,12 @@ impl Reader {
         else {
             if found == 0 {
                 return Err(Flaw::general(
-                    "it has no header and no clauses; a DIMACS file starts with 'p cnf'",
+                    "the file has no header and no clauses; a DIMACS file starts with 'p cnf'",
                 ));
             }
             self.file.warnings.push(Flaw::at(
                 self.file.lines[0] as usize,
-                format!("the header is missing; solvers want 'p cnf {used} {found}'"),
+                format!("the header is missing; most solvers need the line 'p cnf {used} {found}'"),
             ));
             return Ok(self.file);
         };
@@ -285,7 +295,7 @@ impl Reader {
         }
         if clauses != found {
             let hint = if clauses > found {
-                "; the file may be cut short"
+                "; check whether the file is complete"
             } else {
                 ""
             };
@@ -302,7 +312,7 @@ fn too_large(line: usize, word: &str) -> Flaw {
     Flaw::at(
         line,
         format!(
-            "variable {} is too large; DIMACS numbers them up to {}",
+            "variable {} is too large; DIMACS allows variables up to {}",
             quoted(word),
             Var::MOST
         ),

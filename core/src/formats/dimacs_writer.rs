@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use super::comments::{COMPACT, Given, SHUFFLED, SquareIs, StatedModel, StatedProblem};
 use crate::sat::{Clauses, Formula, Lit, Model, Sink};
 
-/// How a file declares the board's variables, for programs that count or list models. Each has its
-/// own spelling, and some refuse the others'.
+/// How a file declares the board's variables, for programs that count or list models. Each program
+/// has its own syntax, and some reject the syntax of the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Projection {
-    /// Not at all. Every solver reads this.
+    /// No declaration. Every solver can read this.
     None,
     /// `c ind`, for CryptoMiniSat and ApproxMC.
     Ind,
@@ -18,14 +18,16 @@ pub enum Projection {
     Show,
     /// `c project`, for clasp.
     Clasp,
-    /// All three, after the header. Sat4j, GLPK and CryptoMiniSat from 5.11.22 on refuse that.
+    /// All three declarations, after the header. Sat4j, GLPK, and CryptoMiniSat from 5.11.22 on
+    /// reject this.
     All,
 }
 
 /// The comments of a DIMACS file. Start from the default and change fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Comments {
-    /// By default [`Projection::None`] where a board fixes every auxiliary, and otherwise [`Projection::All`].
+    /// The default is [`Projection::None`] if a board determines all auxiliary variables, and
+    /// [`Projection::All`] otherwise.
     pub projection: Option<Projection>,
     /// Name each group of clauses just above it, instead of listing the groups at the top.
     pub annotate: bool,
@@ -100,7 +102,8 @@ struct Writer<'a> {
     buffer: Vec<u8>,
     result: io::Result<()>,
     annotate: bool,
-    /// A title is written with its first clause, so that an empty group has none.
+    /// A title is written together with its first clause, so that a group without clauses gets no
+    /// title.
     section: Option<String>,
 }
 
@@ -162,7 +165,7 @@ impl Writer<'_> {
         }
         if variables > board as u64 && is_in_order {
             self.comment(format_args!(
-                "Variables {} to {variables} are helpers.",
+                "Variables {} to {variables} are auxiliary variables.",
                 board + 1
             ));
         }
@@ -173,18 +176,22 @@ impl Writer<'_> {
                 "as declared below"
             };
             self.comment(
-                "A board does not fix its helpers, so counting all models gives too many solutions.",
+                "One board can have several values of the auxiliary variables, so there are more \
+                 models than solutions.",
             );
             let which = match is_in_order {
                 true => format!("variables 1 to {board}"),
                 false => "the variables above".to_owned(),
             };
             self.comment(format_args!(
-                "To count, project on the board: {which}, {how}."
+                "To count the solutions, project on the board's variables: {which}, {how}."
             ));
         }
         if !formula.broken_symmetries().is_trivial() {
-            self.comment("Symmetry is broken: only the least solution of each class is a model.");
+            self.comment(
+                "Symmetry is broken: of all the rotations and reflections of a solution, only the \
+                 smallest is a model.",
+            );
         }
         if !self.annotate && is_in_order {
             self.list(sections);
@@ -203,7 +210,7 @@ impl Writer<'_> {
             self.comment(format_args!("{SHUFFLED}{seed}."));
         } else if !formula.is_compact() {
             return self.comment(match model.code {
-        Some(code) => format!("Each row has {} variables in turn, from the top. Numbering: {}.", (code.width)(n), code.summary),
+        Some(code) => format!("Each row has {} consecutive variables, starting with the top row. Numbering: {}.", (code.width)(n), code.summary),
         None => format!("Variable (r-1)*{n} + c is true if a {piece} stands on row r, column c; row 1 is at the top."),
     });
         }
@@ -231,7 +238,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Each on one line, however long, since current CryptoMiniSat takes only one `c p show`.
+    /// Writes each declaration on one line, however long, because CryptoMiniSat accepts only one `c
+    /// p show`.
     fn declare(&mut self, spellings: &[&str], formula: &Formula) {
         for spelling in spellings {
             self.text(spelling);

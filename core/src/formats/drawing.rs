@@ -1,5 +1,5 @@
-//! Boards as text. Whatever is drawn here reads back as a placement. Without regions it reads back as a
-//! problem too, though a rectangle then needs its size above it.
+//! Draws boards as text. Every drawing can be read back as a placement. A drawing without regions
+//! can also be read back as a problem, although a rectangle then needs its size above it.
 
 use std::collections::HashSet;
 
@@ -47,8 +47,8 @@ fn plain(problem: &Problem, solution: &Solution) -> String {
     text
 }
 
-/// Any queens, with numbered rows and columns, and a `!` after each of the `blamed`. Empty for a
-/// board that is too large to draw.
+/// Draws any placement, with numbered rows and columns, and with a `!` after each of the `blamed`
+/// pieces. The text is empty if the board is too large to draw.
 pub fn numbered(problem: &Problem, queens: &[Square], blamed: &[Square]) -> String {
     let BoardSize { rows, cols } = problem.size();
     if !can_draw(problem) {
@@ -88,7 +88,8 @@ pub fn numbered(problem: &Problem, queens: &[Square], blamed: &[Square]) -> Stri
     text
 }
 
-/// Each region has a border, and each empty square its label. A piece is `[*]`, or `!*!` if it is blamed.
+/// Draws a board with regions. Each region has a border, and each empty square shows its label. A
+/// piece is `[*]`, or `!*!` if it breaks a rule.
 fn with_regions(
     problem: &Problem,
     regions: &Regions,

@@ -1,4 +1,4 @@
-//! The signs of a drawn board, and problems that are drawn with them.
+//! The symbols of a drawn board, and the reader for problems that are drawn with them.
 
 use super::grid::{Expected, Grid, Leftover, Row, Sheet};
 use super::skipped::Skipped;
@@ -12,7 +12,7 @@ const QUEENS: &str = "Qq1♛♕👑●";
 pub(super) const EMPTIES: &str = ".-_0·•□◻⬜○ ";
 pub(super) const BLOCKS: &str = "#■◼⬛█▪";
 pub(super) const WALLS: &str = "Ww";
-/// Some people draw queens with these, and some draw blocks.
+/// Some people use these symbols for queens, and others use them for blocked squares.
 const QUEENS_OR_BLOCKS: &str = "Xx*×★";
 
 /// Whether the sign is that of a queen, or of the piece that the rules use.
@@ -34,7 +34,7 @@ pub(super) fn may_have_walls(rows: &[Row]) -> bool {
     squares(rows).any(|(_, sign)| EMPTIES.contains(sign))
 }
 
-/// Describes any number of boards of this size.
+/// Tells the grid finder to look for any number of boards of this size.
 pub(super) fn expected(is_cell: &dyn Fn(char) -> bool, size: BoardSize) -> Expected<'_> {
     let advice = "use Q for a queen, . for an empty square, # for a blocked one and W for a wall";
     Expected {
@@ -60,7 +60,7 @@ pub(super) fn squares(rows: &[Row]) -> impl Iterator<Item = (Square, char)> + Cl
     })
 }
 
-/// `None` if no line looks like the row of a board.
+/// Reads a drawn problem. Returns `None` if no line looks like the row of a board.
 pub(super) fn read(
     text: &str,
     sheet: &Sheet<'_>,
@@ -91,7 +91,7 @@ pub(super) fn read(
     })
 }
 
-/// Without a `stated` size the board must be square.
+/// Reads the grid. If no size is `stated`, the board must be square.
 fn read_grid(
     sheet: &Sheet<'_>,
     stated: Option<BoardSize>,
@@ -139,7 +139,8 @@ fn read_grid(
             return Err(Flaw::at(
                 line,
                 format!(
-                    "it says that the size is {other}, but the drawn board has size {size}; correct one of them"
+                    "the file says that the size is {other}, but the drawn board has size {size}; \
+                     correct one of them"
                 ),
             ));
         } else if leftover.numbers.len() > 2 || leftover.numbers.iter().any(|&size| size != n) {
@@ -147,11 +148,14 @@ fn read_grid(
         } else if names_an_empty_square(text, &problem) {
             let doubt = format!("{} names a square that is drawn empty", quoted(text));
             let remedy = "put it in the drawing, or use --queen or --block";
-            // A sentence below a drawing may well reason about it.
+            // A sentence below a drawing may mention squares without being part of the problem.
             if line < top || !text.ends_with('.') {
                 return Err(Flaw::at(line, format!("{doubt}; {remedy}")));
             } else if warnings.is_empty() {
-                warnings.push(format!("line {line}: {doubt}, and is read as a remark; if the square is part of the problem, {remedy}"));
+                warnings.push(format!(
+                    "line {line}: {doubt}, so the line was read as a remark. If the square is \
+                     part of the problem, {remedy}"
+                ));
             }
         }
     }
@@ -175,7 +179,8 @@ fn problem_of(rows: &[Row], size: BoardSize, piece: Piece) -> Result<Problem, Fl
             unclear.push((square, sign));
         }
     }
-    // They can only be blocks if there are queens too, or if there are more of them than a board has queens.
+    // These symbols certainly mean blocked squares if the board also has queens, or if there are
+    // more of them than a board has queens.
     if let Some((square, sign)) = unclear
         .first()
         .filter(|_| queens.is_empty() && unclear.len() <= size.rows.max(size.cols))
@@ -214,7 +219,8 @@ fn names_an_empty_square(title: &str, problem: &Problem) -> bool {
     })
 }
 
-/// A warning, if the blocks look like the dark squares of a chessboard, or like a frame round it.
+/// Returns a warning if the blocked squares look like the dark squares of a chessboard, or like a
+/// frame around the board.
 pub(super) fn decoration(problem: &Problem) -> Option<String> {
     let size = problem.size();
     let fills = |is_in_pattern: &dyn Fn(usize, usize) -> bool| {
@@ -227,13 +233,14 @@ pub(super) fn decoration(problem: &Problem) -> Option<String> {
     };
     let look =
         if fills(&|row, col| row.min(col) == 0 || row == size.rows - 1 || col == size.cols - 1) {
-            "a frame round the board"
+            "a frame around the board"
         } else if (0..2).any(|colour| fills(&|row, col| (row + col) % 2 == colour)) {
             "the dark squares of a chessboard"
         } else {
             return None;
         };
     Some(format!(
-        "its blocked squares look like {look}, and are read as blocks; if they are only decoration, remove them"
+        "the blocked squares look like {look}, but were read as blocked squares. If they are only \
+         decoration, remove them"
     ))
 }

@@ -20,17 +20,19 @@ impl Source<'static> {
         }
         let name = name_of(path);
         match File::open(path) {
-            Ok(_) if path.is_dir() => {
-                Err(Flaw::general("this is a folder; name a file in it").in_file(&name))
-            }
+            Ok(_) if path.is_dir() => Err(Flaw::general(
+                "this is a folder, but a file is needed here; name one of the files in it",
+            )
+            .in_file(&name)),
             Ok(file) => Ok(Self::new(&name, file)),
             // The address of a puzzle holds the puzzle itself.
             Err(_) if puzz_link::data_in(&name).is_some() => {
                 Ok(Self::new(&name, io::Cursor::new(name.clone())))
             }
-            Err(error) => Err(
-                Flaw::general(format!("cannot open it ({error}); check the path")).in_file(&name),
-            ),
+            Err(error) => Err(Flaw::general(format!(
+                "the file cannot be opened ({error}); check the path"
+            ))
+            .in_file(&name)),
         }
     }
 }

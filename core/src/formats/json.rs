@@ -9,7 +9,7 @@ pub const SCHEMA: u64 = 1;
 
 pub const MOST_BYTES: u64 = 1 << 30;
 
-/// `"schema"`, and then the fields of `body`.
+/// A JSON object with the field `"schema"`, followed by the fields of `body`.
 #[derive(Serialize)]
 pub struct Document<T> {
     schema: u64,
@@ -47,17 +47,18 @@ pub fn parse_json<T: serde::de::DeserializeOwned>(
     let unreadable = |error: serde_json::Error| {
         let line = error.line().min(text.lines().count());
         let cause = if error.is_eof() {
-            "it is cut short".to_owned()
+            "the file is incomplete".to_owned()
         } else {
             error.to_string()
         };
         let cause = cause.split(" at line ").next().unwrap_or_default();
-        Flaw::at(line, format!("{cause}; this must be {expected}")).in_file(name)
+        Flaw::at(line, format!("{cause}; the file must be {expected}")).in_file(name)
     };
     let Versioned { schema } = serde_json::from_str(text).map_err(unreadable)?;
     if schema != SCHEMA {
         let message = format!(
-            "it has schema {schema}, and this queens reads schema {SCHEMA}; use the queens that wrote it"
+            "the file has schema {schema}, but this version of queens reads schema {SCHEMA}; use \
+             the version that wrote the file"
         );
         return Err(Flaw::general(message).in_file(name));
     }

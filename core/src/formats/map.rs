@@ -1,4 +1,4 @@
-//! A numbering as a file: lines of `ROW COL LITERAL...`, from 1.
+//! Reads a variable numbering from a file. Each line is `ROW COL LITERAL...`, counted from 1.
 
 use std::collections::BTreeMap;
 
@@ -46,7 +46,7 @@ impl Numbering {
                 .is_some_and(|earlier| earlier != literals)
             {
                 return Err(flaw(format!(
-                    "{square} comes a second time; keep one line for each square"
+                    "{square} appears a second time; keep only one line for each square"
                 )));
             }
         }
@@ -55,7 +55,10 @@ impl Numbering {
             .map(|square| square.row.index().max(square.col.index()) + 1)
             .max();
         let n = n.ok_or_else(|| {
-            Flaw::general("it maps no square; write lines of ROW COL LITERAL...").in_file(&name)
+            Flaw::general(
+                "the map lists no squares; write a line ROW COL LITERAL... for each square",
+            )
+            .in_file(&name)
         })?;
         Ok(Self::table(n, entries))
     }
@@ -85,7 +88,8 @@ fn entry<'a>(
         .unwrap_or((&[0, 0], &[]))
     else {
         return Err(
-            "a line needs a row, a column and a literal, and variables count from 1".to_owned(),
+            "each line needs a row, a column and at least one literal; variables count from 1"
+                .to_owned(),
         );
     };
     let [row, col] = if is_transposed {
@@ -98,14 +102,17 @@ fn entry<'a>(
         .zip(Col::from_number(col))
         .map(Square::from)
         .filter(|&square| BoardSize::from(LARGEST_N).contains(square));
-    let square =
-        square.ok_or_else(|| format!("rows and columns count from 1, up to {LARGEST_N}"))?;
+    let square = square.ok_or_else(|| {
+        format!("this square is off the board; rows and columns run from 1 to at most {LARGEST_N}")
+    })?;
     if literals.len() > LARGEST_N {
-        return Err(format!("a square may have {LARGEST_N} literals at most"));
+        return Err(format!(
+            "a square can have at most {LARGEST_N} literals; shorten this line"
+        ));
     }
     let literal = |&number: &i64| {
         Lit::from_dimacs(number)
-            .ok_or_else(|| format!("{number} is no literal; variables count from 1"))
+            .ok_or_else(|| format!("{number} is not a valid literal; variables count from 1"))
     };
     Ok((
         square,

@@ -59,7 +59,8 @@ fn one_of(names: &[&'static str], token: Token<'_>) -> Option<&'static str> {
         .find(|name| name.eq_ignore_ascii_case(word))
 }
 
-/// Whether the text is in this format beyond doubt. A lone `n = 8` could be a drawn board's title.
+/// Whether the text is certainly in this format. A single `n = 8` could also be the title of a
+/// drawn board.
 pub(super) fn has_list(text: &Text) -> bool {
     let sets_list = |(name, is, open)| {
         one_of(&LISTS[..6], name).is_some() && is == Token::Is && open == Token::Open
@@ -69,7 +70,7 @@ pub(super) fn has_list(text: &Text) -> bool {
             .next()
             .is_some_and(|first| one_of(&["letting"], first).is_some())
     };
-    // A caption such as `blocked: (3,1)` sets no list.
+    // A caption such as `blocked: (3,1)` does not set a list.
     let may_set = |line: &str| {
         line.contains('[')
             || line.contains('=') && line.contains(['(', '{'])
@@ -83,7 +84,7 @@ pub(super) fn has_list(text: &Text) -> bool {
     })
 }
 
-/// A problem, and apart from it the diagonals to exclude, if there is a list of them.
+/// A problem, and separately the diagonals to exclude, if the file lists any.
 type ProblemAndDiagonals = (Puzzle, Option<Vec<Line>>);
 
 /// A pair of numbers and the line on which it starts.
@@ -110,7 +111,8 @@ pub(super) fn read(text: &Text) -> Result<ProblemAndDiagonals, Flaw> {
         return Err(Flaw::at(
             number,
             format!(
-                "{} is not expected here; a file sets n, and blocks, init or diags, or it is a drawn board",
+                "{} is not expected here; a problem file must be a drawn board, or must set n and \
+                 then blocks, init or diags",
                 quoted(line)
             ),
         ));
@@ -145,7 +147,8 @@ fn name_of(token: Token<'_>) -> Option<&'static str> {
     one_of(&NUMBERS, token).or(one_of(&LISTS, token))
 }
 
-/// Lines before the first of these are a title, or name the language.
+/// Whether the line starts a statement. The lines before the first statement are a title, or name
+/// the language.
 fn starts_statement(line: &str) -> bool {
     match tokens(line)
         .skip_while(|&token| token == Token::Open)
@@ -173,11 +176,12 @@ fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Resu
     while let Some((line, token)) = tokens.next() {
         let word = match token {
             Token::Word(word) if !word.eq_ignore_ascii_case("letting") => word,
-            // Braces around the whole, as in JSON, are harmless. Any data in them is still refused below.
+            // Braces around the whole text, as in JSON, are harmless. Any data in them is still
+            // rejected below.
             _ => continue,
         };
         let Some(name) = name_of(token) else {
-            let known = "a file sets n, and blocks, init or diags";
+            let known = "a problem file sets n, and then blocks, init or diags";
             return Err(Flaw::at(
                 line,
                 format!("{} is not expected here; {known}", quoted(word)),
@@ -216,7 +220,7 @@ fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Resu
         if !is_new {
             return Err(Flaw::at(
                 line,
-                format!("{name} is set a second time; keep one"),
+                format!("{name} is set a second time; remove one of the two"),
             ));
         }
     }
@@ -225,13 +229,16 @@ fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Resu
 
 fn number(line: usize, token: Option<Token<'_>>) -> Result<i64, Flaw> {
     let Some(Token::Word(word)) = token else {
-        return Err(Flaw::at(line, "a number is missing"));
+        return Err(Flaw::at(line, "a number is missing here; add it"));
     };
     let whole = word.strip_suffix(".0").unwrap_or(word);
     whole.parse().map_err(|_| {
         Flaw::at(
             line,
-            format!("{} is not a whole number that fits a board", quoted(word)),
+            format!(
+                "{} is not a valid size, row or column; write a whole number that fits the board",
+                quoted(word)
+            ),
         )
     })
 }
@@ -279,10 +286,14 @@ fn numbers_until_closed<'a>(
     tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
 ) -> Result<Vec<(usize, i64)>, Flaw> {
     let unclosed = || {
-        format!("the list of {name} is not closed; the file may be cut short, or a ']' is missing")
+        format!(
+            "the list of {name} is not closed; add the missing ']', or check whether the file is \
+             complete"
+        )
     };
     let mut next = || tokens.next().ok_or_else(|| Flaw::at(start, unclosed()));
-    // MiniZinc parts rows by bars, which are no tokens. In CSPLib's lists every pair has brackets.
+    // MiniZinc separates rows with bars, which are not tokens. In CSPLib's lists, every pair has
+    // brackets.
     let needs_rows = LISTS[..3].contains(&name);
     let mut numbers = Vec::new();
     let mut row_start = None;
@@ -354,10 +365,12 @@ impl Values {
         else {
             return Err(Flaw::general(match self.lists.is_empty() {
                 true => {
-                    "no problem found; expected a drawn board (Q, . and #), a square of region labels or a CSPLib file (letting n = 8 ...)"
+                    "the file contains no problem; write a drawn board (Q, . and #), a grid of \
+                     region labels, or a CSPLib file (letting n = 8 ...)"
                 }
                 false => {
-                    "the board size is missing or set twice; keep one line such as `letting n = 8`"
+                    "the board size is missing or is set twice; write exactly one line such as \
+                     `letting n = 8`"
                 }
             }));
         };
@@ -413,7 +426,8 @@ impl Values {
             Some(&(line, declared)) if declared != listed as i64 => Err(Flaw::at(
                 line,
                 format!(
-                    "numdiags is {declared} but {listed} diagonals are listed; correct it, and use --diagonals to take fewer"
+                    "numdiags is {declared}, but {listed} diagonals are listed; correct it, and \
+                     use --diagonals to exclude fewer"
                 ),
             )),
             _ => Ok((
@@ -439,7 +453,8 @@ impl Values {
             _ if has(0, 0) => Ok(0),
             Some(&(line, _)) if !has(rows, cols) => Err(Flaw::at(
                 line,
-                "JSON blocks may count from 0 or from 1, and these could do either; write `letting blocks = [...]`, which counts from 1",
+                "it is not clear whether these JSON blocks count from 0 or from 1; write `letting \
+                 blocks = [...]`, which counts from 1",
             )),
             _ => Ok(1),
         }
@@ -482,7 +497,7 @@ fn diagonal((line, [index, kind]): Pair, n: i64) -> Result<Line, Flaw> {
         _ => {
             return Err(Flaw::at(
                 line,
-                format!("[{index},{kind}] is no diagonal: its kind must be 0 or 1"),
+                format!("[{index},{kind}] is not a diagonal; its second number must be 0 or 1"),
             ));
         }
     };
@@ -501,7 +516,8 @@ fn diagonal((line, [index, kind]): Pair, n: i64) -> Result<Line, Flaw> {
     })
 }
 
-/// Any problem, with an excluded diagonal as its squares. Both lists are there even if they are empty.
+/// Writes any problem in this format. An excluded diagonal is written as its squares. Both lists
+/// are written even if they are empty.
 pub fn text(problem: &Problem) -> String {
     let blocks = problem
         .blocked_squares()

@@ -1,4 +1,5 @@
-//! Facts in free text that other programs print: a count, "no solution", a version, statistics.
+//! Finds facts in the free text that other programs print: a count, "no solution", a version, or
+//! statistics.
 
 use itertools::Itertools;
 
@@ -70,7 +71,7 @@ pub fn count(text: &str, n: usize) -> Option<Count> {
         .collect_vec();
     let is_bare =
         |line: &&Vec<String>| line.len() <= 2 && line.iter().all(|word| whole(word).is_some());
-    // "Solution 3" heads a board, and "total time" is no count.
+    // "Solution 3" is the heading of a board, and "total time" is not a count.
     let is_about_solutions = |line: &&Vec<String>| {
         lines.len() == 1
             && has(line, &["n", "queens"])
@@ -286,8 +287,8 @@ pub fn version(text: &str, was_asked: bool) -> Option<String> {
     Some(word.trim_end_matches([',', '.', ':', ')']).to_owned())
 }
 
-/// Lines such as `c conflicts: 12`, `c 12 conflicts`, z3's `:conflicts 12` or MiniZinc's
-/// `%%%mzn-stat: nodes=12`. The last of each name counts.
+/// Reads counters from lines such as `c conflicts: 12`, `c 12 conflicts`, z3's `:conflicts 12` or
+/// MiniZinc's `%%%mzn-stat: nodes=12`. If a name occurs several times, the last value is used.
 pub fn counters(text: &str) -> Option<Counters> {
     let mut counters = Counters::default();
     for line in text.lines().map(words) {

@@ -26,7 +26,8 @@ pub struct ProblemFile {
     name: String,
     /// The problem, without the excluded diagonals.
     problem: Problem,
-    /// In the file's order, since an instance is the first so many.
+    /// The excluded diagonals. They keep the file's order, because an instance excludes the first D
+    /// of them.
     diagonals: Option<Vec<Line>>,
     warnings: Vec<String>,
     skipped: Skipped,
@@ -39,7 +40,7 @@ impl ProblemFile {
         Self::read_with(source, &RuleFlags::default())
     }
 
-    /// As [`Self::read`], for a problem under these rules.
+    /// Like [`Self::read`], for a problem under these rules.
     #[doc(hidden)]
     pub fn read_under(source: Source<'_>, rules: &Rules) -> Result<Self, InputError> {
         Self::read_with(
@@ -79,21 +80,25 @@ impl ProblemFile {
                 let stated = counted(stated, "star");
                 return Err(Flaw::at(
                     line,
-                    Message::from(format!("it says that the puzzle has {stated}, and "))
+                    Message::from(format!("the file says that the puzzle has {stated}, but "))
                         + Hint::Stars
                         + format!(" says {asked}; correct one of them"),
                 ));
             }
             (Some((stated, _)), _) if rules.stored().stars.is_some() => flags.stars = Some(stated),
             (Some((stated @ 2.., line)), _) if rules.has_regions() => {
-                warnings.push(format!("line {line}: its {stated} stars are ignored, since the rules {} have no bound \"stars\"", rules.name()));
+                warnings.push(format!(
+                    "line {line}: the {stated} stars are ignored, because the rules {} do not use \
+                     the bound \"stars\"",
+                    rules.name()
+                ));
             }
             _ => {}
         }
         let problem = flags.apply(problem).map_err(Flaw::general)?;
         if has_regions && problem.regions().is_none() {
             warnings.push(format!(
-                "its regions are ignored, since the rules {} have no `region`",
+                "the regions are ignored, because the rules {} have no rule for each region",
                 problem.rules().name()
             ));
         }
@@ -106,7 +111,7 @@ impl ProblemFile {
         })
     }
 
-    /// What was read as it stands, but may not have been meant so.
+    /// Warnings about input that was read literally, but may have been meant differently.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -122,13 +127,14 @@ impl ProblemFile {
         self.diagonals.as_ref().map(Vec::len)
     }
 
-    /// The problem, with the first so many of the file's diagonals excluded; with `None`, all of them.
+    /// Returns the problem with the first `diagonals` of the file's diagonals excluded. With
+    /// `None`, all of them are excluded.
     pub fn problem(self, diagonals: Option<usize>) -> Result<Problem, InputError> {
         let listed = self.diagonals.unwrap_or_default();
         match listed.get(..diagonals.unwrap_or(listed.len())) {
             Some(excluded) => Ok(self.problem.with_excluded(excluded.iter().copied())),
             None => Err(Flaw::general(format!(
-                "it has {} diagonals; --diagonals cannot be more",
+                "the file lists only {} diagonals; give --diagonals a number that is not larger",
                 listed.len()
             ))
             .in_file(&self.name)),
@@ -164,7 +170,8 @@ fn contents(
         &mut skipped,
         warnings,
     );
-    // A line such as "1" beside the regions is a drawn board too, so a board of one square gives way to a larger grid.
+    // A line such as "1" next to the regions is also a drawn board, so a larger grid takes priority
+    // over a board of one square.
     let drawn_size = drawn
         .as_ref()
         .ok()
@@ -199,7 +206,7 @@ fn contents(
     ))
 }
 
-/// The whole problem but its rules, as the text of a file that reads back.
+/// Writes the whole problem except its rules, as text that can be read back.
 pub fn problem_text(problem: &Problem) -> String {
     let has_only_regions = problem.is_plain() && problem.walls().is_empty();
     match (

@@ -32,7 +32,8 @@ pub(super) fn read(text: &Text) -> Result<Option<Puzzle>, Flaw> {
         if data_in(words).is_some() || !words.contains(char::is_alphabetic) {
             return Err(Flaw::at(
                 other,
-                "this stands beside the address of a puzzle; keep one puzzle in a file",
+                "this text is in the same file as the address of a puzzle; put only one puzzle in \
+                 a file",
             ));
         }
         skipped.add(other, "a title", words);
@@ -46,7 +47,8 @@ pub(super) fn read(text: &Text) -> Result<Option<Puzzle>, Flaw> {
 }
 
 fn decode(data: &str) -> Result<(Problem, usize), String> {
-    let damaged = || "this address is cut short or damaged; copy all of it again".to_owned();
+    let damaged =
+        || "this address is incomplete or damaged; copy the whole address again".to_owned();
     let [width, height, stars, digits] =
         data.trim_end_matches('/').split('/').collect::<Vec<_>>()[..]
     else {
@@ -56,7 +58,8 @@ fn decode(data: &str) -> Result<(Problem, usize), String> {
         (width.parse::<usize>(), stars.parse(), width == height)
     else {
         return Err(format!(
-            "the puzzle at this address must be square, with {LARGEST_N} rows at most"
+            "the puzzle at this address is not supported; it must be square, with at most \
+             {LARGEST_N} rows"
         ));
     };
     let digits: Vec<u32> = digits

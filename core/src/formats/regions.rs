@@ -22,7 +22,8 @@ pub(super) struct Puzzle {
     pub(super) skipped: Skipped,
 }
 
-/// `None` if the text looks nothing like regions. Unless regions are expected, that goes for a drawn board too.
+/// Reads the regions. Returns `None` if the text does not look like regions. Unless regions are
+/// expected, it also returns `None` for a drawn board.
 pub(super) fn read(
     text: &str,
     sheet: &Sheet<'_>,
@@ -39,7 +40,7 @@ pub(super) fn read(
         cell != char::REPLACEMENT_CHARACTER
             && !(Sheet::is_word(cell) && is_mistake(sheet.word(cell)))
     };
-    let advice = "give each square a letter, a number, a word or a sign";
+    let advice = "label each square with a letter, a number, a word or a symbol";
     let expected = Expected {
         is_cell: &is_label,
         size: None,
@@ -108,7 +109,7 @@ fn is_drawn_board(grid: &Grid<'_>) -> bool {
                 && signs().any(|cell| is_piece(cell, Piece::Queen)))
 }
 
-/// Regions have several squares each, and lines of prose have few words twice.
+/// Whether labels repeat. A region has several squares, whereas prose rarely repeats its words.
 fn repeats_labels(grid: &Grid<'_>) -> bool {
     let labels = grid
         .rows
@@ -136,10 +137,13 @@ fn puzzle_of(grid: &Grid<'_>, sheet: &Sheet<'_>) -> Result<Puzzle, Flaw> {
     let first = grid
         .rows
         .first()
-        .ok_or_else(|| Flaw::general("it has no square of labels"))?
+        .ok_or_else(|| Flaw::general("the file contains no square grid of region labels; write one label for each square"))?
         .line;
     if n > LARGEST_N {
-        return Err(Flaw::at(first, format!("regions go up to n = {LARGEST_N}")));
+        return Err(Flaw::at(
+            first,
+            format!("a board with regions can have at most {LARGEST_N} rows; use a smaller board"),
+        ));
     }
     let cells = grid
         .rows
@@ -152,7 +156,7 @@ fn puzzle_of(grid: &Grid<'_>, sheet: &Sheet<'_>) -> Result<Puzzle, Flaw> {
         .map(|&cell| sheet.word(cell))
         .unique_by(|label| label.to_lowercase())
         .collect_vec();
-    // Letter case tells labels apart only where there would be too few otherwise.
+    // Upper and lower case are different labels only if there would otherwise be too few labels.
     let spelling = |cell: char| match ignoring_case
         .iter()
         .find(|label| label.to_lowercase() == sheet.word(cell).to_lowercase())
@@ -168,7 +172,8 @@ fn puzzle_of(grid: &Grid<'_>, sheet: &Sheet<'_>) -> Result<Puzzle, Flaw> {
         return Err(Flaw::at(
             first,
             format!(
-                "a board of size {n} needs {n} regions, and this has {found} ({some}); correct its labels"
+                "a board of size {n} needs {n} regions, but this one has {found} ({some}); \
+                 correct the labels"
             ),
         ));
     }
@@ -201,7 +206,8 @@ fn stated_stars(
             Flaw::at(
                 line,
                 format!(
-                    "it says that the size is {size}, but the regions have size {n}; correct one of them"
+                    "the file says that the size is {size}, but the regions have size {n}; \
+                     correct one of them"
                 ),
             )
         };
@@ -232,7 +238,8 @@ fn stated_stars(
                 return Err(Flaw::at(
                     line,
                     format!(
-                        "it says {}, and line {earlier_line} says {earlier}; correct one of them",
+                        "this line says {}, but line {earlier_line} says {earlier}; correct one \
+                         of them",
                         counted(stars, "star")
                     ),
                 ));

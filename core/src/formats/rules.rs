@@ -28,7 +28,9 @@ impl Rules {
                 recorded(&text).and_then(|rules| Ok(rules.try_into()?))
             }
             ..=LONGEST_TEXT => Self::parse(&printable(&stem), &text).map_err(Flaw::from),
-            _ => Err(Flaw::general("a rules file may have 1 MB at most")),
+            _ => Err(Flaw::general(
+                "a rules file can be at most 1 MB; check that this is the right file",
+            )),
         };
         read.map_err(|flaw| flaw.in_file(source.name()))
     }
@@ -38,7 +40,7 @@ impl Rules {
 pub fn unknown_rules(word: &str) -> String {
     let names = Rules::all().map(|rules| rules.name().to_owned()).join(", ");
     format!(
-        "there are no rules {}, and no such file; choose from {names}",
+        "{} is neither the name of built-in rules nor a file; choose from {names}",
         quoted(word)
     )
 }
@@ -63,7 +65,10 @@ fn recorded(json: &str) -> Result<StoredRules, Flaw> {
         },
     );
     all.dedup().exactly_one().map_err(|_| {
-        Flaw::general("this JSON does not record one set of rules; rules are written in TOML, as `queens rules torus` shows")
+        Flaw::general(
+            "this JSON file does not record exactly one set of rules; write rules in TOML, as \
+             `queens rules torus` shows",
+        )
     })
 }
 
@@ -85,7 +90,8 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
-    /// The rules that they come to, where a problem would have these by default.
+    /// Returns the rules that these flags select, for a problem whose rules would otherwise be
+    /// `default`.
     pub fn resolve(&self, default: &Rules) -> Result<Rules, RulesError> {
         let rules = self.rules.as_ref().unwrap_or(default).clone();
         let rules = self

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-/// The atoms and lists of a text, without its comments. `None` if a bracket or a quote is not matched.
+/// Returns the atoms and lists of a text, without its comments. Returns `None` if a bracket or a
+/// quote is not closed.
 pub fn forms(text: &str) -> Option<Vec<&str>> {
     let (mut forms, mut depth, mut start, mut at) = (Vec::new(), 0_usize, 0, 0);
     while let Some(sign) = text[at..].chars().next() {
@@ -37,9 +38,9 @@ pub fn members(form: &str) -> Vec<&str> {
 
 /// Variables whose names differ only in their numbers, such as `q1` to `q8`, or `x_1_1` to `x_8_8`.
 pub struct Series<T> {
-    /// With `#` for each number.
+    /// The name, with `#` in place of each number.
     pub(crate) name: String,
-    /// In the order of their numbers.
+    /// The variables, in the order of their numbers.
     pub members: Vec<T>,
     /// Whether there is one number, and it goes up by one.
     pub is_consecutive: bool,

@@ -12,11 +12,11 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    /// `taken_for` completes the sentence "It is skipped as ...".
+    /// Records a skipped line. `taken_for` completes the sentence "It was skipped as ...".
     pub(crate) fn add(&mut self, line: usize, taken_for: &str, text: &str) {
         if self.notes.len() < MAX_NOTES {
             self.notes.push(format!(
-                "line {line}: {} is skipped as {taken_for}",
+                "line {line}: {} was skipped as {taken_for}",
                 quoted(text)
             ));
         } else {
@@ -26,7 +26,7 @@ impl Skipped {
 
     pub fn notes(&self) -> Vec<String> {
         let rest = (self.others > 0)
-            .then(|| format!("{} like that skipped", counted(self.others, "more line")));
+            .then(|| format!("the same applies to {}", counted(self.others, "more line")));
         self.notes.iter().cloned().chain(rest).collect()
     }
 }

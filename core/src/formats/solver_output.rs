@@ -9,7 +9,7 @@ use crate::words::quoted;
 
 /// Enough for all models of n = 14.
 const MOST_BYTES: u64 = 1 << 30;
-/// Of the models that are held at one time.
+/// The limit on the models that are in memory at one time.
 const MOST_MODELS: usize = 5_000_000;
 const MOST_LITERALS: usize = 150_000_000;
 
@@ -26,9 +26,9 @@ pub enum Claim {
 #[derive(Clone, Copy, Debug)]
 pub struct Assignment<'a> {
     pub line: usize,
-    /// Ascending.
+    /// The literals, in ascending order of their variables.
     pub literals: &'a [Lit],
-    /// It is on `v` lines, and lacks their closing 0.
+    /// Whether the model is on `v` lines that lack the closing 0.
     unfinished: bool,
 }
 
@@ -40,7 +40,7 @@ impl Assignment<'_> {
             .map(|lit| lit.var())
     }
 
-    /// Some people list the true variables alone.
+    /// Whether the model has negative literals. Some people list only the true variables.
     pub fn has_negatives(&self) -> bool {
         self.literals.iter().any(|lit| !lit.is_positive())
     }
@@ -70,14 +70,15 @@ impl Assignment<'_> {
                 .find(|&lit| self.value(lit).is_none())
         {
             let gap = format!(
-                "it has no value for variable {} of {}",
+                "variable {} of {} has no value",
                 lit.var().is(true),
                 numbering.variables()
             );
             return Err(Flaw::at(
                 self.line,
                 format!(
-                    "the model is incomplete: {gap}; the output is cut short, or the size is wrong"
+                    "the model is incomplete: {gap}. Check that the output is complete and that \
+                     the size is right"
                 ),
             ));
         }
@@ -89,11 +90,12 @@ impl Assignment<'_> {
 pub struct SolverOutput {
     pub name: String,
     models: Models,
-    /// The last status. An enumeration may end with "unsatisfiable"; its models still stand.
+    /// The last status. An enumeration may end with "unsatisfiable", and its earlier models are
+    /// still valid.
     pub claim: Option<Claim>,
     /// How many models it says that it has found, shown or not.
     pub announced: u64,
-    /// The first line that means nothing here, for a message.
+    /// The first line that was not understood, for an error message.
     pub first_other_line: Option<String>,
 }
 
@@ -132,7 +134,8 @@ impl Models {
         is_value_line: bool,
     ) -> Result<(), Flaw> {
         let mut values = values.peekable();
-        // With no 0 between them, a new model shows by starting over.
+        // If there is no 0 between two models, the second is recognised because its variables start
+        // again from the beginning.
         if let (Some(Some(first)), Some(start), Some(last)) =
             (values.peek(), self.literals.first(), self.literals.last())
         {
@@ -150,7 +153,8 @@ impl Models {
                 return Err(Flaw::at(
                     number,
                     format!(
-                        "it is past the limit of {MOST_MODELS} models or {MOST_LITERALS} literals; decode a part at a time"
+                        "the output has more than {MOST_MODELS} models or {MOST_LITERALS} \
+                         literals; decode one part at a time"
                     ),
                 ));
             }
@@ -183,7 +187,7 @@ impl Models {
             return Err(Flaw::at(
                 self.line,
                 format!(
-                    "variable {} is both true and false; is this a solver's output?",
+                    "variable {} is both true and false; check that this file is a solver's output",
                     pair[0]
                 ),
             ));
@@ -221,7 +225,8 @@ fn answer_of_pysat(line: &str) -> Option<Claim> {
     })
 }
 
-/// `None` stands for the 0 that ends a model. An error is the first word that is no literal.
+/// Parses the literals. `None` stands for the 0 that ends a model. The error is the first word that
+/// is not a literal.
 fn values<'a>(
     words: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<impl Iterator<Item = Option<Lit>>, &'a str> {
@@ -244,10 +249,11 @@ pub fn read(source: Source<'_>) -> Result<SolverOutput, InputError> {
     read_passing_on(source, None)
 }
 
-/// Takes a model, in place of the output's own list.
+/// A callback that receives each model, so that the output need not store it.
 type Taker<'a> = &'a mut dyn FnMut(Assignment<'_>) -> Result<(), Flaw>;
 
-/// Models on `v` lines go to `take` as they come, if there is one, and then need no room.
+/// Reads the output. If `take` is given, it receives the models on `v` lines as they arrive, and
+/// they are not stored.
 pub fn read_passing_on(
     mut source: Source<'_>,
     mut take: Option<Taker<'_>>,
@@ -283,7 +289,15 @@ pub fn read_passing_on(
         let read = if is("v") {
             has_marked = true;
             values(rest)
-                .map_err(|word| Flaw::at(number, format!("{} is not a literal", quoted(word))))
+                .map_err(|word| {
+                    Flaw::at(
+                        number,
+                        format!(
+                            "{} is not a literal; check that this file is a solver's output",
+                            quoted(word)
+                        ),
+                    )
+                })
                 .and_then(|values| marked.line(number, values, true))
         } else if is("c") {
             output.claim = claim(rest)

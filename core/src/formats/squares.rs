@@ -57,7 +57,7 @@ impl FromStr for TypedSquare {
         match numbers.map(|(row, col)| Row::from_number(row).zip(Col::from_number(col))) {
             Some(Some(square)) => Ok(Self::Numbers(square.into())),
             Some(None) => Err(format!(
-                "{} is on no board; rows and columns count from 1",
+                "{} is off the board; rows and columns count from 1",
                 quoted(text)
             )),
             None => Self::from_chess(bare).ok_or_else(|| {

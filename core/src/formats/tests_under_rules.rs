@@ -313,7 +313,7 @@ fn a_drawn_board_stays_one_unless_the_rules_have_regions() {
     assert!(torus.unwrap().warnings()[0].contains("regions are ignored"));
 }
 
-/// The placements, and whether the verdict hangs on where the file starts counting.
+/// The placements, and whether the verdict depends on where the file starts counting.
 fn placements(text: &str, rules: &str, n: usize) -> Result<(String, bool), String> {
     let (problem, mut found) = (
         Problem::plain(n)

@@ -1,5 +1,6 @@
-//! Text as people really save it. Every reader gets its lines here, so gzip, UTF-16, byte-order marks,
-//! any line end, no-break spaces and typographic minus signs work for all of them.
+//! Reads text as people really save it. Every reader gets its lines from here, so all of them
+//! support gzip, UTF-16, byte-order marks, any line ending, no-break spaces and typographic minus
+//! signs.
 
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
@@ -16,7 +17,8 @@ pub(super) const MOST_PROBLEM_BYTES: u64 = 256 << 20;
 /// A list of ten million columns on one line takes 80 MB.
 const LONGEST_LINE: usize = 256 << 20;
 
-/// A file that cannot be read. It prints as the file, the line, the cause and the remedy.
+/// The error for a file that cannot be read. It prints as the file, the line, the cause and the
+/// remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct InputError {
     file: String,
@@ -54,7 +56,7 @@ impl InputError {
         &self.flaw
     }
 
-    /// Whether the [`Limit`] of [`Source::within`] was reached, so that the file may well be good.
+    /// Whether reading stopped at the [`Limit`] of [`Source::within`]. The file itself may be fine.
     #[doc(hidden)]
     pub fn was_stopped(&self) -> bool {
         self.flaw.message == STOPPED.into()
@@ -66,7 +68,7 @@ impl InputError {
     }
 }
 
-const STOPPED: &str = "time ran out, or the run was interrupted, before it was read to its end";
+const STOPPED: &str = "time ran out, or the run was interrupted, before the whole file was read";
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -144,7 +146,7 @@ impl Text {
     }
 }
 
-/// Text for a reader, and the name that errors call it by.
+/// A stream of text for a reader, with the name that errors use for it.
 pub struct Source<'a> {
     name: String,
     reader: Box<dyn BufRead + 'a>,
@@ -223,7 +225,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// All of it. Fails if there is nothing but white space.
+    /// Returns the whole text. Fails if there is nothing but white space.
     #[doc(hidden)]
     pub fn whole(&mut self, most_bytes: u64) -> Result<Text, InputError> {
         let text = self.whole_or_empty(most_bytes)?;
@@ -244,14 +246,14 @@ impl<'a> Source<'a> {
         Ok(Text(text))
     }
 
-    /// For a reader that has the whole text, and takes long over it.
+    /// Returns the limit, for a reader that needs a long time after it has read the text.
     pub(super) fn limit(&self) -> &Limit {
         &self.limit
     }
 
     #[doc(hidden)]
     pub fn empty(&self) -> InputError {
-        Flaw::general("the file is empty; check the step that wrote it").in_file(&self.name)
+        Flaw::general("the file is empty; check the program that wrote it").in_file(&self.name)
     }
 
     fn read_line(&mut self, most_bytes: u64) -> Result<bool, Flaw> {
@@ -280,19 +282,23 @@ impl<'a> Source<'a> {
             }
             if ender == Some(0) {
                 return Err(Flaw::general(
-                    "this is not a text file; if it is an archive or a workbook, unpack it or save it as CSV, and otherwise save it as UTF-8",
+                    "this is not a text file. Unpack an archive, save a spreadsheet as CSV, or \
+                     save other files as UTF-8 text",
                 ));
             }
             if self.bytes_read > most_bytes {
                 return Err(Flaw::general(format!(
-                    "it is larger than the limit of {} MB",
+                    "the file is larger than the limit of {} MB; split it, or use a smaller board",
                     most_bytes >> 20
                 )));
             }
             if self.bytes.len() > LONGEST_LINE {
                 return Err(Flaw::at(
                     self.number,
-                    format!("a line may have {} MB at most", LONGEST_LINE >> 20),
+                    format!(
+                        "this line is longer than the limit of {} MB; split it",
+                        LONGEST_LINE >> 20
+                    ),
                 ));
             }
             if ender.is_some() || used == 0 {
@@ -327,5 +333,7 @@ impl<'a> Source<'a> {
 }
 
 fn unreadable(error: &io::Error) -> Flaw {
-    Flaw::general(format!("cannot read it: {error}"))
+    Flaw::general(format!(
+        "the file cannot be read ({error}); check that it is complete and that you may read it"
+    ))
 }

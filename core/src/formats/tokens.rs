@@ -7,9 +7,9 @@ use crate::words::is_letter;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Number(u32),
-    /// Letters, or something else that is plainly no coordinate: a date, `0.3s`.
+    /// Letters, or anything else that is clearly not a coordinate, such as a date or `0.3s`.
     Word,
-    /// It looks like a number, and is no whole one: `-1`, `1.5`.
+    /// A number that is not a whole number, such as `-1` or `1.5`.
     Odd,
     /// `=`, `:` or an arrow.
     Is,
@@ -22,7 +22,7 @@ pub(super) struct Token<'a> {
     pub(super) kind: Kind,
     pub(super) text: &'a str,
     pub(super) line: usize,
-    /// Nothing but an underscore parts it from the token before.
+    /// Whether this token follows the previous one directly, or after an underscore.
     pub(super) is_joined: bool,
 }
 
@@ -53,7 +53,7 @@ impl Token<'_> {
     }
 }
 
-/// A place in the text. It is cheap to copy, so a parser can try a reading and go back.
+/// A position in the text. It is cheap to copy, so a parser can try one interpretation and go back.
 #[derive(Clone, Copy)]
 pub(super) struct Tokens<'a> {
     pub(super) rest: &'a str,
@@ -69,7 +69,7 @@ impl<'a> Tokens<'a> {
         { *self }.next()
     }
 
-    /// Goes on only if `read` finds what it is looking for.
+    /// Advances only if `read` finds what it is looking for.
     pub(super) fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;
         read(&mut ahead).inspect(|_| *self = ahead)
@@ -94,8 +94,8 @@ impl<'a> Tokens<'a> {
         self.attempt(|ahead| ahead.next()?.number())
     }
 
-    /// A number with nothing but another behind it, so that it can be no part of a phrase. Long lists
-    /// are nearly all such, and this spares them the attempts at one.
+    /// Reads a number that is followed by another number, and so cannot be part of a phrase. Long
+    /// lists consist almost entirely of such numbers, so this is a fast path.
     pub(super) fn number_amid_numbers(&mut self, most_digits: usize) -> Option<u32> {
         let start = self.rest.trim_start_matches([' ', ',', '\t']);
         let rest = start.trim_start_matches(|sign: char| sign.is_ascii_digit());
@@ -117,7 +117,7 @@ impl<'a> Tokens<'a> {
         loop {
             let length = match self.rest.as_bytes() {
                 [b'#', b'0'..=b'9', ..] => 1,
-                // A spreadsheet's `#REF!` or `#N/A` is no comment.
+                // A spreadsheet's `#REF!` or `#N/A` is not a comment.
                 [b'#', b'A'..=b'Z', b'A'..=b'Z' | b'/', ..] => return is_joined,
                 [b'#' | b'%', ..] | [b'/', b'/', ..] => {
                     self.rest.find('\n').unwrap_or(self.rest.len())
@@ -257,7 +257,8 @@ pub(super) fn first_shape(title: &str) -> Option<BoardSize> {
     find_in_title(title, shape).next()
 }
 
-/// Reads `n = 8`, `size: 8` or `4x6`. A number alone is that of the rows, so it can confirm the `expected` size.
+/// Reads `n = 8`, `size: 8` or `4x6`. A single number is the number of rows, so it can confirm the
+/// `expected` size.
 pub(super) fn stated_size(tokens: &mut Tokens<'_>, expected: BoardSize) -> Option<BoardSize> {
     tokens.attempt(|tokens| {
         let has_name = tokens

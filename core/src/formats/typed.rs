@@ -35,12 +35,12 @@ pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
     threads.ok_or_else(|| format!("write a number from 1 to {MOST_THREADS}"))
 }
 
-/// The threads where none are asked for.
+/// The default number of threads.
 pub fn all_cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
-/// `None` if the text is no number at all.
+/// Parses a size. Returns `None` if the text is not a number at all.
 pub fn size(text: &str) -> Option<Result<usize, String>> {
     let text = text.trim();
     let digits = text.trim_start_matches(['-', '+']).replace(['_', ','], "");
@@ -78,11 +78,11 @@ pub fn board_size(text: &str) -> Option<Result<BoardSize, String>> {
     })
 }
 
-/// As [`board_size`], where the text has to be a size.
+/// Like [`board_size`], but any text that is not a size is an error.
 pub fn one_board_size(text: &str) -> Result<BoardSize, String> {
     board_size(text).unwrap_or_else(|| {
         Err(format!(
-            "{} is no board size; write one such as 8 or 4x6",
+            "{} is not a board size; write a size such as 8 or 4x6",
             quoted(text)
         ))
     })

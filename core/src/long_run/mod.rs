@@ -1,4 +1,5 @@
-//! Counts that outlive a process or a machine: which tasks there are, and which are done.
+//! Counts that can be resumed, or split between machines. This module tracks which tasks exist, and
+//! which are done.
 
 pub mod outlook;
 pub mod shard;
@@ -14,7 +15,8 @@ use crate::problem::{Problem, short_digest};
 use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Engine, Flow, Identity, Options, Run, lock};
 
-/// Says how a count was cut into tasks, so that parts of two different cuts are never mixed.
+/// Identifies how a count was split into tasks, so that parts of two different splits are never
+/// mixed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SplitId {
     pub engine: String,
@@ -47,12 +49,13 @@ impl std::fmt::Display for SplitId {
     }
 }
 
-/// Which tasks are done, by their position in the order of work, and what they came to.
+/// The tasks that are done, identified by their position in the order of work, and the sum of their
+/// counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
     /// Every position of the share below this one is done.
     done_below: usize,
-    /// Threads finish out of order, so a few later ones are done too.
+    /// Threads finish out of order, so a few later positions may also be done.
     done_above: BTreeSet<usize>,
     pub(crate) count: u64,
 }
@@ -74,7 +77,7 @@ impl Progress {
     }
 }
 
-/// The engine's tasks for a problem that it accepts; `None` if it has no way to make any.
+/// Returns the engine's tasks for a problem that it supports, or `None` if it cannot split a count.
 pub fn split(engine: &dyn Engine, problem: &Problem, options: &Options) -> Option<Box<dyn Split>> {
     let splitter = engine
         .about()
@@ -86,7 +89,7 @@ pub fn split(engine: &dyn Engine, problem: &Problem, options: &Options) -> Optio
     }
 }
 
-/// Where the given queens already break a rule, no engine is asked.
+/// An empty list of tasks, for a problem whose pre-placed queens already break a rule.
 struct NoTasks(About);
 
 impl Split for NoTasks {

@@ -1,4 +1,4 @@
-//! Shards: equal stretches of a count's tasks, and how their results are added up.
+//! Shards are equal ranges of a count's tasks. This file defines them, and adds up their results.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -59,14 +59,15 @@ impl fmt::Display for Shard {
     }
 }
 
-/// The `shard` field of a result: what `merge` needs to know that parts belong together.
+/// The `shard` field of a result. `merge` uses it to check that the parts belong together.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     pub version: u64,
     #[serde(flatten)]
     pub shard: Shard,
     pub split: SplitId,
-    /// With `--unique`. A shard counts solutions; only their sum can be turned into classes.
+    /// Present with `--unique`. A shard counts all solutions, and only the sum of all shards can be
+    /// converted to symmetry classes.
     pub classes: Option<Burnside>,
 }
 
@@ -78,11 +79,11 @@ pub struct Part {
     pub stamp: Stamp,
     /// `None` if the shard did not finish.
     pub count: Option<u64>,
-    /// The command that makes shards of the same split, but for `--shard`.
+    /// The command that makes shards of the same split, without its `--shard` flag.
     pub command: String,
 }
 
-/// The one line for a shell that makes these shards, which ascend.
+/// Returns one shell command that makes these shards. The indices must be in ascending order.
 fn command_for(indices: &[u32], of: u32, command: &str) -> String {
     let making =
         |index: &str| format!("{command} --shard {index}/{of} > shard-{index}-of-{of}.json");
@@ -102,9 +103,10 @@ fn command_for(indices: &[u32], of: u32, command: &str) -> String {
     }
 }
 
-/// The sum of all shards of one count, or each thing that is wrong with them.
+/// Returns the sum of all shards of one count, or a list of everything that is wrong with them.
 pub fn merge(parts: &[Part]) -> Result<u64, Vec<String>> {
-    // The commonest kind of part is taken to be right, so that the odd one out is the one named.
+    // Assume that the most common kind of part is right, so that the message names the part that
+    // differs.
     let kind = |part: &Part| {
         (
             part.problem_fingerprint.clone(),
@@ -124,33 +126,34 @@ pub fn merge(parts: &[Part]) -> Result<u64, Vec<String>> {
         let (shard, other) = (part.stamp.shard, &model.file);
         let complaint = match part.count {
             _ if part.stamp.version != VERSION => format!(
-                "has shard format {}, from another queens; merge it with that one",
+                "has shard format {}, which another version of queens wrote; merge it with that \
+                 version",
                 part.stamp.version
             ),
-            _ if !shard.is_valid() => format!("is damaged: there is no shard {shard}"),
+            _ if !shard.is_valid() => format!("is damaged, because shard {shard} cannot exist"),
             _ if part.problem_fingerprint != model.problem_fingerprint => {
                 format!(
-                    "is of another problem ({}) than {other} ({})",
+                    "belongs to a different problem ({}) than {other} ({})",
                     part.problem, model.problem
                 )
             }
             _ if shard.of != of => {
-                format!(
-                    "is of another split: one of {} shards, where {other} is one of {of}",
-                    shard.of
-                )
+                format!("is one of {} shards, but {other} is one of {of}", shard.of)
             }
             _ if part.stamp.split != model.stamp.split => format!(
-                "is of another split: by {}, where {other} is by {}",
+                "was split by {}, but {other} was split by {}",
                 part.stamp.split, model.stamp.split
             ),
             _ if part.stamp.classes != model.stamp.classes => {
-                format!("differs from {other} in --unique")
+                format!("and {other} differ: only one of them was counted with --unique")
             }
             None => format!("is unfinished (shard {shard})"),
             Some(count) => match counts.insert(shard.index, (&part.file, count)) {
                 Some((earlier, _)) => {
-                    format!("repeats shard {shard}, which is in {earlier}; give it once")
+                    format!(
+                        "repeats shard {shard}, which is also in {earlier}; name only one of \
+                         these files"
+                    )
                 }
                 None => continue,
             },
@@ -172,7 +175,7 @@ pub fn merge(parts: &[Part]) -> Result<u64, Vec<String>> {
             .filter(|rest| !rest.is_empty())
             .map(|rest| format!(" and {} more", rest.len()));
         complaints.push(format!(
-            "missing: run again with --shard {listed}{}",
+            "Some shards are missing. Run the count again with --shard {listed}{}",
             more.unwrap_or_default()
         ));
         complaints.push(format!("  {}", command_for(&missing, of, &model.command)));
@@ -184,7 +187,10 @@ pub fn merge(parts: &[Part]) -> Result<u64, Vec<String>> {
         .values()
         .try_fold(0_u64, |total, &(_, count)| total.checked_add(count));
     let total = total.ok_or_else(|| {
-        vec!["the counts add up to more than 64 bits hold; a file is damaged".to_owned()]
+        vec![
+            "the sum of the counts does not fit in 64 bits, so one of the files must be damaged"
+                .to_owned(),
+        ]
     })?;
     Ok(model
         .stamp

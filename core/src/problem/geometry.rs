@@ -1,4 +1,5 @@
-//! Which squares are in which of a rule's groups. Groups are made on demand, and known by number.
+//! Computes which squares belong to which groups of a rule. Groups are built on demand, and are
+//! identified by number.
 
 use std::sync::Arc;
 
@@ -10,28 +11,29 @@ use super::rules::{Classic, Piece, Rule, Rules, Shape};
 use super::walls::Walls;
 use super::{BoardSize, Direction, Line, Square};
 
-/// A board with rules, and nothing on it yet.
+/// An empty board with its rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Geometry {
     pub size: BoardSize,
-    /// `None` if there are no walls. A wall is in no group, and a group of walls alone does not exist.
+    /// `None` if there are no walls. A wall belongs to no group, and a group that has only walls
+    /// does not exist.
     pub(super) walls: Option<Arc<Walls>>,
     #[serde(default)]
     pub rules: Rules,
-    /// They are there just if a rule speaks of them.
+    /// Present if and only if a rule uses regions.
     pub(crate) regions: Option<Arc<Regions>>,
 }
 
-/// What a rule still asks of one group, once some pieces stand.
+/// What a rule still requires of one group, after some pieces have been placed.
 #[derive(Clone, Debug)]
 pub struct Group<T> {
-    /// Among the groups of its rule.
+    /// The group's number among the groups of its rule.
     pub number: usize,
-    /// Whatever stands for its squares: those themselves, their positions or their literals.
+    /// The group's squares, represented as squares, positions or literals.
     pub members: Vec<T>,
-    /// How many more pieces it needs.
+    /// How many more pieces the group needs.
     pub at_least: usize,
-    /// How many more it has room for: no more than it has members.
+    /// How many more pieces the group has room for. This is at most its number of members.
     pub at_most: usize,
 }
 
@@ -42,7 +44,7 @@ impl<T> Group<T> {
     }
 }
 
-/// A square has so many others a leap away, at most.
+/// The largest number of squares that one leap can reach from a square.
 const LEAPS: usize = 8;
 
 impl Geometry {
@@ -63,12 +65,12 @@ impl Geometry {
         self.size.is_square() && self.walls.is_none()
     }
 
-    /// Which of the problems with tuned engines this is, if any.
+    /// Returns which of the classic problems this is, if any. Those have tuned engines.
     pub(crate) fn classic(&self) -> Option<Classic> {
         self.rules.classic().filter(|_| self.is_regular())
     }
 
-    /// Whether this is N-queens, under whatever names.
+    /// Whether this is N-queens, whatever the rules are called.
     pub fn is_queens(&self) -> bool {
         self.classic() == Some(Classic::Queens)
     }
@@ -90,8 +92,8 @@ impl Geometry {
             && self.rules.bounds_on(&Shape::COLUMN) == (1, 1)
     }
 
-    /// The rule's groups among these squares, in order, given the pieces that are `standing`. A group
-    /// that has none of the squares comes only if it needs a piece.
+    /// Returns the rule's groups among these squares, in order, given the pieces that are
+    /// `standing`. A group that has none of the squares is included only if it needs a piece.
     pub fn groups<T: Copy>(
         &self,
         rule: &Rule,
@@ -139,7 +141,8 @@ impl Geometry {
         held
     }
 
-    /// The groups have numbers below this. Leaps, windows and walls leave some numbers unused.
+    /// Returns a bound on the groups' numbers. Leaps, windows and walls leave some smaller numbers
+    /// unused.
     pub fn numbers(&self, shape: &Shape) -> usize {
         match *shape {
             Shape::Line(direction) if self.goes_round(direction) => self.wrapped_diagonals(),
@@ -183,7 +186,7 @@ impl Geometry {
         }
     }
 
-    /// Passes on the number of each group that holds the square, once.
+    /// Calls `each` once with the number of every group that contains the square.
     #[inline]
     pub fn groups_through(&self, shape: &Shape, square: Square, mut each: impl FnMut(usize)) {
         match *shape {
@@ -205,7 +208,7 @@ impl Geometry {
     fn overlapping_groups_through(&self, shape: &Shape, square: Square) -> Vec<usize> {
         let index = |square: Square| self.size.index_of(square);
         match *shape {
-            // A pair is known by its first square, and by which of that one's leaps it is.
+            // A pair is identified by its first square, and by which of that square's leaps it is.
             Shape::Leap(a, b) => {
                 let pair = |other: Square| {
                     let (first, second) = (square.min(other), square.max(other));
@@ -214,7 +217,7 @@ impl Geometry {
                 };
                 self.leaps(square, a, b).into_iter().map(pair).collect()
             }
-            // A window is known by its top left corner.
+            // A window is identified by its top left corner.
             Shape::Window(..) | Shape::Touching => {
                 let (height, width) = self.window_size(shape);
                 let corners = self.block(square, height, width, -1).into_iter();
@@ -223,14 +226,16 @@ impl Geometry {
                     .map(index)
                     .collect()
             }
-            // Whatever reaches a square is reached from it.
+            // Attacks are symmetric: the squares that reach this square are the squares that it
+            // reaches.
             Shape::Reach(piece) => self.reach(piece, square).into_iter().map(index).collect(),
             Shape::List(ref squares) if squares.binary_search(&square).is_ok() => vec![0],
             _ => Vec::new(),
         }
     }
 
-    /// The squares of a group, ascending; none if no group has this number.
+    /// Returns the squares of a group in ascending order. The list is empty if no group has this
+    /// number.
     pub fn squares_of(&self, shape: &Shape, number: usize) -> Vec<Square> {
         let square = |index: usize| self.size.square_at(index);
         let mut squares = match *shape {
@@ -282,7 +287,7 @@ impl Geometry {
         }
     }
 
-    /// "row 3", "the window at (2,5)".
+    /// Returns the name of a group, such as "row 3" or "the window at (2,5)".
     pub fn name_of(&self, rule: &Rule, number: usize) -> String {
         let squares = || self.squares_of(&rule.shape, number);
         let square = self.size.square_at(number);
@@ -315,7 +320,7 @@ impl Geometry {
         }
     }
 
-    /// Whether some group holds both squares, and has room for one piece only.
+    /// Returns a group that contains both squares and has room for only one piece, if there is one.
     pub fn clash(&self, a: Square, b: Square) -> Option<(&Rule, usize)> {
         let mut single = self.rules.list().iter().filter(|rule| rule.at_most <= 1);
         single.find_map(|rule| {
@@ -329,7 +334,8 @@ impl Geometry {
         })
     }
 
-    /// A group that holds all these squares, and is not the whole board unless there is no other.
+    /// Returns a group that contains all these squares. It is the whole board only if there is no
+    /// other such group.
     pub fn common_group(&self, squares: &[Square]) -> Option<(&Rule, usize)> {
         let (&first, rest) = squares.split_first()?;
         let common = self.rules.list().iter().filter_map(|rule| {
@@ -347,12 +353,12 @@ impl Geometry {
         common.min_by_key(|(rule, _)| rule.shape == Shape::Board)
     }
 
-    /// Whether each group of the square has room for a piece besides these.
+    /// Whether every group of the square has room for one more piece, in addition to `pieces`.
     pub fn has_room(&self, square: Square, pieces: &[Square]) -> bool {
         self.rule_against(square, pieces).is_none()
     }
 
-    /// The first rule that has no room on the square for a piece besides these.
+    /// Returns the first rule that forbids a piece on the square, in addition to `pieces`.
     pub fn rule_against(&self, square: Square, pieces: &[Square]) -> Option<&Rule> {
         let mut bounding = self
             .rules
@@ -374,13 +380,14 @@ impl Geometry {
         })
     }
 
-    /// The number of pieces in every solution, if [`Self::total`] settles it.
+    /// Returns the number of pieces in every solution, if [`Self::total`] determines it.
     pub fn pieces(&self) -> Option<usize> {
         let (least, most) = self.total();
         (least >= most).then_some(least)
     }
 
-    /// The bounds on the number of all pieces that follow from the rules which split the board.
+    /// Returns the bounds on the total number of pieces. They follow from the rules whose groups
+    /// divide the board.
     pub fn total(&self) -> (usize, usize) {
         let (mut least, mut most) = (0, usize::MAX);
         for rule in self
@@ -395,8 +402,8 @@ impl Geometry {
         (least, most)
     }
 
-    /// Whether the rules say no more than that each row has one piece, and that some pairs clash. Any
-    /// other n groups that split the board then get their one piece by themselves.
+    /// Whether the rules say only that each row has one piece and that certain pairs of squares
+    /// conflict. Any other n groups that divide the board then automatically get one piece each.
     pub(crate) fn is_binary(&self) -> bool {
         let is_said_by_pairs = |rule: &Rule| {
             let is_implied = rule.shape.is_partition() && self.parts(&rule.shape) == self.size.rows;
@@ -407,7 +414,7 @@ impl Geometry {
             && self.rules.list().iter().all(is_said_by_pairs)
     }
 
-    /// How many members the groups of these rules have together, at most.
+    /// Returns an upper bound on the total size of the groups of these rules.
     pub fn memberships<'a>(&self, rules: impl IntoIterator<Item = &'a Rule>) -> u64 {
         let BoardSize { rows, cols } = self.size;
         let length = |&direction: &Direction| match direction {
@@ -459,7 +466,8 @@ impl Geometry {
         ))
     }
 
-    /// Ascending. On a small torus a leap may end where it began.
+    /// Returns the squares that one leap reaches, in ascending order. On a small torus, a leap may
+    /// end where it began.
     fn leaps(&self, from: Square, a: usize, b: usize) -> Vec<Square> {
         let mut ends = Vec::with_capacity(LEAPS);
         for (rows, cols) in [(a as isize, b as isize), (b as isize, a as isize)] {

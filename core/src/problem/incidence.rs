@@ -1,4 +1,4 @@
-//! The open squares and the groups that bind them, which know each other by position.
+//! The open squares and the groups that constrain them. They refer to each other by position.
 
 use std::cmp::Reverse;
 
@@ -7,7 +7,7 @@ use super::{Line, OpenBoard, Rule, Shape, Square};
 
 pub(crate) struct Incidence {
     pub(crate) squares: Vec<Square>,
-    /// Rule by rule. Their members are positions in `squares`.
+    /// The groups, rule by rule. Their members are positions in `squares`.
     pub(crate) groups: Vec<Group<usize>>,
     /// For each square, the positions of its groups, ascending.
     pub(crate) groups_of: Vec<Vec<usize>>,
@@ -63,8 +63,9 @@ impl Incidence {
         }
     }
 
-    /// Cuts the board into blocks, each within one group, which bound the number of all pieces.
-    /// Each square that is not yet in a block starts one, in that group of its own where this saves the most.
+    /// Divides the board into blocks that each lie within one group. The blocks give an upper bound
+    /// on the total number of pieces. Each square that is not yet in a block starts a new one, in
+    /// the group where that lowers the bound the most.
     pub(crate) fn blocks(&self) -> Vec<(Option<usize>, Vec<usize>)> {
         let mut is_taken = vec![false; self.squares.len()];
         let mut left = Vec::from_iter(self.groups.iter().map(|group| group.members.len()));
@@ -99,7 +100,8 @@ impl Incidence {
         blocks
     }
 
-    /// For each square of the order, the most pieces that the squares after it can hold.
+    /// For each square in the order, returns the largest number of pieces that the squares after it
+    /// can hold.
     pub(crate) fn room_after(&self, order: &[usize]) -> Vec<usize> {
         let blocks = self.blocks();
         let mut block_of = vec![0; order.len()];

@@ -44,14 +44,15 @@ use walls::Walls;
 /// The largest board size.
 pub const LARGEST_N: usize = 100_000_000;
 
-/// Any problem but N-queens is looked at square by square. It may have as many squares as a board of this size.
+/// Every problem except N-queens is stored square by square. It can have as many squares as a board
+/// of this size.
 pub(crate) const LARGEST_N_UNDER_RULES: usize = 1_000;
 const MOST_MEMBERSHIPS: u64 = 20_000_000;
 
-/// A board with its size and walls, its [`Rules`], the pieces that are given, and the squares where none may stand.
-/// Whatever the piece, methods call it a queen.
+/// A board with its size, its walls, its [`Rules`], its pre-placed pieces and its blocked squares.
+/// The methods say "queen" for any kind of piece.
 ///
-/// Memory is in proportion to what was given, so a plain board of any size is a few words.
+/// A problem stores only what was added to it, so a plain board of any size needs almost no memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem(StoredProblem);
 
@@ -75,23 +76,23 @@ pub enum ProblemError {
     /// A square lies outside a board of this size.
     #[error("square {0} is off the board; rows and columns run from 1 to {1}")]
     OffBoard(Square, usize),
-    /// A rectangle of so many rows and columns has a side of 0, or one that is too long.
+    /// A rectangle with these rows and columns has a side that is 0 or too long.
     #[error("a board cannot have size {0}x{1}; give each side a length from 1 to {LARGEST_N}")]
     Sides(usize, usize),
-    /// A square lies outside a rectangle of so many rows and columns.
+    /// A square lies outside a rectangle with these rows and columns.
     #[error("square {0} is off the board; rows run from 1 to {1}, and columns from 1 to {2}")]
     OffRectangle(Square, usize, usize),
-    /// A piece is given on a wall.
+    /// A piece is pre-placed on a wall.
     #[error("square {0} has both a wall and a pre-placed piece; remove one of them")]
     PieceOnWall(Square),
     /// Every square is a wall.
     #[error("every square of the board is a wall; remove at least one wall")]
     OnlyWalls,
-    /// The labels of regions are no square.
-    #[error("regions are n rows of n labels; make the rows that long")]
+    /// The labels of the regions do not form a square.
+    #[error("the regions do not cover the board; give n rows with n labels each")]
     Regions,
-    /// A board of this size, with this other number of regions.
-    #[error("a board of size {0} needs {0} regions, and this has {1}")]
+    /// A board of the first size has the second number of regions, but the two must be equal.
+    #[error("a board of size {0} needs {0} regions, but this one has {1}; correct the labels")]
     RegionCount(usize, usize),
     /// The rules of this name do not fit the board.
     #[error("the rules {0}: {1}")]
@@ -131,8 +132,8 @@ impl Problem {
         Ok(Self::plain(n))
     }
 
-    /// The empty board of so many rows and columns. Unless it is square, N-queens has no solution on it, so
-    /// give it other rules with [`Self::with_rules`].
+    /// The empty board with these numbers of rows and columns. Unless it is square, N-queens has no
+    /// solution on it, so give it other rules with [`Self::with_rules`].
     pub fn rectangle(rows: usize, columns: usize) -> Result<Self, ProblemError> {
         Self::of_size(
             BoardSize {
@@ -158,7 +159,7 @@ impl Problem {
         }
     }
 
-    /// For a size that is known to be valid.
+    /// The empty board of a size that is known to be valid.
     #[doc(hidden)]
     pub fn plain(size: impl Into<BoardSize>) -> Self {
         Self::empty(Geometry {
@@ -185,7 +186,8 @@ impl Problem {
         problem.with_rules(Rules::of_regions())
     }
 
-    /// The same board under other rules. If those do not speak of regions, it loses any that it has.
+    /// Returns the same board under other rules. If those rules do not use regions, the board's
+    /// regions are removed.
     pub fn with_rules(mut self, rules: Rules) -> Result<Self, ProblemError> {
         let size = self.size();
         let geometry = &mut self.0.geometry;
@@ -205,11 +207,13 @@ impl Problem {
                     rules.stored().stars.unwrap_or(1),
                 );
                 let message = text(format!(
-                    "with \"stars\" = {stars}, a group would hold at least {least} and at most {most}; change "
+                    "with \"stars\" = {stars}, a group would need at least {least} and at most \
+                     {most} pieces; change "
                 )) + Hint::Stars;
                 return misfit(Some(rule.line), message);
             } else if rule.shape == Shape::Region && geometry.regions.is_none() {
-                let message = "this rule needs regions, and the problem has none; give a file with a square of n different labels";
+                let message = "this rule needs regions, but the problem has none; give a file with an n by \
+                     n grid of n different labels";
                 return misfit(Some(rule.line), message.into());
             } else if let Shape::List(squares) = &rule.shape
                 && let Some(&square) = squares.iter().find(|square| !size.contains(**square))
@@ -237,7 +241,9 @@ impl Problem {
                     <= MOST_MEMBERSHIPS
         };
         let message = if has_walls && rules.wraps() {
-            "they have wrap = true, and a torus cannot have walls; remove the walls, or use blocks instead".to_owned()
+            "wrap = true makes the board a torus, which cannot have walls; remove the walls, or \
+             use blocked squares instead"
+                .to_owned()
         } else if self.is_queens() && !has_walls || fits(self.size()) {
             return Ok(());
         } else {
@@ -246,18 +252,20 @@ impl Problem {
                 .count();
             if self.size().is_square() {
                 format!(
-                    "{}they go up to n = {largest}; take a smaller board",
+                    "{}these rules support sizes up to n = {largest}; use a smaller board",
                     if has_walls { "with walls " } else { "" }
                 )
             } else if self.size().side() > largest {
                 format!(
-                    "they go up to {} squares, and this board has {}; take a smaller board",
+                    "these rules support up to {} squares, and this board has {}; use a smaller \
+                     board",
                     largest * largest,
                     self.size().area()
                 )
             } else {
                 format!(
-                    "on this board their groups have over {MOST_MEMBERSHIPS} squares in all; take a shorter board"
+                    "on this board, the groups of these rules have over {MOST_MEMBERSHIPS} \
+                     squares in total; use a shorter board"
                 )
             }
         };
@@ -301,13 +309,14 @@ impl Problem {
         }
     }
 
-    /// The same board and rules, with nothing given or blocked.
+    /// Returns the same board and rules, without pre-placed pieces and blocked squares.
     #[doc(hidden)]
     pub fn emptied(&self) -> Self {
         Self::empty(self.geometry().clone())
     }
 
-    /// The problem without its objective, and with any bounds on the number of all pieces.
+    /// Returns the problem without its objective. `bounds`, if given, limit the total number of
+    /// pieces.
     #[doc(hidden)]
     pub fn with_total(&self, bounds: Option<(usize, usize)>) -> Self {
         let mut problem = self.clone();
@@ -315,14 +324,15 @@ impl Problem {
         problem
     }
 
-    /// The problem without its objective, of which only the placements with a better number of pieces
-    /// than this are solutions.
+    /// Returns the problem whose solutions are the placements with a better number of pieces than
+    /// `pieces`. It has no objective.
     #[doc(hidden)]
     pub fn better_than(&self, pieces: usize) -> Self {
         self.with_total(Some(
             match (self.rules().objective(), pieces.checked_sub(1)) {
                 (Some(Objective::Fewest), Some(fewer)) => (0, fewer),
-                // Nothing has fewer than none, as nothing has more than the board has squares.
+                // No placement has fewer than 0 pieces. Express that as more pieces than there are
+                // squares.
                 (Some(Objective::Fewest), None) => (self.size().area() + 1, Rule::UNBOUNDED),
                 _ => (pieces + 1, Rule::UNBOUNDED),
             },
@@ -351,7 +361,7 @@ impl Problem {
         problem
     }
 
-    /// Its rules.
+    /// The problem's rules.
     pub fn rules(&self) -> &Rules {
         &self.geometry().rules
     }
@@ -469,7 +479,7 @@ impl Problem {
         &self.0.queens
     }
 
-    /// Whether the problem forbids a queen on this square, by a block or a wall. Attacks by given queens do not count.
+    /// Whether this square is blocked or is a wall. Attacks by pre-placed queens do not count.
     pub fn is_blocked(&self, square: Square) -> bool {
         let excludes = |direction: Direction| {
             self.0
@@ -514,8 +524,8 @@ impl Problem {
         self.0.blocks.iter().copied().chain(on_diagonals)
     }
 
-    /// The rows that given pieces do not settle: the size that decides how hard the problem is.
-    /// For a rectangle it is the side of a square board with as many squares.
+    /// Returns the number of rows that the pre-placed pieces leave open, which measures how hard
+    /// the problem is. For a rectangle, it is the side of a square board with the same area.
     #[doc(hidden)]
     pub fn open_rows(&self) -> usize {
         if self.size().is_square() && self.has_one_in_each_row() {
@@ -531,7 +541,7 @@ impl Problem {
         validate::misplaced(self, self.queens(), 1).pop()
     }
 
-    /// Tells problems apart in stored files. What goes into it must never change.
+    /// Returns a digest that identifies the problem in stored files. Its input must never change.
     #[doc(hidden)]
     pub fn fingerprint(&self) -> String {
         let mut hasher = Sha256::new();
@@ -629,7 +639,8 @@ fn add_squares(
     }
 }
 
-/// Sixteen hexadecimal digits: enough against accidents, which is all that they are for.
+/// Returns sixteen hexadecimal digits. That is enough to detect accidental mix-ups, which is their
+/// only purpose.
 pub fn short_digest(hasher: Sha256) -> String {
     hasher.finalize()[..8]
         .iter()

@@ -1,23 +1,26 @@
-//! What is left to decide once the given queens stand: the form in which engines see a problem.
+//! The part of the board that is still undecided after the pre-placed queens. Engines see a problem
+//! in this form.
 
 use itertools::Either;
 
 use super::geometry::{Geometry, Group};
 use super::{Classic, Line, Problem, Rule, Shape, Square};
 
-/// The rows and columns that have room for a piece, and the squares where one may still go.
+/// The *open* rows and columns, which have room for a piece, and the open squares, where a piece
+/// may still go.
 ///
-/// Its size depends on the open rows alone: a board of 2,550 rows with all but ten queens given
+/// Its size depends only on the open rows. A board of 2,550 rows with all but ten queens pre-placed
 /// has at most 100 squares here.
 #[derive(Clone, Debug)]
 pub struct OpenBoard {
-    /// The number of rows. Only the engines for square boards may take it for the number of columns too.
+    /// The number of rows. Only the engines for square boards may also use it as the number of
+    /// columns.
     pub(crate) n: usize,
-    /// Ascending.
+    /// The open rows, in ascending order.
     pub(crate) rows: Vec<usize>,
-    /// Ascending.
+    /// The open columns, in ascending order.
     pub(crate) cols: Vec<usize>,
-    /// Ascending. None is given, blocked, or in a group that is full.
+    /// The open squares, in ascending order. They are empty, not blocked, and not in a full group.
     pub squares: Vec<Square>,
     pub(crate) geometry: Geometry,
     standing: Vec<Square>,
@@ -74,7 +77,8 @@ impl OpenBoard {
         }
     }
 
-    /// What the rule asks of the open squares. `members` has what stands for each of those.
+    /// Returns what the rule requires of the open squares. `members` has one item for each open
+    /// square.
     pub fn groups<T: Copy>(
         &self,
         rule: &Rule,
@@ -87,13 +91,13 @@ impl OpenBoard {
         )
     }
 
-    /// The pieces that are given, or were put down since.
+    /// The pre-placed pieces, and the pieces that were placed since.
     pub(crate) fn standing(&self) -> &[Square] {
         &self.standing
     }
 
-    /// The board that is left after these queens, which stand on open squares, are put down. The
-    /// engines that cut a problem into parts do this millions of times, so it knows only the classic rules.
+    /// Returns the board that is left after placing these queens on open squares. The engines that
+    /// split a problem call this millions of times, so it supports only the classic rules.
     pub(crate) fn after(&self, queens: &[Square]) -> Self {
         let (mut rest, classic) = (self.clone(), self.classic());
         rest.standing = [&self.standing, queens].concat();
@@ -165,7 +169,8 @@ impl OpenBoard {
         }
     }
 
-    /// The share of the crossings of open rows and open columns that are open.
+    /// Returns the share of open squares among the squares where an open row crosses an open
+    /// column.
     pub(crate) fn density(&self) -> f64 {
         self.squares.len() as f64 / (self.rows.len() * self.cols.len()).max(1) as f64
     }

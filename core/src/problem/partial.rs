@@ -1,11 +1,11 @@
-//! A placement in the making. Each square holds a piece, stays empty or is still open; each group
-//! knows how many pieces it holds and how many of its squares are open. Changes can be taken back.
+//! A partial placement. Each square holds a piece, stays empty or is still open. Each group knows
+//! how many pieces it holds, and how many of its squares are open. Changes can be undone.
 
 use super::{Incidence, OpenBoard, Shape, Square};
 
 pub struct Partial {
     pub(crate) incidence: Incidence,
-    /// For each square: `None` while it is open.
+    /// For each square, whether it has a piece, or `None` while it is open.
     has_piece: Vec<Option<bool>>,
     /// The squares that are decided, oldest first.
     trail: Vec<usize>,
@@ -14,13 +14,13 @@ pub struct Partial {
     lower_bounded: Vec<Vec<usize>>,
     /// The groups that are the whole board.
     totals: Vec<usize>,
-    /// Sets of squares that split the board, each within one group: see [`Self::most_to_come`].
+    /// Sets of squares that divide the board, each within one group. See [`Self::most_to_come`].
     blocks: Vec<(Option<usize>, Vec<usize>)>,
 }
 
 #[derive(Clone, Copy)]
 struct Tally {
-    /// Below zero, the group has more than it needs.
+    /// How many more pieces the group needs. It is negative if the group has more than it needs.
     needs: i32,
     room: i32,
     open: i32,
@@ -55,7 +55,8 @@ impl Partial {
         }
     }
 
-    /// Puts a piece on an open square. Each group that is then full has its open squares struck out.
+    /// Puts a piece on an open square, and rules out the open squares of each group that is then
+    /// full.
     pub fn place(&mut self, square: usize) {
         self.decide(square, true);
         for position in 0..self.incidence.groups_of[square].len() {
@@ -92,7 +93,7 @@ impl Partial {
         }
     }
 
-    /// The moment to which [`Self::undo`] goes back.
+    /// Returns the current point in the search, to which [`Self::undo`] can go back.
     pub(crate) fn now(&self) -> usize {
         self.trail.len()
     }
@@ -106,7 +107,8 @@ impl Partial {
         self.trail.truncate(moment);
     }
 
-    /// The squares that have been given a piece since that moment, or else left empty.
+    /// Returns the squares that were decided since that point: either those with a piece, or those
+    /// that were left empty.
     pub(crate) fn decided_since(
         &self,
         moment: usize,
@@ -137,7 +139,7 @@ impl Partial {
         (needs.max(0) as usize, open as usize)
     }
 
-    /// Of the groups that need a piece, the first with the fewest open squares to spare.
+    /// Among the groups that need a piece, returns the first with the fewest spare open squares.
     pub fn tightest_group(&self) -> Option<usize> {
         let lower_bounded = self
             .lower_bounded
@@ -148,7 +150,8 @@ impl Partial {
         lower_bounded.min_by_key(|&group| self.tallies[group].open - self.tallies[group].needs)
     }
 
-    /// Whether a bound on the number of all pieces can still be kept, as far as counting tells.
+    /// Whether the bounds on the total number of pieces can still be met, as far as simple counting
+    /// can tell.
     pub(crate) fn can_keep_total(&self) -> bool {
         self.totals
             .iter()
@@ -159,7 +162,8 @@ impl Partial {
             })
     }
 
-    /// No solution has fewer pieces still to come: a rule's needs, over the most that one piece can meet.
+    /// Returns a lower bound on the pieces that must still be placed. It divides the needs of a
+    /// rule by the largest number of them that one piece can meet.
     pub(crate) fn fewest_to_come(&self) -> usize {
         let (mut fewest, mut meets) = (0, vec![0_u32; self.has_piece.len()]);
         for groups in &self.lower_bounded {
@@ -184,7 +188,8 @@ impl Partial {
         fewest
     }
 
-    /// No solution has more pieces still to come: a block takes no more than its group has room for.
+    /// Returns an upper bound on the pieces that can still be placed. A block can take only as many
+    /// pieces as its group has room for.
     pub(crate) fn most_to_come(&self) -> usize {
         let mut most = 0;
         for (group, squares) in &self.blocks {

@@ -1,10 +1,11 @@
-//! Published counts and optima. They check answers; no engine reads them.
+//! Published counts and optima. They are used only to check answers, and no engine reads them.
 
 use super::published_counts::COUNTS;
 use super::{Problem, Rules};
 use crate::count::Count;
 
-/// OEIS A051906, at the sizes that neither 2 nor 3 divides. Pólya showed that no other has a solution.
+/// OEIS A051906, for the sizes that neither 2 nor 3 divides. Pólya showed that no other size has a
+/// solution.
 const TORUS: [(usize, u64); 10] = [
     (1, 1),
     (5, 10),
@@ -63,7 +64,8 @@ pub struct Published {
     pub optimum: Option<usize>,
 }
 
-/// What is published of a plain square board without walls, under rules that say the same as some built-in ones.
+/// Returns the published results for a plain square board without walls, if its rules are
+/// equivalent to built-in rules.
 pub fn of(problem: &Problem) -> Published {
     let (n, rules) = (problem.n(), problem.rules());
     let at = |counts: &[u64]| counts.get(n - 1).copied();

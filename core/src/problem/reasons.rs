@@ -90,7 +90,8 @@ impl Rule {
 }
 
 impl Geometry {
-    /// Why the square cannot have a piece besides these, as the words that follow "it is". `None` if it can.
+    /// Says why the square cannot have a piece in addition to `pieces`, as the words that follow
+    /// "it is". Returns `None` if it can.
     pub fn reason_against(&self, square: Square, pieces: &[Square]) -> Option<String> {
         let rule = self.rule_against(square, pieces)?;
         let piece = self.rules.piece();
@@ -112,7 +113,7 @@ impl Geometry {
         Some(words + &rule.citation())
     }
 
-    /// Says that a group has too many pieces. `crowd` has them.
+    /// Says that a group has too many pieces. `crowd` lists those pieces.
     pub(super) fn too_many(&self, rule: &Rule, group: usize, crowd: &[Square]) -> String {
         let piece = self.rules.piece().name();
         let words = match crowd {

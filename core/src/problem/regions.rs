@@ -13,7 +13,7 @@ use crate::words::printable;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Regions {
     labels: Vec<String>,
-    /// Row by row.
+    /// The region of each square, row by row.
     numbers: Vec<usize>,
 }
 
@@ -60,7 +60,7 @@ impl Regions {
 }
 
 impl fmt::Display for Regions {
-    /// As a file of regions.
+    /// Prints the regions in the form of a regions file.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let are_signs = self.labels.iter().all(|label| label.chars().count() == 1);
         let separator = if are_signs { "" } else { "," };

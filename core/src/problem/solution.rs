@@ -8,10 +8,10 @@ use serde::{Serialize, Serializer};
 use super::validate::{Fault, faults};
 use super::{Col, Problem, Row, Square};
 
-/// A placement that has passed the validator. There is no other way to make one.
+/// A placement that has passed the validator. There is no other way to create one.
 ///
-/// Where the rules put one piece in each row, it prints and serializes as the column of each. Under
-/// any others it does so as a list of squares.
+/// If the rules put one piece in each row, a solution prints and serializes as the column of each
+/// row. Under other rules, it is a list of squares.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Solution {
     /// `None` if the rules put one piece in each row.
@@ -20,7 +20,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// Holds the pieces against the rules. The objective is for the caller to judge.
+    /// Checks the pieces against the rules. It does not check the objective.
     #[doc(hidden)]
     pub fn new(problem: &Problem, pieces: &[Square]) -> Result<Self, Fault> {
         if let Some(fault) = faults(problem, pieces, 1).pop() {
@@ -47,7 +47,8 @@ impl Solution {
         })
     }
 
-    /// As [`Self::new`]. A wrong number of pieces needs no look at a board that may be far larger.
+    /// Like [`Self::new`], but it rejects a wrong number of pieces without looking at the board,
+    /// which may be very large.
     #[doc(hidden)]
     pub fn if_valid(problem: &Problem, pieces: &[Square]) -> Option<Self> {
         let has_its_size = problem
@@ -57,7 +58,8 @@ impl Solution {
         has_its_size.then(|| Self::new(problem, pieces).ok())?
     }
 
-    /// The column of each of [`Self::queens`]: with one piece in each row, that of each row.
+    /// The column of each piece in [`Self::queens`]. If each row has one piece, this is the column
+    /// for each row.
     pub fn columns(&self) -> &[Col] {
         &self.columns
     }
@@ -94,7 +96,7 @@ impl Solution {
             .is_some_and(|columns| columns.contains(&square.col))
     }
 
-    /// For a sentence: `[2,4,1,3]`, or `(1,2) (3,3)`.
+    /// Formats the solution for use in a sentence: `[2,4,1,3]`, or `(1,2) (3,3)`.
     #[doc(hidden)]
     pub fn listed(&self) -> impl fmt::Display {
         match self.rows {

@@ -1,7 +1,7 @@
 //! Rows, columns, squares and the lines through them.
 //!
-//! Code counts from 0 (`index`) and people count from 1 (`number`). The step between the two is
-//! made here and nowhere else.
+//! The code counts from 0 (`index`), and users count from 1 (`number`). This file is the only place
+//! that converts between the two.
 
 use std::fmt;
 
@@ -15,12 +15,14 @@ macro_rules! coordinate {
         pub struct $name(u32);
 
         impl $name {
-            /// From a position counted from 0. One that is past every board stays past every board.
+            /// Creates it from a position counted from 0. A position that is too large for any
+            /// board stays too large.
             pub fn from_index(index: usize) -> Self {
                 Self(u32::try_from(index).unwrap_or(u32::MAX))
             }
 
-            /// From a position counted from 1, or `None` if no board has it.
+            /// Creates it from a position counted from 1. Returns `None` if no board has that
+            /// position.
             pub fn from_number(number: u64) -> Option<Self> {
                 u32::try_from(number.checked_sub(1)?).ok().map(Self)
             }

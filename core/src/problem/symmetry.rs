@@ -1,4 +1,4 @@
-//! The eight symmetries of the square, and the classes into which they sort solutions.
+//! The eight symmetries of a square, and the symmetry classes of solutions.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{BoardSize, OpenBoard, Problem, Solution, Square};
 
-/// A rotation or reflection of the board, as three steps that are each taken or not.
+/// A rotation or reflection of the board. It is stored as three bits, one for each basic step that
+/// it includes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry(u8);
 
@@ -22,7 +23,8 @@ impl Symmetry {
         (0..8).map(Symmetry)
     }
 
-    /// Those that map a board of this size onto itself: all eight for a square, and four for a rectangle.
+    /// The symmetries that map a board of this size onto itself: all eight for a square, and four
+    /// for a rectangle.
     pub fn of_size(size: BoardSize) -> impl Iterator<Item = Symmetry> {
         Self::all().filter(move |symmetry| size.is_square() || symmetry.0 & Self::TRANSPOSE == 0)
     }
@@ -42,16 +44,16 @@ impl Symmetry {
         Square::at(row, col)
     }
 
-    /// What it does to a board.
+    /// Describes the symmetry in words.
     pub fn words(self) -> &'static str {
         [
             "as it is",
             "mirrored left to right",
             "mirrored top to bottom",
-            "turned half round",
+            "rotated by 180 degrees",
             "mirrored in the falling diagonal",
-            "turned a quarter clockwise",
-            "turned a quarter anticlockwise",
+            "rotated clockwise by 90 degrees",
+            "rotated anticlockwise by 90 degrees",
             "mirrored in the rising diagonal",
         ][usize::from(self.0)]
     }
@@ -117,7 +119,7 @@ impl Symmetries {
         }
     }
 
-    /// The identity alone.
+    /// Only the identity.
     pub fn trivial(size: impl Into<BoardSize>) -> Self {
         Self {
             size: size.into(),
@@ -146,7 +148,7 @@ impl Symmetries {
         self.members.len() == 1
     }
 
-    /// The class of a set of queens: its distinct images, the least first.
+    /// Returns the symmetry class of a set of queens: its distinct images, with the smallest first.
     pub fn class_of(&self, queens: &[Square]) -> Vec<Vec<Square>> {
         let mut images: Vec<Vec<Square>> = self
             .members
@@ -168,7 +170,8 @@ impl Symmetries {
         self.members.len() / self.members.iter().filter(is_unchanged).count()
     }
 
-    /// If the ascending `queens` are the least of their class: one symmetry for each distinct image.
+    /// If the sorted `queens` are the smallest of their class, returns one symmetry for each
+    /// distinct image.
     pub(crate) fn spread_if_least(&self, queens: &[Square]) -> Option<Vec<Symmetry>> {
         let mut images: Vec<Vec<Square>> = Vec::new();
         let mut spread = Vec::new();
@@ -214,14 +217,15 @@ impl Solution {
     }
 }
 
-/// What turns a number of solutions into the number of classes, under the rules of N-queens.
+/// Converts a number of solutions into the number of symmetry classes, under the rules of N-queens.
 ///
-/// By Burnside's lemma that is the mean number of solutions that a symmetry leaves unchanged. The
-/// identity leaves all of them; the others leave so few that a plain search finds them quickly.
+/// By Burnside's lemma, the number of classes is the mean number of solutions that a symmetry
+/// leaves unchanged. The identity leaves all solutions unchanged. The other symmetries leave so few
+/// that a plain search finds them quickly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Burnside {
     symmetries: u64,
-    /// Summed over all symmetries but the identity.
+    /// The number of unchanged solutions, summed over all symmetries except the identity.
     unchanged: u64,
 }
 

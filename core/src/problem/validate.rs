@@ -1,7 +1,8 @@
 //! The validator. Its time is linear in the board size.
 //!
-//! For N-queens it shares no code with the encoder or the engines, not even the numbering of
-//! diagonals, so that one mistake cannot hide in both. For any other rules it counts each group.
+//! For N-queens, it shares no code with the encoder or the engines, not even the numbering of
+//! diagonals. So a single bug cannot affect both an answer and its validation. For other rules, it
+//! counts the pieces in each group.
 
 use itertools::Itertools;
 
@@ -22,7 +23,7 @@ pub enum Fault {
     MissingGiven(Square, &'static str),
     #[error("{0} is off the board")]
     OffBoard(Square),
-    #[error("{0} is named twice")]
+    #[error("{0} is listed twice")]
     Twice(Square),
     #[error("{}", .0.words)]
     Breach(Box<Breach>),
@@ -41,7 +42,7 @@ pub struct Breach {
 }
 
 impl Fault {
-    /// The fault as a clause, if it is pre-placed pieces that have it.
+    /// Describes the violation as a clause of a sentence about pre-placed pieces.
     pub fn as_given(&self) -> String {
         match self {
             Self::Blocked(square) => {
@@ -61,7 +62,7 @@ impl Fault {
         }
     }
 
-    /// The queens to blame.
+    /// The pieces that cause the violation.
     pub fn queens(&self) -> Vec<Square> {
         match *self {
             Self::Attack(a, b, _) => vec![a, b],
@@ -72,7 +73,7 @@ impl Fault {
     }
 }
 
-/// Up to `most` reasons why `queens` is not a solution; none if it is one.
+/// Returns up to `most` reasons why `queens` is not a solution. The list is empty for a solution.
 pub fn faults(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
     let mut faults = misplaced(problem, queens, most);
     let mut given_is_there = vec![false; problem.queens().len()];
@@ -155,7 +156,7 @@ fn crowded_groups(problem: &Problem, pieces: &[Square]) -> impl Iterator<Item = 
         .flat_map(|rule| breaches(problem, rule, pieces, |rule, held| held > rule.at_most))
 }
 
-/// Up to `most` faults that more queens could not mend.
+/// Returns up to `most` violations that adding more queens could not repair.
 pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
     let n = problem.n();
     if let Some(&queen) = queens

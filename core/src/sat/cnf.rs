@@ -1,4 +1,4 @@
-//! Clauses: where they go, how they are counted, and how they are kept.
+//! Writing, counting and storing clauses.
 
 use std::ops::{Add, Mul};
 
@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::literal::{Lit, Var};
 
-/// Where clauses go: a solver, a file, a list. A formula is streamed into it, never built first.
+/// A destination for clauses, such as a solver, a file or a list. A formula is streamed into it
+/// without being built in memory first.
 pub trait Sink {
     fn clause(&mut self, literals: &[Lit]);
 
@@ -19,12 +20,12 @@ pub trait Sink {
     }
 }
 
-/// Keeps nothing, for when only the size is wanted.
+/// Discards the clauses. Use it when only the size is needed.
 impl Sink for () {
     fn clause(&mut self, _: &[Lit]) {}
 }
 
-/// A formula being written. It hands out auxiliary variables, and counts what passes.
+/// A formula that is being written. It allocates auxiliary variables, and counts the clauses.
 pub struct Cnf<'a> {
     sink: &'a mut dyn Sink,
     board_variables: usize,
@@ -33,7 +34,7 @@ pub struct Cnf<'a> {
     outline: Option<Vec<(String, u64)>>,
 }
 
-/// What a formula comes to.
+/// The size and the sections of a formula.
 #[derive(Clone, Debug)]
 pub struct Outline {
     pub(crate) size: Size,
@@ -52,7 +53,8 @@ impl<'a> Cnf<'a> {
         }
     }
 
-    /// Measures what `write` would write, so that a header can come first, or a huge job be refused.
+    /// Measures what `write` would write, so that a header can be written first, or a huge job can
+    /// be rejected.
     pub(crate) fn dry_run(board_variables: usize, write: impl FnOnce(&mut Cnf<'_>)) -> Outline {
         let nowhere = &mut ();
         let mut cnf = Cnf {
@@ -71,7 +73,8 @@ impl<'a> Cnf<'a> {
         }
     }
 
-    /// Writes a part whose size has a formula. A dry run takes that instead.
+    /// Writes a part whose size is known from a formula. A dry run uses that size and skips the
+    /// writing.
     pub(crate) fn part(&mut self, size: impl FnOnce() -> Size, write: impl FnOnce(&mut Self)) {
         if self.outline.is_some() {
             self.size = self.size + size();
@@ -97,13 +100,13 @@ impl<'a> Cnf<'a> {
         self.sink.is_closed()
     }
 
-    /// A variable that no clause has used yet.
+    /// Returns a new auxiliary variable.
     pub fn auxiliary(&mut self) -> Lit {
         self.size.auxiliaries += 1;
         Var::from_index(self.board_variables + self.size.auxiliaries as usize - 1).is(true)
     }
 
-    /// So many variables that no clause has used yet.
+    /// Returns `count` new auxiliary variables.
     pub fn auxiliaries(&mut self, count: usize) -> Vec<Lit> {
         (0..count).map(|_| self.auxiliary()).collect()
     }
@@ -125,7 +128,7 @@ impl<'a> Cnf<'a> {
     }
 }
 
-/// What a formula, or a part of one, adds to the board variables.
+/// The auxiliary variables and the clauses that a formula, or a part of it, needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     pub auxiliaries: u64,
@@ -163,11 +166,12 @@ impl Mul<usize> for Size {
     }
 }
 
-/// Clauses in memory, end to end.
+/// Clauses in memory, stored one after the other.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Clauses {
     literals: Vec<Lit>,
-    /// Whatever is kept in memory is limited to far fewer literals than 32 bits can count.
+    /// Where each clause ends. The limits on formulas in memory keep these positions well within 32
+    /// bits.
     ends: Vec<u32>,
 }
 

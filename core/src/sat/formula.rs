@@ -1,4 +1,5 @@
-//! A problem as a formula: what is given or blocked, then the rules, then any symmetry breaking.
+//! A problem as a formula. The pre-placed pieces and the blocked squares come first, then the
+//! rules, and then any symmetry breaking.
 
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
@@ -15,7 +16,7 @@ use super::shuffle::shuffle;
 use crate::problem::symmetry::{Symmetries, Symmetry};
 use crate::problem::{Fault, Geometry, OpenBoard, Problem, Rules, Square};
 
-/// A problem as clauses. They are made as they are written, and never held.
+/// A problem as clauses. The clauses are generated while they are written, and are not stored.
 #[derive(Clone, Debug)]
 pub struct Formula {
     board: NumberedBoard,
@@ -29,8 +30,8 @@ pub struct Formula {
     outline: OnceLock<Outline>,
 }
 
-/// Clauses in memory, in place of those that the model would write: another program's, or shuffled ones.
-/// Auxiliaries may lie between the board's variables.
+/// Stored clauses that replace those of the model: another program's clauses, or shuffled clauses.
+/// Auxiliary variables may lie between the board's variables.
 #[derive(Debug)]
 struct Held {
     clauses: Clauses,
@@ -79,7 +80,7 @@ impl Formula {
         }
     }
 
-    /// As [`Self::of_open_squares`], for a sub-problem, which has no symmetry to break.
+    /// Like [`Self::of_open_squares`], for a subproblem, which has no symmetry to break.
     pub(crate) fn of_part(open: OpenBoard, choices: Choices) -> Self {
         let size = open.geometry.size;
         let numbering = match choices.model.code {
@@ -103,7 +104,8 @@ impl Formula {
         }
     }
 
-    /// Another program's formula. As in a compact one, the given queens are not part of its boards.
+    /// Another program's formula. As in a compact formula, its boards do not include the pre-placed
+    /// queens.
     #[doc(hidden)]
     pub fn foreign(
         problem: &Problem,
@@ -112,7 +114,7 @@ impl Formula {
         variables: usize,
     ) -> Self {
         let ours = Self::of_open_squares(problem, Choices::default());
-        // It may also leave out any other square that the puzzle has settled.
+        // The formula may also leave out any other square that the puzzle already decides.
         let used: HashSet<Var> = clauses.literals().iter().map(|lit| lit.var()).collect();
         let is_its_own = |(square, literals): &(Square, Vec<Lit>)| {
             let is_open = ours.open_squares().binary_search(square).is_ok();
@@ -164,7 +166,8 @@ impl Formula {
         self.held.as_ref()?.seed
     }
 
-    /// Whether it is satisfiable, if that takes no solver: it has an empty clause, or no variable.
+    /// Returns whether the formula is satisfiable, if that is clear without a solver because it has
+    /// an empty clause or no variable.
     #[doc(hidden)]
     pub fn trivial_verdict(&self) -> Option<bool> {
         struct HasEmptyClause(bool);
@@ -237,13 +240,13 @@ impl Formula {
         &self.geometry().rules
     }
 
-    /// Whether one solution may be another with more pieces.
+    /// Whether one solution can contain another solution plus more pieces.
     pub(crate) fn solutions_can_nest(&self) -> bool {
         self.geometry().pieces().is_none()
     }
 
-    /// The clause "not this board again", for ascending queens. Unless solutions can nest, it is enough
-    /// that one of those goes.
+    /// Returns the clause that forbids this board. The queens must be sorted. Unless one solution
+    /// can contain another, the clause only needs to say that one of these queens is absent.
     #[doc(hidden)]
     pub fn blocking_clause(&self, queens: &[Square]) -> Vec<Lit> {
         let mut clause = self.numbering().forbidding(queens.iter().copied());
@@ -296,7 +299,9 @@ impl Formula {
         (self.choices().model.encode)(&self.board, cnf);
         for &symmetry in &self.group.members()[1..] {
             cnf.section(|| {
-                "symmetry breaking: the board comes no later than one of its images".to_owned()
+                "symmetry breaking: the board is not lexicographically larger than a rotation or \
+                 reflection of it"
+                    .to_owned()
             });
             let (own, images): (Vec<Square>, Vec<Square>) = self.moved_by(symmetry).unzip();
             lex_leader::encode(
@@ -312,12 +317,12 @@ impl Formula {
             open, numbering, ..
         } = &self.board;
         let piece = self.rules().piece().name();
-        cnf.section(|| format!("given {piece}s"));
+        cnf.section(|| format!("pre-placed {piece}s"));
         for literal in numbering.placing(self.given.iter().copied()) {
             cnf.clause(&[literal]);
         }
         if let Some(fault) = &self.contradiction {
-            cnf.section(|| format!("the given {piece}s break a rule: {fault}"));
+            cnf.section(|| format!("the pre-placed {piece}s break a rule: {fault}"));
             cnf.clause(&numbering.forbidding(fault.queens()));
         }
         cnf.section(|| "walls".to_owned());
@@ -325,8 +330,8 @@ impl Formula {
             cnf.clause(&[!literal]);
         }
         cnf.section(|| match open.geometry.is_default() {
-            true => "squares that are blocked, or attacked by a given queen".to_owned(),
-            false => "squares that are blocked, or in a group that has no room".to_owned(),
+            true => "squares that are blocked, or attacked by a pre-placed queen".to_owned(),
+            false => "squares that are blocked, or in a group that is already full".to_owned(),
         });
         let mut open = open.squares.iter().peekable();
         for square in numbering.squares() {

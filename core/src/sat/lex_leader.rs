@@ -1,16 +1,18 @@
-//! Symmetry breaking by lex-leader clauses: of each class, only the least solution is a model.
+//! Symmetry breaking with lex-leader clauses. Only the smallest solution of each symmetry class is
+//! a model.
 //!
-//! Read a board row by row as a string of bits. The solution whose list of columns is least has the
-//! greatest string, so it is the one that is at least as great as each of its images.
-//! Source: Crawford, Ginsberg, Luks and Roy, "Symmetry-Breaking Predicates for Search Problems", 1996.
+//! Read a board row by row as a string of bits. The solution with the smallest list of columns has
+//! the greatest string. So the clauses require that the board's string is at least as great as the
+//! string of each of its images. Source: Crawford, Ginsberg, Luks and Roy, "Symmetry-Breaking
+//! Predicates for Search Problems", 1996.
 
 use super::cnf::Cnf;
 use super::literal::Lit;
 
-/// Requires that the string `board` is at least as great as the string `images`.
+/// Requires that the string `board` is lexicographically at least as great as the string `images`.
 ///
-/// An auxiliary variable for each position means "equal so far". It is defined in both directions, so it does
-/// not multiply the models.
+/// For each position, an auxiliary variable means "the strings are equal so far". It is defined by
+/// an equivalence, so it does not increase the number of models.
 pub(super) fn encode(board: &[Lit], images: &[Lit], cnf: &mut Cnf<'_>) {
     let mut equal_before = cnf.auxiliary();
     cnf.clause(&[equal_before]);

@@ -1,4 +1,4 @@
-//! Refuses a formula that is too large to be meant, before any of it is made.
+//! Rejects a formula that is unreasonably large, before any of it is generated.
 
 use super::at_most_one::Encoding;
 use super::formula::Formula;
@@ -9,13 +9,15 @@ use crate::problem::Problem;
 
 /// The pairwise model of n = 391, about 1.6 GB. A clause of more than two literals counts as several.
 const MOST_CLAUSES: u64 = 100_000_000;
-/// Beyond these even `--force` does not help: variables outgrow 31 bits, or the board the memory.
+/// Even `--force` cannot exceed these limits, because the variables would not fit in 31 bits or the
+/// board would not fit in memory.
 const LARGEST_N: usize = 46_000;
 const MOST_OPEN_ROWS: usize = 5_000;
-/// Where a square is several literals, they are all held in a table.
+/// In models where a square is several literals, all those literals are stored in a table.
 const MOST_CODED_SQUARES: usize = 4_000_000;
 
-/// A formula would be too large, or the choices do not go together. It prints as the cause, and a way round.
+/// The error for a formula that would be too large, or for choices that cannot be combined. It
+/// prints as the cause and a remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct NoFormula(Message);
@@ -25,9 +27,9 @@ impl NoFormula {
     #[doc(hidden)]
     pub fn objective() -> Self {
         Self(
-            text("a CNF cannot state an objective; add ")
+            text("a CNF formula cannot express \"the most\" or \"the fewest\" pieces; add ")
                 + Hint::Pieces
-                + " for the placements of exactly K pieces",
+                + " to ask for placements of exactly K pieces",
         )
     }
 
@@ -49,7 +51,7 @@ impl Formula {
         Self::within_limits(problem, choices, false, false)
     }
 
-    /// As [`Self::new`], but only the open squares have variables, as in `export --compact`.
+    /// Like [`Self::new`], but only the open squares have variables, as in `export --compact`.
     #[doc(hidden)]
     pub fn compact(problem: &Problem, choices: Choices) -> Result<Self, NoFormula> {
         Self::within_limits(problem, choices, true, false)
@@ -82,7 +84,7 @@ impl Formula {
             )))
         };
         let beyond_dimacs =
-            "that is beyond DIMACS with any --encoding; use --format minizinc, or `queens solve`";
+            "DIMACS cannot number that many variables, so use --format minizinc or `queens solve`";
         let numbered_rows = if compact { open_rows } else { n };
         if numbered_rows > LARGEST_N
             || open_rows > MOST_OPEN_ROWS
@@ -93,7 +95,7 @@ impl Formula {
             let way_round = match () {
                 () if open_rows > MOST_OPEN_ROWS => beyond_dimacs,
                 () if !choices.model.can_number(open_rows, n) => "use --model direct",
-                () => "use --compact, which numbers only the open squares",
+                () => "use --compact, which gives variables only to the free squares",
             };
             return Err(too_large(
                 clauses,
@@ -122,13 +124,15 @@ impl Formula {
             }
             () if force || formula.weight() <= MOST_CLAUSES => return Ok(formula),
             () if !compact && open_rows < n / 2 => {
-                "use --compact, which numbers only the open squares, or --force to write it anyway"
+                "use --compact, which gives variables only to the free squares, or --force to \
+                 write it anyway"
             }
             () if length > 2.0 => {
                 "use --model direct, whose clauses are short, or --force to write it anyway"
             }
             () if Encoding::all().any(is_shorter) => {
-                "use --encoding product or sequential, which need far fewer, or --force to write it anyway"
+                "use --encoding product or sequential, which need far fewer clauses, or --force \
+                 to write it anyway"
             }
             () => "use --format minizinc, or --force to write it anyway",
         };
@@ -139,7 +143,7 @@ impl Formula {
         ))
     }
 
-    /// The number of clauses of two literals that would take as much room.
+    /// Returns the number of two-literal clauses that would take as much space as this formula.
     #[doc(hidden)]
     pub fn weight(&self) -> u64 {
         let side = (self.open_squares().len() as f64).sqrt();
@@ -153,14 +157,14 @@ impl Formula {
 }
 
 impl Model {
-    /// Whether the numbering of so many rows of a board of size `n` fits in memory.
+    /// Whether the numbering of `rows` rows of a board of size `n` fits in memory.
     #[doc(hidden)]
     pub fn can_number(self, rows: usize, n: usize) -> bool {
         self.code.is_none() || rows.saturating_mul(n) <= MOST_CODED_SQUARES
     }
 }
 
-/// Roughly the number of clauses of a plain board, for one too large to look at.
+/// Estimates the number of clauses for a plain board that is too large to measure.
 fn rough_clauses(n: usize, choices: Choices) -> f64 {
     const SAMPLES: usize = 100;
     let clauses = |k: usize| {

@@ -1,5 +1,5 @@
-//! Which literals mean "a queen stands here". Whatever reads or writes a model goes through this;
-//! nothing else assumes that a variable is a square.
+//! The variable numbering: which literals mean "a queen stands here". All code that reads or writes
+//! a model uses this type, and no other code assumes that a variable is a square.
 
 use std::ops::Deref;
 
@@ -11,15 +11,16 @@ use crate::problem::{BoardSize, Problem, ProblemError, Square};
 
 /// For each square, the literals that together mean "a queen stands here".
 ///
-/// A square may have no entry. It is then not the formula's to decide, as when it is blocked or its
-/// queen is given.
+/// A square may have no entry. The formula then does not decide that square, for example because it
+/// is blocked or has a pre-placed queen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Numbering {
     size: BoardSize,
     layout: Layout,
 }
 
-/// The first two are special cases of the third, and take less room. Squares ascend.
+/// The first two layouts are special cases of the third that need less memory. Squares are in
+/// ascending order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Layout {
     RowMajor,
@@ -49,7 +50,7 @@ impl Numbering {
         Ok(numbering)
     }
 
-    /// As [`Self::new`], for squares that are known to be on the board.
+    /// Like [`Self::new`], for squares that are known to be on the board.
     #[doc(hidden)]
     pub fn table(
         size: impl Into<BoardSize>,
@@ -156,7 +157,8 @@ impl Numbering {
             .collect()
     }
 
-    /// The queens of the assignment in which just these ascending variables are true.
+    /// Returns the queens of the assignment in which exactly these variables are true. The
+    /// variables must be in ascending order.
     #[doc(hidden)]
     pub fn queens(&self, true_variables: impl IntoIterator<Item = Var>) -> Vec<Square> {
         let indices = true_variables.into_iter().map(Var::index);
@@ -191,7 +193,7 @@ impl Numbering {
         }
     }
 
-    /// Each square that has an entry, with it.
+    /// Each square that has an entry, with its literals.
     #[doc(hidden)]
     pub fn entries(&self) -> impl Iterator<Item = (Square, Vec<Lit>)> {
         self.squares()

@@ -1,4 +1,5 @@
-//! The same formula in a random order. A solver's time on one order is luck, and most have no other seed.
+//! Puts a formula in a random order. A solver's time on one order is partly luck, and shuffling is
+//! the only way to vary most solvers.
 
 use itertools::Itertools;
 

@@ -1,4 +1,4 @@
-//! What an engine says of itself.
+//! An engine's description of itself.
 
 use super::identity::{Family, Identity, Techniques};
 use super::request::Goal;
@@ -7,16 +7,17 @@ use super::strategy::Strategy;
 use crate::problem::{LARGEST_N, Objective, Piece, Problem, Rule, Rules, Shape};
 use crate::sat::Model;
 
-/// The rules that an engine takes, by their structure.
+/// The rules that an engine supports, described by their structure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     Queens,
     /// N-queens, also on a torus or with the knight's move.
     Classic,
-    /// No group holds more than one piece, and every square is in one that needs it.
+    /// No group holds more than one piece, and every square is in a group that needs a piece.
     ExactCover,
     OneInEachRow,
-    /// Queens cover every square, and no other rule but bounds their number. More are never better.
+    /// Queens must cover every square. The only other rules allowed are bounds on their number, and
+    /// the objective cannot be the most queens.
     Domination,
     Any,
 }
@@ -85,17 +86,18 @@ pub struct About {
     pub techniques: Techniques,
     pub family: Family,
     pub traces: bool,
-    /// It handles an objective itself, so it gets the problem as it is.
+    /// Whether the engine handles an objective itself, and so gets the problem unchanged.
     pub(crate) optimises: bool,
     /// Whether [`Options::seed`](crate::search::Options::seed) can change its search.
     #[doc(hidden)]
     pub is_seeded: bool,
-    /// It heeds [`Options::no_symmetry`].
+    /// Whether the engine supports [`Options::no_symmetry`].
     pub(crate) can_forgo_symmetry: bool,
-    /// A SAT engine's model, if it has no choice of one.
+    /// The model of a SAT engine that always uses the same model.
     #[doc(hidden)]
     pub model: Option<Model>,
-    /// Those parts of a strategy that it uses; `None` if it cannot follow them.
+    /// Returns the parts of a strategy that the engine uses, or `None` if it does not support the
+    /// strategy.
     pub own_parts: fn(Strategy) -> Option<Strategy>,
     /// Cuts a count into tasks, for checkpoints and shards.
     #[doc(hidden)]
@@ -103,7 +105,8 @@ pub struct About {
 }
 
 impl About {
-    /// An engine that takes every problem of N-queens. `name` is what `--engine` takes; `summary` is one sentence.
+    /// Describes an engine that supports every N-queens problem. `name` is the name for `--engine`,
+    /// and `summary` is one sentence.
     pub fn new(name: &'static str, summary: &'static str) -> Self {
         Self {
             name,
@@ -126,13 +129,14 @@ impl About {
         }
     }
 
-    /// Boards with more squares than this size has are declined for the engine.
+    /// Declares that the engine supports only boards with at most as many squares as a board of
+    /// this size.
     #[must_use]
     pub fn up_to(self, largest_n: usize) -> Self {
         Self { largest_n, ..self }
     }
 
-    /// Problems with given queens or blocked squares are declined for the engine.
+    /// Declares that the engine does not support pre-placed queens or blocked squares.
     #[must_use]
     #[doc(hidden)]
     pub fn plain_boards_only(self) -> Self {
@@ -142,8 +146,9 @@ impl About {
         }
     }
 
-    /// The engine works from [`Problem::groups`], and so takes any rules. It never sees an objective:
-    /// that comes to it as one problem after another, each with a bound on the whole board.
+    /// Declares that the engine supports any rules, because it works from [`Problem::groups`]. The
+    /// engine never sees an objective. It gets a series of problems instead, each with a bound on
+    /// the total number of pieces.
     #[must_use]
     pub fn taking_any_rules(self) -> Self {
         Self {
@@ -214,7 +219,8 @@ impl About {
         }
     }
 
-    /// Lets `trace` take the engine, which tells each step to [`Run::observer`](crate::Run::observer).
+    /// Declares that the engine can be traced. It must report each step to
+    /// [`Run::observer`](crate::Run::observer).
     #[must_use]
     pub fn traceable(self) -> Self {
         Self {
@@ -223,7 +229,8 @@ impl About {
         }
     }
 
-    /// The limit that the textbook's searches share bounds memory and the depth of recursion, not time.
+    /// Describes one of the textbook's searches. Their common limit bounds the memory and the depth
+    /// of recursion, not the time.
     pub(crate) fn backtracking(name: &'static str, summary: &'static str) -> Self {
         Self {
             family: Family::Backtracking,
@@ -242,23 +249,26 @@ impl About {
         }
     }
 
-    /// The name that `--engine` takes.
+    /// The name for `--engine`.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
-    /// The end of a sentence that starts with the engine's name.
+    /// Returns why the engine does not support the job, as the end of a sentence that starts with
+    /// the engine's name.
     pub(super) fn refusal(&self, problem: &Problem, goal: Goal) -> Option<String> {
         let open_rows = problem.open_rows();
         if !self.scope.includes(problem.rules()) {
             Some(match self.scope {
-                Scope::ExactCover => "takes only rules that are an exact cover".to_owned(),
-                Scope::OneInEachRow => "takes only rules with one piece in each row".to_owned(),
-                Scope::Domination => "takes only domination by queens".to_owned(),
-                Scope::Classic => {
-                    "takes only the rules of N-queens, the torus and superqueens".to_owned()
+                Scope::ExactCover => {
+                    "supports only rules that form an exact cover problem".to_owned()
                 }
-                _ => "takes only the rules of N-queens".to_owned(),
+                Scope::OneInEachRow => "supports only rules with one piece in each row".to_owned(),
+                Scope::Domination => "supports only domination by queens".to_owned(),
+                Scope::Classic => {
+                    "supports only the rules of N-queens, the torus and superqueens".to_owned()
+                }
+                _ => "supports only the rules of N-queens".to_owned(),
             })
         } else if let Some(reason) = self.board_refusal(problem) {
             Some(reason.to_owned())
@@ -270,18 +280,19 @@ impl About {
             .find(|&side| !problem.size().is_square() && open_rows > side)
         {
             Some(format!(
-                "goes up to {} squares, and this board has {}",
+                "supports up to {} squares, and this board has {}",
                 side * side,
                 problem.size().area()
             ))
         } else if problem.size().side() > self.largest_n {
-            Some(format!("goes up to n = {}", self.largest_n))
+            Some(format!("supports sizes up to n = {}", self.largest_n))
         } else if let Some(most) = self.most_open_rows.filter(|&most| open_rows > most) {
             Some(format!(
-                "goes up to {most} rows without a given queen, and this board has {open_rows}"
+                "supports up to {most} rows without a pre-placed queen, and this board has \
+                 {open_rows}"
             ))
         } else if self.plain_only && !problem.is_plain() {
-            Some("takes no given queens or blocks".to_owned())
+            Some("does not support pre-placed queens or blocked squares".to_owned())
         } else {
             None
         }

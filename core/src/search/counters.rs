@@ -1,23 +1,23 @@
-//! What a search counts about itself.
+//! The counters of a search.
 
 use std::fmt;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-/// What `--stats` reports. `None` where an engine has no such thing.
+/// The counters that `--stats` reports. A counter is `None` if the engine does not have it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counters {
-    /// Queens put down, not counting given ones.
+    /// Queens that were placed, without the pre-placed queens.
     pub placements: Option<u64>,
-    /// Queens taken off.
+    /// Queens that were removed.
     pub backtracks: Option<u64>,
     /// Attack tests.
     pub checks: Option<u64>,
-    /// Calls of the recursive search, the outermost included.
+    /// Calls of the recursive search, including the first call.
     pub calls: Option<u64>,
-    /// Rounds of a tuned counter's innermost loop.
+    /// Iterations of a tuned engine's innermost loop.
     pub steps: Option<u64>,
     /// Literals that a SAT solver made true by choice.
     pub decisions: Option<u64>,
@@ -27,7 +27,7 @@ pub struct Counters {
     pub conflicts: Option<u64>,
     /// Clauses learned from conflicts.
     pub learned: Option<u64>,
-    /// Times that the search began anew.
+    /// Restarts of the search.
     pub restarts: Option<u64>,
     /// Nodes in the search tree of a CP or MIP solver.
     pub nodes: Option<u64>,

@@ -1,4 +1,5 @@
-//! The way of a board from an engine to the user: validated, sorted into its class, and counted.
+//! Passes boards from an engine to the user. Each board is validated, filtered by symmetry class,
+//! and counted.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
@@ -19,12 +20,12 @@ pub(super) struct Delivery<'a> {
     pub(super) group: Option<Symmetries>,
     pub(super) listener: Option<Listener<'a>>,
     pub(super) shown: u64,
-    /// A first solution waits here until the clock has stopped.
+    /// A first solution is kept here, and validated after the clock has stopped.
     pub(super) first: Option<Vec<Square>>,
 }
 
 impl Delivery<'_> {
-    /// Takes all queens of a board, ascending.
+    /// Receives all queens of a board, in ascending order.
     pub(super) fn take(&mut self, board: Vec<Square>, monitor: &Monitor) -> Flow {
         let wants_more = if self.goal == Goal::First {
             self.first = Some(board);
@@ -51,10 +52,13 @@ impl Delivery<'_> {
         }
     }
 
-    /// The first solution, if that was the goal, or how the engine's claim of `found` solutions is wrong.
+    /// Returns the first solution, if that was the goal. The error says why the engine's claim of
+    /// `found` solutions is wrong.
     pub(super) fn finish(mut self, found: u64) -> Result<Option<Solution>, Ending> {
         if self.goal != Goal::Count && found != self.shown {
-            return Err(Ending::wrong("it counted a solution but showed none"));
+            return Err(Ending::wrong(
+                "the engine counted a solution, but did not report its board",
+            ));
         }
         let solution = self
             .first

@@ -7,34 +7,36 @@ use super::strategy::Part;
 use crate::limit::{Flow, Stop};
 use crate::problem::Problem;
 
-/// A way to solve N-queens, or the problems of other rules too: see [`About::taking_any_rules`].
+/// A way to solve N-queens. An engine can also support other rules: see
+/// [`About::taking_any_rules`].
 ///
-/// Write one, add it to [`Engines`](crate::engines::Engines), and pass those to `run_cli`: every command
-/// then knows it. `examples/own_engine.rs` does so.
+/// To use your own engine in every command, add it to [`Engines`](crate::engines::Engines) and pass
+/// them to `run_cli`. `examples/own_engine.rs` shows how.
 pub trait Engine: Send + Sync {
     /// The engine's name and limits.
     fn about(&self) -> About;
 
-    /// Reports each solution once to [`Run::found`], and passes its [`Stop`] on with `?`.
+    /// Searches for solutions. Report each solution once to [`Run::found`], and pass on its
+    /// [`Stop`] with `?`.
     ///
-    /// Returning `Ok` claims that there is no other solution. The problem is within the engine's
-    /// limits, its given queens break no rule, and it has no objective.
+    /// Returning `Ok` claims that there is no other solution. The problem is always within the
+    /// engine's limits, its pre-placed queens break no rule, and it has no objective.
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop>;
 
-    /// A reason to refuse a job that is within the limits of [`Self::about`].
+    /// Returns a reason not to run a job, although the job is within the limits of [`Self::about`].
     fn declines(&self, _problem: &Problem, _goal: Goal, _options: &Options) -> Option<String> {
         None
     }
 }
 
 impl Run<'_> {
-    /// Records that this engine is at work.
+    /// Records that this engine is doing the work.
     pub(crate) fn introduce(&self, engine: &dyn Engine) {
         self.monitor.introduce(engine.about().identity());
     }
 }
 
-/// Lets each engine search in turn, for as long as they give up.
+/// Runs the engines one after the other, until one of them does not give up.
 pub(crate) fn delegate(engines: &[&dyn Engine], problem: &Problem, run: &Run<'_>) -> Flow {
     for (position, engine) in engines.iter().enumerate() {
         run.introduce(*engine);
@@ -43,10 +45,11 @@ pub(crate) fn delegate(engines: &[&dyn Engine], problem: &Problem, run: &Run<'_>
             return flow;
         }
     }
-    Err(run.fail("no engine takes this problem"))
+    Err(run.fail("no engine supports this problem"))
 }
 
-/// Why the engine will not take the job, as the end of a sentence that starts with its name.
+/// Returns why the engine does not support the job, as the end of a sentence that starts with the
+/// engine's name.
 pub(crate) fn refusal(
     engine: &dyn Engine,
     problem: &Problem,
@@ -55,12 +58,13 @@ pub(crate) fn refusal(
 ) -> Option<String> {
     let about = engine.about();
     if options.no_symmetry && about.techniques.symmetry && !about.can_forgo_symmetry {
-        return Some("is built on symmetry, and cannot do without".to_owned());
+        return Some("depends on symmetry, so it does not support --no-symmetry".to_owned());
     }
     if (about.own_parts)(options.strategy).is_none() {
         let restarts = options.strategy.restarts.unwrap_or_default().name();
         return Some(format!(
-            "does not take --restarts {restarts}: luby is for csp, and always for hill-climbing"
+            "does not support --restarts {restarts} (csp supports luby, and hill-climbing \
+             supports always)"
         ));
     }
     about

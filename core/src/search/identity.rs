@@ -1,4 +1,4 @@
-//! What a result records of the engine that gave it.
+//! What a result records about the engine that produced it.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,19 +17,19 @@ pub struct Identity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
     Backtracking,
-    /// Mends a full board.
+    /// Repairs a full board by local search.
     Local,
     /// Solves a CNF.
     Sat,
     Tuned,
     /// Only chooses another engine.
     Chooser,
-    /// A user's.
+    /// An engine that a user wrote.
     Own,
 }
 
 impl Family {
-    /// In the order in which they are listed.
+    /// All families, in the order in which they are listed.
     pub const ALL: [Family; 6] = [
         Self::Backtracking,
         Self::Local,
@@ -39,7 +39,7 @@ impl Family {
         Self::Own,
     ];
 
-    /// The word that `--engine` takes for all its engines.
+    /// The name that selects all engines of the family in `--engine`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Backtracking => "textbook",

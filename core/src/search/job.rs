@@ -1,4 +1,4 @@
-//! The one way to run an engine.
+//! Runs an engine. All runs go through [`Job`].
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
@@ -72,12 +72,12 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// What is wanted.
+    /// Sets the goal.
     pub fn goal(self, goal: Goal) -> Self {
         Self { goal, ..self }
     }
 
-    /// The engine's settings.
+    /// Sets the engine's options.
     pub fn options(self, options: &'a Options) -> Self {
         Self {
             options: Cow::Borrowed(options),
@@ -85,7 +85,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// When the engine has to stop.
+    /// Sets the limit at which the engine must stop.
     pub fn limit(self, limit: &'a Limit) -> Self {
         Self {
             limit: Some(limit),
@@ -93,8 +93,9 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Counts, or lists the least members of, the classes of solutions under the symmetries that map
-    /// the problem onto itself. A first solution stands for its class as it is.
+    /// Counts symmetry classes instead of solutions, or lists the smallest solution of each class.
+    /// Only the symmetries that map the problem onto itself are used. With [`Goal::First`], the
+    /// solution need not be the smallest of its class.
     pub fn up_to_symmetry(self) -> Self {
         Self {
             up_to_symmetry: true,
@@ -102,7 +103,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Passes each validated solution to `each`, until that breaks. [`Goal::Count`] shows none.
+    /// Passes each validated solution to `each`, until `each` returns `Break`. With
+    /// [`Goal::Count`], no solutions are passed.
     pub fn on_solution(self, each: impl FnMut(Solution) -> ControlFlow<()> + Send + 'a) -> Self {
         Self {
             listener: Some(Box::new(each)),
@@ -110,7 +112,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Passes each step of a traceable engine to `each`. If that breaks, the run is interrupted.
+    /// Passes each step of a traceable engine to `each`. If `each` returns `Break`, the run is
+    /// interrupted.
     pub fn observe(self, each: impl FnMut(Step) -> ControlFlow<()> + Send + 'a) -> Self {
         Self {
             tracer: Some(Box::new(each)),
@@ -118,8 +121,9 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Lets another thread read the progress from `monitor`. With `may_overrun`, that thread goes on without
-    /// the engine at the time limit, so the engine may use a faster solver that cannot be stopped.
+    /// Lets another thread read the progress from `monitor`. With `may_overrun`, that thread does
+    /// not wait for the engine after the time limit, so the engine may use a faster solver that
+    /// cannot be stopped.
     #[doc(hidden)]
     pub fn monitored(self, monitor: &'a Monitor, may_overrun: bool) -> Self {
         Self {
@@ -137,12 +141,12 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Runs the engine on this thread, unless it declines.
+    /// Runs the engine on this thread, if it supports the job.
     pub fn run(self, engine: &dyn Engine) -> Outcome {
         self.run_as(engine, |run| optimum::search(engine, run))
     }
 
-    /// As [`Self::run`], with `work` in place of the engine's own search.
+    /// Like [`Self::run`], but runs `work` instead of the engine's own search.
     #[doc(hidden)]
     pub fn run_as(self, engine: &dyn Engine, work: impl FnOnce(&Run<'_>) -> Flow) -> Outcome {
         let Self {
@@ -170,7 +174,8 @@ impl<'a> Job<'a> {
             Some(ControlFlow::Break(())) => Err(monitor.end(Status::Interrupted)),
             _ => Ok(()),
         };
-        // Only N-queens has a shortcut to its classes. Under other rules the least of each is picked out.
+        // Only N-queens has a shortcut for counting classes. Under other rules, the smallest
+        // solution of each class is picked out.
         let counts_classes = up_to_symmetry && goal == Goal::Count;
         let (goal, listener) = match counts_classes && !problem.is_queens() {
             true => (Goal::All, None),
@@ -221,7 +226,10 @@ impl<'a> Job<'a> {
             Ok(Ok(solution)) => outcome.solution = solution,
             Ok(Err(wrong)) => outcome.ending = wrong,
             Err(_) => {
-                outcome.ending = Ending::because(Status::Failed, "a thread of the search panicked")
+                outcome.ending = Ending::because(
+                    Status::Failed,
+                    "a thread of the search crashed; please report this as a bug",
+                )
             }
         }
         if counts_classes && goal == Goal::Count {
@@ -252,7 +260,7 @@ fn search(engine: &dyn Engine, run: &Run<'_>, work: impl FnOnce(&Run<'_>) -> Flo
     run.monitor.ending().unwrap_or(status.into())
 }
 
-/// Turns the number of solutions into that of classes, or a lower bound into a lower bound.
+/// Converts the number of solutions into the number of classes. A lower bound stays a lower bound.
 fn count_classes(outcome: &mut Outcome, problem: &Problem, limit: &Limit) {
     let is_exact = outcome.status() == Status::Complete;
     match is_exact

@@ -1,4 +1,5 @@
-//! What an engine is, and how one is run. Nothing here knows any engine.
+//! Defines what an engine is, and how to run one. This module does not depend on any particular
+//! engine.
 
 mod about;
 mod counters;

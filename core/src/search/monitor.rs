@@ -17,9 +17,9 @@ pub struct Monitor {
     pub(super) tasks_done: AtomicU64,
     pub(super) tasks_to_do: AtomicU64,
     notes: Mutex<Notes>,
-    /// Set if the engine, or whoever takes its solutions, ended the run.
+    /// Set if the engine, or the receiver of its solutions, ended the run.
     ending: Mutex<Option<Ending>>,
-    /// Whether there is an ending, for threads to poll.
+    /// Whether the run has ended. Threads poll this flag.
     has_ended: AtomicBool,
 }
 
@@ -36,7 +36,8 @@ impl Monitor {
         }
     }
 
-    /// Tasks finished by this run, and how many it set out to do; 0 if the work is not split.
+    /// Returns the number of tasks that this run has finished, and their total. Both are 0 if the
+    /// work is not split.
     pub fn tasks(&self) -> (u64, u64) {
         (
             self.tasks_done.load(Relaxed),
@@ -44,7 +45,8 @@ impl Monitor {
         )
     }
 
-    /// Makes all threads of the run wind down. The first ending stands.
+    /// Tells all threads of the run to stop. If the run has already ended, the first reason is
+    /// kept.
     pub fn end(&self, ending: impl Into<Ending>) -> Stop {
         lock(&self.ending).get_or_insert(ending.into());
         self.has_ended.store(true, Relaxed);
@@ -59,7 +61,8 @@ impl Monitor {
         lock(&self.ending).clone()
     }
 
-    /// If the engine gave up, forgets that it did, so that another can try.
+    /// If the engine gave up, clears that state so that another engine can try, and returns the
+    /// reason.
     pub(super) fn take_back_giving_up(&self) -> Option<String> {
         let ending = lock(&self.ending).take_if(|ending| ending.status == Status::GaveUp)?;
         self.has_ended.store(false, Relaxed);
@@ -75,23 +78,24 @@ impl Monitor {
     }
 }
 
-/// Where an engine writes what it wants known besides its solutions.
+/// Lets an engine report facts other than its solutions.
 pub(crate) struct Notebook<'a>(pub(super) &'a Monitor);
 
 impl Notebook<'_> {
-    /// Corrects what the engine says of itself, where this run uses less, or more.
+    /// Corrects the engine's declared techniques, if this run uses fewer or more of them.
     pub(crate) fn techniques(&self, correct: impl FnOnce(&mut Techniques)) {
         if let Some(engine) = &mut self.0.notes().engine {
             correct(&mut engine.techniques);
         }
     }
 
-    /// The number of board variables, and the rest of the formula's size. It is asked for once.
+    /// Records the number of board variables and the rest of the formula's size. `measure` is
+    /// called only once.
     pub(crate) fn formula(&self, measure: impl FnOnce() -> (usize, Size)) {
         self.0.notes().formula.get_or_insert_with(measure);
     }
 
-    /// In a search for the fewest pieces: no placement has so many, or fewer.
+    /// In a search for the fewest pieces, records that every placement has more than `pieces`.
     pub(crate) fn needs_more_than(&self, pieces: usize) {
         if let Some(bound) = &mut self.0.notes().pieces.bound {
             *bound = (*bound).max(pieces + 1);
@@ -124,7 +128,7 @@ impl Notebook<'_> {
         self.0.notes().breakdown = Some(breakdown);
     }
 
-    /// Drops what a search has noted about itself, once another method has won.
+    /// Discards the notes of a search after another method has won.
     pub(crate) fn forget_search(&self) {
         let mut notes = self.0.notes();
         *notes = Notes {
@@ -139,7 +143,8 @@ impl Notebook<'_> {
     }
 }
 
-/// Nothing kept under a lock here can be left half-changed, so poison is ignored.
+/// Locks a mutex and ignores poisoning. That is safe, because no data under these locks can be left
+/// half-changed.
 pub fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,7 @@
-//! How a search shows its steps.
+//! How a search reports its steps.
 //!
-//! A search is generic over its [`Observer`], so the code that is timed, the code that is traced and
-//! the code that a student reads are the same code. In a timed run the calls compile to almost nothing.
+//! A search is generic over its [`Observer`]. So the same code is timed, traced, and read by
+//! students. In a timed run, the calls of the observer compile to almost nothing.
 
 use super::counters::Counters;
 use super::request::Goal;
@@ -10,32 +10,35 @@ use super::step::{Reasoning, Step};
 use crate::limit::{Flow, Stop};
 use crate::problem::Square;
 
-/// Counts a search's steps, records them for a trace, passes its solutions on, and tells it when to
-/// stop. [`Run::observer`] gives one.
+/// Counts a search's steps, records them for a trace, passes on its solutions, and tells it when to
+/// stop. Get one from [`Run::observer`].
 pub trait Observer: sealed::Sealed {
-    /// The recursive search was called.
+    /// Reports a call of the recursive search.
     fn call(&mut self);
-    /// A square was tested for attacks. Returns `safe`, so that it fits in an `if`.
+    /// Reports that a square was tested for attacks. Returns `safe`, so that the call fits in an
+    /// `if`.
     fn test(&mut self, square: Square, safe: bool) -> bool;
-    /// A queen was put down. An `Err` ends the search.
+    /// Reports that a queen was placed. An `Err` ends the search.
     fn place(&mut self, queen: Square) -> Result<(), Stop>;
-    /// A queen was taken off.
+    /// Reports that a queen was removed.
     fn remove(&mut self, queen: Square);
-    /// Local search moved a queen along its row, to where so many attack it. An `Err` ends the search.
+    /// Reports that local search moved a queen along its row, to a square with this many attackers.
+    /// An `Err` ends the search.
     fn shift(&mut self, from: Square, to: Square, attackers: u32) -> Result<(), Stop>;
 
-    /// The search starts anew, on a board from which it has taken all its queens.
+    /// Reports a restart. The search must have removed all its queens.
     fn restart(&mut self);
 
-    /// The queens that were placed complete the board. An `Err` ends the search.
+    /// Reports that the placed queens complete the board. An `Err` ends the search.
     fn solution(&mut self, queens: impl Iterator<Item = Square>) -> Result<(), Stop>;
-    /// A SAT solver took a step. `step` is called only if steps are counted or traced.
+    /// Reports a step of a SAT solver. `step` is called only if steps are counted or traced.
     fn reason(&mut self, step: impl FnOnce() -> Reasoning);
 
-    /// Call this every few milliseconds, if no queen is placed for so long. An `Err` ends the search.
+    /// Checks whether the search may continue. Call this every few milliseconds while no queen is
+    /// placed. An `Err` ends the search.
     fn keep_going(&mut self) -> Result<(), Stop>;
 
-    /// Something happened that only a trace shows. `step` is not called otherwise.
+    /// Reports a step that only a trace shows. `step` is called only during a trace.
     fn show(&mut self, step: impl FnOnce() -> Step);
 }
 
@@ -47,14 +50,14 @@ mod sealed {
 }
 
 impl Run<'_> {
-    /// An observer for one thread. An engine that tells it each step has counters, and can be traced
-    /// if it says [`About::traceable`](crate::search::About::traceable).
+    /// Returns an observer for one thread. An engine that reports each step to it gets counters. It
+    /// can also be traced, if it declares [`About::traceable`](crate::search::About::traceable).
     pub fn observer(&self) -> impl Observer {
         Watch::<true>::new(self)
     }
 }
 
-/// Runs an expression with the cheapest observer that serves the run.
+/// Evaluates an expression with the cheapest observer that the run allows.
 macro_rules! observe {
     ($run:expr, |$observer:ident| $search:expr) => {
         if $run.options().stats || $run.is_tracing() {
@@ -68,7 +71,7 @@ macro_rules! observe {
 }
 pub(crate) use observe;
 
-/// The observer of a run. Without `DETAIL` it only passes on solutions and looks for a reason to stop.
+/// The observer of a run. Without `DETAIL`, it only passes on solutions and checks whether to stop.
 pub(crate) struct Watch<'a, const DETAIL: bool> {
     run: &'a Run<'a>,
     only_counting: bool,
@@ -204,7 +207,8 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
     #[inline(always)]
     fn show(&mut self, step: impl FnOnce() -> Step) {
         if DETAIL {
-            // A tracer that has had enough also refuses the next placement, which ends the search.
+            // If the tracer wants no more steps, it also rejects the next placement, which ends the
+            // search.
             let _ = self.run.trace(step);
         }
     }
@@ -213,7 +217,8 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
 impl<const DETAIL: bool> Drop for Watch<'_, DETAIL> {
     fn drop(&mut self) {
         self.run.add_to_count(self.unreported);
-        // An engine that has a counter says so with a zero of its own, in case it never gets to count.
+        // Report only the counters that are above zero. An engine sets its own counters to zero
+        // first, in case they stay there.
         let counted = |count: u64| Some(count).filter(|&count| count > 0);
         let [decisions, propagations, conflicts, learned, restarts] = self.reasoning.map(counted);
         let (placements, backtracks) = (

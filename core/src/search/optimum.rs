@@ -1,7 +1,9 @@
-//! An objective is one loop outside the engines: ask for a placement, then for a better one, until
-//! there is none. The solutions are then those with exactly as many pieces as the last.
+//! Handles an objective with one loop outside the engines. The loop asks for a placement, and then
+//! for a better one, until there is none. The solutions are the placements with as many pieces as
+//! the last one that was found.
 //!
-//! It asks for "at most K" or "at least K". That there is none with exactly K says nothing of K + 1.
+//! Each question is "at most K" or "at least K", because having no placement with exactly K pieces
+//! says nothing about K + 1.
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
@@ -15,7 +17,8 @@ use super::step::Step;
 use crate::limit::{Flow, Stop};
 use crate::problem::{Objective, OpenBoard, Partial, Problem, Shape, Solution, Square};
 
-/// A best placement, if there is any. `find` gives a solution of a problem that has no objective.
+/// Returns a best placement, if there is any. `find` must return a solution of a problem without an
+/// objective.
 pub fn optimise<E>(
     problem: &Problem,
     objective: Objective,
@@ -47,7 +50,8 @@ pub fn optimise<E>(
         if pieces == bound {
             return Ok(Some(best));
         }
-        // Far from the bound, long strides save rounds. Near it, each question is hard.
+        // Far from the bound, long steps save rounds. Near the bound, each question is hard, so the
+        // steps are short.
         let stride = (pieces.abs_diff(bound) / 4).saturating_sub(1);
         let to_beat = if pieces > bound {
             pieces - stride
@@ -61,7 +65,8 @@ pub fn optimise<E>(
     }
 }
 
-/// The engine's search, inside that loop if the rules have an objective that the engine does not handle itself.
+/// Runs the engine's search. If the rules have an objective that the engine does not handle itself,
+/// the search runs inside the loop of [`optimise`].
 pub(crate) fn search(engine: &dyn Engine, run: &Run<'_>) -> Flow {
     let Some(objective) = run
         .problem
@@ -73,7 +78,7 @@ pub(crate) fn search(engine: &dyn Engine, run: &Run<'_>) -> Flow {
     };
     let find = |question: &Problem| find_one(engine, question, run);
     let tell = |known: Pieces| {
-        // The engine may have refuted more than it was asked to.
+        // The engine may have proved a stronger bound than it was asked for.
         let noted = &mut run.monitor.notes().pieces;
         let earlier = noted
             .bound
@@ -95,7 +100,7 @@ pub(crate) fn search(engine: &dyn Engine, run: &Run<'_>) -> Flow {
     let deliver = &|board: Vec<Square>| match board.len() == pieces {
         true => (run.deliver)(board),
         false => Err(run.monitor.end(Ending::wrong(
-            "it returned a board with another number of pieces than was asked for",
+            "the engine returned a board with the wrong number of pieces",
         ))),
     };
     run.monitor.notes().formula = None;

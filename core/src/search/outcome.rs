@@ -1,4 +1,4 @@
-//! What comes of running an engine.
+//! The result of running an engine.
 
 use std::fmt;
 use std::time::Duration;
@@ -19,22 +19,23 @@ use crate::sat::{Model, Size};
 pub enum Status {
     /// The answer is exact.
     Complete,
-    /// The time was up.
+    /// The time ran out.
     Timeout,
-    /// It was cancelled.
+    /// The run was cancelled.
     Interrupted,
     /// The engine cannot tell whether there is a solution.
     GaveUp,
-    /// A comparison left it out, since a smaller board had timed out.
+    /// A comparison skipped the run, because a smaller board had timed out.
     Skipped,
-    /// The engine does not take this job.
+    /// The engine does not support this job.
     Unsupported,
     /// The engine could not run, or its answer was wrong.
     Failed,
 }
 
 impl Status {
-    /// How work ends that is stopped by this limit; `None` until that is reached.
+    /// Returns the status of work that this limit has stopped, or `None` if the limit is not
+    /// reached.
     #[doc(hidden)]
     pub fn at(limit: &Limit) -> Option<Self> {
         limit.is_reached().then(|| {
@@ -64,7 +65,7 @@ impl Status {
 pub struct Ending {
     pub status: Status,
     pub reason: Option<String>,
-    /// The engine claimed something false.
+    /// Whether the engine claimed something false.
     pub is_wrong: bool,
 }
 
@@ -101,7 +102,7 @@ impl From<Status> for Ending {
 /// What an engine reports besides solutions.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
-    /// The engine at work, which for `auto` is the one that it chose.
+    /// The engine that does the work. For `auto`, it is the engine that `auto` chose.
     pub engine: Option<Identity>,
     /// The model, if `auto` chose one.
     pub model: Option<Model>,
@@ -152,7 +153,7 @@ impl fmt::Display for LayerProgress {
     }
 }
 
-/// What [`Job::run`](crate::search::Job::run) came to.
+/// The result of [`Job::run`](crate::search::Job::run).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Outcome {
@@ -191,7 +192,7 @@ impl Outcome {
             .unwrap_or_else(|| self.found.into())
     }
 
-    /// As [`Self::count`], for a number of any size.
+    /// Like [`Self::count`], for a number of any size.
     pub fn count_exact(&self) -> Result<Count, Error> {
         let reason = |otherwise: &str| {
             self.ending
@@ -206,7 +207,9 @@ impl Outcome {
             Status::Interrupted | Status::Skipped => {
                 Error::Stopped(reason("the search was cancelled"))
             }
-            Status::Unsupported => Error::Unsupported(reason("the engine declined")),
+            Status::Unsupported => {
+                Error::Unsupported(reason("the engine does not support this problem"))
+            }
             Status::GaveUp => Error::GaveUp(reason("the engine gave up")),
             Status::Failed => Error::Failed(reason("the engine failed")),
         })
@@ -222,8 +225,9 @@ impl Outcome {
         self.solution.as_ref()
     }
 
-    /// The number of pieces in each solution, where the rules make that the same in all. Under an
-    /// objective it is the best that was found, which is the optimum once it equals [`Self::bound`].
+    /// The number of pieces in each solution, if the rules make that number the same for all
+    /// solutions. Under an objective it is the best number that was found. That is the optimum once
+    /// it equals [`Self::bound`].
     pub fn pieces(&self) -> Option<usize> {
         let Pieces { pieces, bound } = self.notes.pieces;
         pieces.filter(|_| self.found > 0 || bound.is_some())
@@ -234,7 +238,7 @@ impl Outcome {
         self.notes.best.as_ref()
     }
 
-    /// Under an objective, the best number of pieces that is not yet refuted.
+    /// Under an objective, the best number of pieces that may still be possible.
     pub fn bound(&self) -> Option<usize> {
         self.notes.pieces.bound
     }
@@ -244,7 +248,7 @@ impl Outcome {
         self.notes.engine.map(|engine| engine.name)
     }
 
-    /// What was counted, if [`Options::stats`](crate::search::Options::stats) asked for it.
+    /// The search's counters, if [`Options::stats`](crate::search::Options::stats) was set.
     pub fn counters(&self) -> Counters {
         self.notes.counters
     }
@@ -259,7 +263,7 @@ impl Outcome {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The engine does not take this job.
+    /// The engine does not support this job.
     #[error("{0}")]
     Unsupported(String),
     /// The engine cannot tell whether there is a solution.
@@ -276,11 +280,11 @@ pub enum Error {
     Stopped(String),
 }
 
-/// What is known of the number of pieces in each solution.
+/// What is known about the number of pieces in each solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pieces {
     /// Under an objective, the best number that was found.
     pub pieces: Option<usize>,
-    /// Under an objective, the best number that is not yet refuted.
+    /// Under an objective, the best number that may still be possible.
     pub bound: Option<usize>,
 }

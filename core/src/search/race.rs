@@ -20,8 +20,8 @@ pub(crate) struct Racer {
     pub(crate) engine: &'static dyn Engine,
     /// The cost of one step that the engine reports to [`Run::count_steps`].
     pub(crate) step_cost: f64,
-    /// The least that the engine spends on each solution. While another engine finds solutions faster
-    /// than this, the engine cannot be the first to finish, so it gets no turn.
+    /// The engine's minimum cost for each solution. While another engine finds solutions faster
+    /// than this, the engine cannot finish first, so it gets no turn.
     pub(crate) solution_cost: f64,
 }
 
@@ -29,8 +29,8 @@ pub(crate) struct Racer {
 const SHORTEST_TURN: f64 = 2e6;
 const TURN_SHARE: f64 = 1.0 / 16.0;
 
-/// Listed solutions are remembered so that none is listed twice. The engine that lists the last of
-/// this many goes on alone.
+/// Listed solutions are remembered, so that none is listed twice. When there are this many, the
+/// engine that listed the last one continues alone.
 const MAX_REMEMBERED: usize = 1_000;
 
 struct Race<'a> {
@@ -45,12 +45,12 @@ struct Race<'a> {
 struct State {
     /// The work that each engine has done. It is infinite if the engine could not be started.
     work: Vec<f64>,
-    /// What each engine has said about itself.
+    /// What each engine has reported about itself.
     identities: Vec<Identity>,
     turn: usize,
     /// Whether the engine whose turn it is has won, so that the others must stop.
     is_decided: bool,
-    /// The part of the best count that the run already knows of.
+    /// The part of the highest count that has already been reported to the run.
     reported: u64,
     listed: HashSet<Vec<Square>>,
     result: Option<Flow>,
@@ -118,7 +118,8 @@ impl Race<'_> {
         }
     }
 
-    /// Adds the steps to the engine's work, and waits until it may go on. An `Err` means that it has lost.
+    /// Adds the steps to the engine's work, and waits for its next turn. An `Err` means that it has
+    /// lost.
     fn account(&self, racer: usize, steps: u64) -> Flow {
         let work = steps as f64 * self.racers[racer].step_cost;
         // The whole race may be taking turns with other work.

@@ -1,4 +1,4 @@
-//! What an engine is asked: a goal, and settings.
+//! The goal and the options for a run.
 
 use std::num::NonZeroUsize;
 
@@ -9,7 +9,7 @@ use crate::problem::Problem;
 use crate::problem::symmetry::Symmetries;
 use crate::sat::{Cardinality, Choices, Encoding, Formula, Model};
 
-/// What is wanted of an engine.
+/// What an engine should compute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -52,21 +52,21 @@ pub struct Options {
     pub model: Option<Model>,
     /// The at-most-one encoding of the SAT engines; `None` means `pairwise`.
     pub encoding: Option<Encoding>,
-    /// How the SAT engines say bounds above one; `None` means `sequential`.
+    /// How the SAT engines encode bounds above one; `None` means `sequential`.
     pub cardinality: Option<Cardinality>,
     /// See [`Choices::rows_only`].
     pub rows_only: bool,
     /// See [`Choices::break_symmetry`]. Engines still report all solutions.
     pub break_symmetry: bool,
-    /// The parts of `csp` and `hill-climbing`.
+    /// The options of `csp` and `hill-climbing`.
     pub strategy: Strategy,
-    /// Keep [`Counters`](crate::search::Counters), which costs some time.
+    /// Whether to collect [`Counters`](crate::search::Counters), which costs some time.
     pub stats: bool,
-    /// Engines that can do without symmetry do so, and the others decline.
+    /// Whether engines must not use symmetry. Engines that depend on symmetry do not support this.
     pub no_symmetry: bool,
     /// The most memory that `zdd` may take, in bytes. The default is 2 GB.
     pub max_memory: u64,
-    /// The SAT engines solve this, in place of our own formula.
+    /// A formula for the SAT engines to solve instead of our own.
     #[doc(hidden)]
     pub foreign_formula: Option<Formula>,
 }
@@ -107,7 +107,7 @@ impl Options {
         }
     }
 
-    /// What a SAT engine solves.
+    /// Returns the formula that a SAT engine solves.
     pub(crate) fn formula(&self, problem: &Problem) -> Formula {
         self.foreign_formula
             .clone()
@@ -123,7 +123,7 @@ impl Options {
         }
     }
 
-    /// Whether a setting was made that only means something to a SAT engine.
+    /// Whether any option is set that applies only to SAT engines.
     #[doc(hidden)]
     pub fn asks_for_sat(&self) -> bool {
         self.model.is_some()

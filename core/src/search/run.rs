@@ -1,4 +1,4 @@
-//! An engine's link to whoever runs it.
+//! The interface between an engine and the code that runs it.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -14,10 +14,10 @@ use crate::problem::{Problem, Square};
 use crate::sat::Model;
 use crate::vector::Backend;
 
-/// Takes items from any thread. An `Err` ends the search.
+/// A callback that receives items from any thread. An `Err` ends the search.
 pub(super) type Receiver<'a, T> = &'a (dyn Fn(T) -> Flow + Sync);
 
-/// An engine's link to whoever runs it. Threads may share it.
+/// The interface between an engine and the code that runs it. Several threads can share it.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
     pub(super) problem: &'a Problem,
@@ -25,20 +25,21 @@ pub struct Run<'a> {
     pub(super) options: &'a Options,
     pub(super) backend: Backend,
     pub(super) limit: &'a Limit,
-    /// The limit is set, and no other thread enforces it.
+    /// Whether there is a limit that no other thread enforces.
     pub(super) must_keep_limit: bool,
     pub(super) monitor: &'a Monitor,
     pub(super) tally: &'a AtomicU64,
     pub(super) deliver: Receiver<'a, Vec<Square>>,
     pub(super) tracer: Option<Receiver<'a, Step>>,
-    /// In a race: takes the number of steps done, and returns when it is this engine's turn again.
+    /// In a race, this callback receives the number of steps done, and returns when it is this
+    /// engine's turn again.
     pub(super) pace: Option<Receiver<'a, u64>>,
     /// Whether the job has an objective, so that `problem` is one question on the way to the optimum.
     pub(super) seeks_optimum: bool,
 }
 
 impl Run<'_> {
-    /// What is wanted.
+    /// The goal of the run.
     pub fn goal(&self) -> Goal {
         self.goal
     }
@@ -48,8 +49,8 @@ impl Run<'_> {
         self.options
     }
 
-    /// Reports a solution. Given queens may be included or left out. For [`Goal::Count`] the squares
-    /// are not looked at, so a lazy iterator costs nothing.
+    /// Reports a solution. Pre-placed queens may be included or left out. For [`Goal::Count`] the
+    /// squares are ignored, so a lazy iterator costs nothing.
     pub fn found(&self, queens: impl IntoIterator<Item = Square>) -> Result<(), Stop> {
         if self.goal == Goal::Count {
             self.add_to_count(1);
@@ -75,7 +76,10 @@ impl Run<'_> {
             .checked_add(solutions)
             .is_none()
         {
-            self.fail("the count has more than 64 bits; split the problem with --queen, and add the parts");
+            self.fail(
+                "the count does not fit in 64 bits; split the problem with --queen, and add up \
+                 the parts",
+            );
         }
     }
 
@@ -115,7 +119,7 @@ impl Run<'_> {
         self.monitor.take_back_giving_up()
     }
 
-    /// Does the work, which tells `pace` of its steps. An `Err` from `pace` ends the work.
+    /// Runs the work, which reports its steps to `pace`. An `Err` from `pace` ends the work.
     pub(crate) fn paced(
         &self,
         pace: Receiver<'_, u64>,
@@ -127,7 +131,8 @@ impl Run<'_> {
         })
     }
 
-    /// Adds to what `--stats` reports. An [`Observer`](crate::search::Observer) does that by itself.
+    /// Adds to the counters that `--stats` reports. An [`Observer`](crate::search::Observer) does
+    /// this automatically.
     #[doc(hidden)]
     pub fn add_counters(&self, counters: Counters) {
         if self.options.stats {
@@ -135,12 +140,14 @@ impl Run<'_> {
         }
     }
 
-    /// Call this every few milliseconds at least, so that the search can be cancelled.
+    /// Checks whether the search may continue. Call this at least every few milliseconds, so that
+    /// the search can be cancelled.
     pub fn keep_going(&self) -> Result<(), Stop> {
         self.count_steps(0)
     }
 
-    /// As [`Self::keep_going`], after so many steps of work. In a race, this may wait for the next turn.
+    /// Like [`Self::keep_going`], and also reports `steps` steps of work. In a race, this may wait
+    /// for the next turn.
     pub(crate) fn count_steps(&self, steps: u64) -> Flow {
         if let Some(pace) = self.pace {
             pace(steps)?;
@@ -158,9 +165,9 @@ impl Run<'_> {
             .end(Ending::because(Status::GaveUp, reason.into()))
     }
 
-    /// Declines at once if so many bytes are not to be had.
+    /// Ends the run at once if fewer than `bytes` bytes of memory are available.
     pub(crate) fn needs_memory(&self, bytes: u64) -> Flow {
-        /// Asking the system would add to the time of a smaller job.
+        /// For a smaller job, asking the system would noticeably add to the time.
         const WORTH_ASKING: u64 = 200_000_000;
         let Some(left) = (bytes > WORTH_ASKING)
             .then(memory::available)
@@ -171,7 +178,8 @@ impl Run<'_> {
         };
         let [needed, left] = [bytes, left].map(|bytes| bytes as f64 / 1e9);
         let reason = format!(
-            "this board needs about {needed:.1} GB of memory, and {left:.1} GB are left; take a smaller one, or a larger machine"
+            "this board needs about {needed:.1} GB of memory, but only {left:.1} GB are free; use \
+             a smaller board or a larger machine"
         );
         Err(self
             .monitor
@@ -194,7 +202,8 @@ impl Run<'_> {
         self.backend
     }
 
-    /// The limit, if a call that cannot poll [`Self::keep_going`] has to keep it by other means.
+    /// Returns the limit if the engine must enforce it itself, for calls that cannot poll
+    /// [`Self::keep_going`].
     pub(crate) fn unenforced_limit(&self) -> Option<&Limit> {
         self.must_keep_limit.then_some(self.limit)
     }
@@ -211,7 +220,7 @@ impl Run<'_> {
         self.tracer.map_or(Ok(()), |tracer| tracer(step()))
     }
 
-    /// The same run, with a model that was chosen for the user.
+    /// Runs the work with a model that `auto` has chosen.
     pub(crate) fn with_model(&self, model: Model, work: impl FnOnce(&Run<'_>) -> Flow) -> Flow {
         let options = &Options {
             model: Some(model),
@@ -221,7 +230,7 @@ impl Run<'_> {
         work(&Run { options, ..*self })
     }
 
-    /// Counts a part of the work apart from the total.
+    /// Counts a part of the work separately from the total.
     pub(crate) fn subtotal(&self, part: impl FnOnce(&Run<'_>) -> Flow) -> Result<u64, Stop> {
         let tally = AtomicU64::new(0);
         part(&Run {

@@ -1,4 +1,4 @@
-//! A count cut into tasks. The same tasks serve threads, checkpoints and shards.
+//! Splits a count into tasks. Threads, checkpoints and shards all use the same tasks.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,34 +11,34 @@ use super::threads::share_out;
 use crate::limit::{Flow, Stop};
 use crate::problem::Problem;
 
-/// Cuts a problem that the engine accepts; `None` if this engine cannot.
+/// Splits a problem that the engine supports. Returns `None` if this engine cannot split it.
 pub(crate) type Splitter = fn(&Problem, &Options) -> Option<Box<dyn Split>>;
 
 /// Counts the solutions of one task. It belongs to one thread, and keeps that thread's buffers.
 pub(crate) type Worker<'a> = Box<dyn FnMut(usize) -> Result<u64, Stop> + 'a>;
 
-/// Tasks whose counts add up to the problem's.
+/// Tasks whose counts add up to the problem's count.
 ///
-/// They depend on the problem, the engine and the number of shards, never on threads or the CPU.
-/// Stored checkpoints and shards refer to them by number: to change a split, add a new scheme and keep
-/// the old one for files that name it.
+/// The tasks depend on the problem, the engine and the number of shards, but never on the threads
+/// or the CPU. Stored checkpoints and shards refer to tasks by number. So to change a split, add a
+/// new scheme, and keep the old scheme for the files that name it.
 pub trait Split: Send + Sync {
     /// The engine that works on the tasks.
     fn engine(&self) -> Identity;
-    /// The name and version of the way of cutting.
+    /// The name and version of the splitting scheme.
     fn scheme(&self) -> &'static str;
     fn tasks(&self) -> usize;
-    /// Feeds in everything that says what the tasks are.
+    /// Hashes everything that determines the tasks.
     fn fingerprint(&self, hasher: &mut Sha256);
     fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a>;
-    /// Cuts finer, if the tasks are too few to balance so many shards.
+    /// Splits further if there are too few tasks to balance this many shards.
     fn refine(&mut self, _shards: usize) {}
 }
 
-/// The order in which tasks are done: by steps of the golden section around the list.
+/// The order in which tasks are done. It steps around the list by the golden ratio.
 ///
-/// Any stretch of this order samples the list evenly. So shards, which are stretches, are balanced,
-/// and the time so far predicts the time left.
+/// Any range of this order samples the list evenly. Shards are such ranges, so they are balanced.
+/// For the same reason, the time so far predicts the time that is left.
 pub(crate) struct Order {
     tasks: u64,
     stride: u64,
@@ -62,18 +62,19 @@ impl Order {
     }
 }
 
-/// Counts all tasks into the run.
+/// Counts all tasks, and adds the counts to the run.
 pub(crate) fn count_all(split: &dyn Split, run: &Run<'_>) -> Flow {
     count_positions(split, run, 0..split.tasks(), &|_, _| ())
 }
 
-/// Starts a run that goes on from an `earlier` count of some tasks.
+/// Starts a run that continues from an `earlier` count of some tasks.
 pub fn resume(split: &dyn Split, earlier: u64, run: &Run<'_>) {
     run.monitor.introduce(split.engine());
     run.add_to_count(earlier);
 }
 
-/// Counts the tasks at these positions of the [`Order`], and tells `finished` each position's count.
+/// Counts the tasks at these positions of the [`Order`], and passes each position and its count to
+/// `finished`.
 pub fn count_positions(
     split: &dyn Split,
     run: &Run<'_>,

@@ -8,39 +8,42 @@ use crate::sat::Lit;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Step {
-    /// A queen is put down.
+    /// A queen is placed.
     Place(Square),
-    /// A queen is taken off.
+    /// A queen is removed.
     Remove(Square),
     /// A square fails the attack test.
     Reject(Square),
-    /// These queens, the given ones included, complete the board.
+    /// These queens, including the pre-placed ones, complete the board.
     Solution(Vec<Square>),
     /// The last queen rules out these squares.
     Strike(Vec<Square>),
-    /// The search goes on to the next line in order, which has so many squares left.
+    /// The search moves to the next line in order. The number is how many squares that line has
+    /// left.
     Next(Line, usize),
-    /// The search branches on this line because it has the fewest squares left: so many.
+    /// The search branches on this line, because it has the fewest squares left. The number is how
+    /// many.
     Choose(Line, usize),
-    /// The search branches on this row because no row has fewer squares left: so many.
+    /// The search branches on this row, because no row has fewer squares left. The number is how
+    /// many.
     ChooseRow(Line, usize),
-    /// The search goes on to this line, by some other order.
+    /// The search moves to this line, following some other ordering.
     #[non_exhaustive]
     GoTo {
         /// The line.
         line: Line,
-        /// Such as "drawn at random".
+        /// The reason, such as "chosen at random".
         why: &'static str,
         /// How many of its squares are left.
         left: usize,
     },
-    /// These rows have squares in these groups only, and each needs one of its own. With too few
-    /// groups, that is a dead end.
+    /// These rows have squares only in these groups, and each row needs a group of its own. If
+    /// there are too few groups, this is a dead end.
     #[non_exhaustive]
     HallSet {
-        /// Ascending.
+        /// The rows, in ascending order.
         rows: Vec<Row>,
-        /// Such as "column 3".
+        /// The names of the groups, such as "column 3".
         groups: Vec<String>,
         /// The squares that the other rows lose.
         squares: Vec<Square>,
@@ -48,62 +51,63 @@ pub enum Step {
     /// This run of the search has used up its backtracks, and is abandoned.
     #[non_exhaustive]
     CutOff {
-        /// How many it had.
+        /// The number of backtracks that the run was allowed.
         backtracks: u64,
     },
     /// Local search has no move left to make.
     Stuck,
-    /// The search starts anew.
+    /// The search restarts.
     Restart,
-    /// Every square of `from` has failed because of the queens on these lines, the latest last.
+    /// Every square of `from` has failed because of the queens on the lines in `culprits`.
     #[non_exhaustive]
     JumpBack {
         /// The line that has no square left to try.
         from: Line,
-        /// Its conflict set.
+        /// The conflict set, with the most recent line last.
         culprits: Vec<Line>,
     },
-    /// Arc consistency strikes the squares of `line` that have no support on `against`.
+    /// Arc consistency rules out the squares of `line` that have no support on `against`.
     #[non_exhaustive]
     Revise {
         /// The line that loses squares.
         line: Line,
-        /// The line on which they attack all that is left.
+        /// The line on which those squares attack every remaining square.
         against: Line,
         /// The squares that it loses.
         squares: Vec<Square>,
     },
     /// This line needs a queen and has no square left.
     DeadEnd(Line),
-    /// The search branches on this group, because none has fewer squares to spare. With too few, it is
-    /// at a dead end.
+    /// The search branches on this group, because no group has fewer spare squares. If it has too
+    /// few squares, this is a dead end.
     #[non_exhaustive]
     ChooseGroup {
-        /// Such as "region C".
+        /// The name of the group, such as "region C".
         group: String,
-        /// Its squares, but for those that the problem itself rules out.
+        /// The group's squares, except those that the problem itself rules out.
         squares: Vec<Square>,
         /// How many more pieces it needs.
         needs: usize,
         /// How many of its squares are left.
         left: usize,
     },
-    /// Counting shows that the bound on the number of all pieces cannot be kept.
+    /// Counting shows that the bound on the total number of pieces cannot be met.
     OutOfReach,
-    /// All with a piece on this square has been tried, so it stays empty.
+    /// Every placement with a piece on this square has been tried, so the square stays empty.
     LeaveEmpty(Square),
-    /// Under an objective: a search starts anew, for a placement with a number of pieces in these bounds.
+    /// Under an objective, a new search starts for a placement whose number of pieces is within
+    /// these bounds.
     #[non_exhaustive]
     Ask {
-        /// The least number.
+        /// The smallest allowed number.
         at_least: usize,
-        /// The greatest; `usize::MAX` if any will do.
+        /// The largest allowed number, or `usize::MAX` if there is no upper bound.
         at_most: usize,
     },
     /// Under an objective: this placement is the best so far.
     #[non_exhaustive]
     Improve {
-        /// Its pieces, the given ones included.
+        /// Its pieces, including the pre-placed ones.
         queens: Vec<Square>,
     },
     /// Under an objective: no placement has a better number of pieces than this.
@@ -153,7 +157,7 @@ pub enum Step {
         /// The number of partial placements that the state now stands for.
         placements: Count,
     },
-    /// A SAT solver of our own reasons.
+    /// A step of `dpll` or `cdcl`.
     Reason(Reasoning),
     /// The SAT solver finds a model.
     #[non_exhaustive]
@@ -173,19 +177,20 @@ pub enum Step {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reasoning {
-    /// A literal is made true by choice, which opens a level.
+    /// A literal is made true by choice, which starts a new level.
     Decide(Lit),
     /// A literal is made true because the rest of this clause is false.
     Propagate(Lit, Vec<Lit>),
-    /// All of this clause is false.
+    /// All literals of this clause are false.
     Conflict(Vec<Lit>),
-    /// This clause is learned. Its first literal denies the first unique implication point.
+    /// This clause is learned. Its first literal is the negation of the first unique implication
+    /// point.
     Learn(Vec<Lit>),
-    /// All above this level is taken back.
+    /// Every level above this one is undone.
     Backjump(usize),
-    /// The last decision is taken back, and this, its opposite, is tried.
+    /// The last decision is undone, and its opposite, which is this literal, is tried.
     Flip(Lit),
-    /// All decisions are taken back.
+    /// All decisions are undone.
     Restart,
 }
 

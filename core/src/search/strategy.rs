@@ -1,32 +1,34 @@
-//! The parts that `csp` and `hill-climbing` are put together from, and their names.
+//! The options of `csp` and `hill-climbing`, and their names.
 
 use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
 use crate::words::{is_all, quoted};
 
-/// The parts of a search. Start from the default and change fields; `None` means the first of its kind.
+/// The options of a search. Start from the default and change fields. `None` selects the default
+/// for that option.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Strategy {
-    /// What `csp` concludes from each placement.
+    /// What `csp` infers after each placement.
     pub inference: Option<Inference>,
     /// Which row `csp` fills next.
     pub variable: Option<VariableOrder>,
     /// Which square of that row `csp` tries first.
     pub value: Option<ValueOrder>,
-    /// When `csp` or `hill-climbing` starts anew.
+    /// When `csp` or `hill-climbing` restarts.
     pub restarts: Option<Restarts>,
-    /// How many level moves in a row `hill-climbing` may make.
+    /// How many consecutive sideways moves `hill-climbing` may make. A sideways move leaves the
+    /// cost unchanged.
     pub sideways: Option<u32>,
-    /// `hill-climbing` takes the first better move that it draws, in place of the best.
+    /// Whether `hill-climbing` makes the first better move that it finds, instead of the best move.
     pub first_choice: bool,
 }
 
-/// One kind of part.
+/// One option of a search, such as the inference or the variable ordering.
 pub trait Part: Copy + Default + PartialEq + 'static {
     const FLAG: &'static str;
-    /// Each with its name and a sentence. The first is the default.
+    /// All values, each with its name and a description. The first is the default.
     const ALL: &'static [(Self, &'static str, &'static str)];
 
     fn name(self) -> &'static str {
@@ -52,43 +54,44 @@ macro_rules! parts {
 }
 
 parts! {
-    /// What is concluded at the start, and after each placement.
+    /// What is inferred at the start, and after each placement.
     Inference, "inference":
-    #[default] Forward, "forward", "Forward checking: back up as soon as any row has no square left.";
-    None, "none", "No look ahead: an empty row is noticed when its turn comes.";
-    Arc, "arc", "Keep every two rows arc consistent, by AC-3.";
-    AllDifferent, "alldifferent", "Keep the squares that some matching of rows to columns, or to diagonals, uses.";
+    #[default] Forward, "forward", "Forward checking. Backtrack as soon as any row has no square left.";
+    None, "none", "Do not look ahead. A row without squares is noticed when its turn comes.";
+    Arc, "arc", "Maintain arc consistency between every two rows, with AC-3.";
+    AllDifferent, "alldifferent", "Keep only squares that occur in a matching of rows to columns or diagonals.";
 }
 
 parts! {
     /// Which row comes next.
     VariableOrder, "variable":
     #[default] Top, "top", "The topmost row.";
-    Middle, "middle", "The row nearest the middle, the upper of two.";
-    Mrv, "mrv", "Minimum remaining values: the row with the fewest squares left, then as top.";
-    MrvMiddle, "mrv-middle", "The row with the fewest squares left, then as middle.";
-    Random, "random", "Any row.";
+    Middle, "middle", "The row nearest to the middle. On a tie, the upper row.";
+    Mrv, "mrv", "The row with the fewest squares left (minimum remaining values). Ties as top.";
+    MrvMiddle, "mrv-middle", "The row with the fewest squares left. Ties as middle.";
+    Random, "random", "A random row.";
 }
 
 parts! {
     /// In which order the squares of a row are tried.
     ValueOrder, "value":
     #[default] Ascending, "ascending", "From left to right.";
-    Middle, "middle", "From the middle outwards, the left of two first.";
-    LeastConstraining, "least-constraining", "First the square that strikes the fewest of the other rows.";
-    Random, "random", "In any order.";
+    Middle, "middle", "From the middle outwards. On a tie, the left square comes first.";
+    LeastConstraining, "least-constraining", "First the square that rules out the fewest squares of the other rows.";
+    Random, "random", "In a random order.";
 }
 
 parts! {
-    /// When a search that has found no solution yet starts anew.
+    /// When a search restarts if it has not found a solution yet.
     Restarts, "restarts":
-    #[default] None, "none", "Never start anew.";
-    Luby, "luby", "For csp: after n, n, 2n, n, n, 2n, 4n, ... backtracks, until it has a solution.";
-    Always, "always", "For hill-climbing: whenever it is stuck.";
+    #[default] None, "none", "Never restart.";
+    Luby, "luby", "For csp. Restart after n, n, 2n, n, n, 2n, 4n, ... backtracks.";
+    Always, "always", "For hill-climbing. Restart whenever the search is stuck.";
 }
 
 impl Strategy {
-    /// The parts that `csp` uses, each filled in; `None` if it cannot follow them.
+    /// Returns the options that `csp` uses, with the defaults filled in. Returns `None` if `csp`
+    /// does not support them.
     pub(crate) fn for_csp(self) -> Option<Self> {
         (self.restarts != Some(Restarts::Always)).then(|| Self {
             inference: Some(self.inference.unwrap_or_default()),
@@ -99,7 +102,7 @@ impl Strategy {
         })
     }
 
-    /// As [`Self::for_csp`], for `hill-climbing`.
+    /// Like [`Self::for_csp`], for `hill-climbing`.
     pub(crate) fn for_climbing(self) -> Option<Self> {
         (self.restarts != Some(Restarts::Luby)).then(|| Self {
             restarts: Some(self.restarts.unwrap_or_default()),
@@ -121,7 +124,7 @@ impl Strategy {
         self.sideways.is_some() || self.first_choice || self.restarts == Some(Restarts::Always)
     }
 
-    /// Whether it is one of `csp` that has no random order.
+    /// Whether this is a strategy for `csp` without any random ordering.
     #[doc(hidden)]
     pub fn is_fixed_order(self) -> bool {
         self.variable
@@ -129,7 +132,7 @@ impl Strategy {
             && self.value != Some(ValueOrder::Random)
     }
 
-    /// Without the parts that are the default anyway.
+    /// Returns the strategy without the options that have their default value.
     #[doc(hidden)]
     pub fn unusual(self) -> Self {
         fn unusual<T: Default + PartialEq>(part: Option<T>) -> Option<T> {
@@ -162,7 +165,7 @@ impl Strategy {
     }
 }
 
-/// Parts as a user names them: any number of each kind, or `all`.
+/// The options as a user names them: any number of values for each option, or `all`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct StrategyNames {
@@ -182,7 +185,10 @@ pub enum StrategyError {
         name: String,
         known: String,
     },
-    #[error("one search has one part of each kind; name one, or race several with `compare`")]
+    #[error(
+        "this command runs one search, so each of these flags can have only one value; use \
+         `queens compare` to try several"
+    )]
     Several,
 }
 

@@ -1,4 +1,4 @@
-//! A count or a listing that is one step of a run, and not its answer.
+//! Counts or lists solutions as an intermediate step of a run.
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -9,7 +9,8 @@ use crate::limit::{Flow, Stop};
 /// Room for the deepest recursion of any engine.
 pub const STACK_BYTES: usize = 64 << 20;
 
-/// Runs a recursion that may go so deep, on a thread of its own unless any stack has room for that.
+/// Runs a recursion that may reach this depth. If the current stack might be too small, it runs on
+/// a new thread.
 pub(crate) fn with_stack(depth: usize, run: &Run<'_>, work: impl FnOnce() -> Flow + Send) -> Flow {
     const BYTES_FOR_A_CALL: usize = 512;
     let bytes = depth.saturating_mul(BYTES_FOR_A_CALL);
@@ -20,7 +21,7 @@ pub(crate) fn with_stack(depth: usize, run: &Run<'_>, work: impl FnOnce() -> Flo
         let builder = std::thread::Builder::new().stack_size(bytes.saturating_add(1 << 20));
         let thread = builder.spawn_scoped(scope, work).map_err(|error| {
             run.fail(format!(
-                "cannot get a stack of {} MB ({error}); take --engine cdcl",
+                "cannot allocate a stack of {} MB ({error}); use --engine cdcl",
                 bytes >> 20
             ))
         })?;

@@ -1,4 +1,4 @@
-//! Random problems, and a reference that is too naive to be wrong.
+//! Random problems, and a reference solver that is simple enough to be obviously correct.
 
 mod bit_board;
 mod rules;
@@ -90,7 +90,8 @@ pub(crate) fn naive_solutions(problem: &Problem) -> Vec<Vec<Square>> {
     boards.filter(obeys).collect()
 }
 
-/// All that unit propagation makes of the assumed literals; `None` at a conflict.
+/// Returns everything that unit propagation derives from the assumed literals, or `None` at a
+/// conflict.
 pub(crate) fn propagate(
     clauses: &[Vec<Lit>],
     assumed: impl IntoIterator<Item = Lit>,

@@ -7,20 +7,22 @@ use super::bit_board::BitBoard;
 
 use crate::problem::{Problem, Rules, Square};
 
-/// More would make the solvers slow.
+/// More solutions would make the solvers slow.
 const MOST_SOLUTIONS: usize = 400;
 
 pub(crate) struct RandomPuzzle {
     pub(crate) problem: Problem,
     /// Ascending. With an objective, only the best.
     pub(crate) solutions: Vec<Vec<Square>>,
-    /// Under those symmetries that keep the groups, the givens and the blocks.
+    /// The number of classes under the symmetries that preserve the groups, the pre-placed pieces
+    /// and the blocked squares.
     pub(crate) classes: usize,
 }
 
 type Group = (u32, u32, u32);
 
-/// Decides the squares from `next` on. It gives up on a placement only once a group is beyond help.
+/// Decides the squares from `next` on. It abandons a placement only when some group can no longer
+/// meet its bounds.
 fn extend(pieces: u32, next: u32, squares: u32, groups: &[Group], found: &mut Vec<u32>) {
     let can_hold = |&(set, least, most): &Group| {
         let held = (set & pieces).count_ones();

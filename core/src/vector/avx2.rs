@@ -1,4 +1,5 @@
-//! The AVX2 back end: 256 bits. It has no compress instruction, so a table of permutations stands in.
+//! The AVX2 back end, with 256 bits. AVX2 has no compress instruction, so a table of permutations
+//! replaces it.
 
 #![allow(unsafe_code)]
 

@@ -126,7 +126,8 @@ macro_rules! lanes {
                 u32::from(unsafe { $overlapping(self.0, other.0) })
             }
 
-            /// The zeroing form waits for its destination register on AMD CPUs; the merging form does not.
+            /// On AMD CPUs, the zeroing form of this instruction waits for its destination
+            /// register. The merging form does not.
             #[inline(always)]
             fn compress(self, mask: u32) -> Self {
                 // SAFETY: this type is only reachable through a `Token`.

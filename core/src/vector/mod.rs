@@ -1,8 +1,9 @@
-//! Vector instructions behind one narrow trait, chosen at run time.
+//! Vector instructions behind one small trait, chosen at run time.
 //!
-//! An algorithm is written once, as a [`Kernel`] over any [`Vector`]. [`Backend::run`] compiles it
-//! for each instruction set and picks one. The vector types are private to this module and reach
-//! other code only through `run`, after the CPU was asked, which is why using them is safe.
+//! An algorithm is written once, as a [`Kernel`] that is generic over [`Vector`]. [`Backend::run`]
+//! compiles it for each instruction set, and picks one. The vector types are private to this
+//! module. Other code gets them only through `run`, after the CPU has been checked, which is why
+//! using them is safe.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -28,7 +29,8 @@ mod shared;
 use std::ops::{BitAnd, BitOr, BitXor};
 use std::sync::OnceLock;
 
-/// A few words that are worked on at once. A mask has one bit for each lane, the first lane lowest.
+/// A few words that are processed at once, one in each *lane*. A mask has one bit for each lane,
+/// with the first lane in the lowest bit.
 pub(crate) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
@@ -56,11 +58,12 @@ pub(crate) trait Lanes:
             mask.count_ones()
         }) as usize
     }
-    /// Moves the lanes of `mask` to the front, in order. The other lanes hold anything.
+    /// Moves the lanes of `mask` to the front, in order. The contents of the other lanes are
+    /// unspecified.
     fn compress(self, mask: u32) -> Self;
 }
 
-/// The most lanes that any back end has: the padding that a buffer needs.
+/// The largest number of lanes in any back end, which is the padding that a buffer needs.
 pub(crate) const MOST_LANES: usize = 16;
 
 /// One instruction set.
@@ -88,7 +91,7 @@ pub(crate) trait Vector {
     fn entry<T>(table: &[T; 64], key: u64, field: usize) -> &T {
         &table[(key >> (6 * field)) as usize % 64]
     }
-    /// Asks for words that will soon be read.
+    /// Prefetches words that will soon be read.
     fn prefetch(words: &[u64]);
 }
 
@@ -145,7 +148,8 @@ impl Backend {
         sets.map(Backend).collect()
     }
 
-    /// The back end that `QUEENS_SIMD` names, or else the fastest. The CPU is asked once.
+    /// Returns the back end that `QUEENS_SIMD` names, or else the fastest. The CPU is checked only
+    /// once.
     pub fn chosen() -> Result<Backend, BackendError> {
         static CHOSEN: OnceLock<Result<Backend, BackendError>> = OnceLock::new();
         let choose = || {
@@ -166,7 +170,7 @@ impl Backend {
                 names.dedup();
                 let cause = match ["avx2", "avx512", "neon"].into_iter().any(is_wanted) {
                     true => "needs instructions that this CPU lacks",
-                    false => "is not a back end",
+                    false => "is not the name of a vector instruction set",
                 };
                 BackendError {
                     wanted: wanted.to_owned(),

@@ -1,5 +1,5 @@
-//! The NEON back end: 128 bits. It has neither masks nor compression, so a sum over the lanes stands
-//! in for the one, and a table of byte shuffles for the other.
+//! The NEON back end, with 128 bits. NEON has neither masks nor compression. A sum over the lanes
+//! replaces masks, and a table of byte shuffles replaces compression.
 //!
 //! This module is compiled only for targets on which every CPU has NEON, so it needs no token.
 
@@ -65,7 +65,8 @@ macro_rules! lanes {
                 }
             }
 
-            /// From a table of half bytes, since counting bits would take a trip to the vector unit.
+            /// Uses a table of half bytes, because counting bits would have to move the mask to the
+            /// vector unit and back.
             #[inline(always)]
             fn members(mask: u32) -> usize {
                 (0x4332_3221_3221_2110_u64 >> (4 * mask) & 7) as usize

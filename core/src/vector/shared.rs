@@ -21,8 +21,8 @@ macro_rules! bit_operators {
 }
 pub(super) use bit_operators;
 
-/// The shuffles that stand in for compression. A vector has `PARTS` parts; for each mask of its
-/// lanes, these are the positions of the parts of those lanes, in order.
+/// Returns the shuffles that replace a compress instruction. A vector has `PARTS` parts. For each
+/// mask, the shuffle lists the positions of the parts that belong to the mask's lanes, in order.
 pub(super) const fn positions<const MASKS: usize, const PARTS: usize>() -> [[u8; PARTS]; MASKS] {
     let parts_of_a_lane = PARTS / MASKS.ilog2() as usize;
     let mut table = [[0; PARTS]; MASKS];

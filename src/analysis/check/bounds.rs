@@ -1,4 +1,4 @@
-//! The things that a formula has to enforce: each bound of each rule.
+//! The bounds that a formula must enforce: the lower and the upper bound of each rule.
 
 use crate::problem::{self, Direction, Rules, Shape};
 
@@ -15,7 +15,8 @@ pub(crate) struct Bound<'a> {
 }
 
 impl Bound<'_> {
-    /// Rule by rule, the lower one first. For `queens` these are the six of [`Rule`], in their order.
+    /// Lists the bounds rule by rule, with the lower bound first. For `queens`, these are the six
+    /// variants of [`Rule`], in order.
     pub(crate) fn all(rules: &Rules) -> impl Iterator<Item = Bound<'_>> {
         rules.list().iter().flat_map(|rule| {
             let sides = [
@@ -50,15 +51,15 @@ impl Bound<'_> {
 pub enum Rule {
     /// Each row has a queen.
     RowAtLeastOne,
-    /// No row has two.
+    /// No row has two queens.
     RowAtMostOne,
     /// Each column has a queen.
     ColumnAtLeastOne,
-    /// No column has two.
+    /// No column has two queens.
     ColumnAtMostOne,
-    /// No diagonal from top left to bottom right has two.
+    /// No diagonal from top left to bottom right has two queens.
     FallingDiagonals,
-    /// No diagonal from bottom left to top right has two.
+    /// No diagonal from bottom left to top right has two queens.
     RisingDiagonals,
 }
 

@@ -1,4 +1,4 @@
-//! The usual mistakes behind a set of clauses that rejects a solution.
+//! Recognises the common mistakes that make a set of clauses reject a solution.
 
 use itertools::Itertools;
 
@@ -6,7 +6,8 @@ use crate::analysis::identify::Translation;
 use crate::problem::Square;
 use crate::sat::Lit;
 
-/// `blamed` are the positions of those clauses. `None` if they show no mistake that has a name.
+/// Describes the mistake. `blamed` are the positions of the clauses. Returns `None` if they show no
+/// known mistake.
 pub(super) fn cause(formula: &Translation, blamed: &[usize]) -> Option<String> {
     let literals = blamed
         .iter()
@@ -26,7 +27,8 @@ pub(super) fn cause(formula: &Translation, blamed: &[usize]) -> Option<String> {
         let square =
             |value: bool| formula.square_of(*clause.iter().find(|lit| lit.is_positive() == value)?);
         return Some(format!(
-            "its auxiliary variables seem to overlap the squares, since {} follows from {}; number them after the last square",
+            "the auxiliary variables seem to have the same numbers as squares, because {} follows \
+             from {}; number them after the last square",
             square(true)?,
             square(false)?
         ));
@@ -52,7 +54,8 @@ pub(super) fn cause(formula: &Translation, blamed: &[usize]) -> Option<String> {
         if let Some([first, second]) = two_groups(formula, &served) {
             let variable = formula.original(var.is(true))?;
             return Some(format!(
-                "variable {variable} serves both {first} and {second}; give each its own auxiliary variables"
+                "variable {variable} is used for both {first} and {second}; give each constraint \
+                 its own auxiliary variables"
             ));
         }
     }
@@ -64,7 +67,8 @@ pub(super) fn cause(formula: &Translation, blamed: &[usize]) -> Option<String> {
     })
 }
 
-/// "If this square holds a piece, so does that one", which no rule of a board says.
+/// Whether the clause says "if this square holds a piece, so does that one". No rule of a board
+/// says that.
 fn is_implication_of_squares(clause: &[Lit], formula: &Translation) -> bool {
     matches!(*clause, [a, b] if a.is_positive() != b.is_positive() && formula.square_of(b).is_some())
         && !formula.is_true_in_all_solutions(clause)

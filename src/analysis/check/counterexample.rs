@@ -1,4 +1,4 @@
-//! What the searches for a counterexample share.
+//! Types and limits that the searches for a counterexample share.
 
 use std::time::Duration;
 
@@ -6,9 +6,9 @@ use std::time::Duration;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Counterexample<T> {
     Found(T),
-    /// Proved not to exist.
+    /// It is proved that there is no counterexample.
     Absent,
-    /// Says how far the search got.
+    /// The search did not finish. The text says how far it got.
     Undecided(String),
 }
 
@@ -26,5 +26,5 @@ impl<T> Counterexample<T> {
     }
 }
 
-/// A question that does not decide the verdict gets only this long.
+/// The time limit for a question that does not affect the verdict.
 pub(super) const SIDE_QUESTION: Duration = Duration::from_secs(2);

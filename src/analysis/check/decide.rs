@@ -1,7 +1,7 @@
-//! From the findings under each reading to one verdict, or to none.
+//! Combines the findings under each candidate numbering into one verdict, if that is possible.
 //!
-//! A certain reading decides alone. Among guesses, one under which the formula is right decides, and any
-//! other verdict needs all the plausible ones to agree.
+//! If the numbering is certain, it alone decides. If it is guessed, a guess under which the formula
+//! is correct decides. Any other verdict requires that all plausible guesses agree.
 
 use itertools::Itertools;
 
@@ -55,7 +55,8 @@ pub(crate) fn judge(
                 .solve()
                 .map_err(|_| Stop(())),
         };
-        // To accept just the solutions bears a reading out. To accept nothing is the same under all.
+        // A formula that accepts exactly the solutions confirms the numbering. An unsatisfiable
+        // formula is unsatisfiable under every numbering.
         let verdict = judgement.findings.verdict();
         let is_borne_out = fit.is_plausible()
             || match verdict {
@@ -128,7 +129,8 @@ fn shows_the_same(
             .is_none_or(|lost| accepts(lost.solution.queens().collect()) == Some(false)))
 }
 
-/// The numbering of a formula that is to be solved, if that is beyond doubt. The formula may be wrong.
+/// Returns the numbering of a formula that is to be solved, if the numbering is certain. The
+/// formula itself may be wrong.
 pub(crate) fn numbering_of(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<Numbering> {
     let size = clues.size()?;
     if size.side() > LARGEST_N {
@@ -136,7 +138,7 @@ pub(crate) fn numbering_of(file: &Dimacs, clues: &Clues, limit: &Limit) -> Optio
             .map(|(numbering, _)| numbering)
             .filter(|numbering| numbering.size() == size);
     }
-    // Any side of a plain board may be its top, so the clauses alone settle the matter.
+    // A plain board looks the same from every side, so the clauses alone decide.
     let is_settled = |reading: &Reading| {
         reading.candidate.problem.is_plain()
             && reading.candidate.problem.walls().is_empty()

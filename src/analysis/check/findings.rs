@@ -13,20 +13,20 @@ use crate::formats::Dimacs;
 use crate::limit::Limit;
 use crate::search::Options;
 
-/// What [`check`](super::check) says of a formula.
+/// The verdict of [`check`](super::check) on a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// Its boards are exactly the solutions.
+    /// The formula accepts exactly the solutions.
     Correct,
-    /// It accepts a board that is no solution.
+    /// The formula is under-constrained: it accepts a board that is not a solution.
     TooLoose,
-    /// It rejects a solution.
+    /// The formula is over-constrained: it rejects a solution.
     TooTight,
-    /// It is too loose and too tight.
+    /// The formula is both too loose and too tight.
     Both,
-    /// A proof is not finished, or the numbering is in doubt.
+    /// The check did not finish, or the numbering is uncertain.
     Unknown,
 }
 
@@ -34,12 +34,12 @@ pub enum Verdict {
 pub(crate) struct Findings {
     pub(crate) loose: Counterexample<BadBoard>,
     pub(crate) tight: Counterexample<LostSolution>,
-    /// For each bound of each rule, whether every accepted board keeps it.
+    /// For each bound of each rule, whether every accepted board satisfies it.
     pub(crate) rules: Vec<Option<bool>>,
     pub(crate) satisfiable: Option<bool>,
-    /// Solutions are rejected, but each has an image that is accepted.
+    /// Whether some solutions are rejected, but each has a rotation or reflection that is accepted.
     pub(crate) breaks_symmetry: bool,
-    /// Pairs that no clause keeps apart, and that no accepted board has.
+    /// Pairs of squares that no clause forbids, although no accepted board has both.
     pub(crate) harmless_gaps: Vec<String>,
 }
 
@@ -111,7 +111,8 @@ impl Findings {
     }
 }
 
-/// A rejected solution, and whether each such has an accepted image.
+/// Looks for a rejected solution, and finds out whether every rejected solution has an accepted
+/// image.
 fn find_rejected(
     formula: &Translation,
     up_to_symmetry: bool,

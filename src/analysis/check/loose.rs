@@ -1,8 +1,10 @@
-//! Does the formula accept a board that is no solution, and which bounds does it keep?
+//! Finds out whether a formula accepts a board that is not a solution, and which bounds it
+//! enforces.
 //!
-//! Each bound is established by the cheapest means that works: unit propagation, then counting, then
-//! a SAT solver that is asked to break it. Counting matters because a bound such as "at most one in a
-//! row" follows from the others only by the pigeonhole principle, which would take a solver forever.
+//! Each bound is proved by the cheapest method that works: unit propagation, then counting, and
+//! then a SAT solver that is asked to break the bound. Counting matters because a bound such as "at
+//! most one in a row" can follow from the others only by the pigeonhole principle, which a SAT
+//! solver needs far too long to prove.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -18,10 +20,11 @@ use crate::sat::solver::Solver;
 use crate::sat::{BoundEncoder, Cnf, Lit, Sink, Var};
 use crate::words::counted;
 
-/// A bound with more open cases than this is all but missing, and one of these will show it.
+/// If a bound has more unproved cases than this, it is almost certainly missing, and one of the
+/// first cases will show that.
 const MOST_GAPS: usize = 500_000;
 
-/// One case that the formula is not yet known to enforce. A group goes by its number.
+/// One case that the formula is not yet known to enforce. A group is identified by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Gap {
     Shared(Square, Square, usize),
@@ -31,23 +34,23 @@ enum Gap {
     Blocked(Square),
 }
 
-/// A board that the formula accepts, and that is no solution.
+/// A board that the formula accepts, although it is not a solution.
 #[derive(Clone, Debug)]
 pub(crate) struct BadBoard {
     pub(crate) queens: Vec<Square>,
     pub(crate) blamed: Vec<Square>,
-    /// What the formula lacks.
+    /// A description of the missing constraint.
     pub(crate) gap: String,
 }
 
-/// What is known of one bound, or of what the puzzle gives and blocks.
+/// What is known about one bound, or about the pre-placed pieces and blocked squares.
 #[derive(Default)]
 struct State<'a> {
     bound: Option<Bound<'a>>,
     /// The squares of each of the rule's groups, by number.
     groups: Vec<Vec<Square>>,
     gaps: VecDeque<Gap>,
-    /// Whether those are all of its open cases.
+    /// Whether `gaps` lists all unproved cases.
     is_listed: bool,
     breach: Option<BadBoard>,
 }
@@ -76,7 +79,8 @@ impl State<'_> {
             .collect()
     }
 
-    /// The literals that break the bound in this case, unless there are many ways to.
+    /// Returns the literals that break the bound in this case, or `None` if there are many ways to
+    /// break it.
     fn literals(&self, gap: Gap, formula: &Translation) -> Option<Vec<Lit>> {
         Some(match gap {
             Gap::Shared(a, b, _) => vec![formula.queen_on(a), formula.queen_on(b)],
@@ -91,7 +95,7 @@ impl State<'_> {
         })
     }
 
-    /// The pieces to blame, if the ascending `queens` break the bound in this case.
+    /// If the sorted `queens` break the bound in this case, returns the pieces that cause it.
     fn culprits(&self, gap: Gap, queens: &[Square]) -> Option<Vec<Square>> {
         let holds = |square: &Square| queens.binary_search(square).is_ok();
         let within = |group: usize| {
@@ -137,7 +141,7 @@ impl State<'_> {
                 "nothing stops {} from holding more than {pieces}",
                 name(group)
             ),
-            (Gap::Given(square), _) => format!("nothing puts the given {piece} on {square}"),
+            (Gap::Given(square), _) => format!("nothing puts the pre-placed {piece} on {square}"),
             (Gap::Blocked(square), _) if geometry.is_wall(square) => {
                 format!("nothing keeps a {piece} off the wall {square}")
             }
@@ -154,9 +158,10 @@ impl State<'_> {
 
 pub(super) struct Enforcement<'a> {
     formula: &'a Translation,
-    /// One for each of [`Bound::all`], and a last for the puzzle.
+    /// One state for each of [`Bound::all`], and a last state for the pre-placed pieces and blocked
+    /// squares.
     states: Vec<State<'a>>,
-    /// Pairs that only a solver could keep apart, each with its state.
+    /// The pairs that only a solver could prove impossible, each with the position of its state.
     harmless: Vec<(usize, Gap)>,
 }
 
@@ -234,7 +239,8 @@ impl<'a> Enforcement<'a> {
         }
         drop(propagator);
 
-        // On a small board two queens often empty a row. That is luck, not a statement of the rule.
+        // On a small board, two queens often leave some row without a square. That is a
+        // coincidence, and does not mean that the formula has the rule.
         let mut propagator = Propagator::new(formula, |clause| {
             clause.len() < 2 || !formula.is_at_least_one(clause)
         });
@@ -263,7 +269,7 @@ impl<'a> Enforcement<'a> {
         Ok(())
     }
 
-    /// For each of [`Bound::all`], whether every accepted board keeps it.
+    /// For each of [`Bound::all`], whether every accepted board satisfies it.
     pub(super) fn obeyed(&self) -> Vec<Option<bool>> {
         self.states
             .iter()
@@ -272,7 +278,7 @@ impl<'a> Enforcement<'a> {
             .collect()
     }
 
-    /// The states' positions. Those that counting cannot settle come first.
+    /// Returns the positions of the states. Those that counting cannot prove come first.
     fn in_turn(&self) -> Vec<usize> {
         let rank = |&position: &usize| match self.states[position].bound {
             Some(Bound {
@@ -300,7 +306,7 @@ impl<'a> Enforcement<'a> {
             let words = |state: &State<'_>| match state.bound {
                 Some(bound) => Some(bound.words(problem.rules())),
                 None => (!problem.is_plain() || !problem.walls().is_empty())
-                    .then(|| "what is given and blocked".to_owned()),
+                    .then(|| "the pre-placed pieces and blocked squares".to_owned()),
             };
             those.filter_map(words).join("; ")
         };
@@ -314,14 +320,15 @@ impl<'a> Enforcement<'a> {
             (None, proved, _) if proved.is_empty() => {
                 Counterexample::Undecided("time ran out before any rule was proved".to_owned())
             }
-            (None, proved, open) => {
-                Counterexample::Undecided(format!("proved: {proved}. Not settled in time: {open}"))
-            }
+            (None, proved, open) => Counterexample::Undecided(format!(
+                "these rules are proved: {proved}. Time ran out for these: {open}"
+            )),
         }
     }
 
-    /// A queen in each row makes at least n; at most one in each column makes at most n. With exactly
-    /// n, no row has two and no column has none. The same goes for any two rules that split the board.
+    /// Proves bounds by counting. A queen in each row gives at least n queens, and at most one in
+    /// each column gives at most n. With exactly n queens, no row has two and no column is empty.
+    /// The same argument works for any two rules that divide the board.
     fn close_by_counting(&mut self) {
         let geometry = self.formula.problem.geometry();
         let kept = self
@@ -354,7 +361,8 @@ impl<'a> Enforcement<'a> {
         }
     }
 
-    /// One hard question must not starve an easy one, so the bounds take turns of growing length.
+    /// Decides the remaining bounds with a solver. They take turns of growing length, so that one
+    /// hard bound cannot use up the time of an easy one.
     pub(super) fn settle(&mut self, limit: &Limit) {
         let (mut limit, mut turn) = (limit.clone(), Duration::from_millis(250));
         self.close_by_counting();
@@ -434,7 +442,7 @@ impl<'a> Enforcement<'a> {
         }
     }
 
-    /// One bad board may break several bounds.
+    /// Records a wrong board for every bound that it breaks.
     fn learn_from(&mut self, queens: &[Square]) {
         for state in self
             .states
@@ -452,8 +460,8 @@ impl<'a> Enforcement<'a> {
         }
     }
 
-    /// Pairs that only the need for a piece in other groups keeps apart. A rule that is there, but that
-    /// unit propagation does not see, is not among them.
+    /// Returns the pairs that are impossible only because other groups need a piece. It leaves out
+    /// rules that are present, but that unit propagation does not detect.
     pub(super) fn harmless_gaps(&self, limit: &Limit) -> Vec<String> {
         if self.harmless.is_empty() {
             return Vec::new();
@@ -482,7 +490,7 @@ impl<'a> Enforcement<'a> {
     }
 }
 
-/// Its clauses are in force only while the selector is assumed.
+/// A sink whose clauses apply only while the selector literal is assumed.
 struct Selected<'a> {
     solver: &'a mut Solver<'static>,
     selector: Lit,

@@ -1,4 +1,4 @@
-//! All that is said of one formula.
+//! The complete result of checking one formula.
 
 use itertools::Itertools;
 
@@ -23,7 +23,7 @@ pub struct Marking {
     pub(crate) flaws: Vec<String>,
     /// Whether the file has a clause with no literal.
     pub(crate) has_empty_clause: bool,
-    /// How its text names the settings that it suggests.
+    /// How messages name the settings that they suggest.
     pub(crate) wording: Wording,
 }
 
@@ -31,7 +31,8 @@ pub struct Marking {
 pub(crate) struct Judgement {
     pub(crate) candidate: Candidate,
     pub(crate) findings: Findings,
-    /// Whether its counterexamples are ones under every plausible numbering, and not only under this one.
+    /// Whether the counterexamples hold under every plausible numbering, and not only under this
+    /// one.
     pub(crate) is_certain: bool,
 }
 
@@ -41,14 +42,17 @@ pub(crate) enum Doubt {
     Unreadable(InputError),
     OutOfTime,
     NothingFits,
-    /// No reading is plausible, or those that are disagree. This is the verdict under the likeliest.
+    /// No numbering is plausible, or the plausible ones disagree. This is the verdict under the
+    /// most likely one.
     Guessed(Box<Judgement>),
-    /// It is wrong under the first, and correct under the second, which is its image.
+    /// The formula is wrong under the first numbering, and correct under the second, which is a
+    /// rotation or reflection of the first.
     Orientation(Box<[Candidate; 2]>),
 }
 
 /// The numberings that were tried, for a message.
-pub(crate) const TRIED: &str = "row-major, digits, names in comments, strides and offsets, order of first use, order and log models, and any order at all";
+pub(crate) const TRIED: &str = "row-major, digits, names in comments, strides and offsets, order of first use, order and log \
+     models, and arbitrary orders";
 
 impl Marking {
     pub(super) fn new(
@@ -71,7 +75,7 @@ impl Marking {
         }
     }
 
-    /// The marking of a file that could not be read, or not in time.
+    /// The marking of a file that could not be read, or could not be read in time.
     pub(crate) fn unread(error: InputError, clues: &Clues) -> Self {
         let file = Dimacs {
             name: error.file().to_owned(),
@@ -95,12 +99,13 @@ impl Marking {
 
     /// Says that the board size could not be detected, and what to do.
     pub(super) fn refusal(&self, scheme: Scheme) -> Message {
-        let unknown_size = text("the board size cannot be told under this numbering; ");
+        let unknown_size = text("the board size cannot be detected with this numbering; ");
         match (self.suggestion(), scheme) {
-            (Some(settings), _) => unknown_size + "it is correct with " + settings,
+            (Some(settings), _) => unknown_size + "the formula is correct with " + settings,
             (None, Scheme::Auto) if self.rules.are_queens() => {
                 let cause = text(format!(
-                    "the size and the numbering cannot be told from its clauses. Tried: {TRIED}."
+                    "the size and the variable numbering cannot be detected from the clauses. \
+                     These numberings were tried: {TRIED}."
                 ));
                 cause + " Give " + Hint::Map + "; for a puzzle, give " + Hint::Problem
             }
@@ -159,7 +164,7 @@ impl Marking {
             .map(|judgement| &judgement.candidate.numbering)
     }
 
-    /// Whether the formula accepts any board, if that was decided.
+    /// Whether the formula is satisfiable, if that was decided.
     pub(crate) fn is_satisfiable(&self) -> Option<bool> {
         self.findings()
             .map_or(self.has_empty_clause.then_some(false), |findings| {
@@ -172,7 +177,7 @@ impl Marking {
         self.bounds().find(|&(bound, _)| rule.is(bound))?.1
     }
 
-    /// As [`Self::obeys`], for the rule of this name in the problem's [`Rules`].
+    /// Like [`Self::obeys`], for the rule with this name in the problem's [`Rules`].
     pub(crate) fn obeys_named(&self, name: &str) -> Option<bool> {
         let own = self
             .bounds()
@@ -192,7 +197,7 @@ impl Marking {
             .map(move |(position, bound)| (bound, is_kept(position)))
     }
 
-    /// The queens of a board that the formula accepts, and that is no solution.
+    /// The queens of a board that the formula accepts, although it is not a solution.
     pub fn accepts_wrongly(&self) -> Option<&[Square]> {
         Some(&self.certain_findings()?.loose.found()?.queens)
     }

@@ -1,9 +1,10 @@
-//! Judges whether a formula, written by anyone, means what the rules say.
+//! Checks whether someone's formula means the same as the rules.
 //!
-//! The formula's boards are its models with the auxiliary variables left out. It is too loose if one of
-//! them is no solution ([`loose`]), and too tight if some solution is not among them ([`tight`]).
-//! Those [`findings`] depend on the formula and a numbering alone. [`decide`] says when they are a
-//! verdict, where the numbering is a guess. Anything less is "unknown".
+//! A formula *accepts* a board if it has a model with that board, whatever the values of the
+//! auxiliary variables. The formula is too loose if it accepts a board that is not a solution
+//! ([`loose`]). It is too tight if it does not accept some solution ([`tight`]). These [`findings`]
+//! depend only on the formula and a numbering. If the numbering is a guess, [`decide`] determines
+//! whether the findings are enough for a verdict. Otherwise the verdict is "unknown".
 
 mod bounds;
 mod cause;
@@ -56,7 +57,8 @@ pub fn check(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Marking, Inp
     mark(file, clues, false, limit)
 }
 
-/// As [`check`], but a formula may reject a solution if it accepts a rotation or reflection of it.
+/// Like [`check`], but a formula may reject a solution if it accepts a rotation or reflection of
+/// it.
 pub(crate) fn check_up_to_symmetry(
     file: &Dimacs,
     clues: &Clues,
@@ -81,7 +83,8 @@ fn mark(
         .or(file.remarks.size);
     if size.is_some_and(|size| size.side() > LARGEST_N) {
         return Err(refusal(text(format!(
-            "check goes up to n = {LARGEST_N}; check the same program at a smaller size"
+            "check supports sizes up to n = {LARGEST_N}; generate the formula for a smaller \
+             board, and check that"
         ))));
     }
     if clues.rules().objective().is_some() {
@@ -93,7 +96,8 @@ fn mark(
             .map_err(|error| refusal(error.message()))?;
         if Choices::default().refusal(problem.geometry()).is_some() {
             return Err(refusal(
-                "the groups are too large to be checked; check the same program at a smaller size"
+                "the groups are too large to check; generate the formula for a smaller board, and \
+                 check that"
                     .into(),
             ));
         }

@@ -1,4 +1,5 @@
-//! A minimal unsatisfiable subset (MUS): clauses of a file that together reject a solution, and none too many.
+//! Finds a minimal unsatisfiable subset (MUS): clauses of a file that together reject a solution,
+//! and that are all needed for that.
 
 use std::collections::HashSet;
 
@@ -15,11 +16,12 @@ use crate::sat::{Lit, Sink, Var};
 #[derive(Clone, Debug)]
 pub(crate) struct LostSolution {
     pub(crate) solution: Solution,
-    /// The file's clauses that together reject it. None, if the numbering alone does.
+    /// The file's clauses that together reject the solution. The list is empty if the numbering
+    /// cannot express the solution.
     pub(crate) clauses: Vec<Quote>,
     /// Whether none of those clauses can be left out.
     pub(crate) is_minimal: bool,
-    /// The mistake that they show, if it is a usual one.
+    /// The mistake that the clauses show, if it is a common one.
     pub(crate) cause: Option<String>,
 }
 
@@ -91,7 +93,7 @@ fn minimal_unsatisfiable_subset(
         return (vec![position], true);
     }
 
-    // Each clause gets a selector, and is in force while that is assumed.
+    // Each clause gets a selector literal, and applies only while that literal is assumed.
     let selector = |index: usize| Var::from_index(formula.variables() + index).is(true);
     let mut solver = Solver::holding(
         definitions.iter().map(|(_, auxiliaries)| &auxiliaries[..]),
@@ -111,7 +113,7 @@ fn minimal_unsatisfiable_subset(
     )
 }
 
-/// Drops each selector that the conflict can do without. `None` if time runs out first.
+/// Removes each selector that the conflict does not need. Returns `None` if the time runs out.
 fn shrink(core: &mut Vec<Lit>, solver: &mut Solver<'_>) -> Option<()> {
     let mut needed = 0;
     let mut trial = core.clone();

@@ -512,8 +512,9 @@ proptest! {
             let expected = [[Verdict::Both, Verdict::TooLoose], [Verdict::TooTight, Verdict::Correct]][usize::from(accepted.is_subset(&wanted))][usize::from(wanted.is_subset(&accepted))];
             let clues = Clues { problem: Some(problem), ..Clues::default() };
             let found = check(&file, &clues, &Limit::default()).unwrap().verdict();
-            // Where exclusions do not show the diagonals, a formula that is wrong both ways may only be in another order.
-            // One with no model, or one model on sixteen squares, says little about its numbering.
+            // If the exclusions do not reveal the diagonals, a formula that is wrong in both ways
+            // may just use another order. A formula with no model, or with one model on sixteen
+            // squares, says little about its numbering.
             let is_in_doubt = model > 0 && (expected == Verdict::Both || accepted.is_empty() || own.n() == 4 && expected != Verdict::Correct);
             prop_assert!(found == expected || found == Verdict::Unknown && is_in_doubt, "{:?}: {:?} {:?}", found, own, clues);
         }

@@ -1,10 +1,10 @@
-//! Does the formula reject a solution?
+//! Finds out whether a formula rejects a solution.
 //!
-//! Most clauses are plainly true in every solution. The others fall into parts that share no auxiliary
-//! variable, and a part usually touches one group of squares, on which a solution has only a few
-//! patterns. Trying those lists every partial board that the formula rejects, and a native engine
-//! then says whether any of them extends to a solution. Nothing is enumerated, unless some part
-//! touches too much of the board.
+//! Most clauses are obviously true in every solution. The other clauses fall into parts that share
+//! no auxiliary variable. A part usually mentions one group of squares, on which a solution has
+//! only a few possible patterns. Trying those patterns gives every partial board that the formula
+//! rejects. A native engine then decides whether any of them extends to a solution. Solutions are
+//! listed only if some part mentions too much of the board.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
@@ -23,7 +23,8 @@ use crate::search::{Goal, Job, Limit, Options, Status};
 
 /// A part with more patterns than this is judged by trying solutions.
 const MOST_PATTERNS: usize = 20_000;
-/// Up to so many open rows all solutions can be tried; above it, so many random ones.
+/// With at most this many open rows, all solutions can be tried. The next constant is the number of
+/// random solutions that are tried on larger boards.
 const LARGEST_ENUMERATED: usize = 14;
 const SAMPLES: u64 = 300;
 const MOST_SOLUTIONS: usize = 1_000_000;
@@ -45,7 +46,8 @@ impl<'a> Rejections<'a> {
             is_complete: true,
         };
         let is_auxiliary = |lit: Lit| formula.square_of(lit).is_none();
-        // Filling in the auxiliaries that unit clauses force often makes one part fall into many.
+        // Assigning the auxiliary variables that unit clauses force often splits one part into
+        // many.
         let forced = Propagator::new(formula, |clause| {
             clause.iter().all(|&lit| is_auxiliary(lit))
         });
@@ -78,7 +80,8 @@ impl<'a> Rejections<'a> {
         rejections
     }
 
-    /// `None` if the part has too many patterns, or time runs out.
+    /// Adds the patterns that a part rejects. Returns `None` if the part has too many patterns, or
+    /// if the time runs out.
     fn add_patterns_of(&mut self, part: &[Vec<Lit>], limit: &Limit) -> Option<()> {
         let formula = self.formula;
         let variables: Vec<Var> = part
@@ -147,7 +150,7 @@ impl<'a> Rejections<'a> {
             }
             if limit.is_reached() {
                 return Counterexample::Undecided(
-                    "time ran out before any solution was found to be rejected".to_owned(),
+                    "time ran out before a rejected solution was found".to_owned(),
                 );
             }
         }
@@ -165,8 +168,8 @@ impl<'a> Rejections<'a> {
     }
 }
 
-/// Looks through the solutions, or a random sample of them, for one that `is_wanted`, which gives
-/// `None` when time runs out.
+/// Searches the solutions, or a random sample of them, for one that `is_wanted`. That function
+/// returns `None` when the time runs out.
 pub(super) fn try_solutions(
     formula: &Translation,
     one_of_each_class: bool,
@@ -228,7 +231,8 @@ pub(super) fn try_solutions(
     match has_all {
         true => Counterexample::Absent,
         false => Counterexample::Undecided(format!(
-            "{tried} solutions were tried and passed, but there are too many to try all"
+            "it accepts the {tried} solutions that were tried, but there are too many to try all \
+             of them"
         )),
     }
 }

@@ -1,4 +1,4 @@
-//! The numberings that are worth a look.
+//! Lists the candidate numberings of a formula.
 
 use std::iter::{once, once_with};
 
@@ -21,11 +21,13 @@ pub(crate) struct Candidate {
     pub(crate) numbering: Numbering,
     pub(crate) problem: Problem,
     pub(crate) words: String,
-    /// It was made to fit the clauses, so no side of it is the top.
+    /// Whether the numbering was constructed to fit the clauses. Its orientation is then arbitrary.
     pub(super) is_recovered: bool,
-    /// It is the image of a guess that follows the order of the variables, their names or the clauses.
+    /// Whether the numbering is a rotation or reflection of a guess that follows the order of the
+    /// variables, their names or the clauses.
     pub(crate) is_turned: bool,
-    /// It is a rival of row-major on the same variables, so it counts only if it fits better than that.
+    /// Whether the numbering uses the same variables as row-major. It then counts only if it fits
+    /// better than row-major.
     pub(super) is_rival: bool,
 }
 
@@ -41,7 +43,7 @@ impl Candidate {
         }
     }
 
-    /// `None` if the rules do not go with a board of that size.
+    /// Returns `None` if the rules do not support a board of that size.
     fn new(clues: &Clues, (numbering, words): (Numbering, String)) -> Option<Self> {
         let size = numbering.size();
         let is_small = |problem: &Problem| {
@@ -67,7 +69,7 @@ impl Candidate {
             .map(|(square, literals)| (square, literals.into_iter().map(|lit| !lit).collect()));
         Self {
             numbering: Numbering::table(self.problem.size(), entries),
-            words: format!("{}, true meaning empty", self.words),
+            words: format!("{}, where true means an empty square", self.words),
             ..self
         }
     }
@@ -127,7 +129,7 @@ fn sizes(clues: &Clues) -> impl Iterator<Item = BoardSize> + Clone + use<> {
     )
 }
 
-/// The sizes at which a scheme that starts at variable 1 is worth a look.
+/// Returns the sizes to try for a scheme that starts at variable 1.
 fn likely_sizes(file: &Dimacs, clues: &Clues, scheme: Scheme) -> Vec<BoardSize> {
     let ends_there =
         (1..=LARGEST_N).filter(|&n| layouts::last_variable(scheme, n) == file.variables);
@@ -184,7 +186,7 @@ pub(super) fn said(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Option
         }
         // A ladder, or a row's bits, can be laid out in many ways.
         (None, Scheme::Order | Scheme::Log) => None,
-        // Anyone may write the size as we do, and go on to number the squares otherwise.
+        // Another program may write the size as `export` does, but number the squares differently.
         (None, Scheme::Auto) => match stated(file, clues) {
             Some(stated)
                 if remarks.rules.is_some()
@@ -207,7 +209,7 @@ pub(super) fn plainest_of_size(clues: &Clues) -> Option<Candidate> {
     Candidate::new(clues, plainest(clues.scheme, clues.size()?))
 }
 
-/// The plainest first.
+/// Returns the guesses, with the simplest first.
 pub(super) fn guesses<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,
@@ -244,8 +246,8 @@ fn seems_inverted(file: &Dimacs) -> bool {
     2 * literals.iter().filter(|lit| lit.is_positive()).count() > literals.len()
 }
 
-/// Only the numbering of N-queens is searched for. The `inverted` guesses come before ladders, because a
-/// formula in which true means "empty" also fits a ladder.
+/// A search for an arbitrary numbering is made only for N-queens. The `inverted` guesses come
+/// before the order models, because a formula in which true means "empty" also fits an order model.
 fn guesses_where_true_is_a_queen<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,
@@ -289,7 +291,7 @@ fn guesses_where_true_is_a_queen<'a>(
     }
 }
 
-/// One variable for each square.
+/// Returns the guesses with one variable for each square.
 fn direct<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,
@@ -331,7 +333,7 @@ fn all_lists<'a>(
     lists::named(file).chain(lists::from_clauses(file, lengths, limit))
 }
 
-/// The sets of squares that have so many members.
+/// Returns the sets of squares that have `length` members.
 fn sets_of_size(clues: &Clues, length: usize) -> Vec<(Problem, Vec<Square>, &'static str)> {
     let Some(size) = clues
         .size()
@@ -348,7 +350,7 @@ fn sets_of_size(clues: &Clues, length: usize) -> Vec<(Problem, Vec<Square>, &'st
         .collect()
 }
 
-/// A ladder or a group of bits for each row.
+/// Returns the guesses with order variables, or with bits, for each row.
 fn by_rows<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,
@@ -408,7 +410,8 @@ fn by_rows<'a>(
         })
 }
 
-/// One variable for each square, in whatever order makes each exclusion an attack.
+/// Returns guesses with one variable for each square, in any order that makes each exclusion an
+/// attack.
 fn recovered<'a>(
     file: &'a Dimacs,
     clues: &'a Clues,

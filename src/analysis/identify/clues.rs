@@ -18,14 +18,14 @@ pub enum Scheme {
     RowMajor,
     /// Square (2,3) is variable 23; from n = 10 on, 203.
     Digits,
-    /// A ladder of variables for each row: "the column is past k".
+    /// Order variables for each row, which say "the column is past k".
     Order,
     /// The bits of each row's column.
     Log,
 }
 
 impl Scheme {
-    /// The word that `--numbering` takes.
+    /// The name for `--numbering`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
@@ -42,15 +42,16 @@ impl Scheme {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Clues {
-    /// The size of a square board. For a rectangle, give the `problem`. By itself it is no evidence for any numbering.
+    /// The size of a square board. For a rectangle, set `problem` instead. The size alone is not
+    /// evidence for any numbering.
     pub n: Option<usize>,
-    /// Any scheme but [`Scheme::Auto`] is taken as said.
+    /// The kind of numbering. Any scheme except [`Scheme::Auto`] is trusted without a test.
     pub scheme: Scheme,
-    /// The numbering itself, which is taken as said. A given queen needs no entry.
+    /// The numbering itself, which is trusted without a test. A pre-placed queen needs no entry.
     pub map: Option<Numbering>,
-    /// What the formula is meant to say, if not the plain board.
+    /// The problem that the formula should describe, if it is not the plain board.
     pub problem: Option<Problem>,
-    /// The rules of that plain board, if not `queens`. A `problem` brings its own.
+    /// The rules of the plain board, if they are not `queens`. A `problem` has its own rules.
     pub rules: Option<Rules>,
 }
 
@@ -88,15 +89,16 @@ impl Clues {
             .map_or_else(|| Problem::of_size(size, self.rules()), Ok)
     }
 
-    /// As [`Self::problem_for`], where that cannot fail: there is a problem, or the rules are those of N-queens.
+    /// Like [`Self::problem_for`], for cases that cannot fail: there is a problem, or the rules are
+    /// those of N-queens.
     pub(crate) fn problem_of_size(&self, size: BoardSize) -> Problem {
         debug_assert!(self.problem.is_some() || self.rules().are_queens());
         self.problem_for(size)
             .unwrap_or_else(|_| Problem::plain(size))
     }
 
-    /// A formula of ours that names its rules is not held against default rules, or stars, unasked.
-    /// Nor is a formula that names its walls held against a board without walls.
+    /// Returns an error if the formula's comments name rules, stars or walls that the user did not
+    /// give. Checking it against the defaults would blame a correct formula.
     pub(crate) fn misfit(&self, file: &Dimacs) -> Option<Message> {
         if !file.remarks.walls.is_empty()
             && self
@@ -107,7 +109,7 @@ impl Clues {
             let walls = crate::words::shortened(&file.remarks.walls.iter().join(" "), 60);
             return Some(
                 text(format!(
-                    "the formula says that its board has walls, on {walls}; give them with "
+                    "the formula says that its board has walls on {walls}; give them with "
                 )) + Hint::Wall,
             );
         }
@@ -145,7 +147,8 @@ impl Clues {
             (_, Some(map)) => {
                 let outside = map.squares().find(|&square| !size.contains(square))?;
                 Some(text(format!(
-                    "the map has the square {outside}, which is off a board of size {size}"
+                    "the map has the square {outside}, which is off a board of size {size}; \
+                     correct the map or the size"
                 )))
             }
             _ => None,

@@ -1,7 +1,9 @@
-//! Puts variables on squares so that two which exclude each other are in line.
+//! Assigns variables to squares, so that any two variables that exclude each other attack each
+//! other.
 //!
-//! That is subgraph isomorphism, solved by forward checking. The middle of the board attacks the most
-//! squares, so the variables with the most neighbours have the fewest places, and go first.
+//! This is a subgraph isomorphism problem, which is solved by forward checking. Squares in the
+//! middle of the board attack the most squares. So the variables with the most neighbours have the
+//! fewest possible places, and are assigned first.
 
 use std::cmp::Reverse;
 
@@ -12,10 +14,11 @@ use super::translation::Translation;
 use crate::limit::Limit;
 use crate::problem::{Direction, Square};
 
-/// Beyond a few tries for each variable, the search is lost.
+/// If the search needs more than a few tries for each variable, it will not succeed.
 const SPARE_STEPS: usize = 20_000;
 
-/// `formula` has the variables on `squares` in any order. The result is where each belongs.
+/// Returns the square of each variable. `formula` must have the variables on `squares`, in any
+/// order.
 pub(super) fn find(
     formula: &Translation,
     squares: &[Square],
@@ -162,7 +165,7 @@ impl Embedding<'_> {
         })
     }
 
-    /// False if some neighbour is left with no square.
+    /// Places a variable. Returns false if some neighbour has no square left.
     fn place(&mut self, choice: &mut Choice, square: u32) -> bool {
         (self.places[choice.variable], self.is_taken[square as usize]) = (Some(square), true);
         for other in self.neighbours[choice.variable]

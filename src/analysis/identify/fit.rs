@@ -1,7 +1,8 @@
-//! How well a numbering fits a formula: whether its clauses then speak of the rules' groups and attacks.
+//! Measures how well a numbering fits a formula: whether the clauses then match the rules' groups
+//! and attacks.
 //!
-//! A wrong order of the squares has a mark that mistakes rarely have: it hides attacks, and it shows
-//! as many exclusions that are none.
+//! A wrong order of the squares has a signature that a student's mistakes rarely have. It hides
+//! some attacks, and it shows equally many exclusions that are not attacks.
 
 use itertools::Itertools;
 
@@ -11,8 +12,11 @@ use crate::limit::{Flow, Limit, Stop};
 use crate::problem::{Rule, Shape, Square};
 use crate::sat::Lit;
 
-/// An exclusion is a piece that, by unit propagation, keeps another square empty. An attack or a clause
-/// is crossing if it stays within no row and no column: only those fix the order of the lines.
+/// The evidence for and against a numbering.
+///
+/// An *exclusion* is a piece that keeps another square empty by unit propagation. An attack or a
+/// clause is *crossing* if it lies neither within one row nor within one column. Only crossing ones
+/// determine the order of the lines.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fit {
     n: usize,
@@ -24,29 +28,33 @@ pub(crate) struct Fit {
     agreeing: usize,
     false_attacks: usize,
     false_clauses: usize,
-    /// Clauses between rows that a ladder or a group of bits does not turn into squares. Any formula with a
-    /// variable for each square can be read as ladders, but then most of its clauses are like this.
+    /// The clauses between rows that do not translate into squares under an order or log numbering.
+    /// Any formula with a variable for each square can be read as an order model, but most of its
+    /// clauses are then of this kind.
     unexplained_clauses: usize,
-    /// Squares that unit clauses decide otherwise than the puzzle does.
+    /// The squares that unit clauses decide differently from the puzzle.
     pub(super) false_units: usize,
-    /// The crossing attacks among open squares, and those of them that are no exclusions.
+    /// The crossing attacks among open squares. The next field counts those that are not
+    /// exclusions.
     attacks: usize,
     hidden_attacks: usize,
-    /// The open squares of which something agreeing speaks; something crossing; an "at least one".
+    /// The open squares that occur in something that agrees with the rules. The next two fields
+    /// count those in something crossing, and those in an "at least one" clause.
     mentioned: usize,
     crossed: usize,
     offered: usize,
     /// Whether there are clauses with auxiliary variables, whose meaning exclusions may not show.
     is_opaque: bool,
-    /// Whether an auxiliary variable excludes squares as only a square does.
+    /// Whether an auxiliary variable excludes squares in a way that only a square would.
     has_strays: bool,
     has_auxiliaries: bool,
     is_direct: bool,
-    /// A search can lay a few exclusions out as attacks, whatever they mean.
+    /// Whether a search found the numbering. A search can arrange a few exclusions as attacks,
+    /// whatever they really mean.
     is_made_to_fit: bool,
 }
 
-/// What is said of each square.
+/// What the clauses say about each square.
 #[derive(Clone, Copy, Default)]
 struct Marks {
     is_open: bool,
@@ -142,7 +150,7 @@ impl Fit {
                 });
             }
             for other in excluded(&propagator.consequences(formula.queen_on(square)), formula) {
-                // A ladder or a group of bits has one value, whatever the clauses say.
+                // In an order or log model, a row has one column whatever the clauses say.
                 if !marks[index(other)].is_open || !formula.is_direct() && other.row == square.row {
                 } else if attacked_by[index(other)] == Some(square) {
                     self.agreeing += 1;
@@ -184,7 +192,8 @@ impl Fit {
                 .common_group(&squares)
                 .map(|(rule, _)| rule);
             let shape = rule.map(|rule| &rule.shape);
-            // A clause of a model bounds a group from one side, or says what one piece leaves of a group.
+            // A clause of a real model bounds a group from one side, or lists the squares of a
+            // group that one piece leaves free.
             let denied = clause.iter().filter(|lit| !lit.is_positive()).count();
             // If a true variable means an empty square, the clauses bound the groups from the wrong side.
             let is_one_sided = if denied == 0 {
@@ -218,8 +227,9 @@ impl Fit {
         self.false_attacks + self.false_clauses
     }
 
-    /// The reading is worth judging by: the clauses speak of nearly every square, and mostly agree, or
-    /// they offer each to some group.
+    /// Whether the numbering is good enough to judge by. The clauses must mention nearly every
+    /// square and mostly agree with the rules, or must put each square in some "at least one"
+    /// clause.
     pub(crate) fn speaks_of_the_rules(&self) -> bool {
         let mostly_agree =
             10 * self.mentioned >= 9 * self.open && self.agreeing >= 3 * self.contradicting();
@@ -228,9 +238,11 @@ impl Fit {
                 || 2 * self.offered > self.open && self.agreeing >= 3 * self.false_clauses)
     }
 
-    /// Another order of the squares would fit worse, unless it turns the board or changes nothing.
+    /// Whether every other order of the squares would fit worse, except for rotations and
+    /// reflections.
     pub(crate) fn is_plausible(&self) -> bool {
-        // Exchanging two squares does more harm than this. Exchanging two bits of a row may not.
+        // Swapping two squares makes the fit worse by more than this. Swapping two bits of a row
+        // may not.
         let slack = if self.is_direct {
             self.open / self.n
         } else {
@@ -249,7 +261,8 @@ impl Fit {
                 || shows_little_else && hides_no_order && self.mentioned == self.open)
     }
 
-    /// A few variables of any formula fit a small board. It takes more than that, or a whole model.
+    /// Whether the fit is too good to be chance. A few variables of any formula fit a small board,
+    /// so more than that is needed, or a complete model.
     pub(crate) fn is_no_accident(&self) -> bool {
         const FEW: usize = 40;
         let least = if self.is_made_to_fit {
@@ -262,19 +275,21 @@ impl Fit {
         self.agreeing >= least || is_whole_model && self.is_flawless()
     }
 
-    /// It has a meaning for every variable, and nothing speaks against it. A puzzle may leave no more evidence.
+    /// Whether the numbering explains every variable, and there is no evidence against it. A puzzle
+    /// may offer no further evidence.
     pub(super) fn explains_all(&self) -> bool {
         self.is_flawless() && !self.has_auxiliaries
     }
 
-    /// Nothing speaks against it.
+    /// Whether there is no evidence against the numbering.
     pub(super) fn is_flawless(&self) -> bool {
         self.contradicting() == 0 && !self.has_strays
     }
 
-    /// No other numbering needs to be tried.
+    /// Whether the fit is so good that no other numbering needs to be tried.
     pub(crate) fn is_conclusive(&self) -> bool {
-        // Counting the columns from 0 instead of 1 keeps every attack, and only unit clauses show it.
+        // Counting the columns from 0 instead of 1 preserves every attack. Only unit clauses reveal
+        // the difference.
         let may_be_shifted = !self.is_direct && self.false_units > 0;
         self.is_plausible()
             && self.is_flawless()
@@ -288,7 +303,8 @@ fn excluded(consequences: &[Lit], formula: &Translation) -> Vec<Square> {
     denied.filter_map(|&lit| formula.square_of(lit)).collect()
 }
 
-/// An auxiliary variable serves one group, unless it is a copy of a square.
+/// Whether an auxiliary variable behaves like a square. A real auxiliary variable serves one group,
+/// unless it is a copy of a square.
 fn is_stray(auxiliary: Lit, formula: &Translation, propagator: &mut Propagator<'_>) -> bool {
     let consequences = propagator.consequences(auxiliary);
     let squares = excluded(&consequences, formula);

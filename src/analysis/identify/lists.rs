@@ -1,4 +1,5 @@
-//! Lists of variables that may be a board's, in the order in which they may fill it.
+//! Finds lists of variables that may be the squares of a board, in the order in which they would
+//! fill it.
 
 use std::collections::HashSet;
 use std::iter::{once, once_with};
@@ -19,7 +20,7 @@ pub(super) struct List {
 }
 
 pub(super) const FROM_ONE: &str = "ascending from 1";
-const WITHOUT_AUXILIARIES: &str = "ascending, helpers aside";
+const WITHOUT_AUXILIARIES: &str = "ascending, without the auxiliary variables";
 
 /// No layout has more variables.
 const LONGEST: usize = LARGEST_N * (LARGEST_N + 1);
@@ -45,7 +46,8 @@ pub(super) fn used(file: &Dimacs) -> List {
     }
 }
 
-/// What the clauses themselves suggest, the cheapest first. `sizes` are the lengths that would do.
+/// Returns the lists that the clauses suggest, with the cheapest to find first. `sizes` are the
+/// acceptable lengths.
 pub(super) fn from_clauses<'a>(
     file: &'a Dimacs,
     sizes: Vec<usize>,
@@ -94,8 +96,9 @@ fn without_board(file: &Dimacs, limit: &Limit) -> Option<Translation> {
     Translation::new(file, &Numbering::table(1, []), &Problem::plain(1), limit).ok()
 }
 
-/// The first n^2 variables, if variable 1 excludes what a queen in the corner of that board attacks.
-/// This finds boards whose auxiliaries exclude as much as their squares do.
+/// Returns the first n^2 variables, if variable 1 excludes the squares that a queen in the corner
+/// of that board attacks. This finds boards whose auxiliary variables exclude as much as their
+/// squares do.
 fn from_corner(file: &Dimacs, limit: &Limit) -> Option<Vec<List>> {
     let dense = without_board(file, limit)?;
     let corner = dense
@@ -144,13 +147,13 @@ fn ascending<'a>(literals: impl Iterator<Item = &'a Lit>) -> Vec<Var> {
         .collect()
 }
 
-/// The variables that exclude the most others. A square excludes four lines, and an auxiliary variable one at most,
-/// so the list ends where that number drops most.
+/// Returns the variables that exclude the most others. A square excludes four lines, and an
+/// auxiliary variable at most one. So the list ends where the number of exclusions drops the most.
 fn busiest(file: &Dimacs, sizes: &[usize], limit: &Limit) -> Option<List> {
     let dense = without_board(file, limit)?;
     let is_line = |clause: &[Lit]| clause.len() > 2 && clause.iter().all(|lit| lit.is_positive());
     let mut propagator = Propagator::shallow(&dense, |clause| !is_line(clause));
-    // Long chains of implications, as other people's circuits have, would take quadratic time.
+    // Without a limit, long chains of implications, as in circuits, would take quadratic time.
     let mut steps_left = 500 * file.clauses.literals().len();
     let mut ranked = Vec::new();
     for auxiliary in dense.auxiliaries() {

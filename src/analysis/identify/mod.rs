@@ -1,8 +1,10 @@
-//! Proposes readings of a formula: which of its variables may stand for which squares. It gives no verdict.
+//! Proposes candidate numberings for a formula: which of its variables may stand for which squares.
+//! This module gives no verdict.
 //!
-//! Guesses come plainest first: a list of variables ([`lists`]) laid out on the board in a usual
-//! way ([`layouts`]), and at last a search for any order at all ([`embed`]). The formula is rewritten
-//! in squares for each ([`translation`]), and [`fit`] weighs what its clauses then say.
+//! The simplest guesses come first. Each is a list of variables ([`lists`]) that is laid out on the
+//! board in a common way ([`layouts`]). The last resort is a search for an arbitrary order
+//! ([`embed`]). For each candidate, the formula is rewritten in terms of squares ([`translation`]),
+//! and [`fit`] measures how well its clauses then match the rules.
 
 mod candidates;
 mod clues;
@@ -29,9 +31,10 @@ use crate::problem::symmetry::Symmetries;
 pub(crate) const LARGEST_N: usize = 300;
 
 pub(crate) enum Proposal {
-    /// The user or the comments of `export` say so.
+    /// The user, or the comments of `export`, gave the numbering.
     Certain(Candidate),
-    /// Those that fit best, the plainest first. If none fits, the plainest of a known size, or the least bad.
+    /// The candidates that fit best, with the simplest first. If none fits, this is the simplest
+    /// candidate of a known size, or the least bad one.
     Guesses(Vec<Reading>),
 }
 
@@ -51,7 +54,8 @@ impl Reading {
         Ok(Self { candidate, fit })
     }
 
-    /// The rules look the same from every side, so only a puzzle's unit clauses tell which way up the board is.
+    /// Adds the rotations and reflections. The rules look the same from every side, so only a
+    /// puzzle's unit clauses show how the board is oriented.
     fn with_images(self, file: &Dimacs, limit: &Limit) -> Result<Vec<Self>, Stop> {
         if Symmetries::of(&self.candidate.problem).is_full() {
             return Ok(vec![self]);
@@ -82,7 +86,7 @@ pub(crate) fn propose(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Pro
     let (mut tried, mut readings) = (Vec::new(), Vec::<Reading>::new());
     let mut guesses = candidates::guesses(file, clues, limit);
     loop {
-        // Once one is conclusive, only a puzzle leaves a question: which way up the board is.
+        // After a conclusive candidate, the only open question is the orientation of a puzzle.
         let known = readings
             .iter()
             .find(|reading| reading.fit.is_conclusive())

@@ -1,20 +1,22 @@
-//! Unit propagation: what a formula says outright, as opposed to what a solver can work out.
+//! Unit propagation, which shows what a formula states directly, as opposed to what a solver can
+//! derive.
 
 use super::translation::Translation;
 use crate::sat::{Clauses, Lit};
 
 pub(crate) struct Propagator<'a> {
     clauses: &'a Clauses,
-    /// The clauses that hold each literal, end to end, and where each literal's begin.
+    /// The clauses that contain each literal, concatenated. The next field says where each
+    /// literal's list starts.
     occurrences: Vec<u32>,
     starts: Vec<u32>,
     is_true: Vec<bool>,
     trail: Vec<Lit>,
-    /// The unit clauses alone lead to a conflict.
+    /// Whether the unit clauses alone lead to a conflict.
     is_refuted: bool,
-    /// If it is shallow: the number of squares.
+    /// For a shallow propagator, the number of squares.
     squares: Option<usize>,
-    /// If it is shallow: the squares that unit clauses decide.
+    /// For a shallow propagator, the squares that unit clauses decide.
     pub(super) fixed: Vec<Lit>,
 }
 
@@ -24,8 +26,8 @@ impl<'a> Propagator<'a> {
         Self::with(formula, keep, None)
     }
 
-    /// One that shows what the rules say, even in a formula that contradicts itself: it goes on past
-    /// conflicts, and nothing follows from a square that was not itself assumed.
+    /// Creates a propagator that shows what the rules say, even if the formula contradicts itself.
+    /// It continues after conflicts, and derives nothing from a square that was not itself assumed.
     pub(super) fn shallow(formula: &'a Translation, keep: impl Fn(&[Lit]) -> bool) -> Self {
         let mut propagator = Self::with(formula, keep, Some(formula.squares()));
         propagator.fixed = propagator
@@ -82,7 +84,8 @@ impl<'a> Propagator<'a> {
         self.is_true[lit.index()]
     }
 
-    /// Calls `look` with the literals and their consequences in force; `None` if they conflict.
+    /// Calls `look` while the literals and their consequences are assigned. Returns `None` if they
+    /// conflict.
     pub(crate) fn supposing<T>(
         &mut self,
         literals: impl IntoIterator<Item = Lit>,
@@ -115,7 +118,8 @@ impl<'a> Propagator<'a> {
             .for_each(|lit| self.is_true[lit.index()] = false);
     }
 
-    /// Follows the trail from `next`. The literals before `assumed` were not implied. False at a conflict.
+    /// Propagates the trail from `next` on. The literals before `assumed` were assumed, not
+    /// implied. Returns false at a conflict.
     fn propagate(&mut self, mut next: usize, assumed: usize) -> bool {
         let mut is_consistent = true;
         while let Some(&lit) = self.trail.get(next) {
@@ -143,7 +147,7 @@ impl<'a> Propagator<'a> {
         is_consistent
     }
 
-    /// False if the literal is false.
+    /// Makes the literal true. Returns false if it is already false.
     fn set(&mut self, lit: Lit) -> bool {
         let is_possible = !self.is_true(!lit);
         if is_possible && !std::mem::replace(&mut self.is_true[lit.index()], true) {

@@ -1,7 +1,8 @@
-//! A formula rewritten so that its first variables are the squares, whatever its numbering.
+//! A formula that is rewritten so that its first variables are the squares, whatever its numbering.
 //!
-//! A variable that is one square is renamed. Where a square is several literals, it gets a variable of
-//! its own that is defined by them, and a clause that denies them all denies the square instead.
+//! A variable that stands for one square is renamed. If a square is several literals, it gets a new
+//! variable that is defined by them. A clause that contains the negations of all those literals
+//! then contains the negated square instead.
 
 use std::collections::HashMap;
 
@@ -17,21 +18,22 @@ pub(crate) struct Translation {
     /// The length of the board's longer side.
     pub(crate) n: usize,
     pub(crate) problem: Problem,
-    /// Each is sorted. The file's come first, in their order; then those that define squares.
+    /// The clauses, each sorted. The file's clauses come first, in their order, followed by the
+    /// clauses that define squares.
     pub(crate) clauses: Clauses,
-    /// How many are the file's.
+    /// The number of clauses that come from the file.
     pub(crate) own_clauses: usize,
-    /// The variables that the numbering speaks of.
+    /// The variables that occur in the numbering.
     pub(crate) deciding: Vec<Var>,
     /// The file's name for each variable after the squares.
     originals: Vec<Var>,
     /// The row of each variable that is one of several literals of a square.
     row_of_code: HashMap<Var, Row>,
-    /// For each square, whether it is open or given.
+    /// For each square, whether it is open or has a pre-placed piece.
     is_possible: Vec<bool>,
 }
 
-/// What each of a file's variables becomes. A huge number takes no room.
+/// Maps the file's variables to new ones. A huge variable number needs no extra memory.
 struct Renaming {
     near: Vec<Option<Lit>>,
     far: HashMap<Var, Option<Lit>>,
@@ -178,7 +180,7 @@ impl Translation {
             .is_none_or(|var| var.index() < self.squares())
     }
 
-    /// The file's variables that the numbering does not speak of.
+    /// The file's variables that do not occur in the numbering.
     pub(crate) fn auxiliaries(&self) -> impl Iterator<Item = Lit> + use<> {
         let first = self
             .deciding
@@ -188,7 +190,8 @@ impl Translation {
         (first..self.variables()).map(|index| Var::from_index(index).is(true))
     }
 
-    /// Whether the clause links the ladders or bits of several rows, and does not say which squares it means.
+    /// Whether the clause links the order variables or bits of several rows, without identifying
+    /// any squares.
     pub(crate) fn links_parts_of_rows(&self, clause: &[Lit]) -> bool {
         let row_of = |&lit: &Lit| {
             self.square_of(lit)
@@ -198,7 +201,7 @@ impl Translation {
         clause.iter().all(|lit| row_of(lit).is_some()) && !clause.iter().map(row_of).all_equal()
     }
 
-    /// The file's name for a literal that is no square.
+    /// Returns the file's name for a literal that is not a square.
     pub(crate) fn original(&self, lit: Lit) -> Option<Lit> {
         Some(
             self.originals
@@ -227,8 +230,9 @@ impl Translation {
             .all(|lit| lit.is_positive() && lit.var().index() < self.squares())
     }
 
-    /// Whether the clause forbids two pieces that clash, or offers so many squares of a group that it
-    /// cannot do without one, once the pieces which the clause forbids stand.
+    /// Whether the clause is obviously true in every solution. That is so if it forbids two pieces
+    /// that conflict. It is also so if its negative literals leave some group only squares that the
+    /// clause lists as positive literals.
     pub(crate) fn is_true_in_all_solutions(&self, clause: &[Lit]) -> bool {
         let squares = |value| {
             clause

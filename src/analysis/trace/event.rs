@@ -18,7 +18,7 @@ pub(crate) struct Event {
     /// Where a moved queen stood.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) from: Option<Square>,
-    /// The squares struck out, or the queens of a solution, a model or a blocking clause.
+    /// The squares that were ruled out, or the queens of a solution, a model or a blocking clause.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) squares: Option<Vec<Square>>,
     /// A conflict set, or the row against which another is revised.
@@ -45,7 +45,7 @@ pub(crate) struct Event {
     /// The event's clause, numbered as in `export`. A literal that the event makes true comes first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) literals: Option<Vec<i64>>,
-    /// How many queens, or decisions, the search has standing after this event.
+    /// The number of queens on the board, or of decisions, after this event.
     pub(crate) depth: usize,
     pub(crate) text: String,
 }

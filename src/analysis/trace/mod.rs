@@ -19,9 +19,10 @@ pub(crate) use event::Event;
 use narrator::Narrator;
 use reasoner::Reasoner;
 
-/// For each engine. The whole search at n = 8 has 18,000 events, and at n = 9, 81,000.
+/// The limit for each engine. The whole search has 18,000 events at n = 8, and 81,000 at n = 9.
 pub(crate) const MOST_EVENTS: usize = 100_000;
-/// A SAT solver grows with each model, so its trace also stops once those have so many queens in all.
+/// A SAT solver grows with each model, so its trace also stops when the models have this many
+/// queens in total.
 const MOST_QUEENS_IN_MODELS: usize = 175_000;
 const LARGEST_N: usize = 64;
 const MOST_ENGINES: usize = 6;
@@ -45,12 +46,14 @@ impl Traces {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TraceError {
-    /// The board is too large, or the engines too many.
+    /// The board is too large, or there are too many engines.
     #[error(
-        "a trace goes up to n = {LARGEST_N} and {MOST_ENGINES} engines; for more, `solve --stats` gives the totals"
+        "a trace supports sizes up to n = {LARGEST_N} and up to {MOST_ENGINES} engines; for a \
+         larger search, `queens solve --stats` prints the totals"
     )]
     TooLarge,
-    /// An engine is not known, declines, shows no steps, or gave a wrong answer.
+    /// An engine is unknown, does not support the problem, cannot be traced, or gave a wrong
+    /// answer.
     #[error(transparent)]
     Engine(#[from] Error),
 }
@@ -100,7 +103,7 @@ pub fn trace(
         {
             let able = engines.names(|about| about.traces);
             return Err(Error::Unsupported(format!(
-                "{name} has no single steps to show; choose from {able}"
+                "{name} cannot be traced step by step; choose from {able}"
             ))
             .into());
         }
@@ -129,10 +132,10 @@ pub(crate) struct Trace {
     pub(crate) events: Vec<Event>,
     #[serde(skip)]
     pub(crate) glossary: Option<Glossary>,
-    /// For an engine that has a formula.
+    /// The SAT model, if the engine has a formula.
     pub(crate) model: Option<&'static str>,
     pub(crate) status: Status,
-    /// The trace stopped at a limit of its own.
+    /// Whether the trace stopped at one of its own limits.
     pub(crate) truncated: bool,
     pub(crate) count: u64,
     pub(crate) counters: Counters,
@@ -148,7 +151,7 @@ fn record(
     limit: &Limit,
 ) -> Result<Trace, Error> {
     let about = engine.about();
-    // Only a solver has a formula, and so is sure to have choices that suit the rules.
+    // Only a SAT engine has a formula, so only its choices are known to suit the rules.
     let choices = if about.family == Family::Sat {
         options.choices()
     } else {
@@ -203,14 +206,14 @@ fn record(
     let ending = match (problem.contradiction(), &outcome.ending.reason) {
         _ if truncated => {
             format!(
-                "The trace stops here, at its limit of {} steps; the search would go on.",
+                "The trace has reached its limit of {} steps. The search is not finished.",
                 events.len()
             )
         }
         (Some(fault), _) => format!("There is nothing to search: {}.", fault.as_given()),
         (_, Some(reason)) => format!("The search gives up: {reason}."),
         _ if outcome.status() != Status::Complete => {
-            "The search was stopped here; it would go on.".to_owned()
+            "The search was stopped here, before it had finished.".to_owned()
         }
         _ if count == 0 => format!("{last_answer}The search is over: there is no solution."),
         _ if goal == Goal::First => "The search stops at its first solution.".to_owned(),

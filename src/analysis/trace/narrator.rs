@@ -12,7 +12,8 @@ pub(super) struct Narrator<'a> {
     pub(super) problem: &'a Problem,
     pub(super) standing: Vec<Square>,
     pub(super) solutions: u64,
-    /// Where symmetry is broken: the last solution that is no image of another, and its number.
+    /// If symmetry is broken, the last solution that is not an image of an earlier one, and its
+    /// number.
     pub(super) original: Option<(u64, Vec<Square>)>,
     pub(super) reasoner: Reasoner,
 }
@@ -45,7 +46,8 @@ impl Narrator<'_> {
         clauses.join("; ")
     }
 
-    /// Which solution the latest is an image of, if a solver did not find it itself.
+    /// If the latest solution was not found by the solver itself, says which solution it is an
+    /// image of.
     fn origin(&mut self, queens: &[Square]) -> Option<String> {
         let symmetries = self.reasoner.vocabulary.broken_symmetries().members();
         let origin = self.original.as_ref().and_then(|(number, original)| {
@@ -186,14 +188,14 @@ impl Narrator<'_> {
                     1 => (
                         "match",
                         format!(
-                            "{who} uses up {what}: strike out {}",
+                            "{who} needs {what}, so rule out {}",
                             squares.iter().join(" ")
                         ),
                     ),
                     _ => (
                         "match",
                         format!(
-                            "{who} use up {what} between them: strike out {}",
+                            "{who} need {what} between them, so rule out {}",
                             squares.iter().join(" ")
                         ),
                     ),
@@ -207,14 +209,14 @@ impl Narrator<'_> {
             Step::CutOff { backtracks, .. } => event(
                 "abandon",
                 format!(
-                    "This run has had its {}, and is abandoned.",
+                    "This run has reached its limit of {}, so it is abandoned.",
                     counted(backtracks as usize, "backtrack")
                 ),
             ),
             Step::Stuck => event(
                 "abandon",
                 format!(
-                    "Stuck with {}: this run is abandoned.",
+                    "The search is stuck with {}, so this run is abandoned.",
                     counted(self.cost(), "attacking pair")
                 ),
             ),
@@ -251,7 +253,9 @@ impl Narrator<'_> {
                     true => event("dead-end", format!("Dead end: {group} {state}.")),
                     false => event(
                         "choose",
-                        format!("Choose {group}: it {state}, and no group has fewer to spare."),
+                        format!(
+                            "Choose {group}: it {state}, and no group has fewer spare squares."
+                        ),
                     ),
                 };
                 Event {
@@ -261,9 +265,7 @@ impl Narrator<'_> {
             }
             Step::OutOfReach => event(
                 "dead-end",
-                format!(
-                    "Dead end: counting shows that the number of {piece}s cannot come out right."
-                ),
+                format!("Dead end: the required number of {piece}s can no longer be reached."),
             ),
             Step::LeaveEmpty(square) => Event {
                 squares: Some(vec![square]),
@@ -282,13 +284,13 @@ impl Narrator<'_> {
                     }
                     _ => format!("a placement of at most {}", counted(at_most, piece)),
                 };
-                event("ask", format!("Ask for {wanted}."))
+                event("ask", format!("Search for {wanted}."))
             }
             Step::Improve { queens, .. } => {
                 let text = match queens.len() {
-                    0 => "The best so far is the empty board.".to_owned(),
+                    0 => "The best placement so far is the empty board.".to_owned(),
                     pieces => format!(
-                        "The best so far has {}: {}.",
+                        "The best placement so far has {}: {}.",
                         counted(pieces, piece),
                         queens.iter().join(" ")
                     ),
@@ -338,7 +340,8 @@ impl Narrator<'_> {
                     if squares.len() == 1 { "has" } else { "have" },
                 );
                 let text = format!(
-                    "Revise {line} against {against}: {which} {verb} no support there, that is, no square left in {against} that does not clash."
+                    "Revise {line} against {against}: {which} {verb} no support, which means that \
+                     every square left in {against} is attacked from there."
                 );
                 Event {
                     rows: Some(vec![Row::from_index(against.index)]),
@@ -390,7 +393,8 @@ impl Narrator<'_> {
                 let odds = (f64::from(change) / temperature).exp();
                 let pairs = counted(change as usize, "attacking pair");
                 let text = format!(
-                    "Take a worse move, which adds {pairs}. At temperature {temperature:.3} its chance was 1 in {odds:.0}."
+                    "Accept a worse move, which adds {pairs}. At temperature {temperature:.3}, \
+                     its probability was 1 in {odds:.0}."
                 );
                 event("uphill", text)
             }

@@ -14,7 +14,7 @@ use crate::words::sentence;
 struct Entry {
     lit: Lit,
     level: usize,
-    /// The clause that forced it; empty for a decision.
+    /// The clause that forced the literal. It is empty for a decision.
     reason: Vec<Lit>,
 }
 
@@ -22,11 +22,11 @@ pub(super) struct Reasoner {
     pub(super) vocabulary: Vocabulary,
     trail: Vec<Entry>,
     pub(super) level: usize,
-    /// What the clauses are called that were added on the way, by their sorted literals.
+    /// The names of the learned and blocking clauses, indexed by their sorted literals.
     added: HashMap<Vec<Lit>, String>,
     learned: usize,
     blocked: usize,
-    /// The literal that the clause forces which the last step learned.
+    /// The literal that the most recently learned clause forces.
     asserted: Option<Lit>,
 }
 
@@ -43,7 +43,7 @@ impl Reasoner {
         }
     }
 
-    /// A new solver starts on this problem.
+    /// Resets the state, because a new solver starts on this problem.
     pub(super) fn start_anew(&mut self, problem: &Problem) {
         self.vocabulary.pose(problem);
         self.trail.clear();
@@ -66,7 +66,7 @@ impl Reasoner {
                     "decide",
                     vec![lit],
                     false,
-                    format!("Decide, on level {}: {}.", self.level, self.fact(lit)),
+                    format!("Decision at level {}: {}.", self.level, self.fact(lit)),
                 )
             }
             Reasoning::Propagate(lit, clause) => {
@@ -81,7 +81,7 @@ impl Reasoner {
             Reasoning::Conflict(clause) => {
                 let clause = export(clause);
                 let end = if self.level == 0 {
-                    " No decision is left to take back."
+                    " There is no decision left to undo."
                 } else {
                     ""
                 };
@@ -111,7 +111,7 @@ impl Reasoner {
                     vec![lit],
                     false,
                     format!(
-                        "Back up to level {}, and try the other value: {}.",
+                        "Backtrack to level {}, and try the other value: {}.",
                         self.level,
                         self.fact(lit)
                     ),
@@ -119,7 +119,8 @@ impl Reasoner {
             }
             Reasoning::Restart => {
                 self.back_to(0);
-                let text = "Restart: take back every decision, and keep the shorter half of the learned clauses.";
+                let text = "Restart: undo every decision, and keep the shorter half of the learned \
+                     clauses.";
                 Event {
                     literals: None,
                     ..self.event("restart", &[], text.to_owned())
@@ -202,7 +203,7 @@ impl Reasoner {
                 format!(" with {conditions}")
             },
         ) {
-            (0, _) => format!("these cannot hold together: {conditions}"),
+            (0, _) => format!("these cannot all be true: {conditions}"),
             (1, with) => format!("no {piece} can stand on {listed}{with}"),
             (_, with) => format!(
                 "these {piece}s cannot stand together: {listed}{}{with}",
@@ -210,7 +211,7 @@ impl Reasoner {
             ),
         };
         let lead = [
-            (is_traced, "traced to the decisions, "),
+            (is_traced, "in terms of the decisions, "),
             (self.blocked > 0, "in any further solution, "),
         ];
         let moral = sentence(
@@ -256,7 +257,7 @@ impl Reasoner {
         }
     }
 
-    /// The squares of a clause, if they all have this sign in it.
+    /// Returns the squares of a clause, if all its literals are squares with this sign.
     fn squares(&self, clause: &[Lit], sign: bool) -> Vec<Square> {
         clause
             .iter()
@@ -269,7 +270,7 @@ impl Reasoner {
             .unwrap_or_default()
     }
 
-    /// The group that a clause wants a piece in.
+    /// Returns the name of the group in which a clause requires a piece.
     fn group_of(&self, clause: &[Lit]) -> Option<String> {
         let (squares, geometry) = (self.squares(clause, true), self.vocabulary.geometry());
         let mut lower_bounded = geometry
@@ -313,7 +314,7 @@ impl Reasoner {
             (.., Some(line)) => format!("it is the last square left in {line}"),
             _ if clause.len() == 1 => "a unit clause says so".to_owned(),
             _ => format!(
-                "the rest of the clause {} is false",
+                "all other literals of the clause {} are false",
                 self.vocabulary.clause(clause)
             ),
         }
@@ -337,7 +338,7 @@ impl Reasoner {
         }
     }
 
-    /// The first literal becomes true.
+    /// Records that the clause's first literal becomes true.
     fn assign(
         &mut self,
         kind: &'static str,

@@ -1,4 +1,4 @@
-//! Reads what another solver prints, in bounded memory, and believes none of its boards unseen.
+//! Reads an external solver's output in bounded memory, and validates every board.
 
 use std::collections::HashSet;
 
@@ -15,9 +15,9 @@ use crate::sat::Numbering;
 pub(super) struct Reader<'a> {
     pub(super) problem: &'a Problem,
     pub(super) language: &'a str,
-    /// For the languages whose answers are literals.
+    /// The numbering, for the languages whose answers are literals.
     pub(super) numbering: Option<&'a Numbering>,
-    /// Whether the given queens have no variables.
+    /// Whether the pre-placed queens have no variables.
     pub(super) is_compact: bool,
 }
 
@@ -27,12 +27,13 @@ pub(super) struct Answers {
     pub(super) boards: HashSet<Solution>,
     pub(super) invalid: Option<Fault>,
     pub(super) claim: Option<Claim>,
-    /// How many solutions it says that it has found, and how many were read.
+    /// How many solutions the solver says that it has found. The next field counts those that were
+    /// read.
     pub(super) announced: u64,
     pub(super) read: u64,
     /// Why the rest could not be read.
     pub(super) garbled: Option<InputError>,
-    /// Models, and the last board, that were not known to be whole when they came.
+    /// The models, and the last board, that may have been incomplete when they arrived.
     rest: SolverOutput,
     last: Option<Vec<Square>>,
 }
@@ -67,7 +68,8 @@ impl Reader<'_> {
         }
     }
 
-    /// For a solver that ended by itself. One that was killed may have stopped anywhere.
+    /// Reads the rest, for a solver that ended normally. The output of a solver that was killed may
+    /// stop anywhere.
     pub(super) fn finish(self, answers: &mut Answers) {
         answers
             .last

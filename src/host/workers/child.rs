@@ -1,4 +1,4 @@
-//! Runs another program once, under a limit, and leaves no process of it behind.
+//! Runs another program once, with a time limit, and leaves none of its processes behind.
 
 use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -18,7 +18,8 @@ pub(super) static STARTING: Mutex<()> = Mutex::new(());
 
 /// After a program's time is up, what it printed is read for this much longer.
 const READING_TIME: Duration = Duration::from_millis(300);
-/// How long its pipes may stay open after it. Only on Linux are its children sure to end with it.
+/// How long a program's pipes may stay open after it has ended. Only on Linux are its children
+/// certain to end with it.
 const LINGERING: Duration = Duration::from_millis(if cfg!(target_os = "linux") {
     10_000
 } else {
@@ -36,7 +37,7 @@ pub(super) enum Halt {
 
 impl From<io::Error> for Halt {
     fn from(error: io::Error) -> Self {
-        Self::Failed(format!("cannot run it: {error}"))
+        Self::Failed(format!("it cannot be run: {error}"))
     }
 }
 
@@ -63,13 +64,14 @@ impl Halt {
     }
 }
 
-/// What one process left behind.
+/// The result of one process.
 pub(super) struct Finished {
     /// `None` if it was killed at the time limit.
     pub(super) exit: Option<ExitStatus>,
     pub(super) time: Duration,
     pub(super) cpu_time: Option<Duration>,
-    /// The two ends of its output, which for a short one are both all of it.
+    /// The start of the output. The next field is its end. For a short output, both are the whole
+    /// text.
     pub(super) head: String,
     pub(super) tail: String,
     /// The start of its standard error.
@@ -77,7 +79,7 @@ pub(super) struct Finished {
 }
 
 impl Finished {
-    /// The exit code, if it is one of those with which programs answer, or among `also`.
+    /// Returns the exit code if it is one that solvers use for an answer, or one of `also`.
     pub(super) fn code(&self, also: &[i32]) -> Result<i32, Halt> {
         let exit = self.exit.ok_or(Halt::Timeout)?;
         let code = exit
@@ -98,17 +100,17 @@ impl Finished {
             .find(|line| !line.is_empty())
         {
             Some(line) => Halt::Failed(format!(
-                "its output is not understood: it has {lack}, and starts with {}",
+                "its output was not understood: it has {lack}, and starts with {}",
                 quoted(line)
             )),
             None => self.failure(format!(
-                "its output is not understood: it is empty, with {lack}"
+                "its output was not understood: it is empty, with {lack}"
             )),
         }
     }
 }
 
-/// Runs the program to its end. `read` takes its output.
+/// Runs the program until it ends. `read` receives its output.
 pub(super) fn run<T: Default + Send>(
     command: &mut Command,
     limit: &Limit,
@@ -119,7 +121,7 @@ pub(super) fn run<T: Default + Send>(
     let spawned = (lock(&STARTING), command.spawn()).1;
     let mut child = spawned.map_err(|error| {
         Halt::Failed(format!(
-            "cannot start it ({error}); install it, or give its path"
+            "it cannot be started ({error}); install it, or give its path"
         ))
     })?;
     let (stdout, stderr) = child
@@ -163,15 +165,16 @@ pub(super) fn run<T: Default + Send>(
     ))
 }
 
-/// `None` if the limit comes first.
+/// Waits for the program. Returns `None` if the limit is reached first.
 fn wait(child: &mut Child, stderr: &Pipe, started: Instant, limit: &Limit) -> Option<ExitStatus> {
     loop {
         match child.try_wait().ok()? {
             None if !limit.is_reached() => {}
             exit => return exit,
         }
-        // A process closes that as it ends, so until then there is little need to look. After that,
-        // looking this often makes the time wrong by half a percent at most.
+        // A process closes its standard error when it ends, so there is little need to poll before
+        // that. Afterwards, polling this often makes the measured time wrong by at most half a
+        // percent.
         let pause = |share: u32| (started.elapsed() / share).min(Duration::from_millis(10));
         if stderr.closes_within(Duration::ZERO) {
             thread::sleep(pause(200));

@@ -31,18 +31,18 @@ pub(crate) struct Assignment {
     pub(crate) is_confined: bool,
     /// What confined submissions may read besides their own files.
     pub(crate) allow_read: Vec<PathBuf>,
-    /// For each run, in bytes.
+    /// The memory limit for each run, in bytes.
     pub(crate) max_memory: u64,
     pub(crate) run: Option<SolverCommand>,
     pub(crate) goal: Goal,
     pub(crate) up_to_symmetry: bool,
-    /// For each run.
+    /// The time limit for each run.
     pub(crate) timeout: Duration,
     pub(crate) threads: NonZeroUsize,
     pub(crate) workers: Workers,
 }
 
-/// The class cannot be marked here. It is no student's fault.
+/// The class cannot be marked on this machine. No student is at fault.
 #[derive(Debug)]
 pub(crate) enum MarkError {
     NoFile,
@@ -78,7 +78,7 @@ impl MarkError {
                 details,
             } => {
                 let cause = text(quoted(&program))
-                    + " fails on a submission that is right ("
+                    + " fails on a submission that is known to be correct ("
                     + remark
                     + ")";
                 cause
@@ -125,8 +125,9 @@ impl Assignment {
         })
     }
 
-    /// The work for one file, or its mark if it cannot be run. A program's sizes run side by side. A model's
-    /// run one after the other, because together they confirm which of its constants is the size.
+    /// Returns the work for one file, or its mark if it cannot be run. The sizes of a program run
+    /// in parallel. The sizes of a model run one after the other, because together they confirm
+    /// which of its constants is the size.
     fn orders(&self, entry: &Entry, run: Option<&[String]>) -> Result<Vec<Order>, Box<Mark>> {
         let file = &entry.file;
         let problems = entry
@@ -140,7 +141,8 @@ impl Assignment {
             problems.iter().any(|problem| !problem.size().is_square()),
         ) else {
             let remark =
-                text("there is no usual way to run such a file; give a command with ") + Hint::Run;
+                text("queens does not know how to run this kind of file; give a command with ")
+                    + Hint::Run;
             return Err(self
                 .mark_of(
                     file,
@@ -198,7 +200,8 @@ impl Assignment {
         Ok(())
     }
 
-    /// Unless the user chose the sizes, a program that solves one size whatever it is asked is judged at that size.
+    /// Combines the reports into a mark. If a program always solves the same size, it is judged at
+    /// that size, unless the user chose the sizes.
     fn mark_of(&self, file: &Path, reports: Vec<Report>) -> Mark {
         let solved = reports
             .iter()
@@ -230,7 +233,8 @@ impl Assignment {
         }
     }
 
-    /// Each solver has to get a right submission right, before it may judge any other.
+    /// Tests each solver on a model that is known to be correct, before any submission is marked
+    /// with it.
     fn try_solvers(&self, orders: &[Order], limit: &Limit) -> Result<(), MarkError> {
         let cannot = |error: std::io::Error| {
             MarkError::CannotRun(format!("cannot write a temporary file: {error}"))
@@ -283,7 +287,8 @@ impl Assignment {
         })
     }
 
-    /// `take` gets the reports in order. Once it returns, no more runs start.
+    /// Runs the orders, and passes their reports to `take` in order. After `take` returns, no more
+    /// runs start.
     fn with_reports<T>(
         &self,
         orders: &[Order],
@@ -303,7 +308,7 @@ impl Assignment {
                             .is_ok()
                     })
                 };
-                // With fewer threads it only takes longer.
+                // If a thread cannot be started, the work only takes longer.
                 let _ = thread::Builder::new().spawn_scoped(scope, work);
             }
             let mut early = BTreeMap::new();
@@ -319,7 +324,8 @@ impl Assignment {
     }
 }
 
-/// Each run is in a folder of its own, so the files that the command names get their whole paths.
+/// Returns the words of the command. Each run is in its own folder, so file names are replaced by
+/// absolute paths.
 fn words_of(command: &SolverCommand) -> Result<Vec<String>, MarkError> {
     command
         .text

@@ -9,8 +9,8 @@ use super::known::{Counting, Flag, KNOWN, Known, NUMBER, RESULT, UNKNOWN};
 use crate::formats::language;
 use crate::problem::short_digest;
 
-/// A program and its arguments. It is split as a shell would split it, but no shell ever sees it.
-/// Parse one from text.
+/// A program and its arguments. Create one by parsing text. The text is split into words as a shell
+/// would split it, but it is never passed to a shell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SolverCommand {
     pub(crate) text: String,
@@ -18,7 +18,7 @@ pub struct SolverCommand {
     pub(super) arguments: Vec<String>,
 }
 
-/// The text is no command line.
+/// The error for a text that is not a valid command line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct BadCommand(&'static str);
@@ -27,18 +27,18 @@ impl FromStr for SolverCommand {
     type Err = BadCommand;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        // A path with spaces or backslashes needs no quotes if it is all there is.
+        // A path with spaces or backslashes needs no quotes if it is the whole command.
         let words = if Path::new(text).is_file() {
             Some(vec![text.to_owned()])
         } else {
             split(text, cfg!(windows))
         };
         let mut words = words
-            .ok_or(BadCommand("a quote is not closed"))?
+            .ok_or(BadCommand("a quote is not closed; close it"))?
             .into_iter();
-        let program = words
-            .next()
-            .ok_or(BadCommand("name a program, such as cadical"))?;
+        let program = words.next().ok_or(BadCommand(
+            "the command is empty; name a program, such as cadical",
+        ))?;
         Ok(Self {
             text: text.to_owned(),
             program,
@@ -75,7 +75,7 @@ impl SolverCommand {
         }
     }
 
-    /// With whole paths, so that it means the same in any folder.
+    /// Returns the command with absolute paths, so that it means the same in any folder.
     pub(super) fn anchored(&self) -> Self {
         let whole = |word: &str, is_path: bool| match std::path::absolute(word) {
             Ok(path) if is_path => path.display().to_string(),
@@ -96,7 +96,7 @@ impl SolverCommand {
         }
     }
 
-    /// A hash of each file that it names, and so of a script as it is now.
+    /// Returns a hash of each file that the command names, which detects changes to a script.
     pub(crate) fn file_digests(&self) -> impl Iterator<Item = (String, String)> {
         let words = std::iter::once(&self.program).chain(&self.arguments);
         words
@@ -107,7 +107,7 @@ impl SolverCommand {
             })
     }
 
-    /// The languages whose placeholder it has, in order.
+    /// The languages whose placeholders occur in the command, in order.
     pub(super) fn languages(&self) -> Vec<&'static str> {
         let all = language::ALL
             .iter()
@@ -126,7 +126,8 @@ impl SolverCommand {
             .any(|argument| argument.contains(placeholder))
     }
 
-    /// The habits that it has as a solver. They hold only for the language that it usually reads.
+    /// Returns what is known about this solver. That applies only to the language that it usually
+    /// reads.
     pub(super) fn known(&self) -> &'static Known {
         let name = Path::new(&self.program)
             .file_stem()
@@ -140,7 +141,7 @@ impl SolverCommand {
         KNOWN.iter().find(is_it).unwrap_or(&UNKNOWN)
     }
 
-    /// The language in which it gets the problem as a solver.
+    /// The language in which the solver gets the problem.
     pub(super) fn language(&self) -> &'static str {
         self.languages()
             .first()
@@ -152,7 +153,8 @@ impl SolverCommand {
         self.language() == "cnf"
     }
 
-    /// Where the user has set the option, and the value that is joined to it.
+    /// Returns the position at which the user has set the option, and the value that is joined to
+    /// it.
     fn find(&self, flag: &Flag) -> Option<(usize, &str)> {
         let is_number = |word: &str| word.parse::<u64>().is_ok();
         self.arguments
@@ -175,7 +177,8 @@ impl SolverCommand {
             })
     }
 
-    /// The file that a solver writes its answer to, if it does: the user's own, or else `ours`.
+    /// Returns the file that a solver writes its answer to, if it uses one: the user's file, or
+    /// else `ours`.
     pub(super) fn result_file(&self, ours: &Path) -> Option<PathBuf> {
         let known = self.known();
         let Some(flag) = known.needs.iter().find(|flag| flag.value == Some(RESULT)) else {
@@ -188,7 +191,8 @@ impl SolverCommand {
         })
     }
 
-    /// A solver's arguments: the user's, those that it needs, and the input file, for which `{}` stands.
+    /// Returns a solver's arguments: the user's arguments, the options that the solver needs, and
+    /// the input file, which is written as `{}`.
     pub(super) fn as_solver(&self, purpose: Purpose) -> Vec<String> {
         let known = self.known();
         let listing = match known.counting {

@@ -17,7 +17,8 @@ use crate::sat::{Formula, NoFormula};
 /// Finding the numbering is our work, and so is not timed.
 pub(super) const TIME_FOR_NUMBERING: Duration = Duration::from_secs(30);
 
-/// Leaves the formula on the bench, and takes the encoder's time from that which is left for a run.
+/// Runs the encoder, stores its formula in the bench, and subtracts the encoder's time from the
+/// time limit of each run.
 pub(super) fn prepare(
     encoder: &str,
     bench: &mut Bench,
@@ -50,7 +51,7 @@ pub(super) fn prepare(
             Err(Box::new(Sample {
                 reason: sample
                     .reason
-                    .map(|reason| format!("as for the encoder, {reason}")),
+                    .map(|reason| format!("the encoder had a problem: {reason}")),
                 ..sample
             }))
         }
@@ -100,7 +101,8 @@ fn identify(file: Dimacs, Bench { problem, limit, .. }: &Bench) -> Result<Formul
         ..Clues::default()
     };
     let numbering = numbering_of(&file, &clues, &limit.within(TIME_FOR_NUMBERING)).ok_or_else(|| {
-        Halt::Failed("its output is not understood: it is not clear which variable is which square; `queens check` says more".to_owned())
+        Halt::Failed("its output was not understood, because the variable numbering cannot be detected; \
+             run `queens check` on it for details".to_owned())
     })?;
     Ok(Formula::foreign(
         problem,

@@ -1,4 +1,5 @@
-//! What another program is given: the files and numbers for which its command's placeholders stand.
+//! The inputs of another program: the files and numbers that replace the placeholders in its
+//! command.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -70,7 +71,8 @@ impl<'a> Inputs<'a> {
         self.write(language.extension, |out| language.write(out, statement))
     }
 
-    /// Writes each file that the command names, as `export` would, except that in the language `but`.
+    /// Writes each file that the command names, as `export` would, except the file in the language
+    /// `but`.
     pub(super) fn export(
         &mut self,
         command: &SolverCommand,
@@ -104,17 +106,19 @@ impl<'a> Inputs<'a> {
         Ok(())
     }
 
-    /// As [`Self::with_size`], for a program that has to be told the whole problem.
+    /// Like [`Self::with_size`], for a program that must be given the whole problem.
     pub(super) fn for_program(&mut self, command: &SolverCommand) -> Result<Command, Halt> {
         let problem = self.problem;
         let has_puzzle =
             !problem.is_plain() || problem.regions().is_some() || !problem.walls().is_empty();
         if !command.has("{problem}") && command.languages().is_empty() {
             if has_puzzle {
-                let reason = "it is told only the size, and this board has queens, blocks, walls or regions; put {problem} in its command";
+                let reason = "its command passes only the size, but this board has queens, blocked \
+                     squares, walls or regions; put {problem} in the command";
                 return Err(Halt::Unsupported(reason.to_owned()));
             } else if !problem.size().is_square() && !command.has("{width}") {
-                let reason = "it is not told the number of columns, and this board is not square; put {n} and {width}, or {problem}, in its command";
+                let reason = "its command does not pass the number of columns, but this board is not \
+                     square; put {n} and {width}, or {problem}, in the command";
                 return Err(Halt::Unsupported(reason.to_owned()));
             }
         }
@@ -124,7 +128,8 @@ impl<'a> Inputs<'a> {
         Ok(program)
     }
 
-    /// A solver that runs in the scratch folder, since some leave files where they run.
+    /// Builds the command of a solver. It runs in the scratch folder, because some solvers leave
+    /// files in their working folder.
     pub(super) fn for_solver(&self, command: &SolverCommand, purpose: Purpose) -> Command {
         let mut solver = Command::new(&command.program);
         solver
@@ -134,8 +139,8 @@ impl<'a> Inputs<'a> {
         solver
     }
 
-    /// As [`Self::export`]. It gives the arguments, and a standard input that holds the size. For a
-    /// rectangle that is two lines: the rows, and then the columns.
+    /// Like [`Self::export`], and also returns the arguments and a standard input that holds the
+    /// size. For a rectangle, that input has two lines: the rows, and then the columns.
     pub(super) fn with_size(
         &mut self,
         command: &SolverCommand,
@@ -156,7 +161,8 @@ impl<'a> Inputs<'a> {
         ))
     }
 
-    /// Puts values for the placeholders. `own` is the language for which the word `{}` stands. Other braces stay.
+    /// Replaces the placeholders by their values. `own` is the language of the file that `{}`
+    /// stands for. Other braces are left unchanged.
     fn fill(&self, words: &[String], own: Option<&str>) -> Vec<OsString> {
         let value = |placeholder: &str| -> Option<OsString> {
             Some(match placeholder.strip_prefix('{')?.strip_suffix('}')? {

@@ -1,10 +1,10 @@
-//! The solvers that work by their bare name. To add one, add an entry.
+//! The solvers that work when they are given only by name. To add a solver, add an entry.
 
 use crate::formats::dimacs_writer::Projection;
 
 /// An option that a solver needs, unless the user has given it in one of its spellings.
 pub(super) struct Flag {
-    /// We use the first. [`NUMBER`] stands for a bare number.
+    /// The spellings of the option. We use the first. [`NUMBER`] stands for a bare number.
     pub(super) spellings: &'static [&'static str],
     pub(super) value: Option<&'static str>,
 }
@@ -15,13 +15,13 @@ pub(super) const RESULT: &str = "{result}";
 
 #[derive(Clone, Copy)]
 pub(super) enum Counting {
-    /// It gives one solution, which is then forbidden for the next run.
+    /// The solver finds one solution, which is then forbidden in its next run.
     Reruns,
-    /// With these options it lists all solutions.
+    /// With these options, the solver lists all solutions.
     Lists(&'static [Flag]),
-    /// It prints a number and no solution.
+    /// The solver prints a count, but no solutions.
     Counts,
-    /// As `Counts`, but the number is an estimate.
+    /// Like `Counts`, but the count is an estimate.
     Estimates,
 }
 
@@ -30,11 +30,11 @@ pub(super) struct Known {
     /// The extension of the files that it reads.
     pub(super) language: &'static str,
     pub(super) needs: &'static [Flag],
-    /// The words that follow all others.
+    /// The arguments that must come after all others.
     pub(super) last: &'static [&'static str],
     pub(super) counting: Counting,
     pub(super) projection: Projection,
-    /// What makes it print its counters.
+    /// The options that make the solver print its counters.
     pub(super) statistics: &'static [Flag],
     pub(super) version: Option<&'static str>,
 }
@@ -53,7 +53,7 @@ const fn set(spellings: &'static [&'static str], value: &'static str) -> Flag {
     }
 }
 
-/// Any other solver is taken to follow the rules of the SAT competitions.
+/// Any other solver is assumed to follow the rules of the SAT competitions.
 pub(super) const UNKNOWN: Known = Known {
     names: &[],
     language: "cnf",
@@ -119,7 +119,8 @@ pub(super) const KNOWN: &[Known] = &[
         projection: Projection::Show,
         ..UNKNOWN
     },
-    // It projects only through a file of its own. Its second version has other flags, and the same name.
+    // This solver supports projection only through a separate file. Its second version has the same
+    // name, but other flags.
     Known {
         names: &["d4"],
         needs: &[flag(&["-mc", "-i", "--input"])],

@@ -1,5 +1,5 @@
-//! Another program's output. A thread of its own empties the pipe, so that the program never waits for us,
-//! and nobody waits for a child of it that holds the pipe open.
+//! Reads another program's output. A separate thread empties the pipe, so the program never waits
+//! for us. We also never wait for one of its children that keeps the pipe open.
 
 use std::io::{self, Cursor, Read};
 use std::sync::{Arc, Condvar, Mutex};
@@ -10,7 +10,7 @@ use crate::search::lock;
 
 /// Output up to this size is read only once the program has ended, so that reading cannot slow it down.
 const HELD_BACK: usize = 16 << 20;
-/// So much of each end is kept. Banners and statistics are there.
+/// This many bytes are kept from each end of the output, where banners and statistics are.
 const KEPT: usize = 64 << 10;
 
 #[derive(Default)]
@@ -24,12 +24,13 @@ struct State {
 pub(super) struct Pipe(Arc<(Mutex<State>, Condvar)>);
 
 impl Pipe {
-    /// It holds all that is not yet read, up to a point where the program has to wait.
+    /// Buffers everything that has not been read yet, up to a limit at which the program has to
+    /// wait.
     pub(super) fn of_output(stream: impl Read + Send + 'static) -> io::Result<Self> {
         Self::emptying(stream, usize::MAX)
     }
 
-    /// It holds only the start.
+    /// Keeps only the start of the stream.
     pub(super) fn of_errors(stream: impl Read + Send + 'static) -> io::Result<Self> {
         Self::emptying(stream, 8 << 10)
     }
@@ -71,14 +72,15 @@ impl Pipe {
         waited.is_ok_and(|(state, _)| state.is_closed)
     }
 
-    /// For a program that has ended. What comes later than `grace` is not its own.
+    /// Closes the pipe after the program has ended. Output that arrives later than `grace` is not
+    /// from the program.
     pub(super) fn close(&self, grace: Duration) {
         self.change(|state| state.has_program_ended = true);
         self.closes_within(grace);
         self.change(|state| state.is_closed = true);
     }
 
-    /// The next stretch, which is empty at the end.
+    /// Returns the next chunk, which is empty at the end.
     pub(super) fn take(&self) -> Vec<u8> {
         let (state, changed) = &*self.0;
         let is_early = |state: &mut State| state.bytes.len() < HELD_BACK && !state.is_closed;
@@ -105,7 +107,8 @@ impl Reader {
         }
     }
 
-    /// The start and the end. The rest is passed over, so that the program can end by itself.
+    /// Returns the start and the end of the output. The rest is read and discarded, so that the
+    /// program can finish.
     pub(super) fn ends(mut self) -> [String; 2] {
         while self.advance() {}
         [self.head, self.tail].map(|bytes| String::from_utf8_lossy(&bytes).into_owned())

@@ -1,4 +1,4 @@
-//! Worker processes, seen from the comparison or the class.
+//! Starts and controls worker processes, for a comparison or for marking a class.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
@@ -24,18 +24,19 @@ use crate::compare::schedule::{Executor, Session};
 use crate::engines::Engines;
 use crate::search::{Limit, Status};
 
-/// How long past the time limit a worker may stay silent. It keeps the limit itself, so this is a last resort.
+/// How long a worker may stay silent after the time limit. The worker enforces the limit itself, so
+/// this is a last resort.
 const SILENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(20);
 
-/// How a comparison starts a process for each row: a crash then costs one row, the time limit always
-/// holds, and memory is measured.
+/// Says how a comparison starts a process for each row. With separate processes, a crash affects
+/// only one row, the time limit always holds, and memory can be measured.
 ///
-/// The process gets one more argument, and must call [`Workers::serve`] with the same engines and
-/// encodings. `examples/own_encoding.rs` does so.
+/// The process gets one extra argument, and must call [`Workers::serve`] with the same engines and
+/// encodings. `examples/own_encoding.rs` shows how.
 #[derive(Clone, Debug)]
 pub struct Workers {
-    /// `None` for this very program.
+    /// `None` means the running program.
     program: Option<OsString>,
     arguments: Vec<OsString>,
 }
@@ -60,8 +61,8 @@ impl Workers {
         }
     }
 
-    /// If this process was started as a worker, does that work, and gives the code to exit with at once.
-    /// Call it first thing in `main`.
+    /// If this process was started as a worker, does the work and returns the exit code. Call this
+    /// at the start of `main`, and exit at once if it returns a code.
     #[must_use]
     pub fn serve(engines: &Engines) -> Option<ExitCode> {
         let is_worker = std::env::args_os()
@@ -72,10 +73,11 @@ impl Workers {
     }
 
     fn start_one(&self) -> io::Result<Command> {
-        // A program that never calls `serve` would start workers of its own, and those more, without end.
+        // A program that never calls `serve` would start its own workers, which would start more,
+        // without end.
         if std::env::args_os().any(|word| word == WORKER_ARGUMENT) {
             return Err(io::Error::other(
-                "this is one already; call Workers::serve first thing in main",
+                "this process is itself a worker; call Workers::serve at the start of main",
             ));
         }
         let mut command = Command::new(
@@ -139,7 +141,7 @@ impl Executor for Workers {
 }
 
 impl Workers {
-    /// An error is ours, and no mark.
+    /// Runs a submission. An error means that marking failed, and must not become a student's mark.
     pub(super) fn run(&self, order: &Order, limit: &Limit) -> Result<Report, String> {
         // Each step has the time limit: a few at each size, and some more to confirm a model's size.
         let steps = u32::try_from(12 * order.problems.len() + 20).unwrap_or(u32::MAX);
@@ -148,7 +150,7 @@ impl Workers {
             self.launch(Work::Submission(Box::new(order.clone())), true, time, limit)?;
         process.reply().unwrap_or_else(|lost| {
             let remark = format!(
-                "our worker process gave no verdict: {}",
+                "the worker process gave no verdict: {}",
                 lost.unwrap_or_default()
             );
             Ok(Report::of_sizes(vec![
@@ -173,7 +175,7 @@ impl Workers {
 }
 
 struct Process<R> {
-    /// `None` once it has been ended.
+    /// `None` after the worker has been ended.
     child: Option<Child>,
     replies: mpsc::Receiver<R>,
     complaint: Option<JoinHandle<String>>,
@@ -245,7 +247,8 @@ impl<R> Process<R> {
         stdin.write_all((serde_json::to_string(message)? + "\n").as_bytes())
     }
 
-    /// Closing its input asks the worker to end its solvers and leave; then it is made sure of.
+    /// Ends the worker. Closing its input asks it to end its solvers and exit. After that it is
+    /// killed, to be sure.
     fn end(&mut self) -> Option<ExitStatus> {
         let mut child = self.child.take()?;
         drop(child.stdin.take());
@@ -267,7 +270,7 @@ impl<R> Process<R> {
         format!("it crashed{status}{}", complaint.unwrap_or_default())
     }
 
-    /// An error says why there is none, unless the limit was reached.
+    /// Waits for the next reply. The error says why there is none, unless the limit was reached.
     fn reply(&mut self) -> Result<R, Option<String>> {
         let started = Instant::now();
         loop {

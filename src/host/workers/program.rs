@@ -39,7 +39,7 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
             .as_ref()
             .filter(|_| spec.goal == Goal::First)
             .and_then(|text| placed(Source::text(text), problem));
-        // Under an objective, to show a placement is to claim that it is the best.
+        // Under an objective, printing a placement claims that it is the best.
         pieces.pieces = board.clone().and_then(Result::ok);
         pieces.bound = problem.rules().objective().and(pieces.pieces);
         if spec.goal == Goal::First {
@@ -68,7 +68,7 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
     }
 }
 
-/// The output, unless it is too long to be kept or is not whole.
+/// Returns the output, unless it is too long to keep or is incomplete.
 fn read_to_end(mut source: Source<'_>) -> Option<String> {
     const MOST_BYTES: usize = 256 << 20;
     let mut text = Some(String::new());
@@ -80,8 +80,8 @@ fn read_to_end(mut source: Source<'_>) -> Option<String> {
     text
 }
 
-/// The number of pieces, if the output's boards are all valid. Where the rules fix that number, what
-/// has another is likely no board at all.
+/// Returns the number of pieces, if all boards in the output are valid. If the rules fix that
+/// number, output with another number is probably not a board at all.
 fn placed(source: Source<'_>, problem: &Problem) -> Option<Result<usize, Fault>> {
     let mut verdict = None;
     let read = placement::read(source, problem, true, &mut |_, queens| {
@@ -121,9 +121,9 @@ fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<Count
         &[]
     })?;
     match count {
-        // What it has counted so far is no answer.
+        // A count that the program gave up on is not an answer.
         _ if printed::gives_up(&finished.tail) => Err(Halt::GaveUp(
-            "it speaks of a limit, or of giving up".to_owned(),
+            "its output mentions a limit or giving up".to_owned(),
         )),
         Some(count) => Ok(count),
         None => text
@@ -133,8 +133,8 @@ fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<Count
     }
 }
 
-/// The number of boards, if the text is a list of them. With fewer than two it may be something else, such
-/// as one solution, so that counts only if it is right.
+/// Returns the number of boards, if the text is a list of them. A text with fewer than two boards
+/// may be something else, such as one solution, so it counts only if it is right.
 fn listed(text: &str, bench: &Bench) -> Option<Result<u64, Halt>> {
     let (problem, limit) = (&bench.problem, &bench.limit.within(bench.spec.timeout));
     let (mut boards, mut solutions, mut fault) = (0, HashSet::new(), None);
@@ -170,7 +170,7 @@ fn listed(text: &str, bench: &Bench) -> Option<Result<u64, Halt>> {
     }
 }
 
-/// What the processes of one sample took, and said of themselves.
+/// The time that the processes of one sample took, and what they reported.
 #[derive(Default)]
 pub(super) struct Spent {
     pub(super) time: Duration,
@@ -207,7 +207,7 @@ impl Spent {
         }
     }
 
-    /// `writing` is the time that its input files took.
+    /// Builds the sample. `writing` is the time that writing its input files took.
     pub(super) fn sample(&self, writing: Duration) -> Sample {
         Sample {
             seconds: (writing + self.time).as_secs_f64(),

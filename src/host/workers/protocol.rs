@@ -18,7 +18,7 @@ pub(super) const REPLY_MARK: &str = "queens-sample ";
 #[derive(Serialize, Deserialize)]
 pub(super) struct Greeting {
     pub(super) work: Work,
-    /// A folder for files, which the comparison removes whatever becomes of the worker.
+    /// A folder for temporary files. The comparison removes it, whatever happens to the worker.
     pub(super) scratch: PathBuf,
 }
 

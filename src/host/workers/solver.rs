@@ -1,7 +1,8 @@
-//! Runs another solver on our model.
+//! Runs an external solver on our model.
 //!
-//! Its time is that of its processes, start and parsing included, plus the time to write the model.
-//! An objective is the same loop as for our engines, so that each board and each refutation is seen.
+//! The measured time is the time of the solver's processes, including their start and their
+//! parsing, plus the time to write the model. An objective uses the same loop as for our engines,
+//! so that every board and every refutation is seen.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -125,16 +126,16 @@ fn version(command: &SolverCommand, scratch: &Path, limit: &Limit) -> Option<Str
 struct Attempt<'a> {
     command: &'a SolverCommand,
     options: &'a Options,
-    /// It has no objective.
+    /// The problem, without an objective.
     problem: &'a Problem,
     goal: Goal,
     purpose: Purpose,
     inputs: Inputs<'a>,
     /// `None` for the languages that have no clauses.
     formula: Option<Formula>,
-    /// Its number of board variables and its size, which shuffling would hide.
+    /// The formula's number of board variables and its size, from before it was shuffled.
     size: Option<(usize, Size)>,
-    /// The formula needed no solver.
+    /// Whether the formula was decided without running the solver.
     is_trivial: bool,
     /// The symmetries that the model breaks.
     group: Symmetries,
@@ -153,7 +154,8 @@ impl<'a> Attempt<'a> {
         request: SampleRequest,
         inputs: Inputs<'a>,
     ) -> Result<Self, Halt> {
-        // Our own solvers get only the open squares. On a plain board those are all, and need no list.
+        // Our own solvers get only the open squares. On a plain board all squares are open, so they
+        // need no list.
         let formula = command
             .reads_clauses()
             .then(|| match options.foreign_formula.clone() {
@@ -204,10 +206,12 @@ impl<'a> Attempt<'a> {
             )
         {
             return Err(Halt::Unsupported(
-                "a model counter shows no board; use --goal count, and under an objective --pieces K".to_owned(),
+                "a model counter does not show boards; use --goal count, and add --pieces K if \
+                 the rules have an objective"
+                    .to_owned(),
             ));
         }
-        // Solvers differ in what they make of an empty clause, or of a model of no variables.
+        // Solvers disagree about an empty clause, and about a formula without variables.
         if let Some(formula) = &self.formula
             && let Some(is_satisfiable) = formula.trivial_verdict()
         {
@@ -229,7 +233,8 @@ impl<'a> Attempt<'a> {
         }
         self.inputs
             .export(self.command, Some(self.command.language()))?;
-        // In the order in which they came, so that every run of a row is the same.
+        // Keep the solutions in the order in which they were found, so that every run of a row is
+        // the same.
         let mut known = Vec::new();
         loop {
             let (finished, answers) = self.run(&known)?;
@@ -279,7 +284,8 @@ impl<'a> Attempt<'a> {
             known.iter().for_each(|solution| {
                 blocking.clause(&formula.blocking_clause(&solution.queens().collect_vec()))
             });
-            // An unknown solver may be a model counter, and any other takes the declaration for a comment.
+            // An unknown solver may be a model counter. Any other solver treats the declaration as
+            // a comment.
             let is_unknown =
                 self.command.known().names.is_empty() && !formula.auxiliaries_are_determined();
             let projection = if is_unknown {
@@ -291,7 +297,8 @@ impl<'a> Attempt<'a> {
                 dimacs_writer::write(out, formula, projection.into(), &blocking)
             })?;
         } else if let Some(language) = Language::named(language) {
-            // The only OPB solver that we know is clasp. Any other is taken to follow the competitions.
+            // clasp is the only OPB solver that we know. Any other is assumed to follow the
+            // competitions' format.
             let is_unknown = self.command.known().names.is_empty();
             self.inputs.state(
                 if is_unknown && language.extension == OPB24.extension {
@@ -338,18 +345,20 @@ impl<'a> Attempt<'a> {
         Ok((finished, answers))
     }
 
-    /// Whether the solver says that there are no more boards. It is an error if it gives neither.
+    /// Whether the solver says that there are no more boards. It is an error if the solver neither
+    /// says that nor gives a board.
     fn is_exhausted(&mut self, finished: &Finished, answers: &Answers) -> Result<bool, Halt> {
         let is_first_count = self.goal == Goal::Count && self.boards.is_empty();
         let wants_more = self.goal == Goal::Count || answers.boards.is_empty();
-        // clasp and cvc5 say so as they abort. z3 ends with 1, since it is then asked for values.
+        // clasp and cvc5 report their own limit when they abort. z3 exits with 1, because it is
+        // then asked for values.
         let is_at_own_limit = finished.exit.is_some_and(|exit| {
             finished.errors.to_lowercase().contains("interrupted by")
                 || exit.code() == Some(1) && answers.claim == Some(Claim::Unknown)
         });
         if is_at_own_limit {
             return match wants_more {
-                true => Err(Halt::GaveUp("it reached a limit of its own".to_owned())),
+                true => Err(Halt::GaveUp("it reached one of its own limits".to_owned())),
                 false => Ok(false),
             };
         }
@@ -383,10 +392,11 @@ impl<'a> Attempt<'a> {
             (.., Some(count)) => self.take_count(count, finished).map(|()| true),
             (Some(error), ..) if error.was_stopped() => Err(Halt::Timeout),
             (Some(error), ..) => {
-                Err(finished.failure(format!("its output is not understood: {}", error.flaw())))
+                Err(finished.failure(format!("its output was not understood: {}", error.flaw())))
             }
             _ if wants_more && self.hides_boards(finished, answers) => Err(Halt::Failed(format!(
-                "its output is not understood: it may have found more than the {} that could be read; leave out the flags that change its output",
+                "its output was not understood: it may have found more than the {} that could be \
+                 read; leave out the flags that change its output",
                 counted(answers.read as usize, "board")
             ))),
             (_, Some(Claim::Unsatisfiable | Claim::Solutions(_)), _) => Ok(true),
@@ -400,7 +410,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// Whether it claims to be done, and may have found more boards than were read.
+    /// Whether the solver claims to be finished, but may have found more boards than were read.
     fn hides_boards(&self, finished: &Finished, answers: &Answers) -> bool {
         let is_quiet = ["--quiet=1", "-q1"]
             .iter()
@@ -421,10 +431,13 @@ impl<'a> Attempt<'a> {
         let reason = match () {
             () if count == 0 => return Ok(()),
             () if matches!(known.counting, Counting::Estimates) || says("c s approx") => {
-                return Err(Halt::GaveUp(format!("it only estimates, and says {count}")));
+                return Err(Halt::GaveUp(format!(
+                    "it gives only an estimate, which is {count}"
+                )));
             }
             () if !self.group.is_trivial() => {
-                "it shows no boards, so classes cannot be counted; leave out --break-symmetry"
+                "it does not show boards, so symmetry classes cannot be counted; leave out \
+                 --break-symmetry"
             }
             () if !projects
                 && !self
@@ -432,7 +445,8 @@ impl<'a> Attempt<'a> {
                     .as_ref()
                     .is_none_or(Formula::auxiliaries_are_determined) =>
             {
-                "it counts all models, and here a board has several; use --encoding pairwise"
+                "it counts all models, but with this encoding one board has several models; use \
+                 --encoding pairwise"
             }
             () => {
                 self.stated_count = Some(count);

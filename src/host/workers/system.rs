@@ -73,7 +73,8 @@ pub(super) fn cpu_time(_of_children: bool) -> Option<Duration> {
     None
 }
 
-/// Keeps the terminal's Ctrl-C from the child, and lets [`end_group`] reach what it starts.
+/// Starts the child in its own process group. It then does not get the terminal's Ctrl-C, and
+/// [`end_group`] can reach the processes that it starts.
 pub(super) fn in_own_group(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
@@ -82,7 +83,7 @@ pub(super) fn in_own_group(command: &mut Command) -> &mut Command {
 
 /// Kills a child that has not been waited for, and its process group.
 pub(super) fn end_group(child: &mut Child) -> Option<ExitStatus> {
-    // The child is not reaped yet, so its number is still its own.
+    // The child has not been reaped yet, so its process id cannot have been reused.
     #[cfg(unix)]
     let _ = signal::killpg(Pid::from_raw(child.id().cast_signed()), signal::SIGKILL);
     let _ = child.kill();
@@ -108,7 +109,7 @@ pub(super) fn end_children() {
             .flatten()
             .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
             .map(Pid::from_raw);
-        // Children that are not reaped yet still have their own numbers.
+        // The ids of children that have not been reaped cannot have been reused.
         for child in processes
             .filter(|process| proc_field(&format!("/proc/{process}/status"), "PPid") == own)
         {
@@ -129,7 +130,7 @@ pub(super) fn start_of(mut stream: impl Read) -> String {
     String::from_utf8_lossy(&start).into_owned()
 }
 
-/// The first line of a complaint, as the tail of a sentence, or nothing.
+/// Returns the first line of an error message as the end of a sentence, or an empty string.
 pub(super) fn first_line(complaint: &str) -> String {
     let start: String = complaint.chars().take(200).collect();
     start

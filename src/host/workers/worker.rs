@@ -1,7 +1,8 @@
-//! The worker process: one engine on one problem, measured on request.
+//! The worker process, which measures one engine on one problem on request.
 //!
-//! The engine runs on a thread of its own. The main thread keeps the time limit, so that it holds even
-//! inside a call that cannot be interrupted, and ends everything as soon as `compare` goes away.
+//! The engine runs on its own thread. The main thread enforces the time limit, so the limit holds
+//! even during a call that cannot be interrupted. The main thread also ends everything as soon as
+//! `compare` exits.
 
 use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
@@ -114,7 +115,7 @@ fn serve_row(spec: RowSpec, engines: &Engines, scratch: PathBuf) -> io::Result<(
     served
 }
 
-/// The bench, and what an encoder took to make its formula.
+/// Returns the bench, and the time that an encoder took to make its formula.
 fn prepare(
     spec: RowSpec,
     engines: &Engines,
@@ -122,7 +123,7 @@ fn prepare(
     scratch: &Path,
 ) -> Result<(Bench, Option<Spent>), Box<Sample>> {
     let mut bench = Bench::new(spec, engines, limit)
-        .map_err(|reason| Sample::failure(format!("in the worker process {reason}")))?;
+        .map_err(|reason| Sample::failure(format!("in the worker process, {reason}")))?;
     let Some(name) = bench.spec.encoder.clone() else {
         return Ok((bench, None));
     };
@@ -143,7 +144,7 @@ fn measure(bench: &Bench, request: SampleRequest, scratch: &Path) -> Sample {
     sample.unwrap_or_else(Sample::failure)
 }
 
-/// `None` if the comparison has gone away.
+/// Takes one sample. Returns `None` if the comparison has ended.
 fn take_sample(
     bench: &Bench,
     request: SampleRequest,
@@ -173,7 +174,7 @@ fn take_sample(
             ..sample
         });
     }
-    // A sample may be the mean of many runs, so it gets the load of the whole stretch.
+    // A sample may be the mean of many runs, so the load is measured over all of them.
     let load = system::cpu_time(false)
         .zip(cpu_before)
         .map(|(after, before)| {
@@ -188,7 +189,8 @@ fn take_sample(
     })
 }
 
-/// An encoder runs once, and its time counts in every sample, as that of our own encodings does.
+/// An encoder runs only once, but its time counts in every sample, like the time of our own
+/// encodings.
 fn with_encoder(mut sample: Sample, spent: Option<&Spent>, bench: &Bench) -> Sample {
     let Some((spent, formula)) = spent.zip(bench.options.foreign_formula.as_ref()) else {
         return sample;

@@ -5,11 +5,11 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
 extern "C" {
-    /// A function of the worker.
+    /// Sends a progress message. The playground's web worker provides this function.
     fn tell(news: &str);
 }
 
-/// The reply to a request, both in JSON.
+/// Answers a request. The request and the reply are both JSON.
 #[wasm_bindgen]
 pub fn answer(request: &str) -> String {
     browser::answer(request, tell)

@@ -1,21 +1,28 @@
-//! The global constraint "all different", by matching. The rows need different columns; likewise
-//! different diagonals, regions, or any other groups that split the board and hold one piece at most.
+//! The global constraint "all different", propagated by bipartite matching.
 //!
-//! If k rows can reach only k groups between them, they use those up: a Hall set. No other row can then
-//! have a square there. A matching of rows to groups shows every such set, and once all are dealt with,
-//! each square that is left belongs to some matching. With fewer than k groups there is no solution.
-//! Sources: Hall, "On Representatives of Subsets", 1935; Régin, "A Filtering Algorithm for Constraints
-//! of Difference in CSPs", 1994, who finds all these sets in one pass, as strongly connected components.
+//! The rows need different columns. They also need different diagonals, different regions, and
+//! different groups of any other rule that divides the board and allows at most one piece in a
+//! group.
+//!
+//! If k rows together can reach only k groups, they need all of those groups. Such rows are called
+//! a Hall set. No other row can then use a square in these groups. If k rows can reach fewer than k
+//! groups, there is no solution. A matching of rows to groups reveals every Hall set. After all of
+//! them have been handled, each remaining square belongs to some matching.
+//!
+//! Sources: Hall, "On Representatives of Subsets", 1935; Régin, "A Filtering Algorithm for
+//! Constraints of Difference in CSPs", 1994. Régin finds all Hall sets in one pass, as strongly
+//! connected components.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::domains::{Domains, Partition, Value, Variable};
 use crate::search::{Observer, Step};
 
-/// For each group that is matched, its variable.
+/// Maps each matched group to its variable.
 type Matching = BTreeMap<usize, Variable>;
 
-/// False at a dead end. What one partition removes may give another a new Hall set.
+/// Removes the values that belong to no matching, and returns false at a dead end. It repeats until
+/// nothing changes, because a removal for one rule can create a Hall set for another.
 pub(super) fn all_different(domains: &mut Domains, observer: &mut impl Observer) -> bool {
     let partitions = domains.partitions();
     loop {
@@ -46,7 +53,8 @@ fn filter(partition: &Partition, domains: &mut Domains, observer: &mut impl Obse
         }
     }
     for &variable in &unassigned {
-        // Try to find this variable a second group. If that fails, all that it reaches is used up.
+        // Try to match this variable to a second group. If that fails, the groups that the attempt
+        // reached belong to a Hall set.
         let mut reached = BTreeSet::new();
         if augment(
             variable,
@@ -73,7 +81,8 @@ fn filter(partition: &Partition, domains: &mut Domains, observer: &mut impl Obse
     true
 }
 
-/// Gives the variable a free group, or one whose owner can move on to another: an augmenting path.
+/// Looks for an augmenting path: gives the variable a free group, or a group whose variable can
+/// move to another group.
 fn augment(
     variable: Variable,
     matching: &mut Matching,
@@ -98,7 +107,7 @@ fn augment(
     false
 }
 
-/// As a trace shows it.
+/// Describes a Hall set as a step of a trace.
 fn hall_set(
     variables: BTreeSet<Variable>,
     groups: &BTreeSet<usize>,

@@ -1,6 +1,6 @@
-//! The backtracking search of the textbook: infer, select an unassigned variable, and try its values
-//! in order. The calls of `observer` only count and trace its steps.
-//! Source: Russell and Norvig, "Artificial Intelligence: A Modern Approach", on constraint satisfaction.
+//! The textbook's backtracking search: run inference, select an unassigned variable, and try its
+//! values in order. The calls of `observer` only count and trace the steps. Source: Russell and
+//! Norvig, "Artificial Intelligence: A Modern Approach", on constraint satisfaction.
 
 use super::domains::Domains;
 use super::inference::infer;
@@ -11,7 +11,8 @@ pub(super) struct Backtracking {
     pub(super) domains: Domains,
     pub(super) inference: Inference,
     pub(super) orders: Orders,
-    /// Those of this run, which is abandoned once they reach the cutoff.
+    /// The number of backtracks in this run. The run is abandoned when the number reaches the
+    /// cutoff.
     pub(super) backtracks: u64,
     pub(super) cutoff: Option<u64>,
 }
@@ -27,7 +28,7 @@ impl Backtracking {
             .orders
             .select_unassigned_variable(&self.domains, observer)
         else {
-            // A new run would find this solution again, so this run goes on to its end.
+            // A restart would find this solution again, so this run must continue to its end.
             self.cutoff = None;
             return observer.solution(self.domains.assignment());
         };
@@ -52,9 +53,10 @@ impl Backtracking {
         Ok(())
     }
 
-    /// With random orders most runs are short, and a few are very long: a heavy tail. So it pays to
-    /// abandon a run. The cutoffs grow without bound, which keeps the search complete.
-    /// Source: Gomes, Selman and Kautz, "Boosting Combinatorial Search Through Randomization", 1998.
+    /// Searches with restarts. With random orderings most runs are short, but a few are very long
+    /// (a heavy tail), so it pays to abandon a long run. The cutoffs grow without limit, so the
+    /// search is still complete. Source: Gomes, Selman and Kautz, "Boosting Combinatorial Search
+    /// Through Randomization", 1998.
     pub(super) fn with_restarts(&mut self, observer: &mut impl Observer) -> Flow {
         for run in 1.. {
             self.backtracks = 0;
@@ -73,8 +75,9 @@ impl Backtracking {
     }
 }
 
-/// 1, 1, 2, 1, 1, 2, 4, ...: all that came before once more, and then twice the largest.
-/// Source: Luby, Sinclair and Zuckerman, "Optimal Speedup of Las Vegas Algorithms", 1993.
+/// Returns a term of the Luby sequence 1, 1, 2, 1, 1, 2, 4, ... The sequence repeats everything so
+/// far, and then doubles its largest term. Source: Luby, Sinclair and Zuckerman, "Optimal Speedup
+/// of Las Vegas Algorithms", 1993.
 pub(super) fn luby(run: u64) -> u64 {
     let power = 1 << run.ilog2();
     if run == 2 * power - 1 {

@@ -1,4 +1,5 @@
-//! The bookkeeping of the search: which values are left, which are assigned, and how to take that back.
+//! The state of the search: which values are left, which are assigned, and how to undo an
+//! assignment.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -7,12 +8,13 @@ use std::rc::Rc;
 use crate::problem::{Incidence, Line, OpenBoard, Problem, Row, Rule, Shape, Square};
 use crate::search::{Observer, Step};
 
-/// The rows without a given queen, numbered from the top.
+/// A variable is a row without a pre-placed queen. Variables are numbered from the top.
 pub(super) type Variable = usize;
-/// The open squares, numbered row by row.
+/// A value is an open square. Values are numbered row by row.
 pub(super) type Value = usize;
 
-/// The state of a search: for each row that needs a queen, the squares that it may still take.
+/// The state of a search. For each row that needs a queen, it holds the squares that are still
+/// possible.
 pub struct Domains {
     /// The constraints are the groups of the rules.
     incidence: Incidence,
@@ -21,9 +23,11 @@ pub struct Domains {
     is_left: Vec<bool>,
     /// For each group, how many of its values are assigned.
     held: Vec<usize>,
-    /// The groups that need more than "one in each row, and no conflict" gives them anyway.
+    /// The groups whose lower bound needs a separate test. The other lower bounds hold as soon as
+    /// every row has a piece and no pieces conflict.
     lower_bounds: Vec<usize>,
-    /// Oldest first, each with the length that `removed` had before it.
+    /// The assigned values, oldest first. Each comes with the length that `removed` had before the
+    /// assignment.
     assigned: Vec<(Value, usize)>,
     removed: Vec<Value>,
     partitions: OnceCell<Rc<[Partition]>>,
@@ -36,7 +40,7 @@ struct Domain {
     is_assigned: bool,
 }
 
-/// A rule whose groups split the board, and hold one piece at most.
+/// A rule whose groups divide the board, and which allows at most one piece in each group.
 pub(super) struct Partition {
     rule: Rule,
     pub(super) group_of: Vec<usize>,
@@ -57,7 +61,8 @@ impl Domains {
         self.unassigned().map(|variable| self.row(variable))
     }
 
-    /// The squares that a row may still take, from the left; none if its queen is given.
+    /// The squares that are still possible in a row, from the left. A row with a pre-placed queen
+    /// has none.
     pub fn squares_left(&self, row: Row) -> impl Iterator<Item = Square> {
         let variable = self
             .variables
@@ -114,7 +119,7 @@ impl Domains {
         self.variables[variable].size
     }
 
-    /// Leaves the value's variable no other.
+    /// Assigns the value to its variable, and removes that variable's other values.
     pub(super) fn assign(&mut self, value: Value) {
         self.assigned.push((value, self.removed.len()));
         let domain = &mut self.variables[self.variable_of[value]];
@@ -127,7 +132,7 @@ impl Domains {
         }
     }
 
-    /// Takes back the latest assignment, and all removals since.
+    /// Undoes the latest assignment, and restores all values that were removed since then.
     pub(super) fn unassign(&mut self) {
         let Some((value, removed_before)) = self.assigned.pop() else {
             return;
@@ -166,7 +171,8 @@ impl Domains {
         }
     }
 
-    /// Whether some group has no room for both. Only the second may be assigned.
+    /// Whether the two values conflict, because some group has no room for both. `value` must be
+    /// unassigned, and `other` may be assigned.
     pub(super) fn conflict(&self, value: Value, other: Value) -> bool {
         let needed = if self.is_assigned(other) { 1 } else { 2 };
         let theirs = &self.incidence.groups_of[other];
@@ -219,7 +225,7 @@ impl Domains {
         self.incidence.groups[group].at_most - self.held[group]
     }
 
-    /// Whether the value's variable is.
+    /// Whether the variable of this value is assigned.
     fn is_assigned(&self, value: Value) -> bool {
         self.variables[self.variable_of[value]].is_assigned
     }

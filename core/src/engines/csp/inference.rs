@@ -6,7 +6,7 @@ use super::all_different::all_different;
 use super::domains::{Domains, Value, Variable};
 use crate::search::{Inference, Observer, Step};
 
-/// Removes values that can be in no solution. False at a dead end.
+/// Removes values that cannot be part of a solution. Returns false at a dead end.
 pub(super) fn infer(
     inference: Inference,
     domains: &mut Domains,
@@ -26,7 +26,8 @@ pub(super) fn infer(
     may_go_on && domains.can_meet_lower_bounds(observer)
 }
 
-/// What is left is then consistent with the assignment.
+/// Removes the values that the latest queen attacks, so that all remaining values are consistent
+/// with the assignment.
 fn remove_attacked(domains: &mut Domains, observer: &mut impl Observer) {
     if let Some(queen) = domains.latest() {
         domains.remove_attacked_by(queen);
@@ -34,9 +35,9 @@ fn remove_attacked(domains: &mut Domains, observer: &mut impl Observer) {
     }
 }
 
-/// Forward checking backs up as soon as a domain is empty, instead of finding that out when its turn comes.
-/// Source: Haralick and Elliott, "Increasing Tree Search Efficiency for Constraint Satisfaction
-/// Problems", 1980.
+/// Forward checking: reports a dead end as soon as any domain is empty, without waiting for that
+/// variable's turn. Source: Haralick and Elliott, "Increasing Tree Search Efficiency for Constraint
+/// Satisfaction Problems", 1980.
 fn forward_check(domains: &mut Domains, observer: &mut impl Observer) -> bool {
     remove_attacked(domains, observer);
     for variable in domains.unassigned() {
@@ -70,7 +71,7 @@ fn ac3(domains: &mut Domains, observer: &mut impl Observer) -> bool {
     true
 }
 
-/// Removes the values of x that have no support in y. True if there were any.
+/// Removes the values of x that have no support in y. Returns true if it removed any.
 fn revise(x: Variable, y: Variable, domains: &mut Domains, observer: &mut impl Observer) -> bool {
     let lacks_support = |&value: &Value| {
         domains

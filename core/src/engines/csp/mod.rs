@@ -1,7 +1,8 @@
-//! Backtracking for constraint satisfaction, put together from parts. Each row is a variable, and its
-//! values are its squares. Read `backtrack.rs` first; this file only makes engines of it.
+//! Backtracking for constraint satisfaction problems (CSPs), with a choice of inference and
+//! orderings. Each row is a variable, and its squares are its values. Read `backtrack.rs` first.
+//! This file only wraps that search as engines.
 //!
-//! An order of your own gives each row, or each square, a key. The least key goes first:
+//! To write your own ordering, give each row or each square a key. The smallest key comes first:
 //!
 //! ```
 //! use queens::csp::{Csp, Inference, Strategy};
@@ -33,18 +34,18 @@ pub use crate::search::{Inference, Restarts, Strategy, ValueOrder, VariableOrder
 use backtrack::Backtracking;
 pub use domains::Domains;
 
-/// Past this, one step of the costlier parts takes seconds.
+/// With more rows than this, one step of the expensive options takes seconds.
 const MOST_ROWS_FOR_COSTLY_PARTS: usize = 100;
 
-/// The least goes first.
+/// A function that ranks rows or squares. The smallest key comes first.
 type Key<T> = fn(&Domains, T) -> i64;
 
-/// The engine `csp` with its parts fixed, under a name of its own.
+/// The engine `csp` with fixed options and its own name.
 #[derive(Clone, Copy, Debug)]
 pub struct Csp {
     name: &'static str,
     summary: &'static str,
-    /// `None` for `csp` itself, which takes them from the options.
+    /// This is `None` for `csp` itself, which reads its strategy from the options.
     strategy: Option<Strategy>,
     own_variable_order: Option<Key<Row>>,
     own_value_order: Option<Key<Square>>,
@@ -53,13 +54,14 @@ pub struct Csp {
 impl Csp {
     pub(super) const FROM_OPTIONS: Self = Self {
         name: "csp",
-        summary: "Row by row, with the inference and the orders that you choose.",
+        summary: "Backtracking with the inference and the orderings that you choose.",
         strategy: None,
         own_variable_order: None,
         own_value_order: None,
     };
 
-    /// `name` is what `--engine` takes; `summary` is one sentence.
+    /// Creates the engine. `name` is the name for `--engine`, and `summary` describes it in one
+    /// sentence.
     pub fn new(name: &'static str, summary: &'static str, strategy: Strategy) -> Self {
         Self {
             name,
@@ -69,7 +71,8 @@ impl Csp {
         }
     }
 
-    /// The row with the least key comes next, the topmost of equals.
+    /// Sets the variable ordering: the row with the smallest key comes next. On a tie, the upper
+    /// row wins.
     #[must_use]
     pub fn variable_order(self, key: fn(&Domains, Row) -> i64) -> Self {
         Self {
@@ -78,7 +81,8 @@ impl Csp {
         }
     }
 
-    /// The square with the least key is tried first, the leftmost of equals.
+    /// Sets the value ordering: the square with the smallest key is tried first. On a tie, the left
+    /// square wins.
     #[must_use]
     pub fn value_order(self, key: fn(&Domains, Square) -> i64) -> Self {
         Self {
@@ -90,7 +94,7 @@ impl Csp {
     pub(super) fn forward_checking() -> Self {
         Self::new(
             "forward-checking",
-            "csp as it comes: backs up as soon as any row has no square left.",
+            "csp with its default options. Backtracks when any row has no square left.",
             Strategy::default(),
         )
     }
@@ -102,7 +106,7 @@ impl Csp {
         };
         Self::new(
             "mrv",
-            "csp --variable mrv: the row with the fewest squares left. CP's \"first-fail\".",
+            "csp --variable mrv. Fills the row with the fewest squares left first.",
             strategy,
         )
     }
@@ -114,7 +118,7 @@ impl Csp {
         };
         Self::new(
             "mac",
-            "csp --inference arc: keeps every two rows arc consistent, by AC-3.",
+            "csp --inference arc. Maintains arc consistency with AC-3.",
             strategy,
         )
     }
@@ -159,11 +163,14 @@ impl Engine for Csp {
         // The search recurses once for each row, so a tall board can be too large although it has few squares.
         if let Some(most) = self.about().most_open_rows.filter(|&most| rows > most) {
             return Some(format!(
-                "goes up to {most} rows without a given queen, and this board has {rows}"
+                "supports up to {most} rows without a pre-placed queen, and this board has {rows}"
             ));
         }
         (is_costly(strategy) && rows > MOST_ROWS_FOR_COSTLY_PARTS).then(|| {
-            format!("goes up to {MOST_ROWS_FOR_COSTLY_PARTS} rows without a given queen with these parts, and this board has {rows}")
+            format!(
+                "supports up to {MOST_ROWS_FOR_COSTLY_PARTS} rows without a pre-placed queen with \
+                 these options, and this board has {rows}"
+            )
         })
     }
 

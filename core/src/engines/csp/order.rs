@@ -1,4 +1,5 @@
-//! Which variable comes next, and in which order its values are tried. Of equals, the first wins.
+//! Variable ordering and value ordering: which row comes next, and in which order its squares are
+//! tried. On a tie, the first one wins.
 
 use super::Key;
 use super::domains::{Domains, Value, Variable};
@@ -14,9 +15,10 @@ pub(super) struct Orders {
 }
 
 impl Orders {
-    /// `None` once all are assigned. If the search is to fail, it had better fail soon: hence MRV.
-    /// Source: Haralick and Elliott, "Increasing Tree Search Efficiency for Constraint Satisfaction
-    /// Problems", 1980, who call that the fail-first principle.
+    /// Returns the next variable, or `None` if all are assigned. The minimum remaining values (MRV)
+    /// heuristic chooses the variable that is most likely to fail, so that dead ends are found
+    /// early. Source: Haralick and Elliott, "Increasing Tree Search Efficiency for Constraint
+    /// Satisfaction Problems", 1980, who call this the fail-first principle.
     pub(super) fn select_unassigned_variable(
         &mut self,
         domains: &Domains,
@@ -39,7 +41,8 @@ impl Orders {
         Some(variable)
     }
 
-    /// One solution is enough, so the likeliest value goes first: the one that leaves the most room.
+    /// Returns the variable's values in the order in which to try them. To find one solution
+    /// quickly, it helps to start with the value that rules out the fewest others.
     pub(super) fn order_domain_values(
         &mut self,
         variable: Variable,
@@ -60,22 +63,23 @@ impl Orders {
         values
     }
 
-    /// The choice as a trace shows it.
+    /// Describes the choice as a step of a trace.
     fn choice(&self, variable: Variable, domains: &Domains) -> Step {
         let (line, left) = (domains.line(variable), domains.size(variable));
         let why = match self.variable {
             _ if left == 0 => return Step::DeadEnd(line),
-            _ if self.own_variable.is_some() => "the next in your order",
+            _ if self.own_variable.is_some() => "the next in the order that you gave",
             VariableOrder::Top => return Step::Next(line, left),
             VariableOrder::Mrv | VariableOrder::MrvMiddle => return Step::ChooseRow(line, left),
             VariableOrder::Middle => "the nearest to the middle",
-            VariableOrder::Random => "drawn at random",
+            VariableOrder::Random => "chosen at random",
         };
         Step::GoTo { line, why, left }
     }
 }
 
-/// In half squares, since the middle of an even board lies between two.
+/// Returns the distance in half squares, because the middle of an even board lies between two
+/// squares.
 fn distance_from_middle(index: usize, n: usize) -> usize {
     (2 * index).abs_diff(n - 1)
 }

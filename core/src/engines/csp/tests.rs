@@ -78,7 +78,8 @@ proptest! {
         }
     }
 
-    /// Rooks are one "all different", so what is left at the start is just what some solution uses.
+    /// The rules of rooks are a single "all different" constraint, so after propagation exactly the
+    /// squares of the solutions are left.
     #[test]
     fn matching_keeps_exactly_the_squares_that_a_matching_uses(seed: u64) {
         let rng = &mut fastrand::Rng::with_seed(seed);

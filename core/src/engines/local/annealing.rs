@@ -1,6 +1,6 @@
-//! Simulated annealing: try random moves, take each that is no worse, and take a worse one with the
-//! probability e^(-change / temperature). As the temperature falls, the search settles.
-//! Source: Kirkpatrick, Gelatt and Vecchi, "Optimization by Simulated Annealing", 1983.
+//! Simulated annealing: try random moves. Accept every move that is not worse, and accept a worse
+//! move with probability e^(-change / temperature). As the temperature falls, worse moves become
+//! rare. Source: Kirkpatrick, Gelatt and Vecchi, "Optimization by Simulated Annealing", 1983.
 
 use super::state::{self, State, pick};
 use crate::problem::Problem;
@@ -8,7 +8,7 @@ use crate::search::{About, Engine, Flow, Observer, Run, Step, Stop, observe};
 
 const HOT: f64 = 0.4;
 const COLD: f64 = 0.04;
-/// The cooling takes so long that each move is tried about this often.
+/// The cooling is slow enough for each possible move to be tried about this many times.
 const TRIES_FOR_EACH_MOVE: usize = 500;
 
 fn anneal(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flow {
@@ -35,7 +35,7 @@ fn anneal(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flo
         }
     }
     Err(run.give_up(format!(
-        "cooled down with {} left; try another --seed",
+        "the temperature reached its minimum with {} left; try another --seed",
         state.attacking_pairs()
     )))
 }
@@ -46,7 +46,7 @@ impl Engine for Annealing {
     fn about(&self) -> About {
         state::about(
             "annealing",
-            "Random moves; takes worse ones ever more rarely as it cools.",
+            "Simulated annealing. Makes random moves, and accepts ever fewer bad ones.",
         )
     }
 

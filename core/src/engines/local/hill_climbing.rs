@@ -1,8 +1,11 @@
-//! Hill climbing: from a random start, always make the move that removes the most attacking pairs.
-//! It is stuck where no move improves, which at n = 8 is a solution 14% of the time. Three remedies:
-//! sideways moves cross a plateau; first choice takes any better move, and so looks at fewer;
-//! restarts try again from elsewhere.
-//! Source: Russell and Norvig, "Artificial Intelligence: A Modern Approach", on local search.
+//! Hill climbing: start from a random board, and always make the move that removes the most
+//! attacking pairs. The search stops when no move improves the board. At n = 8, only 14% of the
+//! runs stop at a solution.
+//!
+//! There are three variants. Sideways moves, which leave the cost unchanged, cross a plateau.
+//! First-choice hill climbing makes the first better move that it finds, so it looks at fewer
+//! moves. Random restarts try again from a new board. Source: Russell and Norvig, "Artificial
+//! Intelligence: A Modern Approach", on local search.
 
 use fastrand::Rng;
 
@@ -12,7 +15,7 @@ use crate::search::{
     About, Counters, Engine, Flow, Observer, Restarts, Run, Step, Stop, Strategy, observe,
 };
 
-/// Else a board without a solution would keep it busy for ever.
+/// Without this limit, the search would never end on a board that has no solution.
 const MOST_RESTARTS: usize = 100_000;
 
 fn climb(state: &mut State, rng: &mut Rng, run: &Run<'_>, observer: &mut impl Observer) -> Flow {
@@ -39,7 +42,8 @@ fn climb(state: &mut State, rng: &mut Rng, run: &Run<'_>, observer: &mut impl Ob
     Ok(())
 }
 
-/// One of the moves that lower the cost the most, unless even they change it by more than `worst`.
+/// Returns a random one of the moves that lower the cost the most. Returns `None` if even the best
+/// move changes the cost by more than `worst`.
 fn best_move(state: &State, worst: i64, rng: &mut Rng) -> Option<Square> {
     let (mut least, mut best) = (worst, Vec::new());
     for &to in &state.squares {
@@ -52,7 +56,7 @@ fn best_move(state: &State, worst: i64, rng: &mut Rng) -> Option<Square> {
     pick(&best, rng)
 }
 
-/// Draws moves, none of them twice, until one lowers the cost.
+/// Tries the moves in random order, and returns the first that lowers the cost.
 fn first_better_move(state: &State, rng: &mut Rng) -> Option<Square> {
     let mut untried = state.squares.clone();
     while !untried.is_empty() {
@@ -74,7 +78,8 @@ fn search(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flo
         }
         if run.options().strategy.restarts != Some(Restarts::Always) {
             return Err(run.give_up(format!(
-                "stuck with {}, and no move leaves fewer; try another --seed, --sideways 100 or --restarts always",
+                "the search is stuck with {}, because no move reduces that number; try another \
+                 --seed, --sideways 100 or --restarts always",
                 state.attacking_pairs()
             )));
         }
@@ -82,7 +87,10 @@ fn search(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flo
         state.queens().for_each(|queen| observer.remove(queen));
         observer.restart();
     }
-    Err(run.give_up(format!("stuck again after {MOST_RESTARTS} restarts; a backtracking engine can tell whether there is a solution")))
+    Err(run.give_up(format!(
+        "the search is still stuck after {MOST_RESTARTS} restarts; use a backtracking engine to \
+         find out whether there is a solution"
+    )))
 }
 
 pub(crate) struct HillClimbing;
@@ -91,7 +99,7 @@ impl Engine for HillClimbing {
     fn about(&self) -> About {
         let about = state::about(
             "hill-climbing",
-            "The best move of one queen, until no move improves.",
+            "Makes the best move of one queen, until no move improves the board.",
         );
         About {
             own_parts: Strategy::for_climbing,

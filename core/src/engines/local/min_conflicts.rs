@@ -1,7 +1,7 @@
-//! Local search: put a queen in every row, then keep moving an attacked one to the square of its row
-//! that has the fewest attackers. A greedy start leaves only a few dozen attacked queens, even on a
-//! board of millions. It cannot count, and it cannot prove that there is no solution.
-//! Source: Minton, Johnston, Philips and Laird, "Minimizing Conflicts", 1992.
+//! Min-conflicts local search: put a queen in every row. Then repeatedly move an attacked queen to
+//! the square of its row that has the fewest attackers. A greedy start leaves only a few dozen
+//! attacked queens, even with millions of rows. This search cannot count, and cannot prove that
+//! there is no solution. Source: Minton, Johnston, Philips and Laird, "Minimizing Conflicts", 1992.
 
 use fastrand::Rng;
 
@@ -13,7 +13,8 @@ impl<'a> Repair<'a> {
         while let Some(row) = self.pick_attacked_row() {
             if self.moves >= most_moves as u64 {
                 return Err(self.run.give_up(format!(
-                    "not found in {most_moves} moves; try another --seed or engine"
+                    "no solution was found in {most_moves} moves; try another --seed or another \
+                     engine"
                 )));
             }
             self.run.keep_going()?;
@@ -37,7 +38,7 @@ impl<'a> Repair<'a> {
         )
     }
 
-    /// Gives each row a column that no other has, and if it can, one with free diagonals too.
+    /// Gives each row an unused column. It prefers a column whose diagonals are also unused.
     fn start_greedily(&mut self) -> Flow {
         let mut unused = self.open_columns.clone();
         for position in 0..self.open_rows.len() {
@@ -70,14 +71,14 @@ impl<'a> Repair<'a> {
         Ok(())
     }
 
-    /// Takes a random attacked queen's row off the list of suspects.
+    /// Removes a random attacked queen from `suspects`, and returns its row.
     fn pick_attacked_row(&mut self) -> Option<usize> {
         while !self.suspects.is_empty() {
             let row = self
                 .suspects
                 .swap_remove(self.rng.u32(..self.suspects.len() as u32) as usize)
                 as usize;
-            // A queen is on its own three lines.
+            // The queen counts itself once on each of its three lines.
             if self.attackers(row, self.columns[row] as usize) > 3 {
                 return Some(row);
             }
@@ -177,7 +178,7 @@ impl<'a> Repair<'a> {
 
     fn no_square(&self, row: usize) -> Stop {
         self.run.give_up(format!(
-            "row {} has no open square to start from",
+            "row {} has no free square on which to start a queen; use a backtracking engine",
             Square::at(row, 0).row
         ))
     }
@@ -187,14 +188,16 @@ fn lines_through(row: usize, col: usize, n: usize) -> [usize; 3] {
     [col, 2 * n + col - row, 3 * n + row + col]
 }
 
-/// The queens on one line. When there is just one, `rows_xor` is its row.
+/// The queens on one line. `rows_xor` is the XOR of their rows, so it is the row itself if there is
+/// only one queen.
 #[derive(Clone, Copy, Default)]
 struct Occupancy {
     queens: u32,
     rows_xor: u32,
 }
 
-/// As `queens`, this marks the line of a given queen: no other may ever stand there.
+/// This value of `queens` marks a line with a pre-placed queen. No other queen may ever stand
+/// there.
 const GIVEN: u32 = 1 << 29;
 
 struct Repair<'a> {
@@ -213,17 +216,17 @@ struct Repair<'a> {
     moves: u64,
 }
 
-/// However large the board, it gets this many moves; however small, no more than that many.
+/// The smallest and the largest limit on the number of moves, whatever the size of the board.
 const MOVES: std::ops::RangeInclusive<usize> = 2_000..=200_000;
-/// The five lines, the lists of rows and columns, and the solution.
+/// The memory for each row: five lines, the lists of rows and columns, and the solution.
 const BYTES_PER_ROW: u64 = 66;
 /// How many random columns the greedy start tries for a row.
 const GREEDY_TRIES: usize = 128;
-/// One move in so many goes to a random square, which gets the search out of local minima.
+/// One move in this many goes to a random square, which lets the search escape from local minima.
 const NOISE: u32 = 200;
 
 pub(crate) struct MinConflicts {
-    /// It gives up after looking at about this many squares.
+    /// The search gives up after it has looked at about this many squares.
     patience: usize,
 }
 
@@ -231,7 +234,7 @@ impl MinConflicts {
     pub(crate) const PATIENT: Self = Self {
         patience: 100_000_000,
     };
-    /// For a try before a complete engine takes over.
+    /// A short attempt, after which `auto` switches to a complete engine.
     pub(crate) const BRIEF: Self = Self {
         patience: 1_000_000,
     };

@@ -1,4 +1,5 @@
-//! Local search: engines that mend a full board. They cannot count, nor prove that there is no solution.
+//! Local search: engines that start with a full board and repair it. They cannot count, and they
+//! cannot prove that there is no solution.
 
 mod annealing;
 mod hill_climbing;

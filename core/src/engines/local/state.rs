@@ -7,11 +7,12 @@ use crate::search::{About, Family, Flow, Goal, Observer, Run, Stop};
 use crate::words::counted;
 
 pub(super) struct State {
-    /// The squares that are neither blocked nor attacked by a given queen. A move takes a queen to one.
+    /// The squares that a queen may move to: those that are neither blocked nor attacked by a
+    /// pre-placed queen.
     pub(super) squares: Vec<Square>,
     pub(super) cost: u32,
     n: usize,
-    /// By row; `None` where a queen is given.
+    /// The queen of each row, or `None` for a row with a pre-placed queen.
     queens: Vec<Option<Square>>,
     /// The number of queens on each column, falling diagonal and rising diagonal.
     on_line: [Vec<u32>; 3],
@@ -37,7 +38,8 @@ impl State {
         for &row in &board.rows {
             let queen = pick(board.row(row), rng).ok_or_else(|| {
                 run.give_up(format!(
-                    "row {} has no open square to start from",
+                    "row {} has no free square on which to start a queen; use a backtracking \
+                     engine",
                     Square::at(row, 0).row
                 ))
             })?;
@@ -47,10 +49,11 @@ impl State {
         Ok(state)
     }
 
-    /// By how much the cost changes if the queen of that row moves to the square; `None` if it is there.
+    /// Returns the change in cost if the queen of that row moves to the square, or `None` if it is
+    /// already there.
     pub(super) fn change(&self, to: Square) -> Option<i64> {
         let from = self.queens[to.row.index()].filter(|&from| from != to)?;
-        // A queen is on its own three lines.
+        // The queen counts itself once on each of its three lines.
         Some(i64::from(self.queens_in_line(to)) - i64::from(self.queens_in_line(from) - 3))
     }
 
@@ -99,7 +102,8 @@ impl State {
     }
 }
 
-/// Draws 32-bit numbers only, so that a seed gives the same search on every machine.
+/// Picks a random square. It draws only 32-bit numbers, so that a seed gives the same search on
+/// every machine.
 pub(super) fn pick(squares: &[Square], rng: &mut Rng) -> Option<Square> {
     (!squares.is_empty()).then(|| squares[rng.u32(..squares.len() as u32) as usize])
 }

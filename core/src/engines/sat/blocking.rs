@@ -1,5 +1,5 @@
-//! All solutions from a SAT solver: solve, forbid the board that it found with a blocking clause, and
-//! solve again, until the formula is unsatisfiable.
+//! Lists all solutions with a SAT solver: solve the formula, add a blocking clause that forbids the
+//! board that was found, and solve again. Stop when the formula is unsatisfiable.
 
 use web_time::Instant;
 
@@ -31,7 +31,8 @@ pub(super) fn enumerate(
     Ok(())
 }
 
-/// A solver that can be stopped is slower, so a timed run, whose limit is kept from outside, gets none.
+/// Creates the solver. A solver that can be interrupted is slower. A timed run is stopped from
+/// outside, so it gets one that cannot.
 pub(super) fn solver_for<'a>(run: &'a Run<'a>) -> Solver<'a> {
     if run.is_racing() {
         return Solver::metered(|steps| run.count_steps(steps));
@@ -57,7 +58,7 @@ impl Engine for Sat {
         run.note().time_spent_encoding(started.elapsed());
         run.note().formula(|| (of_board, size));
 
-        // Where symmetry is broken, each model stands for its whole class.
+        // If symmetry is broken, each model stands for its whole symmetry class.
         let group = formula.broken_symmetries();
         run.note()
             .techniques(|techniques| techniques.symmetry = !group.is_trivial());
@@ -72,7 +73,7 @@ impl Engine for Sat {
     fn about(&self) -> About {
         let about = About::new(
             "sat",
-            "One varisat solver on the whole problem; a blocking clause for each solution.",
+            "The SAT solver varisat. Adds a blocking clause after each solution.",
         );
         About {
             most_open_rows: Some(1_000),

@@ -1,7 +1,12 @@
-//! Conflict-driven clause learning. At a conflict the solver works out a clause that would have avoided
-//! it, keeps that, and jumps back to where the clause forces a literal. Now and then it starts anew with
-//! all that it has learned. `watched.rs` has its unit propagation, and `vsids.rs` its choice of variable.
-//! Sources: Marques-Silva and Sakallah, "GRASP", 1999; Eén and Sörensson, "An Extensible SAT-solver", 2003.
+//! Conflict-driven clause learning (CDCL).
+//!
+//! At a conflict, the solver derives a clause that would have prevented the conflict. It keeps this
+//! learned clause, and jumps back to the level at which the clause forces a literal. From time to
+//! time it restarts, and keeps what it has learned. Unit propagation is in `watched.rs`, and the
+//! choice of the next variable is in `vsids.rs`.
+//!
+//! Sources: Marques-Silva and Sakallah, "GRASP", 1999; Eén and Sörensson, "An Extensible
+//! SAT-solver", 2003.
 
 use super::vsids::Vsids;
 use super::watched::{ClauseId, Propagator};
@@ -13,14 +18,14 @@ const FIRST_RESTART: u64 = 100;
 pub(super) struct Cdcl {
     pub(super) propagator: Propagator,
     vsids: Vsids,
-    /// The clauses that follow from the others, and so may be dropped.
+    /// The learned clauses. They follow from the other clauses, so they may be deleted.
     learned: Vec<ClauseId>,
     conflicts: u64,
     next_restart: u64,
 }
 
 impl Cdcl {
-    /// Whether the clauses have a model. If so, that is then on the trail.
+    /// Returns whether the clauses are satisfiable. If they are, the trail holds a model.
     pub(super) fn solve(&mut self, observer: &mut impl Observer) -> Result<bool, Stop> {
         loop {
             observer.keep_going()?;
@@ -45,20 +50,23 @@ impl Cdcl {
         }
     }
 
-    /// Resolves the false clause with reasons, from the end of the trail, until just one literal of the
-    /// current level is left: the first unique implication point. That one comes first in the result.
+    /// Derives a clause from a conflict. It resolves the false clause with the reasons of its
+    /// literals, from the end of the trail backwards, until only one literal of the current level
+    /// is left. That literal is the first unique implication point, and it comes first in the
+    /// result.
     fn analyze(&mut self, conflict: ClauseId) -> Vec<Lit> {
         let Self {
             propagator, vsids, ..
         } = self;
-        // The resolvent is `earlier`, and so many literals of the current level, which are marked as seen.
+        // The clause so far consists of `earlier` and of `on_this_level` literals from the current
+        // level, which are marked as seen.
         let (mut earlier, mut on_this_level) = (Vec::new(), 0);
         let mut is_seen = vec![false; propagator.trail.variables()];
         let (trail, mut clause) = (propagator.trail.literals(), conflict);
         let mut position = trail.len();
         loop {
             for &lit in propagator.clause(clause) {
-                // What is false on level 0 is false for good, and can be left out.
+                // A literal that is false at level 0 is always false, so it can be left out.
                 if is_seen[lit.var().index()] || propagator.level_of(lit) == 0 {
                     continue;
                 }
@@ -71,7 +79,7 @@ impl Cdcl {
                 }
             }
 
-            // The pivot of the next resolution is the latest of them.
+            // Resolve next on the marked literal that is latest on the trail.
             position -= 1;
             while !is_seen[trail[position].var().index()] {
                 position -= 1;
@@ -101,7 +109,8 @@ impl Cdcl {
         self.propagator.trail.back_to(level);
     }
 
-    /// Also drops the longer half of the learned clauses, which cost the most and say the least.
+    /// Undoes all decisions, and deletes the longer half of the learned clauses. Long clauses cost
+    /// the most time and prune the least.
     fn restart(&mut self) {
         self.propagator.trail.back_to(0);
         self.learned

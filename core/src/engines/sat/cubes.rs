@@ -1,10 +1,11 @@
-//! Cube and conquer: a fresh solver for each of many small sub-problems.
+//! Cube and conquer: splits the problem into many small subproblems (cubes), and gives each a new
+//! solver.
 //!
-//! Blocking clauses slow a solver down as they pile up. Cubes are cut until they are small, however
-//! large the board, so no solver holds more than a few and the time for each solution stays level.
-//! Setting up a solver costs as much as a small search, so the last cuts are made by assumptions.
-//! Source: Heule, Kullmann, Wieringa and Biere, "Cube and Conquer: Guiding CDCL SAT Solvers by
-//! Lookaheads", 2011.
+//! A solver gets slower as its blocking clauses pile up. Cubes are split until they are small,
+//! whatever the size of the board. So no solver holds many blocking clauses, and the time for each
+//! solution stays constant. Creating a solver costs as much as a small search, so the last splits
+//! use assumptions instead. Source: Heule, Kullmann, Wieringa and Biere, "Cube and Conquer: Guiding
+//! CDCL SAT Solvers by Lookaheads", 2011.
 
 use std::time::Duration;
 
@@ -20,11 +21,12 @@ use crate::sat::{Choices, Formula};
 use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Engine, Family, Flow, Goal, Identity, Options, Run, Stop};
 
-/// A cube with at most this many open squares gets a solver...
+/// A cube with at most this many open squares gets its own solver.
 const SQUARES_FOR_A_SOLVER: usize = 80;
-/// ...and one with at most this many, a search.
+/// A cube with at most this many open squares is solved without further splitting.
 const SQUARES_FOR_A_SEARCH: usize = 30;
-/// One with this many queens gets both, or on large boards the cutting would do all the work.
+/// A cube with this many queens is never split further. Otherwise the splitting would do all the
+/// work on large boards.
 const DEEPEST_CUBE: usize = 12;
 /// The ring has about n^4 placements, which is too many to list beyond this.
 const MOST_ROWS_FOR_SYMMETRY: usize = 32;
@@ -35,7 +37,7 @@ impl Engine for SatCubes {
     fn about(&self) -> About {
         let about = About::new(
             "sat-cubes",
-            "varisat with blocking clauses on many small sub-problems.",
+            "Like sat, but splits the problem into many small subproblems (cubes).",
         );
         About {
             most_open_rows: Some(100),
@@ -62,8 +64,7 @@ impl Engine for SatCubes {
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
         if options.foreign_formula.is_some() {
             return Some(
-                "makes a formula of its own for each cube, so it cannot take an encoder's"
-                    .to_owned(),
+                "builds its own formula for each cube, so it does not support --encoder".to_owned(),
             );
         }
         super::size::refusal(
@@ -118,7 +119,7 @@ impl Tasks {
             encode_time: Duration::ZERO,
         };
         let flow = conquest.solve(self.cubes.board.after(&cube.queens), depth);
-        // Threads encode side by side, so each adds only its share of the wall time.
+        // The threads encode in parallel, so each adds only its share of the elapsed time.
         let threads = run.options().threads.get().min(self.cubes.list.len());
         run.note()
             .time_spent_encoding(conquest.encode_time.div_f64(threads as f64));
@@ -151,7 +152,8 @@ impl Conquest<'_> {
         self.search(&board, cuts_left, &formula, self.queens.len(), &mut solver)
     }
 
-    /// The formula is of the board that the first so many queens leave. The later ones are assumed.
+    /// Searches with a solver whose formula already accounts for the first few queens. The later
+    /// queens are passed as assumptions.
     fn search(
         &mut self,
         board: &OpenBoard,

@@ -1,21 +1,22 @@
-//! DPLL: propagate unit clauses; choose a variable; try it true, and if that fails, false.
-//! It learns nothing. The calls of `observer` only count and trace its steps.
-//! Source: Davis, Logemann and Loveland, "A Machine Program for Theorem-Proving", 1962.
+//! The DPLL algorithm: propagate unit clauses, choose a variable, and try it as true. If that
+//! fails, try it as false. DPLL learns no clauses. The calls of `observer` only count and trace the
+//! steps. Source: Davis, Logemann and Loveland, "A Machine Program for Theorem-Proving", 1962.
 
 use super::trail::Trail;
 use crate::sat::{Clauses, Lit, Var};
 use crate::search::{Observer, Reasoning, Stop};
 
 pub(super) struct Dpll<'a> {
-    /// For each literal, the clauses that hold it.
+    /// For each literal, the clauses that contain it.
     occurrences: Vec<Vec<&'a [Lit]>>,
-    /// For each variable, whether it says something of the board. The others are auxiliary.
+    /// For each variable, whether it describes the board. The other variables are auxiliary.
     pub(super) is_of_board: &'a [bool],
     pub(super) trail: Trail,
 }
 
 impl<'a> Dpll<'a> {
-    /// Whether the assignment so far can be extended to a model. If so, that is then on the trail.
+    /// Returns whether the current assignment can be extended to a model. If it can, the trail
+    /// holds that model.
     pub(super) fn solve(&mut self, observer: &mut impl Observer) -> Result<bool, Stop> {
         observer.keep_going()?;
         if !self.propagate(observer) {
@@ -32,7 +33,7 @@ impl<'a> Dpll<'a> {
         self.solve(observer)
     }
 
-    /// Unit propagation, until nothing more follows. False at a conflict.
+    /// Runs unit propagation until nothing more follows. Returns false at a conflict.
     pub(super) fn propagate(&mut self, observer: &mut impl Observer) -> bool {
         while let Some(lit) = self.trail.next_to_propagate() {
             for &clause in &self.occurrences[(!lit).index()] {
@@ -44,8 +45,9 @@ impl<'a> Dpll<'a> {
         true
     }
 
-    /// The lowest variable that is still in an unsatisfied clause. Those of the board go first, and
-    /// each of them has to be decided in the end, since its two values are two boards.
+    /// Returns the lowest unassigned variable that occurs in an unsatisfied clause. The board's
+    /// variables come first. All of them must be decided in the end, because the two values of such
+    /// a variable give two different boards.
     pub(super) fn choose(&self) -> Option<Var> {
         let mut free = None;
         for var in self.trail.unassigned() {
@@ -80,14 +82,15 @@ impl<'a> Dpll<'a> {
         self.trail.assign(lit);
     }
 
-    /// Takes back the last decision and all that followed from it, and assigns its opposite.
+    /// Undoes the last decision and everything that followed from it, and assigns the opposite
+    /// value.
     pub(super) fn flip(&mut self, decision: Lit, observer: &mut impl Observer) {
         observer.reason(|| Reasoning::Flip(!decision));
         self.trail.back_to(self.trail.level() - 1);
         self.trail.assign(!decision);
     }
 
-    /// `None` if the unit clauses already contradict each other.
+    /// Creates the solver. Returns `None` if the unit clauses already contradict each other.
     pub(super) fn new(
         clauses: &'a Clauses,
         is_of_board: &'a [bool],
@@ -111,7 +114,8 @@ impl<'a> Dpll<'a> {
     }
 }
 
-/// If one literal of the clause is left, makes it true. False if none is.
+/// If only one literal can still satisfy the clause, makes that literal true. Returns false if no
+/// literal can.
 fn visit(clause: &[Lit], trail: &mut Trail, observer: &mut impl Observer) -> bool {
     let mut unit = None;
     for &lit in clause {

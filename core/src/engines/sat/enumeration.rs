@@ -1,4 +1,4 @@
-//! All solutions from our own two solvers, which by themselves find one model.
+//! Lists all solutions with the solvers `dpll` and `cdcl`, which by themselves find only one model.
 
 use super::cdcl::Cdcl;
 use super::dpll::Dpll;
@@ -9,8 +9,9 @@ use crate::search::{
     About, Counters, Engine, Family, Flow, Goal, Observer, Options, Reasoning, Run, Stop, observe,
 };
 
-/// DPLL needs no blocking clause, and so no more memory: it tries both values of each variable of the
-/// board. For the auxiliary variables one model is enough, since another would only give that board again.
+/// Lists the solutions by trying both values of every board variable. DPLL needs no blocking
+/// clauses for this, and so no extra memory. One model of the auxiliary variables is enough,
+/// because another would give the same board again.
 fn by_branching(solver: &mut Dpll<'_>, instance: &Instance, observer: &mut impl Observer) -> Flow {
     observer.keep_going()?;
     if !solver.propagate(observer) {
@@ -35,7 +36,8 @@ fn by_branching(solver: &mut Dpll<'_>, instance: &Instance, observer: &mut impl 
     Ok(())
 }
 
-/// CDCL forgets where it has been, so each board is forbidden by a clause once it is found.
+/// Lists the solutions by adding a blocking clause for each board that is found. CDCL needs these
+/// clauses, because it does not remember which assignments it has tried.
 fn by_blocking(solver: &mut Cdcl, instance: &Instance, observer: &mut impl Observer) -> Flow {
     for clause in instance.clauses.iter() {
         solver.propagator.add(clause.to_vec(), observer);
@@ -66,7 +68,7 @@ impl Engine for DpllEngine {
     fn about(&self) -> About {
         about(
             "dpll",
-            "Our own SAT solver: unit propagation and backtracking.",
+            "A small SAT solver that uses unit propagation and backtracking.",
         )
     }
 
@@ -109,7 +111,7 @@ impl Engine for CdclEngine {
             is_seeded: true,
             ..about(
                 "cdcl",
-                "Our own SAT solver that learns a clause from each conflict.",
+                "A small SAT solver that learns a clause from each conflict.",
             )
         }
     }

@@ -1,9 +1,9 @@
-//! A small formula for each frame of a domination problem; `domination.rs` has the idea.
+//! Builds a small formula for each frame of a domination problem. `domination.rs` explains frames.
 //!
-//! A case also fixes how many rows, columns, falling and rising diagonals are occupied. Its clauses are
-//! those of the `lines` model, those numbers, and bounds on waste: the places where an occupied diagonal
-//! could cover a square of the border that needs it, and does not. The bounds follow from the rest, but
-//! by counting, which a solver is bad at.
+//! A case also fixes how many rows, columns, falling diagonals and rising diagonals are occupied.
+//! Its formula has the clauses of the `lines` model, those four numbers, and bounds on *waste*.
+//! Waste is a place where an occupied diagonal could cover a new square of the border, but does
+//! not. The bounds follow from the other clauses, but only by counting, which SAT solvers do badly.
 
 use std::fmt;
 
@@ -30,7 +30,8 @@ pub struct Case {
     occupied: [usize; 4],
 }
 
-/// Some squares of the border, each diagonal's due among them, and how many of them need a diagonal.
+/// Some squares of the border, how many of them each diagonal can cover, and how many of them need
+/// a diagonal.
 struct Sides {
     squares: Vec<Square>,
     due: usize,
@@ -38,8 +39,9 @@ struct Sides {
 }
 
 impl Case {
-    /// The whole border, of which a diagonal can cover two squares. And the two sides that are furthest
-    /// apart, of which it can cover one, unless it joins two corners.
+    /// Returns two sets of squares. The first is the whole border, of which a diagonal can cover
+    /// two squares. The second is the two sides that are furthest apart, of which a diagonal can
+    /// cover one square, unless it joins two corners.
     fn sides(&self, n: usize) -> Vec<Sides> {
         let Frame {
             top,
@@ -73,7 +75,8 @@ impl Case {
         sides
     }
 
-    /// What the diagonals can cover beyond what is needed; `None` if they fall short.
+    /// Returns how many more squares the diagonals can cover than is needed, or `None` if they
+    /// cannot cover enough.
     fn slack(&self, sides: &Sides) -> Option<usize> {
         let is_square = self.frame.width() == self.frame.height();
         let corner_to_corner = if sides.due == 1 && is_square { 2 } else { 0 };
@@ -94,7 +97,8 @@ impl Case {
             }]);
         }
 
-        // A line is occupied just if it holds a queen. If k are, then none holds two.
+        // A line is occupied if and only if it holds a queen. If k lines of one direction are
+        // occupied, none of them holds two queens.
         let lines = [n, n, 2 * n - 1, 2 * n - 1].map(|count| cnf.auxiliaries(count));
         for (kind, direction) in DIRECTIONS.into_iter().enumerate() {
             for (index, &is_occupied) in lines[kind].iter().enumerate() {
@@ -142,7 +146,8 @@ impl Case {
 
         for sides in self.sides(n) {
             let mut waste = Vec::new();
-            // A diagonal meets too few of the squares; or it could meet more than its due, and is not used.
+            // There is waste if an occupied diagonal meets too few of the squares, or if a diagonal
+            // that meets more than the usual number is not used.
             let diagonals = sides
                 .squares
                 .iter()
@@ -153,7 +158,8 @@ impl Case {
                 let wasted = if met > sides.due { !diagonal } else { diagonal };
                 waste.extend(vec![wasted; met.abs_diff(sides.due)]);
             }
-            // A square is covered by both its diagonals; or by one, though its row or column covers it.
+            // There is waste if both diagonals cover a square, or if a diagonal covers a square
+            // that its row or column already covers.
             for &square in &sides.squares {
                 let [row, column, falling, rising] = through(square);
                 let (twice, needlessly) = (cnf.auxiliary(), cnf.auxiliary());
@@ -202,7 +208,7 @@ pub struct Formulas {
 impl Formulas {
     pub fn of(framing: Framing) -> Self {
         let (n, k, mut cases) = (framing.board.n, framing.k, Vec::new());
-        // By the count on the whole border, the four numbers together fall short of k by so much at most.
+        // The count on the whole border limits how far the four numbers together can fall below k.
         let most_missing = (4 * k + 2).saturating_sub(2 * n);
         let numbers = k.saturating_sub(most_missing).max(1)..=k;
         let all = iproduct!(numbers.clone(), numbers.clone(), numbers.clone(), numbers)
@@ -253,7 +259,7 @@ impl Cases for Formulas {
     fn about() -> About {
         let about = domination::about::<Self>(
             "sat-frames",
-            "Domination: varisat on a small formula for each frame of empty lines.",
+            "For domination. Runs varisat on a small formula for each case of frames.",
         );
         About {
             family: Family::Sat,
@@ -304,7 +310,11 @@ impl Engine for SatFrames {
 
     fn declines(&self, _: &Problem, _: Goal, options: &Options) -> Option<String> {
         let is_another = options.foreign_formula.is_some() || options.break_symmetry;
-        is_another.then(|| "makes a formula of its own for each frame, so it takes no --encoder or --break-symmetry".to_owned())
+        is_another.then(|| {
+            "builds its own formula for each frame, so it does not support --encoder or \
+             --break-symmetry"
+                .to_owned()
+        })
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {

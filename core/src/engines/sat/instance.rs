@@ -1,4 +1,5 @@
-//! What our own two solvers share: the formula in memory, and the way from a model to solutions.
+//! Code that `dpll` and `cdcl` share: the formula in memory, and the conversion of a model to
+//! solutions.
 
 use itertools::Itertools;
 use web_time::Instant;
@@ -11,7 +12,7 @@ use crate::search::{Observer, Run, Step, Stop};
 pub(super) struct Instance {
     formula: Formula,
     pub(super) clauses: Clauses,
-    /// For each variable, whether it says something of the board.
+    /// For each variable, whether it describes the board.
     pub(super) is_of_board: Vec<bool>,
 }
 
@@ -39,7 +40,8 @@ impl Instance {
         }
     }
 
-    /// Passes on the board of a model, and returns it. Where symmetry is broken, it stands for its whole class.
+    /// Reports the board of a model, and returns it. If symmetry is broken, the board's whole
+    /// symmetry class is reported.
     pub(super) fn report(
         &self,
         model: &Trail,
@@ -66,7 +68,8 @@ impl Instance {
     }
 }
 
-/// The solvers count a clause's literals, so none may come twice, as it could from a user's encoding.
+/// Removes repeated literals from each clause. The solvers count a clause's literals, and a user's
+/// encoding could repeat one.
 #[derive(Default)]
 struct Distinct(Clauses);
 

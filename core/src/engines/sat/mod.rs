@@ -1,4 +1,4 @@
-//! The engines that hand a formula to a SAT solver: varisat, or one of our own two.
+//! The engines that use a SAT solver: varisat, `dpll` or `cdcl`.
 
 mod blocking;
 mod cdcl;

@@ -1,4 +1,4 @@
-//! The formulas that a solver in this process does not take.
+//! Size limits for the formulas that the built-in solvers accept.
 
 use crate::problem::Problem;
 use crate::sat::{Formula, Model};
@@ -7,7 +7,8 @@ use crate::search::Options;
 /// A solver needs about 40 bytes for a short clause, so this is about 2 GB.
 const MOST_CLAUSES: u64 = 50_000_000;
 
-/// The end of a sentence that starts with the engine's name.
+/// Returns why the formula is not supported, as the end of a sentence that starts with the engine's
+/// name.
 pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
     let choices = options
         .foreign_formula
@@ -15,11 +16,12 @@ pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
         .then(|| options.choices())?;
     let (model, rows) = (choices.model, problem.open_rows());
     if let Some(cause) = choices.refusal(problem.geometry()) {
-        return Some(format!("has no formula: {cause}"));
+        return Some(format!("cannot build a formula: {cause}"));
     }
     if !model.can_number(rows, problem.size().side()) {
         return Some(format!(
-            "cannot hold the {} model of a board this large (--model direct is far smaller)",
+            "cannot fit the {} model of a board this large into memory (--model direct is much \
+             smaller)",
             model.name()
         ));
     }
@@ -36,10 +38,10 @@ pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
     let (most, advice) = match weight > clauses {
         true => (
             MOST_CLAUSES / (weight / clauses),
-            "--model direct has shorter ones",
+            "--model direct has shorter clauses",
         ),
-        false => (MOST_CLAUSES, "--encoding product needs far fewer"),
+        false => (MOST_CLAUSES, "--encoding product needs far fewer clauses"),
     };
     (weight > MOST_CLAUSES)
-        .then(|| format!("takes up to {most} clauses, and this model has {clauses} ({advice})"))
+        .then(|| format!("supports up to {most} clauses, and this model has {clauses} ({advice})"))
 }

@@ -1,4 +1,5 @@
-//! A partial assignment, in the order in which it was made. Each decision opens a level.
+//! The trail: a partial assignment, in the order in which it was made. Each decision starts a new
+//! level.
 
 use crate::sat::{Lit, Var};
 
@@ -6,9 +7,9 @@ pub(super) struct Trail {
     /// For each literal, whether it is on the trail.
     is_true: Vec<bool>,
     literals: Vec<Lit>,
-    /// Where each level's decision is.
+    /// For each level, the position of its decision on the trail.
     decisions: Vec<usize>,
-    /// The literals before this have been propagated.
+    /// The literals before this position have been propagated.
     head: usize,
 }
 
@@ -73,7 +74,7 @@ impl Trail {
         Some(lit)
     }
 
-    /// Takes back every level above this one.
+    /// Undoes every level above this one.
     pub(super) fn back_to(&mut self, level: usize) {
         let Some(&start) = self.decisions.get(level) else {
             return;

@@ -1,11 +1,11 @@
-//! VSIDS, the variable state independent decaying sum: decide the variable that has been in the most
-//! conflicts, where recent ones count for more.
-//! Source: Moskewicz et al., "Chaff: Engineering an Efficient SAT Solver", 2001.
+//! The VSIDS heuristic (variable state independent decaying sum): choose the variable that took
+//! part in the most conflicts. Recent conflicts count more than old ones. Source: Moskewicz et al.,
+//! "Chaff: Engineering an Efficient SAT Solver", 2001.
 
 use super::trail::Trail;
 use crate::sat::Var;
 
-/// At each conflict, all earlier ones count for this much less.
+/// At each conflict, the weight of all earlier conflicts is multiplied by this factor.
 const DECAY: f64 = 0.95;
 
 pub(super) struct Vsids {
@@ -14,7 +14,7 @@ pub(super) struct Vsids {
 }
 
 impl Vsids {
-    /// A seed breaks the first ties.
+    /// Creates the activities. If there is a seed, it breaks the initial ties.
     pub(super) fn new(variables: usize, seed: Option<u64>) -> Self {
         let mut activities = vec![0.0; variables];
         if let Some(mut rng) = seed.map(fastrand::Rng::with_seed) {
@@ -26,7 +26,8 @@ impl Vsids {
         }
     }
 
-    /// Of the unassigned variables; the lowest of equals.
+    /// Returns the unassigned variable with the highest activity. On a tie, the lowest variable
+    /// wins.
     pub(super) fn most_active(&self, trail: &Trail) -> Option<Var> {
         let (mut best, mut most) = (None, -1.0);
         for var in trail.unassigned() {
@@ -41,7 +42,8 @@ impl Vsids {
         self.activities[var.index()] += self.increment;
     }
 
-    /// Raising the next bump is as good as lowering every activity, until the numbers get too large.
+    /// Makes earlier conflicts count less. Raising the next increment has the same effect as
+    /// lowering every activity. All numbers are scaled down when they get too large.
     pub(super) fn decay(&mut self) {
         self.increment /= DECAY;
         if self.increment > 1e100 {

@@ -1,6 +1,9 @@
-//! Unit propagation with two watched literals. A clause can only force a literal once all others are
-//! false, so it needs no visit while two of them are not. Going back on the trail costs the watches nothing.
-//! Source: Moskewicz et al., "Chaff: Engineering an Efficient SAT Solver", 2001.
+//! Unit propagation with two watched literals.
+//!
+//! A clause can force a literal only when all its other literals are false. So the solver need not
+//! look at a clause while two of its literals are not false. It watches two such literals in each
+//! clause. Backtracking does not have to change the watches. Source: Moskewicz et al., "Chaff:
+//! Engineering an Efficient SAT Solver", 2001.
 
 use std::cmp::Reverse;
 
@@ -11,8 +14,8 @@ use crate::search::{Observer, Reasoning};
 pub(super) type ClauseId = usize;
 
 pub(super) struct Propagator {
-    /// The first two literals of a clause are watched. Once propagation is done, one is false only if
-    /// the clause is true.
+    /// The first two literals of each clause are watched. After propagation, a watched literal is
+    /// false only if the clause is satisfied.
     clauses: Vec<Vec<Lit>>,
     /// For each literal, the clauses that watch it.
     watches: Vec<Vec<ClauseId>>,
@@ -25,7 +28,7 @@ pub(super) struct Propagator {
 }
 
 impl Propagator {
-    /// Until nothing more follows, or this clause is false.
+    /// Propagates until nothing more follows. Returns a false clause if there is a conflict.
     pub(super) fn propagate(&mut self, observer: &mut impl Observer) -> Option<ClauseId> {
         while self.conflict.is_none()
             && let Some(lit) = self.trail.next_to_propagate()
@@ -35,7 +38,8 @@ impl Propagator {
         self.conflict.take()
     }
 
-    /// Each clause that watches a false literal finds another, or else is true, unit or false.
+    /// Visits the clauses that watch a literal that has become false. Each clause finds another
+    /// literal to watch, or else it is satisfied, unit or false.
     fn visit_watchers(&mut self, falsified: Lit, observer: &mut impl Observer) {
         let mut kept = 0;
         for position in 0..self.watches[falsified.index()].len() {
@@ -52,7 +56,8 @@ impl Propagator {
         self.watches[falsified.index()].truncate(kept);
     }
 
-    /// False if the clause goes on watching the false literal, which then comes second.
+    /// Tries to watch another literal instead of the false one. Returns false if there is none. The
+    /// false literal is then second in the clause.
     fn move_watch(&mut self, clause: ClauseId, falsified: Lit) -> bool {
         let literals = &mut self.clauses[clause];
         if literals[0] == falsified {
@@ -71,7 +76,7 @@ impl Propagator {
         false
     }
 
-    /// Only the first literal can still make the clause true.
+    /// Handles a clause in which only the first literal can still be true.
     fn force_first(&mut self, clause: ClauseId, observer: &mut impl Observer) {
         match self.clauses[clause].first() {
             Some(&lit) if self.trail.is_true(lit) => {}
@@ -83,7 +88,8 @@ impl Propagator {
         }
     }
 
-    /// The clause watches literals that are not false, or else those that became false last.
+    /// Adds a clause. It watches two literals that are not false if possible, and otherwise the
+    /// literals that became false last.
     pub(super) fn add(&mut self, mut literals: Vec<Lit>, observer: &mut impl Observer) -> ClauseId {
         literals.sort_by_key(|&lit| {
             self.trail

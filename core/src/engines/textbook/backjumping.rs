@@ -1,7 +1,9 @@
-//! Conflict-directed backjumping. Each row collects the earlier rows that are to blame for its failures:
-//! its conflict set. When it has no square left, the search jumps back to the latest of those, since
-//! moving any queen in between would change nothing.
-//! Source: Prosser, "Hybrid Algorithms for the Constraint Satisfaction Problem", 1993.
+//! Conflict-directed backjumping.
+//!
+//! Each row collects a *conflict set*: the earlier rows whose queens caused its squares to fail.
+//! When a row has no square left, the search jumps back to the latest row in that set. Moving any
+//! queen in between would not help. Source: Prosser, "Hybrid Algorithms for the Constraint
+//! Satisfaction Problem", 1993.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +11,8 @@ use super::open_lines::OpenLines;
 use crate::problem::{Line, Problem, Square};
 use crate::search::{About, Flow, Observed, Observer, Step, Stop};
 
-/// Returns the conflict set: the rows whose queens, as they stand, leave nothing more to find.
+/// Fills the remaining rows, and returns the conflict set. Nothing more can be found until the
+/// queen of one of those rows moves.
 fn place_queens(
     row: usize,
     queens: &mut Vec<Square>,
@@ -19,7 +22,7 @@ fn place_queens(
     observer.call();
     if row == lines.positions.len() {
         observer.solution(queens.iter().copied())?;
-        // No row is to blame for a solution. Naming them all makes the search back up by one.
+        // After a solution, return all rows, so that the search goes back by only one row.
         return Ok(queens.iter().map(|queen| queen.row.index()).collect());
     }
     let mut conflicts = BTreeSet::new();
@@ -59,7 +62,7 @@ impl Observed for Backjumping {
     fn about() -> About {
         About::backtracking(
             "backjumping",
-            "Row by row; from a dead end it jumps to the last row that is to blame.",
+            "Row by row. At a dead end, jumps back to the last row that caused it.",
         )
         .up_to(OpenLines::LARGEST_N)
     }

@@ -1,12 +1,14 @@
-//! The classic three-mask recursion. Bit c of a mask means "column c of this row is attacked": from
-//! above, or along one of the diagonals. Going down a row shifts the diagonal masks by one, and the
-//! safe squares come all at once, with no test for each.
+//! The classic recursion with three bit masks.
+//!
+//! Bit c of a mask says that column c of the current row is attacked. There is one mask for attacks
+//! from above, and one for each direction of diagonals. Moving down a row shifts the two diagonal
+//! masks by one bit. All safe squares of a row are then found at once, without testing each.
 //! Source: Richards, "Backtracking Algorithms in MCPL using Bit Patterns and Recursion", 1997.
 
 use crate::problem::{OpenBoard, Problem, Square};
 use crate::search::{About, Flow, Observed, Observer};
 
-/// `rows` are those still to fill, and `board[r]` has the bit of the queen in row r.
+/// Fills the remaining `rows`. `board[r]` has one bit set, for the column of the queen in row r.
 fn place_queens(
     rows: &[OpenRow],
     above: u64,
@@ -34,7 +36,8 @@ fn place_queens(
             (rising | bit) >> row.down,
         );
         observer.call();
-        // The search is right without this test, but then spends a tenth more on calls that find no square.
+        // The search is also correct without this test, but it then spends 10% more time on calls
+        // that find no safe square.
         if below
             .first()
             .is_none_or(|next| next.allowed & !(above | falling | rising) != 0)
@@ -56,7 +59,8 @@ struct OpenRow {
     index: usize,
     /// The columns that are neither blocked nor attacked by a given queen.
     allowed: u64,
-    /// How far down the next such row is: 1, unless given queens are in between.
+    /// The distance to the next open row. It is 1, unless rows with pre-placed queens lie in
+    /// between.
     down: usize,
 }
 
@@ -69,7 +73,7 @@ impl Observed for Bitmask {
     fn about() -> About {
         let about = About::backtracking(
             "bitmask",
-            "The classic three-mask recursion. The baseline for speed.",
+            "Recursion with three bit masks. The baseline for speed.",
         );
         About {
             most_open_rows: None,

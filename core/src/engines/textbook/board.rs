@@ -1,5 +1,5 @@
-//! Backtracking, column by column, on a board as one would draw it. `board[row][col]` is true where
-//! a queen stands.
+//! Backtracking, column by column, on a two-dimensional array. `board[row][col]` is true where a
+//! queen stands.
 
 use super::open_lines::OpenLines;
 use crate::problem::{Problem, Square};
@@ -33,7 +33,8 @@ fn place_queens(
     Ok(())
 }
 
-/// Looks left, up and left, and down and left. The search has put nothing on the right yet.
+/// Looks for an attacker to the left, up and to the left, and down and to the left. The columns to
+/// the right are still empty.
 fn is_safe(row: usize, col: usize, board: &[Vec<bool>]) -> bool {
     let leftwards = || (0..col).rev();
     leftwards().all(|c| !board[row][c])
@@ -52,7 +53,7 @@ impl Observed for BoardScan {
     fn about() -> About {
         About::backtracking(
             "board",
-            "Column by column on a two-dimensional board; an attack test scans it.",
+            "Column by column. Scans a two-dimensional board to test for attacks.",
         )
         .up_to(OpenLines::LARGEST_N)
     }

@@ -6,7 +6,7 @@
 use crate::problem::Incidence;
 
 pub(super) struct Matrix {
-    /// The primary items that must still be covered, in a list whose head is `root`.
+    /// The primary items that must still be covered. The head of this list is `root`.
     uncovered: Links,
     root: usize,
     /// For each item, the list of the nodes whose options can still cover it.
@@ -29,7 +29,8 @@ impl Matrix {
         let mut item_of = Vec::new();
         for groups in &board.groups_of {
             item_of.extend(groups);
-            // A square that is in fewer groups is padded with items of its own, which forbid nothing.
+            // A square that is in fewer groups is padded with extra items. No other square shares
+            // those, so they forbid nothing.
             for _ in groups.len()..width {
                 item_of.push(size.len());
                 size.push(1);
@@ -73,7 +74,7 @@ impl Matrix {
         self.size[item]
     }
 
-    /// An option is named by its node in the item's list.
+    /// Returns the item's first option. An option is identified by its node in the item's list.
     #[inline]
     pub(super) fn first_option(&self, item: usize) -> Option<usize> {
         self.next_option(self.first_head + item)
@@ -104,7 +105,8 @@ impl Matrix {
         }
     }
 
-    /// Takes the item off the list, and takes each of its options out of all other items.
+    /// Removes the item from the list of uncovered items, and removes each of its options from the
+    /// lists of all other items.
     #[inline]
     pub(super) fn cover(&mut self, item: usize) {
         self.uncovered.unlink(item);
@@ -133,7 +135,8 @@ impl Matrix {
     }
 }
 
-/// The other nodes of a node's option. They differ from it only in the lowest bits of their numbers.
+/// Returns the other nodes of the same option. Their numbers differ from `node` only in the lowest
+/// bits.
 fn other_nodes(node: usize, width: usize) -> impl DoubleEndedIterator<Item = usize> {
     (1..width).map(move |bits| node ^ bits)
 }

@@ -52,7 +52,10 @@ impl Observed for Dlx {
         About {
             scope: Scope::ExactCover,
             any_board: true,
-            ..About::backtracking("dlx", "Exact cover with dancing links.")
+            ..About::backtracking(
+                "dlx",
+                "Solves an exact cover problem with dancing links (Algorithm X).",
+            )
         }
     }
 

@@ -1,6 +1,7 @@
-//! Backtracking, column by column, with a flag for each row and diagonal, so that an attack test is
-//! three look-ups. Along a rising diagonal `row + col` is constant; along a falling one, `row - col`.
-//! Source: Wirth, "Program Development by Stepwise Refinement", 1971.
+//! Backtracking, column by column, with a flag for each row and each diagonal. Testing a square for
+//! attacks takes three array lookups. Along a rising diagonal, `row + col` is constant. Along a
+//! falling diagonal, `row - col` is constant. Source: Wirth, "Program Development by Stepwise
+//! Refinement", 1971.
 
 use super::open_lines::OpenLines;
 use crate::problem::{Problem, Square};
@@ -73,7 +74,7 @@ impl Observed for Flags {
     fn about() -> About {
         About::backtracking(
             "flags",
-            "Column by column, with a flag for each row and diagonal.",
+            "Column by column. Keeps a flag for each row and each diagonal.",
         )
         .up_to(OpenLines::LARGEST_N)
     }

@@ -24,7 +24,7 @@ struct State {
 /// The partial placements that lead to one state.
 struct Placements {
     count: Count,
-    /// One of them, to show in a trace.
+    /// One of these placements, to show in a trace.
     example: Vec<Square>,
 }
 
@@ -97,7 +97,7 @@ pub(in crate::engines) fn count_by_layers(
     Ok(layer.values().map(|placements| &placements.count).sum())
 }
 
-/// The state after the square is decided, or `None` if that decision breaks a rule.
+/// Returns the state after the square is decided, or `None` if that decision breaks a rule.
 fn decide(
     state: &State,
     square: usize,
@@ -124,7 +124,8 @@ fn decide(
         if has_piece && held == group.at_most {
             next.ruled_out.extend(&later);
         }
-        // A group of "at most one" needs no number, because the ruled-out squares say it all.
+        // A group of "at most one" needs no number, because the ruled-out squares already show
+        // whether it has a piece.
         let is_only_exclusive = group.at_least == 0 && group.at_most == 1;
         if !later.is_empty() && !is_only_exclusive {
             let has_upper_bound = group.at_most < group.members.len();

@@ -1,7 +1,8 @@
-//! Backtracking under any rules, with a variable for each square: it holds a piece, or it stays empty.
+//! Backtracking under any rules. Each square is a variable: it holds a piece, or it stays empty.
 //!
-//! Each group's bounds are propagated. One that is full strikes out its open squares, and one with too
-//! few left is a dead end. The search branches in the group that has the fewest squares to spare.
+//! The search propagates the bounds of each group. If a group is full, its other squares are ruled
+//! out. If a group has too few squares left, the search is at a dead end. The search branches in
+//! the group that has the fewest spare squares.
 
 use crate::problem::Partial;
 use crate::search::{Flow, Observer, Step};
@@ -9,7 +10,8 @@ use crate::search::{Flow, Observer, Step};
 pub(in crate::engines) fn backtrack(board: &mut Partial, observer: &mut impl Observer) -> Flow {
     observer.call();
     let start = board.now();
-    // A solution may have more pieces than it needs, so the search goes on from one.
+    // A solution can be part of a larger solution with more pieces, so the search continues after
+    // it.
     if board.tightest_group().is_none() {
         observer.solution(board.decided_since(0, true))?;
     }
@@ -29,7 +31,7 @@ pub(in crate::engines) fn backtrack(board: &mut Partial, observer: &mut impl Obs
     Ok(())
 }
 
-/// `None` at a dead end, or if no square is open.
+/// Returns the square to branch on. Returns `None` at a dead end, or if no square is open.
 fn choose_square(board: &Partial, observer: &mut impl Observer) -> Option<usize> {
     let Some(group) = board.tightest_group() else {
         return board.open_squares().next();

@@ -1,5 +1,5 @@
-//! The search of `recursive` as a loop. What the call stack remembered is now `tried`: how many
-//! columns each row has been through.
+//! The search of `recursive`, written as a loop. The array `tried` replaces the call stack: it
+//! records how many columns each row has tried.
 
 use super::open_lines::{OpenLines, queens_by_row};
 use super::recursive::is_safe;
@@ -45,8 +45,11 @@ impl Observed for Iterative {
     const TESTS_ATTACKS: bool = true;
 
     fn about() -> About {
-        About::backtracking("iterative", "The same search as a loop, with no recursion.")
-            .up_to(OpenLines::LARGEST_N)
+        About::backtracking(
+            "iterative",
+            "The same search as recursive, written as a loop.",
+        )
+        .up_to(OpenLines::LARGEST_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {

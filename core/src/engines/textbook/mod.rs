@@ -1,7 +1,8 @@
-//! The searches of the textbooks, written to be read. Tuning lives elsewhere.
+//! The searches from the textbooks, written to be read. The tuned engines are in `tuned/`.
 //!
-//! Each file starts with its algorithm. The calls of `observer` count and trace its steps, and a `?`
-//! after one ends the search when no more is wanted; the algorithm is the same without them.
+//! Each file starts with its algorithm. The calls of `observer` count and trace the steps. A `?`
+//! after such a call ends the search when the caller wants no more solutions. You can ignore these
+//! calls when you read the algorithms.
 
 mod backjumping;
 mod bitmask;

@@ -1,21 +1,22 @@
-//! Given queens and blocks, as a search that goes line by line needs them.
+//! Lets a search that goes line by line skip pre-placed queens and blocked squares.
 //!
-//! On a plain board every position of every line is tried and `after(line)` is `line + 1`, so the
-//! searches are exactly those of the slides.
+//! On a plain board, every position of every line is tried, and `after(line)` is `line + 1`. The
+//! searches are then exactly those of the textbooks.
 
 use crate::problem::{OpenBoard, Problem, Square};
 
 pub(super) struct OpenLines {
-    /// For each line, the position of its given queen; 0 on a line without one.
+    /// For each line, the position of its pre-placed queen, or 0 if it has none.
     pub(super) start: Vec<usize>,
     /// For each line, the positions that are neither blocked nor attacked by a given queen, ascending.
     pub(super) positions: Vec<Vec<usize>>,
-    /// For each line and for n, the first line from there on without a given queen; n if there is none.
+    /// For each line, and for n: the first line from there on that has no pre-placed queen, or n if
+    /// there is none.
     open_from: Vec<usize>,
 }
 
 impl OpenLines {
-    /// It has a few words for each line, so it stops short of the largest boards.
+    /// This structure needs memory for each line, so it does not support the largest boards.
     pub(super) const LARGEST_N: usize = 10_000;
 
     /// The lines are rows, and a position is a column.
@@ -51,12 +52,12 @@ impl OpenLines {
         lines
     }
 
-    /// The first line that needs a queen; n if none does.
+    /// Returns the first line that needs a queen, or n if there is none.
     pub(super) fn first(&self) -> usize {
         self.open_from[0]
     }
 
-    /// The next line that needs a queen; n if none does.
+    /// Returns the next line that needs a queen, or n if there is none.
     pub(super) fn after(&self, line: usize) -> usize {
         self.open_from[line + 1]
     }

@@ -26,7 +26,8 @@ fn place_queens(
     Ok(())
 }
 
-/// Two queens share a diagonal when they are as many rows apart as columns.
+/// Tests the square against the queens of the rows above. Two queens share a diagonal if their rows
+/// and their columns are equally far apart.
 pub(super) fn is_safe(row: usize, col: usize, columns: &[usize]) -> bool {
     (0..row)
         .all(|earlier| columns[earlier] != col && columns[earlier].abs_diff(col) != row - earlier)
@@ -41,7 +42,7 @@ impl Observed for Recursive {
     fn about() -> About {
         About::backtracking(
             "recursive",
-            "Row by row, recursive; an attack test walks the earlier rows.",
+            "Row by row. Compares each new queen with the queens above it.",
         )
         .up_to(OpenLines::LARGEST_N)
     }

@@ -6,7 +6,8 @@ pub(super) fn subsets(set: u32, size: usize) -> impl Iterator<Item = u32> {
     let lowest =
         move |count: u32| set ^ (0..count).fold(set, |rest, _| rest & rest.wrapping_sub(1));
     std::iter::successors(Some(lowest(size as u32)), move |&subset| {
-        // Adding its lowest bit carries the lowest run of the subset up to the next member.
+        // Adding the subset's lowest bit carries its lowest run of members up to the next member of
+        // the set.
         let carried = (subset | !set).checked_add(subset & subset.wrapping_neg())? & set;
         (subset != 0).then(|| carried | lowest(size as u32 - carried.count_ones()))
     })

@@ -28,9 +28,10 @@ impl Field {
 pub(super) struct Tally {
     pub(super) field: Field,
     pub(super) added: u64,
-    /// With any other number of pieces, the group cannot end within its bounds.
+    /// The numbers of pieces with which the group can still end within its bounds.
     pub(super) viable: std::ops::RangeInclusive<u64>,
-    /// With these numbers the group is within its bounds whatever follows, so all are stored as one value.
+    /// With these numbers, the group stays within its bounds whatever follows. So they are all
+    /// stored as one value.
     pub(super) settled: std::ops::Range<u64>,
     pub(super) settled_value: u64,
 }
@@ -41,7 +42,7 @@ pub(super) struct CoverBound {
     pub(super) needs: Vec<u64>,
     /// The number of groups that need a piece and have not begun.
     pub(super) later_needs: u64,
-    /// The most of those groups that one piece is in.
+    /// The largest number of those groups that one piece can be in.
     pub(super) served_by_one: u64,
     pub(super) pieces: Field,
     pub(super) max_pieces: u64,
@@ -54,11 +55,11 @@ pub(super) struct Branch {
     pub(super) cleared: Vec<u64>,
     pub(super) set: Vec<u64>,
     pub(super) tallies: Vec<Tally>,
-    /// Masks, one after the other. In a state that has all bits of one, some group needs a piece and has no
-    /// square left.
+    /// Several masks, one after the other. If a state has all bits of one mask, some group needs a
+    /// piece and has no square left.
     pub(super) dead_ends: Vec<u64>,
     pub(super) cover_bound: Option<CoverBound>,
-    /// What it adds to the cost that an objective minimises.
+    /// What this branch adds to the cost that an objective minimises.
     pub(super) cost: u64,
 }
 

@@ -43,7 +43,8 @@ impl Budget {
         self.is_exceeded.load(Relaxed)
     }
 
-    /// Returns an empty buffer with room for so many items. An error means that the budget is exceeded.
+    /// Returns an empty buffer with room for `capacity` items. An error means that the budget is
+    /// exceeded.
     pub(super) fn buffer<T>(self: &Arc<Self>, capacity: usize) -> Result<Buffer<T>, Stop> {
         let bytes = capacity as u64 * size_of::<T>() as u64;
         let used = self.used.fetch_add(bytes, Relaxed) + bytes;
@@ -87,7 +88,7 @@ pub(super) struct Buffer<T> {
 }
 
 impl<T: Clone + Default> Buffer<T> {
-    /// Makes it at least this long. Its contents are then arbitrary.
+    /// Makes the buffer at least this long. Its contents are then arbitrary.
     pub(super) fn make_room(&mut self, length: usize) -> Result<(), Stop> {
         if self.len() < length {
             let budget = Arc::clone(&self.budget);

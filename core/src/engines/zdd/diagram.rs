@@ -31,7 +31,7 @@ pub(in crate::engines) struct Diagram {
     /// For each square and each node before it: the next node without a piece there, and with one. Every
     /// edge that is left leads to a solution.
     edges: Vec<Buffer<[u32; 2]>>,
-    /// For each square, those of the nodes after it.
+    /// For each square, the completions of the nodes after it.
     completions: Vec<Completions>,
     budget: Arc<Budget>,
     pub(in crate::engines) count: Count,
@@ -163,7 +163,8 @@ impl Diagram {
     }
 }
 
-/// The completions of the nodes before a square. It removes the edges that lead to no solution of the least cost.
+/// Computes the completions of the nodes before a square, and removes the edges that lead to no
+/// solution of the lowest cost.
 fn complete(
     edges: &mut [[u32; 2]],
     after: &Completions,

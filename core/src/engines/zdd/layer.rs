@@ -14,7 +14,7 @@ use crate::search::{Flow, Run, Stop};
 pub(super) const NONE: u32 = u32::MAX;
 /// The limit is checked after this many records.
 const RECORDS_BETWEEN_CHECKS: usize = 1 << 16;
-/// As a length in [`Merger::take`]: the length is known only at run time.
+/// Passed as a length to [`Merger::take`] if the length is known only at run time.
 const ANY: usize = usize::MAX;
 
 /// The number of words in each part of a record. A diagram is built without values.
@@ -67,7 +67,7 @@ impl Layer {
         &self.records[..self.len * self.format.stride()]
     }
 
-    /// Replaces the layer by so many records in this format, which the caller then fills in.
+    /// Replaces the layer by `len` records in this format, which the caller then fills in.
     pub(super) fn reset(&mut self, len: usize, format: Format) -> Result<&mut [u64], Stop> {
         (self.len, self.format) = (len, format);
         self.records.make_room(len * format.stride())?;
@@ -82,10 +82,10 @@ impl Layer {
         run: &Run<'_>,
     ) -> Flow {
         if self.len >= NONE as usize / 4 {
-            return Err(run.give_up("a layer has over a billion states; take a smaller board"));
+            return Err(run.give_up("a layer has over a billion states; try a smaller board"));
         }
         let stride = self.format.stride();
-        // Each record has two children at most, and one more is needed to try a child out.
+        // Each record has at most two children, and one more slot is needed to try out a child.
         self.next.make_room((2 * self.len + 1) * stride)?;
         let slots = (3 * self.len + 1).next_power_of_two().max(2);
         self.table.make_room(slots)?;

@@ -41,7 +41,7 @@ impl Engine for Zdd {
     fn about(&self) -> About {
         let about = About::new(
             "zdd",
-            "Counts without listing: merges partial placements that have the same future.",
+            "Counts without listing, by dynamic programming on a decision diagram.",
         );
         About {
             family: Family::Tuned,
@@ -137,11 +137,11 @@ fn explain(stop: Stop, budget: &Budget, run: &Run<'_>) -> Stop {
         .map(|progress| format!(" {progress}"))
         .unwrap_or_default();
     run.give_up(format!(
-        "it reached {limit}{progress}. Try {remedy}, a narrower board, or another engine"
+        "the engine reached {limit}{progress}. Try {remedy}, a narrower board, or another engine"
     ))
 }
 
-/// What the sweep of [`count_alongside`] is doing.
+/// The state of the sweep in [`count_alongside`].
 enum Rival {
     Waiting,
     Sweeping(Box<Sweep>),

@@ -77,8 +77,9 @@ fn independent_parts(board: &Incidence) -> Vec<(Vec<usize>, Vec<usize>)> {
 
 /// Estimates the binary logarithm of the number of states in all layers of one part.
 ///
-/// A group matters from its first square until its last. For the groups of "at most one", a state is
-/// determined both by which of them are full and by which squares they rule out, so the fewer bits count.
+/// A group matters from its first square until its last. For the groups of "at most one", a state
+/// is determined by which groups are full, and also by which squares they rule out. The estimate
+/// uses whichever needs fewer bits.
 fn log_of_states(board: &Incidence, groups: &[usize], position: &[usize], length: usize) -> f64 {
     // How the three numbers of bits change at each square.
     let mut exclusive_groups = vec![0.0; length];

@@ -11,12 +11,12 @@ use super::branch::{Branch, CoverBound, Decision, Field, Tally};
 use super::order;
 use crate::problem::{Incidence, Objective, OpenBoard, Problem, Shape, Square};
 
-/// With longer states, the layers of any problem are far too wide.
+/// If a state needs more bits than this, the layers of any problem are far too wide.
 pub(super) const MAX_STATE_BITS: usize = 4_096;
 
-/// A group of the rules. Squares are known by their place in the order.
+/// A group of the rules. Squares are identified by their position in the order.
 struct Group {
-    /// Ascending.
+    /// The group's squares, in ascending order.
     members: Vec<usize>,
     at_least: usize,
     at_most: usize,
@@ -48,7 +48,7 @@ impl Group {
     }
 }
 
-/// The number of all pieces, if states keep it.
+/// The total number of pieces, if the states record it.
 struct Total {
     field: Field,
     at_least: usize,
@@ -61,7 +61,7 @@ struct Total {
 pub(super) struct Program {
     /// The open squares, in the order in which they are decided.
     pub(super) squares: Vec<Square>,
-    /// The length of a state.
+    /// The length of a state, in words.
     pub(super) words: usize,
     /// Some group needs more pieces than it has squares.
     pub(super) is_impossible: bool,
@@ -374,11 +374,11 @@ fn bits_for(largest: usize) -> u32 {
 enum Use {
     RuledOut,
     Need,
-    /// A number of so many bits.
+    /// A number with this many bits.
     Number(u32),
 }
 
-/// Hands out the bits of a state. Bits that are given back are reused for the same purpose.
+/// Allocates the bits of a state. Bits that are freed are reused for the same purpose.
 #[derive(Default)]
 struct Allocator {
     used: usize,

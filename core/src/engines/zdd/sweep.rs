@@ -18,12 +18,13 @@ use crate::count::Count;
 use crate::search::threads::share_out;
 use crate::search::{Counters, Flow, LayerProgress, Run, Stop, lock};
 
-/// The size that a part should have, in words, and the most parts of a layer.
+/// The size that a part should have, in words. The next constant limits the number of parts in a
+/// layer.
 const PART_WORDS: usize = 12_000;
 const MAX_PARTS: usize = 2_048;
-/// The most squares that are decided between two cuts.
+/// The largest number of squares that are decided between two cuts.
 const MAX_STRIDE: usize = 16;
-/// So many states are looked at to tell whether a cut would be even.
+/// This many states are sampled to tell whether a cut would be even.
 const SAMPLE: usize = 256;
 
 /// What a finished sweep has found.
@@ -52,7 +53,7 @@ pub(super) struct Sweep {
     widest: u64,
 }
 
-/// What became of one part.
+/// The result of advancing one part.
 struct Advanced {
     chunk: Chunk,
     count_bits: u32,
@@ -152,8 +153,8 @@ impl Sweep {
         Ok(states * (8 + 2 * format.stride() as u64) + 1_000 * squares as u64)
     }
 
-    /// The next squares, and the bits that none of them changes. It takes as many squares as leave enough
-    /// variety in those bits to cut the layer into so many parts.
+    /// Returns the next squares, and the bits that none of them changes. It takes as many squares
+    /// as possible while those bits still vary enough to cut the layer into `parts` parts.
     fn plan(&self, parts: usize) -> (Vec<Decision>, Vec<u64>) {
         let (stride, words) = (self.format.stride(), self.format.state);
         let states = self
@@ -252,7 +253,8 @@ impl Sweep {
         Ok(std::mem::take(&mut *lock(&sorted)))
     }
 
-    /// Takes one part through the squares. A part that `is_whole` layer stops early if it should be cut.
+    /// Advances one part through the squares. If the part is the whole layer, it stops early when
+    /// the layer should be cut.
     fn advance_part(
         &self,
         part: Vec<Chunk>,

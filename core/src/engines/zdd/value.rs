@@ -12,7 +12,7 @@ const COST_BITS: u32 = 20;
 const COST_SHIFT: u32 = 64 - COST_BITS;
 const COUNT_MASK: u64 = (1 << COST_SHIFT) - 1;
 
-/// The number of words of a value whose count has up to so many bits.
+/// Returns the number of words in a value whose count has up to `count_bits` bits.
 pub(super) fn words_for(count_bits: u32) -> usize {
     (count_bits + COST_BITS).div_ceil(64) as usize
 }

@@ -1,4 +1,5 @@
-//! Accounts for the text around a grid. Each line is a comment, a border, labels or a title, or else an error.
+//! Accounts for the text around a grid. Each line must be a comment, a border, labels or a title.
+//! Anything else is an error.
 
 use itertools::Itertools;
 
@@ -9,11 +10,13 @@ use crate::formats::text::Flaw;
 use crate::formats::tokens::{Kind, Tokens, first_shape, is_comment};
 use crate::words::quoted;
 
-/// A line that is no row, and may say something about the grid: a comment, a title, or numbers.
+/// A line that is not a row, and that may say something about the grid: a comment, a title, or
+/// numbers.
 pub(crate) struct Leftover<'a> {
     pub(crate) line: usize,
     pub(crate) text: &'a str,
-    /// Its numbers, if it has nothing else. The reader must explain them, or refuse the file.
+    /// The line's numbers, if it has nothing else. The reader must explain them, or reject the
+    /// file.
     pub(crate) numbers: Vec<usize>,
 }
 
@@ -30,7 +33,8 @@ impl Leftover<'_> {
 }
 
 impl<'a> Grid<'a> {
-    /// The lines outside the grid but for its borders and labels. Titles and labels are added to `skipped`.
+    /// Returns the lines outside the grid, except for its borders and labels. Titles and labels are
+    /// added to `skipped`.
     pub(crate) fn leftovers(&self, skipped: &mut Skipped) -> Result<Vec<Leftover<'a>>, Flaw> {
         let mut leftovers = Vec::new();
         // A source file has any number of other fields, with numbers of their own.
@@ -78,7 +82,7 @@ impl<'a> Grid<'a> {
             .map_or(Ok(leftovers), |line| Err(second_grid(line)))
     }
 
-    /// The parts of the text that are in no row, line by line.
+    /// The parts of the text that do not belong to any row, line by line.
     fn gaps(&self) -> Vec<(usize, &'a str)> {
         let text = self.sheet.text;
         let mut gaps = Vec::new();
@@ -116,7 +120,8 @@ impl<'a> Grid<'a> {
         })
     }
 
-    /// Where a second square of this size starts, in whatever signs, if the text should hold only one.
+    /// If the text should hold only one grid, returns the line where a second grid of this size
+    /// starts, whatever its symbols are.
     fn other_grid(&self) -> Option<usize> {
         let others = if self.is_listed {
             &self.sheet.lists

@@ -1,7 +1,8 @@
-//! Finds the grid in a text: a drawn board, boards one below the other, or a square of regions.
+//! Finds the grid in a text: a drawn board, several boards one below the other, or a square of
+//! regions.
 //!
-//! [`Sheet`] cuts the text into rows. [`Grid`] picks those that belong together, and takes off their
-//! labels. [`leftovers`] then accounts for everything else in the text.
+//! [`Sheet`] cuts the text into rows. [`Grid`] picks the rows that belong together, and removes
+//! their labels. [`leftovers`] then accounts for everything else in the text.
 
 mod leftovers;
 mod sheet;
@@ -26,7 +27,8 @@ pub(super) struct Expected<'a> {
     /// Whether there may be many boards, one below the other.
     pub(super) are_many: bool,
     pub(super) may_have_row_labels: bool,
-    /// What messages call a cell, and what they advise for a sign that is none.
+    /// The word for a cell in messages. The next field is the advice for a symbol that is not a
+    /// cell.
     pub(super) noun: &'static str,
     pub(super) advice: &'static str,
     /// What a message adds about a grid that is not square.
@@ -59,7 +61,8 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    /// The likeliest grid, which may have no rows. [`Self::check`] says whether it is whole.
+    /// Returns the most likely grid, which may have no rows. [`Self::check`] tells whether it is
+    /// complete.
     pub(super) fn find(sheet: &'a Sheet<'a>, expected: Expected<'a>) -> Self {
         let lines = Self::of_rows(sheet, expected, sheet.lines.iter(), false);
         let lists = if expected.are_many {
@@ -88,7 +91,7 @@ impl<'a> Grid<'a> {
             .unwrap_or(lines)
     }
 
-    /// A grid that was written on one line, or in one string: `cells` has its rows one after the other.
+    /// A grid that was written on one line or in one string, with its rows one after the other.
     pub(super) fn folded(sheet: &'a Sheet<'a>, expected: Expected<'a>, whole: &Row) -> Self {
         let width = whole.cells.chars().count().isqrt();
         let rows = whole.cells.chars().chunks(width.max(1));
@@ -216,7 +219,8 @@ impl<'a> Grid<'a> {
             || self.expected.are_many && self.rows.len().is_multiple_of(self.height())
     }
 
-    /// A border, a heading or a title may have the width of a row by chance. It goes only if there are too many rows.
+    /// Drops a border, a heading or a title that has the width of a row by chance. It does so only
+    /// if there are too many rows.
     fn drop_spare_rows(&mut self) {
         let (width, height) = (self.width, self.height());
         let is_rule = |row: &Row| {
@@ -250,12 +254,14 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Checks that the rows make whole squares, and that no other line is a row with a mistake in it.
+    /// Checks that the rows form complete boards, and that no other line is a row with a mistake in
+    /// it.
     pub(super) fn check(&self) -> Result<(), Flaw> {
         let Expected { noun, advice, .. } = self.expected;
         if self.sheet.is_too_long {
             return Err(Flaw::general(format!(
-                "a drawing may have {} lines at most; write lists of numbers instead",
+                "a drawing can have at most {} lines; write the placements as lists of numbers \
+                 instead",
                 sheet::MAX_ROWS
             )));
         } else if let Some((line, stranger)) = self.row_with_a_stranger() {
@@ -271,7 +277,8 @@ impl<'a> Grid<'a> {
             return Err(Flaw::at(
                 row.line,
                 format!(
-                    "this row has {found} and the others have {}; make them equal",
+                    "this row has {found}, but the other rows have {}; give all rows the same \
+                     length",
                     self.width
                 ),
             ));
@@ -287,7 +294,7 @@ impl<'a> Grid<'a> {
         Err(match self.expected.size.filter(|size| !size.is_square()) {
             Some(size) => Flaw::at(
                 last.line,
-                format!("{found}, and the board has size {size}; correct one of them"),
+                format!("{found}, but the board has size {size}; correct one of them"),
             ),
             None if self.width > 1 && self.rows.len().is_multiple_of(self.width) => {
                 second_grid(self.rows[self.width].line)
@@ -295,14 +302,14 @@ impl<'a> Grid<'a> {
             None => Flaw::at(
                 last.line,
                 format!(
-                    "{found}; it must be square, with a sign on every square{}",
+                    "{found}; it must be square, with a symbol on every square{}",
                     self.expected.if_not_square
                 ),
             ),
         })
     }
 
-    /// A line that would be a row but for one or two signs.
+    /// Returns a line that would be a row, except for one or two unknown symbols.
     fn row_with_a_stranger(&self) -> Option<(usize, char)> {
         let is_complete = self.is_whole() && !self.rows.is_empty();
         let candidates = if self.is_listed {
@@ -341,7 +348,8 @@ impl<'a> Grid<'a> {
         })
     }
 
-    /// A row of another width that is made of the grid's own signs, or that stands where a row is missing.
+    /// Returns a row with the wrong width that consists of the grid's own symbols, or that stands
+    /// where a row is missing.
     fn ragged_row(&self) -> Option<&Row> {
         let signs: String = self
             .rows
@@ -374,7 +382,10 @@ impl<'a> Grid<'a> {
 }
 
 pub(super) fn second_grid(line: usize) -> Flaw {
-    Flaw::at(line, "a second board starts here; keep one board in a file")
+    Flaw::at(
+        line,
+        "a second board starts here; put only one board in a file",
+    )
 }
 
 pub(super) fn is_border(cells: &str) -> bool {
@@ -429,7 +440,8 @@ fn take_row_labels(sheet: &Sheet<'_>, rows: &mut Vec<Row>, size: Option<usize>) 
                 .chunks(n)
                 .all(|labels| labels.len() == n && is_numbering(labels))
     });
-    // A column of zeros and ones counts up by chance, so a few labels need other signs beside them.
+    // A column of zeros and ones can count up by chance. So a short column counts as labels only if
+    // the rows have other symbols too.
     let are_enough = size.unwrap_or(usize::MAX).min(labels.len()) > 2
         || has_signs && labels.len() >= rows.len().min(size.unwrap_or(2)) && size != Some(1);
     let has_few_others = rows

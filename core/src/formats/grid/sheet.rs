@@ -1,7 +1,7 @@
-//! Cuts a text into rows of cells. This is the one tokeniser for drawn boards, placements and regions.
+//! Cuts a text into rows of cells. Drawn boards, placements and regions all use this tokeniser.
 //!
-//! A row is a line, or the contents of a pair of brackets. Each cell becomes one `char`, so that a row is
-//! a small string even on a board of thousands of squares.
+//! A row is a line, or the contents of a pair of brackets. Each cell becomes one `char`, so that a
+//! row is a small string even on a board of thousands of squares.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -19,19 +19,20 @@ pub(super) const MAX_ROWS: usize = 2_000_000;
 const SAMPLE_ROWS: usize = 100_000;
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 const QUOTES: [char; 3] = ['"', '\'', '`'];
-/// A cell of several signs, such as `red`, gets a character from here on, where Unicode defines none.
+/// A cell of several characters, such as `red`, is represented by a private-use character from here
+/// on.
 const FIRST_CODE: u32 = 0xF_0000;
 
 #[derive(Clone)]
 pub struct Row {
     pub(crate) line: usize,
     pub(crate) cells: String,
-    /// Its bytes in the text.
+    /// The row's bytes in the text.
     pub(super) span: Range<usize>,
     /// The first cell as a number, since that may be the row's label.
     pub(super) number: Option<usize>,
     pub(crate) has_bars: bool,
-    /// Where the list starts that this row is an item of. It is 0 for a row that is in no list.
+    /// The start of the list that contains this row, or 0 if the row is not in a list.
     pub(super) list: usize,
 }
 
@@ -48,7 +49,8 @@ pub(crate) struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// Splits each row at its separators. `may_be_row` saves that work for text that cannot be a row.
+    /// Splits each row at its separators. Text for which `may_be_row` is false is skipped, to save
+    /// time.
     pub(crate) fn new(text: &'a str, may_be_row: &dyn Fn(&str) -> bool) -> Self {
         let mut sheet = Self::empty(text);
         for (line, words) in (1..)
@@ -64,7 +66,7 @@ impl<'a> Sheet<'a> {
         sheet.within_limit()
     }
 
-    /// Takes every sign but a space for a cell, even a comma or a bracket.
+    /// Treats every character except a space as a cell, even a comma or a bracket.
     pub(crate) fn of_signs(text: &'a str) -> Self {
         let mut sheet = Self::empty(text);
         for (line, words) in (1..)
@@ -205,7 +207,8 @@ impl<'a> Sheet<'a> {
         start..start + part.len()
     }
 
-    /// Each pair of brackets with no others inside is a row, or else a list of rows as strings.
+    /// Finds the rows in brackets. Each innermost pair of brackets holds a row, or a list of rows
+    /// as strings.
     fn find_lists(&mut self, may_be_row: &dyn Fn(&str) -> bool) {
         let text = self.text;
         let mut open: Vec<(usize, usize)> = Vec::new();
@@ -263,7 +266,7 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// `None` if the text has no cell.
+    /// Parses one row. Returns `None` if the text has no cell.
     fn row(&mut self, line: usize, text: &'a str, list: usize) -> Option<Row> {
         let mut row = Row {
             line,
@@ -290,7 +293,7 @@ impl<'a> Sheet<'a> {
             .and_then(|first| whole_number(first))
             .filter(|_| start.len() > 1)
             .map(|number| number as usize);
-        // A field that stands alone, or behind the label of its row, has a cell in each sign.
+        // If a field stands alone, or after the label of its row, each of its characters is a cell.
         let alone = match start[..] {
             [_] => Some(0),
             [_, _]
@@ -366,7 +369,7 @@ fn split_label(line: &str) -> (Option<&str>, &str) {
 /// The fields of a row, without their quotes and brackets. Only a row with separators can have an empty field.
 fn fields(row: &str) -> impl Iterator<Item = &str> {
     let mut row = row.trim_matches([' ', '\n']);
-    // In a list, a last comma starts no field.
+    // In a list, a trailing comma does not start another field.
     if let Some(items) = row.strip_suffix(',').filter(|items| {
         items.contains('\n')
             || items.ends_with([']', ')', '}'])

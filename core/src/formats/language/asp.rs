@@ -25,13 +25,14 @@ fn by_lines(
     if is_compact {
         writeln!(
             out,
-            "% Any square that is neither blocked nor attacked by a given queen may hold one."
+            "% A queen may stand on any square that is neither blocked nor attacked by a \
+             pre-placed queen."
         )?;
         OpenBoard::new(problem)
             .squares
             .iter()
             .try_for_each(|square| writeln!(out, "{{ queen{square} }}."))?;
-        // Without this clingo remarks on a board that has no open square.
+        // Without this line, clingo prints a warning for a board that has no open square.
         writeln!(out, "#defined queen/2.")?;
     } else {
         writeln!(
@@ -50,7 +51,7 @@ fn by_lines(
 "
     )?;
     if !problem.queens().is_empty() {
-        writeln!(out, "\n% Given queens.")?;
+        writeln!(out, "\n% Pre-placed queens.")?;
     }
     problem
         .queens()

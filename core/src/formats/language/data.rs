@@ -1,4 +1,4 @@
-//! The problem alone, as data for a model that someone else wrote: a MiniZinc data file, or ASP facts.
+//! Writes only the problem, as data for someone else's model: a MiniZinc data file, or ASP facts.
 
 use std::io::{self, Write};
 
@@ -101,7 +101,8 @@ fn write(
         "% Rows and columns count from 1, and row 1 is at the top."
     )?;
     for (name, value) in parameters(problem) {
-        // MiniZinc refuses data that a model does not declare, and a square board without walls needs neither of these.
+        // MiniZinc rejects data that a model does not declare, and a square board without walls
+        // needs neither of these parameters.
         if !problem.is_regular() || !["width", "wall"].contains(&name) {
             out.write_all(spell(&value, name).as_bytes())?;
         }
@@ -121,7 +122,7 @@ pub(super) const DZN: Language = Language {
     extension: "dzn",
     name: "MiniZinc data",
     word: "dzn",
-    summary: "The problem alone, as data for a MiniZinc model of your own",
+    summary: "Only the problem, as data for your own MiniZinc model",
     breaks_symmetry: false,
     has_squares: false,
     write_queens: write_dzn,
@@ -132,7 +133,7 @@ pub(super) const FACTS: Language = Language {
     extension: "facts",
     name: "ASP facts",
     word: "facts",
-    summary: "The problem alone, as facts for an answer set program of your own",
+    summary: "Only the problem, as facts for your own answer set program",
     breaks_symmetry: false,
     has_squares: false,
     write_queens: write_facts,

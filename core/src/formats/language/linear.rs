@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::Statement;
 use crate::problem::{OpenBoard, Rule, Square};
 
-/// The sum of some squares, less that of some others, stands in this relation to the bound.
+/// A linear constraint: the sum of some squares, minus the sum of some others, compared with a
+/// bound.
 pub(super) struct Constraint {
     pub(super) name: String,
     pub(super) plus: Vec<Square>,
@@ -27,8 +28,8 @@ impl Constraint {
     }
 }
 
-/// The squares that have a variable, ascending. No language has an empty sum, so a group with no open
-/// square keeps a closed one, and so does the board.
+/// Returns the squares that have a variable, in ascending order. No language allows an empty sum.
+/// So a group without open squares keeps one closed square, and so does the board.
 pub fn numbered_squares(statement: &Statement<'_>) -> Vec<Square> {
     let (problem, geometry) = (statement.problem, statement.problem.geometry());
     if !statement.is_compact {
@@ -101,7 +102,10 @@ pub(super) fn sections<'a>(
             )
         }
     });
-    sections.push((format!("Given {}s.", statement.piece()), Box::new(given)));
+    sections.push((
+        format!("Pre-placed {}s.", statement.piece()),
+        Box::new(given),
+    ));
     let title = if problem.walls().is_empty() {
         "Blocked squares."
     } else {
@@ -109,7 +113,7 @@ pub(super) fn sections<'a>(
     };
     sections.push((title.to_owned(), Box::new(blocked)));
     sections.push((
-        "Solutions that are known already.".to_owned(),
+        "Exclude the solutions that are already known.".to_owned(),
         Box::new(known),
     ));
     sections

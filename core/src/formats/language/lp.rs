@@ -22,7 +22,8 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
         Some(Objective::Most) => writeln!(out, "Maximize\n pieces: {}", terms(&squares, "+ "))?,
         None => writeln!(
             out,
-            "\\ Any solution will do, so there is nothing to minimize.\nMinimize\n nothing: 0 {first}"
+            "\\ Any solution is acceptable, so there is nothing to minimize.\nMinimize\n nothing: \
+             0 {first}"
         )?,
     }
 
@@ -58,7 +59,8 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
     if !unused.is_empty() {
         writeln!(
             out,
-            "\\ This always holds. Some solvers refuse a variable that is in no constraint."
+            "\\ This constraint always holds. Some solvers reject a variable that is in no \
+             constraint."
         )?;
         writeln!(
             out,

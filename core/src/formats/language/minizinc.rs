@@ -33,7 +33,7 @@ constraint alldifferent([q[r] - r | r in 1..n]); % falling diagonals
 "
     )?;
     if !problem.queens().is_empty() {
-        writeln!(out, "\n% Given queens.")?;
+        writeln!(out, "\n% Pre-placed queens.")?;
     }
     for queen in problem.queens() {
         writeln!(out, "constraint q[{}] = {};", queen.row, queen.col)?;
@@ -59,7 +59,8 @@ constraint alldifferent([q[r] - r | r in 1..n]); % falling diagonals
     if !group.is_trivial() && n > 1 {
         writeln!(
             out,
-            "\n% Symmetry breaking: the board comes no later than any of its images."
+            "\n% Symmetry breaking: the board is not lexicographically larger than any rotation \
+             or reflection of it."
         )?;
         writeln!(out, "include \"inverse.mzn\";\ninclude \"lex_lesseq.mzn\";")?;
         writeln!(
@@ -81,7 +82,8 @@ constraint alldifferent([q[r] - r | r in 1..n]); % falling diagonals
     writeln!(out, "output [show(q), \"\\n\"];")
 }
 
-/// The column that the image has in row r, read off from where the symmetry takes one square.
+/// Returns an expression for the column that the symmetric image has in row r. It is derived from
+/// where the symmetry maps one square.
 fn image_of_row(symmetry: Symmetry) -> String {
     let (row, col) = symmetry.apply(Square::at(0, 1), 4).indices();
     let array = if matches!(row, 0 | 3) { "q" } else { "p" };
@@ -93,7 +95,7 @@ pub(super) const LANGUAGE: Language = Language {
     extension: "mzn",
     name: "MiniZinc",
     word: "minizinc",
-    summary: "A constraint model; for N-queens, three `alldifferent`s",
+    summary: "A MiniZinc model. For N-queens it has three `alldifferent` constraints",
     breaks_symmetry: true,
     has_squares: false,
     write_queens: by_rows,

@@ -228,11 +228,12 @@ fn write_fixed_squares(out: &mut dyn Write, statement: &Statement<'_>) -> io::Re
 fn write_symmetry_breaking(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
     writeln!(
         out,
-        "\n% Symmetry breaking: the board comes no later than any of its images."
+        "\n% Symmetry breaking: the board is not lexicographically larger than any rotation or \
+         reflection of it."
     )?;
     writeln!(out, "include \"lex_lesseq.mzn\";")?;
     for &symmetry in &Symmetries::of(statement.problem).members()[1..] {
-        // Where the square (r, c) = (0, 1) of a board of size 4 goes tells the formula.
+        // The image of the square (0, 1) on a board of size 4 determines the formula.
         let (row, col) = symmetry.apply(Square::at(0, 1), 4).indices();
         let [row, col] = [row, col].map(|index| ["r", "c", "width + 1 - c", "n + 1 - r"][index]);
         writeln!(

@@ -1,4 +1,5 @@
-//! The problem in the languages of other paradigms than SAT. To add one, write its file and list it below.
+//! Writes the problem in the languages of solvers other than SAT solvers. To add a language, write
+//! its file and list it below.
 
 mod asp;
 mod asp_rules;
@@ -29,10 +30,11 @@ pub const ALL: &[&Language] = &[
     &smt::LANGUAGE,
 ];
 
-/// A board is looked at square by square up to this size, or so many open rows if it is compact.
+/// The largest size for which a model lists the squares. For a compact model, this limits the open
+/// rows.
 const WIDEST: usize = 5_000;
 
-/// A language of another paradigm than SAT.
+/// A solver's input language other than DIMACS.
 ///
 /// ```
 /// let (lp, mut model) = (queens::Language::named("lp").ok_or("unknown")?, Vec::new());
@@ -42,11 +44,11 @@ const WIDEST: usize = 5_000;
 /// ```
 #[derive(Debug)]
 pub struct Language {
-    /// That of its files, and the word for it in a command's `{...}`.
+    /// The file extension, which is also the placeholder in a command, as in `{mzn}`.
     #[doc(hidden)]
     pub extension: &'static str,
     pub name: &'static str,
-    /// What `--format` calls it, and a line for its help.
+    /// The name for `--format`. The next field is its line in the help.
     pub(crate) word: &'static str,
     #[doc(hidden)]
     pub summary: &'static str,
@@ -54,7 +56,7 @@ pub struct Language {
     /// Whether it has a variable for each square, so that a compact form is smaller.
     #[doc(hidden)]
     pub has_squares: bool,
-    /// The textbook's model of N-queens, and one for any rules.
+    /// The writers of the textbook's model of N-queens, and of a model for any rules.
     write_queens: fn(&mut dyn Write, &Statement<'_>) -> io::Result<()>,
     write: fn(&mut dyn Write, &Statement<'_>) -> io::Result<()>,
 }
@@ -92,7 +94,7 @@ impl ExportFormat {
     }
 }
 
-/// What is to be written.
+/// The problem to write, with the options for writing it.
 pub struct Statement<'a> {
     pub problem: &'a Problem,
     /// Leave out the squares that are blocked, or attacked by a given queen.
@@ -116,7 +118,8 @@ impl Statement<'_> {
         self.problem.rules().piece().name()
     }
 
-    /// A name for the rule that every language takes: `leap`, and for a second one `leap2`.
+    /// Returns a name for the rule that is valid in every language, such as `leap`, or `leap2` for
+    /// a second such rule.
     fn identifier(&self, rule: &Rule) -> String {
         let earlier = self
             .problem
@@ -201,7 +204,7 @@ impl Language {
             .find(|language| language.extension == extension)
     }
 
-    /// Why the statement cannot be written.
+    /// Returns the reason why the problem cannot be written in this language, if there is one.
     #[doc(hidden)]
     pub fn refusal(&self, statement: &Statement<'_>) -> Option<String> {
         let (n, open_rows) = (
@@ -210,15 +213,16 @@ impl Language {
         );
         match () {
             () if statement.break_symmetry && !self.breaks_symmetry => Some(format!(
-                "the {} model breaks no symmetry; leave out --break-symmetry",
+                "the {} model does not support symmetry breaking; leave out --break-symmetry",
                 self.name
             )),
             () if self.has_squares && open_rows > WIDEST => Some(format!(
-                "the {} model goes up to {WIDEST} open rows; use --format minizinc",
+                "the {} model supports up to {WIDEST} rows without a pre-placed queen; use \
+                 --format minizinc",
                 self.name
             )),
             () if self.has_squares && n > WIDEST && !statement.is_compact => Some(format!(
-                "the {} model of a whole board goes up to n = {WIDEST}; use --compact",
+                "the {} model of a whole board supports sizes up to n = {WIDEST}; use --compact",
                 self.name
             )),
             () => None,

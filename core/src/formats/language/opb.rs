@@ -119,7 +119,8 @@ fn write_header(
     )
 }
 
-/// clasp refuses the new fields of the header, unless a `*` makes them a comment.
+/// clasp rejects the new fields of the header, so this version turns them into a comment with a
+/// `*`.
 fn write_for_any_solver(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
     write(out, statement, " * ")
 }
@@ -141,7 +142,7 @@ pub(super) const LANGUAGE: Language = Language {
 
 pub const OPB24: Language = Language {
     word: "opb24",
-    summary: "The same, with the exact header of the competitions since 2024, which clasp refuses",
+    summary: "Like opb, with the header that competitions require since 2024. clasp rejects it",
     write_queens: write_for_competition,
     write: write_for_competition,
     ..LANGUAGE

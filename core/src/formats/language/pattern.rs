@@ -5,14 +5,14 @@ use itertools::Itertools;
 
 use crate::problem::{Direction, Geometry, Piece, Shape};
 
-/// A step from one square to another: so many rows down, and so many columns to the right.
+/// A step from one square to another: a number of rows down, and a number of columns to the right.
 pub(super) type Offset = (isize, isize);
 
 pub(super) enum Pattern {
     Lines(Direction),
     /// Each square with each square that is one of these steps away. A step and its opposite are listed once.
     Pairs(Vec<Offset>),
-    /// Each block of so many rows and columns.
+    /// Each block with this many rows and columns.
     Windows(usize, usize),
     /// Each square with the squares that are these steps away.
     Neighbours(Vec<Offset>),

@@ -69,7 +69,8 @@ fn by_squares(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> 
         };
         writeln!(
             out,
-            "\n; The {} {piece}s. This command is z3's; for other solvers export with --pieces K.",
+            "\n; The {} {piece}s. Only z3 has this command. For other solvers, export with \
+             --pieces K.",
             objective.name()
         )?;
         writeln!(out, "({verb} {})", sum(&squares))?;
@@ -117,7 +118,7 @@ fn by_rows(
         )?;
     }
     if !problem.queens().is_empty() {
-        writeln!(out, "\n; Given queens.")?;
+        writeln!(out, "\n; Pre-placed queens.")?;
     }
     problem
         .queens()

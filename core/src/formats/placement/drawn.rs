@@ -16,7 +16,7 @@ use crate::words::quoted;
 /// The line on which each board starts, and its pieces.
 type Boards = Vec<(usize, Vec<Square>)>;
 
-/// `None` if the text is not drawn.
+/// Reads the boards. Returns `None` if the text is not a drawing.
 pub(super) fn read(
     text: &str,
     problem: &Problem,
@@ -24,7 +24,8 @@ pub(super) fn read(
 ) -> Result<Option<Boards>, Flaw> {
     let size = problem.size();
     let n = size.cols;
-    // A list of columns has many digits that no drawn row has, and this spares a long list a closer look.
+    // A list of columns has many digits that a drawn row never has. Testing for them avoids parsing
+    // a long list as a grid.
     let may_be_row = |text: &str| {
         let mut digits = text.bytes().filter(|byte| (b'2'..=b'9').contains(byte));
         2 * text.len() >= n
@@ -44,7 +45,7 @@ pub(super) fn read(
     let is_cell =
         |sign: char| is_board_sign(sign, piece) || WALLS.contains(sign) || own_signs.contains(sign);
     let grid = Grid::find(&sheet, drawn_board::expected(&is_cell, size));
-    // A list may repeat column 1, so nothing but ones is no drawing.
+    // A list may repeat column 1, so a text that has only ones is not a drawing.
     let signs = || squares(&grid.rows).map(|(_, sign)| sign);
     let has_signs = signs().any(|sign| sign != BLANK)
         && signs().any(|sign| sign != '1' && (size.area() > 1 || sign != '0'));
@@ -57,7 +58,7 @@ pub(super) fn read(
         return Err(Flaw::at(
             row.line,
             format!(
-                "the drawn board has size {}, and the problem {size}",
+                "the drawn board has size {}, but the problem has size {size}; correct one of them",
                 grid.width
             ),
         ));
@@ -122,7 +123,8 @@ fn two_signs(sheet: &Sheet<'_>, size: BoardSize) -> String {
         .unwrap_or_default()
 }
 
-/// Rules, banners, the blank rows of a spreadsheet and numbers such as 1000 have the signs of a row, but are none.
+/// Whether the row is certainly part of a drawing. Horizontal rules, banners, blank spreadsheet
+/// rows and numbers such as 1000 use the same symbols, but are not rows.
 fn can_only_be_drawn(row: &Row, problem: &Problem) -> bool {
     let (n, piece) = (problem.width(), problem.rules().piece());
     let cells = between_labels(row);
@@ -144,7 +146,8 @@ fn can_only_be_drawn(row: &Row, problem: &Problem) -> bool {
     }
 }
 
-/// The signs that stand for pieces: the usual ones, or else the one sign that can be nothing else.
+/// Returns the symbols that stand for pieces: the usual ones, or else the only symbol that cannot
+/// mean anything else.
 fn signs_of_pieces(rows: &[Row], problem: &Problem) -> Result<Vec<char>, Flaw> {
     let boards = || rows.chunks(problem.n()).flat_map(squares);
     let counts = boards()
@@ -168,7 +171,8 @@ fn signs_of_pieces(rows: &[Row], problem: &Problem) -> Result<Vec<char>, Flaw> {
         .sorted_by_key(|sign| (counts[sign], *sign))
         .collect_vec();
     let has_empty_sign = boards().any(|(_, sign)| EMPTIES.contains(sign));
-    // Without a usual sign for the empty squares, they are the more common one, if the rules make them so.
+    // If no usual symbol marks the empty squares, the more common symbol does, provided that the
+    // rules leave most squares empty.
     let is_sparse = |sign: char| {
         2 * problem.geometry().total().1.min(problem.size().area()) < problem.size().area()
             || 3 * counts[&sign] <= rows.len() * problem.width()
@@ -181,7 +185,7 @@ fn signs_of_pieces(rows: &[Row], problem: &Problem) -> Result<Vec<char>, Flaw> {
         }
         _ => Err(Flaw::at(
             rows[0].line,
-            "it is not clear which sign of this board stands for the pieces; draw them as Q",
+            "it is not clear which symbol on this board stands for the pieces; draw them as Q",
         )),
     }
 }
@@ -275,7 +279,8 @@ fn over_regions(
             .find(|(_, cell)| *cell != pieces[0].1 || label_cells.contains(*cell))
         {
             let message = format!(
-                "{square} shows {}, which is not its label in the puzzle; mark every piece with the same sign, such as #",
+                "{square} shows {}, which is not its label in the puzzle; mark every piece with \
+                 the same symbol, such as #",
                 quoted(&sheet.word(*cell))
             );
             return Err(Flaw::at(rows[square.row.index()].line, message));
@@ -301,7 +306,7 @@ fn account_for_the_rest(
         check_title(leftover.line, leftover.text, problem)?;
         let next = boards.partition_point(|&(start, _)| start < leftover.line);
         let beside = &boards[next.saturating_sub(1)..boards.len().min(next + 1)];
-        // The list has to say the same as the drawing, seen from whichever side.
+        // The list must describe the same board as the drawing, up to rotation and reflection.
         let is_drawn = |queens: &Vec<Square>| {
             queens.iter().all(|&queen| problem.size().contains(queen))
                 && symmetries
@@ -314,7 +319,8 @@ fn account_for_the_rest(
         if !listed.iter().all(is_drawn) {
             return Err(Flaw::at(
                 leftover.line,
-                "this placement is not the one that is drawn beside it; correct one, or leave one out",
+                "this placement differs from the board that is drawn beside it; correct or remove \
+                 one of them",
             ));
         }
         let is_explained = match leftover.numbers[..] {

@@ -1,8 +1,9 @@
-//! Placements to be verified, as people and programs write them.
+//! Reads placements for verification, as people and programs write them.
 //!
-//! A file is classified once. It is a solver's [`answers`], our own JSON, [`drawn`] boards, or [`written`] in
-//! numbers or squares. Where rows need not hold one piece each, it can only be written in [`pairs`]. Each
-//! token is then a queen, a label or part of a caption, or else an error that names it.
+//! A file is classified once. It holds a solver's [`answers`], our own JSON, [`drawn`] boards, or
+//! placements [`written`] as numbers or squares. If the rules do not put one piece in each row, a
+//! written placement must consist of [`pairs`]. Each token is then a queen, a label or part of a
+//! caption. Any other token is an error.
 
 pub mod answers;
 mod drawn;
@@ -24,10 +25,12 @@ use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source, Text};
 use super::tokens::{self, is_comment, stated_first_number};
 use crate::problem::{BoardSize, Col, Problem, Row, Solution, Square};
 
-/// Takes the line on which a placement starts, and its queens, which may break any rule.
+/// A callback that gets the line on which a placement starts, and its queens. The queens may break
+/// any rule.
 type Each<'a> = &'a mut dyn FnMut(usize, Vec<Square>);
 
-/// Whether a file tells if it counts from 0 or from 1. If it does not, it is read as from 1.
+/// Whether it is clear if a file counts from 0 or from 1. If it is not clear, the file is read as
+/// counting from 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Base {
     Told,
@@ -35,16 +38,17 @@ enum Base {
     Open,
 }
 
-/// The file could count from 0 as well as from 1, and its placements are all valid just one way.
+/// The file could count from 0 or from 1, and all its placements are valid in only one of the two
+/// cases.
 #[derive(Clone, Copy, Debug)]
 pub struct Doubt {
     pub valid_from: usize,
-    /// What the rows gain if it counts from 0.
+    /// What is added to each row if the file counts from 0.
     row_shift: usize,
 }
 
 impl Doubt {
-    /// A square as it was delivered, if the file counts in the way that makes it valid.
+    /// Converts a square as it was read to the counting that makes the file valid.
     pub fn settle(self, square: Square) -> Square {
         let shift = 1 - self.valid_from;
         Square::at(
@@ -54,14 +58,15 @@ impl Doubt {
     }
 }
 
-/// What [`read`] has to say besides the placements.
+/// The notes and doubts that [`read`] returns besides the placements.
 #[derive(Default)]
 pub struct Remarks {
     pub doubt: Option<Doubt>,
     pub skipped: Skipped,
 }
 
-/// A file that says that there is no solution holds no placement. So does an empty one, if it `may_be_empty`.
+/// Reads all placements. A file that says that there is no solution holds none. An empty file also
+/// holds none, if it `may_be_empty`.
 pub fn read(
     mut source: Source<'_>,
     problem: &Problem,
@@ -116,7 +121,8 @@ fn read_text(
         None if problem.has_one_in_each_row() => written::read(text, context, skipped, each),
         None => pairs::read(text, context, skipped, each),
     };
-    // A permutation has the first line and the last, so one that does not tell is wrong either way.
+    // A permutation uses both the first and the last line. So if a placement does not show how it
+    // counts, it is wrong in both cases.
     let row_shift = match read(&mut remarks.skipped, each)? {
         Base::OpenForColumns if !problem.is_permutation() => 0,
         Base::Open => 1,
@@ -148,7 +154,8 @@ fn counted_from_zero(from_one: &[Square], row_shift: usize) -> Vec<Square> {
         .collect()
 }
 
-/// Follows a list of solutions as it is written, to tell whether a reader would need a comment that explains it.
+/// Watches a list of solutions while it is written, to tell whether the list needs a comment to be
+/// read correctly.
 #[derive(Default)]
 pub struct ListComment {
     has_last_line: bool,
@@ -173,7 +180,8 @@ impl ListComment {
             self.is_invalid_from_zero || Solution::if_valid(problem, &from_zero).is_none();
     }
 
-    /// The comment, if the list could count from 0, or could be one placement with a piece on each line.
+    /// Returns the comment if the list could be misread as counting from 0, or as one placement
+    /// with a piece on each line.
     pub fn text(&self, problem: &Problem) -> Option<String> {
         let may_be_one = self.solutions > 1
             && self.single_pieces == self.solutions
@@ -205,7 +213,8 @@ fn starts_with_no_solution(text: &str) -> bool {
         && !printed::gives_up(text)
 }
 
-/// Whether a text without a placement is a whole answer: "No solutions", "Total: 0", or perhaps nothing.
+/// Whether a text without a placement is a complete answer, such as "No solutions" or "Total: 0".
+/// An empty text may be one.
 fn holds_none(text: &str, context: Context<'_>) -> bool {
     let says_nothing = |line: &str| {
         line.trim().chars().all_equal() && !line.contains(char::is_alphanumeric)
@@ -265,7 +274,9 @@ impl Document {
             && !may_be_empty
             && self.status.as_deref() != Some("complete")
         {
-            return Err(Flaw::general("it holds no solution"));
+            return Err(Flaw::general(
+                "the file contains no solution; check the program that wrote it",
+            ));
         }
         placements.for_each(|queens| each(1, queens));
         Ok(())
@@ -275,7 +286,9 @@ impl Document {
 fn other_size(line: usize, stated: BoardSize, size: BoardSize) -> Flaw {
     Flaw::at(
         line,
-        format!("it is for size {stated}, and the problem has {size}"),
+        format!(
+            "the file is for size {stated}, but the problem has size {size}; correct one of them"
+        ),
     )
 }
 

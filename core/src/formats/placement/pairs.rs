@@ -13,11 +13,11 @@ use crate::formats::tokens::{self, Kind, Tokens, census};
 use crate::problem::{Problem, Solution, Square};
 use crate::words::quoted;
 
-/// Pairs that stand together, as they are written.
+/// Pairs that were written together.
 struct List {
     line: usize,
     pairs: Vec<[u32; 2]>,
-    /// It is one pair, alone on its line.
+    /// Whether this is a single pair, alone on its line.
     is_lone: bool,
     before: Break,
 }
@@ -60,7 +60,8 @@ pub(super) fn read(
         *skipped = reader.skipped;
     } else if !holds_none(text, context) {
         return Err(Flaw::general(
-            "no placement found; give a drawn board, or a line of pairs such as (1,2) (3,4)",
+            "the file contains no placement; write a drawn board, or a line of pairs such as \
+             (1,2) (3,4)",
         ));
     }
 
@@ -70,7 +71,7 @@ pub(super) fn read(
         pairs().any(|&[row, col]| row as usize == size.rows || col as usize == size.cols);
     if has_zero && (has_last || first == Some(1)) {
         return Err(Flaw::general(format!(
-            "it counts from 0 and from 1; choose one. Counted from 1, {}",
+            "the file counts both from 0 and from 1; choose one way. When counting from 1, {}",
             size.extent()
         )));
     }
@@ -90,7 +91,8 @@ pub(super) fn read(
             .any(|first| Solution::if_valid(problem, &squares(lists, first)).is_some())
     };
 
-    // Blank lines part lone pairs only where the parts make more sense than the whole.
+    // Blank lines separate single pairs into several placements only if those make more sense than
+    // one placement.
     let has_one_on_each_line =
         text.contains(ONE_ON_EACH_LINE) || lists.iter().any(|list| !list.is_lone);
     let mut runs = Vec::new();
@@ -104,7 +106,7 @@ pub(super) fn read(
             runs.push(run);
         }
     }
-    // Lone pairs are the pieces of one placement, unless each is a whole one.
+    // Single pairs are the pieces of one placement, unless each pair is a complete placement.
     for run in runs {
         let are_whole = run.len() > 1 && run.chunks(1).all(is_valid);
         let is_said = problem.geometry().pieces() == Some(1)
@@ -142,7 +144,8 @@ impl<'a> Reader<'a> {
                         return Err(Flaw::at(
                             line,
                             format!(
-                                "{first} and {} cannot both be the pieces; print only those",
+                                "it is not clear whether {first} or {} are the pieces; print only \
+                                 the pieces",
                                 quoted(name)
                             ),
                         ));
@@ -178,7 +181,7 @@ impl<'a> Reader<'a> {
 
         let (has_pairs, (count, words)) =
             (!pairs.is_empty() || self.lists.len() > known, census(text));
-        // In a table of pairs, a row with one cell missing or spoilt is no caption.
+        // In a table of pairs, a row with one missing or damaged cell is not a caption.
         let is_in_table = self.lists.last().is_some_and(|list| list.is_lone);
         let has_two_cells = text.split([',', ';', '\t']).count() == 2 && !text.contains(' ');
         let is_slip = count == 1 && (has_two_cells || is_in_table && words == 0);
@@ -201,7 +204,8 @@ impl<'a> Reader<'a> {
                 return Err(Flaw::at(
                     token.line,
                     format!(
-                        "{} is no square; under these rules a placement is a drawn board, or pairs such as (1,2) (3,4)",
+                        "{} is not a square; under these rules, write a placement as a drawn \
+                         board or as pairs such as (1,2) (3,4)",
                         quoted(if is_slip { text } else { token.text })
                     ),
                 ));

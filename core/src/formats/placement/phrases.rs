@@ -185,7 +185,7 @@ pub(super) fn fen(tokens: &mut Tokens<'_>, size: BoardSize) -> Option<Result<Vec
                 gap.parse::<u32>()
             }) else {
                 return Some(Err(format!(
-                    "{} has a piece that is no queen",
+                    "{} has a piece that is not a queen; use only Q and numbers",
                     quoted(rank)
                 )));
             };
@@ -195,7 +195,7 @@ pub(super) fn fen(tokens: &mut Tokens<'_>, size: BoardSize) -> Option<Result<Vec
         }
         if col != size.cols || rows != size.rows {
             return Some(Err(format!(
-                "{} is no board of {} rows of {} squares",
+                "{} does not describe a board of {} rows and {} columns; check the size",
                 quoted(ranks),
                 size.rows,
                 size.cols
@@ -226,7 +226,8 @@ pub(super) fn label(tokens: &mut Tokens<'_>) -> Option<()> {
     None
 }
 
-/// What other programs wrap round their numbers: an index range, NumPy's types, our class size.
+/// Skips what other programs print around their numbers: an index range, NumPy's types, or the size
+/// of a symmetry class.
 pub(super) fn decoration(tokens: &mut Tokens<'_>) -> Option<()> {
     let class = |tokens: &mut Tokens<'_>| {
         tokens.a(Kind::Open)?;

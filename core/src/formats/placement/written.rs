@@ -1,5 +1,5 @@
-//! Placements written as numbers or squares. This sorts a text into data and captions; [`grouping`]
-//! then says what the data mean.
+//! Reads placements that are written as numbers or squares. This file sorts the text into data and
+//! captions. [`grouping`] then decides what the data mean.
 
 use super::grouping::{self, Break, Data, Run, Style};
 use super::phrases::{self, COLUMN, Queen, ROW};
@@ -56,10 +56,11 @@ pub(super) fn read(
         return grouping::deliver(reader.data, problem.size(), context.first, each);
     }
 
-    let advice = "no placement found; give a drawn board, a list of columns, or squares";
+    let advice = "the file contains no placement; write a drawn board, a list of columns, or a list of \
+         squares";
     match reader.first_stranger {
         _ if holds_none(text, context) => {
-            // The text was the answer, and no title.
+            // The text was the answer itself, so it was not skipped as a title.
             *skipped = Skipped::default();
             Ok(Base::Told)
         }
@@ -71,7 +72,7 @@ pub(super) fn read(
     }
 }
 
-/// Lines, with those that a bracket spans joined.
+/// Returns the lines. Lines that belong to one pair of brackets are joined.
 pub(super) fn statements(mut rest: &str) -> impl Iterator<Item = Result<(usize, &str), Flaw>> {
     let mut next_line = 1;
     std::iter::from_fn(move || {
@@ -103,7 +104,7 @@ pub(super) fn statements(mut rest: &str) -> impl Iterator<Item = Result<(usize, 
             } else {
                 Err(Flaw::at(
                     line,
-                    "a bracket is not closed; the file may be cut short",
+                    "a bracket is not closed; close it, or check whether the file is complete",
                 ))
             }
         })
@@ -122,7 +123,7 @@ struct Reader<'a> {
     problem: &'a Problem,
     skipped: &'a mut Skipped,
     data: Data,
-    /// What parts the next item from the last.
+    /// What separates the next item from the previous one.
     pending: Break,
     atom: Option<&'a str>,
     heading: Option<Heading>,
@@ -152,7 +153,8 @@ impl<'a> Reader<'a> {
         if self.heading.is_some() && census(text).1 == 0 && !text.contains(['(', '[']) {
             return Err(Flaw::at(
                 line,
-                "the heading promises a row and a column on each line; give both here too",
+                "the heading says that each line has a row and a column, but this line does not; \
+                 write both",
             ));
         }
         if let Some(rest) = after_ordinal(text) {
@@ -176,7 +178,7 @@ impl<'a> Reader<'a> {
                 .trim_end_matches([',', ';', '.', ']', '"'])
                 .ends_with(char::is_numeric);
         match &mut self.data.runs[runs..] {
-            // A label before one queen, as in `Move 1: b4`, starts no placement.
+            // A label before a single queen, as in `Move 1: b4`, does not start a placement.
             [only]
                 if stranger.is_none()
                     && only.style != Style::Numbers
@@ -278,7 +280,7 @@ impl<'a> Reader<'a> {
         Ok(label.map(|(token, _)| token))
     }
 
-    /// Brackets part placements, unless they only hold one queen, as in `{"row": 1, "col": 2}`.
+    /// Brackets separate placements, unless they hold only one queen, as in `{"row": 1, "col": 2}`.
     fn bracket(&mut self, token: Token<'_>, mut after: Tokens<'a>) {
         let holds_one = match token.kind {
             Kind::Open => phrases::queen(&mut after, self.problem.size())
@@ -299,7 +301,7 @@ impl<'a> Reader<'a> {
                 return Err(Flaw::at(
                     line,
                     format!(
-                        "{} and {} cannot both be the queens; print only those",
+                        "it is not clear whether {} or {} are the queens; print only the queens",
                         quoted(first),
                         quoted(name)
                     ),
@@ -325,7 +327,8 @@ impl<'a> Reader<'a> {
         self.data.values.extend(values);
     }
 
-    /// A line that is not all data is a caption, if it cannot be data with a slip in it.
+    /// Treats a line that is not all data as a caption, unless it could be data with a typing
+    /// mistake.
     fn caption(
         &mut self,
         line: usize,
@@ -391,7 +394,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A row and a column by the heading, which may lack the name of an index in front.
+/// Reads a row and a column according to the heading. The heading may lack a name for an index
+/// column in front.
 fn table_row(tokens: Tokens<'_>, Heading { row, col, width }: Heading) -> Option<[u32; 2]> {
     let fields = Vec::from_iter(tokens.take(width + 2));
     let number = |place: usize| fields.get(place)?.number();

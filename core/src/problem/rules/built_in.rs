@@ -1,4 +1,5 @@
-//! The built-in rules: the files of `rules/`, and nothing more. To add some, write the file and list it.
+//! The built-in rules, which are exactly the files in `rules/`. To add a set of rules, write its
+//! file and list it here.
 
 use std::sync::LazyLock;
 
@@ -51,7 +52,7 @@ impl Rules {
         Self::all().find(|rules| rules.name().eq_ignore_ascii_case(name.trim()))
     }
 
-    /// Those of a puzzle with regions, unless others are asked for.
+    /// The default rules for a puzzle with regions.
     #[doc(hidden)]
     pub fn of_regions() -> Rules {
         Self::all().find(Rules::has_regions).unwrap_or_default()

@@ -1,4 +1,5 @@
-//! The rules that have a geometry of their own, for the tuned engines. They are known by what they say.
+//! The rules for which tuned engines exist. They are recognised by their content, not by their
+//! name.
 
 use super::{Definition, Rule, Shape};
 use crate::problem::{Direction, Square};
@@ -38,7 +39,7 @@ impl Classic {
         }
     }
 
-    /// Whether two pieces cannot stand together; a square clashes with itself.
+    /// Whether two pieces on these squares would conflict. A square conflicts with itself.
     #[inline]
     pub(crate) fn clash(self, a: Square, b: Square, n: usize) -> bool {
         let rows = a.row.index().abs_diff(b.row.index());
@@ -51,7 +52,8 @@ impl Classic {
             }
     }
 
-    /// The columns that a queen attacks so many rows away, on a board of up to 32. Some may lie past its edge.
+    /// Returns the columns that a queen attacks `distance` rows away, on a board of up to 32
+    /// columns. Some may lie past the edge.
     pub(crate) fn attacked_columns(self, col: usize, distance: usize, n: usize) -> u32 {
         let bit = 1_u32 << col;
         let both_ways = |places: usize| bit << places | bit >> places;

@@ -1,4 +1,5 @@
-//! The rules file. Whatever version 1 takes has to be read, with the same meaning, for good.
+//! Reads a rules file. Every file that is valid in version 1 must stay readable, with the same
+//! meaning.
 
 use std::collections::HashSet;
 
@@ -15,7 +16,7 @@ use crate::words::quoted;
 const VERSION: i64 = 1;
 const MOST_RULES: usize = 1_000;
 const LONGEST_NAME: usize = 60;
-/// The squares of the largest board.
+/// The number of squares of the largest board.
 pub(super) const LARGEST_NUMBER: usize = 1_000_000;
 
 #[derive(Deserialize)]
@@ -48,7 +49,7 @@ struct Entry {
     squares: Option<Vec<Vec<i64>>>,
 }
 
-/// `name` stands if the text gives none.
+/// Parses the rules. `name` is used if the text gives no name.
 pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, RulesError> {
     #[derive(Deserialize)]
     struct Versioned {
@@ -58,7 +59,7 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
     let at = |offset: usize| move |message: String| RulesError::at(line_at(offset), message);
     let unreadable = |error: toml::de::Error, remedy: &str| {
         let cause = error.message().replace("field", "key");
-        let remedy = if cause == "missing key `rules`" {
+        let remedy = if cause == "the file has no list `rules`" {
             "add a list such as rules = [{ each = \"row\", exactly = 1 }]"
         } else {
             remedy
@@ -82,7 +83,8 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
             Some(VERSION) => {}
             Some(other) => {
                 return Err(at(format!(
-                    "these rules have version {other}, and this queens reads {VERSION}; correct it, or use a newer queens"
+                    "these rules have version {other}, but this version of queens reads version \
+                     {VERSION}; correct the number, or use a newer queens"
                 )));
             }
             None => {
@@ -95,7 +97,7 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
     let file: File =
         toml::from_str(text).map_err(|error| unreadable(error, "correct this line"))?;
     if let Some(extra) = file.rules.get(MOST_RULES) {
-        let message = format!("a file may have {MOST_RULES} rules at most");
+        let message = format!("a file can have at most {MOST_RULES} rules; remove some");
         return Err(at(extra.span().start)(message));
     }
 
@@ -137,7 +139,7 @@ fn add(entry: &Entry, line: usize, stars: usize, to: &mut Definition) -> Result<
             has_stars = true;
             Ok(Some(stars))
         }
-        Some(_) => Err("a bound is a whole number without quotes, or \"stars\"".to_owned()),
+        Some(_) => Err("a bound must be a whole number without quotes, or \"stars\"".to_owned()),
     };
     let bounds = (
         bound(&entry.exactly)?,
@@ -163,13 +165,19 @@ fn add(entry: &Entry, line: usize, stars: usize, to: &mut Definition) -> Result<
         }
         (None, least, most) => (least.unwrap_or(0), most.unwrap_or(Rule::UNBOUNDED)),
         (Some(exactly), None, None) => (exactly, exactly),
-        _ => return Err("exactly does not go with at-least or at-most; leave one out".to_owned()),
+        _ => {
+            return Err(
+                "exactly cannot be combined with at-least or at-most; remove one of them"
+                    .to_owned(),
+            );
+        }
     };
     to.has_stars |= has_stars;
     // The number of stars may still be set, so such bounds are compared once the rules meet a board.
     if at_least > at_most && !has_stars {
         return Err(format!(
-            "no group can hold at least {at_least} and at most {at_most}; correct one of them"
+            "no group can hold at least {at_least} and at most {at_most} pieces; correct one of \
+             the bounds"
         ));
     }
 
@@ -237,11 +245,12 @@ fn groups<'a>(each: &'a str, entry: &Entry) -> Result<Vec<(&'a str, Vec<Shape>)>
                 .map(|owner| format!("\"{owner}\""))
                 .join(" or ");
             return Err(format!(
-                "{key} belongs to each = {owners}; leave it out here"
+                "{key} is only allowed with each = {owners}; remove it here"
             ));
         } else if !is_given && owners.contains(&each) {
             return Err(format!(
-                "this {each} needs its {key}; add one, as in {key} = {example}"
+                "a rule with each = \"{each}\" needs the key {key}; add it, as in {key} = \
+                 {example}"
             ));
         }
     }
@@ -262,7 +271,9 @@ fn groups<'a>(each: &'a str, entry: &Entry) -> Result<Vec<(&'a str, Vec<Shape>)>
         "rising-diagonal" => Shape::Line(Direction::Rising),
         "leap" => match pair(entry.by.as_deref().unwrap_or_default(), 0)? {
             (0, 0) => {
-                return Err("a leap by [0, 0] goes nowhere; write one such as [1, 2]".to_owned());
+                return Err(
+                    "a leap of [0, 0] does not move; write a leap such as [1, 2]".to_owned(),
+                );
             }
             (a, b) => Shape::Leap(a.min(b), a.max(b)),
         },
@@ -290,7 +301,7 @@ fn listed(pairs: &[Vec<i64>]) -> Result<Vec<Square>, String> {
     squares.sort_unstable();
     squares.dedup();
     match squares.is_empty() {
-        true => Err("this list has no square; add some, or leave the rule out".to_owned()),
+        true => Err("this list has no squares; add some, or remove the rule".to_owned()),
         false => Ok(squares),
     }
 }
@@ -299,7 +310,7 @@ fn pair(numbers: &[i64], least: usize) -> Result<(usize, usize), String> {
     match *numbers {
         [a, b] => Ok((number(a, least)?, number(b, least)?)),
         _ => Err(format!(
-            "two numbers belong in these brackets, and there are {}",
+            "these brackets must contain two numbers, but they contain {}",
             numbers.len()
         )),
     }
@@ -310,7 +321,7 @@ fn number(value: i64, least: usize) -> Result<usize, String> {
     number
         .filter(|number| (least..=LARGEST_NUMBER).contains(number))
         .ok_or_else(|| {
-            format!("{value} will not do; write a number from {least} to {LARGEST_NUMBER}")
+            format!("{value} is out of range; write a number from {least} to {LARGEST_NUMBER}")
         })
 }
 
@@ -329,18 +340,18 @@ fn choose<T: Copy>(
         })
 }
 
-/// A name goes into comments of other languages, so it has to stay on its line.
+/// Checks a name. It goes into comments in other languages, so it must be a single line.
 fn checked_name(name: &str) -> Result<String, String> {
     let length = name.trim().chars().count();
     match (1..=LONGEST_NAME).contains(&length) && !name.contains(char::is_control) {
         true => Ok(name.trim().to_owned()),
         false => Err(format!(
-            "a name is one line of 1 to {LONGEST_NAME} characters; change it"
+            "a name must be one line of 1 to {LONGEST_NAME} characters; change it"
         )),
     }
 }
 
-/// `leap`, then `leap 2`.
+/// Makes a name unique by adding a number: `leap`, then `leap 2`.
 pub(super) fn unused_name(name: &str, earlier: &[Rule]) -> String {
     let used: HashSet<&str> = earlier.iter().map(|rule| rule.name.as_str()).collect();
     let (mut unused, mut number) = (name.to_owned(), 1);

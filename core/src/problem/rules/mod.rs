@@ -1,4 +1,5 @@
-//! The rules of a puzzle, as data. All formulas, general searches and judges derive from them.
+//! The rules of a puzzle, as data. All formulas, general searches and validators are derived from
+//! them.
 
 mod built_in;
 mod classic;
@@ -43,7 +44,8 @@ pub use rule::{Piece, Rule, Shape};
 #[serde(into = "StoredRules", try_from = "StoredRules")]
 pub struct Rules {
     parts: Arc<(StoredRules, Definition)>,
-    /// These two follow from the parts, and are asked for at every solution.
+    /// This field and the next are derived from the rules. They are cached, because every solution
+    /// needs them.
     classic: Option<Classic>,
     is_default: bool,
 }
@@ -75,13 +77,14 @@ struct Definition {
     piece_line: Option<usize>,
 }
 
-/// Of the placements that keep the rules, only those with the best number of pieces are solutions.
+/// An objective. Among the placements that satisfy the rules, only those with the best number of
+/// pieces are solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Objective {
-    /// As few pieces as can be.
+    /// As few pieces as possible.
     Fewest,
-    /// As many pieces as can be.
+    /// As many pieces as possible.
     Most,
 }
 
@@ -104,7 +107,8 @@ impl Objective {
     }
 }
 
-/// Rules that cannot be read, or do not go with a number or a board. It prints as the cause and the remedy.
+/// The error for rules that cannot be read, or that do not fit a number or a board. It prints as
+/// the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}", self.message())]
 pub struct RulesError {
@@ -149,13 +153,13 @@ impl TryFrom<StoredRules> for Rules {
         for (flag, number, least) in numbers {
             if number.is_some_and(|number| !(least..=file::LARGEST_NUMBER).contains(&number)) {
                 let message = Message::from(flag)
-                    + format!(" takes a number from {least} to {}", file::LARGEST_NUMBER);
+                    + format!(" must be a number from {least} to {}", file::LARGEST_NUMBER);
                 return Err(RulesError::at(None, message));
             }
         }
         let definition = file::parse(&stored.text, &stored.name, stored.stars.unwrap_or(1))?;
         if stored.stars.is_some() && !definition.has_stars {
-            let message = text("no bound is \"stars\"; leave out ")
+            let message = text("no rule uses the bound \"stars\"; leave out ")
                 + Hint::Stars
                 + ", or give a file of regions";
             return Err(RulesError::at(None, message));
@@ -201,7 +205,7 @@ impl StoredRules {
         self.pieces.map(PieceRange::exactly).or(range)
     }
 
-    /// "regions, 2 stars".
+    /// Returns a title such as "regions, 2 stars".
     pub fn title(&self) -> String {
         let stars = self.stars.map(|stars| counted(stars, "star"));
         let pieces = self.piece_range().map(PieceRange::words);
@@ -222,7 +226,7 @@ impl Rules {
         }
     }
 
-    /// The rules of this text. `name` stands if it gives none.
+    /// Parses the rules. `name` is used if the text gives no name.
     #[doc(hidden)]
     pub fn parse(name: &str, text: &str) -> Result<Self, RulesError> {
         let (name, text) = (name.to_owned(), text.to_owned());
@@ -266,7 +270,7 @@ impl Rules {
         let at_most = match pieces.end_bound() {
             Bound::Included(&last) => Some(last),
             Bound::Excluded(&end) => Some(end.checked_sub(1).ok_or_else(|| {
-                RulesError::at(None, "the range of pieces is empty; raise its end")
+                RulesError::at(None, "the range of pieces is empty; raise its upper end")
             })?),
             Bound::Unbounded => None,
         };
@@ -294,7 +298,8 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
 })
     }
 
-    /// Without the objective, and with any bounds on the number of all pieces. Those are not stored.
+    /// Returns the rules without their objective. `bounds`, if given, limit the total number of
+    /// pieces. The change is not recorded in stored files.
     pub(super) fn with_total(&self, bounds: Option<(usize, usize)>) -> Self {
         let (stored, mut definition) = (*self.parts).clone();
         definition.objective = None;
@@ -308,7 +313,7 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
         Self::of(stored, definition)
     }
 
-    /// With these rules in place of all lower bounds. That is not stored.
+    /// Replaces all lower bounds by these rules. The change is not recorded in stored files.
     pub(super) fn with_lower_bounds(&self, lower_bounds: impl Iterator<Item = Rule>) -> Self {
         let (stored, mut definition) = (*self.parts).clone();
         definition
@@ -322,24 +327,24 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
         Self::of(stored, definition)
     }
 
-    /// Without the rule of this name. That is not stored.
+    /// Removes the rule with this name. The change is not recorded in stored files.
     pub(super) fn without(&self, name: &str) -> Self {
         let (stored, mut definition) = (*self.parts).clone();
         definition.rules.retain(|rule| rule.name != name);
         Self::of(stored, definition)
     }
 
-    /// What results call them.
+    /// The name of the rules in results.
     pub fn name(&self) -> &str {
         &self.parts.1.name
     }
 
-    /// The file that states them.
+    /// The text of the rules file.
     pub fn text(&self) -> &str {
         &self.stored().text
     }
 
-    /// Their objective, if they have one.
+    /// The objective, if there is one.
     pub fn objective(&self) -> Option<Objective> {
         self.parts.1.objective
     }
@@ -363,8 +368,8 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
         &self.parts.1.rules
     }
 
-    /// Whether they say just what those of N-queens say, under whatever names and in whatever order.
-    /// That does not make a problem N-queens: the board must also be square and have no walls.
+    /// Whether these rules are equivalent to those of N-queens, whatever their names and order. For
+    /// a problem to be N-queens, its board must also be square and have no walls.
     #[doc(hidden)]
     pub fn are_queens(&self) -> bool {
         self.classic == Some(Classic::Queens)
@@ -374,7 +379,8 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
         self.classic
     }
 
-    /// Whether they are the built-in `queens` itself, whose wording and JSON are those of the first release.
+    /// Whether these are the built-in rules `queens` themselves, which have their own wording and
+    /// JSON fields.
     #[doc(hidden)]
     pub fn are_default(&self) -> bool {
         self.is_default
@@ -385,7 +391,7 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
         self.list().iter().any(|rule| rule.shape == Shape::Region)
     }
 
-    /// The tightest bounds that they put on each group of this shape.
+    /// Returns the tightest bounds on each group of this shape.
     pub(crate) fn bounds_on(&self, shape: &Shape) -> (usize, usize) {
         let own = self.list().iter().filter(|rule| rule.shape == *shape);
         own.fold((0, Rule::UNBOUNDED), |(least, most), rule| {
@@ -393,13 +399,14 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
         })
     }
 
-    /// Whether a formula has to count past one.
+    /// Whether a formula needs a cardinality encoding, because some bound is above one.
     #[doc(hidden)]
     pub fn needs_cardinality(&self) -> bool {
         self.objective().is_some() || self.list().iter().any(Rule::needs_cardinality)
     }
 
-    /// The rules in sentences. Rows and columns share one where they can, and so do the diagonals.
+    /// Describes the rules in sentences. Rows and columns share a sentence where possible, and so
+    /// do the two kinds of diagonal.
     pub(crate) fn sentences(&self) -> impl Iterator<Item = (String, &[Rule])> {
         let shared_place = |a: &Rule, b: &Rule| {
             let are_alike = (a.at_least, a.at_most) == (b.at_least, b.at_most)
@@ -420,7 +427,8 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
             })
     }
 
-    /// Tells rules apart in stored files, by what they say. What goes into it must never change.
+    /// Returns a digest of the rules' content, which identifies them in stored files. Its input
+    /// must never change.
     #[doc(hidden)]
     pub fn fingerprint(&self) -> String {
         let describe = |rule: &Rule| {

@@ -4,7 +4,7 @@ use crate::problem::{Direction, Square};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rule {
-    /// No other rule has it, but for the two directions of `diagonal`.
+    /// The rule's name. It is unique, except that the two directions of `diagonal` share one.
     pub name: String,
     /// Whether the name is the user's.
     pub(crate) is_named: bool,
@@ -12,7 +12,7 @@ pub struct Rule {
     pub at_least: usize,
     /// [`Self::UNBOUNDED`] if there is no such bound.
     pub at_most: usize,
-    /// Where it stands in its file.
+    /// The rule's line in its file.
     pub line: usize,
 }
 
@@ -20,17 +20,18 @@ pub struct Rule {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape {
     Line(Direction),
-    /// Two squares that are so many rows and columns apart, either way round. The lesser comes first.
+    /// Two squares that are this many rows and columns apart, or columns and rows. The smaller
+    /// number comes first.
     Leap(usize, usize),
-    /// A block of so many rows and columns.
+    /// A block with this many rows and columns.
     Window(usize, usize),
     /// Squares that all touch each other: a 2 by 2 window, or two neighbours on a board of one row or column.
     Touching,
-    /// A square, and all that the piece would attack from there.
+    /// A square, and all squares that the piece would attack from there.
     Reach(Piece),
     Region,
     Board,
-    /// Ascending, and free of repeats.
+    /// The listed squares, in ascending order and without repeats.
     List(Vec<Square>),
 }
 
@@ -41,7 +42,7 @@ pub enum Piece {
     Bishop,
     Knight,
     King,
-    /// It has no moves, so it is only drawn.
+    /// A star has no moves. It only changes the drawing.
     Star,
 }
 
@@ -59,12 +60,12 @@ impl Piece {
         ["queen", "rook", "bishop", "knight", "king", "star"][self as usize]
     }
 
-    /// What stands for it on a drawn board.
+    /// The piece's symbol on a drawn board.
     pub(crate) fn sign(self) -> char {
         ['Q', 'R', 'B', 'N', 'K', '*'][self as usize]
     }
 
-    /// The directions in which it goes any distance.
+    /// The directions in which the piece moves any distance.
     pub(crate) fn directions(self) -> &'static [Direction] {
         match self {
             Self::Queen => &Direction::ALL,
@@ -119,7 +120,7 @@ impl Shape {
         Shape::Line(Direction::Rising),
     ];
 
-    /// One word, which is fit for a name in any language.
+    /// One word for the shape, which is a valid name in every export language.
     pub(crate) fn word(&self) -> &'static str {
         match self {
             Self::Line(direction) => ["row", "column", "falling", "rising"][*direction as usize],
@@ -156,7 +157,7 @@ impl Shape {
 impl Rule {
     pub const UNBOUNDED: usize = usize::MAX;
 
-    /// A rule that is in no file.
+    /// Creates a rule that does not come from a file.
     pub(crate) fn new(shape: Shape, at_least: usize, at_most: usize) -> Self {
         Self {
             name: String::new(),
@@ -168,7 +169,7 @@ impl Rule {
         }
     }
 
-    /// Whether a formula for it has to count past one.
+    /// Whether a formula needs a cardinality encoding for this rule, because a bound is above one.
     pub(crate) fn needs_cardinality(&self) -> bool {
         self.at_least > 1 || (2..Self::UNBOUNDED).contains(&self.at_most)
     }
@@ -183,7 +184,8 @@ impl Rule {
         self.phrase("at most", self.at_most, piece, &self.shape.place())
     }
 
-    /// "exactly one queen in each row"; with `place`, that is said in place of "in each row".
+    /// Returns a phrase such as "exactly one queen in each row". `place`, if given, replaces "in
+    /// each row".
     pub fn bounds(&self, piece: Piece, place: Option<&str>) -> String {
         let (relation, number) = match (self.at_least, self.at_most) {
             (least, Self::UNBOUNDED) => ("at least".to_owned(), least),

@@ -1,8 +1,11 @@
-//! Bimander: groups as in the commander encoding, numbers as in the binary one. Split the line into
-//! pairs; not both of a pair, and a true literal forces the auxiliaries to spell the number of its pair.
+//! The bimander encoding combines groups, as in the commander encoding, with numbers, as in the
+//! binary encoding.
 //!
-//! Size: b = ceil(log2(k/2)) auxiliaries, k * b + k/2 clauses.
-//! Source: Nguyen and Mai, "A New Method to Encode the At-Most-One Constraint into SAT", 2015.
+//! Split the literals into pairs. The two literals of a pair cannot both be true. A true literal
+//! forces the auxiliary variables to spell the number of its pair in binary.
+//!
+//! Size: b = ceil(log2(k/2)) auxiliary variables, k * b + k/2 clauses. Source: Nguyen and Mai, "A
+//! New Method to Encode the At-Most-One Constraint into SAT", 2015.
 
 use super::encoding::Encoding;
 use super::{binary, pairwise};
@@ -25,7 +28,7 @@ fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "bimander",
-    summary: "Pairs, numbered in binary. log(k/2) auxiliaries, about k log k clauses.",
+    summary: "Groups of two, numbered in binary. log(k/2) auxiliary variables, about k log k clauses.",
     encode,
     size: Some(size),
     auxiliaries_are_determined: false,

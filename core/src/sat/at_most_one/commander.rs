@@ -1,8 +1,9 @@
-//! Commander: split the line into groups of three, each with a commander that is true exactly when
-//! one of its group is. At most one in each group; then, in the same way, at most one commander.
+//! The commander encoding. Split the literals into groups of three. Each group gets an auxiliary
+//! variable, its *commander*, which is true if and only if a literal of the group is true. Allow at
+//! most one true literal in each group. Then allow at most one true commander, by the same method.
 //!
-//! Size: about k/2 auxiliaries, about 3.5k clauses.
-//! Source: Klieber and Kwon, "Efficient CNF Encoding for Selecting 1 from N Objects", 2007.
+//! Size: about k/2 auxiliary variables, about 3.5k clauses. Source: Klieber and Kwon, "Efficient
+//! CNF Encoding for Selecting 1 from N Objects", 2007.
 
 use super::encoding::Encoding;
 use super::pairwise;
@@ -36,7 +37,7 @@ fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "commander",
-    summary: "A tree of groups of three. About k/2 auxiliaries, 3.5k clauses.",
+    summary: "A tree of groups of three. About k/2 auxiliary variables and 3.5k clauses.",
     encode,
     size: Some(size),
     auxiliaries_are_determined: true,

@@ -1,4 +1,4 @@
-//! What an encoding is.
+//! The type that represents an at-most-one encoding.
 
 use std::fmt;
 
@@ -15,7 +15,8 @@ pub struct Encoding {
     pub(super) encode: fn(&[Lit], &mut Cnf<'_>),
     /// A formula for the size, if one is known.
     pub(super) size: Option<fn(usize) -> Size>,
-    /// Whether the literals fix every auxiliary, so that each board is exactly one model.
+    /// Whether the literals determine every auxiliary variable, so that each board has exactly one
+    /// model.
     pub(crate) auxiliaries_are_determined: bool,
 }
 
@@ -52,7 +53,7 @@ impl Encoding {
         }
     }
 
-    /// The name that `--encoding` takes.
+    /// The name for `--encoding`.
     pub fn name(self) -> &'static str {
         self.name
     }
@@ -68,8 +69,9 @@ impl Encoding {
         }
     }
 
-    /// What it adds for `k` literals. Without a formula that is found by a dry run, and scaled up
-    /// for lines longer than any formula has, where only a refusal asks.
+    /// Returns the size of the encoding for `k` literals. If there is no formula for the size, a
+    /// dry run measures it. For lines that are longer than any formula can have, the measured size
+    /// is scaled up, which is good enough for an error message.
     pub(crate) fn size(self, k: usize) -> Size {
         const LONGEST_LINE: usize = 5_000;
         match self.size {

@@ -1,7 +1,8 @@
-//! Ways to say "at most one of these k literals is true".
+//! Encodings of "at most one of these k literals is true".
 //!
-//! Each file has the encoding and a formula for its size, so that a file's header can be written,
-//! or a huge job refused, before any clause is made. To add one, write its file and list it below.
+//! Each file has one encoding and a formula for its size. The size is needed before any clause is
+//! made, to write the DIMACS header and to reject a job that is too large. To add an encoding,
+//! write its file and list it below.
 
 mod bimander;
 mod binary;
@@ -32,7 +33,7 @@ impl Encoding {
         ALL.iter().copied()
     }
 
-    /// The one of `known` that has this name.
+    /// Finds the encoding with this name among `known`.
     pub(crate) fn named(name: &str, known: &[Encoding]) -> Result<Self, UnknownEncoding> {
         let found = known
             .iter()
@@ -51,7 +52,7 @@ impl Default for Encoding {
     }
 }
 
-/// No encoding has this name.
+/// The error for a name that no encoding has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no encoding '{name}'; choose from {known}")]
 pub struct UnknownEncoding {

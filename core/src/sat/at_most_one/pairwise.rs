@@ -1,7 +1,7 @@
-//! Pairwise: for every two literals, not both.
+//! The pairwise encoding. For every two literals, one clause says that they are not both true.
 //!
-//! Size: no auxiliaries, k(k-1)/2 clauses.
-//! Source: folklore; also called the binomial or naive encoding.
+//! Size: no auxiliary variables, k(k-1)/2 clauses. Source: folklore. It is also called the binomial
+//! or naive encoding.
 
 use super::encoding::Encoding;
 use crate::sat::{Cnf, Lit, Size};
@@ -20,7 +20,7 @@ pub(super) fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "pairwise",
-    summary: "One clause for each pair. No auxiliaries, k(k-1)/2 clauses.",
+    summary: "One clause for each pair. No auxiliary variables, k(k-1)/2 clauses.",
     encode,
     size: Some(size),
     auxiliaries_are_determined: true,

@@ -1,14 +1,15 @@
-//! Product: lay the literals out in a grid. A true literal selects its grid row and its grid column,
-//! and at most one row and one column may be selected, which is the same question on shorter lines.
+//! The product encoding. Arrange the literals in a grid. A true literal selects its row and its
+//! column of that grid. At most one row and at most one column may be selected. These are again
+//! at-most-one constraints, but on fewer literals.
 //!
-//! Size: about 2 sqrt(k) auxiliaries, about 2k + 4 sqrt(k) clauses.
-//! Source: Chen, "A New SAT Encoding of the At-Most-One Constraint", 2010.
+//! Size: about 2 sqrt(k) auxiliary variables, about 2k + 4 sqrt(k) clauses. Source: Chen, "A New
+//! SAT Encoding of the At-Most-One Constraint", 2010.
 
 use super::encoding::Encoding;
 use super::pairwise;
 use crate::sat::{Cnf, Lit, Size};
 
-/// Up to this length a grid only adds clauses.
+/// With at most this many literals, a grid would only add clauses.
 const SHORT: usize = 4;
 
 fn encode(literals: &[Lit], cnf: &mut Cnf<'_>) {
@@ -41,7 +42,7 @@ fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "product",
-    summary: "A grid with one row and one column chosen. About 2 sqrt(k) auxiliaries, 2k clauses.",
+    summary: "One row and one column of a grid. About 2 sqrt(k) auxiliary variables, 2k clauses.",
     encode,
     size: Some(size),
     auxiliaries_are_determined: false,

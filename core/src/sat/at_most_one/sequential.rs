@@ -1,8 +1,9 @@
-//! Sequential counter: walk along the line, with an auxiliary variable after each literal that means "a true one
-//! has been seen". Once it is set it stays set, and forbids every later literal.
+//! The sequential counter. After each literal comes an auxiliary variable that means "a true
+//! literal has been seen". If it is true, the next such variable is also true, and the next literal
+//! must be false.
 //!
-//! Size: k - 1 auxiliaries, 3k - 4 clauses.
-//! Source: Sinz, "Towards an Optimal CNF Encoding of Boolean Cardinality Constraints", 2005.
+//! Size: k - 1 auxiliary variables, 3k - 4 clauses. Source: Sinz, "Towards an Optimal CNF Encoding
+//! of Boolean Cardinality Constraints", 2005.
 
 use super::encoding::Encoding;
 use crate::sat::{Cnf, Lit, Size};
@@ -24,7 +25,7 @@ fn size(k: usize) -> Size {
 
 pub(super) const ENCODING: Encoding = Encoding {
     name: "sequential",
-    summary: "A chain of \"seen one\" flags. k-1 auxiliaries, 3k-4 clauses.",
+    summary: "A chain of \"seen one already\" flags. k-1 auxiliary variables, 3k-4 clauses.",
     encode,
     size: Some(size),
     auxiliaries_are_determined: false,

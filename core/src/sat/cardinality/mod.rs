@@ -1,6 +1,7 @@
-//! Ways to say "at most k of these n literals are true", for k from 2 to n - 1.
+//! Encodings of "at most k of these n literals are true", for k from 2 to n - 1.
 //!
-//! "At least k" is "at most n - k" of their negations. To add one, write its file and list it below.
+//! "At least k of the literals" is encoded as "at most n - k of their negations". To add an
+//! encoding, write its file and list it below.
 
 mod modulo;
 mod network;
@@ -38,7 +39,7 @@ impl Cardinality {
         ALL.iter().copied()
     }
 
-    /// The name that `--cardinality` takes.
+    /// The name for `--cardinality`.
     pub fn name(self) -> &'static str {
         self.name
     }
@@ -64,7 +65,7 @@ impl fmt::Debug for Cardinality {
     }
 }
 
-/// No cardinality encoding has this name.
+/// The error for a name that no cardinality encoding has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no cardinality encoding {}; choose from {}", quoted(.0), Cardinality::all().map(Cardinality::name).join(", "))]
 pub struct UnknownCardinality(String);
@@ -79,13 +80,14 @@ impl FromStr for Cardinality {
     }
 }
 
-/// For a number in unary, whose i-th digit says "more than i": the premise that it is at least `value`.
-/// That it is at least 0 needs none.
+/// Returns the literal that says that a unary number is at least `value`. Digit i of the number
+/// means "more than i". Every number is at least 0, so for 0 the result is `None`.
 fn at_least(digits: &[Lit], value: usize) -> Option<Lit> {
     value.checked_sub(1).map(|index| digits[index])
 }
 
-/// The clause "if all premises hold, then one of the conclusions". Those that are `None` are left out.
+/// Adds the clause "if all premises are true, then one of the conclusions is true". Entries that
+/// are `None` are left out.
 fn implication(premises: &[Option<Lit>], conclusions: &[Option<Lit>], cnf: &mut Cnf<'_>) {
     let denied = premises.iter().flatten().map(|&premise| !premise);
     cnf.clause(

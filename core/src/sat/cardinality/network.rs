@@ -28,7 +28,8 @@ fn sort(literals: &[Lit], wanted: usize, cnf: &mut Cnf<'_>) -> Vec<Lit> {
     sorted
 }
 
-/// Merges the odd places of both lists and the even ones. Taken in turns, those are sorted but for neighbours.
+/// Merges two sorted lists. It merges the odd positions of both lists, and then the even positions.
+/// When those two results are interleaved, only neighbours can be out of order.
 fn merge(a: &[Lit], b: &[Lit], cnf: &mut Cnf<'_>) -> Vec<Lit> {
     match (a, b) {
         ([], only) | (only, []) => return only.to_vec(),
@@ -61,6 +62,6 @@ fn compare(a: Lit, b: Lit, cnf: &mut Cnf<'_>) -> [Lit; 2] {
 
 pub(super) const CARDINALITY: Cardinality = Cardinality {
     name: "network",
-    summary: "A sorting network, cut off at k+1. About n (log k)^2 auxiliaries and clauses.",
+    summary: "A sorting network for the first k+1 outputs. About n (log k)^2 clauses.",
     at_most,
 };

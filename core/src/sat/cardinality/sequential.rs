@@ -32,6 +32,6 @@ fn at_most(k: usize, literals: &[Lit], cnf: &mut Cnf<'_>) {
 
 pub(super) const CARDINALITY: Cardinality = Cardinality {
     name: "sequential",
-    summary: "A running count in unary. k(n-k) auxiliaries, about twice as many clauses.",
+    summary: "A running count in unary. k(n-k) auxiliary variables, about twice as many clauses.",
     at_most,
 };

@@ -31,6 +31,6 @@ fn sum(k: usize, literals: &[Lit], cnf: &mut Cnf<'_>) -> Vec<Lit> {
 
 pub(super) const CARDINALITY: Cardinality = Cardinality {
     name: "totalizer",
-    summary: "A tree of sums in unary. About n log k auxiliaries, n k clauses.",
+    summary: "A tree of sums in unary. About n log k auxiliary variables and n k clauses.",
     at_most: |k, literals, cnf| _ = sum(k, literals, cnf),
 };

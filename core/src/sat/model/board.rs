@@ -1,14 +1,14 @@
-//! What a model is given: the rules, and their groups as variables.
+//! The input of a model: the rules, and their groups as lists of variables.
 
 use super::sizes;
 use crate::problem::{Group, OpenBoard, Piece, Rule, Shape};
 use crate::sat::{BoundEncoder, Cnf, Lit, Numbering};
 
-/// What the given pieces and the blocks leave open, and its variables. On a plain board, everything.
+/// The open squares and their variables. On a plain board, all squares are open.
 #[derive(Clone, Debug)]
 pub(crate) struct NumberedBoard {
     pub(crate) open: OpenBoard,
-    /// It has every open square, and may have others.
+    /// The numbering has every open square, and may have others.
     pub(crate) numbering: Numbering,
     pub(crate) bounds: BoundEncoder,
     /// See [`Choices::rows_only`](super::Choices::rows_only).
@@ -32,7 +32,8 @@ impl NumberedBoard {
         self.open.groups(rule, literals.map(|(_, literal)| literal))
     }
 
-    /// As [`Self::open_groups`], with the squares that unit clauses rule out, as one would write them down.
+    /// Like [`Self::open_groups`], but includes the squares that unit clauses rule out, as a person
+    /// would write the formula.
     pub(super) fn whole_groups(&self, rule: &Rule) -> impl Iterator<Item = Group<Lit>> {
         let standing = self.open.standing();
         let has_others = self.numbering.len() > self.open.squares.len();
@@ -42,7 +43,8 @@ impl NumberedBoard {
         self.open.geometry.groups(rule, empty, standing)
     }
 
-    /// Whether `--rows-only` drops this rule's lower bound. It has to follow from the other rules.
+    /// Whether `--rows-only` drops this rule's lower bound. It does so only if the bound follows
+    /// from the other rules.
     pub(super) fn leaves_out(&self, rule: &Rule) -> bool {
         let rules = &self.open.geometry.rules;
         self.rows_only
@@ -51,7 +53,7 @@ impl NumberedBoard {
             && rules.bounds_on(&Shape::ROW).0 >= rule.at_most
     }
 
-    /// A clause against each two open squares that a rule keeps apart, but for the rule on rows.
+    /// Adds a clause for every two open squares that conflict, except for squares in the same row.
     pub(super) fn forbid_clashes(&self, cnf: &mut Cnf<'_>) {
         cnf.section(|| format!("no two {}s attack each other", self.piece().name()));
         for rule in self.rules().iter().filter(|rule| rule.shape != Shape::ROW) {

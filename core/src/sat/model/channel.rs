@@ -1,14 +1,15 @@
-//! The channel model: two views of one board. Each row has a ladder for its queen's column, and each
-//! column a ladder for its queen's row. A square is true just where both ladders turn, which ties the
-//! views together, and makes "exactly one" of every row and column. All other rules are as in `direct`.
+//! The channel model links two views of the same board. Each row has a *ladder* of order variables
+//! for its queen's column, as in `order.rs`. Each column has a ladder for its queen's row. A square
+//! is true if and only if both ladders change from true to false there. This links the views, and
+//! gives every row and column exactly one queen. All other rules are encoded as in `direct`.
 //!
 //! ```text
 //! past(r,k+1) -> past(r,k)                   the ladder of each row, and likewise of each column
 //! x(r,c) <-> past(r,c-1) and not past(r,c)   for each square, and likewise with its column's ladder
 //! ```
 //!
-//! Size: about 3n^2 variables and 8n^2 clauses, and those of the diagonals.
-//! Source: Hnich, Smith and Walsh, "Dual Modelling of Permutation and Injection Problems", 2004.
+//! Size: about 3n^2 variables and 8n^2 clauses, plus the clauses for the diagonals. Source: Hnich,
+//! Smith and Walsh, "Dual Modelling of Permutation and Injection Problems", 2004.
 
 use super::board::NumberedBoard;
 use super::kind::Model;
@@ -23,7 +24,7 @@ fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
         let piece = board.piece().name();
         cnf.section(|| {
             format!(
-                "a ladder in each {}, which turns at its {piece}",
+                "order variables for each {}, which change value at its {piece}",
                 view.word()
             )
         });
@@ -61,7 +62,7 @@ fn channel(squares: &[Lit], cnf: &mut Cnf<'_>) {
 
 pub(super) const MODEL: Model = Model {
     name: "channel",
-    summary: "Squares, tied to a ladder for each row and for each column.",
+    summary: "A variable for each square, linked to order variables for each row and column.",
     fills_columns: false,
     lacks: |geometry| {
         (!geometry.is_permutation()).then_some(

@@ -4,33 +4,40 @@ use super::kind::Model;
 use crate::problem::{Geometry, Rule, Shape};
 use crate::sat::{BoundEncoder, Cardinality, Encoding};
 
-/// Counting the k squares of a group may take k^2 clauses. This is the limit on the sum of those.
+/// Counting the k squares of a group may need k^2 clauses. This limits the sum of k^2 over all
+/// groups.
 const MOST_COUNTING: u64 = 200_000_000;
 
 /// The modelling choices. Start from the default and change fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Choices {
-    /// The variables, and the clauses that say the rules.
+    /// Which variables describe the board, and which clauses express the rules.
     pub model: Model,
-    /// How to say "at most one".
+    /// How to encode "at most one".
     pub encoding: Encoding,
-    /// How to say any bound above one.
+    /// How to encode bounds above one.
     pub cardinality: Cardinality,
-    /// Leave out the at-least-one clauses on columns. They follow from the rest, but only by a
-    /// pigeonhole argument, which a SAT solver is bad at.
+    /// Leave out the at-least-one clauses for columns. They follow from the other clauses, but only
+    /// by a pigeonhole argument, which is hard for a SAT solver.
     pub rows_only: bool,
     /// Keep only the least solution of each symmetry class.
     pub break_symmetry: bool,
 }
 
 impl Choices {
-    /// Why there is no formula with these choices.
+    /// Returns the reason why these choices cannot be combined, if there is one.
     #[doc(hidden)]
     pub fn conflict(self) -> Option<String> {
-        (self.break_symmetry && self.model.code.is_some()).then(|| format!("the {} model has no variable for each square, which --break-symmetry needs; leave it out, or take another model", self.model.name()))
+        (self.break_symmetry && self.model.code.is_some()).then(|| {
+            format!(
+                "the {} model has no variable for each square, but --break-symmetry needs those; \
+             leave the flag out, or choose another model",
+                self.model.name()
+            )
+        })
     }
 
-    /// Why there is no formula of these rules with these choices.
+    /// Returns the reason why these choices do not work for these rules, if there is one.
     #[doc(hidden)]
     pub fn refusal(self, geometry: &Geometry) -> Option<String> {
         if let Some(needs) = (self.model.lacks)(geometry) {
@@ -52,7 +59,11 @@ impl Choices {
         let sizes = counting
             .flat_map(|rule| geometry.tally(&rule.shape, &Vec::from_iter(geometry.size.squares())));
         if sizes.map(|size| u64::from(size).pow(2)).sum::<u64>() > MOST_COUNTING {
-            return Some("the groups are too large to be counted in clauses; take a smaller board, or --format lp or opb".to_owned());
+            return Some(
+                "the groups are too large to count with clauses; use a smaller board, or --format \
+                 lp or opb"
+                    .to_owned(),
+            );
         }
         self.conflict()
     }
@@ -64,7 +75,7 @@ impl Choices {
         }
     }
 
-    /// The encoding, if the model has a use for one.
+    /// Returns the at-most-one encoding, if the model uses one.
     #[doc(hidden)]
     pub fn used_encoding(self) -> Option<Encoding> {
         self.model.uses_encoding.then_some(self.encoding)

@@ -1,13 +1,14 @@
-//! The direct model: one variable for each square, true where a piece stands. Each group of each rule
-//! bounds its variables. For N-queens with the pairwise encoding that is:
+//! The direct model has one variable for each square, which is true if a piece stands there. Each
+//! group of each rule limits how many of its variables are true. For N-queens with the pairwise
+//! encoding, the clauses are:
 //!
 //! ```text
 //! x(r,1) or x(r,2) or ... or x(r,n)    for each row, and likewise for each column
 //! not x(a) or not x(b)                 for each two squares of a row, a column or a diagonal
 //! ```
 //!
-//! Size: then n^2 variables and about 5n^3/3 clauses.
-//! Source: Walsh, "SAT v CSP", 2000, names it the direct encoding.
+//! Size in that case: n^2 variables and about 5n^3/3 clauses. Source: Walsh, "SAT v CSP", 2000,
+//! where it is called the direct encoding.
 
 use super::board::NumberedBoard;
 use super::kind::Model;
@@ -39,7 +40,7 @@ pub(super) fn encode<'a>(
 
 pub(super) const MODEL: Model = Model {
     name: "direct",
-    summary: "A variable for each square. Each rule bounds the variables of each of its groups.",
+    summary: "A variable for each square. Each rule limits the true variables in its groups.",
     code: None,
     uses_encoding: true,
     fills_columns: true,

@@ -1,4 +1,4 @@
-//! What a model is.
+//! The type that represents a SAT model.
 
 use std::fmt;
 
@@ -17,32 +17,34 @@ pub struct Model {
     pub summary: &'static str,
     /// `None` if each square is a variable.
     pub code: Option<Code>,
-    /// Whether it says "at most one" anywhere, and "at least one" of each column.
+    /// Whether the model has "at most one" constraints. The next field says whether it has "at
+    /// least one" clauses for columns.
     #[doc(hidden)]
     pub uses_encoding: bool,
     pub fills_columns: bool,
     pub(in crate::sat) encode: fn(&NumberedBoard, &mut Cnf<'_>),
-    /// What the rules would have to be like, if it does not take them.
+    /// If the model does not support the rules, returns what it requires of them.
     pub(in crate::sat) lacks: fn(&Geometry) -> Option<&'static str>,
-    /// Whether under these rules it only repeats the direct model.
+    /// Whether the model is the same as the direct model under these rules.
     pub(in crate::sat) repeats_direct: fn(&Geometry) -> bool,
 }
 
-/// For a model that has a choice of column for each row, and speaks only of pairs.
+/// The requirement of a model that chooses a column for each row, and can only forbid pairs of
+/// squares.
 pub(super) fn unless_binary(geometry: &Geometry) -> Option<&'static str> {
     (!geometry.is_binary()).then_some(
         "put one piece in each row of a board without walls, and otherwise only keep pairs apart",
     )
 }
 
-/// How a row says its column with several variables.
+/// How several variables encode the column of a row.
 #[derive(Clone, Copy)]
 pub struct Code {
-    /// The variables that a row has, for a board of so many columns.
+    /// Returns the number of variables for each row, given the number of columns.
     pub width: fn(usize) -> usize,
-    /// Of a row's variables, the literals that say this column.
+    /// Returns the literals of a row's variables that encode this column.
     pub(super) literals: fn(&[Lit], usize) -> Vec<Lit>,
-    /// What the row's variable at this place says, if it has this value.
+    /// Describes what it means if the row's variable at this position has this value.
     pub meaning: fn(usize, bool) -> String,
     pub summary: &'static str,
 }
@@ -66,7 +68,7 @@ impl Code {
 }
 
 impl Model {
-    /// The name that `--model` takes.
+    /// The name for `--model`.
     pub fn name(self) -> &'static str {
         self.name
     }

@@ -1,5 +1,6 @@
-//! The lines model, for covering a board. To the direct model it adds a variable for each line,
-//! true if the line is occupied. A square is covered if one of the lines through it is:
+//! The lines model, for covering a board. It adds to the direct model a variable for each line,
+//! which is true if the line is occupied. A square is covered if one of the lines through it is
+//! occupied:
 //!
 //! ```text
 //! occupied(line) <-> x(a) or x(b) or ...               for the squares of each line
@@ -7,8 +8,8 @@
 //! at most k of the occupied(line) of one direction     if the board has room for k pieces
 //! ```
 //!
-//! The last follows from the rest, but a solver would have to find it out by counting, which it is bad at.
-//! Under rules that ask for no covering, this is the direct model.
+//! The last constraint follows from the others, but only by counting, which is hard for a SAT
+//! solver. Under rules without covering, this model is the same as the direct model.
 
 use std::collections::HashMap;
 
@@ -38,7 +39,7 @@ fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
         let mut variables = Vec::new();
         cnf.section(|| {
             format!(
-                "{} lines are occupied just if they hold a piece",
+                "{} lines are occupied if and only if they hold a piece",
                 lines.shape.word()
             )
         });
@@ -76,7 +77,8 @@ fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     }
 }
 
-/// The directions of the lines, if the rule says no more than that they cover every square.
+/// If the rule only says that every square must be covered along lines, returns the directions of
+/// those lines.
 fn covering_directions(rule: &Rule) -> &'static [Direction] {
     match (&rule.shape, rule.at_least, rule.at_most) {
         (Shape::Reach(piece), 1, Rule::UNBOUNDED) => piece.directions(),
@@ -86,7 +88,7 @@ fn covering_directions(rule: &Rule) -> &'static [Direction] {
 
 pub(super) const MODEL: Model = Model {
     name: "lines",
-    summary: "For domination: direct, with a variable for each occupied line, and bounds on those.",
+    summary: "For domination. Like direct, with a variable for each line and bounds on those.",
     encode,
     repeats_direct: |geometry| {
         geometry

@@ -1,14 +1,15 @@
-//! The log model: each row writes its column in binary, counted from 0, the low bit first.
+//! The log model: each row writes its column in binary, counted from 0, with the low bit first.
 //!
 //! ```text
 //! not (the bits of row r spell k)                    for each k that is past the last column
 //! not (those of r spell c, and those of s spell d)   for each two squares (r,c) and (s,d) that attack
 //! ```
 //!
-//! It has the fewest variables and propagates least: a queen strikes no square until all but one bit
-//! of the other row is known.
-//! Size: n log n variables, and about 7n^3/6 clauses of 2 log n literals.
-//! Source: Iwama and Miyazaki, "SAT-Variable Complexity of Hard Combinatorial Problems", 1994.
+//! This model has the fewest variables, and the weakest propagation. A queen rules out nothing in
+//! another row until all but one bit of that row are known.
+//!
+//! Size: n log n variables, and about 7n^3/6 clauses of 2 log n literals. Source: Iwama and
+//! Miyazaki, "SAT-Variable Complexity of Hard Combinatorial Problems", 1994.
 
 use super::board::NumberedBoard;
 use super::direct;
@@ -17,7 +18,7 @@ use crate::sat::{Cnf, Lit};
 
 fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     let n = board.width();
-    cnf.section(|| "no row has a column past the last".to_owned());
+    cnf.section(|| "no row has a column beyond the last one".to_owned());
     for row in 0..board.numbered_rows() {
         for too_large in n..n.next_power_of_two() {
             cnf.not_all(&in_binary(&CODE.variables(row, n), too_large));
@@ -43,7 +44,7 @@ const CODE: Code = Code {
 
 pub(super) const MODEL: Model = Model {
     name: "log",
-    summary: "The bits of each row's column. A clause for each attacking pair.",
+    summary: "Each row's column as a binary number. A clause for each attacking pair.",
     code: Some(CODE),
     uses_encoding: false,
     fills_columns: false,

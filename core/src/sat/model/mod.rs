@@ -1,4 +1,5 @@
-//! The rules of the game as clauses, in several ways. To add one, write its file and list it below.
+//! The SAT models: several ways to express the rules as clauses. To add a model, write its file and
+//! list it below.
 
 mod board;
 mod channel;
@@ -39,13 +40,13 @@ impl Model {
         ALL.iter().copied()
     }
 
-    /// Whether it takes these rules, and has something of its own to say of them.
+    /// Whether the model supports these rules, and differs from the direct model under them.
     #[doc(hidden)]
     pub fn suits(self, geometry: &Geometry) -> bool {
         (self.lacks)(geometry).is_none() && !self.is_idle(geometry)
     }
 
-    /// Whether under these rules it only repeats the direct model.
+    /// Whether the model is the same as the direct model under these rules.
     #[doc(hidden)]
     pub fn is_idle(self, geometry: &Geometry) -> bool {
         (self.repeats_direct)(geometry)
@@ -58,7 +59,7 @@ impl Default for Model {
     }
 }
 
-/// No model has this name.
+/// The error for a name that no model has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no model {}; choose from {}", crate::words::quoted(.0), Model::all().map(Model::name).join(", "))]
 pub struct UnknownModel(String);
@@ -74,8 +75,9 @@ impl FromStr for Model {
 }
 
 impl Model {
-    /// For a plain board too large to look at: roughly the clauses that do not come from an encoding,
-    /// and the length of a typical clause. A model that is not named here counts as `direct`.
+    /// Estimates the size for a plain board that is too large to measure. Returns the number of
+    /// clauses that do not come from an encoding, and the length of a typical clause. A model that
+    /// is not listed here is estimated like `direct`.
     pub(super) fn rough_size(self, n: f64) -> (f64, f64) {
         let attacking_pairs = 7.0 * n.powi(3) / 6.0;
         match self {

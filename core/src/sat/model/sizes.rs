@@ -1,13 +1,14 @@
-//! What the models come to, so that a formula can be measured, or refused, without being written.
+//! Formulas for the sizes of the models, so that a formula can be measured or rejected without
+//! being written.
 
 use crate::sat::Size;
 
-/// A clause for each two of so many squares.
+/// The size of one clause for each pair of squares.
 pub(super) fn pairs(squares: usize) -> Size {
     Size::new(0, squares * squares.saturating_sub(1) / 2)
 }
 
-/// A ladder, tied to so many squares.
+/// The size of a ladder that is linked to this many squares.
 pub(super) fn channel(squares: usize) -> Size {
     match squares {
         0 | 1 => Size::new(0, 1),
@@ -15,7 +16,7 @@ pub(super) fn channel(squares: usize) -> Size {
     }
 }
 
-/// A clause for each square and each other row.
+/// The size of one clause for each square and each other row.
 pub(super) fn supports(squares: usize, rows: usize) -> Size {
     Size::new(0, squares) * rows.saturating_sub(1)
 }

@@ -1,14 +1,16 @@
-//! The support model: say what a queen allows, not what it forbids. A queen on a square implies a queen
-//! on one of the squares that it leaves safe, in each other row.
+//! The support model says what a queen allows, instead of what it forbids. A queen on a square
+//! implies that each other row has a queen on a square that it does not attack.
 //!
 //! ```text
 //! exactly one of x(r,1), ..., x(r,n)     for each row
 //! x(a) -> x(b) or x(c) or ...            for each square a and each other row: those that a leaves safe
 //! ```
 //!
-//! Unit propagation on these clauses strikes exactly what arc consistency between the rows strikes.
-//! Size: n^2 variables, and about n^3 clauses of n literals.
-//! Source: Gent, "Arc Consistency in SAT", 2002, after Kasif, 1990.
+//! Unit propagation on these clauses rules out exactly the same squares as arc consistency between
+//! the rows.
+//!
+//! Size: n^2 variables, and about n^3 clauses of n literals. Source: Gent, "Arc Consistency in
+//! SAT", 2002, after Kasif, 1990.
 
 use super::board::NumberedBoard;
 use super::kind::{Model, unless_binary};

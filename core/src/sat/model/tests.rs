@@ -1,4 +1,4 @@
-//! The known facts about what unit propagation sees in each model.
+//! Tests the known facts about what unit propagation derives in each model.
 
 use std::collections::BTreeSet;
 

@@ -1,5 +1,5 @@
-//! The windows model, for pieces that may not touch, as in Star Battle. It counts as people do: by blocks
-//! of squares that lie within a 2 by 2 window, and so hold one piece at most.
+//! The windows model, for pieces that must not touch, as in Star Battle. It counts as people do, in
+//! *blocks*. A block lies within a 2 by 2 window, so it holds at most one piece.
 //!
 //! ```text
 //! occupied(block) <-> x(a) or x(b) or ...            for the squares of a block
@@ -8,8 +8,9 @@
 //! exactly 2k blocks along two neighbouring rows      likewise for columns
 //! ```
 //!
-//! The last follows from the rest, and is where a puzzle is tight: ten stars in two rows of 21 leave just
-//! two columns to spare. Under rules that let pieces touch, and on a board with walls, this is the direct model.
+//! The last constraint follows from the others, and it prunes the most: ten stars in two rows of 21
+//! squares leave only two spare columns. If the rules let pieces touch, or the board has walls,
+//! this model is the same as the direct model.
 
 use itertools::{Itertools, iproduct};
 
@@ -49,7 +50,7 @@ fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
         }
         writer.cnf.section(|| {
             format!(
-                "twice as many in each two neighbouring {}s",
+                "two neighbouring {}s together hold twice as many",
                 rule.shape.word()
             )
         });
@@ -76,7 +77,8 @@ fn is_counted(rule: &Rule, geometry: &Geometry) -> bool {
         && [Shape::ROW, Shape::COLUMN, Shape::Region].contains(&rule.shape)
 }
 
-/// Again and again, the most that one window holds of the first square that is left and its neighbours.
+/// Divides a region into blocks. It repeatedly takes the first remaining square, with as many of
+/// its neighbours as fit in one window.
 fn blocks_of(mut region: Vec<Square>) -> Vec<Vec<Square>> {
     let mut blocks = Vec::new();
     while let Some(first) = region.first() {
@@ -126,7 +128,8 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// A running count in unary, in both directions. Two occupied blocks are at least `gap` apart.
+    /// Requires exactly `k` occupied blocks, with a running count in unary that propagates in both
+    /// directions. Two occupied blocks are at least `gap` apart.
     fn exactly(&mut self, k: usize, blocks: &[Vec<Square>], gap: usize) {
         let truth = self.truth;
         if k > blocks.len().div_ceil(gap) {
@@ -155,7 +158,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// Without what is known in advance.
+    /// Adds a clause, leaving out the literals whose value is known in advance.
     fn clause(&mut self, literals: &[Lit]) {
         if !literals.contains(&self.truth) {
             self.cnf.clause(
@@ -171,7 +174,7 @@ impl Writer<'_, '_> {
 
 pub(super) const MODEL: Model = Model {
     name: "windows",
-    summary: "For Star Battle: counts by blocks within 2 by 2 windows, also along two lines at once.",
+    summary: "For Star Battle. Counts the stars in 2 by 2 blocks, and in pairs of lines.",
     encode,
     repeats_direct: |geometry| {
         !geometry

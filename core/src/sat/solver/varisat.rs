@@ -1,4 +1,4 @@
-//! varisat behind this crate's literals. Its quirks are dealt with here and nowhere else.
+//! Wraps the SAT solver varisat. All workarounds for its quirks are in this file.
 
 use std::io::{self, Write};
 use std::rc::Rc;
@@ -9,22 +9,23 @@ use varisat::{ExtendFormula, ProofFormat};
 use crate::limit::{Flow, Limit};
 use crate::sat::{Lit, Sink, Var};
 
-/// Using variable k makes varisat allocate all below k, so callers number theirs without gaps.
+/// A SAT solver. Using variable k makes varisat allocate all variables below k, so callers should
+/// leave no gaps in their numbers.
 pub struct Solver<'a> {
     inner: varisat::Solver<'a>,
     buffer: Vec<varisat::Lit>,
-    /// varisat panics if it is asked again after an error.
+    /// Whether an error has occurred. varisat panics if it is called again after an error.
     broken: bool,
-    /// Once this is reached a formula may have been cut short, so no answer is given.
+    /// Once this limit is reached, the formula may be incomplete, so the solver gives no answer.
     limit: Limit,
-    /// Hears of the solver's work. See [`Self::metered`].
+    /// Receives reports of the solver's work. See [`Self::metered`].
     meter: Option<Meter<'a>>,
-    /// The number of clauses that were added since the meter last heard of any.
+    /// The number of clauses that were added since the last report to the meter.
     unmetered_clauses: u64,
     variables: usize,
 }
 
-/// Takes a number of steps of work. An `Err` stops the solver.
+/// A callback that receives a number of steps of work. If it returns `Err`, the solver stops.
 #[derive(Clone)]
 struct Meter<'a>(Rc<dyn Fn(u64) -> Flow + 'a>);
 
@@ -44,7 +45,7 @@ impl Write for Meter<'_> {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the SAT solver stopped: {0}")]
+#[error("the SAT solver stopped with an error: {0}")]
 pub struct SolverError(String);
 
 impl<'a> Solver<'a> {
@@ -60,9 +61,9 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// A solver whose [`Self::solve`] fails once the limit is reached, and from then on.
+    /// Creates a solver whose [`Self::solve`] fails once the limit is reached.
     ///
-    /// varisat cannot be interrupted, but it does stop when its proof cannot be written. Making the
+    /// varisat cannot be interrupted, but it stops when its proof cannot be written. Generating the
     /// proof costs time, so the engines, which are timed, do not use this.
     pub fn within(limit: &Limit) -> Self {
         let mut solver = Self {
@@ -75,7 +76,8 @@ impl<'a> Solver<'a> {
         solver
     }
 
-    /// A solver that tells `meter` of its work as it goes, and stops for good once that returns an error.
+    /// Creates a solver that reports its work to `meter`, and stops permanently when the meter
+    /// returns an error.
     pub(crate) fn metered(meter: impl Fn(u64) -> Flow + 'a) -> Self {
         let meter = Meter(Rc::new(meter));
         let mut solver = Self::new();
@@ -92,7 +94,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// As [`Self::within`], with these clauses.
+    /// Like [`Self::within`], with these clauses already added.
     pub fn holding<'c>(clauses: impl Iterator<Item = &'c [Lit]>, limit: &Limit) -> Self {
         let mut solver = Self::within(limit);
         for (position, clause) in clauses.enumerate() {
@@ -124,7 +126,7 @@ impl<'a> Solver<'a> {
         self.count_steps(self.variables as u64);
         self.broken |= self.is_closed();
         if self.broken {
-            return Err(SolverError("it had stopped before".to_owned()));
+            return Err(SolverError("it had already stopped".to_owned()));
         }
         let result = self.inner.solve();
         self.broken = result.is_err();
@@ -137,7 +139,7 @@ impl<'a> Solver<'a> {
         self.solve()
     }
 
-    /// These literals are true in each search from now on, in place of any that were assumed before.
+    /// Assumes these literals in every later search. They replace any earlier assumptions.
     pub(crate) fn assume(&mut self, assumptions: &[Lit]) {
         if !self.broken {
             self.translate(assumptions);
@@ -155,7 +157,8 @@ impl<'a> Solver<'a> {
             .sorted_unstable()
     }
 
-    /// After "unsatisfiable": assumptions that are enough to make it so.
+    /// After an unsatisfiable result, returns a subset of the assumptions that is enough to cause
+    /// it.
     pub fn failed_assumptions(&self) -> impl Iterator<Item = Lit> {
         let core = self.inner.failed_core().unwrap_or_default();
         core.iter()

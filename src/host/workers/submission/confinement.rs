@@ -1,7 +1,7 @@
-//! Starts a submission with few rights, by means of Linux's Landlock.
+//! Starts a submission with restricted rights, using Linux's Landlock.
 //!
-//! Landlock denies all access to files except what a list of rules grants. The limits pass to every
-//! process that the submission starts, and nothing can lift them.
+//! Landlock denies all access to files except what a list of rules grants. Every process that the
+//! submission starts inherits the restrictions, and nothing can remove them.
 
 use std::ffi::OsString;
 use std::io;
@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Confinement {
     /// The files and folders that it may read and execute.
     pub(super) readable: Vec<OsString>,
-    /// Its environment variables. The user's others may hold passwords, so it does not get them.
+    /// The submission's environment variables. It does not get the user's other variables, which
+    /// may hold passwords.
     pub(super) environment: Vec<(OsString, OsString)>,
 }
 

@@ -8,7 +8,7 @@ use crate::formats::Dimacs;
 use crate::formats::text::Source;
 use crate::problem::Problem;
 
-/// A formula is written for one size, which its clauses usually tell.
+/// Grades a formula. It is written for one size, which can usually be detected from its clauses.
 pub(super) fn grade_file(order: &Order) -> Result<Report, RunError> {
     let formula = Dimacs::read(Source::open(&order.file)?)?;
     let first = &order.problems[0];
@@ -16,7 +16,7 @@ pub(super) fn grade_file(order: &Order) -> Result<Report, RunError> {
         rules: Some(first.rules().clone()),
         ..Clues::default()
     };
-    // Only the size of a square board can be told from the clauses.
+    // Only the size of a square board can be detected from the clauses.
     let only_size = (order.problems.len() == 1).then(|| first.size());
     let are_regular = order.problems.iter().all(Problem::is_regular);
     let size = if are_regular {
@@ -25,7 +25,7 @@ pub(super) fn grade_file(order: &Order) -> Result<Report, RunError> {
         formula.remarks.size
     };
     let size = size.or(only_size).ok_or_else(|| {
-        RunError::unknown("its size and its numbering cannot be told from its clauses")
+        RunError::unknown("its size and its variable numbering cannot be detected from its clauses")
     })?;
     let graded = grade(order, &formula, &order.problem_for_fixed_size(size)?)?;
     Ok(Report::of_fixed_size(size, graded))

@@ -1,8 +1,8 @@
-//! Finds the files that a command needs in order to run: the system's folders, and the installations of
-//! the interpreters and solvers that it names.
+//! Finds the files that a command needs in order to run: the system's folders, and the
+//! installations of the interpreters and solvers that it names.
 //!
-//! Landlock can grant a folder, but cannot take a part of it back. So no folder is granted that contains
-//! a private one, such as the home folder or the class.
+//! Landlock can grant a folder, but cannot exclude a part of it. So a folder is never granted if it
+//! contains a private folder, such as the home folder or the class's files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
@@ -80,10 +80,10 @@ impl Installations {
         }
     }
 
-    /// The confinement under which `command` can run the submission `file`.
+    /// Returns the confinement under which `command` can run the submission `file`.
     ///
-    /// A version manager's stand-in for Python cannot work without the user's home folder, so it is
-    /// replaced in `command` by the interpreter that it stands for.
+    /// A version manager's shim for Python cannot work without the user's home folder. So it is
+    /// replaced in `command` by the real interpreter.
     pub(crate) fn confine(&mut self, command: &mut [String], file: &Path) -> Confinement {
         let mut words = command.to_vec();
         if command[0] == FILE {
@@ -290,7 +290,7 @@ impl Search<'_> {
     }
 }
 
-/// Whether the program is a stand-in of a version manager, such as pyenv.
+/// Whether the program is a shim of a version manager, such as pyenv.
 fn is_shim(program: &Path) -> bool {
     program
         .parent()
@@ -304,7 +304,8 @@ fn is_on_search_path(program: &Path) -> bool {
             && env::split_paths(&search_path).any(|folder| program.parent() == Some(&folder))
 }
 
-/// The start of a file that begins with `#!`, without those two signs and without its comments.
+/// Returns the start of a file that begins with `#!`, without those two characters and without its
+/// comments.
 fn script_text(file: &Path) -> Option<String> {
     let mut start = Vec::new();
     File::open(file)

@@ -10,7 +10,7 @@ use std::fs;
 pub(super) const MAX_PROCESSES: usize = 500;
 
 pub(super) struct MemoryWatch {
-    /// The processes that are older than the watch. None of them is a descendant.
+    /// The processes that existed before the watch started. None of them is a descendant.
     older: HashSet<u32>,
 }
 

@@ -1,4 +1,5 @@
-//! Asks MiniZinc about a student's model, and for its solutions whatever the model's own output says.
+//! Asks MiniZinc about a student's model, and gets its solutions regardless of the model's own
+//! output item.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -370,7 +371,8 @@ impl Model for MiniZinc<'_> {
                 size,
             );
         };
-        // MiniZinc shows one optimum. The others come from a model that asks for just that value.
+        // MiniZinc prints only one optimal solution. The others come from a model that requires
+        // exactly that value.
         let end = solve_item.as_ref().map_or(0, |item| item.end);
         let objective = self.source.code()[start + goal.len()..end].trim_end_matches(';');
         let best = self.solve(
@@ -394,7 +396,8 @@ impl Model for MiniZinc<'_> {
             .size_constants
             .iter()
             .find(|constant| constant.value_at.is_none());
-        // Setting `n` is no change to a model that leaves it unset. The meaning of any other name is a guess.
+        // Setting `n` does not change a model that leaves it unset. For any other name, the meaning
+        // is a guess.
         if !self.wanted_data.is_empty()
             || unset.is_some_and(|size| !USUAL_NAMES.contains(&&*size.name))
         {

@@ -14,9 +14,10 @@ use crate::problem::{BoardSize, Problem, Solution};
 use crate::search::Goal;
 use crate::words::quoted;
 
-/// A model that is too loose may have no end of answers. This many more than the solutions will show it.
+/// A model that is too loose may have a huge number of answers. Reading this many more than there
+/// are solutions is enough to reveal that.
 const EXTRA_ANSWERS: usize = 2_000;
-/// The size of a model that has no solution is looked for up to here.
+/// The size of a model that has no solution is searched for up to this value.
 const MAX_PROBED_SIZE: usize = 15;
 
 /// A constant of a model that may be the size of the board.
@@ -32,7 +33,7 @@ pub(super) struct SizeConstant {
 pub(super) enum Question<'a> {
     /// The boards, up to a number if there is one.
     Boards(&'a Key, Option<usize>),
-    /// A few boards, to tell their size.
+    /// A few boards, to detect their size.
     Sample,
     /// The answers of the model without its constraints. They show the size even if there is no solution.
     Shape,
@@ -58,7 +59,7 @@ pub(super) trait Model {
         false
     }
 
-    /// The size that the model is written for, if its declarations tell that.
+    /// The size that the model is written for, if its declarations show it.
     fn declared_size(&self) -> Option<BoardSize> {
         None
     }
@@ -88,7 +89,7 @@ pub(super) fn grade(runner: &Runner<'_>, model: &dyn Model) -> Result<Report, Ru
         {
             run.verdict = Grade::Unknown;
             run.remark = run.remark.clone()
-                + "; that happens only when we set its data or ask for all its solutions";
+                + "; this happens only when `mark` sets its data or asks for all its solutions";
         }
     }
     Ok(report)
@@ -100,7 +101,7 @@ struct Grader<'a> {
 }
 
 impl Grader<'_> {
-    /// `None` if no constant is confirmed to be the size.
+    /// Grades the model at each size. Returns `None` if no constant is confirmed to be the size.
     fn at_each_size(&self) -> Result<Option<Report>, RunError> {
         let constants = self.model.size_constants();
         let Some(likeliest) = constants.first() else {
@@ -155,10 +156,11 @@ impl Grader<'_> {
         let Some(size) = self.model.declared_size().or_else(|| self.size_of_boards()) else {
             let remark = match self.model.size_constants().first() {
                 Some(constant) => format!(
-                    "its size cannot be told: setting {} does not give boards of that size",
+                    "its board size cannot be set, because changing {} does not give boards of \
+                     that size",
                     quoted(&constant.name)
                 ),
-                None => "its size cannot be told; give it a parameter n".to_owned(),
+                None => "its board size cannot be set; give it a parameter n".to_owned(),
             };
             return Err(self
                 .own_error()?
@@ -278,7 +280,8 @@ impl Grader<'_> {
         if !is_cut_short || run.graded.verdict != Grade::Unknown {
             return Ok(run);
         }
-        // Free auxiliary variables repeat each board, perhaps too often to list. That is no mistake.
+        // Unconstrained auxiliary variables repeat each board, perhaps too often to list. That is
+        // not a mistake.
         Ok(self
             .compare(&key, problem, size, None)
             .map_or(run, |(run, _)| run))
@@ -354,10 +357,10 @@ pub(super) fn read_answers(output: &str) -> Result<Answers, RunError> {
     let graded = match Answers::read(output) {
         Some(Answers {
             error: Some(error), ..
-        }) => Graded::new(Grade::Failed, "its solver found an error")
+        }) => Graded::new(Grade::Failed, "its solver reported an error")
             .with_details(first_lines(&error)),
         Some(answers) => return Ok(answers),
-        None => Graded::new(Grade::Unknown, "its solver's output is not understood")
+        None => Graded::new(Grade::Unknown, "its solver's output was not understood")
             .with_details(first_lines(output)),
     };
     Err(graded.into())

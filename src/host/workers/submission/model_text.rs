@@ -43,8 +43,8 @@ impl ModelText {
             .map(|word| (word.as_ptr().addr() - self.code.as_ptr().addr(), word))
     }
 
-    /// Each statement, from its first sign up to and with `end`. An `end` within brackets ends nothing,
-    /// and neither do the two dots of a range.
+    /// Returns each statement, from its first character up to and including `end`. An `end` inside
+    /// brackets does not end a statement, and neither do the two dots of a range.
     pub(super) fn statements(&self, end: u8) -> Vec<Range<usize>> {
         let bytes = self.code.as_bytes();
         let mut statements = Vec::new();

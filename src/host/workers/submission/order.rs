@@ -62,9 +62,9 @@ impl Report {
 
 /// Why a run gave no boards to grade.
 pub(super) enum RunError {
-    /// Marking does not work on this machine, so no student may get a mark.
+    /// Marking does not work on this machine, so no student may be given a mark.
     Setup(String),
-    /// The verdict is settled without boards: a crash or a timeout, for example.
+    /// The verdict is known without any boards, for example after a crash or a timeout.
     Verdict(Box<Graded>),
 }
 
@@ -130,12 +130,12 @@ impl Order {
             Some(problem) if is_assigned || may_choose => Ok(problem),
             Some(_) => Err(RunError::unknown(
                 text(format!(
-                    "it is written for {label} only, which was not asked for; "
+                    "it is written only for {label}, which was not asked for; use "
                 )) + Hint::MarkAtSize(size.to_string())
-                    + " would judge it",
+                    + " to mark it",
             )),
             None => Err(RunError::unknown(format!(
-                "it is written for {label} only, and the puzzle has size {}",
+                "it is written only for {label}, but the puzzle has size {}",
                 self.problems[0].size()
             ))),
         }

@@ -78,7 +78,8 @@ pub(super) fn grade(runner: &Runner<'_>) -> Result<Report, RunError> {
     Ok(report)
 }
 
-/// The output as it stands, or else without a prompt before the first answer, whichever has more solutions.
+/// Grades the output. It tries the text both with and without a prompt before the first answer, and
+/// uses whichever has more solutions.
 fn read_output(
     order: &Order,
     key: &Key,
@@ -139,7 +140,7 @@ fn read_text(order: &Order, key: &Key, problem: &Problem, text: &str) -> Result<
     };
     Ok(match read_boards(text, &key.problem) {
         Ok(boards) if is_one_number(text, &boards, problem.n()) => not_understood(
-            "it prints a count and no boards; --goal count would judge it".to_owned(),
+            "it prints a count but no boards; use --goal count to mark it".to_owned(),
         ),
         Ok(boards) => {
             let says_none = boards.is_empty() && !text.trim().is_empty();
@@ -153,7 +154,7 @@ fn read_text(order: &Order, key: &Key, problem: &Problem, text: &str) -> Result<
                 graded: key.grade(&all_boards(boards, text)),
             }
         }
-        Err(error) => not_understood(format!("its output is not understood: {}", error.flaw())),
+        Err(error) => not_understood(format!("its output was not understood: {}", error.flaw())),
     })
 }
 
@@ -173,11 +174,13 @@ fn all_boards(boards: Vec<Vec<Square>>, text: &str) -> Boards {
 /// Tells the student a form of output that is always understood.
 fn plain_form(key: &Key) -> &'static str {
     if key.goal == Goal::Count {
-        "This form always works: the count alone, as in 92\n"
+        "This form is always understood: only the count, as in 92\n"
     } else if key.problem.has_one_in_each_row() {
-        "This form always works: one line for each solution, with the column in each row, as in [2, 4, 1, 3]; or: No solution\n"
+        "This form is always understood: one line for each solution, with the column of each \
+         row's queen, as in [2, 4, 1, 3]. If there is no solution, print: No solution\n"
     } else {
-        "This form always works: one line for each solution, with its squares, as in (1,2) (3,4); or: No solution\n"
+        "This form is always understood: one line for each solution, with its squares, as in \
+         (1,2) (3,4). If there is no solution, print: No solution\n"
     }
 }
 
@@ -210,9 +213,9 @@ fn grade_at_other_size(order: &Order, text: &str) -> Option<Graded> {
 }
 
 fn wrong_size(order: &Order, other: usize) -> Graded {
-    let remark = Message::from(format!("it prints solutions for n = {other} instead; "))
+    let remark = Message::from(format!("it prints solutions for n = {other} instead; use "))
         + Hint::MarkAtSize(other.to_string())
-        + " would judge it at that size";
+        + " to mark it at that size";
     if order
         .command
         .iter()
@@ -222,7 +225,7 @@ fn wrong_size(order: &Order, other: usize) -> Graded {
     } else {
         Graded::new(
             Grade::Unknown,
-            remark + ", and {n} in " + Hint::Run + " would give it the size as an argument",
+            remark + ", or put {n} in " + Hint::Run + " to pass the size as an argument",
         )
     }
 }

@@ -156,7 +156,8 @@ impl<'a> Runner<'a> {
         Ok(command)
     }
 
-    /// Does `work`, and cancels `limit` if its processes take too much memory. In that case there is a remark.
+    /// Runs `work`, and cancels `limit` if its processes use too much memory. In that case it also
+    /// returns a remark.
     fn watching_memory<T>(
         &self,
         limit: &Limit,
@@ -249,7 +250,7 @@ impl<'a> Runner<'a> {
 
     fn timeout(&self) -> RunError {
         let limit = humantime::format_duration(self.order.timeout);
-        Graded::new(Grade::Timeout, format!("it did not end within {limit}")).into()
+        Graded::new(Grade::Timeout, format!("it did not finish within {limit}")).into()
     }
 }
 

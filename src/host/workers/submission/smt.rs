@@ -1,7 +1,7 @@
 //! Asks an SMT solver for the models of a student's script.
 //!
-//! SMT-LIB has no way to ask for all. So one script asks for each solution in turn, and then for a model
-//! that is none of them.
+//! SMT-LIB has no command that lists all models. So one script asks for each solution in turn, and
+//! then for a model that is none of the solutions.
 
 use itertools::{Itertools, iproduct};
 
@@ -132,7 +132,8 @@ fn variables<'a>(model: &'a [String], assigned: &[Problem]) -> Vec<Variables<'a>
 }
 
 impl Variables<'_> {
-    /// The ways for them to be this solution. Columns may count from 0 or from 1.
+    /// Returns the conditions under which the variables describe this solution. Columns may count
+    /// from 0 or from 1.
     fn saying(&self, solution: &Solution) -> Vec<String> {
         let (queens, mut ways) = (solution.queens().collect_vec(), Vec::<Vec<String>>::new());
         if self.are_squares {
@@ -176,7 +177,7 @@ impl Variables<'_> {
 impl<'a> Smt<'a> {
     pub(super) fn new(runner: &'a Runner<'a>, text: &str) -> Result<Self, RunError> {
         let script = forms(text)
-            .ok_or_else(|| Graded::new(Grade::Failed, "a bracket or a quote is not matched"))?;
+            .ok_or_else(|| Graded::new(Grade::Failed, "a bracket or a quote is not closed"))?;
         let commands = at_last_check(&script);
         if variables(&commands, &runner.order.problems).is_empty()
             || commands
@@ -184,7 +185,8 @@ impl<'a> Smt<'a> {
                 .any(|command| command.starts_with("(assert-soft"))
         {
             return Err(RunError::unknown(
-                "no board is found in it; declare an Int for each row (q1, q2, ...) or a Bool for each square, and use no soft constraint",
+                "it declares no board; declare an Int for each row (q1, q2, ...) or a Bool for \
+                 each square, and use no soft constraints",
             ));
         }
         Ok(Self { runner, commands })
@@ -206,7 +208,7 @@ impl<'a> Smt<'a> {
             &self.runner.write_input("submission.smt2", &script)?,
             &order.problems[0],
         )?;
-        // A solver ends with 1 once it has been asked for a model that does not exist.
+        // A solver exits with 1 if it is asked for a model that does not exist.
         let answer_codes: &[i32] = if output.text.is_empty() {
             &[0]
         } else {

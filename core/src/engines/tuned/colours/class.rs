@@ -1,9 +1,10 @@
-//! A class is the squares of one colour on the even rows, or on the odd ones: a board of half the size.
+//! A *class* is the squares of one colour on the even rows, or on the odd rows. It forms a board of
+//! half the size.
 //!
-//! Its rows and columns are numbered by halving, and so are the diagonals of its colour. A set of
-//! any of them is a bit mask.
+//! The rows and columns of a class are numbered by halving the board's numbers, and so are the
+//! diagonals of its colour. Sets of rows, columns and diagonals are bit masks.
 
-/// The most rows or columns of a class.
+/// The largest number of rows or columns in a class.
 pub(super) const WIDEST: usize = 14;
 
 /// The open squares of a board, as the columns of each row.
@@ -13,13 +14,14 @@ pub(super) struct OpenSquares(pub(super) Vec<u32>);
 #[derive(Clone, Copy)]
 pub(super) struct ClassRow {
     pub(super) allowed: u32,
-    /// The diagonals through column 0. Those through column j are j higher.
+    /// The diagonals through column 0. The numbers of the diagonals through column j are j higher.
     pub(super) falling: u32,
     pub(super) rising: u32,
 }
 
 impl OpenSquares {
-    /// Some rows of a class. Those in the middle come first, since a queen there rules out most.
+    /// Returns some rows of a class. The rows in the middle come first, because a queen there rules
+    /// out the most squares.
     pub(super) fn rows(&self, row_parity: usize, column_parity: usize, set: u32) -> Vec<ClassRow> {
         let n = self.0.len();
         let mut rows: Vec<usize> = (row_parity..n)
@@ -36,7 +38,7 @@ impl OpenSquares {
     }
 }
 
-/// The even or the odd members of a set, halved.
+/// Returns the even or the odd members of a set, each divided by two.
 pub(super) fn every_other(set: u32, parity: usize) -> u32 {
     (0..WIDEST)
         .map(|half| (set >> (2 * half + parity) & 1) << half)

@@ -1,4 +1,5 @@
-//! Counts a tile: for each set of rows, the counts of white and of black are joined on their columns.
+//! Counts the solutions of a tile. For each set of rows, the counts of white and of black are
+//! joined on their columns.
 
 use std::cmp::Reverse;
 
@@ -10,11 +11,12 @@ use super::table::{Counts, LANES, Table};
 use super::tiles::Tiles;
 use crate::search::{Flow, Run, Stop};
 
-/// A set of even or of odd rows, divided: white has its members, and black the others.
+/// A division of the even rows, or of the odd rows: white gets the members of a set, and black gets
+/// the other rows.
 struct Rows {
     /// The colour that has the even columns here, with all its placements.
     listed: Placements,
-    /// The other colour, with its placements if they are to be paired.
+    /// The rows of the other colour, with their placements if `pairs` is used.
     others: Vec<ClassRow>,
     paired: Option<Placements>,
 }
@@ -23,7 +25,7 @@ struct Rows {
 pub(super) struct Joiner<'a> {
     board: &'a OpenSquares,
     tiles: &'a Tiles,
-    /// Of white and of black. They are zero between batches.
+    /// The counts for white and for black. They are zero between batches.
     tables: [Counts; 2],
     counter: Counter<'a>,
 }
@@ -51,7 +53,7 @@ impl<'a> Joiner<'a> {
         }
     }
 
-    /// The rounds of the innermost loops since the last call.
+    /// Returns the number of iterations of the innermost loops since the last call.
     pub(super) fn take_steps(&mut self) -> u64 {
         std::mem::take(&mut self.counter.steps)
     }
@@ -110,7 +112,8 @@ impl<'a> Joiner<'a> {
                 odd_rows.listed.on(open_even ^ set).len(),
             ]
         };
-        // Lanes that fill as much of a block waste least of it. A search has no blocks.
+        // Group the sets that need a similar number of blocks, so that little of each block is
+        // wasted. `search` uses no blocks.
         let blocks = |listed: usize, rows: &Rows| {
             rows.paired
                 .as_ref()
@@ -164,9 +167,10 @@ impl<'a> Joiner<'a> {
 /// White's sets of columns, weighted for one set of even rows.
 struct Columns {
     even: Vec<(u32, [u8; 3])>,
-    /// By weight.
+    /// The sets of odd columns, grouped by weight.
     odd: [Vec<u32>; 3],
-    /// The odd ones whose weight is not 0, as white and as black has them.
+    /// The sets of odd columns whose weight is not 0: first for white, and then their complements
+    /// for black.
     wanted: [Vec<u32>; 2],
 }
 
@@ -189,7 +193,8 @@ impl Columns {
     }
 }
 
-/// For each weight and lane, the sum of white's counts times black's. It leaves the tables zero.
+/// For each weight and lane, sums the products of white's and black's counts. It resets the tables
+/// to zero.
 #[inline(always)]
 fn products(
     white: &mut Table,
@@ -215,7 +220,8 @@ fn products(
 }
 
 impl Counter<'_> {
-    /// Adds a colour's placements to its table: those of `listed` on the sets of `batch`, with any on `rows`.
+    /// Adds a colour's placements to its table. They combine the placements of `listed` on the sets
+    /// of `batch` with any placement on `rows`.
     fn count(
         &mut self,
         listed: &Placements,
@@ -263,7 +269,8 @@ impl Counter<'_> {
             }),
         };
         self.steps += steps;
-        // A step adds at most 32 to a count. The batches sampled at n = 28 took under a fortieth of this many.
+        // A step adds at most 32 to a count. At n = 28, sampled batches needed less than a fortieth
+        // of this many steps.
         if steps > u64::from(u32::MAX) >> if paired.is_some() { 5 } else { 0 } {
             return Err(self
                 .run

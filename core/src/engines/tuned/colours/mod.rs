@@ -1,19 +1,20 @@
-//! Counting by the colour of the squares.
+//! Counts the solutions by splitting the board into its white and black squares.
 //!
-//! A white square and a black one share no diagonal. So once it is settled which rows and columns the
-//! white queens take, the two colours are independent, and the count is a sum of products:
+//! A white square and a black square never share a diagonal. So once the rows and columns of the
+//! queens on white squares are chosen, the two colours are independent. The count is a sum of
+//! products:
 //!
 //! ```text
 //! sum over sets R of rows and C of columns:  white(R, C) x black(other rows, other columns)
 //! ```
 //!
-//! A colour is two [`class`]es, which share only diagonals. The [`placements`] of that on the even
-//! columns are listed, and the other is fitted to them by [`pairs`] or by [`search`]. Both fill a [`table`],
-//! and [`join`] multiplies the tables of the two colours. [`tiles`] shares out the sets of rows, and
-//! [`weights`] is the symmetry.
+//! Each colour consists of two [`class`]es, which share only diagonals. The [`placements`] of the
+//! class on the even columns are listed. [`pairs`] or [`search`] then counts the ways to add the
+//! other class, and fills a [`table`]. [`join`] multiplies the tables of the two colours. [`tiles`]
+//! divides the sets of rows into tasks, and [`weights`] handles symmetry.
 //!
-//! Sources: Sergey Chere's paper on ColorSplit, 2026, for the sum, for transposing by weights and for
-//! the order of the rows; Peter Allen Webb's pnqueens, 2026, splits the board in the same way.
+//! Sources: Sergey Chere's paper on ColorSplit, 2026, for the sum, for transposing by weights and
+//! for the order of the rows. Peter Allen Webb's pnqueens, 2026, splits the board in the same way.
 
 mod class;
 mod join;
@@ -44,7 +45,7 @@ impl Engine for Colours {
     fn about(&self) -> About {
         let about = About::new(
             "colours",
-            "Joins the white squares' queens with the black ones'. The fastest counter.",
+            "Lists the queens on white and black squares, and joins them. Fastest counter.",
         );
         About {
             goals: &[Goal::Count],
@@ -131,7 +132,8 @@ impl Split for Tasks {
     }
 
     fn refine(&mut self, shards: usize) {
-        // Tiles differ in work tenfold, and this many of them even out.
+        // The work of tiles differs by a factor of ten. With this many tiles in a shard, the
+        // differences even out.
         self.tiles.shrink_for(20 * shards);
     }
 }

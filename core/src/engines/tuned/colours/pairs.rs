@@ -1,12 +1,15 @@
-//! Counts a colour by trying every pair of placements, 512 at a time. It suits few queens, where
-//! many pairs fit.
+//! Counts a colour by trying every pair of placements, 512 pairs at a time. This is fastest with
+//! few queens, where many pairs are compatible.
 //!
-//! A block has up to 32 listed placements for each set of a batch, one for each bit. For two rows of the
-//! other class, a table says which of them leave any two squares free. So what fits a placement of the
-//! other class is the intersection of a few entries, and its bits are counted set by set.
+//! A block holds up to 32 listed placements for each set of a batch, with one bit for each
+//! placement. For two rows of the other class, a table tells which of these placements leave any
+//! two squares free. The placements that are compatible with a placement of the other class are
+//! therefore the intersection of a few table entries. The bits of that intersection are counted for
+//! each set.
 //!
-//! The first half of a line has 16 placements of every set, and the second half the next 16. So short
-//! lists take half the work. Of a word, the low half belongs to one set and the high half to another.
+//! The first half of a cache line has 16 placements of every set, and the second half has the next
+//! 16. So short lists need only half the work. The low half of a word belongs to one set, and the
+//! high half to another.
 
 use super::class::{ClassRow, WIDEST};
 use super::placements::Placements;
@@ -15,7 +18,7 @@ use crate::vector::{Kernel, Lanes, Vector};
 
 const SLOTS: usize = u32::BITS as usize;
 const HALF: usize = LANES / 2;
-/// With six rows a search is about as fast, and with more it is faster.
+/// With six rows `search` is about as fast as this method, and with more rows it is faster.
 pub(super) const MOST_ROWS: usize = 5;
 const MOST_LOOKUPS: usize = MOST_ROWS.div_ceil(2);
 
@@ -35,7 +38,8 @@ pub(super) fn half_blocks(listed: usize) -> usize {
 pub(super) struct Pairs<'a> {
     pub(super) listed: &'a Placements,
     pub(super) batch: &'a [u32],
-    /// The other class: from one to [`MOST_ROWS`] rows, their placements, and the sets that matter.
+    /// The other class has from one to [`MOST_ROWS`] rows. These are the rows, their placements,
+    /// and the sets that are needed.
     pub(super) rows: &'a [ClassRow],
     pub(super) others: &'a Placements,
     pub(super) sets: &'a [u32],
@@ -44,7 +48,7 @@ pub(super) struct Pairs<'a> {
 }
 
 impl Kernel for Pairs<'_> {
-    /// How often a placement was compared with a block.
+    /// The number of times that a placement was compared with a block.
     type Output = u64;
 
     #[inline(always)]
@@ -77,10 +81,11 @@ impl Kernel for Pairs<'_> {
 }
 
 impl Pairs<'_> {
-    /// For the block that starts at the `first` placement of each set, and fills so many words of a line.
+    /// Fills the tables for the block that starts at the `first` placement of each set and takes
+    /// `words` words of a cache line.
     #[inline(always)]
     fn fill_lookups<V: Vector>(&mut self, first: usize, words: usize) {
-        // An empty slot uses every diagonal, so nothing fits it.
+        // An empty slot uses every diagonal, so no placement is compatible with it.
         let mut diagonals = [[CacheLine([u32::MAX; LANES]); SLOTS]; 2];
         for (lane, &set) in self.batch.iter().enumerate().take(LANES) {
             let all = self.listed.on(set);
@@ -163,7 +168,8 @@ fn add_by_set(bytes: &[u32], counts: &mut [u32; LANES]) {
     }
 }
 
-/// In each lane of one vector, swaps bit i of line j with bit j of line i, by ever smaller squares.
+/// Transposes a bit matrix in each lane of one vector: swaps bit i of line j with bit j of line i.
+/// It swaps large squares of bits first, and then smaller ones.
 #[inline(always)]
 fn transpose<V: Vector>(lines: &mut [CacheLine; SLOTS], lane: usize) {
     for side in [16, 8, 4, 2, 1] {

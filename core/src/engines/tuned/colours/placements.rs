@@ -1,6 +1,8 @@
-//! Lists every way to put a queen in each of some rows of a class, by the set of columns.
+//! Lists every way to put one queen in each of some rows of a class, grouped by the set of columns
+//! that they use.
 //!
-//! Those on a set come from those of one row fewer on the set without a column, where that column is safe.
+//! The placements on a set of columns are built from the placements of one row fewer. Each column
+//! of the set is added to the placements on the other columns, if it is safe.
 
 use std::ops::Range;
 
@@ -9,19 +11,21 @@ use crate::engines::tuned::sets::subsets;
 use crate::search::{Run, Stop};
 use crate::vector::{Kernel, Lanes, MOST_LANES, Vector};
 
-/// The lists are padded, so that a vector may be read from any placement on.
+/// The placements of some rows. The lists are padded, so that a vector can be loaded starting at
+/// any placement.
 pub(super) struct Placements {
-    /// The diagonals that each uses.
+    /// The diagonals that each placement uses.
     pub(super) falling: Vec<u32>,
     pub(super) rising: Vec<u32>,
-    /// The columns of its first eight rows, four bits each.
+    /// The columns of each placement's first eight rows, with four bits for each row.
     pub(super) columns: Vec<u32>,
     /// For each set of columns, where its placements start and end.
     bounds: Vec<[u32; 2]>,
 }
 
 impl Placements {
-    /// `open` has the columns that need a queen, which are no fewer than the rows.
+    /// Lists the placements. `open` is the set of columns that need a queen, and must have at least
+    /// as many members as there are rows.
     pub(super) fn new(rows: &[ClassRow], open: u32, run: &Run<'_>) -> Result<Self, Stop> {
         let [falling, rising, columns] = [(); 3].map(|()| vec![0; 1 + MOST_LANES]);
         let mut placements = Self {
@@ -43,14 +47,15 @@ impl Placements {
         Ok(placements)
     }
 
-    /// Where those on this set are. It has a column for each row.
+    /// Returns the positions of the placements on this set of columns. The set must have one column
+    /// for each row.
     #[inline(always)]
     pub(super) fn on(&self, set: u32) -> Range<usize> {
         let [start, end] = self.bounds[set as usize];
         start as usize..end as usize
     }
 
-    /// In how many ways those on `sets` go on in one more row.
+    /// Counts the ways to extend the placements on `sets` by one more row.
     #[inline(always)]
     fn safe_squares(&self, sets: impl Iterator<Item = u32>, row: ClassRow) -> usize {
         let mut total = 0;

@@ -1,12 +1,13 @@
-//! Counts a colour by searching the other class from each listed placement. It suits many queens,
-//! where few pairs fit.
+//! Counts a colour by searching the other class, starting from each listed placement. This is
+//! fastest with many queens, where few pairs are compatible.
 //!
-//! As in `simd`, each row has a buffer of states that wait to place a queen there, and a pass advances
-//! a batch of them without a branch. Invariant: a buffer is filled only while it holds less than a
-//! batch, so two batches always fit.
+//! As in `simd`, each row has a buffer of states that wait to place a queen in that row. One pass
+//! advances a batch of states without branching. Invariant: a buffer is filled only while it holds
+//! less than one batch, so room for two batches is enough.
 //!
-//! Packing states is most of the work, and most states are near the last row. So there they shrink: with
-//! one or two rows after its own, a state has their safe squares in place of its diagonals.
+//! Most of the work is packing states, and most states are near the last row. So those states are
+//! smaller: if only one or two rows follow, a state stores their safe squares instead of its
+//! diagonals.
 
 use super::class::{ClassRow, WIDEST};
 use super::placements::Placements;
@@ -16,16 +17,17 @@ use crate::vector::{Kernel, Lanes, MOST_LANES, Vector};
 const BATCH: usize = 256;
 const CAPACITY: usize = 2 * BATCH + MOST_LANES;
 
-/// A state's `progress` has, from its lowest bit: the squares of this row that are yet to be tried,
-/// its lane in the table, and the columns that it has taken.
+/// From the lowest bit up, a state's `progress` holds the untried squares of this row, its lane in
+/// the table, and the columns that it has used.
 const UNTRIED: u32 = (1 << WIDEST) - 1;
 const LANE_AT: u32 = WIDEST as u32;
 const TAKEN_AT: u32 = LANE_AT + LANES.ilog2();
 
-/// Its progress; then its falling and its rising diagonals, or the safe squares of the later rows, 16 bits each.
+/// A state is its progress, followed by its falling and rising diagonals. Near the last row, the
+/// safe squares of the later rows replace the diagonals, with 16 bits for each row.
 type State<L> = [L; 3];
 
-/// How many words a state has, with so many rows after its own.
+/// Returns the number of words in a state that has `later` rows after its own.
 const fn words(later: usize) -> usize {
     match later {
         0 => 1,
@@ -69,7 +71,8 @@ impl Buffer {
         at + L::members(alive)
     }
 
-    /// Where the last batch starts. The lanes past its end get nothing to try.
+    /// Returns where the last batch starts. The lanes past the end of the buffer get no squares to
+    /// try.
     #[inline(always)]
     fn last_batch<V: Vector>(&mut self) -> usize {
         V::U32s::splat(0).store(&mut self.states[0][self.len..]);
@@ -84,14 +87,14 @@ pub(super) struct Buffers(Vec<Buffer>);
 pub(super) struct Fitting<'a> {
     pub(super) listed: &'a Placements,
     pub(super) batch: &'a [u32],
-    /// Of the other class. There is at least one.
+    /// The rows of the other class. There is at least one.
     pub(super) rows: &'a [ClassRow],
     pub(super) buffers: &'a mut Buffers,
     pub(super) table: &'a mut Table,
 }
 
 impl Kernel for Fitting<'_> {
-    /// Queens placed. No count in the table is larger.
+    /// The number of queens that were placed. No count in the table is larger.
     type Output = u64;
 
     #[inline(always)]
@@ -163,8 +166,8 @@ impl Fitting<'_> {
     }
 }
 
-/// From a state with diagonals, the one that waits in the first of `rows`. It is alive if that row has
-/// a safe square, and so do the next two.
+/// Turns a state with diagonals into the state that waits in the first of `rows`. That state is
+/// alive if this row and the next two each have a safe square.
 #[inline(always)]
 fn arrive<V: Vector>(
     [progress, falling, rising]: State<V::U32s>,
@@ -187,7 +190,8 @@ fn arrive<V: Vector>(
     ([progress | safe[0], second, rising], alive)
 }
 
-/// Advances the last batch of `parents` by a queen in the first of `rows`, which has `LATER` ones after it, or more than 4.
+/// Advances the last batch of `parents` by placing a queen in the first of `rows`. `LATER` is the
+/// number of rows after it, or stands for any number above 4.
 #[inline(always)]
 fn pass<V: Vector, const LATER: usize>(
     parents: &mut Buffer,
@@ -195,7 +199,7 @@ fn pass<V: Vector, const LATER: usize>(
     rows: &[ClassRow],
 ) {
     let splat = V::U32s::splat;
-    // A copy, which no store can change, stays in registers.
+    // Work on a copy. No store can change it, so the compiler keeps it in registers.
     let rows: [ClassRow; 4] = std::array::from_fn(|row| rows[row.min(LATER)]);
     let start = parents.last_batch::<V>();
     let (mut kept, mut born) = (start, children.len);
@@ -214,7 +218,7 @@ fn pass<V: Vector, const LATER: usize>(
             let mut safe = [second & splat(UNTRIED), V::shift_right(second, splat(16))];
             let mut alive = u32::MAX;
             for (safe, row) in safe.iter_mut().zip(&rows[1..=LATER]) {
-                // The remainder spares each shift a test of its range.
+                // Taking the remainder tells the compiler that the shifts need no range check.
                 let distance = splat(rows[0].rising.abs_diff(row.rising) % 16);
                 *safe = V::without(
                     *safe,

@@ -13,7 +13,8 @@ pub(super) struct CacheLine(pub(super) [u32; LANES]);
 /// A line of counts for each set of odd columns, at the index that is its mask.
 pub(super) type Table = [[u32; LANES]];
 
-/// The memory of a table. It has plain words, so that a search can index them by one number.
+/// The memory of a table. It is a flat list of words, so that a search can index it with one
+/// number.
 pub(super) struct Counts(Vec<u32>);
 
 impl Counts {
@@ -21,7 +22,7 @@ impl Counts {
         Self(vec![0; (lines + 1) * LANES])
     }
 
-    /// It starts where a cache line does.
+    /// Returns the table, aligned to a cache line.
     pub(super) fn table(&mut self) -> &mut Table {
         let start = self.0.as_ptr().align_offset(align_of::<CacheLine>()) % LANES;
         self.0[start..].as_chunks_mut().0

@@ -47,7 +47,7 @@ fn given_queens_leave_the_classes_any_sizes() {
     }
 }
 
-/// These sizes have classes of more rows than are paired.
+/// At these sizes, the classes have too many rows for `pairs`.
 #[test]
 fn sparse_boards_agree_where_classes_are_searched() {
     let mut rng = fastrand::Rng::with_seed(2);

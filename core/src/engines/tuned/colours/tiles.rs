@@ -1,5 +1,5 @@
-//! The tasks. A tile is a few sets of even rows times a few sets of odd rows, so that what is listed
-//! for one set serves several pairs.
+//! Divides the count into tasks. A *tile* combines a few sets of even rows with a few sets of odd
+//! rows, so that the placements that are listed for one set are reused for several pairs.
 
 use itertools::iproduct;
 
@@ -7,16 +7,18 @@ use super::class::every_other;
 use super::weights::Weights;
 use crate::engines::tuned::sets::subsets;
 
-/// What white queens may take, if there are so many on the even rows.
+/// The sets of rows and columns that white's queens can use, for one number of queens on the even
+/// rows.
 struct Sets {
-    /// Even and odd. By rank, so that the pairs that symmetry leaves fill whole tiles.
+    /// The sets of even rows and of odd rows. They are sorted by rank, so that the pairs that
+    /// remain after symmetry fill whole tiles.
     rows: [Vec<u32>; 2],
     columns: [Vec<u32>; 2],
 }
 
 pub(super) struct Tiles {
     pub(super) weights: Weights,
-    /// The even and the odd ones that need a queen.
+    /// The even rows and the odd rows that need a queen.
     pub(super) open_rows: [u32; 2],
     pub(super) open_columns: [u32; 2],
     sets: Vec<Sets>,
@@ -27,7 +29,8 @@ pub(super) struct Tiles {
 
 impl Tiles {
     pub(super) fn new(open_rows: u32, open_columns: u32, weights: Weights) -> Self {
-        // Small boards need enough tasks for the threads, and large ones memory for their lists.
+        // Small boards need small tiles to keep the threads busy. Large boards need small tiles to
+        // limit the memory of the lists.
         let side = match open_rows.count_ones() {
             ..=15 | 23 | 24 => 8,
             16..=22 => 16,
@@ -48,7 +51,7 @@ impl Tiles {
                     .map(|(open, size)| Vec::from_iter(subsets(open, size as usize)))
             };
             let (mut rows, columns) = (all(open_rows), all(open_columns));
-            // A set counts at all if it does beside its equal.
+            // A set has weight in some pair only if it has weight when paired with itself.
             rows[0].retain(|&even| weights.of_rows(even, even) > 0);
             rows.iter_mut()
                 .for_each(|sets| sets.sort_by_key(|&set| weights.rank(set)));
@@ -66,7 +69,8 @@ impl Tiles {
         tiles
     }
 
-    /// Smaller tiles list more for the same pairs, so they shrink only until there are enough.
+    /// Makes the tiles smaller until there are `wanted` of them. Smaller tiles repeat more of the
+    /// listing, so they shrink no further.
     pub(super) fn shrink_for(&mut self, wanted: usize) {
         for side in [12, 6] {
             if side < self.side && self.len() < wanted {

@@ -1,21 +1,25 @@
-//! Symmetry, as weights: of the eight images of a solution about one is counted, for all of them.
+//! Handles symmetry with weights. Of the eight images of a solution, about one is counted, with a
+//! weight that stands for all of them.
 //!
-//! A solution has four sets: the even and the odd rows of its white queens, and their even and odd
-//! columns. Each set has a rank, which no symmetry changes. Where a symmetry swaps two things, the
-//! image that has the greater first counts twice, the other not at all, and a tie once.
+//! A solution has four sets: the even rows and the odd rows of its queens on white squares, and
+//! their even and odd columns. Each set has a *rank*, which no symmetry changes. If a symmetry
+//! swaps two things, the image with the greater one first has weight 2, and the other image has
+//! weight 0. On a tie, both have weight 1.
 //!
-//! - Transposing swaps rows with columns. It is settled by their highest rank.
-//! - On an odd board a mirror only reverses the sets of rows, or of columns. The even set settles it.
-//! - On an even board a mirror also swaps the colours. One makes the even rows the odd ones, and is
-//!   settled by their ranks. The other only complements the rows, and the even set settles it.
+//! - Transposing swaps rows with columns. The highest rank of each decides.
+//! - On an odd board, a reflection only reverses the sets of rows, or the sets of columns. The even
+//!   set decides.
+//! - On an even board, a reflection also swaps the colours. One reflection turns the even rows into
+//!   the odd rows, and their ranks decide. The other only complements the sets of rows, and the
+//!   even set decides.
 
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Weights {
-    /// Every solution counts for itself.
+    /// No symmetry is used, so every solution has weight 1.
     Ones,
-    /// With the number of even rows.
+    /// Holds the number of even rows.
     OddBoard(u32),
     EvenBoard(u32),
 }
@@ -38,7 +42,7 @@ impl Weights {
         }
     }
 
-    /// The least image of a set.
+    /// Returns the smallest image of a set.
     pub(super) fn rank(self, set: u32) -> u32 {
         match self {
             Self::Ones => set,
@@ -78,7 +82,7 @@ impl Weights {
         }
     }
 
-    /// From 0, for columns that do not matter, to 2.
+    /// Returns a value from 0 to 2, where 0 means that these columns need not be counted.
     pub(super) fn of_odd_columns(self, even_rows: u32, columns: u32) -> u8 {
         match self {
             Self::EvenBoard(_) => self.outranking(even_rows, columns),

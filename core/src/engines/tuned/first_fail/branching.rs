@@ -1,17 +1,18 @@
-//! What to branch on, going by the shares that [`super::scaling`] gives the squares.
+//! Chooses what to branch on, using the shares that [`super::scaling`] gives to the squares.
 
 use super::floats::{least, most, plus, times, within};
 use super::lagrangian::{Diagonals, Node, PerLine, bits, has_bit};
 use super::scaling::{PerSquare, Scaler};
 use crate::problem::Square;
 
-/// A diagonal whose load is nearer than this to 0 or 1 is as good as decided.
+/// A diagonal whose load is closer than this to 0 or 1 is treated as decided.
 const DOUBT: f32 = 0.005;
 
-/// A diagonal of which it is in doubt whether it has a queen, and whether that is the likelier.
+/// Returns a diagonal that may or may not have a queen, and whether a queen is the more likely
+/// case.
 ///
-/// Outer ones come first. The squares of the queens' distances from the two long diagonals have the
-/// same sum in every solution, so it is the outer diagonals that leave the others no room.
+/// Outer diagonals come first. In every solution, the squared distances of the queens from the two
+/// long diagonals have the same sum. So the outer diagonals constrain the others the most.
 pub(super) fn doubtful_diagonal<const W: usize>(
     node: &Node<W>,
     scaler: &Scaler<W>,
@@ -32,8 +33,9 @@ pub(super) fn doubtful_diagonal<const W: usize>(
     best
 }
 
-/// A possible square with a great share on a tight line. Going by shares alone finds solutions
-/// soon but makes refutations long; going by tightness alone, the other way round.
+/// Returns a possible square that has a large share and lies on a line with few squares. Using only
+/// the shares finds solutions quickly, but makes refutations long. Using only the number of squares
+/// does the opposite.
 #[inline(always)]
 pub(super) fn likely_square<const W: usize>(
     node: &Node<W>,
@@ -73,7 +75,8 @@ pub(super) fn likely_square<const W: usize>(
         let of_row = tightness(node.rows[row].count_ones() as f32);
         let shares = times(plus(*shares.row(row), [0.01; W]), *possible.row(row));
         let [column, falling, rising] = lines.crossing(row);
-        // A score is not negative, so its bits sort as it does. The lowest six carry the column.
+        // A score is not negative, so its bits have the same order as its value. The lowest six
+        // bits hold the column.
         let mut top = 0;
         for col in 0..W {
             let tightest = most(most(of_row, column[col]), most(falling[col], rising[col]));

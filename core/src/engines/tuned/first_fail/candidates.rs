@@ -1,4 +1,4 @@
-//! The squares that are still possible, with a trail to take changes back.
+//! The squares that are still possible, with a trail for undoing changes.
 
 use super::lines::Lines;
 
@@ -7,7 +7,7 @@ pub(super) struct Candidates<'a> {
     possible: Vec<bool>,
     /// For each row and column, how many of its squares are possible.
     left: Vec<usize>,
-    /// The squares that were struck out, oldest first.
+    /// The squares that were ruled out, oldest first.
     trail: Vec<u32>,
     /// For each queen, the length of the trail before it.
     marks: Vec<usize>,
@@ -36,7 +36,7 @@ impl<'a> Candidates<'a> {
         self.possible[square]
     }
 
-    /// Puts a queen down, and strikes out its own square and every one that it attacks.
+    /// Places a queen, and rules out its own square and every square that it attacks.
     pub(super) fn place(&mut self, queen: usize) {
         self.marks.push(self.trail.len());
         for square in self.lines.in_line_with(queen) {
@@ -49,7 +49,7 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// Takes the last queen off, and brings back what it struck out.
+    /// Removes the last queen, and restores the squares that it ruled out.
     pub(super) fn take_back(&mut self) {
         let Some(mark) = self.marks.pop() else { return };
         for square in self.trail.drain(mark..).map(|square| square as usize) {

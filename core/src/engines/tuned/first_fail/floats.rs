@@ -1,4 +1,4 @@
-//! Rough arithmetic that the compiler can vectorize.
+//! Approximate arithmetic that the compiler can vectorize.
 
 /// Arrays are passed by value, which tells the compiler that they do not overlap.
 #[inline(always)]
@@ -17,7 +17,7 @@ pub(super) fn plus<const W: usize>(mut a: [f32; W], b: [f32; W]) -> [f32; W] {
     a
 }
 
-/// Adds halves onto each other, an order that vectorizes.
+/// Sums the values by adding one half onto the other repeatedly, because that order vectorizes.
 #[inline(always)]
 pub(super) fn total<const W: usize>(values: [f32; W]) -> f32 {
     let mut sixteen = [0.0; 16];
@@ -31,7 +31,7 @@ pub(super) fn total<const W: usize>(values: [f32; W]) -> f32 {
     (four[0] + four[2]) + (four[1] + four[3])
 }
 
-/// `f32::min` without its care for NaN, which costs instructions.
+/// Like `f32::min`, but without the extra instructions that handle NaN.
 #[inline(always)]
 pub(super) fn least(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
@@ -47,7 +47,7 @@ pub(super) fn within(value: f32, low: f32, high: f32) -> f32 {
     least(most(value, low), high)
 }
 
-/// Adding 1.5 * 2^23 leaves the nearest integer in the low bits. For values below 2^22.
+/// Rounds a value below 2^22. Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
 #[inline(always)]
 pub(super) fn rounded(value: f32) -> i32 {
     const SHIFT: f32 = 12_582_912.0;

@@ -1,9 +1,10 @@
-//! The top of a hard search, guided by multipliers: bound each node, then branch in two. Small nodes go to
-//! the plain search, whose steps are a thousand times cheaper.
+//! The upper levels of a hard search, guided by Lagrangian multipliers: bound each node, and then
+//! branch in two. Small nodes go to the plain search, whose steps are a thousand times cheaper.
 //!
-//! Two trees cover the same board. One branches on squares, and soon finds a solution if there are
-//! some. The other first settles which diagonals have a queen, and refutes with far fewer nodes. They
-//! take turns until one ends. The first to meet a solution goes on alone, so none is reported twice.
+//! Two search trees cover the same board. One branches on squares, and finds a solution quickly if
+//! there is any. The other first decides which diagonals have a queen, and needs far fewer nodes to
+//! show that there is none. They take turns until one of them ends. The first tree that finds a
+//! solution continues alone, so no solution is reported twice.
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,9 +21,11 @@ use crate::problem::{OpenBoard, Square};
 use crate::search::threads::thread_pool;
 use crate::search::{Counters, Flow, Run, Stop, lock};
 
-/// The root gets so many times the rounds. Its multipliers start from nothing, and not from a parent's.
+/// The root gets this many times as many rounds, because it has no parent's multipliers to start
+/// from.
 const ROOT_EFFORT: usize = 20;
-/// Work is reckoned in backtracks of the plain search, and not in time, so that a run can be repeated.
+/// Work is measured in backtracks of the plain search instead of time, so that runs are
+/// reproducible.
 const WORK_OF_ROUND: u64 = 400;
 
 /// How one tree is searched.
@@ -55,7 +58,7 @@ pub(super) const TREES: [Tree; 2] = [
 pub(super) struct Guided<'a> {
     pub(super) board: &'a OpenBoard,
     pub(super) start: Start<'a>,
-    /// [`TREES`], except in tests, where small boards are to see all of the search.
+    /// This is [`TREES`], except in tests, which make small boards use the whole search.
     pub(super) trees: &'a [Tree],
     pub(super) threads: usize,
     pub(super) run: &'a Run<'a>,
@@ -122,8 +125,8 @@ struct Shared<'a, const W: usize> {
     guided: &'a Guided<'a>,
     /// The number that the plain search has for each square.
     numbers: [[usize; W]; W],
-    /// The rows and columns, in the order in which the plain search breaks ties. A queen in the middle
-    /// strikes out more, which saves a fifth of the nodes.
+    /// The rows and columns, in the order in which the plain search breaks ties. A queen in the
+    /// middle rules out more squares, which saves a fifth of the nodes.
     middle_first: Vec<usize>,
     /// Working space for each thread.
     spaces: Vec<Mutex<(Scaler<W>, PerSquare<W>)>>,
@@ -141,7 +144,7 @@ struct Turn<'a, const W: usize> {
     shared: &'a Shared<'a, W>,
     tree: Tree,
     work: AtomicU64,
-    /// What is left for the tree's next turn, in the order of the search.
+    /// The branches that wait for the tree's next turn, in search order.
     put_off: Mutex<Vec<Branch<W>>>,
 }
 
@@ -149,7 +152,7 @@ enum Next {
     DeadEnd,
     Plain,
     Square(Square),
-    /// With whether it likelier has a queen than not.
+    /// A diagonal, and whether it is more likely to have a queen than not.
     Diagonal(Diagonals, bool),
 }
 
@@ -167,7 +170,7 @@ impl<const W: usize> Turn<'_, W> {
         };
         let put_off = || std::mem::take(&mut *lock(&self.put_off));
         explore_all(branches)?;
-        // Another thread may have put some off just before the solution.
+        // Another thread may have postponed some branches just before the solution was found.
         if self.shared.has_solution.load(Relaxed) {
             explore_all(put_off())?;
         }
@@ -321,8 +324,9 @@ mod tests {
     use crate::testing::random_problem;
     use crate::vector::Backend;
 
-    /// Either tree or both, in short turns. Mostly the bound is used at every node, so that one wrongly
-    /// struck square would lose solutions. Otherwise the plain search has required diagonals to respect.
+    /// Returns one or both trees with short turns. In most cases the bound is used at every node,
+    /// so that wrongly ruling out a square would lose solutions. In the other cases, the plain
+    /// search must respect required diagonals.
     fn random_trees(rng: &mut fastrand::Rng) -> Vec<Tree> {
         let (plain_squares, turn) = ([0, 0, 30][rng.usize(..3)], rng.u64(1..5_000));
         TREES[[0..1, 1..2, 0..2][rng.usize(..3)].clone()]
@@ -374,7 +378,7 @@ mod tests {
         let (mut solvable, mut refuted_at_the_root) = (0, 0);
         for round in 0..2000 {
             let n = rng.usize(6..=12);
-            // Larger boards need more of them to have few solutions.
+            // Larger boards need more excluded diagonals to have few solutions.
             let excluded = rng.usize((n / 2).max(2 * n - 12)..=n);
             let problem = match round % 4 {
                 0 => random_problem(&mut rng, 7),

@@ -1,20 +1,21 @@
-//! The Lagrangian bound: a multiplier, which acts as a price, for the constraint of each column and diagonal.
+//! The Lagrangian bound. Each column and each diagonal gets a multiplier, which acts as a price.
 //!
-//! Give each column any multiplier, and each diagonal a multiplier of at least 0. A square costs what its
-//! three lines cost together. A solution uses every column once and no diagonal twice, so its queens
-//! cost at most the sum of all multipliers. They also cost at least the sum of each row's cheapest square.
-//! The gap between the two is the *slack*. If it is negative there is no solution; and a square that
-//! costs more than the slack above its row's cheapest is in none.
+//! A column can have any multiplier, and a diagonal can have any multiplier of at least 0. The cost
+//! of a square is the sum of the multipliers of its three lines. A solution uses every column once
+//! and no diagonal twice, so its queens cost at most the sum of all multipliers. They also cost at
+//! least the sum of the cheapest square of each row. The difference between these two sums is the
+//! *slack*. If the slack is negative, there is no solution. If a square costs more than the slack
+//! above the cheapest square of its row, it is in no solution.
 //!
-//! A diagonal that is known to need a queen is like a column, and may have any multiplier.
+//! A diagonal that is known to need a queen is like a column, and can have any multiplier.
 //!
-//! That holds for any multipliers, and they are integers, so the bound is exact. Floating point is used
-//! only to find good ones, in [`super::scaling`].
-//! Source: Fisher, "The Lagrangian Relaxation Method for Solving Integer Programming Problems", 1981.
+//! The argument holds for any multipliers. They are integers, so the bound has no rounding errors.
+//! Floating point is used only to find good multipliers, in [`super::scaling`]. Source: Fisher,
+//! "The Lagrangian Relaxation Method for Solving Integer Programming Problems", 1981.
 
 use crate::problem::{OpenBoard, Square};
 
-/// The widest board that has multipliers.
+/// The largest board for which multipliers are used.
 pub(super) const LARGEST_N: usize = 64;
 /// Multipliers are kept within this, so that no sum over a square overflows.
 pub(super) const LARGEST_MULTIPLIER: i32 = 1 << 22;
@@ -30,7 +31,7 @@ pub(super) struct Node<const W: usize> {
     /// The rows and the columns that need a queen.
     pub(super) open_rows: u64,
     pub(super) open_columns: u64,
-    /// The diagonals that need one too.
+    /// The diagonals that also need a queen.
     pub(super) required: Diagonals,
     pub(super) multipliers: PerLine<i32, W>,
 }
@@ -90,7 +91,8 @@ pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
 
 /// What each square costs above the cheapest of its row, and the slack.
 pub(super) struct Excess<const W: usize> {
-    /// Only the open rows are kept up to date. Impossible squares have [`Self::IMPOSSIBLE`] or so.
+    /// Only the open rows are kept up to date. Impossible squares have a value near
+    /// [`Self::IMPOSSIBLE`].
     pub(super) squares: [[i32; W]; W],
     pub(super) slack: i64,
 }
@@ -147,7 +149,7 @@ impl<const W: usize> Node<W> {
         self.required = [self.required[0] | falling, self.required[1] | rising];
     }
 
-    /// Whether these further queens leave no diagonal in need.
+    /// Whether these additional queens occupy every required diagonal.
     pub(super) fn is_served_by(&self, queens: &mut dyn Iterator<Item = Square>) -> bool {
         let served = queens.map(|queen| Self::diagonals(queen.row.index(), 1 << queen.col.index()));
         served.fold(self.required, |required, served| {
@@ -182,11 +184,13 @@ impl<const W: usize> Node<W> {
         self.required = [self.required[0] & !falling, self.required[1] & !rising];
     }
 
-    /// Places every queen that has only one square on a line that needs it. False at a dead end.
+    /// Places a queen wherever a line needs one and has only one square left. Returns false at a
+    /// dead end.
     #[inline(always)]
     pub(super) fn place_forced(&mut self, standing: &mut Vec<Square>) -> bool {
         loop {
-            // For columns and both kinds of diagonals: those with a square, and those with two.
+            // For columns and for both kinds of diagonals: the lines with at least one square, and
+            // with at least two.
             let (mut once, mut twice, mut forced) = ([0; 3], [0; 3], None);
             for row in bits(self.open_rows) {
                 let squares = self.rows[row];
@@ -256,8 +260,8 @@ impl<const W: usize> Node<W> {
         }
     }
 
-    /// Works out the bound. Every open row must have a possible square, and every column that is not
-    /// open a multiplier of 0.
+    /// Computes the bound. Every open row must have a possible square, and every column that is not
+    /// open must have a multiplier of 0.
     #[inline(always)]
     pub(super) fn assess(&self, excess: &mut Excess<W>) {
         excess.slack = self
@@ -284,7 +288,7 @@ impl<const W: usize> Node<W> {
         }
     }
 
-    /// Strikes out the squares that the slack cannot pay for.
+    /// Rules out the squares whose extra cost exceeds the slack.
     #[inline(always)]
     pub(super) fn strike_dear_squares(&mut self, excess: &Excess<W>) {
         let slack = excess.slack.min(i64::from(i32::MAX)) as i32;
@@ -297,7 +301,7 @@ impl<const W: usize> Node<W> {
     }
 }
 
-/// In 32-bit halves, which vectorizes better beside 32-bit values.
+/// Tests the bit in a 32-bit half of the mask, which vectorizes better next to 32-bit values.
 #[inline(always)]
 pub(super) fn has_bit(mask: u64, position: usize) -> bool {
     (if position < 32 {

@@ -1,4 +1,4 @@
-//! An open board as squares and lines that know each other by number.
+//! An open board as numbered squares and numbered lines that refer to each other.
 
 use std::collections::HashMap;
 
@@ -62,7 +62,7 @@ impl Lines {
         self.members[line].iter().map(|&square| square as usize)
     }
 
-    /// The squares that a queen here rules out, its own among them.
+    /// Returns the squares that a queen here rules out, including its own.
     pub(super) fn in_line_with(&self, square: usize) -> impl Iterator<Item = usize> {
         self.lines_of(square)
             .into_iter()

@@ -1,14 +1,14 @@
 //! First-fail: always branch on the row or column that has the fewest squares left.
 //!
-//! This is the engine for hard instances. [`search`] is the algorithm; it runs on bit masks
-//! ([`packed`]) or, for very wide boards, on counters ([`wide`]). If a short search settles nothing,
-//! it starts again under a stronger bound ([`guided`]) or on threads.
+//! This is the engine for hard instances. The algorithm is in [`search`]. It runs on bit masks
+//! ([`packed`]), or on counters for very wide boards ([`wide`]). If a short search gives no answer,
+//! the engine starts again with a stronger bound ([`guided`]) or with several threads.
 //!
-//! This is the minimum-remaining-values (MRV) rule, over rows and columns at once.
+//! The rule is the minimum remaining values (MRV) heuristic, applied to rows and columns at once.
 //! Sources: Haralick and Elliott, "Increasing Tree Search Efficiency for Constraint Satisfaction
 //! Problems", 1980, for the principle; Knuth, "Dancing Links", 2000, for using both kinds of line,
-//! middle first; Gent, Jefferson and Nightingale, "Complexity of n-Queens Completion", 2017, for the
-//! hard instances.
+//! middle first; Gent, Jefferson and Nightingale, "Complexity of n-Queens Completion", 2017, for
+//! the hard instances.
 
 mod branching;
 mod candidates;
@@ -32,7 +32,7 @@ use guided::{Guided, TREES};
 use lines::Lines;
 use search::{Ending, Start};
 
-/// The backtracks of the short first search: about a millisecond.
+/// The number of backtracks in the short first search. They take about a millisecond.
 const PROBE: u64 = 50_000;
 /// With a smaller share of the squares open, as on the published blocked boards, multipliers cost more than
 /// they save.
@@ -46,7 +46,7 @@ impl Engine for FirstFail {
     fn about(&self) -> About {
         let about = About::new(
             "first-fail",
-            "Branches on the row or column with the fewest squares left.",
+            "Branches on the row or column that has the fewest squares left.",
         );
         About {
             is_seeded: true,
@@ -83,7 +83,8 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
         return packed.search(start, run).map(drop);
     }
 
-    // A first search that meets a solution goes on to the end alone. A count should use the threads.
+    // If the first search finds a solution, it continues to the end on one thread. A count skips it
+    // in order to use all threads.
     let skips_probe = shares_out && run.goal() == Goal::Count;
     if !skips_probe
         && packed.search(

@@ -1,9 +1,12 @@
-//! The remaining squares as one bit mask for each row and column, for lines of up to 64 squares.
+//! Stores the remaining squares as one bit mask for each row and column, for lines of up to 64
+//! squares.
 //!
-//! Bit i of a line's mask is its i-th open square, so a sparse board needs only narrow masks, and
-//! the whole state fits in a few vector registers. Placing a queen is one AND with a stored mask.
+//! Bit i of a line's mask stands for its i-th open square. So a sparse board needs only narrow
+//! masks, and the whole state fits in a few vector registers. Placing a queen is one AND with a
+//! stored mask.
 //!
-//! On a whole board, masks are numbered as the lines are unless one is empty. A trace relies on that.
+//! On a whole board without an empty line, each mask has the number of its line. Traces rely on
+//! this.
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -15,7 +18,7 @@ use crate::search::{Run, Stop, observe};
 pub(super) trait PackedBoard {
     fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop>;
 
-    /// The bits of a mask, and the number of masks.
+    /// Returns the number of bits in a mask, and the number of masks.
     #[cfg(test)]
     fn shape(&self) -> (usize, usize);
 }
@@ -126,7 +129,7 @@ struct Table<M, const LINES: usize> {
     places: Vec<Place>,
     /// For each mask, the square of each bit.
     squares: [[u16; LONGEST_LINE as usize]; LINES],
-    /// For each square, what a queen on it leaves.
+    /// For each square, the squares that remain if a queen stands on it.
     spared: Vec<Masks<M, LINES>>,
     first: Masks<M, LINES>,
 }
@@ -202,7 +205,7 @@ impl<M: Mask, const LINES: usize> Remaining for State<'_, M, LINES> {
             empty = mask.count_if_empty(empty);
             least = least.min(mask.rank(line));
         }
-        // A line that has its queen is empty too. Any empty line beyond those is a dead end.
+        // The mask of a line that has its queen is empty. Any further empty mask means a dead end.
         let all_alive = LINES - empty.widen() as usize == 2 * (self.to_place - self.depth);
         let least = least.widen() as usize;
         all_alive.then_some((least & 0xFF, (least >> 8) + 1))

@@ -1,13 +1,15 @@
-//! Finds good [`super::lagrangian`] by Sinkhorn scaling.
+//! Finds good multipliers for [`super::lagrangian`] by Sinkhorn scaling.
 //!
-//! Spread each row's queen over its squares, giving a square a share in proportion to 2^-cost. Raise
-//! the multiplier of each column and diagonal that gets more than one queen, lower it where it gets less,
-//! and repeat, with Nesterov's momentum. If the linear relaxation is infeasible the multipliers run away
-//! and the slack turns negative. If not, the shares settle on the most even fractional solution, and
-//! say which square is likeliest to hold a queen.
+//! Spread each row's queen over its squares, and give each square a *share* that is proportional to
+//! 2^-cost. Raise the multiplier of each column and diagonal that gets more than one queen, and
+//! lower it where a line gets less. Repeat this, with Nesterov's momentum. If the linear relaxation
+//! is infeasible, the multipliers diverge and the slack becomes negative. Otherwise the shares
+//! converge to the most even fractional solution, and show which square is most likely to hold a
+//! queen.
 //!
-//! Nothing here needs to be exact. Loops have fixed lengths so that the compiler vectorizes them.
-//! Source: Sinkhorn and Knopp, "Concerning Nonnegative Matrices and Doubly Stochastic Matrices", 1967.
+//! Nothing here needs to be exact. Loops have fixed lengths, so that the compiler vectorizes them.
+//! Source: Sinkhorn and Knopp, "Concerning Nonnegative Matrices and Doubly Stochastic Matrices",
+//! 1967.
 
 use super::floats::{least, plus, rough_exp2, rough_log2, rounded, times, total, within};
 use super::lagrangian::{
@@ -16,13 +18,15 @@ use super::lagrangian::{
 
 /// The multiplier that halves a square's share.
 const HALVING: f32 = 4096.0;
-/// How far a line's factor may move from 1 before the shares are worked out afresh from the multipliers.
+/// If a line's factor moves further than this from 1, the shares are recomputed from the
+/// multipliers.
 const FACTOR_RANGE: f32 = 1e6;
-/// The sweeps of a round. The bound is tested after each round.
+/// The number of sweeps in a round. The bound is tested after each round.
 const SWEEPS: usize = 10;
-/// The share of a line's last step that it takes again. Multipliers that run away do so far sooner with much of it.
+/// The fraction of a line's last step that is added to its next step. A high value makes diverging
+/// multipliers diverge much sooner.
 const MOMENTUM: f32 = 0.995;
-/// Once no factor moves by more than this in a sweep, the multipliers are not running away.
+/// If no factor changes by more than this in a sweep, the multipliers are not diverging.
 const SETTLED: f32 = 0.06;
 
 /// One thread's working space.
@@ -49,7 +53,8 @@ impl<const W: usize> Scaler<W> {
         }
     }
 
-    /// Improves the node's multipliers until they settle, by at most so many rounds. False as soon as they refute it.
+    /// Improves the node's multipliers until they converge, for at most `rounds` rounds. Returns
+    /// false as soon as they refute the node.
     #[inline(always)]
     pub(super) fn survives(&mut self, node: &mut Node<W>, rounds: usize) -> bool {
         node.forget_dead_lines();

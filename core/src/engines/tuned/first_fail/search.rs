@@ -1,17 +1,18 @@
-//! The first-fail search itself, over any way of keeping the squares that remain.
+//! The first-fail search. It is generic over the way in which the remaining squares are stored.
 
 use super::lines::Lines;
 use crate::problem::Square;
 use crate::search::{Observer, Step, Stop};
 
-/// The squares that remain as queens are put down and taken back. Lines and squares are numbered as
+/// The squares that remain while queens are placed and removed. Lines and squares are numbered as
 /// in [`Lines`].
 pub(super) trait Remaining {
     /// The squares of a line that are yet to be tried.
     type Untried;
 
-    /// The first of the rows and columns that need a queen and have the fewest squares, with their
-    /// number; `None` if one has no square at all. Some line must still need a queen.
+    /// Among the rows and columns that need a queen, returns the first with the fewest squares, and
+    /// its number of squares. Returns `None` if such a line has no square. At least one line must
+    /// still need a queen.
     fn tightest(&self) -> Option<(usize, usize)>;
     fn squares_on(&mut self, line: usize) -> Self::Untried;
     fn next_square(&self, untried: &mut Self::Untried) -> Option<usize>;
@@ -22,9 +23,10 @@ pub(super) trait Remaining {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ending {
-    /// With its backtracks.
+    /// The search finished after this many backtracks.
     Finished(u64),
-    /// The budget ran out before any solution was reported, so starting over repeats none.
+    /// The budget ran out before any solution was reported, so a new search will not repeat a
+    /// solution.
     OutOfBudget,
 }
 
@@ -38,12 +40,13 @@ pub(super) struct Start<'a> {
     pub(super) fixed: &'a [Square],
     /// How many backtracks the search may make before its first solution.
     pub(super) budget: u64,
-    /// Whether the queens that the search has placed, in every row that was left, count as a solution.
+    /// Decides whether the queens that the search has placed in the remaining rows count as a
+    /// solution.
     pub(super) admits: &'a (dyn Fn(&mut dyn Iterator<Item = Square>) -> bool + Sync),
 }
 
 impl<'a> Start<'a> {
-    /// A whole search.
+    /// The start of a search of the whole board.
     pub(super) fn new(lines: &'a Lines, fixed: &'a [Square]) -> Self {
         Self {
             lines,
@@ -55,7 +58,8 @@ impl<'a> Start<'a> {
     }
 }
 
-/// A loop with its own stack, since only inlined code is compiled for the vector back end.
+/// Runs the search. It is a loop with its own stack, because only inlined code is compiled for the
+/// vector back end.
 #[inline(always)]
 pub(super) fn search<R: Remaining>(
     remaining: &mut R,

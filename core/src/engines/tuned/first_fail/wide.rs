@@ -1,7 +1,9 @@
-//! Boards too wide for bit masks: a counter for each line, and restarts.
+//! First-fail for boards that are too wide for bit masks. It keeps a counter for each line, and
+//! uses restarts.
 //!
-//! Such boards mostly have many solutions, but an early bad choice can cost a search that never
-//! ends. A few short runs in different random orders nearly always find one first.
+//! Such boards usually have many solutions, but one bad choice near the top can make the search
+//! take practically forever. A few short runs in different random orders nearly always find a
+//! solution sooner.
 
 use fastrand::Rng;
 

@@ -3,7 +3,7 @@
 /// Falling diagonal `col - row + n - 1`, then rising diagonal `col + row`.
 pub(super) type Diagonals = [u128; 2];
 
-/// From a row's columns to the diagonals through those squares, and back.
+/// Converts between a row's columns and the diagonals through those squares.
 #[derive(Clone, Copy)]
 pub(super) struct Slant(pub(super) usize);
 

@@ -1,5 +1,6 @@
-//! Which lines are occupied. The search goes from the frame inwards, and as soon as an empty row crosses
-//! an empty column, it settles the diagonal that covers that square. The count on the border prunes it.
+//! Searches for the set of occupied lines, from the frame inwards. As soon as an empty row crosses
+//! an empty column, the search decides which diagonal covers that square. Counting the squares of
+//! the border prunes the search.
 
 use super::STEPS_BETWEEN_REPORTS;
 use super::bits::{Diagonals, Slant, members};
@@ -10,7 +11,7 @@ use crate::search::{Counters, Flow, Run};
 
 const EVEN: u128 = u128::MAX / 3;
 
-/// A line in neither of its two sets is undecided.
+/// The lines that are known to be empty or occupied. A line in neither set is undecided.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Lines {
     /// Rows, then columns.
@@ -63,7 +64,7 @@ impl<'a> LineSearch<'a> {
         }
     }
 
-    /// What the frame and the given queens say.
+    /// Returns what follows from the frame and the pre-placed queens.
     pub(super) fn start(&self) -> Lines {
         let Frame {
             top,
@@ -92,7 +93,7 @@ impl<'a> LineSearch<'a> {
         lines
     }
 
-    /// Searches, and then reports the steps that are left over. Setting the search up counts as a few.
+    /// Searches, and then reports the remaining steps. Setting up the search counts as a few steps.
     pub(super) fn search_and_report(mut self, lines: Lines) -> Flow {
         self.search(lines)?;
         self.run.count_steps(self.steps % STEPS_BETWEEN_REPORTS + 4)
@@ -128,7 +129,7 @@ impl<'a> LineSearch<'a> {
         }
     }
 
-    /// One that needs a diagonal, on the border if there is one there.
+    /// Returns a square that needs a diagonal, preferably one on the border.
     fn uncovered_square(&self, lines: &Lines) -> Option<(usize, usize)> {
         let Frame {
             top,
@@ -155,7 +156,7 @@ impl<'a> LineSearch<'a> {
         on_border.or_else(|| members(lines.empty[0]).find_map(in_row))
     }
 
-    /// False at a contradiction.
+    /// Propagates the decisions. Returns false at a contradiction.
     #[inline(always)]
     fn propagate(&self, lines: &mut Lines) -> bool {
         loop {
@@ -182,7 +183,8 @@ impl<'a> LineSearch<'a> {
         }
     }
 
-    /// There are k queens, and the two diagonals of each have the same colour.
+    /// Uses the facts that there are k queens, and that the two diagonals of a queen have the same
+    /// colour.
     #[inline(always)]
     fn count_lines(&self, lines: &mut Lines) -> bool {
         let k = self.framing.k as u32;
@@ -216,8 +218,9 @@ impl<'a> LineSearch<'a> {
         queens <= k
     }
 
-    /// What is covered of the border, and what the diagonals still to come can cover, must be enough for
-    /// all its squares that need one. Where it only just is, nothing may be wasted.
+    /// Checks that the chosen diagonals and the remaining diagonals together can cover all border
+    /// squares that need one. If they barely can, it rules out the choices that would waste
+    /// coverage.
     #[inline(always)]
     fn count_border(&self, lines: &mut Lines) -> bool {
         let (
@@ -231,7 +234,8 @@ impl<'a> LineSearch<'a> {
         ) = (self.frame, self.slant);
         let (n, k, used) = (slant.0 as i32, self.framing.k as i32, lines.used);
         let (rows, columns) = (self.all & !lines.occupied[0], self.all & !lines.occupied[1]);
-        // For each axis, its two sides: the lines that may be empty, and are covered there.
+        // For both sides of each axis: the lines that may be empty, and whose square on that side
+        // is covered.
         let covered = [
             [
                 rows & slant.covered_in_column(used, left),
@@ -242,7 +246,7 @@ impl<'a> LineSearch<'a> {
                 columns & slant.covered_in_row(used, bottom),
             ],
         ];
-        // The diagonals through the others.
+        // The diagonals through the border squares that are not yet covered.
         let useful = [
             [
                 slant.of_column(rows & !covered[0][0], left),
@@ -276,7 +280,8 @@ impl<'a> LineSearch<'a> {
             lines.empty[kind] |= needed(slack, covered[kind]);
         }
 
-        // On the two sides that are furthest apart it covers one, unless it joins two corners.
+        // On the two sides that are furthest apart, a diagonal covers one square, unless it joins
+        // two corners.
         let apart = [self.frame.width(), self.frame.height()];
         for axis in 0..2 {
             if apart[axis] < apart[1 - axis] {
@@ -332,7 +337,8 @@ impl<'a> LineSearch<'a> {
     }
 }
 
-/// The diagonals that would lose more than the slack, given those that are of use at each end.
+/// Returns the diagonals that would waste more than the slack. `upper` and `lower` are the
+/// diagonals that are useful at each end.
 #[inline(always)]
 fn wasteful(slack: i32, upper: u128, lower: u128) -> u128 {
     match slack {
@@ -342,7 +348,8 @@ fn wasteful(slack: i32, upper: u128, lower: u128) -> u128 {
     }
 }
 
-/// The lines that have to be empty, or their covered squares would be more waste than the slack.
+/// Returns the lines that must be empty. If they were occupied, their covered squares would waste
+/// more than the slack.
 #[inline(always)]
 fn needed(slack: i32, [one, other]: [u64; 2]) -> u64 {
     match slack {

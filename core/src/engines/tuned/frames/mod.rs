@@ -1,5 +1,5 @@
-//! Domination, tuned: in each frame a search over the lines, and only then over the queens.
-//! `domination.rs` has the idea of frames.
+//! The tuned engine for domination. In each frame it first searches for the occupied lines, and
+//! then for the queens. `domination.rs` explains frames.
 
 mod bits;
 mod lines;
@@ -38,7 +38,7 @@ impl Cases for Layers {
     fn about() -> About {
         let about = domination::about::<Self>(
             "frames",
-            "Domination: in each frame of empty lines, settles the lines, then the queens.",
+            "For domination. Chooses the occupied lines first, and then the queens.",
         );
         About {
             family: Family::Tuned,
@@ -82,7 +82,8 @@ impl Cases for Layers {
         }
     }
 
-    /// The best placements that are known have a queen on every other row and column.
+    /// Tries the pattern of the best known placements, which have a queen on every second row and
+    /// column.
     fn guess(&self, run: &Run<'_>) -> Flow {
         let all = u64::MAX >> (64 - self.framing.board.n);
         let [even, odd] = [0x5555_5555_5555_5555, 0xaaaa_aaaa_aaaa_aaaa].map(|lines| lines & all);

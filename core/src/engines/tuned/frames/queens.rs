@@ -1,4 +1,5 @@
-//! Queens for lines that are settled: each row, column and diagonal that is to be occupied gets one.
+//! Places the queens after the lines are decided. Each row, column and diagonal that must be
+//! occupied gets a queen.
 
 use super::bits::{Diagonals, Slant, members};
 use crate::problem::Square;
@@ -23,7 +24,8 @@ impl Demand {
         }
     }
 
-    /// For rows, columns and each kind of diagonal: how many queens it can do without. `None` if too few are left.
+    /// For rows, columns and each kind of diagonal, returns how many of the remaining queens are
+    /// not needed for those lines. Returns `None` if too few queens are left.
     #[inline(always)]
     fn spare(&self) -> Option<[u32; 4]> {
         let spare = |needed: u32| self.queens.checked_sub(needed);
@@ -36,8 +38,9 @@ impl Demand {
         ])
     }
 
-    /// Once the rows and columns of the queens are known, so are the sums of c - r and of c + r, and the
-    /// sum of the squares of both. That tells the one diagonal of a kind that is not known, or refutes all.
+    /// Uses sums to prune. The rows and columns of the queens determine the sum of c - r, the sum
+    /// of c + r, and the sum of their squares. If one diagonal of a kind is unknown, these sums
+    /// determine it or show a contradiction.
     #[inline(always)]
     fn balance(&mut self, spare: [u32; 2], n: usize) -> bool {
         let moments = |set: u128, origin: usize| {
@@ -66,7 +69,7 @@ impl Demand {
                 _ => {}
             }
         }
-        // Of several numbers with a given sum, equal ones have the least squares.
+        // Among numbers with a given sum, equal numbers have the smallest sum of squares.
         let least = |kind: usize| missing[kind].pow(2) / spare[kind].max(1) as i32;
         match spare {
             [0 | 1, 0 | 1] => missing_squares == least(0) + least(1),
@@ -118,7 +121,8 @@ impl QueenSearch<'_> {
         Ok(())
     }
 
-    /// Keeps in `left` the squares that the demand allows, and gives rows of which one gets the next queen.
+    /// Keeps in `left` only the squares that the demand allows. Returns some rows, one of which
+    /// gets the next queen.
     #[inline(always)]
     fn narrow(
         &self,
@@ -132,7 +136,7 @@ impl QueenSearch<'_> {
         {
             return None;
         }
-        // Where no queen is spare, each has to meet a need.
+        // If no queen is spare, each queen must go on a line that needs one.
         let [spare_rows, spare_columns, spare_falling, spare_rising] = demand.spare()?;
         let unless = |spare: u32, needed: u128| if spare > 0 { u128::MAX } else { needed };
         *rows &= unless(spare_rows, demand.lines[0].into()) as u64;

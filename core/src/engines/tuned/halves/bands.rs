@@ -1,7 +1,8 @@
-//! Lists the halves on a set of columns by stacking bands: a few rows, filled in advance.
+//! Lists the half boards on a set of columns by stacking *bands*. A band is a few rows whose
+//! placements are computed in advance.
 //!
-//! For each way to share the columns between an upper and a lower band, every pair of their
-//! placements is tried, a vector at a time.
+//! For each way to divide the columns between an upper and a lower band, every pair of their
+//! placements is tried, one vector at a time.
 
 use std::ops::Range;
 
@@ -78,7 +79,8 @@ impl Band {
     }
 }
 
-/// How many of a half's rows the lower band takes. Vectors run along it, so it takes the most.
+/// Returns how many of a half's rows belong to the lower band. The vectors run along that band, so
+/// it is the tallest.
 fn lower_rows(rows: usize) -> usize {
     (rows / 2 + 1).min(rows).min(TALLEST)
 }
@@ -118,7 +120,7 @@ impl Bands {
 /// Which placements of the upper and the lower band belong to one way of sharing the columns.
 type Share = (Range<usize>, Range<usize>);
 
-/// One thread's means of listing halves.
+/// One thread's working space for listing halves.
 pub(super) struct Lister<'a> {
     bands: &'a Bands,
     backend: Backend,
@@ -181,12 +183,12 @@ impl Lister<'_> {
     }
 }
 
-/// A bit that no lower seam has. Every upper seam gets it, and so do the lanes past the last lower
-/// one, which then fit nothing.
+/// A bit that no lower seam has. It is set in every upper seam, and in the lanes past the last
+/// lower seam, so that those lanes are compatible with nothing.
 const CLASH: u64 = 1 << 63;
 const PADDING: &[u64] = [[0; MOST_LANES], [CLASH; MOST_LANES]].as_flattened();
 
-/// Appends the key of each upper placement on top of each lower one that it fits.
+/// Appends a key for each compatible pair of an upper and a lower placement.
 struct Stack<'a> {
     layout: Layout,
     uppers: &'a [u64],
@@ -203,7 +205,8 @@ impl Kernel for Stack<'_> {
     #[inline(always)]
     fn run<V: Vector>(mut self) {
         for (position, share) in self.shares.iter().enumerate() {
-            // The bands are larger than the nearer caches, and are read in no order that a CPU can guess.
+            // Prefetch, because the bands do not fit in the fast caches and are read in an order
+            // that the CPU cannot predict.
             if let Some((uppers, lowers)) = self.shares.get(position + 3) {
                 V::prefetch(&self.uppers[uppers.clone()]);
                 V::prefetch(&self.lower.upwards[lowers.clone()]);
@@ -221,7 +224,8 @@ impl Stack<'_> {
         let first_lanes = |count: usize| (1_u32 << count.min(L::COUNT)) - 1;
         let [upper_seams, upper_exits, lower_seams, lower_exits] = &mut *self.scratch;
 
-        // A seam is a key at the edge between the two bands; an exit is one at the bottom of both.
+        // A seam is a key at the edge between the two bands. An exit is a key at the bottom of the
+        // lower band.
         let (upper_seams, upper_exits) = (
             upper_seams.room(uppers.len()),
             upper_exits.room(uppers.len()),

@@ -1,7 +1,8 @@
 //! Compares a block of stored keys with many probing keys.
 //!
-//! The block is turned into tables that give, for six bits of a probe, the set of stored keys that
-//! have none of them. A probe is then a few loads, their intersection, and a bit count.
+//! The block is turned into tables. For six bits of a probe, a table gives the set of stored keys
+//! that have none of those bits. Testing a probe then takes a few loads, an intersection and a bit
+//! count.
 
 use crate::vector::{Backend, Kernel, Lanes, Vector};
 
@@ -81,8 +82,8 @@ impl<const TABLES: usize> Kernel for Compare<'_, TABLES> {
         let tables = &mut self.tables[..TABLES];
         fill_tables::<V, TABLES>(self.block, tables);
 
-        // Counting bits is dear on most CPUs. So the sets of four probes are first added up, each
-        // bit position by itself, and only what is carried out of `ones` and `twos` is counted.
+        // Counting bits is slow on most CPUs. So the sets of four probes are first added,
+        // separately in each bit position. Only the carries out of `ones` and `twos` are counted.
         let (mut ones, mut twos) = (Set([0; WORDS]), Set([0; WORDS]));
         let mut totals = [V::U64s::splat(0); 3];
         let (fours, left_over) = self.probes.as_chunks::<4>();
@@ -118,7 +119,8 @@ impl<const TABLES: usize> Kernel for Compare<'_, TABLES> {
     }
 }
 
-/// The stored keys that share no bit with `probe`: one vector of that set, from `word` on.
+/// Returns the set of stored keys that share no bit with `probe`. Only one vector of the set is
+/// returned, starting at `word`.
 #[inline(always)]
 fn fitting<V: Vector>(tables: &[Table], probe: u64, word: usize) -> V::U64s {
     let mut keys = V::U64s::splat(u64::MAX);

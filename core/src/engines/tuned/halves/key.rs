@@ -56,12 +56,12 @@ impl Layout {
         self.upside_down(self.downwards(col))
     }
 
-    /// The bits that mean "the middle column's queen is at most so many rows above the edge".
+    /// The bits that mean "the middle column's queen is at most `rows` rows above the edge".
     pub(super) fn middle_queen_within(self, rows: usize) -> u64 {
         ((1 << rows) - 1) << (2 * self.width())
     }
 
-    /// The key of the same queens, for an edge that lies so many rows further down.
+    /// The key of the same queens, for an edge that lies `rows` rows further down.
     #[inline(always)]
     pub(super) fn lowered(self, key: u64, rows: usize) -> u64 {
         // Falling diagonals move to the right, and rising ones to the left. The masks drop those that leave the board.

@@ -1,8 +1,8 @@
 //! Counts the pairs of keys, one from each of two lists, that share no bit.
 //!
-//! A sieve splits the longer list on the busiest diagonals. Keys that have such a bit need only meet
-//! the other list's keys that lack it, which saves about a fifth of the pairs with each split. What
-//! is left is compared a [block](super::block) at a time.
+//! A sieve splits the longer list on the most frequently used diagonals. Keys that have such a bit
+//! need to be compared only with the other list's keys that lack it. Each split saves about a fifth
+//! of the pairs. The remaining pairs are compared one [block](super::block) at a time.
 
 use super::block::{BLOCK, Tables};
 use super::key::Layout;
@@ -33,12 +33,13 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// How often a key was compared with a block since the last call.
+    /// Returns how often a key was compared with a block since the last call.
     pub(super) fn take_probes(&mut self) -> u64 {
         std::mem::take(&mut self.probes)
     }
 
-    /// Reorders the lists. Bits beyond the two diagonal fields must be zero in one of them.
+    /// Counts the pairs, and reorders both lists. In one of the lists, the bits beyond the two
+    /// diagonal fields must be zero.
     pub(super) fn disjoint_pairs(&mut self, a: &mut [u64], b: &mut [u64]) -> Result<u64, Stop> {
         if a.len() >= b.len() {
             self.sift(a, b, 0)
@@ -81,8 +82,8 @@ impl<'a> Matcher<'a> {
 
     /// The first place in the sieve, from `depth` on, whose bit would split off a block of `stored`.
     fn next_useful_bit(&self, stored: &[u64], depth: usize) -> Option<usize> {
-        // About half of the keys have a busy bit, so only for lists of middling length is the answer in
-        // doubt. There, counting is much cheaper than moving the keys in vain.
+        // About half of the keys have such a bit, so the answer is in doubt only for lists of
+        // medium length. For those, counting is much cheaper than moving the keys unnecessarily.
         if stored.len() < 3 * BLOCK / 2 {
             return None;
         }

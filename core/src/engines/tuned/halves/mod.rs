@@ -1,10 +1,11 @@
-//! Counting by joining half boards, with no backtracking.
+//! Counts the solutions by joining half boards, without backtracking.
 //!
-//! A solution is a top half on some set of columns and a bottom half on the others, such that no
-//! diagonal is used by both. So for each set of columns: list both kinds of half ([`bands`]), each
-//! as the diagonals on which it leaves across the cut ([`key`]), and count the pairs that share
-//! none ([`matching`]). Halves are made once and then compared 512 at a time, where backtracking
-//! would rebuild the bottom for each top. Memory is that of one column set.
+//! A solution consists of a top half on some set of columns and a bottom half on the other columns,
+//! such that no diagonal is used by both. For each set of columns, the engine lists both kinds of
+//! half ([`bands`]). It stores each half as the diagonals on which it attacks across the middle
+//! ([`key`]). Then it counts the pairs that share no diagonal ([`matching`]). Each half is built
+//! once and compared with 512 others at a time, whereas backtracking rebuilds the bottom for every
+//! top. Only the halves of one set of columns are in memory.
 //!
 //! Splitting the board and comparing bit-sliced diagonals are ideas of N-Queens-Count-Sol by Evgeny
 //! Kluev, which builds its halves from quarters.
@@ -30,7 +31,10 @@ pub(crate) struct Halves;
 
 impl Engine for Halves {
     fn about(&self) -> About {
-        let about = About::new("halves", "Joins half boards on their diagonals.");
+        let about = About::new(
+            "halves",
+            "Lists the upper and lower halves of the board, and joins them.",
+        );
         About {
             goals: &[Goal::Count],
             techniques: Techniques::ALL,
@@ -48,7 +52,8 @@ impl Engine for Halves {
 /// A column set whose halves are to be paired with those of a task's top set.
 struct Pairing {
     bottom: u32,
-    /// What a half may not have in its key: on an odd board, the attacks of the middle row's queen.
+    /// The bits that a half's key must not have. On an odd board, these are the attacks of the
+    /// middle row's queen.
     top_forbidden: u64,
     bottom_forbidden: u64,
     /// How many pairings, this one included, have the same count by symmetry.
@@ -85,11 +90,13 @@ impl Tasks {
             return self.up_to_mirrors(top, rest, 0);
         }
         if rest >> middle & 1 == 1 {
-            // The top lacks the middle column. By symmetry that is needed only with a queen in the centre.
+            // The top half does not use the middle column. By symmetry, this case is needed only
+            // with a queen in the centre.
             return self.up_to_mirrors(top, rest ^ 1 << middle, self.layout.upwards(middle));
         }
-        // The middle row's queen is left of the centre and the middle column's above it, and farther
-        // from it. The two cannot be equally far, so exactly one image in eight is like that.
+        // The middle row's queen is left of the centre. The middle column's queen is above the
+        // centre, and further from it. The two cannot be equally far away, so exactly one of the
+        // eight images of a solution is like this.
         let pairing = |col: usize| Pairing {
             bottom: rest ^ 1 << col,
             top_forbidden: self.layout.upwards(col) | self.layout.middle_queen_within(middle - col),
@@ -102,7 +109,8 @@ impl Tasks {
             .collect()
     }
 
-    /// Mirroring the columns, or swapping top and bottom, keeps the count. Only the least set is kept.
+    /// Mirroring the columns, or swapping top and bottom, does not change the count. So only the
+    /// smallest of those sets is kept.
     fn up_to_mirrors(&self, top: u32, bottom: u32, forbidden: u64) -> Vec<Pairing> {
         let mirror = |set: u32| set.reverse_bits() >> (32 - self.n);
         let images = [top, bottom, mirror(top), mirror(bottom)];

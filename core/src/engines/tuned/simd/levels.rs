@@ -1,11 +1,14 @@
-//! Depth-first search over batches of states, so that no branch depends on any one of them.
+//! A depth-first search over batches of states, so that no branch instruction depends on a single
+//! state.
 //!
-//! Each open row has a buffer of states that are waiting to place a queen there. A pass takes a
-//! batch from one buffer and puts a queen on the lowest untried square of each state. Parents with
-//! squares left are packed back; children that have a safe square in the next row are packed into
-//! the next buffer. When that one holds a batch, the search goes down.
+//! Each open row has a buffer of states that wait to place a queen in that row. One pass takes a
+//! batch from a buffer, and puts a queen on the lowest untried square of each state. Parents that
+//! have squares left are packed back into their buffer. Children that have a safe square in the
+//! next row are packed into the next buffer. When that buffer holds a batch, the search moves down
+//! to it.
 //!
-//! Invariant: a buffer is filled only while it holds less than a batch, so two batches always fit.
+//! Invariant: a buffer is filled only while it holds less than one batch, so room for two batches
+//! is enough.
 
 use crate::problem::Classic;
 use crate::search::{Counters, Run, Stop};
@@ -18,7 +21,7 @@ const PASSES_BETWEEN_CHECKS: u32 = 1 << 14;
 
 pub(super) struct OpenRow {
     pub(super) index: usize,
-    /// How far above the previous open row is.
+    /// The distance to the previous open row.
     pub(super) from_previous: u32,
     pub(super) allowed: u32,
 }
@@ -26,7 +29,7 @@ pub(super) struct OpenRow {
 #[derive(Clone, Copy, Default)]
 struct Tally {
     solutions: u64,
-    /// Queens placed, over all lanes.
+    /// The number of queens that were placed, over all lanes.
     steps: u64,
 }
 
@@ -47,7 +50,7 @@ struct States<L> {
     falling: L,
     rising: L,
     untried: L,
-    /// The queen of the previous open row. It is kept only where queens also leap.
+    /// The queen of the previous open row. It is stored only if queens also move as knights.
     latest: L,
 }
 
@@ -204,7 +207,8 @@ impl<const WRAPS: bool, const LEAPS: bool> Kernel for Batches<'_, WRAPS, LEAPS> 
         } = self;
         let last = rows.len() - 1;
         let mut tally = Tally::default();
-        // The buffers above `top` are empty for good, so the one at `top` is drained even if short.
+        // The buffers above `top` will stay empty, so the buffer at `top` is processed even if it
+        // holds less than a batch.
         let (mut top, mut depth, mut passes) = (0, 0, 0_u32);
         while top < last {
             let (upper, lower) = buffers.split_at_mut(depth + 1);
@@ -236,7 +240,8 @@ impl<const WRAPS: bool, const LEAPS: bool> Kernel for Batches<'_, WRAPS, LEAPS> 
     }
 }
 
-/// Advances the last batch of `parents` by one queen each, and returns how many that was.
+/// Advances each state in the last batch of `parents` by one queen, and returns the number of
+/// queens.
 #[inline(always)]
 fn pass<V: Vector, const WRAPS: bool, const LEAPS: bool>(
     parents: &mut Buffer,
@@ -266,7 +271,7 @@ fn pass<V: Vector, const WRAPS: bool, const LEAPS: bool>(
     );
     let earlier_leap = leaps(row.from_previous + next_row.from_previous == 2, 1);
     let (start, end) = (parents.len.saturating_sub(BATCH), parents.len);
-    // Lanes past the end get nothing to try, so they leave neither parent nor child.
+    // Lanes past the end get no squares to try, so they produce neither a parent nor a child.
     V::U32s::splat(0).store(&mut parents.untried[end..]);
 
     let (mut read, mut kept, mut born) = (start, start, children.len);

@@ -1,4 +1,5 @@
-//! Tuned backtracking: the three-mask search on ring cubes, in vector registers, on threads.
+//! Tuned backtracking: the search with three bit masks, run on the cubes of `cubes.rs` with vector
+//! instructions and threads.
 
 mod levels;
 
@@ -13,7 +14,8 @@ use crate::search::{
 };
 use levels::{Levels, OpenRow};
 
-/// Up to here, cutting cubes and starting threads take longer than the search that they save.
+/// With at most this many rows, making cubes and starting threads takes longer than the time that
+/// they save.
 const MOST_ROWS_IN_ONE_PIECE: usize = 13;
 
 pub(crate) struct Simd;
@@ -28,7 +30,7 @@ impl Engine for Simd {
             splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options)))),
             ..About::new(
                 "simd",
-                "Tuned backtracking: symmetry, vector instructions, threads.",
+                "Backtracking with symmetry, vector instructions and threads.",
             )
             .up_to(u32::BITS as usize)
         }
@@ -36,7 +38,7 @@ impl Engine for Simd {
 
     fn declines(&self, problem: &Problem, goal: Goal, _: &Options) -> Option<String> {
         (goal != Goal::Count && !problem.is_queens())
-            .then(|| "only counts under these rules".to_owned())
+            .then(|| "can count the solutions under these rules, but cannot show them".to_owned())
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
@@ -47,7 +49,7 @@ impl Engine for Simd {
         if run.goal() == Goal::Count {
             return split::count_all(&tasks, run);
         }
-        // A lane does not remember how it got to its state, so boards are listed without vectors.
+        // A lane does not record how it reached its state, so boards are listed without vectors.
         run.note()
             .techniques(|techniques| techniques.vectors = false);
         tasks.cubes.for_each(run, |cube| {
@@ -64,8 +66,9 @@ impl Engine for Simd {
     }
 }
 
-/// The problem to search, and for how many solutions each of its own stands. On a plain torus every
-/// shift keeps a solution one, so the queen of the first row may as well be in the first column.
+/// Returns the problem to search, and the number of solutions that each of its solutions stands
+/// for. On a plain torus, every shift of a solution is a solution, so the queen of the first row
+/// can be fixed in the first column.
 fn unshifted(problem: &Problem, options: &Options) -> (Problem, u64) {
     match problem.rules().classic() == Some(Classic::Torus)
         && problem.is_plain()
@@ -79,7 +82,8 @@ fn unshifted(problem: &Problem, options: &Options) -> (Problem, u64) {
     }
 }
 
-/// Of the square's symmetries only the mirror is used: a first queen on the left stands for one on the right.
+/// Counts on one thread. The only symmetry used is the reflection: a first queen on the left also
+/// stands for one on the right.
 fn count_in_one_piece(problem: &Problem, run: &Run<'_>) -> Flow {
     let (problem, shifts) = &unshifted(problem, run.options());
     let (n, board) = (problem.n(), OpenBoard::new(problem));
@@ -176,8 +180,8 @@ impl Tasks {
         }
     }
 
-    /// All images of a cube have the same count. This is the one whose first rows offer the fewest
-    /// choices, which makes the search tree smallest.
+    /// Returns the image of the cube whose first rows have the fewest choices, because its search
+    /// tree is the smallest. All images of a cube have the same count.
     fn cheapest_image(&self, cube: &Cube) -> Vec<OpenRow> {
         let image = |symmetry: &Symmetry| {
             self.rows

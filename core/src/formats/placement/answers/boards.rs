@@ -1,7 +1,8 @@
-//! Which of a solver's values are the board.
+//! Finds out which of a solver's values describe the board.
 //!
-//! Each array, predicate or two arrays of coordinates that could be is a reading. One under which all
-//! boards are valid is taken. Invalid boards are shown only under a reading that something bears out.
+//! Each array, predicate or pair of coordinate arrays that could describe the board is a candidate.
+//! A candidate under which all boards are valid is chosen. Invalid boards are reported only if
+//! there is other evidence for the candidate.
 
 use itertools::Itertools;
 
@@ -18,11 +19,11 @@ struct Reading {
 
 type Decoder<'a> = &'a dyn Fn(&Vec<i64>) -> Vec<Square>;
 
-/// More arrays than this are not paired up.
+/// If there are more arrays than this, pairs of them are not tried.
 const MOST_PAIRED: usize = 6;
 
 impl Answers {
-    /// The sizes of square board that the values could be of.
+    /// Returns the sizes of the square boards that the values could describe.
     pub fn sizes(&self) -> Vec<usize> {
         let size = |((_, shape), answers): (&(String, Form), &Vec<Vec<i64>>)| {
             let (least, most) = answers.iter().flatten().copied().minmax().into_option()?;
@@ -78,14 +79,16 @@ impl Answers {
         each: Each<'_>,
     ) -> Result<Base, Flaw> {
         if self.lines.is_empty() {
-            let silence = "the solver shows no answer, and does not say that there is none; have it print its model";
+            let silence = "the solver printed no solution, and did not say that there is none; make it \
+                 print its model";
             return self
                 .is_exhausted
                 .then_some(Base::Told)
                 .ok_or_else(|| Flaw::general(self.error.as_deref().unwrap_or(silence)));
         }
         let (size, pieces) = (problem.size(), problem.geometry().pieces());
-        // What is the same in all answers is a table of the model's, if anything else differs.
+        // If some values differ between the answers, the values that never change are constants of
+        // the model.
         let is_constant =
             |answers: &Vec<Vec<i64>>| answers.len() == self.len() && answers.iter().all_equal();
         let has_variety = !self.values.values().all(is_constant);
@@ -156,7 +159,9 @@ impl Answers {
             return Err(Flaw::at(
                 self.lines[0],
                 format!(
-                    "none of its values{among} is a board of size {size}; show a column for each row, a truth value for each square, or atoms such as queen(1,2)"
+                    "none of the solver's values{among} describes a board of size {size}; print a \
+                     column for each row, a truth value for each square, or atoms such as \
+                     queen(1,2)"
                 ),
             ));
         };

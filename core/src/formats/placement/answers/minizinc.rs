@@ -78,7 +78,7 @@ pub(in crate::formats::placement) fn printed_by_model(text: &str) -> Option<Stri
                     .to_owned(),
             );
         } else if message["status"] == "OPTIMAL_SOLUTION" {
-            // The earlier solutions were only steps on the way.
+            // The earlier solutions were only intermediate steps of the optimisation.
             solutions.drain(..solutions.len().saturating_sub(1));
         }
     }
@@ -142,7 +142,7 @@ fn solution(answers: &mut Answers, line: usize, text: &str) -> Option<()> {
     Some(())
 }
 
-/// Without their indices, which end in a colon.
+/// Returns the entries of a row without their indices, which end in a colon.
 fn entries(row: &str) -> Vec<&str> {
     let words = row.split(|sign: char| sign.is_whitespace() || ",])".contains(sign));
     words

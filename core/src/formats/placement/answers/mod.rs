@@ -1,7 +1,8 @@
-//! The one reader of what clingo, MiniZinc, SMT solvers and MIP solvers print.
+//! Reads the output of clingo, MiniZinc, SMT solvers and MIP solvers.
 //!
-//! Each solver's file turns its output into [`Answers`], which give values to names. For someone else's
-//! model, [`boards`] then works out which values are the board. For our own exports, [`stream`] knows.
+//! The file for each solver turns its output into [`Answers`], which assign values to names. For
+//! someone else's model, [`boards`] then works out which values are the board. For our own exports
+//! that is known, and [`stream`] reads them.
 
 mod boards;
 mod clingo;
@@ -40,12 +41,13 @@ pub struct Answers {
     announced: u64,
     /// The last value of the objective, as the solver wrote it.
     pub objective: Option<String>,
-    /// A complaint that the solver printed among its answers.
+    /// An error message that the solver printed among its answers.
     pub error: Option<String>,
 }
 
 impl Answers {
-    /// `None` unless all of the text is the output of one of these solvers.
+    /// Reads the answers. Returns `None` unless the whole text is the output of one of these
+    /// solvers.
     pub fn read(text: &str) -> Option<Self> {
         clingo::read(text)
             .or_else(|| minizinc::read(text))
@@ -56,7 +58,7 @@ impl Answers {
         self.lines.len()
     }
 
-    /// Answers with a worse objective are only steps on the way.
+    /// Starts a new answer. Earlier answers with a worse objective were only intermediate steps.
     fn start_answer(&mut self, line: usize, objective: Option<String>) {
         if objective != self.objective {
             (self.lines, self.values, self.objective) = (Vec::new(), BTreeMap::new(), objective);

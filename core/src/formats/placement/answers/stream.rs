@@ -13,7 +13,8 @@ use crate::problem::{BoardSize, Square};
 /// An SMT solver prints one model in each run, so its output is read whole.
 const MAX_SMT_BYTES: u64 = 1 << 30;
 
-/// Passes each board to `each`. `language` is the extension of the export, and `size` that of its board.
+/// Passes each board to `each`. `language` is the extension of the export, and `size` is the size
+/// of its board.
 ///
 /// Returns the solver's last status, and the number of solutions that it says it has found.
 pub fn read_boards(
@@ -56,7 +57,8 @@ impl Answers {
     }
 }
 
-/// A piece that lies on no board is left out, which makes the board invalid.
+/// Converts values to squares. A piece outside the board is left out, which makes the board
+/// invalid.
 fn squares(form: Form, values: &[i64], size: BoardSize) -> Vec<Square> {
     let index = |number: i64| {
         (1..i64::from(i32::MAX))

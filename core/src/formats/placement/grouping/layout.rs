@@ -31,7 +31,11 @@ impl Layout {
         let runs = without_size_and_total(data, n);
         let style = data.runs[runs.start].style;
         if let Some(run) = runs.clone().find(|&run| data.runs[run].style != style) {
-            return Err(data.flaw(run, "it mixes ways of writing queens, or has a number that is none; use only columns, pairs or chess squares"));
+            return Err(data.flaw(
+                run,
+                "this placement mixes notations, or has a number that is not a queen; use only \
+                 columns, only pairs or only chess squares",
+            ));
         }
         let values = &data.values[data.span(runs.clone())];
         let layout = |meaning| Self {

@@ -1,8 +1,8 @@
 //! Turns the numbers of a file into placements.
 //!
-//! It takes four steps: [`layout`] decides what the numbers mean, [`boundaries`] finds where each placement
-//! ends, [`check_length`] refuses a placement that was probably misread, and [`first_number`] tells whether
-//! the file counts from 0 or from 1.
+//! There are four steps. [`layout`] decides what the numbers mean. [`boundaries`] finds where each
+//! placement ends. [`check_length`] rejects a placement that was probably misread. [`first_number`]
+//! tells whether the file counts from 0 or from 1.
 
 mod boundaries;
 mod data;
@@ -111,20 +111,21 @@ fn first_number<'a>(
         Ok(None)
     } else if let Some((_, n)) = numbers.find(|&(&number, side)| number as usize == side) {
         Err(Flaw::general(format!(
-            "it has both 0 and {n}; count from 0 to {}, or from 1 to {n}",
+            "the placement has both 0 and {n}; count from 0 to {}, or from 1 to {n}",
             n - 1
         )))
     } else if stated_first == Some(1) {
         Err(Flaw::general(
-            "it says that it counts from 1, and has a 0; correct one of them",
+            "the file says that it counts from 1, but it has a 0; correct one of them",
         ))
     } else {
         Ok(Some(0))
     }
 }
 
-/// A placement with too few or too many queens is normally just invalid. This refuses it instead if we may
-/// have misread the file, so that the writer is not blamed.
+/// Returns an error for a placement with too few or too many queens if the file may have been
+/// misread. Such a placement is normally just invalid, but a misreading must not be blamed on the
+/// author.
 fn check_length(data: &Data, runs: &Range<usize>, layout: &Layout) -> Result<(), Flaw> {
     let span = data.span(runs.clone());
     let values = &data.values[span.clone()];
@@ -157,11 +158,12 @@ fn check_length(data: &Data, runs: &Range<usize>, layout: &Layout) -> Result<(),
         Err(caption.flaw.clone())
     } else if layout.meaning == Meaning::Cells {
         error(format!(
-            "this matrix has {length} cells, and the board {expected}"
+            "this matrix has {length} cells, but the board has {expected}; check the size"
         ))
     } else if length == 1 && layout.runs.len() > 1 {
         error(format!(
-            "'{0}' stands alone; remove it, or put a word before it, as in 'Total: {0}'",
+            "it is not clear what the single number '{0}' means; remove it, or put a word before \
+             it, as in 'Total: {0}'",
             values[0]
         ))
     } else if is_list_of_columns && length.is_multiple_of(expected) {
