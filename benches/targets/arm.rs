@@ -1,4 +1,5 @@
-//! The NEON back end, where there is no ARM machine to time it on: its instructions, counted under qemu.
+//! The NEON back end, where there is no ARM machine to time it on: its instructions, counted under
+//! qemu.
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
@@ -9,8 +10,8 @@ use serde_json::Value;
 use crate::counting::TUNED;
 use crate::harness::{number, on, program, published};
 
-/// The result of a count, and the instructions that it took. qemu logs each block of instructions when
-/// it translates it, and the block's address each time it runs.
+/// The result of a count, and the instructions that it took. qemu logs each block of instructions
+/// when it translates it, and the block's address each time it runs.
 fn emulated(backend: &str, arguments: &str) -> (Value, f64) {
     let queens =
         std::env::var("QUEENS_ARM").expect("QUEENS_ARM names a static release build for aarch64");

@@ -1,4 +1,5 @@
-//! `auto` against the best single engine, on random rules with random pre-placed pieces and blocks.
+//! `auto` against the best single engine, on random rules with random pre-placed pieces and blocked
+//! squares.
 
 use fastrand::Rng;
 use itertools::Itertools;

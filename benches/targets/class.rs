@@ -1,4 +1,5 @@
-//! What `mark` costs beyond the submissions' own running time, and how much of that is due to confinement.
+//! What `mark` costs beyond the submissions' own running time, and how much of that is due to
+//! confinement.
 
 use std::time::Instant;
 

@@ -11,7 +11,8 @@ use crate::harness::{
 pub const TUNED: [&str; 3] = ["simd", "halves", "colours"];
 
 /// Cycles a second, from a chain of steps that each wait for the last: a multiplication takes three
-/// cycles on current x86 CPUs, and an exclusive or one. Virtual machines rarely have a cycle counter.
+/// cycles on current x86 CPUs, and an exclusive or one. Virtual machines rarely have a cycle
+/// counter.
 fn clock_rate() -> f64 {
     const STEPS: u64 = 200_000_000;
     let (started, factor) = (Instant::now(), black_box(0x9E37_79B9_7F4A_7C15_u64));
@@ -81,8 +82,8 @@ pub fn threads() {
     }
 }
 
-/// The longest of 16 noisy times is long even if the shards are equal. So each shard counts with its
-/// best time of five, and the steps, which no noise touches, are shown too.
+/// The longest of 16 noisy times is long even if the shards are equal. So each shard counts with
+/// its best time of five, and the steps, which no noise touches, are shown too.
 pub fn shards() {
     for engine in TUNED {
         let (mut seconds, mut steps) = ([f64::INFINITY; 16], [0.0; 16]);
@@ -110,7 +111,8 @@ pub fn shards() {
     }
 }
 
-/// Whole counts in turn, or where they take long, a shard of each: it is an even sample of the whole.
+/// Whole counts in turn, or where they take long, a shard of each: it is an even sample of the
+/// whole.
 pub fn colours() {
     for backend in vector_backends() {
         for (n, rounds) in [(18, 3), (19, 3), (20, 1)] {

@@ -7,7 +7,8 @@ use crate::harness::{
     compare, json, measured, median, number, on, program, queens, shared, timed, vector_backends,
 };
 
-/// The three-mask search with no symmetry. `near` and `far` are the knight's moves into the next two rows.
+/// The three-mask search with no symmetry. `near` and `far` are the knight's moves into the next
+/// two rows.
 fn scalar<const WRAPS: bool>(n: u32, [above, falling, rising, near, far]: [u32; 5]) -> u64 {
     let all = (1 << n) - 1;
     let (mut safe, mut count) = (
@@ -141,7 +142,8 @@ pub fn one_star() {
     );
 }
 
-/// CaDiCaL solves each export, and again with the solution ruled out. It is not charged for the export.
+/// CaDiCaL solves each export, and again with the solution ruled out. It is not charged for the
+/// export.
 pub fn star_battle() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let files = std::fs::read_dir(shared().join("regions/star-battle")).expect("the puzzles");

@@ -122,8 +122,8 @@ pub fn baseline(arguments: &str) -> Option<Command> {
 
 const MEASURE: &str = "--measure";
 
-/// The seconds and peak megabytes of a command, and its exit code. Its output is dropped. The system
-/// gives one peak for all children of a process, so a fresh process starts it.
+/// The seconds and peak megabytes of a command, and its exit code. Its output is dropped. The
+/// system gives one peak for all children of a process, so a fresh process starts it.
 pub fn measured(command: &Command) -> (f64, f64, i32) {
     let mut fresh = Command::new(std::env::current_exe().expect("this program"));
     serde_json::from_str(

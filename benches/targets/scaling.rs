@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use crate::harness::{baseline, measured, median, queens, timed};
 
-/// A name, a command in which FILE stands for the input, its exit code, and an input of about so many lines.
+/// A name, a command in which FILE stands for the input, its exit code, and an input of about so
+/// many lines.
 type Reader = (&'static str, &'static str, i32, fn(usize) -> String);
 
 const READERS: [Reader; 8] = [

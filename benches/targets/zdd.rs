@@ -62,7 +62,8 @@ pub fn scaling() {
     println!("with --max-memory 500MB: exit code {code} at {megabytes:.0} MB");
 }
 
-/// The best time of a peer over its variants. Each run gets no more time than the best before it took.
+/// The best time of a peer over its variants. Each run gets no more time than the best before it
+/// took.
 fn best_time(count: &str, variants: impl Iterator<Item = Vec<String>>) -> Option<f64> {
     let mut best = None;
     for variant in variants {
@@ -153,7 +154,8 @@ pub fn against_peers() {
     }
 }
 
-/// The largest board that `zdd` counts on one thread in ten minutes and 2 GB, for each built-in set of rules.
+/// The largest board that `zdd` counts on one thread in ten minutes and 2 GB, for each built-in set
+/// of rules.
 pub fn reach() {
     let listing = json(&mut queens("rules"));
     let names = listing["rules"]

@@ -10,7 +10,8 @@ use serde_json::value::RawValue;
 /// No board has a count this long, and parsing a much longer number would take minutes.
 const MAX_DIGITS: usize = 400_000;
 
-/// An exact number of solutions. It prints, parses and serializes to JSON as a plain integer with all its digits.
+/// An exact number of solutions. It prints, parses and serializes to JSON as a plain integer with
+/// all its digits.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Count(pub(crate) BigUint);
 
@@ -98,7 +99,8 @@ impl FromStr for Count {
     }
 }
 
-// A `serde_json::Value` would round a long number to a float, so a count must be written and read directly.
+// A `serde_json::Value` would round a long number to a float, so a count must be written and read
+// directly.
 impl Serialize for Count {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.to_u64() {

@@ -1,4 +1,5 @@
-//! The core of the crate `queens`: the problem, the encodings, the engines, the formats and long runs.
+//! The core of the crate `queens`: the problem, the encodings, the engines, the formats and long
+//! runs.
 //!
 //! It is a crate of its own so that only this part has to be fully optimized. Use `queens`, which
 //! re-exports the public API. Everything else in this crate can change in any release.

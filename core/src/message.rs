@@ -1,4 +1,5 @@
-//! Messages that name a setting. The command line, Python and the playground each name it in their own way.
+//! Messages that name a setting. The command line, Python and the playground each name it in their
+//! own way.
 
 use std::fmt;
 use std::ops::Add;

@@ -24,7 +24,8 @@ pub(crate) struct Conflict {
     pub(crate) words: String,
 }
 
-/// Returns the problem without the rules that it does not need to be unsolvable, as far as a brief search can tell.
+/// Returns the problem without the rules that it does not need to be unsolvable, as far as a brief
+/// search can tell.
 pub(super) fn fewest_rules(problem: &Problem, options: &Options, limit: &Limit) -> Problem {
     let limit = limit.within(Duration::from_secs(5));
     let mut rest = problem.with_total(None);

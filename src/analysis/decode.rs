@@ -434,7 +434,8 @@ fn read_by(
     })
 }
 
-/// The line of a clause that the model makes false. A list of true variables may leave out the auxiliaries.
+/// The line of a clause that the model makes false. A list of true variables may leave out the
+/// auxiliary variables.
 fn false_clause(formula: &Dimacs, model: Assignment<'_>, on_board: &HashSet<Var>) -> Option<u32> {
     let is_false = |&lit: &Lit| {
         model.value(lit).map_or_else(

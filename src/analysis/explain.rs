@@ -38,7 +38,7 @@ impl Explanation {
         }
     }
 
-    /// Some of the given queens and blocks, which already leave no solution.
+    /// Some of the pre-placed queens and blocked squares, which already leave no solution.
     pub fn reason(&self) -> Option<&Problem> {
         if let Finding::Impossible { reason, .. } = &self.finding {
             Some(reason)

@@ -21,7 +21,7 @@ use crate::search::{Goal, Job, Status};
 pub enum Kind {
     /// Blocked squares.
     Blocked,
-    /// Given queens that do not attack each other.
+    /// Pre-placed queens that do not attack each other.
     Completion,
     /// Excluded diagonals.
     Diagonals,

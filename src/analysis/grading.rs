@@ -136,7 +136,8 @@ impl Mark {
     }
 }
 
-/// The boards in an output. If they could count from 0 or from 1, they are read in the way that makes them valid.
+/// The boards in an output. If they could count from 0 or from 1, they are read in the way that
+/// makes them valid.
 pub(crate) fn read_boards(output: &str, problem: &Problem) -> Result<Vec<Vec<Square>>, InputError> {
     let mut boards = Vec::new();
     let doubt = placement::read(Source::text(output), problem, true, &mut |_, board| {

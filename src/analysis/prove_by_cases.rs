@@ -1,4 +1,5 @@
-//! A proof that one queen fewer cannot dominate the board, as a formula and a DRAT proof for each frame.
+//! A proof that one queen fewer cannot dominate the board, as a formula and a DRAT proof for each
+//! frame.
 
 use std::io::Write;
 

@@ -28,8 +28,8 @@ pub enum Validity {
     Invalid,
     /// The solver says that there is no solution.
     Unsatisfiable,
-    /// The solver gave no answer, the solutions could not be counted in time, or the verdict depends on
-    /// whether the file counts from 0 or from 1.
+    /// The solver gave no answer, the solutions could not be counted in time, or the verdict
+    /// depends on whether the file counts from 0 or from 1.
     Unknown,
 }
 
@@ -118,7 +118,8 @@ impl Verification {
         self.repeated
     }
 
-    /// How many solutions the file lacks, if [`verify_all`] could count them and the number fits in 64 bits.
+    /// How many solutions the file lacks, if [`verify_all`] could count them and the number fits in
+    /// 64 bits.
     pub fn missing(&self) -> Option<u64> {
         self.missing.as_ref()?.to_u64()
     }

@@ -171,7 +171,8 @@ impl Args {
         Ok(format)
     }
 
-    /// Prints the text for each size as soon as it is counted. JSON and files are written at the end.
+    /// Prints the text for each size as soon as it is counted. JSON and files are written at the
+    /// end.
     fn run_range(&self, format: Format, context: &Context) -> Result<Exit, CommandError> {
         #[derive(serde::Serialize)]
         struct Results {
@@ -210,7 +211,8 @@ impl Args {
     }
 }
 
-/// The size and its count, and then the table if the count is broken down. It is empty for an incomplete count.
+/// The size and its count, and then the table if the count is broken down. It is empty for an
+/// incomplete count.
 fn in_range(answer: &Answer) -> String {
     let table = answer
         .breakdown

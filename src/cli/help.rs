@@ -1,4 +1,5 @@
-//! Arranges the help. `-h` shows the common flags and two examples; `--help` shows everything, in groups.
+//! Arranges the help. `-h` shows the common flags and two examples; `--help` shows everything, in
+//! groups.
 
 use clap::{Arg, Command};
 use itertools::Itertools;
@@ -65,7 +66,8 @@ const COMMANDS: [(&str, &[(&str, &str)]); 4] = [
     ),
 ];
 
-/// The headings of `--help`, with their flags. Other flags keep the heading that they were declared with.
+/// The headings of `--help`, with their flags. Other flags keep the heading that they were declared
+/// with.
 const HEADINGS: [(&str, &str); 4] = [
     (
         "The problem",
@@ -149,7 +151,8 @@ fn arrange_command(command: Command, common: &str) -> Command {
         })
 }
 
-/// Prints the help or the usage error. clap takes `{n}` in a help text for a line break, so those texts have `{N}`.
+/// Prints the help or the usage error. clap takes `{n}` in a help text for a line break, so those
+/// texts have `{N}`.
 pub(super) fn print(message: &clap::Error) {
     let text = message.render().to_string();
     let _ = if text.contains("{N}") && !message.use_stderr() {

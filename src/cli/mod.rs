@@ -118,7 +118,8 @@ impl Command {
         )
     }
 
-    /// A line of progress would get in the way of boards that stream to the terminal, or of a formula that is typed in.
+    /// A line of progress would get in the way of boards that stream to the terminal, or of a
+    /// formula that is typed in.
     fn shows_progress(&self) -> bool {
         match self {
             Self::Solve(args) => {
@@ -157,7 +158,8 @@ pub(crate) struct Launch {
     pub(crate) workers: Workers,
 }
 
-/// Parses the command line. If the first argument is a board size or a file, the command is `solve`.
+/// Parses the command line. If the first argument is a board size or a file, the command is
+/// `solve`.
 fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
     let mut cli = help::arrange(Cli::command());
     let is_problem = |word: &OsString| {

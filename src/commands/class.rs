@@ -32,7 +32,8 @@ pub(super) enum Problems<'a> {
     InFolder(&'a Path, &'a Additions),
 }
 
-/// Lists the files to judge, each with its problems. In folders, files with the `skipped` extensions are left out.
+/// Lists the files to judge, each with its problems. In folders, files with the `skipped`
+/// extensions are left out.
 pub(super) fn roster(
     paths: &[PathBuf],
     skipped: &'static str,

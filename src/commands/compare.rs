@@ -248,7 +248,8 @@ fn sweep(request: &Request, context: &Context) -> Result<Sweep, CommandError> {
     Ok(sweep)
 }
 
-/// A bad file among several problems becomes a row of the comparison. Any other bad input is an error.
+/// A bad file among several problems becomes a row of the comparison. Any other bad input is an
+/// error.
 fn load_cases(request: &Request, context: &Context) -> Result<Vec<Case>, CommandError> {
     let reading = || {
         context.within(

@@ -62,7 +62,8 @@ pub(crate) enum Progress<'a> {
 pub(crate) struct SearchProgress {
     pub(crate) engine: Option<&'static str>,
     pub(crate) found: u64,
-    /// Under an objective: the best number of pieces so far, and the best that may still be possible.
+    /// Under an objective: the best number of pieces so far, and the best that may still be
+    /// possible.
     pub(crate) best: Option<(usize, usize)>,
     pub(crate) elapsed: Duration,
     /// For a count by layers.

@@ -142,7 +142,8 @@ fn count(
     let engine = request.engine.engine(&problem, goal, &options, context)?;
     give_tips(request, &problem, engine.as_ref(), &options, context);
 
-    // For N-queens the number of classes follows from the count. Under other rules the search picks them out.
+    // For N-queens the number of classes follows from the count. Under other rules the search picks
+    // them out.
     let picks_classes = request.unique && !problem.is_queens();
     let is_split = request.checkpoint.is_some() || request.shard.is_some();
     if is_split && picks_classes {
@@ -274,8 +275,8 @@ fn count_whole(
     picks_classes: bool,
     context: &Context,
 ) -> Result<Outcome, CommandError> {
-    // A browser has no second thread to watch the search, so there the search reports each finished task.
-    // Under other rules that would keep `auto` from trying `zdd`, which has no tasks.
+    // A browser has no second thread to watch the search, so there the search reports each finished
+    // task. Under other rules that would keep `auto` from trying `zdd`, which has no tasks.
     let may_use_zdd = engine.about().family == Family::Chooser && !auto::has_tuned_counter(problem);
     let reports_tasks = context.runtime == Runtime::Browser && !may_use_zdd;
     let tasks = reports_tasks

@@ -1,8 +1,9 @@
 //! One function for each command, from a typed request to a typed answer.
 //!
-//! The command line, Python and the playground all call these functions, so they share their defaults and
-//! checks. A request's fields are the command's flags: the command line fills them in through `clap`, and
-//! `front` fills them in from JSON. Nothing here prints; a command talks to the user through its [`Context`].
+//! The command line, Python and the playground all call these functions, so they share their
+//! defaults and checks. A request's fields are the command's flags: the command line fills them in
+//! through `clap`, and `front` fills them in from JSON. Nothing here prints; a command talks to the
+//! user through its [`Context`].
 
 pub(crate) mod check;
 #[cfg(feature = "host")]

@@ -1,4 +1,5 @@
-//! Ranges of numbers and of board sizes: `4..10`, `4..=10`, `10..100:10`, `6x1..40`. Both ends are included.
+//! Ranges of numbers and of board sizes: `4..10`, `4..=10`, `10..100:10`, `6x1..40`. Both ends are
+//! included.
 
 use std::str::FromStr;
 

@@ -24,7 +24,8 @@ pub(super) struct Search {
 }
 
 impl Search {
-    /// Starts a search for up to `max_solutions`. `work` gets the job, adds its options, and runs it.
+    /// Starts a search for up to `max_solutions`. `work` gets the job, adds its options, and runs
+    /// it.
     pub(super) fn start(
         problem: Arc<Problem>,
         goal: Goal,
@@ -64,7 +65,8 @@ impl Search {
         }
     }
 
-    /// Waits briefly, and shows the progress. Returns the new solutions, and at the end the outcome.
+    /// Waits briefly, and shows the progress. Returns the new solutions, and at the end the
+    /// outcome.
     pub(super) fn poll(&mut self) -> (Vec<Solution>, Option<Outcome>) {
         let stopped = Status::at(&self.context.limit);
         let (mut solutions, state) = self.supervisor.poll(stopped.is_some());
@@ -156,7 +158,8 @@ pub(crate) fn check_complete(record: &Record) -> Result<(), CommandError> {
     })
 }
 
-/// If a run ended before its optimum was proved, returns the end of a sentence that says how far it got.
+/// If a run ended before its optimum was proved, returns the end of a sentence that says how far it
+/// got.
 pub(crate) fn unproved(record: &Record) -> Option<String> {
     let bound = record.bound.filter(|&bound| record.pieces != Some(bound))?;
     Some(match record.pieces.zip(record.best.as_ref()) {

@@ -57,7 +57,8 @@ impl Request {
     }
 }
 
-/// A search that is under way. It pauses while its solutions are not taken, and stops when it is dropped.
+/// A search that is under way. It pauses while its solutions are not taken, and stops when it is
+/// dropped.
 pub(crate) struct Answer {
     pub(crate) problem: Arc<Problem>,
     subject: Subject,

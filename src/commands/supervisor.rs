@@ -1,7 +1,8 @@
 //! Runs work on a thread of its own, so that its time limit holds even if the work is stuck.
 //!
 //! Work can be stuck while it waits for input, or inside a call of varisat. The caller then goes on
-//! without it. The caller wakes many times a second, and can show progress or save a checkpoint then.
+//! without it. The caller wakes many times a second, and can show progress or save a checkpoint
+//! then.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -117,8 +118,8 @@ impl<T: Send + 'static> Supervisor<T> {
         }
     }
 
-    /// Waits for a [`TICK`] at most. Returns the solutions since the last call, and the state of the work.
-    /// `is_due` says whether the work should have ended by now.
+    /// Waits for a [`TICK`] at most. Returns the solutions since the last call, and the state of
+    /// the work. `is_due` says whether the work should have ended by now.
     pub(crate) fn poll(&mut self, is_due: bool) -> (Vec<Solution>, Poll<T>) {
         let mut contents = lock(&self.outbox.contents);
         let is_quiet = |contents: &mut Contents<T>| !contents.is_full && contents.result.is_none();

@@ -14,8 +14,8 @@ use crate::engines::auto::with_advice;
 use crate::problem::Problem;
 use crate::search::{Engine, Job, Limit, Monitor, Options, Status, lock};
 
-/// A shorter run is repeated until this much time has passed, and the mean is one sample. The clock of a
-/// browser may tick only once a millisecond.
+/// A shorter run is repeated until this much time has passed, and the mean is one sample. The clock
+/// of a browser may tick only once a millisecond.
 const SHORTEST_SAMPLE: Duration =
     Duration::from_millis(if cfg!(target_family = "wasm") { 20 } else { 4 });
 const SHORTEST_WARM_UP: Duration = Duration::from_millis(1);

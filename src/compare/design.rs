@@ -110,8 +110,9 @@ impl Design {
         race.number * self.contenders.len() + contender
     }
 
-    /// Identifies the formula that a finished row solved, so that a report can tell when two encodings
-    /// give the same clauses. Under an objective it is the formula for the best number of pieces.
+    /// Identifies the formula that a finished row solved, so that a report can tell when two
+    /// encodings give the same clauses. Under an objective it is the formula for the best number of
+    /// pieces.
     pub(super) fn formula_fingerprint(
         &self,
         race: Race<'_>,

@@ -95,9 +95,9 @@ impl Measure {
     }
 }
 
-/// Groups the rows into the units that vary by chance, which a bootstrap interval draws anew. A unit
-/// is a file with all its runs or, where there are few files, a seed with all its runs. Sizes are
-/// chosen rather than drawn, so they all form one unit.
+/// Groups the rows into the units that vary by chance, which a bootstrap interval draws anew. A
+/// unit is a file with all its runs or, where there are few files, a seed with all its runs. Sizes
+/// are chosen rather than drawn, so they all form one unit.
 ///
 /// Returns the unit of each row, and the number of units.
 pub(super) fn units(rows: &[&Record]) -> (Vec<usize>, usize) {
@@ -141,8 +141,8 @@ pub(crate) struct Distribution {
 impl Distribution {
     /// Returns `None` unless some run that answered or timed out has the measure.
     ///
-    /// On a single problem, runs that gave up or never started are left out. Over several problems they
-    /// count, because otherwise each contender would be summed up over different problems.
+    /// On a single problem, runs that gave up or never started are left out. Over several problems
+    /// they count, because otherwise each contender would be summed up over different problems.
     pub(crate) fn of(rows: &[&Record], measure: Measure) -> Option<Self> {
         rows.iter()
             .find_map(|row| measure.to_answer(row).and(measure.of(row)))?;

@@ -116,7 +116,8 @@ impl Subject {
     }
 }
 
-/// One contender on one problem. It serializes with all the fields of a result in the JSON of `compare`.
+/// One contender on one problem. It serializes with all the fields of a result in the JSON of
+/// `compare`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     #[serde(flatten)]
@@ -162,7 +163,8 @@ pub struct Record {
     pub(crate) pieces: Option<usize>,
     /// Under an objective, the best number of pieces that may still be possible.
     pub(crate) bound: Option<usize>,
-    /// From `solve` and `count`, if they end before the optimum is proved: the best placement found.
+    /// From `solve` and `count`, if they end before the optimum is proved: the best placement
+    /// found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) best: Option<Vec<Square>>,
     /// For `solve` on a puzzle with regions, whether the solution is unique.
@@ -260,7 +262,8 @@ impl Record {
         self.status
     }
 
-    /// The count, if the run is complete and the count fits in 64 bits. [`Self::count_exact`] has no such limit.
+    /// The count, if the run is complete and the count fits in 64 bits. [`Self::count_exact`] has
+    /// no such limit.
     pub fn count(&self) -> Option<u64> {
         self.count_exact()?.to_u64()
     }
@@ -457,8 +460,8 @@ impl Record {
         self.status == Status::Skipped && self.reason.is_some()
     }
 
-    /// The first row of the race in which the same solver got the very same formula. That is this row
-    /// itself if there is no earlier one.
+    /// The first row of the race in which the same solver got the very same formula. That is this
+    /// row itself if there is no earlier one.
     pub(crate) fn first_identical<'a>(&'a self, race: &[&'a Record]) -> &'a Record {
         let solver = |row: &Record| Contender {
             choices: ChoiceNames::default(),

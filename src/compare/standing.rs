@@ -239,8 +239,8 @@ impl<'a> Entry<'a> {
         })
     }
 
-    /// Scores each problem, or each seed where there are few problems. The winner is the contender with
-    /// more answers, and then the one that needs less on the runs that both answered.
+    /// Scores each problem, or each seed where there are few problems. The winner is the contender
+    /// with more answers, and then the one that needs less on the runs that both answered.
     pub(crate) fn against(&self, other: &Self, measure: Measure) -> Pairing {
         let (games, game_count) = problems_or_seeds(&self.rows);
         let (units, unit_count) = units(&self.rows);

@@ -166,8 +166,8 @@ impl Sweep {
         }
     }
 
-    /// The cardinality encodings, by name, or `all`. Each contender that reads clauses gets a row for
-    /// each, if the rules have a use for one.
+    /// The cardinality encodings, by name, or `all`. Each contender that reads clauses gets a row
+    /// for each, if the rules have a use for one.
     pub fn cardinalities(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             cardinalities: names.into_iter().map(Into::into).collect(),
@@ -189,7 +189,8 @@ impl Sweep {
         Self { goal, ..self }
     }
 
-    /// Timed runs for each row, at least one. The default is five, or three if a run takes over a second.
+    /// Timed runs for each row, at least one. The default is five, or three if a run takes over a
+    /// second.
     pub fn runs(self, runs: impl Into<Option<usize>>) -> Self {
         Self {
             runs: runs.into().map(|runs| runs.max(1)),

@@ -91,7 +91,8 @@ fn size_as_json(size: BoardSize) -> serde_json::Value {
     }
 }
 
-/// Without a map, replies with the likely size. With a map, replies with how well the clauses fit it.
+/// Without a map, replies with the likely size. With a map, replies with how well the clauses fit
+/// it.
 pub(super) fn fit(request: &Request, context: &Context) -> Result<Reply, CommandError> {
     if request.input.is_some() {
         return Reply::of(&size_of_placements(request, context)?);

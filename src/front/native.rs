@@ -1,5 +1,5 @@
-//! Requests from a process that goes on after them, such as Python. The work is stopped at a signal, at
-//! its time limit, and before it uses up the memory.
+//! Requests from a process that goes on after them, such as Python. The work is stopped at a
+//! signal, at its time limit, and before it uses up the memory.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
@@ -44,7 +44,8 @@ pub fn write_file(path: &Path, text: &str) -> Result<(), String> {
         .map_err(|error| error.to_string())
 }
 
-/// Returns the reply in JSON. `poll` is called many times a second; its error stops the work, and is passed on.
+/// Returns the reply in JSON. `poll` is called many times a second; its error stops the work, and
+/// is passed on.
 pub fn answer<E>(
     request: &str,
     workers: Workers,

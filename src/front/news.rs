@@ -31,8 +31,8 @@ struct RunningComparison {
 }
 
 impl RunningComparison {
-    /// A page can stop a comparison only by ending its worker, so it is sent each row after every run. The
-    /// row is sent as text, because JavaScript would round a long count.
+    /// A page can stop a comparison only by ending its worker, so it is sent each row after every
+    /// run. The row is sent as text, because JavaScript would round a long count.
     fn row(&mut self, row: &Record) -> Value {
         let next = self.positions.len();
         let position = *self.positions.entry(row.key()).or_insert(next);

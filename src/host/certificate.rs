@@ -1,4 +1,5 @@
-//! A certificate, as a folder: the boards, and a formula with its proof, or one such pair for each case.
+//! A certificate, as a folder: the boards, and a formula with its proof, or one such pair for each
+//! case.
 
 use std::fmt;
 use std::fs::{self, File};

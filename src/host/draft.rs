@@ -1,11 +1,12 @@
-//! Temporary files for output. A draft is a hidden file beside its target, which is renamed once it is complete.
+//! Temporary files for output. A draft is a hidden file beside its target, which is renamed once it
+//! is complete.
 //!
-//! A run that is killed leaves its draft behind, so later runs remove such drafts. To tell them from drafts
-//! that are still in use, each run locks its draft before it writes the first byte. A draft that has bytes
-//! and no lock is therefore abandoned.
+//! A run that is killed leaves its draft behind, so later runs remove such drafts. To tell them
+//! from drafts that are still in use, each run locks its draft before it writes the first byte. A
+//! draft that has bytes and no lock is therefore abandoned.
 //!
-//! On a cluster's file system, a lock may be visible only on the machine that holds it. So a draft's name
-//! says which machine made it, and other machines remove it only when it is very old.
+//! On a cluster's file system, a lock may be visible only on the machine that holds it. So a
+//! draft's name says which machine made it, and other machines remove it only when it is very old.
 
 use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, File, Permissions};
@@ -28,7 +29,8 @@ const RANDOM_LENGTH: usize = 6;
 /// No run that is still alive leaves its draft untouched for this long.
 const VERY_OLD: Duration = Duration::from_secs(30 * 24 * 3600);
 
-/// Creates a locked draft for `target`. It gets the target's permissions, or the usual ones for a new file.
+/// Creates a locked draft for `target`. It gets the target's permissions, or the usual ones for a
+/// new file.
 pub(super) fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
     let permissions = permissions_if_writable(target)?;
     // `tempfile` by itself would make a file that only its owner can read.
@@ -43,7 +45,8 @@ pub(super) fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
         .prefix(&prefix_of_this_machine())
         .rand_bytes(RANDOM_LENGTH)
         .make_in(folder_of(target), create)?;
-    // If the file system has no locks, other runs cannot lock the draft either, and so leave it alone.
+    // If the file system has no locks, other runs cannot lock the draft either, and so leave it
+    // alone.
     let _ = draft.as_file().try_lock();
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;

@@ -44,7 +44,8 @@ impl Roster {
         }
     }
 
-    /// Gives each file the problem in `folder` that has its name, or else the name of a folder that it is in.
+    /// Gives each file the problem in `folder` that has its name, or else the name of a folder that
+    /// it is in.
     ///
     /// If the files are a whole class, each problem that is left over gets a row of its own.
     pub(crate) fn with_own_problems(

@@ -114,7 +114,8 @@ impl Saving {
         Ok(note)
     }
 
-    /// What an earlier sweep with this output left: `FILE.partial`, or else the file itself if that is JSON.
+    /// What an earlier sweep with this output left: `FILE.partial`, or else the file itself if that
+    /// is JSON.
     pub(crate) fn earlier(&self) -> Result<Option<(PathBuf, Comparison)>, InputError> {
         let mut candidates = [with_suffix(&self.path, ".partial")]
             .into_iter()

@@ -459,10 +459,11 @@ impl View<'_> {
 
     /// The factor by which the measure grows with each step in n.
     ///
-    /// Even and odd sizes differ, so a factor is measured over two steps. The factor itself changes with
-    /// n, so the table has a group of lines for each range in which some contender ended.
+    /// Even and odd sizes differ, so a factor is measured over two steps. The factor itself changes
+    /// with n, so the table has a group of lines for each range in which some contender ended.
     pub(super) fn growth(&self) -> Option<Table> {
-        // Boards with the same number of squares may differ, so there is no single sequence of sizes.
+        // Boards with the same number of squares may differ, so there is no single sequence of
+        // sizes.
         let axis = Some(self.size_axis).filter(|&axis| axis != SizeAxis::Squares)?;
         let unit = axis.name();
         let factor = format!(">{} for each step in {unit}", self.measure.name());

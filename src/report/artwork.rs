@@ -79,7 +79,8 @@ pub(crate) fn groups(
     Ok(rules.map(describe).collect())
 }
 
-/// The `areas` of the regions, each with its tint and label; the `borders` between them; and the `grid`.
+/// The `areas` of the regions, each with its tint and label; the `borders` between them; and the
+/// `grid`.
 pub(super) fn regions(problem: &Problem) -> Value {
     let (n, Some(regions)) = (problem.n(), problem.regions()) else {
         return Value::Null;

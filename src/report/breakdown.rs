@@ -49,7 +49,8 @@ pub(crate) fn table(breakdown: &Breakdown) -> String {
     rows.iter().map(line).collect()
 }
 
-/// Draws the board as SVG. The more of the `total` solutions have a piece on a square, the darker it is.
+/// Draws the board as SVG. The more of the `total` solutions have a piece on a square, the darker
+/// it is.
 pub(crate) fn heat_map(
     problem: &Problem,
     counts: &[Vec<Count>],

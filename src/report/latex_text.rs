@@ -16,7 +16,8 @@ pub(super) fn escaped(text: &str) -> String {
             '"' => safe += "\\texttt{\"}",
             'µ' => safe += "$\\mu$",
             '±' => safe += "$\\pm$",
-            // After a line break these would be read as its argument; dashes and quotes would merge.
+            // After a line break these would be read as its argument; dashes and quotes would
+            // merge.
             '[' | ']' | '*' | '`' => safe.extend(['{', character, '}']),
             '-' if safe.ends_with('-') => safe += "{}-",
             ' '..='~' | 'À'..='Ï' | 'Ñ'..='Ý' | 'ß'..='ï' | 'ñ'..='ý' => {

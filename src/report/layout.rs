@@ -33,7 +33,8 @@ pub(super) struct Plot {
     series: Vec<Series>,
     /// The diagonal of a scatter plot, or the line at 50%.
     guide: String,
-    /// What the legend explains besides the series: a kind of mark or of band, its words and its place.
+    /// What the legend explains besides the series: a kind of mark or of band, its words and its
+    /// place.
     keys: Vec<(Option<Mark>, &'static str, (f64, f64))>,
     width: f64,
     pub(super) height: f64,

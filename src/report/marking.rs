@@ -331,7 +331,8 @@ impl Marking {
 
     /// A row for each file, for a gradebook.
     pub(crate) fn csv(markings: &[Marking]) -> Result<String, super::RenderError> {
-        // Students who have problems of their own may have different rules. A file that was not judged has none.
+        // Students who have problems of their own may have different rules. A file that was not
+        // judged has none.
         let judged = markings
             .iter()
             .filter(|marking| !marking.is_unreadable())

@@ -29,8 +29,8 @@ pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
     ))
 }
 
-/// Reasons why the figures may mislead. Unless `is_detailed`, the load of the machine is mentioned only if
-/// it changes the order of two rows.
+/// Reasons why the figures may mislead. Unless `is_detailed`, the load of the machine is mentioned
+/// only if it changes the order of two rows.
 pub(crate) fn caveats(comparison: &Comparison, is_detailed: bool) -> Vec<String> {
     let places = || comparison.environments();
     let jobs = places()

@@ -9,7 +9,8 @@ use crate::sat::{Cardinality, Encoding, Model};
 use crate::search::{Goal, Status};
 
 impl View<'_> {
-    /// One group for each problem and seed, with the cells that `cells` gives after size and engine.
+    /// One group for each problem and seed, with the cells that `cells` gives after size and
+    /// engine.
     fn by_problem(
         &self,
         mut table: Table,

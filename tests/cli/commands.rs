@@ -71,7 +71,8 @@ fn running_out_of_time_prints_no_count_even_inside_the_solver() {
             ""
         );
     }
-    // Twenty rows share nineteen columns: a pigeonhole problem, on which one call of varisat never ends.
+    // Twenty rows share nineteen columns: a pigeonhole problem, on which one call of varisat never
+    // ends.
     let wall: String = (1..=20).map(|row| format!(" --block {row},1")).collect();
     let ran = desk
         .run(&format!(

@@ -1,4 +1,5 @@
-//! Counts without listing: long numbers, the tables of `count --by`, random solutions and the memory limit.
+//! Counts without listing: long numbers, the tables of `count --by`, random solutions and the
+//! memory limit.
 
 use serde_json::json;
 

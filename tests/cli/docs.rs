@@ -1,9 +1,10 @@
 //! Runs the `console` blocks of the README and the docs, and compares their output, timings aside.
 //!
-//! A line of three dots in a block stands for any number of lines. A `toml` or `python` block that starts with a
-//! comment such as `# mine.toml` is saved under that name.
+//! A line of three dots in a block stands for any number of lines. A `toml` or `python` block that
+//! starts with a comment such as `# mine.toml` is saved under that name.
 //!
-//! To refresh them, set `QUEENS_UPDATE_DOCS` to a release binary and run these tests, the ignored one too.
+//! To refresh them, set `QUEENS_UPDATE_DOCS` to a release binary and run these tests, the ignored
+//! one too.
 
 use std::path::{Path, PathBuf};
 
@@ -11,8 +12,8 @@ use regex::Regex;
 
 use crate::support::{Desk, in_repository};
 
-/// The docs show what a release build does within the default time limit. The build under test is slower, and
-/// shares the machine, so its comparisons get longer.
+/// The docs show what a release build does within the default time limit. The build under test is
+/// slower, and shares the machine, so its comparisons get longer.
 fn command(stage: &str, release: Option<&str>) -> String {
     match (stage.strip_prefix("queens "), release) {
         (Some(rest), Some(binary)) => format!("{binary} {rest}"),
@@ -88,8 +89,8 @@ fn without_timings(text: &str) -> String {
         .join(" ")
 }
 
-/// Returns how many commands ran. With `other_programs` it checks the pages that need those, in full. Otherwise it
-/// checks the blocks that do not need them.
+/// Returns how many commands ran. With `other_programs` it checks the pages that need those, in
+/// full. Otherwise it checks the blocks that do not need them.
 fn check_page(path: &Path, other_programs: bool) -> usize {
     let update = std::env::var("QUEENS_UPDATE_DOCS").ok();
     let (desk, page, mut commands) = (Desk::new(), std::fs::read_to_string(path).unwrap(), 0);

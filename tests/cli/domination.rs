@@ -28,7 +28,8 @@ fn shards_and_checkpoints_count_by_cases() {
     }
 }
 
-/// Runs a search that cannot finish, with ever longer time limits, until it gets far enough to say `phrase`.
+/// Runs a search that cannot finish, with ever longer time limits, until it gets far enough to say
+/// `phrase`.
 fn stopped_after(desk: &Desk, line: &str, phrase: &str) -> Ran {
     let mut runs = (5..20).map(|power| {
         desk.run(&format!("{line} --threads 1 --timeout {}ms", 1 << power))

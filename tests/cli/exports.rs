@@ -1,4 +1,5 @@
-//! Every export is read by the solvers that it is meant for, on random boards and under random rules.
+//! Every export is read by the solvers that it is meant for, on random boards and under random
+//! rules.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -156,7 +157,8 @@ fn an_lp_file_uses_every_variable_in_some_constraint() {
 
 #[test]
 fn an_opb_file_has_the_header_of_the_competitions() {
-    // Eight lines need one queen each, and ten diagonals have two squares or more. A row has 4 + 1 = 101 in binary.
+    // Eight lines need one queen each, and ten diagonals have two squares or more. A row has 4 + 1
+    // = 101 in binary.
     let text = Desk::new().out("queens export 4 --format opb24");
     assert_eq!(
         text.lines().next(),

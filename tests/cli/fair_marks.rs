@@ -2,7 +2,8 @@
 
 use crate::support::{Desk, PYTHON_BOARDS, marks};
 
-/// Marks each text as a file with this extension. An expectation is a verdict, and then any words of the remarks.
+/// Marks each text as a file with this extension. An expectation is a verdict, and then any words
+/// of the remarks.
 #[track_caller]
 fn assert_marks(extension: &str, flags: &str, cases: &[(String, &str)]) {
     let desk = Desk::new();

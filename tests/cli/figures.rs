@@ -156,7 +156,8 @@ fn means_cover_the_same_problems_for_every_contender() {
 
 #[test]
 fn identical_formulas_are_not_ranked() {
-    // No group of the knights' rules has more than two squares, so every encoding writes the same clauses.
+    // No group of the knights' rules has more than two squares, so every encoding writes the same
+    // clauses.
     let desk = Desk::new();
     let flags =
         "--engine sat --encoding pairwise,commander --runs 1 --timeout 5m --output run.json";
@@ -194,7 +195,8 @@ fn undecided_instances_widen_the_share() {
         .says("<polygon");
 }
 
-/// For the times 1 to 101, SciPy's percentile `bootstrap` gives 45.3 to 56.7 for the mean, and 41 to 61 for the median.
+/// For the times 1 to 101, SciPy's percentile `bootstrap` gives 45.3 to 56.7 for the mean, and 41
+/// to 61 for the median.
 #[test]
 fn intervals_are_those_of_the_bootstrap_and_the_same_each_time() {
     let desk = saved((1..=101).flat_map(|at| {

@@ -96,7 +96,8 @@ fn owner(path: &[String], modules: &BTreeMap<ItemPath, Vec<ItemPath>>) -> ItemPa
     source.map_or(module.to_vec(), |source| owner(source, modules))
 }
 
-/// The files that each file uses. A folder's `mod.rs` may hold what its files share, so that use is left out.
+/// The files that each file uses. A folder's `mod.rs` may hold what its files share, so that use is
+/// left out.
 fn uses(root: &str) -> BTreeMap<ItemPath, BTreeSet<ItemPath>> {
     let modules = paths_by_module(root);
     let used_by = |(module, paths): (&ItemPath, &Vec<ItemPath>)| {

@@ -1,5 +1,5 @@
-//! Time limits hold, and memory follows the job. Each command runs under a cap on memory. Where a limit
-//! fails to hold, the input here never ends, and so neither does the command.
+//! Time limits hold, and memory follows the job. Each command runs under a cap on memory. Where a
+//! limit fails to hold, the input here never ends, and so neither does the command.
 #![cfg(target_os = "linux")]
 
 use std::io::Write;

@@ -22,11 +22,13 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
         ("13 --engine sat-cubes", 73_712),
     ] {
         let mut desk = Desk::new();
-        // The runs get longer while they save nothing, and shorter when they finish, until they suit this machine.
+        // The runs get longer while they save nothing, and shorter when they finish, until they
+        // suit this machine.
         let mut milliseconds = 40;
         let mut resumed = 0;
         for round in 0.. {
-            // Some runs are killed as they start, some as they save at a time limit, some in between.
+            // Some runs are killed as they start, some as they save at a time limit, some in
+            // between.
             let limit = rng.u64(milliseconds / 2..=milliseconds);
             let line = format!(
                 "queens count {problem} --checkpoint c --threads {} --timeout {limit}ms",

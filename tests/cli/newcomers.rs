@@ -1,4 +1,5 @@
-//! What a new user types first: the help, a bare size, a textbook's name for an engine, the wrong kind of file.
+//! What a new user types first: the help, a bare size, a textbook's name for an engine, the wrong
+//! kind of file.
 
 use crate::support::Desk;
 

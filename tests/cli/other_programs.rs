@@ -343,7 +343,8 @@ fn the_parallel_recipe_gives_the_exact_count() {
 #[ignore = "needs a running Slurm"]
 fn a_job_array_survives_a_killed_task() {
     let desk = Desk::new();
-    // The test cluster allows three tasks in an array. On any machine a shard has to outlast its first save.
+    // The test cluster allows three tasks in an array. On any machine a shard has to outlast its
+    // first save.
     desk.out(&format!(
         "env SBATCH_EXPORT=NONE '{}' run 4 20",
         in_repository("cluster/slurm-count.sh").display()

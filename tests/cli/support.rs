@@ -184,7 +184,8 @@ pub fn stop_with(child: Child, signal: nix::sys::signal::Signal) -> Ran {
     Ran::from(child.wait_with_output().unwrap())
 }
 
-/// The ids of the processes that were started from the desk. They work in its folder, or have it in their environment.
+/// The ids of the processes that were started from the desk. They work in its folder, or have it in
+/// their environment.
 #[cfg(target_os = "linux")]
 pub fn processes(desk: &Desk) -> Vec<i32> {
     let folder = desk.path("").canonicalize().unwrap();

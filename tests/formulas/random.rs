@@ -33,7 +33,8 @@ enum Order {
     Snake,
     Pooled,
     Shuffled,
-    /// The variables are called `x1`, `x2`, ... and numbered in the order of those names: `x1`, `x10`, `x11`.
+    /// The variables are called `x1`, `x2`, ... and numbered in the order of those names: `x1`,
+    /// `x10`, `x11`.
     Alphabetical,
 }
 

@@ -1,4 +1,5 @@
-//! Builds the playground: compiles the core to WebAssembly, and packs it with the page into one HTML file.
+//! Builds the playground: compiles the core to WebAssembly, and packs it with the page into one
+//! HTML file.
 //!
 //! `cargo run -p playground [FILE]`
 

@@ -26,7 +26,8 @@ pub(super) struct Searches;
 /// that has fewer open rows than `FEWEST_ROWS_FOR_COLOURS`.
 const PLAIN_FOR_COLOURS: usize = 14;
 const FEWEST_ROWS_FOR_COLOURS: usize = 13;
-/// Up to these sizes plain backtracking finds a solution at once, and lists them in ascending order.
+/// Up to these sizes plain backtracking finds a solution at once, and lists them in ascending
+/// order.
 const SMALL_PLAIN: usize = 24;
 const SMALL_CONSTRAINED: usize = 16;
 /// If at least this share of the squares is open, `simd` is faster than `first-fail`, because
@@ -37,7 +38,8 @@ const NARROW: usize = 64;
 
 const LARGEST_EASY_STAR_BATTLE: usize = 10;
 const SMALLEST_FOR_FRAMES: usize = 7;
-/// Backtracking beats `sat` on a large Star Battle only if it has many solutions, so it gets few turns.
+/// Backtracking beats `sat` on a large Star Battle only if it has many solutions, so it gets few
+/// turns.
 const STAR_BATTLE_HANDICAP: f64 = 16.0;
 
 impl Engine for Auto {

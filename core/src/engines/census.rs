@@ -145,7 +145,8 @@ pub fn sample(engine: &dyn Engine, samples: u64, run: &Run<'_>) -> Flow {
     Ok(())
 }
 
-/// Draws numbers with as many bits as the bound, until one is below it. So every number is equally likely.
+/// Draws numbers with as many bits as the bound, until one is below it. So every number is equally
+/// likely.
 fn random_below(bound: &Count, rng: &mut fastrand::Rng) -> Count {
     let bits = bound.0.bits();
     loop {

@@ -43,11 +43,13 @@ fn placement_cost(problem: &Problem) -> f64 {
     // Each placement updates the groups of a few squares, and looks for the tightest group.
     let mut cost = 30.0 + 10.0 * memberships as f64 / squares + 1.5 * needy().count() as f64;
     if needy().all(|group| group.at_most > group.at_least) {
-        // Once no group needs a piece, each placement looks through the squares for the first open one.
+        // Once no group needs a piece, each placement looks through the squares for the first open
+        // one.
         cost += 0.7 * squares;
     }
     if (0..board.groups.len()).any(|group| board.rule_of(group).shape == Shape::Board) {
-        // A bound on all pieces is checked against every square, and every group that needs a piece.
+        // A bound on all pieces is checked against every square, and every group that needs a
+        // piece.
         cost +=
             1.5 * squares + 0.2 * needy().map(|group| group.members.len()).sum::<usize>() as f64;
     }

@@ -9,7 +9,8 @@ use crate::search::{Engine, Error, Goal, Job, Limit, Options, Outcome, Status};
 
 /// Counts the problem's solutions. [`Job`] can do that within a limit.
 ///
-/// If the number does not fit in 64 bits, the error is [`Error::TooLarge`]. [`count_exact`] has no such limit.
+/// If the number does not fit in 64 bits, the error is [`Error::TooLarge`]. [`count_exact`] has no
+/// such limit.
 pub fn count(engine: &dyn Engine, problem: &Problem, options: &Options) -> Result<u64, Error> {
     solve(engine, problem, Goal::Count, options, |_| {
         ControlFlow::Continue(())
@@ -42,8 +43,8 @@ pub fn count_exact(
 
 /// Passes validated solutions to `each`, and returns how many there were.
 ///
-/// With [`Goal::First`] there is at most one. With [`Goal::All`] they come until `each` breaks. With
-/// [`Goal::Count`] they are only counted.
+/// With [`Goal::First`] there is at most one. With [`Goal::All`] they come until `each` breaks.
+/// With [`Goal::Count`] they are only counted.
 pub fn solve(
     engine: &dyn Engine,
     problem: &Problem,

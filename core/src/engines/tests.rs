@@ -633,7 +633,8 @@ fn every_counter_stops_at_a_time_limit() {
 
 #[test]
 fn a_limit_holds_inside_one_call_of_the_sat_solver() {
-    // Twenty rows share nineteen columns: a pigeonhole problem, on which one call of varisat never ends.
+    // Twenty rows share nineteen columns: a pigeonhole problem, on which one call of varisat never
+    // ends.
     let walled = Problem::plain(20)
         .with_blocks((0..20).map(|row| Square::at(row, 0)))
         .unwrap();

@@ -235,7 +235,8 @@ fn simd_counts_the_torus_and_superqueens_on_every_back_end() {
             counted(&plain, &without_symmetry).ok(),
             published::count(&plain)
         );
-        // Given queens leave gaps between the open rows, across which a knight may or may not reach.
+        // Pre-placed queens leave gaps between the open rows, across which a knight may or may not
+        // reach.
         let puzzles = [
             plain.clone().with([square(), square()], [square()]),
             plain.clone().with([square()], []),

@@ -22,8 +22,8 @@ fn sign(square: Square, problem: &Problem, is_queen: bool) -> char {
 }
 
 impl Solution {
-    /// The board as text, with the problem's piece, blocks, walls and regions. It is empty if the board has over
-    /// 60 columns, or over 3,600 squares.
+    /// The board as text, with the problem's piece, blocks, walls and regions. It is empty if the
+    /// board has over 60 columns, or over 3,600 squares.
     pub fn draw(&self, problem: &Problem) -> String {
         plain(problem, self)
     }

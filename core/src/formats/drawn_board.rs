@@ -29,7 +29,8 @@ pub(super) fn is_board_sign(sign: char, piece: Piece) -> bool {
         || QUEENS_OR_BLOCKS.contains(sign)
 }
 
-/// Whether a `W` in these rows is a wall. In a grid without an empty square it is the label of a region.
+/// Whether a `W` in these rows is a wall. In a grid without an empty square it is the label of a
+/// region.
 pub(super) fn may_have_walls(rows: &[Row]) -> bool {
     squares(rows).any(|(_, sign)| EMPTIES.contains(sign))
 }

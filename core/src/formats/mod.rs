@@ -1,4 +1,5 @@
-//! Readers and writers: problem files, placements, DIMACS, solver output, other languages, drawn boards.
+//! Readers and writers: problem files, placements, DIMACS, solver output, other languages, drawn
+//! boards.
 
 pub(crate) mod comments;
 mod dimacs_reader;

@@ -3,11 +3,11 @@
 //! | List     | Holds                                   | Counts from |
 //! |----------|-----------------------------------------|-------------|
 //! | `blocks` | `[row, col]` of blocked squares         | 1           |
-//! | `init`   | `[row, col]` of given queens            | 0           |
+//! | `init`   | `[row, col]` of pre-placed queens            | 0           |
 //! | `diags`  | `[index, kind]` of excluded diagonals   | 0           |
 //!
-//! The data that `export` writes for MiniZinc and ASP are read here too. They have `given` and `blocked`,
-//! which count from 1, and may have `width`, `wall`, `region` and `stars`.
+//! The data that `export` writes for MiniZinc and ASP are read here too. They have `given` and
+//! `blocked`, which count from 1, and may have `width`, `wall`, `region` and `stars`.
 
 use std::collections::HashMap;
 use std::fmt::{self, Write};
@@ -24,7 +24,8 @@ use crate::problem::{Direction, Line, Piece, Problem, Square};
 use crate::words::{is_letter, quoted};
 
 const NUMBERS: [&str; 5] = ["n", "numdiags", "size", "stars", "width"];
-/// The first six mark a file as being in this format. A JSON file of regions may have the last one too.
+/// The first six mark a file as being in this format. A JSON file of regions may have the last one
+/// too.
 const LISTS: [&str; 7] = [
     "blocks", "init", "diags", "given", "blocked", "wall", "region",
 ];
@@ -278,7 +279,8 @@ fn bracketed<'a>(
     }
 }
 
-/// The numbers of a list whose bracket is open, each with its line. Its rows may have brackets of their own.
+/// The numbers of a list whose bracket is open, each with its line. Its rows may have brackets of
+/// their own.
 fn numbers_until_closed<'a>(
     name: &str,
     start: usize,

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use crate::count::Count;
 use crate::search::Counters;
 
-/// Lower-case words and numbers. A number keeps its decimal point and the marks that group its digits.
+/// Lower-case words and numbers. A number keeps its decimal point and the marks that group its
+/// digits.
 fn words(line: &str) -> Vec<String> {
     let pieces = line.split(|sign: char| !sign.is_alphanumeric() && !".,_'".contains(sign));
     pieces

@@ -34,8 +34,8 @@ pub struct ProblemFile {
 }
 
 impl ProblemFile {
-    /// Reads one of CSPLib's three formats, a drawn board or regions, told apart by content. The rules
-    /// are `queens`, or for regions `regions`.
+    /// Reads one of CSPLib's three formats, a drawn board or regions, told apart by content. The
+    /// rules are `queens`, or for regions `regions`.
     pub fn read(source: Source<'_>) -> Result<Self, InputError> {
         Self::read_with(source, &RuleFlags::default())
     }
@@ -142,7 +142,8 @@ impl ProblemFile {
     }
 }
 
-/// Tries each kind of file in turn. The second part of the result is a list of diagonals to exclude.
+/// Tries each kind of file in turn. The second part of the result is a list of diagonals to
+/// exclude.
 fn contents(
     text: &Text,
     rules: Option<&Rules>,

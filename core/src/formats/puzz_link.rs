@@ -1,8 +1,8 @@
 //! The address by which puzz.link and its mirrors share a Star Battle puzzle. Nothing is fetched.
 //!
-//! After `?starbattle/` come the width, the height, the stars and the borders. Each digit of the borders is
-//! in base 32, and holds five bits, the highest first. The first digits say which squares have a border on
-//! their right, row by row. The others say which have one below.
+//! After `?starbattle/` come the width, the height, the stars and the borders. Each digit of the
+//! borders is in base 32, and holds five bits, the highest first. The first digits say which
+//! squares have a border on their right, row by row. The others say which have one below.
 
 use super::regions::Puzzle;
 use super::skipped::Skipped;

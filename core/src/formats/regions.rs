@@ -192,7 +192,8 @@ fn puzzle_of(grid: &Grid<'_>, sheet: &Sheet<'_>) -> Result<Puzzle, Flaw> {
     })
 }
 
-/// The number of stars that the lines around a grid state, and its line. Any size that they state must be `n`.
+/// The number of stars that the lines around a grid state, and its line. Any size that they state
+/// must be `n`.
 fn stated_stars(
     leftovers: &[Leftover<'_>],
     n: usize,
@@ -211,7 +212,8 @@ fn stated_stars(
                 ),
             )
         };
-        // `8x2` is the size and the stars, and so are the bare numbers `8 2` or `8 8 2` above the grid.
+        // `8x2` is the size and the stars, and so are the bare numbers `8 2` or `8 8 2` above the
+        // grid.
         let shape = Tokens::new(line, text.trim_start_matches(['#', '%', '/']))
             .find_map(|token| token.shape());
         if let Some(size) = tokens::other_size(text, n.into(), true) {

@@ -162,7 +162,8 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// Text from any stream of bytes, plain or gzipped. Errors call it `name`.
     ///
-    /// It is UTF-8, or UTF-16 with a byte-order mark. Other bytes do no harm in a title or a comment.
+    /// It is UTF-8, or UTF-16 with a byte-order mark. Other bytes do no harm in a title or a
+    /// comment.
     pub fn new(name: &str, bytes: impl Read + 'a) -> Self {
         const GZIP: u8 = 0x1F;
         let mut bytes = BufReader::with_capacity(1 << 16, bytes);

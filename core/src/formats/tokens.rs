@@ -278,7 +278,8 @@ pub(super) fn stated_size(tokens: &mut Tokens<'_>, expected: BoardSize) -> Optio
     })
 }
 
-/// A size that a title states, if it is not the `expected` one. Beside regions, `8x2` gives the stars.
+/// A size that a title states, if it is not the `expected` one. Beside regions, `8x2` gives the
+/// stars.
 pub(super) fn other_size(title: &str, expected: BoardSize, has_regions: bool) -> Option<BoardSize> {
     let fits = |size: BoardSize| size == expected || has_regions && size.rows == expected.rows;
     find_in_title(title, |tokens| stated_size(tokens, expected)).find(|&size| !fits(size))

@@ -28,7 +28,8 @@ impl Shard {
         (1..=self.of).contains(&self.index) && self.of <= MOST_SHARDS
     }
 
-    /// This shard's positions in the order of work. It is empty if there are more shards than tasks.
+    /// This shard's positions in the order of work. It is empty if there are more shards than
+    /// tasks.
     pub fn share_of(self, tasks: usize) -> Range<usize> {
         let boundary = |index: u32| (tasks as u64 * u64::from(index) / u64::from(self.of)) as usize;
         boundary(self.index - 1)..boundary(self.index)

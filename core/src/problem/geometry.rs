@@ -173,7 +173,8 @@ impl Geometry {
         direction.is_diagonal() && self.rules.wraps()
     }
 
-    /// The number of diagonals in one direction on a torus: the greatest common divisor of its sides.
+    /// The number of diagonals in one direction on a torus: the greatest common divisor of its
+    /// sides.
     pub(crate) fn wrapped_diagonals(&self) -> usize {
         num_integer::gcd(self.size.rows, self.size.cols)
     }
@@ -483,7 +484,8 @@ impl Geometry {
         ends
     }
 
-    /// The block that goes from a corner down and right, or with a `sign` of -1 up and left. Ascending.
+    /// The block that goes from a corner down and right, or with a `sign` of -1 up and left.
+    /// Ascending.
     fn block(&self, corner: Square, height: usize, width: usize, sign: isize) -> Vec<Square> {
         let steps = itertools::iproduct!(
             0..height.min(self.size.rows) as isize,

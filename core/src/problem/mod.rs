@@ -386,7 +386,7 @@ impl Problem {
         self.geometry().regions.as_deref()
     }
 
-    /// Adds given queens. If they attack each other, the problem simply has no solution.
+    /// Adds pre-placed queens. If they attack each other, the problem simply has no solution.
     pub fn with_queens(
         mut self,
         queens: impl IntoIterator<Item = Square>,
@@ -404,7 +404,7 @@ impl Problem {
         Ok(self)
     }
 
-    /// Adds given queens and blocks that are known to be on the board.
+    /// Adds pre-placed queens and blocked squares that are known to be on the board.
     #[doc(hidden)]
     pub fn with(
         mut self,
@@ -474,7 +474,7 @@ impl Problem {
         self.geometry().is_permutation()
     }
 
-    /// The given queens, row by row.
+    /// The pre-placed queens, row by row.
     pub fn queens(&self) -> &[Square] {
         &self.0.queens
     }
@@ -494,7 +494,8 @@ impl Problem {
             || excludes(Direction::Rising)
     }
 
-    /// Whether the board has no given queens and no blocked squares. It may have any rules, walls and regions.
+    /// Whether the board has no pre-placed queens and no blocked squares. It may have any rules,
+    /// walls and regions.
     pub fn is_plain(&self) -> bool {
         self.0.queens.is_empty() && !self.has_blocks()
     }
@@ -514,7 +515,8 @@ impl Problem {
         self.0.queens.binary_search(&square).is_ok()
     }
 
-    /// Every blocked square, those of excluded diagonals included. A square may come more than once.
+    /// Every blocked square, those of excluded diagonals included. A square may come more than
+    /// once.
     pub fn blocked_squares(&self) -> impl Iterator<Item = Square> {
         let on_diagonals = self
             .0
@@ -535,7 +537,7 @@ impl Problem {
         }
     }
 
-    /// A rule that the given queens already break.
+    /// A rule that the pre-placed queens already break.
     #[doc(hidden)]
     pub fn contradiction(&self) -> Option<Fault> {
         validate::misplaced(self, self.queens(), 1).pop()

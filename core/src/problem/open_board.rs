@@ -157,7 +157,8 @@ impl OpenBoard {
 
     pub(crate) fn squares_on(&self, line: Line) -> impl Iterator<Item = Square> {
         let is_open = |square: &Square| self.squares.binary_search(square).is_ok();
-        // A nearly full board has fewer open squares than a line has squares, and an empty one far more.
+        // A nearly full board has fewer open squares than a line has squares, and an empty one far
+        // more.
         match self.squares.len() > 16 * self.n {
             true => Either::Left(line.squares(self.n).filter(is_open)),
             false => Either::Right(

@@ -24,7 +24,8 @@ impl Rule {
         }
     }
 
-    /// Says that a square is in a group that has no room left, as in "(2,2) is in a row that already has 2 stars".
+    /// Says that a square is in a group that has no room left, as in "(2,2) is in a row that
+    /// already has 2 stars".
     pub fn in_a_full_group(&self, piece: Piece) -> String {
         match self.at_most {
             0 => format!("{} that must stay empty", self.in_a_group()),
@@ -65,7 +66,8 @@ impl Rule {
         .upper_bound(piece)
     }
 
-    /// The name of the rule in brackets, if the user named it or if its groups have no names of their own.
+    /// The name of the rule in brackets, if the user named it or if its groups have no names of
+    /// their own.
     pub fn citation(&self) -> String {
         if self.is_named || matches!(self.shape, Shape::List(_)) {
             format!(" (rule '{}')", self.name)
@@ -79,7 +81,8 @@ impl Rule {
         matches!(self.shape, Shape::Reach(_)) && self.at_least == 1
     }
 
-    /// Whether its groups are just neighbouring squares, which have no name that a player could see.
+    /// Whether its groups are just neighbouring squares, which have no name that a player could
+    /// see.
     fn is_local(&self) -> bool {
         self.at_most == 1
             && matches!(

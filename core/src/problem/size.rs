@@ -29,8 +29,8 @@ impl BoardSize {
         self.rows.saturating_mul(self.cols)
     }
 
-    /// The side of the smallest square board that has at least as many squares. Limits are stated for
-    /// square boards, so they are compared with this number.
+    /// The side of the smallest square board that has at least as many squares. Limits are stated
+    /// for square boards, so they are compared with this number.
     pub fn side(self) -> usize {
         if self.is_square() {
             self.rows

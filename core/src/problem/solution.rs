@@ -107,7 +107,8 @@ impl Solution {
 }
 
 impl fmt::Display for Solution {
-    /// The columns or the squares, counted from 1, with a space between them; `[]` if there are none.
+    /// The columns or the squares, counted from 1, with a space between them; `[]` if there are
+    /// none.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.rows {
             None => self.columns.iter().format(" ").fmt(f),

@@ -1,8 +1,9 @@
 //! Walls, and the runs into which they cut the lines of a board.
 //!
-//! A run is a part of a row, a column or a diagonal that has no wall in it. The run at the start of a line
-//! has the number of that line. Each wall starts one more run, which is numbered after all the lines.
-//! A run is empty if another wall, or the edge of the board, comes straight after its start.
+//! A run is a part of a row, a column or a diagonal that has no wall in it. The run at the start of
+//! a line has the number of that line. Each wall starts one more run, which is numbered after all
+//! the lines. A run is empty if another wall, or the edge of the board, comes straight after its
+//! start.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};

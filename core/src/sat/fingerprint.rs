@@ -1,4 +1,5 @@
-//! A short digest that is the same for two formulas only if they have the same clauses in the same order.
+//! A short digest that is the same for two formulas only if they have the same clauses in the same
+//! order.
 
 use sha2::{Digest, Sha256};
 

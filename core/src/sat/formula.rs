@@ -42,7 +42,8 @@ struct Held {
 }
 
 impl Formula {
-    /// The formula for a file: the whole board has variables, and the first clauses state the problem.
+    /// The formula for a file: the whole board has variables, and the first clauses state the
+    /// problem.
     #[doc(hidden)]
     pub fn of_whole_board(problem: &Problem, choices: Choices) -> Self {
         let size = problem.size();
@@ -63,7 +64,8 @@ impl Formula {
         }
     }
 
-    /// The formula for a solver: only the open squares, or in some models the open rows, have variables.
+    /// The formula for a solver: only the open squares, or in some models the open rows, have
+    /// variables.
     #[doc(hidden)]
     pub fn of_open_squares(problem: &Problem, choices: Choices) -> Self {
         let breaks_symmetry = choices.break_symmetry && choices.conflict().is_none();
@@ -213,7 +215,7 @@ impl Formula {
         &self.board.numbering
     }
 
-    /// The number of variables, auxiliaries included.
+    /// The number of variables, auxiliary variables included.
     pub fn variables(&self) -> u64 {
         self.numbering().variables() as u64 + self.size().auxiliaries
     }

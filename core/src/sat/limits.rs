@@ -7,7 +7,8 @@ use super::model::{Choices, Model};
 use crate::message::{Hint, Message, text};
 use crate::problem::Problem;
 
-/// The pairwise model of n = 391, about 1.6 GB. A clause of more than two literals counts as several.
+/// The pairwise model of n = 391, about 1.6 GB. A clause of more than two literals counts as
+/// several.
 const MOST_CLAUSES: u64 = 100_000_000;
 /// Even `--force` cannot exceed these limits, because the variables would not fit in 31 bits or the
 /// board would not fit in memory.

@@ -29,7 +29,8 @@ impl Var {
 pub struct Lit(u32);
 
 impl Lit {
-    /// The literal with this number; `None` for 0, which ends a clause, and for numbers past 31 bits.
+    /// The literal with this number; `None` for 0, which ends a clause, and for numbers past 31
+    /// bits.
     pub fn from_dimacs(number: i64) -> Option<Self> {
         let variable = number.unsigned_abs();
         (1..=Var::MOST)

@@ -200,7 +200,8 @@ impl Numbering {
             .map(|square| (square, self.placing([square])))
     }
 
-    /// The number of variables up to the last that stands for squares. Auxiliaries come after them.
+    /// The number of variables up to the last that stands for squares. Auxiliary variables come
+    /// after them.
     #[doc(hidden)]
     pub fn variables(&self) -> usize {
         match &self.layout {

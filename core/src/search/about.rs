@@ -157,8 +157,8 @@ impl About {
         }
     }
 
-    /// The engine also supports rectangles and walls: see [`Problem::width`] and [`Problem::walls`].
-    /// Without this, it gets only square boards without walls.
+    /// The engine also supports rectangles and walls: see [`Problem::width`] and
+    /// [`Problem::walls`]. Without this, it gets only square boards without walls.
     #[must_use]
     pub fn taking_any_board(self) -> Self {
         Self {
@@ -167,7 +167,8 @@ impl About {
         }
     }
 
-    /// Whether it supports the problem's rules and the shape of its board. The board may still be too large.
+    /// Whether it supports the problem's rules and the shape of its board. The board may still be
+    /// too large.
     #[doc(hidden)]
     pub fn supports(&self, problem: &Problem) -> bool {
         self.scope.includes(problem.rules()) && self.board_refusal(problem).is_none()
@@ -207,7 +208,8 @@ impl About {
         }
     }
 
-    /// Marks the engine's rows in a comparison as using [`Options::threads`](crate::search::Options::threads).
+    /// Marks the engine's rows in a comparison as using
+    /// [`Options::threads`](crate::search::Options::threads).
     #[must_use]
     pub(crate) fn using_threads(self) -> Self {
         Self {

@@ -16,7 +16,7 @@ pub(super) type Listener<'a> = Box<dyn FnMut(Solution) -> ControlFlow<()> + Send
 pub(super) struct Delivery<'a> {
     pub(super) problem: &'a Problem,
     pub(super) goal: Goal,
-    /// Only the least solution of each class under this group is passed on.
+    /// Only the smallest solution of each class under this group is passed on.
     pub(super) group: Option<Symmetries>,
     pub(super) listener: Option<Listener<'a>>,
     pub(super) shown: u64,

@@ -1,5 +1,5 @@
-//! The live state of a run. Another thread may read it at any time, even while the engine is stuck in
-//! a call that cannot be interrupted.
+//! The live state of a run. Another thread may read it at any time, even while the engine is stuck
+//! in a call that cannot be interrupted.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -172,8 +172,9 @@ impl Outcome {
         self.ending.status
     }
 
-    /// The number of solutions, or why it is not known. For [`Goal::First`](crate::search::Goal::First) it is 0 or 1.
-    /// If it does not fit in 64 bits, the error is [`Error::TooLarge`].
+    /// The number of solutions, or why it is not known. For
+    /// [`Goal::First`](crate::search::Goal::First) it is 0 or 1. If it does not fit in 64 bits, the
+    /// error is [`Error::TooLarge`].
     pub fn count(&self) -> Result<u64, Error> {
         let count = self.count_exact()?;
         count.to_u64().ok_or_else(|| {

@@ -1,7 +1,8 @@
 //! Lets several engines take turns on one problem, until one of them has the answer.
 //!
-//! Turns are measured in steps of work rather than in time, so the same engine wins on every machine.
-//! Each engine has a thread of its own, only so that it can pause and go on later. One runs at a time.
+//! Turns are measured in steps of work rather than in time, so the same engine wins on every
+//! machine. Each engine has a thread of its own, only so that it can pause and go on later. One
+//! runs at a time.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -34,7 +34,8 @@ pub struct Run<'a> {
     /// In a race, this callback receives the number of steps done, and returns when it is this
     /// engine's turn again.
     pub(super) pace: Option<Receiver<'a, u64>>,
-    /// Whether the job has an objective, so that `problem` is one question on the way to the optimum.
+    /// Whether the job has an objective, so that `problem` is one question on the way to the
+    /// optimum.
     pub(super) seeks_optimum: bool,
 }
 
@@ -159,7 +160,8 @@ impl Run<'_> {
         }
     }
 
-    /// Ends a search that cannot tell whether there is a solution: `return Err(run.give_up("..."))`.
+    /// Ends a search that cannot tell whether there is a solution: `return
+    /// Err(run.give_up("..."))`.
     pub fn give_up(&self, reason: impl Into<String>) -> Stop {
         self.monitor
             .end(Ending::because(Status::GaveUp, reason.into()))

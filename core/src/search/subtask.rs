@@ -12,7 +12,8 @@ use crate::limit::{Flow, Stop};
 use crate::problem::{Problem, Solution, Square};
 
 impl Run<'_> {
-    /// Counts the solutions, and proves any optimum. Returns `None` as soon as there are more than `most`.
+    /// Counts the solutions, and proves any optimum. Returns `None` as soon as there are more than
+    /// `most`.
     pub(crate) fn count_up_to(&self, engine: &dyn Engine, most: u64) -> Result<Option<u64>, Stop> {
         let tally = &AtomicU64::new(0);
         let is_over = || tally.load(Relaxed) > most;
@@ -34,8 +35,8 @@ impl Run<'_> {
         }
     }
 
-    /// Passes on each validated solution of a problem without an objective. It uses one thread and no seed,
-    /// so the order is always the same.
+    /// Passes on each validated solution of a problem without an objective. It uses one thread and
+    /// no seed, so the order is always the same.
     pub(crate) fn list(
         &self,
         engine: &dyn Engine,

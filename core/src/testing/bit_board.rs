@@ -1,5 +1,5 @@
-//! A small board whose groups are sets of bits. They are worked out here from their definitions in the
-//! manual, and share no code with `Geometry`.
+//! A small board whose groups are sets of bits. They are worked out here from their definitions in
+//! the manual, and share no code with `Geometry`.
 
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
@@ -106,7 +106,8 @@ impl BitBoard {
         corners.map(window).collect()
     }
 
-    /// The text of a random `each`, and its groups. Kind 11 is an attack, whose bound is at most one.
+    /// The text of a random `each`, and its groups. Kind 11 is an attack, whose bound is at most
+    /// one.
     pub(super) fn each(&self, kind: u8, rng: &mut Rng) -> (String, Vec<u32>) {
         let (a, b) = (rng.i32(0..3), rng.i32(1..4));
         let piece = ["queen", "rook", "bishop", "king", "knight"][rng.usize(..5)];
@@ -153,7 +154,7 @@ impl BitBoard {
                     "king" => self.windows(self.rows.min(2), self.cols.min(2)),
                     _ => self.pairs(1, 2),
                 };
-                // Two squares share a group just if a piece on one attacks the other.
+                // Two squares share a group if and only if a piece on one attacks the other.
                 for from in self.floor() {
                     let sharing = groups.iter().filter(|&group| group & self.bit(from) != 0);
                     assert_eq!(

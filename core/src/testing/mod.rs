@@ -16,7 +16,7 @@ use crate::search::{Limit, Options};
 
 pub(crate) use rules::RandomPuzzle;
 
-/// A few given queens, blocks and excluded diagonals. One in three is symmetric on purpose.
+/// A few pre-placed queens, blocks and excluded diagonals. One in three is symmetric on purpose.
 pub(crate) fn random_problem(rng: &mut Rng, largest_n: usize) -> Problem {
     let n = rng.usize(1..=largest_n);
     let symmetries = Symmetry::all().collect_vec();

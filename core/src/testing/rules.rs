@@ -38,8 +38,8 @@ fn extend(pieces: u32, next: u32, squares: u32, groups: &[Group], found: &mut Ve
 }
 
 impl RandomPuzzle {
-    /// Three in four have a solution, and one in three has one piece in each row, or in each run between walls.
-    /// Some boards are rectangles, and some have walls.
+    /// Three in four have a solution, and one in three has one piece in each row, or in each run
+    /// between walls. Some boards are rectangles, and some have walls.
     pub(crate) fn new(rng: &mut Rng) -> Self {
         let (is_permutation, may_have_none) = (rng.u8(..3) == 0, rng.u8(..4) == 0);
         let mut drawn = std::iter::repeat_with(|| Self::draw(is_permutation, rng)).flatten();

@@ -172,7 +172,8 @@ impl Vector for Avx2 {
     fn bit_planes(bytes: &[u8; 64]) -> [u64; 8] {
         let mut planes = [0; 8];
         for (half, bytes) in bytes.as_chunks::<32>().0.iter().enumerate() {
-            // SAFETY: `Avx2` is only reachable through a `Token`; the chunk has the 32 bytes that are read.
+            // SAFETY: `Avx2` is only reachable through a `Token`; the chunk has the 32 bytes that
+            // are read.
             unsafe {
                 let mut bytes = _mm256_loadu_si256(bytes.as_ptr().cast());
                 for plane in planes.iter_mut().rev() {

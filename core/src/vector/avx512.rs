@@ -71,8 +71,8 @@ impl<Word, const COUNTS_BITS: bool> Zmm<Word, COUNTS_BITS> {
     /// The set bits of each byte.
     #[inline(always)]
     fn byte_counts(self) -> __m512i {
-        // SAFETY: this type is only reachable through a `Token`, and with `COUNTS_BITS` only through
-        // one that has the bit-count instructions.
+        // SAFETY: this type is only reachable through a `Token`, and with `COUNTS_BITS` only
+        // through one that has the bit-count instructions.
         unsafe {
             if COUNTS_BITS {
                 return _mm512_popcnt_epi8(self.0);
@@ -203,7 +203,8 @@ impl<const COUNTS_BITS: bool> Vector for Avx512<COUNTS_BITS> {
     #[inline(always)]
     fn bit_planes(bytes: &[u8; 64]) -> [u64; 8] {
         let mut planes = [0; 8];
-        // SAFETY: `Avx512` is only reachable through a `Token`; the array has the 64 bytes that are read.
+        // SAFETY: `Avx512` is only reachable through a `Token`; the array has the 64 bytes that are
+        // read.
         unsafe {
             let bytes = _mm512_loadu_si512(bytes.as_ptr().cast());
             for (bit, plane) in planes.iter_mut().enumerate() {
@@ -218,8 +219,8 @@ impl<const COUNTS_BITS: bool> Vector for Avx512<COUNTS_BITS> {
     #[inline(always)]
     fn entry<T>(table: &[T; 64], key: u64, field: usize) -> &T {
         const { assert!(size_of::<T>() == 64) };
-        // SAFETY: `Avx512` is only reachable through a `Token`. The offset has twelve bits, of which
-        // the lowest six are zero, so it is that of one of the 64 entries.
+        // SAFETY: `Avx512` is only reachable through a `Token`. The offset has twelve bits, of
+        // which the lowest six are zero, so it is that of one of the 64 entries.
         unsafe {
             &*table
                 .as_ptr()

@@ -79,14 +79,16 @@ pub(crate) trait Vector {
     /// `places` is below 32 in each lane.
     fn shift_right(words: Self::U32s, places: Self::U32s) -> Self::U32s;
 
-    /// Adds the number of set bits in each byte of `words` to that byte of `totals`, where it has to fit.
+    /// Adds the number of set bits in each byte of `words` to that byte of `totals`, where it has
+    /// to fit.
     fn add_byte_counts(totals: Self::U32s, words: Self::U32s) -> Self::U32s;
     /// Adds the number of set bits in each lane of `words` to that lane of `totals`.
     fn add_bit_counts(totals: Self::U64s, words: Self::U64s) -> Self::U64s;
 
     /// Transposes 64 bytes: bit i of result b is bit b of byte i.
     fn bit_planes(bytes: &[u8; 64]) -> [u64; 8];
-    /// Looks up the six bits of `key` from bit `6 * field` on. `field` is below 9, and an entry has 64 bytes.
+    /// Looks up the six bits of `key` from bit `6 * field` on. `field` is below 9, and an entry has
+    /// 64 bytes.
     #[inline(always)]
     fn entry<T>(table: &[T; 64], key: u64, field: usize) -> &T {
         &table[(key >> (6 * field)) as usize % 64]

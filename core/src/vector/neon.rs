@@ -39,13 +39,15 @@ macro_rules! lanes {
 
             #[inline(always)]
             fn load(words: &[$word]) -> Self {
-                // SAFETY: the target has NEON; the slice is cut to exactly the 16 bytes that are read.
+                // SAFETY: the target has NEON; the slice is cut to exactly the 16 bytes that are
+                // read.
                 Self::new(unsafe { vld1q_u32(words[..$count].as_ptr().cast()) })
             }
 
             #[inline(always)]
             fn store(self, words: &mut [$word]) {
-                // SAFETY: the target has NEON; the slice is cut to exactly the 16 bytes that are written.
+                // SAFETY: the target has NEON; the slice is cut to exactly the 16 bytes that are
+                // written.
                 unsafe { vst1q_u32(words[..$count].as_mut_ptr().cast(), self.0) }
             }
 

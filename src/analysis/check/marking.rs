@@ -172,7 +172,8 @@ impl Marking {
             })
     }
 
-    /// Whether every board that the formula accepts obeys the rule, if the problem has it and that was decided.
+    /// Whether every board that the formula accepts obeys the rule, if the problem has it and that
+    /// was decided.
     pub fn obeys(&self, rule: Rule) -> Option<bool> {
         self.bounds().find(|&(bound, _)| rule.is(bound))?.1
     }

@@ -1,8 +1,9 @@
 //! Tells a formula that breaks symmetry from one that loses solutions.
 //!
-//! The images of a solution are its rotations and reflections. A formula that breaks symmetry rejects some
-//! solutions, but accepts at least one image of each. We call a solution an *orphan* if the formula rejects
-//! it and all its images. If there is no orphan, the formula is correct up to symmetry.
+//! The images of a solution are its rotations and reflections. A formula that breaks symmetry
+//! rejects some solutions, but accepts at least one image of each. We call a solution an *orphan*
+//! if the formula rejects it and all its images. If there is no orphan, the formula is correct up
+//! to symmetry.
 
 use itertools::Itertools;
 
@@ -60,10 +61,11 @@ fn is_orphan(
     Some(true)
 }
 
-/// States "this board is an orphan" as a formula, and solves it. Returns `None` if the time runs out.
+/// States "this board is an orphan" as a formula, and solves it. Returns `None` if the time runs
+/// out.
 ///
-/// A pattern is a list of squares that must hold a piece or be empty. The student's formula rejects exactly
-/// the solutions that match one of the patterns in `rejections`.
+/// A pattern is a list of squares that must hold a piece or be empty. The student's formula rejects
+/// exactly the solutions that match one of the patterns in `rejections`.
 fn ask_solver(
     rejections: &Rejections<'_>,
     symmetries: &Symmetries,
@@ -76,7 +78,8 @@ fn ask_solver(
     let rules = Formula::of_whole_board(&formula.problem, Choices::default());
     rules.write(&mut solver);
 
-    // Each image of the board matches some pattern. A new variable says that it matches a particular one.
+    // Each image of the board matches some pattern. A new variable says that it matches a
+    // particular one.
     let mut new_variables =
         (rules.variables() as usize..).map(|index| Var::from_index(index).is(true));
     for symmetry in symmetries.members() {

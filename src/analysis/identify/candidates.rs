@@ -240,7 +240,8 @@ pub(super) fn guesses<'a>(
 /// Inverted guesses are all made at once, and the later ones take long.
 const MAX_INVERTED_GUESSES: usize = 8;
 
-/// Whether most literals are positive. Rules mostly forbid pieces, so that suggests that true means "empty".
+/// Whether most literals are positive. Rules mostly forbid pieces, so that suggests that true means
+/// "empty".
 fn seems_inverted(file: &Dimacs) -> bool {
     let literals = file.clauses.literals();
     2 * literals.iter().filter(|lit| lit.is_positive()).count() > literals.len()

@@ -195,7 +195,8 @@ impl Fit {
             // A clause of a real model bounds a group from one side, or lists the squares of a
             // group that one piece leaves free.
             let denied = clause.iter().filter(|lit| !lit.is_positive()).count();
-            // If a true variable means an empty square, the clauses bound the groups from the wrong side.
+            // If a true variable means an empty square, the clauses bound the groups from the wrong
+            // side.
             let is_one_sided = if denied == 0 {
                 clause.len() > 2 || formula.is_true_in_all_solutions(clause)
             } else {

@@ -7,8 +7,8 @@ use super::row_code::RowCode;
 use crate::problem::{BoardSize, OpenBoard, Problem, Square};
 use crate::sat::{Lit, Numbering, Var};
 
-/// The sets of squares that people give variables to, each with a phrase that describes it. In a puzzle, some
-/// people leave out the squares that the puzzle has already decided.
+/// The sets of squares that people give variables to, each with a phrase that describes it. In a
+/// puzzle, some people leave out the squares that the puzzle has already decided.
 pub(super) fn square_sets(problem: &Problem) -> Vec<(Vec<Square>, &'static str)> {
     let open = OpenBoard::new(problem).squares;
     let is_open = |square: Square| open.binary_search(&square).is_ok();

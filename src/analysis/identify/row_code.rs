@@ -12,12 +12,15 @@ pub(super) enum RowCode {
     Bits(Bits),
 }
 
-/// The order model. A row has a variable for each column k but the last, which compares the queen's column with k.
+/// The order model. A row has a variable for each column k but the last, which compares the queen's
+/// column with k.
 #[derive(Clone, Copy)]
 pub(super) struct Ladder {
-    /// Whether true means "the queen is past column k". If not, it means "the queen is at most in column k".
+    /// Whether true means "the queen is past column k". If not, it means "the queen is at most in
+    /// column k".
     means_past: bool,
-    /// Some people add a variable before the first column, or one for the last. Their values never change.
+    /// Some people add a variable before the first column, or one for the last. Their values never
+    /// change.
     has_extra_first: bool,
     has_extra_last: bool,
 }

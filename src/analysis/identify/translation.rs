@@ -219,7 +219,7 @@ impl Translation {
         (index < self.squares()).then(|| self.problem.size().square_at(index))
     }
 
-    /// Whether the square is neither blocked nor attacked by a given queen.
+    /// Whether the square is neither blocked nor attacked by a pre-placed queen.
     pub(crate) fn is_possible(&self, square: Square) -> bool {
         self.is_possible[self.queen_on(square).var().index()]
     }
@@ -263,7 +263,8 @@ impl Translation {
             .list()
             .iter()
             .filter(|rule| rule.at_least > 0);
-        // Among any n + 1 squares two share a row, so the search for a pair ends early in a long clause.
+        // Among any n + 1 squares two share a row, so the search for a pair ends early in a long
+        // clause.
         let mut forbidden = squares(false).enumerate().take(self.n + 1);
         forbidden.any(|(earlier, square)| {
             !self.is_possible(square)

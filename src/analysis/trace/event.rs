@@ -42,7 +42,8 @@ pub(crate) struct Event {
     /// A SAT solver's level after this event.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) level: Option<usize>,
-    /// The event's clause, numbered as in `export`. A literal that the event makes true comes first.
+    /// The event's clause, numbered as in `export`. A literal that the event makes true comes
+    /// first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) literals: Option<Vec<i64>>,
     /// The number of queens on the board, or of decisions, after this event.

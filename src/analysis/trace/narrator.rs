@@ -27,7 +27,8 @@ impl Narrator<'_> {
             .count()
     }
 
-    /// The squares with their reasons: "(1,2) (1,3) are in the same row as the queen on (1,1); ...".
+    /// The squares with their reasons: "(1,2) (1,3) are in the same row as the queen on (1,1);
+    /// ...".
     fn with_reasons(&self, struck: &[Square]) -> String {
         let pieces = [self.problem.queens(), &self.standing].concat();
         let reason = |square: &&Square| self.problem.geometry().reason_against(**square, &pieces);

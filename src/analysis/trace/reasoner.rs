@@ -1,4 +1,5 @@
-//! Follows a SAT solver's trail, and puts each of its steps into words. Literals here are those of `export`.
+//! Follows a SAT solver's trail, and puts each of its steps into words. Literals here are those of
+//! `export`.
 
 use std::collections::{HashMap, HashSet};
 

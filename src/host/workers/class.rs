@@ -1,4 +1,5 @@
-//! Marks a class: every submission at every size, each run in a worker of its own, several at a time.
+//! Marks a class: every submission at every size, each run in a worker of its own, several at a
+//! time.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -24,7 +25,8 @@ use crate::search::{Goal, Limit};
 use crate::words::quoted;
 
 pub(crate) struct Assignment {
-    /// Whether the user chose the sizes, or a puzzle. If not, a submission for one size is judged at that size.
+    /// Whether the user chose the sizes, or a puzzle. If not, a submission for one size is judged
+    /// at that size.
     pub(crate) sizes_are_chosen: bool,
     /// The file or the folder that holds the problems. Submissions may not read it.
     pub(crate) problem_path: Option<PathBuf>,
@@ -335,7 +337,8 @@ fn words_of(command: &SolverCommand) -> Result<Vec<String>, MarkError> {
     let whole = |(position, word): (usize, &String)| {
         let (option, value) = word.split_at(word.find('=').map_or(0, |sign| sign + 1));
         let path = Path::new(value);
-        // A bare word is a program on the search path, or a solver's name, unless a file has that name.
+        // A bare word is a program on the search path, or a solver's name, unless a file has that
+        // name.
         let is_path = if value.contains(std::path::is_separator) {
             path.exists()
         } else {

@@ -1,4 +1,5 @@
-//! A process for each row of a comparison or run of a submission, and the other programs that it may run.
+//! A process for each row of a comparison or run of a submission, and the other programs that it
+//! may run.
 
 mod answers;
 mod child;

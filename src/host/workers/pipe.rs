@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use crate::search::lock;
 
-/// Output up to this size is read only once the program has ended, so that reading cannot slow it down.
+/// Output up to this size is read only once the program has ended, so that reading cannot slow it
+/// down.
 const HELD_BACK: usize = 16 << 20;
 /// This many bytes are kept from each end of the output, where banners and statistics are.
 const KEPT: usize = 64 << 10;

@@ -107,7 +107,8 @@ impl Sweep {
         self
     }
 
-    /// Adds a program that prints a count or a placement, as `compare --program` does. It needs [`Self::workers`].
+    /// Adds a program that prints a count or a placement, as `compare --program` does. It needs
+    /// [`Self::workers`].
     pub fn program(mut self, command: &SolverCommand) -> Self {
         self.files.extend(command.file_digests());
         self.solvers.push((
@@ -143,7 +144,8 @@ impl Executor for Workers {
 impl Workers {
     /// Runs a submission. An error means that marking failed, and must not become a student's mark.
     pub(super) fn run(&self, order: &Order, limit: &Limit) -> Result<Report, String> {
-        // Each step has the time limit: a few at each size, and some more to confirm a model's size.
+        // Each step has the time limit: a few at each size, and some more to confirm a model's
+        // size.
         let steps = u32::try_from(12 * order.problems.len() + 20).unwrap_or(u32::MAX);
         let time = order.timeout.saturating_mul(steps);
         let mut process =

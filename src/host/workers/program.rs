@@ -1,4 +1,5 @@
-//! Runs a program that solves the problem in its own way, and prints a count, a placement or all of them.
+//! Runs a program that solves the problem in its own way, and prints a count, a placement or all of
+//! them.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;

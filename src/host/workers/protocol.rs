@@ -1,7 +1,7 @@
 //! What a comparison and its worker processes say to each other: one JSON value a line.
 //!
-//! The worker gets a [`Greeting`], then requests, and answers each request with a sample. A submission
-//! needs no request, and has one answer.
+//! The worker gets a [`Greeting`], then requests, and answers each request with a sample. A
+//! submission needs no request, and has one answer.
 
 use std::path::PathBuf;
 

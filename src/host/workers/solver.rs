@@ -421,7 +421,8 @@ impl<'a> Attempt<'a> {
             && (self.purpose.lists || answers.claim != Some(Claim::Satisfiable))
     }
 
-    /// A number of models is the number of boards only if it is exact, and each board is counted once.
+    /// A number of models is the number of boards only if it is exact, and each board is counted
+    /// once.
     fn take_count(&mut self, count: Count, finished: &Finished) -> Result<(), Halt> {
         let (known, says) = (self.command.known(), |text| finished.tail.contains(text));
         let says_all = says("s type mc") || says("s mc ");

@@ -90,7 +90,8 @@ pub(super) fn end_group(child: &mut Child) -> Option<ExitStatus> {
     child.wait().ok()
 }
 
-/// Makes orphaned descendants children of this process, so that none can hide from [`end_children`].
+/// Makes orphaned descendants children of this process, so that none can hide from
+/// [`end_children`].
 pub(super) fn adopt_orphans() {
     #[cfg(target_os = "linux")]
     let _ = nix::sys::prctl::set_child_subreaper(true);

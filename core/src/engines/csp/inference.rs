@@ -50,9 +50,9 @@ fn forward_check(domains: &mut Domains, observer: &mut impl Observer) -> bool {
 }
 
 /// AC-3. An arc (x, y) is consistent if each value of x has a support: a value of y that does not
-/// conflict with it. Every arc that is not in the queue is consistent.
-/// Sources: Mackworth, "Consistency in Networks of Relations", 1977; Sabin and Freuder, "Contradicting
-/// Conventional Wisdom in Constraint Satisfaction", 1994.
+/// conflict with it. Every arc that is not in the queue is consistent. Sources: Mackworth,
+/// "Consistency in Networks of Relations", 1977; Sabin and Freuder, "Contradicting Conventional
+/// Wisdom in Constraint Satisfaction", 1994.
 fn ac3(domains: &mut Domains, observer: &mut impl Observer) -> bool {
     let mut queue = VecDeque::new();
     match domains.latest() {

@@ -160,7 +160,8 @@ impl Engine for Csp {
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
         let strategy = self.strategy.unwrap_or(options.strategy);
         let rows = problem.n().saturating_sub(problem.queens().len());
-        // The search recurses once for each row, so a tall board can be too large although it has few squares.
+        // The search recurses once for each row, so a tall board can be too large although it has
+        // few squares.
         if let Some(most) = self.about().most_open_rows.filter(|&most| rows > most) {
             return Some(format!(
                 "supports up to {most} rows without a pre-placed queen, and this board has {rows}"

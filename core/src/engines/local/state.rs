@@ -1,4 +1,5 @@
-//! A state of local search: a queen in every row. Its cost is the number of pairs that attack each other.
+//! A state of local search: a queen in every row. Its cost is the number of pairs that attack each
+//! other.
 
 use fastrand::Rng;
 

@@ -53,7 +53,7 @@ impl Engine for Sat {
         }
         let mut solver = solver_for(run);
         let mut size = formula.write(&mut solver);
-        // Shuffling puts auxiliaries between the board's variables.
+        // Shuffling puts auxiliary variables between the board's variables.
         size.auxiliaries += formula.numbering().variables().saturating_sub(of_board) as u64;
         run.note().time_spent_encoding(started.elapsed());
         run.note().formula(|| (of_board, size));

@@ -22,7 +22,8 @@ pub(super) struct Propagator {
     /// A clause that was found false, and is not yet reported.
     conflict: Option<ClauseId>,
     pub(super) trail: Trail,
-    /// The implication graph: for each variable on the trail, its level and the clause that forced it.
+    /// The implication graph: for each variable on the trail, its level and the clause that forced
+    /// it.
     levels: Vec<usize>,
     reasons: Vec<Option<ClauseId>>,
 }

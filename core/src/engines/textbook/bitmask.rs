@@ -54,10 +54,10 @@ fn square(row: usize, bit: u64) -> Square {
     Square::at(row, bit.trailing_zeros() as usize)
 }
 
-/// A row without a given queen.
+/// A row without a pre-placed queen.
 struct OpenRow {
     index: usize,
-    /// The columns that are neither blocked nor attacked by a given queen.
+    /// The columns that are neither blocked nor attacked by a pre-placed queen.
     allowed: u64,
     /// The distance to the next open row. It is 1, unless rows with pre-placed queens lie in
     /// between.

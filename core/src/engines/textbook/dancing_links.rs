@@ -1,7 +1,8 @@
 //! The matrix of an exact cover problem, as circular doubly linked lists. `dlx.rs` searches it.
 //!
-//! The matrix has a node wherever an option covers an item. The nodes of each item form a list. A node that
-//! is unlinked keeps its own links, so undoing the steps in reverse order puts every node back.
+//! The matrix has a node wherever an option covers an item. The nodes of each item form a list. A
+//! node that is unlinked keeps its own links, so undoing the steps in reverse order puts every node
+//! back.
 
 use crate::problem::Incidence;
 

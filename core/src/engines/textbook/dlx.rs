@@ -1,10 +1,9 @@
 //! Exact cover by Knuth's Algorithm X.
 //!
-//! The *items* are the groups of the rules, and each square is an *option* that covers the items it is in.
-//! A primary item, such as a row or a column, must be covered exactly once. Any other item, such as a
-//! diagonal, may be covered at most once. `dancing_links.rs` has the data structure that makes covering an
-//! item, and undoing that, fast.
-//! Source: Knuth, "Dancing Links", 2000.
+//! The *items* are the groups of the rules, and each square is an *option* that covers the items it
+//! is in. A primary item, such as a row or a column, must be covered exactly once. Any other item,
+//! such as a diagonal, may be covered at most once. `dancing_links.rs` has the data structure that
+//! makes covering an item, and undoing that, fast. Source: Knuth, "Dancing Links", 2000.
 
 use super::dancing_links::Matrix;
 use crate::problem::{Incidence, OpenBoard, Problem, Square};

@@ -1,12 +1,12 @@
 //! Counting without listing, by a frontier-based search.
 //!
-//! The squares are decided one after the other. After each square, all that matters for the rest of the
-//! search is a *state*: which later squares are ruled out, and how many pieces each unfinished group holds.
-//! Partial placements with the same state have the same completions. So they are merged, and only their
-//! number is kept. The states after one square are a *layer*, and all layers together are a zero-suppressed
-//! decision diagram (ZDD). `engines/zdd/` has the tuned version of this search.
-//! Source: Kawahara, Inoue, Iwashita and Minato, "Frontier-Based Search for Enumerating All Constrained
-//! Subgraphs with Compressed Representation", 2017.
+//! The squares are decided one after the other. After each square, all that matters for the rest of
+//! the search is a *state*: which later squares are ruled out, and how many pieces each unfinished
+//! group holds. Partial placements with the same state have the same completions. So they are
+//! merged, and only their number is kept. The states after one square are a *layer*, and all layers
+//! together are a zero-suppressed decision diagram (ZDD). `engines/zdd/` has the tuned version of
+//! this search. Source: Kawahara, Inoue, Iwashita and Minato, "Frontier-Based Search for
+//! Enumerating All Constrained Subgraphs with Compressed Representation", 2017.
 
 use std::collections::{BTreeMap, BTreeSet};
 

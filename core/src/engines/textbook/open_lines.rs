@@ -8,7 +8,8 @@ use crate::problem::{OpenBoard, Problem, Square};
 pub(super) struct OpenLines {
     /// For each line, the position of its pre-placed queen, or 0 if it has none.
     pub(super) start: Vec<usize>,
-    /// For each line, the positions that are neither blocked nor attacked by a given queen, ascending.
+    /// For each line, the positions that are neither blocked nor attacked by a pre-placed queen,
+    /// ascending.
     pub(super) positions: Vec<Vec<usize>>,
     /// For each line, and for n: the first line from there on that has no pre-placed queen, or n if
     /// there is none.

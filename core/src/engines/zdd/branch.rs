@@ -63,7 +63,8 @@ pub(super) struct Branch {
     pub(super) cost: u64,
 }
 
-/// The two branches of a square: without a piece, and with one. A branch that no state can take is `None`.
+/// The two branches of a square: without a piece, and with one. A branch that no state can take is
+/// `None`.
 pub(super) type Decision = [Option<Branch>; 2];
 
 impl Branch {

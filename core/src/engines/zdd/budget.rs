@@ -1,4 +1,5 @@
-//! Keeps the memory of the layers below a limit. All large buffers are counted here before they are allocated.
+//! Keeps the memory of the layers below a limit. All large buffers are counted here before they are
+//! allocated.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -68,7 +69,7 @@ impl Budget {
         }
     }
 
-    /// As [`Self::buffer`], filled with copies of the item.
+    /// Like [`Self::buffer`], filled with copies of the item.
     pub(super) fn filled<T: Clone>(
         self: &Arc<Self>,
         length: usize,

@@ -1,8 +1,8 @@
 //! The whole decision diagram: every layer, with the edges between them.
 //!
-//! One pass backwards gives each node the number of solutions that follow from it. With those numbers the
-//! k-th solution is one walk from the top, so listing and uniform sampling never meet a dead end.
-//! Source: Knuth, "The Art of Computer Programming", section 7.1.4.
+//! One pass backwards gives each node the number of solutions that follow from it. With those
+//! numbers the k-th solution is one walk from the top, so listing and uniform sampling never meet a
+//! dead end. Source: Knuth, "The Art of Computer Programming", section 7.1.4.
 
 use std::sync::Arc;
 
@@ -28,8 +28,8 @@ impl Completions {
 
 pub(in crate::engines) struct Diagram {
     squares: Vec<Square>,
-    /// For each square and each node before it: the next node without a piece there, and with one. Every
-    /// edge that is left leads to a solution.
+    /// For each square and each node before it: the next node without a piece there, and with one.
+    /// Every edge that is left leads to a solution.
     edges: Vec<Buffer<[u32; 2]>>,
     /// For each square, the completions of the nodes after it.
     completions: Vec<Completions>,
@@ -103,7 +103,8 @@ impl Diagram {
         })
     }
 
-    /// The pieces of the solution with this number, which must be below the count. Pre-placed pieces are left out.
+    /// The pieces of the solution with this number, which must be below the count. Pre-placed
+    /// pieces are left out.
     pub(in crate::engines) fn solution(&self, mut number: Count) -> Vec<Square> {
         let mut pieces = Vec::new();
         let mut node = 0;
@@ -123,8 +124,8 @@ impl Diagram {
         pieces
     }
 
-    /// For each open square, the number of solutions with a piece on it. That is the sum, over the edges that
-    /// place the piece, of the paths to the edge times the completions after it.
+    /// For each open square, the number of solutions with a piece on it. That is the sum, over the
+    /// edges that place the piece, of the paths to the edge times the completions after it.
     pub(in crate::engines) fn by_square(
         &self,
         run: &Run<'_>,

@@ -1,7 +1,7 @@
 //! Makes the next layer from the current one. This is the inner loop of the engine.
 //!
-//! A layer is a flat list of records, each a state followed by its value. Equal states find each other
-//! through a hash table with linear probing, which holds the positions of records.
+//! A layer is a flat list of records, each a state followed by its value. Equal states find each
+//! other through a hash table with linear probing, which holds the positions of records.
 
 use std::sync::Arc;
 
@@ -74,7 +74,8 @@ impl Layer {
         Ok(&mut self.records[..len * format.stride()])
     }
 
-    /// Decides one more square. If there are no values, `edges` gets the two children of each record.
+    /// Decides one more square. If there are no values, `edges` gets the two children of each
+    /// record.
     pub(super) fn advance(
         &mut self,
         decision: &Decision,
@@ -139,8 +140,8 @@ struct Merger<'a> {
 }
 
 impl Merger<'_> {
-    /// Adds the child of each parent on one branch. The constants repeat the format, so that the compiler
-    /// can unroll the loops over words.
+    /// Adds the child of each parent on one branch. The constants repeat the format, so that the
+    /// compiler can unroll the loops over words.
     fn take<const STATE: usize, const VALUE: usize>(
         &mut self,
         parents: &[u64],

@@ -1,9 +1,9 @@
-//! The engine `zdd`, which counts without listing. Read `textbook/frontier.rs` first: it is the same search
-//! in a few plain loops, and it is what `trace` shows.
+//! The engine `zdd`, which counts without listing. Read `textbook/frontier.rs` first: it is the
+//! same search in a few plain loops, and it is what `trace` shows.
 //!
-//! [`order`] chooses the order of the squares, and [`program`] packs the states into bits. [`layer`] makes
-//! one layer from the last. A count is a [`sweep`], which keeps only one layer. The counts for each square,
-//! samples and lists of solutions need the whole [`diagram`].
+//! [`order`] chooses the order of the squares, and [`program`] packs the states into bits.
+//! [`layer`] makes one layer from the last. A count is a [`sweep`], which keeps only one layer. The
+//! counts for each square, samples and lists of solutions need the whole [`diagram`].
 
 mod branch;
 mod budget;
@@ -149,11 +149,11 @@ enum Rival {
     GaveUp,
 }
 
-/// Runs a search and a count by layers in turns, each for the same amount of work. Returns the totals if the
-/// layers finish first, and `None` if the search does.
+/// Runs a search and a count by layers in turns, each for the same amount of work. Returns the
+/// totals if the layers finish first, and `None` if the search does.
 ///
-/// The search must report its work in nanoseconds. The layers are dropped when they outgrow the memory, or
-/// when `is_wanted` returns false.
+/// The search must report its work in nanoseconds. The layers are dropped when they outgrow the
+/// memory, or when `is_wanted` returns false.
 pub(super) fn count_alongside(
     problem: &Problem,
     by_pieces: bool,

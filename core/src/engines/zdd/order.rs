@@ -1,7 +1,8 @@
 //! Chooses the order in which the squares are decided. It determines how wide the layers get.
 //!
-//! Parts of the board that share no group come one after the other, so their states are never combined.
-//! Within each part, a few sweeps over the board are compared by an estimate of their widths.
+//! Parts of the board that share no group come one after the other, so their states are never
+//! combined. Within each part, a few sweeps over the board are compared by an estimate of their
+//! widths.
 
 use itertools::Itertools;
 
@@ -43,8 +44,8 @@ pub(super) fn choose(board: &Incidence) -> Vec<usize> {
     order
 }
 
-/// The squares and the groups of each part. A bound on the whole board joins no parts, since it needs only
-/// the number of pieces so far.
+/// The squares and the groups of each part. A bound on the whole board joins no parts, since it
+/// needs only the number of pieces so far.
 fn independent_parts(board: &Incidence) -> Vec<(Vec<usize>, Vec<usize>)> {
     let mut is_reached = vec![false; board.squares.len()];
     let mut is_used = (0..board.groups.len())

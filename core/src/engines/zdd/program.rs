@@ -1,7 +1,8 @@
 //! Packs the states of a problem into bits, and turns each square into masks that update them.
 //!
-//! A state has a bit for each later square that may be ruled out, a bit for each unfinished group that needs
-//! one piece, and a number for each other unfinished group. Bits are reused once their square or group is over.
+//! A state has a bit for each later square that may be ruled out, a bit for each unfinished group
+//! that needs one piece, and a number for each other unfinished group. Bits are reused once their
+//! square or group is over.
 
 use std::collections::HashMap;
 
@@ -53,7 +54,8 @@ struct Total {
     field: Field,
     at_least: usize,
     at_most: usize,
-    /// For each place: how many pieces the squares after it can hold, and how many groups that need one begin there.
+    /// For each place: how many pieces the squares after it can hold, and how many groups that need
+    /// one begin there.
     room_after: Vec<usize>,
     needs_after: Vec<usize>,
 }
@@ -69,7 +71,8 @@ pub(super) struct Program {
     groups_of: Vec<Vec<usize>>,
     /// For each square that can be ruled out: the first place that can do so, and its bit.
     ruled_out: Vec<Option<(usize, Field)>>,
-    /// All bits that stand for a group that needs a piece, and the most such groups that one square is in.
+    /// All bits that stand for a group that needs a piece, and the most such groups that one square
+    /// is in.
     need_bits: Vec<u64>,
     served_by_one: usize,
     total: Option<Total>,
@@ -78,8 +81,8 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// Returns `None` if a state would have over [`MAX_STATE_BITS`]. With `by_pieces`, placements with
-    /// different numbers of pieces are never merged.
+    /// Returns `None` if a state would have over [`MAX_STATE_BITS`]. With `by_pieces`, placements
+    /// with different numbers of pieces are never merged.
     pub(super) fn new(problem: &Problem, by_pieces: bool) -> Option<Self> {
         let board = Incidence::new(&OpenBoard::new(problem));
         let order = order::choose(&board);
@@ -314,8 +317,8 @@ impl Program {
         Some(branch)
     }
 
-    /// The bits that say, after this place, that the group needs a piece and has no square left. `None` if
-    /// one of its squares cannot be ruled out yet.
+    /// The bits that say, after this place, that the group needs a piece and has no square left.
+    /// `None` if one of its squares cannot be ruled out yet.
     fn dead_end(&self, group: &Group, place: usize) -> Option<Vec<u64>> {
         let later = Some(group.after(place)).filter(|later| !later.is_empty())?;
         let mut mask = vec![0; self.words];
@@ -331,7 +334,8 @@ impl Program {
         Some(mask)
     }
 
-    /// The number of pieces of a last state, if states keep that number. Pre-placed pieces are included.
+    /// The number of pieces of a last state, if states keep that number. Pre-placed pieces are
+    /// included.
     pub(super) fn pieces(&self, state: &[u64]) -> Option<usize> {
         Some(self.given + self.total.as_ref()?.field.read(state) as usize)
     }

@@ -1,8 +1,9 @@
 //! Counts by sweeping over the squares, and keeps only the current layer.
 //!
-//! A few squares in a row change only some bits of a state. Two states that differ in the other bits cannot
-//! merge within those squares. So a wide layer is cut into parts by the unchanged bits, and each part goes
-//! through all those squares alone. A part fits in the processor's cache, and threads share nothing.
+//! A few squares in a row change only some bits of a state. Two states that differ in the other
+//! bits cannot merge within those squares. So a wide layer is cut into parts by the unchanged bits,
+//! and each part goes through all those squares alone. A part fits in the processor's cache, and
+//! threads share nothing.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -115,7 +116,8 @@ impl Sweep {
         let width = self.width();
         let parts = (width * self.format.stride() / PART_WORDS).clamp(1, MAX_PARTS);
         let (decisions, unchanged) = self.plan(parts);
-        // A new count is a sum of old ones, each taken at most once for each way to decide these squares.
+        // A new count is a sum of old ones, each taken at most once for each way to decide these
+        // squares.
         let count_bits = self.count_bits + width.ilog2() + 1 + decisions.len() as u32;
         let format = Format {
             value: value::words_for(count_bits),
@@ -325,7 +327,8 @@ impl Sweep {
     }
 }
 
-/// The hash of some bits of a record's state. It is independent of the hash that a layer's table uses.
+/// The hash of some bits of a record's state. It is independent of the hash that a layer's table
+/// uses.
 #[inline(always)]
 fn masked_hash(record: &[u64], mask: &[u64]) -> u64 {
     hash(

@@ -219,11 +219,13 @@ fn at_the_memory_limit_it_says_how_far_it_got() {
     );
 }
 
-/// A random descent would put a king on the first square in half of the samples, and 12 of the 35 solutions have one.
+/// A random descent would put a king on the first square in half of the samples, and 12 of the 35
+/// solutions have one.
 #[test]
 fn samples_are_uniform() {
     const EXPECTED: u64 = 200;
-    /// Five runs have 170 degrees of freedom together. Chi-squared is then outside this range once in 500 times.
+    /// Five runs have 170 degrees of freedom together. Chi-squared is then outside this range once
+    /// in 500 times.
     const PLAUSIBLE: std::ops::Range<f64> = 118.7..232.7;
     let problem = any_number("kings", 3, 3);
     for engine in [&Zdd as &dyn Engine, &Groups] {

@@ -1,7 +1,8 @@
 //! The value of a state: how many placements lead to it, and their cost under an objective.
 //!
-//! A value is a few 64-bit words, the lowest first. The highest bits of its last word are the cost, and the
-//! rest is the count. Placements with a higher cost than others of the same state are dropped.
+//! A value is a few 64-bit words, the lowest first. The highest bits of its last word are the cost,
+//! and the rest is the count. Placements with a higher cost than others of the same state are
+//! dropped.
 
 use num_bigint::BigUint;
 
@@ -66,7 +67,8 @@ pub(super) fn add_cost(value: &mut [u64], cost: u64) {
     value[value.len() - 1] += cost << COST_SHIFT;
 }
 
-/// Adds the placements of `other`, at a cost that is higher by `extra_cost`. Both have the same length.
+/// Adds the placements of `other`, at a cost that is higher by `extra_cost`. Both have the same
+/// length.
 #[inline(always)]
 pub(super) fn merge(value: &mut [u64], other: &[u64], extra_cost: u64) {
     let last = other.len() - 1;
@@ -86,7 +88,8 @@ pub(super) fn merge(value: &mut [u64], other: &[u64], extra_cost: u64) {
     }
 }
 
-/// Adds the product of `factor` and the count of `value` to `sum`, which must have room for the result.
+/// Adds the product of `factor` and the count of `value` to `sum`, which must have room for the
+/// result.
 pub(super) fn add_product(sum: &mut [u64], factor: &[u64], value: &[u64]) {
     for (offset, digit) in digits(value)
         .enumerate()

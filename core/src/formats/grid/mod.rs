@@ -127,7 +127,8 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Every line that has exactly `width` cells and nothing else, with no guess about headings or labels.
+    /// Every line that has exactly `width` cells and nothing else, with no guess about headings or
+    /// labels.
     pub(super) fn as_written(sheet: &'a Sheet<'a>, expected: Expected<'a>, width: usize) -> Self {
         let rows = sheet.lines.iter().filter_map(|row| {
             let cells = row.cells.trim_matches(BLANK);
@@ -176,7 +177,8 @@ impl<'a> Grid<'a> {
                     .chars()
                     .all(|cell| cell == BLANK || used.contains(cell))
         });
-        // A spreadsheet's heading has an empty corner, which makes its margin wider than that of the rows.
+        // A spreadsheet's heading has an empty corner, which makes its margin wider than that of
+        // the rows.
         let margin = |row: &Row| row.cells.chars().take_while(|&cell| cell == BLANK).count();
         let narrowest = rows.iter().map(margin).min().unwrap_or(0);
         rows.retain(|row| {
@@ -467,7 +469,8 @@ fn take_row_labels(sheet: &Sheet<'_>, rows: &mut Vec<Row>, size: Option<usize>) 
     true
 }
 
-/// Removes the blank cells that only pad a grid: outside its frame, or in the margins of a spreadsheet.
+/// Removes the blank cells that only pad a grid: outside its frame, or in the margins of a
+/// spreadsheet.
 fn trim_margins(rows: &mut Vec<Row>) {
     let is_full = |row: &Row| {
         row.cells

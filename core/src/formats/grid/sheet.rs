@@ -87,7 +87,8 @@ impl<'a> Sheet<'a> {
         sheet.within_limit()
     }
 
-    /// Finds the lines, strings and flat lists that have a whole square of cells, of side `min_side` or more.
+    /// Finds the lines, strings and flat lists that have a whole square of cells, of side
+    /// `min_side` or more.
     pub(crate) fn of_single_lines(text: &'a str, min_side: usize) -> Self {
         let mut sheet = Self::empty(text);
         let strings = text.split(QUOTES).skip(1).step_by(2);
@@ -173,7 +174,8 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// A grid past the limit is refused. A sample of its rows is enough to tell that the text is a grid.
+    /// A grid past the limit is refused. A sample of its rows is enough to tell that the text is a
+    /// grid.
     fn within_limit(mut self) -> Self {
         self.is_too_long = self.lines.len().max(self.lists.len()) > MAX_ROWS;
         if self.is_too_long {
@@ -366,7 +368,8 @@ fn split_label(line: &str) -> (Option<&str>, &str) {
     }
 }
 
-/// The fields of a row, without their quotes and brackets. Only a row with separators can have an empty field.
+/// The fields of a row, without their quotes and brackets. Only a row with separators can have an
+/// empty field.
 fn fields(row: &str) -> impl Iterator<Item = &str> {
     let mut row = row.trim_matches([' ', '\n']);
     // In a list, a trailing comma does not start another field.

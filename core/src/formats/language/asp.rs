@@ -1,5 +1,6 @@
-//! The problem as an answer set program, in clingo's language: guess pieces, then rule out bad boards.
-//! This file has the textbook's program for N-queens. [`super::asp_rules`] writes any other problem.
+//! The problem as an answer set program, in clingo's language: guess pieces, then rule out bad
+//! boards. This file has the textbook's program for N-queens. [`super::asp_rules`] writes any other
+//! problem.
 
 use std::io::{self, Write};
 

@@ -1,5 +1,6 @@
-//! The problem as a constraint model. N-queens has one variable for each row, and three `alldifferent`s.
-//! Any other problem has a variable for each square: see [`super::minizinc_squares`].
+//! The problem as a constraint model. N-queens has one variable for each row, and three
+//! `alldifferent`s. Any other problem has a variable for each square: see
+//! [`super::minizinc_squares`].
 
 use std::io::{self, Write};
 

@@ -1,4 +1,5 @@
-//! A MiniZinc model for any problem: a 0/1 variable for each square, and a constraint for each rule.
+//! A MiniZinc model for any problem: a 0/1 variable for each square, and a constraint for each
+//! rule.
 
 use std::io::{self, Write};
 

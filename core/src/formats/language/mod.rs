@@ -97,7 +97,7 @@ impl ExportFormat {
 /// The problem to write, with the options for writing it.
 pub struct Statement<'a> {
     pub problem: &'a Problem,
-    /// Leave out the squares that are blocked, or attacked by a given queen.
+    /// Leave out the squares that are blocked, or attacked by a pre-placed queen.
     pub is_compact: bool,
     pub break_symmetry: bool,
     /// Solutions to rule out, so that a solver finds another.
@@ -156,7 +156,8 @@ impl Statement<'_> {
         })
     }
 
-    /// Each kind of square that the problem decides: a title, the squares, and whether they hold a piece.
+    /// Each kind of square that the problem decides: a title, the squares, and whether they hold a
+    /// piece.
     fn fixed_squares(&self) -> impl Iterator<Item = (String, Vec<Square>, bool)> {
         let problem = self.problem;
         let kinds = [
@@ -183,7 +184,8 @@ impl Statement<'_> {
 }
 
 impl Language {
-    /// Writes the problem as `export` does. If that is too large, the error is of the kind `InvalidInput`.
+    /// Writes the problem as `export` does. If that is too large, the error is of the kind
+    /// `InvalidInput`.
     pub fn export(&self, problem: &Problem, mut out: impl Write) -> io::Result<()> {
         let statement = Statement {
             problem,

@@ -94,8 +94,9 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>, separator: &str) -> io:
     Ok(())
 }
 
-/// Writes the first line, as the competitions have required it since 2024. `intsize` is the number of
-/// bits in the largest sum of the absolute values of the integers in one constraint, or in the objective.
+/// Writes the first line, as the competitions have required it since 2024. `intsize` is the number
+/// of bits in the largest sum of the absolute values of the integers in one constraint, or in the
+/// objective.
 fn write_header(
     out: &mut dyn Write,
     variables: usize,

@@ -1,5 +1,5 @@
-//! Describes the groups of a rule as a pattern that repeats over the board. MiniZinc and ASP can then state
-//! the rule in one constraint over the rows and columns, as a person would.
+//! Describes the groups of a rule as a pattern that repeats over the board. MiniZinc and ASP can
+//! then state the rule in one constraint over the rows and columns, as a person would.
 
 use itertools::Itertools;
 
@@ -10,7 +10,8 @@ pub(super) type Offset = (isize, isize);
 
 pub(super) enum Pattern {
     Lines(Direction),
-    /// Each square with each square that is one of these steps away. A step and its opposite are listed once.
+    /// Each square with each square that is one of these steps away. A step and its opposite are
+    /// listed once.
     Pairs(Vec<Offset>),
     /// Each block with this many rows and columns.
     Windows(usize, usize),
@@ -26,7 +27,8 @@ pub(super) enum Pattern {
 impl Pattern {
     pub(super) fn of(shape: &Shape, geometry: &Geometry) -> Self {
         let size = geometry.size;
-        // On a small torus, different steps can lead to the same square, which must count only once.
+        // On a small torus, different steps can lead to the same square, which must count only
+        // once.
         let are_distinct = |steps: &[Offset]| {
             let wrapped = |&(down, right): &Offset| {
                 (

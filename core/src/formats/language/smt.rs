@@ -1,5 +1,5 @@
-//! The problem in SMT-LIB. N-queens has an integer for each row, and three times `distinct`. Any other
-//! rules have a Boolean for each square, and the sums of the linear model.
+//! The problem in SMT-LIB. N-queens has an integer for each row, and three times `distinct`. Any
+//! other rules have a Boolean for each square, and the sums of the linear model.
 
 use std::io::{self, Write};
 

@@ -242,7 +242,8 @@ fn over_regions(
     let is_block =
         |&(square, cell): &(Square, char)| "#■".contains(cell) && problem.is_blocked(square);
 
-    // Labels that are digits look like headings and like pieces. No guess is needed if each is in its own place.
+    // Labels that are digits look like headings and like pieces. No guess is needed if each is in
+    // its own place.
     let is_any_sign = |cell: char| is_cell(cell) || is_board_sign(cell, problem.rules().piece());
     let mut grid = Grid::as_written(sheet, drawn_board::expected(&is_any_sign, n.into()), n);
     let fits = |cell: (Square, char)| {
@@ -255,7 +256,8 @@ fn over_regions(
         && grid.rows.chunks(n).flat_map(squares).all(fits);
     if !is_exact {
         grid = Grid::find(sheet, drawn_board::expected(&is_cell, n.into()));
-        // A plain drawing may use signs that are labels too, but most of them are then in the wrong region.
+        // A plain drawing may use signs that are labels too, but most of them are then in the wrong
+        // region.
         let first_board = || squares(&grid.rows[..n.min(grid.rows.len())]);
         let in_place = first_board().filter(is_own_label).count();
         let misplaced = first_board()
@@ -293,7 +295,8 @@ fn over_regions(
     account_for_the_rest(&grid, boards, problem, skipped).map(Some)
 }
 
-/// Checks the lines between the boards. Programs often print a list beside each drawing, or a number.
+/// Checks the lines between the boards. Programs often print a list beside each drawing, or a
+/// number.
 fn account_for_the_rest(
     grid: &Grid<'_>,
     boards: Boards,

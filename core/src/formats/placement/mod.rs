@@ -204,7 +204,8 @@ struct Context<'a> {
     limit: &'a Limit,
 }
 
-/// Whether the text is the one line with which `solve` says that there is no solution. Its reason may name squares.
+/// Whether the text is the one line with which `solve` says that there is no solution. Its reason
+/// may name squares.
 fn starts_with_no_solution(text: &str) -> bool {
     ["No solution: ", "No solution. "]
         .iter()

@@ -1,4 +1,5 @@
-//! Placements with any number of pieces. Each is a line or a list of pairs, or has a pair on each line.
+//! Placements with any number of pieces. Each is a line or a list of pairs, or has a pair on each
+//! line.
 
 use itertools::Itertools;
 

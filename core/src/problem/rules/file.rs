@@ -173,7 +173,8 @@ fn add(entry: &Entry, line: usize, stars: usize, to: &mut Definition) -> Result<
         }
     };
     to.has_stars |= has_stars;
-    // The number of stars may still be set, so such bounds are compared once the rules meet a board.
+    // The number of stars may still be set, so such bounds are compared once the rules meet a
+    // board.
     if at_least > at_most && !has_stars {
         return Err(format!(
             "no group can hold at least {at_least} and at most {at_most} pieces; correct one of \
@@ -220,7 +221,8 @@ const EACH: [&str; 12] = [
     "list",
 ];
 
-/// The shapes that an entry stands for, under their default names. Only an `attack` has several names.
+/// The shapes that an entry stands for, under their default names. Only an `attack` has several
+/// names.
 fn groups<'a>(each: &'a str, entry: &Entry) -> Result<Vec<(&'a str, Vec<Shape>)>, String> {
     let details: [(&[&str], _, _, _); 4] = [
         (&["leap"], "by", "[1, 2]", entry.by.is_some()),

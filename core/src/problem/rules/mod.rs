@@ -434,7 +434,8 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
         let describe = |rule: &Rule| {
             let detail = match &rule.shape {
                 Shape::Leap(a, b) | Shape::Window(a, b) => format!("{a},{b}"),
-                // The two are the same on a square board. `Problem::fingerprint` tells them apart on any other.
+                // The two are the same on a square board. `Problem::fingerprint` tells them apart
+                // on any other.
                 Shape::Touching => "2,2".to_owned(),
                 Shape::Reach(piece) => piece.name().to_owned(),
                 Shape::List(squares) => squares.iter().join(""),

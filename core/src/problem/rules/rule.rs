@@ -25,7 +25,8 @@ pub enum Shape {
     Leap(usize, usize),
     /// A block with this many rows and columns.
     Window(usize, usize),
-    /// Squares that all touch each other: a 2 by 2 window, or two neighbours on a board of one row or column.
+    /// Squares that all touch each other: a 2 by 2 window, or two neighbours on a board of one row
+    /// or column.
     Touching,
     /// A square, and all squares that the piece would attack from there.
     Reach(Piece),
@@ -75,8 +76,8 @@ impl Piece {
         }
     }
 
-    /// The groups that hold at most one such piece if no two attack each other. Each kind of group comes
-    /// with the name of the rule that states it.
+    /// The groups that hold at most one such piece if no two attack each other. Each kind of group
+    /// comes with the name of the rule that states it.
     pub(super) fn attacks(self) -> Vec<(&'static str, Vec<Shape>)> {
         let row = ("row", vec![Shape::ROW]);
         let column = ("column", vec![Shape::COLUMN]);

@@ -20,7 +20,7 @@ pub struct Choices {
     /// Leave out the at-least-one clauses for columns. They follow from the other clauses, but only
     /// by a pigeonhole argument, which is hard for a SAT solver.
     pub rows_only: bool,
-    /// Keep only the least solution of each symmetry class.
+    /// Keep only the smallest solution of each symmetry class.
     pub break_symmetry: bool,
 }
 

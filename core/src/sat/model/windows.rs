@@ -135,7 +135,8 @@ impl Writer<'_, '_> {
         if k > blocks.len().div_ceil(gap) {
             return self.cnf.clause(&[!truth]);
         }
-        // counts[i][j] says that at least j of the first i blocks are occupied. Most are known in advance.
+        // counts[i][j] says that at least j of the first i blocks are occupied. Most are known in
+        // advance.
         let mut counts = vec![[vec![truth], vec![!truth; k + 1]].concat()];
         for (before, block) in blocks.iter().enumerate() {
             let (i, x) = (before + 1, self.occupied(block));

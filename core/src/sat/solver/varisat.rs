@@ -106,7 +106,8 @@ impl<'a> Solver<'a> {
         solver
     }
 
-    /// A solver that writes a DRAT proof. Solve once, with no assumptions: varisat panics otherwise.
+    /// A solver that writes a DRAT proof. Solve once, with no assumptions: varisat panics
+    /// otherwise.
     pub fn proving(proof: impl Write + 'a) -> Self {
         let mut solver = Self::new();
         solver.inner.write_proof(proof, ProofFormat::Drat);

@@ -13,7 +13,8 @@ use super::runner::Runner;
 use crate::formats::language::data;
 use crate::problem::Problem;
 
-/// The exit codes for "stopped early", "satisfiable", "unsatisfiable" and "all found", or their sums.
+/// The exit codes for "stopped early", "satisfiable", "unsatisfiable" and "all found", or their
+/// sums.
 const ANSWER_CODES: [i32; 6] = [0, 1, 10, 11, 20, 30];
 /// A number after one of these options is its value. Any other number is the number of answers.
 const OPTIONS_WITH_NUMBERS: [&str; 6] = [
@@ -26,7 +27,8 @@ const OPTIONS_WITH_NUMBERS: [&str; 6] = [
 ];
 /// Each constant that is tried as the size costs runs of the solver.
 const MAX_SIZE_CONSTANTS: usize = 6;
-/// Stands for the fact `size(N)` among the constants, if the program uses it and does not define it.
+/// Stands for the fact `size(N)` among the constants, if the program uses it and does not define
+/// it.
 const SIZE_FACT: &str = "size/1";
 
 pub(super) struct Clingo<'a> {
@@ -141,7 +143,8 @@ impl<'a> Clingo<'a> {
         is_used
     }
 
-    /// clingo cannot list a program's constants, so they are found in its text, and confirmed by its answers.
+    /// clingo cannot list a program's constants, so they are found in its text, and confirmed by
+    /// its answers.
     fn find_size_constants(&mut self, users_names: Vec<&str>) {
         let (source, code) = (&self.source, self.source.code());
         let mut constants = Vec::new();

@@ -66,7 +66,8 @@ mod system {
 
     /// The version of Linux 6.2. Before it, Landlock could not stop a process from emptying a file.
     const REQUIRED: ABI = ABI::V3;
-    /// What later versions can restrict (the network, signals, sockets) is restricted where the kernel can.
+    /// What later versions can restrict (the network, signals, sockets) is restricted where the
+    /// kernel can.
     const LATEST: ABI = ABI::V10;
 
     fn deny_all(required: ABI) -> Result<RulesetCreated, RulesetError> {
@@ -118,8 +119,8 @@ mod system {
                 _ => Err(io::ErrorKind::Unsupported.into()),
             }
         };
-        // SAFETY: the closure runs between `fork` and `exec`, where it must not allocate or take a lock.
-        // The rules are already built, so it only makes system calls.
+        // SAFETY: the closure runs between `fork` and `exec`, where it must not allocate or take a
+        // lock. The rules are already built, so it only makes system calls.
         unsafe { command.pre_exec(restrict_self) };
         Ok(())
     }

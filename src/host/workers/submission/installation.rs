@@ -27,11 +27,13 @@ const PARTS: &str = "bin sbin lib lib32 lib64 libexec include share share/minizi
 /// The folders in the home folder that have the name of a part, but hold personal files.
 const PERSONAL: [&str; 5] = ["", ".local/share", "share", "etc", "conf"];
 
-/// A submission gets the environment variables that tell programs where they are installed, and the locale.
+/// A submission gets the environment variables that tell programs where they are installed, and the
+/// locale.
 const KEPT_PREFIXES: [&str; 7] = ["LANG", "LC_", "PYTHON", "PYENV_", "MZN_", "OMP_", "QUEENS_"];
 const KEPT_SUFFIXES: [&str; 6] = ["PATH", "_HOME", "ROOT", "_PREFIX", "_ENV", "_LICENSE_FILE"];
 
-/// Prints the interpreter, the base of the user's own packages, and the folders that it is installed in.
+/// Prints the interpreter, the base of the user's own packages, and the folders that it is
+/// installed in.
 const ASK_PYTHON: &str = "import site, sys
 print(sys.executable, site.getuserbase(), sys.prefix, sys.base_prefix, *sys.path, sep='\\n')";
 
@@ -155,7 +157,8 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Grants an absolute path. Of a folder that contains a private one, only the usual parts are granted.
+    /// Grants an absolute path. Of a folder that contains a private one, only the usual parts are
+    /// granted.
     fn grant(&mut self, path: &Path) {
         let Some(real) = path
             .is_absolute()
@@ -327,7 +330,8 @@ fn words_in(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// What one of the user's programs prints. It runs in an empty folder, where it cannot load a student's file.
+/// What one of the user's programs prints. It runs in an empty folder, where it cannot load a
+/// student's file.
 fn output_of(program: &Path, arguments: &[&str]) -> String {
     let output = tempfile::tempdir().and_then(|folder| {
         Command::new(program)

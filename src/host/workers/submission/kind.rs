@@ -53,8 +53,9 @@ const KINDS: [(SubmissionKind, &str, &[&str], &[&str]); 5] = [
 ];
 
 impl SubmissionKind {
-    /// The kind of a file and its command. If the user's command names a known solver, the file is a model for it.
-    /// If the boards include rectangles, the usual command of a program passes the number of columns too.
+    /// The kind of a file and its command. If the user's command names a known solver, the file is
+    /// a model for it. If the boards include rectangles, the usual command of a program passes the
+    /// number of columns too.
     pub(crate) fn of(
         file: &Path,
         run: Option<&[String]>,

@@ -1,12 +1,13 @@
 //! Measures the memory that all descendants of this process use together. Only Linux tells that.
 //!
-//! A limit on address space would be simpler. But Java and Go reserve far more than they use, so they
-//! would not start, and each new process would get the whole allowance again.
+//! A limit on address space would be simpler. But Java and Go reserve far more than they use, so
+//! they would not start, and each new process would get the whole allowance again.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
 
-/// Each process also takes memory in the kernel, which is not measured. So their number is limited too.
+/// Each process also takes memory in the kernel, which is not measured. So their number is limited
+/// too.
 pub(super) const MAX_PROCESSES: usize = 500;
 
 pub(super) struct MemoryWatch {
@@ -55,7 +56,8 @@ fn process_ids() -> HashSet<u32> {
         .collect()
 }
 
-/// Mapped files, such as the program's code, do not count, because the system can drop them from memory.
+/// Mapped files, such as the program's code, do not count, because the system can drop them from
+/// memory.
 fn parent_and_bytes(id: u32) -> (u32, u64) {
     let status = fs::read(format!("/proc/{id}/status")).unwrap_or_default();
     let mut parent = 0;

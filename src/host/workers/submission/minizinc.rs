@@ -23,7 +23,8 @@ use crate::words::{enumerated, quoted};
 
 /// A parameter with one of these names is more likely to be the size than any other.
 const USUAL_NAMES: [&str; 3] = ["n", "N", "size"];
-/// A model that leaves its size unset is run at this size to see whether it has an error of its own.
+/// A model that leaves its size unset is run at this size to see whether it has an error of its
+/// own.
 const USUAL_SIZE: usize = 8;
 
 pub(super) struct MiniZinc<'a> {
@@ -162,7 +163,8 @@ impl<'a> MiniZinc<'a> {
                 .unwrap_or(usize::MAX)
         };
 
-        // The first parameter that the user's command sets to `{n}` is left unset, to be confirmed as the size.
+        // The first parameter that the user's command sets to `{n}` is left unset, to be confirmed
+        // as the size.
         let users_size = self
             .given_values
             .iter()
@@ -360,7 +362,8 @@ impl Model for MiniZinc<'_> {
         };
         let listing = limit.as_ref().map_or(vec!["-a"], |limit| vec!["-n", limit]);
 
-        // Search annotations are left out: they change no solution, and restarts make a listing endless.
+        // Search annotations are left out: they change no solution, and restarts make a listing
+        // endless.
         let mut words = self.source.words(solve_item.clone().unwrap_or_default());
         let Some((start, goal)) = words.find(|(_, word)| ["minimize", "maximize"].contains(word))
         else {

@@ -1,4 +1,5 @@
-//! What a worker process does for `mark`: it runs one submission, reads its boards, and grades them.
+//! What a worker process does for `mark`: it runs one submission, reads its boards, and grades
+//! them.
 
 mod clingo;
 mod confinement;

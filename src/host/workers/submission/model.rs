@@ -1,9 +1,9 @@
 //! Grades a model in any solver's language.
 //!
-//! To run a model at each size we have to change it: we set a constant, and ask for all solutions. The
-//! student must not be blamed for what those changes cause. So a guess at which constant is the size
-//! counts only once the solver has returned boards of that size, and an error counts only if the unchanged
-//! file has one too.
+//! To run a model at each size we have to change it: we set a constant, and ask for all solutions.
+//! The student must not be blamed for what those changes cause. So a guess at which constant is the
+//! size counts only once the solver has returned boards of that size, and an error counts only if
+//! the unchanged file has one too.
 
 use super::order::{Report, RunError};
 use super::runner::{Output, Runner, first_lines};
@@ -25,7 +25,8 @@ pub(super) struct SizeConstant {
     pub(super) name: String,
     /// Where the model gives it a value, if it does.
     pub(super) value_at: Option<std::ops::Range<usize>>,
-    /// Whether that value is written in other places too, which setting the constant does not change.
+    /// Whether that value is written in other places too, which setting the constant does not
+    /// change.
     pub(super) is_repeated: bool,
 }
 
@@ -35,12 +36,13 @@ pub(super) enum Question<'a> {
     Boards(&'a Key, Option<usize>),
     /// A few boards, to detect their size.
     Sample,
-    /// The answers of the model without its constraints. They show the size even if there is no solution.
+    /// The answers of the model without its constraints. They show the size even if there is no
+    /// solution.
     Shape,
 }
 
 pub(super) trait Model {
-    /// The constants that may be the size, the likeliest first.
+    /// The constants that may be the size, the most likely first.
     fn size_constants(&self) -> &[SizeConstant];
 
     /// Runs the solver, with `size` set to the size of the problem, and returns what it prints.
@@ -51,7 +53,8 @@ pub(super) trait Model {
         size: Option<&SizeConstant>,
     ) -> Result<String, RunError>;
 
-    /// Runs the solver on the file as the student wrote it. `None` if the file cannot run without our data.
+    /// Runs the solver on the file as the student wrote it. `None` if the file cannot run without
+    /// our data.
     fn run_unchanged(&self) -> Option<Result<String, RunError>>;
 
     /// Whether an output that is not exhaustive still has every solution that the model accepts.
@@ -330,7 +333,8 @@ fn confirm(constant: &SizeConstant, runs: &[Run]) -> bool {
     if runs.iter().all(|run| run.graded.verdict == Grade::Correct) {
         return right > 0;
     }
-    // A constant that has a value of its own may mean something else, and the size may match by chance.
+    // A constant that has a value of its own may mean something else, and the size may match by
+    // chance.
     let needed = if constant.value_at.is_some() { 2 } else { 1 };
     right >= needed
         && !constant.is_repeated

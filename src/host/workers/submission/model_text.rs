@@ -1,4 +1,5 @@
-//! The text of a MiniZinc model or an ASP program, cut into words and statements so that we can edit it.
+//! The text of a MiniZinc model or an ASP program, cut into words and statements so that we can
+//! edit it.
 
 use std::ops::Range;
 

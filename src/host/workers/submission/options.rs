@@ -1,7 +1,8 @@
 //! Removes from the user's command the options that `mark` sets itself, because solvers reject a
 //! repeated option.
 
-/// Removes the options with these names, which take no value or have it joined on, as in `--quiet=1` or `-V0`.
+/// Removes the options with these names, which take no value or have it joined on, as in
+/// `--quiet=1` or `-V0`.
 pub(super) fn remove_switches(command: &mut Vec<String>, names: &[&str]) {
     command.retain(|word| {
         !names.iter().any(|name| {

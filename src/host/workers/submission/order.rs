@@ -19,10 +19,12 @@ pub(crate) struct Order {
     pub(crate) file: OsString,
     pub(crate) kind: SubmissionKind,
     pub(crate) command: Vec<String>,
-    /// One problem for each size, the smallest first. There is at least one, and a program gets exactly one.
+    /// One problem for each size, the smallest first. There is at least one, and a program gets
+    /// exactly one.
     #[serde(with = "crate::problem::stored_list")]
     pub(crate) problems: Vec<Problem>,
-    /// Whether the user chose the sizes. If not, a submission for one size may be judged at any other.
+    /// Whether the user chose the sizes. If not, a submission for one size may be judged at any
+    /// other.
     pub(crate) sizes_are_chosen: bool,
     pub(crate) goal: Goal,
     pub(crate) up_to_symmetry: bool,
@@ -39,7 +41,8 @@ pub(crate) struct Report {
     pub(crate) runs: Vec<Graded>,
     /// Whether the submission is written for one size.
     pub(crate) is_fixed: bool,
-    /// If a program printed solutions of another size than it was asked for, its verdict at that size.
+    /// If a program printed solutions of another size than it was asked for, its verdict at that
+    /// size.
     pub(crate) at_other_size: Option<Graded>,
 }
 
@@ -109,7 +112,8 @@ impl Order {
         Key::new(problem, goal, self.up_to_symmetry, &self.limit()).map_err(RunError::unknown)
     }
 
-    /// The assigned problem of this size, or else an empty board of that size if empty square boards are assigned.
+    /// The assigned problem of this size, or else an empty board of that size if empty square
+    /// boards are assigned.
     pub(super) fn problem_of_size(&self, size: BoardSize) -> Option<Problem> {
         let first = &self.problems[0];
         match self.problems.iter().find(|problem| problem.size() == size) {

@@ -1,4 +1,5 @@
-//! Runs one process of a submission or its solver, confined, with limits on time, memory and output.
+//! Runs one process of a submission or its solver, confined, with limits on time, memory and
+//! output.
 
 use std::cell::Cell;
 use std::ffi::OsString;
@@ -66,7 +67,8 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Submissions may only read this folder. Otherwise one could leave a link in it for us to write through.
+    /// Submissions may only read this folder. Otherwise one could leave a link in it for us to
+    /// write through.
     fn inputs_folder(&self) -> Result<PathBuf, RunError> {
         new_folder(self.folder.join("inputs"))
     }
@@ -255,7 +257,8 @@ impl<'a> Runner<'a> {
 }
 
 impl Output {
-    /// The verdict on a run that ended with an error. It is `unknown` if this machine may be the cause.
+    /// The verdict on a run that ended with an error. It is `unknown` if this machine may be the
+    /// cause.
     pub(super) fn failure(&self) -> Graded {
         let message = if self.errors.trim().is_empty() {
             &self.text

@@ -28,7 +28,8 @@ struct Variables<'a> {
     are_booleans: bool,
 }
 
-/// The commands that are in force at the last check of a script, with that check's assumptions as assertions.
+/// The commands that are in force at the last check of a script, with that check's assumptions as
+/// assertions.
 fn at_last_check(script: &[&str]) -> Vec<String> {
     let name = |command: &str| {
         members(command)
@@ -101,7 +102,8 @@ fn at_last_check(script: &[&str]) -> Vec<String> {
         .collect()
 }
 
-/// The number of variables tells the size of a square board. A rectangle has to be among the `assigned` problems.
+/// The number of variables tells the size of a square board. A rectangle has to be among the
+/// `assigned` problems.
 fn variables<'a>(model: &'a [String], assigned: &[Problem]) -> Vec<Variables<'a>> {
     let declared = model.iter().filter_map(|form| match members(form)[..] {
         ["declare-const", name, sort @ ("Int" | "Bool")]

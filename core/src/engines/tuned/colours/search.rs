@@ -136,7 +136,8 @@ impl Fitting<'_> {
         }
     }
 
-    /// Advances until the buffer at `top` has fewer than `fewest` states, and each below it less than a batch.
+    /// Advances until the buffer at `top` has fewer than `fewest` states, and each below it less
+    /// than a batch.
     #[inline(always)]
     fn work_off<V: Vector>(&mut self, top: usize, fewest: usize) -> u64 {
         let (buffers, mut depth, mut steps) = (&mut self.buffers.0[..self.rows.len()], top, 0);
@@ -233,7 +234,7 @@ fn pass<V: Vector, const LATER: usize>(
     (parents.len, children.len) = (kept, born);
 }
 
-/// As [`pass`] in the last row, where each queen completes a placement of the colour.
+/// Like [`pass`] in the last row, where each queen completes a placement of the colour.
 #[inline(always)]
 fn last_pass<V: Vector>(parents: &mut Buffer, table: &mut Table) {
     let (start, mut cells) = (parents.last_batch::<V>(), [0; BATCH + MOST_LANES]);

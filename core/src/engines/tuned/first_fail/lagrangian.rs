@@ -157,7 +157,7 @@ impl<const W: usize> Node<W> {
         }) == [0; 2]
     }
 
-    /// Strikes out every square of these diagonals.
+    /// Rules out every square of these diagonals.
     pub(super) fn exclude(&mut self, diagonals: Diagonals) {
         for row in bits(self.open_rows) {
             self.rows[row] &= !Self::squares_on(row, diagonals);
@@ -240,7 +240,8 @@ impl<const W: usize> Node<W> {
         ]
     }
 
-    /// Sets the multiplier of each line that has no possible square to 0, which can only tighten the bound.
+    /// Sets the multiplier of each line that has no possible square to 0, which can only tighten
+    /// the bound.
     #[inline(always)]
     pub(super) fn forget_dead_lines(&mut self) {
         let mut alive = [0; 2];

@@ -34,8 +34,8 @@ use search::{Ending, Start};
 
 /// The number of backtracks in the short first search. They take about a millisecond.
 const PROBE: u64 = 50_000;
-/// With a smaller share of the squares open, as on the published blocked boards, multipliers cost more than
-/// they save.
+/// With a smaller share of the squares open, as on the published blocked boards, multipliers cost
+/// more than they save.
 const DENSE: f64 = 0.3;
 /// Boards with at most this many open rows are not worth sharing among threads.
 const FEWEST_ROWS: usize = 12;

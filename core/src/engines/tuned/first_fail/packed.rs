@@ -38,7 +38,8 @@ pub(super) fn pack_whole(lines: &Lines) -> Option<Box<dyn PackedBoard>> {
 }
 
 /// Packs the `possible` squares into the narrowest form that fits, if any does. Only the rows and
-/// columns that have such a square get a mask. `order` lists them all, and breaks ties between them.
+/// columns that have such a square get a mask. `order` lists them all, and breaks ties between
+/// them.
 pub(super) fn pack(
     lines: &Lines,
     possible: &[usize],

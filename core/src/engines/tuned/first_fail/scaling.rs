@@ -179,7 +179,8 @@ impl<const W: usize> Scaler<W> {
     }
 }
 
-/// A value for each square, with a row of zeros between any two rows, so that a shifted read sums diagonals.
+/// A value for each square, with a row of zeros between any two rows, so that a shifted read sums
+/// diagonals.
 pub(super) struct PerSquare<const W: usize>([[f32; W]; 2 * LARGEST_N + 1]);
 
 impl<const W: usize> PerSquare<W> {

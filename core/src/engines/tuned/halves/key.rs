@@ -64,14 +64,16 @@ impl Layout {
     /// The key of the same queens, for an edge that lies `rows` rows further down.
     #[inline(always)]
     pub(super) fn lowered(self, key: u64, rows: usize) -> u64 {
-        // Falling diagonals move to the right, and rising ones to the left. The masks drop those that leave the board.
+        // Falling diagonals move to the right, and rising ones to the left. The masks drop those
+        // that leave the board.
         let falling = (key << rows) & self.falling;
         let rising = ((key & self.rising) >> rows) & self.rising;
         let middle = key & !(self.falling | self.rising);
         falling | rising | (middle << rows)
     }
 
-    /// The diagonals of the same queens, mirrored in the edge. Falling and rising ones change places.
+    /// The diagonals of the same queens, mirrored in the edge. Falling and rising ones change
+    /// places.
     #[inline(always)]
     pub(super) fn upside_down(self, key: u64) -> u64 {
         let now_rising = (key & self.falling) << self.width();

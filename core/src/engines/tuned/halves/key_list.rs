@@ -2,7 +2,8 @@
 
 use crate::vector::MOST_LANES;
 
-/// Vector code writes a whole vector even if only some of its keys are wanted, so there is spare room at the end.
+/// Vector code writes a whole vector even if only some of its keys are wanted, so there is spare
+/// room at the end.
 #[derive(Default)]
 pub(super) struct Keys {
     words: Vec<u64>,
@@ -22,7 +23,8 @@ impl Keys {
         &mut self.words[..self.len]
     }
 
-    /// Returns room for `more` keys and one spare vector. Call [`Self::advance`] with the number that were written.
+    /// Returns room for `more` keys and one spare vector. Call [`Self::advance`] with the number
+    /// that were written.
     #[inline(always)]
     pub(super) fn room(&mut self, more: usize) -> &mut [u64] {
         let needed = self.len + more + MOST_LANES;

@@ -68,7 +68,8 @@ impl<'a> Matcher<'a> {
             scratch: &mut kept,
         });
 
-        // Only whole blocks are split off. The keys left over are tested on this bit like any other.
+        // Only whole blocks are split off. The keys left over are tested on this bit like any
+        // other.
         let (having, rest) = stored.split_at_mut(having - having % BLOCK);
         self.run.backend().run(KeepLacking {
             keys: probes,
@@ -80,7 +81,8 @@ impl<'a> Matcher<'a> {
         Ok(pairs + self.sift(rest, probes, depth + 1)?)
     }
 
-    /// The first place in the sieve, from `depth` on, whose bit would split off a block of `stored`.
+    /// The first place in the sieve, from `depth` on, whose bit would split off a block of
+    /// `stored`.
     fn next_useful_bit(&self, stored: &[u64], depth: usize) -> Option<usize> {
         // About half of the keys have such a bit, so the answer is in doubt only for lists of
         // medium length. For those, counting is much cheaper than moving the keys unnecessarily.

@@ -218,7 +218,8 @@ impl<const WRAPS: bool, const LEAPS: bool> Kernel for Batches<'_, WRAPS, LEAPS> 
                     as u64;
 
             if depth + 1 == last {
-                // One column is left for the last row, so each state that has a square is one solution.
+                // One column is left for the last row, so each state that has a square is one
+                // solution.
                 tally.solutions += std::mem::take(&mut children.len) as u64;
             }
             if children.len >= BATCH {

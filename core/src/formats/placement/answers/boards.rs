@@ -39,7 +39,8 @@ impl Answers {
         self.values.iter().filter_map(size).unique().collect()
     }
 
-    /// Whether some array or predicate has the shape of the problem's board, whatever its values are.
+    /// Whether some array or predicate has the shape of the problem's board, whatever its values
+    /// are.
     pub fn have_size(&self, problem: &Problem) -> bool {
         let size = problem.size();
         self.values.iter().any(|((_, form), answers)| {

@@ -27,7 +27,8 @@ fn plain(text: &str) -> Option<Answers> {
     let result = reader.result?;
     answers.is_exhausted = result == "UNSATISFIABLE" || reader.has_more == Some(false);
     if result == "OPTIMUM FOUND" && reader.has_more.is_some() {
-        // With `--opt-mode=optN` the search for the optimum comes first, and then all optimal answers.
+        // With `--opt-mode=optN` the search for the optimum comes first, and then all optimal
+        // answers.
         answers.keep_last(reader.optimal.unwrap_or(1));
     }
     Some(answers)
@@ -110,7 +111,8 @@ impl Reader {
         }
     }
 
-    /// With `--verbose=0` or `--outf`, an answer has no heading, and its atoms may be quoted or end with a dot.
+    /// With `--verbose=0` or `--outf`, an answer has no heading, and its atoms may be quoted or end
+    /// with a dot.
     fn line_in_another_format(&mut self, answers: &mut Answers, number: usize, line: &str) {
         let atoms = line
             .split_whitespace()

@@ -1,4 +1,5 @@
-//! The solution files and logs of HiGHS, CBC and GLPK, for a model whose variables are named like `q_1_2`.
+//! The solution files and logs of HiGHS, CBC and GLPK, for a model whose variables are named like
+//! `q_1_2`.
 
 use std::collections::HashSet;
 
@@ -25,7 +26,8 @@ impl Reader {
         {
             self.pieces.extend([square.0, square.1]);
         }
-        // A log may say "infeasible" of a node of the search, or of a solution that was not finished.
+        // A log may say "infeasible" of a node of the search, or of a solution that was not
+        // finished.
         answers.claim = match (answers.claim, status_of(line)) {
             (Some(Claim::Satisfiable), _) | (Some(Claim::Unknown), Some(Claim::Unsatisfiable)) => {
                 answers.claim

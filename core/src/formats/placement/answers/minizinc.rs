@@ -45,7 +45,8 @@ fn status(answers: &mut Answers, line: &str) -> bool {
     true
 }
 
-/// Reads a line of the output of our own export, which prints each board as a list of columns or of squares.
+/// Reads a line of the output of our own export, which prints each board as a list of columns or of
+/// squares.
 pub(super) fn line_of_our_model(answers: &mut Answers, number: usize, line: &str) {
     let list = match serde_json::from_str::<Vec<[i64; 2]>>(line) {
         Ok(squares) => Some((Form::Pairs, squares.concat())),
@@ -61,7 +62,8 @@ pub(super) fn line_of_our_model(answers: &mut Answers, number: usize, line: &str
     }
 }
 
-/// If `--json-stream` holds what a model's own `output` item printed, that text, with a caption for each solution.
+/// If `--json-stream` holds what a model's own `output` item printed, that text, with a caption for
+/// each solution.
 pub(in crate::formats::placement) fn printed_by_model(text: &str) -> Option<String> {
     if !text.trim_start().starts_with("{\"type\"") || read(text).is_some() {
         return None;

@@ -1,7 +1,7 @@
 //! Reads a solver's output on one of our own exports, as it arrives.
 //!
-//! We know which values are the board, and that they count from 1. So each board is passed on at once, and
-//! lines that mean nothing here, such as statistics, are skipped.
+//! We know which values are the board, and that they count from 1. So each board is passed on at
+//! once, and lines that mean nothing here, such as statistics, are skipped.
 
 use itertools::Itertools;
 

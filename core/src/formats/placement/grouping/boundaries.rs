@@ -8,7 +8,8 @@ use super::layout::{Layout, Meaning};
 /// Returns the runs of each placement.
 pub(super) fn placements(data: &Data, layout: &Layout) -> Vec<Range<usize>> {
     let expected = layout.values_per_placement();
-    // The rows of a matrix are often in brackets of their own, so there a bracket does not end a placement.
+    // The rows of a matrix are often in brackets of their own, so there a bracket does not end a
+    // placement.
     let is_matrix = layout.meaning == Meaning::Cells;
     let mut placements = Vec::new();
     for block in split(layout.runs.clone(), &|run| {

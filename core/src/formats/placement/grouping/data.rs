@@ -60,7 +60,8 @@ pub(super) struct Caption {
 }
 
 impl Data {
-    /// Remembers a line of words after the values so far. Of several in a row, it keeps the likeliest to be data.
+    /// Remembers a line of words after the values so far. Of several in a row, it keeps the most
+    /// likely to be data.
     pub(in crate::formats::placement) fn note_caption(
         &mut self,
         could_be_a_queen: bool,

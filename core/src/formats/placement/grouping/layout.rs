@@ -89,7 +89,8 @@ impl Layout {
     }
 }
 
-/// The board size may stand alone before the placements, and their total may stand before or after them.
+/// The board size may stand alone before the placements, and their total may stand before or after
+/// them.
 fn without_size_and_total(data: &Data, n: usize) -> Range<usize> {
     let mut runs = 0..data.runs.len();
     let lone_number = |run: usize| {
@@ -117,8 +118,8 @@ fn without_size_and_total(data: &Data, n: usize) -> Range<usize> {
     runs
 }
 
-/// A table that pandas or R saved numbers its rows, and may have a heading that numbers its columns.
-/// Returns the rows, if the runs are such a table.
+/// A table that pandas or R saved numbers its rows, and may have a heading that numbers its
+/// columns. Returns the rows, if the runs are such a table.
 fn numbered_rows(data: &Data, runs: Range<usize>, n: usize) -> Option<Range<usize>> {
     if runs.len() < 2 {
         return None;

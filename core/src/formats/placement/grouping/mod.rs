@@ -48,7 +48,8 @@ pub(super) fn deliver(
     let (first_row, first_col) = if layout.meaning == Meaning::Cells {
         (0, 0)
     } else if style == Style::Labelled {
-        // The labels of the rows may count from 0 although the columns count from 1, whatever the file says.
+        // The labels of the rows may count from 0 although the columns count from 1, whatever the
+        // file says.
         (
             first_number(rows.zip(repeat(size.rows)), None)?
                 .or(stated)
@@ -101,8 +102,8 @@ pub(super) fn deliver(
     })
 }
 
-/// Returns `Some(0)` if there is a 0 among the numbers, because they must then count from 0. Each number
-/// comes with the number of rows or columns that it chooses from.
+/// Returns `Some(0)` if there is a 0 among the numbers, because they must then count from 0. Each
+/// number comes with the number of rows or columns that it chooses from.
 fn first_number<'a>(
     mut numbers: impl Iterator<Item = (&'a u32, usize)> + Clone,
     stated_first: Option<u32>,
