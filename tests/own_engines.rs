@@ -125,10 +125,8 @@ fn myself(habit: &str) -> Command {
 
 /// The exit code, the JSON, and the folder in which it ran.
 fn compare(arguments: &str, solvers: &[&str]) -> (i32, Value, tempfile::TempDir) {
-    let (program, folder) = (
-        std::env::current_exe().unwrap(),
-        tempfile::tempdir().unwrap(),
-    );
+    let program = std::env::current_exe().unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let solvers = solvers.iter().map(|habit| {
         format!(
             "--solver={} solver {habit}",

@@ -31,7 +31,9 @@ fn emulated(backend: &str, arguments: &str) -> (Value, f64) {
     let address = |digits: Option<&str>| {
         u64::from_str_radix(digits.unwrap_or_default(), 16).expect("an address")
     };
-    let (mut lengths, mut block, mut total) = (HashMap::new(), None, 0_u64);
+    let mut lengths = HashMap::new();
+    let mut block = None;
+    let mut total = 0_u64;
     for line in BufReader::new(child.stderr.take().expect("a pipe"))
         .lines()
         .map(|line| line.expect("text"))

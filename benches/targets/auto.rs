@@ -90,7 +90,8 @@ fn random_problem(seed: u64, rules_file: &std::path::Path) -> String {
 pub fn against_the_best() {
     let folder = tempfile::tempdir().expect("a folder");
     let mut ratios = Vec::new();
-    let (mut answered, mut misses) = (0, 0);
+    let mut answered = 0;
+    let mut misses = 0;
     for seed in 0..PROBLEMS {
         let problem = random_problem(seed, &folder.path().join("rules.toml"));
         let rivals = compare(&format!(
@@ -107,7 +108,8 @@ pub fn against_the_best() {
             own["status"] != "complete" || own["count"] == best["count"],
             "{problem}"
         );
-        let (own_time, best_time) = (number(own, "seconds"), number(best, "seconds"));
+        let own_time = number(own, "seconds");
+        let best_time = number(best, "seconds");
         answered += 1;
         if best_time > 0.01 {
             ratios.push(own_time / best_time);

@@ -25,7 +25,8 @@ pub fn class() {
         ("lp", export("asp"), "clingo -n 0 -c n={n} {file}"),
         ("py", PYTHON.to_owned(), "python3 {file} {n}"),
     ];
-    let (folder, mut commands) = (tempfile::tempdir().expect("a temporary folder"), Vec::new());
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let mut commands = Vec::new();
     for (student, (extension, text, command)) in kinds.iter().cycle().take(60).enumerate() {
         let file = folder.path().join(format!("{student}.{extension}"));
         std::fs::write(&file, text).expect("a file");

@@ -15,7 +15,8 @@ pub const TUNED: [&str; 3] = ["simd", "halves", "colours"];
 /// counter.
 fn clock_rate() -> f64 {
     const STEPS: u64 = 200_000_000;
-    let (started, factor) = (Instant::now(), black_box(0x9E37_79B9_7F4A_7C15_u64));
+    let started = Instant::now();
+    let factor = black_box(0x9E37_79B9_7F4A_7C15_u64);
     black_box((0..STEPS).fold(1, |chain: u64, step| chain.wrapping_mul(factor) ^ step));
     4.0 * STEPS as f64 / started.elapsed().as_secs_f64()
 }
@@ -62,7 +63,8 @@ pub fn threads() {
     for engine in TUNED {
         let count =
             |threads: usize| queens(&format!("count 17 --engine {engine} --threads {threads}"));
-        let (mut by_threads, mut by_processes) = (Vec::new(), Vec::new());
+        let mut by_threads = Vec::new();
+        let mut by_processes = Vec::new();
         for _ in 0..5 {
             let times = race(17, 1, &mut [count(1), count(2)]);
             let started = Instant::now();
@@ -86,7 +88,8 @@ pub fn threads() {
 /// its best time of five, and the steps, which no noise touches, are shown too.
 pub fn shards() {
     for engine in TUNED {
-        let (mut seconds, mut steps) = ([f64::INFINITY; 16], [0.0; 16]);
+        let mut seconds = [f64::INFINITY; 16];
+        let mut steps = [0.0; 16];
         for _ in 0..5 {
             let mut count = 0.0;
             for index in 0..16 {
@@ -161,10 +164,8 @@ fn projected(backend: &str, engine: &str, n: usize, shards: u32) -> f64 {
     let shard = json(&mut count(&format!("--shard {}/{shards}", shards / 2)));
     // A count that is out of time at once only sets up.
     let (setup, _) = timed(&mut count(&format!("--timeout 1ms --shard 1/{shards}")));
-    let (tasks, seconds) = (
-        number(&shard["shard"]["split"], "tasks"),
-        number(&shard, "seconds"),
-    );
+    let tasks = number(&shard["shard"]["split"], "tasks");
+    let seconds = number(&shard, "seconds");
     let fairness = number(&shard, "count") * f64::from(shards) / published(n) as f64;
     println!(
         "  {engine}: {:.0} of {tasks} tasks in {seconds:.1} s, with {fairness:.2} times their share of the solutions",
@@ -227,11 +228,14 @@ pub fn choice() {
 
 /// Random completions with some blocks, near the line between `simd` and `colours`.
 fn choice_on_puzzles() {
-    let (mut rng, mut ratios) = (fastrand::Rng::with_seed(1), Vec::new());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut ratios = Vec::new();
     let folder = tempfile::tempdir().expect("a temporary folder");
     for seed in 0..40 {
-        let (rows, givens) = (rng.usize(14..=17), rng.usize(..=6));
-        let (n, file) = (rows + givens, folder.path().join("puzzle.param"));
+        let rows = rng.usize(14..=17);
+        let givens = rng.usize(..=6);
+        let n = rows + givens;
+        let file = folder.path().join("puzzle.param");
         let (_, puzzle) = timed(&mut queens(&format!(
             "generate completion {n} --count {givens} --seed {seed}"
         )));

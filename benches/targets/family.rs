@@ -11,29 +11,28 @@ use crate::harness::{
 /// two rows.
 fn scalar<const WRAPS: bool>(n: u32, [above, falling, rising, near, far]: [u32; 5]) -> u64 {
     let all = (1 << n) - 1;
-    let (mut safe, mut count) = (
-        all & !(above | falling | rising | near),
-        u64::from(above == all),
-    );
+    let mut safe = all & !(above | falling | rising | near);
+    let mut count = u64::from(above == all);
     while safe != 0 {
         let bit = safe & safe.wrapping_neg();
         safe ^= bit;
         let (falling, rising) = (falling | bit, rising | bit);
-        let next = match WRAPS {
-            true => [
+        let next = if WRAPS {
+            [
                 above | bit,
                 (falling << 1 | falling >> (n - 1)) & all,
                 rising >> 1 | (rising & 1) << (n - 1),
                 0,
                 0,
-            ],
-            false => [
+            ]
+        } else {
+            [
                 above | bit,
                 falling << 1,
                 rising >> 1,
                 far | bit << 2 | bit >> 2,
                 bit << 1 | bit >> 1,
-            ],
+            ]
         };
         count += scalar::<WRAPS>(n, next);
     }
@@ -153,9 +152,11 @@ pub fn star_battle() {
         "--cardinality totalizer",
         "--model windows",
     ];
-    let (mut ours, mut theirs) = (0.0, [0.0; 3]);
+    let mut ours = 0.0;
+    let mut theirs = [0.0; 3];
     for file in files.filter(|file| file.to_string_lossy().contains("21x21")) {
-        let (problem, started) = (format!("{file:?} --stars 5"), Instant::now());
+        let problem = format!("{file:?} --stars 5");
+        let started = Instant::now();
         let solved = json(&mut queens(&format!("solve {problem} --threads 1")));
         ours += started.elapsed().as_secs_f64();
         assert_eq!(solved["only_solution"], true);

@@ -17,7 +17,8 @@ pub fn python() {
          print(min(timeit.repeat(lambda: queens.count(16, threads=1), number=1, repeat={CALLS})))",
         published(16)
     );
-    let (engines, problem) = (Engines::default(), Problem::new(16).expect("a size"));
+    let engines = Engines::default();
+    let problem = Problem::new(16).expect("a size");
     let library = |_| {
         let started = Instant::now();
         let count = queens::count(
@@ -28,7 +29,8 @@ pub fn python() {
         assert_eq!(count, Ok(published(16)));
         started.elapsed().as_secs_f64()
     };
-    let (mut ours, mut ratios) = (Vec::new(), Vec::new());
+    let mut ours = Vec::new();
+    let mut ratios = Vec::new();
     for _ in 0..21 {
         let best = (0..CALLS).map(library).fold(f64::INFINITY, f64::min);
         let (_, seconds) = timed(program("python3 -c").arg(&script));

@@ -152,10 +152,8 @@ pub fn serve_measurement() -> bool {
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .status();
-    let (seconds, code) = (
-        started.elapsed().as_secs_f64(),
-        status.expect("a program").code().unwrap_or(-1),
-    );
+    let seconds = started.elapsed().as_secs_f64();
+    let code = status.expect("a program").code().unwrap_or(-1);
     #[cfg(target_os = "linux")]
     let kilobytes = nix::sys::resource::getrusage(nix::sys::resource::UsageWho::RUSAGE_CHILDREN)
         .map_or(0, |usage| usage.max_rss());

@@ -46,18 +46,17 @@ pub fn against_cadical() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let cnf = folder.path().join("queens.cnf");
     for family in ["diagonals/n18/", "blocked/"] {
-        let (mut ours, mut theirs) = (
-            0.0,
-            queens::Encoding::all()
-                .map(|encoding| (encoding.name(), 0.0))
-                .collect::<Vec<_>>(),
-        );
+        let mut ours = 0.0;
+        let mut theirs = queens::Encoding::all()
+            .map(|encoding| (encoding.name(), 0.0))
+            .collect::<Vec<_>>();
         for fields in verdicts
             .lines()
             .filter(|line| line.starts_with(family))
             .map(|line| line.split('\t').collect::<Vec<_>>())
         {
-            let (file, is_solvable) = (csplib().join(fields[0]), fields[2] == "1");
+            let file = csplib().join(fields[0]);
+            let is_solvable = fields[2] == "1";
             let diagonals = if fields[1].is_empty() {
                 String::new()
             } else {
@@ -175,7 +174,8 @@ pub fn against_mip() {
         env!("CARGO_MANIFEST_DIR"),
         "/examples/cpsat.py first {problem}"
     );
-    let (mut decided, mut totals) = ([0; 3], [0.0; 3]);
+    let mut decided = [0; 3];
+    let mut totals = [0.0; 3];
     for seed in 1..=20 {
         let flags = format!(
             "--engine first-fail --solver 'highs --threads 1' --program '{cpsat}' --runs 1 --timeout 60s"

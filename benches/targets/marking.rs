@@ -55,10 +55,8 @@ fn pooled(n: usize) -> Clauses {
 }
 
 fn scattered(clauses: &Clauses) -> Clauses {
-    let (mut rng, mut names) = (
-        fastrand::Rng::with_seed(1),
-        (1..=*clauses.iter().flatten().max().expect("a literal")).collect_vec(),
-    );
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut names = (1..=*clauses.iter().flatten().max().expect("a literal")).collect_vec();
     rng.shuffle(&mut names);
     let mut clauses = renamed(clauses, |variable| names[variable as usize - 1]);
     rng.shuffle(&mut clauses);

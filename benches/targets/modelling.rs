@@ -14,7 +14,8 @@ pub fn cubes() {
         whole / cubes
     );
     for row in compare("11..15 --engine sat-cubes --runs 1 --timeout 5m") {
-        let (seconds, megabytes) = (number(&row, "seconds"), number(&row, "peak_bytes") / 1e6);
+        let seconds = number(&row, "seconds");
+        let megabytes = number(&row, "peak_bytes") / 1e6;
         println!(
             "n = {}: sat-cubes {seconds:.3} s, {:.1} µs a solution, {megabytes:.1} MB",
             row["n"],
@@ -53,7 +54,8 @@ pub fn encodings() {
     for row in compare("50 100 200 --goal first --engine sat --encoding all --runs 1 --timeout 30s")
     {
         let [encode, solve] = ["encode_seconds", "solve_seconds"].map(|field| number(&row, field));
-        let (clauses, megabytes) = (number(&row, "clauses"), number(&row, "peak_bytes") / 1e6);
+        let clauses = number(&row, "clauses");
+        let megabytes = number(&row, "peak_bytes") / 1e6;
         let encoding = row["encoding"].as_str().unwrap_or_default();
         println!(
             "n = {:3} {encoding:10} {clauses:9} clauses {encode:7.3} s + {solve:7.3} s {megabytes:5.0} MB {}",

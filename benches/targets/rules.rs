@@ -53,14 +53,16 @@ pub fn regions() {
             let is_complete = row["status"] == "complete";
             assert!(!is_complete || row["count"] == 1, "{row}");
             let key = (stars, row["engine"].to_string());
-            times.entry(key).or_default().push(match is_complete {
-                true => number(&row, "seconds"),
-                false => f64::INFINITY,
+            times.entry(key).or_default().push(if is_complete {
+                number(&row, "seconds")
+            } else {
+                f64::INFINITY
             });
         }
     }
     for ((stars, engine), times) in times {
-        let (puzzles, longest) = (times.len(), times.iter().copied().fold(0.0, f64::max));
+        let puzzles = times.len();
+        let longest = times.iter().copied().fold(0.0, f64::max);
         let median = median(times);
         println!(
             "{puzzles:3} with {stars}: {engine:8} median {median:.4} s, longest {longest:.3} s"

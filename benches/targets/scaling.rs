@@ -130,13 +130,12 @@ pub fn sweep() {
 
 /// 100,000 rows: five contenders on 20,000 instances across a transition.
 pub fn report() {
-    let (folder, mut rng) = (
-        tempfile::tempdir().expect("a folder"),
-        fastrand::Rng::with_seed(1),
-    );
+    let folder = tempfile::tempdir().expect("a folder");
+    let mut rng = fastrand::Rng::with_seed(1);
     let mut rows = Vec::new();
     for instance in 0..20_000 {
-        let (blocks, count) = (instance % 20, u8::from(rng.usize(..20) > instance % 20));
+        let blocks = instance % 20;
+        let count = u8::from(rng.usize(..20) > instance % 20);
         for engine in ["dlx", "sat", "cdcl", "mrv", "first-fail"] {
             rows.push(serde_json::json!({
                 "problem": format!("p{instance}"), "n": 20, "engine": engine, "goal": "first", "threads": 1,
@@ -184,10 +183,8 @@ pub fn against_baseline() {
 }
 
 fn side_by_side(arguments: &str, rounds: usize) {
-    let (mut own, mut other) = (
-        queens(arguments),
-        baseline(arguments).expect("QUEENS_BASELINE"),
-    );
+    let mut own = queens(arguments);
+    let mut other = baseline(arguments).expect("QUEENS_BASELINE");
     let is_count = arguments.starts_with("count");
     assert!(
         !is_count || timed(&mut own).1 == timed(&mut other).1,
@@ -201,7 +198,8 @@ fn side_by_side(arguments: &str, rounds: usize) {
     let (own, other): (Vec<f64>, Vec<f64>) = (0..rounds)
         .map(|_| (seconds(&own), seconds(&other)))
         .unzip();
-    let (own, other) = (median(own), median(other));
+    let own = median(own);
+    let other = median(other);
     println!(
         "{arguments:42} {own:6.3} s against {other:6.3} s: {:.2}x",
         own / other

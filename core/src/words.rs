@@ -53,17 +53,19 @@ pub fn printable(text: &str) -> String {
 
 /// Removes the middle of a text that has more than `most` characters.
 pub fn shortened(text: &str, most: usize) -> String {
-    let (letters, half) = (Vec::from_iter(text.chars()), most.saturating_sub(3) / 2);
-    match letters.len() > most {
-        true => [
+    let letters = Vec::from_iter(text.chars());
+    let half = most.saturating_sub(3) / 2;
+    if letters.len() > most {
+        [
             &letters[..half],
             &['.'; 3],
             &letters[letters.len() - half..],
         ]
         .concat()
         .into_iter()
-        .collect(),
-        false => text.to_owned(),
+        .collect()
+    } else {
+        text.to_owned()
     }
 }
 
@@ -108,13 +110,14 @@ pub fn as_word(text: &str) -> String {
         text.to_owned()
     };
     // shlex would also quote the commas of every square.
-    match text
+    if text
         .chars()
         .all(|sign| sign.is_ascii_alphanumeric() || ",.-/_".contains(sign))
         && !text.is_empty()
     {
-        true => text,
-        false => shlex::try_quote(&text).map_or_else(|_| "FILE".to_owned(), Into::into),
+        text
+    } else {
+        shlex::try_quote(&text).map_or_else(|_| "FILE".to_owned(), Into::into)
     }
 }
 

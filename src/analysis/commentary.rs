@@ -34,8 +34,9 @@ pub(crate) struct Comment {
 
 impl Commentary {
     pub(crate) fn of(problem: &Problem, choices: Choices) -> Result<Self, NoFormula> {
-        let (formula, mut clauses, mut end) =
-            (Formula::new(problem, choices)?, Clauses::default(), 0);
+        let formula = Formula::new(problem, choices)?;
+        let mut clauses = Clauses::default();
+        let mut end = 0;
         formula.write(&mut clauses);
         let groups = formula.outline().sections.iter().map(|(title, clauses)| {
             end += *clauses as usize;
@@ -144,10 +145,8 @@ impl Commentary {
     /// For each variable, whether it is one of these, or is linked to one through clauses with
     /// auxiliary variables.
     fn reach(&self, mut pending: Vec<Var>, users: &[Vec<usize>]) -> Vec<bool> {
-        let (mut reached, first_auxiliary) = (
-            vec![false; users.len()],
-            self.vocabulary.numbering.variables(),
-        );
+        let mut reached = vec![false; users.len()];
+        let first_auxiliary = self.vocabulary.numbering.variables();
         while let Some(var) = pending.pop() {
             if !std::mem::replace(&mut reached[var.index()], true) && var.index() >= first_auxiliary
             {
@@ -184,10 +183,8 @@ mod tests {
                 encoding,
                 ..Choices::default()
             };
-            let (comments, clauses) = (
-                comments(&problem, choices),
-                Formula::new(&problem, choices).unwrap().clauses(),
-            );
+            let comments = comments(&problem, choices);
+            let clauses = Formula::new(&problem, choices).unwrap().clauses();
             assert_eq!(comments.len(), clauses.len());
             for (comment, clause) in comments.iter().zip(clauses) {
                 assert_eq!(

@@ -6,22 +6,22 @@ use itertools::Itertools;
 
 use super::check::{TRIED, judge};
 use super::identify::{
-    Candidate, Clues, LARGEST_N, Proposal, Scheme, last_variable, plainest, propose, with_givens,
+    Candidate, Clues, MAX_N, Proposal, Scheme, last_variable, plainest, propose, with_preplaced,
 };
 use super::verify::{Invalid, Validity};
 use crate::formats::Dimacs;
 use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
-use crate::formats::text::{Flaw, InputError, Source};
+use crate::formats::text::{InputError, ParseError, Source};
 use crate::limit::Limit;
 use crate::message::{Hint, text};
 use crate::problem::{BoardSize, OpenBoard, Problem, Solution, Square};
 use crate::sat::{Lit, Numbering, Var};
 
 /// The largest board whose squares DIMACS can number.
-pub(crate) const LARGEST_DECODED: usize = 46_340;
+pub(crate) const MAX_DECODED_N: usize = 46_340;
 
 /// Later invalid boards are only counted.
-const MOST_INVALID: usize = 1_000;
+const MAX_INVALID: usize = 1_000;
 
 /// What [`decode`] found.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub struct Decoding {
     /// Whether the numbering was only assumed, because neither a formula nor the user gave it.
     pub(crate) is_assumed: bool,
     pub(crate) models: usize,
-    /// The distinct boards. Only the first [`MOST_INVALID`] invalid boards are kept.
+    /// The distinct boards. Only the first [`MAX_INVALID`] invalid boards are kept.
     pub(crate) boards: Vec<Decoded>,
     /// Whether there was a formula to check the models against.
     pub(crate) has_formula: bool,
@@ -110,18 +110,17 @@ pub(crate) fn of_output(
                 + Hint::Size(Some(size.to_string())),
         ),
         (Some(size), _)
-            if size.side() > LARGEST_DECODED && clues.map.is_none() && stated.is_none() =>
+            if size.side() > MAX_DECODED_N && clues.map.is_none() && stated.is_none() =>
         {
             Some(text(format!(
-                "decode supports sizes up to n = {LARGEST_DECODED}"
+                "decode supports sizes up to n = {MAX_DECODED_N}"
             )))
         }
         (Some(size), _)
-            if size.side() > LARGEST_N
-                && ![Scheme::Auto, Scheme::RowMajor].contains(&clues.scheme) =>
+            if size.side() > MAX_N && ![Scheme::Auto, Scheme::RowMajor].contains(&clues.scheme) =>
         {
             Some(text(format!(
-                "this numbering supports sizes up to n = {LARGEST_N}"
+                "this numbering supports sizes up to n = {MAX_N}"
             )))
         }
         _ => clues.contradiction().or_else(|| clues.misfit(formula?)),
@@ -132,14 +131,15 @@ pub(crate) fn of_output(
         .next()
         .filter(|_| contradiction.is_none() && !is_queens)
     {
-        Some(first) => {
-            Some(with_problem(first, formula, clues).map_err(|flaw| flaw.in_file(&output.name))?)
-        }
+        Some(first) => Some(
+            with_problem(first, formula, clues)
+                .map_err(|parse_error| parse_error.in_file(&output.name))?,
+        ),
         None => None,
     };
     let clues = completed.as_ref().unwrap_or(clues);
     let decoded = match (contradiction, output.models().next(), formula) {
-        (Some(cause), ..) => Err(Flaw::general(cause)),
+        (Some(cause), ..) => Err(ParseError::general(cause)),
         (None, None, _) => without_models(output).map(|verdict| Decoding {
             verdict,
             size: clues.size(),
@@ -156,7 +156,7 @@ pub(crate) fn of_output(
         }
         (None, Some(first), Some(formula)) => by_formula(output, first, formula, clues, limit),
     };
-    decoded.map_err(|flaw| flaw.in_file(&output.name))
+    decoded.map_err(|parse_error| parse_error.in_file(&output.name))
 }
 
 /// Completes the clues with their problem. Under rules other than N-queens, a model rarely reveals
@@ -166,8 +166,8 @@ fn with_problem(
     model: Assignment<'_>,
     formula: Option<&Dimacs>,
     clues: &Clues,
-) -> Result<Clues, Flaw> {
-    const LARGEST_TRIED: usize = 100;
+) -> Result<Clues, ParseError> {
+    const MAX_TRIED_N: usize = 100;
     let last = model.literals.last().map_or(0, |lit| lit.var().index() + 1);
     let solves = |&n: &usize| {
         clues.problem_for(n.into()).is_ok_and(|problem| {
@@ -183,7 +183,7 @@ fn with_problem(
         .or(clues.map.as_ref().map(Numbering::size))
         .or_else(|| formula?.remarks.size);
     let size = told.or_else(|| {
-        (1..=LARGEST_TRIED.min(last.isqrt() + 1))
+        (1..=MAX_TRIED_N.min(last.isqrt() + 1))
             .filter(solves)
             .exactly_one()
             .ok()
@@ -191,15 +191,15 @@ fn with_problem(
     });
     let problem = clues
         .problem_for(size.ok_or_else(unknown_size)?)
-        .map_err(Flaw::general)?;
+        .map_err(ParseError::general)?;
     Ok(Clues {
         problem: Some(problem),
         ..clues.clone()
     })
 }
 
-fn unknown_size() -> Flaw {
-    Flaw::general(
+fn unknown_size() -> ParseError {
+    ParseError::general(
         text("the board size cannot be detected from this output; add ")
             + Hint::Size(None)
             + " or "
@@ -208,18 +208,18 @@ fn unknown_size() -> Flaw {
 }
 
 /// The verdict on an output that has no model.
-fn without_models(output: &SolverOutput) -> Result<Validity, Flaw> {
+fn without_models(output: &SolverOutput) -> Result<Validity, ParseError> {
     match (output.claim, &output.first_other_line) {
         (Some(Claim::Unsatisfiable | Claim::Solutions(0)), _) if output.announced == 0 => {
             Ok(Validity::Unsatisfiable)
         }
         (Some(Claim::Unknown), _) | (None, None) => Ok(Validity::Unknown),
-        (Some(_), _) => Err(Flaw::general(
+        (Some(_), _) => Err(ParseError::general(
             "the output says \"satisfiable\", but has no model with numbered variables. Make the \
              solver print its model (give minisat a result file). If the variables have names, \
              use `queens verify`",
         )),
-        (None, Some(line)) => Err(Flaw::general(format!(
+        (None, Some(line)) => Err(ParseError::general(format!(
             "the output has no status and no model, only lines such as {line}; check that this \
              file is a solver's output"
         ))),
@@ -227,11 +227,11 @@ fn without_models(output: &SolverOutput) -> Result<Validity, Flaw> {
 }
 
 /// Chooses the numbering if there is no formula to detect it from.
-fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), Flaw> {
+fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), ParseError> {
     if let Some(map) = &clues.map {
         let problem = clues.problem_of_size(clues.size().unwrap_or(map.size()));
         return Ok((
-            with_givens(&problem, map.entries()),
+            with_preplaced(&problem, map.entries()),
             "as the map says".to_owned(),
         ));
     }
@@ -266,12 +266,10 @@ fn assumed(model: Assignment<'_>, clues: &Clues) -> Result<(Numbering, String), 
 /// The board size, where the model leaves no doubt.
 fn size_of(model: Assignment<'_>, scheme: Scheme) -> Option<usize> {
     let true_variables = model.true_variables().collect_vec();
-    let (queens, last) = (
-        true_variables.len(),
-        model.literals.last()?.var().index() + 1,
-    );
+    let queens = true_variables.len();
+    let last = model.literals.last()?.var().index() + 1;
     if ![Scheme::Auto, Scheme::RowMajor].contains(&scheme) {
-        return (1..=LARGEST_N).find(|&n| last_variable(scheme, n) == last);
+        return (1..=MAX_N).find(|&n| last_variable(scheme, n) == last);
     }
     let squares = queens.saturating_mul(queens);
     if queens > 0
@@ -291,7 +289,7 @@ fn size_of(model: Assignment<'_>, scheme: Scheme) -> Option<usize> {
             .queens(&Numbering::row_major(n))
             .is_ok_and(|queens| Solution::new(&Problem::plain(n), &queens).is_ok())
     };
-    (4..=queens.min(LARGEST_DECODED))
+    (4..=queens.min(MAX_DECODED_N))
         .filter(fills_prefix)
         .filter(is_solution)
         .exactly_one()
@@ -306,7 +304,7 @@ fn by_formula(
     formula: &Dimacs,
     clues: &Clues,
     limit: &Limit,
-) -> Result<Decoding, Flaw> {
+) -> Result<Decoding, ParseError> {
     let read = |said| read_by(said, output, Some(formula), clues);
     let is_valid = |decoding: &Decoding| decoding.verdict == Validity::Valid;
     let stated = Candidate::stated(formula).filter(|_| !clues.names_the_numbering());
@@ -314,7 +312,7 @@ fn by_formula(
         || clues
             .size()
             .or(formula.remarks.size)
-            .is_some_and(|size| size.side() > LARGEST_N)
+            .is_some_and(|size| size.side() > MAX_N)
     {
         let clues = Clues {
             n: clues.n.or(formula.remarks.size.map(|size| size.rows)),
@@ -327,7 +325,7 @@ fn by_formula(
         return Ok(decoding);
     }
     let out_of_time = |_| {
-        Flaw::general(
+        ParseError::general(
             text("time ran out while detecting the formula's numbering; give ") + Hint::Map,
         )
     };
@@ -345,7 +343,7 @@ fn by_formula(
     }
     match judge(formula, clues, false, limit).map_err(out_of_time)? {
         Ok(judgement) => read((judgement.candidate.numbering, judgement.candidate.words)),
-        Err(_) if !is_queens => Err(Flaw::general(
+        Err(_) if !is_queens => Err(ParseError::general(
             text(format!(
                 "the variable numbering of {} cannot be detected under these rules. Give ",
                 formula.name
@@ -353,7 +351,7 @@ fn by_formula(
                 + ", or "
                 + Hint::Map,
         )),
-        Err(_) => Err(Flaw::general(
+        Err(_) => Err(ParseError::general(
             text(format!(
                 "the variable numbering of {} cannot be detected from its clauses. These \
                  numberings were tried: {TRIED}. Give ",
@@ -370,7 +368,7 @@ fn read_by(
     output: &SolverOutput,
     formula: Option<&Dimacs>,
     clues: &Clues,
-) -> Result<Decoding, Flaw> {
+) -> Result<Decoding, ParseError> {
     let problem = clues.problem.clone().unwrap_or_else(|| {
         let plain = clues.problem_of_size(numbering.size());
         formula.map_or(plain.clone(), |formula| {
@@ -384,8 +382,11 @@ fn read_by(
         .take_while(|_| is_listed_in_part)
         .map(Lit::var)
         .collect();
-    let (mut seen, mut boards, mut models) = (HashSet::new(), Vec::new(), 0);
-    let (mut invalid, mut satisfies_formula) = (0, true);
+    let mut seen = HashSet::new();
+    let mut boards = Vec::new();
+    let mut models = 0;
+    let mut invalid = 0;
+    let mut satisfies_formula = true;
     for model in output.models() {
         let queens = model.queens(&numbering)?;
         let false_clause = formula.and_then(|formula| false_clause(formula, model, &on_board));
@@ -395,7 +396,7 @@ fn read_by(
                 Some(solution) => boards.push(Decoded::Valid(solution)),
                 _ => {
                     invalid += 1;
-                    boards.extend((invalid <= MOST_INVALID).then(|| {
+                    boards.extend((invalid <= MAX_INVALID).then(|| {
                         Decoded::Invalid(
                             Box::new(Invalid::new(&problem, invalid, model.line, queens)),
                             false_clause,

@@ -12,7 +12,9 @@ use itertools::Itertools;
 use super::conflict::{self, Conflict};
 use crate::engines::{Answer, find_one};
 use crate::message::{Hint, Message, text};
-use crate::problem::{Direction, Fault, Group, OpenBoard, Problem, Rule, Shape, Solution, Square};
+use crate::problem::{
+    Direction, Group, OpenBoard, Problem, Rule, Shape, Solution, Square, Violation,
+};
 use crate::search::{Limit, Options};
 use crate::words::counted;
 
@@ -62,7 +64,7 @@ enum Cause {
 }
 
 /// Above this many open rows the board is not looked at square by square.
-const WIDEST: usize = 3_000;
+const MAX_WIDTH: usize = 3_000;
 
 /// Finds a minimal reason why the problem has no solution; at the limit, the smallest so far.
 ///
@@ -130,8 +132,8 @@ fn find(problem: &Problem, options: &Options, limit: &Limit, progress: &dyn Fn(u
     let relaxed = problem.emptied().with_total(None);
     let mut needed: HashSet<Cause> = HashSet::new();
     // A hard question is postponed, so that easy questions can shrink the reason first.
-    let (mut group_size, mut patience) =
-        (causes.len().div_ceil(2).max(1), Duration::from_millis(100));
+    let mut group_size = causes.len().div_ceil(2).max(1);
+    let mut patience = Duration::from_millis(100);
     loop {
         let mut is_stuck = true;
         let open = causes
@@ -182,8 +184,8 @@ fn problem_of(causes: &[Cause], whole: &Problem) -> Problem {
 /// subtle reason.
 fn simple_causes(problem: &Problem) -> Option<Vec<Cause>> {
     let causes = match problem.contradiction() {
-        Some(Fault::Blocked(square)) => vec![Cause::Block(square), Cause::Queen(square)],
-        Some(fault) => fault.queens().into_iter().map(Cause::Queen).collect(),
+        Some(Violation::Blocked(square)) => vec![Cause::Block(square), Cause::Queen(square)],
+        Some(violation) => violation.queens().into_iter().map(Cause::Queen).collect(),
         None => {
             let (geometry, (rule, group)) = (
                 problem.geometry(),
@@ -220,7 +222,7 @@ fn tightest(problem: &Problem) -> Option<(&Rule, Group<Square>)> {
         .list()
         .iter()
         .filter(|rule| rule.at_least > 0);
-    if problem.open_rows() > WIDEST {
+    if problem.open_rows() > MAX_WIDTH {
         let rows = problem
             .blocked_squares()
             .unique()
@@ -263,10 +265,11 @@ pub(crate) fn advice_on_rules(problem: &Problem) -> Option<Message> {
 
 /// Why the problem has no solution, if a sentence can say it.
 pub(crate) fn in_words(problem: &Problem) -> Option<String> {
-    let (geometry, piece) = (problem.geometry(), problem.rules().piece().name());
+    let geometry = problem.geometry();
+    let piece = problem.rules().piece().name();
     let (least, most) = geometry.total();
-    if let Some(fault) = problem.contradiction() {
-        return Some(fault.as_given());
+    if let Some(violation) = problem.contradiction() {
+        return Some(violation.about_preplaced());
     } else if problem.is_plain() && problem.is_queens() {
         return Some(format!("no board of size {} has a solution", problem.n()));
     } else if least > most && problem.rules().are_queens() {
@@ -295,7 +298,8 @@ pub(crate) fn in_words(problem: &Problem) -> Option<String> {
     }
 
     // A short chain of forced moves is still easy to follow.
-    let (mut rest, mut steps) = (problem.clone(), Vec::new());
+    let mut rest = problem.clone();
+    let mut steps = Vec::new();
     while steps.len() <= 4 {
         let (rule, group) = tightest(&rest)?;
         let name = geometry.name_of(rule, group.number) + &rule.citation();
@@ -334,7 +338,8 @@ mod tests {
 
     #[test]
     fn a_reason_is_part_of_the_problem_impossible_and_minimal() {
-        let (mut rng, mut reasons) = (fastrand::Rng::with_seed(9), 0);
+        let mut rng = fastrand::Rng::with_seed(9);
+        let mut reasons = 0;
         for _ in 0..400 {
             let problem = random_problem(&mut rng, 7);
             match find(&problem, &Options::default(), &Limit::default(), &|_| ()) {

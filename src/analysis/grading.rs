@@ -19,7 +19,7 @@ use crate::search::{Goal, Job};
 use crate::words::counted;
 
 /// This is more than the number of solutions for n = 13.
-const MOST_SOLUTIONS: usize = 100_000;
+const MAX_SOLUTIONS: usize = 100_000;
 
 /// A submission that is written for one size below this cannot be judged reliably at that size.
 pub(crate) const MIN_FIXED_SIZE: usize = 4;
@@ -128,7 +128,7 @@ impl Mark {
     pub(crate) fn unread(error: InputError) -> Self {
         Self {
             file: error.file().to_owned(),
-            runs: vec![Graded::new(Grade::Unknown, error.flaw().located())],
+            runs: vec![Graded::new(Grade::Unknown, error.parse_error().located())],
             is_fixed: false,
             wording: command_line,
             error: Some(error),
@@ -168,7 +168,7 @@ pub(crate) struct Boards {
 }
 
 /// The right answers.
-pub(crate) struct Key {
+pub(crate) struct AnswerKey {
     /// The problem, with the best number of pieces in place of an objective.
     pub(crate) problem: Problem,
     pub(crate) goal: Goal,
@@ -179,7 +179,7 @@ pub(crate) struct Key {
     symmetries: Symmetries,
 }
 
-impl Key {
+impl AnswerKey {
     pub(crate) fn new(
         problem: &Problem,
         goal: Goal,
@@ -192,7 +192,7 @@ impl Key {
             .limit(limit)
             .on_solution(|solution| {
                 solutions.push(solution);
-                if solutions.len() < MOST_SOLUTIONS {
+                if solutions.len() < MAX_SOLUTIONS {
                     ControlFlow::Continue(())
                 } else {
                     ControlFlow::Break(())
@@ -204,7 +204,7 @@ impl Key {
             job
         }
         .run(&Auto);
-        if solutions.len() == MOST_SOLUTIONS {
+        if solutions.len() == MAX_SOLUTIONS {
             return Err(
                 "there are too many solutions to compare; use a smaller size or another --goal",
             );
@@ -230,12 +230,13 @@ impl Key {
     }
 
     pub(crate) fn grade_count(&self, count: &Count) -> Graded {
-        match *count == self.count {
-            true => Graded::new(Grade::Correct, ""),
-            false => Graded::new(
+        if *count == self.count {
+            Graded::new(Grade::Correct, "")
+        } else {
+            Graded::new(
                 Grade::Wrong,
                 format!("it counts {count}, but the right answer is {}", self.count),
-            ),
+            )
         }
     }
 
@@ -265,7 +266,8 @@ impl Key {
     }
 
     fn grade_as_read(&self, given: &Boards, boards: &[Vec<Square>]) -> Graded {
-        let (problem, mut classes) = (&self.problem, HashSet::new());
+        let problem = &self.problem;
+        let mut classes = HashSet::new();
         let class = |board: &[Square]| self.symmetries.class_of(board).swap_remove(0);
         let mut wrong = None;
         for board in boards {
@@ -284,17 +286,21 @@ impl Key {
             .filter(|solution| !classes.contains(&class(solution)))
             .collect_vec();
 
-        let (mut remarks, mut details) = (Vec::new(), String::new());
+        let mut remarks = Vec::new();
+        let mut details = String::new();
         if let Some(board) = wrong {
-            let faults = validate::faults(problem, board, 1);
+            let violations = validate::violations(problem, board, 1);
             remarks.push(format!(
                 "a board is not a solution: {}",
-                faults.iter().join("")
+                violations.iter().join("")
             ));
             details += &drawing::numbered(
                 problem,
                 board,
-                &faults.iter().flat_map(|fault| fault.queens()).collect_vec(),
+                &violations
+                    .iter()
+                    .flat_map(|violation| violation.queens())
+                    .collect_vec(),
             );
         }
         if let Some(solution) = missing.first() {

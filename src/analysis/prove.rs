@@ -20,10 +20,10 @@ use crate::sat::{Choices, Clauses, Formula, NoFormula, Sink};
 use crate::search::{Error, Goal, Job, Limit};
 
 /// n = 13 has 73,712 solutions, and its proof already takes many minutes.
-const MOST_SOLUTIONS: usize = 400_000;
+const MAX_SOLUTIONS: usize = 400_000;
 /// Every square is a variable in the certificate, and the solver holds them all.
-const LARGEST_N: usize = 3_000;
-const MOST_OPEN_ROWS: usize = 100;
+const MAX_N: usize = 3_000;
+const MAX_OPEN_ROWS: usize = 100;
 
 /// Why there is no certificate.
 #[derive(Debug, thiserror::Error)]
@@ -31,8 +31,8 @@ const MOST_OPEN_ROWS: usize = 100;
 pub enum ProveError {
     /// The problem exceeds the size limits.
     #[error(
-        "prove supports sizes up to n = {LARGEST_N}, with at most {MOST_OPEN_ROWS} rows without a \
-         pre-placed queen and {MOST_SOLUTIONS} solutions; pre-place more queens, or use `queens \
+        "prove supports sizes up to n = {MAX_N}, with at most {MAX_OPEN_ROWS} rows without a \
+         pre-placed queen and {MAX_SOLUTIONS} solutions; pre-place more queens, or use `queens \
          count`"
     )]
     TooLarge,
@@ -148,7 +148,7 @@ fn stopped_or(error: ProveError, limit: &Limit) -> ProveError {
 
 /// Returns all solutions, validated, distinct and sorted.
 pub(crate) fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solution>, ProveError> {
-    if problem.size().side() > LARGEST_N || problem.open_rows() > MOST_OPEN_ROWS {
+    if problem.size().side() > MAX_N || problem.open_rows() > MAX_OPEN_ROWS {
         return Err(ProveError::TooLarge);
     }
     let mut solutions = Vec::new();
@@ -162,14 +162,14 @@ pub(crate) fn all_solutions(problem: &Problem, limit: &Limit) -> Result<Vec<Solu
         .limit(limit)
         .on_solution(|solution| {
             solutions.push(solution);
-            if solutions.len() > MOST_SOLUTIONS {
+            if solutions.len() > MAX_SOLUTIONS {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             }
         });
     match job.run(&Auto).count() {
-        Ok(_) if solutions.len() > MOST_SOLUTIONS => Err(ProveError::TooLarge),
+        Ok(_) if solutions.len() > MAX_SOLUTIONS => Err(ProveError::TooLarge),
         Ok(_) => Ok(solutions.into_iter().sorted().dedup().collect()),
         Err(Error::Stopped(_)) => Err(ProveError::Stopped),
         Err(Error::Unsupported(_)) => Err(ProveError::TooLarge),

@@ -13,7 +13,7 @@ use crate::sat::{Choices, Clauses, Sink};
 use crate::search::Scope;
 
 /// Below this size, a single formula is proved almost at once, and leaves less to trust.
-const SMALLEST_N: usize = 12;
+const MIN_N: usize = 12;
 
 pub(crate) const TRUSTED: &str = "that the cases cover every placement up to symmetry, and that the bounds in each formula \
      follow from the rules";
@@ -34,14 +34,15 @@ impl CaseProofs {
     }
 
     pub(crate) fn suit(problem: &Problem) -> bool {
-        Self::takes(problem) && problem.n() >= SMALLEST_N
+        Self::takes(problem) && problem.n() >= MIN_N
     }
 
     /// Returns `None` if there are no frames. Only one number of queens needs to be refuted,
     /// because a placement with even fewer queens would remain valid if queens of the best
     /// placement were added to it.
     pub(crate) fn against(problem: &Problem, best: &Solution, choices: Choices) -> Option<Self> {
-        let (n, queens) = (problem.n(), best.len().checked_sub(1)?);
+        let n = problem.n();
+        let queens = best.len().checked_sub(1)?;
         let has_frames = Self::takes(problem) && queens > 0 && queens + 2 <= n && n <= 64;
         let only_cover = problem
             .rules()

@@ -42,7 +42,8 @@ pub(super) fn puzzle(n: usize, stars: usize, rng: &mut Rng) -> Problem {
 
 /// Makes a random solution by always placing a star in the tightest group, without backtracking.
 fn plant(problem: &Problem, rng: &mut Rng) -> Option<Vec<usize>> {
-    let (mut board, mut stars) = (Partial::new(&OpenBoard::new(problem)), Vec::new());
+    let mut board = Partial::new(&OpenBoard::new(problem));
+    let mut stars = Vec::new();
     while let Some(group) = board.tightest_group() {
         let square = pick(board.open_squares_of(group).collect(), rng)?;
         board.place(square);
@@ -83,7 +84,9 @@ impl Map {
     }
 
     fn neighbours(&self, square: usize) -> impl Iterator<Item = usize> + use<> {
-        let (n, row, col) = (self.n, square / self.n, square % self.n);
+        let n = self.n;
+        let row = square / self.n;
+        let col = square % self.n;
         let sides = [
             (row > 0).then(|| square - n),
             (col > 0).then(|| square - 1),
@@ -131,7 +134,8 @@ impl Map {
 
     fn make_unique(&mut self, planted: &[usize], rng: &mut Rng) -> Option<Problem> {
         for _ in 0..10 * self.of.len() {
-            let (problem, mut strays) = (self.problem()?, Vec::new());
+            let problem = self.problem()?;
+            let mut strays = Vec::new();
             let number = |star: Square| star.row.index() * self.n + star.col.index();
             let search = Job::new(&problem).goal(Goal::All).on_solution(|solution| {
                 strays = solution
@@ -160,13 +164,15 @@ impl Map {
     /// Moves the square to a neighbouring region, together with any squares that it alone connects
     /// to its region's stars.
     fn hand_over(&mut self, square: usize, planted: &[usize], rng: &mut Rng) -> Option<()> {
-        let (from, to) = (self.of[square], pick(self.regions_beside(square), rng)?);
+        let from = self.of[square];
+        let to = pick(self.regions_beside(square), rng)?;
         let stars = planted
             .iter()
             .copied()
             .filter(|&star| self.of[star] == from)
             .collect_vec();
-        let (mut kept, mut next) = (vec![*stars.first()?], 0);
+        let mut kept = vec![*stars.first()?];
+        let mut next = 0;
         while let Some(&reached) = kept.get(next) {
             next += 1;
             for other in self.neighbours(reached) {

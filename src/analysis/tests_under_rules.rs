@@ -68,7 +68,8 @@ proptest! {
     fn a_dropped_or_added_clause_gets_the_verdict_of_brute_force(seed: u64, cardinality in 0..4_usize, dropped in 0..3_usize, added in 0..2_usize) {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let RandomPuzzle { problem, solutions, .. } = without_objective(rng);
-        let (n, cardinality) = (problem.size(), Cardinality::all().nth(cardinality).unwrap());
+        let n = problem.size();
+        let cardinality = Cardinality::all().nth(cardinality).unwrap();
         let mut clauses = Formula::new(&problem, Choices { cardinality, ..Choices::default() }).unwrap().clauses();
         for _ in 0..dropped.min(clauses.len()) {
             clauses.remove(rng.usize(..clauses.len()));
@@ -112,7 +113,8 @@ proptest! {
     #[test]
     fn a_reason_is_enough_and_a_certificate_has_the_solutions(seed: u64) {
         let RandomPuzzle { problem, solutions, .. } = RandomPuzzle::new(&mut fastrand::Rng::with_seed(seed));
-        let (options, limit) = (Options::default(), Limit::default());
+        let options = Options::default();
+        let limit = Limit::default();
         let explanation = explain(&problem, &options, &limit);
         prop_assert_eq!(explanation.solution().is_none(), solutions.is_empty());
         prop_assert!(solutions.is_empty() || in_words(&problem).is_none() || problem.is_queens(), "{:?}", problem);
@@ -134,7 +136,8 @@ fn is_connected(squares: &[Square]) -> bool {
     let touch = |a: &Square, b: &Square| {
         a.row.index().abs_diff(b.row.index()) + a.col.index().abs_diff(b.col.index()) == 1
     };
-    let (mut reached, mut rest) = (vec![squares[0]], squares[1..].to_vec());
+    let mut reached = vec![squares[0]];
+    let mut rest = squares[1..].to_vec();
     while let Some(next) = rest
         .iter()
         .position(|square| reached.iter().any(|other| touch(square, other)))

@@ -9,11 +9,11 @@ use serde::Serialize;
 use crate::Count;
 use crate::engines::auto::Auto;
 use crate::engines::{Answer, find_one};
-use crate::formats::placement::{self, Doubt};
+use crate::formats::placement::{self, AmbiguousBase};
 use crate::formats::text::{InputError, Source};
 use crate::limit::Limit;
 use crate::problem::symmetry::Symmetries;
-use crate::problem::{Fault, Problem, Solution, Square, validate};
+use crate::problem::{Problem, Solution, Square, Violation, validate};
 use crate::search::{Goal, Job, Options};
 
 /// The verdict of [`verify`] or [`decode`](super::decode) on a file.
@@ -40,18 +40,18 @@ pub(crate) struct Invalid {
     pub(crate) number: usize,
     pub(crate) line: usize,
     pub(crate) queens: Vec<Square>,
-    pub(crate) faults: Vec<Fault>,
+    pub(crate) violations: Vec<Violation>,
 }
 
 impl Invalid {
     /// A board that is full of queens has millions of violations, so the list stops at this length.
-    pub(crate) const MOST_FAULTS: usize = 200;
+    pub(crate) const MAX_VIOLATIONS: usize = 200;
 
     pub(super) fn new(problem: &Problem, number: usize, line: usize, queens: Vec<Square>) -> Self {
         Self {
             number,
             line,
-            faults: validate::faults(problem, &queens, Self::MOST_FAULTS),
+            violations: validate::violations(problem, &queens, Self::MAX_VIOLATIONS),
             queens,
         }
     }
@@ -74,14 +74,14 @@ pub struct Verification {
     pub(crate) up_to_symmetry: bool,
     /// The smallest and the largest number of pieces in any placement.
     sizes: Option<(usize, usize)>,
-    pub(crate) doubt: Option<Doubt>,
+    pub(crate) doubt: Option<AmbiguousBase>,
     pub(crate) missing: Option<Count>,
     /// A sentence for each title or label that was skipped.
     pub(crate) notes: Vec<String>,
 }
 
 impl Verification {
-    const MOST_SHOWN: usize = 5;
+    const MAX_SHOWN: usize = 5;
 
     /// The verdict on the whole file.
     pub fn verdict(&self) -> Validity {
@@ -137,7 +137,12 @@ impl Verification {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn verify(problem: &Problem, placements: Source<'_>) -> Result<Verification, InputError> {
-    verify_against(problem, placements, &Wanted::default(), &Limit::default())
+    verify_against(
+        problem,
+        placements,
+        &Requirements::default(),
+        &Limit::default(),
+    )
 }
 
 /// Like [`verify`], but the text must also hold every solution exactly once. Under an objective,
@@ -147,13 +152,13 @@ pub fn verify_all(
     placements: Source<'_>,
     limit: &Limit,
 ) -> Result<Verification, InputError> {
-    let wanted = Wanted::all(problem, false, &Options::default(), limit);
+    let wanted = Requirements::all(problem, false, &Options::default(), limit);
     verify_against(problem, placements, &wanted, limit)
 }
 
 /// What a file must contain. This is computed once, and used for many files.
 #[derive(Clone, Default)]
-pub(crate) struct Wanted {
+pub(crate) struct Requirements {
     pub(crate) all: bool,
     /// Whether one solution stands for its whole symmetry class.
     pub(crate) up_to_symmetry: bool,
@@ -162,7 +167,7 @@ pub(crate) struct Wanted {
     pub(crate) optimum: Option<usize>,
 }
 
-impl Wanted {
+impl Requirements {
     pub(crate) fn all(
         problem: &Problem,
         up_to_symmetry: bool,
@@ -191,7 +196,7 @@ impl Wanted {
 pub(crate) fn verify_against(
     problem: &Problem,
     source: Source<'_>,
-    wanted: &Wanted,
+    wanted: &Requirements,
     limit: &Limit,
 ) -> Result<Verification, InputError> {
     let best = wanted
@@ -239,7 +244,7 @@ pub(crate) fn verify_against(
                     found.first_repeated.get_or_insert((line, solution));
                 }
             }
-            None if found.invalid.len() < Verification::MOST_SHOWN => found
+            None if found.invalid.len() < Verification::MAX_SHOWN => found
                 .invalid
                 .push(Invalid::new(problem, found.placements, line, queens)),
             None => {}

@@ -28,10 +28,8 @@ pub(crate) struct Glossary {
 
 impl Vocabulary {
     pub(super) fn new(problem: &Problem, choices: Choices) -> Self {
-        let (own, whole) = (
-            Formula::of_open_squares(problem, choices),
-            Formula::of_whole_board(problem, choices),
-        );
+        let own = Formula::of_open_squares(problem, choices);
+        let whole = Formula::of_whole_board(problem, choices);
         let mut exported = vec![Var::from_index(0); own.numbering().variables()];
         for (square, literals) in own.numbering().entries() {
             literals
@@ -120,10 +118,8 @@ impl Vocabulary {
 
     /// `(2,3)`, `not (2,3)`, `row 2 > 3`, `not auxiliary 70`.
     pub(super) fn name(&self, lit: Lit) -> String {
-        let (index, not) = (
-            lit.var().index(),
-            if lit.is_positive() { "" } else { "not " },
-        );
+        let index = lit.var().index();
+        let not = if lit.is_positive() { "" } else { "not " };
         match (
             self.square(lit),
             self.whole

@@ -26,10 +26,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, engines: &Engines) -> Result<Exit, CommandError> {
-        let (known, backend) = (
-            engines,
-            Backend::chosen().map_err(|error| CommandError::input(error.to_string()))?,
-        );
+        let known = engines;
+        let backend = Backend::chosen().map_err(|error| CommandError::input(error.to_string()))?;
         let engines = known.iter().map(|engine| engine.about()).collect_vec();
         if self.format == TextOrJson::Json {
             print_json(catalogue(known, backend))?;
@@ -40,13 +38,11 @@ impl Args {
 
         let mut abilities = Table::new(
             "",
-            &["engine", "supports", ">largest n", ">free rows", "uses"],
+            &["engine", "supports", ">largest n", ">open rows", "uses"],
         );
         for family in Family::ALL {
-            let (members, heading) = (
-                engines.iter().filter(|about| about.family == family),
-                format!("[{}]", family.name()),
-            );
+            let members = engines.iter().filter(|about| about.family == family);
+            let heading = format!("[{}]", family.name());
             let heading = Some(heading.as_str()).filter(|_| family != Family::Chooser);
             approaches.add(
                 heading,
@@ -107,7 +103,7 @@ impl Args {
             .join(", ");
         let notes = format!(
             "The limits above are limits of size. Most engines run out of time long before they \
-             reach them.\nA free row is a row without a pre-placed queen.\n\nAll engines support \
+             reach them.\nAn open row is a row without a pre-placed queen.\n\nAll engines support \
              N-queens unless they are for domination. These support more:\n  any \
              rules:                        {any}\n  rules that form an exact cover:   {covers}\n  \
              rules with one piece in each row: {by_rows}\n  counting torus and superqueens:   \

@@ -49,9 +49,10 @@ impl Args {
         }
         if self.destination.path().is_some() || format != Format::Table {
             // A single table or plot has no notes of its own.
-            let warnings = match selection.only.is_empty() {
-                true => Vec::from_iter(missing_parts(&comparison)),
-                false => caveats(&comparison, true),
+            let warnings = if selection.only.is_empty() {
+                Vec::from_iter(missing_parts(&comparison))
+            } else {
+                caveats(&comparison, true)
             };
             warnings.iter().for_each(|warning| say("warning", warning));
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::exit::Exit;
 use super::output::{say, unless_unread};
 use crate::commands::{CommandError, Context, check_complete, solve};
-use crate::report::solutions::{Feed, Layout, Listing, ListingError};
+use crate::report::solutions::{Layout, Listing, ListingError, SolutionStream};
 use crate::search::Status;
 
 #[derive(clap::Args)]

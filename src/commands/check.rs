@@ -8,7 +8,7 @@ use super::error::CommandError;
 use super::input::Input;
 use crate::analysis::identify::likely_size;
 use crate::analysis::{Clues, Marking, check, check_up_to_symmetry};
-use crate::formats::text::{Flaw, InputError};
+use crate::formats::text::{InputError, ParseError};
 use crate::formats::typed;
 use crate::sat::NoFormula;
 
@@ -75,9 +75,9 @@ pub(crate) fn run_class(
             .and_then(|mut problems| match problems.pop() {
                 None => judge(request, &formula, &clues, context),
                 own => {
-                    let own_clues = options
-                        .with_problem(own, context)
-                        .map_err(|error| Flaw::general(error.message).in_file(&formula.name()))?;
+                    let own_clues = options.with_problem(own, context).map_err(|error| {
+                        ParseError::general(error.message).in_file(&formula.name())
+                    })?;
                     judge(request, &formula, &own_clues, context)
                 }
             });
@@ -112,7 +112,7 @@ fn judge(
         let clues = options.complete(&clues, || likely_size(&file, &clues, limit), &context);
         check(
             &file,
-            &clues.map_err(|error| Flaw::general(error.message).in_file(&file.name))?,
+            &clues.map_err(|error| ParseError::general(error.message).in_file(&file.name))?,
             limit,
         )
     })

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::error::CommandError;
 use super::input::Input;
 use super::problems::{Additions, ProblemSource};
-use crate::host::files::{passing_over, submissions};
+use crate::host::files::{skipped_note, submissions};
 use crate::host::roster::{Entry, Roster};
 use crate::problem::Problem;
 
@@ -41,7 +41,7 @@ pub(super) fn roster(
     context: &Context,
 ) -> Result<Roster, CommandError> {
     let (files, left_out) = submissions(paths, skipped)?;
-    if let Some(note) = passing_over(&left_out) {
+    if let Some(note) = skipped_note(&left_out) {
         context.note(note);
     }
     let roster = match problems {

@@ -12,7 +12,7 @@ use super::problems::{Additions, ProblemSource};
 use super::ranges::Values;
 use crate::compare::design::{Case, Design};
 use crate::compare::resume::Kept;
-use crate::compare::schedule::Audience;
+use crate::compare::schedule::ProgressListener;
 use crate::compare::{Comparison, Environment, Record, Subject, Sweep};
 use crate::formats::typed;
 use crate::long_run::shard::Shard;
@@ -307,7 +307,7 @@ struct Watcher<'a> {
     journal: &'a mut dyn Journal,
 }
 
-impl Audience for Watcher<'_> {
+impl ProgressListener for Watcher<'_> {
     fn about_to_run(&mut self, row: &Record) {
         self.context.progress(Progress::RowStarts(row));
     }

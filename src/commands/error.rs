@@ -66,7 +66,7 @@ impl From<InputError> for CommandError {
             ErrorKind::Input
         };
         Self {
-            line: error.flaw().line(),
+            line: error.parse_error().line(),
             ..Self::new(kind, error.message())
         }
     }

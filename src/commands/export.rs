@@ -112,8 +112,11 @@ impl<'a> Exporter<'a> {
 
     /// Tells the user of anything surprising about exporting this problem.
     pub(crate) fn give_tips(&self, problem: &Problem, context: &Context) {
-        if let Some(fault) = problem.contradiction() {
-            context.tip(format!("the model has no solution: {}", fault.as_given()));
+        if let Some(violation) = problem.contradiction() {
+            context.tip(format!(
+                "the model has no solution: {}",
+                violation.about_preplaced()
+            ));
         }
         note_unused_by_rules(&self.options, problem, context);
     }
@@ -128,7 +131,7 @@ impl<'a> Exporter<'a> {
                 break_symmetry: choices.break_symmetry,
                 known: &[],
             };
-            return match language.refusal(&statement) {
+            return match language.unsupported_reason(&statement) {
                 Some(cause) => Err(CommandError::input(cause)),
                 None => Ok(Answer::Model(language, statement)),
             };

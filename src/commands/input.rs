@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::context::Context;
 use super::supervisor::{GRACE, Runtime, Supervisor};
 use crate::formats::Dimacs;
-use crate::formats::text::{Flaw, InputError, Source};
+use crate::formats::text::{InputError, ParseError, Source};
 use crate::limit::Limit;
 use crate::words::printable;
 
@@ -46,10 +46,10 @@ impl Input {
             Self::Path(path) => Source::open(path)?,
             Self::Memory { name, bytes } => Source::new(name, Cursor::new(Arc::clone(bytes))),
             _ => {
-                return Err(
-                    Flaw::general("files cannot be opened here; paste the text instead")
-                        .in_file(&self.name()),
-                );
+                return Err(ParseError::general(
+                    "files cannot be opened here; paste the text instead",
+                )
+                .in_file(&self.name()));
             }
         };
         Ok(source.within(limit))
@@ -75,6 +75,6 @@ impl Input {
         let limit = context.limit.clone();
         let supervisor = Supervisor::start(context.runtime, GRACE, move |_| work(&input, &limit));
         let result = supervisor.wait(|| context.limit.is_reached());
-        result.unwrap_or_else(|| Err(Flaw::stopped().in_file(&self.name())))
+        result.unwrap_or_else(|| Err(ParseError::stopped().in_file(&self.name())))
     }
 }

@@ -9,7 +9,7 @@ use crate::formats::typed;
 use crate::problem::BoardSize;
 use crate::words::quoted;
 
-const MOST_VALUES: u64 = 10_000;
+const MAX_VALUES: u64 = 10_000;
 
 /// A number, a range, or several with commas between them.
 #[derive(Clone, Debug)]
@@ -122,9 +122,9 @@ fn range(
         ([Ok(first), Ok(last)], _) if first > last => {
             Err(format!("the range {text} is empty; write {last}..{first}"))
         }
-        ([Ok(first), Ok(last)], Ok(step)) if (last - first) / u64::from(step) >= MOST_VALUES => {
+        ([Ok(first), Ok(last)], Ok(step)) if (last - first) / u64::from(step) >= MAX_VALUES => {
             Err(format!(
-                "the range {text} has more than {MOST_VALUES} values; add a step, as in 10..100:10"
+                "the range {text} has more than {MAX_VALUES} values; add a step, as in 10..100:10"
             ))
         }
         ([Ok(first), Ok(last)], Ok(step)) => Ok((first..=last).step_by(step as usize).collect()),

@@ -12,7 +12,7 @@ use super::error::{CommandError, ErrorKind};
 use super::supervisor::{Poll, Runtime, Supervisor};
 use crate::compare::Record;
 use crate::problem::{Problem, Solution};
-use crate::search::{Ending, Goal, Job, Monitor, Outcome, Status};
+use crate::search::{EndStatus, Goal, Job, Monitor, Outcome, Status};
 
 /// A search that is under way. Dropping it stops the engine.
 pub(super) struct Search {
@@ -74,7 +74,7 @@ impl Search {
             Poll::Running => None,
             Poll::Ended(Ok(outcome)) => Some(outcome),
             Poll::Ended(Err(_)) => {
-                Some(self.outcome(Ending::because(Status::Failed, "the engine crashed")))
+                Some(self.outcome(EndStatus::because(Status::Failed, "the engine crashed")))
             }
             Poll::Overdue => stopped.map(|status| self.outcome(status.into())),
         };
@@ -99,7 +99,7 @@ impl Search {
     }
 
     /// The outcome if the search ended now, in this way.
-    pub(super) fn outcome(&self, ending: Ending) -> Outcome {
+    pub(super) fn outcome(&self, ending: EndStatus) -> Outcome {
         self.monitor.outcome(ending, self.started.elapsed())
     }
 

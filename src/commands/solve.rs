@@ -13,7 +13,7 @@ use crate::compare::{Record, Subject};
 use crate::engines::{auto, census};
 use crate::message::{Hint, text};
 use crate::problem::{Problem, Solution};
-use crate::report::solutions::Feed;
+use crate::report::solutions::SolutionStream;
 use crate::search::{About, Family, Goal, Options, Outcome, Status};
 
 #[derive(clap::Args)]
@@ -177,7 +177,7 @@ pub(crate) fn run(
     })
 }
 
-impl Feed for Answer {
+impl SolutionStream for Answer {
     fn next_batch(&mut self) -> Option<Vec<Solution>> {
         if self.outcome.is_some() {
             return None;

@@ -7,7 +7,7 @@ use super::error::CommandError;
 use super::input::Input;
 use super::problems::ProblemOptions;
 use crate::analysis::Verification;
-use crate::analysis::verify::{Wanted, verify_against};
+use crate::analysis::verify::{Requirements, verify_against};
 use crate::formats::text::InputError;
 use crate::formats::typed;
 use crate::problem::Problem;
@@ -92,22 +92,22 @@ pub(crate) fn run_class(
     })
 }
 
-fn wanted(request: &Request, problem: &Problem, context: &Context) -> Wanted {
+fn wanted(request: &Request, problem: &Problem, context: &Context) -> Requirements {
     if request.all {
         let options = Options {
             threads: typed::all_cores(),
             ..Options::default()
         };
-        Wanted::all(
+        Requirements::all(
             problem,
             request.up_to_symmetry,
             &options,
             &context.limit.first_half(),
         )
     } else {
-        Wanted {
+        Requirements {
             up_to_symmetry: request.up_to_symmetry,
-            ..Wanted::default()
+            ..Requirements::default()
         }
     }
 }
@@ -115,7 +115,7 @@ fn wanted(request: &Request, problem: &Problem, context: &Context) -> Wanted {
 fn judge(
     placements: &Input,
     problem: &Problem,
-    wanted: Wanted,
+    wanted: Requirements,
     context: &Context,
 ) -> Result<Verification, InputError> {
     let problem = problem.clone();

@@ -16,9 +16,9 @@ use crate::search::{Engine, Job, Limit, Monitor, Options, Status, lock};
 
 /// A shorter run is repeated until this much time has passed, and the mean is one sample. The clock
 /// of a browser may tick only once a millisecond.
-const SHORTEST_SAMPLE: Duration =
+const MIN_SAMPLE: Duration =
     Duration::from_millis(if cfg!(target_family = "wasm") { 20 } else { 4 });
-const SHORTEST_WARM_UP: Duration = Duration::from_millis(1);
+const MIN_WARM_UP: Duration = Duration::from_millis(1);
 
 pub(crate) struct Bench {
     pub(crate) spec: RowSpec,
@@ -84,9 +84,9 @@ impl Bench {
             ..self.options.clone()
         };
         let shortest = if request.is_warm_up {
-            SHORTEST_WARM_UP
+            MIN_WARM_UP
         } else {
-            SHORTEST_SAMPLE
+            MIN_SAMPLE
         };
         panic::catch_unwind(AssertUnwindSafe(|| self.repeat(engine, &options, shortest)))
             .unwrap_or_else(|payload| {
@@ -100,7 +100,8 @@ impl Bench {
 
     fn repeat(&self, engine: &dyn Engine, options: &Options, shortest: Duration) -> Sample {
         let started = Instant::now();
-        let (mut total, mut runs) = (self.run_once(engine, options), 1.0);
+        let mut total = self.run_once(engine, options);
+        let mut runs = 1.0;
         while total.status == Status::Complete && started.elapsed() < shortest {
             let next = self.run_once(engine, options);
             if next.status != Status::Complete {
@@ -125,7 +126,8 @@ impl Bench {
 
     fn run_once(&self, engine: &dyn Engine, options: &Options) -> Sample {
         let RowSpec { goal, timeout, .. } = self.spec;
-        let (monitor, limit) = (Arc::default(), self.limit.within(timeout));
+        let monitor = Arc::default();
+        let limit = self.limit.within(timeout);
         let mut job = Job::new(&self.problem)
             .goal(goal)
             .options(options)

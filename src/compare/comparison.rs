@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::environment::{Environment, missing_shards};
 use super::measure::Measure;
 use super::record::{Agreement, Record, grouped};
-use super::standing::{League, Standing};
+use super::standing::{Ranking, Standing};
 use super::transition::{Level, Transition};
 use super::{journal, labels};
-use crate::formats::json::{MOST_BYTES, SCHEMA, parse_json};
+use crate::formats::json::{MAX_BYTES, SCHEMA, parse_json};
 use crate::formats::text::{InputError, Source};
 
 /// The results of a [`Sweep`](super::Sweep). It serializes as the JSON of `compare`.
@@ -44,9 +44,9 @@ impl Serialize for Comparison {
             missing_shards: Vec<String>,
             transition: Vec<Level<'a>>,
         }
-        let leagues = League::all(&self.results);
-        let only_league = leagues.iter().exactly_one().ok();
-        let best = only_league.and_then(|league| league.virtual_best(Measure::Time));
+        let rankings = Ranking::all(&self.results);
+        let only_ranking = rankings.iter().exactly_one().ok();
+        let best = only_ranking.and_then(|ranking| ranking.virtual_best(Measure::Time));
         let fields = Fields {
             schema: SCHEMA,
             environment: &self.environment,
@@ -54,9 +54,9 @@ impl Serialize for Comparison {
             results: &self.results,
             agree: self.agree,
             finished: self.finished,
-            summary: leagues
+            summary: rankings
                 .iter()
-                .flat_map(League::entries)
+                .flat_map(Ranking::entries)
                 .map(|entry| entry.standing())
                 .collect(),
             virtual_best: best.map(|entry| entry.standing()),
@@ -86,7 +86,7 @@ impl Comparison {
 
     /// Reads what was saved as JSON, by this release or an earlier one.
     pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
-        let mut text = source.whole(MOST_BYTES)?.0;
+        let mut text = source.whole(MAX_BYTES)?.0;
         journal::mend(&mut text);
         let mut comparison: Self = parse_json(
             &text,

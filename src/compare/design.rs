@@ -134,10 +134,8 @@ impl Design {
     }
 
     pub(super) fn blank(&self, race: Race<'_>, contender: usize) -> Record {
-        let (subject, position) = (
-            race.case.subject.clone(),
-            (self.shard.of > 1).then(|| self.position(race, contender)),
-        );
+        let subject = race.case.subject.clone();
+        let position = (self.shard.of > 1).then(|| self.position(race, contender));
         let problem = match &race.case.problem {
             Ok(problem) => problem,
             Err(reason) => {

@@ -20,7 +20,8 @@ pub(crate) fn join(mut named: Vec<(String, Comparison)>) -> Option<Comparison> {
     let mut runs: Vec<(String, Comparison)> = Vec::new();
     // `seen` counts how many runs already have each shard. `places` holds the position of each run
     // of a sweep.
-    let (mut seen, mut places) = (HashMap::new(), HashMap::new());
+    let mut seen = HashMap::new();
+    let mut places = HashMap::new();
     for (name, part) in named {
         let stamp = stamps(&part)
             .next()

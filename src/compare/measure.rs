@@ -6,7 +6,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use super::record::Record;
-use super::statistics::{Bounds, FEWEST_UNITS, bootstrap, quantile};
+use super::statistics::{Bounds, MIN_UNITS, bootstrap, quantile};
 use crate::search::{Counters, Status};
 use crate::words::quoted;
 
@@ -116,7 +116,7 @@ fn number_groups(rows: &[&Record], problem_of: fn(&Record) -> Option<&str>) -> (
         .unique()
         .count();
     let seeds = rows.iter().map(|row| row.seed).unique().count();
-    let by_seed = problems < FEWEST_UNITS && seeds >= FEWEST_UNITS;
+    let by_seed = problems < MIN_UNITS && seeds >= MIN_UNITS;
     let mut numbers = HashMap::new();
     let groups = rows.iter().map(|row| {
         let key = if by_seed {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::record::{Record, Subject};
 use crate::formats::json::read_json;
-use crate::formats::text::{Flaw, InputError, Source};
+use crate::formats::text::{InputError, ParseError, Source};
 use crate::long_run::shard::{self, Part, Stamp};
 use crate::problem::{Problem, Rules, published};
 use crate::words::{as_word, printable};
@@ -70,17 +70,19 @@ pub(crate) fn merge<'a>(
 
 fn read_shard(mut source: Source<'_>) -> Result<(Part, Record), InputError> {
     const EXPECTED: &str = "the output of `count --shard I/K --format json`";
-    let mut record: Record =
-        read_json(&mut source, EXPECTED).map_err(|error| match error == source.empty() {
-            true => {
-                Flaw::general("the file is empty, so its shard is unfinished; run that shard again")
-                    .in_file(source.name())
-            }
-            false => error,
-        })?;
+    let mut record: Record = read_json(&mut source, EXPECTED).map_err(|error| {
+        if error == source.empty() {
+            ParseError::general(
+                "the file is empty, so its shard is unfinished; run that shard again",
+            )
+            .in_file(source.name())
+        } else {
+            error
+        }
+    })?;
     record.complete_stored();
     let stamp = record.shard.clone().ok_or_else(|| {
-        Flaw::general(format!("the file is not a shard; it must be {EXPECTED}"))
+        ParseError::general(format!("the file is not a shard; it must be {EXPECTED}"))
             .in_file(source.name())
     })?;
     let part = Part {

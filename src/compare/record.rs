@@ -506,8 +506,8 @@ impl Record {
         )
     }
 
-    pub(crate) fn key(&self) -> Key {
-        Key(self.problem_key(), self.contender(), self.seed)
+    pub(crate) fn key(&self) -> RowKey {
+        RowKey(self.problem_key(), self.contender(), self.seed)
     }
 
     /// A key that distinguishes this row's contender from the others on the same problem.
@@ -518,17 +518,18 @@ impl Record {
             } else {
                 self.engine.clone()
             },
-            choices: match self.auto {
-                true => ChoiceNames {
+            choices: if self.auto {
+                ChoiceNames {
                     model: None,
                     encoding: None,
                     cardinality: None,
                     ..self.choices
-                },
-                false => ChoiceNames {
+                }
+            } else {
+                ChoiceNames {
                     model: self.model().map(str::to_owned),
                     ..self.choices.clone()
-                },
+                }
             },
             strategy: self.strategy.unusual(),
             rules: self.subject.rules_fingerprint.clone(),
@@ -596,7 +597,7 @@ impl Contender {
 
 /// Identifies a row across runs, and across the parts of a sweep.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Key(ProblemKey, Contender, Option<u64>);
+pub(crate) struct RowKey(ProblemKey, Contender, Option<u64>);
 
 /// The name, the fingerprint and the number of diagonals of a problem, and the goal.
 pub(super) type ProblemKey = (String, Option<String>, Option<usize>, &'static str);

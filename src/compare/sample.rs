@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Count;
 use crate::sat::{Choices, Size};
 use crate::search::Pieces;
-use crate::search::{Counters, Ending, Family, Options, Outcome, Status, Strategy, Techniques};
+use crate::search::{Counters, EndStatus, Family, Options, Outcome, Status, Strategy, Techniques};
 
 pub(super) const UNSTEADY: &str = "it gave different counts in different runs";
 
@@ -100,7 +100,7 @@ impl Sample {
         let count = outcome.found_exact();
         let Outcome {
             ending:
-                Ending {
+                EndStatus {
                     status,
                     reason,
                     is_wrong,

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use itertools::Itertools;
 
 use super::design::{Case, Design, Entrant, Race};
-use super::record::{Key, Record};
+use super::record::{Record, RowKey};
 use super::row_spec::{RowSpec, SampleRequest};
 use super::sample::{Sample, UNSTEADY};
 use crate::problem::BoardSize;
@@ -32,7 +32,7 @@ pub(crate) trait Session {
 }
 
 /// Receives the progress of a sweep.
-pub(crate) trait Audience: Send {
+pub(crate) trait ProgressListener: Send {
     fn about_to_run(&mut self, row: &Record);
     /// Called when the row has an answer, after a run of this many seconds. The row may get more
     /// runs.
@@ -40,7 +40,7 @@ pub(crate) trait Audience: Send {
     fn finished(&mut self, row: &Record);
 }
 
-impl Audience for () {
+impl ProgressListener for () {
     fn about_to_run(&mut self, _: &Record) {}
 
     fn finished(&mut self, _: &Record) {}
@@ -57,10 +57,10 @@ struct RowInProgress {
 pub(crate) struct Schedule<'a> {
     design: &'a Design,
     executor: &'a dyn Executor,
-    audience: Mutex<&'a mut dyn Audience>,
+    progress_listener: Mutex<&'a mut dyn ProgressListener>,
     limit: &'a Limit,
     /// Rows of an earlier run, which are not run again.
-    kept: Mutex<HashMap<Key, Vec<Record>>>,
+    kept: Mutex<HashMap<RowKey, Vec<Record>>>,
     timeouts: Mutex<HashMap<Series, (usize, BoardSize)>>,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Schedule<'a> {
     pub(crate) fn new(
         design: &'a Design,
         executor: &'a dyn Executor,
-        audience: &'a mut dyn Audience,
+        progress_listener: &'a mut dyn ProgressListener,
         limit: &'a Limit,
         kept: Vec<Record>,
     ) -> Self {
@@ -80,7 +80,7 @@ impl<'a> Schedule<'a> {
         Self {
             design,
             executor,
-            audience: Mutex::new(audience),
+            progress_listener: Mutex::new(progress_listener),
             limit,
             kept,
             timeouts: Mutex::default(),
@@ -102,7 +102,8 @@ impl<'a> Schedule<'a> {
                 .step_by(size)
                 .map(move |first| (race, first..first + size))
         });
-        let (batches, records) = (Mutex::new(batches), Mutex::new(Vec::new()));
+        let batches = Mutex::new(batches);
+        let records = Mutex::new(Vec::new());
         let next = || lock(&batches).next().filter(|_| !self.limit.is_reached());
         let work = || {
             while let Some((race, contenders)) = next() {
@@ -135,13 +136,13 @@ impl<'a> Schedule<'a> {
         while rows.iter().any(|row| row.session.is_some()) {
             let numbered = contenders.clone().zip(&mut rows);
             for (contender, row) in numbered.filter(|(_, row)| row.session.is_some()) {
-                lock(&self.audience).about_to_run(&row.record);
+                lock(&self.progress_listener).about_to_run(&row.record);
                 if self.advance(row) {
                     row.session = None;
                     row.record.formula_fingerprint =
                         self.design
                             .formula_fingerprint(race, contender, &row.record);
-                    lock(&self.audience).finished(&row.record);
+                    lock(&self.progress_listener).finished(&row.record);
                 }
             }
         }
@@ -220,7 +221,7 @@ impl<'a> Schedule<'a> {
                 }
             }
         }
-        lock(&self.audience).finished(&record);
+        lock(&self.progress_listener).finished(&record);
         row(record, None)
     }
 
@@ -265,7 +266,7 @@ impl<'a> Schedule<'a> {
             row.samples.push(sample);
             row.record.set_times(&row.samples);
         }
-        lock(&self.audience).sampled(&row.record, seconds);
+        lock(&self.progress_listener).sampled(&row.record, seconds);
         row.samples.len()
             >= self.design.runs.unwrap_or(if is_long {
                 DEFAULT_LONG_RUNS
@@ -332,7 +333,7 @@ mod tests {
         }
     }
 
-    impl Audience for Vec<String> {
+    impl ProgressListener for Vec<String> {
         fn about_to_run(&mut self, _: &Record) {}
 
         fn finished(&mut self, row: &Record) {
@@ -366,13 +367,11 @@ mod tests {
             shard: Shard::WHOLE,
             jobs: 1,
         };
-        let (executor, mut saves) = (
-            Fake {
-                seconds,
-                log: Arc::default(),
-            },
-            Vec::new(),
-        );
+        let executor = Fake {
+            seconds,
+            log: Arc::default(),
+        };
+        let mut saves = Vec::new();
         let cases = sizes.iter().map(|&(n, range)| {
             Case::new(
                 Subject::of(n.to_string(), &Problem::plain(n)),

@@ -16,7 +16,7 @@ use crate::search::Status;
 pub(crate) const VIRTUAL_BEST: &str = "virtual best";
 
 /// Contenders with the same rules and the same goal.
-pub(crate) struct League<'a> {
+pub(crate) struct Ranking<'a> {
     /// Each contender's label, and its row in each race.
     contenders: Vec<(&'a str, Vec<Cow<'a, Record>>)>,
     /// The number of races that only some contenders ran.
@@ -27,18 +27,18 @@ pub(crate) struct League<'a> {
     pub(crate) has_skipped: bool,
 }
 
-impl<'a> League<'a> {
+impl<'a> Ranking<'a> {
     pub(crate) fn all(rows: &'a [Record]) -> Vec<Self> {
         let read = rows.iter().filter(|row| row.subject.n.is_some());
-        let leagues = grouped(read, |row| {
+        let rankings = grouped(read, |row| {
             (&row.subject.rules_fingerprint, row.goal.name())
         });
-        leagues.into_iter().map(Self::of).collect()
+        rankings.into_iter().map(Self::of).collect()
     }
 
     fn of(rows: Vec<&'a Record>) -> Self {
         let labels = rows.iter().map(|row| row.label()).unique();
-        let mut league = Self {
+        let mut ranking = Self {
             contenders: labels.map(|label| (label, Vec::new())).collect(),
             left_out: 0,
             is_cut: false,
@@ -50,25 +50,25 @@ impl<'a> League<'a> {
                     .copied()
                     .find(|row| row.label == label && takes_part(row))
             };
-            let Some(race) = league
+            let Some(race) = ranking
                 .contenders
                 .iter()
                 .map(|(label, _)| ran(label))
                 .collect::<Option<Vec<_>>>()
             else {
-                league.left_out += 1;
+                ranking.left_out += 1;
                 continue;
             };
             let limit = race
                 .iter()
                 .filter_map(|row| row.timeout_seconds)
                 .fold(f64::INFINITY, f64::min);
-            for ((_, own), row) in league.contenders.iter_mut().zip(&race) {
+            for ((_, own), row) in ranking.contenders.iter_mut().zip(&race) {
                 // Runs on the same formula differ only by noise, so one of them stands for all.
                 let row = row.first_identical(&race);
                 let is_cut = row.timeout_seconds.is_some_and(|own| own > limit);
-                league.is_cut |= is_cut;
-                league.has_skipped |= row.was_skipped_after_timeout();
+                ranking.is_cut |= is_cut;
+                ranking.has_skipped |= row.was_skipped_after_timeout();
                 own.push(if is_cut || row.was_skipped_after_timeout() {
                     Cow::Owned(under(limit, row))
                 } else {
@@ -76,7 +76,7 @@ impl<'a> League<'a> {
                 });
             }
         }
-        league
+        ranking
     }
 
     pub(crate) fn races(&self) -> usize {
@@ -124,7 +124,7 @@ fn takes_part(row: &Record) -> bool {
 /// Keeps the rows of the problems that every contender among these rows took part in.
 pub(crate) fn on_shared_problems<'a>(rows: &[&'a Record]) -> Vec<&'a Record> {
     let mut shared = Vec::new();
-    for league in grouped(rows.iter().copied(), |row| {
+    for ranking in grouped(rows.iter().copied(), |row| {
         (&row.subject.rules_fingerprint, row.goal.name())
     }) {
         let contenders = |rows: &[&Record]| {
@@ -134,8 +134,8 @@ pub(crate) fn on_shared_problems<'a>(rows: &[&'a Record]) -> Vec<&'a Record> {
                 .unique()
                 .count()
         };
-        let all = contenders(&league);
-        let problems = grouped(league, Record::question).into_iter();
+        let all = contenders(&ranking);
+        let problems = grouped(ranking, Record::question).into_iter();
         shared.extend(problems.filter(|rows| contenders(rows) == all).flatten());
     }
     shared

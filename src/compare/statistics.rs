@@ -7,7 +7,7 @@ const TAIL: f64 = 0.025;
 const RESAMPLES: usize = 1_000;
 /// With fewer units, even the range from the smallest to the largest value would not be a 95%
 /// interval.
-pub(crate) const FEWEST_UNITS: usize = 5;
+pub(crate) const MIN_UNITS: usize = 5;
 
 /// The smallest and the largest value that a figure can have. They differ if the figure depends on
 /// a run that timed out.
@@ -26,10 +26,11 @@ pub(super) fn quantile(length: usize, value: impl Fn(usize) -> f64, share: f64) 
 /// Computes a percentile bootstrap interval. `statistic` gets the number of times that each unit
 /// was drawn. The seed is fixed, so that a report is the same each time.
 pub(super) fn bootstrap(units: usize, statistic: impl Fn(&[u32]) -> Bounds) -> Option<Bounds> {
-    if units < FEWEST_UNITS {
+    if units < MIN_UNITS {
         return None;
     }
-    let (mut rng, mut drawn) = (fastrand::Rng::with_seed(1), vec![0; units]);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut drawn = vec![0; units];
     let resample = |_| {
         drawn.fill(0);
         for _ in 0..units {
@@ -52,7 +53,8 @@ pub(super) fn bootstrap(units: usize, statistic: impl Fn(&[u32]) -> Bounds) -> O
 /// the number of its values.
 pub(super) fn interval_of_mean(units: &[(f64, f64)]) -> Option<Bounds> {
     bootstrap(units.len(), |drawn| {
-        let (mut total, mut number) = (0.0, 0.0);
+        let mut total = 0.0;
+        let mut number = 0.0;
         for (&times, (sum, size)) in drawn.iter().zip(units) {
             total += f64::from(times) * sum;
             number += f64::from(times) * size;

@@ -13,7 +13,7 @@ use super::environment::{Environment, Stamp};
 use super::record::{Record, Subject};
 use super::resume::Kept;
 use super::row_spec::Runner;
-use super::schedule::{Audience, Executor, Schedule};
+use super::schedule::{Executor, ProgressListener, Schedule};
 use crate::engines::{ChoiceNames, Engines, UnknownEngine};
 use crate::long_run::shard::Shard;
 use crate::problem::{Problem, ProblemError, short_digest};
@@ -21,7 +21,7 @@ use crate::sat::{Cardinality, Model, UnknownCardinality, UnknownEncoding, Unknow
 use crate::search::{About, Engine, Family, Goal, Limit, Options, Strategy};
 use crate::words::is_all;
 
-const MOST_ROWS: usize = 200_000;
+const MAX_ROWS: usize = 200_000;
 
 /// A comparison that has not been run yet.
 ///
@@ -86,7 +86,7 @@ pub enum SweepError {
     )]
     Symmetry,
     /// The sweep has too many rows to keep in memory and to read back.
-    #[error("a comparison can have at most {MOST_ROWS} rows; split it by problems or by seeds")]
+    #[error("a comparison can have at most {MAX_ROWS} rows; split it by problems or by seeds")]
     TooLarge,
 }
 
@@ -248,12 +248,12 @@ impl Sweep {
         design: &Design,
         environment: Environment,
         kept: Kept,
-        audience: &mut dyn Audience,
+        progress_listener: &mut dyn ProgressListener,
     ) -> Comparison {
         let records = Schedule::new(
             design,
             self.executor.as_ref(),
-            audience,
+            progress_listener,
             &self.limit,
             kept.rows,
         )
@@ -393,7 +393,7 @@ impl Sweep {
             .len()
             .saturating_mul(self.cases.len())
             .saturating_mul(self.seeds.len().max(1))
-            > MOST_ROWS
+            > MAX_ROWS
         {
             return Err(SweepError::TooLarge);
         }
@@ -423,7 +423,8 @@ impl Sweep {
     /// Returns the strategies that the engine supports. If there are none, it gets the first, so
     /// that its row can say why it is not supported.
     fn strategies_for(&self, about: Option<About>) -> Vec<Strategy> {
-        let (chosen, own_parts) = (self.chosen_strategies(), about.map(|about| about.own_parts));
+        let chosen = self.chosen_strategies();
+        let own_parts = about.map(|about| about.own_parts);
         let own = chosen.iter().filter_map(|&strategy| {
             own_parts.map_or(Some(Strategy::default()), |own| own(strategy))
         });
@@ -490,21 +491,23 @@ impl Sweep {
         ]
         .iter()
         .any(|names| !names.is_empty());
-        let names = match self.engines.is_empty() {
-            true => Engines::usually_compared(
+        let names = if self.engines.is_empty() {
+            Engines::usually_compared(
                 self.goal,
                 formulas_vary,
                 self.chosen_strategies(),
                 &self.problems().collect_vec(),
-            ),
-            false => self.known.with_families_opened(&self.engines, takes),
+            )
+        } else {
+            self.known.with_families_opened(&self.engines, takes)
         };
         let is_able = |about: &About| takes(about) && about.family != Family::Chooser;
         let mut engines = Vec::new();
         for name in names {
-            match is_all(name) {
-                true => engines.extend(self.known.iter().map(Engine::about).filter(is_able)),
-                false => engines.push(self.known.shared(name)?.about()),
+            if is_all(name) {
+                engines.extend(self.known.iter().map(Engine::about).filter(is_able))
+            } else {
+                engines.push(self.known.shared(name)?.about())
             }
         }
         Ok(engines.into_iter().unique_by(|about| about.name).collect())
@@ -532,11 +535,13 @@ fn chosen<T, E>(
     all: impl Iterator<Item = T>,
     named: impl Fn(&str) -> Result<T, E>,
 ) -> Result<Vec<T>, E> {
-    let (mut all, mut chosen) = (Some(all), Vec::new());
+    let mut all = Some(all);
+    let mut chosen = Vec::new();
     for name in names {
-        match is_all(name) {
-            true => chosen.extend(all.take().into_iter().flatten()),
-            false => chosen.push(named(name)?),
+        if is_all(name) {
+            chosen.extend(all.take().into_iter().flatten())
+        } else {
+            chosen.push(named(name)?)
         }
     }
     if chosen.is_empty() {

@@ -37,8 +37,8 @@ impl<'a> Transition<'a> {
     /// Returns `None` unless all rows have the same rules, some size has several numbers of
     /// constraints, and some number has several instances.
     pub(crate) fn of(rows: &'a [Record]) -> Option<Self> {
-        type Kind = (&'static str, fn(Puzzle) -> usize);
-        let kinds: [Kind; 3] = [
+        type ConstraintKind = (&'static str, fn(Puzzle) -> usize);
+        let kinds: [ConstraintKind; 3] = [
             ("blocks", |puzzle| puzzle.blocks),
             ("queens", |puzzle| puzzle.queens),
             ("diagonals", |puzzle| puzzle.diagonals),
@@ -53,7 +53,7 @@ impl<'a> Transition<'a> {
             .map(|(.., row)| &row.subject.rules_fingerprint)
             .all_equal_value()
             .ok()?;
-        let variety = |(_, count): &Kind| {
+        let variety = |(_, count): &ConstraintKind| {
             puzzles
                 .iter()
                 .map(|&(n, puzzle, _)| (n, count(puzzle)))

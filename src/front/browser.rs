@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::news::News;
+use super::listener::ReplyListener;
 use super::request::{InputField, Request, Task};
 use super::{dispatch, reply, wording};
 use crate::commands::supervisor::Runtime;
@@ -14,20 +14,20 @@ use crate::commands::{CommandError, Context, ErrorKind};
 use crate::engines::more_solutions_than;
 use crate::words::as_word;
 
-const LARGEST_DRAWN: usize = 32;
-const LARGEST_RACED: usize = 100;
+const MAX_DRAWN_N: usize = 32;
+const MAX_RACED: usize = 100;
 
 /// The name of the regions file in the equivalent command line.
 const REGIONS: &str = "puzzle.txt";
-const MOST_BYTES: usize = 20 << 20;
+const MAX_BYTES: usize = 20 << 20;
 /// The limit on a low estimate of the number of solutions. The plain board of n = 18 is below it,
 /// and n = 19 is above.
-const MOST_SOLUTIONS: f64 = 5e7;
+const MAX_SOLUTIONS: f64 = 5e7;
 
 /// Answers a request on this thread. `tell` receives the equivalent command line and the progress,
 /// as JSON.
 pub fn answer(request: &str, tell: fn(&str)) -> String {
-    let news = Arc::new(News::for_page(tell));
+    let news = Arc::new(ReplyListener::for_page(tell));
     let context = news.context(Runtime::Browser, wording::playground);
     let result = Request::parse(request).and_then(|request| {
         // The command comes first, so that the page has it even if the work is stopped.
@@ -57,14 +57,14 @@ fn admit(request: &Request, context: &Context) -> Result<(), CommandError> {
         .formula
         .iter()
         .chain(&request.input)
-        .any(|input| length(input) > MOST_BYTES)
+        .any(|input| length(input) > MAX_BYTES)
     {
-        return refuse(format!("the file has over {} MB", MOST_BYTES >> 20));
+        return refuse(format!("the file has over {} MB", MAX_BYTES >> 20));
     }
     let largest = match request.task {
         Task::Check | Task::Decode | Task::Verify => return Ok(()),
-        Task::Compare => LARGEST_RACED,
-        _ => LARGEST_DRAWN,
+        Task::Compare => MAX_RACED,
+        _ => MAX_DRAWN_N,
     };
     for puzzle in &request.problems {
         let problem = puzzle.options()?.load(context)?.0;
@@ -72,7 +72,7 @@ fn admit(request: &Request, context: &Context) -> Result<(), CommandError> {
             return refuse(format!("the board is larger than n = {largest}"));
         }
         if let Some(exponent) =
-            more_solutions_than(&problem, MOST_SOLUTIONS).filter(|_| request.task == Task::Count)
+            more_solutions_than(&problem, MAX_SOLUTIONS).filter(|_| request.task == Task::Count)
         {
             return refuse(format!(
                 "there are likely to be over 10^{exponent} solutions to count"
@@ -114,7 +114,8 @@ fn command(request: &Request) -> String {
     let file = |input: &Option<InputField>| Some(input.as_ref()?.name()?.to_owned());
     let problem_flag = if has_regions { "--problem" } else { "--size" };
     let list = |names: &[String]| Some(names.join(",")).filter(|list| !list.is_empty());
-    let (formula, input) = (file(&request.formula), file(&request.input));
+    let formula = file(&request.formula);
+    let input = file(&request.input);
     let (operands, mut flags) = match request.task {
         Task::Check => (Vec::from_iter(formula), vec![(problem_flag, size)]),
         Task::Decode => (

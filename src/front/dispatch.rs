@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::news::News;
+use super::listener::ReplyListener;
 use super::reply::Reply;
 use super::request::{Request, Task};
 use super::{comparing, lab, marking, modelling, solving};
@@ -14,7 +14,7 @@ use crate::vector::Backend;
 pub(super) fn answer(
     request: &Request,
     context: &Context,
-    news: &News,
+    news: &ReplyListener,
 ) -> Result<Reply, CommandError> {
     let backend = Backend::chosen().map_err(|error| CommandError::input(error.to_string()))?;
     // If a command's request has no time limit of its own, the context supplies one.

@@ -6,13 +6,13 @@ use serde_json::json;
 use super::reply::Reply;
 use super::request::Request;
 use crate::commands::{CommandError, Context, ErrorKind};
-use crate::problem::validate::faults;
-use crate::problem::{Fault, Square};
+use crate::problem::validate::violations;
+use crate::problem::{Square, Violation};
 use crate::report::artwork;
 use crate::sat::{Formula, Model};
 
 /// At most this many violations of a placement are listed.
-const MAX_FAULTS: usize = 5_000;
+const MAX_VIOLATIONS: usize = 5_000;
 
 /// Describes what some rules require of a problem, and which engines support them.
 pub(super) fn rules(request: &Request, context: &Context) -> Result<Reply, CommandError> {
@@ -65,17 +65,18 @@ pub(super) fn judge(request: &Request, context: &Context) -> Result<Reply, Comma
         .sorted()
         .dedup()
         .collect_vec();
-    let (broken, lacking): (Vec<Fault>, Vec<Fault>) = faults(&problem, &pieces, MAX_FAULTS)
-        .into_iter()
-        .partition(|fault| !fault.queens().is_empty());
-    let broken = broken.iter().unique_by(|fault| fault.to_string());
-    let broken = broken.map(|fault| json!({ "words": fault.to_string(), "pieces": fault.queens(), "group": fault.group() }));
+    let (broken, lacking): (Vec<Violation>, Vec<Violation>) =
+        violations(&problem, &pieces, MAX_VIOLATIONS)
+            .into_iter()
+            .partition(|violation| !violation.queens().is_empty());
+    let broken = broken.iter().unique_by(|violation| violation.to_string());
+    let broken = broken.map(|violation| json!({ "words": violation.to_string(), "pieces": violation.queens(), "group": violation.group() }));
     let (uncovered, needs): (Vec<Square>, Vec<String>) =
-        lacking.iter().partition_map(|fault| match fault {
-            Fault::Breach(breach) => breach
+        lacking.iter().partition_map(|violation| match violation {
+            Violation::GroupViolation(breach) => breach
                 .uncovered
-                .map_or_else(|| Either::Right(fault.to_string()), Either::Left),
-            _ => Either::Right(fault.to_string()),
+                .map_or_else(|| Either::Right(violation.to_string()), Either::Left),
+            _ => Either::Right(violation.to_string()),
         });
     let free = problem
         .size()

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::reply::Reply;
 use super::request::{InputField, Request, choice, size};
-use crate::analysis::identify::{LARGEST_N, Proposal, Reading, likely_size, propose};
+use crate::analysis::identify::{MAX_N, Proposal, ScoredCandidate, likely_size, propose};
 use crate::commands::clues::ClueOptions;
 use crate::commands::{self, CommandError, Context, Input};
 use crate::formats::placement;
@@ -22,7 +22,7 @@ fn clues(request: &Request) -> Result<ClueOptions, CommandError> {
         .map(|map| Numbering::read(Source::text(map)))
     {
         return Err(CommandError::input(
-            text(MAP) + ": " + error.flaw().message().clone(),
+            text(MAP) + ": " + error.parse_error().message().clone(),
         ));
     }
     let (problem, additions) = request.optional_problem()?;
@@ -49,12 +49,12 @@ fn formula(request: &Request) -> Option<Input> {
 /// Returns the only size at which the text consists of complete placements, or else the only size
 /// at which it can be read.
 fn size_of_placements(request: &Request, context: &Context) -> Result<usize, CommandError> {
-    const LARGEST_TRIED: usize = 100;
+    const MAX_TRIED_N: usize = 100;
     let flags = request.rules.options().load(context)?;
     let input = request.input()?;
     let mut readable = Vec::new();
     let mut whole = Vec::new();
-    for n in 1..=LARGEST_TRIED {
+    for n in 1..=MAX_TRIED_N {
         let Ok(problem) = flags.apply(Problem::new(n)?) else {
             continue;
         };
@@ -112,10 +112,10 @@ pub(super) fn fit(request: &Request, context: &Context) -> Result<Reply, Command
     }
     let proposal = clues
         .size()
-        .is_none_or(|size| size.side() <= LARGEST_N)
+        .is_none_or(|size| size.side() <= MAX_N)
         .then(|| propose(&file, &clues, limit));
     let fit = match proposal {
-        Some(Ok(Proposal::Certain(map))) => Reading::of(&file, map, limit)
+        Some(Ok(Proposal::Certain(map))) => ScoredCandidate::of(&file, *map, limit)
             .map(|reading| reading.fit)
             .unwrap_or_default(),
         _ => Default::default(),

@@ -8,11 +8,11 @@ pub mod browser;
 mod comparing;
 mod dispatch;
 mod lab;
+mod listener;
 mod marking;
 mod modelling;
 #[cfg(feature = "cli")]
 pub mod native;
-mod news;
 mod reply;
 mod request;
 mod solving;

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::news::News;
+use super::listener::ReplyListener;
 use super::reply::{self, out_of_memory};
 use super::request::{Request, Task};
 use super::{dispatch, solving, wording};
@@ -22,7 +22,7 @@ use crate::host::whole_file::WholeFile;
 use crate::limit::Limit;
 use crate::memory::Budget;
 use crate::problem::Solution;
-use crate::report::solutions::Feed;
+use crate::report::solutions::SolutionStream;
 use crate::search::lock;
 
 /// Work that has to stop gets this long to end by itself.
@@ -68,7 +68,7 @@ fn answer_until(
         Ok(request) => request,
         Err(error) => return error_in_json(error),
     };
-    let news = Arc::new(News::default());
+    let news = Arc::new(ReplyListener::default());
     let context = Context {
         workers: Some(workers),
         ..news.context(Runtime::Embedded, wording::python)
@@ -131,13 +131,14 @@ pub enum Next {
     End,
     /// The search ended early, so there may be other solutions. This holds the reason, as a reply
     /// in JSON.
-    Refusal(String),
+    Error(String),
 }
 
 impl Solutions {
     /// Starts the search. An error is a reply in JSON.
     pub fn start(request: &str) -> Result<Self, String> {
-        let context = Arc::new(News::default()).context(Runtime::Embedded, wording::python);
+        let context =
+            Arc::new(ReplyListener::default()).context(Runtime::Embedded, wording::python);
         let search = Request::parse(request)
             .and_then(|request| solving::start_solving(&request, u64::MAX, &context));
         let state = SolutionsState {
@@ -159,9 +160,9 @@ impl Solutions {
                 return match check_complete(&state.search.record()) {
                     Ok(()) => Next::End,
                     Err(_) if self.limit.is_cancelled() => {
-                        Next::Refusal(error_in_json(out_of_memory()))
+                        Next::Error(error_in_json(out_of_memory()))
                     }
-                    Err(error) => Next::Refusal(error_in_json(error)),
+                    Err(error) => Next::Error(error_in_json(error)),
                 };
             };
             if batch.is_empty() && state.budget.is_spent() {

@@ -7,7 +7,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use crate::commands::{CommandError, ErrorKind};
 use crate::memory;
 use crate::message::Wording;
-use crate::report::Account;
+use crate::report::VerdictReport;
 use crate::search::Counters;
 
 #[derive(Debug, Default, Serialize)]
@@ -36,7 +36,7 @@ impl Reply {
 
     pub(super) fn drawn(
         fields: &impl Serialize,
-        account: &Account<'_>,
+        account: &VerdictReport<'_>,
     ) -> Result<Self, CommandError> {
         Ok(Self {
             text: account.to_string(),

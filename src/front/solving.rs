@@ -12,8 +12,8 @@ use crate::commands::generate::ProblemKind;
 use crate::commands::ranges::Values;
 use crate::commands::{self, CommandError, Context, check_complete};
 use crate::problem::Regions;
-use crate::report::Account;
-use crate::report::solutions::Feed;
+use crate::report::VerdictReport;
+use crate::report::solutions::SolutionStream;
 use crate::search::Status;
 
 /// Reads a problem, and draws it.
@@ -41,7 +41,7 @@ pub(super) fn problem(request: &Request, context: &Context) -> Result<Reply, Com
         .copied()
         .unique()
         .collect();
-    Reply::drawn(&fields, &Account::of_board(&problem, queens))
+    Reply::drawn(&fields, &VerdictReport::of_board(&problem, queens))
 }
 
 /// Replies with the text of a random problem's file.

@@ -60,7 +60,8 @@ impl<'a> Certificate<'a> {
             Some("frames" | "sat-frames") => return Err(CertificateError::NoFrames),
             Some(other) => return Err(CertificateError::Engine(other.to_owned())),
         };
-        let (boards, choices) = (all_solutions(problem, limit)?, options.choices());
+        let boards = all_solutions(problem, limit)?;
+        let choices = options.choices();
         let best = boards.first().filter(|_| by_cases);
         let proofs = best.and_then(|best| CaseProofs::against(problem, best, choices));
 
@@ -73,10 +74,8 @@ impl<'a> Certificate<'a> {
             write_cases(proofs, folder, limit)?;
             remove_files([cnf_path, proof_path])?;
         } else {
-            let (mut cnf, mut proof) = (
-                WholeFile::create(&cnf_path)?,
-                WholeFile::create(&proof_path)?,
-            );
+            let mut cnf = WholeFile::create(&cnf_path)?;
+            let mut proof = WholeFile::create(&proof_path)?;
             let proved = refute_others(problem, &boards, choices, limit, &mut cnf, &mut proof);
             naming_files(proved, &cnf_path, &proof_path)?;
             [proof, cnf].into_iter().try_for_each(WholeFile::finish)?;
@@ -185,9 +184,12 @@ fn listed(problem: &Problem, boards: &[Solution]) -> String {
     } else {
         "# Rows and columns count from 1.\n"
     };
-    let line = |board: &Solution| match problem.has_one_in_each_row() {
-        true => format!("{board}\n"),
-        false => format!("[{}]\n", board.queens().format(" ")),
+    let line = |board: &Solution| {
+        if problem.has_one_in_each_row() {
+            format!("{board}\n")
+        } else {
+            format!("[{}]\n", board.queens().format(" "))
+        }
     };
     heading.to_owned() + &boards.iter().map(line).join("")
 }
@@ -250,11 +252,12 @@ fn write_cases(proofs: &CaseProofs, folder: &Path, limit: &Limit) -> Result<(), 
         )
         .into());
     }
-    let draft = tempfile::Builder::new()
+    let temp_file = tempfile::Builder::new()
         .prefix(".cases")
         .tempdir_in(folder)
         .map_err(WriteError::of(folder))?;
-    let (new, old) = (draft.path().join("new"), draft.path().join("old"));
+    let new = temp_file.path().join("new");
+    let old = temp_file.path().join("old");
     fs::create_dir(&new).map_err(WriteError::of(folder))?;
     (0..proofs.len()).into_par_iter().try_for_each(|case| {
         let [cnf, proof] = case_files(&new, case, proofs.len());

@@ -11,8 +11,8 @@ use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::draft::{clear_leftovers, draft_beside};
 use super::files::name_of;
+use super::temp_file::{clear_leftovers, temp_file_beside};
 use super::whole_file::{CHECKPOINT_FORMAT as FORMAT, followed};
 use crate::long_run::shard::Shard;
 use crate::long_run::{Progress, SplitId};
@@ -21,7 +21,7 @@ use crate::words::printable;
 
 const VERSION: u64 = 1;
 /// A checkpoint has a few hundred bytes, and a few more for each task that finished out of order.
-const MOST_BYTES: u64 = 64 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 
 /// The count that a checkpoint belongs to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,7 +133,7 @@ impl Checkpoint {
     fn load(&mut self) -> Result<(), Cause> {
         match std::fs::metadata(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-            Ok(metadata) if !metadata.is_file() || metadata.len() > MOST_BYTES => {
+            Ok(metadata) if !metadata.is_file() || metadata.len() > MAX_BYTES => {
                 return Err(Cause::Damaged);
             }
             _ => {}
@@ -186,15 +186,19 @@ impl Checkpoint {
             rules,
             ..
         } = state.job.clone();
-        Err(self.error(match () {
-            () if problem_fingerprint != job.problem_fingerprint => match rules {
+        let cause = if problem_fingerprint != job.problem_fingerprint {
+            match rules {
                 Some(rules) => Cause::OtherRules(printable(&problem), printable(&rules.title())),
                 None => Cause::OtherProblem(printable(&problem)),
-            },
-            () if shard != job.shard => Cause::OtherShard(shard),
-            () if split != job.split => Cause::OtherSplit(split),
-            () => return Ok(Some(state)),
-        }))
+            }
+        } else if shard != job.shard {
+            Cause::OtherShard(shard)
+        } else if split != job.split {
+            Cause::OtherSplit(split)
+        } else {
+            return Ok(Some(state));
+        };
+        Err(self.error(cause))
     }
 
     pub(crate) fn save(&mut self, state: &State) -> Result<(), CheckpointError> {
@@ -211,20 +215,20 @@ impl Checkpoint {
         let text = serde_json::to_string_pretty(&document)
             .map_err(|error| Cause::Save(error.into()))?
             + "\n";
-        let mut draft = draft_beside(&self.path).map_err(Cause::Save)?;
-        draft
+        let mut temp_file = temp_file_beside(&self.path).map_err(Cause::Save)?;
+        temp_file
             .as_file_mut()
             .write_all(text.as_bytes())
-            .and_then(|()| draft.as_file().sync_all())
+            .and_then(|()| temp_file.as_file().sync_all())
             .map_err(Cause::Save)?;
 
         let exists = self.held.is_some();
         // Windows cannot replace a file that is open, so there the lock is released for a moment.
         self.held.take_if(|_| cfg!(windows));
         let persisted = if exists {
-            draft.persist(&self.path)
+            temp_file.persist(&self.path)
         } else {
-            draft.persist_noclobber(&self.path)
+            temp_file.persist_noclobber(&self.path)
         };
         self.held = Some(persisted.map_err(|failure| match failure.error.kind() {
             io::ErrorKind::AlreadyExists => Cause::InUse,

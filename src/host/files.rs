@@ -96,8 +96,9 @@ pub(crate) fn submissions(
 }
 
 /// Returns a note about the files that are skipped, if there are any.
-pub(crate) fn passing_over(files: &[PathBuf]) -> Option<String> {
-    let (count, first) = (counted(files.len(), "file"), name_of(files.first()?));
+pub(crate) fn skipped_note(files: &[PathBuf]) -> Option<String> {
+    let count = counted(files.len(), "file");
+    let first = name_of(files.first()?);
     Some(format!(
         "skipped {count} of a kind that cannot be marked, such as {first}"
     ))

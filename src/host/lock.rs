@@ -18,7 +18,8 @@ pub(super) struct Lock {
 
 impl Lock {
     pub(super) fn on(output: &Path) -> Result<Self, WriteError> {
-        let (target, mut name) = (followed(output), OsString::from("."));
+        let target = followed(output);
+        let mut name = OsString::from(".");
         name.extend([target.file_name().unwrap_or_default(), ".lock".as_ref()]);
         let path = target.with_file_name(name);
         let take = || -> io::Result<Option<File>> {

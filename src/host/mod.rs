@@ -2,12 +2,12 @@
 
 mod certificate;
 pub(crate) mod checkpoint;
-mod draft;
 pub(crate) mod files;
 mod lock;
 pub(crate) mod roster;
 pub(crate) mod saving;
 pub(crate) mod signals;
+mod temp_file;
 pub(crate) mod whole_file;
 mod workers;
 

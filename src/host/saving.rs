@@ -6,9 +6,9 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::draft::draft_beside;
 use super::files::name_of;
 use super::lock::Lock;
+use super::temp_file::temp_file_beside;
 use super::whole_file::{WholeFile, WriteError};
 use crate::compare::journal::Journal;
 use crate::compare::resume::Kept;
@@ -59,11 +59,12 @@ impl Saving {
     /// sweep.
     pub(crate) fn claim(path: &Path, format: Format) -> Result<Self, WriteError> {
         let file = WholeFile::create(path)?;
-        let target = match file.is_ordinary() {
-            true => Target::File {
+        let target = if file.is_ordinary() {
+            Target::File {
                 _lock: Lock::on(path)?,
-            },
-            false => Target::Pipe(file),
+            }
+        } else {
+            Target::Pipe(file)
         };
         Ok(Self {
             path: path.to_owned(),
@@ -177,14 +178,14 @@ impl PartialFile {
             let (more, overlap) = self.journal.add(row)?;
             text.replace_range(text.len() - overlap.., &more);
         }
-        let mut draft = draft_beside(&self.path)?;
-        draft
+        let mut temp_file = temp_file_beside(&self.path)?;
+        temp_file
             .write_all(text.as_bytes())
-            .and_then(|()| draft.as_file().sync_all())?;
+            .and_then(|()| temp_file.as_file().sync_all())?;
         let file = if self.replaces {
-            draft.persist(&self.path)
+            temp_file.persist(&self.path)
         } else {
-            draft.persist_noclobber(&self.path)
+            temp_file.persist_noclobber(&self.path)
         }?;
         // On Windows, the temporary file's lock would prevent `report` from reading it.
         let _ = file.unlock();

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use super::draft::{clear_leftovers, draft_beside};
 use super::files::name_of;
+use super::temp_file::{clear_leftovers, temp_file_beside};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum WriteError {
@@ -29,10 +29,10 @@ impl WriteError {
 /// stays unchanged.
 pub(crate) struct WholeFile {
     path: PathBuf,
-    draft: Draft,
+    temp_file: Temporary,
 }
 
-enum Draft {
+enum Temporary {
     Beside(NamedTempFile),
     /// A device or a pipe, such as `/dev/stdout`, cannot be replaced.
     Direct(File),
@@ -47,13 +47,13 @@ impl WholeFile {
             if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
                 return Ok(Self {
                     path: path.to_owned(),
-                    draft: Draft::Direct(File::create(path)?),
+                    temp_file: Temporary::Direct(File::create(path)?),
                 });
             }
             let path = followed(path);
             clear_leftovers(&path);
             Ok(Self {
-                draft: Draft::Beside(draft_beside(&path)?),
+                temp_file: Temporary::Beside(temp_file_beside(&path)?),
                 path,
             })
         };
@@ -62,18 +62,18 @@ impl WholeFile {
 
     /// Whether the path is an ordinary file, so that other files can be created next to it.
     pub(crate) fn is_ordinary(&self) -> bool {
-        matches!(self.draft, Draft::Beside(_))
+        matches!(self.temp_file, Temporary::Beside(_))
     }
 
     pub(crate) fn finish(self) -> Result<(), WriteError> {
-        let Draft::Beside(draft) = self.draft else {
+        let Temporary::Beside(temp_file) = self.temp_file else {
             return Ok(());
         };
         let finish = || {
-            draft
+            temp_file
                 .as_file()
                 .sync_all()
-                .and_then(|()| Ok(draft.persist(&self.path).map(drop)?))
+                .and_then(|()| Ok(temp_file.persist(&self.path).map(drop)?))
         };
         finish().map_err(WriteError::of(&self.path))
     }
@@ -84,9 +84,9 @@ impl WholeFile {
     }
 
     fn file(&mut self) -> &mut File {
-        match &mut self.draft {
-            Draft::Beside(draft) => draft.as_file_mut(),
-            Draft::Direct(file) => file,
+        match &mut self.temp_file {
+            Temporary::Beside(temp_file) => temp_file.as_file_mut(),
+            Temporary::Direct(file) => file,
         }
     }
 }

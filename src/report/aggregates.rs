@@ -9,7 +9,7 @@ use super::size_axis::SizeAxis;
 use super::table::{Cell, Table};
 use super::view::{View, by_named_size, by_size, heading_if_needed, size_cell};
 use crate::compare::measure::Distribution;
-use crate::compare::standing::{Entry, League, on_shared_problems};
+use crate::compare::standing::{Entry, Ranking, on_shared_problems};
 use crate::compare::transition::half_point;
 use crate::compare::{Record, grouped};
 use crate::problem::BoardSize;
@@ -59,8 +59,8 @@ fn total(entry: &Entry<'_>) -> (usize, f64) {
 }
 
 /// The contenders with the most answers come first, and among them the fastest.
-fn by_totals<'a>(league: &'a League<'_>) -> impl Iterator<Item = Entry<'a>> {
-    let entries = league
+fn by_totals<'a>(ranking: &'a Ranking<'_>) -> impl Iterator<Item = Entry<'a>> {
+    let entries = ranking
         .entries()
         .filter(|entry| !entry.rows.is_empty())
         .map(|entry| (total(&entry), entry));
@@ -97,23 +97,23 @@ impl View<'_> {
                 Cell::Seconds(seconds),
             ]
         };
-        for league in &self.leagues {
-            table.add(None, by_totals(league).map(line));
+        for ranking in &self.rankings {
+            table.add(None, by_totals(ranking).map(line));
         }
         table.explained(self.basis_of_ranking())
     }
 
     /// Whether the ranking by PAR-2 differs from the order of the totals.
     pub(super) fn par2_changes_ranking(&self) -> bool {
-        self.leagues
+        self.rankings
             .iter()
-            .filter(|league| league.races() > 0)
-            .any(|league| {
-                let by_par2 = league
+            .filter(|ranking| ranking.races() > 0)
+            .any(|ranking| {
+                let by_par2 = ranking
                     .ranked(self.measure)
                     .into_iter()
                     .map(|entry| entry.label);
-                !by_par2.eq(by_totals(league).map(|entry| entry.label))
+                !by_par2.eq(by_totals(ranking).map(|entry| entry.label))
             })
     }
 
@@ -170,11 +170,11 @@ impl View<'_> {
             cells.push(Cell::of(spent, Cell::Seconds));
             Some(cells)
         };
-        for league in &self.leagues {
-            let entries = league
+        for ranking in &self.rankings {
+            let entries = ranking
                 .ranked(self.measure)
                 .into_iter()
-                .chain(league.virtual_best(self.measure));
+                .chain(ranking.virtual_best(self.measure));
             table.add(None, entries.filter_map(line));
         }
         let time = if self.measure.is_counter() {
@@ -182,12 +182,11 @@ impl View<'_> {
         } else {
             self.measure.name()
         };
-        let best = match self.contenders.len() > self.leagues.len() {
-            true => {
-                " The virtual best is an imaginary contender that is always as fast as the \
-                 fastest one."
-            }
-            false => "",
+        let best = if self.contenders.len() > self.rankings.len() {
+            " The virtual best is an imaginary contender that is always as fast as the \
+             fastest one."
+        } else {
+            ""
         };
         let basis = self.basis_of_ranking();
         table.explained(format!(
@@ -198,12 +197,12 @@ impl View<'_> {
 
     /// Says which problems the summary covers, and how the runs were made comparable.
     fn basis_of_ranking(&self) -> String {
-        let ranked: usize = self.leagues.iter().map(|league| league.races()).sum();
-        let left_out: usize = self.leagues.iter().map(|league| league.left_out).sum();
+        let ranked: usize = self.rankings.iter().map(|ranking| ranking.races()).sum();
+        let left_out: usize = self.rankings.iter().map(|ranking| ranking.left_out).sum();
         let first_entries = self
-            .leagues
+            .rankings
             .iter()
-            .filter_map(|league| league.entries().next());
+            .filter_map(|ranking| ranking.entries().next());
         let problems = listed(&first_entries.flat_map(|entry| entry.rows).collect_vec());
         let mut text = if left_out == 0 {
             format!("Every line covers {problems}.")
@@ -213,10 +212,10 @@ impl View<'_> {
                 "Every line covers only the {ranked} of {all} that every contender ran: {problems}."
             )
         };
-        if self.leagues.iter().any(|league| league.has_skipped) {
+        if self.rankings.iter().any(|ranking| ranking.has_skipped) {
             text += " A size that was skipped after a timeout counts as a timeout.";
         }
-        if self.leagues.iter().any(|league| league.is_cut) {
+        if self.rankings.iter().any(|ranking| ranking.is_cut) {
             text += " The time limits differ, so the shortest limit is applied to all contenders.";
         }
         text
@@ -285,8 +284,8 @@ impl View<'_> {
 
     pub(super) fn effort(&self) -> Option<Table> {
         let mut table = Table::new("Effort", &DISTRIBUTION);
-        for league in &self.leagues {
-            let entries = league
+        for ranking in &self.rankings {
+            let entries = ranking
                 .ranked(self.measure)
                 .into_iter()
                 .filter(|entry| !entry.rows.is_empty());

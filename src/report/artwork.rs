@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::error::RenderError;
 use crate::problem::{Piece, Problem, Rule, Square};
 
-const MOST_MEMBERSHIPS: u64 = 2_000_000;
+const MAX_MEMBERSHIPS: u64 = 2_000_000;
 
 /// The colours of regions. They can repeat, because regions also have borders.
 pub(crate) const TINTS: [&str; 12] = [
@@ -53,11 +53,9 @@ pub(crate) fn groups(
     problem: &Problem,
     is_wanted: fn(&&Rule) -> bool,
 ) -> Result<Value, RenderError> {
-    let (geometry, rules) = (
-        problem.geometry(),
-        problem.rules().list().iter().filter(is_wanted),
-    );
-    if geometry.memberships(rules.clone()) > MOST_MEMBERSHIPS {
+    let geometry = problem.geometry();
+    let rules = problem.rules().list().iter().filter(is_wanted);
+    if geometry.memberships(rules.clone()) > MAX_MEMBERSHIPS {
         return Err(RenderError::of(
             "the groups of these rules have over 2 million squares, which is too many to draw; \
              use a smaller board",
@@ -85,7 +83,9 @@ pub(super) fn regions(problem: &Problem) -> Value {
     let (n, Some(regions)) = (problem.n(), problem.regions()) else {
         return Value::Null;
     };
-    let (mut areas, mut borders, mut grid) = (vec![String::new(); n], String::new(), String::new());
+    let mut areas = vec![String::new(); n];
+    let mut borders = String::new();
+    let mut grid = String::new();
     for square in Square::all(n) {
         let ((row, col), own) = (square.indices(), regions.of(square));
         let (x, y) = (100 * col, 100 * row);

@@ -5,15 +5,15 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::account::{Account, Part};
 use super::marking::in_words;
+use super::verdict_report::{Part, VerdictReport};
 use crate::Count;
 use crate::analysis::decode::Decoded;
 use crate::analysis::verify::Invalid;
 use crate::analysis::{Decoding, Validity, Verification};
 use crate::formats::text::InputError;
 use crate::message::{Hint, Wording, command_line};
-use crate::problem::{Fault, Problem, Solution, Square};
+use crate::problem::{Problem, Solution, Square, Violation};
 use crate::words::counted;
 
 #[derive(Serialize)]
@@ -61,15 +61,15 @@ fn unjudged_objective(problem: &Problem) -> Option<Part<'static>> {
 }
 
 fn conflicts(invalid: &Invalid, false_clause: Option<u32>) -> Vec<Conflict> {
-    let faults = invalid.faults.iter().map(|fault| {
-        let breach = if let Fault::Breach(breach) = fault {
+    let violations = invalid.violations.iter().map(|violation| {
+        let breach = if let Violation::GroupViolation(breach) = violation {
             Some(breach)
         } else {
             None
         };
         Conflict {
-            text: fault.to_string(),
-            queens: fault.queens(),
+            text: violation.to_string(),
+            queens: violation.queens(),
             rule: breach.map(|breach| breach.rule.clone()),
             group: breach.map(|breach| breach.group.clone()),
         }
@@ -80,17 +80,21 @@ fn conflicts(invalid: &Invalid, false_clause: Option<u32>) -> Vec<Conflict> {
         rule: None,
         group: None,
     });
-    clause.into_iter().chain(faults).collect()
+    clause.into_iter().chain(violations).collect()
 }
 
 /// The board with the offending queens marked, and a line for each violation.
-fn faults<'a>(problem: &'a Problem, invalid: &Invalid, false_clause: Option<u32>) -> Vec<Part<'a>> {
+fn violations<'a>(
+    problem: &'a Problem,
+    invalid: &Invalid,
+    false_clause: Option<u32>,
+) -> Vec<Part<'a>> {
     let blamed = invalid
-        .faults
+        .violations
         .iter()
-        .flat_map(|fault| fault.queens())
+        .flat_map(|violation| violation.queens())
         .collect_vec();
-    let more = (invalid.faults.len() == Invalid::MOST_FAULTS)
+    let more = (invalid.violations.len() == Invalid::MAX_VIOLATIONS)
         .then(|| "There may be more violations, but the list stops here.".to_owned());
     let lines = conflicts(invalid, false_clause)
         .into_iter()
@@ -113,7 +117,7 @@ impl fmt::Display for Decoding {
 }
 
 impl Decoding {
-    pub(crate) fn account(&self, wording: Wording) -> Account<'_> {
+    pub(crate) fn account(&self, wording: Wording) -> VerdictReport<'_> {
         let is_good = is_good(self.verdict);
         let Some((problem, numbering, words)) = &self.reading else {
             let verdict = match self.verdict {
@@ -122,7 +126,7 @@ impl Decoding {
                 }
                 _ => "Unknown: the solver gave no answer, so there may or may not be a solution.",
             };
-            return Account {
+            return VerdictReport {
                 is_good,
                 parts: vec![Part::Verdict(verdict.to_owned())],
             };
@@ -157,7 +161,7 @@ impl Decoding {
                         ""
                     };
                     parts.push(Part::Line(format!("Board {number} is invalid{condition}.")));
-                    parts.extend(faults(problem, invalid, *clause));
+                    parts.extend(violations(problem, invalid, *clause));
                 }
             }
             parts.push(Part::Gap);
@@ -175,12 +179,13 @@ impl Decoding {
                 counted(self.distinct(), "board")
             ),
         }));
-        Account { is_good, parts }
+        VerdictReport { is_good, parts }
     }
 
     /// A remark, if some models are the same board.
     pub(crate) fn repeats(&self) -> Option<String> {
-        let (models, boards) = (self.models, counted(self.distinct(), "board"));
+        let models = self.models;
+        let boards = counted(self.distinct(), "board");
         (self.distinct() < models).then(|| {
             format!(
                 "the {models} models give {boards}, because some models differ only in auxiliary \
@@ -245,7 +250,7 @@ impl fmt::Display for Verification {
 }
 
 impl Verification {
-    pub(crate) fn account(&self) -> Account<'_> {
+    pub(crate) fn account(&self) -> VerdictReport<'_> {
         let is_single = self.placements == 1 && !self.wants_all;
         if let Some(doubt) = self.doubt {
             let verdict = Part::Verdict(
@@ -256,19 +261,17 @@ impl Verification {
                  \"# from 0\" or \"# from 1\".",
                 doubt.valid_from
             );
-            return Account {
+            return VerdictReport {
                 is_good: None,
                 parts: vec![verdict, Part::Paragraph(advice)],
             };
         }
-        let (rules, every) = (
-            self.problem.rules(),
-            if self.up_to_symmetry {
-                "class of solutions"
-            } else {
-                "solution"
-            },
-        );
+        let rules = self.problem.rules();
+        let every = if self.up_to_symmetry {
+            "class of solutions"
+        } else {
+            "solution"
+        };
         let mut parts = vec![Part::Verdict(match self.verdict() {
             Validity::Valid if is_single && self.problem.is_default() => {
                 "Valid: the placement solves the problem.".to_owned()
@@ -304,7 +307,7 @@ impl Verification {
                     invalid.number, invalid.line
                 )));
             }
-            parts.extend(faults(&self.problem, invalid, None));
+            parts.extend(violations(&self.problem, invalid, None));
         }
         let remarks = [
             (self.placements - self.valid > self.invalid.len())
@@ -318,7 +321,7 @@ impl Verification {
         ];
         parts.extend(remarks.into_iter().flatten().map(Part::Line));
         parts.extend(unjudged_objective(&self.problem).filter(|_| self.valid > 0));
-        Account {
+        VerdictReport {
             is_good: is_good(self.verdict()),
             parts,
         }
@@ -383,7 +386,8 @@ impl Submission {
             .map(|invalid| conflicts(invalid, None))
             .unwrap_or_default();
 
-        let tally = result.map_or_else(|error| error.flaw().to_string(), Verification::tally);
+        let tally =
+            result.map_or_else(|error| error.parse_error().to_string(), Verification::tally);
         let error = result.err().filter(|error| !error.was_stopped());
         let extras = conflicts.first().map(|conflict| conflict.text.clone());
         Self {

@@ -5,15 +5,15 @@ use serde_json::json;
 
 use super::artwork;
 use super::error::RenderError;
-use super::pages::{self, LARGEST_PICTURE};
+use super::pages::{self, MAX_PICTURE_N};
 use crate::Count;
 use crate::problem::Problem;
 use crate::search::Breakdown;
 
 /// The squares of a larger board are too small to hold a number.
-const LARGEST_LABELLED: usize = 32;
+const MAX_LABELLED_N: usize = 32;
 /// If some count is larger, the squares show percentages instead.
-const LARGEST_LABEL: u64 = 999_999;
+const MAX_LABEL: u64 = 999_999;
 /// The colours of the heat map, from the fewest solutions to the most.
 const PALEST: [f64; 3] = [247.0, 251.0, 255.0];
 const DARKEST: [f64; 3] = [8.0, 69.0, 148.0];
@@ -70,7 +70,7 @@ pub(crate) fn heat_map(
         .cloned()
         .unwrap_or_default();
     let label = |count: &Count| {
-        if highest <= LARGEST_LABEL {
+        if highest <= MAX_LABEL {
             count.to_string()
         } else {
             percentage(count, total)
@@ -84,7 +84,7 @@ pub(crate) fn heat_map(
             "fill": colour(shade),
             "is_dark": shade > 0.55,
             "is_given": problem.is_given(square),
-            "label": (size.side() <= LARGEST_LABELLED).then(|| label(count)),
+            "label": (size.side() <= MAX_LABELLED_N).then(|| label(count)),
             "title": format!("{square}: {count}"),
         })
     });
@@ -107,9 +107,9 @@ pub(crate) fn heat_map(
 
 /// Returns an error if the board is too large for a heat map.
 pub(crate) fn check_drawable(problem: &Problem) -> Result<(), RenderError> {
-    if problem.size().side() > LARGEST_PICTURE {
+    if problem.size().side() > MAX_PICTURE_N {
         return Err(RenderError::asked(format!(
-            "a heat map can have at most {LARGEST_PICTURE} rows and columns; use --format text or json"
+            "a heat map can have at most {MAX_PICTURE_N} rows and columns; use --format text or json"
         )));
     }
     Ok(())

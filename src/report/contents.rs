@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::error::RenderError;
 use super::format::Format;
-use super::plot::Draft;
+use super::plot::PlotData;
 use super::table::{Cell, Table};
 use super::view::{FEW, View};
 use crate::compare::measure::Measure;
@@ -25,7 +25,7 @@ pub(crate) struct Item {
 #[derive(Debug)]
 enum Make {
     Table(fn(&View<'_>) -> Option<Table>),
-    Plot(fn(&View<'_>) -> Option<Draft>),
+    Plot(fn(&View<'_>) -> Option<PlotData>),
 }
 
 const fn table(
@@ -45,7 +45,7 @@ const fn table(
 const fn plot(
     name: &'static str,
     summary: &'static str,
-    make: fn(&View<'_>) -> Option<Draft>,
+    make: fn(&View<'_>) -> Option<PlotData>,
 ) -> Item {
     Item {
         name,
@@ -139,9 +139,9 @@ impl Item {
                 name,
                 ..make(view)?
             }),
-            Make::Plot(make) => contents.plots.push(Draft {
+            Make::Plot(make) => contents.plots.push(PlotData {
                 name,
-                ..make(view).filter(Draft::has_points)?
+                ..make(view).filter(PlotData::has_points)?
             }),
         }
         Some(())
@@ -151,10 +151,8 @@ impl Item {
 impl Selection {
     /// Whether the format can show what is named.
     pub(crate) fn suits(&self, format: Format) -> Result<(), RenderError> {
-        let (plot, table) = (
-            self.only.iter().find(|item| item.is_plot()),
-            self.only.iter().find(|item| !item.is_plot()),
-        );
+        let plot = self.only.iter().find(|item| item.is_plot());
+        let table = self.only.iter().find(|item| !item.is_plot());
         Err(RenderError::asked(match (format, plot, table) {
             (Format::Json, ..) if !self.only.is_empty() => {
                 "JSON always contains all results; leave out --only, or use --format csv for one \
@@ -240,7 +238,7 @@ impl Selection {
 #[derive(Default)]
 pub(super) struct Contents {
     pub(super) tables: Vec<Table>,
-    pub(super) plots: Vec<Draft>,
+    pub(super) plots: Vec<PlotData>,
     pub(super) notes: Vec<String>,
     /// Whether the engines agree. It always comes last.
     pub(super) verdict: String,
@@ -302,10 +300,8 @@ impl Comparison {
     /// Returns the name and the summary of each table and plot that these results have.
     pub(crate) fn items(&self, selection: &Selection) -> Result<Table, RenderError> {
         let chosen = selection.apply(self)?;
-        let (view, mut table) = (
-            View::new(&chosen, self, selection.measure),
-            Table::new("", &["name", "shows"]),
-        );
+        let view = View::new(&chosen, self, selection.measure);
+        let mut table = Table::new("", &["name", "shows"]);
         table.add(
             None,
             available(&view).map(|item| [item.name, item.summary].map(Cell::text).into()),

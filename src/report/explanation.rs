@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::account::{Account, Part};
 use super::boards::SolutionFields;
+use super::verdict_report::{Part, VerdictReport};
 use crate::analysis::{Explanation, Finding, in_words};
 use crate::formats::drawing::can_draw;
 use crate::problem::Problem;
@@ -35,7 +35,7 @@ impl Explanation {
         (!rules.is_empty()).then(|| format!("no placement satisfies all of these rules: {rules}"))
     }
 
-    pub(crate) fn account(&self) -> Account<'_> {
+    pub(crate) fn account(&self) -> VerdictReport<'_> {
         let (is_good, parts) = match &self.finding {
             Finding::Solvable(solution) => {
                 let verdict = format!("The problem is solvable: {}", solution.listed());
@@ -62,7 +62,7 @@ impl Explanation {
                 (None, vec![Part::Verdict(verdict.to_owned())])
             }
         };
-        Account { is_good, parts }
+        VerdictReport { is_good, parts }
     }
 }
 
@@ -83,7 +83,8 @@ impl Serialize for Explanation {
             }
             .serialize(serializer),
             Finding::Impossible { reason, is_minimal } => {
-                let (queens, blocks) = (reason.queens(), reason.blocked_squares().collect_vec());
+                let queens = reason.queens();
+                let blocks = reason.blocked_squares().collect_vec();
                 let mut fields = json!({ "solvable": false, "queens": queens, "blocks": blocks, "minimal": is_minimal, "sentence": self.sentence() });
                 if let Some(conflict) = &self.conflict {
                     fields["groups"] = json!(conflict.groups);
@@ -133,12 +134,11 @@ fn why_not<'a>(reason: &'a Problem, is_minimal: bool, words: Vec<Part<'a>>) -> V
             )
         })
         .map(Part::Paragraph);
-    let minimal = match is_minimal {
-        true => "This reason is minimal: if you remove any one of these, there is a solution.",
-        false => {
-            "This is the smallest reason that was found in the time allowed. It may not be \
-             minimal."
-        }
+    let minimal = if is_minimal {
+        "This reason is minimal: if you remove any one of these, there is a solution."
+    } else {
+        "This is the smallest reason that was found in the time allowed. It may not be \
+         minimal."
     };
     let start = [
         Part::Verdict(format!(

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::RenderError;
-use super::account::{Account, Part};
+use super::verdict_report::{Part, VerdictReport};
 use crate::analysis::grading::{Grade, Graded, Mark};
 use crate::formats::text::InputError;
 use crate::problem::BoardSize;
@@ -73,13 +73,13 @@ impl Mark {
         format!("{}\n{details}", row.trim_end())
     }
 
-    pub(crate) fn account(marks: &[Mark]) -> Account<'static> {
+    pub(crate) fn account(marks: &[Mark]) -> VerdictReport<'static> {
         let name_width = marks
             .iter()
             .map(|mark| mark.file.chars().count())
             .max()
             .unwrap_or(0);
-        Account {
+        VerdictReport {
             is_good: None,
             parts: vec![Part::Listing(
                 marks.iter().map(|mark| mark.row(name_width)).collect(),

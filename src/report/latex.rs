@@ -8,13 +8,13 @@ use super::contents::Contents;
 use super::error::RenderError;
 use super::latex_text::escaped;
 use super::pgfplots;
-use super::table::{Cell, Room, Table};
+use super::table::{Cell, Table, TableWidth};
 
 /// A `tabular` cannot break across pages, so a longer table is cut into several.
 const ROWS_ON_A_PAGE: usize = 36;
 /// The room for a table, measured in digits of `\footnotesize` in the class `article`. A line there
 /// has room for 81.
-const ROOM: Room = Room {
+const ROOM: TableWidth = TableWidth {
     line: 80.0,
     gap: 1.9,
     shortest_label: 22,
@@ -53,14 +53,13 @@ pub(super) fn render(contents: &Contents, has_notes: bool) -> Result<String, Ren
             &block(&(pgfplots::render(&contents.plots)? + &caption("figure", first.name, &titles)));
     }
     let notes = contents.notes.iter().chain([&contents.verdict]);
-    Ok(match has_notes {
-        true => {
-            let notes = notes
-                .map(|note| format!("\\noindent {}\\par\n", breakable(note)))
-                .join("");
-            format!("{text}{{\\footnotesize\\raggedright\n{notes}}}\n")
-        }
-        false => text + &notes.map(|note| format!("% {note}\n")).join(""),
+    Ok(if has_notes {
+        let notes = notes
+            .map(|note| format!("\\noindent {}\\par\n", breakable(note)))
+            .join("");
+        format!("{text}{{\\footnotesize\\raggedright\n{notes}}}\n")
+    } else {
+        text + &notes.map(|note| format!("% {note}\n")).join("")
     })
 }
 
@@ -103,10 +102,8 @@ fn tabulars(table: &Table) -> Vec<String> {
     let mut lines = Vec::new();
     for group in &table.groups {
         let heading = group.heading.iter().map(|heading| {
-            let (columns, text) = (
-                table.columns.len(),
-                escaped(&crate::words::shortened(heading, 70)),
-            );
+            let columns = table.columns.len();
+            let text = escaped(&crate::words::shortened(heading, 70));
             format!("\\multicolumn{{{columns}}}{{l}}{{\\texttt{{{text}}}}}")
         });
         let rows = group

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::figures::{duration, grouped};
-use super::plot::{Band, COLOURS, Draft, Mark, Point, Scale, Style};
+use super::plot::{Band, COLOURS, Mark, PlotData, Point, Scale, Style};
 use crate::words::{printable, shortened};
 
 pub(super) const WIDE: f64 = 650.0;
@@ -20,7 +20,7 @@ const LEGEND_LINE: f64 = 22.0;
 const LETTER_WIDTH: f64 = 7.5;
 /// The distance by which overlapping marks are moved apart.
 const DODGE: f64 = 14.0;
-const MOST_DODGED: f64 = 126.0;
+const MAX_DODGED: f64 = 126.0;
 
 #[derive(Serialize)]
 pub(super) struct Plot {
@@ -99,7 +99,8 @@ impl Axis {
         } else {
             room
         };
-        let (span, most) = (self.high - self.low, (to - from).abs() / room);
+        let span = self.high - self.low;
+        let most = (to - from).abs() / room;
         let round = |powers: std::ops::Range<i32>| {
             powers.flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)))
         };
@@ -136,9 +137,10 @@ fn in_lines(text: &str, width: f64) -> Vec<String> {
         .collect()
 }
 
-impl Draft {
+impl PlotData {
     pub(super) fn lay_out(&self, width: f64) -> Plot {
-        let (points, right) = (|| self.points(), width - 24.0);
+        let points = || self.points();
+        let right = width - 24.0;
         let [x, y] = match self.style {
             Style::Scatter => {
                 [Axis::new(self.x.1, points().flat_map(|point| [point.x, point.y])); 2]
@@ -191,15 +193,17 @@ impl Draft {
             .max()
             .unwrap_or(1) as f64
             - 1.0;
-        let dodge = DODGE.min(MOST_DODGED / stacked);
+        let dodge = DODGE.min(MAX_DODGED / stacked);
         let [across, up] = if self.style == Style::Staircase {
             [dodge, 0.0]
         } else {
             [0.0, dodge]
         };
-        let (last_x, last_y) = (right - stacked * across, TOP + stacked * up);
+        let last_x = right - stacked * across;
+        let last_y = TOP + stacked * up;
 
-        let (mut crosses, mut series) = (HashMap::new(), Vec::new());
+        let mut crosses = HashMap::new();
+        let mut series = Vec::new();
         let place =
             |(across, up): (f64, f64)| (x.place(across, LEFT, last_x), y.place(up, BOTTOM, last_y));
         for (curve, [red, green, blue]) in self.curves.iter().zip(COLOURS.iter().cycle()) {
@@ -217,10 +221,8 @@ impl Draft {
                     ..point.clone()
                 }
             };
-            let (points, lines) = (
-                curve.points.iter().map(&mut placed).collect_vec(),
-                in_lines(&curve.label, width - indent - 40.0),
-            );
+            let points = curve.points.iter().map(&mut placed).collect_vec();
+            let lines = in_lines(&curve.label, width - indent - 40.0);
             let (path, tail) = self.paths(&points);
             let outline = |band: &Band| {
                 band.outline()
@@ -272,7 +274,8 @@ impl Draft {
 
     /// Returns the line between answers, and the line between all other neighbouring points.
     fn paths(&self, points: &[Point]) -> (String, String) {
-        let (mut path, mut tail) = (String::new(), String::new());
+        let mut path = String::new();
+        let mut tail = String::new();
         let mut is_under_way = false;
         for (from, to) in points
             .iter()

@@ -5,8 +5,10 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::account::{Account, Part};
-use crate::analysis::check::{Counterexample, Doubt, Judgement, LostSolution, TRIED, Term};
+use super::verdict_report::{Part, VerdictReport};
+use crate::analysis::check::{
+    Counterexample, Judgement, LostSolution, TRIED, Term, UnjudgedReason,
+};
 use crate::analysis::identify::Candidate;
 use crate::analysis::{Marking, Verdict};
 use crate::message::Hint;
@@ -14,8 +16,8 @@ use crate::problem::{Solution, Square};
 use crate::sat::Numbering;
 use crate::words::{counted, sentence};
 
-const MOST_QUOTED_CLAUSES: usize = 40;
-const MOST_QUOTED_LITERALS: usize = 30;
+const MAX_QUOTED_CLAUSES: usize = 40;
+const MAX_QUOTED_LITERALS: usize = 30;
 
 /// The JSON names of the bounds of `queens`.
 const RULE_NAMES: [&str; 6] = [
@@ -73,7 +75,7 @@ impl fmt::Display for Marking {
 }
 
 impl Marking {
-    pub(crate) fn account(&self) -> Account<'_> {
+    pub(crate) fn account(&self) -> VerdictReport<'_> {
         let verdict = self.verdict();
         let gloss = if verdict == Verdict::Both {
             " too loose and too tight"
@@ -115,7 +117,7 @@ impl Marking {
                 settings.worded(self.wording)
             ))
         }));
-        Account {
+        VerdictReport {
             is_good: (verdict != Verdict::Unknown).then_some(verdict == Verdict::Correct),
             parts,
         }
@@ -138,15 +140,15 @@ impl Marking {
                  at other sizes"
             )
         });
-        self.flaws.iter().cloned().chain(missing).collect()
+        self.file_warnings.iter().cloned().chain(missing).collect()
     }
 
     pub(crate) fn is_unreadable(&self) -> bool {
-        matches!(self.judgement, Err(Doubt::Unreadable(_)))
+        matches!(self.judgement, Err(UnjudgedReason::Unreadable(_)))
     }
 
     pub(crate) fn verdict_name(&self) -> &'static str {
-        if let Err(Doubt::Unreadable(error)) = &self.judgement {
+        if let Err(UnjudgedReason::Unreadable(error)) = &self.judgement {
             return error.label();
         }
         match self.verdict() {
@@ -211,7 +213,7 @@ impl Marking {
                 .suggestion()
                 .map(|settings| settings.worded(self.wording)),
             warnings: self.warnings(),
-            error: if let Err(Doubt::Unreadable(error)) = &self.judgement {
+            error: if let Err(UnjudgedReason::Unreadable(error)) = &self.judgement {
                 Some(error.to_string())
             } else {
                 None
@@ -242,27 +244,27 @@ impl Marking {
                 };
                 loose.into_iter().chain(tight).collect()
             }
-            Err(Doubt::Unreadable(_)) => Vec::new(),
-            Err(Doubt::OutOfTime) => {
+            Err(UnjudgedReason::Unreadable(_)) => Vec::new(),
+            Err(UnjudgedReason::OutOfTime) => {
                 vec![format!(
                     "what the formula means: the check was stopped too early; a longer {timeout} \
                      may help"
                 )]
             }
-            Err(Doubt::NothingFits) => {
+            Err(UnjudgedReason::NothingFits) => {
                 vec![format!(
                     "{which}: no numbering fits the clauses. These numberings were tried: \
                      {TRIED}. Give {map}"
                 )]
             }
-            Err(Doubt::Guessed(guess)) => vec![format!(
+            Err(UnjudgedReason::Guessed(guess)) => vec![format!(
                 "{which}: the clauses do not confirm any numbering. With the most likely one ({}, \
                  {}), {}. Give {numbering}, or {map}",
                 guess.candidate.problem.size().label(),
                 said(&guess.candidate),
                 in_brief(guess)
             )],
-            Err(Doubt::Orientation(pair)) => vec![format!(
+            Err(UnjudgedReason::Orientation(pair)) => vec![format!(
                 "how the board is oriented: the formula is wrong for this puzzle with the most \
                  usual numbering ({}), but correct if {}. Give {numbering}, or {map}",
                 said(&pair[0]),
@@ -284,8 +286,8 @@ impl Marking {
             ),
         });
         let remarks = [
-            if let Err(Doubt::Unreadable(error)) = &self.judgement {
-                Some(error.flaw().to_string())
+            if let Err(UnjudgedReason::Unreadable(error)) = &self.judgement {
+                Some(error.parse_error().to_string())
             } else {
                 None
             },
@@ -431,7 +433,8 @@ fn evidence<'a>(
     }: &'a Judgement,
     marking: &Marking,
 ) -> Vec<Part<'a>> {
-    let (problem, line) = (&candidate.problem, |text: &str| Part::Line(text.to_owned()));
+    let problem = &candidate.problem;
+    let line = |text: &str| Part::Line(text.to_owned());
     let mut parts = vec![Part::Paragraph(format!(
         "Numbering: {}.",
         in_words(&candidate.words, &candidate.numbering)
@@ -521,8 +524,8 @@ fn quoted_clauses(lost: &LostSolution) -> String {
             )
         }
     };
-    for quote in lost.clauses.iter().take(MOST_QUOTED_CLAUSES) {
-        let more = if quote.literals.len() > MOST_QUOTED_LITERALS {
+    for quote in lost.clauses.iter().take(MAX_QUOTED_CLAUSES) {
+        let more = if quote.literals.len() > MAX_QUOTED_LITERALS {
             "... "
         } else {
             ""
@@ -530,7 +533,7 @@ fn quoted_clauses(lost: &LostSolution) -> String {
         let literals = quote
             .literals
             .iter()
-            .take(MOST_QUOTED_LITERALS)
+            .take(MAX_QUOTED_LITERALS)
             .map(|literal| format!("{literal} "))
             .join("");
         let meaning = match &quote.meaning[..] {
@@ -539,7 +542,7 @@ fn quoted_clauses(lost: &LostSolution) -> String {
                 .to_owned(),
             terms => terms
                 .iter()
-                .take(MOST_QUOTED_LITERALS)
+                .take(MAX_QUOTED_LITERALS)
                 .map(term)
                 .join(" or "),
         };
@@ -553,7 +556,7 @@ fn quoted_clauses(lost: &LostSolution) -> String {
     if let Some(more) = lost
         .clauses
         .len()
-        .checked_sub(MOST_QUOTED_CLAUSES)
+        .checked_sub(MAX_QUOTED_CLAUSES)
         .filter(|&more| more > 0)
     {
         text += &format!("  and {more} more clauses; the JSON output lists their lines\n");

@@ -1,6 +1,5 @@
 //! Results for people: tables, plots and pages. [`compare`](crate::compare) has an example.
 
-mod account;
 mod aggregates;
 pub(crate) mod artwork;
 mod boards;
@@ -8,8 +7,6 @@ pub(crate) mod breakdown;
 mod catalogue;
 mod contents;
 mod csv;
-mod drafts;
-mod drawn_account;
 mod error;
 mod explanation;
 pub(crate) mod figures;
@@ -24,6 +21,7 @@ mod notes;
 mod pages;
 mod pgfplots;
 mod plot;
+mod plot_points;
 mod render;
 #[cfg(test)]
 mod round_trip_tests;
@@ -33,9 +31,10 @@ pub(crate) mod solutions;
 pub(crate) mod table;
 pub(crate) mod terminal;
 mod trace;
+mod verdict_html;
+mod verdict_report;
 mod view;
 
-pub(crate) use account::Account;
 pub(crate) use boards::Submission;
 pub(crate) use catalogue::{built_in_rules, catalogue, parts_by_flag};
 pub(crate) use contents::{Item, Selection};
@@ -44,3 +43,4 @@ pub use format::Format;
 pub(crate) use notes::{caveats, missing_parts};
 pub use pages::picture;
 pub(crate) use pages::puzzle_picture;
+pub(crate) use verdict_report::VerdictReport;

@@ -12,9 +12,9 @@ use crate::words::{counted, enumerated, printable};
 
 /// Which shards of a sweep are not there.
 pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
-    const MOST_NAMED: usize = 30;
+    const MAX_NAMED: usize = 30;
     let missing = Some(comparison.missing_shards()).filter(|missing| !missing.is_empty())?;
-    let more = shown(missing.len().checked_sub(MOST_NAMED + 1), |more| {
+    let more = shown(missing.len().checked_sub(MAX_NAMED + 1), |more| {
         format!(" and {} more", more + 1)
     });
     let verb = if missing.len() == 1 {
@@ -25,7 +25,7 @@ pub(crate) fn missing_parts(comparison: &Comparison) -> Option<String> {
     Some(format!(
         "{} {verb} missing from this comparison: {}{more}",
         missing.len(),
-        missing.iter().take(MOST_NAMED).join(", ")
+        missing.iter().take(MAX_NAMED).join(", ")
     ))
 }
 
@@ -138,19 +138,22 @@ impl View<'_> {
                 said.push(format!("{letter} = {technique}"));
             } else if (1..self.contenders.len()).contains(&users.len()) {
                 let verb = if users.len() == 1 { "uses" } else { "use" };
- said.push(format!("{} {verb} {technique}", enumerated(users)));
+                said.push(format!("{} {verb} {technique}", enumerated(users)));
             }
         }
-        (!said.is_empty()).then(|| match has_letters {
-            true => format!(
-                "In the column \"uses\": {}. For a fair comparison, compare rows with the same \
-                 letters.",
-                said.join(", ")
-            ),
-            false => format!(
-                "The contenders do not compete on equal terms: {}.",
-                said.join("; ")
-            ),
+        (!said.is_empty()).then(|| {
+            if has_letters {
+                format!(
+                    "In the column \"uses\": {}. For a fair comparison, compare rows with the same \
+             letters.",
+                    said.join(", ")
+                )
+            } else {
+                format!(
+                    "The contenders do not compete on equal terms: {}.",
+                    said.join("; ")
+                )
+            }
         })
     }
 
@@ -223,9 +226,9 @@ impl View<'_> {
             ));
         }
         if self
-            .leagues
+            .rankings
             .iter()
-            .any(|league| league.races() == 0 && self.is_a_set)
+            .any(|ranking| ranking.races() == 0 && self.is_a_set)
         {
             notes
                 .push("No instance was run by every contender, so they are not ranked.".to_owned());
@@ -251,12 +254,12 @@ impl View<'_> {
             let is_stretch = rows
                 .iter()
                 .all(|row| row.subject.is_size() && row.seed == rows[0].seed);
-            let stretches = match is_stretch {
-                true => rows
-                    .chunk_by(|a, b| trouble(a) == trouble(b))
+            let stretches = if is_stretch {
+                rows.chunk_by(|a, b| trouble(a) == trouble(b))
                     .map(<[_]>::to_vec)
-                    .collect(),
-                false => compare::grouped(rows.iter().copied(), trouble),
+                    .collect()
+            } else {
+                compare::grouped(rows.iter().copied(), trouble)
             };
             for rows in stretches {
                 notes.extend(
@@ -307,9 +310,8 @@ impl View<'_> {
 
     /// Whether two contenders finished the same problem, and whether a count has a published one.
     fn confirmations(&self) -> (bool, bool) {
-        let (rows, is_complete) = (&self.comparison.results, |row: &&Record| {
-            row.status == Status::Complete
-        });
+        let rows = &self.comparison.results;
+        let is_complete = |row: &&Record| row.status == Status::Complete;
         let among_engines = self.comparison.by_problem().iter().any(|rows| {
             !rows
                 .iter()

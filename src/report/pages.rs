@@ -12,7 +12,7 @@ use super::contents::{Contents, shows_every_row};
 use super::error::RenderError;
 use super::layout::{NARROW, Plot, WIDE};
 use super::notes::facts;
-use super::plot::Draft;
+use super::plot::PlotData;
 use super::table::Table;
 use super::view::View;
 use crate::analysis::trace::{Event, Glossary, Trace};
@@ -47,7 +47,7 @@ const PLAYER: [&str; 9] = [
     include_str!("templates/player/player.js"),
 ];
 
-pub(super) const LARGEST_PICTURE: usize = 200;
+pub(super) const MAX_PICTURE_N: usize = 200;
 
 pub(super) fn fill(template: &str, values: Value) -> Result<String, RenderError> {
     let mut environment = Environment::new();
@@ -68,8 +68,11 @@ pub(super) fn fill(template: &str, values: Value) -> Result<String, RenderError>
         + "\n")
 }
 
-fn laid_out(drafts: &[Draft], width: f64) -> Vec<Plot> {
-    drafts.iter().map(|draft| draft.lay_out(width)).collect()
+fn laid_out(plots_data: &[PlotData], width: f64) -> Vec<Plot> {
+    plots_data
+        .iter()
+        .map(|plot_data| plot_data.lay_out(width))
+        .collect()
 }
 
 /// All plots of a comparison, one below the other.
@@ -168,9 +171,9 @@ fn draw_boards(
     problem: &Problem,
     solutions: &[(Vec<Square>, &str)],
 ) -> Result<String, RenderError> {
-    if problem.size().side() > LARGEST_PICTURE {
+    if problem.size().side() > MAX_PICTURE_N {
         return Err(RenderError::of(format!(
-            "a picture supports sizes up to n = {LARGEST_PICTURE}; use a smaller board"
+            "a picture supports sizes up to n = {MAX_PICTURE_N}; use a smaller board"
         )));
     }
 

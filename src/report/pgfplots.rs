@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::error::RenderError;
 use super::latex_text::escaped;
-use super::plot::{Band, COLOURS, Curve, Draft, Mark, Scale, Style};
+use super::plot::{Band, COLOURS, Curve, Mark, PlotData, Scale, Style};
 use crate::words::{printable, shortened};
 
 /// TeX holds a plot in a memory of fixed size.
-const MOST_POINTS: usize = 4_000;
+const MAX_POINTS: usize = 4_000;
 /// This many letters fit across a page. The next constant is for a vertical axis.
 const ACROSS: usize = 56;
 const UP: usize = 34;
@@ -19,34 +19,34 @@ const DASHES: [&str; 3] = ["solid", "dashed", "dotted"];
 pub(super) const NEEDS: &str = "% Needs \\usepackage{pgfplots}.\n";
 
 /// Renders the plots one below the other.
-pub(super) fn render(drafts: &[Draft]) -> Result<String, RenderError> {
-    let pictures: Vec<String> = drafts.iter().map(picture).try_collect()?;
+pub(super) fn render(plots_data: &[PlotData]) -> Result<String, RenderError> {
+    let pictures: Vec<String> = plots_data.iter().map(picture).try_collect()?;
     Ok(pictures.join("\\par\n"))
 }
 
-fn picture(draft: &Draft) -> Result<String, RenderError> {
-    if draft.points().count() > MOST_POINTS {
+fn picture(plot_data: &PlotData) -> Result<String, RenderError> {
+    if plot_data.points().count() > MAX_POINTS {
         return Err(RenderError::asked(format!(
-            "{} has over {MOST_POINTS} points, which is too many for TeX; choose some with --contender, or use --format svg",
-            draft.name
+            "{} has over {MAX_POINTS} points, which is too many for TeX; choose some with --contender, or use --format svg",
+            plot_data.name
         )));
     }
     let mut lines = vec![format!(
         "% {}\n\\noindent\\begin{{tikzpicture}}\n\\begin{{axis}}[{}]",
-        draft.title,
-        options(draft)
+        plot_data.title,
+        options(plot_data)
     )];
     let guide = |ends: [(f64, f64); 2]| plot("gray, dashed, forget plot", ends);
-    if draft.y.1 == Scale::Percent {
-        let (left, right) = draft
+    if plot_data.y.1 == Scale::Percent {
+        let (left, right) = plot_data
             .points()
             .map(|point| point.x)
             .minmax()
             .into_option()
             .unwrap_or_default();
         lines.push(guide([(left, 50.0), (right, 50.0)]));
-    } else if draft.style == Style::Scatter {
-        let (low, high) = draft
+    } else if plot_data.style == Style::Scatter {
+        let (low, high) = plot_data
             .points()
             .flat_map(|point| [point.x, point.y])
             .minmax()
@@ -54,8 +54,8 @@ fn picture(draft: &Draft) -> Result<String, RenderError> {
             .unwrap_or_default();
         lines.push(guide([(low, low), (high, high)]));
     }
-    for (index, curve) in draft.curves.iter().enumerate() {
-        lines.extend(plots(curve, index, draft.style));
+    for (index, curve) in plot_data.curves.iter().enumerate() {
+        lines.extend(plots(curve, index, plot_data.style));
     }
     let key = |style: &str, text: &str| {
         format!(
@@ -63,8 +63,8 @@ fn picture(draft: &Draft) -> Result<String, RenderError> {
             escaped(text)
         )
     };
-    lines.extend(draft.marks().map(|mark| key(sign(mark), mark.key())));
-    lines.extend(draft.kinds_of_band().map(|band| {
+    lines.extend(plot_data.marks().map(|mark| key(sign(mark), mark.key())));
+    lines.extend(plot_data.kinds_of_band().map(|band| {
         key(
             &format!("area legend, fill=black, {}", shade(band)),
             band.key(),
@@ -73,12 +73,12 @@ fn picture(draft: &Draft) -> Result<String, RenderError> {
     Ok(lines.join("\n") + "\n\\end{axis}\n\\end{tikzpicture}\n")
 }
 
-fn options(draft: &Draft) -> String {
+fn options(plot_data: &PlotData) -> String {
     let mut options = vec![
         "compat=1.5, scale only axis, width=0.8\\linewidth, height=0.42\\linewidth, unbounded coords=jump".to_owned(),
         "font=\\footnotesize, ymajorgrids, grid style={black!12}, scaled ticks=false".to_owned(),
     ];
-    for (axis, (name, scale), room) in [("x", &draft.x, ACROSS), ("y", &draft.y, UP)] {
+    for (axis, (name, scale), room) in [("x", &plot_data.x, ACROSS), ("y", &plot_data.y, UP)] {
         let unit = match scale {
             Scale::Seconds => " in s",
             Scale::Percent => " in \\%",
@@ -92,7 +92,7 @@ fn options(draft: &Draft) -> String {
         options.extend((!scale.is_linear()).then(|| format!("{axis}mode=log")));
         options.extend((*scale == Scale::Percent).then(|| format!("{axis}min=-3, {axis}max=103")));
     }
-    let longest = draft
+    let longest = plot_data
         .curves
         .iter()
         .map(|curve| curve.label.chars().count())
@@ -114,10 +114,8 @@ fn plots(curve: &Curve, index: usize, style: Style) -> Vec<String> {
         )
     };
     let mut lines = curve.bands.iter().map(band).collect_vec();
-    let (shape, dashes) = (
-        SHAPES[index % SHAPES.len()],
-        DASHES[index / SHAPES.len() % DASHES.len()],
-    );
+    let shape = SHAPES[index % SHAPES.len()];
+    let dashes = DASHES[index / SHAPES.len() % DASHES.len()];
     let line = match style {
         Style::Lines => "mark size=1.6pt",
         Style::Staircase => "const plot, mark size=0.6pt",

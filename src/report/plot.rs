@@ -16,7 +16,7 @@ pub(super) const COLOURS: [[u8; 3]; 7] = [
     [0x7a, 0x63, 0xd0],
 ];
 
-pub(super) struct Draft {
+pub(super) struct PlotData {
     /// The name for `--only`.
     pub(super) name: &'static str,
     pub(super) title: String,
@@ -141,7 +141,7 @@ impl Curve {
     }
 }
 
-impl Draft {
+impl PlotData {
     /// Creates the plot, and keeps only the points that its axes can show.
     pub(super) fn new(
         title: String,

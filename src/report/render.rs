@@ -19,7 +19,8 @@ impl Comparison {
         selection: &Selection,
     ) -> Result<String, RenderError> {
         selection.suits(format)?;
-        let (chosen, is_whole) = (selection.apply(self)?, selection.only.is_empty());
+        let chosen = selection.apply(self)?;
+        let is_whole = selection.only.is_empty();
         match format {
             Format::Json => {
                 return Ok(serde_json::to_string_pretty(&*chosen).map_err(RenderError::of)? + "\n");

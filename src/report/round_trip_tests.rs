@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::solutions::{Feed, Layout, Listing};
-use crate::analysis::verify::{Validity, Wanted, verify_against};
+use super::solutions::{Layout, Listing, SolutionStream};
+use crate::analysis::verify::{Requirements, Validity, verify_against};
 use crate::compare::{Record, Subject};
 use crate::engines::auto::Auto;
 use crate::formats::language::{ExportFormat, data};
@@ -16,7 +16,7 @@ use crate::testing::{RandomPuzzle, proptest_config};
 
 struct Finished(Option<Vec<Solution>>, Record);
 
-impl Feed for Finished {
+impl SolutionStream for Finished {
     fn next_batch(&mut self) -> Option<Vec<Solution>> {
         self.0.take()
     }
@@ -66,10 +66,10 @@ fn assert_solutions_read_back(problem: &Problem) {
             .write(feed, &mut bytes)
             .unwrap();
         // An empty file is an answer only where all solutions are asked for.
-        let wanted = Wanted {
+        let wanted = Requirements {
             all: all || bytes.is_empty(),
             count: Some((count as u64).into()),
-            ..Wanted::default()
+            ..Requirements::default()
         };
         let text = String::from_utf8(bytes).unwrap();
         let read = verify_against(problem, Source::text(&text), &wanted, &Limit::default());

@@ -88,9 +88,12 @@ impl View<'_> {
                         |count| Cell::text(format!(">={count}")),
                     ),
                 },
-                Cell::of(row.optimum(), |(least, most)| match least == most {
-                    true => Cell::Whole(least as u64),
-                    false => Cell::text(format!("{least}..{most}")),
+                Cell::of(row.optimum(), |(least, most)| {
+                    if least == most {
+                        Cell::Whole(least as u64)
+                    } else {
+                        Cell::text(format!("{least}..{most}"))
+                    }
                 }),
                 row.time()
                     .map_or_else(|| Cell::NoAnswer(row.status.name()), Cell::Seconds),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::error::RenderError;
-use super::pages::{self, LARGEST_PICTURE};
+use super::pages::{self, MAX_PICTURE_N};
 use crate::analysis::{advice_on_rules, in_words};
 use crate::compare::Record;
 use crate::formats::drawing::can_draw;
@@ -18,10 +18,10 @@ use crate::problem::{Problem, Solution};
 use crate::search::Status;
 use crate::words::counted;
 
-const MOST_PICTURES: usize = 1_000;
+const MAX_PICTURES: usize = 1_000;
 
 /// A search under way.
-pub(crate) trait Feed {
+pub(crate) trait SolutionStream {
     /// Waits only briefly, so a batch may be empty. `None` once the search has ended.
     fn next_batch(&mut self) -> Option<Vec<Solution>>;
     fn record(&self) -> Record;
@@ -37,9 +37,9 @@ pub(crate) enum Layout {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ListingError {
-    #[error("a picture supports sizes up to n = {LARGEST_PICTURE}; use --format lines")]
+    #[error("a picture supports sizes up to n = {MAX_PICTURE_N}; use --format lines")]
     TooLarge,
-    #[error("a picture can show up to {MOST_PICTURES} boards; add --limit")]
+    #[error("a picture can show up to {MAX_PICTURES} boards; add --limit")]
     TooMany,
     #[error(transparent)]
     Render(#[from] RenderError),
@@ -61,7 +61,7 @@ impl<'a> Listing<'a> {
         unique: bool,
     ) -> Result<Self, ListingError> {
         let layout = match layout {
-            Layout::Svg if problem.size().side() > LARGEST_PICTURE => {
+            Layout::Svg if problem.size().side() > MAX_PICTURE_N => {
                 return Err(ListingError::TooLarge);
             }
             Layout::Boards if !can_draw(problem) => Layout::Lines,
@@ -74,8 +74,13 @@ impl<'a> Listing<'a> {
         })
     }
 
-    pub(crate) fn write(&self, feed: &mut dyn Feed, out: impl Write) -> Result<(), ListingError> {
-        let (feed, shared) = (RefCell::new(feed), RefCell::new(out));
+    pub(crate) fn write(
+        &self,
+        feed: &mut dyn SolutionStream,
+        out: impl Write,
+    ) -> Result<(), ListingError> {
+        let feed = RefCell::new(feed);
+        let shared = RefCell::new(out);
         let mut out = Shared(&shared);
         // If a flush fails here, the final flush below also fails and reports it.
         let batches = std::iter::from_fn(|| {
@@ -97,7 +102,8 @@ impl<'a> Listing<'a> {
         match self.layout {
             Layout::Boards => {
                 for (number, (size, solution)) in (1_u64..).zip(solutions) {
-                    let (listed, board) = (solution.listed(), solution.draw(self.problem));
+                    let listed = solution.listed();
+                    let board = solution.draw(self.problem);
                     writeln!(out, "Solution {number}{}: {listed}\n{board}", class(size))?;
                 }
                 out.write_all(self.tally(&feed.borrow().record()).as_bytes())?;
@@ -121,15 +127,16 @@ impl<'a> Listing<'a> {
                     };
                     (solution, name + &class(size))
                 });
-                let pictures = captioned.take(MOST_PICTURES + 1).collect_vec();
-                if pictures.len() > MOST_PICTURES {
+                let pictures = captioned.take(MAX_PICTURES + 1).collect_vec();
+                if pictures.len() > MAX_PICTURES {
                     return Err(ListingError::TooMany);
                 }
                 out.write_all(pages::picture(self.problem, &pictures)?.as_bytes())?;
             }
             Layout::Json => {
                 let sizes = RefCell::new(Vec::new());
-                let (problem, streamed) = (self.problem, RefCell::new(Vec::new()));
+                let problem = self.problem;
+                let streamed = RefCell::new(Vec::new());
                 let solutions = RefCell::new(solutions.map(|(size, solution)| {
                     sizes.borrow_mut().extend(size.map(|size| size as u8));
                     solution
@@ -203,7 +210,8 @@ impl<'a> Listing<'a> {
 
     /// What is known besides the boards: the optimum, and whether a puzzle has just one solution.
     pub(crate) fn remarks(&self, record: &Record) -> impl Iterator<Item = String> {
-        let (rules, has_board) = (self.problem.rules(), record.found() > 0);
+        let rules = self.problem.rules();
+        let has_board = record.found() > 0;
         let optimum = rules
             .objective()
             .zip(record.pieces)

@@ -215,7 +215,7 @@ impl Table {
     }
 
     /// Returns the width of each column, including the gap after it.
-    fn widths(&self, room: &Room) -> Vec<f64> {
+    fn widths(&self, room: &TableWidth) -> Vec<f64> {
         let widest = |(position, column): (usize, &Column)| {
             let cells = self
                 .rows()
@@ -226,17 +226,15 @@ impl Table {
         self.columns.iter().enumerate().map(widest).collect()
     }
 
-    pub(super) fn width(&self, room: &Room) -> f64 {
+    pub(super) fn width(&self, room: &TableWidth) -> f64 {
         self.widths(room).iter().sum::<f64>() - room.gap
     }
 
     /// Splits the table so that it fits. Long labels are shortened, and numbered in `cut_labels`.
     /// If that is not enough, the other columns are divided among several tables.
-    pub(super) fn fitted(&self, room: &Room, cut_labels: &mut Vec<String>) -> Vec<Self> {
-        let (mut table, labels) = (
-            self.clone(),
-            self.column_with(|cell| matches!(cell, Cell::Label(_))),
-        );
+    pub(super) fn fitted(&self, room: &TableWidth, cut_labels: &mut Vec<String>) -> Vec<Self> {
+        let mut table = self.clone();
+        let labels = self.column_with(|cell| matches!(cell, Cell::Label(_)));
         let mut widths = table.widths(room);
         let excess = widths.iter().sum::<f64>() - room.gap - room.line;
         if let Some(column) = labels.filter(|_| excess > 0.0) {
@@ -251,8 +249,10 @@ impl Table {
             }
             widths = table.widths(room);
         }
-        let (keys, mut pieces) = (labels.map_or(1, |column| column + 1), Vec::new());
-        let (mut first, repeated) = (keys, widths[..keys].iter().sum::<f64>() - room.gap);
+        let keys = labels.map_or(1, |column| column + 1);
+        let mut pieces = Vec::new();
+        let mut first = keys;
+        let repeated = widths[..keys].iter().sum::<f64>() - room.gap;
         while first < widths.len() || pieces.is_empty() {
             let fits =
                 |&end: &usize| repeated + widths[first..end].iter().sum::<f64>() <= room.line;
@@ -270,14 +270,14 @@ impl Table {
 }
 
 /// How wide a table may be, in digits.
-pub(super) struct Room {
+pub(super) struct TableWidth {
     pub(super) line: f64,
     pub(super) gap: f64,
     pub(super) shortest_label: usize,
     pub(super) width: fn(&str) -> f64,
 }
 
-fn cut(mut label: String, most: f64, room: &Room, cut_labels: &mut Vec<String>) -> String {
+fn cut(mut label: String, most: f64, room: &TableWidth, cut_labels: &mut Vec<String>) -> String {
     if (room.width)(&label) <= most {
         return label;
     }

@@ -6,13 +6,13 @@ use tabled::settings::object::Columns;
 use tabled::settings::{Alignment, Padding, Style};
 
 use super::contents::Contents;
-use super::table::{Cell, Column, Room, Table};
+use super::table::{Cell, Column, Table, TableWidth};
 use crate::words::{WIDTH, wrapped};
 
 /// Two marks for each factor of ten, up to a million.
-const LONGEST_BAR: usize = 13;
+const MAX_BAR_LENGTH: usize = 13;
 
-const ROOM: Room = Room {
+const ROOM: TableWidth = TableWidth {
     line: WIDTH as f64,
     gap: 2.0,
     shortest_label: 10,
@@ -93,7 +93,10 @@ fn with_bars(table: &Table) -> Option<Table> {
             Cell::Relative(ratio) => (1.0 + 2.0 * ratio.log10()).round() as usize,
             _ => 0,
         };
-        row.insert(relative + 1, Cell::text("#".repeat(marks.min(LONGEST_BAR))));
+        row.insert(
+            relative + 1,
+            Cell::text("#".repeat(marks.min(MAX_BAR_LENGTH))),
+        );
     }
     Some(table)
 }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::error::RenderError;
 use super::pages;
-use crate::analysis::trace::{Event, MOST_EVENTS, Trace, Traces};
+use crate::analysis::trace::{Event, MAX_EVENTS, Trace, Traces};
 use crate::problem::Square;
 use crate::search::{Counters, Family};
 
@@ -65,18 +65,16 @@ struct Document<'a> {
 
 impl Serialize for Traces {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (n, truncated, events) = (
-            self.problem.n(),
-            self.is_truncated(),
-            self.runs.iter().flat_map(|trace| &trace.events).collect(),
-        );
+        let n = self.problem.n();
+        let truncated = self.is_truncated();
+        let events = self.runs.iter().flat_map(|trace| &trace.events).collect();
         Document {
             problem: &self.name,
             n,
             width: self.problem.width(),
             walls: self.problem.walls(),
             truncated,
-            limit: MOST_EVENTS,
+            limit: MAX_EVENTS,
             engines: &self.runs,
             events,
         }

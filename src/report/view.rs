@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::size_axis::SizeAxis;
 use super::table::Cell;
 use crate::compare::measure::Measure;
-use crate::compare::standing::{Entry, League};
+use crate::compare::standing::{Entry, Ranking};
 use crate::compare::statistics::Bounds;
 use crate::compare::transition::Transition;
 use crate::compare::{Comparison, Record, Subject, grouped};
@@ -23,7 +23,7 @@ pub(super) struct View<'a> {
     pub(super) measure: Measure,
     pub(super) size_axis: SizeAxis,
     pub(super) contenders: Vec<Vec<&'a Record>>,
-    pub(super) leagues: Vec<League<'a>>,
+    pub(super) rankings: Vec<Ranking<'a>>,
     pub(super) transition: Option<Transition<'a>>,
     /// Whether the comparison is over files or seeds, and not only over sizes.
     pub(super) is_a_set: bool,
@@ -41,7 +41,7 @@ impl<'a> View<'a> {
             measure,
             size_axis: SizeAxis::of(rows),
             contenders: comparison.by_contender(),
-            leagues: League::all(rows),
+            rankings: Ranking::all(rows),
             transition: Transition::of(rows),
             is_a_set,
             is_large_set: is_a_set && rows.iter().unique_by(|row| row.race()).nth(FEW).is_some(),
@@ -55,13 +55,13 @@ impl<'a> View<'a> {
     /// The two contenders with the least PAR-2, if all can be ranked together. A contender that is
     /// identical to the best one is taken only if there is no other.
     pub(super) fn best_two(&self) -> Option<(Entry<'_>, Entry<'_>)> {
-        let league = self
-            .leagues
+        let ranking = self
+            .rankings
             .iter()
             .exactly_one()
             .ok()
-            .filter(|league| league.races() > 1)?;
-        let mut ranked = league.ranked(self.measure).into_iter();
+            .filter(|ranking| ranking.races() > 1)?;
+        let mut ranked = ranking.ranked(self.measure).into_iter();
         let best = ranked.next()?;
         let second = ranked.min_by_key(|entry| entry.is_identical_to(&best))?;
         Some((best, second))
@@ -78,9 +78,10 @@ impl<'a> View<'a> {
     /// Returns a cell for a figure. If the figure depends on a run that timed out, only a lower
     /// bound is known.
     pub(super) fn figure(&self, [least, most]: Bounds) -> Cell {
-        match least == most {
-            true => self.value(least),
-            false => Cell::Beyond(">=", Box::new(self.value(least))),
+        if least == most {
+            self.value(least)
+        } else {
+            Cell::Beyond(">=", Box::new(self.value(least)))
         }
     }
 

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, PYTHON_BOARDS, each, marks};
+use crate::support::{PYTHON_BOARDS, TestDir, each, marks};
 
 #[test]
 fn nine_queens_fit_around_a_wall() {
-    let desk = Desk::new();
-    let answer = desk.json("queens solve 8 --wall 4,4 --all");
+    let dir = TestDir::new();
+    let answer = dir.json("queens solve 8 --wall 4,4 --all");
     assert_eq!(
         (&answer["count"], &answer["pieces"], &answer["solutions"]),
         (&json!(10), &json!(9), &json!(null))
@@ -18,28 +18,28 @@ fn nine_queens_fit_around_a_wall() {
     );
     assert_eq!(answer["squares"].as_array().unwrap().len(), 10);
     // Only the reflection in the main diagonal keeps the wall in its place.
-    assert_eq!(desk.out("queens count 8 --wall 4,4 --unique"), "5\n");
+    assert_eq!(dir.out("queens count 8 --wall 4,4 --unique"), "5\n");
 
-    desk.write("all.txt", desk.out("queens solve 8 --wall 4,4 --all"));
-    desk.run("queens verify 8 --wall 4,4 all.txt --all")
+    dir.write("all.txt", dir.out("queens solve 8 --wall 4,4 --all"));
+    dir.run("queens verify 8 --wall 4,4 all.txt --all")
         .expect(0);
-    desk.run("queens verify 8 all.txt")
+    dir.run("queens verify 8 all.txt")
         .expect(2)
         .says("(4,4) is drawn as a wall");
-    desk.feed("queens verify 8 --wall 4,4 -", "(4,4) (1,1)")
+    dir.feed("queens verify 8 --wall 4,4 -", "(4,4) (1,1)")
         .expect(1)
         .says("(4,4) is a wall");
 }
 
 #[test]
 fn queens_on_a_rectangle_have_no_solution_and_other_rules_are_suggested() {
-    let desk = Desk::new();
-    desk.run("queens solve 4x6")
+    let dir = TestDir::new();
+    dir.run("queens solve 4x6")
         .expect(1)
         .says("4 rows and 6 columns")
         .says("--rules independent");
     assert_eq!(
-        desk.run("queens count 4x6")
+        dir.run("queens count 4x6")
             .expect(0)
             .says("--rules independent")
             .out,
@@ -47,12 +47,12 @@ fn queens_on_a_rectangle_have_no_solution_and_other_rules_are_suggested() {
     );
     for size in ["4x6", "6X4", "4×6"] {
         assert_eq!(
-            desk.out(&format!("queens count {size} --rules independent")),
+            dir.out(&format!("queens count {size} --rules independent")),
             "46\n"
         );
     }
-    assert_eq!(desk.out("queens count 1x6 --rules kings"), "4\n");
-    let square = desk.json("queens count 8x8");
+    assert_eq!(dir.out("queens count 1x6 --rules kings"), "4\n");
+    let square = dir.json("queens count 8x8");
     assert_eq!(
         (&square["problem"], &square["count"]),
         (&json!("8"), &json!(92))
@@ -61,7 +61,7 @@ fn queens_on_a_rectangle_have_no_solution_and_other_rules_are_suggested() {
 
 #[test]
 fn bad_boards_are_refused_with_their_cause() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (arguments, cause) in [
         ("0x6", "cannot have size '0x6'"),
         (
@@ -90,7 +90,7 @@ fn bad_boards_are_refused_with_their_cause() {
         ),
         ("4..6 --checkpoint saved", "give one size"),
     ] {
-        desk.run(&format!("queens count {arguments}"))
+        dir.run(&format!("queens count {arguments}"))
             .expect(2)
             .says(cause);
     }
@@ -98,13 +98,13 @@ fn bad_boards_are_refused_with_their_cause() {
 
 #[test]
 fn a_range_of_sizes_gets_a_line_for_each() {
-    let desk = Desk::new();
-    assert_eq!(desk.out("queens count 4..7"), "4 2\n5 10\n6 4\n7 40\n");
+    let dir = TestDir::new();
+    assert_eq!(dir.out("queens count 4..7"), "4 2\n5 10\n6 4\n7 40\n");
     assert_eq!(
-        desk.out("queens count 1x2..4 --rules kings --pieces any"),
+        dir.out("queens count 1x2..4 --rules kings --pieces any"),
         "1x2 3\n1x3 5\n1x4 8\n"
     );
-    let results = &desk.json("queens count 2..3x4 --rules kings --pieces ..1")["results"];
+    let results = &dir.json("queens count 2..3x4 --rules kings --pieces ..1")["results"];
     assert_eq!(
         (each(results, "n"), each(results, "count")),
         (json!([2, 3]), json!([9, 13]))
@@ -117,7 +117,7 @@ fn a_range_of_sizes_gets_a_line_for_each() {
         ),
         (&json!(null), &json!(0))
     );
-    let cut_short = desk
+    let cut_short = dir
         .run("queens count 4..40:36 --engine recursive --timeout 1s")
         .expect(3);
     assert_eq!(cut_short.says("size 40: time ran out").out, "4 2\n");
@@ -125,9 +125,9 @@ fn a_range_of_sizes_gets_a_line_for_each() {
 
 #[test]
 fn a_drawn_rectangle_needs_its_size() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let expected =
-        desk.json("queens count 3x5 --rules independent --wall 2,3 --block 1,1 --queen 3,5");
+        dir.json("queens count 3x5 --rules independent --wall 2,3 --block 1,1 --queen 3,5");
     for text in [
         "3x5\n#....\n..W..\n....Q\n",
         "# 3X5\n\n# . . . .\n. . w . .\n. . . . q\n",
@@ -135,8 +135,8 @@ fn a_drawn_rectangle_needs_its_size() {
         "3×5\n  1 2 3 4 5\n1 # . . . .\n2 . . W . .\n3 . . . . Q\n",
         "3x5;;;;\n#;;;;\n;;W;;\n;;;;Q\n",
     ] {
-        desk.write("board.txt", text);
-        let read = desk.json("queens count board.txt --rules independent");
+        dir.write("board.txt", text);
+        let read = dir.json("queens count board.txt --rules independent");
         assert_eq!(
             read["problem_fingerprint"], expected["problem_fingerprint"],
             "{text}"
@@ -151,11 +151,11 @@ fn a_drawn_rectangle_needs_its_size() {
             "it says that the size is 4x2",
         ),
     ] {
-        desk.feed("queens count -", text).expect(2).says(cause);
+        dir.feed("queens count -", text).expect(2).says(cause);
     }
     // Here the same signs are the size with the stars, and the labels of regions.
     assert_eq!(
-        desk.feed(
+        dir.feed(
             "queens count - --format json",
             "4x1\nWWQQ\nWWQQ\nXXxB\nXXBB\n"
         )
@@ -163,7 +163,7 @@ fn a_drawn_rectangle_needs_its_size() {
         "regions"
     );
     assert_eq!(
-        desk.feed("queens count - --format json", "WWQ\nXWQ\nXXQ\n")
+        dir.feed("queens count - --format json", "WWQ\nXWQ\nXXQ\n")
             .json()["variant"],
         "regions"
     );
@@ -171,12 +171,12 @@ fn a_drawn_rectangle_needs_its_size() {
 
 #[test]
 fn a_piece_that_does_not_attack_gets_one_warning() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "idle.toml",
         "piece = 'knight'\nrules = [{ each = 'row', exactly = 1 }]",
     );
-    let warned = desk.run("queens count 2..4 --rules idle.toml").expect(0);
+    let warned = dir.run("queens count 2..4 --rules idle.toml").expect(0);
     assert_eq!(
         warned
             .err
@@ -185,38 +185,37 @@ fn a_piece_that_does_not_attack_gets_one_warning() {
         1
     );
     for name in ["kings", "knights", "bishops", "rooks", "regions"] {
-        desk.write("copy.toml", desk.out(&format!("queens rules {name}")));
-        assert_eq!(desk.run("queens rules copy.toml").err, "");
+        dir.write("copy.toml", dir.out(&format!("queens rules {name}")));
+        assert_eq!(dir.run("queens rules copy.toml").err, "");
     }
-    desk.write(
+    dir.write(
         "bound.toml",
         "rules = [{ each = 'attack', piece = 'king', at-most = 2 }]",
     );
-    desk.run("queens count 3 --rules bound.toml")
+    dir.run("queens count 3 --rules bound.toml")
         .expect(2)
         .says("allows only the bound at-most = 1");
 }
 
 #[test]
 fn an_attack_is_the_same_problem_as_the_rules_that_it_stands_for() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, rules) in [
         ("kings", "{ each = 'window', size = [2, 2], at-most = 1 }"),
         ("knights", "{ each = 'leap', by = [1, 2], at-most = 1 }"),
         ("bishops", "{ each = 'diagonal', at-most = 1 }"),
     ] {
         let piece = name.trim_end_matches('s');
-        desk.write(
+        dir.write(
             "long.toml",
             format!("name = '{name}'\npiece = '{piece}'\nobjective = 'most'\nrules = [{rules}]"),
         );
         let [short, long] = [name, "long.toml"].map(|rules| {
             let fingerprint =
-                desk.json(&format!("queens count 4 --rules {rules}"))["problem_fingerprint"]
-                    .clone();
+                dir.json(&format!("queens count 4 --rules {rules}"))["problem_fingerprint"].clone();
             (
                 fingerprint,
-                desk.out(&format!("queens export 4 --rules {rules} --pieces 3")),
+                dir.out(&format!("queens export 4 --rules {rules} --pieces 3")),
             )
         });
         assert_eq!(short, long);
@@ -225,29 +224,29 @@ fn an_attack_is_the_same_problem_as_the_rules_that_it_stands_for() {
 
 #[test]
 fn formulas_are_checked_on_the_board_that_they_are_for() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let problem = "--rules kings --pieces 3 --wall 2,2";
-    desk.out(&format!("queens export 3x5 {problem} --output ours.cnf"));
-    desk.run(&format!("queens check ours.cnf {problem}"))
+    dir.out(&format!("queens export 3x5 {problem} --output ours.cnf"));
+    dir.run(&format!("queens check ours.cnf {problem}"))
         .expect(0)
         .says("size 3x5");
-    desk.run("queens check ours.cnf --rules kings --pieces 3")
+    dir.run("queens check ours.cnf --rules kings --pieces 3")
         .expect(2)
         .says("give them with --wall");
-    let clauses: String = desk
+    let clauses: String = dir
         .read("ours.cnf")
         .lines()
         .filter(|line| !line.starts_with('c'))
         .map(|line| format!("{line}\n"))
         .collect();
-    desk.write("bare.cnf", &clauses);
-    desk.run(&format!("queens check bare.cnf --size 3x5 {problem}"))
+    dir.write("bare.cnf", &clauses);
+    dir.run(&format!("queens check bare.cnf --size 3x5 {problem}"))
         .expect(0);
-    desk.write("loose.cnf", clauses.replace("\n-7 0\n", "\n-7 7 0\n"));
-    desk.run(&format!("queens check loose.cnf --size 3x5 {problem}"))
+    dir.write("loose.cnf", clauses.replace("\n-7 0\n", "\n-7 7 0\n"));
+    dir.run(&format!("queens check loose.cnf --size 3x5 {problem}"))
         .expect(1)
         .says("off the wall (2,2)");
-    desk.feed(
+    dir.feed(
         "queens decode - --size 1x3 --rules kings --pieces 2",
         "s SATISFIABLE\nv 1 -2 3 0\n",
     )
@@ -257,33 +256,33 @@ fn formulas_are_checked_on_the_board_that_they_are_for() {
 
 #[test]
 fn a_sweep_over_one_side_is_plotted_against_that_side() {
-    let desk = Desk::new();
-    desk.out("queens compare 2x2..5 --rules kings --engine groups,sat --runs 1 --output run.json");
-    desk.run("queens report run.json")
+    let dir = TestDir::new();
+    dir.out("queens compare 2x2..5 --rules kings --engine groups,sat --runs 1 --output run.json");
+    dir.run("queens report run.json")
         .expect(0)
         .says("2x3")
         .says("columns = 3 to 5");
-    desk.run("queens report run.json --format svg")
+    dir.run("queens report run.json --format svg")
         .expect(0)
         .says(">columns<");
-    desk.run("queens report run.json --format csv")
+    dir.run("queens report run.json --format csv")
         .expect(0)
         .says("width,walls");
 }
 
 #[test]
 fn shards_of_a_board_with_walls_add_up() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for shard in 1..=2 {
-        desk.write(
+        dir.write(
             &format!("shards/{shard}.json"),
-            desk.out(&format!(
+            dir.out(&format!(
                 "queens count 8 --wall 4,4 --shard {shard}/2 --format json"
             )),
         );
     }
-    assert_eq!(desk.out("queens merge shards"), "10\n");
-    desk.run("queens merge shards/1.json")
+    assert_eq!(dir.out("queens merge shards"), "10\n");
+    dir.run("queens merge shards/1.json")
         .expect(2)
         .says("--wall 4,4");
 }
@@ -291,19 +290,19 @@ fn shards_of_a_board_with_walls_add_up() {
 #[test]
 #[ignore = "needs python3"]
 fn a_program_is_never_run_on_another_board() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "area.py",
         "import sys\nprint(int(sys.argv[1]) * int(sys.argv[2]))",
     );
-    desk.write(
+    dir.write(
         "square.py",
         format!("{PYTHON_BOARDS}print(len(list(boards(int(sys.argv[1])))))"),
     );
     let programs = "--program 'python3 area.py {n} {width}' --program 'python3 square.py {n}'";
     let status = |problem: &str| {
         each(
-            &desk.json(&format!(
+            &dir.json(&format!(
                 "queens compare {problem} --engine groups {programs} --runs 1"
             ))["results"],
             "status",
@@ -319,7 +318,7 @@ fn a_program_is_never_run_on_another_board() {
     );
     assert_eq!(
         marks(
-            &desk,
+            &dir,
             "area.py --size 2x4..5 --rules kings --pieces 1 --goal count"
         )[0]["verdict"],
         "correct"
@@ -329,28 +328,28 @@ fn a_program_is_never_run_on_another_board() {
 #[test]
 #[ignore = "needs clingo, minizinc and z3"]
 fn models_are_marked_on_rectangles() {
-    let desk = Desk::new();
-    desk.write("class/data.mzn", "int: n; int: width; array[1..n] of var 1..width: q;\nconstraint forall(a, b in 1..n where a < b)(q[a] != q[b]);");
-    desk.write("class/fact.lp", "1 { rook(R,1..W) } 1 :- size(N), width(W), R = 1..N.\n:- rook(A,C), rook(B,C), A < B.\n#show rook/2.");
-    desk.write(
+    let dir = TestDir::new();
+    dir.write("class/data.mzn", "int: n; int: width; array[1..n] of var 1..width: q;\nconstraint forall(a, b in 1..n where a < b)(q[a] != q[b]);");
+    dir.write("class/fact.lp", "1 { rook(R,1..W) } 1 :- size(N), width(W), R = 1..N.\n:- rook(A,C), rook(B,C), A < B.\n#show rook/2.");
+    dir.write(
         "class/loose.lp",
         "#const n = 2. #const width = 9.\n1 { rook(R,1..width) } 1 :- R = 1..n.",
     );
-    desk.write(
+    dir.write(
         "class/square.lp",
         "1 { rook(R,1..n) } 1 :- R = 1..n.\n:- rook(A,C), rook(B,C), A < B.",
     );
-    desk.write(
+    dir.write(
         "rows.toml",
         "rules = [{ each = 'row', exactly = 1 }, { each = 'attack', piece = 'rook' }]",
     );
     for extension in ["mzn", "asp"] {
-        desk.out(&format!(
+        dir.out(&format!(
             "queens export 2x7 --rules rows.toml --output class/the.{extension}"
         ));
     }
     let verdicts = each(
-        &marks(&desk, "class --size 3x4,3x5,4x5 --rules rows.toml").into(),
+        &marks(&dir, "class --size 3x4,3x5,4x5 --rules rows.toml").into(),
         "verdict",
     );
     assert_eq!(
@@ -365,9 +364,9 @@ fn models_are_marked_on_rectangles() {
         ])
     );
 
-    desk.out("queens export 3x4 --rules rows.toml --output ours.smt2");
+    dir.out("queens export 3x4 --rules rows.toml --output ours.smt2");
     assert_eq!(
-        marks(&desk, "ours.smt2 --size 3x4 --rules rows.toml")[0]["verdict"],
+        marks(&dir, "ours.smt2 --size 3x4 --rules rows.toml")[0]["verdict"],
         "correct"
     );
 }

@@ -2,37 +2,37 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, each, mark, marks};
+use crate::support::{TestDir, each, mark, marks};
 
 const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
 
 /// Each submission's verdict, and the size at which it is first wrong.
-fn verdicts(desk: &Desk, arguments: &str) -> Value {
-    let results = marks(desk, arguments).into_iter();
+fn verdicts(dir: &TestDir, arguments: &str) -> Value {
+    let results = marks(dir, arguments).into_iter();
     results
         .map(|result| json!([result["verdict"], result["first_wrong_n"]]))
         .collect()
 }
 
 /// Rules files as submissions, which `solve` turns into programs.
-fn class_of_rules() -> Desk {
-    let desk = Desk::new();
+fn class_of_rules() -> TestDir {
+    let dir = TestDir::new();
     for (name, rules) in [("ada", "queens"), ("bo", "rooks"), ("cy", "torus")] {
-        desk.write(
+        dir.write(
             &format!("{name}.toml"),
-            desk.out(&format!("queens rules {rules}")),
+            dir.out(&format!("queens rules {rules}")),
         );
     }
-    desk.write("di.toml", "rules = 3");
-    desk
+    dir.write("di.toml", "rules = 3");
+    dir
 }
 
 #[test]
 fn a_program_is_judged_by_what_it_prints_for_each_goal() {
-    let desk = class_of_rules();
+    let dir = class_of_rules();
     let mark = |run: &str, flags: &str| {
         verdicts(
-            &desk,
+            &dir,
             &format!(
                 "ada.toml bo.toml cy.toml di.toml -n 4..6 --run \"'{QUEENS}' {run} --rules {{file}}\" {flags}"
             ),
@@ -76,21 +76,21 @@ fn a_program_is_judged_by_what_it_prints_for_each_goal() {
 
 #[test]
 fn a_submission_for_one_size_is_judged_at_that_size_unless_others_are_asked_for() {
-    let desk = class_of_rules();
-    desk.out("queens export 9 -o nine.cnf");
+    let dir = class_of_rules();
+    dir.out("queens export 9 -o nine.cnf");
     let run = format!("--run \"'{QUEENS}' solve 8 --all -f lines --seed {{n}} --rules {{file}}\"");
     for (arguments, n, elsewhere) in [
         ("nine.cnf".to_owned(), 9, "unknown"),
         (format!("ada.toml {run}"), 8, "wrong"),
     ] {
         for sizes in [String::new(), format!("-n {n}")] {
-            let results = json!(marks(&desk, &format!("{arguments} {sizes}")));
+            let results = json!(marks(&dir, &format!("{arguments} {sizes}")));
             assert_eq!(
                 each(&results, "sizes"),
                 json!([[{ "n": n, "width": n, "verdict": "correct" }]])
             );
         }
-        let result = &marks(&desk, &format!("{arguments} -n 4..6"))[0];
+        let result = &marks(&dir, &format!("{arguments} -n 4..6"))[0];
         assert_eq!(result["verdict"], elsewhere);
         assert!(
             result["remarks"]
@@ -100,45 +100,45 @@ fn a_submission_for_one_size_is_judged_at_that_size_unless_others_are_asked_for(
             "{result}"
         );
     }
-    desk.out("queens export 1 -o one.cnf");
-    assert_eq!(verdicts(&desk, "one.cnf"), json!([["unknown", null]]));
+    dir.out("queens export 1 -o one.cnf");
+    assert_eq!(verdicts(&dir, "one.cnf"), json!([["unknown", null]]));
 }
 
 #[test]
 fn what_goes_wrong_here_is_no_students_mark() {
-    let desk = class_of_rules();
-    desk.run(&format!(
+    let dir = class_of_rules();
+    dir.run(&format!(
         "{} ada.toml --run 'no-such-program {{file}}'",
         mark()
     ))
     .expect(2)
     .says("'no-such-program': cannot start it");
-    desk.run("queens mark ada.toml --run python3")
+    dir.run("queens mark ada.toml --run python3")
         .expect(2)
         .says("put {file} in it");
-    desk.run("queens mark ada.toml")
+    dir.run("queens mark ada.toml")
         .expect(3)
         .says("no usual way to run");
-    desk.run("queens mark absent.py -f csv")
+    dir.run("queens mark absent.py -f csv")
         .expect(2)
         .says("absent.py,unreadable");
-    desk.write("model.mzn", "int: n;");
-    std::fs::hard_link(QUEENS, desk.path("minizinc"))
-        .or_else(|_| std::fs::copy(QUEENS, desk.path("minizinc")).map(drop))
+    dir.write("model.mzn", "int: n;");
+    std::fs::hard_link(QUEENS, dir.path("minizinc"))
+        .or_else(|_| std::fs::copy(QUEENS, dir.path("minizinc")).map(drop))
         .unwrap();
-    desk.run(&format!("{} model.mzn --run './minizinc {{file}}'", mark()))
+    dir.run(&format!("{} model.mzn --run './minizinc {{file}}'", mark()))
         .expect(2)
         .says("fails on a submission that is right");
 }
 
 #[test]
 fn compare_counts_the_boards_of_a_program_that_lists_them() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let row = |flags: &str| {
         let line = format!(
             "queens compare 6 --runs 1 --program \"'{QUEENS}' solve {{n}} -f lines {flags}\" -f json"
         );
-        let results = desk.run(&line).json()["results"].clone();
+        let results = dir.run(&line).json()["results"].clone();
         let row = results.as_array().unwrap().last().unwrap();
         json!([row["status"], row["count"]])
     };
@@ -151,7 +151,7 @@ fn compare_counts_the_boards_of_a_program_that_lists_them() {
 #[test]
 #[ignore = "needs python3"]
 fn each_run_has_limits_and_a_folder_of_its_own() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let programs = [
         (
             "a.py",
@@ -167,46 +167,46 @@ fn each_run_has_limits_and_a_folder_of_its_own() {
     ];
     programs
         .into_iter()
-        .for_each(|(name, text)| desk.write(name, text));
+        .for_each(|(name, text)| dir.write(name, text));
     let expected = json!([
         ["correct", null],
         ["failed", 4],
         ["unknown", null],
         ["wrong", 4]
     ]);
-    assert_eq!(verdicts(&desk, "a.py b.py d.py e.py -n 4"), expected);
+    assert_eq!(verdicts(&dir, "a.py b.py d.py e.py -n 4"), expected);
     assert_eq!(
-        verdicts(&desk, "c.py -n 4 --timeout 200ms"),
+        verdicts(&dir, "c.py -n 4 --timeout 200ms"),
         json!([["timeout", 4]])
     );
-    assert!(!desk.path("left").exists());
+    assert!(!dir.path("left").exists());
 }
 
 #[test]
 #[ignore = "needs minizinc, clingo, z3 and cvc5"]
 fn models_are_asked_for_all_their_boards_under_any_rules() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for rules in ["queens", "torus", "domination"] {
         for language in ["mzn", "asp", "smt2"] {
-            desk.out(&format!(
+            dir.out(&format!(
                 "queens export 5 --rules {rules} -o {rules}.{language}"
             ));
         }
         let own = verdicts(
-            &desk,
+            &dir,
             &format!("{rules}.mzn {rules}.asp {rules}.smt2 -n 5 --rules {rules}"),
         );
         assert_eq!(own, json!(vec![json!(["correct", null]); 3]), "{rules}");
     }
     assert_eq!(
         verdicts(
-            &desk,
+            &dir,
             "queens.mzn queens.asp queens.smt2 -n 5 --rules superqueens"
         ),
         json!(vec![json!(["too-loose", 5]); 3])
     );
     assert_eq!(
-        verdicts(&desk, "queens.smt2 torus.smt2 --run 'cvc5 {file}'"),
+        verdicts(&dir, "queens.smt2 torus.smt2 --run 'cvc5 {file}'"),
         json!(vec![json!(["correct", null]); 2])
     );
 
@@ -215,12 +215,12 @@ fn models_are_asked_for_all_their_boards_under_any_rules() {
         ("a.mzn", format!("int: N; array[0..N-1] of var 0..N-1: q; var 1..700: spare; {queens} solve satisfy; output [\"done\"];")),
         ("b.mzn", "int: n; array[1..n, 1..n] of var bool: b; solve satisfy;".to_owned()),
         ("c.lp", "{ q(1..5,1..5) } = 5. :- q(A,B), q(C,D), (A,B) < (C,D), (A-C) * (B-D) * (|A-C| - |B-D|) = 0. { spare(1..3) }.".to_owned()),
-        ("d.smt2", desk.read("queens.smt2").replace("(check-sat)", "(assert (< q1 3)) (check-sat)")),
-        ("e.smt2", desk.read("queens.smt2").replace("(check-sat)", "(assert (< q9 3)) (check-sat)")),
+        ("d.smt2", dir.read("queens.smt2").replace("(check-sat)", "(assert (< q1 3)) (check-sat)")),
+        ("e.smt2", dir.read("queens.smt2").replace("(check-sat)", "(assert (< q9 3)) (check-sat)")),
     ];
     models
         .into_iter()
-        .for_each(|(name, text)| desk.write(name, text));
+        .for_each(|(name, text)| dir.write(name, text));
     let expected = json!([
         ["correct", null],
         ["too-loose", 4],
@@ -228,5 +228,5 @@ fn models_are_asked_for_all_their_boards_under_any_rules() {
         ["too-tight", 5],
         ["failed", 5]
     ]);
-    assert_eq!(verdicts(&desk, "a.mzn b.mzn c.lp d.smt2 e.smt2"), expected);
+    assert_eq!(verdicts(&dir, "a.mzn b.mzn c.lp d.smt2 e.smt2"), expected);
 }

@@ -2,11 +2,11 @@ use std::io::{BufRead, BufReader};
 
 use serde_json::json;
 
-use crate::support::{Desk, Ran, each};
+use crate::support::{Ran, TestDir, each};
 
 #[test]
 fn count_prints_the_number_alone() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (arguments, count) in [
         ("1", "1"),
         ("3", "0"),
@@ -16,7 +16,7 @@ fn count_prints_the_number_alone() {
         ("6 --block 1,2", "3"),
         ("8 --engine sat --break-symmetry", "92"),
     ] {
-        let ran = desk.run(&format!("queens count {arguments}")).expect(0);
+        let ran = dir.run(&format!("queens count {arguments}")).expect(0);
         assert_eq!(
             (ran.out.trim_end(), ran.err.as_str()),
             (count, ""),
@@ -24,22 +24,22 @@ fn count_prints_the_number_alone() {
         );
     }
     assert_eq!(
-        desk.run("queens count 8 --queen 1,1 --queen 6,6")
+        dir.run("queens count 8 --queen 1,1 --queen 6,6")
             .expect(0)
             .says("(1,1) attacks (6,6)")
             .out,
         "0\n"
     );
     assert_eq!(
-        desk.feed("queens count -", "n = 6\nblocks = [[1,2]]").out,
+        dir.feed("queens count -", "n = 6\nblocks = [[1,2]]").out,
         "3\n"
     );
 }
 
 #[test]
 fn a_result_has_null_for_what_was_not_measured() {
-    let desk = Desk::new();
-    let native = desk.json("queens count 8 --queen 2,1");
+    let dir = TestDir::new();
+    let native = dir.json("queens count 8 --queen 2,1");
     assert_eq!(
         [
             &native["engine"],
@@ -49,7 +49,7 @@ fn a_result_has_null_for_what_was_not_measured() {
         ],
         [&json!("simd"), &json!([[2, 1]]), &json!(null), &json!(null)]
     );
-    let sat = desk.json("queens count 8 --engine sat");
+    let sat = dir.json("queens count 8 --engine sat");
     assert_eq!(
         [&sat["variables"], &sat["helper_variables"], &sat["clauses"]],
         [64, 0, 744]
@@ -61,10 +61,10 @@ fn a_result_has_null_for_what_was_not_measured() {
 
 #[test]
 fn running_out_of_time_prints_no_count_even_inside_the_solver() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for arguments in ["20", "20 --format json", "14 --engine sat"] {
         assert_eq!(
-            desk.run(&format!("queens count {arguments} --timeout 200ms"))
+            dir.run(&format!("queens count {arguments} --timeout 200ms"))
                 .expect(3)
                 .says("at least")
                 .out,
@@ -74,7 +74,7 @@ fn running_out_of_time_prints_no_count_even_inside_the_solver() {
     // Twenty rows share nineteen columns: a pigeonhole problem, on which one call of varisat never
     // ends.
     let wall: String = (1..=20).map(|row| format!(" --block {row},1")).collect();
-    let ran = desk
+    let ran = dir
         .run(&format!(
             "queens solve 20 --engine sat --rows-only --timeout 300ms --format json{wall}"
         ))
@@ -84,39 +84,36 @@ fn running_out_of_time_prints_no_count_even_inside_the_solver() {
 
 #[test]
 fn solve_shows_one_some_all_or_the_classes() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     assert_eq!(
-        desk.json("queens solve 8")["solutions"],
+        dir.json("queens solve 8")["solutions"],
         json!([[1, 5, 8, 6, 3, 7, 2, 4]])
     );
     assert_eq!(
-        desk.json("queens solve 8 --engine board --queen 2,1")["solutions"],
+        dir.json("queens solve 8 --engine board --queen 2,1")["solutions"],
         json!([[6, 1, 5, 2, 8, 3, 7, 4]])
     );
-    let all = desk.out("queens solve 8 --all --format lines");
+    let all = dir.out("queens solve 8 --all --format lines");
     assert!(all.lines().count() == 92 && all.lines().is_sorted());
+    assert_eq!(dir.out("queens solve 8 --all").matches('Q').count(), 92 * 8);
     assert_eq!(
-        desk.out("queens solve 8 --all").matches('Q').count(),
-        92 * 8
-    );
-    assert_eq!(
-        desk.json("queens solve 12 --limit 3 --engine simd")["count"],
+        dir.json("queens solve 12 --limit 3 --engine simd")["count"],
         3
     );
-    let classes = desk.json("queens solve 8 --unique --engine sat-cubes");
+    let classes = dir.json("queens solve 8 --unique --engine sat-cubes");
     let sizes: Vec<u64> = serde_json::from_value(classes["class_sizes"].clone()).unwrap();
     assert_eq!((sizes.len(), sizes.iter().sum()), (12, 92));
-    desk.run("queens solve 3").expect(1).says("No solution");
-    desk.run("queens solve 3 --engine min-conflicts")
+    dir.run("queens solve 3").expect(1).says("No solution");
+    dir.run("queens solve 3 --engine min-conflicts")
         .expect(3)
         .says("not found");
 }
 
 #[test]
 fn a_closed_pipe_ends_a_listing_quietly() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for line in ["queens solve 20 --all", "queens export 300"] {
-        let mut child = desk.spawn(line);
+        let mut child = dir.spawn(line);
         assert!(
             BufReader::new(child.stdout.take().unwrap())
                 .lines()
@@ -132,7 +129,7 @@ fn a_closed_pipe_ends_a_listing_quietly() {
 
 #[test]
 fn what_solve_prints_verifies() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (n, flags) in [
         (1, ""),
         (8, "--stats"),
@@ -140,18 +137,18 @@ fn what_solve_prints_verifies() {
         (30, "--unique --limit 1"),
         (100_000, "--engine min-conflicts"),
     ] {
-        desk.feed(
+        dir.feed(
             &format!("queens verify {n} -"),
-            &desk.out(&format!("queens solve {n} {flags}")),
+            &dir.out(&format!("queens solve {n} {flags}")),
         )
         .expect(0);
     }
     assert_eq!(
-        desk.feed("queens count -", &desk.out("queens solve 8 --block a8"))
+        dir.feed("queens count -", &dir.out("queens solve 8 --block a8"))
             .out,
         "1\n"
     );
-    desk.feed("queens verify 4 - --block 1,1", "1 3 4 2")
+    dir.feed("queens verify 4 - --block 1,1", "1 3 4 2")
         .expect(1)
         .says("(2,3) attacks (3,4) along a diagonal")
         .says("(1,1) is a blocked square");
@@ -159,7 +156,7 @@ fn what_solve_prints_verifies() {
 
 #[test]
 fn bad_usage_names_the_remedy() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let cases = [
         ("count 0", "from 1 to"),
         ("count -4", "from 1 to"),
@@ -198,7 +195,7 @@ fn bad_usage_names_the_remedy() {
     ];
     for (arguments, remedy) in cases {
         assert_eq!(
-            desk.run(&format!("queens {arguments}"))
+            dir.run(&format!("queens {arguments}"))
                 .expect(2)
                 .says(remedy)
                 .out,
@@ -206,7 +203,7 @@ fn bad_usage_names_the_remedy() {
         );
     }
     Ran::from(
-        desk.command("queens count 8")
+        dir.command("queens count 8")
             .env("QUEENS_SIMD", "neon")
             .output()
             .unwrap(),
@@ -217,15 +214,15 @@ fn bad_usage_names_the_remedy() {
 
 #[test]
 fn an_export_is_repeatable_and_a_refused_one_leaves_the_old_file() {
-    let desk = Desk::new();
-    desk.out("queens export 8 --output q.cnf");
-    desk.run("queens export 2000 --output q.cnf").expect(2);
-    let cnf = desk.read("q.cnf");
-    assert_eq!(cnf, desk.out("queens export 8"));
+    let dir = TestDir::new();
+    dir.out("queens export 8 --output q.cnf");
+    dir.run("queens export 2000 --output q.cnf").expect(2);
+    let cnf = dir.read("q.cnf");
+    assert_eq!(cnf, dir.out("queens export 8"));
     assert!(cnf.contains("\nc Clauses 241 to 464: at most one queen in each column\n"));
     assert!(
         !cnf.contains("too many")
-            && desk
+            && dir
                 .out("queens export 8 --encoding binary")
                 .contains("too many solutions")
     );
@@ -233,7 +230,7 @@ fn an_export_is_repeatable_and_a_refused_one_leaves_the_old_file() {
 
 #[test]
 fn an_export_has_comments_only_where_its_reader_allows_them() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let cases = [
         ("", "", ""),
         ("--encoding commander --break-symmetry --queen 1,2", "", ""),
@@ -246,7 +243,7 @@ fn an_export_has_comments_only_where_its_reader_allows_them() {
         ("--annotate", "", "at at at at at at"),
     ];
     for (flags, before, after) in cases {
-        let cnf = desk.out(&format!("queens export 8 {flags}"));
+        let cnf = dir.out(&format!("queens export 8 {flags}"));
         let keywords = |part: &str| {
             let words = part
                 .lines()
@@ -258,16 +255,16 @@ fn an_export_has_comments_only_where_its_reader_allows_them() {
         assert_eq!(body.contains("\nc"), !after.is_empty(), "{flags}");
     }
     for name in ["q.json", "q.cnf.gz", "q.MPS"] {
-        desk.run(&format!("queens export 8 --output {name}"))
+        dir.run(&format!("queens export 8 --output {name}"))
             .expect(2)
             .says("--format dimacs");
-        assert!(!desk.path(name).exists());
+        assert!(!dir.path(name).exists());
     }
 }
 
 #[test]
 fn a_flag_that_does_nothing_says_so() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (line, note) in [
         (
             "export 5 --model log --encoding binary",
@@ -279,14 +276,14 @@ fn a_flag_that_does_nothing_says_so() {
         ),
         ("solve 5 --engine dpll --seed 2", "--seed does nothing"),
     ] {
-        desk.run(&format!("queens {line}")).expect(0).says(note);
+        dir.run(&format!("queens {line}")).expect(0).says(note);
     }
 }
 
 #[test]
 fn explain_drops_what_does_not_matter() {
-    let desk = Desk::new();
-    let reason = desk.json("queens explain 8 --queen 1,1 --queen 3,3 --queen 8,2 --block 5,6");
+    let dir = TestDir::new();
+    let reason = dir.json("queens explain 8 --queen 1,1 --queen 3,3 --queen 8,2 --block 5,6");
     assert_eq!(
         [
             &reason["solvable"],
@@ -301,20 +298,20 @@ fn explain_drops_what_does_not_matter() {
             &json!(true)
         ]
     );
-    assert_eq!(desk.json("queens explain 8")["solvable"], true);
-    desk.run("queens explain 3 --block 1,1")
+    assert_eq!(dir.json("queens explain 8")["solvable"], true);
+    dir.run("queens explain 3 --block 1,1")
         .expect(0)
         .says("No board of size 3");
 }
 
 #[test]
 fn generated_problems_are_seeded_and_about_half_are_solvable() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for kind in ["blocked 16", "completion 25", "diagonals 13"] {
-        let problem = |seed| desk.out(&format!("queens generate {kind} --seed {seed}"));
+        let problem = |seed| dir.out(&format!("queens generate {kind} --seed {seed}"));
         assert!(problem(1) == problem(1) && problem(1) != problem(2));
         let codes: Vec<i32> = (1000..1060)
-            .map(|seed| desk.feed("queens solve -", &problem(seed)).code)
+            .map(|seed| dir.feed("queens solve -", &problem(seed)).code)
             .collect();
         assert!(
             codes.iter().all(|code| (0..=1).contains(code))
@@ -326,30 +323,30 @@ fn generated_problems_are_seeded_and_about_half_are_solvable() {
 
 #[test]
 fn ranges_and_folders_make_a_file_for_each_problem() {
-    let desk = Desk::new();
-    desk.run("queens generate diagonals 8..10:2 --count 6 --seed 1..3 --output family")
+    let dir = TestDir::new();
+    dir.run("queens generate diagonals 8..10:2 --count 6 --seed 1..3 --output family")
         .expect(0)
         .says("wrote 6 files");
     assert_eq!(
-        desk.read("family/diagonals-n10-k6-s2.param"),
-        desk.out("queens generate diagonals 10 --count 6 --seed 2")
+        dir.read("family/diagonals-n10-k6-s2.param"),
+        dir.out("queens generate diagonals 10 --count 6 --seed 2")
     );
-    desk.write("family/bad.param", "n = eight");
-    desk.run("queens export family --diagonals 2..4:2 --format lp --output lp")
+    dir.write("family/bad.param", "n = eight");
+    dir.run("queens export family --diagonals 2..4:2 --format lp --output lp")
         .expect(2)
         .says("bad.param")
         .says("wrote 12 files");
     assert_eq!(
-        desk.read("lp/diagonals-n8-k6-s3-d4.lp"),
-        desk.out("queens export family/diagonals-n8-k6-s3.param --diagonals 4 --format lp")
+        dir.read("lp/diagonals-n8-k6-s3-d4.lp"),
+        dir.out("queens export family/diagonals-n8-k6-s3.param --diagonals 4 --format lp")
     );
-    desk.out("queens export 4..6 --output cnf");
-    desk.run("queens check cnf").expect(0).says("3 correct");
+    dir.out("queens export 4..6 --output cnf");
+    dir.run("queens check cnf").expect(0).says("3 correct");
 }
 
 #[test]
 fn trace_totals_equal_the_counters() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for engine in [
         "recursive",
         "iterative",
@@ -365,7 +362,7 @@ fn trace_totals_equal_the_counters() {
     ] {
         for problem in ["8", "6 --all", "8 --queen b4 --block 1,3"] {
             let kinds = each(
-                &desk.json(&format!("queens trace {problem} --engine {engine}"))["events"],
+                &dir.json(&format!("queens trace {problem} --engine {engine}"))["events"],
                 "kind",
             );
             let totals = ["place", "remove"].map(|kind| {
@@ -376,8 +373,8 @@ fn trace_totals_equal_the_counters() {
                     .filter(|&event| event == kind)
                     .count()
             });
-            let counters = &desk.json(&format!("queens solve {problem} --engine {engine} --stats"))
-                ["counters"];
+            let counters =
+                &dir.json(&format!("queens solve {problem} --engine {engine} --stats"))["counters"];
             assert_eq!(
                 [&counters["placements"], &counters["backtracks"]],
                 totals,
@@ -387,10 +384,10 @@ fn trace_totals_equal_the_counters() {
         }
     }
     let kinds = each(
-        &desk.json("queens trace 8 --engine cdcl --all")["events"],
+        &dir.json("queens trace 8 --engine cdcl --all")["events"],
         "kind",
     );
-    let counters = &desk.json("queens count 8 --engine cdcl --stats")["counters"];
+    let counters = &dir.json("queens count 8 --engine cdcl --stats")["counters"];
     for (kind, counter) in [
         ("decide", "decisions"),
         ("propagate", "propagations"),
@@ -410,15 +407,15 @@ fn trace_totals_equal_the_counters() {
             "{kind}"
         );
     }
-    desk.run("queens trace 4 --engine sat --all")
+    dir.run("queens trace 4 --engine sat --all")
         .says("answers \"unsatisfiable\"");
-    desk.run("queens trace 4 --engine sat")
+    dir.run("queens trace 4 --engine sat")
         .says("not (1,")
         .says(" 0.");
-    desk.run("queens trace 8 --engine min-conflicts")
+    dir.run("queens trace 8 --engine min-conflicts")
         .says("Move the attacked queen");
     assert_eq!(
-        desk.run("queens trace 12 --all --format json")
+        dir.run("queens trace 12 --all --format json")
             .says("stops at its limit")
             .json()["events"]
             .as_array()
@@ -430,8 +427,8 @@ fn trace_totals_equal_the_counters() {
 
 #[test]
 fn engines_and_completions_know_every_name() {
-    let desk = Desk::new();
-    let listed = desk.json("queens engines");
+    let dir = TestDir::new();
+    let listed = dir.json("queens engines");
     let known = queens::Engines::default();
     assert_eq!(
         each(&listed["engines"], "name"),
@@ -446,12 +443,12 @@ fn engines_and_completions_know_every_name() {
         ))
     );
     assert!(
-        desk.out("queens engines")
+        dir.out("queens engines")
             .lines()
             .all(|line| line.chars().count() <= 100)
     );
     assert!(
-        desk.out("queens completions bash")
+        dir.out("queens completions bash")
             .contains("--break-symmetry")
     );
 }

@@ -1,11 +1,11 @@
 use regex::Regex;
 use serde_json::json;
 
-use crate::support::{Desk, each};
+use crate::support::{TestDir, each};
 
 #[test]
 fn the_default_table_fits_and_agrees() {
-    let ran = Desk::new().run("queens compare --runs 1").expect(0);
+    let ran = TestDir::new().run("queens compare --runs 1").expect(0);
     assert!(
         ran.err.is_empty() && ran.out.lines().all(|line| line.chars().count() <= 100),
         "{ran:#?}"
@@ -27,7 +27,7 @@ fn the_default_table_fits_and_agrees() {
 
 #[test]
 fn every_engine_and_encoding_fits_too() {
-    let table = Desk::new()
+    let table = TestDir::new()
         .out("queens compare 6 --engine all --encoding all --stats --threads 2 --runs 1");
     assert!(
         table.lines().all(|line| line.chars().count() <= 100),
@@ -43,8 +43,8 @@ fn every_engine_and_encoding_fits_too() {
 
 #[test]
 fn models_and_families_become_rows() {
-    let desk = Desk::new();
-    let rows = &desk.json(
+    let dir = TestDir::new();
+    let rows = &dir.json(
         "queens compare 6 --model all --encoding pairwise,binary --engine dpll --stats --runs 1",
     )["results"];
     assert_eq!(
@@ -58,7 +58,7 @@ fn models_and_families_become_rows() {
             && rows[2]["counters"]["conflicts"].as_u64()
                 < rows[5]["counters"]["conflicts"].as_u64()
     );
-    let rows = &desk.json("queens compare 6 --engine solvers --runs 1")["results"];
+    let rows = &dir.json("queens compare 6 --engine solvers --runs 1")["results"];
     assert_eq!(
         each(rows, "engine"),
         json!(["dpll", "cdcl", "sat", "sat-cubes"])
@@ -67,7 +67,7 @@ fn models_and_families_become_rows() {
 
 #[test]
 fn a_row_has_its_samples_counters_and_sizes() {
-    let comparison = Desk::new().json(
+    let comparison = TestDir::new().json(
         "queens compare 8 --engine recursive,sat,min-conflicts --goal first --runs 3 --stats",
     );
     let rows = &comparison["results"];
@@ -86,7 +86,7 @@ fn a_row_has_its_samples_counters_and_sizes() {
 
 #[test]
 fn a_timeout_is_a_lower_bound_and_skips_the_rest_of_the_range() {
-    let ran = Desk::new()
+    let ran = TestDir::new()
         .run("queens compare 15..16 4 --engine sat,min-conflicts --timeout 1s --runs 1 --format json")
         .expect(0);
     let rows = &ran.json()["results"];
@@ -106,16 +106,16 @@ fn a_timeout_is_a_lower_bound_and_skips_the_rest_of_the_range() {
 
 #[test]
 fn a_folder_gives_a_row_for_a_bad_file_and_a_summary() {
-    let desk = Desk::new();
-    desk.write("set/p10.param", "n = 4\ninit = [[0,0]]");
-    desk.write("set/p2.txt", ".Q..\n....\n....\n....");
-    desk.write("set/p3.param", "letting n = four");
-    desk.write("set/._p2.txt", "\0\x05\x16");
-    desk.run("queens compare set --goal first --engine dlx --runs 1 --output set.json")
+    let dir = TestDir::new();
+    dir.write("set/p10.param", "n = 4\ninit = [[0,0]]");
+    dir.write("set/p2.txt", ".Q..\n....\n....\n....");
+    dir.write("set/p3.param", "letting n = four");
+    dir.write("set/._p2.txt", "\0\x05\x16");
+    dir.run("queens compare set --goal first --engine dlx --runs 1 --output set.json")
         .expect(0)
         .says("Summary")
         .says("p3.param: line 1");
-    let rows = &desk.json("queens report set.json")["results"];
+    let rows = &dir.json("queens report set.json")["results"];
     assert_eq!(
         (each(rows, "status"), each(rows, "count")),
         (
@@ -123,8 +123,8 @@ fn a_folder_gives_a_row_for_a_bad_file_and_a_summary() {
             json!([1, null, 0])
         )
     );
-    assert!(!desk.path("set.json.partial").exists());
-    desk.run("queens compare set/p3.param").expect(2);
+    assert!(!dir.path("set.json.partial").exists());
+    dir.run("queens compare set/p3.param").expect(2);
 }
 
 #[cfg(target_os = "linux")]
@@ -133,15 +133,15 @@ fn a_stopped_sweep_keeps_its_rows_and_the_old_file_and_leaves_no_process() {
     use crate::support::{processes, stop_with, wait_until};
 
     for signal in [nix::sys::signal::SIGINT, nix::sys::signal::SIGKILL] {
-        let desk = Desk::new();
-        desk.write("run.json", "old");
-        let child = desk.spawn("queens compare 6 20 --engine sat --timeout 1h --output run.json");
-        wait_until(|| desk.path("run.json.partial").exists());
+        let dir = TestDir::new();
+        dir.write("run.json", "old");
+        let child = dir.spawn("queens compare 6 20 --engine sat --timeout 1h --output run.json");
+        wait_until(|| dir.path("run.json.partial").exists());
         let ran = stop_with(child, signal);
-        wait_until(|| processes(&desk).is_empty());
-        assert_eq!(desk.read("run.json"), "old");
+        wait_until(|| processes(&dir).is_empty());
+        assert_eq!(dir.read("run.json"), "old");
         assert_eq!(
-            desk.json("queens report run.json.partial")["results"][0]["count"],
+            dir.json("queens report run.json.partial")["results"][0]["count"],
             4
         );
         if signal == nix::sys::signal::SIGINT {

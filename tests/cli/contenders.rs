@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, QUEENS, each, in_repository};
+use crate::support::{QUEENS, TestDir, each, in_repository};
 
 fn ours(option: &str, arguments: &str) -> String {
     let command = format!("{} {arguments}", shlex::try_quote(QUEENS).unwrap());
@@ -22,12 +22,10 @@ fn assert_all_count(comparison: &Value, rows: usize, count: u64) {
 
 #[test]
 fn a_program_gets_the_problem_and_is_cross_checked() {
-    let desk = Desk::new();
-    let (counter, solver) = (
-        ours("program", "count {problem}"),
-        ours("program", "solve {problem}"),
-    );
-    let comparison = desk.json(&format!(
+    let dir = TestDir::new();
+    let counter = ours("program", "count {problem}");
+    let solver = ours("program", "solve {problem}");
+    let comparison = dir.json(&format!(
         "queens compare 8 --queen b4 --queen d5 --block 1,2 -e dlx -r 1 {counter}"
     ));
     assert_all_count(&comparison, 2, 2);
@@ -35,34 +33,34 @@ fn a_program_gets_the_problem_and_is_cross_checked() {
     assert!(cfg!(not(unix)) || comparison["results"][1]["cpu_seconds"].as_f64() > Some(0.0));
     for (n, count) in [(3, 0), (9, 1)] {
         assert_all_count(
-            &desk.json(&format!("queens compare {n} -g first -e dlx -r 1 {solver}")),
+            &dir.json(&format!("queens compare {n} -g first -e dlx -r 1 {solver}")),
             2,
             count,
         );
     }
-    desk.run(&format!(
+    dir.run(&format!(
         "queens compare 8 -e dlx -r 1 {}",
         ours("program", "count 7")
     ))
     .expect(4)
     .says("DISAGREEMENT");
-    desk.run(&format!(
+    dir.run(&format!(
         "queens compare 8 --queen b4 -e dlx -r 1 {}",
         ours("program", "count {n}")
     ))
     .expect(0)
     .says("{problem}");
-    desk.run("queens compare --help")
+    dir.run("queens compare --help")
         .says("{n} and {width} are the size");
 }
 
 #[cfg(unix)]
 #[test]
 fn only_a_wrong_answer_is_called_wrong() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let row = |goal: &str, output: &str, code| {
-        desk.write("output", output);
-        let ran = desk.run(&format!(
+        dir.write("output", output);
+        let ran = dir.run(&format!(
             "queens compare 4 -g {goal} -e dlx -r 1 --program 'cat output' -f json"
         ));
         ran.expect(code).json()["results"][1].clone()
@@ -92,7 +90,7 @@ fn only_a_wrong_answer_is_called_wrong() {
 
 #[test]
 fn every_sat_engine_solves_an_encoders_formula_by_its_numbering() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let encoders = ["--model order", "--encoding sequential", "--compact"]
         .map(|flags| ours("encoder", &format!("export {{problem}} {flags}")));
     for (problem, count) in [
@@ -100,7 +98,7 @@ fn every_sat_engine_solves_an_encoders_formula_by_its_numbering() {
         ("3", 0),
         ("8 --queen b4 --queen d5 --block 1,2", 2),
     ] {
-        let comparison = desk.json(&format!(
+        let comparison = dir.json(&format!(
             "queens compare {problem} -e sat,dpll,cdcl -r 1 {}",
             encoders.join(" ")
         ));
@@ -112,13 +110,13 @@ fn every_sat_engine_solves_an_encoders_formula_by_its_numbering() {
                 .contains("--model order")
         );
     }
-    desk.run(&format!(
+    dir.run(&format!(
         "queens compare 6 -r 1 {}",
         ours("encoder", "engines")
     ))
     .expect(0)
     .says("understood");
-    desk.run(&format!("queens compare 6 -e dlx {}", encoders[0]))
+    dir.run(&format!("queens compare 6 -e dlx {}", encoders[0]))
         .expect(2)
         .says("--engine sat");
 }
@@ -126,7 +124,7 @@ fn every_sat_engine_solves_an_encoders_formula_by_its_numbering() {
 #[cfg(unix)]
 #[test]
 fn an_encoder_with_helpers_first_counts_each_board_once() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let shifted = |line: &str| {
         let literals = line.split(' ').map(|word| word.parse::<i32>().unwrap());
         literals
@@ -134,13 +132,13 @@ fn an_encoder_with_helpers_first_counts_each_board_once() {
             .collect::<String>()
             + "\n"
     };
-    let cnf = desk.out("queens export 6");
+    let cnf = dir.out("queens export 6");
     let clauses: Vec<_> = cnf
         .lines()
         .filter(|line| !line.starts_with(['c', 'p']))
         .map(shifted)
         .collect();
-    desk.write(
+    dir.write(
         "q.cnf",
         format!(
             "p cnf 38 {}\n1 2 0\n{}",
@@ -149,7 +147,7 @@ fn an_encoder_with_helpers_first_counts_each_board_once() {
         ),
     );
     assert_all_count(
-        &desk.json("queens compare 6 -e sat,dpll,cdcl -r 1 --encoder 'cat q.cnf'"),
+        &dir.json("queens compare 6 -e sat,dpll,cdcl -r 1 --encoder 'cat q.cnf'"),
         6,
         4,
     );
@@ -159,17 +157,17 @@ fn an_encoder_with_helpers_first_counts_each_board_once() {
 #[test]
 fn a_model_counter_is_believed_only_if_it_counts_boards() {
     use std::os::unix::fs::symlink;
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "counts.sh",
         "grep -q '^c p show' $1 && echo 'c s exact arb int 92' || echo 's mc 92'",
     );
     ["ganak", "approxmc"]
         .iter()
-        .for_each(|name| symlink("/bin/sh", desk.path(name)).unwrap());
+        .for_each(|name| symlink("/bin/sh", dir.path(name)).unwrap());
     let solvers =
         "--solver './ganak counts.sh' --solver 'sh counts.sh' --solver './approxmc counts.sh'";
-    let rows = &desk.json(&format!(
+    let rows = &dir.json(&format!(
         "queens compare 8 -e dlx -r 1 --encoding pairwise,sequential {solvers}"
     ))["results"];
     assert_eq!(
@@ -189,9 +187,9 @@ fn a_model_counter_is_believed_only_if_it_counts_boards() {
 #[test]
 #[ignore = "needs cadical, clingo, cbc, highs, glpsol, z3, clasp, minizinc, and python3 with python-sat and ortools"]
 fn all_paradigms_agree_in_one_table() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     ["cpsat.py", "pysat_encoder.py"].iter().for_each(|name| {
-        desk.write(
+        dir.write(
             name,
             std::fs::read(in_repository("examples").join(name)).unwrap(),
         )
@@ -208,9 +206,9 @@ fn all_paradigms_agree_in_one_table() {
             },
         );
         let programs = format!("{native} --program 'python3 cpsat.py {goal} {{problem}} {{seed}}'");
-        desk.json(&format!("queens compare {problems} -g {goal} -e sat,first-fail {solvers} {programs} -r 1 --timeout 2m --stats"))
+        dir.json(&format!("queens compare {problems} -g {goal} -e sat,first-fail {solvers} {programs} -r 1 --timeout 2m --stats"))
     };
-    desk.out("queens generate blocked 8 --seed 1..6 --output set/");
+    dir.out("queens generate blocked 8 --seed 1..6 --output set/");
     let comparison = run("set/ 1 3", "first");
     let counts = each(&comparison["results"], "count");
     assert!(
@@ -247,24 +245,23 @@ fn all_paradigms_agree_in_one_table() {
 #[test]
 #[ignore = "needs clingo, clasp, z3, minizinc and cadical"]
 fn other_solvers_read_the_exports_and_keep_their_flags() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     ["asp", "opb", "smt2"]
         .iter()
-        .for_each(|kind| drop(desk.out(&format!("queens export 8 --output q.{kind}"))));
-    desk.run("clingo -q -n 0 q.asp").says("Models       : 92\n");
-    desk.run("clasp -q -n 0 q.opb")
-        .says("Models         : 92\n");
-    assert!(desk.out("z3 q.smt2").starts_with("sat\n"));
+        .for_each(|kind| drop(dir.out(&format!("queens export 8 --output q.{kind}"))));
+    dir.run("clingo -q -n 0 q.asp").says("Models       : 92\n");
+    dir.run("clasp -q -n 0 q.opb").says("Models         : 92\n");
+    assert!(dir.out("z3 q.smt2").starts_with("sat\n"));
     let solvers = "--solver 'clasp --models=0' --solver 'clasp --quiet=1' --solver 'clingo 0 -q' --solver 'minizinc --solver-time-limit 60000'";
     assert_all_count(
-        &desk.json(&format!("queens compare 8 -e dlx -r 1 {solvers}")),
+        &dir.json(&format!("queens compare 8 -e dlx -r 1 {solvers}")),
         5,
         92,
     );
 
-    desk.out("queens generate completion 300 --count 290 --output puzzle.param");
+    dir.out("queens generate completion 300 --count 290 --output puzzle.param");
     let rows =
-        &desk.json("queens compare puzzle.param -g first -e sat -r 1 --solver cadical")["results"];
+        &dir.json("queens compare puzzle.param -g first -e sat -r 1 --solver cadical")["results"];
     assert_eq!(rows[0]["variables"], rows[1]["variables"]);
     assert_eq!(each(rows, "status"), json!(["complete", "complete"]));
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use crate::support::{Desk, in_repository};
+use crate::support::{TestDir, in_repository};
 
 /// The docs show what a release build does within the default time limit. The build under test is
 /// slower, and shares the machine, so its comparisons get longer.
@@ -25,25 +25,26 @@ fn command(stage: &str, release: Option<&str>) -> String {
 }
 
 /// Stands in for a shell: pipes, `> FILE`, `>> FILE`, `echo`, `cat` and `grep -v`.
-fn run_line(desk: &Desk, line: &str, release: Option<&str>) -> String {
+fn run_line(dir: &TestDir, line: &str, release: Option<&str>) -> String {
     let appends = line.contains(" >> ");
     let line = &line.replace(" >> ", " > ");
     let (line, target) = line
         .split_once(" > ")
         .map_or((line.as_str(), None), |(line, target)| (line, Some(target)));
-    let (mut piped, mut messages) = (String::new(), String::new());
+    let mut piped = String::new();
+    let mut messages = String::new();
     for stage in line.split(" | ") {
         let words = shlex::split(stage).unwrap();
         let lines: Vec<&str> = piped.split_inclusive('\n').collect();
         piped = match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["echo", rest @ ..] => rest.join(" ") + "\n",
-            ["cat", file] => desk.read(file),
+            ["cat", file] => dir.read(file),
             ["grep", "-v", text] => lines
                 .into_iter()
                 .filter(|line| !line.contains(text))
                 .collect(),
             _ => {
-                let ran = desk.feed(&command(stage, release), &piped);
+                let ran = dir.feed(&command(stage, release), &piped);
                 messages += &ran.err;
                 ran.out.split_inclusive('\n').collect()
             }
@@ -51,11 +52,11 @@ fn run_line(desk: &Desk, line: &str, release: Option<&str>) -> String {
     }
     if let Some(target) = target {
         let earlier = if appends {
-            desk.read(target)
+            dir.read(target)
         } else {
             String::new()
         };
-        desk.write(target, earlier + &std::mem::take(&mut piped));
+        dir.write(target, earlier + &std::mem::take(&mut piped));
     }
     let about_the_machine = Regex::new(
         r"(?m)^(This is a debug build|The machine seems to have been busy).*\n(  .*\n)*",
@@ -93,7 +94,9 @@ fn without_timings(text: &str) -> String {
 /// full. Otherwise it checks the blocks that do not need them.
 fn check_page(path: &Path, other_programs: bool) -> usize {
     let update = std::env::var("QUEENS_UPDATE_DOCS").ok();
-    let (desk, page, mut commands) = (Desk::new(), std::fs::read_to_string(path).unwrap(), 0);
+    let dir = TestDir::new();
+    let page = std::fs::read_to_string(path).unwrap();
+    let mut commands = 0;
     let needs_other = Regex::new(r"(?m)^\$ .*\b(cadical|clasp|rate|minisat|python3)\b").unwrap();
     if other_programs && !needs_other.is_match(&page) {
         return 0;
@@ -105,7 +108,7 @@ fn check_page(path: &Path, other_programs: bool) -> usize {
     .unwrap()
     .replace_all(&page, |block: &regex::Captures<'_>| {
         if let Some(file) = block.name("file") {
-            desk.write(file.as_str(), &block["body"]);
+            dir.write(file.as_str(), &block["body"]);
         }
         if block.name("file").is_some() || needs_other.is_match(&block["body"]) && !other_programs {
             return block[0].to_owned();
@@ -115,7 +118,7 @@ fn check_page(path: &Path, other_programs: bool) -> usize {
             .filter_map(|line| line.strip_prefix("$ "));
         let actual: String = lines
             .inspect(|_| commands += 1)
-            .map(|line| format!("$ {line}\n{}", run_line(&desk, line, update.as_deref())))
+            .map(|line| format!("$ {line}\n{}", run_line(&dir, line, update.as_deref())))
             .collect();
         if update.is_some() && !block["body"].contains("\n...\n") {
             return format!("```console\n{actual}```");
@@ -209,7 +212,8 @@ fn the_docs_show_real_output() {
 #[test]
 #[ignore = "needs cadical, pdflatex with pgfplots, and pdftotext"]
 fn the_manuals_figure_and_table_fit_on_a_page_each() {
-    let (desk, manual) = (Desk::new(), in_repository("docs/for-researchers.md"));
+    let dir = TestDir::new();
+    let manual = in_repository("docs/for-researchers.md");
     let manual = std::fs::read_to_string(manual).unwrap();
     let blocks = Regex::new(r"(?s)```sh\n(queens [^`]*--output (\w+)\.tex)\n```").unwrap();
     let mut names = Vec::new();
@@ -217,19 +221,19 @@ fn the_manuals_figure_and_table_fit_on_a_page_each() {
         let commands = commands.replace("\\\n", "");
         assert_eq!(commands.lines().count(), 2);
         for line in commands.lines() {
-            desk.out(line);
+            dir.out(line);
         }
         let packages = r"\usepackage{booktabs}\usepackage{pgfplots}";
-        desk.write(
+        dir.write(
             "main.tex",
             format!(r"\documentclass{{article}}{packages}\begin{{document}}\input{{{name}}}\end{{document}}"),
         );
-        let log = desk.out("pdflatex -interaction=nonstopmode -halt-on-error main.tex");
+        let log = dir.out("pdflatex -interaction=nonstopmode -halt-on-error main.tex");
         assert!(
             log.contains("(1 page") && !log.contains("Overfull"),
             "{log}"
         );
-        names.push(name.to_owned() + &desk.out("pdftotext main.pdf -"));
+        names.push(name.to_owned() + &dir.out("pdftotext main.pdf -"));
     }
     assert!(names[0].contains("Figure 1") && names[0].contains("median nodes"));
     assert!(names[1].contains("Table 1") && names[1].contains("cadical/product"));

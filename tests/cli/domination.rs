@@ -1,10 +1,10 @@
 //! Domination by frames: long runs, time limits and certificates.
 
-use crate::support::{Desk, Ran};
+use crate::support::{Ran, TestDir};
 
 #[test]
 fn shards_and_checkpoints_count_by_cases() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (engine, problem, count) in [
         ("frames", "9", 114),
         ("sat-frames", "7", 86),
@@ -12,16 +12,16 @@ fn shards_and_checkpoints_count_by_cases() {
     ] {
         let command = format!("queens count {problem} --rules domination --engine {engine}");
         for shard in 1..=3 {
-            let part = desk.out(&format!("{command} --shard {shard}/3 --format json"));
-            desk.write(&format!("{shard}.json"), part);
+            let part = dir.out(&format!("{command} --shard {shard}/3 --format json"));
+            dir.write(&format!("{shard}.json"), part);
         }
         assert_eq!(
-            desk.out("queens merge 1.json 2.json 3.json"),
+            dir.out("queens merge 1.json 2.json 3.json"),
             format!("{count}\n")
         );
         for _ in 0..2 {
             assert_eq!(
-                desk.out(&format!("{command} --checkpoint {count}.checkpoint")),
+                dir.out(&format!("{command} --checkpoint {count}.checkpoint")),
                 format!("{count}\n")
             );
         }
@@ -30,9 +30,9 @@ fn shards_and_checkpoints_count_by_cases() {
 
 /// Runs a search that cannot finish, with ever longer time limits, until it gets far enough to say
 /// `phrase`.
-fn stopped_after(desk: &Desk, line: &str, phrase: &str) -> Ran {
+fn stopped_after(dir: &TestDir, line: &str, phrase: &str) -> Ran {
     let mut runs = (5..20).map(|power| {
-        desk.run(&format!("{line} --threads 1 --timeout {}ms", 1 << power))
+        dir.run(&format!("{line} --threads 1 --timeout {}ms", 1 << power))
             .expect(3)
     });
     runs.find(|ran| ran.err.contains(phrase))
@@ -41,10 +41,10 @@ fn stopped_after(desk: &Desk, line: &str, phrase: &str) -> Ran {
 
 #[test]
 fn a_time_limit_leaves_the_best_placement_and_the_bound() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // `groups` finds some placement at once, and would need years to prove the optimum.
     let said = stopped_after(
-        &desk,
+        &dir,
         "queens solve 24 --rules domination --engine groups --format json",
         "the best placement found has",
     );
@@ -61,14 +61,14 @@ fn a_time_limit_leaves_the_best_placement_and_the_bound() {
         &result["best"].to_string(),
     ] {
         let verify = format!("queens verify 24 - --rules domination --pieces {pieces}");
-        desk.feed(
+        dir.feed(
             &verify,
             &format!("# Rows and columns count from 1.\n{placement}"),
         )
         .expect(0);
     }
     stopped_after(
-        &desk,
+        &dir,
         "queens solve 51 --rules domination",
         "before any placement was found; the best number of pieces",
     );

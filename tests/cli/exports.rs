@@ -5,15 +5,15 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::random_puzzles::RandomPuzzle;
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// Writes the files of a random problem, and returns the arguments that state it.
-fn arguments_of(puzzle: &RandomPuzzle, desk: &Desk) -> String {
+fn arguments_of(puzzle: &RandomPuzzle, dir: &TestDir) -> String {
     let problem = &puzzle.problem;
-    desk.write("random.toml", problem.rules().text());
+    dir.write("random.toml", problem.rules().text());
     let board = match problem.regions() {
         Some(regions) => {
-            desk.write("regions.txt", regions.to_string());
+            dir.write("regions.txt", regions.to_string());
             "regions.txt".to_owned()
         }
         None => problem.size().to_string(),
@@ -40,13 +40,13 @@ fn arguments_of(puzzle: &RandomPuzzle, desk: &Desk) -> String {
 }
 
 #[track_caller]
-fn assert_solvers_agree(puzzle: &RandomPuzzle, solvers: &[&str], desk: &Desk) -> String {
-    let problem = arguments_of(puzzle, desk);
+fn assert_solvers_agree(puzzle: &RandomPuzzle, solvers: &[&str], dir: &TestDir) -> String {
+    let problem = arguments_of(puzzle, dir);
     let flags = solvers
         .iter()
         .map(|solver| format!("--solver {solver}"))
         .join(" ");
-    let comparison = desk.json(&format!(
+    let comparison = dir.json(&format!(
         "queens compare {problem} --engine groups {flags} --runs 1 --timeout 5m --jobs 2"
     ));
     let rows = comparison["results"].as_array().unwrap();
@@ -55,7 +55,7 @@ fn assert_solvers_agree(puzzle: &RandomPuzzle, solvers: &[&str], desk: &Desk) ->
         assert!(
             row["status"] == "complete" && row["count"] == puzzle.solutions.len(),
             "{problem}\n{}\n{row}",
-            desk.read("random.toml")
+            dir.read("random.toml")
         );
     }
     problem
@@ -65,13 +65,14 @@ fn assert_solvers_agree(puzzle: &RandomPuzzle, solvers: &[&str], desk: &Desk) ->
 #[test]
 #[ignore = "needs clingo and minizinc"]
 fn minizinc_and_asp_agree_with_brute_force() {
-    let (desk, mut rng) = (Desk::new(), Rng::with_seed(2));
+    let dir = TestDir::new();
+    let mut rng = Rng::with_seed(2);
     let puzzles = std::iter::repeat_with(|| RandomPuzzle::new(&mut rng));
     for puzzle in puzzles
         .filter(|puzzle| puzzle.problem.rules().objective().is_none())
         .take(120)
     {
-        assert_solvers_agree(&puzzle, &["clingo", "minizinc"], &desk);
+        assert_solvers_agree(&puzzle, &["clingo", "minizinc"], &dir);
     }
 }
 
@@ -90,7 +91,8 @@ fn every_solver_agrees_with_brute_force() {
         "cvc5",
     ];
 
-    let (desk, mut rng) = (Desk::new(), Rng::with_seed(1));
+    let dir = TestDir::new();
+    let mut rng = Rng::with_seed(1);
     let mut solvable = 0;
     while solvable < 20 {
         let puzzle = RandomPuzzle::new(&mut rng);
@@ -99,23 +101,23 @@ fn every_solver_agrees_with_brute_force() {
             continue;
         }
         solvable += usize::from(!puzzle.solutions.is_empty());
-        let problem = assert_solvers_agree(&puzzle, &solvers, &desk);
-        let context = format!("{problem}\n{}", desk.read("random.toml"));
+        let problem = assert_solvers_agree(&puzzle, &solvers, &dir);
+        let context = format!("{problem}\n{}", dir.read("random.toml"));
         for (file, format) in [
             ("model.lp", "lp"),
             ("model.opb", "opb"),
             ("model.opb", "opb24"),
         ] {
-            desk.out(&format!(
+            dir.out(&format!(
                 "queens export {problem} --format {format} --output {file}"
             ));
-            check_with_scip(&desk, file, &puzzle, &context);
+            check_with_scip(&dir, file, &puzzle, &context);
         }
     }
 }
 
-fn check_with_scip(desk: &Desk, file: &str, puzzle: &RandomPuzzle, context: &str) {
-    let output = desk.out(&format!("scip -c 'read {file} optimize quit'"));
+fn check_with_scip(dir: &TestDir, file: &str, puzzle: &RandomPuzzle, context: &str) {
+    let output = dir.out(&format!("scip -c 'read {file} optimize quit'"));
     let status = if puzzle.solutions.is_empty() {
         "[infeasible]"
     } else {
@@ -143,12 +145,12 @@ fn check_with_scip(desk: &Desk, file: &str, puzzle: &RandomPuzzle, context: &str
 
 #[test]
 fn an_lp_file_uses_every_variable_in_some_constraint() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "one.toml",
         "rules = [{ each = 'list', squares = [[1, 1], [1, 2]], exactly = 1 }]",
     );
-    let text = desk.out("queens export 2 --rules one.toml --format lp");
+    let text = dir.out("queens export 2 --rules one.toml --format lp");
     assert!(
         text.contains(" anything: q_2_1 + q_2_2 >= 0\nBinary"),
         "{text}"
@@ -159,7 +161,7 @@ fn an_lp_file_uses_every_variable_in_some_constraint() {
 fn an_opb_file_has_the_header_of_the_competitions() {
     // Eight lines need one queen each, and ten diagonals have two squares or more. A row has 4 + 1
     // = 101 in binary.
-    let text = Desk::new().out("queens export 4 --format opb24");
+    let text = TestDir::new().out("queens export 4 --format opb24");
     assert_eq!(
         text.lines().next(),
         Some("* #variable= 16 #constraint= 18 #equal= 8 intsize= 3")
@@ -168,31 +170,31 @@ fn an_opb_file_has_the_header_of_the_competitions() {
 
 #[test]
 fn a_certificate_replaces_all_files_of_an_earlier_one() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let by_cases = "queens prove 8 --rules domination --engine frames --output proof";
-    desk.out("queens prove 5 --output proof");
-    desk.out(by_cases);
-    assert!(desk.path("proof/cases").is_dir());
-    assert!(!desk.path("proof/problem.cnf").exists() && !desk.path("proof/proof.drat").exists());
-    desk.out("queens prove 5 --output proof");
-    assert!(!desk.path("proof/cases").exists());
+    dir.out("queens prove 5 --output proof");
+    dir.out(by_cases);
+    assert!(dir.path("proof/cases").is_dir());
+    assert!(!dir.path("proof/problem.cnf").exists() && !dir.path("proof/proof.drat").exists());
+    dir.out("queens prove 5 --output proof");
+    assert!(!dir.path("proof/cases").exists());
 
-    desk.out(by_cases);
-    desk.write("proof/cases/case-notes.txt", "mine");
-    desk.out("queens prove 5 --output proof");
+    dir.out(by_cases);
+    dir.write("proof/cases/case-notes.txt", "mine");
+    dir.out("queens prove 5 --output proof");
     assert_eq!(
-        std::fs::read_dir(desk.path("proof/cases")).unwrap().count(),
+        std::fs::read_dir(dir.path("proof/cases")).unwrap().count(),
         1
     );
-    assert_eq!(desk.read("proof/cases/case-notes.txt"), "mine");
+    assert_eq!(dir.read("proof/cases/case-notes.txt"), "mine");
 }
 
 #[test]
 fn generate_draws_a_puzzle_without_its_solution() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (arguments, pieces) in [("regions 6", 0), ("completion 8 --count 3", 3)] {
-        desk.out(&format!("queens generate {arguments} --output puzzle.SVG"));
-        let text = desk.read("puzzle.SVG");
+        dir.out(&format!("queens generate {arguments} --output puzzle.SVG"));
+        let text = dir.read("puzzle.SVG");
         let picture = roxmltree::Document::parse(&text).unwrap();
         let is_piece = |node: &roxmltree::Node<'_, '_>| node.attribute("href") == Some("#queen");
         assert_eq!(picture.descendants().filter(is_piece).count(), pieces);

@@ -1,16 +1,16 @@
 //! `mark` never blames right work, and never passes wrong work.
 
-use crate::support::{Desk, PYTHON_BOARDS, marks};
+use crate::support::{PYTHON_BOARDS, TestDir, marks};
 
 /// Marks each text as a file with this extension. An expectation is a verdict, and then any words
 /// of the remarks.
 #[track_caller]
 fn assert_marks(extension: &str, flags: &str, cases: &[(String, &str)]) {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (number, (text, _)) in cases.iter().enumerate() {
-        desk.write(&format!("class/{number}.{extension}"), text);
+        dir.write(&format!("class/{number}.{extension}"), text);
     }
-    let rows = marks(&desk, &format!("class --timeout 30s {flags}"));
+    let rows = marks(&dir, &format!("class --timeout 30s {flags}"));
     assert_eq!(rows.len(), cases.len());
     let is_wrong = |(row, (_, expected)): &(&serde_json::Value, &(String, &str))| {
         let (verdict, remark) = expected.split_once(' ').unwrap_or((expected, ""));
@@ -158,7 +158,7 @@ fn the_size_of_an_answer_set_program_is_confirmed_by_its_boards() {
 #[test]
 #[ignore = "needs z3 and cvc5"]
 fn an_smt_script_is_judged_at_its_last_check() {
-    let script = Desk::new().out("queens export 5 -f smt2");
+    let script = TestDir::new().out("queens export 5 -f smt2");
     let ending = |end: &str| script[..script.find("(check-sat)").unwrap()].to_owned() + end;
     let cases = [
         (

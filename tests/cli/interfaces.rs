@@ -4,7 +4,7 @@ use queens::front::native;
 use queens::host::Workers;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, QUEENS, can_confine, mark};
+use crate::support::{QUEENS, TestDir, can_confine, mark};
 
 /// The whole reply to a request in JSON.
 fn ask(request: &Value) -> Value {
@@ -36,17 +36,17 @@ fn without_measurements(mut value: Value) -> Value {
 
 #[test]
 fn every_command_answers_alike_in_both_interfaces() {
-    let desk = Desk::new();
-    let path = |name: &str| desk.path(name).display().to_string();
+    let dir = TestDir::new();
+    let path = |name: &str| dir.path(name).display().to_string();
     let file = |name: &str| json!({ "path": path(name) });
-    desk.write(
+    dir.write(
         "loose.cnf",
-        desk.out("queens export 5").replace("-1 -7 0\n", ""),
+        dir.out("queens export 5").replace("-1 -7 0\n", ""),
     );
-    desk.write("model.txt", "v 2 8 9 15 0");
-    desk.write("boards.txt", "2 4 1 3\n1 2 3 4");
-    desk.write("class/ada.cnf", desk.out("queens export 4"));
-    desk.out("queens compare 4..5 --engine dlx --runs 1 --output run.json");
+    dir.write("model.txt", "v 2 8 9 15 0");
+    dir.write("boards.txt", "2 4 1 3\n1 2 3 4");
+    dir.write("class/ada.cnf", dir.out("queens export 4"));
+    dir.out("queens compare 4..5 --engine dlx --runs 1 --output run.json");
     let puzzle = json!([{ "n": "6", "queens": ["1,2"], "blocks": ["6,6"] }]);
     let torus = json!([{ "n": "5", "rules": { "name": "torus" } }]);
 
@@ -102,7 +102,7 @@ fn every_command_answers_alike_in_both_interfaces() {
     ];
     for (arguments, request) in same_fields {
         let reply = ask(&request);
-        let expected = without_measurements(desk.json(&format!("queens {arguments}")));
+        let expected = without_measurements(dir.json(&format!("queens {arguments}")));
         assert_eq!(
             without_measurements(reply["reply"]["fields"].clone()),
             expected,
@@ -128,7 +128,7 @@ fn every_command_answers_alike_in_both_interfaces() {
     for (arguments, request) in same_text {
         assert_eq!(
             ask(&request)["reply"]["text"],
-            desk.out(&format!("queens {arguments}")),
+            dir.out(&format!("queens {arguments}")),
             "{arguments}"
         );
     }
@@ -136,23 +136,20 @@ fn every_command_answers_alike_in_both_interfaces() {
     let solutions = ask(&json!({ "task": "solve", "problems": torus, "most": 3 }));
     assert_eq!(
         solutions["reply"]["fields"],
-        desk.json("queens solve 5 --rules torus --limit 3")["solutions"]
+        dir.json("queens solve 5 --rules torus --limit 3")["solutions"]
     );
     let catalogue = &ask(&json!({ "task": "engines" }))["reply"]["fields"]["catalogue"];
-    assert_eq!(
-        *catalogue,
-        without_measurements(desk.json("queens engines"))
-    );
+    assert_eq!(*catalogue, without_measurements(dir.json("queens engines")));
 }
 
 #[test]
 fn an_error_names_each_setting_in_the_terms_of_its_interface() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // The file's name looks like a flag, and has to stay as it is.
-    desk.write("my --size N.txt", "1 2 3");
+    dir.write("my --size N.txt", "1 2 3");
     let input = json!({ "text": { "name": "my --size N.txt", "text": "1 2 3" } });
     let cause = "my --size N.txt: the board size cannot be told from this; add";
-    desk.run("queens decode 'my --size N.txt'")
+    dir.run("queens decode 'my --size N.txt'")
         .expect(2)
         .says(&format!("{cause} --size N or --cnf FILE"));
     assert_eq!(

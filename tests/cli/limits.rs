@@ -7,11 +7,11 @@ use std::process::{Child, Stdio};
 
 use nix::sys::signal::Signal;
 
-use crate::support::{Desk, Ran, stop_with, wait_until};
+use crate::support::{Ran, TestDir, stop_with, wait_until};
 
 /// The shell sets the cap, as a cluster or a marker's sandbox would.
-fn start(desk: &Desk, megabytes: usize, arguments: &str) -> Child {
-    let mut command = desk.command(&format!(
+fn start(dir: &TestDir, megabytes: usize, arguments: &str) -> Child {
+    let mut command = dir.command(&format!(
         "sh -c 'ulimit -v {}; exec \"$QUEENS\" \"$@\"' sh {arguments}",
         megabytes << 10
     ));
@@ -27,9 +27,10 @@ fn start(desk: &Desk, megabytes: usize, arguments: &str) -> Child {
 
 /// Runs the command on `piece`, so many times over.
 fn fed(megabytes: usize, arguments: &str, piece: &str, times: usize) -> Ran {
-    let desk = Desk::new();
-    let mut child = start(&desk, megabytes, arguments);
-    let (mut input, block) = (child.stdin.take().unwrap(), piece.repeat(1000));
+    let dir = TestDir::new();
+    let mut child = start(&dir, megabytes, arguments);
+    let mut input = child.stdin.take().unwrap();
+    let block = piece.repeat(1000);
     std::thread::spawn(move || {
         (0..times / 1000).try_for_each(|_| input.write_all(block.as_bytes()))
     });
@@ -49,9 +50,9 @@ const READERS: [&str; 7] = [
 #[test]
 #[ignore = "needs sh"]
 fn a_time_limit_covers_input_that_never_comes_or_never_ends() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for command in READERS {
-        let mut child = start(&desk, 1000, &format!("{command} --timeout 100ms"));
+        let mut child = start(&dir, 1000, &format!("{command} --timeout 100ms"));
         let _silent = child.stdin.take();
         Ran::from(child.wait_with_output().unwrap()).expect(3);
     }
@@ -68,12 +69,12 @@ fn a_time_limit_covers_input_that_never_comes_or_never_ends() {
 #[test]
 #[ignore = "needs sh"]
 fn a_command_whose_output_is_not_read_still_ends() {
-    let desk = Desk::new();
-    let mut child = start(&desk, 1000, "solve 16 --all --threads 1 --timeout 500ms");
+    let dir = TestDir::new();
+    let mut child = start(&dir, 1000, "solve 16 --all --threads 1 --timeout 500ms");
     assert_eq!(child.wait().unwrap().code(), Some(3));
 
     for arguments in ["explain 1000000", "solve 16 --all --threads 1"] {
-        let mut child = start(&desk, 1000, arguments);
+        let mut child = start(&dir, 1000, arguments);
         let mut unread = child.stdout.take().unwrap();
         wait_until(|| std::io::Read::read(&mut unread, &mut [0]).is_ok());
         stop_with(child, Signal::SIGTERM).expect(130);
@@ -83,11 +84,11 @@ fn a_command_whose_output_is_not_read_still_ends() {
 #[test]
 #[ignore = "needs sh and yes"]
 fn a_solver_that_prints_without_end_is_a_timeout() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (line, count) in [("v 2 8 9 15 0", 1), ("2 8 9 15 0", 0), ("c thinking", 0)] {
-        desk.write("endless.sh", format!("exec yes '{line}'"));
+        dir.write("endless.sh", format!("exec yes '{line}'"));
         let child = start(
-            &desk,
+            &dir,
             600,
             "compare 4 -e dlx --solver 'sh endless.sh' --timeout 500ms --format json",
         );

@@ -2,10 +2,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran, in_repository};
+use crate::support::{Ran, TestDir, in_repository};
 
-fn stored_count(desk: &Desk) -> u64 {
-    let stored = std::fs::read(desk.path("c")).ok();
+fn stored_count(dir: &TestDir) -> u64 {
+    let stored = std::fs::read(dir.path("c")).ok();
     stored.map_or(0, |bytes| {
         serde_json::from_slice::<Value>(&bytes).expect("a whole checkpoint")["progress"]["count"]
             .as_u64()
@@ -21,7 +21,7 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
         ("16 --engine simd", 14_772_512),
         ("13 --engine sat-cubes", 73_712),
     ] {
-        let mut desk = Desk::new();
+        let mut dir = TestDir::new();
         // The runs get longer while they save nothing, and shorter when they finish, until they
         // suit this machine.
         let mut milliseconds = 40;
@@ -34,34 +34,35 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
                 "queens count {problem} --checkpoint c --threads {} --timeout {limit}ms",
                 rng.u8(1..4)
             );
-            let mut command = desk.command(&line);
+            let mut command = dir.command(&line);
             command
                 .envs((round % 3 == 0).then_some(("QUEENS_SIMD", "portable")))
                 .stderr(std::process::Stdio::null());
-            let before = stored_count(&desk);
+            let before = stored_count(&dir);
             let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
             std::thread::sleep(Duration::from_millis(rng.u64(..2 * limit)));
             child.kill().unwrap();
-            let (ended, killed) = (child.wait().unwrap().code(), cfg!(windows).then_some(1));
+            let ended = child.wait().unwrap().code();
+            let killed = cfg!(windows).then_some(1);
             assert!(
                 [Some(0), Some(3), killed].contains(&ended),
                 "{line}: {ended:?}"
             );
-            let after = stored_count(&desk);
+            let after = stored_count(&dir);
             assert!((before..=count).contains(&after) && round < 500);
 
             resumed += usize::from(before > 0);
             if resumed == 6 {
                 break;
             } else if after == count {
-                desk = Desk::new();
+                dir = TestDir::new();
                 milliseconds = (milliseconds / 2).max(2);
             } else if after == 0 {
                 milliseconds += milliseconds / 2;
             }
         }
         assert_eq!(
-            desk.out(&format!("queens count {problem} --checkpoint c")),
+            dir.out(&format!("queens count {problem} --checkpoint c")),
             format!("{count}\n")
         );
     }
@@ -70,14 +71,12 @@ fn a_count_that_is_killed_at_random_moments_comes_out_exact() {
 #[cfg(unix)]
 #[test]
 fn a_running_count_saves_by_itself_and_on_signals_and_keeps_others_out() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for signal in [nix::sys::signal::SIGINT, nix::sys::signal::SIGTERM] {
-        let (before, child) = (
-            stored_count(&desk),
-            desk.spawn("queens count 21 --checkpoint c --threads 1"),
-        );
-        crate::support::wait_until(|| stored_count(&desk) > before);
-        desk.run("queens count 21 --checkpoint c")
+        let before = stored_count(&dir);
+        let child = dir.spawn("queens count 21 --checkpoint c --threads 1");
+        crate::support::wait_until(|| stored_count(&dir) > before);
+        dir.run("queens count 21 --checkpoint c")
             .expect(2)
             .says("checkpoint c: it is in use");
         assert_eq!(
@@ -92,9 +91,9 @@ fn a_running_count_saves_by_itself_and_on_signals_and_keeps_others_out() {
 
 #[test]
 fn a_wrong_checkpoint_is_refused_and_left_untouched() {
-    let desk = Desk::new();
-    assert_eq!(desk.out("queens count 12 --checkpoint c"), "14200\n");
-    let good = desk.read("c");
+    let dir = TestDir::new();
+    assert_eq!(dir.out("queens count 12 --checkpoint c"), "14200\n");
+    let good = dir.read("c");
     let cases = [
         (good.clone(), "13", "another problem"),
         (good.clone(), "12 --block 1,1", "another problem"),
@@ -110,42 +109,42 @@ fn a_wrong_checkpoint_is_refused_and_left_untouched() {
         (String::new(), "12", "damaged"),
     ];
     for (contents, arguments, cause) in cases {
-        desk.write("c", &contents);
-        desk.run(&format!("queens count {arguments} --checkpoint c"))
+        dir.write("c", &contents);
+        dir.run(&format!("queens count {arguments} --checkpoint c"))
             .expect(2)
             .says("checkpoint c:")
             .says(cause);
-        assert_eq!(desk.read("c"), contents);
+        assert_eq!(dir.read("c"), contents);
     }
 }
 
 #[test]
 #[ignore = "needs sh, to limit the size of files"]
 fn a_full_disk_keeps_the_last_good_checkpoint() {
-    let desk = Desk::new();
-    desk.run("queens count 20 --checkpoint c --timeout 300ms")
+    let dir = TestDir::new();
+    dir.run("queens count 20 --checkpoint c --timeout 300ms")
         .expect(3);
-    let good = desk.read("c");
+    let good = dir.read("c");
     Ran::from(
-        desk.command("sh -c 'ulimit -f 0; exec \"$QUEENS\" count 20 --checkpoint c'")
+        dir.command("sh -c 'ulimit -f 0; exec \"$QUEENS\" count 20 --checkpoint c'")
             .output()
             .unwrap(),
     )
     .expect(2)
     .says("the last good one is kept");
     assert_eq!(
-        (desk.read("c"), desk.path("").read_dir().unwrap().count()),
+        (dir.read("c"), dir.path("").read_dir().unwrap().count()),
         (good, 1)
     );
 }
 
 #[test]
 fn merge_adds_shards_and_names_those_to_run_again() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let shard = |name: &str, arguments: &str| {
-        desk.write(
+        dir.write(
             name,
-            desk.out(&format!("queens count {arguments} --format json")),
+            dir.out(&format!("queens count {arguments} --format json")),
         )
     };
     for index in 1..=3 {
@@ -161,20 +160,20 @@ fn merge_adds_shards_and_names_those_to_run_again() {
     }
     assert_eq!(
         [
-            desk.out("queens merge s3 s1 s2"),
-            desk.out("queens merge unique"),
-            desk.out("queens merge none")
+            dir.out("queens merge s3 s1 s2"),
+            dir.out("queens merge unique"),
+            dir.out("queens merge none")
         ],
         ["724\n", "92\n", "0\n"]
     );
-    assert_eq!(desk.json("queens merge s1 s2 s3")["count"], 724);
+    assert_eq!(dir.json("queens merge s1 s2 s3")["count"], 724);
 
     shard("other", "10 --block 1,1 --shard 2/3");
     shard("quarter", "10 --shard 2/4");
     shard("cubes", "10 --engine sat-cubes --shard 2/3");
     shard("whole", "10");
-    desk.write("empty", "");
-    desk.write("late", desk.read("s2").replace("complete", "timeout"));
+    dir.write("empty", "");
+    dir.write("late", dir.read("s2").replace("complete", "timeout"));
     let cases = [
         ("", "missing"),
         ("s1", "s1 repeats shard 1/3"),
@@ -187,7 +186,7 @@ fn merge_adds_shards_and_names_those_to_run_again() {
     ];
     for (odd_one, cause) in cases {
         assert_eq!(
-            desk.run(&format!("queens merge {odd_one} s1 s3"))
+            dir.run(&format!("queens merge {odd_one} s1 s3"))
                 .expect(2)
                 .says(cause)
                 .says("--shard 2/3")
@@ -217,14 +216,14 @@ fn the_command_that_merge_gives_makes_the_missing_shards() {
         ),
     ];
     for (stored, arguments, count) in cases {
-        let desk = Desk::new();
-        desk.write("-a b.txt", "....\n".repeat(4));
+        let dir = TestDir::new();
+        dir.write("-a b.txt", "....\n".repeat(4));
         match stored {
-            "" => desk.write(
+            "" => dir.write(
                 "shard-old.json",
-                desk.out(&format!("queens count {arguments} --format json")),
+                dir.out(&format!("queens count {arguments} --format json")),
             ),
-            _ => desk.write(
+            _ => dir.write(
                 "shard-old.json",
                 std::fs::read(in_repository(&format!(
                     "tests/stored/shard-1-{stored}.json"
@@ -232,20 +231,20 @@ fn the_command_that_merge_gives_makes_the_missing_shards() {
                 .unwrap(),
             ),
         }
-        let complaint = desk.run("queens merge shard-old.json").expect(2).err;
+        let complaint = dir.run("queens merge shard-old.json").expect(2).err;
         let advised = complaint.lines().last().unwrap();
-        desk.write(
+        dir.write(
             "script",
             format!("queens() {{ \"$QUEENS\" \"$@\"; }}\n{advised}\nqueens merge shard-*.json"),
         );
-        assert_eq!(desk.out("sh script").trim(), count, "{advised}");
+        assert_eq!(dir.out("sh script").trim(), count, "{advised}");
     }
 }
 
 /// These files stay as they are. If one fails to open, write a migration, or keep the old scheme.
 #[test]
 fn checkpoints_and_shards_of_every_scheme_still_open() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let jobs = [
         ("halves", "16", 14_772_512),
         ("simd", "15", 2_279_184),
@@ -255,7 +254,7 @@ fn checkpoints_and_shards_of_every_scheme_still_open() {
     ];
     for (engine, problem, count) in jobs {
         for kind in ["checkpoint", "shard"] {
-            desk.write(
+            dir.write(
                 kind,
                 std::fs::read(in_repository(&format!(
                     "tests/stored/{kind}-1-{engine}.json"
@@ -264,22 +263,22 @@ fn checkpoints_and_shards_of_every_scheme_still_open() {
             );
         }
         assert_eq!(
-            desk.out(&format!("queens count {problem} --checkpoint checkpoint")),
+            dir.out(&format!("queens count {problem} --checkpoint checkpoint")),
             format!("{count}\n")
         );
-        desk.write(
+        dir.write(
             "second",
-            desk.out(&format!(
+            dir.out(&format!(
                 "queens count {problem} --engine {engine} --shard 2/2 --format json"
             )),
         );
-        assert_eq!(desk.out("queens merge shard second"), format!("{count}\n"));
+        assert_eq!(dir.out("queens merge shard second"), format!("{count}\n"));
     }
 }
 
 #[test]
 fn a_hopeless_count_says_so() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let wall: String = (1..=40).map(|row| format!(" --block {row},1")).collect();
     for (problem, is_hopeless) in [
         ("40", true),
@@ -288,7 +287,7 @@ fn a_hopeless_count_says_so() {
         ("24", false),
         (&format!("40{wall}"), false),
     ] {
-        let ran = desk.run(&format!("queens count {problem} --timeout 10ms"));
+        let ran = dir.run(&format!("queens count {problem} --timeout 10ms"));
         assert_eq!(
             ran.err.contains("cannot finish in a lifetime"),
             is_hopeless,

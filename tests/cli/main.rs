@@ -23,6 +23,7 @@ mod long_runs;
 mod marking;
 mod newcomers;
 mod nothing_lost;
+mod old_output;
 mod other_programs;
 mod own_problems;
 mod parts;

@@ -2,15 +2,15 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, each, in_repository};
+use crate::support::{TestDir, each, in_repository};
 
 #[test]
 fn decode_tells_the_size_or_asks_and_checks_the_givens() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let model = "v -1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15 -16";
     for helpers in ["", " 17 18 19 -20 21 22 23 24 25"] {
         assert_eq!(
-            desk.feed(
+            dir.feed(
                 "queens decode - --format json",
                 &format!("{model}{helpers} 0")
             )
@@ -19,50 +19,50 @@ fn decode_tells_the_size_or_asks_and_checks_the_givens() {
             json!([[2, 4, 1, 3]])
         );
     }
-    desk.feed("queens decode -", "v 1 2 3 -4 5 0")
+    dir.feed("queens decode -", "v 1 2 3 -4 5 0")
         .expect(2)
         .says("--size");
-    desk.out("queens export 4 --queen 1,3 --output q.cnf");
-    desk.feed("queens decode - --cnf q.cnf", &format!("{model} 0"))
+    dir.out("queens export 4 --queen 1,3 --output q.cnf");
+    dir.feed("queens decode - --cnf q.cnf", &format!("{model} 0"))
         .expect(1)
         .says("the given queen on (1,3) is missing");
-    desk.feed("queens decode -", "s UNSATISFIABLE").expect(1);
-    desk.feed("queens decode -", "s UNKNOWN").expect(3);
-    desk.feed("queens decode -", "Segmentation fault").expect(2);
+    dir.feed("queens decode -", "s UNSATISFIABLE").expect(1);
+    dir.feed("queens decode -", "s UNKNOWN").expect(3);
+    dir.feed("queens decode -", "Segmentation fault").expect(2);
 }
 
 #[test]
 fn a_marker_gets_one_row_for_each_submission() {
-    let desk = Desk::new();
-    let good = desk.out("queens export 6");
-    desk.write("class/ada.cnf", &good);
-    desk.write("class/._ada.cnf", "\0\x05");
-    desk.write(
+    let dir = TestDir::new();
+    let good = dir.out("queens export 6");
+    dir.write("class/ada.cnf", &good);
+    dir.write("class/._ada.cnf", "\0\x05");
+    dir.write(
         "class/bo.cnf",
         good.replace("\n1 2 3 4 5 6 0\n", "\n")
             .replace("\n1 7 13 19 25 31 0\n", "\n")
             + "-2 0\n",
     );
-    desk.write("class/cy.cnf", "p cnf 1 1\nx1 0\n");
-    let results = &desk.json("queens check class")["results"];
+    dir.write("class/cy.cnf", "p cnf 1 1\nx1 0\n");
+    let results = &dir.json("queens check class")["results"];
     assert_eq!(
         each(results, "verdict"),
         json!(["correct", "both", "unknown"])
     );
     assert_eq!(results[1]["lines"], json!([good.lines().count() - 1]));
-    desk.run("queens check class")
+    dir.run("queens check class")
         .expect(1)
         .says("3 files: 1 both, 1 correct, 1 unreadable.");
-    desk.run("queens check class/ada.cnf --size 5")
+    dir.run("queens check class/ada.cnf --size 5")
         .expect(3)
         .says("correct with --size 6");
-    desk.run("queens check class/ada.cnf --size 5 --numbering row-major")
+    dir.run("queens check class/ada.cnf --size 5 --numbering row-major")
         .expect(1);
 
-    desk.write("class/ada.py", "print(1)");
-    desk.write("class/board.PNG", "\0");
-    desk.write("class/=di.cnf", good + "1 0\n-1 0\n");
-    let sheet = desk
+    dir.write("class/ada.py", "print(1)");
+    dir.write("class/board.PNG", "\0");
+    dir.write("class/=di.cnf", good + "1 0\n-1 0\n");
+    let sheet = dir
         .run("queens check class --format csv")
         .expect(1)
         .says("passed over 2 files");
@@ -89,25 +89,25 @@ fn a_marker_gets_one_row_for_each_submission() {
     );
     assert_eq!(rows[3][1], "unreadable");
     assert_eq!(
-        desk.run("queens check class/=di.cnf")
+        dir.run("queens check class/=di.cnf")
             .out
             .lines()
             .nth(1)
             .unwrap(),
         "It accepts no board at all, so every solver says \"unsatisfiable\"."
     );
-    desk.run("queens check class/bo.cnf")
+    dir.run("queens check class/bo.cnf")
         .says(": -2 0    not (1,2)")
         .says("broken  at least one queen in each row");
 }
 
 #[test]
 fn a_compact_export_is_checked_and_decoded_by_its_comments() {
-    let desk = Desk::new();
-    desk.out("queens export 4 --queen 1,2 --compact --output q.cnf");
-    desk.run("queens check q.cnf --queen b4").expect(0);
-    desk.run("queens check q.cnf").expect(1).says("too-tight");
-    let decoded = desk
+    let dir = TestDir::new();
+    dir.out("queens export 4 --queen 1,2 --compact --output q.cnf");
+    dir.run("queens check q.cnf --queen b4").expect(0);
+    dir.run("queens check q.cnf").expect(1).says("too-tight");
+    let decoded = dir
         .feed(
             "queens decode - --cnf q.cnf --format json",
             "v 1 2 -3 -4 5 -6 0",
@@ -122,36 +122,36 @@ fn a_compact_export_is_checked_and_decoded_by_its_comments() {
 
 #[test]
 fn decode_says_how_it_read_the_model_and_whether_that_fits_the_formula() {
-    let desk = Desk::new();
-    desk.feed("queens decode -", "2 8 9 15")
+    let dir = TestDir::new();
+    dir.feed("queens decode -", "2 8 9 15")
         .expect(0)
         .says("Assumed: n = 4, row-major");
-    desk.feed("queens decode - --numbering log", "1 -2 3 4 -5 -6 -7 8")
+    dir.feed("queens decode - --numbering log", "1 -2 3 4 -5 -6 -7 8")
         .expect(0)
         .says("[2,4,1,3]");
-    desk.write("q.cnf", desk.out("queens export 4") + "-2 -8 0\n");
-    desk.feed("queens decode - --cnf q.cnf", "2 8 9 15")
+    dir.write("q.cnf", dir.out("queens export 4") + "-2 -8 0\n");
+    dir.feed("queens decode - --cnf q.cnf", "2 8 9 15")
         .expect(1)
         .says("does not satisfy the formula: its clause on line 95");
-    desk.write("other.cnf", "p cnf 16 2\n2 5 0\n-8 9 16 0\n");
-    desk.feed("queens decode - --cnf other.cnf --size 4", "2 8 9 15")
+    dir.write("other.cnf", "p cnf 16 2\n2 5 0\n-8 9 16 0\n");
+    dir.feed("queens decode - --cnf other.cnf --size 4", "2 8 9 15")
         .expect(2)
         .says("--map");
-    desk.run("queens check other.cnf")
+    dir.run("queens check other.cnf")
         .expect(2)
         .says("Tried: row-major")
         .says("ROW COL LITERAL");
-    desk.run("queens check other.cnf --size 4")
+    dir.run("queens check other.cnf --size 4")
         .expect(3)
         .says("ROW COL LITERAL");
 }
 
 #[test]
 fn symmetry_breaking_is_proved_right_at_size_fourteen() {
-    let desk = Desk::new();
-    desk.feed(
+    let dir = TestDir::new();
+    dir.feed(
         "queens check - --up-to-symmetry --timeout 14m",
-        &desk.out("queens export 14 --break-symmetry"),
+        &dir.out("queens export 14 --break-symmetry"),
     )
     .expect(0)
     .says("correct");
@@ -159,17 +159,17 @@ fn symmetry_breaking_is_proved_right_at_size_fourteen() {
 
 #[test]
 fn the_homework_of_printing_all_solutions_is_marked() {
-    let desk = Desk::new();
-    desk.out("queens prove 6 --output proof");
-    let all = desk.read("proof/solutions.txt");
-    desk.write("class/ada.txt", &all);
-    desk.write("class/bo.txt", desk.out("queens solve 6 --all"));
-    desk.write(
+    let dir = TestDir::new();
+    dir.out("queens prove 6 --output proof");
+    let all = dir.read("proof/solutions.txt");
+    dir.write("class/ada.txt", &all);
+    dir.write("class/bo.txt", dir.out("queens solve 6 --all"));
+    dir.write(
         "class/cy.txt",
         all.replace("5 3 1 6 4 2", "2 4 6 1 3 5") + "1 2 3 4 5 6\n",
     );
-    desk.write("class/di.txt", "2 4 six 1 3 5");
-    let results = &desk.json("queens verify 6 class --all")["results"];
+    dir.write("class/di.txt", "2 4 six 1 3 5");
+    let results = &dir.json("queens verify 6 class --all")["results"];
     assert_eq!(
         each(results, "verdict"),
         json!(["valid", "valid", "invalid", "unknown"])
@@ -178,16 +178,16 @@ fn the_homework_of_printing_all_solutions_is_marked() {
         ["placements", "valid", "repeated", "missing"].map(|field| &results[2][field]),
         [5, 4, 1, 1]
     );
-    desk.run("queens verify 6 class/cy.txt --all")
+    dir.run("queens verify 6 class/cy.txt --all")
         .expect(1)
         .says("Line 4 repeats [2,4,6,1,3,5].")
         .says("[5,3,1,6,4,2] is missing.");
-    desk.run("queens verify 6 class --all --format csv")
+    dir.run("queens verify 6 class --all --format csv")
         .expect(1)
         .says("cy.txt,invalid,5,4,1,1,")
         .says("di.txt,unreadable,,,,,line 1: 'six'");
-    desk.feed("queens verify 3 - --all", "").expect(0);
-    desk.feed("queens verify 4 - --all", "No solutions.")
+    dir.feed("queens verify 3 - --all", "").expect(0);
+    dir.feed("queens verify 4 - --all", "No solutions.")
         .expect(1)
         .says("2 missing");
 }
@@ -195,12 +195,12 @@ fn the_homework_of_printing_all_solutions_is_marked() {
 #[test]
 #[ignore = "needs python3 with python-sat and z3-solver"]
 fn formulas_made_by_pysat_and_z3_get_the_right_verdict_with_no_flags() {
-    let desk = Desk::new();
-    desk.out(&format!(
+    let dir = TestDir::new();
+    dir.out(&format!(
         "python3 '{}' made",
         in_repository("tests/formulas/make.py").display()
     ));
-    let results = desk.json("queens check made")["results"]
+    let results = dir.json("queens check made")["results"]
         .as_array()
         .unwrap()
         .clone();

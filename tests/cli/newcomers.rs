@@ -1,13 +1,13 @@
 //! What a new user types first: the help, a bare size, a textbook's name for an engine, the wrong
 //! kind of file.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn the_short_help_fits_on_one_screen() {
-    let desk = Desk::new();
-    let overview = desk.out("queens -h");
-    let completions = desk.out("queens completions fish");
+    let dir = TestDir::new();
+    let overview = dir.out("queens -h");
+    let completions = dir.out("queens completions fish");
     let commands = regex::Regex::new(r#"needs_command" -f -a "(\w+)""#).unwrap();
     let commands: Vec<&str> = commands
         .captures_iter(&completions)
@@ -22,7 +22,7 @@ fn the_short_help_fits_on_one_screen() {
             overview.contains(&format!("\n  {command} ")),
             "{command} is in no group"
         );
-        let help = desk.out(&format!("queens {command} -h"));
+        let help = dir.out(&format!("queens {command} -h"));
         assert!(
             help.lines().count() <= 35 && help.lines().all(|line| line.chars().count() <= 100),
             "{help}"
@@ -33,29 +33,29 @@ fn the_short_help_fits_on_one_screen() {
             "{help}"
         );
     }
-    assert!(!desk.out("queens solve -h").contains("--inference"));
-    desk.run("queens solve --help")
+    assert!(!dir.out("queens solve -h").contains("--inference"));
+    dir.run("queens solve --help")
         .says("--inference")
         .says("The problem:");
 }
 
 #[test]
 fn a_size_or_a_file_alone_is_solved() {
-    let desk = Desk::new();
-    desk.write("board", "Q....\n.....\n.....\n.....\n.....\n");
+    let dir = TestDir::new();
+    dir.write("board", "Q....\n.....\n.....\n.....\n.....\n");
     for problem in ["8", "4x6 --rules kings", "board", "./board --all"] {
         assert_eq!(
-            desk.out(&format!("queens {problem}")),
-            desk.out(&format!("queens solve {problem}"))
+            dir.out(&format!("queens {problem}")),
+            dir.out(&format!("queens solve {problem}"))
         );
     }
-    desk.run("queens slove 8").expect(2).says("solve");
-    desk.run("queens missing.txt").expect(2).says("missing.txt");
+    dir.run("queens slove 8").expect(2).says("solve");
+    dir.run("queens missing.txt").expect(2).says("missing.txt");
 }
 
 #[test]
 fn an_unknown_engine_gets_a_suggestion() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, meant) in [
         ("backtracking", "use recursive"),
         ("Dancing-Links", "use dlx"),
@@ -63,7 +63,7 @@ fn an_unknown_engine_gets_a_suggestion() {
         ("xyz", "Choose from recursive, "),
     ] {
         for command in ["solve", "compare", "trace"] {
-            desk.run(&format!("queens {command} 4 --engine {name}"))
+            dir.run(&format!("queens {command} 4 --engine {name}"))
                 .expect(2)
                 .says(meant);
         }
@@ -72,10 +72,10 @@ fn an_unknown_engine_gets_a_suggestion() {
 
 #[test]
 fn a_formula_in_place_of_a_board_names_the_command_that_reads_it() {
-    let desk = Desk::new();
-    desk.out("queens export 8 --output q8.cnf");
+    let dir = TestDir::new();
+    dir.out("queens export 8 --output q8.cnf");
     for command in ["solve ", "count ", ""] {
-        desk.run(&format!("queens {command}q8.cnf"))
+        dir.run(&format!("queens {command}q8.cnf"))
             .expect(2)
             .says("is a SAT formula")
             .says("queens check");
@@ -84,11 +84,11 @@ fn a_formula_in_place_of_a_board_names_the_command_that_reads_it() {
 
 #[test]
 fn counters_name_their_engine() {
-    let desk = Desk::new();
-    desk.run("queens count 8 --stats")
+    let dir = TestDir::new();
+    dir.run("queens count 8 --stats")
         .says("The engine simd took")
         .says("add --engine recursive");
-    let textbook = desk
+    let textbook = dir
         .run("queens count 8 --stats --engine recursive")
         .says("2056 placements");
     assert!(!textbook.err.contains("add --engine"));
@@ -96,10 +96,10 @@ fn counters_name_their_engine() {
 
 #[test]
 fn statistics_appear_on_request() {
-    let desk = Desk::new();
-    desk.out("queens compare 4..7 --engine bitmask,sat --seed 1..5 --runs 1 --output run.json");
+    let dir = TestDir::new();
+    dir.out("queens compare 4..7 --engine bitmask,sat --seed 1..5 --runs 1 --output run.json");
     for format in ["table", "html"] {
-        let report = desk.out(&format!("queens report run.json --format {format}"));
+        let report = dir.out(&format!("queens report run.json --format {format}"));
         assert!(report.contains("total time"), "{report}");
         assert!(
             !["PAR-2", "sign test", "Growth"]
@@ -108,7 +108,7 @@ fn statistics_appear_on_request() {
             "{report}"
         );
     }
-    desk.run("queens report run.json --only summary,pair,growth")
+    dir.run("queens report run.json --only summary,pair,growth")
         .says("PAR-2 is")
         .says("sign test")
         .says("multiplied by");

@@ -2,25 +2,25 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, QUEENS, each, mark, marks};
+use crate::support::{QUEENS, TestDir, each, mark, marks};
 
 #[test]
 fn generate_writes_only_problems_with_the_solutions_asked_for() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for kind in ["blocked", "completion", "diagonals"] {
         let counts = |flags: &str| -> Vec<u64> {
             let folder = format!("{kind}{}", flags.len());
-            desk.out(&format!(
+            dir.out(&format!(
                 "queens generate {kind} 8 --seed 1..12 {flags} -o {folder}/"
             ));
-            let files = desk
+            let files = dir
                 .path(&folder)
                 .read_dir()
                 .unwrap()
                 .map(|file| file.unwrap().path());
             files
                 .map(|file| {
-                    desk.out(&format!("queens count {file:?}"))
+                    dir.out(&format!("queens count {file:?}"))
                         .trim()
                         .parse()
                         .unwrap()
@@ -31,42 +31,42 @@ fn generate_writes_only_problems_with_the_solutions_asked_for() {
         assert!(!counts("--solutions some").contains(&0));
         assert_eq!(counts("--solutions one"), [1; 12]);
     }
-    desk.run("queens generate completion 3 --solutions some")
+    dir.run("queens generate completion 3 --solutions some")
         .expect(2)
         .says("has a solution");
-    desk.run("queens generate blocked 4 --count 0 --solutions one")
+    dir.run("queens generate blocked 4 --count 0 --solutions one")
         .expect(2)
         .says("raise --count");
 }
 
 /// Ada and Bo have a puzzle each, Cy has none, and Di has only a puzzle.
-fn desk_with_puzzles() -> Desk {
-    let desk = Desk::new();
-    desk.write("puzzles/ada.txt", ".Q..\n....\n....\n....");
-    desk.write(
+fn dir_with_puzzles() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("puzzles/ada.txt", ".Q..\n....\n....\n....");
+    dir.write(
         "puzzles/Bo.param",
         "letting n = 5\nletting blocks = [[1,1],[1,2]]",
     );
-    desk.write("puzzles/di.txt", "....\n....\n....\n....");
-    desk.out("queens export puzzles/ada.txt -o puzzles/ada.dzn");
-    desk
+    dir.write("puzzles/di.txt", "....\n....\n....\n....");
+    dir.out("queens export puzzles/ada.txt -o puzzles/ada.dzn");
+    dir
 }
 
 #[test]
 fn each_file_is_judged_on_the_problem_of_its_name() {
-    let desk = desk_with_puzzles();
+    let dir = dir_with_puzzles();
     for (student, puzzle) in [("ada", "ada.txt"), ("bo", "ada.txt"), ("cy", "di.txt")] {
-        desk.write(
+        dir.write(
             &format!("formulas/{student}.cnf"),
-            desk.out(&format!("queens export puzzles/{puzzle}")),
+            dir.out(&format!("queens export puzzles/{puzzle}")),
         );
-        desk.write(&format!("boards/{student}/answer.txt"), "2 4 1 3");
-        desk.write(
+        dir.write(&format!("boards/{student}/answer.txt"), "2 4 1 3");
+        dir.write(
             &format!("programs/{student}.rules"),
-            desk.out("queens rules queens"),
+            dir.out("queens rules queens"),
         );
     }
-    desk.write("formulas/bo.cnf", desk.out("queens export 5"));
+    dir.write("formulas/bo.cnf", dir.out("queens export 5"));
     let run = format!("--run \"'{QUEENS}' solve {{problem}} --all --rules {{file}}\"");
     let commands = [
         (
@@ -91,7 +91,7 @@ fn each_file_is_judged_on_the_problem_of_its_name() {
         ),
     ];
     for (command, [ada, bo]) in commands {
-        let results = &desk.json(&command)["results"];
+        let results = &dir.json(&command)["results"];
         assert_eq!(
             each(results, "verdict"),
             json!([ada, bo, "unknown", "unknown"]),
@@ -109,14 +109,14 @@ fn each_file_is_judged_on_the_problem_of_its_name() {
                 .unwrap()
                 .contains("di.txt: no submission")
         );
-        desk.run(&format!("{command} -f csv"))
+        dir.run(&format!("{command} -f csv"))
             .says("di.txt,unmatched");
     }
-    desk.run("queens check formulas/ada.cnf --problem puzzles")
+    dir.run("queens check formulas/ada.cnf --problem puzzles")
         .expect(0)
         .says("Bo.param");
-    desk.write("puzzles/ada.csv", "..Q.\n....\n....\n....");
-    desk.run("queens check formulas/ada.cnf --problem puzzles")
+    dir.write("puzzles/ada.csv", "..Q.\n....\n....\n....");
+    dir.run("queens check formulas/ada.cnf --problem puzzles")
         .expect(2)
         .says("different problems");
 }
@@ -145,19 +145,19 @@ const REGIONS_IN_ASP: &str = "K { s(R,C) : region(R,C,G) } K :- region(_,_,G), s
 #[test]
 #[ignore = "needs minizinc and clingo"]
 fn a_model_gets_the_parts_of_the_problem_that_it_declares() {
-    let desk = desk_with_puzzles();
-    desk.out("queens generate regions 8 --stars 2 -o puzzles/cy.txt");
+    let dir = dir_with_puzzles();
+    dir.out("queens generate regions 8 --stars 2 -o puzzles/cy.txt");
     for (extension, model, regions) in [
         ("mzn", MINIZINC, REGIONS_IN_MINIZINC),
         ("lp", ASP, REGIONS_IN_ASP),
     ] {
         for student in ["ada", "bo", "di"] {
-            desk.write(&format!("{extension}/{student}.{extension}"), model);
+            dir.write(&format!("{extension}/{student}.{extension}"), model);
         }
-        desk.write(&format!("{extension}/cy.{extension}"), regions);
+        dir.write(&format!("{extension}/cy.{extension}"), regions);
         let verdicts = || {
             each(
-                &json!(marks(&desk, &format!("{extension} --problem puzzles"))),
+                &json!(marks(&dir, &format!("{extension} --problem puzzles"))),
                 "verdict",
             )
         };
@@ -166,7 +166,7 @@ fn a_model_gets_the_parts_of_the_problem_that_it_declares() {
             json!(["correct", "correct", "correct", "correct"]),
             "{extension}"
         );
-        desk.write(
+        dir.write(
             &format!("{extension}/bo.{extension}"),
             &model[..model.rfind('\n').unwrap()],
         );
@@ -178,28 +178,28 @@ fn a_model_gets_the_parts_of_the_problem_that_it_declares() {
         ("di", "Bo.param", 6),
         ("cy", "cy.txt", 1),
     ] {
-        desk.out(&format!(
+        dir.out(&format!(
             "queens export puzzles/{puzzle} -f facts -o data.lp"
         ));
-        let answers = desk
+        let answers = dir
             .run(&format!("clingo lp/{model}.lp data.lp 0"))
             .expect(30);
         assert_eq!(
             (answers.out.matches("Answer:").count(), answers.err.as_str()),
             (count, "")
         );
-        desk.out(&format!("queens export puzzles/{puzzle} -o data.dzn"));
+        dir.out(&format!("queens export puzzles/{puzzle} -o data.dzn"));
         let declarations = if model == "cy" {
             "array[int, int] of int: given; array[int, int] of int: blocked;"
         } else {
             ""
         };
-        desk.write(
+        dir.write(
             "model.mzn",
-            desk.read(&format!("mzn/{model}.mzn")) + declarations,
+            dir.read(&format!("mzn/{model}.mzn")) + declarations,
         );
         assert_eq!(
-            desk.out("minizinc --solver gecode -G std -a model.mzn data.dzn")
+            dir.out("minizinc --solver gecode -G std -a model.mzn data.dzn")
                 .matches("----------")
                 .count(),
             count

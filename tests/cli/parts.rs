@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use crate::support::{Desk, each};
+use crate::support::{TestDir, each};
 
 #[test]
 fn parts_choose_their_engine_and_are_recorded() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let solved =
-        desk.json("queens solve 42 --inference ARC --variable mrv-middle --value middle --stats");
+        dir.json("queens solve 42 --inference ARC --variable mrv-middle --value middle --stats");
     let fields =
         ["engine", "inference", "variable", "value", "restarts"].map(|field| &solved[field]);
     assert_eq!(
@@ -17,23 +17,23 @@ fn parts_choose_their_engine_and_are_recorded() {
         json!(["csp", "arc", "mrv-middle", "middle", "none"])
     );
     assert_eq!(solved["counters"]["backtracks"], 49);
-    let climbed = desk.json("queens solve 8 --restarts always --sideways 3");
+    let climbed = dir.json("queens solve 8 --restarts always --sideways 3");
     assert_eq!(
         json!([climbed["engine"], climbed["sideways"]]),
         json!(["hill-climbing", 3])
     );
     assert_eq!(
-        desk.out("queens count 7 --rules torus --inference alldifferent"),
+        dir.out("queens count 7 --rules torus --inference alldifferent"),
         "28\n"
     );
 }
 
 #[test]
 fn a_comparison_has_a_row_for_each_combination_that_an_engine_can_follow() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let labels = |flags: &str| {
         each(
-            &desk.json(&format!("queens compare 6 --runs 1 {flags}"))["results"],
+            &dir.json(&format!("queens compare 6 --runs 1 {flags}"))["results"],
             "contender",
         )
     };
@@ -50,16 +50,16 @@ fn a_comparison_has_a_row_for_each_combination_that_an_engine_can_follow() {
             "hill-climbing (restarts: always)"
         ])
     );
-    desk.out("queens compare 5 --runs 1 --inference all --variable all --value middle -o run.json");
-    let saved = desk.json("queens report run.json");
+    dir.out("queens compare 5 --runs 1 --inference all --variable all --value middle -o run.json");
+    let saved = dir.json("queens report run.json");
     assert!(saved["agree"] == true && saved["summary"].as_array().unwrap().len() == 20);
-    desk.run("queens compare 5 --runs 1 --inference arc -o run.json --resume")
+    dir.run("queens compare 5 --runs 1 --inference arc -o run.json --resume")
         .expect(2);
 }
 
 #[test]
 fn parts_that_cannot_work_are_named() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (line, code, words) in [
         (
             "solve 8 --variable first-fail",
@@ -101,20 +101,20 @@ fn parts_that_cannot_work_are_named() {
             "time ran out",
         ),
     ] {
-        desk.run(&format!("queens {line}")).expect(code).says(words);
+        dir.run(&format!("queens {line}")).expect(code).says(words);
     }
 }
 
 #[test]
 fn the_named_settings_keep_their_kinds_of_event() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (engine, inference) in [
         ("forward-checking", "strike"),
         ("mrv", "strike"),
         ("mac", "revise"),
     ] {
         let kinds = each(
-            &desk.json(&format!("queens trace 6 --engine {engine}"))["events"],
+            &dir.json(&format!("queens trace 6 --engine {engine}"))["events"],
             "kind",
         );
         let kinds = kinds

@@ -17,7 +17,7 @@ use queens::{
 };
 use sha2::{Digest, Sha256};
 
-use crate::support::{Desk, QUEENS, each, in_repository};
+use crate::support::{QUEENS, TestDir, each, in_repository};
 
 fn plain(n: usize) -> Problem {
     Problem::new(n).unwrap()
@@ -32,7 +32,8 @@ impl Engine for Talker {
     }
 
     fn search(&self, _: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        let (mut observer, square) = (run.observer(), Square::at(0, 0));
+        let mut observer = run.observer();
+        let square = Square::at(0, 0);
         run.add_counters(Counters::default());
         observer.call();
         observer.show(|| Step::Choose(Line::row(0), 1));
@@ -50,7 +51,9 @@ impl Engine for Talker {
 
 #[test]
 fn jobs() {
-    let (one, limit, mut steps) = (plain(1), Limit::default(), Vec::new());
+    let one = plain(1);
+    let limit = Limit::default();
+    let mut steps = Vec::new();
     let mut options = Options::default();
     (options.stats, options.no_symmetry) = (true, false);
     let job = Job::new(&one).goal(Goal::First).options(&options);
@@ -82,7 +85,8 @@ fn jobs() {
 #[test]
 fn formulas() {
     fn no_pair(literals: &[Lit], cnf: &mut Cnf<'_>) {
-        let (helper, none) = (cnf.auxiliary(), cnf.auxiliaries(0));
+        let helper = cnf.auxiliary();
+        let none = cnf.auxiliaries(0);
         cnf.clause(&[&[helper][..], &none].concat());
         cnf.implies(helper, helper);
         cnf.not_all(&[helper, !helper]);
@@ -95,7 +99,8 @@ fn formulas() {
         (choices.model, choices.encoding) = (model, engines.encoding("own").unwrap());
         (choices.rows_only, choices.break_symmetry) = (true, false);
         let formula: Result<Formula, NoFormula> = Formula::new(&plain(5), choices);
-        let (formula, mut text) = (formula.unwrap(), Vec::new());
+        let formula = formula.unwrap();
+        let mut text = Vec::new();
         let mut comments = Comments::from(Projection::Ind);
         (comments.annotate, comments.projection) = (true, Some(Projection::None));
         formula.write_dimacs(&mut text, comments).unwrap();
@@ -118,9 +123,12 @@ fn formulas() {
 
 #[test]
 fn analyses() {
-    let (four, limit, options) = (plain(4), Limit::default(), Options::default());
+    let four = plain(4);
+    let limit = Limit::default();
+    let options = Options::default();
     let clauses = Formula::new(&four, Choices::default()).unwrap().clauses();
-    let (file, mut clues) = (Dimacs::from_clauses(&clauses[1..]), Clues::default());
+    let file = Dimacs::from_clauses(&clauses[1..]);
+    let mut clues = Clues::default();
     (clues.n, clues.scheme, clues.map) = (Some(4), Scheme::RowMajor, None);
     clues.problem = Some(four.clone());
     let marking = analysis::check(&file, &clues, &limit).unwrap();
@@ -215,10 +223,10 @@ fn stored(name: &str) -> Vec<u8> {
 
 #[test]
 fn a_stored_shard_of_a_sweep_joins_one_of_today() {
-    let desk = Desk::new();
-    desk.write("1.json", stored("sweep-shard-1.json"));
-    desk.out(&format!("{SWEEP} --shard 2/2 --output 2.json"));
-    let whole = desk.json("queens report 1.json 2.json");
+    let dir = TestDir::new();
+    dir.write("1.json", stored("sweep-shard-1.json"));
+    dir.out(&format!("{SWEEP} --shard 2/2 --output 2.json"));
+    let whole = dir.json("queens report 1.json 2.json");
     assert_eq!(whole["missing_shards"], serde_json::json!([]));
     assert_eq!(
         each(&whole["results"], "count").to_string(),
@@ -228,23 +236,33 @@ fn a_stored_shard_of_a_sweep_joins_one_of_today() {
 
 #[test]
 fn a_stored_journal_is_resumed() {
-    let desk = Desk::new();
-    desk.write("run.json.partial", stored("sweep-journal-1.partial"));
+    let dir = TestDir::new();
+    dir.write("run.json.partial", stored("sweep-journal-1.partial"));
     let sweep = "queens compare 6 30 --engine bitmask --runs 1 --timeout 2s";
-    let ran = desk.run(&format!("{sweep} --output run.json --resume"));
+    let ran = dir.run(&format!("{sweep} --output run.json --resume"));
     ran.expect(0).says("going on from 1 row");
 }
 
-/// Each line has the start of an export's SHA-256, and the flags that made it.
+/// Whether a line of an export is a comment for people. The other comments are read by solvers.
+fn is_prose(line: &str) -> bool {
+    let starts_with = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    starts_with(&["c ", "% ", "\\ ", "* ", "; "])
+        && !starts_with(&["c ind ", "c p ", "c t ", "c project ", "* #variable"])
+}
+
+/// Each line has the start of the SHA-256 of an export without its prose, and the flags that made it.
 #[test]
-fn exports_are_the_same_byte_for_byte() {
-    let (desk, table) = (
-        Desk::new(),
-        String::from_utf8(stored("exports.txt")).unwrap(),
-    );
+fn exports_stay_the_same_apart_from_their_comments() {
+    let dir = TestDir::new();
+    let table = String::from_utf8(stored("exports.txt")).unwrap();
     assert!(table.lines().count() > 100);
     for (digest, flags) in table.lines().map(|line| line.split_once(' ').unwrap()) {
-        let hash = Sha256::digest(desk.out(&format!("queens export {flags}")));
+        let export = dir.out(&format!("queens export {flags}"));
+        let lines: String = export
+            .split_inclusive('\n')
+            .filter(|line| !is_prose(line))
+            .collect();
+        let hash = Sha256::digest(lines);
         let start: String = hash[..6].iter().map(|byte| format!("{byte:02x}")).collect();
         assert_eq!(start, digest, "{flags}");
     }

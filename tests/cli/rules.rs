@@ -2,23 +2,23 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, each};
+use crate::support::{TestDir, each};
 
 const PUZZLE: &str = "AABBB\nACBBB\nCCDDB\nCCEDD\nEEEED\n";
 const KNIGHTS: &str = "objective = 'fewest'\npiece = 'knight'\nrules = [{ each = 'reach', piece = 'knight', at-least = 1 }]";
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.write("many.txt", PUZZLE);
-    desk.write("one.txt", desk.out("queens generate regions 7 --seed 3"));
-    desk.write("cover.toml", KNIGHTS);
-    desk
+fn dir() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("many.txt", PUZZLE);
+    dir.write("one.txt", dir.out("queens generate regions 7 --seed 3"));
+    dir.write("cover.toml", KNIGHTS);
+    dir
 }
 
 #[test]
 fn the_built_in_rules_are_files_like_any_other() {
-    let desk = desk();
-    let listed = desk.json("queens rules");
+    let dir = dir();
+    let listed = dir.json("queens rules");
     assert_eq!(listed["rules"].as_array().unwrap().len(), 11);
     for name in each(&listed["rules"], "name")
         .as_array()
@@ -26,10 +26,10 @@ fn the_built_in_rules_are_files_like_any_other() {
         .iter()
         .map(|name| name.as_str().unwrap())
     {
-        desk.write("copy.toml", desk.out(&format!("queens rules {name}")));
+        dir.write("copy.toml", dir.out(&format!("queens rules {name}")));
         let problem = if name == "regions" { "many.txt" } else { "5" };
         let [own, copy] = [name, "copy.toml"]
-            .map(|rules| desk.json(&format!("queens count {problem} --rules {rules}")));
+            .map(|rules| dir.json(&format!("queens count {problem} --rules {rules}")));
         for field in ["count", "pieces", "bound", "problem_fingerprint", "engine"] {
             assert_eq!(own[field], copy[field], "{name}: {field}");
         }
@@ -42,8 +42,8 @@ fn the_built_in_rules_are_files_like_any_other() {
 
 #[test]
 fn compare_chooses_engines_that_take_the_rules() {
-    let desk = desk();
-    let domination = desk.json("queens compare 4..5 --rules domination --runs 1");
+    let dir = dir();
+    let domination = dir.json("queens compare 4..5 --rules domination --runs 1");
     let field = |name| each(&domination["results"], name).to_string();
     assert_eq!(
         field("engine"),
@@ -62,7 +62,7 @@ fn compare_chooses_engines_that_take_the_rules() {
         r#"[null,"sequential",null,null,"sequential",null]"#
     );
 
-    let all = desk.json("queens compare one.txt --engine all --runs 1");
+    let all = dir.json("queens compare one.txt --engine all --runs 1");
     assert_eq!(
         each(&all["results"], "engine"),
         json!([
@@ -80,31 +80,31 @@ fn compare_chooses_engines_that_take_the_rules() {
     );
     assert_eq!(each(&all["results"], "count"), json!(vec![1; 10]));
     let formulas =
-        desk.json("queens compare 4 --rules domination --model all --cardinality all --runs 1");
+        dir.json("queens compare 4 --rules domination --model all --cardinality all --runs 1");
     assert_eq!(each(&formulas["results"], "count"), json!(vec![12; 8]));
-    desk.run("queens count 5 --rules kings --engine dlx")
+    dir.run("queens count 5 --rules kings --engine dlx")
         .expect(2)
         .says("dlx takes only rules that are an exact cover; groups can do it");
 }
 
 #[test]
 fn saved_rows_keep_their_rules_and_others_are_never_held_against_them() {
-    let desk = desk();
+    let dir = dir();
     let sweep = "queens compare 4 --engine groups,sat --runs 1";
-    desk.out(&format!("{sweep} --rules cover.toml --output knights.json"));
-    desk.out(&format!("{sweep} --output queens.json"));
-    desk.write(
+    dir.out(&format!("{sweep} --rules cover.toml --output knights.json"));
+    dir.out(&format!("{sweep} --output queens.json"));
+    dir.write(
         "cover.toml",
         KNIGHTS.replace("piece = 'knight',", "piece = 'king',"),
     );
-    desk.run(&format!(
+    dir.run(&format!(
         "{sweep} --rules cover.toml --output knights.json --resume"
     ))
     .expect(2)
     .says("cannot resume");
-    std::fs::remove_file(desk.path("cover.toml")).unwrap();
+    std::fs::remove_file(dir.path("cover.toml")).unwrap();
 
-    let joined = desk.json("queens report knights.json queens.json");
+    let joined = dir.json("queens report knights.json queens.json");
     assert_eq!(
         (&joined["agree"], &joined["virtual_best"]),
         (&json!(true), &Value::Null)
@@ -116,55 +116,55 @@ fn saved_rows_keep_their_rules_and_others_are_never_held_against_them() {
         "sat (queens)"
     ]);
     assert_eq!(each(&joined["summary"], "contender"), labels);
-    assert_eq!(desk.out("queens rules knights.json").trim(), KNIGHTS);
+    assert_eq!(dir.out("queens rules knights.json").trim(), KNIGHTS);
 
-    let wrong = desk.read("knights.json").replacen(
+    let wrong = dir.read("knights.json").replacen(
         "\"pieces\": 4,\n      \"bound\": 4",
         "\"pieces\": 5,\n      \"bound\": 5",
         1,
     );
-    desk.feed("queens report -", &wrong)
+    dir.feed("queens report -", &wrong)
         .expect(4)
         .says("with 5 pieces");
 }
 
 #[test]
 fn a_count_under_rules_is_split_and_resumed_without_their_file() {
-    let desk = desk();
+    let dir = dir();
     assert_eq!(
-        desk.out("queens count 5 --rules cover.toml --checkpoint c"),
+        dir.out("queens count 5 --rules cover.toml --checkpoint c"),
         "47\n"
     );
     for shard in 1..=2 {
-        desk.write(
+        dir.write(
             &format!("{shard}.json"),
-            desk.out(&format!(
+            dir.out(&format!(
                 "queens count 5 --rules cover.toml --shard {shard}/2 --format json"
             )),
         );
     }
-    std::fs::remove_file(desk.path("cover.toml")).unwrap();
-    desk.run("queens count 5 --checkpoint c")
+    std::fs::remove_file(dir.path("cover.toml")).unwrap();
+    dir.run("queens count 5 --checkpoint c")
         .expect(2)
         .says("under the rules cover");
-    assert_eq!(desk.out("queens count 5 --rules c --checkpoint c"), "47\n");
-    desk.run("queens merge 1.json")
+    assert_eq!(dir.out("queens count 5 --rules c --checkpoint c"), "47\n");
+    dir.run("queens merge 1.json")
         .expect(2)
         .says("--rules 1.json");
-    let whole = desk.json("queens merge 1.json 2.json");
+    let whole = dir.json("queens merge 1.json 2.json");
     assert_eq!((&whole["count"], &whole["pieces"]), (&json!(47), &json!(5)));
 }
 
 #[test]
 fn solve_says_whether_a_puzzle_has_one_solution_and_its_output_reads_back() {
-    let desk = desk();
-    desk.run("queens solve one.txt")
+    let dir = dir();
+    dir.run("queens solve one.txt")
         .expect(0)
         .says("It is the only solution.");
-    desk.run("queens solve many.txt")
+    dir.run("queens solve many.txt")
         .expect(0)
         .says("It is not the only solution.");
-    let first = desk.json("queens solve many.txt");
+    let first = dir.json("queens solve many.txt");
     assert_eq!(
         (&first["count"], &first["only_solution"]),
         (&json!(1), &json!(false))
@@ -188,24 +188,24 @@ fn solve_says_whether_a_puzzle_has_one_solution_and_its_output_reads_back() {
             } else {
                 "--unique"
             };
-            let solutions = desk.out(&format!(
+            let solutions = dir.out(&format!(
                 "queens solve {problem} {listing} --format {format}"
             ));
-            desk.feed(
+            dir.feed(
                 &format!("queens verify {problem} - --all {flags}"),
                 &solutions,
             )
             .expect(0);
         }
-        roxmltree::Document::parse(&desk.out(&format!("queens solve {problem} --format svg")))
+        roxmltree::Document::parse(&dir.out(&format!("queens solve {problem} --format svg")))
             .unwrap();
     }
 }
 
 #[test]
 fn verify_names_the_rule_and_the_group_and_judges_an_objective_only_with_all() {
-    let desk = desk();
-    let broken = desk
+    let dir = dir();
+    let broken = dir
         .feed("queens verify many.txt - --format json", "1 3 5 2 4")
         .expect(1)
         .json();
@@ -215,27 +215,27 @@ fn verify_names_the_rule_and_the_group_and_judges_an_objective_only_with_all() {
     );
     assert_eq!(broken["conflicts"][0]["group"].as_array().unwrap().len(), 7);
     let wasteful = "a1 b2 c3 d4";
-    desk.feed("queens verify 4 - --rules domination", wasteful)
+    dir.feed("queens verify 4 - --rules domination", wasteful)
         .expect(0)
         .says("4 queens")
         .says("The objective was not judged");
-    desk.feed("queens verify 4 - --rules domination --all", wasteful)
+    dir.feed("queens verify 4 - --rules domination --all", wasteful)
         .expect(1)
         .says("has room for 2");
-    desk.feed("queens verify 3 - --rules domination", "(2,2)")
+    dir.feed("queens verify 3 - --rules domination", "(2,2)")
         .expect(3)
         .says("from 0 or from 1");
 }
 
 #[test]
 fn a_formula_is_checked_and_decoded_under_its_own_rules() {
-    let desk = desk();
-    desk.write("rooks.cnf", desk.out("queens export 5 --rules rooks"));
-    desk.run("queens check rooks.cnf")
+    let dir = dir();
+    dir.write("rooks.cnf", dir.out("queens export 5 --rules rooks"));
+    dir.run("queens check rooks.cnf")
         .expect(2)
         .says("its rules are 'rooks'");
-    desk.run("queens check rooks.cnf --rules rooks").expect(0);
-    let marking = desk
+    dir.run("queens check rooks.cnf --rules rooks").expect(0);
+    let marking = dir
         .run("queens check rooks.cnf --rules superqueens --format json")
         .expect(1)
         .json();
@@ -245,12 +245,12 @@ fn a_formula_is_checked_and_decoded_under_its_own_rules() {
     );
 
     for command in ["export 5", "check rooks.cnf"] {
-        desk.run(&format!("queens {command} --rules domination"))
+        dir.run(&format!("queens {command} --rules domination"))
             .expect(2)
             .says("--pieces K");
     }
     let output = "s SATISFIABLE\nv -1 -2 -3 -4 5 -6 -7 -8 -9 0";
-    let decoding = desk
+    let decoding = dir
         .feed("queens decode - --rules domination --format json", output)
         .expect(0)
         .json();
@@ -262,72 +262,69 @@ fn a_formula_is_checked_and_decoded_under_its_own_rules() {
 
 #[test]
 fn what_cannot_be_solved_is_refused_or_explained() {
-    let desk = desk();
-    desk.write("five.toml", "rules = [{ each = 'row', exactly = 5 }]");
-    desk.run("queens solve 4 --rules five.toml")
+    let dir = dir();
+    dir.write("five.toml", "rules = [{ each = 'row', exactly = 5 }]");
+    dir.run("queens solve 4 --rules five.toml")
         .expect(1)
         .says("row 1 (rule 'row') needs 5 queens and has 4 squares left");
-    desk.run("queens solve 8 --pieces 7")
+    dir.run("queens solve 8 --pieces 7")
         .expect(1)
         .says("ask for 8 queens in all, and have room for 7");
-    desk.run("queens explain 6 --rules torus")
+    dir.run("queens explain 6 --rules torus")
         .expect(0)
         .says("These rules alone allow none");
-    desk.run("queens count 8 --rules regions")
+    dir.run("queens count 8 --rules regions")
         .expect(2)
         .says("needs regions");
-    desk.run("queens count 8 --stars 2")
+    dir.run("queens count 8 --stars 2")
         .expect(2)
         .says("leave out --stars");
-    desk.run("queens count 8 --rules tours")
+    dir.run("queens count 8 --rules tours")
         .expect(2)
         .says("choose from queens, torus");
-    desk.run("queens solve 200 --rules domination")
+    dir.run("queens solve 200 --rules domination")
         .expect(2)
         .says("up to n = 170");
-    desk.run("queens export 4 --rules cover.toml --format lp --output cover.toml")
+    dir.run("queens export 4 --rules cover.toml --format lp --output cover.toml")
         .expect(2);
-    desk.write(
+    dir.write(
         "wide.toml",
         "rules = [{ each = 'window', size = [40, 40], at-most = 0 }]",
     );
-    desk.run("queens trace 60 --rules wide.toml --output page.html")
+    dir.run("queens trace 60 --rules wide.toml --output page.html")
         .expect(2)
         .says("too many to draw");
-    assert_eq!(desk.read("cover.toml"), KNIGHTS);
-    desk.run("queens count 30 --rules domination --timeout 300ms")
+    assert_eq!(dir.read("cover.toml"), KNIGHTS);
+    dir.run("queens count 30 --rules domination --timeout 300ms")
         .expect(3);
 }
 
 #[test]
 fn a_file_with_the_name_of_built_in_rules_is_not_ignored_in_silence() {
-    let desk = Desk::new();
-    desk.write("rooks", "rules = [{ each = 'row', exactly = 1 }]");
+    let dir = TestDir::new();
+    dir.write("rooks", "rules = [{ each = 'row', exactly = 1 }]");
     assert_eq!(
-        desk.run("queens count 3 --rules rooks")
+        dir.run("queens count 3 --rules rooks")
             .says("write ./rooks")
             .out,
         "6\n"
     );
-    assert_eq!(desk.out("queens count 3 --rules ./rooks"), "27\n");
+    assert_eq!(dir.out("queens count 3 --rules ./rooks"), "27\n");
 }
 
 #[test]
 fn a_bound_of_stars_is_compared_once_its_value_is_known() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "two.toml",
         "rules = [{ each = 'row', at-least = 2, at-most = 'stars' }]",
     );
+    assert_eq!(dir.out("queens count 3 --rules two.toml --stars 3"), "64\n");
     assert_eq!(
-        desk.out("queens count 3 --rules two.toml --stars 3"),
-        "64\n"
-    );
-    assert_eq!(
-        desk.out("queens count 3 --rules two.toml --stars 3 --pieces 9"),
+        dir.out("queens count 3 --rules two.toml --stars 3 --pieces 9"),
         "1\n"
     );
-    desk.run("queens count 3 --rules two.toml")
+    dir.run("queens count 3 --rules two.toml")
         .expect(2)
         .says("line 1")
         .says("--stars");
@@ -335,19 +332,19 @@ fn a_bound_of_stars_is_compared_once_its_value_is_known() {
 
 #[test]
 fn auto_finds_the_engine_that_is_far_ahead() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let corner = "-q 1,1 -q 1,2 -q 2,1 -q 2,2";
-    let counted = desk.json(&format!(
+    let counted = dir.json(&format!(
         "queens count 10 --rules domination {corner} --threads 1"
     ));
-    let expected = desk.json(&format!(
+    let expected = dir.json(&format!(
         "queens count 10 --rules domination {corner} --engine groups"
     ));
     assert_eq!(
         (&counted["engine"], &counted["count"]),
         (&expected["engine"], &expected["count"])
     );
-    let kings = desk.json("queens solve 25 --rules kings");
+    let kings = dir.json("queens solve 25 --rules kings");
     assert_eq!(
         (&kings["engine"], &kings["pieces"]),
         (&json!("groups"), &json!(169))
@@ -361,9 +358,9 @@ const ODD: &str = "name = '%* \\ ; <b>'\nwrap = true\nrules = [\n{ each = 'row',
 #[test]
 #[ignore = "needs cadical, clasp, clingo, minizinc, highs and z3"]
 fn other_solvers_count_alike_in_every_language() {
-    let desk = desk();
-    desk.write("odd.toml", ODD);
-    desk.write(
+    let dir = dir();
+    dir.write("odd.toml", ODD);
+    dir.write(
         "few.toml",
         "rules = [{ each = 'window', size = [2, 2], at-most = 1 }]",
     );
@@ -378,7 +375,7 @@ fn other_solvers_count_alike_in_every_language() {
         "6 --rules odd.toml --queen 1,1 --queen 2,3 --queen 3,5 --block 6,3",
     ];
     for problem in problems {
-        let comparison = desk.json(&format!(
+        let comparison = dir.json(&format!(
             "queens compare {problem} --engine groups {solvers} --runs 1 --timeout 5m"
         ));
         let rows = comparison["results"].as_array().unwrap();
@@ -390,22 +387,22 @@ fn other_solvers_count_alike_in_every_language() {
             assert_eq!(answer(row), answer(&rows[0]), "{problem}: {row}");
         }
     }
-    let classes = desk.json("queens compare 4 --rules domination --engine groups --solver minizinc --break-symmetry --runs 1 --timeout 5m");
+    let classes = dir.json("queens compare 4 --rules domination --engine groups --solver minizinc --break-symmetry --runs 1 --timeout 5m");
     assert_eq!(each(&classes["results"], "count"), json!([12, 12]));
 }
 
 #[test]
 #[ignore = "needs clasp, clingo, minizinc, highs and z3"]
 fn each_language_states_the_objective_itself() {
-    let desk = desk();
+    let dir = dir();
     for (rules, best, sign) in [("domination", 3, ""), ("kings", 9, "-")] {
         for language in ["opb", "asp", "mzn", "lp", "smt2"] {
-            desk.out(&format!(
+            dir.out(&format!(
                 "queens export 5 --rules {rules} --output model.{language}"
             ));
         }
         let last = |command: &str, start: &str| {
-            let out = desk.run(command).out;
+            let out = dir.run(command).out;
             out.lines()
                 .map(str::trim)
                 .rfind(|line| line.starts_with(start))
@@ -425,29 +422,29 @@ fn each_language_states_the_objective_itself() {
             best
         );
         assert!(last("highs model.lp", "Primal bound").ends_with(&format!(" {best}")));
-        assert_eq!(desk.run("z3 model.smt2").out.matches("true").count(), best);
+        assert_eq!(dir.run("z3 model.smt2").out.matches("true").count(), best);
     }
 }
 
 #[test]
 #[ignore = "needs rate"]
 fn an_independent_checker_accepts_that_domination_needs_five_queens() {
-    let desk = desk();
+    let dir = dir();
     for (problem, pieces) in [
         ("8 --rules domination --model lines", 5),
         ("4 --rules kings", 4),
         ("one.txt", 7),
     ] {
         assert_eq!(
-            desk.json(&format!("queens prove {problem}"))["pieces"],
+            dir.json(&format!("queens prove {problem}"))["pieces"],
             pieces
         );
-        desk.run("rate proof/problem.cnf proof/proof.drat")
+        dir.run("rate proof/problem.cnf proof/proof.drat")
             .expect(0)
             .says("s VERIFIED");
         let problem = problem.trim_end_matches(" --model lines");
         assert_eq!(
-            desk.run(&format!(
+            dir.run(&format!(
                 "queens verify {problem} proof/solutions.txt --format json"
             ))
             .expect(0)

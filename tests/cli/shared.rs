@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::support::{Desk, each};
+use crate::support::{TestDir, each};
 
 fn shared(path: &str) -> String {
     let folder =
@@ -39,7 +39,7 @@ fn table(path: &str) -> Vec<HashMap<String, String>> {
 #[test]
 #[ignore = "needs QUEENS_SHARED, minizinc, clingo, z3, cvc5 and python3"]
 fn every_sample_input_gets_its_expected_answer() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for folder in ["inputs", "brought", "misread", "misjudged"] {
         let rows = table(&format!("{folder}/expected.tsv"));
         assert!(rows.len() > 20);
@@ -47,7 +47,7 @@ fn every_sample_input_gets_its_expected_answer() {
             let command = row["command"]
                 .replace("FILE", &format!("DIR/{}", row["file"]))
                 .replace("DIR", &format!("'{}'", shared(folder)));
-            let ran = desk.run(&format!("queens {command} --format json"));
+            let ran = dir.run(&format!("queens {command} --format json"));
             let answer = match ran.code {
                 2 => "exit 2".to_owned(),
                 _ if command.starts_with("mark") => ran.json()["results"][0]["verdict"]
@@ -75,8 +75,9 @@ fn every_sample_input_gets_its_expected_answer() {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn counts_and_counters_equal_the_reference() {
-    let (desk, rows) = (Desk::new(), table("reference.tsv"));
-    let longest = desk.json("queens compare 19..27 --engine construction --runs 1");
+    let dir = TestDir::new();
+    let rows = table("reference.tsv");
+    let longest = dir.json("queens compare 19..27 --engine construction --runs 1");
     let published = longest["results"]
         .as_array()
         .unwrap()
@@ -86,11 +87,11 @@ fn counts_and_counters_equal_the_reference() {
     for row in &rows[..18] {
         let n = &row["n"];
         assert_eq!(
-            desk.out(&format!("queens count {n}")).trim(),
+            dir.out(&format!("queens count {n}")).trim(),
             row["solutions"]
         );
         assert_eq!(
-            desk.out(&format!("queens count {n} --unique")).trim(),
+            dir.out(&format!("queens count {n} --unique")).trim(),
             row["unique"]
         );
     }
@@ -99,7 +100,7 @@ fn counts_and_counters_equal_the_reference() {
         ["recursive", "iterative", "board", "flags"],
         [("solve", "first"), ("count", "all")]
     ) {
-        let counters = &desk.json(&format!(
+        let counters = &dir.json(&format!(
             "queens {command} {} --engine {engine} --stats",
             row["n"]
         ))["counters"];
@@ -119,7 +120,8 @@ fn counts_and_counters_equal_the_reference() {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn the_textbook_searches_have_the_counters_of_a_separate_program() {
-    let (desk, rows) = (Desk::new(), table("searches.tsv"));
+    let dir = TestDir::new();
+    let rows = table("searches.tsv");
     assert!(rows.len() > 3);
     for row in &rows {
         for (column, expected) in row.iter().filter(|(column, _)| *column != "n") {
@@ -127,7 +129,7 @@ fn the_textbook_searches_have_the_counters_of_a_separate_program() {
                 panic!("{column}")
             };
             let command = if goal == "first" { "solve" } else { "count" };
-            let counters = &desk.json(&format!(
+            let counters = &dir.json(&format!(
                 "queens {command} {} --engine {engine} --stats",
                 row["n"]
             ))["counters"];
@@ -144,12 +146,13 @@ fn the_textbook_searches_have_the_counters_of_a_separate_program() {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn each_combination_of_parts_has_its_known_placements() {
-    let (desk, rows) = (Desk::new(), table("search-parts.tsv"));
+    let dir = TestDir::new();
+    let rows = table("search-parts.tsv");
     assert_eq!(rows.len(), 48);
     for (row, n) in itertools::iproduct!(&rows, [6, 8, 12]) {
         let parts =
             ["inference", "variable", "value"].map(|flag| format!("--{flag} {}", row[flag]));
-        let solved = desk.json(&format!(
+        let solved = dir.json(&format!(
             "queens solve {n} --engine csp --stats {}",
             parts.join(" ")
         ));
@@ -164,7 +167,8 @@ fn each_combination_of_parts_has_its_known_placements() {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn all_published_verdicts_are_reproduced() {
-    let (desk, rows) = (Desk::new(), table("csplib/verdicts.tsv"));
+    let dir = TestDir::new();
+    let rows = table("csplib/verdicts.tsv");
     assert_eq!(rows.len(), 81);
     for row in rows {
         let diagonals = if row["diagonals"].is_empty() {
@@ -178,14 +182,14 @@ fn all_published_verdicts_are_reproduced() {
         );
         for threads in [1, 2] {
             assert_eq!(
-                desk.json(&format!("queens solve {problem} --threads {threads}"))["count"]
+                dir.json(&format!("queens solve {problem} --threads {threads}"))["count"]
                     .to_string(),
                 row["solvable"],
                 "{problem}"
             );
         }
         if row["file"].contains(".28.") {
-            let comparison = desk.json(&format!(
+            let comparison = dir.json(&format!(
                 "queens compare {problem} --goal first --engine sat,sat-cubes,cdcl --runs 1 --timeout 5m"
             ));
             assert!(
@@ -201,9 +205,9 @@ fn all_published_verdicts_are_reproduced() {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn the_frontier_at_25_is_decided_as_by_the_trial_search() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let is_solvable = |seed: &u32| {
-        let result = desk.json(&format!(
+        let result = dir.json(&format!(
             "queens solve '{}' --diagonals 24",
             shared(&format!("csplib/frontier/n25/diag-25-4-{seed}.param"))
         ));
@@ -217,9 +221,9 @@ fn the_frontier_at_25_is_decided_as_by_the_trial_search() {
 }
 
 /// The count and the number of pieces on which the engines agree, all of which have to finish.
-fn agreed(desk: &Desk, problem: &str, engines: &[&str]) -> [String; 2] {
+fn agreed(dir: &TestDir, problem: &str, engines: &[&str]) -> [String; 2] {
     let answers = engines.iter().map(|engine| {
-        let result = desk.json(&format!("queens count {problem} --engine {engine}"));
+        let result = dir.json(&format!("queens count {problem} --engine {engine}"));
         ["count", "pieces"].map(|field| result[field].to_string().replace("null", ""))
     });
     answers
@@ -233,7 +237,8 @@ fn agreed(desk: &Desk, problem: &str, engines: &[&str]) -> [String; 2] {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn the_built_in_rules_have_the_answers_of_a_separate_model() {
-    let (desk, rows) = (Desk::new(), table("variants.tsv"));
+    let dir = TestDir::new();
+    let rows = table("variants.tsv");
     assert!(
         rows.iter()
             .filter(|row| row["source"] == "computed")
@@ -249,18 +254,18 @@ fn the_built_in_rules_have_the_answers_of_a_separate_model() {
                 "sat"
             };
             assert_eq!(
-                agreed(&desk, &problem, &["groups", solver]),
+                agreed(&dir, &problem, &["groups", solver]),
                 [row["solutions"].clone(), row["pieces"].clone()],
                 "{problem}"
             );
             assert_eq!(
-                desk.out(&format!("queens count {problem} --unique")).trim(),
+                dir.out(&format!("queens count {problem} --unique")).trim(),
                 row["unique"],
                 "{problem}"
             );
         } else {
-            let published = &desk.json(&format!("queens compare {problem} --engine construction"))
-                ["results"][0];
+            let published =
+                &dir.json(&format!("queens compare {problem} --engine construction"))["results"][0];
             assert_eq!(
                 published["published"].to_string().replace("null", ""),
                 row["solutions"],
@@ -279,11 +284,9 @@ fn the_built_in_rules_have_the_answers_of_a_separate_model() {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn users_rules_and_published_regions_have_their_counts() {
-    let (desk, rules, regions) = (
-        Desk::new(),
-        table("rules/expected.tsv"),
-        table("regions/expected.tsv"),
-    );
+    let dir = TestDir::new();
+    let rules = table("rules/expected.tsv");
+    let regions = table("regions/expected.tsv");
     assert!(rules.len() > 5 && regions.len() > 140);
     for row in rules {
         let problem = format!(
@@ -292,7 +295,7 @@ fn users_rules_and_published_regions_have_their_counts() {
             shared(&format!("rules/{}", row["file"]))
         );
         assert_eq!(
-            agreed(&desk, &problem, &["groups", "sat"])[0],
+            agreed(&dir, &problem, &["groups", "sat"])[0],
             row["solutions"],
             "{problem}"
         );
@@ -310,7 +313,7 @@ fn users_rules_and_published_regions_have_their_counts() {
             _ => &["auto"],
         };
         assert_eq!(
-            agreed(&desk, &problem, engines)[0],
+            agreed(&dir, &problem, engines)[0],
             row["solutions"],
             "{problem}"
         );
@@ -320,12 +323,13 @@ fn users_rules_and_published_regions_have_their_counts() {
 #[test]
 #[ignore = "needs QUEENS_SHARED, minizinc, clingo, z3 and python3"]
 fn a_class_of_submissions_gets_its_expected_marks() {
-    let (desk, rows) = (Desk::new(), table("submissions/expected.tsv"));
+    let dir = TestDir::new();
+    let rows = table("submissions/expected.tsv");
     let line = format!(
         "queens mark '{}' --size 4..7 --timeout 5s -f json",
         shared("submissions/class")
     );
-    let marks = desk.run(&line).expect(1).json();
+    let marks = dir.run(&line).expect(1).json();
     let results = marks["results"].as_array().unwrap();
     assert_eq!(results.len(), rows.len());
     for row in rows {
@@ -358,7 +362,7 @@ fn the_cause_of_a_rejection_is_named() {
     ];
     for (name, cause) in causes {
         let file = shared(&format!("misread/{name}.cnf"));
-        Desk::new()
+        TestDir::new()
             .run(&format!("queens check '{file}' -n 8 --numbering row-major"))
             .expect(1)
             .says(cause);
@@ -368,13 +372,13 @@ fn the_cause_of_a_rejection_is_named() {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn every_engine_that_supports_a_board_counts_it_right() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for row in table("boards.tsv")
         .iter()
         .filter(|row| row["count"].len() < 7)
     {
         let problem = row["arguments"].replace("DIR", &format!("'{}'", shared(".")));
-        let comparison = desk.json(&format!(
+        let comparison = dir.json(&format!(
             "queens compare {problem} --engine all,auto --runs 1 --timeout 5m --jobs 2"
         ));
         let results = comparison["results"].as_array().unwrap();
@@ -392,11 +396,11 @@ fn every_engine_that_supports_a_board_counts_it_right() {
 #[test]
 #[ignore = "needs QUEENS_SHARED"]
 fn the_default_engine_counts_what_cannot_be_listed() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for row in [table("counts.tsv"), table("boards.tsv")].concat() {
         let problem = row["arguments"].replace("DIR", &format!("'{}'", shared(".")));
         assert_eq!(
-            desk.out(&format!("queens count {problem} --timeout 2m"))
+            dir.out(&format!("queens count {problem} --timeout 2m"))
                 .trim(),
             row["count"],
             "{problem}"

@@ -11,7 +11,7 @@ pub fn in_repository(path: &str) -> PathBuf {
 }
 
 /// A temporary folder in which commands run.
-pub struct Desk(tempfile::TempDir);
+pub struct TestDir(tempfile::TempDir);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -20,7 +20,7 @@ pub struct Ran {
     pub err: String,
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -144,8 +144,8 @@ pub fn mark() -> &'static str {
 }
 
 /// The rows that `mark` gives with these arguments.
-pub fn marks(desk: &Desk, arguments: &str) -> Vec<Value> {
-    let document = desk.json(&format!("{} {arguments}", mark()));
+pub fn marks(dir: &TestDir, arguments: &str) -> Vec<Value> {
+    let document = dir.json(&format!("{} {arguments}", mark()));
     document["results"].as_array().unwrap().clone()
 }
 
@@ -187,10 +187,10 @@ pub fn stop_with(child: Child, signal: nix::sys::signal::Signal) -> Ran {
 /// The ids of the processes that were started from the desk. They work in its folder, or have it in
 /// their environment.
 #[cfg(target_os = "linux")]
-pub fn processes(desk: &Desk) -> Vec<i32> {
-    let folder = desk.path("").canonicalize().unwrap();
+pub fn processes(dir: &TestDir) -> Vec<i32> {
+    let folder = dir.path("").canonicalize().unwrap();
     let all = std::fs::read_dir("/proc").unwrap().flatten();
-    let marker = format!("DESK={}\0", desk.0.path().display());
+    let marker = format!("DESK={}\0", dir.0.path().display());
     let here = all.filter(|entry| {
         let environment = std::fs::read(entry.path().join("environ")).unwrap_or_default();
         String::from_utf8_lossy(&environment).contains(&marker)

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, each, in_repository};
+use crate::support::{TestDir, each, in_repository};
 
 const SWEEP: &str = "queens compare 6..12:2 --goal first --engine dlx,cdcl --seed 1..10 --runs 1";
 
@@ -12,43 +12,43 @@ fn rows_of(comparison: &Value) -> [Value; 4] {
 
 #[test]
 fn shards_and_jobs_give_each_row_once() {
-    let desk = Desk::new();
-    let whole = desk.json(SWEEP);
+    let dir = TestDir::new();
+    let whole = dir.json(SWEEP);
     assert_eq!(whole["results"].as_array().unwrap().len(), 80);
     (1..=3).for_each(|part| {
-        drop(desk.out(&format!(
+        drop(dir.out(&format!(
             "{SWEEP} --shard {part}/3 --jobs {part} --output m{part}.json"
         )))
     });
-    let joined = desk.json("queens report m3.json m1.json m2.json");
+    let joined = dir.json("queens report m3.json m1.json m2.json");
     assert_eq!(
         (rows_of(&joined), &joined["missing_shards"]),
         (rows_of(&whole), &json!([]))
     );
-    desk.run("queens report m1.json m3.json")
+    dir.run("queens report m1.json m3.json")
         .says("missing from this sweep: 2/3")
         .says("--jobs 3");
 
-    desk.write("again.json", desk.read("m1.json"));
-    let twice = desk.json("queens report m1.json m2.json m3.json again.json");
+    dir.write("again.json", dir.read("m1.json"));
+    let twice = dir.json("queens report m1.json m2.json m3.json again.json");
     assert_eq!(
         each(&twice["summary"], "contender"),
         json!(["dlx (m1)", "cdcl (m1)", "dlx (again)", "cdcl (again)"])
     );
-    desk.out("queens compare 5 --engine dlx --runs 1 --shard 2/2");
+    dir.out("queens compare 5 --engine dlx --runs 1 --shard 2/2");
 }
 
 #[test]
 fn parts_made_by_hand_are_joined_too() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     [5, 6].iter().for_each(|n| {
-        drop(desk.out(&format!(
+        drop(dir.out(&format!(
             "queens compare {n} --engine auto --runs 1 --output m{n}.json"
         )))
     });
     assert_eq!(
         each(
-            &desk.json("queens report m5.json m6.json")["summary"],
+            &dir.json("queens report m5.json m6.json")["summary"],
             "contender"
         ),
         json!(["auto"])
@@ -59,24 +59,26 @@ fn parts_made_by_hand_are_joined_too() {
 #[test]
 fn a_sweep_that_is_killed_again_and_again_runs_each_row_once() {
     use nix::sys::signal::Signal::{SIGINT, SIGKILL};
-    let (desk, mut rng) = (Desk::new(), fastrand::Rng::with_seed(1));
-    let (command, mut seen) = (format!("{SWEEP} --resume --output run.json"), Vec::new());
+    let dir = TestDir::new();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let command = format!("{SWEEP} --resume --output run.json");
+    let mut seen = Vec::new();
     for signal in [SIGKILL, SIGINT, SIGKILL, SIGKILL, SIGINT, SIGKILL] {
-        let child = desk.spawn(&command);
+        let child = dir.spawn(&command);
         std::thread::sleep(std::time::Duration::from_millis(rng.u64(10..250)));
         crate::support::stop_with(child, signal);
-        if desk.path("run.json.partial").exists() {
+        if dir.path("run.json.partial").exists() {
             seen.extend(
-                desk.json("queens report run.json.partial")["results"]
+                dir.json("queens report run.json.partial")["results"]
                     .as_array()
                     .unwrap()
                     .clone(),
             );
         }
     }
-    desk.out(&command);
-    let resumed = desk.json("queens report run.json");
-    assert_eq!(rows_of(&resumed), rows_of(&desk.json(SWEEP)));
+    dir.out(&command);
+    let resumed = dir.json("queens report run.json");
+    assert_eq!(rows_of(&resumed), rows_of(&dir.json(SWEEP)));
     let samples = each(&resumed["results"], "samples");
     for row in seen.iter().filter(|row| row["samples"] != json!([])) {
         let is_same = |kept: &Value| {
@@ -87,42 +89,42 @@ fn a_sweep_that_is_killed_again_and_again_runs_each_row_once() {
             "{row} was run again"
         );
     }
-    assert!(!desk.path("run.json.partial").exists());
+    assert!(!dir.path("run.json.partial").exists());
 }
 
 #[test]
 fn resuming_adds_rows_and_never_drops_or_mixes_any() {
-    let desk = Desk::new();
-    desk.out("queens compare 4..5 -e dlx -r 1 -o run.json");
-    let saved = desk.read("run.json");
+    let dir = TestDir::new();
+    dir.out("queens compare 4..5 -e dlx -r 1 -o run.json");
+    let saved = dir.read("run.json");
     for other in [
         "4 -e dlx -r 1",
         "4..5 -e sat -r 1",
         "4..5 -e dlx -r 2",
         "4..5 -e dlx -r 1 --timeout 1m",
     ] {
-        desk.run(&format!("queens compare {other} -o run.json --resume"))
+        dir.run(&format!("queens compare {other} -o run.json --resume"))
             .expect(2)
             .says("cannot resume");
-        assert_eq!(desk.read("run.json"), saved);
+        assert_eq!(dir.read("run.json"), saved);
     }
-    desk.run("queens compare 4..6 -e dlx -r 1 -o run.json --resume")
+    dir.run("queens compare 4..6 -e dlx -r 1 -o run.json --resume")
         .expect(0)
         .says("going on from 2 rows");
     assert_eq!(
-        each(&desk.json("queens report run.json")["results"], "count"),
+        each(&dir.json("queens report run.json")["results"], "count"),
         json!([2, 10, 4])
     );
-    desk.run("queens compare 4 --resume")
+    dir.run("queens compare 4 --resume")
         .expect(2)
         .says("--output");
 }
 
 #[test]
 fn a_run_without_an_answer_costs_twice_its_limit_in_par2() {
-    let desk = Desk::new();
-    desk.out("queens compare 5 6 -e dlx --seed 1,2 --solver no-such-solver --timeout 3s -r 1 -o run.json");
-    let comparison = desk.json("queens report run.json");
+    let dir = TestDir::new();
+    dir.out("queens compare 5 6 -e dlx --seed 1,2 --solver no-such-solver --timeout 3s -r 1 -o run.json");
+    let comparison = dir.json("queens report run.json");
     assert_eq!(
         comparison["summary"][1],
         json!({"contender": "no-such-solver", "decided": 0, "undecided": 4, "par2_seconds": 6.0, "par2_low": null, "par2_high": null})
@@ -131,7 +133,7 @@ fn a_run_without_an_answer_costs_twice_its_limit_in_par2() {
         comparison["virtual_best"]["par2_seconds"],
         comparison["summary"][0]["par2_seconds"]
     );
-    desk.run("queens report run.json")
+    dir.run("queens report run.json")
         .says("6.00 s")
         .says("0/2")
         .says("virtual best");
@@ -139,9 +141,9 @@ fn a_run_without_an_answer_costs_twice_its_limit_in_par2() {
 
 #[test]
 fn labels_say_what_sets_a_row_apart() {
-    let desk = Desk::new();
-    desk.out("queens compare 11 12 -e simd,halves,auto,sat-cubes --rows-only --no-symmetry -r 1 --timeout 2m -o run.json");
-    let rows = &desk.json("queens report run.json")["results"];
+    let dir = TestDir::new();
+    dir.out("queens compare 11 12 -e simd,halves,auto,sat-cubes --rows-only --no-symmetry -r 1 --timeout 2m -o run.json");
+    let rows = &dir.json("queens report run.json")["results"];
     assert_eq!(
         each(rows, "count"),
         json!([2680, null, 2680, 2680, 14200, null, 14200, 14200])
@@ -153,19 +155,19 @@ fn labels_say_what_sets_a_row_apart() {
             .all(|row| row["uses"]["symmetry"] == false || row["count"].is_null())
     );
     for format in ["table", "markdown", "csv", "json", "latex", "svg", "html"] {
-        desk.run(&format!("queens report run.json -f {format}"))
+        dir.run(&format!("queens report run.json -f {format}"))
             .says("(rows only) (no symmetry)");
     }
 }
 
 #[test]
 fn a_family_shows_its_phase_transition() {
-    let desk = Desk::new();
-    desk.out("queens generate diagonals 8 --count 8 --seed 1..6 --output set/");
-    let table = desk
+    let dir = TestDir::new();
+    dir.out("queens generate diagonals 8 --count 8 --seed 1..6 --output set/");
+    let table = dir
         .run("queens compare set/ --diagonals 0..8:4 -g first -e dlx,first-fail -r 1 -o run.html");
     table.says("Phase transition").says("6/6");
-    let page = desk.read("run.html");
+    let page = dir.read("run.html");
     for title in [
         "Share solvable against diagonals",
         "Time against diagonals",
@@ -178,12 +180,11 @@ fn a_family_shows_its_phase_transition() {
 
 #[test]
 fn the_page_claims_nothing_that_was_not_checked() {
-    let desk = Desk::new();
-    let page = desk.out("queens compare 25 -e recursive,dlx --timeout 10ms -f html");
+    let dir = TestDir::new();
+    let page = dir.out("queens compare 25 -e recursive,dlx --timeout 10ms -f html");
     assert!(page.contains("verdict open") && page.contains("class=\"unanswered\""));
     assert!(
-        !desk
-            .out("queens compare 8 -g first -e dlx,sat -r 1 -f html")
+        !dir.out("queens compare 8 -g first -e dlx,sat -r 1 -f html")
             .contains("published")
     );
 }
@@ -191,9 +192,9 @@ fn the_page_claims_nothing_that_was_not_checked() {
 #[test]
 #[ignore = "needs a running Slurm"]
 fn a_job_array_runs_a_sweep() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let script = in_repository("cluster/slurm-count.sh");
-    desk.out(&format!(
+    dir.out(&format!(
         "env SBATCH_EXPORT=NONE '{}' run 2 {}",
         script.display(),
         SWEEP.strip_prefix("queens ").unwrap()
@@ -201,11 +202,11 @@ fn a_job_array_runs_a_sweep() {
     // The test of counting shares the cluster, and may hold it for minutes.
     let has_ended = (0..900).any(|_| {
         std::thread::sleep(std::time::Duration::from_secs(1));
-        desk.path("run/report.html").exists()
+        dir.path("run/report.html").exists()
     });
     assert!(has_ended);
     assert_eq!(
-        rows_of(&desk.json("queens report run/report.json")),
-        rows_of(&desk.json(SWEEP))
+        rows_of(&dir.json("queens report run/report.json")),
+        rows_of(&dir.json(SWEEP))
     );
 }

@@ -120,9 +120,11 @@ impl Student {
     /// Half make no mistake, and a quarter have a puzzle.
     fn new(rng: &mut Rng, n: i32, solutions: &[Vec<Cell>]) -> Self {
         use {self::Order::*, Model::*};
-        let (is_puzzle, solution) = (rng.u8(..4) == 0, &solutions[rng.usize(..solutions.len())]);
+        let is_puzzle = rng.u8(..4) == 0;
+        let solution = &solutions[rng.usize(..solutions.len())];
         let some = |rng: &mut Rng, most: usize| if is_puzzle { rng.usize(1..=most) } else { 0 };
-        let (givens, blocks) = (some(rng, 2), some(rng, 4).saturating_sub(1));
+        let givens = some(rng, 2);
+        let blocks = some(rng, 4).saturating_sub(1);
         let givens = rng.choose_multiple(solution.iter().copied(), givens);
         let free = iproduct!(0..n, 0..n).filter(|cell| !givens.contains(cell));
         let mistakes = weighted(rng, &[(0, 5), (1, 4), (2, 1)]);
@@ -210,14 +212,12 @@ impl Student {
 
     /// The columns and diagonals, as the student sees them.
     fn lines(&self, rng: &mut Rng) -> Vec<Vec<Cell>> {
-        let (n, modulus) = (
-            self.n,
-            if self.makes(Mistake::Wraparound) {
-                self.n
-            } else {
-                9 * self.n
-            },
-        );
+        let n = self.n;
+        let modulus = if self.makes(Mistake::Wraparound) {
+            self.n
+        } else {
+            9 * self.n
+        };
         let by = |slope: i32| {
             let line = |key| {
                 iproduct!(0..n, 0..n)
@@ -315,7 +315,9 @@ impl Student {
     }
 
     fn clauses(&self, rng: &mut Rng) -> Vec<Vec<i32>> {
-        let (n, lines, mut clauses) = (self.n, self.lines(rng), Vec::new());
+        let n = self.n;
+        let lines = self.lines(rng);
+        let mut clauses = Vec::new();
         let literals = |line: &[Cell]| line.iter().flat_map(|&cell| self.queen(cell)).collect_vec();
         let first_helper = n * n + i32::from(!self.makes(Mistake::HelperOnLastSquare));
         let mut next = first_helper;
@@ -397,7 +399,8 @@ impl Student {
     }
 
     fn truth(&self, clauses: &[Vec<i32>], solutions: &[Vec<Cell>]) -> Verdict {
-        let (n, mut solver) = (self.n, Solver::new());
+        let n = self.n;
+        let mut solver = Solver::new();
         let lits = |numbers: &[i32]| {
             numbers
                 .iter()
@@ -450,7 +453,8 @@ impl Student {
     }
 
     fn dimacs(&self, clauses: &[Vec<i32>], rng: &mut Rng) -> String {
-        let (n, width) = (self.n, self.width());
+        let n = self.n;
+        let width = self.width();
         let mut used = clauses
             .iter()
             .flatten()
@@ -467,7 +471,8 @@ impl Student {
         }
         let pool: HashMap<i32, i32> = used.into_iter().zip(pool).collect();
         let rename = |var: i32| {
-            let (row, place) = ((var - 1) / width, (var - 1) % width);
+            let row = (var - 1) / width;
+            let place = (var - 1) % width;
             match self.order {
                 Order::Pooled | Order::Shuffled | Order::Alphabetical => pool[&var],
                 Order::Strided => {
@@ -520,15 +525,14 @@ pub enum Outcome {
 
 /// What `check` makes of the formula of this seed, and what that was.
 pub fn judged(seed: u64) -> (Outcome, String) {
-    let (mut rng, mut all) = (Rng::with_seed(seed), Vec::new());
+    let mut rng = Rng::with_seed(seed);
+    let mut all = Vec::new();
     let n = rng.i32(4..=9);
     solutions(n, &mut Vec::new(), &mut all);
     let student = Student::new(&mut rng, n, &all);
     let clauses = student.clauses(&mut rng);
-    let (truth, text) = (
-        student.truth(&clauses, &all),
-        student.dimacs(&clauses, &mut rng),
-    );
+    let truth = student.truth(&clauses, &all);
+    let text = student.dimacs(&clauses, &mut rng);
 
     let squares = |cells: &[Cell]| {
         cells

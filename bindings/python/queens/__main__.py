@@ -11,7 +11,7 @@ from ._requests import WORKER
 
 def main() -> NoReturn:
     """Runs the command line on the process's arguments, and ends the process."""
-    # The command deals with Ctrl-C itself, where it has something to save.
+    # The command handles Ctrl-C itself, because it may have something to save.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     os._exit(_core.main(["queens", *sys.argv[1:]], WORKER))

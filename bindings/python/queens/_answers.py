@@ -1,4 +1,4 @@
-"""What the answers share: they print as the command line's text, and draw themselves in a notebook."""
+"""The base of all answers. They print as the command line's text, and are drawn in a notebook."""
 
 import dataclasses
 from typing import TYPE_CHECKING, Any

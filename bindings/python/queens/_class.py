@@ -46,11 +46,9 @@ def mark(
 
     `submissions` are files or folders: MiniZinc, clingo, SMT-LIB, CNF, Python or executables. `run` is a
     command for any other kind, such as "java {file} {n}". The default `sizes` are 4 to 8, or the one size
-    that a submission is written for. In their place, `problem` is one puzzle, or a folder with a puzzle
-    for each student.
+    that a submission is written for. Instead of sizes, you can give a `problem`: one puzzle, or a folder with a puzzle for each student.
 
-    `timeout` and `max_memory` (in bytes, or such as "500MB"; by default 2 GB) are for each run, and `threads`
-    run at a time. A submission may write only in its scratch folder, and may not read your files unless
+    `timeout` and `max_memory` (in bytes, or such as "500MB"; by default 2 GB) apply to each run. `threads` is the number of runs at the same time. A submission may write only in its scratch folder, and may not read your files unless
     `allow_read` names them. That needs Linux. With `unconfined=True` it runs with your full rights.
     """
     problem_path = problem if isinstance(problem, str | os.PathLike) and os.path.exists(problem) else None
@@ -64,7 +62,7 @@ def mark(
         )
         size_words = [word(size) for size in given]
         if not size_words:
-            raise InputError("there is no size; give at least one")
+            raise InputError("the list of sizes is empty; give at least one size")
     reply = ask(
         "mark",
         submissions=_paths(submissions),

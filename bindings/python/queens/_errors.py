@@ -12,8 +12,7 @@ class InputError(Error, ValueError):
 class NoAnswer(Error):
     """The search ended before it knew the answer.
 
-    `lower_bound` is the number of solutions that it had found. That is not the count. With `stats`,
-    `counters` has what it counted until then.
+    `lower_bound` is the number of solutions that it had found. That is not the count. With `stats`, `counters` holds the counters up to that point.
     """
 
     lower_bound: int = 0
@@ -29,4 +28,4 @@ class TooLarge(NoAnswer, MemoryError):
 
 
 class EngineError(Error):
-    """An engine crashed, or gave an answer that the cross-check refused."""
+    """An engine crashed, or gave an answer that failed the cross-check."""

@@ -1,4 +1,4 @@
-"""Our formulas, as PySAT takes them."""
+"""Builds and exports formulas. The clauses have the form that PySAT uses."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from ._requests import Path, Pieces, ask, formula_settings, word
 
 
 class HasClauses(Protocol):
-    """Such as PySAT's `CNF`."""
+    """An object with a list of clauses, such as PySAT's `CNF`."""
 
     @property
     def clauses(self) -> Iterable[Iterable[int]]: ...
@@ -20,7 +20,7 @@ Clauses = HasClauses | Iterable[Iterable[int]]
 
 def clauses_of(formula: Clauses) -> list[Iterable[int]]:
     if getattr(formula, "atmosts", None) or getattr(formula, "soft", None):
-        raise TypeError("this formula has constraints that are no clauses; encode them as clauses first")
+        raise TypeError("this formula has constraints that are not clauses; encode them as clauses first")
     return list(formula.clauses if hasattr(formula, "clauses") else formula)
 
 
@@ -31,7 +31,7 @@ class Formula:
     clauses: list[list[int]]
     """Lists of DIMACS literals."""
     nv: int
-    """The number of variables, helpers included."""
+    """The number of variables, including the auxiliary variables."""
 
     def __init__(self, problem: Problem, request: dict[str, object], timeout: float | None) -> None:
         fields = ask("clauses", problems=[problem._request], timeout=word(timeout), **request).fields
@@ -135,8 +135,8 @@ def prove(
     """Writes a certificate of the count, or of the optimum, into the folder `output`.
 
     It returns the `count` or the `pieces`, and the three `files`: the boards, a formula, and a DRAT proof.
-    With the `engine` "frames", which "auto" takes for domination from n = 12 on, there is a formula and a
-    proof for each of the `cases`, and `trusted` says what they do not show.
+    With the `engine` "frames", which "auto" uses for domination from n = 12 on, there is a formula and a
+    proof for each of the `cases`, and `trusted` says what those proofs do not cover.
     """
     puzzle, settings = (
         as_problem(problem, rules, stars, pieces),

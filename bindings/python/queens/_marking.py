@@ -1,4 +1,4 @@
-"""Verdicts on anyone's formulas, solver output and placements."""
+"""Checks formulas, solver output and placements from any source."""
 
 import operator
 import os
@@ -61,8 +61,7 @@ def check(
     `clauses` are lists of integers, PySAT's `CNF`, or DIMACS as a file or as text. "Line 5" in the
     answer is the fifth clause of a list. The size and the numbering are found from the clauses,
     unless `n` and `square` give them: `square(row, column)` is the square's variable, or the literals
-    that together put a queen there. It is asked with rows and columns from 1, and from 0 if the
-    clauses bear that out better. `problem` is the puzzle that the formula is meant to say, and
+    that together put a queen there. It is called with rows and columns counted from 1, or from 0 if that fits the clauses better. `problem` is the puzzle that the formula should describe, and
     `rules`, `stars` and `pieces` are as for a `Problem`. After `timeout` seconds the verdict is "unknown".
 
     >>> from queens import cnf
@@ -109,9 +108,9 @@ def _about(
 
 
 def _map(square: Numbering, board: Problem, request: dict[str, Any]) -> str:
-    """Half of all programs count from 0, and the wrong base would make a right formula look wrong."""
+    """Tries counting from 0 and from 1, because the wrong choice would make a right formula look wrong."""
     if max(board.n, board.width) > _LARGEST_MAP:
-        raise InputError(f"square= goes up to n = {_LARGEST_MAP}; try the same program at a smaller size")
+        raise InputError(f"square= supports sizes up to n = {_LARGEST_MAP}; check the formula of a smaller board")
     candidates, failures = [], []
     for first in (1, 0):
         try:
@@ -171,8 +170,7 @@ def decode(
     """Turns a solver's answer into validated boards.
 
     `output` is a model, such as PySAT's `get_model()`, or what a solver printed, as a file or as text.
-    `cnf`, the formula that was solved, tells the numbering; without it or `square`, row-major is
-    assumed. The other arguments are those of `check`.
+    The numbering is detected from `cnf`, the formula that was solved. Without `cnf` or `square`, the row-major numbering is assumed. The other arguments are those of `check`.
 
     >>> decode([2, 8, 9, 15]).solutions
     [[2, 4, 1, 3]]
@@ -218,7 +216,7 @@ def verify(
     pieces: Pieces | None = None,
     timeout: float | None = 60,
 ) -> Verification:
-    """Says whether placements solve the problem; with `all`, whether they are every solution, once.
+    """Tests whether placements solve the problem. With `all`, they must list every solution exactly once.
 
     `placement` is a list of columns, of squares or of rows of 0 and 1, a list of many such, or any
     file or text that `queens verify` reads. An objective is judged only with `all`. With
@@ -231,7 +229,7 @@ def verify(
     if isinstance(placement, str | os.PathLike):
         given = source(placement, "the placement")
     else:
-        # Squares count from 1 throughout this package, which a short list of them might not tell.
+        # Squares count from 1 throughout this package, which a short list of squares might not reveal.
         heading = "" if puzzle._has_one_in_each_row else "# from 1\n"
         given = text(heading + to_json(placement), "the placement")
     settings = {"all": all, "up_to_symmetry": up_to_symmetry, "timeout": word(timeout)}

@@ -14,13 +14,13 @@ Size = SupportsIndex | str | tuple[int, int]
 
 
 class Problem:
-    """A board size, its rules, the pieces that are given, and the squares where none may stand.
+    """A board size, its rules, its pre-placed pieces and its blocked squares.
 
     The size is a number, or for a rectangle of 4 rows and 6 columns `"4x6"` or `(4, 6)`. A wall holds no
     piece, and ends every line through it.
     A square is `(row, column)`, counted from 1 at the top left, or chess notation such as `"b4"`.
     `rules` is a name from `rules()`, a rules file or its text. `stars` is the value of its bounds of
-    "stars", and `pieces` asks for so many pieces, or for a range such as "3..5" or "any", in place of any objective.
+    "stars", and `pieces` is a number of pieces, or a range such as "3..5" or "any". It replaces any objective.
 
     >>> Problem(8, queens=["b4"], blocks=[(1, 1)])
     Problem(8, queens=[(5, 2)], blocks=[(1, 1)])
@@ -78,7 +78,7 @@ class Problem:
     ) -> "Problem":
         """Reads one of CSPLib's three formats, a drawn board or regions, from a file or from the text itself.
 
-        Of a file of excluded diagonals, `diagonals` takes the first so many.
+        For a file of excluded diagonals, `diagonals` says how many of them to exclude.
         """
         problem, given = cls.__new__(cls), source(file, "the problem")
         request = {"file": given, "diagonals": diagonals, "rules": rule_words(rules, stars, pieces)}
@@ -146,7 +146,7 @@ class Problem:
 
     @property
     def queens(self) -> list[tuple[int, int]]:
-        """The given queens, row by row."""
+        """The pre-placed queens, row by row."""
         return list(self._queens)
 
     @property

@@ -94,11 +94,10 @@ def compare(
 ) -> Comparison:
     """Times every contender on every problem, each in a process of its own, and cross-checks the answers.
 
-    The arguments are the flags of `queens compare`. `timeout` is the limit of each run, in seconds; a
-    count that reaches it skips the rest of a `range`. A disagreement is no exception: look at `agree`.
+    The arguments are the flags of `queens compare`. `timeout` is the limit of each run, in seconds; after a timeout in a count, the contender skips the rest of a `range`. A disagreement does not raise an exception, so check `agree`.
 
     `encoders` names functions of your own. Each gets a size, or a `Problem` for a puzzle or a rectangle, and returns
-    clauses, on which the SAT engines and `solvers` then run too. Its time counts as that of encoding.
+    clauses, on which the SAT engines and `solvers` then run too. The function's time counts as encoding time.
 
     >>> [row["count"] for row in compare(range(4, 6), ["bitmask", "sat"], runs=1).results]
     [2, 2, 10, 10]

@@ -1,4 +1,4 @@
-"""The way to the core: Python's values as a request in JSON, and its reply or its exception."""
+"""Calls the Rust core: converts Python values to a JSON request, and the reply to a value or an exception."""
 
 import decimal
 import json
@@ -37,7 +37,7 @@ class Reply(NamedTuple):
 
 
 class Parts(TypedDict, total=False):
-    """The parts of the engines "csp" and "hill-climbing". Only `compare` takes several of a kind, or "all"."""
+    """The options of "csp" and "hill-climbing". Only `compare` accepts lists of values, or "all"."""
 
     inference: Names | None
     variable: Names | None
@@ -56,11 +56,21 @@ def pack(**request: object) -> str:
 
 
 def to_json(value: object) -> str:
-    return json.dumps(value, default=_plain)
+    try:
+        return json.dumps(value, default=_plain)
+    except ValueError:
+        # By default, Python does not print an integer of over 4,300 digits, but a count may be longer.
+        if isinstance(value, dict):
+            return "{" + ",".join(f"{json.dumps(key)}:{to_json(item)}" for key, item in value.items()) + "}"
+        if isinstance(value, list):
+            return "[" + ",".join(map(to_json, value)) + "]"
+        if isinstance(value, int):
+            return format(decimal.Decimal(value), "f")
+        raise
 
 
 def _plain(value: Any) -> object:
-    """NumPy's numbers, ranges, sets and generators, as JSON has them."""
+    """Converts NumPy's numbers, ranges, sets and generators to JSON values."""
     if hasattr(value, "tolist"):
         return value.tolist()
     return list(value) if isinstance(value, Iterable) else operator.index(value)
@@ -93,7 +103,7 @@ def exception(refusal: dict[str, Any]) -> Exception:
 
 
 def word(value: object) -> str | None:
-    """A setting as it would be typed, so that the command line's reader judges it."""
+    """Writes a setting as it would be typed, so that the command line's parser checks it."""
     return None if value is None else str(value)
 
 

@@ -79,7 +79,7 @@ def count(
     stats: bool = False,
     **parts: "Unpack[Parts]",
 ) -> Any:
-    """The number of solutions; with `unique`, of their classes under symmetry.
+    """Counts the solutions. With `unique`, counts their symmetry classes.
 
     `problem` is a size, a `Problem` or a file. `rules`, `stars` and `pieces` are as for a `Problem`;
     under an objective only the best placements count. `model`, `encoding` and `cardinality` choose the
@@ -87,11 +87,10 @@ def count(
     raised. `max_memory`, such as "500MB", limits the engine "zdd". With `stats` the result is a pair,
     of the number and the search's counters.
 
-    With `by="pieces"` the result maps each number of pieces to the number of solutions with so many. With
+    With `by="pieces"` the result maps each number of pieces to the number of solutions with that many. With
     `by="square"` it has, row by row, the number of solutions with a piece on each square.
 
-    `inference`, `variable`, `value` and `restarts` are the parts of the engine "csp", and `sideways`,
-    `first_choice` and `restarts` those of "hill-climbing". `parts()` lists them.
+    `inference`, `variable`, `value` and `restarts` are the options of the engine "csp". `sideways`, `first_choice` and `restarts` are the options of "hill-climbing". `parts()` lists them.
 
     >>> count(8, engine="sat")
     92
@@ -186,7 +185,7 @@ def solutions(
     max_memory: int | str | None = None,
     **parts: "Unpack[Parts]",
 ) -> Generator[Board | Placement, None, None]:
-    """Every solution, found as it is asked for; with `unique`, one of each class under symmetry.
+    """Yields every solution, searching only as needed. With `unique`, yields one from each symmetry class.
 
     The iterator ends only when there is no other solution. `timeout` seconds after this call it
     raises `Timeout` instead. With `random` it never ends, unless there is no solution: each solution is
@@ -219,7 +218,7 @@ def _boards(search: _core.Solutions, problem: Problem) -> Generator[Board | Plac
 
 @dataclass(repr=False)
 class Explanation(Answer):
-    """What `explain` found: a solution, or some `queens` and `blocks` that already leave none."""
+    """What `explain` found: a solution, or some `queens` and `blocks` that already make the problem impossible."""
 
     solvable: bool | None
     queens: list[list[int]]
@@ -303,7 +302,7 @@ def trace(
 ) -> Trace:
     """Records each step of the engines, up to their first solution; with `all`, to the end of the search.
 
-    The default engine is "recursive", and under other rules "groups". Parts are as for `count`.
+    The default engine is "recursive", and under other rules "groups". The options of "csp" are as for `count`.
 
     >>> trace(4).events[0]["text"]
     'Place a queen on (1,1).'
@@ -343,7 +342,7 @@ def cardinalities() -> list[dict[str, Any]]:
 
 
 def parts() -> dict[str, list[dict[str, str]]]:
-    """For each kind of part of a search, the `name` and `summary` of each choice. The first is the default."""
+    """For each option of a search, the `name` and `summary` of each value. The first is the default."""
     return dict(ask("engines").fields["catalogue"]["parts"])
 
 
@@ -361,13 +360,13 @@ def generate(
     seed: int = 1,
     solutions: Literal["some", "one"] | None = None,
 ) -> Problem:
-    """A random problem. Regions are connected, and have exactly one solution with so many `stars`.
+    """A random problem. Regions are connected, and have exactly one solution with that many `stars`.
 
-    The other kinds have `count` blocks, queens or diagonals; by default, so many that half are solvable.
+    The other kinds have `count` blocked squares, queens or diagonals. By default, about half of such problems are solvable.
     With `solutions`, the problem has at least one solution, or exactly one.
     """
     if (count if kind == "regions" else stars) is not None:
-        raise InputError("regions take stars, and the other kinds a count")
+        raise InputError("stars= is only for regions, and count= is only for the other kinds")
     amount = stars if kind == "regions" else count
     reply = ask("generate", kind=kind, size=word(n), count=amount, seeds=[seed], solutions=solutions)
     return Problem.read(reply.text, stars=stars)

@@ -71,7 +71,7 @@ mod _core {
                     Next::Solution(squares) => return Ok(Some(squares)),
                     Next::Pending => py.check_signals()?,
                     Next::End => return Ok(None),
-                    Next::Refusal(reply) => return Err(Refused::new_err(reply)),
+                    Next::Error(reply) => return Err(Refused::new_err(reply)),
                 }
             }
         }

@@ -14,7 +14,8 @@ use crate::problem::{OpenBoard, Problem};
 use crate::sat::Model;
 use crate::search::race::race;
 use crate::search::{
-    About, Engine, Family, Goal, Options, Run, Stop, Strategy, delegate, optimum, refusal,
+    About, Engine, Family, Goal, Options, Run, Stop, Strategy, delegate, optimum,
+    unsupported_reason,
 };
 
 pub struct Auto;
@@ -23,9 +24,9 @@ pub struct Auto;
 pub(super) struct Searches;
 
 /// `simd` is faster than `colours` on plain boards below this size. It is also faster on any board
-/// that has fewer open rows than `FEWEST_ROWS_FOR_COLOURS`.
+/// that has fewer open rows than `MIN_ROWS_FOR_COLOURS`.
 const PLAIN_FOR_COLOURS: usize = 14;
-const FEWEST_ROWS_FOR_COLOURS: usize = 13;
+const MIN_ROWS_FOR_COLOURS: usize = 13;
 /// Up to these sizes plain backtracking finds a solution at once, and lists them in ascending
 /// order.
 const SMALL_PLAIN: usize = 24;
@@ -36,8 +37,8 @@ const DENSE: f64 = 0.62;
 /// Up to this many open rows `first-fail` is quick, and local search gets only a brief try.
 const NARROW: usize = 64;
 
-const LARGEST_EASY_STAR_BATTLE: usize = 10;
-const SMALLEST_FOR_FRAMES: usize = 7;
+const MAX_EASY_STAR_BATTLE: usize = 10;
+const MIN_N_FOR_FRAMES: usize = 7;
 /// Backtracking beats `sat` on a large Star Battle only if it has many solutions, so it gets few
 /// turns.
 const STAR_BATTLE_HANDICAP: f64 = 16.0;
@@ -46,19 +47,18 @@ impl Engine for Auto {
     fn about(&self) -> About {
         let splitter = |problem: &Problem, options: &Options| {
             let engines = plan(problem, Goal::Count, options);
-            match problem.is_queens() {
-                true => engines.first()?.about().splitter?(problem, options),
-                false => {
-                    // `dlx` cannot split a count into tasks, so `groups` is used instead.
-                    let mut splitters = engines.iter().map(|engine| {
-                        if engine.about().name == Dlx.about().name {
-                            Groups.about()
-                        } else {
-                            engine.about()
-                        }
-                    });
-                    splitters.find_map(|about| about.splitter)?(problem, options)
-                }
+            if problem.is_queens() {
+                engines.first()?.about().splitter?(problem, options)
+            } else {
+                // `dlx` cannot split a count into tasks, so `groups` is used instead.
+                let mut splitters = engines.iter().map(|engine| {
+                    if engine.about().name == Dlx.about().name {
+                        Groups.about()
+                    } else {
+                        engine.about()
+                    }
+                });
+                splitters.find_map(|about| about.splitter)?(problem, options)
             }
         };
         About {
@@ -76,7 +76,7 @@ impl Engine for Auto {
 
     fn declines(&self, problem: &Problem, goal: Goal, options: &Options) -> Option<String> {
         if let Some(engine) = asked_for(options.strategy).next() {
-            let reason = refusal(engine, problem, goal, options)?;
+            let reason = unsupported_reason(engine, problem, goal, options)?;
             return Some(format!(
                 "uses {} for these flags, and that engine {reason}",
                 engine.about().name
@@ -90,7 +90,7 @@ impl Engine for Auto {
         };
         let may_count = goal == Goal::Count && !problem.is_queens();
         (!may_count && problem.open_rows() > NARROW && plan(problem, goal, options).is_empty())
-            .then(|| refusal(widest, problem, goal, options))?
+            .then(|| unsupported_reason(widest, problem, goal, options))?
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
@@ -262,7 +262,8 @@ fn plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn En
     } else {
         &[&Sat]
     };
-    let accepts = |engine: &&dyn Engine| refusal(*engine, problem, goal, options).is_none();
+    let accepts =
+        |engine: &&dyn Engine| unsupported_reason(*engine, problem, goal, options).is_none();
     match options
         .asks_for_sat()
         .then(|| sat.iter().copied().find(accepts))
@@ -274,19 +275,20 @@ fn plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn En
 }
 
 fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
-    let (n, plain, narrow) = (
-        problem.n(),
-        problem.is_plain(),
-        problem.open_rows() <= NARROW,
-    );
+    let n = problem.n();
+    let plain = problem.is_plain();
+    let narrow = problem.open_rows() <= NARROW;
     let is_dense = |share: f64| plain || OpenBoard::new(problem).density() >= share;
     let mut engines: Vec<&'static dyn Engine> = match goal {
-        Goal::Count if !problem.is_queens() && refusal(&Simd, problem, goal, options).is_none() => {
+        Goal::Count
+            if !problem.is_queens()
+                && unsupported_reason(&Simd, problem, goal, options).is_none() =>
+        {
             vec![&Simd]
         }
         _ if !problem.is_queens() => candidates(problem, goal, options),
         Goal::Count
-            if refusal(&Colours, problem, goal, options).is_none()
+            if unsupported_reason(&Colours, problem, goal, options).is_none()
                 && suits_colours(problem, options) =>
         {
             vec![&Colours]
@@ -313,7 +315,7 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
         }
         Goal::First => vec![&FirstFail],
     };
-    engines.retain(|engine| refusal(*engine, problem, goal, options).is_none());
+    engines.retain(|engine| unsupported_reason(*engine, problem, goal, options).is_none());
     engines
 }
 
@@ -321,7 +323,7 @@ fn native_plan(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static
 /// first. A count that is split into shards does not race. It uses the first engine that can split,
 /// so stored shards depend on this order.
 fn candidates(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static dyn Engine> {
-    let is_exact_cover = refusal(&Dlx, problem, goal, options).is_none();
+    let is_exact_cover = unsupported_reason(&Dlx, problem, goal, options).is_none();
     let backtracking: &dyn Engine = if is_exact_cover { &Dlx } else { &Groups };
     if suits_frames(problem) {
         vec![&Frames, backtracking, &Sat]
@@ -335,18 +337,18 @@ fn candidates(problem: &Problem, goal: Goal, options: &Options) -> Vec<&'static 
 }
 
 fn suits_frames(problem: &Problem) -> bool {
-    Frames.about().supports(problem) && problem.n() >= SMALLEST_FOR_FRAMES
+    Frames.about().supports(problem) && problem.n() >= MIN_N_FOR_FRAMES
 }
 
 fn is_large_star_battle(problem: &Problem) -> bool {
     let rules = problem.rules();
-    rules.has_regions() && rules.needs_cardinality() && problem.n() > LARGEST_EASY_STAR_BATTLE
+    rules.has_regions() && rules.needs_cardinality() && problem.n() > MAX_EASY_STAR_BATTLE
 }
 
 fn suits_colours(problem: &Problem, options: &Options) -> bool {
     if problem.is_plain() && !options.no_symmetry {
         return problem.n() >= PLAIN_FOR_COLOURS;
     }
-    problem.open_rows() >= FEWEST_ROWS_FOR_COLOURS
+    problem.open_rows() >= MIN_ROWS_FOR_COLOURS
         && colours_is_faster(&OpenBoard::new(problem), &options.group(problem))
 }

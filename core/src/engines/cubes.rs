@@ -129,7 +129,8 @@ fn ring_cubes(board: &OpenBoard, group: &Symmetries) -> Vec<Cube> {
             images: vec![Symmetry::IDENTITY],
         }];
     }
-    let (n, primary) = (board.n, board.primary_items());
+    let n = board.n;
+    let primary = board.primary_items();
     let least_image = |square| {
         group
             .members()

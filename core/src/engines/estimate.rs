@@ -26,7 +26,8 @@ pub(super) fn colours_is_faster(board: &OpenBoard, symmetries: &Symmetries) -> b
 /// multiplies the numbers of choices along each, and takes the mean. Source: Knuth, "Estimating the
 /// Efficiency of Backtrack Programs", 1975.
 fn tree_size(board: &OpenBoard) -> f64 {
-    let (mut rng, mut nodes) = (fastrand::Rng::with_seed(1), 0.0);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut nodes = 0.0;
     let allowed = |&row: &usize| {
         (
             row,
@@ -39,7 +40,8 @@ fn tree_size(board: &OpenBoard) -> f64 {
     };
     let rows = Vec::from_iter(board.rows.iter().map(allowed));
     for _ in 0..PROBES {
-        let (mut queens, mut paths) = (Vec::<Square>::new(), 1.0);
+        let mut queens = Vec::<Square>::new();
+        let mut paths = 1.0;
         for &(row, mut safe) in &rows {
             for (above, col) in queens.iter().map(|queen| queen.indices()) {
                 safe &= !board.classic().attacked_columns(col, row - above, board.n);
@@ -69,7 +71,8 @@ fn table_size(board: &OpenBoard) -> (f64, f64) {
             .map(|i| n.saturating_sub(i) as f64 / (i + 1) as f64)
             .product::<f64>()
     };
-    let (mut lanes, mut cells) = (0.0, 0.0);
+    let mut lanes = 0.0;
+    let mut cells = 0.0;
     for even in even_rows.saturating_sub(odd_columns)..=even_rows {
         let odd = odd_columns + even - even_rows;
         let sets = choose(even_rows, even) * choose(odd_rows, odd) * choose(even_columns, even);
@@ -80,7 +83,7 @@ fn table_size(board: &OpenBoard) -> (f64, f64) {
 }
 
 /// No estimate is made from the squares of a board with more open rows than this.
-const WIDEST: usize = 3_000;
+const MAX_WIDTH: usize = 3_000;
 
 /// If the problem probably has more than `solutions` solutions, returns a low estimate of their
 /// number as a power of ten.
@@ -96,7 +99,7 @@ pub fn more_solutions_than(problem: &Problem, solutions: f64) -> Option<u64> {
         return None;
     }
     let board =
-        (!problem.is_plain() && problem.open_rows() <= WIDEST).then(|| OpenBoard::new(problem));
+        (!problem.is_plain() && problem.open_rows() <= MAX_WIDTH).then(|| OpenBoard::new(problem));
     let has_empty_line = board
         .as_ref()
         .and_then(OpenBoard::tightest_line)

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::textbook;
 use crate::problem::{OpenBoard, Partial, Problem};
-use crate::search::observer::Watch;
+use crate::search::observer::RunObserver;
 use crate::search::split::{Split, Worker};
 use crate::search::{About, Engine, Flow, Identity, Observed, Observer, Options, Run};
 
@@ -38,7 +38,7 @@ impl Observed for Groups {
 }
 
 const ENOUGH_TASKS: usize = 2_000;
-const MOST_CUTS: usize = 20_000;
+const MAX_CUTS: usize = 20_000;
 
 struct Task {
     /// The positions of the pieces among the open squares, in ascending order. All other squares
@@ -76,14 +76,12 @@ pub(super) fn split(problem: &Problem, _: &Options) -> Option<Box<dyn Split>> {
             .map(|group| board.needs_and_open(group));
         tightest.is_some_and(|(needs, open)| needs > open)
     };
-    let (mut list, mut to_cut) = (
-        Vec::new(),
-        VecDeque::from([Task {
-            pieces: Vec::new(),
-            is_whole: false,
-        }]),
-    );
-    for _ in 0..MOST_CUTS {
+    let mut list = Vec::new();
+    let mut to_cut = VecDeque::from([Task {
+        pieces: Vec::new(),
+        is_whole: false,
+    }]);
+    for _ in 0..MAX_CUTS {
         let wants_more = list.len() + to_cut.len() < ENOUGH_TASKS;
         let Some(task) = wants_more.then(|| to_cut.pop_front()).flatten() else {
             break;
@@ -137,7 +135,7 @@ impl Split for Tasks {
         Box::new(move |task| {
             self.list[task].set_up(&mut board);
             run.subtotal(|run| {
-                textbook::backtrack_by_groups(&mut board, &mut Watch::<false>::new(run))
+                textbook::backtrack_by_groups(&mut board, &mut RunObserver::<false>::new(run))
             })
         })
     }

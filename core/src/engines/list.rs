@@ -9,7 +9,7 @@ use super::suggestions::suggestions;
 use super::{auto, construction, groups, local, sat, textbook, tuned, zdd};
 use crate::problem::Problem;
 use crate::sat::{Encoding, UnknownEncoding};
-use crate::search::{About, Engine, Error, Goal, Options, Strategy, refusal};
+use crate::search::{About, Engine, Error, Goal, Options, Strategy, unsupported_reason};
 use crate::words::quoted;
 
 /// The engines and encodings that a program offers. The default holds the built-in ones.
@@ -158,7 +158,7 @@ impl Engines {
         let engine = self
             .shared(name)
             .map_err(|unknown| Error::Unsupported(unknown.to_string()))?;
-        match refusal(engine.as_ref(), problem, goal, options)
+        match unsupported_reason(engine.as_ref(), problem, goal, options)
             .filter(|_| problem.contradiction().is_none())
         {
             Some(reason) => {

@@ -16,7 +16,7 @@ use crate::problem::{Problem, Rules, Solution, Square, published};
 use crate::sat::{Encoding, Model};
 use crate::search::{
     Counters, Engine, Error, Family, Goal, Job, Limit, Options, Outcome, Restarts, Scope, Status,
-    Strategy, refusal,
+    Strategy, unsupported_reason,
 };
 use crate::testing::{naive_solutions, planted_completion, proptest_config, random_problem};
 use crate::vector::Backend;
@@ -77,7 +77,7 @@ pub(super) fn assert_finds(
         .cartesian_product(backends_of(engine))
     {
         // Local search needs a long time to give up. A test below covers that case once.
-        if refusal(engine, problem, goal, options).is_some()
+        if unsupported_reason(engine, problem, goal, options).is_some()
             || engine.about().family == Family::Local && expected.is_empty()
         {
             continue;
@@ -107,7 +107,7 @@ pub(super) fn assert_finds(
 #[test]
 fn counts_equal_the_published_ones() {
     for engine in Engines::default().iter().filter(|engine| {
-        refusal(
+        unsupported_reason(
             *engine,
             &Problem::plain(1),
             Goal::Count,
@@ -156,7 +156,7 @@ fn back_ends_count_alike() {
     ];
     for (engine, problem) in Engines::default().iter().cartesian_product(&problems) {
         if engine.about().techniques.vectors
-            && refusal(engine, problem, Goal::Count, &Options::default()).is_none()
+            && unsupported_reason(engine, problem, Goal::Count, &Options::default()).is_none()
         {
             let counts = backends.iter().map(|&backend| {
                 Job::new(problem)
@@ -226,7 +226,7 @@ proptest! {
         let problem = if rng.u8(..4) == 0 { Problem::plain(rng.usize(1..=11)) } else { random_problem(&mut rng, 11) };
         let options = with_threads(if of < 20 { threads } else { 1 });
         let whole = count(engine("bitmask").as_ref(), &problem, &options).unwrap();
-        for engine in Engines::default().iter().filter(|engine| refusal(*engine, &problem, Goal::Count, &options).is_none()) {
+        for engine in Engines::default().iter().filter(|engine| unsupported_reason(*engine, &problem, Goal::Count, &options).is_none()) {
             let Some(split) = long_run::split(engine, &problem, &options) else { continue };
             let shard = |index| {
                 let share = Shard { index, of }.share_of(split.tasks());
@@ -300,10 +300,8 @@ fn textbook_counters_are_those_of_the_literature() {
             &options,
             Backend::available()[0],
         );
-        let (checks, calls) = (
-            (name != "bitmask").then_some(checks),
-            (name != "iterative").then_some(calls),
-        );
+        let checks = (name != "bitmask").then_some(checks);
+        let calls = (name != "iterative").then_some(calls);
         let expected = Counters {
             placements: Some(placements),
             backtracks: Some(backtracks),
@@ -577,7 +575,7 @@ fn sideways_moves_and_restarts_get_hill_climbing_unstuck() {
 
 #[test]
 fn an_engine_past_its_limit_names_one_that_can() {
-    let refusal = |name, n, goal| match solve(
+    let unsupported_reason = |name, n, goal| match solve(
         engine(name).as_ref(),
         &Problem::plain(n),
         goal,
@@ -588,20 +586,20 @@ fn an_engine_past_its_limit_names_one_that_can() {
         other => panic!("{other:?}"),
     };
     assert_eq!(
-        refusal("bitmask", 65, Goal::First),
+        unsupported_reason("bitmask", 65, Goal::First),
         "bitmask goes up to n = 64; construction can do it"
     );
     assert_eq!(
-        refusal("min-conflicts", 8, Goal::Count),
+        unsupported_reason("min-conflicts", 8, Goal::Count),
         "min-conflicts cannot count; simd can do it"
     );
     assert_eq!(
-        refusal("halves", 28, Goal::Count),
+        unsupported_reason("halves", 28, Goal::Count),
         "halves goes up to n = 27; colours can do it"
     );
     for (name, n) in [("colours", 29), ("simd", 33), ("bitmask", 100)] {
         assert!(
-            refusal(name, n, Goal::Count).contains("; no engine can count this board"),
+            unsupported_reason(name, n, Goal::Count).contains("; no engine can count this board"),
             "{name}"
         );
     }
@@ -618,10 +616,8 @@ fn every_counter_stops_at_a_time_limit() {
         } else {
             "queens"
         });
-        let (problem, options) = (
-            Problem::plain(20).with_rules(rules.unwrap()).unwrap(),
-            with_threads(2),
-        );
+        let problem = Problem::plain(20).with_rules(rules.unwrap()).unwrap();
+        let options = with_threads(2);
         let limit = Limit::default().within(Duration::from_millis(20));
         let outcome = Job::new(&problem)
             .options(&options)
@@ -638,13 +634,11 @@ fn a_limit_holds_inside_one_call_of_the_sat_solver() {
     let walled = Problem::plain(20)
         .with_blocks((0..20).map(|row| Square::at(row, 0)))
         .unwrap();
-    let (options, limit) = (
-        Options {
-            rows_only: true,
-            ..Options::default()
-        },
-        Limit::default(),
-    );
+    let options = Options {
+        rows_only: true,
+        ..Options::default()
+    };
+    let limit = Limit::default();
     let job = || Job::new(&walled).options(&options);
     assert_eq!(
         job()

@@ -13,7 +13,7 @@ use crate::long_run::{self, Progress};
 use crate::problem::{Problem, Rules, Square, published};
 use crate::sat::{Cardinality, Encoding, Model};
 use crate::search::{
-    About, Engine, Error, Goal, Job, Limit, Options, Run, Scope, Status, Stop, refusal,
+    About, Engine, Error, Goal, Job, Limit, Options, Run, Scope, Status, Stop, unsupported_reason,
 };
 use crate::testing::{RandomPuzzle, proptest_config};
 use crate::vector::Backend;
@@ -55,7 +55,8 @@ proptest! {
     #[test]
     fn modelling_choices_change_no_answer(seed: u64, encoding in 0..6_usize, cardinality in 0..4_usize, rows_only: bool, break_symmetry: bool) {
         let RandomPuzzle { problem, solutions, .. } = puzzle(seed);
-        let (encoding, cardinality) = (Encoding::all().nth(encoding), Cardinality::all().nth(cardinality));
+        let encoding = Encoding::all().nth(encoding);
+        let cardinality = Cardinality::all().nth(cardinality);
         for model in Model::all().map(Some) {
             let options = Options { model, encoding, cardinality, rows_only, break_symmetry, ..Options::default() };
             // Without learning, a solver is very slow on `modulo`, whose auxiliary variables
@@ -108,7 +109,7 @@ fn random_rules_reach_every_engine_model_and_kind_of_solution() {
     for name in ["csp", "groups", "dlx", "sat", "dpll", "cdcl"] {
         let engine = Engines::default().shared(name).unwrap().clone();
         assert!(
-            how_many(&|puzzle| refusal(
+            how_many(&|puzzle| unsupported_reason(
                 engine.as_ref(),
                 &puzzle.problem,
                 Goal::All,
@@ -139,10 +140,8 @@ fn the_built_in_rules_have_their_published_counts_and_optima() {
     let mut checked = 0;
     for (rules, n) in iproduct!(Rules::all().filter(|rules| !rules.has_regions()), 1..=5) {
         let problem = Problem::plain(n).with_rules(rules).unwrap();
-        let (ours, published) = (
-            Job::new(&problem).run(&groups::Groups),
-            published::of(&problem),
-        );
+        let ours = Job::new(&problem).run(&groups::Groups);
+        let published = published::of(&problem);
         assert!(
             published
                 .count
@@ -175,7 +174,8 @@ fn the_built_in_rules_have_their_published_counts_and_optima() {
 
 #[test]
 fn engines_go_by_what_rules_say_and_not_by_their_name() {
-    let (engines, options) = (Engines::default(), Options::default());
+    let engines = Engines::default();
+    let options = Options::default();
     let reordered = "name = 'torus'\nrules = [{ each = 'diagonal', at-most = 1 }, { each = 'column', exactly = 1 }, { each = 'row', exactly = 1 }]";
     let queens = Problem::plain(8)
         .with_rules(Rules::parse("", reordered).unwrap())
@@ -219,9 +219,8 @@ fn simd_counts_the_torus_and_superqueens_on_every_back_end() {
                 .run(&tuned::Simd)
                 .count()
         };
-        let (usual, mut square) = (Options::default(), || {
-            Square::at(rng.usize(..n), rng.usize(..n))
-        });
+        let usual = Options::default();
+        let mut square = || Square::at(rng.usize(..n), rng.usize(..n));
         let without_symmetry = Options {
             no_symmetry: n < 15,
             ..Options::default()
@@ -258,7 +257,8 @@ fn simd_counts_the_torus_and_superqueens_on_every_back_end() {
 
 #[test]
 fn the_windows_model_counts_stars_as_backtracking_does() {
-    let (mut rng, mut solutions) = (fastrand::Rng::with_seed(5), 0);
+    let mut rng = fastrand::Rng::with_seed(5);
+    let mut solutions = 0;
     let options = Options {
         model: "windows".parse().ok(),
         ..Options::default()
@@ -297,7 +297,8 @@ fn the_windows_model_counts_stars_as_backtracking_does() {
 
 #[test]
 fn until_an_optimum_is_proved_nothing_is_counted() {
-    let (problem, mut improvements) = (under("domination", 12), 0);
+    let problem = under("domination", 12);
+    let mut improvements = 0;
     let job = Job::new(&problem).observe(|step| {
         improvements += usize::from(matches!(step, crate::search::Step::Improve { .. }));
         if improvements < 2 {

@@ -84,12 +84,12 @@ pub struct Remarks {
 }
 
 impl Remarks {
-    const LONGEST_NAME: usize = 120;
-    const MOST_WORDINGS: usize = 100;
+    const MAX_NAME_LENGTH: usize = 120;
+    const MAX_WORDINGS: usize = 100;
     /// The largest number of squares that `export --compact` can write.
-    const MOST_SQUARES: usize = 30_000_000;
+    const MAX_SQUARES: usize = 30_000_000;
     /// This is a multiple of both 2 and 3, and is more than the number of squares on a board.
-    const MOST_NUMBERS: usize = 600_000;
+    const MAX_NUMBERS: usize = 600_000;
 
     /// Records a comment, which is given without its leading `c`.
     pub(super) fn note(&mut self, comment: &str) {
@@ -118,7 +118,7 @@ impl Remarks {
             .filter(|_| self.rules.is_some())
         {
             self.walls
-                .extend(Some(wall).filter(|_| self.walls.len() < Self::MOST_SQUARES));
+                .extend(Some(wall).filter(|_| self.walls.len() < Self::MAX_SQUARES));
         } else if let Some(size) = comment
             .strip_prefix(SIZE_UNDER_RULES)
             .or(comment.strip_prefix(RECTANGLE))
@@ -135,14 +135,15 @@ impl Remarks {
             entry().or_else(|| Some((square(comment.strip_prefix(GIVEN)?)?, Vec::new())))
         {
             self.squares
-                .extend(Some(entry).filter(|_| self.squares.len() < Self::MOST_SQUARES));
-        } else if comment.len() <= Self::LONGEST_NAME {
+                .extend(Some(entry).filter(|_| self.squares.len() < Self::MAX_SQUARES));
+        } else if comment.len() <= Self::MAX_NAME_LENGTH {
             self.note_name(comment);
         }
     }
 
     fn note_name(&mut self, comment: &str) {
-        let (mut wording, mut numbers) = (String::new(), Vec::new());
+        let mut wording = String::new();
+        let mut numbers = Vec::new();
         for (is_number, characters) in &comment.chars().chunk_by(char::is_ascii_digit) {
             if is_number {
                 numbers.push(String::from_iter(characters).parse().unwrap_or(u32::MAX));
@@ -154,13 +155,13 @@ impl Remarks {
             }
         }
         if matches!(numbers.len(), 2 | 3)
-            && (self.numbers.len() < Self::MOST_WORDINGS || self.numbers.contains_key(&wording))
+            && (self.numbers.len() < Self::MAX_WORDINGS || self.numbers.contains_key(&wording))
         {
             let known = self.numbers.entry(wording).or_default();
             known.extend(
                 numbers
                     .into_iter()
-                    .take(Self::MOST_NUMBERS.saturating_sub(known.len())),
+                    .take(Self::MAX_NUMBERS.saturating_sub(known.len())),
             );
         }
     }

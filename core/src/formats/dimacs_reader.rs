@@ -3,13 +3,13 @@
 //! does no harm.
 
 use super::comments::Remarks;
-use super::text::{Flaw, InputError, Source};
+use super::text::{InputError, ParseError, Source};
 use crate::sat::{Clauses, Lit, Sink, Var};
 use crate::words::{is_letter, quoted};
 
 /// The pairwise model of n = 300 has 0.7 GB and 90 million literals.
-const MOST_BYTES: u64 = 1 << 30;
-const MOST_LITERALS: usize = 100_000_000;
+const MAX_BYTES: u64 = 1 << 30;
+const MAX_LITERALS: usize = 100_000_000;
 
 /// A CNF formula from any source, for `check` and `decode`.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +25,7 @@ pub struct Dimacs {
     pub variables: usize,
     #[doc(hidden)]
     pub remarks: Remarks,
-    pub warnings: Vec<Flaw>,
+    pub warnings: Vec<ParseError>,
 }
 
 impl Dimacs {
@@ -33,7 +33,7 @@ impl Dimacs {
     pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
         let mut reader = Reader::default();
         let mut has_text = false;
-        while let Some((number, line)) = source.next_line(MOST_BYTES)? {
+        while let Some((number, line)) = source.next_line(MAX_BYTES)? {
             let line = line.trim();
             has_text |= !line.is_empty();
             // The files of SATLIB end with `%` and a `0`, which is not a clause.
@@ -42,14 +42,14 @@ impl Dimacs {
             }
             reader
                 .line(number, line)
-                .map_err(|flaw| flaw.in_file(source.name()))?;
+                .map_err(|parse_error| parse_error.in_file(source.name()))?;
         }
         if !has_text {
             return Err(source.empty());
         }
         let file = reader
             .finish()
-            .map_err(|flaw| flaw.in_file(source.name()))?;
+            .map_err(|parse_error| parse_error.in_file(source.name()))?;
         Ok(Self {
             name: source.name().to_owned(),
             ..file
@@ -75,11 +75,14 @@ impl Dimacs {
         let mut file = Self::from_clauses([[]; 0]);
         for (line, numbers) in (1..).zip(clauses) {
             let literal = |&number: &i64| {
-                Lit::from_dimacs(number).ok_or_else(|| Flaw::at(line, format!("{number} is not a valid literal. Variables are numbered from 1 to {}; leave \
-                     out the 0 at the end of a list", Var::MOST)))
+                Lit::from_dimacs(number).ok_or_else(|| ParseError::at(line, format!("{number} is not a valid literal. Variables are numbered from 1 to {}; leave \
+                     out the 0 at the end of a list", Var::MAX)))
             };
-            let clause: Result<Vec<Lit>, Flaw> = numbers.iter().map(literal).collect();
-            file.add(line, &clause.map_err(|flaw| flaw.in_file(&file.name))?);
+            let clause: Result<Vec<Lit>, ParseError> = numbers.iter().map(literal).collect();
+            file.add(
+                line,
+                &clause.map_err(|parse_error| parse_error.in_file(&file.name))?,
+            );
         }
         Ok(file)
     }
@@ -118,7 +121,7 @@ fn starts_comment(word: &str) -> bool {
 }
 
 impl Reader {
-    fn line(&mut self, number: usize, line: &str) -> Result<(), Flaw> {
+    fn line(&mut self, number: usize, line: &str) -> Result<(), ParseError> {
         let mut words = line
             .split([' ', '\t', ',', ';', '"'])
             .filter(|word| !word.is_empty())
@@ -141,7 +144,7 @@ impl Reader {
             && self.header.is_none()
             && line.split([' ', ':', ',', ';', '-']).any(is_prose)
         {
-            self.file.warnings.push(Flaw::at(
+            self.file.warnings.push(ParseError::at(
                 number,
                 "this line was skipped as a title; start a comment with 'c'",
             ));
@@ -171,7 +174,7 @@ impl Reader {
                 Err(_) => {
                     let advice =
                         "write each variable as a whole number, such as (row-1)*n + column";
-                    return Err(Flaw::at(
+                    return Err(ParseError::at(
                         number,
                         format!("{} is not a literal; {advice}", quoted(word)),
                     ));
@@ -180,13 +183,13 @@ impl Reader {
             if has_bare_zero && self.last_line == number {
                 let cause = "there is a 0 in place of a variable. In DIMACS, 0 ends a clause, so number \
                      the variables from 1";
-                return Err(Flaw::at(number, cause));
+                return Err(ParseError::at(number, cause));
             }
-            if self.file.clauses.literals().len() + self.clause.len() > MOST_LITERALS {
-                return Err(Flaw::at(
+            if self.file.clauses.literals().len() + self.clause.len() > MAX_LITERALS {
+                return Err(ParseError::at(
                     number,
                     format!(
-                        "the formula has more than the limit of {MOST_LITERALS} literals; use a \
+                        "the formula has more than the limit of {MAX_LITERALS} literals; use a \
                          smaller board"
                     ),
                 ));
@@ -195,9 +198,9 @@ impl Reader {
         Ok(())
     }
 
-    fn header(&mut self, line: usize, words: &[&str]) -> Result<(), Flaw> {
+    fn header(&mut self, line: usize, words: &[&str]) -> Result<(), ParseError> {
         if let Some(first) = &self.header {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 format!(
                     "this is a second header, after the header on line {}; put only one formula \
@@ -220,7 +223,7 @@ impl Reader {
                             clauses,
                         })
                     }
-                    _ => self.file.warnings.push(Flaw::at(
+                    _ => self.file.warnings.push(ParseError::at(
                         line,
                         "the header was ignored, because it does not give the numbers of \
                          variables and clauses",
@@ -228,7 +231,7 @@ impl Reader {
                 }
                 Ok(())
             }
-            _ => Err(Flaw::at(
+            _ => Err(ParseError::at(
                 line,
                 "the header must be 'p cnf VARIABLES CLAUSES'; other kinds of DIMACS file are not \
                  supported",
@@ -255,21 +258,22 @@ impl Reader {
         self.clause.clear();
     }
 
-    fn finish(mut self) -> Result<Dimacs, Flaw> {
+    fn finish(mut self) -> Result<Dimacs, ParseError> {
         if !self.clause.is_empty() {
             if self.file.clauses.len() == 0 && self.last_line > self.first_line {
-                return Err(Flaw::at(
+                return Err(ParseError::at(
                     self.first_line,
                     "no clause ends with 0; put a 0 at the end of each clause",
                 ));
             }
-            self.file.warnings.push(Flaw::at(
+            self.file.warnings.push(ParseError::at(
                 self.last_line,
                 "the last clause does not end with 0; check whether the file is complete",
             ));
             self.end_clause(self.last_line);
         }
-        let (used, found) = (self.file.variables as u64, self.found);
+        let used = self.file.variables as u64;
+        let found = self.found;
         let Some(Header {
             line,
             variables,
@@ -277,18 +281,18 @@ impl Reader {
         }) = self.header
         else {
             if found == 0 {
-                return Err(Flaw::general(
+                return Err(ParseError::general(
                     "the file has no header and no clauses; a DIMACS file starts with 'p cnf'",
                 ));
             }
-            self.file.warnings.push(Flaw::at(
+            self.file.warnings.push(ParseError::at(
                 self.file.lines[0] as usize,
                 format!("the header is missing; most solvers need the line 'p cnf {used} {found}'"),
             ));
             return Ok(self.file);
         };
         if variables < used {
-            self.file.warnings.push(Flaw::at(
+            self.file.warnings.push(ParseError::at(
                 line,
                 format!("the header declares {variables} variables, but {used} are used"),
             ));
@@ -299,7 +303,7 @@ impl Reader {
             } else {
                 ""
             };
-            self.file.warnings.push(Flaw::at(
+            self.file.warnings.push(ParseError::at(
                 line,
                 format!("the header declares {clauses} clauses, but there are {found}{hint}"),
             ));
@@ -308,13 +312,13 @@ impl Reader {
     }
 }
 
-fn too_large(line: usize, word: &str) -> Flaw {
-    Flaw::at(
+fn too_large(line: usize, word: &str) -> ParseError {
+    ParseError::at(
         line,
         format!(
             "variable {} is too large; DIMACS allows variables up to {}",
             quoted(word),
-            Var::MOST
+            Var::MAX
         ),
     )
 }

@@ -116,14 +116,13 @@ impl Writer<'_> {
         projection: Option<Projection>,
         blocking_clauses: usize,
     ) {
-        let (mut size, mut sections) = (formula.size(), formula.outline().sections.clone());
+        let mut size = formula.size();
+        let mut sections = formula.outline().sections.clone();
         size.clauses += blocking_clauses as u64;
         sections
             .extend((blocking_clauses > 0).then(|| (BLOCKING.to_owned(), blocking_clauses as u64)));
-        let (board, is_determined) = (
-            formula.numbering().variables(),
-            formula.auxiliaries_are_determined(),
-        );
+        let board = formula.numbering().variables();
+        let is_determined = formula.auxiliaries_are_determined();
         let variables = board as u64 + size.auxiliaries;
         let projection = projection.unwrap_or(if is_determined {
             Projection::None
@@ -151,7 +150,8 @@ impl Writer<'_> {
     }
 
     fn describe(&mut self, formula: &Formula, sections: &[(String, u64)], projection: Projection) {
-        let (board, variables) = (formula.numbering().variables(), formula.variables());
+        let board = formula.numbering().variables();
+        let variables = formula.variables();
         let is_in_order = formula.seed().is_none();
         self.describe_numbering(formula);
         if let Some(encoding) = formula.choices().used_encoding() {
@@ -179,9 +179,10 @@ impl Writer<'_> {
                 "One board can have several values of the auxiliary variables, so there are more \
                  models than solutions.",
             );
-            let which = match is_in_order {
-                true => format!("variables 1 to {board}"),
-                false => "the variables above".to_owned(),
+            let which = if is_in_order {
+                format!("variables 1 to {board}")
+            } else {
+                "the variables above".to_owned()
             };
             self.comment(format_args!(
                 "To count the solutions, project on the board's variables: {which}, {how}."
@@ -199,7 +200,8 @@ impl Writer<'_> {
     }
 
     fn describe_numbering(&mut self, formula: &Formula) {
-        let (numbering, n) = (formula.numbering(), formula.numbering().size().cols);
+        let numbering = formula.numbering();
+        let n = formula.numbering().size().cols;
         let piece = formula.rules().piece().name();
         self.comment(StatedProblem(formula.geometry()));
         let model = formula.choices().model;

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 
 use crate::problem::{BoardSize, Col, Problem, Regions, Row, Solution, Square};
 
-const LARGEST_DRAWN: usize = 60;
+const MAX_DRAWN_N: usize = 60;
 
 /// Whether the board fits a terminal. The solutions of other boards are given as lists.
 pub fn can_draw(problem: &Problem) -> bool {
-    problem.width().max(problem.size().side()) <= LARGEST_DRAWN
+    problem.width().max(problem.size().side()) <= MAX_DRAWN_N
 }
 
 fn sign(square: Square, problem: &Problem, is_queen: bool) -> char {
@@ -112,7 +112,8 @@ fn with_regions(
 
     let mut text = String::new();
     for row in 0..=n {
-        let (mut squares, mut border) = (String::new(), String::new());
+        let mut squares = String::new();
+        let mut border = String::new();
         for col in 0..=n {
             if let Some(region) = region(row, col) {
                 let square = Square::at(row - 1, col - 1);

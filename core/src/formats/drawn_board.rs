@@ -2,8 +2,8 @@
 
 use super::grid::{Expected, Grid, Leftover, Row, Sheet};
 use super::skipped::Skipped;
-use super::text::Flaw;
-use super::tokens::{self, Kind, Tokens};
+use super::text::ParseError;
+use super::tokens::{self, TokenKind, Tokens};
 use crate::problem::{BoardSize, Piece, Problem, Square};
 use crate::words::quoted;
 
@@ -68,7 +68,7 @@ pub(super) fn read(
     piece: Piece,
     skipped: &mut Skipped,
     warnings: &mut Vec<String>,
-) -> Result<Option<Problem>, Flaw> {
+) -> Result<Option<Problem>, ParseError> {
     // A title may stand above the size.
     let stated = |line| {
         Some((
@@ -99,7 +99,7 @@ fn read_grid(
     piece: Piece,
     skipped: &mut Skipped,
     warnings: &mut Vec<String>,
-) -> Result<Option<Problem>, Flaw> {
+) -> Result<Option<Problem>, ParseError> {
     let is_cell = |sign| is_board_sign(sign, piece) || WALLS.contains(sign);
     let if_not_square = ". For a rectangle, write its size on the first line, as in 4x6";
     let grid = Grid::find(
@@ -137,7 +137,7 @@ fn read_grid(
             .or(tokens::other_size(text, size, false))
             .or(bare_size.map(BoardSize::from))
         {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 format!(
                     "the file says that the size is {other}, but the drawn board has size {size}; \
@@ -151,7 +151,7 @@ fn read_grid(
             let remedy = "put it in the drawing, or use --queen or --block";
             // A sentence below a drawing may mention squares without being part of the problem.
             if line < top || !text.ends_with('.') {
-                return Err(Flaw::at(line, format!("{doubt}; {remedy}")));
+                return Err(ParseError::at(line, format!("{doubt}; {remedy}")));
             } else if warnings.is_empty() {
                 warnings.push(format!(
                     "line {line}: {doubt}, so the line was read as a remark. If the square is \
@@ -163,7 +163,7 @@ fn read_grid(
     Ok(Some(problem))
 }
 
-fn problem_of(rows: &[Row], size: BoardSize, piece: Piece) -> Result<Problem, Flaw> {
+fn problem_of(rows: &[Row], size: BoardSize, piece: Piece) -> Result<Problem, ParseError> {
     let mut queens = Vec::new();
     let mut blocks = Vec::new();
     let mut walls = Vec::new();
@@ -186,7 +186,7 @@ fn problem_of(rows: &[Row], size: BoardSize, piece: Piece) -> Result<Problem, Fl
         .first()
         .filter(|_| queens.is_empty() && unclear.len() <= size.rows.max(size.cols))
     {
-        return Err(Flaw::at(
+        return Err(ParseError::at(
             rows[square.row.index()].line,
             format!("'{sign}' could be a queen or a blocked square; write Q or # instead"),
         ));
@@ -199,7 +199,7 @@ fn problem_of(rows: &[Row], size: BoardSize, piece: Piece) -> Result<Problem, Fl
                 .with_queens(queens)?
                 .with_blocks(blocks)
         })
-        .map_err(Flaw::general)
+        .map_err(ParseError::general)
 }
 
 /// Whether a title has a `(row,column)` that the drawing does not account for.
@@ -208,13 +208,13 @@ fn names_an_empty_square(title: &str, problem: &Problem) -> bool {
         let square = Square::at(row as usize, col as usize);
         problem.is_given(square) || problem.is_blocked(square) && problem.size().contains(square)
     };
-    let kinds: Vec<Kind> = Tokens::new(0, title).map(|token| token.kind).collect();
+    let kinds: Vec<TokenKind> = Tokens::new(0, title).map(|token| token.kind).collect();
     kinds.windows(4).any(|window| match *window {
         [
-            Kind::Open,
-            Kind::Number(row),
-            Kind::Number(col),
-            Kind::Close,
+            TokenKind::Open,
+            TokenKind::Number(row),
+            TokenKind::Number(col),
+            TokenKind::Close,
         ] => !is_drawn(row, col) && !is_drawn(row.wrapping_sub(1), col.wrapping_sub(1)),
         _ => false,
     })

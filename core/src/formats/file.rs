@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::puzz_link;
-use super::text::{Flaw, InputError, Source};
+use super::text::{InputError, ParseError, Source};
 use crate::words::printable;
 
 /// What messages call the file `-`.
@@ -20,7 +20,7 @@ impl Source<'static> {
         }
         let name = name_of(path);
         match File::open(path) {
-            Ok(_) if path.is_dir() => Err(Flaw::general(
+            Ok(_) if path.is_dir() => Err(ParseError::general(
                 "this is a folder, but a file is needed here; name one of the files in it",
             )
             .in_file(&name)),
@@ -29,7 +29,7 @@ impl Source<'static> {
             Err(_) if puzz_link::data_in(&name).is_some() => {
                 Ok(Self::new(&name, io::Cursor::new(name.clone())))
             }
-            Err(error) => Err(Flaw::general(format!(
+            Err(error) => Err(ParseError::general(format!(
                 "the file cannot be opened ({error}); check the path"
             ))
             .in_file(&name)),

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::text::{Flaw, InputError, Source};
+use super::text::{InputError, ParseError, Source};
 
 /// The version of every JSON document. Fields may be added within a version, but none changes.
 pub const SCHEMA: u64 = 1;
 
-pub const MOST_BYTES: u64 = 1 << 30;
+pub const MAX_BYTES: u64 = 1 << 30;
 
 /// A JSON object with the field `"schema"`, followed by the fields of `body`.
 #[derive(Serialize)]
@@ -31,7 +31,7 @@ pub fn read_json<T: serde::de::DeserializeOwned>(
     source: &mut Source<'_>,
     expected: &str,
 ) -> Result<T, InputError> {
-    parse_json(&source.whole(MOST_BYTES)?.0, source.name(), expected)
+    parse_json(&source.whole(MAX_BYTES)?.0, source.name(), expected)
 }
 
 pub fn parse_json<T: serde::de::DeserializeOwned>(
@@ -52,7 +52,7 @@ pub fn parse_json<T: serde::de::DeserializeOwned>(
             error.to_string()
         };
         let cause = cause.split(" at line ").next().unwrap_or_default();
-        Flaw::at(line, format!("{cause}; the file must be {expected}")).in_file(name)
+        ParseError::at(line, format!("{cause}; the file must be {expected}")).in_file(name)
     };
     let Versioned { schema } = serde_json::from_str(text).map_err(unreadable)?;
     if schema != SCHEMA {
@@ -60,7 +60,7 @@ pub fn parse_json<T: serde::de::DeserializeOwned>(
             "the file has schema {schema}, but this version of queens reads schema {SCHEMA}; use \
              the version that wrote the file"
         );
-        return Err(Flaw::general(message).in_file(name));
+        return Err(ParseError::general(message).in_file(name));
     }
     serde_json::from_str(text).map_err(unreadable)
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source};
+use super::text::{InputError, MAX_PROBLEM_BYTES, ParseError, Source};
 use crate::problem::{BoardSize, Col, Row, Square};
 use crate::sat::{Lit, Numbering};
 use crate::words::{is_letter, quoted};
 
-const LARGEST_N: usize = 1_000;
+const MAX_N: usize = 1_000;
 
 impl Numbering {
     /// Reads lines of `ROW COL LITERAL...`. The board is the smallest that has all those squares.
@@ -15,8 +15,8 @@ impl Numbering {
         let name = source.name().to_owned();
         let (mut entries, mut is_transposed) = (BTreeMap::<Square, Vec<Lit>>::new(), false);
         let mut owners = BTreeMap::new();
-        while let Some((number, line)) = source.next_line(MOST_PROBLEM_BYTES)? {
-            let flaw = |message: String| Flaw::at(number, message).in_file(&name);
+        while let Some((number, line)) = source.next_line(MAX_PROBLEM_BYTES)? {
+            let parse_error = |message: String| ParseError::at(number, message).in_file(&name);
             let line = line.split(['#', '%']).next().unwrap_or_default();
             let mut words = line
                 .split([' ', '\t', ',', ';', ':', '|', '(', ')', '"'])
@@ -32,12 +32,12 @@ impl Numbering {
                         .is_some_and(|word| word.eq_ignore_ascii_case("row"));
                 continue;
             }
-            let (square, literals) = entry(words, is_transposed).map_err(flaw)?;
+            let (square, literals) = entry(words, is_transposed).map_err(parse_error)?;
             if let Some(other) = owners
                 .insert(literals.clone(), square)
                 .filter(|&other| other != square)
             {
-                return Err(flaw(format!(
+                return Err(parse_error(format!(
                     "{square} has the same literals as {other}; correct one of them"
                 )));
             }
@@ -45,7 +45,7 @@ impl Numbering {
                 .insert(square, literals.clone())
                 .is_some_and(|earlier| earlier != literals)
             {
-                return Err(flaw(format!(
+                return Err(parse_error(format!(
                     "{square} appears a second time; keep only one line for each square"
                 )));
             }
@@ -55,7 +55,7 @@ impl Numbering {
             .map(|square| square.row.index().max(square.col.index()) + 1)
             .max();
         let n = n.ok_or_else(|| {
-            Flaw::general(
+            ParseError::general(
                 "the map lists no squares; write a line ROW COL LITERAL... for each square",
             )
             .in_file(&name)
@@ -77,7 +77,7 @@ fn entry<'a>(
         })
     };
     let numbers: Vec<i64> = words
-        .take(LARGEST_N + 4)
+        .take(MAX_N + 4)
         .map(number)
         .collect::<Result<_, _>>()?;
     // People who write DIMACS end a line with 0 out of habit.
@@ -101,13 +101,13 @@ fn entry<'a>(
     let square = Row::from_number(row)
         .zip(Col::from_number(col))
         .map(Square::from)
-        .filter(|&square| BoardSize::from(LARGEST_N).contains(square));
+        .filter(|&square| BoardSize::from(MAX_N).contains(square));
     let square = square.ok_or_else(|| {
-        format!("this square is off the board; rows and columns run from 1 to at most {LARGEST_N}")
+        format!("this square is off the board; rows and columns run from 1 to at most {MAX_N}")
     })?;
-    if literals.len() > LARGEST_N {
+    if literals.len() > MAX_N {
         return Err(format!(
-            "a square can have at most {LARGEST_N} literals; shorten this line"
+            "a square can have at most {MAX_N} literals; shorten this line"
         ));
     }
     let literal = |&number: &i64| {

@@ -18,8 +18,8 @@ use super::drawn_board::is_board_sign;
 use super::language::data::{self, Value};
 use super::regions::Puzzle;
 use super::skipped::Skipped;
-use super::text::{Flaw, Text};
-use super::tokens::{Kind, Tokens, census, is_comment};
+use super::text::{ParseError, Text};
+use super::tokens::{TokenKind, Tokens, census, is_comment};
 use crate::problem::{Direction, Line, Piece, Problem, Square};
 use crate::words::{is_letter, quoted};
 
@@ -42,10 +42,10 @@ fn tokens(line: &str) -> impl Iterator<Item = Token<'_>> {
     Tokens::new(0, line.split(['$', '#']).next().unwrap_or_default()).map(|token| {
         match token.kind {
             _ if token.is_word(&["be"]) => Token::Is,
-            Kind::Is => Token::Is,
-            Kind::Open => Token::Open,
-            Kind::Close => Token::Close,
-            Kind::Number(_) | Kind::Word | Kind::Odd => Token::Word(token.text),
+            TokenKind::Is => Token::Is,
+            TokenKind::Open => Token::Open,
+            TokenKind::Close => Token::Close,
+            TokenKind::Number(_) | TokenKind::Word | TokenKind::Odd => Token::Word(token.text),
         }
     })
 }
@@ -100,7 +100,7 @@ struct Values {
     skipped: Skipped,
 }
 
-pub(super) fn read(text: &Text) -> Result<ProblemAndDiagonals, Flaw> {
+pub(super) fn read(text: &Text) -> Result<ProblemAndDiagonals, ParseError> {
     let first = text.lines().find(|(_, line)| starts_statement(line));
     let is_code = |&(number, line): &(usize, &str)| {
         first.is_some_and(|(first, _)| number >= first) && !is_prose(line)
@@ -109,7 +109,7 @@ pub(super) fn read(text: &Text) -> Result<ProblemAndDiagonals, Flaw> {
         .lines()
         .find(|line| first.is_some() && !is_code(line) && is_data(line.1))
     {
-        return Err(Flaw::at(
+        return Err(ParseError::at(
             number,
             format!(
                 "{} is not expected here; a problem file must be a drawn board, or must set n and \
@@ -172,7 +172,9 @@ fn is_prose(line: &str) -> bool {
         && tokens(line).all(is_plain_word)
 }
 
-fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Result<Values, Flaw> {
+fn statements<'a>(
+    tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
+) -> Result<Values, ParseError> {
     let mut values = Values::default();
     while let Some((line, token)) = tokens.next() {
         let word = match token {
@@ -183,7 +185,7 @@ fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Resu
         };
         let Some(name) = name_of(token) else {
             let known = "a problem file sets n, and then blocks, init or diags";
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 format!("{} is not expected here; {known}", quoted(word)),
             ));
@@ -195,7 +197,7 @@ fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Resu
                 continue;
             }
             _ => {
-                return Err(Flaw::at(
+                return Err(ParseError::at(
                     line,
                     format!("{name} has no value; write `{name} = ...`"),
                 ));
@@ -219,7 +221,7 @@ fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Resu
                 .is_none_or(|(_, earlier)| earlier == value)
         };
         if !is_new {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 format!("{name} is set a second time; remove one of the two"),
             ));
@@ -228,13 +230,13 @@ fn statements<'a>(tokens: &mut impl Iterator<Item = (usize, Token<'a>)>) -> Resu
     Ok(values)
 }
 
-fn number(line: usize, token: Option<Token<'_>>) -> Result<i64, Flaw> {
+fn number(line: usize, token: Option<Token<'_>>) -> Result<i64, ParseError> {
     let Some(Token::Word(word)) = token else {
-        return Err(Flaw::at(line, "a number is missing here; add it"));
+        return Err(ParseError::at(line, "a number is missing here; add it"));
     };
     let whole = word.strip_suffix(".0").unwrap_or(word);
     whole.parse().map_err(|_| {
-        Flaw::at(
+        ParseError::at(
             line,
             format!(
                 "{} is not a valid size, row or column; write a whole number that fits the board",
@@ -244,8 +246,8 @@ fn number(line: usize, token: Option<Token<'_>>) -> Result<i64, Flaw> {
     })
 }
 
-fn not_pairs(name: &str, line: usize) -> Flaw {
-    Flaw::at(
+fn not_pairs(name: &str, line: usize) -> ParseError {
+    ParseError::at(
         line,
         format!("{name} must be a list of pairs, as in [[1,2], [3,4]]"),
     )
@@ -255,7 +257,7 @@ fn list<'a>(
     name: &str,
     start: usize,
     tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
-) -> Result<Vec<Pair>, Flaw> {
+) -> Result<Vec<Pair>, ParseError> {
     let numbers = bracketed(name, start, Some(2), tokens)?;
     if !numbers.len().is_multiple_of(2) {
         return Err(not_pairs(name, start));
@@ -272,7 +274,7 @@ fn bracketed<'a>(
     start: usize,
     row_length: Option<usize>,
     tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
-) -> Result<Vec<(usize, i64)>, Flaw> {
+) -> Result<Vec<(usize, i64)>, ParseError> {
     match tokens.next() {
         Some((_, Token::Open)) => numbers_until_closed(name, start, row_length, tokens),
         _ => Err(not_pairs(name, start)),
@@ -286,14 +288,18 @@ fn numbers_until_closed<'a>(
     start: usize,
     row_length: Option<usize>,
     tokens: &mut impl Iterator<Item = (usize, Token<'a>)>,
-) -> Result<Vec<(usize, i64)>, Flaw> {
+) -> Result<Vec<(usize, i64)>, ParseError> {
     let unclosed = || {
         format!(
             "the list of {name} is not closed; add the missing ']', or check whether the file is \
              complete"
         )
     };
-    let mut next = || tokens.next().ok_or_else(|| Flaw::at(start, unclosed()));
+    let mut next = || {
+        tokens
+            .next()
+            .ok_or_else(|| ParseError::at(start, unclosed()))
+    };
     // MiniZinc separates rows with bars, which are not tokens. In CSPLib's lists, every pair has
     // brackets.
     let needs_rows = LISTS[..3].contains(&name);
@@ -327,7 +333,7 @@ impl Values {
         name: &'static str,
         line: usize,
         arguments: &[(usize, i64)],
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), ParseError> {
         let size = self.numbers.get("size").map_or(0, |&(_, size)| size);
         let is_next_square = |row: i64, col: i64| {
             size > 0
@@ -348,7 +354,7 @@ impl Values {
                 self.regions.push(region)
             }
             _ => {
-                return Err(Flaw::at(
+                return Err(ParseError::at(
                     line,
                     "this fact is not expected; write size(N), width(W), given(R,C), blocked(R,C), wall(R,C), stars(K), and region(R,C,K) row by row",
                 ));
@@ -357,7 +363,7 @@ impl Values {
         Ok(())
     }
 
-    fn into_problem(self, is_json: bool) -> Result<ProblemAndDiagonals, Flaw> {
+    fn into_problem(self, is_json: bool) -> Result<ProblemAndDiagonals, ParseError> {
         let sizes = ["n", "size"].map(|name| self.numbers.get(name));
         let Ok(&(line, n)) = sizes
             .into_iter()
@@ -365,24 +371,22 @@ impl Values {
             .unique_by(|(_, size)| size)
             .exactly_one()
         else {
-            return Err(Flaw::general(match self.lists.is_empty() {
-                true => {
-                    "the file contains no problem; write a drawn board (Q, . and #), a grid of \
-                     region labels, or a CSPLib file (letting n = 8 ...)"
-                }
-                false => {
-                    "the board size is missing or is set twice; write exactly one line such as \
-                     `letting n = 8`"
-                }
+            return Err(ParseError::general(if self.lists.is_empty() {
+                "the file contains no problem; write a drawn board (Q, . and #), a grid of \
+                 region labels, or a CSPLib file (letting n = 8 ...)"
+            } else {
+                "the board size is missing or is set twice; write exactly one line such as \
+                 `letting n = 8`"
             }));
         };
-        let size = usize::try_from(n).map_err(|_| Flaw::at(line, "n must be at least 1"))?;
+        let size = usize::try_from(n).map_err(|_| ParseError::at(line, "n must be at least 1"))?;
         let &(line, width) = self.numbers.get("width").unwrap_or(&(line, n));
         let cols =
-            usize::try_from(width).map_err(|_| Flaw::at(line, "width must be at least 1"))?;
-        let mut problem = Problem::rectangle(size, cols).map_err(|error| Flaw::at(line, error))?;
+            usize::try_from(width).map_err(|_| ParseError::at(line, "width must be at least 1"))?;
+        let mut problem =
+            Problem::rectangle(size, cols).map_err(|error| ParseError::at(line, error))?;
         if width != n && (!self.regions.is_empty() || self.lists.contains_key("diags")) {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 "regions and diags need a square board; make width equal to n, or leave it out",
             ));
@@ -392,13 +396,13 @@ impl Values {
                 .regions
                 .chunks(size)
                 .map(|row| row.iter().map(i64::to_string).collect_vec());
-            problem = Problem::of_regions(&rows.collect_vec()).map_err(Flaw::general)?;
+            problem = Problem::of_regions(&rows.collect_vec()).map_err(ParseError::general)?;
         }
         if let Some(name) = ["given", "blocked", "wall"]
             .into_iter()
             .find(|name| is_json && self.lists.contains_key(name))
         {
-            return Err(Flaw::general(format!(
+            return Err(ParseError::general(format!(
                 "in JSON, {name} may count from 0 or from 1; write `letting {name} = [...]`, which counts from 1"
             )));
         }
@@ -417,7 +421,7 @@ impl Values {
         let problem = problem
             .with_walls(squares("wall", 1)?)
             .and_then(|problem| problem.with_queens(queens)?.with_blocks(blocks))
-            .map_err(Flaw::general)?;
+            .map_err(ParseError::general)?;
         let diagonals = self
             .lists
             .get("diags")
@@ -425,7 +429,7 @@ impl Values {
         let diagonals: Option<Vec<Line>> = diagonals.transpose()?;
         let listed = diagonals.as_ref().map_or(0, Vec::len);
         match self.numbers.get("numdiags") {
-            Some(&(line, declared)) if declared != listed as i64 => Err(Flaw::at(
+            Some(&(line, declared)) if declared != listed as i64 => Err(ParseError::at(
                 line,
                 format!(
                     "numdiags is {declared}, but {listed} diagonals are listed; correct it, and \
@@ -444,7 +448,7 @@ impl Values {
     }
 
     /// CSPLib's blocks count from 1, and those of PyCSP3's JSON from 0.
-    fn first_of_json_blocks(&self, [rows, cols]: [i64; 2]) -> Result<i64, Flaw> {
+    fn first_of_json_blocks(&self, [rows, cols]: [i64; 2]) -> Result<i64, ParseError> {
         let blocks = self.lists.get("blocks").map_or(&[][..], Vec::as_slice);
         let has = |row: i64, col: i64| {
             blocks
@@ -453,7 +457,7 @@ impl Values {
         };
         match blocks.first() {
             _ if has(0, 0) => Ok(0),
-            Some(&(line, _)) if !has(rows, cols) => Err(Flaw::at(
+            Some(&(line, _)) if !has(rows, cols) => Err(ParseError::at(
                 line,
                 "it is not clear whether these JSON blocks count from 0 or from 1; write `letting \
                  blocks = [...]`, which counts from 1",
@@ -462,7 +466,7 @@ impl Values {
         }
     }
 
-    fn squares(&self, name: &str, first: i64, sides: [i64; 2]) -> Result<Vec<Square>, Flaw> {
+    fn squares(&self, name: &str, first: i64, sides: [i64; 2]) -> Result<Vec<Square>, ParseError> {
         let [last_row, last_col] = sides.map(|side| first + side - 1);
         let square = |&(line, [row, col]): &Pair| {
             if (first..=last_row).contains(&row) && (first..=last_col).contains(&col) {
@@ -478,7 +482,7 @@ impl Values {
             } else {
                 format!("[{last_row},{last_col}]")
             };
-            Err(Flaw::at(
+            Err(ParseError::at(
                 line,
                 format!("[{row},{col}] is off the board: {counts} from {first} to {last}"),
             ))
@@ -492,19 +496,19 @@ impl Values {
     }
 }
 
-fn diagonal((line, [index, kind]): Pair, n: i64) -> Result<Line, Flaw> {
+fn diagonal((line, [index, kind]): Pair, n: i64) -> Result<Line, ParseError> {
     let direction = match kind {
         0 => Direction::Falling,
         1 => Direction::Rising,
         _ => {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 format!("[{index},{kind}] is not a diagonal; its second number must be 0 or 1"),
             ));
         }
     };
     if !(0..2 * n - 1).contains(&index) {
-        return Err(Flaw::at(
+        return Err(ParseError::at(
             line,
             format!(
                 "[{index},{kind}] is off the board: diags count from 0 to {}",

@@ -225,14 +225,14 @@ pub fn without_colours(text: &str) -> String {
 /// A program's input is not echoed, so its first answer lands on the same line as its prompt.
 pub fn without_prompt(text: &str) -> impl Iterator<Item = String> {
     const FIRST_LINES: usize = 12;
-    const LONGEST_PROMPT: usize = 120;
+    const MAX_PROMPT_LENGTH: usize = 120;
     let mut start = 0;
     let mut prompts = Vec::new();
     for line in text.split_inclusive('\n').take(FIRST_LINES) {
         let mut ends = Vec::new();
         let mut letters = 0;
         let mut end_of_words = None;
-        for (at, sign) in line.char_indices().take(LONGEST_PROMPT) {
+        for (at, sign) in line.char_indices().take(MAX_PROMPT_LENGTH) {
             letters = if sign.is_alphabetic() { letters + 1 } else { 0 };
             if letters > 1 || letters == 1 && "nN".contains(sign) {
                 end_of_words = Some(at + sign.len_utf8());

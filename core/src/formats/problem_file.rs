@@ -4,7 +4,7 @@ use super::grid::Sheet;
 use super::regions::Puzzle;
 use super::rules::RuleFlags;
 use super::skipped::Skipped;
-use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source, Text};
+use super::text::{InputError, MAX_PROBLEM_BYTES, ParseError, Source, Text};
 use super::{drawn_board, param, puzz_link, regions};
 use crate::message::{Hint, Message};
 use crate::problem::{Line, Piece, Problem, Rules};
@@ -54,11 +54,12 @@ impl ProblemFile {
 
     #[doc(hidden)]
     pub fn read_with(mut source: Source<'_>, flags: &RuleFlags) -> Result<Self, InputError> {
-        let text = source.whole(MOST_PROBLEM_BYTES)?;
-        Self::parse(source.name(), &text, flags).map_err(|flaw| flaw.in_file(source.name()))
+        let text = source.whole(MAX_PROBLEM_BYTES)?;
+        Self::parse(source.name(), &text, flags)
+            .map_err(|parse_error| parse_error.in_file(source.name()))
     }
 
-    fn parse(name: &str, text: &Text, flags: &RuleFlags) -> Result<Self, Flaw> {
+    fn parse(name: &str, text: &Text, flags: &RuleFlags) -> Result<Self, ParseError> {
         let mut warnings = Vec::new();
         let (
             Puzzle {
@@ -78,7 +79,7 @@ impl ProblemFile {
         match (stars, asked) {
             (Some((stated, line)), Some(asked)) if stated != asked => {
                 let stated = counted(stated, "star");
-                return Err(Flaw::at(
+                return Err(ParseError::at(
                     line,
                     Message::from(format!("the file says that the puzzle has {stated}, but "))
                         + Hint::Stars
@@ -95,7 +96,7 @@ impl ProblemFile {
             }
             _ => {}
         }
-        let problem = flags.apply(problem).map_err(Flaw::general)?;
+        let problem = flags.apply(problem).map_err(ParseError::general)?;
         if has_regions && problem.regions().is_none() {
             warnings.push(format!(
                 "the regions are ignored, because the rules {} have no rule for each region",
@@ -133,7 +134,7 @@ impl ProblemFile {
         let listed = self.diagonals.unwrap_or_default();
         match listed.get(..diagonals.unwrap_or(listed.len())) {
             Some(excluded) => Ok(self.problem.with_excluded(excluded.iter().copied())),
-            None => Err(Flaw::general(format!(
+            None => Err(ParseError::general(format!(
                 "the file lists only {} diagonals; give --diagonals a number that is not larger",
                 listed.len()
             ))
@@ -148,12 +149,12 @@ fn contents(
     text: &Text,
     rules: Option<&Rules>,
     warnings: &mut Vec<String>,
-) -> Result<(Puzzle, Option<Vec<Line>>), Flaw> {
+) -> Result<(Puzzle, Option<Vec<Line>>), ParseError> {
     if let Some((line, _)) = text
         .lines()
         .find(|(_, line)| line.split_whitespace().take(2).eq(["p", "cnf"]))
     {
-        return Err(Flaw::at(
+        return Err(ParseError::at(
             line,
             "this is a SAT formula in DIMACS format, but a board is needed here. To test the formula, use `queens check`. To solve it, run a SAT solver such as minisat, and give its output to `queens decode`",
         ));

@@ -6,9 +6,9 @@
 
 use super::regions::Puzzle;
 use super::skipped::Skipped;
-use super::text::{Flaw, Text};
+use super::text::{ParseError, Text};
 use super::tokens::is_comment;
-use crate::problem::{LARGEST_N_UNDER_RULES as LARGEST_N, Problem};
+use crate::problem::{MAX_N_UNDER_RULES as MAX_N, Problem};
 
 const MARKS: [&str; 2] = ["?starbattle/", "?starbattle_edit/"];
 
@@ -20,7 +20,7 @@ pub(crate) fn data_in(text: &str) -> Option<&str> {
 }
 
 /// `None` unless the file has an address outside its comments.
-pub(super) fn read(text: &Text) -> Result<Option<Puzzle>, Flaw> {
+pub(super) fn read(text: &Text) -> Result<Option<Puzzle>, ParseError> {
     let lines = || text.lines().filter(|(_, words)| !is_comment(words));
     let Some((line, data)) = lines().find_map(|(line, words)| Some((line, data_in(words)?))) else {
         return Ok(None);
@@ -30,7 +30,7 @@ pub(super) fn read(text: &Text) -> Result<Option<Puzzle>, Flaw> {
         lines().filter(|&(other, words)| other != line && words.contains(char::is_alphanumeric))
     {
         if data_in(words).is_some() || !words.contains(char::is_alphabetic) {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 other,
                 "this text is in the same file as the address of a puzzle; put only one puzzle in \
                  a file",
@@ -38,7 +38,7 @@ pub(super) fn read(text: &Text) -> Result<Option<Puzzle>, Flaw> {
         }
         skipped.add(other, "a title", words);
     }
-    let (problem, stars) = decode(data).map_err(|message| Flaw::at(line, message))?;
+    let (problem, stars) = decode(data).map_err(|message| ParseError::at(line, message))?;
     Ok(Some(Puzzle {
         problem,
         stars: Some((stars, line)),
@@ -54,12 +54,12 @@ fn decode(data: &str) -> Result<(Problem, usize), String> {
     else {
         return Err(damaged());
     };
-    let (Ok(n @ 1..=LARGEST_N), Ok(stars), true) =
+    let (Ok(n @ 1..=MAX_N), Ok(stars), true) =
         (width.parse::<usize>(), stars.parse(), width == height)
     else {
         return Err(format!(
             "the puzzle at this address is not supported; it must be square, with at most \
-             {LARGEST_N} rows"
+             {MAX_N} rows"
         ));
     };
     let digits: Vec<u32> = digits

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::drawn_board::{EMPTIES, WALLS, is_board_sign, is_piece, may_have_walls};
 use super::grid::{Expected, Grid, Leftover, Sheet};
 use super::skipped::Skipped;
-use super::text::Flaw;
-use super::tokens::{self, Kind, Tokens};
-use crate::problem::{LARGEST_N_UNDER_RULES as LARGEST_N, Piece, Problem};
+use super::text::ParseError;
+use super::tokens::{self, TokenKind, Tokens};
+use crate::problem::{MAX_N_UNDER_RULES as MAX_N, Piece, Problem};
 use crate::words::counted;
 
 /// A smaller puzzle on one line could be any short word.
@@ -28,7 +28,7 @@ pub(super) fn read(
     text: &str,
     sheet: &Sheet<'_>,
     are_expected: bool,
-) -> Result<Option<Puzzle>, Flaw> {
+) -> Result<Option<Puzzle>, ParseError> {
     let is_label = |cell: char| {
         // A negative number or a spreadsheet's `#REF!` is a mistake, but `#ff8800` is a colour.
         let is_mistake = |word: String| {
@@ -131,18 +131,18 @@ fn has_separators(grid: &Grid<'_>) -> bool {
         .all_equal()
 }
 
-fn puzzle_of(grid: &Grid<'_>, sheet: &Sheet<'_>) -> Result<Puzzle, Flaw> {
+fn puzzle_of(grid: &Grid<'_>, sheet: &Sheet<'_>) -> Result<Puzzle, ParseError> {
     grid.check()?;
     let n = grid.width;
     let first = grid
         .rows
         .first()
-        .ok_or_else(|| Flaw::general("the file contains no square grid of region labels; write one label for each square"))?
+        .ok_or_else(|| ParseError::general("the file contains no square grid of region labels; write one label for each square"))?
         .line;
-    if n > LARGEST_N {
-        return Err(Flaw::at(
+    if n > MAX_N {
+        return Err(ParseError::at(
             first,
-            format!("a board with regions can have at most {LARGEST_N} rows; use a smaller board"),
+            format!("a board with regions can have at most {MAX_N} rows; use a smaller board"),
         ));
     }
     let cells = grid
@@ -165,11 +165,9 @@ fn puzzle_of(grid: &Grid<'_>, sheet: &Sheet<'_>) -> Result<Puzzle, Flaw> {
         _ => sheet.word(cell),
     };
     if ignoring_case.len() != n && cells.len() != n {
-        let (found, some) = (
-            counted(ignoring_case.len(), "region"),
-            ignoring_case.iter().take(30).join(" "),
-        );
-        return Err(Flaw::at(
+        let found = counted(ignoring_case.len(), "region");
+        let some = ignoring_case.iter().take(30).join(" ");
+        return Err(ParseError::at(
             first,
             format!(
                 "a board of size {n} needs {n} regions, but this one has {found} ({some}); \
@@ -186,7 +184,7 @@ fn puzzle_of(grid: &Grid<'_>, sheet: &Sheet<'_>) -> Result<Puzzle, Flaw> {
     let mut skipped = Skipped::default();
     let stars = stated_stars(&grid.leftovers(&mut skipped)?, n, first)?;
     Ok(Puzzle {
-        problem: Problem::of_regions(&rows).map_err(Flaw::general)?,
+        problem: Problem::of_regions(&rows).map_err(ParseError::general)?,
         stars,
         skipped,
     })
@@ -198,13 +196,13 @@ fn stated_stars(
     leftovers: &[Leftover<'_>],
     n: usize,
     top: usize,
-) -> Result<Option<(usize, usize)>, Flaw> {
+) -> Result<Option<(usize, usize)>, ParseError> {
     let mut stated: Option<(usize, usize)> = None;
     let mut sizes = 0;
     for leftover in leftovers {
         let Leftover { line, text, .. } = *leftover;
         let other_size = |size| {
-            Flaw::at(
+            ParseError::at(
                 line,
                 format!(
                     "the file says that the size is {size}, but the regions have size {n}; \
@@ -237,7 +235,7 @@ fn stated_stars(
         for stars in stars {
             let (earlier, earlier_line) = *stated.get_or_insert((stars, line));
             if earlier != stars {
-                return Err(Flaw::at(
+                return Err(ParseError::at(
                     line,
                     format!(
                         "this line says {}, but line {earlier_line} says {earlier}; correct one \
@@ -273,10 +271,11 @@ fn stars_in_words(title: &str) -> Option<usize> {
             .map(|position| position + 1))
     };
     let after = |at: usize| {
-        let is =
-            (at + 1..tokens.len().min(at + 6)).find(|&next| tokens[next].kind != Kind::Word)?;
-        number(is + 1)
-            .filter(|_| tokens[is].kind == Kind::Is && (is == at + 1 || tokens[at].text != "k"))
+        let is = (at + 1..tokens.len().min(at + 6))
+            .find(|&next| tokens[next].kind != TokenKind::Word)?;
+        number(is + 1).filter(|_| {
+            tokens[is].kind == TokenKind::Is && (is == at + 1 || tokens[at].text != "k")
+        })
     };
     (0..tokens.len()).find_map(|at| {
         let word = tokens[at].text;

@@ -5,20 +5,20 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::json::MOST_BYTES;
-use super::text::{Flaw, InputError, Source};
+use super::json::MAX_BYTES;
+use super::text::{InputError, ParseError, Source};
 use crate::problem::{
     BoardSize, PieceRange, Problem, ProblemError, Rules, RulesError, StoredRules,
 };
 use crate::words::{printable, quoted};
 
-const LONGEST_TEXT: usize = 1 << 20;
+const MAX_TEXT_LENGTH: usize = 1 << 20;
 
 impl Rules {
     /// Reads a rules file, or the rules that a checkpoint, a shard or a saved comparison records.
     /// Rules that give no name take that of their file.
     pub fn read(mut source: Source<'_>) -> Result<Self, InputError> {
-        let text = source.whole(MOST_BYTES)?.0;
+        let text = source.whole(MAX_BYTES)?.0;
         let stem = Path::new(source.name())
             .file_stem()
             .unwrap_or_default()
@@ -27,12 +27,12 @@ impl Rules {
             _ if text.trim_start().starts_with('{') => {
                 recorded(&text).and_then(|rules| Ok(rules.try_into()?))
             }
-            ..=LONGEST_TEXT => Self::parse(&printable(&stem), &text).map_err(Flaw::from),
-            _ => Err(Flaw::general(
+            ..=MAX_TEXT_LENGTH => Self::parse(&printable(&stem), &text).map_err(ParseError::from),
+            _ => Err(ParseError::general(
                 "a rules file can be at most 1 MB; check that this is the right file",
             )),
         };
-        read.map_err(|flaw| flaw.in_file(source.name()))
+        read.map_err(|parse_error| parse_error.in_file(source.name()))
     }
 }
 
@@ -45,7 +45,7 @@ pub fn unknown_rules(word: &str) -> String {
     )
 }
 
-fn recorded(json: &str) -> Result<StoredRules, Flaw> {
+fn recorded(json: &str) -> Result<StoredRules, ParseError> {
     #[derive(Deserialize)]
     struct Holder {
         rules: Option<StoredRules>,
@@ -65,18 +65,18 @@ fn recorded(json: &str) -> Result<StoredRules, Flaw> {
         },
     );
     all.dedup().exactly_one().map_err(|_| {
-        Flaw::general(
+        ParseError::general(
             "this JSON file does not record exactly one set of rules; write rules in TOML, as \
              `queens rules torus` shows",
         )
     })
 }
 
-impl From<RulesError> for Flaw {
+impl From<RulesError> for ParseError {
     fn from(RulesError { line, message }: RulesError) -> Self {
         match line {
-            Some(line) => Flaw::at(line, message),
-            None => Flaw::general(message),
+            Some(line) => ParseError::at(line, message),
+            None => ParseError::general(message),
         }
     }
 }

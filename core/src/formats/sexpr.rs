@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 /// Returns the atoms and lists of a text, without its comments. Returns `None` if a bracket or a
 /// quote is not closed.
 pub fn forms(text: &str) -> Option<Vec<&str>> {
-    let (mut forms, mut depth, mut start, mut at) = (Vec::new(), 0_usize, 0, 0);
+    let mut forms = Vec::new();
+    let mut depth = 0_usize;
+    let mut start = 0;
+    let mut at = 0;
     while let Some(sign) = text[at..].chars().next() {
-        let (rest, is_end) = (&text[at..], |sign: char| {
-            sign.is_whitespace() || "();|\"".contains(sign)
-        });
+        let rest = &text[at..];
+        let is_end = |sign: char| sign.is_whitespace() || "();|\"".contains(sign);
         let length = match sign {
             ';' => rest.find('\n').unwrap_or(rest.len()),
             '|' | '"' => rest[1..].find(sign)? + 2,

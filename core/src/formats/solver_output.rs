@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::text::{Flaw, InputError, Source};
+use super::text::{InputError, ParseError, Source};
 use crate::problem::Square;
 use crate::sat::{Clauses, Lit, Numbering, Sink, Var};
 use crate::words::quoted;
 
 /// Enough for all models of n = 14.
-const MOST_BYTES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 /// The limit on the models that are in memory at one time.
-const MOST_MODELS: usize = 5_000_000;
-const MOST_LITERALS: usize = 150_000_000;
+const MAX_MODELS: usize = 5_000_000;
+const MAX_LITERALS: usize = 150_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Claim {
@@ -62,7 +62,7 @@ impl Assignment<'_> {
     }
 
     /// The queens, if every variable of the board has a value.
-    pub fn queens(&self, numbering: &Numbering) -> Result<Vec<Square>, Flaw> {
+    pub fn queens(&self, numbering: &Numbering) -> Result<Vec<Square>, ParseError> {
         let queens = numbering.queens(self.true_variables());
         if (self.has_negatives() || self.unfinished && queens.len() < numbering.n())
             && let Some(lit) = numbering
@@ -74,7 +74,7 @@ impl Assignment<'_> {
                 lit.var().is(true),
                 numbering.variables()
             );
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 self.line,
                 format!(
                     "the model is incomplete: {gap}. Check that the output is complete and that \
@@ -132,7 +132,7 @@ impl Models {
         number: usize,
         values: impl Iterator<Item = Option<Lit>>,
         is_value_line: bool,
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), ParseError> {
         let mut values = values.peekable();
         // If there is no 0 between two models, the second is recognised because its variables start
         // again from the beginning.
@@ -147,13 +147,13 @@ impl Models {
         self.last_line_length = 0;
         for value in values {
             self.last_line_length += 1;
-            if self.starts.len() > MOST_MODELS
-                || self.done.literals().len() + self.literals.len() > MOST_LITERALS
+            if self.starts.len() > MAX_MODELS
+                || self.done.literals().len() + self.literals.len() > MAX_LITERALS
             {
-                return Err(Flaw::at(
+                return Err(ParseError::at(
                     number,
                     format!(
-                        "the output has more than {MOST_MODELS} models or {MOST_LITERALS} \
+                        "the output has more than {MAX_MODELS} models or {MAX_LITERALS} \
                          literals; decode one part at a time"
                     ),
                 ));
@@ -172,7 +172,7 @@ impl Models {
         Ok(())
     }
 
-    fn close(&mut self, unfinished: bool) -> Result<(), Flaw> {
+    fn close(&mut self, unfinished: bool) -> Result<(), ParseError> {
         if self.literals.is_empty() {
             return Ok(());
         }
@@ -184,7 +184,7 @@ impl Models {
             .find(|pair| pair[0] == !pair[1])
             .filter(|_| !unfinished)
         {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 self.line,
                 format!(
                     "variable {} is both true and false; check that this file is a solver's output",
@@ -250,13 +250,13 @@ pub fn read(source: Source<'_>) -> Result<SolverOutput, InputError> {
 }
 
 /// A callback that receives each model, so that the output need not store it.
-type Taker<'a> = &'a mut dyn FnMut(Assignment<'_>) -> Result<(), Flaw>;
+type ModelReceiver<'a> = &'a mut dyn FnMut(Assignment<'_>) -> Result<(), ParseError>;
 
 /// Reads the output. If `take` is given, it receives the models on `v` lines as they arrive, and
 /// they are not stored.
 pub fn read_passing_on(
     mut source: Source<'_>,
-    mut take: Option<Taker<'_>>,
+    mut take: Option<ModelReceiver<'_>>,
 ) -> Result<SolverOutput, InputError> {
     let name = source.name().to_owned();
     let mut output = SolverOutput {
@@ -264,9 +264,11 @@ pub fn read_passing_on(
         ..SolverOutput::default()
     };
     // Bare numbers count only in an output that has no `v` lines.
-    let (mut marked, mut bare) = (Models::default(), Models::default());
-    let (mut is_empty, mut has_marked) = (true, false);
-    let most_bytes = if take.is_some() { u64::MAX } else { MOST_BYTES };
+    let mut marked = Models::default();
+    let mut bare = Models::default();
+    let mut is_empty = true;
+    let mut has_marked = false;
+    let most_bytes = if take.is_some() { u64::MAX } else { MAX_BYTES };
     while let Some((number, line)) = source.next_line(most_bytes)? {
         // A label, as in `Model: [1, -2]`.
         let label = line
@@ -290,7 +292,7 @@ pub fn read_passing_on(
             has_marked = true;
             values(rest)
                 .map_err(|word| {
-                    Flaw::at(
+                    ParseError::at(
                         number,
                         format!(
                             "{} is not a literal; check that this file is a solver's output",
@@ -310,7 +312,7 @@ pub fn read_passing_on(
                 .next()
                 .is_some_and(|kind| kind.eq_ignore_ascii_case("cnf"))
         {
-            Err(Flaw::at(
+            Err(ParseError::at(
                 number,
                 "this is a formula, not a solver's answer; run a solver on it first",
             ))
@@ -339,12 +341,12 @@ pub fn read_passing_on(
                 .get_or_insert_with(|| quoted(line.trim()));
             Ok(())
         };
-        read.map_err(|flaw| flaw.in_file(&name))?;
+        read.map_err(|parse_error| parse_error.in_file(&name))?;
         if let Some(take) = take.as_mut().filter(|_| !marked.starts.is_empty()) {
             marked
                 .iter()
                 .try_for_each(take)
-                .map_err(|flaw| flaw.in_file(&name))?;
+                .map_err(|parse_error| parse_error.in_file(&name))?;
             (marked.done, marked.starts) = Default::default();
         }
     }
@@ -354,7 +356,7 @@ pub fn read_passing_on(
     marked
         .close(true)
         .and_then(|()| bare.close(false))
-        .map_err(|flaw| flaw.in_file(&name))?;
+        .map_err(|parse_error| parse_error.in_file(&name))?;
     output.models = if has_marked { marked } else { bare };
     Ok(output)
 }

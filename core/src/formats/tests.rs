@@ -389,7 +389,8 @@ proptest! {
     fn written_dimacs_reads_back_the_same(seed: u64, encoding in 0..Encoding::all().count(), rows_only: bool, break_symmetry: bool) {
         let problem = random_problem(&mut fastrand::Rng::with_seed(seed), 9);
         let model = Formula::of_whole_board(&problem, Choices { encoding: Encoding::all().nth(encoding).unwrap(), rows_only, break_symmetry, ..Choices::default() });
-        let (mut clauses, mut bytes) = (Clauses::default(), Vec::new());
+        let mut clauses = Clauses::default();
+        let mut bytes = Vec::new();
         model.write(&mut clauses);
         model.write_dimacs(&mut bytes, dimacs_writer::Comments::default()).unwrap();
         let file = Dimacs::read(source(&bytes)).unwrap();

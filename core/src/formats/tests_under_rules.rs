@@ -146,7 +146,8 @@ fn a_solution_may_be_written_over_the_labels() {
 
 #[test]
 fn regions_read_the_same_however_they_are_typed_or_saved() {
-    let (letters, digits) = (["A", "B", "C", "D", "E"], ["0", "1", "2", "3", "4"]);
+    let letters = ["A", "B", "C", "D", "E"];
+    let digits = ["0", "1", "2", "3", "4"];
     let numbers = ["1", "2", "3", "4", "5"];
     let nested = |labels| {
         written(labels, ", ")
@@ -296,7 +297,8 @@ fn faulty_regions_are_refused_with_their_line() {
 
 #[test]
 fn a_drawn_board_stays_one_unless_the_rules_have_regions() {
-    let (text, regions) = ("10\n00", Rules::named("regions").unwrap());
+    let text = "10\n00";
+    let regions = Rules::named("regions").unwrap();
     assert_eq!(problem(text).unwrap().queens().len(), 1);
     let file = ProblemFile::read_under(Source::text(text), &regions).unwrap();
     assert!(file.problem(None).unwrap().regions().is_some());
@@ -315,12 +317,10 @@ fn a_drawn_board_stays_one_unless_the_rules_have_regions() {
 
 /// The placements, and whether the verdict depends on where the file starts counting.
 fn placements(text: &str, rules: &str, n: usize) -> Result<(String, bool), String> {
-    let (problem, mut found) = (
-        Problem::plain(n)
-            .with_rules(Rules::named(rules).unwrap())
-            .unwrap(),
-        Vec::new(),
-    );
+    let problem = Problem::plain(n)
+        .with_rules(Rules::named(rules).unwrap())
+        .unwrap();
+    let mut found = Vec::new();
     let each = &mut |_, queens: Vec<_>| found.push(queens.iter().sorted().join(""));
     let doubt = placement::read(Source::text(text), &problem, false, each)
         .map_err(|error| error.to_string())?;

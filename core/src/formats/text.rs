@@ -13,16 +13,16 @@ use crate::limit::Limit;
 use crate::message::{Message, text};
 
 /// The most text that a problem or a placement may have. A drawn board of n = 10,000 fits.
-pub(super) const MOST_PROBLEM_BYTES: u64 = 256 << 20;
+pub(super) const MAX_PROBLEM_BYTES: u64 = 256 << 20;
 /// A list of ten million columns on one line takes 80 MB.
-const LONGEST_LINE: usize = 256 << 20;
+const MAX_LINE_LENGTH: usize = 256 << 20;
 
 /// The error for a file that cannot be read. It prints as the file, the line, the cause and the
 /// remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct InputError {
     file: String,
-    flaw: Flaw,
+    parse_error: ParseError,
     is_unmatched: bool,
 }
 
@@ -32,7 +32,7 @@ impl InputError {
     pub fn unmatched(file: &str, message: impl Into<Message>) -> Self {
         Self {
             is_unmatched: true,
-            ..Flaw::general(message).in_file(file)
+            ..ParseError::general(message).in_file(file)
         }
     }
 
@@ -52,19 +52,19 @@ impl InputError {
     }
 
     #[doc(hidden)]
-    pub fn flaw(&self) -> &Flaw {
-        &self.flaw
+    pub fn parse_error(&self) -> &ParseError {
+        &self.parse_error
     }
 
     /// Whether reading stopped at the [`Limit`] of [`Source::within`]. The file itself may be fine.
     #[doc(hidden)]
     pub fn was_stopped(&self) -> bool {
-        self.flaw.message == STOPPED.into()
+        self.parse_error.message == STOPPED.into()
     }
 
     #[doc(hidden)]
     pub fn message(&self) -> Message {
-        text(&self.file) + ": " + self.flaw.located()
+        text(&self.file) + ": " + self.parse_error.located()
     }
 }
 
@@ -72,18 +72,18 @@ const STOPPED: &str = "time ran out, or the run was interrupted, before the whol
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.file, self.flaw)
+        write!(f, "{}: {}", self.file, self.parse_error)
     }
 }
 
 /// What is wrong with some text, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Flaw {
+pub struct ParseError {
     line: Option<usize>,
     message: Message,
 }
 
-impl Flaw {
+impl ParseError {
     pub(crate) fn at(line: usize, message: impl Into<Message>) -> Self {
         Self {
             line: Some(line),
@@ -122,13 +122,13 @@ impl Flaw {
     pub fn in_file(self, file: &str) -> InputError {
         InputError {
             file: file.to_owned(),
-            flaw: self,
+            parse_error: self,
             is_unmatched: false,
         }
     }
 }
 
-impl fmt::Display for Flaw {
+impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.located().fmt(f)
     }
@@ -179,11 +179,9 @@ impl<'a> Source<'a> {
             .encoding(Some(UTF_8))
             .bom_override(true)
             .build(bytes);
-        let (reader, bytes, line) = (
-            Box::new(BufReader::with_capacity(1 << 16, text)),
-            Vec::new(),
-            String::new(),
-        );
+        let reader = Box::new(BufReader::with_capacity(1 << 16, text));
+        let bytes = Vec::new();
+        let line = String::new();
         Self {
             name: name.to_owned(),
             reader,
@@ -222,7 +220,7 @@ impl<'a> Source<'a> {
         match self.read_line(most_bytes) {
             Ok(true) => Ok(Some((self.number, &self.line))),
             Ok(false) => Ok(None),
-            Err(flaw) => Err(flaw.in_file(&self.name)),
+            Err(parse_error) => Err(parse_error.in_file(&self.name)),
         }
     }
 
@@ -254,10 +252,11 @@ impl<'a> Source<'a> {
 
     #[doc(hidden)]
     pub fn empty(&self) -> InputError {
-        Flaw::general("the file is empty; check the program that wrote it").in_file(&self.name)
+        ParseError::general("the file is empty; check the program that wrote it")
+            .in_file(&self.name)
     }
 
-    fn read_line(&mut self, most_bytes: u64) -> Result<bool, Flaw> {
+    fn read_line(&mut self, most_bytes: u64) -> Result<bool, ParseError> {
         self.bytes.clear();
         loop {
             let available = self.reader.fill_buf().map_err(|error| unreadable(&error))?;
@@ -279,26 +278,26 @@ impl<'a> Source<'a> {
             let is_new_block = self.bytes_read >> 16 != (self.bytes_read + used as u64) >> 16;
             self.bytes_read += used as u64;
             if is_new_block && self.limit.is_reached() {
-                return Err(Flaw::stopped());
+                return Err(ParseError::stopped());
             }
             if ender == Some(0) {
-                return Err(Flaw::general(
+                return Err(ParseError::general(
                     "this is not a text file. Unpack an archive, save a spreadsheet as CSV, or \
                      save other files as UTF-8 text",
                 ));
             }
             if self.bytes_read > most_bytes {
-                return Err(Flaw::general(format!(
+                return Err(ParseError::general(format!(
                     "the file is larger than the limit of {} MB; split it, or use a smaller board",
                     most_bytes >> 20
                 )));
             }
-            if self.bytes.len() > LONGEST_LINE {
-                return Err(Flaw::at(
+            if self.bytes.len() > MAX_LINE_LENGTH {
+                return Err(ParseError::at(
                     self.number,
                     format!(
                         "this line is longer than the limit of {} MB; split it",
-                        LONGEST_LINE >> 20
+                        MAX_LINE_LENGTH >> 20
                     ),
                 ));
             }
@@ -333,8 +332,8 @@ impl<'a> Source<'a> {
     }
 }
 
-fn unreadable(error: &io::Error) -> Flaw {
-    Flaw::general(format!(
+fn unreadable(error: &io::Error) -> ParseError {
+    ParseError::general(format!(
         "the file cannot be read ({error}); check that it is complete and that you may read it"
     ))
 }

@@ -5,7 +5,7 @@ use crate::problem::BoardSize;
 use crate::words::is_letter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Number(u32),
     /// Letters, or anything else that is clearly not a coordinate, such as a date or `0.3s`.
     Word,
@@ -19,7 +19,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     pub(super) text: &'a str,
     pub(super) line: usize,
     /// Whether this token follows the previous one directly, or after an underscore.
@@ -28,7 +28,7 @@ pub(super) struct Token<'a> {
 
 impl Token<'_> {
     pub(super) fn number(&self) -> Option<u32> {
-        if let Kind::Number(value) = self.kind {
+        if let TokenKind::Number(value) = self.kind {
             Some(value)
         } else {
             None
@@ -46,7 +46,7 @@ impl Token<'_> {
     }
 
     pub(super) fn is_word(&self, words: &[&str]) -> bool {
-        self.kind == Kind::Word
+        self.kind == TokenKind::Word
             && words
                 .iter()
                 .any(|word| word.eq_ignore_ascii_case(self.text))
@@ -82,7 +82,7 @@ impl<'a> Tokens<'a> {
         self.attempt(|ahead| ahead.next().filter(is_wanted))
     }
 
-    pub(super) fn a(&mut self, kind: Kind) -> Option<Token<'a>> {
+    pub(super) fn a(&mut self, kind: TokenKind) -> Option<Token<'a>> {
         self.take_if(|token| token.kind == kind)
     }
 
@@ -142,14 +142,15 @@ impl<'a> Iterator for Tokens<'a> {
 
     fn next(&mut self) -> Option<Token<'a>> {
         let is_joined = self.skip();
-        let (rest, first) = (self.rest, self.rest.chars().next()?);
+        let rest = self.rest;
+        let first = self.rest.chars().next()?;
         let span =
             |belongs: fn(char) -> bool| rest.find(|sign| !belongs(sign)).unwrap_or(rest.len());
         let (kind, length) = match first {
-            '[' | '(' | '{' => (Kind::Open, 1),
-            ']' | ')' | '}' => (Kind::Close, 1),
-            '-' | '=' if rest[1..].starts_with('>') => (Kind::Is, 2),
-            '=' | ':' | '→' => (Kind::Is, first.len_utf8()),
+            '[' | '(' | '{' => (TokenKind::Open, 1),
+            ']' | ')' | '}' => (TokenKind::Close, 1),
+            '-' | '=' if rest[1..].starts_with('>') => (TokenKind::Is, 2),
+            '=' | ':' | '→' => (TokenKind::Is, first.len_utf8()),
             '-' | '0'..='9' => {
                 let text = rest
                     [..span(|sign| sign.is_ascii_alphanumeric() || ".-+/×".contains(sign))]
@@ -157,11 +158,11 @@ impl<'a> Iterator for Tokens<'a> {
                 (kind_of_number(text), text.len())
             }
             '#' => (
-                Kind::Word,
+                TokenKind::Word,
                 span(|sign| sign.is_ascii_alphanumeric() || "#/".contains(sign)),
             ),
-            _ if is_letter(first) => (Kind::Word, span(|sign| is_letter(sign) || sign == '/')),
-            _ => (Kind::Word, first.len_utf8()),
+            _ if is_letter(first) => (TokenKind::Word, span(|sign| is_letter(sign) || sign == '/')),
+            _ => (TokenKind::Word, first.len_utf8()),
         };
         self.rest = &rest[length..];
         Some(Token {
@@ -174,7 +175,7 @@ impl<'a> Iterator for Tokens<'a> {
 }
 
 /// Spreadsheets and NumPy write whole numbers as `2.00` or `2E+00`. But `1.000` may be a thousand.
-fn kind_of_number(text: &str) -> Kind {
+fn kind_of_number(text: &str) -> TokenKind {
     let is_date = || {
         text.split(['-', '/', '.']).count() == 3
             && text.split(['-', '/', '.']).any(|part| part.len() == 4)
@@ -190,10 +191,10 @@ fn kind_of_number(text: &str) -> Kind {
                 && !text.ends_with(".000")
                 && !text.starts_with('-') =>
         {
-            Kind::Number(value as u32)
+            TokenKind::Number(value as u32)
         }
-        Err(_) if text.contains(is_letter) || text.contains('×') || is_date() => Kind::Word,
-        _ => Kind::Odd,
+        Err(_) if text.contains(is_letter) || text.contains('×') || is_date() => TokenKind::Word,
+        _ => TokenKind::Odd,
     }
 }
 
@@ -202,7 +203,7 @@ pub(super) fn whole_number(text: &str) -> Option<u32> {
         .starts_with(|sign: char| sign.is_ascii_digit())
         .then(|| kind_of_number(text))?
     {
-        Kind::Number(value) => Some(value),
+        TokenKind::Number(value) => Some(value),
         _ => None,
     }
 }
@@ -225,8 +226,8 @@ pub(super) fn stated_first_number(line: &str) -> Option<u32> {
 /// How many numbers and how many words a text has.
 pub(super) fn census(text: &str) -> (usize, usize) {
     Tokens::new(0, text).fold((0, 0), |(numbers, words), token| match token.kind {
-        Kind::Number(_) | Kind::Odd => (numbers + 1, words),
-        Kind::Word => (numbers, words + 1),
+        TokenKind::Number(_) | TokenKind::Odd => (numbers + 1, words),
+        TokenKind::Word => (numbers, words + 1),
         _ => (numbers, words),
     })
 }
@@ -262,7 +263,7 @@ pub(super) fn first_shape(title: &str) -> Option<BoardSize> {
 pub(super) fn stated_size(tokens: &mut Tokens<'_>, expected: BoardSize) -> Option<BoardSize> {
     tokens.attempt(|tokens| {
         let has_name = tokens
-            .attempt(|tokens| tokens.word(&["n", "size"]).and(tokens.a(Kind::Is)))
+            .attempt(|tokens| tokens.word(&["n", "size"]).and(tokens.a(TokenKind::Is)))
             .is_some();
         tokens.attempt(|tokens| tokens.next()?.shape()).or_else(|| {
             let n = tokens

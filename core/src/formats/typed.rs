@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use crate::problem::{BoardSize, LARGEST_N};
+use crate::problem::{BoardSize, MAX_N};
 use crate::words::quoted;
 
-const MOST_THREADS: usize = 1024;
+const MAX_THREADS: usize = 1024;
 
 pub fn duration(text: &str) -> Result<Duration, String> {
     let bare_seconds = text
@@ -31,8 +31,8 @@ pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let threads = text
         .parse()
         .ok()
-        .filter(|threads: &NonZeroUsize| threads.get() <= MOST_THREADS);
-    threads.ok_or_else(|| format!("write a number from 1 to {MOST_THREADS}"))
+        .filter(|threads: &NonZeroUsize| threads.get() <= MAX_THREADS);
+    threads.ok_or_else(|| format!("write a number from 1 to {MAX_THREADS}"))
 }
 
 /// The default number of threads.
@@ -50,11 +50,11 @@ pub fn size(text: &str) -> Option<Result<usize, String>> {
     let n = digits
         .parse()
         .ok()
-        .filter(|n| (1..=LARGEST_N).contains(n) && !text.starts_with('-') && is_grouped_well);
+        .filter(|n| (1..=MAX_N).contains(n) && !text.starts_with('-') && is_grouped_well);
     is_number.then(|| {
         n.ok_or_else(|| {
             format!(
-                "a board cannot have size {}; give one size from 1 to {LARGEST_N}",
+                "a board cannot have size {}; give one size from 1 to {MAX_N}",
                 quoted(text)
             )
         })
@@ -72,7 +72,7 @@ pub fn board_size(text: &str) -> Option<Result<BoardSize, String>> {
     Some(match (size(rows)?, size(cols)?) {
         (Ok(rows), Ok(cols)) => Ok(BoardSize { rows, cols }),
         _ => Err(format!(
-            "a board cannot have size {}; give each side a length from 1 to {LARGEST_N}",
+            "a board cannot have size {}; give each side a length from 1 to {MAX_N}",
             quoted(text)
         )),
     })

@@ -29,7 +29,8 @@ impl SplitId {
     pub fn of(split: &dyn Split) -> Self {
         let mut hasher = Sha256::new();
         split.fingerprint(&mut hasher);
-        let (engine, scheme) = (split.engine().name.to_owned(), split.scheme().to_owned());
+        let engine = split.engine().name.to_owned();
+        let scheme = split.scheme().to_owned();
         Self {
             engine,
             scheme,

@@ -12,7 +12,7 @@ use super::SplitId;
 use crate::problem::symmetry::Burnside;
 
 pub const VERSION: u64 = 1;
-const MOST_SHARDS: u32 = 1_000_000;
+const MAX_SHARDS: u32 = 1_000_000;
 
 /// Part `index` of `of`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ impl Shard {
     pub const WHOLE: Shard = Shard { index: 1, of: 1 };
 
     pub fn is_valid(self) -> bool {
-        (1..=self.of).contains(&self.index) && self.of <= MOST_SHARDS
+        (1..=self.of).contains(&self.index) && self.of <= MAX_SHARDS
     }
 
     /// This shard's positions in the order of work. It is empty if there are more shards than
@@ -49,7 +49,7 @@ impl FromStr for Shard {
             })
         };
         parse().filter(|shard| shard.is_valid()).ok_or_else(|| {
-            format!("write I/K, as in 3/16, with I from 1 to K and K up to {MOST_SHARDS}")
+            format!("write I/K, as in 3/16, with I from 1 to K and K up to {MAX_SHARDS}")
         })
     }
 }
@@ -119,12 +119,13 @@ pub fn merge(parts: &[Part]) -> Result<u64, Vec<String>> {
     let Some(model) = parts.iter().rev().max_by_key(|part| votes[&kind(part)]) else {
         return Err(Vec::new());
     };
-    let of = model.stamp.shard.of.min(MOST_SHARDS);
+    let of = model.stamp.shard.of.min(MAX_SHARDS);
 
     let mut complaints = Vec::new();
     let mut counts: BTreeMap<u32, (&str, u64)> = BTreeMap::new();
     for part in parts {
-        let (shard, other) = (part.stamp.shard, &model.file);
+        let shard = part.stamp.shard;
+        let other = &model.file;
         let complaint = match part.count {
             _ if part.stamp.version != VERSION => format!(
                 "has shard format {}, which another version of queens wrote; merge it with that \

@@ -212,7 +212,8 @@ impl Geometry {
             // A pair is identified by its first square, and by which of that square's leaps it is.
             Shape::Leap(a, b) => {
                 let pair = |other: Square| {
-                    let (first, second) = (square.min(other), square.max(other));
+                    let first = square.min(other);
+                    let second = square.max(other);
                     LEAPS * index(first)
                         + self.leaps(first, a, b).partition_point(|&end| end < second)
                 };

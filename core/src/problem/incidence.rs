@@ -18,7 +18,8 @@ pub(crate) struct Incidence {
 
 impl Incidence {
     pub(crate) fn new(board: &OpenBoard) -> Self {
-        let (mut groups, mut rules) = (Vec::new(), Vec::new());
+        let mut groups = Vec::new();
+        let mut rules = Vec::new();
         let mut groups_of = Vec::from_iter(board.squares.iter().map(|_| Vec::with_capacity(4)));
         for (position, rule) in board.geometry.rules.list().iter().enumerate() {
             for group in board.groups(rule, 0..).filter(Group::is_binding) {
@@ -29,7 +30,8 @@ impl Incidence {
                 rules.push(position);
             }
         }
-        let (squares, geometry) = (board.squares.clone(), board.geometry.clone());
+        let squares = board.squares.clone();
+        let geometry = board.geometry.clone();
         Self {
             squares,
             groups,
@@ -69,7 +71,8 @@ impl Incidence {
     pub(crate) fn blocks(&self) -> Vec<(Option<usize>, Vec<usize>)> {
         let mut is_taken = vec![false; self.squares.len()];
         let mut left = Vec::from_iter(self.groups.iter().map(|group| group.members.len()));
-        let (mut blocks, mut rest) = (Vec::new(), Vec::new());
+        let mut blocks = Vec::new();
+        let mut rest = Vec::new();
         for square in 0..is_taken.len() {
             let saving = |&group: &usize| left[group].saturating_sub(self.groups[group].at_most);
             let own = self.groups_of[square]

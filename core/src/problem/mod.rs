@@ -37,17 +37,17 @@ pub use size::BoardSize;
 pub use solution::Solution;
 pub use square::Direction;
 pub use square::{Col, Line, Row, Square};
-pub use validate::Fault;
+pub use validate::Violation;
 
 use walls::Walls;
 
 /// The largest board size.
-pub const LARGEST_N: usize = 100_000_000;
+pub const MAX_N: usize = 100_000_000;
 
 /// Every problem except N-queens is stored square by square. It can have as many squares as a board
 /// of this size.
-pub(crate) const LARGEST_N_UNDER_RULES: usize = 1_000;
-const MOST_MEMBERSHIPS: u64 = 20_000_000;
+pub(crate) const MAX_N_UNDER_RULES: usize = 1_000;
+const MAX_MEMBERSHIPS: u64 = 20_000_000;
 
 /// A board with its size, its walls, its [`Rules`], its pre-placed pieces and its blocked squares.
 /// The methods say "queen" for any kind of piece.
@@ -71,13 +71,13 @@ pub struct StoredProblem {
 #[non_exhaustive]
 pub enum ProblemError {
     /// The size is 0 or too large.
-    #[error("a board cannot have size {0}; give a size from 1 to {LARGEST_N}")]
+    #[error("a board cannot have size {0}; give a size from 1 to {MAX_N}")]
     Size(usize),
     /// A square lies outside a board of this size.
     #[error("square {0} is off the board; rows and columns run from 1 to {1}")]
     OffBoard(Square, usize),
     /// A rectangle with these rows and columns has a side that is 0 or too long.
-    #[error("a board cannot have size {0}x{1}; give each side a length from 1 to {LARGEST_N}")]
+    #[error("a board cannot have size {0}x{1}; give each side a length from 1 to {MAX_N}")]
     Sides(usize, usize),
     /// A square lies outside a rectangle with these rows and columns.
     #[error("square {0} is off the board; rows run from 1 to {1}, and columns from 1 to {2}")]
@@ -126,7 +126,7 @@ impl From<ProblemError> for Message {
 impl Problem {
     /// The empty board of `n` rows and columns.
     pub fn new(n: usize) -> Result<Self, ProblemError> {
-        if !(1..=LARGEST_N).contains(&n) {
+        if !(1..=MAX_N).contains(&n) {
             return Err(ProblemError::Size(n));
         }
         Ok(Self::plain(n))
@@ -151,7 +151,7 @@ impl Problem {
             Self::new(size.rows)?.with_rules(rules)
         } else if [size.rows, size.cols]
             .iter()
-            .all(|side| (1..=LARGEST_N).contains(side))
+            .all(|side| (1..=MAX_N).contains(side))
         {
             Self::plain(size).with_rules(rules)
         } else {
@@ -201,11 +201,9 @@ impl Problem {
         };
         for rule in rules.list() {
             if rule.at_least > rule.at_most {
-                let (least, most, stars) = (
-                    rule.at_least,
-                    rule.at_most,
-                    rules.stored().stars.unwrap_or(1),
-                );
+                let least = rule.at_least;
+                let most = rule.at_most;
+                let stars = rules.stored().stars.unwrap_or(1);
                 let message = text(format!(
                     "with \"stars\" = {stars}, a group would need at least {least} and at most \
                      {most} pieces; change "
@@ -232,13 +230,13 @@ impl Problem {
     fn check_board(&self, has_walls: bool) -> Result<(), ProblemError> {
         let rules = self.rules();
         let fits = |size: BoardSize| {
-            size.side() <= LARGEST_N_UNDER_RULES
+            size.side() <= MAX_N_UNDER_RULES
                 && Geometry {
                     size,
                     ..self.geometry().clone()
                 }
                 .memberships(rules.list())
-                    <= MOST_MEMBERSHIPS
+                    <= MAX_MEMBERSHIPS
         };
         let message = if has_walls && rules.wraps() {
             "wrap = true makes the board a torus, which cannot have walls; remove the walls, or \
@@ -247,7 +245,7 @@ impl Problem {
         } else if self.is_queens() && !has_walls || fits(self.size()) {
             return Ok(());
         } else {
-            let largest = (1..=LARGEST_N_UNDER_RULES)
+            let largest = (1..=MAX_N_UNDER_RULES)
                 .take_while(|&n| fits(n.into()))
                 .count();
             if self.size().is_square() {
@@ -264,7 +262,7 @@ impl Problem {
                 )
             } else {
                 format!(
-                    "on this board, the groups of these rules have over {MOST_MEMBERSHIPS} \
+                    "on this board, the groups of these rules have over {MAX_MEMBERSHIPS} \
                      squares in total; use a shorter board"
                 )
             }
@@ -539,7 +537,7 @@ impl Problem {
 
     /// A rule that the pre-placed queens already break.
     #[doc(hidden)]
-    pub fn contradiction(&self) -> Option<Fault> {
+    pub fn contradiction(&self) -> Option<Violation> {
         validate::misplaced(self, self.queens(), 1).pop()
     }
 

@@ -28,7 +28,9 @@ pub struct OpenBoard {
 
 impl OpenBoard {
     pub fn new(problem: &Problem) -> Self {
-        let (n, geometry, given) = (problem.n(), problem.geometry(), problem.queens());
+        let n = problem.n();
+        let geometry = problem.geometry();
+        let given = problem.queens();
         // Only these rules can have a group that is full.
         let rules = geometry
             .rules
@@ -99,7 +101,8 @@ impl OpenBoard {
     /// Returns the board that is left after placing these queens on open squares. The engines that
     /// split a problem call this millions of times, so it supports only the classic rules.
     pub(crate) fn after(&self, queens: &[Square]) -> Self {
-        let (mut rest, classic) = (self.clone(), self.classic());
+        let mut rest = self.clone();
+        let classic = self.classic();
         rest.standing = [&self.standing, queens].concat();
         for queen in queens {
             rest.rows.retain(|&row| row != queen.row.index());
@@ -159,14 +162,15 @@ impl OpenBoard {
         let is_open = |square: &Square| self.squares.binary_search(square).is_ok();
         // A nearly full board has fewer open squares than a line has squares, and an empty one far
         // more.
-        match self.squares.len() > 16 * self.n {
-            true => Either::Left(line.squares(self.n).filter(is_open)),
-            false => Either::Right(
+        if self.squares.len() > 16 * self.n {
+            Either::Left(line.squares(self.n).filter(is_open))
+        } else {
+            Either::Right(
                 self.squares
                     .iter()
                     .copied()
                     .filter(move |&square| line.contains(square, self.n)),
-            ),
+            )
         }
     }
 

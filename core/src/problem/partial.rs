@@ -165,7 +165,8 @@ impl Partial {
     /// Returns a lower bound on the pieces that must still be placed. It divides the needs of a
     /// rule by the largest number of them that one piece can meet.
     pub(crate) fn fewest_to_come(&self) -> usize {
-        let (mut fewest, mut meets) = (0, vec![0_u32; self.has_piece.len()]);
+        let mut fewest = 0;
+        let mut meets = vec![0_u32; self.has_piece.len()];
         for groups in &self.lower_bounded {
             let mut needs = 0;
             meets.fill(0);

@@ -67,7 +67,8 @@ pub struct Published {
 /// Returns the published results for a plain square board without walls, if its rules are
 /// equivalent to built-in rules.
 pub fn of(problem: &Problem) -> Published {
-    let (n, rules) = (problem.n(), problem.rules());
+    let n = problem.n();
+    let rules = problem.rules();
     let at = |counts: &[u64]| counts.get(n - 1).copied();
     let built_in = || {
         let fingerprint = rules.fingerprint();
@@ -84,7 +85,7 @@ pub fn of(problem: &Problem) -> Published {
         .map_or("", Rules::name)
     {
         "queens" => (at(&COUNTS), None),
-        "torus" if n % 2 == 0 || n % 3 == 0 => (Some(0), None),
+        "torus" if n.is_multiple_of(2) || n.is_multiple_of(3) => (Some(0), None),
         "torus" => (
             TORUS.iter().find(|entry| entry.0 == n).map(|entry| entry.1),
             None,

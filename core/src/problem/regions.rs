@@ -19,7 +19,9 @@ pub struct Regions {
 
 impl Regions {
     pub(crate) fn new(rows: &[Vec<impl AsRef<str>>]) -> Result<Self, ProblemError> {
-        let (mut known, mut labels, mut numbers) = (HashMap::new(), Vec::new(), Vec::new());
+        let mut known = HashMap::new();
+        let mut labels = Vec::new();
+        let mut numbers = Vec::new();
         for label in rows.iter().flatten().map(AsRef::as_ref) {
             numbers.push(*known.entry(label).or_insert_with(|| {
                 labels.push(printable(label));

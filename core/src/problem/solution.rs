@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::validate::{Fault, faults};
+use super::validate::{Violation, violations};
 use super::{Col, Problem, Row, Square};
 
 /// A placement that has passed the validator. There is no other way to create one.
@@ -22,9 +22,9 @@ pub struct Solution {
 impl Solution {
     /// Checks the pieces against the rules. It does not check the objective.
     #[doc(hidden)]
-    pub fn new(problem: &Problem, pieces: &[Square]) -> Result<Self, Fault> {
-        if let Some(fault) = faults(problem, pieces, 1).pop() {
-            return Err(fault);
+    pub fn new(problem: &Problem, pieces: &[Square]) -> Result<Self, Violation> {
+        if let Some(violation) = violations(problem, pieces, 1).pop() {
+            return Err(violation);
         }
         if problem.has_one_in_each_row() {
             let mut columns = vec![Col::from_index(0); problem.n()];

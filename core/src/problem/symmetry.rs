@@ -78,7 +78,7 @@ pub struct Symmetries {
 }
 
 impl Symmetries {
-    pub(crate) const LARGEST: u64 = 8;
+    pub(crate) const MAX_SIZE: u64 = 8;
 
     pub fn of(problem: &Problem) -> Self {
         let size = problem.size();

@@ -10,7 +10,7 @@ use super::{Direction, Line, Problem, Row, Rule, Square};
 
 /// One way in which a placement breaks the rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub enum Violation {
     #[error("{0} attacks {1} along a {2}")]
     Attack(Square, Square, &'static str),
     #[error("row {0} has no queen")]
@@ -26,12 +26,12 @@ pub enum Fault {
     #[error("{0} is listed twice")]
     Twice(Square),
     #[error("{}", .0.words)]
-    Breach(Box<Breach>),
+    GroupViolation(Box<GroupViolation>),
 }
 
 /// A group that holds too many pieces, or too few.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Breach {
+pub struct GroupViolation {
     pub rule: String,
     pub group: Vec<Square>,
     /// Under a rule that every square must be covered, the square that is not.
@@ -41,21 +41,21 @@ pub struct Breach {
     words: String,
 }
 
-impl Fault {
+impl Violation {
     /// Describes the violation as a clause of a sentence about pre-placed pieces.
-    pub fn as_given(&self) -> String {
+    pub fn about_preplaced(&self) -> String {
         match self {
             Self::Blocked(square) => {
                 format!("the pre-placed piece on {square} is on a blocked square")
             }
-            Self::Breach(_) => format!("the pre-placed pieces break a rule: {self}"),
+            Self::GroupViolation(_) => format!("the pre-placed pieces break a rule: {self}"),
             _ => format!("the pre-placed queen on {self}"),
         }
     }
 
     /// The squares of the group that breaks a rule.
     pub fn group(&self) -> &[Square] {
-        if let Self::Breach(breach) = self {
+        if let Self::GroupViolation(breach) = self {
             &breach.group
         } else {
             &[]
@@ -67,30 +67,28 @@ impl Fault {
         match *self {
             Self::Attack(a, b, _) => vec![a, b],
             Self::Blocked(square) | Self::Wall(square) | Self::Twice(square) => vec![square],
-            Self::Breach(ref breach) => breach.crowd.clone(),
+            Self::GroupViolation(ref breach) => breach.crowd.clone(),
             Self::EmptyRow(_) | Self::MissingGiven(..) | Self::OffBoard(_) => Vec::new(),
         }
     }
 }
 
 /// Returns up to `most` reasons why `queens` is not a solution. The list is empty for a solution.
-pub fn faults(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
-    let mut faults = misplaced(problem, queens, most);
+pub fn violations(problem: &Problem, queens: &[Square], most: usize) -> Vec<Violation> {
+    let mut violations = misplaced(problem, queens, most);
     let mut given_is_there = vec![false; problem.queens().len()];
     for queen in queens {
         if let Ok(position) = problem.queens().binary_search(queen) {
             given_is_there[position] = true;
         }
     }
-    let (rules, missing) = (
-        problem.rules(),
-        given_is_there.iter().positions(|there| !there),
-    );
+    let rules = problem.rules();
+    let missing = given_is_there.iter().positions(|there| !there);
     let missing =
-        missing.map(|given| Fault::MissingGiven(problem.queens()[given], rules.piece().name()));
-    faults.extend(missing.take(most - faults.len()));
+        missing.map(|given| Violation::MissingGiven(problem.queens()[given], rules.piece().name()));
+    violations.extend(missing.take(most - violations.len()));
 
-    let room = most - faults.len();
+    let room = most - violations.len();
     if problem.is_default() {
         let mut is_filled = vec![false; problem.n()];
         for queen in queens
@@ -100,17 +98,17 @@ pub fn faults(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
             is_filled[queen.row.index()] = true;
         }
         let empty = is_filled.iter().positions(|filled| !filled);
-        faults.extend(
+        violations.extend(
             empty
-                .map(|row| Fault::EmptyRow(Row::from_index(row)))
+                .map(|row| Violation::EmptyRow(Row::from_index(row)))
                 .take(room),
         );
     } else if queens.iter().all(|&queen| problem.size().contains(queen)) {
         let lower_bounds = rules.list().iter().filter(|rule| rule.at_least > 0);
         let too_few = |rule| breaches(problem, rule, queens, |rule, held| held < rule.at_least);
-        faults.extend(lower_bounds.flat_map(too_few).take(room));
+        violations.extend(lower_bounds.flat_map(too_few).take(room));
     }
-    faults
+    violations
 }
 
 /// The rule's groups whose number of pieces `is_wrong`.
@@ -119,7 +117,7 @@ fn breaches(
     rule: &Rule,
     pieces: &[Square],
     is_wrong: fn(&Rule, usize) -> bool,
-) -> impl Iterator<Item = Fault> {
+) -> impl Iterator<Item = Violation> {
     let geometry = problem.geometry();
     let tally = geometry
         .tally(&rule.shape, pieces)
@@ -138,7 +136,7 @@ fn breaches(
                 .collect_vec();
             (geometry.too_many(rule, number, &crowd), crowd)
         };
-        Some(Fault::Breach(Box::new(Breach {
+        Some(Violation::GroupViolation(Box::new(GroupViolation {
             rule: rule.name.clone(),
             group,
             uncovered: (held == 0 && rule.is_cover()).then(|| geometry.size.square_at(number)),
@@ -149,7 +147,7 @@ fn breaches(
 }
 
 /// The groups that hold too many of these pieces.
-fn crowded_groups(problem: &Problem, pieces: &[Square]) -> impl Iterator<Item = Fault> {
+fn crowded_groups(problem: &Problem, pieces: &[Square]) -> impl Iterator<Item = Violation> {
     let rules = problem.rules().list().iter();
     rules
         .filter(|rule| rule.at_most < pieces.len())
@@ -157,17 +155,17 @@ fn crowded_groups(problem: &Problem, pieces: &[Square]) -> impl Iterator<Item = 
 }
 
 /// Returns up to `most` violations that adding more queens could not repair.
-pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Vec<Fault> {
+pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Vec<Violation> {
     let n = problem.n();
     if let Some(&queen) = queens
         .iter()
         .find(|queen| queen.row.index() >= n || queen.col.index() >= problem.width())
     {
-        return vec![Fault::OffBoard(queen)];
+        return vec![Violation::OffBoard(queen)];
     }
     let blocked = queens.iter().filter(|&&queen| is_forbidden(problem, queen));
-    let mut faults: Vec<Fault> = blocked
-        .map(|&queen| Fault::Blocked(queen))
+    let mut violations: Vec<Violation> = blocked
+        .map(|&queen| Violation::Blocked(queen))
         .take(most)
         .collect();
     if !problem.is_default() {
@@ -180,20 +178,20 @@ pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Ve
             .iter()
             .filter(|&&piece| problem.geometry().is_wall(piece));
         let more = twice
-            .map(|(&piece, _)| Fault::Twice(piece))
-            .chain(on_walls.map(|&piece| Fault::Wall(piece)))
+            .map(|(&piece, _)| Violation::Twice(piece))
+            .chain(on_walls.map(|&piece| Violation::Wall(piece)))
             .chain(crowded_groups(problem, queens));
-        faults.extend(more.take(most - faults.len()));
+        violations.extend(more.take(most - violations.len()));
     } else if queens.len() > 1 {
         let mut look = |name, line_of: &dyn Fn(usize, usize) -> usize| {
             let lines = queens
                 .iter()
                 .map(|queen| line_of(queen.row.index(), queen.col.index()));
-            let pairs = equal_pairs(lines, 2 * n, most - faults.len());
-            faults.extend(
+            let pairs = equal_pairs(lines, 2 * n, most - violations.len());
+            violations.extend(
                 pairs
                     .into_iter()
-                    .map(|(a, b)| Fault::Attack(queens[a], queens[b], name)),
+                    .map(|(a, b)| Violation::Attack(queens[a], queens[b], name)),
             );
         };
         look("row", &|row, _| row);
@@ -201,7 +199,7 @@ pub(crate) fn misplaced(problem: &Problem, queens: &[Square], most: usize) -> Ve
         look("diagonal", &|row, col| row + col);
         look("diagonal", &|row, col| n + row - col);
     }
-    faults
+    violations
 }
 
 /// Looks in the problem's own lists, with diagonals numbered as CSPLib defines them.
@@ -278,8 +276,8 @@ mod tests {
     #[test]
     fn every_pair_on_a_line_is_named() {
         let problem = Problem::new(4).unwrap();
-        assert_eq!(faults(&problem, &by_rows(&[0, 1, 2, 3]), 100).len(), 6);
-        assert_eq!(faults(&problem, &by_rows(&[0, 1, 2, 3]), 4).len(), 4);
+        assert_eq!(violations(&problem, &by_rows(&[0, 1, 2, 3]), 100).len(), 6);
+        assert_eq!(violations(&problem, &by_rows(&[0, 1, 2, 3]), 4).len(), 4);
     }
 
     #[test]
@@ -290,7 +288,7 @@ mod tests {
         let given = plain.clone().with_queens([Square::at(0, 2)]).unwrap();
         assert_eq!(
             Solution::new(&blocked, &board),
-            Err(Fault::Blocked(Square::at(1, 3)))
+            Err(Violation::Blocked(Square::at(1, 3)))
         );
         for (direction, index, blocked) in [
             (Direction::Rising, 1, Square::at(0, 1)),
@@ -301,16 +299,16 @@ mod tests {
                     &plain.clone().with_excluded([Line { direction, index }]),
                     &board
                 ),
-                Err(Fault::Blocked(blocked))
+                Err(Violation::Blocked(blocked))
             );
         }
         assert_eq!(
             Solution::new(&given, &board),
-            Err(Fault::MissingGiven(Square::at(0, 2), "queen"))
+            Err(Violation::MissingGiven(Square::at(0, 2), "queen"))
         );
         assert_eq!(
             Solution::new(&plain, &by_rows(&[1, 3, 0, 4])),
-            Err(Fault::OffBoard(Square::at(3, 4)))
+            Err(Violation::OffBoard(Square::at(3, 4)))
         );
     }
 }

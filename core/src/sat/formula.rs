@@ -14,7 +14,7 @@ use super::numbering::Numbering;
 use super::shuffle::shuffle;
 
 use crate::problem::symmetry::{Symmetries, Symmetry};
-use crate::problem::{Fault, Geometry, OpenBoard, Problem, Rules, Square};
+use crate::problem::{Geometry, OpenBoard, Problem, Rules, Square, Violation};
 
 /// A problem as clauses. The clauses are generated while they are written, and are not stored.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub struct Formula {
     board: NumberedBoard,
     choices: Choices,
     given: Vec<Square>,
-    contradiction: Option<Fault>,
+    contradiction: Option<Violation>,
     /// The symmetries to break.
     group: Symmetries,
     is_compact: bool,
@@ -297,7 +297,7 @@ impl Formula {
             cnf.auxiliaries(held.variables - self.numbering().variables());
             return held.clauses.iter().for_each(|clause| cnf.clause(clause));
         }
-        self.write_givens_and_blocks(cnf);
+        self.write_fixed_squares(cnf);
         (self.choices().model.encode)(&self.board, cnf);
         for &symmetry in &self.group.members()[1..] {
             cnf.section(|| {
@@ -314,7 +314,7 @@ impl Formula {
         }
     }
 
-    fn write_givens_and_blocks(&self, cnf: &mut Cnf<'_>) {
+    fn write_fixed_squares(&self, cnf: &mut Cnf<'_>) {
         let NumberedBoard {
             open, numbering, ..
         } = &self.board;
@@ -323,17 +323,20 @@ impl Formula {
         for literal in numbering.placing(self.given.iter().copied()) {
             cnf.clause(&[literal]);
         }
-        if let Some(fault) = &self.contradiction {
-            cnf.section(|| format!("the pre-placed {piece}s break a rule: {fault}"));
-            cnf.clause(&numbering.forbidding(fault.queens()));
+        if let Some(violation) = &self.contradiction {
+            cnf.section(|| format!("the pre-placed {piece}s break a rule: {violation}"));
+            cnf.clause(&numbering.forbidding(violation.queens()));
         }
         cnf.section(|| "walls".to_owned());
         for literal in numbering.placing(open.geometry.walls().iter().copied()) {
             cnf.clause(&[!literal]);
         }
-        cnf.section(|| match open.geometry.is_default() {
-            true => "squares that are blocked, or attacked by a pre-placed queen".to_owned(),
-            false => "squares that are blocked, or in a group that is already full".to_owned(),
+        cnf.section(|| {
+            if open.geometry.is_default() {
+                "squares that are blocked, or attacked by a pre-placed queen".to_owned()
+            } else {
+                "squares that are blocked, or in a group that is already full".to_owned()
+            }
         });
         let mut open = open.squares.iter().peekable();
         for square in numbering.squares() {

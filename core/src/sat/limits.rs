@@ -9,13 +9,13 @@ use crate::problem::Problem;
 
 /// The pairwise model of n = 391, about 1.6 GB. A clause of more than two literals counts as
 /// several.
-const MOST_CLAUSES: u64 = 100_000_000;
+const MAX_CLAUSES: u64 = 100_000_000;
 /// Even `--force` cannot exceed these limits, because the variables would not fit in 31 bits or the
 /// board would not fit in memory.
-const LARGEST_N: usize = 46_000;
-const MOST_OPEN_ROWS: usize = 5_000;
+const MAX_N: usize = 46_000;
+const MAX_OPEN_ROWS: usize = 5_000;
 /// In models where a square is several literals, all those literals are stored in a table.
-const MOST_CODED_SQUARES: usize = 4_000_000;
+const MAX_CODED_SQUARES: usize = 4_000_000;
 
 /// The error for a formula that would be too large, or for choices that cannot be combined. It
 /// prints as the cause and a remedy.
@@ -69,11 +69,12 @@ impl Formula {
             return Err(NoFormula::objective());
         }
         choices
-            .refusal(problem.geometry())
+            .unsupported_reason(problem.geometry())
             .map_or(Ok(()), |cause| Err(NoFormula(text(cause))))?;
-        let (n, open_rows) = (problem.size().side(), problem.open_rows());
+        let n = problem.size().side();
+        let open_rows = problem.open_rows();
         let length = choices.model.rough_size(open_rows as f64).1;
-        let too_large = |clauses: f64, shown: String, way_round: &str| {
+        let too_large = |clauses: f64, shown: String, remedy: &str| {
             let gigabytes = clauses * (length * (2.0 * (n as f64).log10() + 2.0) + 2.0) / 1e9;
             let gigabytes = if gigabytes < 1e6 {
                 format!("{gigabytes:.1}")
@@ -81,28 +82,26 @@ impl Formula {
                 format!("{gigabytes:.1e}")
             };
             NoFormula(text(format!(
-                "this CNF would have {shown} clauses and take about {gigabytes} GB; {way_round}"
+                "this CNF would have {shown} clauses and take about {gigabytes} GB; {remedy}"
             )))
         };
         let beyond_dimacs =
             "DIMACS cannot number that many variables, so use --format minizinc or `queens solve`";
         let numbered_rows = if compact { open_rows } else { n };
-        if numbered_rows > LARGEST_N
-            || open_rows > MOST_OPEN_ROWS
+        if numbered_rows > MAX_N
+            || open_rows > MAX_OPEN_ROWS
             || !choices.model.can_number(numbered_rows, n)
         {
             let clauses = rough_clauses(open_rows, choices) + (numbered_rows as f64).powi(2)
                 - (open_rows as f64).powi(2);
-            let way_round = match () {
-                () if open_rows > MOST_OPEN_ROWS => beyond_dimacs,
-                () if !choices.model.can_number(open_rows, n) => "use --model direct",
-                () => "use --compact, which gives variables only to the free squares",
+            let remedy = if open_rows > MAX_OPEN_ROWS {
+                beyond_dimacs
+            } else if !choices.model.can_number(open_rows, n) {
+                "use --model direct"
+            } else {
+                "use --compact, which gives variables only to the open squares"
             };
-            return Err(too_large(
-                clauses,
-                format!("about {clauses:.1e}"),
-                way_round,
-            ));
+            return Err(too_large(clauses, format!("about {clauses:.1e}"), remedy));
         }
         let formula = if compact {
             Self::of_open_squares(problem, choices)
@@ -119,28 +118,25 @@ impl Formula {
                 },
             ) < rough_clauses(open_rows, choices)
         };
-        let way_round = match () {
-            () if formula.numbering().variables() as u64 + size.auxiliaries > Var::MOST => {
-                beyond_dimacs
-            }
-            () if force || formula.weight() <= MOST_CLAUSES => return Ok(formula),
-            () if !compact && open_rows < n / 2 => {
-                "use --compact, which gives variables only to the free squares, or --force to \
-                 write it anyway"
-            }
-            () if length > 2.0 => {
-                "use --model direct, whose clauses are short, or --force to write it anyway"
-            }
-            () if Encoding::all().any(is_shorter) => {
-                "use --encoding product or sequential, which need far fewer clauses, or --force \
-                 to write it anyway"
-            }
-            () => "use --format minizinc, or --force to write it anyway",
+        let remedy = if formula.numbering().variables() as u64 + size.auxiliaries > Var::MAX {
+            beyond_dimacs
+        } else if force || formula.weight() <= MAX_CLAUSES {
+            return Ok(formula);
+        } else if !compact && open_rows < n / 2 {
+            "use --compact, which gives variables only to the open squares, or --force to write \
+             it anyway"
+        } else if length > 2.0 {
+            "use --model direct, whose clauses are short, or --force to write it anyway"
+        } else if Encoding::all().any(is_shorter) {
+            "use --encoding product or sequential, which need far fewer clauses, or --force to \
+             write it anyway"
+        } else {
+            "use --format minizinc, or --force to write it anyway"
         };
         Err(too_large(
             size.clauses as f64,
             size.clauses.to_string(),
-            way_round,
+            remedy,
         ))
     }
 
@@ -161,7 +157,7 @@ impl Model {
     /// Whether the numbering of `rows` rows of a board of size `n` fits in memory.
     #[doc(hidden)]
     pub fn can_number(self, rows: usize, n: usize) -> bool {
-        self.code.is_none() || rows.saturating_mul(n) <= MOST_CODED_SQUARES
+        self.code.is_none() || rows.saturating_mul(n) <= MAX_CODED_SQUARES
     }
 }
 

@@ -9,7 +9,7 @@ pub struct Var(u32);
 
 impl Var {
     /// The most variables that DIMACS, with its signed 32-bit numbers, can name.
-    pub const MOST: u64 = i32::MAX as u64;
+    pub const MAX: u64 = i32::MAX as u64;
 
     pub fn from_index(index: usize) -> Self {
         Self(index as u32)
@@ -33,7 +33,7 @@ impl Lit {
     /// bits.
     pub fn from_dimacs(number: i64) -> Option<Self> {
         let variable = number.unsigned_abs();
-        (1..=Var::MOST)
+        (1..=Var::MAX)
             .contains(&variable)
             .then(|| Var(variable as u32 - 1).is(number > 0))
     }

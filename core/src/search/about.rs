@@ -4,7 +4,7 @@ use super::identity::{Family, Identity, Techniques};
 use super::request::Goal;
 use super::split::Splitter;
 use super::strategy::Strategy;
-use crate::problem::{LARGEST_N, Objective, Piece, Problem, Rule, Rules, Shape};
+use crate::problem::{MAX_N, Objective, Piece, Problem, Rule, Rules, Shape};
 use crate::sat::Model;
 
 /// The rules that an engine supports, described by their structure.
@@ -112,7 +112,7 @@ impl About {
             name,
             summary,
             goals: &[Goal::Count, Goal::First, Goal::All],
-            largest_n: LARGEST_N,
+            largest_n: MAX_N,
             most_open_rows: None,
             plain_only: false,
             scope: Scope::Queens,
@@ -171,10 +171,10 @@ impl About {
     /// too large.
     #[doc(hidden)]
     pub fn supports(&self, problem: &Problem) -> bool {
-        self.scope.includes(problem.rules()) && self.board_refusal(problem).is_none()
+        self.scope.includes(problem.rules()) && self.unsupported_board_reason(problem).is_none()
     }
 
-    fn board_refusal(&self, problem: &Problem) -> Option<&'static str> {
+    fn unsupported_board_reason(&self, problem: &Problem) -> Option<&'static str> {
         if !self.any_board && !problem.is_regular() {
             Some("supports only square boards without walls")
         } else if self.scope == Scope::OneInEachRow && !problem.walls().is_empty() {
@@ -258,7 +258,7 @@ impl About {
 
     /// Returns why the engine does not support the job, as the end of a sentence that starts with
     /// the engine's name.
-    pub(super) fn refusal(&self, problem: &Problem, goal: Goal) -> Option<String> {
+    pub(super) fn unsupported_reason(&self, problem: &Problem, goal: Goal) -> Option<String> {
         let open_rows = problem.open_rows();
         if !self.scope.includes(problem.rules()) {
             Some(match self.scope {
@@ -272,7 +272,7 @@ impl About {
                 }
                 _ => "supports only the rules of N-queens".to_owned(),
             })
-        } else if let Some(reason) = self.board_refusal(problem) {
+        } else if let Some(reason) = self.unsupported_board_reason(problem) {
             Some(reason.to_owned())
         } else if !self.goals.contains(&goal) {
             Some(format!("cannot {}", goal.verb()))

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::monitor::Monitor;
-use super::outcome::{Ending, Status};
+use super::outcome::{EndStatus, Status};
 use super::request::Goal;
 use crate::limit::Flow;
 use crate::problem::symmetry::Symmetries;
@@ -54,9 +54,9 @@ impl Delivery<'_> {
 
     /// Returns the first solution, if that was the goal. The error says why the engine's claim of
     /// `found` solutions is wrong.
-    pub(super) fn finish(mut self, found: u64) -> Result<Option<Solution>, Ending> {
+    pub(super) fn finish(mut self, found: u64) -> Result<Option<Solution>, EndStatus> {
         if self.goal != Goal::Count && found != self.shown {
-            return Err(Ending::wrong(
+            return Err(EndStatus::wrong(
                 "the engine counted a solution, but did not report its board",
             ));
         }
@@ -71,7 +71,7 @@ impl Delivery<'_> {
         Ok(solution)
     }
 
-    fn validate(&self, board: &[Square]) -> Result<Solution, Ending> {
-        Solution::new(self.problem, board).map_err(|fault| Ending::invalid_board(&fault))
+    fn validate(&self, board: &[Square]) -> Result<Solution, EndStatus> {
+        Solution::new(self.problem, board).map_err(|violation| EndStatus::invalid_board(&violation))
     }
 }

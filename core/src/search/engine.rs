@@ -50,7 +50,7 @@ pub(crate) fn delegate(engines: &[&dyn Engine], problem: &Problem, run: &Run<'_>
 
 /// Returns why the engine does not support the job, as the end of a sentence that starts with the
 /// engine's name.
-pub(crate) fn refusal(
+pub(crate) fn unsupported_reason(
     engine: &dyn Engine,
     problem: &Problem,
     goal: Goal,
@@ -68,6 +68,6 @@ pub(crate) fn refusal(
         ));
     }
     about
-        .refusal(problem, goal)
+        .unsupported_reason(problem, goal)
         .or_else(|| engine.declines(problem, goal, options))
 }

@@ -8,10 +8,10 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::delivery::{Delivery, Listener};
-use super::engine::{Engine, refusal};
+use super::engine::{Engine, unsupported_reason};
 use super::monitor::{Monitor, lock};
 use super::optimum;
-use super::outcome::{Ending, Outcome, Status};
+use super::outcome::{EndStatus, Outcome, Status};
 use super::request::{Goal, Options};
 use super::run::{Receiver, Run};
 use super::step::Step;
@@ -57,7 +57,8 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     /// The job of counting this problem's solutions.
     pub fn new(problem: &'a Problem) -> Self {
-        let (goal, options) = (Goal::Count, Cow::default());
+        let goal = Goal::Count;
+        let options = Cow::default();
         Self {
             problem,
             goal,
@@ -157,15 +158,14 @@ impl<'a> Job<'a> {
             listener,
             ..
         } = self;
-        let (own_monitor, no_limit) = (Monitor::default(), Limit::default());
-        let (monitor, limit) = (
-            self.monitor.unwrap_or(&own_monitor),
-            self.limit.unwrap_or(&no_limit),
-        );
+        let own_monitor = Monitor::default();
+        let no_limit = Limit::default();
+        let monitor = self.monitor.unwrap_or(&own_monitor);
+        let limit = self.limit.unwrap_or(&no_limit);
         let backend = match self.backend.map_or_else(Backend::chosen, Ok) {
             Ok(backend) => backend,
             Err(error) => {
-                return monitor.outcome(Ending::because(Status::Failed, error), Duration::ZERO);
+                return monitor.outcome(EndStatus::because(Status::Failed, error), Duration::ZERO);
             }
         };
 
@@ -177,9 +177,10 @@ impl<'a> Job<'a> {
         // Only N-queens has a shortcut for counting classes. Under other rules, the smallest
         // solution of each class is picked out.
         let counts_classes = up_to_symmetry && goal == Goal::Count;
-        let (goal, listener) = match counts_classes && !problem.is_queens() {
-            true => (Goal::All, None),
-            false => (goal, listener),
+        let (goal, listener) = if counts_classes && !problem.is_queens() {
+            (Goal::All, None)
+        } else {
+            (goal, listener)
         };
         let group = (up_to_symmetry && goal == Goal::All).then(|| Symmetries::of(problem));
         let delivery = Mutex::new(Delivery {
@@ -226,7 +227,7 @@ impl<'a> Job<'a> {
             Ok(Ok(solution)) => outcome.solution = solution,
             Ok(Err(wrong)) => outcome.ending = wrong,
             Err(_) => {
-                outcome.ending = Ending::because(
+                outcome.ending = EndStatus::because(
                     Status::Failed,
                     "a thread of the search crashed; please report this as a bug",
                 )
@@ -239,7 +240,7 @@ impl<'a> Job<'a> {
     }
 }
 
-fn search(engine: &dyn Engine, run: &Run<'_>, work: impl FnOnce(&Run<'_>) -> Flow) -> Ending {
+fn search(engine: &dyn Engine, run: &Run<'_>, work: impl FnOnce(&Run<'_>) -> Flow) -> EndStatus {
     run.monitor.introduce(engine.about().identity());
     if run.problem.rules().objective().is_none() {
         run.monitor.notes().pieces.pieces = run.problem.geometry().pieces();
@@ -247,8 +248,8 @@ fn search(engine: &dyn Engine, run: &Run<'_>, work: impl FnOnce(&Run<'_>) -> Flo
     if run.problem.contradiction().is_some() {
         return Status::Complete.into();
     }
-    if let Some(reason) = refusal(engine, run.problem, run.goal, run.options) {
-        return Ending::because(
+    if let Some(reason) = unsupported_reason(engine, run.problem, run.goal, run.options) {
+        return EndStatus::because(
             Status::Unsupported,
             format!("{} {reason}", engine.about().name),
         );
@@ -269,10 +270,10 @@ fn count_classes(outcome: &mut Outcome, problem: &Problem, limit: &Limit) {
     {
         Some(burnside) => outcome.found = burnside.classes(outcome.found),
         None => {
-            outcome.found = outcome.found.div_ceil(Symmetries::LARGEST);
+            outcome.found = outcome.found.div_ceil(Symmetries::MAX_SIZE);
             outcome.ending = Status::at(limit)
                 .filter(|_| is_exact)
-                .map_or(outcome.ending.clone(), Ending::from);
+                .map_or(outcome.ending.clone(), EndStatus::from);
         }
     }
 }

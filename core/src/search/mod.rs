@@ -25,7 +25,7 @@ pub use about::About;
 pub use about::Scope;
 pub use counters::Counters;
 pub use engine::Engine;
-pub(crate) use engine::{delegate, refusal};
+pub(crate) use engine::{delegate, unsupported_reason};
 pub use identity::Family;
 pub(crate) use identity::Identity;
 pub use identity::Techniques;
@@ -36,7 +36,7 @@ pub(crate) use observed::Observed;
 pub use observer::Observer;
 pub(crate) use observer::observe;
 pub use outcome::{
-    Breakdown, CountOfPieces, Ending, Error, LayerProgress, Outcome, Pieces, Status,
+    Breakdown, CountOfPieces, EndStatus, Error, LayerProgress, Outcome, Pieces, Status,
 };
 pub use request::{Goal, Options};
 pub use run::Run;

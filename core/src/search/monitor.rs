@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::identity::{Identity, Techniques};
-use super::outcome::{Breakdown, Ending, LayerProgress, Notes, Outcome, Pieces, Status};
+use super::outcome::{Breakdown, EndStatus, LayerProgress, Notes, Outcome, Pieces, Status};
 use crate::limit::Stop;
 use crate::problem::Problem;
 use crate::sat::Size;
@@ -18,15 +18,16 @@ pub struct Monitor {
     pub(super) tasks_to_do: AtomicU64,
     notes: Mutex<Notes>,
     /// Set if the engine, or the receiver of its solutions, ended the run.
-    ending: Mutex<Option<Ending>>,
+    ending: Mutex<Option<EndStatus>>,
     /// Whether the run has ended. Threads poll this flag.
     has_ended: AtomicBool,
 }
 
 impl Monitor {
     /// The outcome if the run ended now.
-    pub fn outcome(&self, ending: Ending, time: Duration) -> Outcome {
-        let (found, notes) = (self.found.load(Relaxed), lock(&self.notes).clone());
+    pub fn outcome(&self, ending: EndStatus, time: Duration) -> Outcome {
+        let found = self.found.load(Relaxed);
+        let notes = lock(&self.notes).clone();
         Outcome {
             ending,
             found,
@@ -47,7 +48,7 @@ impl Monitor {
 
     /// Tells all threads of the run to stop. If the run has already ended, the first reason is
     /// kept.
-    pub fn end(&self, ending: impl Into<Ending>) -> Stop {
+    pub fn end(&self, ending: impl Into<EndStatus>) -> Stop {
         lock(&self.ending).get_or_insert(ending.into());
         self.has_ended.store(true, Relaxed);
         Stop(())
@@ -57,7 +58,7 @@ impl Monitor {
         self.has_ended.load(Relaxed)
     }
 
-    pub(super) fn ending(&self) -> Option<Ending> {
+    pub(super) fn ending(&self) -> Option<EndStatus> {
         lock(&self.ending).clone()
     }
 
@@ -79,9 +80,9 @@ impl Monitor {
 }
 
 /// Lets an engine report facts other than its solutions.
-pub(crate) struct Notebook<'a>(pub(super) &'a Monitor);
+pub(crate) struct NoteWriter<'a>(pub(super) &'a Monitor);
 
-impl Notebook<'_> {
+impl NoteWriter<'_> {
     /// Corrects the engine's declared techniques, if this run uses fewer or more of them.
     pub(crate) fn techniques(&self, correct: impl FnOnce(&mut Techniques)) {
         if let Some(engine) = &mut self.0.notes().engine {

@@ -46,14 +46,14 @@ mod sealed {
     /// Only this crate makes observers, so that the trait can grow.
     pub trait Sealed {}
 
-    impl<const DETAIL: bool> Sealed for super::Watch<'_, DETAIL> {}
+    impl<const DETAIL: bool> Sealed for super::RunObserver<'_, DETAIL> {}
 }
 
 impl Run<'_> {
     /// Returns an observer for one thread. An engine that reports each step to it gets counters. It
     /// can also be traced, if it declares [`About::traceable`](crate::search::About::traceable).
     pub fn observer(&self) -> impl Observer {
-        Watch::<true>::new(self)
+        RunObserver::<true>::new(self)
     }
 }
 
@@ -61,10 +61,10 @@ impl Run<'_> {
 macro_rules! observe {
     ($run:expr, |$observer:ident| $search:expr) => {
         if $run.options().stats || $run.is_tracing() {
-            let $observer = &mut $crate::search::observer::Watch::<true>::new($run);
+            let $observer = &mut $crate::search::observer::RunObserver::<true>::new($run);
             $search
         } else {
-            let $observer = &mut $crate::search::observer::Watch::<false>::new($run);
+            let $observer = &mut $crate::search::observer::RunObserver::<false>::new($run);
             $search
         }
     };
@@ -72,7 +72,7 @@ macro_rules! observe {
 pub(crate) use observe;
 
 /// The observer of a run. Without `DETAIL`, it only passes on solutions and checks whether to stop.
-pub(crate) struct Watch<'a, const DETAIL: bool> {
+pub(crate) struct RunObserver<'a, const DETAIL: bool> {
     run: &'a Run<'a>,
     only_counting: bool,
     /// Solutions are added to the run in batches, because that takes an atomic operation.
@@ -86,7 +86,7 @@ pub(crate) struct Watch<'a, const DETAIL: bool> {
     polls: u32,
 }
 
-impl<'a, const DETAIL: bool> Watch<'a, DETAIL> {
+impl<'a, const DETAIL: bool> RunObserver<'a, DETAIL> {
     const PLACEMENTS_BETWEEN_REPORTS: u64 = 1024;
 
     pub(crate) fn new(run: &'a Run<'a>) -> Self {
@@ -127,7 +127,7 @@ impl<'a, const DETAIL: bool> Watch<'a, DETAIL> {
     }
 }
 
-impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
+impl<const DETAIL: bool> Observer for RunObserver<'_, DETAIL> {
     #[inline(always)]
     fn call(&mut self) {
         self.calls += u64::from(DETAIL);
@@ -214,18 +214,17 @@ impl<const DETAIL: bool> Observer for Watch<'_, DETAIL> {
     }
 }
 
-impl<const DETAIL: bool> Drop for Watch<'_, DETAIL> {
+impl<const DETAIL: bool> Drop for RunObserver<'_, DETAIL> {
     fn drop(&mut self) {
         self.run.add_to_count(self.unreported);
         // Report only the counters that are above zero. An engine sets its own counters to zero
         // first, in case they stay there.
         let counted = |count: u64| Some(count).filter(|&count| count > 0);
         let [decisions, propagations, conflicts, learned, restarts] = self.reasoning.map(counted);
-        let (placements, backtracks) = (
-            counted(self.placements),
-            counted(self.placements).map(|_| self.backtracks),
-        );
-        let (checks, calls) = (counted(self.checks), counted(self.calls));
+        let placements = counted(self.placements);
+        let backtracks = counted(self.placements).map(|_| self.backtracks);
+        let checks = counted(self.checks);
+        let calls = counted(self.calls);
         self.run.add_counters(Counters {
             placements,
             backtracks,

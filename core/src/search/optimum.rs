@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicU64;
 
 use super::engine::Engine;
 use super::monitor::lock;
-use super::outcome::{Ending, Pieces};
+use super::outcome::{EndStatus, Pieces};
 use super::request::Goal;
 use super::run::Run;
 use super::step::Step;
@@ -97,11 +97,14 @@ pub(crate) fn search(engine: &dyn Engine, run: &Run<'_>) -> Flow {
         return run.found(best.queens());
     }
     let problem = &run.problem.with_total(Some((pieces, pieces)));
-    let deliver = &|board: Vec<Square>| match board.len() == pieces {
-        true => (run.deliver)(board),
-        false => Err(run.monitor.end(Ending::wrong(
-            "the engine returned a board with the wrong number of pieces",
-        ))),
+    let deliver = &|board: Vec<Square>| {
+        if board.len() == pieces {
+            (run.deliver)(board)
+        } else {
+            Err(run.monitor.end(EndStatus::wrong(
+                "the engine returned a board with the wrong number of pieces",
+            )))
+        }
     };
     run.monitor.notes().formula = None;
     engine.search(
@@ -130,7 +133,8 @@ fn find_one(
         Err(Stop(()))
     };
     run.monitor.notes().formula = None;
-    let (goal, tally) = (Goal::First, &AtomicU64::new(0));
+    let goal = Goal::First;
+    let tally = &AtomicU64::new(0);
     let flow = engine.search(
         problem,
         &Run {
@@ -145,7 +149,7 @@ fn find_one(
         return flow.map(|()| None);
     };
     let solution = Solution::new(problem, &board)
-        .map_err(|fault| run.monitor.end(Ending::invalid_board(&fault)))?;
+        .map_err(|violation| run.monitor.end(EndStatus::invalid_board(&violation)))?;
     run.trace(|| Step::Improve { queens: board })?;
     run.monitor.notes().best = Some(solution.clone());
     run.keep_going().map(|()| Some(solution))

@@ -9,7 +9,7 @@ use super::counters::Counters;
 use super::identity::Identity;
 use crate::count::Count;
 use crate::limit::Limit;
-use crate::problem::{Fault, Solution};
+use crate::problem::{Solution, Violation};
 use crate::sat::{Model, Size};
 
 /// How a run ended.
@@ -62,14 +62,14 @@ impl Status {
 }
 
 #[derive(Clone, Debug)]
-pub struct Ending {
+pub struct EndStatus {
     pub status: Status,
     pub reason: Option<String>,
     /// Whether the engine claimed something false.
     pub is_wrong: bool,
 }
 
-impl Ending {
+impl EndStatus {
     pub fn because(status: Status, reason: impl ToString) -> Self {
         Self {
             reason: Some(reason.to_string()),
@@ -77,8 +77,8 @@ impl Ending {
         }
     }
 
-    pub(crate) fn invalid_board(fault: &Fault) -> Self {
-        Self::wrong(format!("it returned an invalid board: {fault}"))
+    pub(crate) fn invalid_board(violation: &Violation) -> Self {
+        Self::wrong(format!("it returned an invalid board: {violation}"))
     }
 
     pub(crate) fn wrong(reason: impl ToString) -> Self {
@@ -89,7 +89,7 @@ impl Ending {
     }
 }
 
-impl From<Status> for Ending {
+impl From<Status> for EndStatus {
     fn from(status: Status) -> Self {
         Self {
             status,
@@ -158,7 +158,7 @@ impl fmt::Display for LayerProgress {
 #[must_use]
 pub struct Outcome {
     #[doc(hidden)]
-    pub ending: Ending,
+    pub ending: EndStatus,
     pub found: u64,
     pub solution: Option<Solution>,
     pub time: Duration,

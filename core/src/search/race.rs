@@ -27,7 +27,7 @@ pub(crate) struct Racer {
 }
 
 /// An engine's turn ends when it is ahead of another by this much work, plus a share of its total.
-const SHORTEST_TURN: f64 = 2e6;
+const MIN_TURN: f64 = 2e6;
 const TURN_SHARE: f64 = 1.0 / 16.0;
 
 /// Listed solutions are remembered, so that none is listed twice. When there are this many, the
@@ -153,7 +153,7 @@ impl Race<'_> {
         let next = (0..self.racers.len())
             .min_by(|&a, &b| work(a).total_cmp(&work(b)))
             .unwrap_or(state.turn);
-        if work(state.turn) > work(next) * (1.0 + TURN_SHARE) + SHORTEST_TURN {
+        if work(state.turn) > work(next) * (1.0 + TURN_SHARE) + MIN_TURN {
             if let Some(shown) = self
                 .run
                 .monitor

@@ -94,10 +94,8 @@ impl Default for Options {
 impl Options {
     #[doc(hidden)]
     pub fn choices(&self) -> Choices {
-        let (model, encoding) = (
-            self.model.unwrap_or_default(),
-            self.encoding.unwrap_or_default(),
-        );
+        let model = self.model.unwrap_or_default();
+        let encoding = self.encoding.unwrap_or_default();
         Choices {
             model,
             encoding,

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::counters::Counters;
-use super::monitor::{Monitor, Notebook};
-use super::outcome::{Ending, Status};
+use super::monitor::{Monitor, NoteWriter};
+use super::outcome::{EndStatus, Status};
 use super::request::{Goal, Options};
 use super::step::Step;
 use crate::count::Count;
@@ -164,7 +164,7 @@ impl Run<'_> {
     /// Err(run.give_up("..."))`.
     pub fn give_up(&self, reason: impl Into<String>) -> Stop {
         self.monitor
-            .end(Ending::because(Status::GaveUp, reason.into()))
+            .end(EndStatus::because(Status::GaveUp, reason.into()))
     }
 
     /// Ends the run at once if fewer than `bytes` bytes of memory are available.
@@ -185,11 +185,11 @@ impl Run<'_> {
         );
         Err(self
             .monitor
-            .end(Ending::because(Status::Unsupported, reason)))
+            .end(EndStatus::because(Status::Unsupported, reason)))
     }
 
     pub(crate) fn fail(&self, reason: impl ToString) -> Stop {
-        self.monitor.end(Ending::because(Status::Failed, reason))
+        self.monitor.end(EndStatus::because(Status::Failed, reason))
     }
 
     pub(crate) fn is_racing(&self) -> bool {
@@ -210,8 +210,8 @@ impl Run<'_> {
         self.must_keep_limit.then_some(self.limit)
     }
 
-    pub(crate) fn note(&self) -> Notebook<'_> {
-        Notebook(self.monitor)
+    pub(crate) fn note(&self) -> NoteWriter<'_> {
+        NoteWriter(self.monitor)
     }
 
     pub(crate) fn is_tracing(&self) -> bool {

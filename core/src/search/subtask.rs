@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::engine::Engine;
 use super::optimum;
-use super::outcome::Ending;
+use super::outcome::EndStatus;
 use super::request::{Goal, Options};
 use super::run::{Receiver, Run};
 use crate::limit::{Flow, Stop};
@@ -51,7 +51,7 @@ impl Run<'_> {
         let deliver = &|board: Vec<Square>| {
             each(
                 Solution::new(problem, &board)
-                    .map_err(|fault| self.monitor.end(Ending::invalid_board(&fault)))?,
+                    .map_err(|violation| self.monitor.end(EndStatus::invalid_board(&violation)))?,
             )
         };
         self.introduce(engine);

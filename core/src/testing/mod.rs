@@ -34,7 +34,8 @@ pub(crate) fn random_problem(rng: &mut Rng, largest_n: usize) -> Problem {
         };
         seeds.into_iter().flat_map(orbit).collect_vec()
     };
-    let (queens, blocks) = (squares(n / 4 + usize::from(n < 4)), squares(n));
+    let queens = squares(n / 4 + usize::from(n < 4));
+    let blocks = squares(n);
     let diagonal = Line {
         direction: if rng.bool() {
             Direction::Rising

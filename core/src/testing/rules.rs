@@ -8,7 +8,7 @@ use super::bit_board::BitBoard;
 use crate::problem::{Problem, Rules, Square};
 
 /// More solutions would make the solvers slow.
-const MOST_SOLUTIONS: usize = 400;
+const MAX_SOLUTIONS: usize = 400;
 
 pub(crate) struct RandomPuzzle {
     pub(crate) problem: Problem,
@@ -41,7 +41,8 @@ impl RandomPuzzle {
     /// Three in four have a solution, and one in three has one piece in each row, or in each run
     /// between walls. Some boards are rectangles, and some have walls.
     pub(crate) fn new(rng: &mut Rng) -> Self {
-        let (is_permutation, may_have_none) = (rng.u8(..3) == 0, rng.u8(..4) == 0);
+        let is_permutation = rng.u8(..3) == 0;
+        let may_have_none = rng.u8(..4) == 0;
         let mut drawn = std::iter::repeat_with(|| Self::draw(is_permutation, rng)).flatten();
         drawn
             .find(|puzzle| may_have_none || !puzzle.solutions.is_empty())
@@ -77,7 +78,8 @@ impl RandomPuzzle {
             walls,
             regions,
         };
-        let (mut entries, mut groups) = (Vec::new(), Vec::<Group>::new());
+        let mut entries = Vec::new();
+        let mut groups = Vec::<Group>::new();
         for position in 0..rng.u8(1..4) + 2 * u8::from(is_permutation) {
             let bounds = [
                 (0, 1),
@@ -128,7 +130,8 @@ impl RandomPuzzle {
             entries.join(",\n")
         );
 
-        let (given, blocked) = (some(2, rng) & !walls, some(4, rng));
+        let given = some(2, rng) & !walls;
+        let blocked = some(4, rng);
         let range = (rng.u8(..5) == 0).then(|| {
             rng.choice([(0, 99), (0, 2), (2, 99), (1, 3), (3, 3)])
                 .unwrap()
@@ -152,7 +155,7 @@ impl RandomPuzzle {
             sizes.max()
         };
         found.retain(|pieces| objective.is_empty() || Some(pieces.count_ones()) == best);
-        if !is_whole || found.len() > MOST_SOLUTIONS {
+        if !is_whole || found.len() > MAX_SOLUTIONS {
             return None;
         }
 

@@ -50,7 +50,8 @@ impl<Word> Ymm<Word> {
         // SAFETY: this type is only reachable through a `Token`.
         unsafe {
             let counts = _mm_set_epi32(0x0403_0302, 0x0302_0201, 0x0302_0201, 0x0201_0100);
-            let (counts, nibble) = (_mm256_broadcastsi128_si256(counts), _mm256_set1_epi8(15));
+            let counts = _mm256_broadcastsi128_si256(counts);
+            let nibble = _mm256_set1_epi8(15);
             let (low, high) = (self.0, _mm256_srli_epi16::<4>(self.0));
             _mm256_add_epi8(
                 _mm256_shuffle_epi8(counts, _mm256_and_si256(low, nibble)),

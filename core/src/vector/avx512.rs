@@ -192,9 +192,10 @@ impl<const COUNTS_BITS: bool> Vector for Avx512<COUNTS_BITS> {
     fn add_bit_counts(totals: Self::U64s, words: Self::U64s) -> Self::U64s {
         // SAFETY: as in `byte_counts`.
         Zmm::new(unsafe {
-            let counts = match COUNTS_BITS {
-                true => _mm512_popcnt_epi64(words.0),
-                false => _mm512_sad_epu8(words.byte_counts(), _mm512_setzero_si512()),
+            let counts = if COUNTS_BITS {
+                _mm512_popcnt_epi64(words.0)
+            } else {
+                _mm512_sad_epu8(words.byte_counts(), _mm512_setzero_si512())
             };
             _mm512_add_epi64(totals.0, counts)
         })

@@ -64,7 +64,7 @@ pub(crate) trait Lanes:
 }
 
 /// The largest number of lanes in any back end, which is the padding that a buffer needs.
-pub(crate) const MOST_LANES: usize = 16;
+pub(crate) const MAX_LANES: usize = 16;
 
 /// One instruction set.
 pub(crate) trait Vector {
@@ -170,9 +170,10 @@ impl Backend {
             .ok_or_else(|| {
                 let mut names: Vec<&str> = available.iter().map(|backend| backend.name()).collect();
                 names.dedup();
-                let cause = match ["avx2", "avx512", "neon"].into_iter().any(is_wanted) {
-                    true => "needs instructions that this CPU lacks",
-                    false => "is not the name of a vector instruction set",
+                let cause = if ["avx2", "avx512", "neon"].into_iter().any(is_wanted) {
+                    "needs instructions that this CPU lacks"
+                } else {
+                    "is not the name of a vector instruction set"
                 };
                 BackendError {
                     wanted: wanted.to_owned(),
@@ -253,8 +254,9 @@ mod tests {
                 let small: Vec<u32> = (0..V::U32s::COUNT)
                     .map(|_| rng.u32(..) & rng.u32(..))
                     .collect();
-                let (vector, bits, places) =
-                    (V::U32s::load(&small), 1 << rng.u32(..32), rng.u32(..32));
+                let vector = V::U32s::load(&small);
+                let bits = 1 << rng.u32(..32);
+                let places = rng.u32(..32);
                 let each =
                     |f: &dyn Fn(u32) -> u32| small.iter().map(|&word| f(word)).collect::<Vec<_>>();
                 assert_eq!(
@@ -291,7 +293,8 @@ mod tests {
                 );
 
                 let large: Vec<u64> = (0..V::U64s::COUNT).map(|_| rng.u64(..)).collect();
-                let (vector, bits) = (V::U64s::load(&large), 1 << rng.u32(..64));
+                let vector = V::U64s::load(&large);
+                let bits = 1 << rng.u32(..64);
                 let mask = vector.disjoint(V::U64s::splat(bits));
                 let kept: Vec<_> = large
                     .iter()
@@ -320,7 +323,8 @@ mod tests {
                 assert_eq!(V::bit_planes(&bytes), std::array::from_fn(plane));
 
                 let table: [[u8; 64]; 64] = std::array::from_fn(|index| [index as u8; 64]);
-                let (key, field) = (rng.u64(..), rng.usize(..9));
+                let key = rng.u64(..);
+                let field = rng.usize(..9);
                 assert_eq!(
                     *V::entry(&table, key, field),
                     [(key >> (6 * field) & 63) as u8; 64]

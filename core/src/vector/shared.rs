@@ -28,7 +28,8 @@ pub(super) const fn positions<const MASKS: usize, const PARTS: usize>() -> [[u8;
     let mut table = [[0; PARTS]; MASKS];
     let mut mask = 0;
     while mask < MASKS {
-        let (mut position, mut filled) = (0, 0);
+        let mut position = 0;
+        let mut filled = 0;
         while position < PARTS {
             if mask >> (position / parts_of_a_lane) & 1 == 1 {
                 table[mask][filled] = position as u8;

@@ -61,9 +61,12 @@ pub(super) fn cause(formula: &Translation, blamed: &[usize]) -> Option<String> {
     }
     let rules = formula.problem.rules();
     let is_about_attacks = rules.list().iter().all(|rule| rule.at_most <= 1);
-    is_about_attacks.then(|| match formula.problem.is_queens() {
-        true => format!("{a} and {b} do not attack each other"),
-        false => format!("no rule keeps {a} and {b} apart"),
+    is_about_attacks.then(|| {
+        if formula.problem.is_queens() {
+            format!("{a} and {b} do not attack each other")
+        } else {
+            format!("no rule keeps {a} and {b} apart")
+        }
     })
 }
 

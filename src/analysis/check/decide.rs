@@ -6,8 +6,8 @@
 use itertools::Itertools;
 
 use super::findings::{Findings, Verdict};
-use super::marking::{Doubt, Judgement};
-use crate::analysis::identify::{Candidate, Clues, LARGEST_N, Proposal, Reading, propose};
+use super::marking::{Judgement, UnjudgedReason};
+use crate::analysis::identify::{Candidate, Clues, MAX_N, Proposal, ScoredCandidate, propose};
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
 use crate::problem::Square;
@@ -18,7 +18,7 @@ pub(crate) fn judge(
     clues: &Clues,
     up_to_symmetry: bool,
     limit: &Limit,
-) -> Result<Result<Judgement, Doubt>, Stop> {
+) -> Result<Result<Judgement, UnjudgedReason>, Stop> {
     let under = |candidate: &Candidate, limit: &Limit| {
         let findings = Findings::of(
             file,
@@ -36,8 +36,10 @@ pub(crate) fn judge(
         Proposal::Certain(candidate) => return under(&candidate, limit).map(Ok),
         Proposal::Guesses(guesses) => guesses,
     };
-    let (mut likeliest, mut plausible, mut turned) = (None, Vec::new(), None);
-    for (position, Reading { candidate, fit }) in guesses.iter().enumerate() {
+    let mut likeliest = None;
+    let mut plausible = Vec::new();
+    let mut turned = None;
+    for (position, ScoredCandidate { candidate, fit }) in guesses.iter().enumerate() {
         let is_last = position + 1 == guesses.len();
         let judgement = under(
             candidate,
@@ -95,13 +97,13 @@ pub(crate) fn judge(
         }
     }
     Ok(match (likeliest, turned, plausible.into_iter().next()) {
-        (None, ..) => Err(Doubt::NothingFits),
-        (Some(first), Some(image), _) => Err(Doubt::Orientation(Box::new([
+        (None, ..) => Err(UnjudgedReason::NothingFits),
+        (Some(first), Some(image), _) => Err(UnjudgedReason::Orientation(Box::new([
             first.candidate,
             image.clone(),
         ]))),
         (_, _, Some(judgement)) if agree => Ok(judgement),
-        (Some(first), ..) => Err(Doubt::Guessed(Box::new(first))),
+        (Some(first), ..) => Err(UnjudgedReason::Guessed(Box::new(first))),
     })
 }
 
@@ -133,19 +135,19 @@ fn shows_the_same(
 /// formula itself may be wrong.
 pub(crate) fn numbering_of(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<Numbering> {
     let size = clues.size()?;
-    if size.side() > LARGEST_N {
+    if size.side() > MAX_N {
         return Candidate::stated(file)
             .map(|(numbering, _)| numbering)
             .filter(|numbering| numbering.size() == size);
     }
     // A plain board looks the same from every side, so the clauses alone decide.
-    let is_settled = |reading: &Reading| {
+    let is_settled = |reading: &ScoredCandidate| {
         reading.candidate.problem.is_plain()
             && reading.candidate.problem.walls().is_empty()
             && reading.fit.is_conclusive()
     };
     let settled = match propose(file, clues, limit).ok()? {
-        Proposal::Certain(candidate) => Some(candidate),
+        Proposal::Certain(candidate) => Some(*candidate),
         Proposal::Guesses(guesses) => guesses
             .into_iter()
             .find(is_settled)

@@ -71,7 +71,8 @@ impl Findings {
         if !rules.is_decided() {
             rules.settle(limit);
         }
-        let (loose, briefly) = (rules.bad_board(), limit.within(SIDE_QUESTION));
+        let loose = rules.bad_board();
+        let briefly = limit.within(SIDE_QUESTION);
         let has_solution = || match find_one(&formula.problem, &Options::default(), &briefly) {
             Answer::Unknown => None,
             answer => Some(answer != Answer::No),

@@ -22,7 +22,7 @@ use crate::words::counted;
 
 /// If a bound has more unproved cases than this, it is almost certainly missing, and one of the
 /// first cases will show that.
-const MOST_GAPS: usize = 500_000;
+const MAX_GAPS: usize = 500_000;
 
 /// One case that the formula is not yet known to enforce. A group is identified by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,8 +116,10 @@ impl State<'_> {
     }
 
     fn words(&self, gap: Gap, formula: &Translation) -> String {
-        let (geometry, rules) = (formula.problem.geometry(), formula.problem.rules());
-        let (piece, rule) = (rules.piece().name(), self.bound.map(|bound| bound.rule));
+        let geometry = formula.problem.geometry();
+        let rules = formula.problem.rules();
+        let piece = rules.piece().name();
+        let rule = self.bound.map(|bound| bound.rule);
         let name = |group| {
             rule.map(|rule| geometry.name_of(rule, group))
                 .unwrap_or_default()
@@ -192,16 +194,17 @@ impl<'a> Enforcement<'a> {
             known
                 .states
                 .iter_mut()
-                .for_each(|state| state.is_listed = state.gaps.len() < MOST_GAPS);
+                .for_each(|state| state.is_listed = state.gaps.len() < MAX_GAPS);
         }
         known
     }
 
     /// Lists the cases that unit propagation does not settle.
     fn list_gaps(&mut self, limit: &Limit) -> Flow {
-        let (formula, problem) = (self.formula, &self.formula.problem);
+        let formula = self.formula;
+        let problem = &self.formula.problem;
         let add = |state: &mut State<'_>, gap: Gap, propagator: &mut Propagator<'_>| {
-            if state.gaps.len() < MOST_GAPS
+            if state.gaps.len() < MAX_GAPS
                 && !state
                     .literals(gap, formula)
                     .is_some_and(|breach| propagator.refutes(breach))
@@ -364,7 +367,8 @@ impl<'a> Enforcement<'a> {
     /// Decides the remaining bounds with a solver. They take turns of growing length, so that one
     /// hard bound cannot use up the time of an easy one.
     pub(super) fn settle(&mut self, limit: &Limit) {
-        let (mut limit, mut turn) = (limit.clone(), Duration::from_millis(250));
+        let mut limit = limit.clone();
+        let mut turn = Duration::from_millis(250);
         self.close_by_counting();
         while self.states.iter().any(State::is_open) && !limit.is_reached() {
             for position in self.in_turn() {
@@ -385,7 +389,8 @@ impl<'a> Enforcement<'a> {
 
     fn try_to_break(&mut self, position: usize, limit: &Limit) {
         let formula = self.formula;
-        let (mut solver, mut variables) = (formula.solver(limit), formula.variables());
+        let mut solver = formula.solver(limit);
+        let mut variables = formula.variables();
         for state in self
             .states
             .iter()
@@ -407,10 +412,8 @@ impl<'a> Enforcement<'a> {
                     solver: &mut solver,
                     selector,
                 };
-                let (cnf, value) = (
-                    &mut Cnf::new(selected, variables + 1),
-                    state.bound.map_or(0, Bound::value),
-                );
+                let cnf = &mut Cnf::new(selected, variables + 1);
+                let value = state.bound.map_or(0, Bound::value);
                 match gap {
                     Gap::TooFew(group) => BoundEncoder::default().at_most(
                         value - 1,

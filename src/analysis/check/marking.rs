@@ -15,12 +15,12 @@ use crate::sat::Numbering;
 #[derive(Clone, Debug)]
 pub struct Marking {
     pub(crate) file: String,
-    pub(crate) judgement: Result<Judgement, Doubt>,
+    pub(crate) judgement: Result<Judgement, UnjudgedReason>,
     asked_size: Option<BoardSize>,
     pub(crate) rules: Rules,
     /// Another size or numbering, under which the file is correct.
     pub(crate) better: Option<Candidate>,
-    pub(crate) flaws: Vec<String>,
+    pub(crate) file_warnings: Vec<String>,
     /// Whether the file has a clause with no literal.
     pub(crate) has_empty_clause: bool,
     /// How messages name the settings that they suggest.
@@ -38,7 +38,7 @@ pub(crate) struct Judgement {
 
 /// Why a formula was not judged.
 #[derive(Clone, Debug)]
-pub(crate) enum Doubt {
+pub(crate) enum UnjudgedReason {
     Unreadable(InputError),
     OutOfTime,
     NothingFits,
@@ -58,10 +58,10 @@ impl Marking {
     pub(super) fn new(
         file: &Dimacs,
         clues: &Clues,
-        judgement: Result<Judgement, Doubt>,
+        judgement: Result<Judgement, UnjudgedReason>,
         better: Option<Candidate>,
     ) -> Self {
-        let flaws = file.warnings.iter().map(ToString::to_string).collect_vec();
+        let file_warnings = file.warnings.iter().map(ToString::to_string).collect_vec();
         let has_empty_clause = file.clauses.iter().any(<[_]>::is_empty);
         Self {
             file: file.name.clone(),
@@ -69,7 +69,7 @@ impl Marking {
             asked_size: clues.size(),
             rules: clues.rules(),
             better,
-            flaws,
+            file_warnings,
             has_empty_clause,
             wording: command_line,
         }
@@ -89,16 +89,16 @@ impl Marking {
                 ..Clues::default()
             },
             Err(if error.was_stopped() {
-                Doubt::OutOfTime
+                UnjudgedReason::OutOfTime
             } else {
-                Doubt::Unreadable(error)
+                UnjudgedReason::Unreadable(error)
             }),
             None,
         )
     }
 
     /// Says that the board size could not be detected, and what to do.
-    pub(super) fn refusal(&self, scheme: Scheme) -> Message {
+    pub(super) fn unknown_size_message(&self, scheme: Scheme) -> Message {
         let unknown_size = text("the board size cannot be detected with this numbering; ");
         match (self.suggestion(), scheme) {
             (Some(settings), _) => unknown_size + "the formula is correct with " + settings,
@@ -185,9 +185,10 @@ impl Marking {
             .filter(|(bound, _)| bound.rule.name == name)
             .map(|(_, is_kept)| is_kept)
             .collect_vec();
-        match own.contains(&Some(false)) {
-            true => Some(false),
-            false => own.into_iter().min().flatten(),
+        if own.contains(&Some(false)) {
+            Some(false)
+        } else {
+            own.into_iter().min().flatten()
         }
     }
 

@@ -24,12 +24,12 @@ pub(crate) use counterexample::Counterexample;
 pub(crate) use decide::{judge, numbering_of};
 pub use findings::Verdict;
 pub use marking::Marking;
-pub(crate) use marking::{Doubt, Judgement, TRIED};
+pub(crate) use marking::{Judgement, TRIED, UnjudgedReason};
 pub(crate) use mus::{LostSolution, Term};
 
-use super::identify::{Clues, LARGEST_N};
+use super::identify::{Clues, MAX_N};
 use crate::formats::Dimacs;
-use crate::formats::text::{Flaw, InputError};
+use crate::formats::text::{InputError, ParseError};
 use crate::limit::Limit;
 use crate::message::{Message, text};
 use crate::sat::{Choices, NoFormula};
@@ -73,36 +73,40 @@ fn mark(
     up_to_symmetry: bool,
     limit: &Limit,
 ) -> Result<Marking, InputError> {
-    let refusal = |cause: Message| Flaw::general(cause).in_file(&file.name);
+    let unknown_size_message = |cause: Message| ParseError::general(cause).in_file(&file.name);
     if let Some(cause) = clues.contradiction().or_else(|| clues.misfit(file)) {
-        return Err(refusal(cause));
+        return Err(unknown_size_message(cause));
     }
     let size = clues
         .size()
         .or(clues.map.as_ref().map(|map| map.size()))
         .or(file.remarks.size);
-    if size.is_some_and(|size| size.side() > LARGEST_N) {
-        return Err(refusal(text(format!(
-            "check supports sizes up to n = {LARGEST_N}; generate the formula for a smaller \
+    if size.is_some_and(|size| size.side() > MAX_N) {
+        return Err(unknown_size_message(text(format!(
+            "check supports sizes up to n = {MAX_N}; generate the formula for a smaller \
              board, and check that"
         ))));
     }
     if clues.rules().objective().is_some() {
-        return Err(refusal(NoFormula::objective().message()));
+        return Err(unknown_size_message(NoFormula::objective().message()));
     }
     if let Some(size) = size.filter(|size| !clues.are_of_queens() || !size.is_square()) {
         let problem = clues
             .problem_for(size)
-            .map_err(|error| refusal(error.message()))?;
-        if Choices::default().refusal(problem.geometry()).is_some() {
-            return Err(refusal(
+            .map_err(|error| unknown_size_message(error.message()))?;
+        if Choices::default()
+            .unsupported_reason(problem.geometry())
+            .is_some()
+        {
+            return Err(unknown_size_message(
                 "the groups are too large to check; generate the formula for a smaller board, and \
                  check that"
                     .into(),
             ));
         }
     }
-    let judgement = judge(file, clues, up_to_symmetry, limit).unwrap_or(Err(Doubt::OutOfTime));
+    let judgement =
+        judge(file, clues, up_to_symmetry, limit).unwrap_or(Err(UnjudgedReason::OutOfTime));
     let was_told = clues.size().is_some() || clues.names_the_numbering();
     let may_be_misled = was_told
         && clues.rules().are_default()
@@ -127,9 +131,9 @@ fn mark(
         .map(|judgement| judgement.candidate);
     let marking = Marking::new(file, clues, judgement, better);
     match &marking.judgement {
-        Err(Doubt::NothingFits) if clues.size().is_none() => {
-            Err(refusal(marking.refusal(clues.scheme)))
-        }
+        Err(UnjudgedReason::NothingFits) if clues.size().is_none() => Err(unknown_size_message(
+            marking.unknown_size_message(clues.scheme),
+        )),
         _ => Ok(marking),
     }
 }

@@ -76,7 +76,8 @@ fn accepts(clauses: &[Vec<Lit>], queens: &[Square], n: usize) -> bool {
 
 /// Every board that the clauses accept, by blocking one after another.
 fn accepted_boards(clauses: &[Vec<Lit>], n: usize) -> BTreeSet<Vec<Square>> {
-    let (mut solver, mut boards) = (Solver::new(), BTreeSet::new());
+    let mut solver = Solver::new();
+    let mut boards = BTreeSet::new();
     clauses.iter().for_each(|clause| solver.clause(clause));
     while solver.solve().unwrap() {
         let queens = Numbering::row_major(n).queens(solver.true_variables());
@@ -108,7 +109,8 @@ proptest! {
         for _ in 0..added {
             clauses.push((0..rng.usize(1..4)).map(|_| Var::from_index(rng.usize(..variables)).is(rng.bool())).collect());
         }
-        let (accepted, solutions) = (accepted_boards(&clauses, n), BTreeSet::from_iter(naive_solutions(&Problem::plain(n))));
+        let accepted = accepted_boards(&clauses, n);
+        let solutions = BTreeSet::from_iter(naive_solutions(&Problem::plain(n)));
         let expected = match (accepted.is_subset(&solutions), solutions.is_subset(&accepted)) {
             (true, true) => Verdict::Correct,
             (false, true) => Verdict::TooLoose,
@@ -128,7 +130,8 @@ proptest! {
             prop_assert!(accepted.contains(&bad.queens) && !solutions.contains(&bad.queens));
         }
         if let Some(lost) = findings.tight.found() {
-            let (queens, blamed) = (lost.solution.queens().collect_vec(), lost.clauses.iter().map(|quote| clauses[quote.line as usize - 1].clone()).collect_vec());
+            let queens = lost.solution.queens().collect_vec();
+            let blamed = lost.clauses.iter().map(|quote| clauses[quote.line as usize - 1].clone()).collect_vec();
             prop_assert!(!accepts(&blamed, &queens, n));
             prop_assert!(blamed.iter().cloned().combinations(blamed.len() - 1).all(|fewer| accepts(&fewer, &queens, n)));
             let group = crate::problem::symmetry::Symmetries::of(&Problem::plain(n));
@@ -479,7 +482,8 @@ proptest! {
 
     #[test]
     fn no_renaming_makes_a_right_formula_wrong_or_a_wrong_one_right(n in 4..=8_usize, kind in 0..Encoding::all().count() + 2, swaps in prop::sample::select(vec![1, 1, 2, 3, 8, 1000]), is_right: bool, has_size: bool, shuffles: bool, seed: u64) {
-        let (mut rng, skipped) = (fastrand::Rng::with_seed(seed), (!is_right).then_some(Direction::Falling));
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let skipped = (!is_right).then_some(Direction::Falling);
         let mut clauses = match Encoding::all().nth(kind) {
             Some(encoding) => by_lines(n, encoding, skipped),
             None => by_pairs(if kind % 2 == 0 { Scheme::Order } else { Scheme::Log }, n, skipped),
@@ -508,7 +512,8 @@ proptest! {
         let file = Dimacs::read(crate::Source::new("f", &text[..])).unwrap();
         let other = Problem::plain(own.n()).with([Square::at(rng.usize(..own.n()), rng.usize(..own.n()))], []);
         for problem in [own.clone(), other, Problem::plain(own.n())] {
-            let (accepted, wanted) = (BTreeSet::from_iter(naive_solutions(&own)), BTreeSet::from_iter(naive_solutions(&problem)));
+            let accepted = BTreeSet::from_iter(naive_solutions(&own));
+            let wanted = BTreeSet::from_iter(naive_solutions(&problem));
             let expected = [[Verdict::Both, Verdict::TooLoose], [Verdict::TooTight, Verdict::Correct]][usize::from(accepted.is_subset(&wanted))][usize::from(wanted.is_subset(&accepted))];
             let clues = Clues { problem: Some(problem), ..Clues::default() };
             let found = check(&file, &clues, &Limit::default()).unwrap().verdict();

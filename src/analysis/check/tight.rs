@@ -22,12 +22,12 @@ use crate::sat::{Lit, Sink, Var};
 use crate::search::{Goal, Job, Limit, Options, Status};
 
 /// A part with more patterns than this is judged by trying solutions.
-const MOST_PATTERNS: usize = 20_000;
+const MAX_PATTERNS: usize = 20_000;
 /// With at most this many open rows, all solutions can be tried. The next constant is the number of
 /// random solutions that are tried on larger boards.
-const LARGEST_ENUMERATED: usize = 14;
+const MAX_ENUMERATED_N: usize = 14;
 const SAMPLES: u64 = 300;
-const MOST_SOLUTIONS: usize = 1_000_000;
+const MAX_SOLUTIONS: usize = 1_000_000;
 
 /// What the formula rejects, as far as is known without looking at solutions.
 pub(super) struct Rejections<'a> {
@@ -69,9 +69,10 @@ impl<'a> Rejections<'a> {
             if formula.is_true_in_all_solutions(clause) {
                 continue;
             }
-            match left().any(is_auxiliary) {
-                true => with_auxiliaries.push(left().collect_vec()),
-                false => rejections.patterns.push(left().map(|lit| !lit).collect()),
+            if left().any(is_auxiliary) {
+                with_auxiliaries.push(left().collect_vec())
+            } else {
+                rejections.patterns.push(left().map(|lit| !lit).collect())
             }
         }
         for part in parts(with_auxiliaries, formula) {
@@ -176,12 +177,13 @@ pub(super) fn try_solutions(
     limit: &Limit,
     mut is_wanted: impl FnMut(&Solution) -> Option<bool>,
 ) -> Counterexample<Solution> {
-    let (problem, mut tried) = (&formula.problem, 0);
+    let problem = &formula.problem;
+    let mut tried = 0;
     let mut solutions = Vec::new();
     let mut has_all = false;
     // Only N-queens has an engine for random solutions.
     let can_sample = problem.is_queens();
-    if problem.open_rows() <= LARGEST_ENUMERATED || !can_sample {
+    if problem.open_rows() <= MAX_ENUMERATED_N || !can_sample {
         let limit = &if can_sample {
             limit.clone()
         } else {
@@ -192,9 +194,10 @@ pub(super) fn try_solutions(
             .limit(limit)
             .on_solution(|solution| {
                 solutions.push(solution);
-                match solutions.len() < MOST_SOLUTIONS {
-                    true => ControlFlow::Continue(()),
-                    false => ControlFlow::Break(()),
+                if solutions.len() < MAX_SOLUTIONS {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
                 }
             });
         let outcome = if one_of_each_class {
@@ -203,7 +206,7 @@ pub(super) fn try_solutions(
             job
         }
         .run(&Auto);
-        has_all = outcome.status() == Status::Complete && solutions.len() < MOST_SOLUTIONS;
+        has_all = outcome.status() == Status::Complete && solutions.len() < MAX_SOLUTIONS;
     }
     let sample = (0..if has_all || !can_sample { 0 } else { SAMPLES }).map_while(|seed| {
         match find_one(
@@ -228,12 +231,13 @@ pub(super) fn try_solutions(
             }
         }
     }
-    match has_all {
-        true => Counterexample::Absent,
-        false => Counterexample::Undecided(format!(
+    if has_all {
+        Counterexample::Absent
+    } else {
+        Counterexample::Undecided(format!(
             "it accepts the {tried} solutions that were tried, but there are too many to try all \
-             of them"
-        )),
+         of them"
+        ))
     }
 }
 
@@ -279,7 +283,7 @@ fn peaceful_subsets(
                 subsets.push([subsets[position].as_slice(), &[square]].concat());
             }
         }
-        if subsets.len() > MOST_PATTERNS {
+        if subsets.len() > MAX_PATTERNS {
             return None;
         }
     }

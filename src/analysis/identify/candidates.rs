@@ -5,11 +5,11 @@ use std::iter::{once, once_with};
 use itertools::{Itertools, iproduct};
 
 use super::clues::{Clues, Scheme};
-use super::layouts::{self, plainest, square_sets, with_givens};
+use super::layouts::{self, plainest, square_sets, with_preplaced};
 use super::lists::{self, List};
 use super::row_code::RowCode;
 use super::translation::Translation;
-use super::{Fit, LARGEST_N, embed};
+use super::{Fit, MAX_N, embed};
 use crate::formats::Dimacs;
 use crate::limit::{Limit, Stop};
 use crate::problem::symmetry::Symmetry;
@@ -47,7 +47,10 @@ impl Candidate {
     fn new(clues: &Clues, (numbering, words): (Numbering, String)) -> Option<Self> {
         let size = numbering.size();
         let is_small = |problem: &Problem| {
-            problem.is_queens() || Choices::default().refusal(problem.geometry()).is_none()
+            problem.is_queens()
+                || Choices::default()
+                    .unsupported_reason(problem.geometry())
+                    .is_none()
         };
         let problem = clues.problem_for(size).ok().filter(is_small)?;
         Some(Self::of(
@@ -92,14 +95,12 @@ impl Candidate {
 
     /// The numbering that the comments of `export` give.
     pub(crate) fn stated(file: &Dimacs) -> Option<(Numbering, String)> {
-        let (size, model, squares) = (
-            file.remarks.size?,
-            file.remarks.model,
-            &file.remarks.squares,
-        );
+        let size = file.remarks.size?;
+        let model = file.remarks.model;
+        let squares = &file.remarks.squares;
         if !squares.is_empty() || file.remarks.is_listed {
             let fit = size.area() > 0
-                && size.side() <= crate::problem::LARGEST_N
+                && size.side() <= crate::problem::MAX_N
                 && squares.iter().all(|&(square, _)| size.contains(square));
             return fit.then(|| {
                 (
@@ -107,7 +108,7 @@ impl Candidate {
                     "listed in comments".to_owned(),
                 )
             });
-        } else if !(1..=Var::MOST).contains(&(size.area() as u64))
+        } else if !(1..=Var::MAX).contains(&(size.area() as u64))
             || !model.can_number(size.rows, size.cols)
         {
             return None;
@@ -123,7 +124,7 @@ impl Candidate {
 fn sizes(clues: &Clues) -> impl Iterator<Item = BoardSize> + Clone + use<> {
     let is_open = clues.size().is_none();
     clues.size().into_iter().chain(
-        (2..=LARGEST_N)
+        (2..=MAX_N)
             .take_while(move |_| is_open)
             .map(BoardSize::from),
     )
@@ -131,15 +132,14 @@ fn sizes(clues: &Clues) -> impl Iterator<Item = BoardSize> + Clone + use<> {
 
 /// Returns the sizes to try for a scheme that starts at variable 1.
 fn likely_sizes(file: &Dimacs, clues: &Clues, scheme: Scheme) -> Vec<BoardSize> {
-    let ends_there =
-        (1..=LARGEST_N).filter(|&n| layouts::last_variable(scheme, n) == file.variables);
+    let ends_there = (1..=MAX_N).filter(|&n| layouts::last_variable(scheme, n) == file.variables);
     let guesses = || {
         let sides = lists::line_lengths(file).into_iter().chain(ends_there);
         file.remarks
             .size
             .into_iter()
             .chain(sides.map(BoardSize::from))
-            .filter(|size| (1..=LARGEST_N).contains(&size.side()))
+            .filter(|size| (1..=MAX_N).contains(&size.side()))
     };
     clues
         .size()
@@ -148,8 +148,7 @@ fn likely_sizes(file: &Dimacs, clues: &Clues, scheme: Scheme) -> Vec<BoardSize> 
 
 fn stated(file: &Dimacs, clues: &Clues) -> Option<Candidate> {
     let stated = Candidate::stated(file).filter(|(numbering, _)| {
-        numbering.size().side() <= LARGEST_N
-            && clues.size().is_none_or(|size| size == numbering.size())
+        numbering.size().side() <= MAX_N && clues.size().is_none_or(|size| size == numbering.size())
     });
     Candidate::new(clues, stated?)
 }
@@ -165,14 +164,14 @@ pub(super) fn said(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Option
                 Candidate::new(
                     clues,
                     (
-                        with_givens(&problem, map.entries()),
+                        with_preplaced(&problem, map.entries()),
                         "as the map says".to_owned(),
                     ),
                 )
             }),
         (None, scheme @ (Scheme::RowMajor | Scheme::Digits)) => {
             let ends_there =
-                (1..=LARGEST_N).find(|&n| layouts::last_variable(scheme, n) == file.variables);
+                (1..=MAX_N).find(|&n| layouts::last_variable(scheme, n) == file.variables);
             let fills_it = ends_there.filter(|&n| {
                 lists::line_lengths(file)
                     .first()
@@ -361,12 +360,12 @@ fn by_rows<'a>(
     let size = clues
         .size()
         .or(file.remarks.size)
-        .filter(|size| (2..=LARGEST_N).contains(&size.side()));
+        .filter(|size| (2..=MAX_N).contains(&size.side()));
     let lengths = iproduct!(size, codes.clone())
         .map(|(size, code)| size.rows * code.width(size.cols))
         .chain([file.variables]);
     let first = lengths
-        .filter(|&length| length <= file.variables.min(2 * LARGEST_N * LARGEST_N))
+        .filter(|&length| length <= file.variables.min(2 * MAX_N * MAX_N))
         .unique()
         .map(lists::first);
     let lists = first

@@ -113,13 +113,12 @@ impl Clues {
                 )) + Hint::Wall,
             );
         }
-        let (ours, title) = (
-            self.rules(),
-            file.remarks
-                .rules
-                .as_ref()
-                .filter(|_| self.rules.is_none())?,
-        );
+        let ours = self.rules();
+        let title = file
+            .remarks
+            .rules
+            .as_ref()
+            .filter(|_| self.rules.is_none())?;
         let is_by_default = ours.are_default() || ours == Rules::of_regions();
         (is_by_default && *title != ours.stored().title()).then(|| {
             text(format!(

@@ -89,10 +89,8 @@ impl Fit {
             .iter()
             .filter_map(|lit| Some((lit, formula.square_of(*lit)?)))
         {
-            let (is_given, is_possible) = (
-                formula.problem.is_given(square),
-                formula.is_possible(square),
-            );
+            let is_given = formula.problem.is_given(square);
+            let is_possible = formula.is_possible(square);
             marks[lit.var().index()].is_open = is_possible && !is_given;
             fit.false_units += usize::from(if lit.is_positive() {
                 !is_given
@@ -123,9 +121,8 @@ impl Fit {
         marks: &mut [Marks],
         limit: &Limit,
     ) -> Flow {
-        let (geometry, index) = (formula.problem.geometry(), |square| {
-            formula.queen_on(square).var().index()
-        });
+        let geometry = formula.problem.geometry();
+        let index = |square| formula.queen_on(square).var().index();
         let mut attacked_by = vec![None; marks.len()];
         for square in formula.problem.size().squares() {
             limit.check()?;

@@ -50,11 +50,11 @@ pub(super) fn direct(
         .iter()
         .zip(variables)
         .map(|(&square, variable)| (square, vec![variable.is(true)]));
-    with_givens(problem, entries)
+    with_preplaced(problem, entries)
 }
 
 /// Makes a numbering from these entries. A pre-placed queen that has no entry is on every board.
-pub(crate) fn with_givens(
+pub(crate) fn with_preplaced(
     problem: &Problem,
     entries: impl Iterator<Item = (Square, Vec<Lit>)>,
 ) -> Numbering {

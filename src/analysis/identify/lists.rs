@@ -6,7 +6,7 @@ use std::iter::{once, once_with};
 
 use itertools::Itertools;
 
-use super::LARGEST_N;
+use super::MAX_N;
 use super::propagate::Propagator;
 use super::translation::Translation;
 use crate::formats::Dimacs;
@@ -23,7 +23,7 @@ pub(super) const FROM_ONE: &str = "ascending from 1";
 const WITHOUT_AUXILIARIES: &str = "ascending, without the auxiliary variables";
 
 /// No layout has more variables.
-const LONGEST: usize = LARGEST_N * (LARGEST_N + 1);
+const MAX_LENGTH: usize = MAX_N * (MAX_N + 1);
 
 pub(super) fn first(count: usize) -> List {
     List {
@@ -73,7 +73,7 @@ pub(super) fn from_clauses<'a>(
                     .flatten()
                     .map(|lit| lit.var())
                     .unique()
-                    .take(LONGEST + 1)
+                    .take(MAX_LENGTH + 1)
                     .collect(),
                 words: "as in the at-least-one clauses",
             },
@@ -115,13 +115,13 @@ fn from_corner(file: &Dimacs, limit: &Limit) -> Option<Vec<List>> {
         (1..n).all(|step| excluded.contains(&step) && excluded.contains(&(step * n)))
             && !excluded.contains(&(n + 2))
     };
-    Some((4..=LARGEST_N).filter(fits).map(|n| first(n * n)).collect())
+    Some((4..=MAX_N).filter(fits).map(|n| first(n * n)).collect())
 }
 
 fn positive_clauses(file: &Dimacs) -> impl Iterator<Item = &[Lit]> + Clone {
     file.clauses
         .iter()
-        .filter(|clause| clause.len() <= LARGEST_N && clause.iter().all(|lit| lit.is_positive()))
+        .filter(|clause| clause.len() <= MAX_N && clause.iter().all(|lit| lit.is_positive()))
 }
 
 /// The sizes for which there are enough clauses such as "a queen in this row", the largest first.
@@ -142,7 +142,7 @@ fn ascending<'a>(literals: impl Iterator<Item = &'a Lit>) -> Vec<Var> {
     literals
         .map(|lit| lit.var())
         .unique()
-        .take(LONGEST + 1)
+        .take(MAX_LENGTH + 1)
         .sorted()
         .collect()
 }

@@ -19,7 +19,7 @@ mod translation;
 pub(crate) use candidates::Candidate;
 pub use clues::{Clues, Scheme};
 pub(crate) use fit::Fit;
-pub(crate) use layouts::{last_variable, plainest, with_givens};
+pub(crate) use layouts::{last_variable, plainest, with_preplaced};
 pub(crate) use propagate::Propagator;
 pub(crate) use translation::Translation;
 
@@ -28,23 +28,23 @@ use crate::limit::{Limit, Stop};
 use crate::problem::BoardSize;
 use crate::problem::symmetry::Symmetries;
 
-pub(crate) const LARGEST_N: usize = 300;
+pub(crate) const MAX_N: usize = 300;
 
 pub(crate) enum Proposal {
     /// The user, or the comments of `export`, gave the numbering.
-    Certain(Candidate),
+    Certain(Box<Candidate>),
     /// The candidates that fit best, with the simplest first. If none fits, this is the simplest
     /// candidate of a known size, or the least bad one.
-    Guesses(Vec<Reading>),
+    Guesses(Vec<ScoredCandidate>),
 }
 
 /// A numbering, and the evidence for it.
-pub(crate) struct Reading {
+pub(crate) struct ScoredCandidate {
     pub(crate) candidate: Candidate,
     pub(crate) fit: Fit,
 }
 
-impl Reading {
+impl ScoredCandidate {
     pub(crate) fn of(file: &Dimacs, candidate: Candidate, limit: &Limit) -> Result<Self, Stop> {
         let fit = Fit::of(
             &candidate.translate(file, limit)?,
@@ -81,9 +81,10 @@ impl Reading {
 
 pub(crate) fn propose(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Proposal, Stop> {
     if let Some(said) = candidates::said(file, clues, limit)? {
-        return Ok(Proposal::Certain(said));
+        return Ok(Proposal::Certain(Box::new(said)));
     }
-    let (mut tried, mut readings) = (Vec::new(), Vec::<Reading>::new());
+    let mut tried = Vec::new();
+    let mut readings = Vec::<ScoredCandidate>::new();
     let mut guesses = candidates::guesses(file, clues, limit);
     loop {
         // After a conclusive candidate, the only open question is the orientation of a puzzle.
@@ -104,7 +105,7 @@ pub(crate) fn propose(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Pro
             break;
         } else if !tried.contains(&guess.numbering) && known.is_none_or(is_rival) {
             tried.push(guess.numbering.clone());
-            readings.push(Reading::of(file, guess, limit)?);
+            readings.push(ScoredCandidate::of(file, guess, limit)?);
         }
     }
     limit.check()?;
@@ -122,12 +123,12 @@ pub(crate) fn propose(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Pro
         .map(|reading| reading.fit.score())
         .max()
         .unwrap_or(0);
-    let is_near_best = |reading: &Reading| reading.fit.score() >= best - best.abs() / 5;
+    let is_near_best = |reading: &ScoredCandidate| reading.fit.score() >= best - best.abs() / 5;
     readings.retain(|reading| is_near_best(reading) || reading.fit.explains_all());
     readings.sort_by_key(|reading| !is_near_best(reading));
     if readings.is_empty() {
-        let plainest =
-            candidates::plainest_of_size(clues).map(|plainest| Reading::of(file, plainest, limit));
+        let plainest = candidates::plainest_of_size(clues)
+            .map(|plainest| ScoredCandidate::of(file, plainest, limit));
         let likeliest = others
             .into_iter()
             .filter(|reading| reading.fit.is_no_accident())
@@ -144,7 +145,7 @@ pub(crate) fn propose(file: &Dimacs, clues: &Clues, limit: &Limit) -> Result<Pro
 /// The size of the board that the formula is most likely about.
 pub(crate) fn likely_size(file: &Dimacs, clues: &Clues, limit: &Limit) -> Option<BoardSize> {
     let proposed = || match propose(file, clues, limit).ok()? {
-        Proposal::Certain(candidate) => Some(candidate),
+        Proposal::Certain(candidate) => Some(*candidate),
         Proposal::Guesses(guesses) => Some(
             guesses
                 .into_iter()

@@ -47,7 +47,8 @@ impl<'a> Propagator<'a> {
         keep: impl Fn(&[Lit]) -> bool,
         squares: Option<usize>,
     ) -> Self {
-        let (clauses, literals) = (&formula.clauses, 2 * formula.variables());
+        let clauses = &formula.clauses;
+        let literals = 2 * formula.variables();
         let kept = || (0..).zip(clauses.iter()).filter(|(_, clause)| keep(clause));
         let long = || kept().filter(|(_, clause)| clause.len() > 1);
         let mut starts = vec![0_u32; literals + 1];
@@ -62,7 +63,9 @@ impl<'a> Propagator<'a> {
                 occurrences[starts[lit.index()] as usize] = position;
             }
         }
-        let (is_true, trail, fixed) = (vec![false; literals], Vec::new(), Vec::new());
+        let is_true = vec![false; literals];
+        let trail = Vec::new();
+        let fixed = Vec::new();
         let mut propagator = Self {
             clauses,
             occurrences,

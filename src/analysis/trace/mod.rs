@@ -20,12 +20,12 @@ use narrator::Narrator;
 use reasoner::Reasoner;
 
 /// The limit for each engine. The whole search has 18,000 events at n = 8, and 81,000 at n = 9.
-pub(crate) const MOST_EVENTS: usize = 100_000;
+pub(crate) const MAX_EVENTS: usize = 100_000;
 /// A SAT solver grows with each model, so its trace also stops when the models have this many
 /// queens in total.
-const MOST_QUEENS_IN_MODELS: usize = 175_000;
-const LARGEST_N: usize = 64;
-const MOST_ENGINES: usize = 6;
+const MAX_QUEENS_IN_MODELS: usize = 175_000;
+const MAX_N: usize = 64;
+const MAX_ENGINES: usize = 6;
 
 /// The searches of some engines on one problem. [`Traces::page`] plays them.
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ impl Traces {
 pub enum TraceError {
     /// The board is too large, or there are too many engines.
     #[error(
-        "a trace supports sizes up to n = {LARGEST_N} and up to {MOST_ENGINES} engines; for a \
+        "a trace supports sizes up to n = {MAX_N} and up to {MAX_ENGINES} engines; for a \
          larger search, `queens solve --stats` prints the totals"
     )]
     TooLarge,
@@ -91,7 +91,7 @@ pub fn trace(
             "groups"
         });
     }
-    if problem.size().side() > LARGEST_N || names.len() > MOST_ENGINES {
+    if problem.size().side() > MAX_N || names.len() > MAX_ENGINES {
         return Err(TraceError::TooLarge);
     }
     let goal = if goal == Goal::First { goal } else { Goal::All };
@@ -165,7 +165,8 @@ fn record(
         original: None,
         reasoner,
     };
-    let (mut events, mut truncated) = (Vec::new(), false);
+    let mut events = Vec::new();
+    let mut truncated = false;
     let options = Options {
         stats: true,
         ..options.clone()
@@ -175,9 +176,9 @@ fn record(
         .options(&options)
         .limit(limit)
         .observe(|step| {
-            truncated |= events.len() == MOST_EVENTS
+            truncated |= events.len() == MAX_EVENTS
                 || about.family == Family::Sat
-                    && narrator.solutions as usize * problem.n() > MOST_QUEENS_IN_MODELS;
+                    && narrator.solutions as usize * problem.n() > MAX_QUEENS_IN_MODELS;
             if truncated {
                 return ControlFlow::Break(());
             }
@@ -210,7 +211,10 @@ fn record(
                 events.len()
             )
         }
-        (Some(fault), _) => format!("There is nothing to search: {}.", fault.as_given()),
+        (Some(violation), _) => format!(
+            "There is nothing to search: {}.",
+            violation.about_preplaced()
+        ),
         (_, Some(reason)) => format!("The search gives up: {reason}."),
         _ if outcome.status() != Status::Complete => {
             "The search was stopped here, before it had finished.".to_owned()
@@ -222,7 +226,8 @@ fn record(
             counted(count as usize, "solution")
         ),
     };
-    let (status, counters) = (outcome.status(), outcome.counters());
+    let status = outcome.status();
+    let counters = outcome.counters();
     Ok(Trace {
         engine: about.name,
         summary: about.summary,

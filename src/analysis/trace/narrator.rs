@@ -83,11 +83,10 @@ impl Narrator<'_> {
                 ..event(kind, text)
             },
         };
-        let (n, rules) = (self.problem.n(), self.problem.rules());
-        let (piece, better) = (
-            rules.piece().name(),
-            rules.objective().map_or("", Objective::comparative),
-        );
+        let n = self.problem.n();
+        let rules = self.problem.rules();
+        let piece = rules.piece().name();
+        let better = rules.objective().map_or("", Objective::comparative);
         match step {
             Step::Place(queen) => {
                 self.standing.push(queen);
@@ -177,10 +176,8 @@ impl Narrator<'_> {
                 squares,
                 ..
             } => {
-                let (who, what) = (
-                    format!("{} {}", noun_for(rows.len(), "row"), enumerated(&rows)),
-                    enumerated(&groups),
-                );
+                let who = format!("{} {}", noun_for(rows.len(), "row"), enumerated(&rows));
+                let what = enumerated(&groups);
                 let (kind, text) = match rows.len() {
                     more if more > groups.len() => (
                         "dead-end",
@@ -250,14 +247,15 @@ impl Narrator<'_> {
                     counted(needs, piece),
                     counted(left, "square")
                 );
-                let event = match left < needs {
-                    true => event("dead-end", format!("Dead end: {group} {state}.")),
-                    false => event(
+                let event = if left < needs {
+                    event("dead-end", format!("Dead end: {group} {state}."))
+                } else {
+                    event(
                         "choose",
                         format!(
                             "Choose {group}: it {state}, and no group has fewer spare squares."
                         ),
-                    ),
+                    )
                 };
                 Event {
                     group: Some(squares),
@@ -277,7 +275,7 @@ impl Narrator<'_> {
             } => {
                 self.standing.clear();
                 self.reasoner
-                    .start_anew(&self.problem.with_total(Some((at_least, at_most))));
+                    .restart_on(&self.problem.with_total(Some((at_least, at_most))));
                 let wanted = match (rules.objective(), at_least, at_most) {
                     (_, 0, usize::MAX) => "any placement".to_owned(),
                     (Some(Objective::Most), ..) | (.., usize::MAX) => {
@@ -304,7 +302,7 @@ impl Narrator<'_> {
             Step::Optimum { pieces, .. } => {
                 self.standing.clear();
                 self.reasoner
-                    .start_anew(&self.problem.with_total(Some((pieces, pieces))));
+                    .restart_on(&self.problem.with_total(Some((pieces, pieces))));
                 event(
                     "optimum",
                     format!(
@@ -336,10 +334,8 @@ impl Narrator<'_> {
                 squares,
                 ..
             } => {
-                let (which, verb) = (
-                    squares.iter().join(" "),
-                    if squares.len() == 1 { "has" } else { "have" },
-                );
+                let which = squares.iter().join(" ");
+                let verb = if squares.len() == 1 { "has" } else { "have" };
                 let text = format!(
                     "Revise {line} against {against}: {which} {verb} no support, which means that \
                      every square left in {against} is attacked from there."

@@ -45,7 +45,7 @@ impl Reasoner {
     }
 
     /// Resets the state, because a new solver starts on this problem.
-    pub(super) fn start_anew(&mut self, problem: &Problem) {
+    pub(super) fn restart_on(&mut self, problem: &Problem) {
         self.vocabulary.pose(problem);
         self.trail.clear();
         self.added.clear();
@@ -71,7 +71,8 @@ impl Reasoner {
                 )
             }
             Reasoning::Propagate(lit, clause) => {
-                let (lit, clause) = (self.vocabulary.export(lit), export(clause));
+                let lit = self.vocabulary.export(lit);
+                let clause = export(clause);
                 let clause = [lit]
                     .into_iter()
                     .chain(clause.into_iter().filter(|&other| other != lit))
@@ -191,10 +192,8 @@ impl Reasoner {
         if is_traced {
             (queens, rest) = (decided, Vec::new());
         }
-        let (listed, conditions) = (
-            queens.iter().join(" "),
-            rest.iter().map(|&lit| self.vocabulary.name(lit)).join(", "),
-        );
+        let listed = queens.iter().join(" ");
+        let conditions = rest.iter().map(|&lit| self.vocabulary.name(lit)).join(", ");
         let piece = self.vocabulary.piece();
         let moral = match (
             queens.len(),
@@ -273,7 +272,8 @@ impl Reasoner {
 
     /// Returns the name of the group in which a clause requires a piece.
     fn group_of(&self, clause: &[Lit]) -> Option<String> {
-        let (squares, geometry) = (self.squares(clause, true), self.vocabulary.geometry());
+        let squares = self.squares(clause, true);
+        let geometry = self.vocabulary.geometry();
         let mut lower_bounded = geometry
             .rules
             .list()
@@ -347,7 +347,8 @@ impl Reasoner {
         is_forced: bool,
         text: String,
     ) -> Event {
-        let (lit, square) = (clause[0], self.vocabulary.square(clause[0]));
+        let lit = clause[0];
+        let square = self.vocabulary.square(clause[0]);
         let event = Event {
             row: square.map(|square| square.row),
             col: square.map(|square| square.col),

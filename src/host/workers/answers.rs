@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use crate::formats::placement::answers::read_boards;
 use crate::formats::solver_output::{self, Assignment, Claim, SolverOutput};
-use crate::formats::text::{Flaw, InputError, Source};
-use crate::problem::{Fault, Problem, Solution, Square};
+use crate::formats::text::{InputError, ParseError, Source};
+use crate::problem::{Problem, Solution, Square, Violation};
 use crate::sat::Numbering;
 
 /// How a solver's output is to be read.
@@ -25,7 +25,7 @@ pub(super) struct Reader<'a> {
 #[derive(Default)]
 pub(super) struct Answers {
     pub(super) boards: HashSet<Solution>,
-    pub(super) invalid: Option<Fault>,
+    pub(super) invalid: Option<Violation>,
     pub(super) claim: Option<Claim>,
     /// How many solutions the solver says that it has found. The next field counts those that were
     /// read.
@@ -80,11 +80,13 @@ impl Reader<'_> {
             return;
         };
         let rest = std::mem::take(&mut answers.rest);
-        if let Err(flaw) = rest
+        if let Err(parse_error) = rest
             .models()
             .try_for_each(|model| self.add_model(answers, model, numbering))
         {
-            answers.garbled.get_or_insert(flaw.in_file(&rest.name));
+            answers
+                .garbled
+                .get_or_insert(parse_error.in_file(&rest.name));
         }
         // With no square left open, the model is empty.
         if numbering.len() == 0 && answers.claim == Some(Claim::Satisfiable) {
@@ -97,7 +99,7 @@ impl Reader<'_> {
         answers: &mut Answers,
         model: Assignment<'_>,
         numbering: &Numbering,
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), ParseError> {
         model
             .queens(numbering)
             .map(|queens| self.add(answers, queens))
@@ -121,7 +123,7 @@ impl Reader<'_> {
                 .collect_vec(),
         ) {
             Ok(solution) => _ = answers.boards.insert(solution),
-            Err(fault) => _ = answers.invalid.get_or_insert(fault),
+            Err(violation) => _ = answers.invalid.get_or_insert(violation),
         }
     }
 }

@@ -27,7 +27,7 @@ const LINGERING: Duration = Duration::from_millis(if cfg!(target_os = "linux") {
 });
 
 /// Why another program's run ended without a complete answer.
-pub(super) enum Halt {
+pub(super) enum ProgramError {
     Timeout,
     GaveUp(String),
     Unsupported(String),
@@ -35,13 +35,13 @@ pub(super) enum Halt {
     InvalidBoard(String),
 }
 
-impl From<io::Error> for Halt {
+impl From<io::Error> for ProgramError {
     fn from(error: io::Error) -> Self {
         Self::Failed(format!("it cannot be run: {error}"))
     }
 }
 
-impl Halt {
+impl ProgramError {
     pub(super) fn mark(self, sample: Sample) -> Sample {
         let because = |status, reason, count| Sample {
             status,
@@ -57,8 +57,8 @@ impl Halt {
             Self::GaveUp(reason) => because(Status::GaveUp, reason, sample.count.clone()),
             Self::Unsupported(reason) => because(Status::Unsupported, reason, None),
             Self::Failed(reason) => because(Status::Failed, reason, None),
-            Self::InvalidBoard(fault) => {
-                sample.discredited(format!("it returned an invalid board: {fault}"))
+            Self::InvalidBoard(violation) => {
+                sample.discredited(format!("it returned an invalid board: {violation}"))
             }
         }
     }
@@ -80,26 +80,26 @@ pub(super) struct Finished {
 
 impl Finished {
     /// Returns the exit code if it is one that solvers use for an answer, or one of `also`.
-    pub(super) fn code(&self, also: &[i32]) -> Result<i32, Halt> {
-        let exit = self.exit.ok_or(Halt::Timeout)?;
+    pub(super) fn code(&self, also: &[i32]) -> Result<i32, ProgramError> {
+        let exit = self.exit.ok_or(ProgramError::Timeout)?;
         let code = exit
             .code()
             .filter(|code| [0, 10, 20, 30].contains(code) || also.contains(code));
         code.ok_or_else(|| self.failure(format!("it ended with {exit}")))
     }
 
-    pub(super) fn failure(&self, reason: impl std::fmt::Display) -> Halt {
-        Halt::Failed(format!("{reason}{}", first_line(&self.errors)))
+    pub(super) fn failure(&self, reason: impl std::fmt::Display) -> ProgramError {
+        ProgramError::Failed(format!("{reason}{}", first_line(&self.errors)))
     }
 
-    pub(super) fn not_understood(&self, lack: &str) -> Halt {
+    pub(super) fn not_understood(&self, lack: &str) -> ProgramError {
         match self
             .head
             .lines()
             .map(str::trim)
             .find(|line| !line.is_empty())
         {
-            Some(line) => Halt::Failed(format!(
+            Some(line) => ProgramError::Failed(format!(
                 "its output was not understood: it has {lack}, and starts with {}",
                 quoted(line)
             )),
@@ -115,12 +115,13 @@ pub(super) fn run<T: Default + Send>(
     command: &mut Command,
     limit: &Limit,
     read: impl FnOnce(Source<'_>) -> T + Send,
-) -> Result<(Finished, T), Halt> {
+) -> Result<(Finished, T), ProgramError> {
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    let (cpu_before, started) = (system::cpu_time(true), Instant::now());
+    let cpu_before = system::cpu_time(true);
+    let started = Instant::now();
     let spawned = (lock(&STARTING), command.spawn()).1;
     let mut child = spawned.map_err(|error| {
-        Halt::Failed(format!(
+        ProgramError::Failed(format!(
             "it cannot be started ({error}); install it, or give its path"
         ))
     })?;
@@ -129,7 +130,8 @@ pub(super) fn run<T: Default + Send>(
         .take()
         .zip(child.stderr.take())
         .ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
-    let (stdout, stderr) = (Pipe::of_output(stdout)?, Pipe::of_errors(stderr)?);
+    let stdout = Pipe::of_output(stdout)?;
+    let stderr = Pipe::of_errors(stderr)?;
     let mut reader = Reader::new(stdout.clone());
     let reading = Limit::default().within(limit.time_left().map(|left| left + READING_TIME));
     let read = move || {

@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 use super::command::SolverCommand;
 use super::process::Workers;
-use super::submission::{FILE, Installations, Order, Report, SubmissionKind, check_support};
+use super::submission::{FILE, Installations, MarkingJob, Report, SubmissionKind, check_support};
 use crate::analysis::grading::{Grade, Graded, MIN_FIXED_SIZE, Mark};
 use crate::formats::text::Source;
 use crate::host::files::{extension_among, name_of};
@@ -130,7 +130,7 @@ impl Assignment {
     /// Returns the work for one file, or its mark if it cannot be run. The sizes of a program run
     /// in parallel. The sizes of a model run one after the other, because together they confirm
     /// which of its constants is the size.
-    fn orders(&self, entry: &Entry, run: Option<&[String]>) -> Result<Vec<Order>, Box<Mark>> {
+    fn orders(&self, entry: &Entry, run: Option<&[String]>) -> Result<Vec<MarkingJob>, Box<Mark>> {
         let file = &entry.file;
         let problems = entry
             .problems
@@ -152,7 +152,7 @@ impl Assignment {
                 )
                 .into());
         };
-        let order = |problems: &[Problem]| Order {
+        let order = |problems: &[Problem]| MarkingJob {
             file: std::path::absolute(file).unwrap_or(file.to_owned()).into(),
             kind,
             command: command.clone(),
@@ -173,7 +173,7 @@ impl Assignment {
     fn confine<'a>(
         &self,
         entries: &[Entry],
-        orders: impl Iterator<Item = &'a mut Order>,
+        orders: impl Iterator<Item = &'a mut MarkingJob>,
     ) -> Result<(), MarkError> {
         let real = |path: &PathBuf| {
             path.canonicalize()
@@ -237,11 +237,12 @@ impl Assignment {
 
     /// Tests each solver on a model that is known to be correct, before any submission is marked
     /// with it.
-    fn try_solvers(&self, orders: &[Order], limit: &Limit) -> Result<(), MarkError> {
+    fn try_solvers(&self, orders: &[MarkingJob], limit: &Limit) -> Result<(), MarkError> {
         let cannot = |error: std::io::Error| {
             MarkError::CannotRun(format!("cannot write a temporary file: {error}"))
         };
-        let (folder, mut samples) = (tempfile::tempdir().map_err(cannot)?, Vec::new());
+        let folder = tempfile::tempdir().map_err(cannot)?;
+        let mut samples = Vec::new();
         for order in orders.iter().unique_by(|order| order.kind) {
             let Some((name, text)) = order.kind.sample() else {
                 continue;
@@ -251,7 +252,7 @@ impl Assignment {
             let is_data = |word: &&String| {
                 extension_among(Path::new(word), "dzn json mzn lp asp facts").is_some()
             };
-            samples.push(Order {
+            samples.push(MarkingJob {
                 file: folder.path().join(name).into(),
                 command: order
                     .command
@@ -293,7 +294,7 @@ impl Assignment {
     /// runs start.
     fn with_reports<T>(
         &self,
-        orders: &[Order],
+        orders: &[MarkingJob],
         limit: &Limit,
         take: impl FnOnce(&mut dyn Iterator<Item = Result<Report, String>>) -> T,
     ) -> T {

@@ -61,7 +61,7 @@ fn split(text: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
 
 /// What a solver's run is for.
 #[derive(Clone, Copy)]
-pub(super) struct Purpose {
+pub(super) struct SolverTask {
     pub(super) lists: bool,
     pub(super) stats: bool,
 }
@@ -193,7 +193,7 @@ impl SolverCommand {
 
     /// Returns a solver's arguments: the user's arguments, the options that the solver needs, and
     /// the input file, which is written as `{}`.
-    pub(super) fn as_solver(&self, purpose: Purpose) -> Vec<String> {
+    pub(super) fn as_solver(&self, purpose: SolverTask) -> Vec<String> {
         let known = self.known();
         let listing = match known.counting {
             Counting::Lists(flags) if purpose.lists => flags,
@@ -218,20 +218,19 @@ impl SolverCommand {
                     .any(|own| own.trim_start_matches('-') == word)
         });
         let own = self.arguments.iter().map(String::as_str);
-        match known.last.contains(&"solve") {
-            true => file
-                .into_iter()
+        if known.last.contains(&"solve") {
+            file.into_iter()
                 .chain(own)
                 .chain(added)
                 .chain(last)
                 .map(str::to_owned)
-                .collect(),
-            false => own
-                .chain(added)
+                .collect()
+        } else {
+            own.chain(added)
                 .chain(file)
                 .chain(last)
                 .map(str::to_owned)
-                .collect(),
+                .collect()
         }
     }
 }
@@ -268,7 +267,7 @@ mod tests {
             let command: SolverCommand = text.parse().unwrap();
             assert_eq!(
                 command
-                    .as_solver(Purpose {
+                    .as_solver(SolverTask {
                         lists: true,
                         stats: false
                     })

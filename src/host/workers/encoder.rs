@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::child::{self, Halt};
+use super::child::{self, ProgramError};
 use super::command::SolverCommand;
 use super::inputs::Inputs;
-use super::program::Spent;
+use super::program::ProcessUsage;
 use crate::analysis::{Clues, numbering_of};
 use crate::compare::bench::Bench;
 use crate::compare::row_spec::Encoded;
@@ -23,11 +23,11 @@ pub(super) fn prepare(
     encoder: &str,
     bench: &mut Bench,
     scratch: &Path,
-) -> Result<Spent, Box<Sample>> {
-    let mut spent = Spent::default();
+) -> Result<ProcessUsage, Box<Sample>> {
+    let mut spent = ProcessUsage::default();
     if bench.problem.rules().objective().is_some() {
         return Err(Box::new(
-            Halt::Unsupported(NoFormula::objective().to_string())
+            ProgramError::Unsupported(NoFormula::objective().to_string())
                 .mark(spent.sample(Duration::ZERO)),
         ));
     }
@@ -46,8 +46,8 @@ pub(super) fn prepare(
             bench.spec.timeout = bench.spec.timeout.saturating_sub(spent.time);
             Ok(spent)
         }
-        Err(halt) => {
-            let sample = halt.mark(spent.sample(Duration::ZERO));
+        Err(program_error) => {
+            let sample = program_error.mark(spent.sample(Duration::ZERO));
             Err(Box::new(Sample {
                 reason: sample
                     .reason
@@ -58,21 +58,26 @@ pub(super) fn prepare(
     }
 }
 
-fn take_over(encoded: &Encoded, timeout: Duration, spent: &mut Spent) -> Result<Dimacs, Halt> {
+fn take_over(
+    encoded: &Encoded,
+    timeout: Duration,
+    spent: &mut ProcessUsage,
+) -> Result<Dimacs, ProgramError> {
     spent.time = Duration::try_from_secs_f64(encoded.seconds).unwrap_or_default();
     spent.cpu_time = Some(spent.time);
     if spent.time >= timeout {
-        return Err(Halt::Timeout);
+        return Err(ProgramError::Timeout);
     }
-    Dimacs::from_numbers(&encoded.clauses).map_err(|error| Halt::Failed(error.flaw().to_string()))
+    Dimacs::from_numbers(&encoded.clauses)
+        .map_err(|error| ProgramError::Failed(error.parse_error().to_string()))
 }
 
 fn run(
     command: &SolverCommand,
     bench: &Bench,
     scratch: &Path,
-    spent: &mut Spent,
-) -> Result<Dimacs, Halt> {
+    spent: &mut ProcessUsage,
+) -> Result<Dimacs, ProgramError> {
     let Bench {
         spec,
         problem,
@@ -89,19 +94,21 @@ fn run(
     finished.code(&[])?;
     match file {
         Some(Ok(file)) => Ok(file),
-        Some(Err(error)) if error.was_stopped() => Err(Halt::Timeout),
-        Some(Err(error)) => Err(finished.not_understood(&format!("no CNF ({})", error.flaw()))),
+        Some(Err(error)) if error.was_stopped() => Err(ProgramError::Timeout),
+        Some(Err(error)) => {
+            Err(finished.not_understood(&format!("no CNF ({})", error.parse_error())))
+        }
         None => Err(finished.not_understood("no CNF")),
     }
 }
 
-fn identify(file: Dimacs, Bench { problem, limit, .. }: &Bench) -> Result<Formula, Halt> {
+fn identify(file: Dimacs, Bench { problem, limit, .. }: &Bench) -> Result<Formula, ProgramError> {
     let clues = Clues {
         problem: Some(problem.clone()),
         ..Clues::default()
     };
     let numbering = numbering_of(&file, &clues, &limit.within(TIME_FOR_NUMBERING)).ok_or_else(|| {
-        Halt::Failed("its output was not understood, because the variable numbering cannot be detected; \
+        ProgramError::Failed("its output was not understood, because the variable numbering cannot be detected; \
              run `queens check` on it for details".to_owned())
     })?;
     Ok(Formula::foreign(

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::child::Halt;
-use super::command::{Purpose, SolverCommand};
+use super::child::ProgramError;
+use super::command::{SolverCommand, SolverTask};
 use super::known::RESULT;
 use crate::formats::dimacs_writer::Comments;
 use crate::formats::language::{Language, Statement};
@@ -51,12 +51,12 @@ impl<'a> Inputs<'a> {
         &mut self,
         extension: &str,
         contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ProgramError> {
         let started = Instant::now();
         let mut file = BufWriter::new(self.limit.guard(File::create(self.path(extension))?));
         let written = contents(&mut file).and_then(|()| file.flush());
         self.writing += started.elapsed();
-        self.limit.check().map_err(|_| Halt::Timeout)?;
+        self.limit.check().map_err(|_| ProgramError::Timeout)?;
         Ok(written?)
     }
 
@@ -64,10 +64,10 @@ impl<'a> Inputs<'a> {
         &mut self,
         language: &Language,
         statement: &Statement<'_>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ProgramError> {
         language
-            .refusal(statement)
-            .map_or(Ok(()), |reason| Err(Halt::Unsupported(reason)))?;
+            .unsupported_reason(statement)
+            .map_or(Ok(()), |reason| Err(ProgramError::Unsupported(reason)))?;
         self.write(language.extension, |out| language.write(out, statement))
     }
 
@@ -77,7 +77,7 @@ impl<'a> Inputs<'a> {
         &mut self,
         command: &SolverCommand,
         but: Option<&str>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ProgramError> {
         let problem = self.problem;
         if command.has("{problem}") {
             let text = problem_text(problem);
@@ -107,7 +107,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Like [`Self::with_size`], for a program that must be given the whole problem.
-    pub(super) fn for_program(&mut self, command: &SolverCommand) -> Result<Command, Halt> {
+    pub(super) fn for_program(&mut self, command: &SolverCommand) -> Result<Command, ProgramError> {
         let problem = self.problem;
         let has_puzzle =
             !problem.is_plain() || problem.regions().is_some() || !problem.walls().is_empty();
@@ -115,11 +115,11 @@ impl<'a> Inputs<'a> {
             if has_puzzle {
                 let reason = "its command passes only the size, but this board has queens, blocked \
                      squares, walls or regions; put {problem} in the command";
-                return Err(Halt::Unsupported(reason.to_owned()));
+                return Err(ProgramError::Unsupported(reason.to_owned()));
             } else if !problem.size().is_square() && !command.has("{width}") {
                 let reason = "its command does not pass the number of columns, but this board is not \
                      square; put {n} and {width}, or {problem}, in the command";
-                return Err(Halt::Unsupported(reason.to_owned()));
+                return Err(ProgramError::Unsupported(reason.to_owned()));
             }
         }
         let ((arguments, input), mut program) =
@@ -130,7 +130,7 @@ impl<'a> Inputs<'a> {
 
     /// Builds the command of a solver. It runs in the scratch folder, because some solvers leave
     /// files in their working folder.
-    pub(super) fn for_solver(&self, command: &SolverCommand, purpose: Purpose) -> Command {
+    pub(super) fn for_solver(&self, command: &SolverCommand, purpose: SolverTask) -> Command {
         let mut solver = Command::new(&command.program);
         solver
             .args(self.fill(&command.as_solver(purpose), Some(command.language())))
@@ -144,7 +144,7 @@ impl<'a> Inputs<'a> {
     pub(super) fn with_size(
         &mut self,
         command: &SolverCommand,
-    ) -> Result<(Vec<OsString>, Stdio), Halt> {
+    ) -> Result<(Vec<OsString>, Stdio), ProgramError> {
         self.export(command, None)?;
         let size = self.problem.size();
         fs::write(
@@ -190,7 +190,7 @@ impl<'a> Inputs<'a> {
     }
 }
 
-impl From<crate::sat::NoFormula> for Halt {
+impl From<crate::sat::NoFormula> for ProgramError {
     fn from(error: crate::sat::NoFormula) -> Self {
         Self::Unsupported(error.cause().to_owned())
     }

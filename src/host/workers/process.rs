@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use super::command::SolverCommand;
 use super::encoder::TIME_FOR_NUMBERING;
 use super::protocol::{Greeting, REPLY_MARK, WORKER_ARGUMENT, Work};
-use super::submission::{Order, Report};
+use super::submission::{MarkingJob, Report};
 use super::system::{first_line, start_of};
 use super::{system, worker};
 use crate::analysis::grading::{Grade, Graded};
@@ -128,10 +128,8 @@ impl Sweep {
 
 impl Executor for Workers {
     fn start(&self, spec: RowSpec, limit: &Limit) -> Result<Box<dyn Session>, String> {
-        let (time, has_scratch) = (
-            spec.timeout,
-            !spec.runner.is_ours() || spec.encoder.is_some(),
-        );
+        let time = spec.timeout;
+        let has_scratch = !spec.runner.is_ours() || spec.encoder.is_some();
         Ok(Box::new(self.launch::<Sample>(
             Work::Row(Box::new(spec)),
             has_scratch,
@@ -143,7 +141,7 @@ impl Executor for Workers {
 
 impl Workers {
     /// Runs a submission. An error means that marking failed, and must not become a student's mark.
-    pub(super) fn run(&self, order: &Order, limit: &Limit) -> Result<Report, String> {
+    pub(super) fn run(&self, order: &MarkingJob, limit: &Limit) -> Result<Report, String> {
         // Each step has the time limit: a few at each size, and some more to confirm a model's
         // size.
         let steps = u32::try_from(12 * order.problems.len() + 20).unwrap_or(u32::MAX);

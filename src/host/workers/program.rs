@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
-use super::child::{self, Finished, Halt};
+use super::child::{self, Finished, ProgramError};
 use super::command::SolverCommand;
 use super::inputs::Inputs;
 use crate::Count;
@@ -16,7 +16,7 @@ use crate::engines::auto::Auto;
 use crate::formats::placement;
 use crate::formats::printed;
 use crate::formats::text::Source;
-use crate::problem::{Fault, Problem, Solution};
+use crate::problem::{Problem, Solution, Violation};
 use crate::search::Pieces;
 use crate::search::{Counters, Goal, Job, Status, Techniques};
 
@@ -28,10 +28,8 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
         limit,
         ..
     } = bench;
-    let (mut inputs, mut spent) = (
-        Inputs::new(problem, options, scratch, limit.within(spec.timeout)),
-        Spent::default(),
-    );
+    let mut inputs = Inputs::new(problem, options, scratch, limit.within(spec.timeout));
+    let mut spent = ProcessUsage::default();
     let mut pieces = Pieces::default();
     let answer = inputs.for_program(command).and_then(|mut program| {
         let (finished, text) = child::run(&mut program, &inputs.limit, read_to_end)?;
@@ -65,25 +63,25 @@ pub(super) fn measure(command: &SolverCommand, bench: &Bench, scratch: &Path) ->
             pieces,
             ..sample
         },
-        Err(halt) => halt.mark(sample),
+        Err(program_error) => program_error.mark(sample),
     }
 }
 
 /// Returns the output, unless it is too long to keep or is incomplete.
 fn read_to_end(mut source: Source<'_>) -> Option<String> {
-    const MOST_BYTES: usize = 256 << 20;
+    const MAX_BYTES: usize = 256 << 20;
     let mut text = Some(String::new());
     while let Some((_, line)) = source.next_line(u64::MAX).ok()? {
         text = text
             .map(|text| text + line + "\n")
-            .filter(|text| text.len() < MOST_BYTES);
+            .filter(|text| text.len() < MAX_BYTES);
     }
     text
 }
 
 /// Returns the number of pieces, if all boards in the output are valid. If the rules fix that
 /// number, output with another number is probably not a board at all.
-fn placed(source: Source<'_>, problem: &Problem) -> Option<Result<usize, Fault>> {
+fn placed(source: Source<'_>, problem: &Problem) -> Option<Result<usize, Violation>> {
     let mut verdict = None;
     let read = placement::read(source, problem, true, &mut |_, queens| {
         if problem
@@ -100,21 +98,24 @@ fn placed(source: Source<'_>, problem: &Problem) -> Option<Result<usize, Fault>>
         .and(verdict)
 }
 
-fn verdict(finished: &Finished, board: Option<Result<usize, Fault>>) -> Result<u64, Halt> {
+fn verdict(
+    finished: &Finished,
+    board: Option<Result<usize, Violation>>,
+) -> Result<u64, ProgramError> {
     let says_none = printed::says_none(&finished.tail);
     finished.code(if says_none { &[1] } else { &[] })?;
     match board {
         Some(Ok(_)) => Ok(1),
         _ if says_none => Ok(0),
-        Some(Err(fault)) => Err(Halt::InvalidBoard(fault.to_string())),
+        Some(Err(violation)) => Err(ProgramError::InvalidBoard(violation.to_string())),
         None if printed::gives_up(&finished.tail) => {
-            Err(Halt::GaveUp("it found no answer".to_owned()))
+            Err(ProgramError::GaveUp("it found no answer".to_owned()))
         }
         None => Err(finished.not_understood("no placement and no \"no solution\"")),
     }
 }
 
-fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<Count, Halt> {
+fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<Count, ProgramError> {
     let count = printed::count(&finished.tail, bench.problem.n());
     finished.code(if count == Some(Count::default()) {
         &[1]
@@ -123,7 +124,7 @@ fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<Count
     })?;
     match count {
         // A count that the program gave up on is not an answer.
-        _ if printed::gives_up(&finished.tail) => Err(Halt::GaveUp(
+        _ if printed::gives_up(&finished.tail) => Err(ProgramError::GaveUp(
             "its output mentions a limit or giving up".to_owned(),
         )),
         Some(count) => Ok(count),
@@ -136,14 +137,17 @@ fn count(finished: &Finished, text: Option<&str>, bench: &Bench) -> Result<Count
 
 /// Returns the number of boards, if the text is a list of them. A text with fewer than two boards
 /// may be something else, such as one solution, so it counts only if it is right.
-fn listed(text: &str, bench: &Bench) -> Option<Result<u64, Halt>> {
-    let (problem, limit) = (&bench.problem, &bench.limit.within(bench.spec.timeout));
-    let (mut boards, mut solutions, mut fault) = (0, HashSet::new(), None);
+fn listed(text: &str, bench: &Bench) -> Option<Result<u64, ProgramError>> {
+    let problem = &bench.problem;
+    let limit = &bench.limit.within(bench.spec.timeout);
+    let mut boards = 0;
+    let mut solutions = HashSet::new();
+    let mut violation = None;
     let read = placement::read(Source::text(text), problem, true, &mut |_, queens| {
         boards += 1;
         match Solution::new(problem, &queens) {
             Ok(solution) => _ = solutions.insert(solution),
-            Err(wrong) => _ = fault.get_or_insert(wrong),
+            Err(wrong) => _ = violation.get_or_insert(wrong),
         }
     });
     read.ok().filter(|remarks| remarks.doubt.is_none())?;
@@ -162,25 +166,27 @@ fn listed(text: &str, bench: &Bench) -> Option<Result<u64, Halt>> {
             });
         job.run(&Auto).status() == Status::Complete && found == boards
     };
-    match fault {
-        Some(fault) => (!solutions.is_empty()).then(|| Err(Halt::InvalidBoard(fault.to_string()))),
-        None if boards > solutions.len() as u64 => {
-            Some(Err(Halt::Failed("it lists a solution twice".to_owned())))
+    match violation {
+        Some(violation) => {
+            (!solutions.is_empty()).then(|| Err(ProgramError::InvalidBoard(violation.to_string())))
         }
+        None if boards > solutions.len() as u64 => Some(Err(ProgramError::Failed(
+            "it lists a solution twice".to_owned(),
+        ))),
         None => (boards > 1 || is_right()).then_some(Ok(boards)),
     }
 }
 
 /// The time that the processes of one sample took, and what they reported.
 #[derive(Default)]
-pub(super) struct Spent {
+pub(super) struct ProcessUsage {
     pub(super) time: Duration,
     pub(super) cpu_time: Option<Duration>,
     pub(super) counters: Option<Counters>,
     pub(super) version: Option<String>,
 }
 
-impl Spent {
+impl ProcessUsage {
     pub(super) fn add(&mut self, finished: &Finished) {
         self.time += finished.time;
         self.cpu_time = finished

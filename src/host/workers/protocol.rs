@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::submission::Order;
+use super::submission::MarkingJob;
 use crate::compare::row_spec::RowSpec;
 
 /// The argument that makes a program a worker.
@@ -25,5 +25,5 @@ pub(super) struct Greeting {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Work {
     Row(Box<RowSpec>),
-    Submission(Box<Order>),
+    Submission(Box<MarkingJob>),
 }

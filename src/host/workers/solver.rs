@@ -14,11 +14,11 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::answers::{Answers, Reader};
-use super::child::{self, Finished, Halt};
-use super::command::{Purpose, SolverCommand};
+use super::child::{self, Finished, ProgramError};
+use super::command::{SolverCommand, SolverTask};
 use super::inputs::Inputs;
 use super::known::Counting;
-use super::program::Spent;
+use super::program::ProcessUsage;
 use crate::Count;
 use crate::compare::bench::Bench;
 use crate::compare::row_spec::SampleRequest;
@@ -49,14 +49,13 @@ pub(super) fn measure(
     let version = VERSION
         .get_or_init(|| version(command, scratch, &bench.limit))
         .clone();
-    let (goal, limit) = (bench.spec.goal, bench.limit.within(bench.spec.timeout));
-    let (mut spent, mut writing) = (
-        Spent {
-            version,
-            ..Spent::default()
-        },
-        Duration::ZERO,
-    );
+    let goal = bench.spec.goal;
+    let limit = bench.limit.within(bench.spec.timeout);
+    let mut spent = ProcessUsage {
+        version,
+        ..ProcessUsage::default()
+    };
+    let mut writing = Duration::ZERO;
     let mut sample = spent.sample(writing);
     let mut ask = |problem: &Problem, goal: Goal| {
         let inputs = Inputs::new(problem, &bench.options, scratch, limit.clone());
@@ -76,7 +75,7 @@ pub(super) fn measure(
             .filter(|_| sample.count > Some(Count::default()));
         return ending
             .err()
-            .map_or(sample.clone(), |halt| halt.mark(sample));
+            .map_or(sample.clone(), |program_error| program_error.mark(sample));
     };
     let mut known = Pieces::default();
     let best = optimise(
@@ -107,7 +106,7 @@ pub(super) fn measure(
     }
     ending
         .err()
-        .map_or(sample.clone(), |halt| halt.mark(sample))
+        .map_or(sample.clone(), |program_error| program_error.mark(sample))
 }
 
 fn version(command: &SolverCommand, scratch: &Path, limit: &Limit) -> Option<String> {
@@ -129,7 +128,7 @@ struct Attempt<'a> {
     /// The problem, without an objective.
     problem: &'a Problem,
     goal: Goal,
-    purpose: Purpose,
+    purpose: SolverTask,
     inputs: Inputs<'a>,
     /// `None` for the languages that have no clauses.
     formula: Option<Formula>,
@@ -142,7 +141,7 @@ struct Attempt<'a> {
     boards: HashSet<Solution>,
     /// The number of models, from a solver that does not show them all.
     stated_count: Option<Count>,
-    spent: Spent,
+    spent: ProcessUsage,
 }
 
 impl<'a> Attempt<'a> {
@@ -153,7 +152,7 @@ impl<'a> Attempt<'a> {
         goal: Goal,
         request: SampleRequest,
         inputs: Inputs<'a>,
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, ProgramError> {
         // Our own solvers get only the open squares. On a plain board all squares are open, so they
         // need no list.
         let formula = command
@@ -164,7 +163,8 @@ impl<'a> Attempt<'a> {
                     Formula::within_limits(problem, options.choices(), !problem.is_plain(), false)
                 }
             });
-        let (formula, known) = (formula.transpose()?, command.known());
+        let formula = formula.transpose()?;
+        let known = command.known();
         let lists = goal == Goal::Count
             && matches!(known.counting, Counting::Lists(_))
             && (known.projection != Projection::None
@@ -176,7 +176,7 @@ impl<'a> Attempt<'a> {
             options,
             problem,
             goal,
-            purpose: Purpose {
+            purpose: SolverTask {
                 lists,
                 stats: request.stats,
             },
@@ -193,11 +193,11 @@ impl<'a> Attempt<'a> {
             formula,
             boards: HashSet::new(),
             stated_count: None,
-            spent: Spent::default(),
+            spent: ProcessUsage::default(),
         })
     }
 
-    fn solve(&mut self) -> Result<(), Halt> {
+    fn solve(&mut self) -> Result<(), ProgramError> {
         let goal = self.goal;
         if goal == Goal::First
             && matches!(
@@ -205,7 +205,7 @@ impl<'a> Attempt<'a> {
                 Counting::Counts | Counting::Estimates
             )
         {
-            return Err(Halt::Unsupported(
+            return Err(ProgramError::Unsupported(
                 "a model counter does not show boards; use --goal count, and add --pieces K if \
                  the rules have an objective"
                     .to_owned(),
@@ -215,16 +215,17 @@ impl<'a> Attempt<'a> {
         if let Some(formula) = &self.formula
             && let Some(is_satisfiable) = formula.trivial_verdict()
         {
-            let (started, mut answers) = (Instant::now(), Answers::default());
+            let started = Instant::now();
+            let mut answers = Answers::default();
             if is_satisfiable {
                 self.reader(None)
                     .add(&mut answers, formula.numbering().queens([]));
             }
             (self.is_trivial, self.boards) = (true, answers.boards);
             self.inputs.writing += started.elapsed();
-            return answers
-                .invalid
-                .map_or(Ok(()), |fault| Err(Halt::InvalidBoard(fault.to_string())));
+            return answers.invalid.map_or(Ok(()), |violation| {
+                Err(ProgramError::InvalidBoard(violation.to_string()))
+            });
         }
         if let Some((formula, seed)) = self.formula.as_mut().zip(self.options.seed) {
             let started = Instant::now();
@@ -238,8 +239,8 @@ impl<'a> Attempt<'a> {
         let mut known = Vec::new();
         loop {
             let (finished, answers) = self.run(&known)?;
-            let (is_exhausted, before) =
-                (self.is_exhausted(&finished, &answers), self.boards.len());
+            let is_exhausted = self.is_exhausted(&finished, &answers);
+            let before = self.boards.len();
             for solution in answers.boards {
                 if !self.purpose.lists && !self.boards.contains(&solution) {
                     known.push(solution.clone());
@@ -250,11 +251,11 @@ impl<'a> Attempt<'a> {
                 return Ok(());
             } else if self.purpose.lists {
                 let boards = counted(self.boards.len(), "board");
-                return Err(Halt::GaveUp(format!(
+                return Err(ProgramError::GaveUp(format!(
                     "its enumeration stopped early, after {boards}"
                 )));
             } else if self.boards.len() == before {
-                return Err(Halt::Failed(
+                return Err(ProgramError::Failed(
                     "it returned a board that a blocking clause forbids".to_owned(),
                 ));
             }
@@ -271,8 +272,9 @@ impl<'a> Attempt<'a> {
     }
 
     /// One run, in which the `known` solutions are forbidden.
-    fn run(&mut self, known: &[Solution]) -> Result<(Finished, Answers), Halt> {
-        let (problem, language) = (self.problem, self.command.language());
+    fn run(&mut self, known: &[Solution]) -> Result<(Finished, Answers), ProgramError> {
+        let problem = self.problem;
+        let language = self.command.language();
         let statement = Statement {
             problem,
             is_compact: !problem.is_plain(),
@@ -325,10 +327,8 @@ impl<'a> Attempt<'a> {
             .result_file(&ours)
             .map(|path| ours.with_file_name("").join(path));
         let modified = || result_file.as_ref()?.metadata().ok()?.modified().ok();
-        let (mut solver, stale) = (
-            self.inputs.for_solver(self.command, self.purpose),
-            modified(),
-        );
+        let mut solver = self.inputs.for_solver(self.command, self.purpose);
+        let stale = modified();
         let (finished, mut answers) = child::run(&mut solver, &self.inputs.limit, |source| {
             reader.read(source)
         })?;
@@ -347,7 +347,11 @@ impl<'a> Attempt<'a> {
 
     /// Whether the solver says that there are no more boards. It is an error if the solver neither
     /// says that nor gives a board.
-    fn is_exhausted(&mut self, finished: &Finished, answers: &Answers) -> Result<bool, Halt> {
+    fn is_exhausted(
+        &mut self,
+        finished: &Finished,
+        answers: &Answers,
+    ) -> Result<bool, ProgramError> {
         let is_first_count = self.goal == Goal::Count && self.boards.is_empty();
         let wants_more = self.goal == Goal::Count || answers.boards.is_empty();
         // clasp and cvc5 report their own limit when they abort. z3 exits with 1, because it is
@@ -357,9 +361,12 @@ impl<'a> Attempt<'a> {
                 || exit.code() == Some(1) && answers.claim == Some(Claim::Unknown)
         });
         if is_at_own_limit {
-            return match wants_more {
-                true => Err(Halt::GaveUp("it reached one of its own limits".to_owned())),
-                false => Ok(false),
+            return if wants_more {
+                Err(ProgramError::GaveUp(
+                    "it reached one of its own limits".to_owned(),
+                ))
+            } else {
+                Ok(false)
             };
         }
         let is_counter = matches!(self.command.known().counting, Counting::Counts);
@@ -377,12 +384,12 @@ impl<'a> Attempt<'a> {
                 is_first_count && *count > answers.boards.len() as u64
                     || *count == 0 && answers.claim.is_none()
             });
-        if let Some(fault) = answers
+        if let Some(violation) = answers
             .invalid
             .as_ref()
             .filter(|_| stated.is_none() || !answers.boards.is_empty())
         {
-            return Err(Halt::InvalidBoard(fault.to_string()));
+            return Err(ProgramError::InvalidBoard(violation.to_string()));
         }
         // An SMT solver that has said "unsat" reports an error when it is then asked for values.
         let is_refuted =
@@ -390,19 +397,24 @@ impl<'a> Attempt<'a> {
         let code = finished.code(if is_refuted { &[1] } else { &[] })?;
         match (&answers.garbled, answers.claim, stated) {
             (.., Some(count)) => self.take_count(count, finished).map(|()| true),
-            (Some(error), ..) if error.was_stopped() => Err(Halt::Timeout),
-            (Some(error), ..) => {
-                Err(finished.failure(format!("its output was not understood: {}", error.flaw())))
-            }
-            _ if wants_more && self.hides_boards(finished, answers) => Err(Halt::Failed(format!(
-                "its output was not understood: it may have found more than the {} that could be \
-                 read; leave out the flags that change its output",
-                counted(answers.read as usize, "board")
+            (Some(error), ..) if error.was_stopped() => Err(ProgramError::Timeout),
+            (Some(error), ..) => Err(finished.failure(format!(
+                "its output was not understood: {}",
+                error.parse_error()
             ))),
+            _ if wants_more && self.hides_boards(finished, answers) => {
+                Err(ProgramError::Failed(format!(
+                    "its output was not understood: it may have found more than the {} that could be \
+                 read; leave out the flags that change its output",
+                    counted(answers.read as usize, "board")
+                )))
+            }
             (_, Some(Claim::Unsatisfiable | Claim::Solutions(_)), _) => Ok(true),
             // clasp ends a finished enumeration with "satisfiable", and says so by its exit code.
             _ if !answers.boards.is_empty() => Ok(code == 30),
-            (_, Some(Claim::Unknown), _) => Err(Halt::GaveUp("it answered \"unknown\"".to_owned())),
+            (_, Some(Claim::Unknown), _) => {
+                Err(ProgramError::GaveUp("it answered \"unknown\"".to_owned()))
+            }
             (_, Some(Claim::Satisfiable), _) => {
                 Err(finished.failure("it said \"satisfiable\" but printed no model"))
             }
@@ -423,38 +435,36 @@ impl<'a> Attempt<'a> {
 
     /// A number of models is the number of boards only if it is exact, and each board is counted
     /// once.
-    fn take_count(&mut self, count: Count, finished: &Finished) -> Result<(), Halt> {
-        let (known, says) = (self.command.known(), |text| finished.tail.contains(text));
+    fn take_count(&mut self, count: Count, finished: &Finished) -> Result<(), ProgramError> {
+        let known = self.command.known();
+        let says = |text| finished.tail.contains(text);
         let says_all = says("s type mc") || says("s mc ");
         let projects = says("s pmc")
             || says("s type pmc")
             || known.projection != Projection::None && !says_all;
-        let reason = match () {
-            () if count == 0 => return Ok(()),
-            () if matches!(known.counting, Counting::Estimates) || says("c s approx") => {
-                return Err(Halt::GaveUp(format!(
-                    "it gives only an estimate, which is {count}"
-                )));
-            }
-            () if !self.group.is_trivial() => {
-                "it does not show boards, so symmetry classes cannot be counted; leave out \
-                 --break-symmetry"
-            }
-            () if !projects
-                && !self
-                    .formula
-                    .as_ref()
-                    .is_none_or(Formula::auxiliaries_are_determined) =>
-            {
-                "it counts all models, but with this encoding one board has several models; use \
-                 --encoding pairwise"
-            }
-            () => {
-                self.stated_count = Some(count);
-                return Ok(());
-            }
+        if count == 0 {
+            return Ok(());
+        }
+        if matches!(known.counting, Counting::Estimates) || says("c s approx") {
+            return Err(ProgramError::GaveUp(format!(
+                "it gives only an estimate, which is {count}"
+            )));
+        }
+        let has_one_model_per_board = self
+            .formula
+            .as_ref()
+            .is_none_or(Formula::auxiliaries_are_determined);
+        let reason = if !self.group.is_trivial() {
+            "it does not show boards, so symmetry classes cannot be counted; leave out \
+             --break-symmetry"
+        } else if !projects && !has_one_model_per_board {
+            "it counts all models, but with this encoding one board has several models; use \
+             --encoding pairwise"
+        } else {
+            self.stated_count = Some(count);
+            return Ok(());
         };
-        Err(Halt::Unsupported(reason.to_owned()))
+        Err(ProgramError::Unsupported(reason.to_owned()))
     }
 
     fn sample(&self) -> Sample {
@@ -464,14 +474,20 @@ impl<'a> Attempt<'a> {
             .stated_count
             .clone()
             .unwrap_or_else(|| self.boards.iter().map(class_size).sum::<u64>().into());
-        let (goal, choices) = (self.goal, self.formula.as_ref().map(Formula::choices));
-        let method = match () {
-            () if self.is_trivial => NO_RUN,
-            () if goal == Goal::First => "one run",
-            () if self.stated_count.is_some() => "its own count, with no boards to verify",
-            () if self.purpose.lists => "its own enumeration",
-            () if self.formula.is_some() => "reruns with blocking clauses",
-            () => "reruns with one more constraint each",
+        let goal = self.goal;
+        let choices = self.formula.as_ref().map(Formula::choices);
+        let method = if self.is_trivial {
+            NO_RUN
+        } else if goal == Goal::First {
+            "one run"
+        } else if self.stated_count.is_some() {
+            "its own count, with no boards to verify"
+        } else if self.purpose.lists {
+            "its own enumeration"
+        } else if self.formula.is_some() {
+            "reruns with blocking clauses"
+        } else {
+            "reruns with one more constraint each"
         };
         let setup = Setup {
             uses: Techniques {

@@ -11,9 +11,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::program::{self, Spent};
+use super::program::{self, ProcessUsage};
 use super::protocol::{Greeting, REPLY_MARK, Work};
-use super::submission::{self, Order};
+use super::submission::{self, MarkingJob};
 use super::{child, encoder, solver, system};
 use crate::compare::bench::Bench;
 use crate::compare::row_spec::{RowSpec, Runner, SampleRequest};
@@ -44,7 +44,7 @@ pub(super) fn serve(engines: &Engines) -> io::Result<()> {
     }
 }
 
-fn serve_submission(order: Box<Order>, scratch: PathBuf) -> io::Result<()> {
+fn serve_submission(order: Box<MarkingJob>, scratch: PathBuf) -> io::Result<()> {
     std::env::set_current_dir(&scratch)?;
     let mark = move || reply(&submission::mark(&order, &scratch));
     thread::Builder::new()
@@ -63,7 +63,8 @@ fn end_children() {
 
 fn serve_row(spec: RowSpec, engines: &Engines, scratch: PathBuf) -> io::Result<()> {
     let ((events, inbox), limit) = (mpsc::channel(), Limit::default());
-    let (from_parent, until_dismissed) = (events.clone(), limit.clone());
+    let from_parent = events.clone();
+    let until_dismissed = limit.clone();
     thread::Builder::new().spawn(move || {
         let requests = io::stdin()
             .lock()
@@ -121,7 +122,7 @@ fn prepare(
     engines: &Engines,
     limit: &Limit,
     scratch: &Path,
-) -> Result<(Bench, Option<Spent>), Box<Sample>> {
+) -> Result<(Bench, Option<ProcessUsage>), Box<Sample>> {
     let mut bench = Bench::new(spec, engines, limit)
         .map_err(|reason| Sample::failure(format!("in the worker process, {reason}")))?;
     let Some(name) = bench.spec.encoder.clone() else {
@@ -151,11 +152,9 @@ fn take_sample(
     orders: &mpsc::Sender<SampleRequest>,
     inbox: &mpsc::Receiver<Event>,
 ) -> Option<Sample> {
-    let (cpu_before, started, is_ours) = (
-        system::cpu_time(false),
-        Instant::now(),
-        bench.spec.runner.is_ours(),
-    );
+    let cpu_before = system::cpu_time(false);
+    let started = Instant::now();
+    let is_ours = bench.spec.runner.is_ours();
     orders.send(request).ok()?;
     // Another program is killed on time by the thread that runs it, which then reads its output.
     let patience = if is_ours {
@@ -191,11 +190,12 @@ fn take_sample(
 
 /// An encoder runs only once, but its time counts in every sample, like the time of our own
 /// encodings.
-fn with_encoder(mut sample: Sample, spent: Option<&Spent>, bench: &Bench) -> Sample {
+fn with_encoder(mut sample: Sample, spent: Option<&ProcessUsage>, bench: &Bench) -> Sample {
     let Some((spent, formula)) = spent.zip(bench.options.foreign_formula.as_ref()) else {
         return sample;
     };
-    let (seconds, board) = (spent.time.as_secs_f64(), formula.board_variables().len());
+    let seconds = spent.time.as_secs_f64();
+    let board = formula.board_variables().len();
     sample.seconds += seconds;
     sample.encode_seconds = sample.encode_seconds.map(|own| own + seconds);
     sample.cpu_seconds = sample

@@ -75,9 +75,11 @@ impl Domains {
 
     pub(super) fn new(problem: &Problem) -> Self {
         let board = OpenBoard::new(problem);
-        let (mut variables, mut variable_of) = (Vec::new(), Vec::new());
+        let mut variables = Vec::new();
+        let mut variable_of = Vec::new();
         for (variable, &row) in board.rows.iter().enumerate() {
-            let (first, size) = (variable_of.len(), board.row(row).len());
+            let first = variable_of.len();
+            let size = board.row(row).len();
             variable_of.resize(first + size, variable);
             variables.push(Domain {
                 row: Row::from_index(row),

@@ -35,7 +35,7 @@ use backtrack::Backtracking;
 pub use domains::Domains;
 
 /// With more rows than this, one step of the expensive options takes seconds.
-const MOST_ROWS_FOR_COSTLY_PARTS: usize = 100;
+const MAX_ROWS_FOR_COSTLY_PARTS: usize = 100;
 
 /// A function that ranks rows or squares. The smallest key comes first.
 type Key<T> = fn(&Domains, T) -> i64;
@@ -150,7 +150,7 @@ impl Engine for Csp {
                     .for_csp()
                     .is_some_and(|parts| !parts.is_fixed_order()),
                 most_open_rows: is_costly(strategy)
-                    .then_some(MOST_ROWS_FOR_COSTLY_PARTS)
+                    .then_some(MAX_ROWS_FOR_COSTLY_PARTS)
                     .or(about.most_open_rows),
                 ..about
             },
@@ -167,9 +167,9 @@ impl Engine for Csp {
                 "supports up to {most} rows without a pre-placed queen, and this board has {rows}"
             ));
         }
-        (is_costly(strategy) && rows > MOST_ROWS_FOR_COSTLY_PARTS).then(|| {
+        (is_costly(strategy) && rows > MAX_ROWS_FOR_COSTLY_PARTS).then(|| {
             format!(
-                "supports up to {MOST_ROWS_FOR_COSTLY_PARTS} rows without a pre-placed queen with \
+                "supports up to {MAX_ROWS_FOR_COSTLY_PARTS} rows without a pre-placed queen with \
                  these options, and this board has {rows}"
             )
         })
@@ -178,7 +178,9 @@ impl Engine for Csp {
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
         let strategy = self.strategy.unwrap_or(run.options().strategy);
         let may_restart = strategy.restarts == Some(Restarts::Luby);
-        let (placements, backtracks, calls) = (Some(0), Some(0), Some(0));
+        let placements = Some(0);
+        let backtracks = Some(0);
+        let calls = Some(0);
         let restarts = may_restart.then_some(0);
         run.add_counters(Counters {
             placements,
@@ -200,9 +202,10 @@ impl Engine for Csp {
             backtracks: 0,
             cutoff: None,
         };
-        observe!(run, |observer| match may_restart {
-            true => search.with_restarts(observer),
-            false => search.backtrack(observer),
+        observe!(run, |observer| if may_restart {
+            search.with_restarts(observer)
+        } else {
+            search.backtrack(observer)
         })
     }
 }

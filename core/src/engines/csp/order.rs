@@ -65,7 +65,8 @@ impl Orders {
 
     /// Describes the choice as a step of a trace.
     fn choice(&self, variable: Variable, domains: &Domains) -> Step {
-        let (line, left) = (domains.line(variable), domains.size(variable));
+        let line = domains.line(variable);
+        let left = domains.size(variable);
         let why = match self.variable {
             _ if left == 0 => return Step::DeadEnd(line),
             _ if self.own_variable.is_some() => "the next in the order that you gave",

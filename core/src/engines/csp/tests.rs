@@ -122,10 +122,8 @@ fn each_inference_saves_its_known_placements() {
 
 #[test]
 fn good_parts_save_nearly_all_backtracks_at_42() {
-    let (engines, options) = (
-        Engines::default(),
-        &names("arc", "mrv-middle", "middle", "none")[0],
-    );
+    let engines = Engines::default();
+    let options = &names("arc", "mrv-middle", "middle", "none")[0];
     let backtracks =
         |name| counters(engines.get(name).unwrap(), 42, Goal::First, options).backtracks;
     assert_eq!(
@@ -165,7 +163,8 @@ fn restarts_cut_off_the_heavy_tail() {
             .max()
             .unwrap()
     };
-    let (without, with) = (longest("none"), longest("luby"));
+    let without = longest("none");
+    let with = longest("luby");
     assert!(without > 10 * with, "{without} {with}");
 }
 

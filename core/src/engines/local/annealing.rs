@@ -15,7 +15,8 @@ fn anneal(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flo
     let rng = &mut run.options().rng();
     let mut state = State::random(problem, rng, run, observer)?;
     let tries = TRIES_FOR_EACH_MOVE * state.squares.len();
-    let (mut temperature, cooling) = (HOT, (COLD / HOT).powf(1.0 / tries as f64));
+    let mut temperature = HOT;
+    let cooling = (COLD / HOT).powf(1.0 / tries as f64);
     for time in 0..=tries {
         if state.cost == 0 {
             return observer.solution(state.queens());

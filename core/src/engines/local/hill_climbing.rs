@@ -16,16 +16,17 @@ use crate::search::{
 };
 
 /// Without this limit, the search would never end on a board that has no solution.
-const MOST_RESTARTS: usize = 100_000;
+const MAX_RESTARTS: usize = 100_000;
 
 fn climb(state: &mut State, rng: &mut Rng, run: &Run<'_>, observer: &mut impl Observer) -> Flow {
     let strategy = run.options().strategy;
     let mut sideways = 0;
     while state.cost > 0 {
         run.keep_going()?;
-        let better = match strategy.first_choice {
-            true => first_better_move(state, rng),
-            false => best_move(state, -1, rng),
+        let better = if strategy.first_choice {
+            first_better_move(state, rng)
+        } else {
+            best_move(state, -1, rng)
         };
         if let Some(to) = better {
             sideways = 0;
@@ -45,7 +46,8 @@ fn climb(state: &mut State, rng: &mut Rng, run: &Run<'_>, observer: &mut impl Ob
 /// Returns a random one of the moves that lower the cost the most. Returns `None` if even the best
 /// move changes the cost by more than `worst`.
 fn best_move(state: &State, worst: i64, rng: &mut Rng) -> Option<Square> {
-    let (mut least, mut best) = (worst, Vec::new());
+    let mut least = worst;
+    let mut best = Vec::new();
     for &to in &state.squares {
         match state.change(to) {
             Some(change) if change < least => (least, best) = (change, vec![to]),
@@ -70,7 +72,7 @@ fn first_better_move(state: &State, rng: &mut Rng) -> Option<Square> {
 
 fn search(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flow {
     let rng = &mut run.options().rng();
-    for _ in 0..=MOST_RESTARTS {
+    for _ in 0..=MAX_RESTARTS {
         let mut state = State::random(problem, rng, run, observer)?;
         climb(&mut state, rng, run, observer)?;
         if state.cost == 0 {
@@ -88,7 +90,7 @@ fn search(problem: &Problem, run: &Run<'_>, observer: &mut impl Observer) -> Flo
         observer.restart();
     }
     Err(run.give_up(format!(
-        "the search is still stuck after {MOST_RESTARTS} restarts; use a backtracking engine to \
+        "the search is still stuck after {MAX_RESTARTS} restarts; use a backtracking engine to \
          find out whether there is a solution"
     )))
 }

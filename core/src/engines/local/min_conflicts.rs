@@ -89,7 +89,9 @@ impl<'a> Repair<'a> {
     /// A random one of the allowed columns with the fewest attackers.
     fn best_column(&mut self, row: usize, except: Option<usize>) -> Option<usize> {
         let at_random = self.rng.u32(..NOISE) == 0;
-        let (mut fewest, mut best, mut ties) = (GIVEN - 1, None, 0);
+        let mut fewest = GIVEN - 1;
+        let mut best = None;
+        let mut ties = 0;
         for position in 0..self.open_columns.len() {
             let col = self.open_columns[position] as usize;
             let attackers = self.attackers(row, col);
@@ -148,7 +150,8 @@ impl<'a> Repair<'a> {
 
     fn new(problem: &'a Problem, run: &'a Run<'a>) -> Self {
         let n = problem.n();
-        let (mut columns, mut lines) = (vec![u32::MAX; n], vec![Occupancy::default(); 5 * n]);
+        let mut columns = vec![u32::MAX; n];
+        let mut lines = vec![Occupancy::default(); 5 * n];
         for (row, col) in problem.queens().iter().map(|queen| queen.indices()) {
             columns[row] = col as u32;
             lines_through(row, col, n)
@@ -161,7 +164,8 @@ impl<'a> Repair<'a> {
         let open_columns = (0..n as u32)
             .filter(|&col| lines[col as usize].queens == 0)
             .collect();
-        let (rng, suspects) = (run.options().rng(), Vec::new());
+        let rng = run.options().rng();
+        let suspects = Vec::new();
         Self {
             problem,
             run,
@@ -178,7 +182,7 @@ impl<'a> Repair<'a> {
 
     fn no_square(&self, row: usize) -> Stop {
         self.run.give_up(format!(
-            "row {} has no free square on which to start a queen; use a backtracking engine",
+            "row {} has no open square on which to start a queen; use a backtracking engine",
             Square::at(row, 0).row
         ))
     }
@@ -261,7 +265,8 @@ impl Engine for MinConflicts {
         run.needs_memory(BYTES_PER_ROW * problem.n() as u64)?;
         let mut search = Repair::new(problem, run);
         let flow = search.start_greedily().and_then(|()| search.repair(moves));
-        let (placements, backtracks) = (Some(search.placements), Some(search.moves));
+        let placements = Some(search.placements);
+        let backtracks = Some(search.moves);
         run.add_counters(Counters {
             placements,
             backtracks,

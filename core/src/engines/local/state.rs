@@ -28,7 +28,8 @@ impl State {
         run: &Run<'_>,
         observer: &mut impl Observer,
     ) -> Result<Self, Stop> {
-        let (board, n) = (OpenBoard::new(problem), problem.n());
+        let board = OpenBoard::new(problem);
+        let n = problem.n();
         let mut state = Self {
             squares: board.squares.clone(),
             cost: 0,
@@ -39,7 +40,7 @@ impl State {
         for &row in &board.rows {
             let queen = pick(board.row(row), rng).ok_or_else(|| {
                 run.give_up(format!(
-                    "row {} has no free square on which to start a queen; use a backtracking \
+                    "row {} has no open square on which to start a queen; use a backtracking \
                      engine",
                     Square::at(row, 0).row
                 ))

@@ -84,6 +84,6 @@ impl Engine for Sat {
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        super::size::refusal(problem, options)
+        super::size::unsupported_reason(problem, options)
     }
 }

@@ -60,9 +60,11 @@ impl Cdcl {
         } = self;
         // The clause so far consists of `earlier` and of `on_this_level` literals from the current
         // level, which are marked as seen.
-        let (mut earlier, mut on_this_level) = (Vec::new(), 0);
+        let mut earlier = Vec::new();
+        let mut on_this_level = 0;
         let mut is_seen = vec![false; propagator.trail.variables()];
-        let (trail, mut clause) = (propagator.trail.literals(), conflict);
+        let trail = propagator.trail.literals();
+        let mut clause = conflict;
         let mut position = trail.len();
         loop {
             for &lit in propagator.clause(clause) {

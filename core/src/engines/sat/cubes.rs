@@ -29,7 +29,7 @@ const SQUARES_FOR_A_SEARCH: usize = 30;
 /// work on large boards.
 const DEEPEST_CUBE: usize = 12;
 /// The ring has about n^4 placements, which is too many to list beyond this.
-const MOST_ROWS_FOR_SYMMETRY: usize = 32;
+const MAX_ROWS_FOR_SYMMETRY: usize = 32;
 
 pub(in crate::engines) struct SatCubes;
 
@@ -67,7 +67,7 @@ impl Engine for SatCubes {
                 "builds its own formula for each cube, so it does not support --encoder".to_owned(),
             );
         }
-        super::size::refusal(
+        super::size::unsupported_reason(
             problem,
             &Options {
                 break_symmetry: false,
@@ -83,19 +83,20 @@ struct Tasks {
 }
 
 impl Tasks {
-    const FEWEST_ROWS: usize = 9;
+    const MIN_ROWS: usize = 9;
 
     fn new(problem: &Problem, options: &Options) -> Self {
-        let group = match problem.open_rows() <= MOST_ROWS_FOR_SYMMETRY {
-            true => options.group(problem),
-            false => Symmetries::trivial(problem.size()),
+        let group = if problem.open_rows() <= MAX_ROWS_FOR_SYMMETRY {
+            options.group(problem)
+        } else {
+            Symmetries::trivial(problem.size())
         };
         Self {
             cubes: Cubes::new(
                 OpenBoard::new(problem),
                 &group,
                 Cut::TightestLine,
-                Self::FEWEST_ROWS,
+                Self::MIN_ROWS,
             ),
             choices: options.choices(),
         }
@@ -110,8 +111,9 @@ impl Tasks {
 
     /// Calls `each` with the other queens of every solution of the cube.
     fn solve(&self, cube: &Cube, run: &Run<'_>, each: &mut dyn FnMut(&[Square]) -> Flow) -> Flow {
-        let (depth, choices) = (DEEPEST_CUBE.saturating_sub(cube.queens.len()), self.choices);
-        let mut conquest = Conquest {
+        let depth = DEEPEST_CUBE.saturating_sub(cube.queens.len());
+        let choices = self.choices;
+        let mut conquest = CubeSearch {
             run,
             choices,
             each,
@@ -127,7 +129,7 @@ impl Tasks {
     }
 }
 
-struct Conquest<'a> {
+struct CubeSearch<'a> {
     run: &'a Run<'a>,
     choices: Choices,
     each: &'a mut dyn FnMut(&[Square]) -> Flow,
@@ -136,17 +138,15 @@ struct Conquest<'a> {
     encode_time: Duration,
 }
 
-impl Conquest<'_> {
+impl CubeSearch<'_> {
     fn solve(&mut self, board: OpenBoard, cuts_left: usize) -> Flow {
         self.run.keep_going()?;
         if board.squares.len() > SQUARES_FOR_A_SOLVER && cuts_left > 0 {
             return self.cut(&board, |conquest, part| conquest.solve(part, cuts_left - 1));
         }
         let started = Instant::now();
-        let (formula, mut solver) = (
-            Formula::of_part(board.clone(), self.choices),
-            solver_for(self.run),
-        );
+        let formula = Formula::of_part(board.clone(), self.choices);
+        let mut solver = solver_for(self.run);
         formula.write(&mut solver);
         self.encode_time += started.elapsed();
         self.search(&board, cuts_left, &formula, self.queens.len(), &mut solver)
@@ -208,7 +208,8 @@ impl Split for Tasks {
     fn worker<'a>(&'a self, run: &'a Run<'a>) -> Worker<'a> {
         self.note_formula(run);
         Box::new(move |task| {
-            let (cube, mut solutions) = (&self.cubes.list[task], 0);
+            let cube = &self.cubes.list[task];
+            let mut solutions = 0;
             self.solve(cube, run, &mut |_| {
                 solutions += cube.weight();
                 run.keep_going()

@@ -73,7 +73,7 @@ impl Engine for DpllEngine {
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        super::size::refusal(problem, options)
+        super::size::unsupported_reason(problem, options)
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
@@ -117,7 +117,7 @@ impl Engine for CdclEngine {
     }
 
     fn declines(&self, problem: &Problem, _: Goal, options: &Options) -> Option<String> {
-        super::size::refusal(problem, options)
+        super::size::unsupported_reason(problem, options)
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {

@@ -85,7 +85,8 @@ impl Case {
     }
 
     fn write(&self, framing: &Framing, choices: Choices, cnf: &mut Cnf<'_>) {
-        let (board, n) = (&framing.board, framing.board.n);
+        let board = &framing.board;
+        let n = framing.board.n;
         let queens_on =
             |squares: &mut dyn Iterator<Item = Square>| Numbering::row_major(n).placing(squares);
         for square in Square::all(n).filter(|square| board.squares.binary_search(square).is_err()) {
@@ -162,7 +163,8 @@ impl Case {
             // that its row or column already covers.
             for &square in &sides.squares {
                 let [row, column, falling, rising] = through(square);
-                let (twice, needlessly) = (cnf.auxiliary(), cnf.auxiliary());
+                let twice = cnf.auxiliary();
+                let needlessly = cnf.auxiliary();
                 cnf.clause(&[!falling, !rising, twice]);
                 for (line, diagonal) in iproduct!([row, column], [falling, rising]) {
                     cnf.clause(&[!line, !diagonal, needlessly]);
@@ -207,7 +209,9 @@ pub struct Formulas {
 
 impl Formulas {
     pub fn of(framing: Framing) -> Self {
-        let (n, k, mut cases) = (framing.board.n, framing.k, Vec::new());
+        let n = framing.board.n;
+        let k = framing.k;
+        let mut cases = Vec::new();
         // The count on the whole border limits how far the four numbers together can fall below k.
         let most_missing = (4 * k + 2).saturating_sub(2 * n);
         let numbers = k.saturating_sub(most_missing).max(1)..=k;
@@ -285,7 +289,8 @@ impl Cases for Formulas {
     }
 
     fn solve(&self, case: usize, run: &Run<'_>, each: &mut dyn FnMut(&[Square]) -> Flow) -> Flow {
-        let (board, mut solver) = (&self.framing.board, solver_for(run));
+        let board = &self.framing.board;
+        let mut solver = solver_for(run);
         let numbering = Numbering::row_major(board.n);
         self.write(&self.cases[case], run.options().choices(), &mut solver);
         while solver

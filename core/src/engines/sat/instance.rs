@@ -19,9 +19,10 @@ pub(super) struct Instance {
 impl Instance {
     pub(super) fn new(problem: &Problem, run: &Run<'_>) -> Self {
         let started = Instant::now();
-        let (formula, mut clauses) = (run.options().formula(problem), Distinct::default());
-        let (size, board_variables) =
-            (formula.write(&mut clauses), formula.numbering().variables());
+        let formula = run.options().formula(problem);
+        let mut clauses = Distinct::default();
+        let size = formula.write(&mut clauses);
+        let board_variables = formula.numbering().variables();
         run.note().time_spent_encoding(started.elapsed());
         run.note().formula(|| (board_variables, size));
         run.note().techniques(|techniques| {
@@ -75,12 +76,11 @@ struct Distinct(Clauses);
 
 impl Sink for Distinct {
     fn clause(&mut self, literals: &[Lit]) {
-        match (1..literals.len()).any(|position| literals[..position].contains(&literals[position]))
-        {
-            true => self
-                .0
-                .clause(&literals.iter().copied().unique().collect_vec()),
-            false => self.0.clause(literals),
+        if (1..literals.len()).any(|position| literals[..position].contains(&literals[position])) {
+            self.0
+                .clause(&literals.iter().copied().unique().collect_vec())
+        } else {
+            self.0.clause(literals)
         }
     }
 }

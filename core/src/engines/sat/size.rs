@@ -5,17 +5,18 @@ use crate::sat::{Formula, Model};
 use crate::search::Options;
 
 /// A solver needs about 40 bytes for a short clause, so this is about 2 GB.
-const MOST_CLAUSES: u64 = 50_000_000;
+const MAX_CLAUSES: u64 = 50_000_000;
 
 /// Returns why the formula is not supported, as the end of a sentence that starts with the engine's
 /// name.
-pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
+pub(super) fn unsupported_reason(problem: &Problem, options: &Options) -> Option<String> {
     let choices = options
         .foreign_formula
         .is_none()
         .then(|| options.choices())?;
-    let (model, rows) = (choices.model, problem.open_rows());
-    if let Some(cause) = choices.refusal(problem.geometry()) {
+    let model = choices.model;
+    let rows = problem.open_rows();
+    if let Some(cause) = choices.unsupported_reason(problem.geometry()) {
         return Some(format!("cannot build a formula: {cause}"));
     }
     if !model.can_number(rows, problem.size().side()) {
@@ -34,14 +35,16 @@ pub(super) fn refusal(problem: &Problem, options: &Options) -> Option<String> {
     };
     let formula = (longest > if is_textbook { 300 } else { 60 })
         .then(|| Formula::of_open_squares(problem, choices))?;
-    let (clauses, weight) = (formula.size().clauses, formula.weight());
-    let (most, advice) = match weight > clauses {
-        true => (
-            MOST_CLAUSES / (weight / clauses),
+    let clauses = formula.size().clauses;
+    let weight = formula.weight();
+    let (most, advice) = if weight > clauses {
+        (
+            MAX_CLAUSES / (weight / clauses),
             "--model direct has shorter clauses",
-        ),
-        false => (MOST_CLAUSES, "--encoding product needs far fewer clauses"),
+        )
+    } else {
+        (MAX_CLAUSES, "--encoding product needs far fewer clauses")
     };
-    (weight > MOST_CLAUSES)
+    (weight > MAX_CLAUSES)
         .then(|| format!("supports up to {most} clauses, and this model has {clauses} ({advice})"))
 }

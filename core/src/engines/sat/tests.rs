@@ -102,7 +102,8 @@ fn dpll_has_room_for_a_decision_on_every_variable() {
 
 #[test]
 fn every_learned_clause_follows_by_unit_propagation() {
-    let (mut rng, mut learned) = (fastrand::Rng::with_seed(8), 0);
+    let mut rng = fastrand::Rng::with_seed(8);
+    let mut learned = 0;
     for round in 0..120 {
         let problem = if round < 5 {
             Problem::plain(7)

@@ -29,7 +29,8 @@ impl Vsids {
     /// Returns the unassigned variable with the highest activity. On a tie, the lowest variable
     /// wins.
     pub(super) fn most_active(&self, trail: &Trail) -> Option<Var> {
-        let (mut best, mut most) = (None, -1.0);
+        let mut best = None;
+        let mut most = -1.0;
         for var in trail.unassigned() {
             if self.activities[var.index()] > most {
                 (best, most) = (Some(var), self.activities[var.index()]);

@@ -97,7 +97,8 @@ impl Propagator {
                 .is_false(lit)
                 .then(|| Reverse(self.level_of(lit)))
         });
-        let (clause, mut is_unit) = (self.clauses.len(), true);
+        let clause = self.clauses.len();
+        let mut is_unit = true;
         if let [first, second, ..] = literals[..] {
             self.watches[first.index()].push(clause);
             self.watches[second.index()].push(clause);

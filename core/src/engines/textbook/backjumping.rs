@@ -64,7 +64,7 @@ impl Observed for Backjumping {
             "backjumping",
             "Row by row. At a dead end, jumps back to the last row that caused it.",
         )
-        .up_to(OpenLines::LARGEST_N)
+        .up_to(OpenLines::MAX_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {

@@ -30,11 +30,9 @@ fn place_queens(
         safe ^= bit;
         board[row.index] = bit;
         observer.place(square(row.index, bit))?;
-        let (above, falling, rising) = (
-            above | bit,
-            (falling | bit) << row.down,
-            (rising | bit) >> row.down,
-        );
+        let above = above | bit;
+        let falling = (falling | bit) << row.down;
+        let rising = (rising | bit) >> row.down;
         observer.call();
         // The search is also correct without this test, but it then spends 10% more time on calls
         // that find no safe square.

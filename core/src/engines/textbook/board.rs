@@ -55,7 +55,7 @@ impl Observed for BoardScan {
             "board",
             "Column by column. Scans a two-dimensional board to test for attacks.",
         )
-        .up_to(OpenLines::LARGEST_N)
+        .up_to(OpenLines::MAX_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {

@@ -76,11 +76,12 @@ impl Observed for Flags {
             "flags",
             "Column by column. Keeps a flag for each row and each diagonal.",
         )
-        .up_to(OpenLines::LARGEST_N)
+        .up_to(OpenLines::MAX_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {
-        let (n, lines) = (problem.n(), OpenLines::by_columns(problem));
+        let n = problem.n();
+        let lines = OpenLines::by_columns(problem);
         let mut board = Occupied {
             n,
             rows: lines.start.clone(),

@@ -16,7 +16,8 @@ pub(in crate::engines) fn backtrack(board: &mut Partial, observer: &mut impl Obs
         observer.solution(board.decided_since(0, true))?;
     }
     while let Some(square) = choose_square(board, observer) {
-        let (piece, before) = (board.incidence.squares[square], board.now());
+        let piece = board.incidence.squares[square];
+        let before = board.now();
         observer.place(piece)?;
         board.place(square);
         observer.show(|| Step::Strike(board.decided_since(before, false).collect()));

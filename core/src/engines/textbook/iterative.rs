@@ -49,7 +49,7 @@ impl Observed for Iterative {
             "iterative",
             "The same search as recursive, written as a loop.",
         )
-        .up_to(OpenLines::LARGEST_N)
+        .up_to(OpenLines::MAX_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {

@@ -18,7 +18,7 @@ pub(super) struct OpenLines {
 
 impl OpenLines {
     /// This structure needs memory for each line, so it does not support the largest boards.
-    pub(super) const LARGEST_N: usize = 10_000;
+    pub(super) const MAX_N: usize = 10_000;
 
     /// The lines are rows, and a position is a column.
     pub(super) fn by_rows(problem: &Problem) -> Self {

@@ -44,7 +44,7 @@ impl Observed for Recursive {
             "recursive",
             "Row by row. Compares each new queen with the queens above it.",
         )
-        .up_to(OpenLines::LARGEST_N)
+        .up_to(OpenLines::MAX_N)
     }
 
     fn search(problem: &Problem, observer: &mut impl Observer) -> Flow {

@@ -72,11 +72,9 @@ impl Branch {
     #[inline(always)]
     pub(super) fn apply(&self, state: &[u64], child: &mut [u64]) -> bool {
         let words = state.len();
-        let (forbidden, cleared, set) = (
-            &self.forbidden[..words],
-            &self.cleared[..words],
-            &self.set[..words],
-        );
+        let forbidden = &self.forbidden[..words];
+        let cleared = &self.cleared[..words];
+        let set = &self.set[..words];
         let child = &mut child[..words];
         let mut clashes = 0;
         for word in 0..words {

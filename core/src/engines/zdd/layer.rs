@@ -160,7 +160,8 @@ impl Merger<'_> {
             } else {
                 VALUE
             };
-        let (next, table) = (&mut *self.next, &mut *self.table);
+        let next = &mut *self.next;
+        let table = &mut *self.table;
         let shift = 64 - table.len().ilog2();
         let mut len = self.len;
         for (position, parent) in parents.chunks_exact(stride).enumerate() {

@@ -20,7 +20,7 @@ use std::sync::Mutex;
 
 use super::textbook;
 use crate::count::Count;
-use crate::problem::{Incidence, LARGEST_N_UNDER_RULES, OpenBoard, Problem};
+use crate::problem::{Incidence, MAX_N_UNDER_RULES, OpenBoard, Problem};
 use crate::search::{About, Counters, Engine, Family, Flow, Goal, Run, Step, Stop, lock};
 use crate::words::memory_in_words;
 use budget::Budget;
@@ -51,7 +51,7 @@ impl Engine for Zdd {
                 .taking_any_board()
                 .using_threads()
                 .traceable()
-                .up_to(LARGEST_N_UNDER_RULES)
+                .up_to(MAX_N_UNDER_RULES)
         }
     }
 
@@ -142,10 +142,10 @@ fn explain(stop: Stop, budget: &Budget, run: &Run<'_>) -> Stop {
 }
 
 /// The state of the sweep in [`count_alongside`].
-enum Rival {
+enum SweepState {
     Waiting,
     Sweeping(Box<Sweep>),
-    Won(Totals, Counters),
+    Won(Totals, Box<Counters>),
     GaveUp,
 }
 
@@ -164,34 +164,36 @@ pub(super) fn count_alongside(
     let budget = Budget::new(run.options().max_memory);
     // Setting the layers up takes about this long.
     let start = HEAD_START + 200 * problem.geometry().memberships(problem.rules().list());
-    let shared = Mutex::new((Rival::Waiting, -(start as i64)));
+    let shared = Mutex::new((SweepState::Waiting, -(start as i64)));
     let take_turn = |work: u64| {
         let (rival, credit) = &mut *lock(&shared);
         *credit = credit.saturating_add_unsigned(work);
         loop {
             *rival = match rival {
-                Rival::Won(..) => return Err(Stop(())),
-                Rival::GaveUp => break,
+                SweepState::Won(..) => return Err(Stop(())),
+                SweepState::GaveUp => break,
                 _ if *credit <= 0 => break,
-                _ if !is_wanted() => Rival::GaveUp,
-                Rival::Waiting => {
+                _ if !is_wanted() => SweepState::GaveUp,
+                SweepState::Waiting => {
                     *credit += start as i64;
                     let sweep = Program::new(problem, by_pieces)
                         .and_then(|program| Sweep::new(program, &budget).ok());
-                    sweep.map_or(Rival::GaveUp, |sweep| Rival::Sweeping(Box::new(sweep)))
+                    sweep.map_or(SweepState::GaveUp, |sweep| {
+                        SweepState::Sweeping(Box::new(sweep))
+                    })
                 }
-                Rival::Sweeping(sweep) if sweep.is_finished() => {
-                    Rival::Won(sweep.totals(), sweep.counters())
+                SweepState::Sweeping(sweep) if sweep.is_finished() => {
+                    SweepState::Won(sweep.totals(), Box::new(sweep.counters()))
                 }
-                Rival::Sweeping(sweep) => match sweep.advance(run) {
+                SweepState::Sweeping(sweep) => match sweep.advance(run) {
                     Ok(work) => {
                         *credit -= if sweep.is_finished() { 0 } else { work as i64 };
                         run.note().layers(sweep.progress());
                         continue;
                     }
-                    Err(_) if budget.is_exceeded() => Rival::GaveUp,
+                    Err(_) if budget.is_exceeded() => SweepState::GaveUp,
                     Err(stop) => {
-                        *rival = Rival::GaveUp;
+                        *rival = SweepState::GaveUp;
                         return Err(stop);
                     }
                 },
@@ -202,11 +204,11 @@ pub(super) fn count_alongside(
     };
     let flow = run.paced(&take_turn, search);
     run.note().no_layers();
-    match std::mem::replace(&mut lock(&shared).0, Rival::GaveUp) {
-        Rival::Won(totals, counters) => {
+    match std::mem::replace(&mut lock(&shared).0, SweepState::GaveUp) {
+        SweepState::Won(totals, counters) => {
             run.introduce(&Zdd);
             run.note().forget_search();
-            run.add_counters(counters);
+            run.add_counters(*counters);
             Ok(Some(totals))
         }
         _ => flow.map(|()| None),

@@ -56,7 +56,8 @@ fn independent_parts(board: &Incidence) -> Vec<(Vec<usize>, Vec<usize>)> {
         if std::mem::replace(&mut is_reached[start], true) {
             continue;
         }
-        let (mut squares, mut groups) = (vec![start], Vec::new());
+        let mut squares = vec![start];
+        let mut groups = Vec::new();
         let mut next = 0;
         while let Some(&square) = squares.get(next) {
             next += 1;

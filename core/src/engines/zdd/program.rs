@@ -355,11 +355,9 @@ impl Program {
 }
 
 fn tally(field: Field, group: &Group, has_piece: bool, squares_left: usize) -> Tally {
-    let (at_least, at_most, squares_left) = (
-        group.at_least as u64,
-        group.at_most as u64,
-        squares_left as u64,
-    );
+    let at_least = group.at_least as u64;
+    let at_most = group.at_most as u64;
+    let squares_left = squares_left as u64;
     Tally {
         field,
         added: has_piece.into(),

@@ -125,7 +125,8 @@ impl Sweep {
         };
 
         let parts = self.cut(parts, &unchanged, run)?;
-        let (part_count, advanced) = (parts.len(), Mutex::new(Vec::new()));
+        let part_count = parts.len();
+        let advanced = Mutex::new(Vec::new());
         share_out(run, parts.into_iter(), part_count, |next_part| {
             let mut layer = Layer::new(format, &self.budget)?;
             while let Some(part) = next_part() {
@@ -158,7 +159,8 @@ impl Sweep {
     /// Returns the next squares, and the bits that none of them changes. It takes as many squares
     /// as possible while those bits still vary enough to cut the layer into `parts` parts.
     fn plan(&self, parts: usize) -> (Vec<Decision>, Vec<u64>) {
-        let (stride, words) = (self.format.stride(), self.format.state);
+        let stride = self.format.stride();
+        let words = self.format.state;
         let states = self
             .chunks
             .iter()

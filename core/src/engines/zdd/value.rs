@@ -73,7 +73,8 @@ pub(super) fn add_cost(value: &mut [u64], cost: u64) {
 pub(super) fn merge(value: &mut [u64], other: &[u64], extra_cost: u64) {
     let last = other.len() - 1;
     let value = &mut value[..=last];
-    let (own_cost, other_cost) = (cost(value), cost(other) + extra_cost);
+    let own_cost = cost(value);
+    let other_cost = cost(other) + extra_cost;
     if own_cost == other_cost {
         let mut carry = 0;
         for word in 0..last {

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use super::sheet::{BLANK, Sheet};
 use super::{Grid, is_numbering, second_grid};
 use crate::formats::skipped::Skipped;
-use crate::formats::text::Flaw;
-use crate::formats::tokens::{Kind, Tokens, first_shape, is_comment};
+use crate::formats::text::ParseError;
+use crate::formats::tokens::{TokenKind, Tokens, first_shape, is_comment};
 use crate::words::quoted;
 
 /// A line that is not a row, and that may say something about the grid: a comment, a title, or
@@ -21,8 +21,8 @@ pub(crate) struct Leftover<'a> {
 }
 
 impl Leftover<'_> {
-    pub(crate) fn unexplained(&self) -> Flaw {
-        Flaw::at(
+    pub(crate) fn unexplained(&self) -> ParseError {
+        ParseError::at(
             self.line,
             format!(
                 "{} is not part of the board; remove it, or start its line with #",
@@ -35,7 +35,7 @@ impl Leftover<'_> {
 impl<'a> Grid<'a> {
     /// Returns the lines outside the grid, except for its borders and labels. Titles and labels are
     /// added to `skipped`.
-    pub(crate) fn leftovers(&self, skipped: &mut Skipped) -> Result<Vec<Leftover<'a>>, Flaw> {
+    pub(crate) fn leftovers(&self, skipped: &mut Skipped) -> Result<Vec<Leftover<'a>>, ParseError> {
         let mut leftovers = Vec::new();
         // A source file has any number of other fields, with numbers of their own.
         let is_source = self.is_listed
@@ -56,7 +56,8 @@ impl<'a> Grid<'a> {
                 continue;
             } else if is_source {
                 skipped.add(line, "source code", text);
-            } else if tokens().all(|token| !matches!(token.kind, Kind::Word | Kind::Odd)) {
+            } else if tokens().all(|token| !matches!(token.kind, TokenKind::Word | TokenKind::Odd))
+            {
                 numbers.extend(
                     tokens()
                         .filter_map(|token| token.number())

@@ -12,7 +12,7 @@ use itertools::Itertools;
 pub(super) use leftovers::{Leftover, counts_up};
 pub(super) use sheet::{BLANK, Row, Sheet};
 
-use super::text::Flaw;
+use super::text::ParseError;
 use crate::problem::BoardSize;
 use crate::words::{counted, quoted};
 
@@ -258,16 +258,16 @@ impl<'a> Grid<'a> {
 
     /// Checks that the rows form complete boards, and that no other line is a row with a mistake in
     /// it.
-    pub(super) fn check(&self) -> Result<(), Flaw> {
+    pub(super) fn check(&self) -> Result<(), ParseError> {
         let Expected { noun, advice, .. } = self.expected;
         if self.sheet.is_too_long {
-            return Err(Flaw::general(format!(
+            return Err(ParseError::general(format!(
                 "a drawing can have at most {} lines; write the placements as lists of numbers \
                  instead",
                 sheet::MAX_ROWS
             )));
         } else if let Some((line, stranger)) = self.row_with_a_stranger() {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 format!(
                     "{} is not a {noun}; {advice}",
@@ -276,7 +276,7 @@ impl<'a> Grid<'a> {
             ));
         } else if let Some(row) = self.ragged_row() {
             let found = counted(row.cells.chars().count(), noun);
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 row.line,
                 format!(
                     "this row has {found}, but the other rows have {}; give all rows the same \
@@ -294,14 +294,14 @@ impl<'a> Grid<'a> {
             counted(self.width, noun)
         );
         Err(match self.expected.size.filter(|size| !size.is_square()) {
-            Some(size) => Flaw::at(
+            Some(size) => ParseError::at(
                 last.line,
                 format!("{found}, but the board has size {size}; correct one of them"),
             ),
             None if self.width > 1 && self.rows.len().is_multiple_of(self.width) => {
                 second_grid(self.rows[self.width].line)
             }
-            None => Flaw::at(
+            None => ParseError::at(
                 last.line,
                 format!(
                     "{found}; it must be square, with a symbol on every square{}",
@@ -383,8 +383,8 @@ impl<'a> Grid<'a> {
     }
 }
 
-pub(super) fn second_grid(line: usize) -> Flaw {
-    Flaw::at(
+pub(super) fn second_grid(line: usize) -> ParseError {
+    ParseError::at(
         line,
         "a second board starts here; put only one board in a file",
     )

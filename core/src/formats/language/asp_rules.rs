@@ -76,7 +76,8 @@ pub(super) fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Resul
 
 fn constraint(rule: &Rule, statement: &Statement<'_>) -> String {
     let geometry = statement.problem.geometry();
-    let (name, piece) = (statement.identifier(rule), statement.piece());
+    let name = statement.identifier(rule);
+    let piece = statement.piece();
     let least = if rule.at_least > 0 {
         format!("{} ", rule.at_least)
     } else {

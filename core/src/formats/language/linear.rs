@@ -31,7 +31,8 @@ impl Constraint {
 /// Returns the squares that have a variable, in ascending order. No language allows an empty sum.
 /// So a group without open squares keeps one closed square, and so does the board.
 pub fn numbered_squares(statement: &Statement<'_>) -> Vec<Square> {
-    let (problem, geometry) = (statement.problem, statement.problem.geometry());
+    let problem = statement.problem;
+    let geometry = statement.problem.geometry();
     if !statement.is_compact {
         return problem.size().squares().collect();
     }
@@ -124,10 +125,8 @@ fn sums<'a>(
     rule: &'a Rule,
     squares: &'a [Square],
 ) -> impl Iterator<Item = Constraint> + 'a {
-    let (identifier, members) = (
-        statement.identifier(rule),
-        squares.iter().map(|&square| (square, square)),
-    );
+    let identifier = statement.identifier(rule);
+    let members = squares.iter().map(|&square| (square, square));
     statement
         .problem
         .geometry()

@@ -10,8 +10,11 @@ use super::{Language, Statement};
 use crate::problem::{Objective, Square};
 
 fn write(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
-    let (problem, squares) = (statement.problem, linear::numbered_squares(statement));
-    let (title, size, piece) = (statement.title(), problem.size().label(), statement.piece());
+    let problem = statement.problem;
+    let squares = linear::numbered_squares(statement);
+    let title = statement.title();
+    let size = problem.size().label();
+    let piece = statement.piece();
     writeln!(
         out,
         "\\ {title}, {size}. q_r_c is 1 if a {piece} stands on row r, column c; row 1 is at the top."

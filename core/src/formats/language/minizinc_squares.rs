@@ -104,10 +104,8 @@ fn constraint(rule: &Rule, name: &str, geometry: &Geometry) -> String {
             steps.len()
         )
     };
-    let (row, col) = (
-        format!("r + {name}_step[s,1]"),
-        format!("c + {name}_step[s,2]"),
-    );
+    let row = format!("r + {name}_step[s,1]");
+    let col = format!("c + {name}_step[s,2]");
     let on_board = if wraps {
         String::new()
     } else {

@@ -32,7 +32,7 @@ pub const ALL: &[&Language] = &[
 
 /// The largest size for which a model lists the squares. For a compact model, this limits the open
 /// rows.
-const WIDEST: usize = 5_000;
+const MAX_WIDTH: usize = 5_000;
 
 /// A solver's input language other than DIMACS.
 ///
@@ -193,7 +193,7 @@ impl Language {
             break_symmetry: false,
             known: &[],
         };
-        match self.refusal(&statement) {
+        match self.unsupported_reason(&statement) {
             Some(cause) => Err(io::Error::new(io::ErrorKind::InvalidInput, cause)),
             None => self.write(&mut out, &statement),
         }
@@ -208,26 +208,27 @@ impl Language {
 
     /// Returns the reason why the problem cannot be written in this language, if there is one.
     #[doc(hidden)]
-    pub fn refusal(&self, statement: &Statement<'_>) -> Option<String> {
-        let (n, open_rows) = (
-            statement.problem.size().side(),
-            statement.problem.open_rows(),
-        );
-        match () {
-            () if statement.break_symmetry && !self.breaks_symmetry => Some(format!(
+    pub fn unsupported_reason(&self, statement: &Statement<'_>) -> Option<String> {
+        let n = statement.problem.size().side();
+        let open_rows = statement.problem.open_rows();
+        if statement.break_symmetry && !self.breaks_symmetry {
+            Some(format!(
                 "the {} model does not support symmetry breaking; leave out --break-symmetry",
                 self.name
-            )),
-            () if self.has_squares && open_rows > WIDEST => Some(format!(
-                "the {} model supports up to {WIDEST} rows without a pre-placed queen; use \
+            ))
+        } else if self.has_squares && open_rows > MAX_WIDTH {
+            Some(format!(
+                "the {} model supports up to {MAX_WIDTH} rows without a pre-placed queen; use \
                  --format minizinc",
                 self.name
-            )),
-            () if self.has_squares && n > WIDEST && !statement.is_compact => Some(format!(
-                "the {} model of a whole board supports sizes up to n = {WIDEST}; use --compact",
+            ))
+        } else if self.has_squares && n > MAX_WIDTH && !statement.is_compact {
+            Some(format!(
+                "the {} model of a whole board supports sizes up to n = {MAX_WIDTH}; use --compact",
                 self.name
-            )),
-            () => None,
+            ))
+        } else {
+            None
         }
     }
 

@@ -11,11 +11,10 @@ use crate::problem::{Objective, Square};
 
 /// `separator` stands before the fields that the competitions added to the header in 2024.
 fn write(out: &mut dyn Write, statement: &Statement<'_>, separator: &str) -> io::Result<()> {
-    let (size, squares) = (
-        statement.problem.size(),
-        linear::numbered_squares(statement),
-    );
-    let (title, piece) = (statement.title(), statement.piece());
+    let size = statement.problem.size();
+    let squares = linear::numbered_squares(statement);
+    let title = statement.title();
+    let piece = statement.piece();
     let sections = || linear::sections(statement, &squares).into_iter();
     let has_objective = statement.problem.rules().objective().is_some();
     let constraints = sections().flat_map(|(_, constraints)| constraints);
@@ -79,10 +78,8 @@ fn write(out: &mut dyn Write, statement: &Statement<'_>, separator: &str) -> io:
             } else {
                 (1, relation)
             };
-            let (plus, minus) = (
-                plus.iter().map(|square| term(sign, square)),
-                minus.iter().map(|square| term(-sign, square)),
-            );
+            let plus = plus.iter().map(|square| term(sign, square));
+            let minus = minus.iter().map(|square| term(-sign, square));
             writeln!(
                 out,
                 "{} {relation} {} ;",

@@ -10,7 +10,9 @@ use super::{Language, Statement};
 use crate::problem::{Objective, Square};
 
 fn by_squares(out: &mut dyn Write, statement: &Statement<'_>) -> io::Result<()> {
-    let (problem, title, piece) = (statement.problem, statement.title(), statement.piece());
+    let problem = statement.problem;
+    let title = statement.title();
+    let piece = statement.piece();
     let squares = Vec::from_iter(problem.size().squares());
     let sum = |squares: &[Square]| {
         let terms = squares

@@ -6,7 +6,7 @@ use super::{check_title, written};
 use crate::formats::drawn_board::{self, BLOCKS, EMPTIES, WALLS, is_board_sign, is_piece, squares};
 use crate::formats::grid::{BLANK, Grid, Row, Sheet, between_labels, is_border};
 use crate::formats::skipped::Skipped;
-use crate::formats::text::Flaw;
+use crate::formats::text::ParseError;
 
 use crate::message::{Hint, Message};
 use crate::problem::symmetry::Symmetries;
@@ -21,7 +21,7 @@ pub(super) fn read(
     text: &str,
     problem: &Problem,
     skipped: &mut Skipped,
-) -> Result<Option<Boards>, Flaw> {
+) -> Result<Option<Boards>, ParseError> {
     let size = problem.size();
     let n = size.cols;
     // A list of columns has many digits that a drawn row never has. Testing for them avoids parsing
@@ -55,7 +55,7 @@ pub(super) fn read(
     }
     grid.check()?;
     if let Some(row) = grid.rows.first().filter(|_| grid.width != n) {
-        return Err(Flaw::at(
+        return Err(ParseError::at(
             row.line,
             format!(
                 "the drawn board has size {}, but the problem has size {size}; correct one of them",
@@ -71,7 +71,7 @@ pub(super) fn read(
             let message = Message::from(format!(
                 "{square} is drawn as a wall, and the problem has no wall there; correct the drawing, or add "
             )) + Hint::Wall;
-            return Err(Flaw::at(rows[square.row.index()].line, message));
+            return Err(ParseError::at(rows[square.row.index()].line, message));
         }
     }
     let signs = signs_of_pieces(&grid.rows, problem)?;
@@ -126,7 +126,8 @@ fn two_signs(sheet: &Sheet<'_>, size: BoardSize) -> String {
 /// Whether the row is certainly part of a drawing. Horizontal rules, banners, blank spreadsheet
 /// rows and numbers such as 1000 use the same symbols, but are not rows.
 fn can_only_be_drawn(row: &Row, problem: &Problem) -> bool {
-    let (n, piece) = (problem.width(), problem.rules().piece());
+    let n = problem.width();
+    let piece = problem.rules().piece();
     let cells = between_labels(row);
     if !cells
         .chars()
@@ -148,7 +149,7 @@ fn can_only_be_drawn(row: &Row, problem: &Problem) -> bool {
 
 /// Returns the symbols that stand for pieces: the usual ones, or else the only symbol that cannot
 /// mean anything else.
-fn signs_of_pieces(rows: &[Row], problem: &Problem) -> Result<Vec<char>, Flaw> {
+fn signs_of_pieces(rows: &[Row], problem: &Problem) -> Result<Vec<char>, ParseError> {
     let boards = || rows.chunks(problem.n()).flat_map(squares);
     let counts = boards()
         .filter(|&(_, sign)| sign != '.')
@@ -183,7 +184,7 @@ fn signs_of_pieces(rows: &[Row], problem: &Problem) -> Result<Vec<char>, Flaw> {
         [rare, common] if !has_empty_sign && counts[&rare] < counts[&common] && is_sparse(rare) => {
             Ok(vec![rare])
         }
-        _ => Err(Flaw::at(
+        _ => Err(ParseError::at(
             rows[0].line,
             "it is not clear which symbol on this board stands for the pieces; draw them as Q",
         )),
@@ -196,7 +197,7 @@ fn over_regions(
     problem: &Problem,
     regions: &Regions,
     skipped: &mut Skipped,
-) -> Result<Option<Boards>, Flaw> {
+) -> Result<Option<Boards>, ParseError> {
     let n = problem.n();
     let plain = |label: &str| label.to_lowercase().replace('_', " ");
     let labels = (0..n)
@@ -285,7 +286,7 @@ fn over_regions(
                  the same symbol, such as #",
                 quoted(&sheet.word(*cell))
             );
-            return Err(Flaw::at(rows[square.row.index()].line, message));
+            return Err(ParseError::at(rows[square.row.index()].line, message));
         }
         boards.push((
             rows[0].line,
@@ -302,7 +303,7 @@ fn account_for_the_rest(
     boards: Boards,
     problem: &Problem,
     skipped: &mut Skipped,
-) -> Result<Boards, Flaw> {
+) -> Result<Boards, ParseError> {
     let n = problem.n();
     let symmetries = Symmetries::of_size(problem.size());
     for leftover in grid.leftovers(skipped)? {
@@ -320,7 +321,7 @@ fn account_for_the_rest(
         let mut listed = written::on_one_line(leftover.text, problem);
         listed.retain(|queens| queens.len() == n && n > 2 && problem.has_one_in_each_row());
         if !listed.iter().all(is_drawn) {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 leftover.line,
                 "this placement differs from the board that is drawn beside it; correct or remove \
                  one of them",

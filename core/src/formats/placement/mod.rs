@@ -21,7 +21,7 @@ pub use answers::Answers;
 
 use super::printed;
 use super::skipped::Skipped;
-use super::text::{Flaw, InputError, MOST_PROBLEM_BYTES, Source, Text};
+use super::text::{InputError, MAX_PROBLEM_BYTES, ParseError, Source, Text};
 use super::tokens::{self, is_comment, stated_first_number};
 use crate::problem::{BoardSize, Col, Problem, Row, Solution, Square};
 
@@ -41,13 +41,13 @@ enum Base {
 /// The file could count from 0 or from 1, and all its placements are valid in only one of the two
 /// cases.
 #[derive(Clone, Copy, Debug)]
-pub struct Doubt {
+pub struct AmbiguousBase {
     pub valid_from: usize,
     /// What is added to each row if the file counts from 0.
     row_shift: usize,
 }
 
-impl Doubt {
+impl AmbiguousBase {
     /// Converts a square as it was read to the counting that makes the file valid.
     pub fn settle(self, square: Square) -> Square {
         let shift = 1 - self.valid_from;
@@ -61,7 +61,7 @@ impl Doubt {
 /// The notes and doubts that [`read`] returns besides the placements.
 #[derive(Default)]
 pub struct Remarks {
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<AmbiguousBase>,
     pub skipped: Skipped,
 }
 
@@ -74,13 +74,13 @@ pub fn read(
     each: Each<'_>,
 ) -> Result<Remarks, InputError> {
     let text = if may_be_empty {
-        source.whole_or_empty(MOST_PROBLEM_BYTES)
+        source.whole_or_empty(MAX_PROBLEM_BYTES)
     } else {
-        source.whole(MOST_PROBLEM_BYTES)
+        source.whole(MAX_PROBLEM_BYTES)
     }?;
     let text = answers::printed_by_model(&text.0).map_or(text, Text);
     read_text(&text.0, problem, may_be_empty, source.limit(), each)
-        .map_err(|flaw| flaw.in_file(source.name()))
+        .map_err(|parse_error| parse_error.in_file(source.name()))
 }
 
 fn read_text(
@@ -89,7 +89,7 @@ fn read_text(
     may_be_empty: bool,
     limit: &Limit,
     each: Each<'_>,
-) -> Result<Remarks, Flaw> {
+) -> Result<Remarks, ParseError> {
     let mut remarks = Remarks::default();
     let answers = Answers::read(text);
     if answers.is_none() {
@@ -134,7 +134,7 @@ fn read_text(
             Solution::if_valid(problem, &counted_from_zero(&from_one, row_shift)).is_some();
         is_valid[1] &= Solution::if_valid(problem, &from_one).is_some();
     })?;
-    remarks.doubt = (is_valid[0] != is_valid[1]).then_some(Doubt {
+    remarks.doubt = (is_valid[0] != is_valid[1]).then_some(AmbiguousBase {
         valid_from: usize::from(is_valid[1]),
         row_shift,
     });
@@ -145,7 +145,7 @@ fn counted_from_zero(from_one: &[Square], row_shift: usize) -> Vec<Square> {
     from_one
         .iter()
         .map(|&square| {
-            Doubt {
+            AmbiguousBase {
                 valid_from: 0,
                 row_shift,
             }
@@ -244,7 +244,12 @@ fn solve_output(text: &str) -> Option<Document> {
 }
 
 impl Document {
-    fn deliver(self, size: BoardSize, may_be_empty: bool, each: Each<'_>) -> Result<(), Flaw> {
+    fn deliver(
+        self,
+        size: BoardSize,
+        may_be_empty: bool,
+        each: Each<'_>,
+    ) -> Result<(), ParseError> {
         let stated = self.n.map(|rows| BoardSize {
             rows,
             cols: self.width.unwrap_or(rows),
@@ -275,7 +280,7 @@ impl Document {
             && !may_be_empty
             && self.status.as_deref() != Some("complete")
         {
-            return Err(Flaw::general(
+            return Err(ParseError::general(
                 "the file contains no solution; check the program that wrote it",
             ));
         }
@@ -284,8 +289,8 @@ impl Document {
     }
 }
 
-fn other_size(line: usize, stated: BoardSize, size: BoardSize) -> Flaw {
-    Flaw::at(
+fn other_size(line: usize, stated: BoardSize, size: BoardSize) -> ParseError {
+    ParseError::at(
         line,
         format!(
             "the file is for size {stated}, but the problem has size {size}; correct one of them"
@@ -294,7 +299,7 @@ fn other_size(line: usize, stated: BoardSize, size: BoardSize) -> Flaw {
 }
 
 /// Checks that a title does not state another size than the problem has.
-fn check_title(line: usize, title: &str, problem: &Problem) -> Result<(), Flaw> {
+fn check_title(line: usize, title: &str, problem: &Problem) -> Result<(), ParseError> {
     match tokens::other_size(title, problem.size(), problem.regions().is_some()) {
         Some(stated) => Err(other_size(line, stated, problem.size())),
         None => Ok(()),

@@ -8,8 +8,8 @@ use super::phrases::{self, COLUMN, Queen, ROW};
 use super::written::statements;
 use super::{Base, Context, Each, ONE_ON_EACH_LINE, check_title, holds_none};
 use crate::formats::skipped::Skipped;
-use crate::formats::text::Flaw;
-use crate::formats::tokens::{self, Kind, Tokens, census};
+use crate::formats::text::ParseError;
+use crate::formats::tokens::{self, TokenKind, Tokens, census};
 
 use crate::problem::{Problem, Solution, Square};
 use crate::words::quoted;
@@ -39,7 +39,7 @@ pub(super) fn read(
     context: Context<'_>,
     skipped: &mut Skipped,
     each: Each<'_>,
-) -> Result<Base, Flaw> {
+) -> Result<Base, ParseError> {
     let Context {
         problem,
         may_be_empty: are_many,
@@ -53,14 +53,14 @@ pub(super) fn read(
     };
     for statement in statements(text) {
         let (line, statement) = statement?;
-        limit.check().map_err(|_| Flaw::stopped())?;
+        limit.check().map_err(|_| ParseError::stopped())?;
         reader.statement(line, statement, problem)?;
     }
     let Reader { lists, first, .. } = reader;
     if !lists.is_empty() {
         *skipped = reader.skipped;
     } else if !holds_none(text, context) {
-        return Err(Flaw::general(
+        return Err(ParseError::general(
             "the file contains no placement; write a drawn board, or a line of pairs such as \
              (1,2) (3,4)",
         ));
@@ -71,7 +71,7 @@ pub(super) fn read(
     let has_last =
         pairs().any(|&[row, col]| row as usize == size.rows || col as usize == size.cols);
     if has_zero && (has_last || first == Some(1)) {
-        return Err(Flaw::general(format!(
+        return Err(ParseError::general(format!(
             "the file counts both from 0 and from 1; choose one way. When counting from 1, {}",
             size.extent()
         )));
@@ -113,7 +113,7 @@ pub(super) fn read(
         let is_said = problem.geometry().pieces() == Some(1)
             || are_many && problem.rules().objective().is_some();
         if are_whole && !is_said && (are_many || !is_valid(run)) {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 run[0].line,
                 "these lines could be one placement or several; put each placement on one line, in square brackets",
             ));
@@ -130,9 +130,17 @@ pub(super) fn read(
 }
 
 impl<'a> Reader<'a> {
-    fn statement(&mut self, line: usize, text: &'a str, problem: &Problem) -> Result<(), Flaw> {
-        let (mut tokens, known) = (Tokens::new(line, text), self.lists.len());
-        let (mut pairs, mut numbers, mut stranger) = (Vec::new(), Vec::new(), None);
+    fn statement(
+        &mut self,
+        line: usize,
+        text: &'a str,
+        problem: &Problem,
+    ) -> Result<(), ParseError> {
+        let mut tokens = Tokens::new(line, text);
+        let known = self.lists.len();
+        let mut pairs = Vec::new();
+        let mut numbers = Vec::new();
+        let mut stranger = None;
         while let Some(token) = tokens.peek() {
             if let Some(queen) = tokens.attempt(|tokens| {
                 phrases::queen(tokens, 0.into())
@@ -142,7 +150,7 @@ impl<'a> Reader<'a> {
                     if let Some(name) = name.filter(|&name| *self.atom.get_or_insert(name) != name)
                     {
                         let first = quoted(self.atom.unwrap_or_default());
-                        return Err(Flaw::at(
+                        return Err(ParseError::at(
                             line,
                             format!(
                                 "it is not clear whether {first} or {} are the pieces; print only \
@@ -156,26 +164,26 @@ impl<'a> Reader<'a> {
             } else if let Some(square) = tokens.attempt(phrases::chess) {
                 let square = square
                     .on_board(problem.size())
-                    .map_err(|message| Flaw::at(line, message))?;
+                    .map_err(|message| ParseError::at(line, message))?;
                 pairs.push([square.row.number() as u32, square.col.number() as u32]);
                 self.first = Some(1);
             } else if phrases::decoration(&mut tokens).is_some()
                 || pairs.is_empty() && tokens.attempt(phrases::label).is_some()
             {
             } else if tokens
-                .attempt(|tokens| tokens.a(Kind::Open).and(tokens.a(Kind::Close)))
+                .attempt(|tokens| tokens.a(TokenKind::Open).and(tokens.a(TokenKind::Close)))
                 .is_some()
             {
                 self.add(line, Vec::new(), false);
             } else {
                 tokens.next();
                 match token.kind {
-                    Kind::Close if token.text == "]" && !pairs.is_empty() => {
+                    TokenKind::Close if token.text == "]" && !pairs.is_empty() => {
                         self.add(line, std::mem::take(&mut pairs), false)
                     }
-                    Kind::Open | Kind::Close | Kind::Is => {}
-                    Kind::Number(value) => numbers.push((value, token)),
-                    Kind::Word | Kind::Odd => stranger = stranger.or(Some(token)),
+                    TokenKind::Open | TokenKind::Close | TokenKind::Is => {}
+                    TokenKind::Number(value) => numbers.push((value, token)),
+                    TokenKind::Word | TokenKind::Odd => stranger = stranger.or(Some(token)),
                 }
             }
         }
@@ -202,7 +210,7 @@ impl<'a> Reader<'a> {
                 );
             }
             (_, Some(token)) if has_pairs || is_slip || count > words.max(1) => {
-                return Err(Flaw::at(
+                return Err(ParseError::at(
                     token.line,
                     format!(
                         "{} is not a square; under these rules, write a placement as a drawn \
@@ -231,13 +239,13 @@ impl<'a> Reader<'a> {
         });
     }
 
-    fn caption(&mut self, line: usize, text: &str, problem: &Problem) -> Result<(), Flaw> {
+    fn caption(&mut self, line: usize, text: &str, problem: &Problem) -> Result<(), ParseError> {
         let tokens = || Tokens::new(line, text.trim_start_matches(['#', '%', '/']));
         let place = |names: &[&str]| tokens().position(|token| token.is_word(names));
         if let (Some(row), Some(col)) = (place(&ROW), place(&COLUMN)) {
             self.has_column_first = col < row;
         } else if tokens().count() == 2 && place(&["x"]).and(place(&["y"])).is_some() {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 "x could be the row or the column; write row,col or col,row",
             ));

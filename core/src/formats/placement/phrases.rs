@@ -1,7 +1,7 @@
 //! The ways of writing one queen, and the labels that stand before placements.
 
 use crate::formats::squares::TypedSquare;
-use crate::formats::tokens::{Kind, Token, Tokens};
+use crate::formats::tokens::{Token, TokenKind, Tokens};
 use crate::problem::{BoardSize, Square};
 use crate::words::quoted;
 
@@ -21,7 +21,7 @@ pub(super) enum Queen<'a> {
 
 pub(super) fn queen<'a>(tokens: &mut Tokens<'a>, size: BoardSize) -> Option<Queen<'a>> {
     let dashed = |tokens: &mut Tokens<'a>| {
-        let (row, col) = tokens.a(Kind::Odd)?.text.split_once(['-', '/'])?;
+        let (row, col) = tokens.a(TokenKind::Odd)?.text.split_once(['-', '/'])?;
         Some(Queen::Pair([row.parse().ok()?, col.parse().ok()?], None))
     };
     tokens
@@ -39,16 +39,18 @@ fn in_words<'a>(tokens: &mut Tokens<'a>) -> Option<Queen<'a>> {
             .is_some()
         {}
     };
-    tokens.peek().filter(|token| token.kind == Kind::Word)?;
+    tokens
+        .peek()
+        .filter(|token| token.kind == TokenKind::Word)?;
     if tokens.word(&["queen"]).is_some() {
         tokens.number();
-        tokens.a(Kind::Is);
+        tokens.a(TokenKind::Is);
     }
     let mut coordinate = || {
         filler(tokens);
         let axis = tokens.take_if(|token| token.is_word(&ROW) || token.is_word(&COLUMN))?;
         // `c1 r2` are chess squares.
-        let is_spelled_out = tokens.a(Kind::Is).is_some() || axis.text.len() > 1;
+        let is_spelled_out = tokens.a(TokenKind::Is).is_some() || axis.text.len() > 1;
         let value = tokens.number().filter(|_| is_spelled_out)?;
         Some((axis.is_word(&ROW), value))
     };
@@ -64,17 +66,20 @@ fn in_words<'a>(tokens: &mut Tokens<'a>) -> Option<Queen<'a>> {
 fn atom<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
     let name = tokens.attempt(|tokens| {
         tokens
-            .a(Kind::Word)
+            .a(TokenKind::Word)
             .filter(|_| tokens.peek().is_some_and(|next| next.is_joined))
     });
-    let pair = if tokens.a(Kind::Open).is_some() {
+    let pair = if tokens.a(TokenKind::Open).is_some() {
         let row = tokens.number()?;
-        tokens.attempt(|tokens| name.and(tokens.a(Kind::Close)).and(tokens.a(Kind::Open)));
+        tokens.attempt(|tokens| {
+            name.and(tokens.a(TokenKind::Close))
+                .and(tokens.a(TokenKind::Open))
+        });
         [
             row,
             tokens
                 .number()
-                .filter(|_| tokens.a(Kind::Close).is_some() && (n != 2 || name.is_some()))?,
+                .filter(|_| tokens.a(TokenKind::Close).is_some() && (n != 2 || name.is_some()))?,
         ]
     } else {
         let mut joined = || {
@@ -85,12 +90,12 @@ fn atom<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
         };
         [joined()?, joined()?]
     };
-    if tokens.a(Kind::Is).is_some() {
+    if tokens.a(TokenKind::Is).is_some() {
         match tokens.next()? {
-            value if value.kind == Kind::Number(0) || value.is_word(&["false"]) => {
+            value if value.kind == TokenKind::Number(0) || value.is_word(&["false"]) => {
                 return Some(Queen::Absent);
             }
-            value if value.kind == Kind::Number(1) || value.is_word(&["true"]) => {}
+            value if value.kind == TokenKind::Number(1) || value.is_word(&["true"]) => {}
             _ => return None,
         }
     }
@@ -99,17 +104,17 @@ fn atom<'a>(tokens: &mut Tokens<'a>, n: usize) -> Option<Queen<'a>> {
 
 /// `1: 2`, `Q1=2`, `q[1] = 2`, `Row 1: column 2` or `column 2 -> row 1`.
 fn labelled<'a>(tokens: &mut Tokens<'a>, size: BoardSize) -> Option<Queen<'a>> {
-    let name = tokens.a(Kind::Word);
+    let name = tokens.a(TokenKind::Word);
     let is_known =
         |name: Token<'_>| name.is_word(&QUEEN) || name.is_word(&ROW) || name.is_word(&COLUMN);
     tokens
         .peek()
         .filter(|next| name.is_none_or(|name| next.is_joined || is_known(name)))?;
-    let is_bracketed = name.is_some() && tokens.a(Kind::Open).is_some();
+    let is_bracketed = name.is_some() && tokens.a(TokenKind::Open).is_some();
     let label = tokens
         .number()
-        .filter(|_| !is_bracketed || tokens.a(Kind::Close).is_some())?;
-    tokens.a(Kind::Is)?;
+        .filter(|_| !is_bracketed || tokens.a(TokenKind::Close).is_some())?;
+    tokens.a(TokenKind::Is)?;
     let axis = tokens
         .take_if(|token| token.text.len() > 1 && (token.is_word(&ROW) || token.is_word(&COLUMN)));
     tokens
@@ -118,7 +123,7 @@ fn labelled<'a>(tokens: &mut Tokens<'a>, size: BoardSize) -> Option<Queen<'a>> {
     let value = tokens.number()?;
     // In `1: 2 4 1 3` the label is that of a whole list.
     let mut ahead = *tokens;
-    if ahead.number().is_some() && ahead.a(Kind::Is).is_none() {
+    if ahead.number().is_some() && ahead.a(TokenKind::Is).is_none() {
         return None;
     }
     // `col[1] = 2` is the column of row 1, but `column 1: 2` is the row of column 1.
@@ -144,12 +149,11 @@ pub(super) fn is_digit_string(token: &Token<'_>, size: BoardSize) -> bool {
 
 /// `b4` or `Qb4`.
 pub(super) fn chess(tokens: &mut Tokens<'_>) -> Option<TypedSquare> {
-    let (file, rank) = (
-        tokens.a(Kind::Word)?,
-        tokens.take_if(|rank| rank.is_joined && matches!(rank.kind, Kind::Number(_)))?,
-    );
+    let file = tokens.a(TokenKind::Word)?;
+    let rank =
+        tokens.take_if(|rank| rank.is_joined && matches!(rank.kind, TokenKind::Number(_)))?;
     TypedSquare::from_chess(&format!("{}{}", file.text, rank.text))
-        .filter(|_| tokens.peek().is_none_or(|next| next.kind != Kind::Is))
+        .filter(|_| tokens.peek().is_none_or(|next| next.kind != TokenKind::Is))
 }
 
 /// Forsyth-Edwards Notation: `1Q2/3Q/Q3/2Q1 w - - 0 1`.
@@ -174,7 +178,8 @@ pub(super) fn fen(tokens: &mut Tokens<'_>, size: BoardSize) -> Option<Result<Vec
         .find(|sign: char| !sign.is_ascii_alphanumeric() && !" -".contains(sign))
         .unwrap_or(state.len())..];
 
-    let (mut queens, rows) = (Vec::new(), ranks.split('/').count());
+    let mut queens = Vec::new();
+    let rows = ranks.split('/').count();
     for (row, rank) in ranks.split('/').enumerate() {
         let mut col = 0_usize;
         for part in rank.split_inclusive(['Q', 'q']) {
@@ -207,18 +212,18 @@ pub(super) fn fen(tokens: &mut Tokens<'_>, size: BoardSize) -> Option<Result<Vec
 
 /// `q =`, `Solution 3:`, `3:`, or the `array` of `array([...])`.
 pub(super) fn label(tokens: &mut Tokens<'_>) -> Option<()> {
-    const LONGEST: usize = 12;
+    const MAX_LENGTH: usize = 12;
     if tokens.number().is_some() {
-        return tokens.a(Kind::Is).map(drop);
+        return tokens.a(TokenKind::Is).map(drop);
     }
-    tokens.a(Kind::Word)?;
+    tokens.a(TokenKind::Word)?;
     let mut numbers = 0;
-    for _ in 0..LONGEST {
+    for _ in 0..MAX_LENGTH {
         match tokens.peek()?.kind {
-            Kind::Open => return Some(()),
-            Kind::Is => return tokens.next().map(drop),
-            Kind::Number(_) if numbers < 2 => numbers += 1,
-            Kind::Word => {}
+            TokenKind::Open => return Some(()),
+            TokenKind::Is => return tokens.next().map(drop),
+            TokenKind::Number(_) if numbers < 2 => numbers += 1,
+            TokenKind::Word => {}
             _ => return None,
         }
         tokens.next();
@@ -230,24 +235,24 @@ pub(super) fn label(tokens: &mut Tokens<'_>) -> Option<()> {
 /// of a symmetry class.
 pub(super) fn decoration(tokens: &mut Tokens<'_>) -> Option<()> {
     let class = |tokens: &mut Tokens<'_>| {
-        tokens.a(Kind::Open)?;
+        tokens.a(TokenKind::Open)?;
         tokens
             .word(&["class"])
             .and(tokens.word(&["of"]))
             .and(tokens.number())
-            .and(tokens.a(Kind::Close))
+            .and(tokens.a(TokenKind::Close))
             .map(drop)
     };
     let dtype = |tokens: &mut Tokens<'_>| {
         tokens
             .word(&["dtype"])
-            .and(tokens.a(Kind::Is))
-            .and(tokens.a(Kind::Word))
+            .and(tokens.a(TokenKind::Is))
+            .and(tokens.a(TokenKind::Word))
             .and(tokens.number())
             .map(drop)
     };
     tokens
-        .take_if(|token| token.kind == Kind::Odd && token.text.contains(".."))
+        .take_if(|token| token.kind == TokenKind::Odd && token.text.contains(".."))
         .map(drop)
         .or_else(|| tokens.attempt(class))
         .or_else(|| tokens.attempt(dtype))
@@ -257,8 +262,10 @@ pub(super) fn decoration(tokens: &mut Tokens<'_>) -> Option<()> {
 pub(super) fn numpy_number(tokens: &mut Tokens<'_>) -> Option<u32> {
     tokens.word(&["np"])?;
     tokens
-        .a(Kind::Word)
+        .a(TokenKind::Word)
         .and(tokens.number())
-        .and(tokens.a(Kind::Open))?;
-    tokens.number().filter(|_| tokens.a(Kind::Close).is_some())
+        .and(tokens.a(TokenKind::Open))?;
+    tokens
+        .number()
+        .filter(|_| tokens.a(TokenKind::Close).is_some())
 }

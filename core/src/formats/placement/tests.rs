@@ -342,7 +342,8 @@ proptest! {
     fn a_placement_in_any_spelling_has_the_queens_of_the_plain_one(n in 4..=13_usize, count in 1..=3_usize, seed: u64) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let boards = (0..count).map(|_| (0..n).map(|row| if row == 0 { n - 1 } else { rng.usize(..n) }).collect_vec()).collect_vec();
-        let (written, expected) = (boards.iter().map(|board| spellings(board)).collect_vec(), boards.iter().map(|board| by_rows(board)).collect_vec());
+        let written = boards.iter().map(|board| spellings(board)).collect_vec();
+        let expected = boards.iter().map(|board| by_rows(board)).collect_vec();
         for spelling in 0..written[0].len() {
             let texts = || written.iter().map(|texts| &texts[spelling]);
             for text in [texts().join("\n\n"), texts().zip(1..).map(|(text, number)| format!("Solution {number}:\n{text}\n")).join("") + "Found in 0.2 seconds"] {

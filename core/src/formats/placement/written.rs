@@ -5,8 +5,8 @@ use super::grouping::{self, Break, Data, Run, Style};
 use super::phrases::{self, COLUMN, Queen, ROW};
 use super::{Base, Context, Each, check_title, holds_none, other_size};
 use crate::formats::skipped::Skipped;
-use crate::formats::text::Flaw;
-use crate::formats::tokens::{self, Kind, Token, Tokens, census};
+use crate::formats::text::ParseError;
+use crate::formats::tokens::{self, Token, TokenKind, Tokens, census};
 use crate::limit::Limit;
 use crate::problem::symmetry::Symmetries;
 use crate::problem::{Problem, Square};
@@ -32,7 +32,7 @@ pub(super) fn read(
     context: Context<'_>,
     skipped: &mut Skipped,
     each: Each<'_>,
-) -> Result<Base, Flaw> {
+) -> Result<Base, ParseError> {
     let Context { problem, limit, .. } = context;
     let mut reader = Reader {
         problem,
@@ -47,7 +47,7 @@ pub(super) fn read(
     };
     for (position, statement) in statements(text).enumerate() {
         if position % 1024 == 1023 && limit.is_reached() {
-            return Err(Flaw::stopped());
+            return Err(ParseError::stopped());
         }
         let (line, statement) = statement?;
         reader.statement(line, statement)?;
@@ -64,24 +64,26 @@ pub(super) fn read(
             *skipped = Skipped::default();
             Ok(Base::Told)
         }
-        Some(token) => Err(Flaw::at(
+        Some(token) => Err(ParseError::at(
             token.line,
             format!("{advice}, not {}", quoted(token.text)),
         )),
-        None => Err(Flaw::general(advice)),
+        None => Err(ParseError::general(advice)),
     }
 }
 
 /// Returns the lines. Lines that belong to one pair of brackets are joined.
-pub(super) fn statements(mut rest: &str) -> impl Iterator<Item = Result<(usize, &str), Flaw>> {
+pub(super) fn statements(
+    mut rest: &str,
+) -> impl Iterator<Item = Result<(usize, &str), ParseError>> {
     let mut next_line = 1;
     std::iter::from_fn(move || {
-        let (line, mut length, mut depth) = (next_line, 0, 0_usize);
+        let line = next_line;
+        let mut length = 0;
+        let mut depth = 0_usize;
         for part in rest.split_inclusive('\n') {
-            let (opened, closed) = (
-                part.matches(['[', '(', '{']).count(),
-                part.matches([']', ')', '}']).count(),
-            );
+            let opened = part.matches(['[', '(', '{']).count();
+            let closed = part.matches([']', ')', '}']).count();
             (next_line, length, depth) = (
                 next_line + 1,
                 length + part.len(),
@@ -102,7 +104,7 @@ pub(super) fn statements(mut rest: &str) -> impl Iterator<Item = Result<(usize, 
             if depth == 0 {
                 Ok((line, statement.trim()))
             } else {
-                Err(Flaw::at(
+                Err(ParseError::at(
                     line,
                     "a bracket is not closed; close it, or check whether the file is complete",
                 ))
@@ -134,12 +136,10 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn statement(&mut self, line: usize, text: &'a str) -> Result<(), Flaw> {
-        let (values, runs, before) = (
-            self.data.values.len(),
-            self.data.runs.len(),
-            self.pending.max(Break::Line),
-        );
+    fn statement(&mut self, line: usize, text: &'a str) -> Result<(), ParseError> {
+        let values = self.data.values.len();
+        let runs = self.data.runs.len();
+        let before = self.pending.max(Break::Line);
         (self.pending, self.has_absent) = (before, false);
         let mut tokens = Tokens::new(line, text);
         if tokens.peek().is_none() {
@@ -151,14 +151,15 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         if self.heading.is_some() && census(text).1 == 0 && !text.contains(['(', '[']) {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 "the heading says that each line has a row and a column, but this line does not; \
                  write both",
             ));
         }
         if let Some(rest) = after_ordinal(text) {
-            let (ordinal, mut ahead) = (tokens.number(), Tokens::new(line, rest));
+            let ordinal = tokens.number();
+            let mut ahead = Tokens::new(line, rest);
             if let (Some(row), Some(col), None) = (
                 ordinal,
                 ahead
@@ -198,14 +199,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads data and labels, up to a token that is neither.
-    fn items(&mut self, tokens: &mut Tokens<'a>) -> Result<Option<Token<'a>>, Flaw> {
+    fn items(&mut self, tokens: &mut Tokens<'a>) -> Result<Option<Token<'a>>, ParseError> {
         let size = self.problem.size();
         let n = size.rows;
         let mut label = None;
         let most_digits = if n.max(size.cols) > 10 { 9 } else { 2 };
         while let Some(token) = tokens.peek() {
-            let (line, known) = (token.line, self.data.values.len());
-            let on_line = |message: String| Flaw::at(line, message);
+            let line = token.line;
+            let known = self.data.values.len();
+            let on_line = |message: String| ParseError::at(line, message);
             let from_one =
                 |square: Square| <[usize; 2]>::from(square.indices()).map(|index| index as u32 + 1);
             if label.is_none()
@@ -217,8 +219,10 @@ impl<'a> Reader<'a> {
                 }));
             } else if let Some(queen) = phrases::queen(tokens, size) {
                 self.queen(line, queen)?;
-            } else if let Kind::Number(value) = token.kind
-                && !{ *tokens }.nth(1).is_some_and(|next| next.kind == Kind::Is)
+            } else if let TokenKind::Number(value) = token.kind
+                && !{ *tokens }
+                    .nth(1)
+                    .is_some_and(|next| next.kind == TokenKind::Is)
             {
                 tokens.next();
                 if phrases::is_digit_string(&token, size) {
@@ -242,7 +246,7 @@ impl<'a> Reader<'a> {
                 if stated != size && (stated.rows != n || self.problem.regions().is_none()) {
                     return Err(other_size(line, stated, size));
                 }
-                tokens.a(Kind::Is);
+                tokens.a(TokenKind::Is);
             } else if let Some(queens) = tokens.attempt(|tokens| phrases::fen(tokens, size)) {
                 self.pending = Break::Hard;
                 self.add(
@@ -257,7 +261,8 @@ impl<'a> Reader<'a> {
                 match square.on_board(size) {
                     Ok(square) => self.add(line, Style::Squares, &from_one(square)),
                     Err(_)
-                        if tokens.any(|other| other.kind == Kind::Word && other.text.len() > 2) =>
+                        if tokens
+                            .any(|other| other.kind == TokenKind::Word && other.text.len() > 2) =>
                     {
                         return Ok(Some(token));
                     }
@@ -265,7 +270,7 @@ impl<'a> Reader<'a> {
                 }
             } else if phrases::decoration(tokens).is_some() {
             } else if tokens
-                .take_if(|token| matches!(token.kind, Kind::Open | Kind::Close))
+                .take_if(|token| matches!(token.kind, TokenKind::Open | TokenKind::Close))
                 .is_some()
             {
                 self.bracket(token, *tokens);
@@ -283,22 +288,22 @@ impl<'a> Reader<'a> {
     /// Brackets separate placements, unless they hold only one queen, as in `{"row": 1, "col": 2}`.
     fn bracket(&mut self, token: Token<'_>, mut after: Tokens<'a>) {
         let holds_one = match token.kind {
-            Kind::Open => phrases::queen(&mut after, self.problem.size())
-                .and(after.a(Kind::Close))
+            TokenKind::Open => phrases::queen(&mut after, self.problem.size())
+                .and(after.a(TokenKind::Close))
                 .is_some(),
             _ => self.is_in_own_brackets,
         };
-        self.is_in_own_brackets = holds_one && token.kind == Kind::Open;
+        self.is_in_own_brackets = holds_one && token.kind == TokenKind::Open;
         self.pending = self
             .pending
             .max(if holds_one { Break::None } else { Break::Hard });
     }
 
-    fn queen(&mut self, line: usize, queen: Queen<'a>) -> Result<(), Flaw> {
+    fn queen(&mut self, line: usize, queen: Queen<'a>) -> Result<(), ParseError> {
         match queen {
             Queen::Pair(_, Some(name)) if *self.atom.get_or_insert(name) != name => {
                 let first = self.atom.unwrap_or_default();
-                return Err(Flaw::at(
+                return Err(ParseError::at(
                     line,
                     format!(
                         "it is not clear whether {} or {} are the queens; print only the queens",
@@ -334,7 +339,7 @@ impl<'a> Reader<'a> {
         line: usize,
         text: &'a str,
         stranger: Option<Token<'a>>,
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), ParseError> {
         let (n, (numbers, words)) = (self.problem.n(), census(text));
         check_title(line, text, self.problem)?;
         self.pending = Break::Hard;
@@ -344,8 +349,8 @@ impl<'a> Reader<'a> {
         if numbers == 0 && self.read_heading(line, text)? {
             return Ok(());
         }
-        let flaw = || {
-            Flaw::at(
+        let parse_error = || {
+            ParseError::at(
                 stranger.line,
                 format!(
                     "{} is neither a column nor a square; correct it",
@@ -354,27 +359,28 @@ impl<'a> Reader<'a> {
             )
         };
         let coordinates = Tokens::new(line, text)
-            .filter(|token| matches!(token.kind, Kind::Number(value) if value as usize <= n.max(self.problem.width())))
+            .filter(|token| matches!(token.kind, TokenKind::Number(value) if value as usize <= n.max(self.problem.width())))
             .count();
         let is_table_row = numbers > 0
             && numbers + words == 2
             && text.trim_end_matches([',', ';']).contains([',', ';', '\t']);
         if numbers > words && (numbers > 1 || words == 0) || coordinates >= n.max(3) || is_table_row
         {
-            return Err(flaw());
+            return Err(parse_error());
         }
         self.skipped.add(line, "a title", text);
         self.first_stranger.get_or_insert(stranger);
-        let is_label = Tokens::new(line, text).any(|token| token.kind == Kind::Is);
+        let is_label = Tokens::new(line, text).any(|token| token.kind == TokenKind::Is);
         // `Solution 2:` is a label for certain. `Row 2: ?` is not.
         if !is_label || !text.starts_with(stranger.text) {
-            self.data.note_caption(numbers > 0 || words == 1, flaw);
+            self.data
+                .note_caption(numbers > 0 || words == 1, parse_error);
         }
         Ok(())
     }
 
     /// Reads a table's heading, such as `col,row`.
-    fn read_heading(&mut self, line: usize, text: &str) -> Result<bool, Flaw> {
+    fn read_heading(&mut self, line: usize, text: &str) -> Result<bool, ParseError> {
         let place = |names: &[&str]| Tokens::new(line, text).position(|token| token.is_word(names));
         let width = Tokens::new(line, text).count();
         if let (Some(row), Some(col), ..=4) = (place(&ROW), place(&COLUMN), width) {
@@ -385,7 +391,7 @@ impl<'a> Reader<'a> {
             && place(&["x"]).and(place(&["y"])).is_some()
             && !Symmetries::of(self.problem).has_transposition()
         {
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 line,
                 "x could be the row or the column, and for this puzzle that matters; write row,col or col,row",
             ));
@@ -402,7 +408,7 @@ fn table_row(tokens: Tokens<'_>, Heading { row, col, width }: Heading) -> Option
     let index = usize::from(fields.len() == width + 1 && number(width).is_some());
     let is_plain = fields
         .iter()
-        .all(|field| matches!(field.kind, Kind::Number(_) | Kind::Word));
+        .all(|field| matches!(field.kind, TokenKind::Number(_) | TokenKind::Word));
     (is_plain && (fields.len() <= width + index || width > 2))
         .then_some([number(index + row)?, number(index + col)?])
 }

@@ -14,10 +14,10 @@ use crate::problem::{Col, Direction, Row, Square};
 use crate::words::quoted;
 
 const VERSION: i64 = 1;
-const MOST_RULES: usize = 1_000;
-const LONGEST_NAME: usize = 60;
+const MAX_RULES: usize = 1_000;
+const MAX_NAME_LENGTH: usize = 60;
 /// The number of squares of the largest board.
-pub(super) const LARGEST_NUMBER: usize = 1_000_000;
+pub(super) const MAX_NUMBER: usize = 1_000_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -96,8 +96,8 @@ pub(super) fn parse(text: &str, name: &str, stars: usize) -> Result<Definition, 
     }
     let file: File =
         toml::from_str(text).map_err(|error| unreadable(error, "correct this line"))?;
-    if let Some(extra) = file.rules.get(MOST_RULES) {
-        let message = format!("a file can have at most {MOST_RULES} rules; remove some");
+    if let Some(extra) = file.rules.get(MAX_RULES) {
+        let message = format!("a file can have at most {MAX_RULES} rules; remove some");
         return Err(at(extra.span().start)(message));
     }
 
@@ -302,9 +302,10 @@ fn listed(pairs: &[Vec<i64>]) -> Result<Vec<Square>, String> {
     }
     squares.sort_unstable();
     squares.dedup();
-    match squares.is_empty() {
-        true => Err("this list has no squares; add some, or remove the rule".to_owned()),
-        false => Ok(squares),
+    if squares.is_empty() {
+        Err("this list has no squares; add some, or remove the rule".to_owned())
+    } else {
+        Ok(squares)
     }
 }
 
@@ -321,9 +322,9 @@ fn pair(numbers: &[i64], least: usize) -> Result<(usize, usize), String> {
 fn number(value: i64, least: usize) -> Result<usize, String> {
     let number = usize::try_from(value).ok();
     number
-        .filter(|number| (least..=LARGEST_NUMBER).contains(number))
+        .filter(|number| (least..=MAX_NUMBER).contains(number))
         .ok_or_else(|| {
-            format!("{value} is out of range; write a number from {least} to {LARGEST_NUMBER}")
+            format!("{value} is out of range; write a number from {least} to {MAX_NUMBER}")
         })
 }
 
@@ -345,18 +346,20 @@ fn choose<T: Copy>(
 /// Checks a name. It goes into comments in other languages, so it must be a single line.
 fn checked_name(name: &str) -> Result<String, String> {
     let length = name.trim().chars().count();
-    match (1..=LONGEST_NAME).contains(&length) && !name.contains(char::is_control) {
-        true => Ok(name.trim().to_owned()),
-        false => Err(format!(
-            "a name must be one line of 1 to {LONGEST_NAME} characters; change it"
-        )),
+    if (1..=MAX_NAME_LENGTH).contains(&length) && !name.contains(char::is_control) {
+        Ok(name.trim().to_owned())
+    } else {
+        Err(format!(
+            "a name must be one line of 1 to {MAX_NAME_LENGTH} characters; change it"
+        ))
     }
 }
 
 /// Makes a name unique by adding a number: `leap`, then `leap 2`.
 pub(super) fn unused_name(name: &str, earlier: &[Rule]) -> String {
     let used: HashSet<&str> = earlier.iter().map(|rule| rule.name.as_str()).collect();
-    let (mut unused, mut number) = (name.to_owned(), 1);
+    let mut unused = name.to_owned();
+    let mut number = 1;
     while used.contains(unused.as_str()) {
         number += 1;
         unused = format!("{name} {number}");

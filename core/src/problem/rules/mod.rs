@@ -151,9 +151,9 @@ impl TryFrom<StoredRules> for Rules {
             ),
         ];
         for (flag, number, least) in numbers {
-            if number.is_some_and(|number| !(least..=file::LARGEST_NUMBER).contains(&number)) {
+            if number.is_some_and(|number| !(least..=file::MAX_NUMBER).contains(&number)) {
                 let message = Message::from(flag)
-                    + format!(" must be a number from {least} to {}", file::LARGEST_NUMBER);
+                    + format!(" must be a number from {least} to {}", file::MAX_NUMBER);
                 return Err(RulesError::at(None, message));
             }
         }
@@ -229,7 +229,8 @@ impl Rules {
     /// Parses the rules. `name` is used if the text gives no name.
     #[doc(hidden)]
     pub fn parse(name: &str, text: &str) -> Result<Self, RulesError> {
-        let (name, text) = (name.to_owned(), text.to_owned());
+        let name = name.to_owned();
+        let text = text.to_owned();
         Self::try_from(StoredRules {
             name,
             text,
@@ -441,7 +442,7 @@ format!("line {line}: piece = \"{name}\" only changes the drawing, and no rule m
                 Shape::List(squares) => squares.iter().join(""),
                 _ => String::new(),
             };
-            let at_most = rule.at_most.min(file::LARGEST_NUMBER + 1);
+            let at_most = rule.at_most.min(file::MAX_NUMBER + 1);
             format!("{}:{detail}:{}:{at_most}", rule.shape.word(), rule.at_least)
         };
         let rules = self.list().iter().map(describe).sorted().dedup().join(" ");

@@ -207,9 +207,10 @@ impl Rule {
             1 => format!("one {}", piece.name()),
             _ => format!("{number} {}s", piece.name()),
         };
-        match self.is_named {
-            true => format!("{relation} {pieces} {place} ({})", self.name),
-            false => format!("{relation} {pieces} {place}"),
+        if self.is_named {
+            format!("{relation} {pieces} {place} ({})", self.name)
+        } else {
+            format!("{relation} {pieces} {place}")
         }
     }
 }

@@ -73,18 +73,18 @@ impl Encoding {
     /// dry run measures it. For lines that are longer than any formula can have, the measured size
     /// is scaled up, which is good enough for an error message.
     pub(crate) fn size(self, k: usize) -> Size {
-        const LONGEST_LINE: usize = 5_000;
+        const MAX_LINE_LENGTH: usize = 5_000;
         match self.size {
             _ if k < 2 => Size::default(),
             Some(size) => size(k),
             None => {
                 let literals = Vec::from_iter(
-                    (0..k.min(LONGEST_LINE)).map(|index| Var::from_index(index).is(true)),
+                    (0..k.min(MAX_LINE_LENGTH)).map(|index| Var::from_index(index).is(true)),
                 );
                 let nowhere = &mut ();
                 let mut cnf = Cnf::new(nowhere, literals.len());
                 self.at_most_one(&literals, &mut cnf);
-                cnf.size() * k.div_ceil(LONGEST_LINE)
+                cnf.size() * k.div_ceil(MAX_LINE_LENGTH)
             }
         }
     }

@@ -133,8 +133,10 @@ mod tests {
     fn k_true_literals_propagate_the_rest_to_false_in_all_but_modulo() {
         let mut rng = fastrand::Rng::with_seed(1);
         for (cardinality, _) in Cardinality::all().cartesian_product(0..40) {
-            let (n, mut clauses) = (rng.usize(3..30), Clauses::default());
-            let (k, mut order) = (rng.usize(2..n), literals(n));
+            let n = rng.usize(3..30);
+            let mut clauses = Clauses::default();
+            let k = rng.usize(2..n);
+            let mut order = literals(n);
             (cardinality.at_most)(k, &order, &mut Cnf::new(&mut clauses, n));
             rng.shuffle(&mut order);
             let clauses = clauses.iter().map(<[Lit]>::to_vec).collect_vec();

@@ -53,7 +53,8 @@ fn every_other(literals: &[Lit]) -> Vec<Lit> {
 }
 
 fn compare(a: Lit, b: Lit, cnf: &mut Cnf<'_>) -> [Lit; 2] {
-    let (greater, lesser) = (cnf.auxiliary(), cnf.auxiliary());
+    let greater = cnf.auxiliary();
+    let lesser = cnf.auxiliary();
     cnf.implies(a, greater);
     cnf.implies(b, greater);
     cnf.clause(&[!a, !b, lesser]);

@@ -6,7 +6,7 @@ use crate::sat::{BoundEncoder, Cardinality, Encoding};
 
 /// Counting the k squares of a group may need k^2 clauses. This limits the sum of k^2 over all
 /// groups.
-const MOST_COUNTING: u64 = 200_000_000;
+const MAX_COUNTING: u64 = 200_000_000;
 
 /// The modelling choices. Start from the default and change fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Choices {
 
     /// Returns the reason why these choices do not work for these rules, if there is one.
     #[doc(hidden)]
-    pub fn refusal(self, geometry: &Geometry) -> Option<String> {
+    pub fn unsupported_reason(self, geometry: &Geometry) -> Option<String> {
         if let Some(needs) = (self.model.lacks)(geometry) {
             return Some(format!(
                 "the {} model needs rules that {needs}; use --model direct",
@@ -58,7 +58,7 @@ impl Choices {
             .filter(|rule| rule.needs_cardinality());
         let sizes = counting
             .flat_map(|rule| geometry.tally(&rule.shape, &Vec::from_iter(geometry.size.squares())));
-        if sizes.map(|size| u64::from(size).pow(2)).sum::<u64>() > MOST_COUNTING {
+        if sizes.map(|size| u64::from(size).pow(2)).sum::<u64>() > MAX_COUNTING {
             return Some(
                 "the groups are too large to count with clauses; use a smaller board, or --format \
                  lp or opb"

@@ -22,7 +22,8 @@ use crate::problem::{Direction, Rule, Shape};
 use crate::sat::Cnf;
 
 fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
-    let (geometry, rules) = (&board.open.geometry, board.rules().iter());
+    let geometry = &board.open.geometry;
+    let rules = board.rules().iter();
     direct::encode(
         rules
             .clone()

@@ -26,7 +26,8 @@ fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
             board.piece().name()
         )
     });
-    let (squares, rows) = (board.open.squares.len(), board.open.rows.len());
+    let squares = board.open.squares.len();
+    let rows = board.open.rows.len();
     cnf.part(
         || sizes::supports(squares, rows),
         |cnf| supports(board, cnf),

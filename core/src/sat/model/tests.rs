@@ -74,7 +74,8 @@ fn arc_consistent(problem: &Problem, queens: &[Square]) -> Option<BTreeSet<Squar
 
 #[test]
 fn support_is_arc_consistency_direct_is_less_and_log_is_less_again() {
-    let (mut rng, mut gaps) = (fastrand::Rng::with_seed(2), [0; 3]);
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut gaps = [0; 3];
     for _ in 0..600 {
         let problem =
             Some(random_problem(&mut rng, 8)).filter(|problem| problem.contradiction().is_none());

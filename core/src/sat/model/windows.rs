@@ -36,7 +36,8 @@ fn encode(board: &NumberedBoard, cnf: &mut Cnf<'_>) {
     let mut writer = Writer { board, truth, cnf };
 
     for rule in counted {
-        let (k, what) = (rule.at_most, rule.bounds(board.piece(), None));
+        let k = rule.at_most;
+        let what = rule.bounds(board.piece(), None);
         let groups = Vec::from_iter(geometry.whole_groups(rule).map(|group| group.members));
         writer.cnf.section(|| what.clone());
         if rule.shape == Shape::Region {
@@ -140,15 +141,19 @@ impl Writer<'_, '_> {
         let mut counts = vec![[vec![truth], vec![!truth; k + 1]].concat()];
         for (before, block) in blocks.iter().enumerate() {
             let (i, x) = (before + 1, self.occupied(block));
-            let (most_so_far, most_to_come) = (i.div_ceil(gap), (blocks.len() - i).div_ceil(gap));
+            let most_so_far = i.div_ceil(gap);
+            let most_to_come = (blocks.len() - i).div_ceil(gap);
             let mut count = vec![truth];
             for j in 1..=k + 1 {
-                let reached = match () {
-                    () if j > k.min(most_so_far) => !truth,
-                    () if j + most_to_come <= k => truth,
-                    () => self.cnf.auxiliary(),
+                let reached = if j > k.min(most_so_far) {
+                    !truth
+                } else if j + most_to_come <= k {
+                    truth
+                } else {
+                    self.cnf.auxiliary()
                 };
-                let (already, all_but_one) = (counts[before][j], counts[before][j - 1]);
+                let already = counts[before][j];
+                let all_but_one = counts[before][j - 1];
                 self.clause(&[!already, reached]);
                 self.clause(&[!all_but_one, !x, reached]);
                 self.clause(&[!reached, already, x]);

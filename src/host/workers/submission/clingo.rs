@@ -146,7 +146,8 @@ impl<'a> Clingo<'a> {
     /// clingo cannot list a program's constants, so they are found in its text, and confirmed by
     /// its answers.
     fn find_size_constants(&mut self, users_names: Vec<&str>) {
-        let (source, code) = (&self.source, self.source.code());
+        let source = &self.source;
+        let code = self.source.code();
         let mut constants = Vec::new();
         let mut facts = Vec::new();
         for statement in source.statements(b'.') {

@@ -1,6 +1,6 @@
 //! Grades a CNF formula that was submitted, or that a submitted program printed.
 
-use super::order::{Order, Report, RunError};
+use super::order::{MarkingJob, Report, RunError};
 use crate::analysis::grading::{Grade, Graded};
 use crate::analysis::identify::likely_size;
 use crate::analysis::{Clues, check, check_up_to_symmetry};
@@ -9,7 +9,7 @@ use crate::formats::text::Source;
 use crate::problem::Problem;
 
 /// Grades a formula. It is written for one size, which can usually be detected from its clauses.
-pub(super) fn grade_file(order: &Order) -> Result<Report, RunError> {
+pub(super) fn grade_file(order: &MarkingJob) -> Result<Report, RunError> {
     let formula = Dimacs::read(Source::open(&order.file)?)?;
     let first = &order.problems[0];
     let clues = Clues {
@@ -32,7 +32,7 @@ pub(super) fn grade_file(order: &Order) -> Result<Report, RunError> {
 }
 
 pub(super) fn grade(
-    order: &Order,
+    order: &MarkingJob,
     formula: &Dimacs,
     problem: &Problem,
 ) -> Result<Graded, RunError> {

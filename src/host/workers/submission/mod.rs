@@ -21,7 +21,7 @@ use std::path::Path;
 pub(super) use confinement::check_support;
 pub(super) use installation::Installations;
 pub(super) use kind::{FILE, SubmissionKind};
-pub(super) use order::{Order, Report};
+pub(super) use order::{MarkingJob, Report};
 
 use crate::formats::text::Source;
 use order::RunError;
@@ -31,7 +31,7 @@ use runner::Runner;
 const MAX_MODEL_BYTES: u64 = 16 << 20;
 
 /// Grades the submission of an order. An error means that marking does not work on this machine.
-pub(super) fn mark(order: &Order, scratch: &Path) -> Result<Report, String> {
+pub(super) fn mark(order: &MarkingJob, scratch: &Path) -> Result<Report, String> {
     match grade(&Runner::new(order, scratch)) {
         Ok(report) => Ok(report),
         Err(error) => {

@@ -7,7 +7,7 @@
 
 use super::order::{Report, RunError};
 use super::runner::{Output, Runner, first_lines};
-use crate::analysis::grading::{Boards, Grade, Graded, Key, MIN_FIXED_SIZE, read_boards};
+use crate::analysis::grading::{AnswerKey, Boards, Grade, Graded, MIN_FIXED_SIZE, read_boards};
 use crate::formats::placement::Answers;
 use crate::message::text;
 use crate::problem::{BoardSize, Problem, Solution};
@@ -33,7 +33,7 @@ pub(super) struct SizeConstant {
 #[derive(Clone, Copy)]
 pub(super) enum Question<'a> {
     /// The boards, up to a number if there is one.
-    Boards(&'a Key, Option<usize>),
+    Boards(&'a AnswerKey, Option<usize>),
     /// A few boards, to detect their size.
     Sample,
     /// The answers of the model without its constraints. They show the size even if there is no
@@ -293,7 +293,7 @@ impl Grader<'_> {
     /// Grades up to `limit` answers, and says whether the solver stopped at that number.
     fn compare(
         &self,
-        key: &Key,
+        key: &AnswerKey,
         problem: &Problem,
         size: Option<&SizeConstant>,
         limit: Option<usize>,
@@ -309,7 +309,7 @@ impl Grader<'_> {
                 is_exhaustive: answers.is_exhausted,
                 may_repeat: true,
             }),
-            Err(error) => Graded::new(Grade::Unknown, error.flaw().located()),
+            Err(error) => Graded::new(Grade::Unknown, error.parse_error().located()),
         };
         let has_right_size = (answers.len() > 0)
             .then(|| graded.verdict == Grade::Correct || answers.have_size(problem));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::confinement::Confinement;
 use super::kind::SubmissionKind;
-use crate::analysis::grading::{Grade, Graded, Key, MIN_FIXED_SIZE};
+use crate::analysis::grading::{AnswerKey, Grade, Graded, MIN_FIXED_SIZE};
 use crate::formats::text::InputError;
 use crate::limit::Limit;
 use crate::message::{Hint, Message, text};
@@ -15,7 +15,7 @@ use crate::problem::{BoardSize, Problem};
 use crate::search::Goal;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Order {
+pub(crate) struct MarkingJob {
     pub(crate) file: OsString,
     pub(crate) kind: SubmissionKind,
     pub(crate) command: Vec<String>,
@@ -92,11 +92,11 @@ impl From<Graded> for RunError {
 
 impl From<InputError> for RunError {
     fn from(error: InputError) -> Self {
-        Self::unknown(error.flaw().located())
+        Self::unknown(error.parse_error().located())
     }
 }
 
-impl Order {
+impl MarkingJob {
     /// The time limit for a step that starts now. Our own work does not use up a submission's time.
     pub(super) fn limit(&self) -> Limit {
         Limit::default().within(self.timeout)
@@ -108,8 +108,8 @@ impl Order {
             .any(|problem| !problem.size().is_square())
     }
 
-    pub(super) fn key(&self, problem: &Problem, goal: Goal) -> Result<Key, RunError> {
-        Key::new(problem, goal, self.up_to_symmetry, &self.limit()).map_err(RunError::unknown)
+    pub(super) fn key(&self, problem: &Problem, goal: Goal) -> Result<AnswerKey, RunError> {
+        AnswerKey::new(problem, goal, self.up_to_symmetry, &self.limit()).map_err(RunError::unknown)
     }
 
     /// The assigned problem of this size, or else an empty board of that size if empty square

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::formula;
-use super::order::{Order, Report, RunError};
+use super::order::{MarkingJob, Report, RunError};
 use super::runner::{Output, Runner, first_lines};
-use crate::analysis::grading::{Boards, Grade, Graded, Key, MIN_FIXED_SIZE, read_boards};
+use crate::analysis::grading::{AnswerKey, Boards, Grade, Graded, MIN_FIXED_SIZE, read_boards};
 use crate::formats::placement::Answers;
 use crate::formats::text::Source;
 use crate::formats::{Dimacs, printed};
@@ -34,7 +34,7 @@ const SIGNALS: [&str; 5] = [
 ];
 
 /// The verdict on an output.
-struct Reading {
+struct GradedOutput {
     graded: Graded,
     /// How many of its boards are solutions.
     solutions: usize,
@@ -55,13 +55,13 @@ pub(super) fn grade(runner: &Runner<'_>) -> Result<Report, RunError> {
             report.at_other_size = grade_at_other_size(order, &text);
         }
         if let Some(other) = report.at_other_size.take() {
-            reading = Reading {
+            reading = GradedOutput {
                 graded: wrong_size(order, other.size.map_or(0, |size| size.rows)),
                 has_answer: true,
                 ..reading
             };
             report.at_other_size = Some(with_ending(
-                Reading {
+                GradedOutput {
                     graded: other,
                     ..reading
                 },
@@ -81,12 +81,12 @@ pub(super) fn grade(runner: &Runner<'_>) -> Result<Report, RunError> {
 /// Grades the output. It tries the text both with and without a prompt before the first answer, and
 /// uses whichever has more solutions.
 fn read_output(
-    order: &Order,
-    key: &Key,
+    order: &MarkingJob,
+    key: &AnswerKey,
     problem: &Problem,
     text: &str,
-) -> Result<Reading, RunError> {
-    let merit = |reading: &Reading| {
+) -> Result<GradedOutput, RunError> {
+    let merit = |reading: &GradedOutput| {
         (
             reading.graded.verdict == Grade::Correct,
             reading.solutions,
@@ -106,8 +106,13 @@ fn read_output(
     Ok(best)
 }
 
-fn read_text(order: &Order, key: &Key, problem: &Problem, text: &str) -> Result<Reading, RunError> {
-    let answer = |graded| Reading {
+fn read_text(
+    order: &MarkingJob,
+    key: &AnswerKey,
+    problem: &Problem,
+    text: &str,
+) -> Result<GradedOutput, RunError> {
+    let answer = |graded| GradedOutput {
         graded,
         solutions: 0,
         has_answer: true,
@@ -125,7 +130,7 @@ fn read_text(order: &Order, key: &Key, problem: &Problem, text: &str) -> Result<
             problem,
         )?));
     } else if let Some(count) = count.filter(|_| key.goal == Goal::Count) {
-        return Ok(Reading {
+        return Ok(GradedOutput {
             says_none: count == 0,
             ..answer(key.grade_count(&count))
         });
@@ -133,7 +138,7 @@ fn read_text(order: &Order, key: &Key, problem: &Problem, text: &str) -> Result<
     let not_understood = |remark: String| {
         let graded =
             Graded::new(Grade::Unknown, remark).with_details(first_lines(text) + plain_form(key));
-        Reading {
+        GradedOutput {
             has_answer: false,
             ..answer(graded)
         }
@@ -144,7 +149,7 @@ fn read_text(order: &Order, key: &Key, problem: &Problem, text: &str) -> Result<
         ),
         Ok(boards) => {
             let says_none = boards.is_empty() && !text.trim().is_empty();
-            Reading {
+            GradedOutput {
                 solutions: boards
                     .iter()
                     .filter(|board| Solution::if_valid(&key.problem, board).is_some())
@@ -154,7 +159,10 @@ fn read_text(order: &Order, key: &Key, problem: &Problem, text: &str) -> Result<
                 graded: key.grade(&all_boards(boards, text)),
             }
         }
-        Err(error) => not_understood(format!("its output was not understood: {}", error.flaw())),
+        Err(error) => not_understood(format!(
+            "its output was not understood: {}",
+            error.parse_error()
+        )),
     })
 }
 
@@ -172,7 +180,7 @@ fn all_boards(boards: Vec<Vec<Square>>, text: &str) -> Boards {
 }
 
 /// Tells the student a form of output that is always understood.
-fn plain_form(key: &Key) -> &'static str {
+fn plain_form(key: &AnswerKey) -> &'static str {
     if key.goal == Goal::Count {
         "This form is always understood: only the count, as in 92\n"
     } else if key.problem.has_one_in_each_row() {
@@ -185,7 +193,7 @@ fn plain_form(key: &Key) -> &'static str {
 }
 
 /// If the output has only solutions of another size, its verdict at that size.
-fn grade_at_other_size(order: &Order, text: &str) -> Option<Graded> {
+fn grade_at_other_size(order: &MarkingJob, text: &str) -> Option<Graded> {
     let sizes = (MIN_FIXED_SIZE..=MAX_FIXED_SIZE).filter(|&n| n != order.problems[0].n());
     sizes
         .take_while(|_| text.len() < MAX_FIXED_OUTPUT)
@@ -212,7 +220,7 @@ fn grade_at_other_size(order: &Order, text: &str) -> Option<Graded> {
         })
 }
 
-fn wrong_size(order: &Order, other: usize) -> Graded {
+fn wrong_size(order: &MarkingJob, other: usize) -> Graded {
     let remark = Message::from(format!("it prints solutions for n = {other} instead; use "))
         + Hint::MarkAtSize(other.to_string())
         + " to mark it at that size";
@@ -231,8 +239,8 @@ fn wrong_size(order: &Order, other: usize) -> Graded {
 }
 
 /// Takes into account how the process ended.
-fn with_ending(reading: Reading, output: &Output) -> Graded {
-    let Reading {
+fn with_ending(reading: GradedOutput, output: &Output) -> Graded {
+    let GradedOutput {
         graded,
         has_answer,
         says_none,

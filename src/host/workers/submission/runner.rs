@@ -15,10 +15,10 @@ use itertools::Itertools;
 use super::confinement::Rights;
 use super::kind::FILE;
 use super::memory_watch::{MAX_PROCESSES, MemoryWatch};
-use super::order::{Order, RunError};
+use super::order::{MarkingJob, RunError};
 use crate::analysis::grading::{Grade, Graded};
 use crate::formats::text::Source;
-use crate::host::workers::child::{self, Halt};
+use crate::host::workers::child::{self, ProgramError};
 use crate::host::workers::command::SolverCommand;
 use crate::host::workers::inputs::Inputs;
 use crate::limit::Limit;
@@ -43,7 +43,7 @@ const DENIALS: [&str; 5] = [
 const MISSING_INCLUDES: [&str; 3] = ["No module named", "Cannot open file", "could not be opened"];
 
 pub(super) struct Runner<'a> {
-    pub(super) order: &'a Order,
+    pub(super) order: &'a MarkingJob,
     /// Holds the folder of inputs, and a scratch folder for each run.
     folder: &'a Path,
     runs: Cell<usize>,
@@ -59,7 +59,7 @@ pub(super) struct Output {
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(order: &'a Order, folder: &'a Path) -> Self {
+    pub(super) fn new(order: &'a MarkingJob, folder: &'a Path) -> Self {
         Self {
             order,
             folder,
@@ -98,7 +98,8 @@ impl<'a> Runner<'a> {
         };
         let (ran, excess) =
             self.watching_memory(&limit, || child::run(&mut command, &limit, read))?;
-        let (finished, text) = ran.map_err(|halt| self.cannot_start(&words[0], halt))?;
+        let (finished, text) =
+            ran.map_err(|program_error| self.cannot_start(&words[0], program_error))?;
         match (excess, text, finished.exit) {
             (Some(remark), ..) => Err(Graded::new(Grade::Failed, remark).into()),
             (_, Some(Err(error)), _) if !error.was_stopped() => {
@@ -129,7 +130,7 @@ impl<'a> Runner<'a> {
         let mut inputs = Inputs::new(problem, &options, &inputs_folder, limit.clone());
         let (arguments, input) = inputs
             .with_size(&template)
-            .map_err(|halt| self.cannot_start(&words[0], halt))?;
+            .map_err(|program_error| self.cannot_start(&words[0], program_error))?;
         let with_file = |word: OsString| match word.to_str() {
             Some(word) => {
                 Itertools::intersperse(word.split(FILE).map(OsString::from), file.into()).collect()
@@ -232,19 +233,21 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn cannot_start(&self, program: &str, halt: Halt) -> RunError {
-        match halt {
-            Halt::Timeout => self.timeout(),
+    fn cannot_start(&self, program: &str, program_error: ProgramError) -> RunError {
+        match program_error {
+            ProgramError::Timeout => self.timeout(),
             // It may be compiled for another system, or name an interpreter that it may not read.
-            Halt::Failed(_) if program == FILE => RunError::unknown(
+            ProgramError::Failed(_) if program == FILE => RunError::unknown(
                 text("this file cannot be started here; ")
                     + Hint::Run
                     + " gives a command for it, and "
                     + Hint::AllowRead
                     + " lets it read its interpreter",
             ),
-            Halt::Unsupported(reason) => RunError::unknown(reason),
-            Halt::Failed(reason) | Halt::GaveUp(reason) | Halt::InvalidBoard(reason) => {
+            ProgramError::Unsupported(reason) => RunError::unknown(reason),
+            ProgramError::Failed(reason)
+            | ProgramError::GaveUp(reason)
+            | ProgramError::InvalidBoard(reason) => {
                 RunError::Setup(format!("{}: {reason}", quoted(program)))
             }
         }

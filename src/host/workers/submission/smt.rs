@@ -9,7 +9,7 @@ use super::model::{Model, Question, SizeConstant, solver_text};
 use super::options::remove_switches;
 use super::order::RunError;
 use super::runner::Runner;
-use crate::analysis::grading::{Grade, Graded, Key};
+use crate::analysis::grading::{AnswerKey, Grade, Graded};
 use crate::formats::sexpr::{forms, members, series};
 use crate::problem::{BoardSize, Problem, Solution};
 use crate::search::Goal;
@@ -137,7 +137,8 @@ impl Variables<'_> {
     /// Returns the conditions under which the variables describe this solution. Columns may count
     /// from 0 or from 1.
     fn saying(&self, solution: &Solution) -> Vec<String> {
-        let (queens, mut ways) = (solution.queens().collect_vec(), Vec::<Vec<String>>::new());
+        let queens = solution.queens().collect_vec();
+        let mut ways = Vec::<Vec<String>>::new();
         if self.are_squares {
             let values = self.size.squares().map(|square| queens.contains(&square));
             ways.push(
@@ -272,11 +273,12 @@ impl Model for Smt<'_> {
 /// `question` checks the assertions, and asks for the values of the `boards`.
 fn ask_for_all(
     script: &Smt<'_>,
-    key: &Key,
+    key: &AnswerKey,
     boards: &[Variables<'_>],
     question: &str,
 ) -> Result<String, RunError> {
-    let (mut plain, mut questions) = (Vec::new(), String::new());
+    let mut plain = Vec::new();
+    let mut questions = String::new();
     for form in &script.commands {
         if let ["minimize" | "maximize", objective, ..] = members(form)[..] {
             let best = script.run(

@@ -1,7 +1,7 @@
-// Keeps the address in step with the page.
+// Keeps the address bar up to date with the page.
 /* exported setAddress */
 
-/** Safari throws after 100 changes in 30 s. So there are 20 at once at most, and then one in 400 ms. */
+/** Safari throws after 100 changes in 30 s. So allow at most 20 in a burst, and then one every 400 ms. */
 const setAddress = (() => {
   let [credit, last, timer] = [20, 0, 0];
   window.addEventListener("hashchange", () => clearTimeout(timer));

@@ -17,7 +17,7 @@ function sceneOfSearch(puzzle, recording, time) {
   if (recording.style === "local") {
     scene.attacks = puzzle.groups.clashes(queens);
   } else if (recording.style === "tree") {
-    // Arc consistency finds out step by step what a new queen rules out, beyond the other values of her row.
+    // Arc consistency finds out step by step what a new queen rules out, apart from the other values of its row.
     const isGradual = "revise" in recording.times;
     const taken = isGradual ? allSquares(puzzle).filter(([row]) => queens.some((queen) => queen[0] === row)) : [];
     const full = puzzle.groups.ruledOut([...puzzle.givens, ...(isGradual ? [] : queens)]).map(([square]) => square);
@@ -48,7 +48,7 @@ function sceneOfLayers(puzzle, recording, time) {
   return { marks: { undecided, current, queen: step.squares, merged: step.merged, out: step.ruled_out }, lines: [], attacks: [] };
 }
 
-/** What a solver's trail shows; all after `since` is new. @param {Puzzle} puzzle @param {Recording} recording @param {number} time @param {number} since @returns {Scene} */
+/** What a solver's trail shows. Everything after `since` is new. @param {Puzzle} puzzle @param {Recording} recording @param {number} time @param {number} since @returns {Scene} */
 function sceneOfSolver(puzzle, recording, time, since) {
   const step = recording.steps[time - 1] ?? {};
   const trail = new Map(recording.trail(time).map((link) => [link.literal, link]));

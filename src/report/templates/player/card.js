@@ -18,12 +18,12 @@ function foldedSentence(recording, run, piece) {
   return `Unit propagation ${parts.filter(Boolean).join(" and ")}.`;
 }
 
-/** A line for each level. Each literal leads to the step that set it. @param {Recording} recording @param {number} time @param {number} since */
+/** Draws a line for each level. Each literal links to the step that set it. @param {Recording} recording @param {number} time @param {number} since */
 function trailList(recording, time, since) {
   const levels = [];
   recording.trail(time).forEach((link) => (levels[link.level] ??= []).push(link));
   const chip = (link) => {
-    const why = link.kind === "propagate" ? `forced by ${recording.clause([link.literal, ...link.reason])}` : link.kind === "decide" ? "a decision" : "the other value of a decision";
+    const why = link.kind === "propagate" ? `forced by ${recording.clause([link.literal, ...link.reason])}` : link.kind === "decide" ? "a decision" : "the opposite of a failed decision";
     const classes = [link.kind, link.literal > 0 ? "true" : "false", link.time > since ? "new" : ""].join(" ");
     return `<a class="${classes}" href="#" data-time="${link.time}" title="${escaped(why)}">${escaped(recording.name(link.literal))}</a>`;
   };
@@ -52,7 +52,7 @@ function costs(puzzle, recording, time) {
   return time < start ? [] : [first, ...recording.timesOf("move", time).filter((move) => move > start).map((move) => recording.steps[move - 1].cost)];
 }
 
-/** Its words stay legible: a graph that would have to shrink further scrolls. @param {SVGElement} graph @param {Recording} recording @param {number} time */
+/** Keeps the graph's text legible. A graph that does not fit scrolls instead of shrinking. @param {SVGElement} graph @param {Recording} recording @param {number} time */
 function showGraph(graph, recording, time) {
   const [room, isCut] = [graph.parentElement, recording.steps[time - 1].kind === "learn"];
   const [width, height] = [room.clientWidth, getComputedStyle(room).position === "static" ? room.clientWidth : room.clientHeight];

@@ -23,7 +23,7 @@ function layOutGraph(trail, conflict, learned) {
       vertex.causes.push(cause);
     }
   };
-  // A learned clause leaves out what is settled for good.
+  // A learned clause leaves out the literals of level 0.
   const matters = (link) => learned.length === 0 || link.level > 0;
   explain(vertices.get(0), conflict, matters);
   let cut = null;
@@ -46,7 +46,7 @@ function layOutGraph(trail, conflict, learned) {
 
 const [LINE, GAP, LETTER] = [16, 30, 7];
 
-/** An arrow that passes a column gets a lane of its own there, so that it runs behind no box. @param {object[]} columns */
+/** An arrow that passes a column gets its own lane there, so that no box hides it. @param {object[]} columns */
 function addLanes(columns) {
   const boxOf = new Map(columns.flat().flatMap((box) => box.members.map((vertex) => [vertex, box])));
   columns.forEach((column, index) => {
@@ -65,7 +65,7 @@ function addLanes(columns) {
 }
 
 /**
- * A box for each literal of the current level. Earlier ones that cause the same share one, `abreast` to a line.
+ * A box for each literal of the current level. Earlier literals with the same effect share a box, with `abreast` on each line.
  * @param {Vertex[]} vertices @param {(vertex: Vertex) => boolean} isEarlier @param {(vertex: Vertex) => string} label @param {number} abreast
  */
 function boxesOf(vertices, isEarlier, label, abreast) {
@@ -89,7 +89,7 @@ function boxesOf(vertices, isEarlier, label, abreast) {
 }
 
 /**
- * @param {Recording} recording @param {number} time That of the conflict. @param {boolean} showsCut
+ * @param {Recording} recording @param {number} time The time of the conflict. @param {boolean} showsCut
  * @param {number} aspect The height of the room for it, over its width. @returns {{viewBox: number[], inside: string}}
  */
 function graphPicture(recording, time, showsCut, aspect) {
@@ -106,7 +106,7 @@ function graphPicture(recording, time, showsCut, aspect) {
 
   let right = width - 4;
   for (const column of used) {
-    // Each stands near what it causes.
+    // Place each box near the literal that it causes.
     const pull = (box) => box.targets.reduce((sum, target) => sum + target.y, 0) / Math.max(box.targets.length, 1);
     const spare = (height - column.height) / column.boxes.length;
     let y = top + spare / 2;
@@ -117,7 +117,7 @@ function graphPicture(recording, time, showsCut, aspect) {
     right -= column.width + GAP;
   }
 
-  // It bends only between two columns.
+  // An arrow bends only between two columns.
   const arrow = (from, to) => {
     const [end, middle] = [to.left - 6, (from.right + to.left - 6) / 2];
     const path = `M${from.right} ${from.y}C${middle} ${from.y} ${middle} ${to.y} ${end} ${to.y}H${to.source ? to.right : to.x - 6}`;

@@ -13,7 +13,7 @@ class Groups {
     all.forEach((group) => group.members.forEach((member) => this.through[member].push(group)));
   }
 
-  /** Each group that has some of the pieces, with those. @param {Square[]} pieces */
+  /** Each group that has some of the pieces, together with those pieces. @param {Square[]} pieces */
   holding(pieces) {
     const held = new Map(this.closed.map((group) => [group, []]));
     for (const piece of pieces) {

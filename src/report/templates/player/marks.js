@@ -18,9 +18,9 @@ const MARKS = (() => {
   const drawn = (outline, colour) => `<path class="queen" d="${outline}" fill="${colour}"/>`;
   return {
     queen: { says: "a queen", draw: (outline) => drawn(outline, ink) },
-    decided: { says: "a queen by decision", draw: (outline) => `<rect width="100" height="100" fill="${blue}"/>${drawn(outline, "#fff")}` },
+    decided: { says: "a queen that the solver decided on", draw: (outline) => `<rect width="100" height="100" fill="${blue}"/>${drawn(outline, "#fff")}` },
     forced: { says: "a queen that a clause forced", draw: (outline) => drawn(outline, ink) },
-    given: { says: "a given queen", draw: (outline) => `<circle cx="50" cy="50" r="46" fill="#fff" stroke="${ink}" stroke-width="4"/>${drawn(outline, ink)}` },
+    given: { says: "a pre-placed queen", draw: (outline) => `<circle cx="50" cy="50" r="46" fill="#fff" stroke="${ink}" stroke-width="4"/>${drawn(outline, ink)}` },
     solved: { says: "a queen of a solution", draw: (outline) => `<rect width="100" height="100" fill="${green}"/>${drawn(outline, "#fff")}` },
     block: { says: "a blocked square", draw: () => '<rect width="100" height="100" fill="#30353c"/><path d="M40 25v50M60 25v50M25 40h50M25 60h50" stroke="#c9ced4" stroke-width="5"/>' },
     wall: { says: "a wall", draw: () => drawWalls({ stones: "M0 0h100v100H0z", joints: "M0 33h100M0 67h100M50 0v33m-25 0v34m50-34v34m-25 0v33" }) },

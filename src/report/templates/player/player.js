@@ -1,4 +1,4 @@
-// Replays recorded events. It knows what each kind of event does to the picture, and nothing of search.
+// Replays recorded events. It knows what each kind of event does to the picture, and does no searching itself.
 /* global Groups, MARKS, Recording, countUpTo, marksOf, setAddress, showCard, treeWidth */
 
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -10,7 +10,7 @@ const end = Math.max(...recordings.map((recording) => recording.stops.length - 1
 const stepsOf = (kind) => recordings.flatMap((recording) => (recording.times[kind] ?? []).map((time) => countUpTo(recording.stops, time) - 1)).sort((a, b) => a - b);
 const [solutionSteps, conflictSteps] = ["solution", "conflict"].map(stepsOf);
 let clock = 0;
-/** Where a run of propagation is opened: which of its events is shown, from 1. Otherwise 0. */
+/** If a run of propagation is expanded, the event that is shown, counted from 1. Otherwise 0. */
 let inner = 0;
 /** While playing: the last frame's time, and the part of a step that is still owed. */
 let playing = null;

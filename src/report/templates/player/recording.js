@@ -119,7 +119,7 @@ class Recording {
 
   /** @param {number} literal */
   name(literal) {
-    return this.glossary.names[Math.abs(literal) - 1]?.[literal > 0 ? 0 : 1] ?? `${literal > 0 ? "" : "not "}helper ${Math.abs(literal)}`;
+    return this.glossary.names[Math.abs(literal) - 1]?.[literal > 0 ? 0 : 1] ?? `${literal > 0 ? "" : "not "}auxiliary ${Math.abs(literal)}`;
   }
 
   /** @param {number[]} literals */

@@ -5,7 +5,7 @@
 //! diagonals of its colour. Sets of rows, columns and diagonals are bit masks.
 
 /// The largest number of rows or columns in a class.
-pub(super) const WIDEST: usize = 14;
+pub(super) const MAX_WIDTH: usize = 14;
 
 /// The open squares of a board, as the columns of each row.
 pub(super) struct OpenSquares(pub(super) Vec<u32>);
@@ -40,7 +40,7 @@ impl OpenSquares {
 
 /// Returns the even or the odd members of a set, each divided by two.
 pub(super) fn every_other(set: u32, parity: usize) -> u32 {
-    (0..WIDEST)
+    (0..MAX_WIDTH)
         .map(|half| (set >> (2 * half + parity) & 1) << half)
         .sum()
 }

@@ -66,8 +66,8 @@ impl<'a> Joiner<'a> {
             .collect::<Result<_, _>>()?;
         let mut solutions = 0;
         for &even in evens {
-            let (even_rows, mut columns) =
-                (self.rows(0, even)?, Columns::new(self.tiles, columns, even));
+            let even_rows = self.rows(0, even)?;
+            let mut columns = Columns::new(self.tiles, columns, even);
             for (&odd, odd_rows) in odds.iter().zip(&odd_rows) {
                 let weight = u64::from(weights.of_rows(even, odd));
                 if weight > 0 {
@@ -89,7 +89,7 @@ impl<'a> Joiner<'a> {
             Placements::new(rows, self.tiles.open_columns[parity], self.counter.run)
         };
         let others = self.board.rows(parity, 1, others);
-        let is_light = (1..=pairs::MOST_ROWS).contains(&others.len());
+        let is_light = (1..=pairs::MAX_ROWS).contains(&others.len());
         let paired = is_light.then(|| list(&others, 1)).transpose()?;
         Ok(Rows {
             listed: list(&self.board.rows(parity, 0, listed), 0)?,
@@ -121,7 +121,8 @@ impl<'a> Joiner<'a> {
         };
         columns.even.sort_by_cached_key(|&(set, _)| {
             let [white, black] = Some(sizes(set)).filter(|sizes| !sizes.contains(&0))?;
-            let (white, black) = (blocks(white, odd_rows), blocks(black, even_rows));
+            let white = blocks(white, odd_rows);
+            let black = blocks(black, even_rows);
             Some(Reverse((white + black, white)))
         });
         let first = columns
@@ -206,10 +207,8 @@ fn products(
     for (sets, total) in sets.iter().zip(&mut sums) {
         let mut sums = [0; LANES];
         for &set in sets {
-            let (white, black) = (
-                std::mem::take(&mut white[set as usize]),
-                std::mem::take(&mut black[(open ^ set) as usize]),
-            );
+            let white = std::mem::take(&mut white[set as usize]);
+            let black = std::mem::take(&mut black[(open ^ set) as usize]);
             for (lane, sum) in sums.iter_mut().enumerate() {
                 *sum += u64::from(white[lane]) * u64::from(black[lane]);
             }

@@ -54,7 +54,7 @@ impl Engine for Colours {
             can_forgo_symmetry: true,
             splitter: Some(|problem, options| Some(Box::new(Tasks::new(problem, options)))),
             // The plain board of n = 29 has more than 2^64 solutions.
-            ..about.up_to(2 * class::WIDEST)
+            ..about.up_to(2 * class::MAX_WIDTH)
         }
     }
 
@@ -73,13 +73,15 @@ struct Tasks {
 
 impl Tasks {
     fn new(problem: &Problem, options: &Options) -> Self {
-        let (open, mut board) = (OpenBoard::new(problem), OpenSquares(vec![0; problem.n()]));
+        let open = OpenBoard::new(problem);
+        let mut board = OpenSquares(vec![0; problem.n()]);
         for square in &open.squares {
             board.0[square.row.index()] |= 1 << square.col.index();
         }
-        let weights = match options.group(problem).is_full() {
-            true => Weights::of_symmetric_board(problem.n()),
-            false => Weights::Ones,
+        let weights = if options.group(problem).is_full() {
+            Weights::of_symmetric_board(problem.n())
+        } else {
+            Weights::Ones
         };
         let [rows, columns] =
             [&open.rows, &open.cols].map(|lines| lines.iter().map(|line| 1 << line).sum());

@@ -11,7 +11,7 @@
 //! 16. So short lists need only half the work. The low half of a word belongs to one set, and the
 //! high half to another.
 
-use super::class::{ClassRow, WIDEST};
+use super::class::{ClassRow, MAX_WIDTH};
 use super::placements::Placements;
 use super::table::{CacheLine, LANES, Table};
 use crate::vector::{Kernel, Lanes, Vector};
@@ -19,15 +19,15 @@ use crate::vector::{Kernel, Lanes, Vector};
 const SLOTS: usize = u32::BITS as usize;
 const HALF: usize = LANES / 2;
 /// With six rows `search` is about as fast as this method, and with more rows it is faster.
-pub(super) const MOST_ROWS: usize = 5;
-const MOST_LOOKUPS: usize = MOST_ROWS.div_ceil(2);
+pub(super) const MAX_ROWS: usize = 5;
+const MAX_LOOKUPS: usize = MAX_ROWS.div_ceil(2);
 
 /// One thread's tables, indexed by the bytes of [`Placements::columns`].
 pub(super) struct Lookups(Vec<[CacheLine; 256]>);
 
 impl Lookups {
     pub(super) fn new() -> Self {
-        Self(vec![[CacheLine::default(); 256]; MOST_LOOKUPS])
+        Self(vec![[CacheLine::default(); 256]; MAX_LOOKUPS])
     }
 }
 
@@ -38,7 +38,7 @@ pub(super) fn half_blocks(listed: usize) -> usize {
 pub(super) struct Pairs<'a> {
     pub(super) listed: &'a Placements,
     pub(super) batch: &'a [u32],
-    /// The other class has from one to [`MOST_ROWS`] rows. These are the rows, their placements,
+    /// The other class has from one to [`MAX_ROWS`] rows. These are the rows, their placements,
     /// and the sets that are needed.
     pub(super) rows: &'a [ClassRow],
     pub(super) others: &'a Placements,
@@ -72,8 +72,8 @@ impl Kernel for Pairs<'_> {
                 (1, _) => self.add_fitting::<V, 1, LANES>(),
                 (2, HALF) => self.add_fitting::<V, 2, HALF>(),
                 (2, _) => self.add_fitting::<V, 2, LANES>(),
-                (_, HALF) => self.add_fitting::<V, MOST_LOOKUPS, HALF>(),
-                _ => self.add_fitting::<V, MOST_LOOKUPS, LANES>(),
+                (_, HALF) => self.add_fitting::<V, MAX_LOOKUPS, HALF>(),
+                _ => self.add_fitting::<V, MAX_LOOKUPS, LANES>(),
             };
         }
         steps
@@ -92,10 +92,8 @@ impl Pairs<'_> {
             let own = all.end.min(all.start + first)..all.end.min(all.start + first + SLOTS);
             let (falling, rising) = (&self.listed.falling[own.clone()], &self.listed.rising[own]);
             for (slot, (&falling, &rising)) in falling.iter().zip(rising).enumerate() {
-                let (bit, word) = (
-                    lane / HALF * 16 + slot % 16,
-                    slot / 16 % 2 * HALF + lane % HALF,
-                );
+                let bit = lane / HALF * 16 + slot % 16;
+                let word = slot / 16 % 2 * HALF + lane % HALF;
                 (diagonals[0][bit].0[word], diagonals[1][bit].0[word]) = (falling, rising);
             }
         }
@@ -105,7 +103,8 @@ impl Pairs<'_> {
             transpose::<V>(rising, lane);
             let all = V::U32s::splat(u32::MAX);
             for (rows, lookup) in self.rows.chunks(2).zip(&mut self.lookups.0) {
-                let (mut free, mut widths) = ([[all; WIDEST]; 2], [1; 2]);
+                let mut free = [[all; MAX_WIDTH]; 2];
+                let mut widths = [1; 2];
                 for ((row, free), width) in rows.iter().zip(&mut free).zip(&mut widths) {
                     *width = (u32::BITS - row.allowed.leading_zeros()) as usize;
                     for (column, free) in free[..*width].iter_mut().enumerate() {
@@ -128,7 +127,8 @@ impl Pairs<'_> {
 
     #[inline(always)]
     fn add_fitting<V: Vector, const LOOKUPS: usize, const WORDS: usize>(&mut self) -> u64 {
-        let (lookups, mut steps) = (&self.lookups.0[..LOOKUPS], 0);
+        let lookups = &self.lookups.0[..LOOKUPS];
+        let mut steps = 0;
         for &set in self.sets {
             let others = &self.others.columns[self.others.on(set)];
             // A step adds up to 8 to a byte.
@@ -173,17 +173,13 @@ fn add_by_set(bytes: &[u32], counts: &mut [u32; LANES]) {
 #[inline(always)]
 fn transpose<V: Vector>(lines: &mut [CacheLine; SLOTS], lane: usize) {
     for side in [16, 8, 4, 2, 1] {
-        let (places, low_bits) = (
-            V::U32s::splat(side as u32),
-            V::U32s::splat(u32::MAX / ((1 << side) + 1)),
-        );
+        let places = V::U32s::splat(side as u32);
+        let low_bits = V::U32s::splat(u32::MAX / ((1 << side) + 1));
         for square in lines.chunks_exact_mut(2 * side) {
             let (upper, lower) = square.split_at_mut(side);
             for (upper, lower) in upper.iter_mut().zip(lower) {
-                let (a, b) = (
-                    V::U32s::load(&upper.0[lane..]),
-                    V::U32s::load(&lower.0[lane..]),
-                );
+                let a = V::U32s::load(&upper.0[lane..]);
+                let b = V::U32s::load(&lower.0[lane..]);
                 let differing = (V::shift_right(a, places) ^ b) & low_bits;
                 (a ^ V::shift_left(differing, places)).store(&mut upper.0[lane..]);
                 (b ^ differing).store(&mut lower.0[lane..]);

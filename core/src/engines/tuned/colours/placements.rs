@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::class::ClassRow;
 use crate::engines::tuned::sets::subsets;
 use crate::search::{Run, Stop};
-use crate::vector::{Kernel, Lanes, MOST_LANES, Vector};
+use crate::vector::{Kernel, Lanes, MAX_LANES, Vector};
 
 /// The placements of some rows. The lists are padded, so that a vector can be loaded starting at
 /// any placement.
@@ -27,7 +27,7 @@ impl Placements {
     /// Lists the placements. `open` is the set of columns that need a queen, and must have at least
     /// as many members as there are rows.
     pub(super) fn new(rows: &[ClassRow], open: u32, run: &Run<'_>) -> Result<Self, Stop> {
-        let [falling, rising, columns] = [(); 3].map(|()| vec![0; 1 + MOST_LANES]);
+        let [falling, rising, columns] = [(); 3].map(|()| vec![0; 1 + MAX_LANES]);
         let mut placements = Self {
             falling,
             rising,
@@ -90,10 +90,12 @@ impl Kernel for Extension {
             open,
         } = self;
         let unit = 1_u32.unbounded_shl(4 * depth as u32);
-        let size = shorter.safe_squares(subsets(open, depth), row) + MOST_LANES;
-        let (mut lists, mut len) = ([(); 3].map(|()| vec![0; size]), 0);
+        let size = shorter.safe_squares(subsets(open, depth), row) + MAX_LANES;
+        let mut lists = [(); 3].map(|()| vec![0; size]);
+        let mut len = 0;
         for set in subsets(open, depth + 1) {
-            let (start, mut untried) = (len, set & row.allowed);
+            let start = len;
+            let mut untried = set & row.allowed;
             while untried != 0 {
                 let column = untried.trailing_zeros();
                 let queen = 1 << column;

@@ -9,18 +9,18 @@
 //! smaller: if only one or two rows follow, a state stores their safe squares instead of its
 //! diagonals.
 
-use super::class::{ClassRow, WIDEST};
+use super::class::{ClassRow, MAX_WIDTH};
 use super::placements::Placements;
 use super::table::{LANES, Table};
-use crate::vector::{Kernel, Lanes, MOST_LANES, Vector};
+use crate::vector::{Kernel, Lanes, MAX_LANES, Vector};
 
 const BATCH: usize = 256;
-const CAPACITY: usize = 2 * BATCH + MOST_LANES;
+const CAPACITY: usize = 2 * BATCH + MAX_LANES;
 
 /// From the lowest bit up, a state's `progress` holds the untried squares of this row, its lane in
 /// the table, and the columns that it has used.
-const UNTRIED: u32 = (1 << WIDEST) - 1;
-const LANE_AT: u32 = WIDEST as u32;
+const UNTRIED: u32 = (1 << MAX_WIDTH) - 1;
+const LANE_AT: u32 = MAX_WIDTH as u32;
 const TAKEN_AT: u32 = LANE_AT + LANES.ilog2();
 
 /// A state is its progress, followed by its falling and rising diagonals. Near the last row, the
@@ -123,14 +123,13 @@ impl Fitting<'_> {
     /// Puts some listed placements into the first buffer.
     #[inline(always)]
     fn start<V: Vector>(&mut self, lane: u32, first: usize, end: usize) {
-        let (buffer, progress) = (&mut self.buffers.0[0], V::U32s::splat(lane << LANE_AT));
+        let buffer = &mut self.buffers.0[0];
+        let progress = V::U32s::splat(lane << LANE_AT);
         for at in (first..end).step_by(V::U32s::COUNT) {
             let (falling, rising) = (&self.listed.falling[at..], &self.listed.rising[at..]);
             let state = [progress, V::U32s::load(falling), V::U32s::load(rising)];
-            let (later, within) = (
-                self.rows.len() - 1,
-                (1 << (end - at).min(V::U32s::COUNT)) - 1,
-            );
+            let later = self.rows.len() - 1;
+            let within = (1 << (end - at).min(V::U32s::COUNT)) - 1;
             let (state, alive) = arrive::<V>(state, self.rows, later);
             buffer.len = buffer.pack(buffer.len, state, later, alive & within);
         }
@@ -140,7 +139,9 @@ impl Fitting<'_> {
     /// than a batch.
     #[inline(always)]
     fn work_off<V: Vector>(&mut self, top: usize, fewest: usize) -> u64 {
-        let (buffers, mut depth, mut steps) = (&mut self.buffers.0[..self.rows.len()], top, 0);
+        let buffers = &mut self.buffers.0[..self.rows.len()];
+        let mut depth = top;
+        let mut steps = 0;
         loop {
             let waiting = buffers[depth].len;
             if depth == top && waiting < fewest {
@@ -176,7 +177,8 @@ fn arrive<V: Vector>(
     later: usize,
 ) -> (State<V::U32s>, u32) {
     let taken = V::shift_right(progress, V::U32s::splat(TAKEN_AT));
-    let (mut safe, mut alive) = ([V::U32s::splat(0); 3], u32::MAX);
+    let mut safe = [V::U32s::splat(0); 3];
+    let mut alive = u32::MAX;
     for (safe, row) in safe.iter_mut().zip(&rows[..=later.min(2)]) {
         let attacked = V::shift_right(falling, V::U32s::splat(row.falling))
             | V::shift_right(rising, V::U32s::splat(row.rising));
@@ -203,7 +205,8 @@ fn pass<V: Vector, const LATER: usize>(
     // Work on a copy. No store can change it, so the compiler keeps it in registers.
     let rows: [ClassRow; 4] = std::array::from_fn(|row| rows[row.min(LATER)]);
     let start = parents.last_batch::<V>();
-    let (mut kept, mut born) = (start, children.len);
+    let mut kept = start;
+    let mut born = children.len;
     for at in (start..parents.len).step_by(V::U32s::COUNT) {
         let [progress, second, third] = parents.load::<V::U32s>(at);
         let queen = V::lowest_bit(progress);
@@ -237,8 +240,10 @@ fn pass<V: Vector, const LATER: usize>(
 /// Like [`pass`] in the last row, where each queen completes a placement of the colour.
 #[inline(always)]
 fn last_pass<V: Vector>(parents: &mut Buffer, table: &mut Table) {
-    let (start, mut cells) = (parents.last_batch::<V>(), [0; BATCH + MOST_LANES]);
-    let (waiting, mut kept) = (&mut parents.states[0], start);
+    let start = parents.last_batch::<V>();
+    let mut cells = [0; BATCH + MAX_LANES];
+    let waiting = &mut parents.states[0];
+    let mut kept = start;
     for at in (start..parents.len).step_by(V::U32s::COUNT) {
         let progress = V::U32s::load(&waiting[at..]);
         let queen = V::lowest_bit(progress);

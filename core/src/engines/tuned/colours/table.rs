@@ -1,9 +1,9 @@
 //! The counts of one colour, for a batch of sets of even columns and every set of odd columns.
 
-use crate::vector::MOST_LANES;
+use crate::vector::MAX_LANES;
 
 /// The sets of even columns in a batch. Each has a lane.
-pub(super) const LANES: usize = MOST_LANES;
+pub(super) const LANES: usize = MAX_LANES;
 
 /// A word for each lane.
 #[derive(Clone, Copy, Default)]

@@ -42,7 +42,7 @@ fn weights_stand_for_the_images_that_are_left_out() {
 #[test]
 fn given_queens_leave_the_classes_any_sizes() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for (n, open_rows) in iproduct!(13..=2 * class::WIDEST, [0, 1, 6, 13]) {
+    for (n, open_rows) in iproduct!(13..=2 * class::MAX_WIDTH, [0, 1, 6, 13]) {
         assert!(assert_agrees_with(&Bitmask, &planted_completion(n, open_rows, rng.u64(..))) > 0);
     }
 }

@@ -18,7 +18,8 @@ pub(super) fn doubtful_diagonal<const W: usize>(
     scaler: &Scaler<W>,
     n: usize,
 ) -> Option<(Diagonals, bool)> {
-    let (mut best, mut best_score) = (None, 0.0);
+    let mut best = None;
+    let mut best_score = 0.0;
     for (direction, longest) in [W - 1, n - 1].into_iter().enumerate() {
         for (number, &load) in scaler.loads[direction].as_flattened().iter().enumerate() {
             let doubt = least(load, 1.0 - load);
@@ -70,7 +71,8 @@ pub(super) fn likely_square<const W: usize>(
         }
     }
 
-    let (mut best, mut best_row) = (0, 0);
+    let mut best = 0;
+    let mut best_row = 0;
     for row in bits(node.open_rows) {
         let of_row = tightness(node.rows[row].count_ones() as f32);
         let shares = times(plus(*shares.row(row), [0.01; W]), *possible.row(row));

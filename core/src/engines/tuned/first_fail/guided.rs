@@ -13,10 +13,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use rayon::prelude::*;
 
 use super::branching::{doubtful_diagonal, likely_square};
-use super::lagrangian::{Diagonals, LARGEST_N, Node, bits};
+use super::lagrangian::{Diagonals, MAX_N, Node, bits};
 use super::packed::pack;
 use super::scaling::{PerSquare, Scaler};
-use super::search::{Ending, Start};
+use super::search::{SearchResult, Start};
 use crate::problem::{OpenBoard, Square};
 use crate::search::threads::thread_pool;
 use crate::search::{Counters, Flow, Run, Stop, lock};
@@ -68,7 +68,7 @@ impl Guided<'_> {
     pub(super) fn search(&self) -> Flow {
         let search = || match self.board.n {
             ..=32 => self.take_turns::<32>(),
-            _ => self.take_turns::<LARGEST_N>(),
+            _ => self.take_turns::<MAX_N>(),
         };
         if self.threads > 1 {
             thread_pool(self.threads, self.run)?.install(search)
@@ -202,14 +202,16 @@ impl<const W: usize> Turn<'_, W> {
             Next::DeadEnd => return Ok(()),
             Next::Plain => return self.finish(&branch),
             Next::Square(queen) => {
-                let (mut with, mut without) = (branch.clone(), branch);
+                let mut with = branch.clone();
+                let mut without = branch;
                 with.node.place(queen);
                 with.standing.push(queen);
                 without.node.rows[queen.row.index()] ^= 1 << queen.col.index();
                 (with, without)
             }
             Next::Diagonal(diagonal, is_likely) => {
-                let (mut with, mut without) = (branch.clone(), branch);
+                let mut with = branch.clone();
+                let mut without = branch;
                 with.node.require(diagonal);
                 without.node.exclude(diagonal);
                 if is_likely {
@@ -219,7 +221,8 @@ impl<const W: usize> Turn<'_, W> {
                 }
             }
         };
-        let (first, second) = (|| self.explore(first), || self.explore(second));
+        let first = || self.explore(first);
+        let second = || self.explore(second);
         let (first, second) = if threads > 1 {
             rayon::join(first, second)
         } else {
@@ -256,7 +259,7 @@ impl<const W: usize> Turn<'_, W> {
                 if !scaler.survives(node, *rounds) {
                     return Next::DeadEnd;
                 }
-                node.strike_dear_squares(&scaler.excess);
+                node.rule_out_costly_squares(&scaler.excess);
                 match self
                     .tree
                     .on_diagonals
@@ -299,7 +302,7 @@ impl<const W: usize> Turn<'_, W> {
             }
             is_ours
         };
-        if let Ending::Finished(backtracks) = packed.search(
+        if let SearchResult::Finished(backtracks) = packed.search(
             Start {
                 standing,
                 admits: &admits,
@@ -328,7 +331,8 @@ mod tests {
     /// so that wrongly ruling out a square would lose solutions. In the other cases, the plain
     /// search must respect required diagonals.
     fn random_trees(rng: &mut fastrand::Rng) -> Vec<Tree> {
-        let (plain_squares, turn) = ([0, 0, 30][rng.usize(..3)], rng.u64(1..5_000));
+        let plain_squares = [0, 0, 30][rng.usize(..3)];
+        let turn = rng.u64(1..5_000);
         TREES[[0..1, 1..2, 0..2][rng.usize(..3)].clone()]
             .iter()
             .map(|&tree| Tree {
@@ -346,13 +350,11 @@ mod tests {
         threads: usize,
         trees: &[Tree],
     ) -> (u64, u64) {
-        let (board, options) = (
-            OpenBoard::new(problem),
-            Options {
-                stats: true,
-                ..Options::default()
-            },
-        );
+        let board = OpenBoard::new(problem);
+        let options = Options {
+            stats: true,
+            ..Options::default()
+        };
         let lines = Lines::new(&board);
         let start = Start::new(&lines, &[]);
         let job = Job::new(problem).options(&options).backend(backend);
@@ -374,8 +376,10 @@ mod tests {
 
     #[test]
     fn the_bound_loses_no_solution_on_thousands_of_instances() {
-        let (mut rng, backends) = (fastrand::Rng::with_seed(4), Backend::available());
-        let (mut solvable, mut refuted_at_the_root) = (0, 0);
+        let mut rng = fastrand::Rng::with_seed(4);
+        let backends = Backend::available();
+        let mut solvable = 0;
+        let mut refuted_at_the_root = 0;
         for round in 0..2000 {
             let n = rng.usize(6..=12);
             // Larger boards need more excluded diagonals to have few solutions.

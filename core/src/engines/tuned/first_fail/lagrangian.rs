@@ -16,9 +16,9 @@
 use crate::problem::{OpenBoard, Square};
 
 /// The largest board for which multipliers are used.
-pub(super) const LARGEST_N: usize = 64;
+pub(super) const MAX_N: usize = 64;
 /// Multipliers are kept within this, so that no sum over a square overflows.
-pub(super) const LARGEST_MULTIPLIER: i32 = 1 << 22;
+pub(super) const MAX_MULTIPLIER: i32 = 1 << 22;
 
 /// A set of falling diagonals and one of rising ones, numbered as by [`Node::diagonals`].
 pub(super) type Diagonals = [u128; 2];
@@ -64,7 +64,8 @@ impl<T: Copy, const W: usize> PerLine<T, W> {
     /// the order of the row's squares.
     #[inline(always)]
     pub(super) fn crossing(&self, row: usize) -> [[T; W]; 3] {
-        let (all, row) = (self.all(), row % W);
+        let all = self.all();
+        let row = row % W;
         [
             self.0[0],
             window(all, Self::FALLING + (W - 1 - row)),
@@ -191,7 +192,9 @@ impl<const W: usize> Node<W> {
         loop {
             // For columns and for both kinds of diagonals: the lines with at least one square, and
             // with at least two.
-            let (mut once, mut twice, mut forced) = ([0; 3], [0; 3], None);
+            let mut once = [0; 3];
+            let mut twice = [0; 3];
+            let mut forced = None;
             for row in bits(self.open_rows) {
                 let squares = self.rows[row];
                 if squares == 0 {
@@ -291,7 +294,7 @@ impl<const W: usize> Node<W> {
 
     /// Rules out the squares whose extra cost exceeds the slack.
     #[inline(always)]
-    pub(super) fn strike_dear_squares(&mut self, excess: &Excess<W>) {
+    pub(super) fn rule_out_costly_squares(&mut self, excess: &Excess<W>) {
         let slack = excess.slack.min(i64::from(i32::MAX)) as i32;
         for row in bits(self.open_rows) {
             let costs = excess.squares[row].iter().enumerate();

@@ -30,7 +30,7 @@ use crate::search::split::{self, Split, Worker};
 use crate::search::{About, Engine, Family, Flow, Goal, Identity, Run, Stop};
 use guided::{Guided, TREES};
 use lines::Lines;
-use search::{Ending, Start};
+use search::{SearchResult, Start};
 
 /// The number of backtracks in the short first search. They take about a millisecond.
 const PROBE: u64 = 50_000;
@@ -38,7 +38,7 @@ const PROBE: u64 = 50_000;
 /// more than they save.
 const DENSE: f64 = 0.3;
 /// Boards with at most this many open rows are not worth sharing among threads.
-const FEWEST_ROWS: usize = 12;
+const MIN_ROWS: usize = 12;
 
 pub(crate) struct FirstFail;
 
@@ -76,9 +76,9 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
         return wide::search_with_restarts(&lines, fixed, run);
     };
     let start = Start::new(&lines, fixed);
-    let shares_out = threads > 1 && board.rows.len() > FEWEST_ROWS;
+    let shares_out = threads > 1 && board.rows.len() > MIN_ROWS;
     let has_multipliers =
-        board.n <= lagrangian::LARGEST_N && board.density() >= DENSE && !run.is_tracing();
+        board.n <= lagrangian::MAX_N && board.density() >= DENSE && !run.is_tracing();
     if !(has_multipliers || shares_out) {
         return packed.search(start, run).map(drop);
     }
@@ -93,7 +93,7 @@ fn solve(board: &OpenBoard, fixed: &[Square], threads: usize, run: &Run<'_>) -> 
                 ..start
             },
             run,
-        )? != Ending::OutOfBudget
+        )? != SearchResult::OutOfBudget
     {
         return Ok(());
     }
@@ -121,7 +121,7 @@ struct Tasks(Cubes);
 impl Tasks {
     fn new(board: OpenBoard) -> Self {
         let group = Symmetries::trivial(board.n);
-        Self(Cubes::new(board, &group, Cut::TightestLine, FEWEST_ROWS))
+        Self(Cubes::new(board, &group, Cut::TightestLine, MIN_ROWS))
     }
 }
 

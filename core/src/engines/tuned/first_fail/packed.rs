@@ -11,20 +11,20 @@
 use std::ops::{BitAnd, BitOr, Not};
 
 use super::lines::Lines;
-use super::search::{Ending, Remaining, Start, search};
+use super::search::{Remaining, SearchResult, Start, search};
 use crate::search::{Run, Stop, observe};
 
 /// A board packed into masks of some width.
 pub(super) trait PackedBoard {
-    fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop>;
+    fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<SearchResult, Stop>;
 
     /// Returns the number of bits in a mask, and the number of masks.
     #[cfg(test)]
     fn shape(&self) -> (usize, usize);
 }
 
-const MOST_LINES: usize = 256;
-const LONGEST_LINE: u8 = 64;
+const MAX_LINES: usize = 256;
+const MAX_LINE_LENGTH: u8 = 64;
 
 /// Where a square is in the masks: its row and its column, each with the square's position there.
 type Place = [(u8, u8); 2];
@@ -45,7 +45,7 @@ pub(super) fn pack(
     possible: &[usize],
     order: &[usize],
 ) -> Option<Box<dyn PackedBoard>> {
-    let mut lengths = [0; MOST_LINES];
+    let mut lengths = [0; MAX_LINES];
     let lengths = lengths.get_mut(..lines.primary.len())?;
     let mut places = vec![Place::default(); lines.squares.len()];
     for &square in possible {
@@ -53,14 +53,15 @@ pub(super) fn pack(
             .iter_mut()
             .zip(lines.row_and_column_of(square))
         {
-            if lengths[line] == LONGEST_LINE {
+            if lengths[line] == MAX_LINE_LENGTH {
                 return None;
             }
             *place = (line as u8, lengths[line]);
             lengths[line] += 1;
         }
     }
-    let (mut mask_of_line, mut masks) = ([0; MOST_LINES], 0);
+    let mut mask_of_line = [0; MAX_LINES];
+    let mut masks = 0;
     for &line in order {
         mask_of_line[line] = masks as u8;
         masks += usize::from(lengths[line] > 0);
@@ -76,7 +77,7 @@ pub(super) fn pack(
         (..=16, ..=128) => Box::new(Table::<u16, 128>::new(lines, possible, places)),
         (..=32, ..=128) => Box::new(Table::<u32, 128>::new(lines, possible, places)),
         (..=64, ..=128) => Box::new(Table::<u64, 128>::new(lines, possible, places)),
-        (..=32, _) => Box::new(Table::<u32, MOST_LINES>::new(lines, possible, places)),
+        (..=32, _) => Box::new(Table::<u32, MAX_LINES>::new(lines, possible, places)),
         _ => return None,
     })
 }
@@ -129,7 +130,7 @@ struct Masks<M, const LINES: usize>([M; LINES]);
 struct Table<M, const LINES: usize> {
     places: Vec<Place>,
     /// For each mask, the square of each bit.
-    squares: [[u16; LONGEST_LINE as usize]; LINES],
+    squares: [[u16; MAX_LINE_LENGTH as usize]; LINES],
     /// For each square, the squares that remain if a queen stands on it.
     spared: Vec<Masks<M, LINES>>,
     first: Masks<M, LINES>,
@@ -138,11 +139,13 @@ struct Table<M, const LINES: usize> {
 impl<M: Mask, const LINES: usize> Table<M, LINES> {
     fn new(lines: &Lines, possible: &[usize], places: Vec<Place>) -> Self {
         let none = Masks([M::EMPTY; LINES]);
-        let (mut first, mut squares) = (none, [[0; LONGEST_LINE as usize]; LINES]);
+        let mut first = none;
+        let mut squares = [[0; MAX_LINE_LENGTH as usize]; LINES];
         let mut on_line = vec![none; lines.members.len()];
         for &square in possible {
             for (mask, position) in places[square] {
-                let (mask, bit) = (usize::from(mask), M::bit(position));
+                let mask = usize::from(mask);
+                let bit = M::bit(position);
                 squares[mask][usize::from(position)] = square as u16;
                 first.0[mask] = first.0[mask] | bit;
                 for line in lines.lines_of(square) {
@@ -172,7 +175,7 @@ impl<M: Mask, const LINES: usize> PackedBoard for Table<M, LINES> {
         (8 * size_of::<M>(), LINES)
     }
 
-    fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<Ending, Stop> {
+    fn search(&self, start: Start<'_>, run: &Run<'_>) -> Result<SearchResult, Stop> {
         let to_place = start.lines.open_rows() - start.standing.len();
         let mut state = State {
             table: self,
@@ -201,7 +204,8 @@ impl<M: Mask, const LINES: usize> Remaining for State<'_, M, LINES> {
     #[inline(always)]
     fn tightest(&self) -> Option<(usize, usize)> {
         let masks = &self.history[self.depth].0;
-        let (mut empty, mut least) = (M::EMPTY, !M::EMPTY);
+        let mut empty = M::EMPTY;
+        let mut least = !M::EMPTY;
         for (line, mask) in masks.iter().enumerate() {
             empty = mask.count_if_empty(empty);
             least = least.min(mask.rank(line));

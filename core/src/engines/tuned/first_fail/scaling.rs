@@ -12,9 +12,7 @@
 //! 1967.
 
 use super::floats::{least, plus, rough_exp2, rough_log2, rounded, times, total, within};
-use super::lagrangian::{
-    Excess, LARGEST_MULTIPLIER, LARGEST_N, Node, PerLine, bits, has_bit, window,
-};
+use super::lagrangian::{Excess, MAX_MULTIPLIER, MAX_N, Node, PerLine, bits, has_bit, window};
 
 /// The multiplier that halves a square's share.
 const HALVING: f32 = 4096.0;
@@ -133,13 +131,13 @@ impl<const W: usize> Scaler<W> {
         {
             for line in 0..W {
                 let lowest = if has_bit(required, line) {
-                    -LARGEST_MULTIPLIER
+                    -MAX_MULTIPLIER
                 } else {
                     0
                 };
                 let multiplier =
                     multipliers[line].wrapping_sub(rounded(rough_log2(factors[line]) * HALVING));
-                multipliers[line] = multiplier.clamp(lowest, LARGEST_MULTIPLIER);
+                multipliers[line] = multiplier.clamp(lowest, MAX_MULTIPLIER);
             }
         }
     }
@@ -181,7 +179,7 @@ impl<const W: usize> Scaler<W> {
 
 /// A value for each square, with a row of zeros between any two rows, so that a shifted read sums
 /// diagonals.
-pub(super) struct PerSquare<const W: usize>([[f32; W]; 2 * LARGEST_N + 1]);
+pub(super) struct PerSquare<const W: usize>([[f32; W]; 2 * MAX_N + 1]);
 
 impl<const W: usize> PerSquare<W> {
     pub(super) fn new() -> Self {
@@ -196,7 +194,8 @@ impl<const W: usize> PerSquare<W> {
     /// The sum over these rows of each falling diagonal, for direction 0, or of each rising one.
     #[inline(always)]
     pub(super) fn diagonal_sums(&self, rows: u64, direction: usize) -> [[f32; W]; 2] {
-        let (all, mut sums) = (self.0.as_flattened(), [[0.0; W]; 2]);
+        let all = self.0.as_flattened();
+        let mut sums = [[0.0; W]; 2];
         for row in bits(rows).map(|row| row % W) {
             let start = (2 * row + 1) * W - if direction == 0 { W - 1 - row } else { row };
             sums = [

@@ -22,7 +22,7 @@ pub(super) trait Remaining {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(super) enum SearchResult {
     /// The search finished after this many backtracks.
     Finished(u64),
     /// The budget ran out before any solution was reported, so a new search will not repeat a
@@ -65,7 +65,7 @@ pub(super) fn search<R: Remaining>(
     remaining: &mut R,
     start: Start<'_>,
     observer: &mut impl Observer,
-) -> Result<Ending, Stop> {
+) -> Result<SearchResult, Stop> {
     let Start {
         lines,
         standing,
@@ -73,7 +73,8 @@ pub(super) fn search<R: Remaining>(
         mut budget,
         admits,
     } = start;
-    let (to_place, mut backtracks) = (lines.open_rows() - standing.len(), 0);
+    let to_place = lines.open_rows() - standing.len();
+    let mut backtracks = 0;
     let mut stack: Vec<(usize, R::Untried)> = Vec::with_capacity(to_place);
     loop {
         let mut untried = None;
@@ -98,7 +99,7 @@ pub(super) fn search<R: Remaining>(
                 break (square, rest);
             }
             let Some((square, rest)) = stack.pop() else {
-                return Ok(Ending::Finished(backtracks));
+                return Ok(SearchResult::Finished(backtracks));
             };
             remaining.take_back();
             observer.remove(lines.squares[square]);
@@ -109,7 +110,7 @@ pub(super) fn search<R: Remaining>(
                     .iter()
                     .rev()
                     .for_each(|&(square, _)| observer.remove(lines.squares[square]));
-                return Ok(Ending::OutOfBudget);
+                return Ok(SearchResult::OutOfBudget);
             }
         };
         observer.place(lines.squares[square])?;

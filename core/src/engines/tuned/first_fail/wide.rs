@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use super::candidates::Candidates;
 use super::lines::Lines;
-use super::search::{Ending, Remaining, Start, search};
+use super::search::{Remaining, SearchResult, Start, search};
 use crate::problem::Square;
 use crate::search::{Flow, Run, observe};
 
@@ -33,7 +33,9 @@ pub(super) fn search_with_restarts(lines: &Lines, fixed: &[Square], run: &Run<'_
             budget,
             ..Start::new(lines, fixed)
         };
-        if observe!(run, |observer| search(&mut state, start, observer))? != Ending::OutOfBudget {
+        if observe!(run, |observer| search(&mut state, start, observer))?
+            != SearchResult::OutOfBudget
+        {
             break;
         }
     }
@@ -51,7 +53,8 @@ impl Remaining for State<'_> {
     type Untried = Vec<usize>;
 
     fn tightest(&self) -> Option<(usize, usize)> {
-        let (mut empty, mut tightest) = (0, (0, usize::MAX));
+        let mut empty = 0;
+        let mut tightest = (0, usize::MAX);
         for line in 0..self.lines.primary.len() {
             let left = self.candidates.left_on(line);
             empty += usize::from(left == 0);

@@ -5,9 +5,9 @@ pub(super) type Diagonals = [u128; 2];
 
 /// Converts between a row's columns and the diagonals through those squares.
 #[derive(Clone, Copy)]
-pub(super) struct Slant(pub(super) usize);
+pub(super) struct DiagonalMap(pub(super) usize);
 
-impl Slant {
+impl DiagonalMap {
     #[inline(always)]
     pub(super) fn in_row(self, diagonals: Diagonals, row: usize) -> [u64; 2] {
         [

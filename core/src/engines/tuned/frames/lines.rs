@@ -3,7 +3,7 @@
 //! the border prunes the search.
 
 use super::STEPS_BETWEEN_REPORTS;
-use super::bits::{Diagonals, Slant, members};
+use super::bits::{DiagonalMap, Diagonals, members};
 use super::queens::{Demand, QueenSearch};
 use crate::engines::domination::{Frame, Framing};
 use crate::problem::Square;
@@ -24,7 +24,7 @@ pub(super) struct Lines {
 pub(super) struct LineSearch<'a> {
     framing: &'a Framing,
     frame: Frame,
-    slant: Slant,
+    slant: DiagonalMap,
     all: u64,
     /// The axis and the number of each line inside the frame, the outermost first.
     pub(super) order: Vec<(usize, usize)>,
@@ -40,7 +40,8 @@ impl<'a> LineSearch<'a> {
         run: &'a Run<'a>,
         each: &'a mut dyn FnMut(&[Square]) -> Flow,
     ) -> Self {
-        let (n, mut order) = (framing.board.n, Vec::new());
+        let n = framing.board.n;
+        let mut order = Vec::new();
         let spans = [(0, frame.top, frame.bottom), (1, frame.left, frame.right)];
         for depth in 1..=n / 2 {
             let near = spans
@@ -55,7 +56,7 @@ impl<'a> LineSearch<'a> {
         Self {
             framing,
             frame,
-            slant: Slant(n),
+            slant: DiagonalMap(n),
             all: u64::MAX >> (64 - n),
             order,
             steps: 0,
@@ -232,7 +233,9 @@ impl<'a> LineSearch<'a> {
             },
             slant,
         ) = (self.frame, self.slant);
-        let (n, k, used) = (slant.0 as i32, self.framing.k as i32, lines.used);
+        let n = slant.0 as i32;
+        let k = self.framing.k as i32;
+        let used = lines.used;
         let (rows, columns) = (self.all & !lines.occupied[0], self.all & !lines.occupied[1]);
         // For both sides of each axis: the lines that may be empty, and whose square on that side
         // is covered.
@@ -305,7 +308,8 @@ impl<'a> LineSearch<'a> {
     }
 
     fn place_queens(&mut self, lines: &Lines) -> Flow {
-        let (board, slant) = (&self.framing.board, self.slant);
+        let board = &self.framing.board;
+        let slant = self.slant;
         let mut demand = Demand {
             lines: lines.occupied,
             diagonals: lines.used,
@@ -316,13 +320,14 @@ impl<'a> LineSearch<'a> {
         }
         let mut allowed = [0; 64];
         for row in members(lines.occupied[0]) {
-            let open = match board.squares.len() == board.n.pow(2) {
-                true => self.all,
-                false => board
+            let open = if board.squares.len() == board.n.pow(2) {
+                self.all
+            } else {
+                board
                     .row(row)
                     .iter()
                     .map(|square| 1 << square.col.index())
-                    .sum(),
+                    .sum()
             };
             allowed[row] = open & lines.occupied[1] & !slant.covered_in_row(lines.unused, row);
         }

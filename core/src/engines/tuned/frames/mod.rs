@@ -66,7 +66,8 @@ impl Cases for Layers {
     fn solve(&self, case: usize, run: &Run<'_>, each: &mut dyn FnMut(&[Square]) -> Flow) -> Flow {
         let (frame, _) = self.framing.frames[self.frame_of(case)];
         let search = LineSearch::new(&self.framing, frame, run, each);
-        let (mut lines, mut choices) = (search.start(), case % (1 << self.decided));
+        let mut lines = search.start();
+        let mut choices = case % (1 << self.decided);
         for &(axis, line) in search.order.iter().take(self.decided) {
             match choices % 2 {
                 0 => lines.empty[axis] |= 1 << line,

@@ -1,7 +1,7 @@
 //! Places the queens after the lines are decided. Each row, column and diagonal that must be
 //! occupied gets a queen.
 
-use super::bits::{Diagonals, Slant, members};
+use super::bits::{DiagonalMap, Diagonals, members};
 use crate::problem::Square;
 use crate::search::{Flow, Run};
 
@@ -15,7 +15,7 @@ pub(super) struct Demand {
 }
 
 impl Demand {
-    pub(super) fn after(self, row: usize, col: usize, slant: Slant) -> Self {
+    pub(super) fn after(self, row: usize, col: usize, slant: DiagonalMap) -> Self {
         let [falling, rising] = slant.of_row(1 << col, row);
         Self {
             lines: [self.lines[0] & !(1 << row), self.lines[1] & !(1 << col)],
@@ -48,14 +48,10 @@ impl Demand {
             all.map(|line| line as i32 - origin as i32)
                 .fold((0, 0), |(sum, squares), x| (sum + x, squares + x * x))
         };
-        let (rows, columns) = (
-            moments(self.lines[0].into(), 0),
-            moments(self.lines[1].into(), 0),
-        );
-        let (falling, rising) = (
-            moments(self.diagonals[0], n - 1),
-            moments(self.diagonals[1], 0),
-        );
+        let rows = moments(self.lines[0].into(), 0);
+        let columns = moments(self.lines[1].into(), 0);
+        let falling = moments(self.diagonals[0], n - 1);
+        let rising = moments(self.diagonals[1], 0);
         let missing = [
             columns.0 - rows.0 - falling.0,
             columns.0 + rows.0 - rising.0,
@@ -79,7 +75,7 @@ impl Demand {
 }
 
 pub(super) struct QueenSearch<'a> {
-    pub(super) slant: Slant,
+    pub(super) slant: DiagonalMap,
     pub(super) queens: Vec<Square>,
     pub(super) steps: &'a mut u64,
     pub(super) run: &'a Run<'a>,
@@ -146,7 +142,8 @@ impl QueenSearch<'_> {
             unless(spare_rising, demand.diagonals[1]),
         ];
 
-        let (mut unmet, mut tightest) = (*demand, (u32::MAX, *rows));
+        let mut unmet = *demand;
+        let mut tightest = (u32::MAX, *rows);
         for row in members(*rows) {
             let [falling, rising] = self.slant.in_row(diagonals, row);
             left[row] = allowed[row] & columns & falling & rising;

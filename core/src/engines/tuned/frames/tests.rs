@@ -61,7 +61,8 @@ proptest! {
         let options = Options { cardinality: Cardinality::all().nth(seed as usize % 4), no_symmetry: seed % 5 == 0, ..Options::default() };
         for engine in [&Frames as &dyn Engine, &SatFrames] {
             assert_finds(engine, &problem, &options, &expected);
-            let (split, progress) = (long_run::split(engine, &problem, &options).unwrap(), Mutex::new(Progress::default()));
+            let split = long_run::split(engine, &problem, &options).unwrap();
+            let progress = Mutex::new(Progress::default());
             let outcome = Job::new(&problem).options(&options).run_as(engine, |run| long_run::count_share(split.as_ref(), 0..split.tasks(), &progress, run));
             prop_assert_eq!(outcome.count(), Ok(expected.len() as u64));
         }
@@ -92,10 +93,8 @@ fn counts_and_optima_are_the_published_ones() {
             .chain(solved.into_iter().map(|n| (n, Goal::First)));
         for (n, goal) in jobs {
             let problem = domination(n, None);
-            let (outcome, known) = (
-                Job::new(&problem).goal(goal).run(engine),
-                published::of(&problem),
-            );
+            let outcome = Job::new(&problem).goal(goal).run(engine);
+            let known = published::of(&problem);
             let count = if goal == Goal::Count {
                 known.count
             } else {

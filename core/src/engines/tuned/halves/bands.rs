@@ -9,16 +9,16 @@ use std::ops::Range;
 use super::key::Layout;
 use super::key_list::Keys;
 use crate::engines::tuned::sets::subsets;
-use crate::vector::{Backend, Kernel, Lanes, MOST_LANES, Vector};
+use crate::vector::{Backend, Kernel, Lanes, MAX_LANES, Vector};
 
 /// Bands of five rows take 11 MB at n = 20 and 70 MB at n = 27. Taller halves stack more bands.
-const TALLEST: usize = 5;
+const MAX_HEIGHT: usize = 5;
 
 /// `BINOMIAL[k][n]` is n choose k.
-const BINOMIAL: [[u32; 32]; TALLEST + 1] = {
-    let mut table = [[1; 32]; TALLEST + 1];
+const BINOMIAL: [[u32; 32]; MAX_HEIGHT + 1] = {
+    let mut table = [[1; 32]; MAX_HEIGHT + 1];
     let mut k = 1;
-    while k <= TALLEST {
+    while k <= MAX_HEIGHT {
         table[k][0] = 0;
         let mut n = 1;
         while n < 32 {
@@ -43,7 +43,8 @@ struct Band {
 impl Band {
     #[inline(always)]
     fn placements(&self, columns: u32) -> Range<usize> {
-        let (mut rank, mut rest) = (0, columns);
+        let mut rank = 0;
+        let mut rest = columns;
         for binomials in &BINOMIAL[1..=self.rows] {
             rank += binomials[rest.trailing_zeros() as usize] as usize;
             rest &= rest - 1;
@@ -61,7 +62,8 @@ impl Band {
         };
         for columns in subsets((1 << n) - 1, band.rows) {
             for col in (0..n).filter(|col| columns >> col & 1 == 1) {
-                let (down, attacks) = (layout.downwards(col), layout.upwards(col));
+                let down = layout.downwards(col);
+                let attacks = layout.upwards(col);
                 let up = layout.upside_down(layout.lowered(down, self.rows));
                 for above in self.placements(columns ^ 1 << col) {
                     if self.downwards[above] & attacks == 0 {
@@ -73,8 +75,8 @@ impl Band {
             }
             band.starts.push(band.downwards.len() as u32);
         }
-        band.downwards.extend([0; MOST_LANES]);
-        band.upwards.extend([0; MOST_LANES]);
+        band.downwards.extend([0; MAX_LANES]);
+        band.upwards.extend([0; MAX_LANES]);
         band
     }
 }
@@ -82,7 +84,7 @@ impl Band {
 /// Returns how many of a half's rows belong to the lower band. The vectors run along that band, so
 /// it is the tallest.
 fn lower_rows(rows: usize) -> usize {
-    (rows / 2 + 1).min(rows).min(TALLEST)
+    (rows / 2 + 1).min(rows).min(MAX_HEIGHT)
 }
 
 /// The bands of each height that an n-board needs.
@@ -93,7 +95,7 @@ pub(super) struct Bands {
 
 impl Bands {
     pub(super) fn new(layout: Layout, n: usize) -> Self {
-        let padded = vec![0; 1 + MOST_LANES];
+        let padded = vec![0; 1 + MAX_LANES];
         let mut by_rows = vec![Band {
             rows: 0,
             starts: vec![0, 1],
@@ -132,7 +134,8 @@ pub(super) struct Lister<'a> {
 impl Lister<'_> {
     /// Lists the lower-edge key of each placement on `columns` that has no `forbidden` bit.
     pub(super) fn list(&mut self, columns: u32, forbidden: u64, out: &mut Keys) {
-        let (layout, by_rows) = (self.bands.layout, &self.bands.by_rows);
+        let layout = self.bands.layout;
+        let by_rows = &self.bands.by_rows;
         let rows = columns.count_ones() as usize;
         let lower = &by_rows[lower_rows(rows).min(by_rows.len() - 1)];
         out.clear();
@@ -167,7 +170,8 @@ impl Lister<'_> {
         let mut stacked = self.spare.pop().unwrap_or_default();
         for part in subsets(columns, lower.rows) {
             self.list(columns ^ part, 0, &mut stacked);
-            let (uppers, scratch) = (stacked.as_slice(), &mut self.scratch);
+            let uppers = stacked.as_slice();
+            let scratch = &mut self.scratch;
             let shares = &[(0..uppers.len(), lower.placements(part))];
             self.backend.run(Stack {
                 layout,
@@ -186,7 +190,7 @@ impl Lister<'_> {
 /// A bit that no lower seam has. It is set in every upper seam, and in the lanes past the last
 /// lower seam, so that those lanes are compatible with nothing.
 const CLASH: u64 = 1 << 63;
-const PADDING: &[u64] = [[0; MOST_LANES], [CLASH; MOST_LANES]].as_flattened();
+const PADDING: &[u64] = [[0; MAX_LANES], [CLASH; MAX_LANES]].as_flattened();
 
 /// Appends a key for each compatible pair of an upper and a lower placement.
 struct Stack<'a> {
@@ -220,16 +224,16 @@ impl Kernel for Stack<'_> {
 impl Stack<'_> {
     #[inline(always)]
     fn stack<L: Lanes<Word = u64>>(&mut self, (uppers, lowers): &Share) {
-        let (layout, lower, forbidden) = (self.layout, self.lower, self.forbidden);
+        let layout = self.layout;
+        let lower = self.lower;
+        let forbidden = self.forbidden;
         let first_lanes = |count: usize| (1_u32 << count.min(L::COUNT)) - 1;
         let [upper_seams, upper_exits, lower_seams, lower_exits] = &mut *self.scratch;
 
         // A seam is a key at the edge between the two bands. An exit is a key at the bottom of the
         // lower band.
-        let (upper_seams, upper_exits) = (
-            upper_seams.room(uppers.len()),
-            upper_exits.room(uppers.len()),
-        );
+        let upper_seams = upper_seams.room(uppers.len());
+        let upper_exits = upper_exits.room(uppers.len());
         let mut upper_count = 0;
         for &seam in &self.uppers[uppers.clone()] {
             let exit = layout.lowered(seam, lower.rows);
@@ -237,16 +241,12 @@ impl Stack<'_> {
             upper_count += usize::from(exit & forbidden == 0);
         }
 
-        let (mut seams, mut exits) = (
-            &lower.upwards[lowers.start..],
-            &lower.downwards[lowers.start..],
-        );
+        let mut seams = &lower.upwards[lowers.start..];
+        let mut exits = &lower.downwards[lowers.start..];
         let mut lower_count = lowers.len();
         if forbidden != 0 {
-            let (kept_seams, kept_exits) = (
-                lower_seams.room(lowers.len()),
-                lower_exits.room(lowers.len()),
-            );
+            let kept_seams = lower_seams.room(lowers.len());
+            let kept_exits = lower_exits.room(lowers.len());
             lower_count = 0;
             for at in (0..lowers.len()).step_by(L::COUNT) {
                 let exit = L::load(&exits[at..]);
@@ -263,8 +263,9 @@ impl Stack<'_> {
         let room = self.out.room(upper_count * lower_count);
         let mut written = 0;
         for at in (0..lower_count).step_by(L::COUNT) {
-            let past_the_end = L::load(&PADDING[MOST_LANES - (lower_count - at).min(L::COUNT)..]);
-            let (seam, exit) = (L::load(&seams[at..]) | past_the_end, L::load(&exits[at..]));
+            let past_the_end = L::load(&PADDING[MAX_LANES - (lower_count - at).min(L::COUNT)..]);
+            let seam = L::load(&seams[at..]) | past_the_end;
+            let exit = L::load(&exits[at..]);
             for (&upper_seam, &upper_exit) in upper_seams[..upper_count].iter().zip(&*upper_exits) {
                 let fitting = seam.disjoint(L::splat(upper_seam));
                 (exit | L::splat(upper_exit))

@@ -10,7 +10,7 @@ pub(super) const BLOCK: usize = 512;
 const WORDS: usize = BLOCK / 64;
 /// With six bits the tables of n = 20 take 28 kB, and stay in the first-level cache.
 const TABLE_BITS: usize = 6;
-const MOST_TABLES: usize = 9;
+const MAX_TABLES: usize = 9;
 
 /// One bit for each key of a block.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl Tables {
                 probes,
                 tables,
             }),
-            _ => backend.run(Compare::<MOST_TABLES> {
+            _ => backend.run(Compare::<MAX_TABLES> {
                 block,
                 probes,
                 tables,
@@ -84,7 +84,8 @@ impl<const TABLES: usize> Kernel for Compare<'_, TABLES> {
 
         // Counting bits is slow on most CPUs. So the sets of four probes are first added,
         // separately in each bit position. Only the carries out of `ones` and `twos` are counted.
-        let (mut ones, mut twos) = (Set([0; WORDS]), Set([0; WORDS]));
+        let mut ones = Set([0; WORDS]);
+        let mut twos = Set([0; WORDS]);
         let mut totals = [V::U64s::splat(0); 3];
         let (fours, left_over) = self.probes.as_chunks::<4>();
         for &[a, b, c, d] in fours {

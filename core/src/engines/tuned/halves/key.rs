@@ -15,7 +15,7 @@
 //! rising ones, and on an odd board one bit that says how far above the edge the middle column's queen is.
 
 /// The largest board whose three fields fit in 64 bits.
-pub(super) const LARGEST_N: usize = 27;
+pub(super) const MAX_N: usize = 27;
 
 /// Where the fields of a key lie, for one board size.
 #[derive(Clone, Copy)]

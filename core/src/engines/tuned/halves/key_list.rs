@@ -1,6 +1,6 @@
 //! A growing list of keys that vector code can write to.
 
-use crate::vector::MOST_LANES;
+use crate::vector::MAX_LANES;
 
 /// Vector code writes a whole vector even if only some of its keys are wanted, so there is spare
 /// room at the end.
@@ -27,7 +27,7 @@ impl Keys {
     /// that were written.
     #[inline(always)]
     pub(super) fn room(&mut self, more: usize) -> &mut [u64] {
-        let needed = self.len + more + MOST_LANES;
+        let needed = self.len + more + MAX_LANES;
         if self.words.len() < needed {
             self.words.resize(needed, 0);
         }

@@ -61,7 +61,8 @@ impl<'a> Matcher<'a> {
         if stored.len() > 64 * BLOCK {
             self.run.keep_going()?;
         }
-        let (bit, mut kept) = (self.sieve[depth], self.spare.pop().unwrap_or_default());
+        let bit = self.sieve[depth];
+        let mut kept = self.spare.pop().unwrap_or_default();
         let having = self.run.backend().run(MoveToFront {
             keys: stored,
             bit,
@@ -188,7 +189,7 @@ mod tests {
     fn keys_of_every_width_match_as_pair_by_pair() {
         let problem = Problem::plain(1);
         let mut rng = fastrand::Rng::with_seed(8);
-        for n in 2..=super::super::key::LARGEST_N {
+        for n in 2..=super::super::key::MAX_N {
             let mut keys = |count: usize, bits: usize| -> Vec<u64> {
                 (0..count)
                     .map(|_| (rng.u64(..) & rng.u64(..)) >> (64 - bits))

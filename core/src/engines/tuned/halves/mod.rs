@@ -40,7 +40,7 @@ impl Engine for Halves {
             techniques: Techniques::ALL,
             family: Family::Tuned,
             splitter: Some(|problem, _| Some(Box::new(Tasks::new(problem.n())))),
-            ..about.up_to(key::LARGEST_N).plain_boards_only()
+            ..about.up_to(key::MAX_N).plain_boards_only()
         }
     }
 
@@ -84,7 +84,8 @@ impl Tasks {
     }
 
     fn pairings(&self, top: u32) -> Vec<Pairing> {
-        let (n, middle) = (self.n, self.n / 2);
+        let n = self.n;
+        let middle = self.n / 2;
         let rest = ((1 << n) - 1) ^ top;
         if n.is_multiple_of(2) {
             return self.up_to_mirrors(top, rest, 0);

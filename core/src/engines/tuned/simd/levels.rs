@@ -12,11 +12,11 @@
 
 use crate::problem::Classic;
 use crate::search::{Counters, Run, Stop};
-use crate::vector::{Kernel, Lanes, MOST_LANES, Vector};
+use crate::vector::{Kernel, Lanes, MAX_LANES, Vector};
 
 /// Small enough that two buffers stay in the first-level cache.
 const BATCH: usize = 256;
-const CAPACITY: usize = 2 * BATCH + MOST_LANES;
+const CAPACITY: usize = 2 * BATCH + MAX_LANES;
 const PASSES_BETWEEN_CHECKS: u32 = 1 << 14;
 
 pub(super) struct OpenRow {
@@ -151,7 +151,8 @@ impl Levels {
             _ if rows[0].allowed == 0 => return Ok(Tally::default()),
             _ => {}
         }
-        let (buffers, n) = (&mut self.buffers, self.n as u32);
+        let buffers = &mut self.buffers;
+        let n = self.n as u32;
         if buffers.len() < rows.len() {
             buffers.resize_with(rows.len(), Buffer::new);
         }
@@ -209,10 +210,13 @@ impl<const WRAPS: bool, const LEAPS: bool> Kernel for Batches<'_, WRAPS, LEAPS> 
         let mut tally = Tally::default();
         // The buffers above `top` will stay empty, so the buffer at `top` is processed even if it
         // holds less than a batch.
-        let (mut top, mut depth, mut passes) = (0, 0, 0_u32);
+        let mut top = 0;
+        let mut depth = 0;
+        let mut passes = 0_u32;
         while top < last {
             let (upper, lower) = buffers.split_at_mut(depth + 1);
-            let (parents, children) = (&mut upper[depth], &mut lower[0]);
+            let parents = &mut upper[depth];
+            let children = &mut lower[0];
             tally.steps +=
                 pass::<V, WRAPS, LEAPS>(parents, children, &rows[depth], &rows[depth + 1], n)
                     as u64;
@@ -251,14 +255,10 @@ fn pass<V: Vector, const WRAPS: bool, const LEAPS: bool>(
     next_row: &OpenRow,
     n: u32,
 ) -> usize {
-    let (allowed, distance) = (
-        V::U32s::splat(next_row.allowed),
-        V::U32s::splat(next_row.from_previous),
-    );
-    let (round, board) = (
-        V::U32s::splat(n - next_row.from_previous),
-        V::U32s::splat(u32::MAX >> (32 - n)),
-    );
+    let allowed = V::U32s::splat(next_row.allowed);
+    let distance = V::U32s::splat(next_row.from_previous);
+    let round = V::U32s::splat(n - next_row.from_previous);
+    let board = V::U32s::splat(u32::MAX >> (32 - n));
     // A knight goes two columns aside in the next row, and one in the row after that.
     let leaps = |is_near: bool, aside: u32| {
         (
@@ -271,11 +271,14 @@ fn pass<V: Vector, const WRAPS: bool, const LEAPS: bool>(
         3_u32.saturating_sub(next_row.from_previous),
     );
     let earlier_leap = leaps(row.from_previous + next_row.from_previous == 2, 1);
-    let (start, end) = (parents.len.saturating_sub(BATCH), parents.len);
+    let start = parents.len.saturating_sub(BATCH);
+    let end = parents.len;
     // Lanes past the end get no squares to try, so they produce neither a parent nor a child.
     V::U32s::splat(0).store(&mut parents.untried[end..]);
 
-    let (mut read, mut kept, mut born) = (start, start, children.len);
+    let mut read = start;
+    let mut kept = start;
+    let mut born = children.len;
     while read < end {
         let parent: States<V::U32s> = parents.load::<_, LEAPS>(read);
         let queen = V::lowest_bit(parent.untried);
@@ -287,7 +290,8 @@ fn pass<V: Vector, const WRAPS: bool, const LEAPS: bool>(
         );
 
         let above = parent.above | queen;
-        let (on_falling, on_rising) = (parent.falling | queen, parent.rising | queen);
+        let on_falling = parent.falling | queen;
+        let on_rising = parent.rising | queen;
         let mut falling = V::shift_left(on_falling, distance);
         let mut rising = V::shift_right(on_rising, distance);
         if WRAPS {

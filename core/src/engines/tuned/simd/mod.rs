@@ -16,7 +16,7 @@ use levels::{Levels, OpenRow};
 
 /// With at most this many rows, making cubes and starting threads takes longer than the time that
 /// they save.
-const MOST_ROWS_IN_ONE_PIECE: usize = 13;
+const MAX_ROWS_IN_ONE_PIECE: usize = 13;
 
 pub(crate) struct Simd;
 
@@ -42,7 +42,7 @@ impl Engine for Simd {
     }
 
     fn search(&self, problem: &Problem, run: &Run<'_>) -> Result<(), Stop> {
-        if run.goal() == Goal::Count && problem.open_rows() <= MOST_ROWS_IN_ONE_PIECE {
+        if run.goal() == Goal::Count && problem.open_rows() <= MAX_ROWS_IN_ONE_PIECE {
             return count_in_one_piece(problem, run);
         }
         let tasks = Tasks::new(problem, run.options());
@@ -70,15 +70,16 @@ impl Engine for Simd {
 /// for. On a plain torus, every shift of a solution is a solution, so the queen of the first row
 /// can be fixed in the first column.
 fn unshifted(problem: &Problem, options: &Options) -> (Problem, u64) {
-    match problem.rules().classic() == Some(Classic::Torus)
+    if problem.rules().classic() == Some(Classic::Torus)
         && problem.is_plain()
         && !options.no_symmetry
     {
-        true => (
+        (
             problem.clone().with([Square::at(0, 0)], []),
             problem.n() as u64,
-        ),
-        false => (problem.clone(), 1),
+        )
+    } else {
+        (problem.clone(), 1)
     }
 }
 
@@ -86,22 +87,22 @@ fn unshifted(problem: &Problem, options: &Options) -> (Problem, u64) {
 /// stands for one on the right.
 fn count_in_one_piece(problem: &Problem, run: &Run<'_>) -> Flow {
     let (problem, shifts) = &unshifted(problem, run.options());
-    let (n, board) = (problem.n(), OpenBoard::new(problem));
+    let n = problem.n();
+    let board = OpenBoard::new(problem);
     let mut rows = Rows::new(&board).after(&[]);
     let has_mirror = !rows.is_empty() && run.options().group(problem).has_mirror();
     run.note().techniques(|techniques| {
         (techniques.symmetry, techniques.threads) = (has_mirror || *shifts > 1, false)
     });
-    let (left, middle) = ((1 << (n / 2)) - 1, (n as u32 % 2) << (n / 2));
+    let left = (1 << (n / 2)) - 1;
+    let middle = (n as u32 % 2) << (n / 2);
     let parts: &[(u32, u64)] = if has_mirror {
         &[(left, 2), (middle, 1)]
     } else {
         &[(u32::MAX, 1)]
     };
-    let (mut levels, allowed) = (
-        Levels::new(board.classic(), n),
-        rows.first().map_or(0, |first| first.allowed),
-    );
+    let mut levels = Levels::new(board.classic(), n);
+    let allowed = rows.first().map_or(0, |first| first.allowed);
     for &(columns, weight) in parts {
         rows.iter_mut()
             .take(1)
@@ -167,15 +168,16 @@ struct Tasks {
 
 impl Tasks {
     /// Smaller tasks would not fill the vectors.
-    const FEWEST_ROWS: usize = 11;
+    const MIN_ROWS: usize = 11;
 
     fn new(problem: &Problem, options: &Options) -> Self {
         let (problem, shifts) = unshifted(problem, options);
-        let (board, group) = (OpenBoard::new(&problem), options.group(&problem));
+        let board = OpenBoard::new(&problem);
+        let group = options.group(&problem);
         Self {
             shifts,
             rows: Rows::new(&board),
-            cubes: Cubes::new(board, &group, Cut::TopRow, Self::FEWEST_ROWS),
+            cubes: Cubes::new(board, &group, Cut::TopRow, Self::MIN_ROWS),
             group,
         }
     }

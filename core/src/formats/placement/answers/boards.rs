@@ -8,11 +8,11 @@ use itertools::Itertools;
 
 use super::{Answers, Form};
 use crate::formats::placement::{Base, Each};
-use crate::formats::text::Flaw;
+use crate::formats::text::ParseError;
 use crate::problem::{Problem, Solution, Square};
 use crate::words::quoted;
 
-struct Reading {
+struct BoardCandidate {
     boards: Vec<Vec<Square>>,
     base: Base,
 }
@@ -20,7 +20,7 @@ struct Reading {
 type Decoder<'a> = &'a dyn Fn(&Vec<i64>) -> Vec<Square>;
 
 /// If there are more arrays than this, pairs of them are not tried.
-const MOST_PAIRED: usize = 6;
+const MAX_PAIRED: usize = 6;
 
 impl Answers {
     /// Returns the sizes of the square boards that the values could describe.
@@ -78,16 +78,17 @@ impl Answers {
         &self,
         problem: &Problem,
         each: Each<'_>,
-    ) -> Result<Base, Flaw> {
+    ) -> Result<Base, ParseError> {
         if self.lines.is_empty() {
             let silence = "the solver printed no solution, and did not say that there is none; make it \
                  print its model";
             return self
                 .is_exhausted
                 .then_some(Base::Told)
-                .ok_or_else(|| Flaw::general(self.error.as_deref().unwrap_or(silence)));
+                .ok_or_else(|| ParseError::general(self.error.as_deref().unwrap_or(silence)));
         }
-        let (size, pieces) = (problem.size(), problem.geometry().pieces());
+        let size = problem.size();
+        let pieces = problem.geometry().pieces();
         // If some values differ between the answers, the values that never change are constants of
         // the model.
         let is_constant =
@@ -106,7 +107,7 @@ impl Answers {
         let integers = values
             .iter()
             .filter(|((_, shape), _)| *shape == Form::Integers);
-        for [(_, rows), (_, cols)] in integers.take(MOST_PAIRED).array_combinations() {
+        for [(_, rows), (_, cols)] in integers.take(MAX_PAIRED).array_combinations() {
             let pair = |(rows, cols): (&Vec<i64>, &Vec<i64>)| {
                 rows.iter().interleave(cols).copied().collect()
             };
@@ -121,7 +122,7 @@ impl Answers {
             }
         }
 
-        let merit = |reading: &Reading| {
+        let merit = |reading: &BoardCandidate| {
             let valid = reading
                 .boards
                 .iter()
@@ -157,7 +158,7 @@ impl Answers {
             } else {
                 format!(" ({names})")
             };
-            return Err(Flaw::at(
+            return Err(ParseError::at(
                 self.lines[0],
                 format!(
                     "none of the solver's values{among} describes a board of size {size}; print a \
@@ -173,7 +174,12 @@ impl Answers {
         Ok(best.base)
     }
 
-    fn reading(&self, shape: Form, answers: &[Vec<i64>], problem: &Problem) -> Option<Reading> {
+    fn reading(
+        &self,
+        shape: Form,
+        answers: &[Vec<i64>],
+        problem: &Problem,
+    ) -> Option<BoardCandidate> {
         let size = problem.size();
         let all = || answers.iter().flatten();
         let has_length = |length: usize| {
@@ -237,6 +243,6 @@ impl Answers {
             .update(|board| board.sort())
             .collect_vec();
         boards.resize(self.len(), Vec::new());
-        Some(Reading { boards, base })
+        Some(BoardCandidate { boards, base })
     }
 }

@@ -13,8 +13,10 @@ pub(super) fn read(text: &str) -> Option<Answers> {
         .into_iter()
         .any(|mark| text.contains(mark))
         .then_some(())?;
-    let (mut answers, mut block, mut start, mut is_marked) =
-        (Answers::default(), String::new(), 1, false);
+    let mut answers = Answers::default();
+    let mut block = String::new();
+    let mut start = 1;
+    let mut is_marked = false;
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         match line {
             "" => continue,

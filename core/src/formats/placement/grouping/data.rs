@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::formats::text::Flaw;
+use crate::formats::text::ParseError;
 use crate::message::Message;
 
 /// Later captions are not remembered, so that a file of mostly words takes little memory.
@@ -56,7 +56,7 @@ pub(super) struct Caption {
     pub(super) position: usize,
     pub(super) could_be_a_queen: bool,
     /// The error to report if the line turns out to be a part of a placement.
-    pub(super) flaw: Flaw,
+    pub(super) parse_error: ParseError,
 }
 
 impl Data {
@@ -65,7 +65,7 @@ impl Data {
     pub(in crate::formats::placement) fn note_caption(
         &mut self,
         could_be_a_queen: bool,
-        flaw: impl FnOnce() -> Flaw,
+        parse_error: impl FnOnce() -> ParseError,
     ) {
         let position = self.values.len();
         if let Some(earlier) = self
@@ -83,7 +83,7 @@ impl Data {
             self.captions.push(Caption {
                 position,
                 could_be_a_queen,
-                flaw: flaw(),
+                parse_error: parse_error(),
             });
         }
     }
@@ -115,7 +115,7 @@ impl Data {
     }
 
     /// An error on the line of this run.
-    pub(super) fn flaw(&self, run: usize, message: impl Into<Message>) -> Flaw {
-        Flaw::at(self.runs[run].line as usize, message)
+    pub(super) fn parse_error(&self, run: usize, message: impl Into<Message>) -> ParseError {
+        ParseError::at(self.runs[run].line as usize, message)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::data::{Data, Style};
-use crate::formats::text::Flaw;
+use crate::formats::text::ParseError;
 use crate::problem::BoardSize;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,12 +26,12 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn of(data: &Data, size: BoardSize) -> Result<Self, Flaw> {
+    pub(super) fn of(data: &Data, size: BoardSize) -> Result<Self, ParseError> {
         let n = size.rows;
         let runs = without_size_and_total(data, n);
         let style = data.runs[runs.start].style;
         if let Some(run) = runs.clone().find(|&run| data.runs[run].style != style) {
-            return Err(data.flaw(
+            return Err(data.parse_error(
                 run,
                 "this placement mixes notations, or has a number that is not a queen; use only \
                  columns, only pairs or only chess squares",
@@ -58,7 +58,7 @@ impl Layout {
         let pairs = runs.clone().filter(|&run| data.length(run) == 2).count();
         if n > 2 && runs.len() > 1 && 2 * pairs > runs.len() && values.len() != n {
             return match runs.clone().find(|&run| data.length(run) != 2) {
-                Some(run) => Err(data.flaw(
+                Some(run) => Err(data.parse_error(
                     run,
                     "the other lines are pairs; give a row and a column here too",
                 )),

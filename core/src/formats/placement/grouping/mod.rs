@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use super::{Base, Each};
 use crate::formats::grid::is_numbering;
-use crate::formats::text::Flaw;
+use crate::formats::text::ParseError;
 use crate::problem::{BoardSize, Square};
 pub(super) use data::{Break, Data, Run, Style};
 use layout::{Layout, Meaning};
@@ -26,7 +26,7 @@ pub(super) fn deliver(
     size: BoardSize,
     stated_first: Option<u32>,
     each: Each<'_>,
-) -> Result<Base, Flaw> {
+) -> Result<Base, ParseError> {
     let layout = Layout::of(&data, size)?;
     let placements = boundaries::placements(&data, &layout);
     for runs in &placements {
@@ -107,16 +107,16 @@ pub(super) fn deliver(
 fn first_number<'a>(
     mut numbers: impl Iterator<Item = (&'a u32, usize)> + Clone,
     stated_first: Option<u32>,
-) -> Result<Option<u32>, Flaw> {
+) -> Result<Option<u32>, ParseError> {
     if !numbers.clone().any(|(&number, _)| number == 0) {
         Ok(None)
     } else if let Some((_, n)) = numbers.find(|&(&number, side)| number as usize == side) {
-        Err(Flaw::general(format!(
+        Err(ParseError::general(format!(
             "the placement has both 0 and {n}; count from 0 to {}, or from 1 to {n}",
             n - 1
         )))
     } else if stated_first == Some(1) {
-        Err(Flaw::general(
+        Err(ParseError::general(
             "the file says that it counts from 1, but it has a 0; correct one of them",
         ))
     } else {
@@ -127,12 +127,12 @@ fn first_number<'a>(
 /// Returns an error for a placement with too few or too many queens if the file may have been
 /// misread. Such a placement is normally just invalid, but a misreading must not be blamed on the
 /// author.
-fn check_length(data: &Data, runs: &Range<usize>, layout: &Layout) -> Result<(), Flaw> {
+fn check_length(data: &Data, runs: &Range<usize>, layout: &Layout) -> Result<(), ParseError> {
     let span = data.span(runs.clone());
     let values = &data.values[span.clone()];
     let expected = layout.values_per_placement();
     let length = values.len();
-    let error = |message: String| Err(data.flaw(runs.start, message));
+    let error = |message: String| Err(data.parse_error(runs.start, message));
     let is_list_of_columns = layout.meaning == Meaning::Columns && expected > 1;
 
     let counts_up = || is_numbering(&values.iter().map(|&value| value as usize).collect_vec());
@@ -156,7 +156,7 @@ fn check_length(data: &Data, runs: &Range<usize>, layout: &Layout) -> Result<(),
         is_inside_data && is_only_placement || has_a_line_per_queen && caption.could_be_a_queen
     });
     if let Some(caption) = suspect.filter(|_| length < expected) {
-        Err(caption.flaw.clone())
+        Err(caption.parse_error.clone())
     } else if layout.meaning == Meaning::Cells {
         error(format!(
             "this matrix has {length} cells, but the board has {expected}; check the size"

@@ -7,7 +7,7 @@ use crate::formats::drawing;
 use crate::problem::{Problem, Solution, Square};
 use crate::words::wrapped;
 
-pub(crate) struct Account<'a> {
+pub(crate) struct VerdictReport<'a> {
     /// Whether the verdict is positive, or `None` if it is undecided.
     pub(super) is_good: Option<bool>,
     pub(super) parts: Vec<Part<'a>>,
@@ -30,7 +30,7 @@ pub(super) enum Part<'a> {
     Board(&'a Problem, Vec<Square>, Vec<Square>),
 }
 
-impl<'a> Account<'a> {
+impl<'a> VerdictReport<'a> {
     /// A board by itself.
     pub(crate) fn of_board(problem: &'a Problem, queens: Vec<Square>) -> Self {
         Self {
@@ -40,7 +40,7 @@ impl<'a> Account<'a> {
     }
 }
 
-impl fmt::Display for Account<'_> {
+impl fmt::Display for VerdictReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.parts.iter().try_for_each(|part| match part {
             Part::Verdict(text) | Part::Line(text) => writeln!(f, "{text}"),

@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use crate::commands::supervisor::Runtime;
 use crate::commands::{Context, Listener, Progress, Remark};
 use crate::compare::Record;
-use crate::compare::record::Key;
+use crate::compare::record::RowKey;
 use crate::engines::Engines;
 use crate::limit::Limit;
 use crate::message::Wording;
 use crate::search::lock;
 
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct ReplyListener {
     /// Sends JSON to the page, if there is one.
     page: Option<fn(&str)>,
     warnings: Mutex<Vec<String>>,
@@ -25,7 +25,7 @@ pub(super) struct News {
 #[derive(Default)]
 struct RunningComparison {
     /// The position of each row that the page has been sent.
-    positions: HashMap<Key, usize>,
+    positions: HashMap<RowKey, usize>,
     finished: usize,
     total: usize,
 }
@@ -40,7 +40,7 @@ impl RunningComparison {
     }
 }
 
-impl News {
+impl ReplyListener {
     pub(super) fn for_page(page: fn(&str)) -> Self {
         Self {
             page: Some(page),
@@ -98,7 +98,7 @@ impl News {
     }
 }
 
-impl Listener for News {
+impl Listener for ReplyListener {
     fn remark(&self, kind: Remark, text: &str) {
         if kind != Remark::Tip {
             lock(&self.warnings).push(text.to_owned());

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::figures::grouped;
-use super::plot::{Band, Curve, Draft, Mark, Point, Scale, Style};
+use super::plot::{Band, Curve, Mark, PlotData, Point, Scale, Style};
 use super::size_axis::SizeAxis;
 use super::view::{View, by_named_size, heading, shown};
 use crate::compare::measure::Distribution;
@@ -25,9 +25,10 @@ fn size_axis(axis: SizeAxis, curves: &[Curve]) -> (String, Scale) {
     } else {
         axis.name()
     };
-    match least > 0.0 && most >= 100.0 && most >= 30.0 * least {
-        true => (format!("{name} (log scale)"), Scale::Amount),
-        false => (name.to_owned(), Scale::Whole),
+    if least > 0.0 && most >= 100.0 && most >= 30.0 * least {
+        (format!("{name} (log scale)"), Scale::Amount)
+    } else {
+        (name.to_owned(), Scale::Whole)
     }
 }
 
@@ -90,16 +91,16 @@ impl View<'_> {
         ))
     }
 
-    fn medians(&self, against: &str, x: (String, Scale), curves: Vec<Curve>) -> Draft {
+    fn medians(&self, against: &str, x: (String, Scale), curves: Vec<Curve>) -> PlotData {
         let values = curves
             .iter()
             .flat_map(|curve| &curve.points)
             .map(|point| point.y);
         let y = self.axis(&format!("median {}", self.measure.name()), values);
-        Draft::new(self.title(against), [x, y], Style::Lines, curves)
+        PlotData::new(self.title(against), [x, y], Style::Lines, curves)
     }
 
-    pub(super) fn size_plot(&self) -> Option<Draft> {
+    pub(super) fn size_plot(&self) -> Option<PlotData> {
         let curve = |rows: &Vec<&Record>| {
             let points = by_named_size(rows).into_iter().filter_map(|(size, rows)| {
                 self.median(self.size_axis.value(size), &size.label(), &rows)
@@ -110,9 +111,10 @@ impl View<'_> {
         Some(self.medians("board size", size_axis(self.size_axis, &curves), curves))
     }
 
-    pub(super) fn effort_plot(&self) -> Option<Draft> {
+    pub(super) fn effort_plot(&self) -> Option<PlotData> {
         let transition = self.transition.as_ref()?;
-        let (kind, mut curves) = (transition.kind, Vec::new());
+        let kind = transition.kind;
+        let mut curves = Vec::new();
         for levels in transition.by_size() {
             let size = shown(
                 Some(levels[0].n).filter(|_| levels.len() < transition.levels.len()),
@@ -138,9 +140,10 @@ impl View<'_> {
         Some(self.medians(kind, (format!("number of {kind}"), Scale::Whole), curves))
     }
 
-    pub(super) fn share_plot(&self) -> Option<Draft> {
+    pub(super) fn share_plot(&self) -> Option<PlotData> {
         let transition = self.transition.as_ref()?;
-        let (kind, mut curves) = (transition.kind, Vec::new());
+        let kind = transition.kind;
+        let mut curves = Vec::new();
         for levels in transition.by_size() {
             let points = levels.iter().map(|level| {
                 let open = shown(Some(level.undecided).filter(|&open| open > 0), |open| {
@@ -183,7 +186,7 @@ impl View<'_> {
             (format!("number of {kind}"), Scale::Whole),
             ("solvable".to_owned(), Scale::Percent),
         ];
-        Some(Draft::new(
+        Some(PlotData::new(
             format!("Share of solvable instances against {kind}"),
             axes,
             Style::Lines,
@@ -191,7 +194,7 @@ impl View<'_> {
         ))
     }
 
-    pub(super) fn clauses_plot(&self) -> Option<Draft> {
+    pub(super) fn clauses_plot(&self) -> Option<PlotData> {
         let rows = self
             .comparison
             .results
@@ -238,7 +241,7 @@ impl View<'_> {
             ("clauses (log scale)".to_owned(), Scale::Amount),
         ];
         (kinds.len() > 1).then(|| {
-            Draft::new(
+            PlotData::new(
                 "CNF size against board size".to_owned(),
                 axes,
                 Style::Lines,
@@ -249,13 +252,13 @@ impl View<'_> {
 
     /// Uses only the races that all contenders ran, because a curve with more races would look
     /// better.
-    pub(super) fn cactus_plot(&self) -> Option<Draft> {
+    pub(super) fn cactus_plot(&self) -> Option<PlotData> {
         let mut curves = Vec::new();
         for entry in self
-            .leagues
+            .rankings
             .iter()
             .filter(|_| self.is_a_set && self.has_several_races())
-            .flat_map(|league| league.entries())
+            .flat_map(|ranking| ranking.entries())
         {
             let used = |status: Status| {
                 let rows = entry.rows.iter().filter(move |row| row.status == status);
@@ -296,7 +299,7 @@ impl View<'_> {
             ),
             ("instances answered".to_owned(), Scale::Whole),
         ];
-        Some(Draft::new(
+        Some(PlotData::new(
             format!("Instances solved against {}", self.measure.name()),
             axes,
             Style::Staircase,
@@ -305,7 +308,7 @@ impl View<'_> {
     }
 
     /// Draws a point for each race in which both contenders have a measure above zero.
-    pub(super) fn scatter_plot(&self) -> Option<Draft> {
+    pub(super) fn scatter_plot(&self) -> Option<PlotData> {
         let (first, second) = self.best_two().filter(|_| self.is_a_set)?;
         let mut curves =
             ["solvable", "unsolvable", "undecided"].map(|kind| Curve::new(kind, Vec::new()));
@@ -333,7 +336,7 @@ impl View<'_> {
         };
         let axes = [first.label, second.label]
             .map(|label| self.axis(&format!("{} of {label}", self.measure.name()), values()));
-        Some(Draft::new(
+        Some(PlotData::new(
             "One contender against another".to_owned(),
             axes,
             Style::Scatter,

@@ -3,28 +3,30 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::account::{Account, Part};
 use super::artwork;
 use super::error::RenderError;
-use super::pages::{LARGEST_PICTURE, fill};
+use super::pages::{MAX_PICTURE_N, fill};
+use super::verdict_report::{Part, VerdictReport};
 use crate::problem::{Problem, Square};
 use crate::words::counted;
 
-const MOST_BOARDS: usize = 12;
+const MAX_BOARDS: usize = 12;
 /// More lines of attack would hide the board.
-const MOST_ATTACKS: usize = 60;
+const MAX_ATTACKS: usize = 60;
 /// A longer sentence is mostly a list of columns.
-const LONGEST_SENTENCE: usize = 2_000;
+const MAX_SENTENCE_LENGTH: usize = 2_000;
 
-impl Account<'_> {
+impl VerdictReport<'_> {
     /// Renders a fragment for use inside a larger page.
     pub(crate) fn fragment(&self) -> Result<String, RenderError> {
-        let (mut verdict, mut parts, mut boards) = (None, Vec::new(), 0);
+        let mut verdict = None;
+        let mut parts = Vec::new();
+        let mut boards = 0;
         for part in &self.parts {
             match part {
                 Part::Verdict(text) => verdict = Some(shortened(text)),
                 Part::Gap => boards += 1,
-                _ if boards >= MOST_BOARDS => {}
+                _ if boards >= MAX_BOARDS => {}
                 Part::Line(text) | Part::Paragraph(text) => {
                     parts.push(json!({ "text": shortened(text) }))
                 }
@@ -35,9 +37,9 @@ impl Account<'_> {
                 Part::Board(problem, queens, blamed) => parts.push(board(problem, queens, blamed)),
             }
         }
-        if boards > MOST_BOARDS {
+        if boards > MAX_BOARDS {
             parts.push(
-                json!({ "text": format!("Not shown: {}.", counted(boards - MOST_BOARDS, "more board")) }),
+                json!({ "text": format!("Not shown: {}.", counted(boards - MAX_BOARDS, "more board")) }),
             );
         }
         let tone = self
@@ -52,13 +54,13 @@ impl Account<'_> {
 
 fn shortened(text: &str) -> String {
     text.char_indices()
-        .nth(LONGEST_SENTENCE)
+        .nth(MAX_SENTENCE_LENGTH)
         .map_or(text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 fn board(problem: &Problem, queens: &[Square], blamed: &[Square]) -> Value {
     let size = problem.size();
-    if size.side() > LARGEST_PICTURE {
+    if size.side() > MAX_PICTURE_N {
         return json!({ "text": format!("A board of size {size} is too large to draw.") });
     }
     let queens = queens
@@ -79,7 +81,7 @@ fn board(problem: &Problem, queens: &[Square], blamed: &[Square]) -> Value {
     let attacks = pairs
         .filter(|(a, b)| problem.geometry().clash(**a, **b).is_some())
         .map(|(a, b)| (a.indices(), b.indices()))
-        .take(MOST_ATTACKS);
+        .take(MAX_ATTACKS);
     let queen = |queen: &Square| json!({ "at": queen.indices(), "is_given": problem.is_given(*queen), "is_blamed": blamed.contains(queen) });
     json!({ "board": {
         "n": size.rows, "width": size.cols, "walls": artwork::walls(problem), "words": shortened(&format!("A board of size {size} with {}: {}", counted(queens.len(), problem.rules().piece().name()), queens.iter().join(" "))),

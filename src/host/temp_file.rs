@@ -1,12 +1,12 @@
-//! Temporary files for output. A draft is a hidden file beside its target, which is renamed once it
+//! Temporary files for output. Each is a hidden file beside its target, which is renamed once it
 //! is complete.
 //!
-//! A run that is killed leaves its draft behind, so later runs remove such drafts. To tell them
-//! from drafts that are still in use, each run locks its draft before it writes the first byte. A
-//! draft that has bytes and no lock is therefore abandoned.
+//! A run that is killed leaves its temporary file behind, so later runs remove such temporary files. To tell them
+//! from temporary files that are still in use, each run locks its temporary file before it writes the first byte. A
+//! temporary file that has bytes and no lock is therefore abandoned.
 //!
 //! On a cluster's file system, a lock may be visible only on the machine that holds it. So a
-//! draft's name says which machine made it, and other machines remove it only when it is very old.
+//! temporary file's name says which machine made it, and other machines remove it only when it is very old.
 
 use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, File, Permissions};
@@ -21,17 +21,17 @@ use tempfile::NamedTempFile;
 use crate::problem::short_digest;
 use crate::search::lock;
 
-/// A draft's name is this prefix, a tag for the machine, a hyphen, and random characters.
+/// A temporary file's name is this prefix, a tag for the machine, a hyphen, and random characters.
 const PREFIX: &str = ".queens-";
 const MACHINE_TAG_LENGTH: usize = 8;
 const RANDOM_LENGTH: usize = 6;
 
-/// No run that is still alive leaves its draft untouched for this long.
+/// No run that is still alive leaves its temporary file untouched for this long.
 const VERY_OLD: Duration = Duration::from_secs(30 * 24 * 3600);
 
-/// Creates a locked draft for `target`. It gets the target's permissions, or the usual ones for a
+/// Creates a locked temporary file for `target`. It gets the target's permissions, or the usual ones for a
 /// new file.
-pub(super) fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
+pub(super) fn temp_file_beside(target: &Path) -> io::Result<NamedTempFile> {
     let permissions = permissions_if_writable(target)?;
     // `tempfile` by itself would make a file that only its owner can read.
     let create = |path: &Path| {
@@ -41,21 +41,21 @@ pub(super) fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
             .create_new(true)
             .open(path)
     };
-    let draft = tempfile::Builder::new()
+    let temp_file = tempfile::Builder::new()
         .prefix(&prefix_of_this_machine())
         .rand_bytes(RANDOM_LENGTH)
         .make_in(folder_of(target), create)?;
-    // If the file system has no locks, other runs cannot lock the draft either, and so leave it
+    // If the file system has no locks, other runs cannot lock the temporary file either, and so leave it
     // alone.
-    let _ = draft.as_file().try_lock();
+    let _ = temp_file.as_file().try_lock();
     if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
+        temp_file.as_file().set_permissions(permissions)?;
     }
-    Ok(draft)
+    Ok(temp_file)
 }
 
 /// Returns the target's permissions if it exists, and an error if it is protected from writing.
-/// Renaming a draft would replace even a protected file, so the protection is checked here.
+/// Renaming a temporary file would replace even a protected file, so the protection is checked here.
 fn permissions_if_writable(target: &Path) -> io::Result<Option<Permissions>> {
     let Ok(metadata) = fs::metadata(target) else {
         return Ok(None);
@@ -71,7 +71,7 @@ fn permissions_if_writable(target: &Path) -> io::Result<Option<Permissions>> {
     Ok(Some(metadata.permissions()))
 }
 
-/// Removes the abandoned drafts from the folder of `target`. Each folder is searched only once.
+/// Removes the abandoned temporary files from the folder of `target`. Each folder is searched only once.
 pub(super) fn clear_leftovers(target: &Path) {
     static SEARCHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     let folder = folder_of(target);
@@ -88,7 +88,7 @@ pub(super) fn clear_leftovers(target: &Path) {
 
 fn is_abandoned(entry: &DirEntry, own_prefix: &str) -> io::Result<bool> {
     let name = entry.file_name().to_string_lossy().into_owned();
-    if !is_name_of_draft(&name) {
+    if !is_temp_file_name(&name) {
         return Ok(false);
     }
     let metadata = entry.metadata()?;
@@ -109,7 +109,7 @@ fn is_abandoned(entry: &DirEntry, own_prefix: &str) -> io::Result<bool> {
 }
 
 /// The first release put no tag for the machine into the name.
-fn is_name_of_draft(name: &str) -> bool {
+fn is_temp_file_name(name: &str) -> bool {
     let lengths = [RANDOM_LENGTH, MACHINE_TAG_LENGTH + 1 + RANDOM_LENGTH];
     name.strip_prefix(PREFIX)
         .is_some_and(|rest| lengths.contains(&rest.len()) && !rest.contains('.'))
