@@ -12,8 +12,8 @@ use crate::commands::{CommandError, Context, check};
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Examples:
-  queens check mine.cnf                        finds the size and the numbering
-  queens check mine.cnf --map mine.map         for a numbering that it does not find
+  queens check mine.cnf                 # detects the size and the numbering
+  queens check mine.cnf --map mine.map  # if it cannot detect the numbering
   queens check mine.cnf --problem puzzle.txt
   queens check mine.cnf --rules domination --pieces 5 --size 8
   queens check submissions/ --size 8 --format csv > marks.csv")]

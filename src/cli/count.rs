@@ -17,13 +17,13 @@ use crate::words::counted;
 #[group(skip)]
 #[command(after_help = "Examples:
   queens count 12
-    queens count 8 --engine recursive --stats            with the counters of textbook backtracking
-  queens count 4..10                                   a line for each size
+  queens count 8 --engine recursive --stats            # with the counters of textbook backtracking
+  queens count 4..10                                   # one line for each size
   queens count 8 --queen b4 --queen d5
   queens count 8 --rules kings --pieces any --by pieces
   queens count 8 --by square --output heat.svg
-  queens count 21 --checkpoint n21.checkpoint          the same command resumes it
-  queens count 22 --shard 3/16 --format json > 3.json  then `queens merge` adds the shards up")]
+  queens count 21 --checkpoint n21.checkpoint          # run it again to resume
+  queens count 22 --shard 3/16 --format json > 3.json  # `queens merge` adds up the shards")]
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: count::Request,

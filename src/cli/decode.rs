@@ -7,9 +7,9 @@ use crate::commands::{CommandError, Context, decode};
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Examples:
+  queens decode result.txt --cnf queens8.cnf  # also checks the model against the formula
   queens export 8 | cadical | queens decode -
-  queens decode result.txt --size 8
-  queens decode result.txt --cnf mine.cnf      finds the numbering, and checks the model")]
+  queens decode result.txt --size 8")]
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: decode::Request,

@@ -84,7 +84,7 @@ impl Args {
         let mut parts = Table::new(
             "",
             &[
-                "part",
+                "option",
                 "what it does (the first value of each flag is the default)",
             ],
         );
@@ -102,16 +102,22 @@ impl Args {
             .map(|about| about.name)
             .join(", ");
         let notes = format!(
-            "The limits above are limits of size. Most engines run out of time long before they \
-             reach them.\nAn open row is a row without a pre-placed queen.\n\nAll engines support \
-             N-queens unless they are for domination. These support more:\n  any \
-             rules:                        {any}\n  rules that form an exact cover:   {covers}\n  \
-             rules with one piece in each row: {by_rows}\n  counting torus and superqueens:   \
-             {classic}\n  only domination by queens:        {dominating}\n  rectangular \
-             boards:               {any_board}\n\n`compare` and `trace` accept the name of a \
-             family, shown in brackets, for all of its engines.\nThe heuristic that many courses \
-             call first-fail is mrv. The engine first-fail is a tuned version.\nThe vector \
-             instructions in use are {}. Set QUEENS_SIMD to choose others.\n",
+            "
+These are limits of size. Most engines run out of time long before they reach them.
+An open row is a row without a pre-placed queen.
+
+Some engines support other rules than N-queens:
+  any rules:                        {any}
+  rules that form an exact cover:   {covers}
+  rules with one piece in each row: {by_rows}
+  counting torus and superqueens:   {classic}
+  only domination by queens:        {dominating}
+These support rectangles: {any_board}
+
+`compare` and `trace` accept the name of a family, shown in brackets, for all of its engines.
+The heuristic that many courses call first-fail is mrv. The engine first-fail is a tuned version.
+The vector instructions in use are {}. Set QUEENS_SIMD to choose others.
+",
             backend.name()
         );
         print(&format!(

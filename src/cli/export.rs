@@ -21,7 +21,7 @@ use crate::words::counted;
 #[command(after_help = "Examples:
   queens export 8 --output queens8.cnf
   queens export 50 --encoding sequential | cadical | queens decode -
-  queens export 8 --encoding binary --projection show    for a model counter
+  queens export 8 --encoding binary --projection show  # for a model counter
   queens export 8 --format lp
   queens export 8 --rules domination --pieces 5 --model lines --cardinality modulo
   queens export 10..50:10 --output cnf/")]

@@ -13,10 +13,10 @@ use crate::words::counted;
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Examples:
-  queens generate blocked 28 --seed 7 --output blocked.param
-  queens generate diagonals 20 | queens solve -
+  queens generate regions 8 --output puzzle.txt           # a puzzle with coloured regions
+  queens generate blocked 28 --seed 7 | queens solve -
   queens generate completion 10 --solutions one
-  queens generate regions 9 --seed 1..30 --output class/     a puzzle for each student
+  queens generate regions 9 --seed 1..30 --output class/  # a puzzle for each student
   queens generate regions 10 --stars 2
   queens generate diagonals 14 --count 20 --seed 1..100 --output family/")]
 pub(super) struct Args {

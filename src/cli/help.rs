@@ -82,8 +82,8 @@ const HEADINGS: [(&str, &str); 4] = [
 ];
 
 const EXAMPLES: &str = "Examples:
-  queens 8          solve the 8 by 8 board
-  queens compare    time SAT against backtracking";
+  queens 8        # solve the 8 by 8 board
+  queens compare  # time SAT against backtracking";
 
 const EXIT_CODES: &str = "Exit codes:
   0    The command gave its answer

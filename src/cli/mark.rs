@@ -12,7 +12,7 @@ use crate::commands::{CommandError, Context, mark};
   queens mark class/ --size 4..8 --timeout 10s --format csv > marks.csv
   queens mark class/*.java --run 'java {file}' --goal first
   queens mark class/ --size 4..6 --rules domination
-  queens mark class/ --problem puzzles/        a puzzle for each student")]
+  queens mark class/ --problem puzzles/  # a puzzle for each student")]
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: mark::Request,

@@ -11,9 +11,10 @@ use crate::host::files::with_folders_opened;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  queens count 16 --shard 1/2 --format json > 1.json
-  queens count 16 --shard 2/2 --format json > 2.json
-  queens merge 1.json 2.json")]
+  queens merge 1.json 2.json
+  queens merge shards/  # all files in a folder
+
+Make each file with a command such as: queens count 16 --shard 1/2 --format json > 1.json")]
 pub(super) struct Args {
     /// The output of `count --shard I/K --format json` for each shard, or a folder of such files
     #[arg(value_name = "FILE", required = true)]

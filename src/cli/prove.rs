@@ -7,10 +7,11 @@ use crate::commands::{CommandError, Context, prove};
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Examples:
-  queens prove 8 --output proof8
-  queens prove 8 --rules domination --model lines      a placement, and that none has fewer
-  queens prove 16 --rules domination                   the same, case by case
-  rate proof8/problem.cnf proof8/proof.drat    an independent DRAT checker")]
+  queens prove 8 --output proof8      # prove that there are exactly 92 solutions
+  queens prove 8 --rules domination   # prove the smallest number of queens
+  queens prove 16 --rules domination  # a larger board is proved case by case
+
+Check a proof with any DRAT checker, for example: rate proof8/problem.cnf proof8/proof.drat")]
 pub(super) struct Args {
     #[command(flatten)]
     pub(super) request: prove::Request,

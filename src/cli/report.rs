@@ -14,11 +14,10 @@ use crate::report::{Format, caveats, missing_parts};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  queens compare --output run.json
-  queens report run.json --output run.html
+  queens report run.json --output run.html  # run.json is from `compare --output run.json`
+  queens report run.json --list             # list its tables and plots
   queens report shards/ --output all.json
   queens report laptop.json server.json --format markdown
-  queens report run.json --list
   queens report run.json --only sizes --measure conflicts --output table.tex
   queens report run.json --only pair --contender sat,cadical")]
 pub(super) struct Args {

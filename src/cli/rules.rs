@@ -13,10 +13,9 @@ use crate::report::terminal::lay_out;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  queens rules
-  queens rules superqueens > mine.toml     edit it, and then:
-  queens compare 8..10 --rules mine.toml
-  queens rules run.json                    the rules that a saved comparison or a checkpoint records")]
+  queens rules                          # list the built-in rules
+  queens rules superqueens > mine.toml  # make a copy to edit, and use it with --rules
+  queens rules run.json                 # print the rules of a saved comparison or a checkpoint")]
 pub(super) struct Args {
     /// The rules to print as a file [default: list the built-in rules]
     #[arg(value_name = "NAME|FILE")]

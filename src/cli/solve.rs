@@ -12,11 +12,11 @@ use crate::search::Status;
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Examples:
-  queens solve 8
-  queens solve 8 --unique                      the 12 classes, each with its size
-  queens solve 12 --random --limit 3           three solutions, drawn uniformly at random
-  queens solve 12 --all --format lines | head
-  queens solve regions.txt --stars 2           Star Battle; it says whether the solution is the only one
+  queens solve 8                       # one solution
+  queens solve 6 --all --format lines  # all solutions, one on each line
+  queens solve 8 --unique              # one solution from each symmetry class
+  queens solve 12 --random --limit 3   # three random solutions
+  queens solve regions.txt --stars 2   # a Star Battle puzzle
   queens solve 8 --engine board --queen 2,1 --stats
   queens solve 42 --inference arc --variable mrv-middle --value middle --stats
   queens solve 1000000 --engine min-conflicts > million.txt")]

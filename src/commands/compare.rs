@@ -44,7 +44,7 @@ pub(crate) struct Request {
     /// What each engine must find [default: count]
     #[arg(short, long, ignore_case = true)]
     pub(crate) goal: Option<CompareGoal>,
-    /// Forbid all engines to use symmetry, for a fair comparison
+    /// Do not let any engine use symmetry, for a fair comparison
     #[arg(long)]
     pub(crate) no_symmetry: bool,
     /// The number of timed runs for each row [default: 5, or 3 if a run takes over a second]

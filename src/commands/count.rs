@@ -35,7 +35,7 @@ pub(crate) struct Request {
     /// Only the symmetries that map the problem onto itself are used.
     #[arg(long)]
     pub(crate) unique: bool,
-    /// Forbid the engine to use symmetry, for a fair comparison with another program
+    /// Do not let the engine use symmetry, for a fair comparison with another program
     #[arg(long, conflicts_with = "break_symmetry")]
     pub(crate) no_symmetry: bool,
     /// Save the progress in this file every second, and resume from it

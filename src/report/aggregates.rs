@@ -393,9 +393,8 @@ impl View<'_> {
             });
             table.add(None, lines);
         }
-        table.explained(
-            "The range for the share includes every possible outcome of the undecided instances.",
-        )
+        table
+            .explained("The interval allows for every possible outcome of any undecided instances.")
     }
 
     pub(super) fn half_points(&self) -> Option<Table> {
@@ -427,8 +426,7 @@ impl View<'_> {
             });
         table.add(None, lines);
         table.explained(
-            "The crossover is where half of the instances are solvable. It is a range if some are \
-             undecided.",
+            "At this point, half are solvable. It is a range if some instances are undecided.",
         )
     }
 

@@ -128,7 +128,7 @@ impl View<'_> {
             ),
         ];
         let mut said = Vec::new();
-        for (letter, technique, is_used) in techniques {
+        for (letter, technique, is_used) in &techniques {
             let users = self
                 .contenders
                 .iter()
@@ -141,20 +141,25 @@ impl View<'_> {
                 said.push(format!("{} {verb} {technique}", enumerated(users)));
             }
         }
-        (!said.is_empty()).then(|| {
-            if has_letters {
-                format!(
-                    "In the column \"uses\": {}. For a fair comparison, compare rows with the same \
-             letters.",
-                    said.join(", ")
-                )
-            } else {
-                format!(
-                    "The contenders do not compete on equal terms: {}.",
-                    said.join("; ")
-                )
-            }
-        })
+        let letters = |row: &Record| techniques.each_ref().map(|(.., is_used)| is_used(row));
+        let advice = if rows.iter().map(letters).all_equal() {
+            ""
+        } else {
+            " For a fair comparison, compare rows with the same letters."
+        };
+        if said.is_empty() {
+            None
+        } else if has_letters {
+            Some(format!(
+                "In the column \"uses\": {}.{advice}",
+                said.join(", ")
+            ))
+        } else {
+            Some(format!(
+                "The contenders do not compete on equal terms: {}.",
+                said.join("; ")
+            ))
+        }
     }
 
     /// A sentence for each set of contenders that gave the same solver the very same formula.

@@ -235,8 +235,8 @@ fn the_manuals_figure_and_table_fit_on_a_page_each() {
         );
         names.push(name.to_owned() + &dir.out("pdftotext main.pdf -"));
     }
-    assert!(names[0].contains("Figure 1") && names[0].contains("median nodes"));
-    assert!(names[1].contains("Table 1") && names[1].contains("cadical/product"));
+    assert!(names[0].contains("Table 1") && names[0].contains("cadical/product"));
+    assert!(names[1].contains("Figure 1") && names[1].contains("median nodes"));
 }
 
 #[test]

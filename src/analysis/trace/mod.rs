@@ -215,7 +215,7 @@ fn record(
             "There is nothing to search: {}.",
             violation.about_preplaced()
         ),
-        (_, Some(reason)) => format!("The search gives up: {reason}."),
+        (_, Some(reason)) => format!("The engine gives up: {reason}."),
         _ if outcome.status() != Status::Complete => {
             "The search was stopped here, before it had finished.".to_owned()
         }
