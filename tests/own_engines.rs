@@ -188,7 +188,11 @@ fn a_wrong_engine_fails_the_comparison() {
 fn a_claim_without_a_board_is_an_error_everywhere() {
     let (code, comparison, _) = compare("8 --engine claims --goal first", &[]);
     assert_eq!(code, 4);
-    assert_row(&comparison["results"][0], "failed", "showed none");
+    assert_row(
+        &comparison["results"][0],
+        "failed",
+        "did not report its board",
+    );
     let solve = Command::new(std::env::current_exe().unwrap())
         .env(ROLE, "queens")
         .args(["solve", "8", "-e", "claims"])

@@ -117,7 +117,7 @@ pub fn against_the_best() {
         if own_time > 5.0 * best_time + 0.1 {
             misses += 1;
             println!(
-                "seed {seed}: auto ({}) {own_time:.3} s, {} {best_time:.3} s",
+                "seed {seed}: auto ({}) {own_time:.3} s, {} {best_time:.3} s, on {problem}",
                 own["engine"], best["engine"]
             );
         }

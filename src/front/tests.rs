@@ -143,7 +143,7 @@ fn the_rows_of_a_race_so_far_make_a_report() {
     );
     let reply = ask(json!({ "task": "report", "input": text("rows", so_far) }))["reply"].take();
     assert_eq!(reply["fields"]["results"].as_array().unwrap().len(), 1);
-    assert!(reply["html"].as_str().unwrap().contains("cut short"));
+    assert!(reply["html"].as_str().unwrap().contains("stopped early"));
 }
 
 #[test]

@@ -87,7 +87,7 @@ async function regions(page) {
   await page.waitForFunction('location.hash.includes("red,red,sky,sky;red,red,sky,sky")');
   await page.reload();
   await done(page, "puzzle");
-  assert.match(await text(page, "#verdict p"), /needs 4 regions, and this has 3/);
+  assert.match(await text(page, "#verdict p"), /needs 4 regions, but this one has 3/);
   assert.deepEqual(await page.$eval(cell(2, 2), ({ dataset }) => dataset.borders), "right bottom");
 
   await goTo(page, `regions=${encodeURIComponent(MARKUP)},b;b,b`, "puzzle");

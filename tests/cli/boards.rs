@@ -75,10 +75,16 @@ fn bad_boards_are_refused_with_their_cause() {
         ("8 --pieces 5..3", "write 3..5"),
         ("6x9..2", "write 2..9"),
         ("1..3x1..3", "only one side may be a range"),
-        ("5 --rules torus --wall 1,1", "a torus cannot have walls"),
+        (
+            "5 --rules torus --wall 1,1",
+            "a torus, which cannot have walls",
+        ),
         ("1 --wall 1,1", "every square of the board is a wall"),
-        ("2x600000 --rules kings", "go up to 1000000 squares"),
-        ("2000 --wall 1,1", "with walls they go up to n = 1000"),
+        ("2x600000 --rules kings", "support up to 1000000 squares"),
+        (
+            "2000 --wall 1,1",
+            "with walls these rules support sizes up to n = 1000",
+        ),
         (
             "4x6 --engine bitmask",
             "supports only square boards without walls; ",
@@ -148,7 +154,7 @@ fn a_drawn_rectangle_needs_its_size() {
         ("5x3\n#....\n..W..\n....Q\n", "the board has size 5x3"),
         (
             "4x2\n....\n....\n....\n....\n",
-            "it says that the size is 4x2",
+            "the file says that the size is 4x2",
         ),
     ] {
         dir.feed("queens count -", text).expect(2).says(cause);

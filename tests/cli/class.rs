@@ -112,13 +112,13 @@ fn what_goes_wrong_here_is_no_students_mark() {
         mark()
     ))
     .expect(2)
-    .says("'no-such-program': cannot start it");
+    .says("'no-such-program': cannot be started");
     dir.run("queens mark ada.toml --run python3")
         .expect(2)
         .says("put {file} in it");
     dir.run("queens mark ada.toml")
         .expect(3)
-        .says("no usual way to run");
+        .says("does not know how to run");
     dir.run("queens mark absent.py -f csv")
         .expect(2)
         .says("absent.py,unreadable");
@@ -128,7 +128,7 @@ fn what_goes_wrong_here_is_no_students_mark() {
         .unwrap();
     dir.run(&format!("{} model.mzn --run './minizinc {{file}}'", mark()))
         .expect(2)
-        .says("fails on a submission that is right");
+        .says("fails on a submission that is known to be correct");
 }
 
 #[test]

@@ -160,7 +160,7 @@ fn bad_usage_names_the_remedy() {
     let cases = [
         ("count 0", "from 1 to"),
         ("count -4", "from 1 to"),
-        ("solve 4..8", "count, compare and export take a range"),
+        ("solve 4..8", "count, compare and export accept a range"),
         ("count missing.param", "missing.param: cannot open"),
         ("count 8 --queen 9,1", "run from 1 to 8"),
         ("count 8 --queen i1", "a1 to h8"),
@@ -172,10 +172,10 @@ fn bad_usage_names_the_remedy() {
         ("count 8 --engine dlx --shard 1/2", "use auto"),
         (
             "count 29 --engine colours",
-            "no engine can count this board",
+            "No engine can count this board",
         ),
         ("solve 33 --engine simd --all", "first-fail can do it"),
-        ("count 5000", "no engine can count"),
+        ("count 5000", "No engine can count"),
         ("export 1000", "--encoding product"),
         ("export 10000000", "--format minizinc"),
         ("export 4..6", "add --output DIR"),
@@ -268,13 +268,13 @@ fn a_flag_that_does_nothing_says_so() {
     for (line, note) in [
         (
             "export 5 --model log --encoding binary",
-            "--encoding does nothing",
+            "--encoding has no effect",
         ),
         (
             "count 5 --model support --rows-only",
-            "--rows-only does nothing",
+            "--rows-only has no effect",
         ),
-        ("solve 5 --engine dpll --seed 2", "--seed does nothing"),
+        ("solve 5 --engine dpll --seed 2", "--seed has no effect"),
     ] {
         dir.run(&format!("queens {line}")).expect(0).says(note);
     }
@@ -416,7 +416,7 @@ fn trace_totals_equal_the_counters() {
         .says("Move the attacked queen");
     assert_eq!(
         dir.run("queens trace 12 --all --format json")
-            .says("stops at its limit")
+            .says("reached its limit")
             .json()["events"]
             .as_array()
             .unwrap()

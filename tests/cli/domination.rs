@@ -31,7 +31,7 @@ fn shards_and_checkpoints_count_by_cases() {
 /// Runs a search that cannot finish, with ever longer time limits, until it gets far enough to say
 /// `phrase`.
 fn stopped_after(dir: &TestDir, line: &str, phrase: &str) -> Ran {
-    let mut runs = (5..20).map(|power| {
+    let mut runs = (5..16).map(|power| {
         dir.run(&format!("{line} --threads 1 --timeout {}ms", 1 << power))
             .expect(3)
     });
@@ -46,14 +46,14 @@ fn a_time_limit_leaves_the_best_placement_and_the_bound() {
     let said = stopped_after(
         &dir,
         "queens solve 24 --rules domination --engine groups --format json",
-        "the best placement found has",
+        "The best placement found has",
     );
     let result = said.json();
     let [pieces, bound] = ["pieces", "bound"].map(|field| result[field].as_u64().unwrap());
     assert!(
         bound < pieces
             && said.err.contains(&format!(
-                "has {pieces} pieces, and {bound} is not yet refuted"
+                "has {pieces} pieces, but one with {bound} may still exist"
             ))
     );
     for placement in [
@@ -70,6 +70,6 @@ fn a_time_limit_leaves_the_best_placement_and_the_bound() {
     stopped_after(
         &dir,
         "queens solve 51 --rules domination",
-        "before any placement was found; the best number of pieces",
+        "before any placement was found. A placement with",
     );
 }

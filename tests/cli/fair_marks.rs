@@ -88,7 +88,7 @@ fn the_size_of_a_minizinc_model_is_confirmed_by_its_boards() {
         ),
         (
             minizinc("int: n;", "n", "constraint assert(n > 4, \"small\");"),
-            "unknown only when we set",
+            "unknown only when `mark` sets",
         ),
         (
             minizinc("int: n;", "n", "constraint assert(false, \"bug\");"),

@@ -85,7 +85,7 @@ fn contenders_are_ranked_on_common_instances_and_limits() {
     assert_eq!(ranked, ["sat", "dlx", "virtual best"]);
     dir.run("queens report run.json -f md")
         .says("the 2 of 3 instances that every contender ran")
-        .says("held to the shortest");
+        .says("the shortest limit is applied");
 }
 
 /// A row for the board of size `n`.
@@ -261,9 +261,9 @@ fn a_summary_names_who_has_a_lead() {
     let dir = TestDir::new();
     let summary =
         |flags: &str| dir.out(&format!("queens compare 6..7 -r 1 --only summary {flags}"));
-    assert!(summary("-e dlx,sat-cubes").contains("Not like for like: for sat-cubes, symmetry."));
-    assert!(!summary("-e dlx,sat-cubes --no-symmetry").contains("like for like"));
-    assert!(!summary("-e sat-cubes").contains("like for like"));
+    assert!(summary("-e dlx,sat-cubes").contains("equal terms: sat-cubes uses symmetry."));
+    assert!(!summary("-e dlx,sat-cubes --no-symmetry").contains("equal terms"));
+    assert!(!summary("-e sat-cubes").contains("equal terms"));
 }
 
 #[test]
@@ -271,7 +271,7 @@ fn a_range_of_diagonals_may_go_past_a_file() {
     let dir = TestDir::new();
     dir.out("queens generate diagonals 8 --count 6 --output d.param");
     let ran = dir.run("queens compare d.param --diagonals 5..7 -e dlx -r 1 -f json");
-    let rows = &ran.expect(0).says("has 6 diagonals").json()["results"];
+    let rows = &ran.expect(0).says("lists only 6 diagonals").json()["results"];
     assert_eq!(each(rows, "diagonals"), json!([5, 6]));
 }
 

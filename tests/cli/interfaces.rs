@@ -148,7 +148,7 @@ fn an_error_names_each_setting_in_the_terms_of_its_interface() {
     // The file's name looks like a flag, and has to stay as it is.
     dir.write("my --size N.txt", "1 2 3");
     let input = json!({ "text": { "name": "my --size N.txt", "text": "1 2 3" } });
-    let cause = "my --size N.txt: the board size cannot be told from this; add";
+    let cause = "my --size N.txt: the board size cannot be detected from this output; add";
     dir.run("queens decode 'my --size N.txt'")
         .expect(2)
         .says(&format!("{cause} --size N or --cnf FILE"));

@@ -120,12 +120,12 @@ fn a_board_that_does_not_fit_is_refused_at_once() {
 fn reading_takes_a_small_multiple_of_the_file() {
     const BYTES: usize = 40_000_000;
     let cases = [
-        ("count -", ".\n", 2, "2000000 lines at most"),
-        ("verify 4 -", "Q.\n", 2, "2000000 lines at most"),
+        ("count -", ".\n", 2, "at most 2000000 lines"),
+        ("verify 4 -", "Q.\n", 2, "at most 2000000 lines"),
         ("count -", ",", 2, "1 row of 40000001 squares"),
         ("verify 8 -", ",", 2, "no placement"),
         ("verify 8 -", "1,", 2, "error"),
-        ("check - --size 8", "0\n", 3, "accepts no board"),
+        ("check - --size 8", "0\n", 3, "unsatisfiable"),
         ("decode - --size 4", "v 2 8 9 15 0\n", 0, "1 board verified"),
         ("decode - --size 4", "1 0\n", 2, "past the limit"),
         ("decode - --size 4", "1 ", 1, "Invalid"),
@@ -143,5 +143,5 @@ fn reading_takes_a_small_multiple_of_the_file() {
 fn the_largest_trace_fits() {
     fed(1000, "trace 64 --engine sat --all --output t.html", "", 0)
         .expect(0)
-        .says("stops at its limit");
+        .says("reached its limit");
 }

@@ -78,7 +78,7 @@ fn a_running_count_saves_by_itself_and_on_signals_and_keeps_others_out() {
         crate::support::wait_until(|| stored_count(&dir) > before);
         dir.run("queens count 21 --checkpoint c")
             .expect(2)
-            .says("checkpoint c: it is in use");
+            .says("checkpoint c: another run is using the file");
         assert_eq!(
             crate::support::stop_with(child, signal)
                 .expect(130)
@@ -131,7 +131,7 @@ fn a_full_disk_keeps_the_last_good_checkpoint() {
             .unwrap(),
     )
     .expect(2)
-    .says("the last good one is kept");
+    .says("the last good checkpoint is kept");
     assert_eq!(
         (dir.read("c"), dir.path("").read_dir().unwrap().count()),
         (good, 1)
@@ -289,7 +289,7 @@ fn a_hopeless_count_says_so() {
     ] {
         let ran = dir.run(&format!("queens count {problem} --timeout 10ms"));
         assert_eq!(
-            ran.err.contains("cannot finish in a lifetime"),
+            ran.err.contains("longer than a lifetime"),
             is_hopeless,
             "{ran:#?}"
         );

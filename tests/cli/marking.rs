@@ -94,7 +94,7 @@ fn a_marker_gets_one_row_for_each_submission() {
             .lines()
             .nth(1)
             .unwrap(),
-        "It accepts no board at all, so every solver says \"unsatisfiable\"."
+        "The formula is unsatisfiable, so a solver will not find any board."
     );
     dir.run("queens check class/bo.cnf")
         .says(": -2 0    not (1,2)")

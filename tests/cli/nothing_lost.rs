@@ -37,7 +37,7 @@ fn an_output_that_is_an_input_is_refused() {
     ] {
         dir.run(&format!("queens {line}"))
             .expect(2)
-            .says("is left as it is");
+            .says("was not overwritten");
     }
     let redirected = dir
         .command("queens export - -o in.txt")
@@ -142,7 +142,7 @@ fn a_sweep_holds_its_output_before_its_first_row() {
     wait_until(|| dir.path(".run.json.lock").exists());
     let second = dir.run("queens compare 4 -e dlx --output run.json");
     first.kill().and_then(|()| first.wait()).unwrap();
-    second.expect(2).says("in use by another sweep");
+    second.expect(2).says("in use by another comparison");
     dir.out("queens compare 4 -e dlx --output run.json");
     assert_eq!(names(&dir), ["run.json"]);
 }
@@ -161,7 +161,7 @@ fn the_rows_of_a_killed_sweep_survive_the_next_one_and_a_torn_write() {
     wait_until(|| dir.path("run.json.partial").exists() && rows("run.json.partial") == 3);
     let second = dir.run("queens compare 4 --output run.json");
     child.kill().and_then(|()| child.wait()).unwrap();
-    second.expect(2).says("in use by another sweep");
+    second.expect(2).says("in use by another comparison");
 
     let killed = dir.read("run.json.partial");
     assert_eq!(

@@ -7,11 +7,11 @@ use crate::support::{TestDir, in_repository};
 /// A folder with a copy of the samples.
 fn samples() -> TestDir {
     let dir = TestDir::new();
-    for folder in [".", "certificate", "optimum"] {
+    for folder in ["", "certificate/", "optimum/"] {
         let source = in_repository("tests/stored/0a3a6fc").join(folder);
         for entry in std::fs::read_dir(source).unwrap().map(Result::unwrap) {
             if entry.path().is_file() {
-                let name = format!("{folder}/{}", entry.file_name().display());
+                let name = format!("{folder}{}", entry.file_name().display());
                 dir.write(&name, std::fs::read(entry.path()).unwrap());
             }
         }

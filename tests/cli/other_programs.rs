@@ -109,7 +109,7 @@ fn the_bare_name_of_each_known_solver_is_enough() {
     table
         .says("clasp counts by its own enumeration")
         .says("cadical counts by reruns with blocking clauses")
-        .says("process start and parsing");
+        .says("starting it and reading");
     let rows = &dir.json("queens compare 16 --engine simd --solver clasp --solver cadical --solver minizinc --timeout 2s --runs 1")["results"];
     assert_eq!(
         each(rows, "status").as_array().unwrap()[1..],

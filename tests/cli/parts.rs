@@ -66,7 +66,11 @@ fn parts_that_cannot_work_are_named() {
             2,
             "choose from top, middle, mrv",
         ),
-        ("solve 8 --inference all", 2, "race several with `compare`"),
+        (
+            "solve 8 --inference all",
+            2,
+            "use `queens compare` to try several",
+        ),
         (
             "solve 8 --engine csp --restarts always",
             2,
@@ -75,7 +79,7 @@ fn parts_that_cannot_work_are_named() {
         (
             "count 8 --sideways 5",
             2,
-            "hill-climbing for these flags, which cannot count",
+            "hill-climbing for these flags, and that engine cannot count",
         ),
         ("solve 101 --inference arc", 2, "goes up to 100 rows"),
         (
@@ -86,9 +90,9 @@ fn parts_that_cannot_work_are_named() {
         (
             "solve 8 --engine mrv --value middle",
             0,
-            "mrv has no use for --value",
+            "mrv ignores --value",
         ),
-        ("solve 8 --engine csp --seed 1", 0, "--seed does nothing"),
+        ("solve 8 --engine csp --seed 1", 0, "--seed has no effect"),
         (
             "compare 4 --engine dlx --inference arc",
             0,

@@ -240,7 +240,7 @@ fn a_stored_journal_is_resumed() {
     dir.write("run.json.partial", stored("sweep-journal-1.partial"));
     let sweep = "queens compare 6 30 --engine bitmask --runs 1 --timeout 2s";
     let ran = dir.run(&format!("{sweep} --output run.json --resume"));
-    ran.expect(0).says("going on from 1 row");
+    ran.expect(0).says("resuming from 1 row");
 }
 
 /// Whether a line of an export is a comment for people. The other comments are read by solvers.

@@ -84,7 +84,7 @@ fn compare_chooses_engines_that_take_the_rules() {
     assert_eq!(each(&formulas["results"], "count"), json!(vec![12; 8]));
     dir.run("queens count 5 --rules kings --engine dlx")
         .expect(2)
-        .says("dlx takes only rules that are an exact cover; groups can do it");
+        .says("dlx supports only rules that form an exact cover problem; use the engine groups");
 }
 
 #[test]
@@ -218,7 +218,7 @@ fn verify_names_the_rule_and_the_group_and_judges_an_objective_only_with_all() {
     dir.feed("queens verify 4 - --rules domination", wasteful)
         .expect(0)
         .says("4 queens")
-        .says("The objective was not judged");
+        .says("not the objective");
     dir.feed("queens verify 4 - --rules domination --all", wasteful)
         .expect(1)
         .says("has room for 2");
@@ -269,7 +269,7 @@ fn what_cannot_be_solved_is_refused_or_explained() {
         .says("row 1 (rule 'row') needs 5 queens and has 4 squares left");
     dir.run("queens solve 8 --pieces 7")
         .expect(1)
-        .says("ask for 8 queens in all, and have room for 7");
+        .says("ask for 8 queens in total, but leave room for only 7");
     dir.run("queens explain 6 --rules torus")
         .expect(0)
         .says("These rules alone allow none");

@@ -355,7 +355,7 @@ fn the_cause_of_a_rejection_is_named() {
     let causes = [
         (
             "helpers-overlap-squares",
-            "auxiliary variables seem to overlap the squares",
+            "auxiliary variables seem to have the same numbers as squares",
         ),
         ("shared-helpers", "Variable 68 serves both row 1 and row 2"),
         ("wraparound", "(1,3) and (8,1) do not attack each other"),

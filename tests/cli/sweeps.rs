@@ -26,7 +26,7 @@ fn shards_and_jobs_give_each_row_once() {
         (rows_of(&whole), &json!([]))
     );
     dir.run("queens report m1.json m3.json")
-        .says("missing from this sweep: 2/3")
+        .says("missing from this comparison: 2/3")
         .says("--jobs 3");
 
     dir.write("again.json", dir.read("m1.json"));
@@ -110,7 +110,7 @@ fn resuming_adds_rows_and_never_drops_or_mixes_any() {
     }
     dir.run("queens compare 4..6 -e dlx -r 1 -o run.json --resume")
         .expect(0)
-        .says("going on from 2 rows");
+        .says("resuming from 2 rows");
     assert_eq!(
         each(&dir.json("queens report run.json")["results"], "count"),
         json!([2, 10, 4])

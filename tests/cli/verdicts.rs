@@ -99,5 +99,5 @@ fn what_a_program_printed_is_judged_only_if_it_is_understood() {
         .says("has no model");
     dir.feed("queens decode - -n 4", "v 12 24 31 43 0")
         .expect(3)
-        .says("if it is numbered so");
+        .says("with this numbering");
 }

@@ -24,7 +24,7 @@ def test_a_class_gets_a_row_for_each_submission(tmp_path):
     ]
     assert not marks and "attacks" in repr(marks) and "too-loose" in marks._repr_html_()
     assert queens.mark([tmp_path / "ada.py"], 5, run=run, rules="torus")
-    with pytest.raises(queens.InputError, match="cannot start it"):
+    with pytest.raises(queens.InputError, match="cannot be started"):
         queens.mark(tmp_path, run="no-such-program {file}")
 
 

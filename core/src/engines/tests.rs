@@ -599,7 +599,7 @@ fn an_engine_past_its_limit_names_one_that_can() {
     );
     for (name, n) in [("colours", 29), ("simd", 33), ("bitmask", 100)] {
         assert!(
-            unsupported_reason(name, n, Goal::Count).contains("; no engine can count this board"),
+            unsupported_reason(name, n, Goal::Count).contains("; No engine can count this board"),
             "{name}"
         );
     }

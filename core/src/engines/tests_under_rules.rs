@@ -203,7 +203,7 @@ fn engines_go_by_what_rules_say_and_not_by_their_name() {
         &Problem::plain(5).with_rules(rooks).unwrap(),
         &options,
     );
-    let reason = "simd takes only the rules of N-queens, the torus and superqueens; dlx can do it";
+    let reason = "simd supports only the rules of N-queens, the torus and superqueens; use the engine dlx instead";
     assert_eq!(declined, Err(Error::Unsupported(reason.to_owned())));
 }
 

@@ -242,7 +242,7 @@ fn a_bad_problem_is_refused_with_its_line_and_cause() {
         ("0,0\n-1,-1", "line 2: '-1' is not a square"),
         (
             "n = 6\n.Q.\n...\n...",
-            "line 1: it says that the size is 6, but the drawn board has size 3",
+            "line 1: the file says that the size is 6, but the drawn board has size 3",
         ),
         ("A 6x6 puzzle\n.Q.\n...\n...", "the size is 6"),
         ("6\n.Q.\n...\n...", "the size is 6"),
@@ -256,7 +256,7 @@ fn a_bad_problem_is_refused_with_its_line_and_cause() {
         ),
         (
             "4\n2\n....\n.Q..\n....\n....",
-            "line 2: it says that the size is 2",
+            "line 2: the file says that the size is 2",
         ),
         (
             "....\n.Q..\n....\n....\n3 1",

@@ -106,11 +106,11 @@ fn all_that_is_skipped_is_named_but_comments_and_borders() {
     assert_eq!(notes(format!("# mine\n5\n=====\n{grid}")), "");
     assert_eq!(
         notes(format!("ABCDE\n{grid}")),
-        "line 1: 'ABCDE' is skipped as the labels of the columns"
+        "line 1: 'ABCDE' was skipped as the labels of the columns"
     );
     assert_eq!(
         notes(format!("{grid}\nGood luck")),
-        "line 6: 'Good luck' is skipped as a title"
+        "line 6: 'Good luck' was skipped as a title"
     );
     assert!(notes("1 . Q .\n2 . . .\n3 . . .".to_owned()).contains("the label of its row"));
     assert!(notes("Homework\nletting n = 4".to_owned()).contains("line 1"));
@@ -234,7 +234,7 @@ fn faulty_regions_are_refused_with_their_line() {
     let cases = [
         (
             clean.replace("ACDDD", "ACDD"),
-            "line 3: this row has 4 labels and the others have 5",
+            "line 3: this row has 4 labels, but the other rows have 5",
         ),
         (
             clean.replace("EEEED", "EEEEDD"),
@@ -243,9 +243,9 @@ fn faulty_regions_are_refused_with_their_line() {
         (format!("{clean}\nEEE"), "line 6: this row has 3 labels"),
         (
             clean.replace('E', "A"),
-            "line 1: a board of size 5 needs 5 regions, and this has 4",
+            "line 1: a board of size 5 needs 5 regions, but this one has 4",
         ),
-        (clean.replace("EEEED", "EEEEF"), "this has 6 regions"),
+        (clean.replace("EEEED", "EEEEF"), "this one has 6 regions"),
         (
             written(["A", "B", "C", "D", "E"], ",")
                 .join("\n")
@@ -260,11 +260,11 @@ fn faulty_regions_are_refused_with_their_line() {
         (format!("{clean}\n\n{clean}"), "line 7: a second board"),
         (
             format!("6x6\n{clean}"),
-            "line 1: it says that the size is 6",
+            "line 1: the file says that the size is 6",
         ),
         (
             format!("2 stars\n{clean}\nstars: 3"),
-            "line 7: it says 3 stars, and line 1 says 2",
+            "line 7: this line says 3 stars, but line 1 says 2",
         ),
         (
             format!("2\n{clean}"),
@@ -276,10 +276,10 @@ fn faulty_regions_are_refused_with_their_line() {
         ),
         (
             format!("6x2.{}", ROWS.concat()),
-            "line 1: it says that the size is 6",
+            "line 1: the file says that the size is 6",
         ),
         (format!("{0}\n{0}", ROWS.concat()), "line 2: a second board"),
-        (ROWS.concat().replace('E', "A"), "this has 4 regions"),
+        (ROWS.concat().replace('E', "A"), "this one has 4 regions"),
         (
             format!("{{ easy: {ROWS:?},\n hard: {ROWS:?} }}"),
             "line 2: a second board",
@@ -367,12 +367,12 @@ fn a_placement_of_any_pieces_is_a_drawing_or_pairs() {
         );
     }
     let refused = [
-        ("2 4 1 3", "a placement is a drawn board, or pairs"),
-        ("(1,2) (3,x)", "is no square"),
-        ("row,col\nNaN,3\n1,1", "'NaN,3' is no square"),
-        ("1,1\n3,\n4,4", "'3,' is no square"),
-        ("1 1\n3\n4 4", "'3' is no square"),
-        ("(0,1) (4,4)", "from 0 and from 1"),
+        ("2 4 1 3", "as a drawn board or as pairs"),
+        ("(1,2) (3,x)", "is not a square"),
+        ("row,col\nNaN,3\n1,1", "'NaN,3' is not a square"),
+        ("1,1\n3,\n4,4", "'3,' is not a square"),
+        ("1 1\n3\n4 4", "'3' is not a square"),
+        ("(0,1) (4,4)", "both from 0 and from 1"),
         ("(1,1)\n(1,2)", "one placement or several"),
         ("x o x o\no x o x\nx o x o\no x o x", "draw them as Q"),
     ];

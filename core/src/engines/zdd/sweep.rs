@@ -52,6 +52,8 @@ pub(super) struct Sweep {
     count_bits: u32,
     states: u64,
     widest: u64,
+    /// For how many squares the layer stayed below twice its width, in the last step.
+    squares_to_double: usize,
 }
 
 /// The result of advancing one part.
@@ -80,6 +82,7 @@ impl Sweep {
             count_bits: 1,
             states: 0,
             widest: 0,
+            squares_to_double: MAX_STRIDE,
         })
     }
 
@@ -112,10 +115,20 @@ impl Sweep {
 
     /// Decides a few more squares. Returns the work that this took, roughly in nanoseconds.
     pub(super) fn advance(&mut self, run: &Run<'_>) -> Result<u64, Stop> {
+        self.advance_by(MAX_STRIDE, run)
+    }
+
+    /// Like [`Self::advance`], but it takes fewer squares while the layers grow quickly. A step cannot
+    /// be paused, and one long step could take a thousand times longer than the step before it.
+    pub(super) fn advance_briefly(&mut self, run: &Run<'_>) -> Result<u64, Stop> {
+        self.advance_by(self.squares_to_double + 1, run)
+    }
+
+    fn advance_by(&mut self, max_squares: usize, run: &Run<'_>) -> Result<u64, Stop> {
         run.keep_going()?;
         let width = self.width();
         let parts = (width * self.format.stride() / PART_WORDS).clamp(1, MAX_PARTS);
-        let (decisions, unchanged) = self.plan(parts);
+        let (decisions, unchanged) = self.plan(parts, max_squares.min(MAX_STRIDE));
         // A new count is a sum of old ones, each taken at most once for each way to decide these
         // squares.
         let count_bits = self.count_bits + width.ilog2() + 1 + decisions.len() as u32;
@@ -143,6 +156,10 @@ impl Sweep {
             .map(|square| advanced.iter().map(|part| part.widths[square]).sum::<u64>())
             .collect_vec();
         let states: u64 = widths.iter().sum();
+        self.squares_to_double = widths
+            .iter()
+            .take_while(|&&later| later < 2 * width as u64)
+            .count();
         self.place += squares;
         self.states += states;
         self.widest = widths.into_iter().fold(self.widest, u64::max);
@@ -158,7 +175,7 @@ impl Sweep {
 
     /// Returns the next squares, and the bits that none of them changes. It takes as many squares
     /// as possible while those bits still vary enough to cut the layer into `parts` parts.
-    fn plan(&self, parts: usize) -> (Vec<Decision>, Vec<u64>) {
+    fn plan(&self, parts: usize, max_squares: usize) -> (Vec<Decision>, Vec<u64>) {
         let stride = self.format.stride();
         let words = self.format.state;
         let states = self
@@ -172,7 +189,7 @@ impl Sweep {
         };
         let mut decisions = Vec::new();
         let mut unchanged = vec![u64::MAX; words];
-        for place in (self.place..self.program.squares.len()).take(MAX_STRIDE) {
+        for place in (self.place..self.program.squares.len()).take(max_squares) {
             let decision = self.program.decision(place);
             let mut changed = vec![0; words];
             decision
