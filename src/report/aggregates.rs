@@ -9,7 +9,7 @@ use super::size_axis::SizeAxis;
 use super::table::{Cell, Table};
 use super::view::{View, by_named_size, by_size, heading_if_needed, size_cell};
 use crate::compare::measure::Distribution;
-use crate::compare::standing::{Entry, Ranking, on_shared_problems};
+use crate::compare::standing::{Entry, Pairing, Ranking, on_shared_problems};
 use crate::compare::transition::half_point;
 use crate::compare::{Record, grouped};
 use crate::problem::BoardSize;
@@ -49,6 +49,14 @@ fn answered(rows: &[&Record]) -> Cell {
 
 /// A lead counts as real if chance alone would give it less often than this.
 const SIGNIFICANCE: f64 = 0.05;
+
+/// Whether a lead is in doubt. With five seeds the sign test is never significant, so a contender
+/// that never loses also has a real lead if the whole interval of its factor is above 1.
+fn may_be_chance(pairing: &Pairing) -> bool {
+    let [_, losses, _] = pairing.score;
+    let is_clear = matches!(pairing.ratio, Some((_, Some([low, _]))) if low > 1.0);
+    pairing.p_value >= SIGNIFICANCE && !(losses == 0 && is_clear)
+}
 
 /// The number of answers, and the time of all runs.
 fn total(entry: &Entry<'_>) -> (usize, f64) {
@@ -119,9 +127,8 @@ impl View<'_> {
 
     /// Whether the best contender's lead over the second could be chance.
     pub(super) fn lead_may_be_chance(&self) -> bool {
-        self.best_two().is_some_and(|(first, second)| {
-            first.against(&second, self.measure).p_value >= SIGNIFICANCE
-        })
+        self.best_two()
+            .is_some_and(|(first, second)| may_be_chance(&first.against(&second, self.measure)))
     }
 
     pub(super) fn summary(&self) -> Option<Table> {
@@ -239,17 +246,23 @@ impl View<'_> {
             }),
         ]);
         table.add(None, [cells]);
-        let conclusion = if pairing.p_value < SIGNIFICANCE {
-            "is unlikely to be chance"
-        } else {
+        let conclusion = if may_be_chance(&pairing) {
             "may be chance"
+        } else {
+            "is unlikely to be chance"
         };
         table.explained(format!(
-    "The difference in {measure} between {own} and {other} {conclusion}: p is the probability of so uneven a score between \
-     equally good contenders (the sign test). The factor says how many times as much {other} typically needs. It is the geometric mean over \
-     the {} of {} pairs of runs in which both answered and neither needed 0. {}",
-    pairing.compared, first.rows.len(), self.basis_of_ranking(), own = first.label, other = second.label, measure = self.measure.name()
-))
+            "The difference in {measure} between {own} and {other} {conclusion}. p is the \
+             probability of so uneven a score between equally good contenders (the sign test). \
+             The factor says how many times as much {other} typically needs. It is the geometric \
+             mean over the {} of {} pairs of runs in which both answered and neither needed 0. {}",
+            pairing.compared,
+            first.rows.len(),
+            self.basis_of_ranking(),
+            own = first.label,
+            other = second.label,
+            measure = self.measure.name()
+        ))
     }
 
     /// One contender's line.

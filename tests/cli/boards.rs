@@ -264,9 +264,8 @@ fn formulas_are_checked_on_the_board_that_they_are_for() {
 fn a_sweep_over_one_side_is_plotted_against_that_side() {
     let dir = TestDir::new();
     dir.out("queens compare 2x2..5 --rules kings --engine groups,sat --runs 1 --output run.json");
-    dir.run("queens report run.json")
-        .expect(0)
-        .says("2x3")
+    dir.run("queens report run.json").expect(0).says("2x3");
+    dir.run("queens report run.json --only growth")
         .says("columns = 3 to 5");
     dir.run("queens report run.json --format svg")
         .expect(0)

@@ -96,7 +96,7 @@ fn a_submission_for_one_size_is_judged_at_that_size_unless_others_are_asked_for(
             result["remarks"]
                 .as_str()
                 .unwrap()
-                .contains(&format!("--size {n} would judge it")),
+                .contains(&format!("--size {n} to mark it")),
             "{result}"
         );
     }
@@ -112,7 +112,7 @@ fn what_goes_wrong_here_is_no_students_mark() {
         mark()
     ))
     .expect(2)
-    .says("'no-such-program': cannot be started");
+    .says("'no-such-program': it cannot be started");
     dir.run("queens mark ada.toml --run python3")
         .expect(2)
         .says("put {file} in it");

@@ -106,7 +106,7 @@ fn solve_shows_one_some_all_or_the_classes() {
     dir.run("queens solve 3").expect(1).says("No solution");
     dir.run("queens solve 3 --engine min-conflicts")
         .expect(3)
-        .says("not found");
+        .says("no solution was found");
 }
 
 #[test]
@@ -161,20 +161,23 @@ fn bad_usage_names_the_remedy() {
         ("count 0", "from 1 to"),
         ("count -4", "from 1 to"),
         ("solve 4..8", "count, compare and export accept a range"),
-        ("count missing.param", "missing.param: cannot open"),
+        (
+            "count missing.param",
+            "missing.param: the file cannot be opened",
+        ),
         ("count 8 --queen 9,1", "run from 1 to 8"),
         ("count 8 --queen i1", "a1 to h8"),
         ("count 8 --queen 0,1", "count from 1"),
-        ("count 8 --engine quantum", "choose from recursive"),
+        ("count 8 --engine quantum", "Choose from recursive"),
         ("count 8 --encoding unary", "choose from pairwise"),
         ("count 8 --timeout soon", "such as 500ms"),
-        ("count 8 --diagonals 2", "leave it out"),
+        ("count 8 --diagonals 2", "leave the flag out"),
         ("count 8 --engine dlx --shard 1/2", "use auto"),
         (
             "count 29 --engine colours",
             "No engine can count this board",
         ),
-        ("solve 33 --engine simd --all", "first-fail can do it"),
+        ("solve 33 --engine simd --all", "use the engine first-fail"),
         ("count 5000", "No engine can count"),
         ("export 1000", "--encoding product"),
         ("export 10000000", "--format minizinc"),
@@ -184,14 +187,17 @@ fn bad_usage_names_the_remedy() {
         ("export 8 --format lp --break-symmetry", "leave out"),
         ("count 8 --model tree", "choose from direct"),
         ("count 8 --engine local", "choose from hill-climbing"),
-        ("export 8 --model log --break-symmetry", "leave it out"),
+        (
+            "export 8 --model log --break-symmetry",
+            "leave the flag out",
+        ),
         ("export 200 --model support", "--model direct"),
         ("export 5000 --model order", "--model direct"),
-        ("trace 8 --engine simd", "choose from recursive"),
+        ("trace 8 --engine simd", "Choose from recursive"),
         ("compare 10..4", "write 4..10"),
         ("compare 8 --output x.pdf", "add --format"),
         ("compare 8 --output nowhere/x.json", "cannot write"),
-        ("generate completion 8 --count 9", "8 at most"),
+        ("generate completion 8 --count 9", "at most 8"),
     ];
     for (arguments, remedy) in cases {
         assert_eq!(
@@ -221,10 +227,10 @@ fn an_export_is_repeatable_and_a_refused_one_leaves_the_old_file() {
     assert_eq!(cnf, dir.out("queens export 8"));
     assert!(cnf.contains("\nc Clauses 241 to 464: at most one queen in each column\n"));
     assert!(
-        !cnf.contains("too many")
+        !cnf.contains("more models")
             && dir
                 .out("queens export 8 --encoding binary")
-                .contains("too many solutions")
+                .contains("more models than solutions")
     );
 }
 

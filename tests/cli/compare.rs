@@ -34,7 +34,7 @@ fn every_engine_and_encoding_fits_too() {
         "{table}"
     );
     assert!(
-        ["sat-cubes/bimander", "helpers", "placements", "SVT"]
+        ["sat-cubes/bimander", "auxiliary", "placements", "SVT"]
             .iter()
             .all(|word| table.contains(word)),
         "{table}"
@@ -113,7 +113,7 @@ fn a_folder_gives_a_row_for_a_bad_file_and_a_summary() {
     dir.write("set/._p2.txt", "\0\x05\x16");
     dir.run("queens compare set --goal first --engine dlx --runs 1 --output set.json")
         .expect(0)
-        .says("Summary")
+        .says("Totals")
         .says("p3.param: line 1");
     let rows = &dir.json("queens report set.json")["results"];
     assert_eq!(
@@ -145,7 +145,7 @@ fn a_stopped_sweep_keeps_its_rows_and_the_old_file_and_leaves_no_process() {
             4
         );
         if signal == nix::sys::signal::SIGINT {
-            ran.expect(130).says("cut short");
+            ran.expect(130).says("stopped early");
         }
     }
 }

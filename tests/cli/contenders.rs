@@ -51,7 +51,7 @@ fn a_program_gets_the_problem_and_is_cross_checked() {
     .expect(0)
     .says("{problem}");
     dir.run("queens compare --help")
-        .says("{n} and {width} are the size");
+        .says("{n} and {width} stand for");
 }
 
 #[cfg(unix)]

@@ -221,7 +221,7 @@ fn intervals_are_those_of_the_bootstrap_and_the_same_each_time() {
     }
     let text = dir.out("queens report run.json");
     assert_eq!(text, dir.out("queens report run.json"));
-    assert!(text.starts_with("Summary") && text.lines().count() < 40);
+    assert!(text.starts_with("Totals") && text.lines().count() < 40);
 }
 
 #[test]
@@ -234,9 +234,10 @@ fn sizes_are_no_sample_and_get_no_interval() {
 fn a_busy_machine_is_named() {
     let report = |cpu: f64| {
         let row = row("8", "dlx", "complete", 0.7);
-        saved([with(row, json!({ "cpu_seconds": cpu }))]).out("queens report run.json")
+        saved([with(row, json!({ "cpu_seconds": cpu }))])
+            .out("queens report run.json --measure cpu")
     };
-    assert!(report(0.1).contains("7.0 times CPU time") && !report(0.69).contains("busy"));
+    assert!(report(0.1).contains("7.0 times as long") && !report(0.69).contains("busy"));
 }
 
 #[test]
@@ -283,7 +284,7 @@ fn effort_is_a_measure_and_one_part_can_be_had_alone() {
     assert_eq!(column(&dir, chosen, "n = 8"), ["113.0"]);
     dir.run("queens report run.json --list").says("size-plot");
     for (flags, cause) in [
-        ("--only transition", "they have results"),
+        ("--only transition", "choose from results"),
         ("--only size-plot", "is a plot"),
         ("--measure failures", "no row has the measure"),
         ("--contender cdcl", "choose from recursive, dlx, sat"),

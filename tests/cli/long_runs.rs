@@ -177,10 +177,10 @@ fn merge_adds_shards_and_names_those_to_run_again() {
     let cases = [
         ("", "missing"),
         ("s1", "s1 repeats shard 1/3"),
-        ("other", "another problem"),
-        ("quarter", "another split"),
-        ("cubes", "another split"),
-        ("whole", "no shard"),
+        ("other", "a different problem"),
+        ("quarter", "is one of 4 shards"),
+        ("cubes", "was split by sat-cubes"),
+        ("whole", "not a shard"),
         ("empty", "unfinished"),
         ("late", "unfinished"),
     ];

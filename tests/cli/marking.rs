@@ -25,7 +25,7 @@ fn decode_tells_the_size_or_asks_and_checks_the_givens() {
     dir.out("queens export 4 --queen 1,3 --output q.cnf");
     dir.feed("queens decode - --cnf q.cnf", &format!("{model} 0"))
         .expect(1)
-        .says("the given queen on (1,3) is missing");
+        .says("the pre-placed queen on (1,3) is missing");
     dir.feed("queens decode -", "s UNSATISFIABLE").expect(1);
     dir.feed("queens decode -", "s UNKNOWN").expect(3);
     dir.feed("queens decode -", "Segmentation fault").expect(2);
@@ -65,7 +65,7 @@ fn a_marker_gets_one_row_for_each_submission() {
     let sheet = dir
         .run("queens check class --format csv")
         .expect(1)
-        .says("passed over 2 files");
+        .says("skipped 2 files");
     assert_eq!(sheet.err.lines().count(), 1);
     let rows: Vec<Vec<String>> = csv::Reader::from_reader(sheet.out.as_bytes())
         .deserialize()
@@ -139,11 +139,11 @@ fn decode_says_how_it_read_the_model_and_whether_that_fits_the_formula() {
         .says("--map");
     dir.run("queens check other.cnf")
         .expect(2)
-        .says("Tried: row-major")
+        .says("were tried: row-major")
         .says("ROW COL LITERAL");
     dir.run("queens check other.cnf --size 4")
         .expect(3)
-        .says("ROW COL LITERAL");
+        .says("--map FILE");
 }
 
 #[test]

@@ -170,7 +170,7 @@ fn the_rows_of_a_killed_sweep_survive_the_next_one_and_a_torn_write() {
     );
     dir.run("queens compare 4 --engine dlx --output run.json")
         .expect(0)
-        .says("now in run.json.partial.1");
+        .says("moved to run.json.partial.1");
     assert_eq!(
         (dir.read("run.json.partial.1"), rows("run.json")),
         (killed.clone(), 1)

@@ -30,7 +30,7 @@ fn exports_are_checked_as_correct() {
         "kings.cnf --rules kings --pieces 2",
         "symmetry.cnf --up-to-symmetry",
     ] {
-        let marking = dir.json(&format!("queens check {arguments} --format json"));
+        let marking = dir.json(&format!("queens check {arguments}"));
         assert_eq!(marking["verdict"], "correct", "{arguments}");
     }
     dir.run("queens check kings.cnf")
@@ -47,7 +47,7 @@ fn exports_give_the_numbering_of_a_model() {
         ("order", ""),
         ("kings", "--rules kings --pieces 2"),
     ] {
-        let line = format!("queens decode {name}.result --cnf {name}.cnf {flags} --format json");
+        let line = format!("queens decode {name}.result --cnf {name}.cnf {flags}");
         assert_eq!(dir.json(&line)["verdict"], "valid", "{name}");
     }
 }
@@ -68,7 +68,7 @@ fn solutions_and_certificates_are_verified() {
         ("5 certificate/solutions.txt --all", 10),
         ("4 optimum/solutions.txt --rules domination", 1),
     ] {
-        let verified = dir.json(&format!("queens verify {arguments} --format json"));
+        let verified = dir.json(&format!("queens verify {arguments}"));
         assert_eq!(
             json!([verified["verdict"], verified["placements"]]),
             json!(["valid", placements]),
@@ -101,6 +101,6 @@ fn problems_rules_and_results_open() {
     ] {
         assert_eq!(dir.out(&format!("queens {line}")).trim(), count, "{line}");
     }
-    let report = dir.json("queens report comparison.json --format json");
+    let report = dir.json("queens report comparison.json");
     assert_eq!(report["results"][0]["pieces"], 9);
 }

@@ -74,18 +74,18 @@ fn parts_that_cannot_work_are_named() {
         (
             "solve 8 --engine csp --restarts always",
             2,
-            "luby is for csp",
+            "csp supports luby",
         ),
         (
             "count 8 --sideways 5",
             2,
             "hill-climbing for these flags, and that engine cannot count",
         ),
-        ("solve 101 --inference arc", 2, "goes up to 100 rows"),
+        ("solve 101 --inference arc", 2, "supports up to 100 rows"),
         (
             "solve 5 --rules kings --engine csp",
             2,
-            "one piece in each row; groups can do it",
+            "one piece in each row; use the engine groups",
         ),
         (
             "solve 8 --engine mrv --value middle",
@@ -96,7 +96,7 @@ fn parts_that_cannot_work_are_named() {
         (
             "compare 4 --engine dlx --inference arc",
             0,
-            "no use for --inference",
+            "ignores --inference",
         ),
         ("solve 3 --engine hill-climbing --stats", 3, " placements, "),
         (

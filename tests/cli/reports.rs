@@ -105,7 +105,7 @@ fn a_comparison_saved_by_the_first_release_still_opens() {
         .says("schema 2");
     dir.feed("queens report -", &stored[..200])
         .expect(2)
-        .says("cut short");
+        .says("incomplete");
 }
 
 #[test]

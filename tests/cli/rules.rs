@@ -211,7 +211,7 @@ fn verify_names_the_rule_and_the_group_and_judges_an_objective_only_with_all() {
         .json();
     assert_eq!(
         broken["conflicts"][0]["text"],
-        "rule 'region': region B holds 2 stars, and has room for 1"
+        "region B has 2 stars, on (2,3) and (3,5), but may have at most 1"
     );
     assert_eq!(broken["conflicts"][0]["group"].as_array().unwrap().len(), 7);
     let wasteful = "a1 b2 c3 d4";
@@ -266,13 +266,13 @@ fn what_cannot_be_solved_is_refused_or_explained() {
     dir.write("five.toml", "rules = [{ each = 'row', exactly = 5 }]");
     dir.run("queens solve 4 --rules five.toml")
         .expect(1)
-        .says("row 1 (rule 'row') needs 5 queens and has 4 squares left");
+        .says("row 1 needs 5 queens and has 4 squares left");
     dir.run("queens solve 8 --pieces 7")
         .expect(1)
         .says("ask for 8 queens in total, but leave room for only 7");
     dir.run("queens explain 6 --rules torus")
         .expect(0)
-        .says("These rules alone allow none");
+        .says("cannot all have a queen");
     dir.run("queens count 8 --rules regions")
         .expect(2)
         .says("needs regions");

@@ -133,7 +133,7 @@ fn a_run_without_an_answer_costs_twice_its_limit_in_par2() {
         comparison["virtual_best"]["par2_seconds"],
         comparison["summary"][0]["par2_seconds"]
     );
-    dir.run("queens report run.json")
+    dir.run("queens report run.json --only summary")
         .says("6.00 s")
         .says("0/2")
         .says("virtual best");
@@ -169,7 +169,7 @@ fn a_family_shows_its_phase_transition() {
     table.says("Phase transition").says("6/6");
     let page = dir.read("run.html");
     for title in [
-        "Share solvable against diagonals",
+        "Share of solvable instances against diagonals",
         "Time against diagonals",
         "One contender against another",
     ] {

@@ -496,7 +496,13 @@ fn local_search_is_seeded_and_never_claims_that_there_is_no_solution() {
     assert_ne!(search(1000, 1).1, search(1000, 2).1);
     let (outcome, _) = search(3, 1);
     assert_eq!(outcome.status(), Status::GaveUp);
-    assert!(outcome.ending.reason.unwrap().starts_with("not found"));
+    assert!(
+        outcome
+            .ending
+            .reason
+            .unwrap()
+            .starts_with("no solution was found")
+    );
 }
 
 #[test]
@@ -587,19 +593,19 @@ fn an_engine_past_its_limit_names_one_that_can() {
     };
     assert_eq!(
         unsupported_reason("bitmask", 65, Goal::First),
-        "bitmask goes up to n = 64; construction can do it"
+        "bitmask supports sizes up to n = 64; use the engine construction instead"
     );
     assert_eq!(
         unsupported_reason("min-conflicts", 8, Goal::Count),
-        "min-conflicts cannot count; simd can do it"
+        "min-conflicts cannot count; use the engine simd instead"
     );
     assert_eq!(
         unsupported_reason("halves", 28, Goal::Count),
-        "halves goes up to n = 27; colours can do it"
+        "halves supports sizes up to n = 27; use the engine colours instead"
     );
     for (name, n) in [("colours", 29), ("simd", 33), ("bitmask", 100)] {
         assert!(
-            unsupported_reason(name, n, Goal::Count).contains("; No engine can count this board"),
+            unsupported_reason(name, n, Goal::Count).contains(". No engine can count this board"),
             "{name}"
         );
     }

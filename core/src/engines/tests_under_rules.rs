@@ -351,7 +351,7 @@ fn an_engine_that_ignores_the_bound_is_caught() {
     assert!(outcome.ending.is_wrong, "{outcome:?}");
     let reason = outcome.ending.reason.unwrap();
     assert!(
-        reason.contains("the board holds 16 queens, and has room for"),
+        reason.contains("the board has 16 queens, but may have at most"),
         "{reason}"
     );
 }

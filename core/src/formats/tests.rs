@@ -142,10 +142,10 @@ fn a_map_is_read_as_people_write_it() {
         assert_eq!(read(text).as_ref(), Ok(&clean), "{text}");
     }
     for (text, cause) in [
-        ("0 0 1", "count from 1"),
+        ("0 0 1", "run from 1"),
         ("1 1", "needs a row"),
         ("1 1 x", "'x' is not"),
-        ("1 1 1\n1 1 2", "line 2: (1,1) comes a second time"),
+        ("1 1 1\n1 1 2", "line 2: (1,1) appears a second time"),
         ("1 1 1\n1 2 1", "same literals"),
     ] {
         assert!(read(text).unwrap_err().contains(cause), "{text}");
@@ -182,7 +182,7 @@ fn diagonals_count_as_in_csplib() {
 fn a_bad_problem_is_refused_with_its_line_and_cause() {
     let cases = [
         ("", "the file is empty"),
-        ("hello", "no problem found"),
+        ("hello", "contains no problem"),
         ("....\n.Q..\n...\n....", "line 3: this row has 3 squares"),
         ("....\n.Q..\n....", "3 rows of 4 squares"),
         ("....\n.Qy.\n....\n....", "line 2: 'y' is not a square"),
@@ -232,10 +232,10 @@ fn a_bad_problem_is_refused_with_its_line_and_cause() {
             "line 2: n is set a second time",
         ),
         ("letting blocks = [[1,2]]", "the board size is missing"),
-        ("letting n = 99999999999999999999", "not a whole number"),
+        ("letting n = 99999999999999999999", "not a valid size"),
         (
             "n = 6\nnumdiags = 3\ndiags = [[1,1]]",
-            "line 2: numdiags is 3 but 1",
+            "line 2: numdiags is 3, but 1",
         ),
         ("a\0b", "not a text file"),
         ("0 0 0\n0 -1 0\n0 0 0", "line 2: '-1' is not a square"),
@@ -268,10 +268,7 @@ fn a_bad_problem_is_refused_with_its_line_and_cause() {
         ),
         ("n = 6\n2", "line 2: '2' is not expected"),
         ("n = 6\nqueen 1 2", "line 2: 'queen 1 2' is not expected"),
-        (
-            "{\"n\": 6, \"blocks\": [[1, 2]]}",
-            "may count from 0 or from 1",
-        ),
+        ("{\"n\": 6, \"blocks\": [[1, 2]]}", "count from 0 or from 1"),
     ];
     for (text, cause) in cases {
         let error = problem(text).unwrap_err();
@@ -295,16 +292,19 @@ fn dimacs_is_read_as_people_write_it() {
         ("1 -2 0\n3 0", Some("line 1: the header is missing")),
         (
             "My formula\np cnf 3 2\n1 -2 0\n3 0",
-            Some("line 1: skipped as a title"),
+            Some("line 1: this line was skipped as a title"),
         ),
         (
             "c\np cnf 2 2\n1 -2 0\n3 0",
             Some("line 2: the header declares 2 variables, but 3 are used"),
         ),
-        ("p cnf 3 9\n1 -2 0\n3 0", Some("the file may be cut short")),
+        (
+            "p cnf 3 9\n1 -2 0\n3 0",
+            Some("check whether the file is complete"),
+        ),
         (
             "p cnf 3 2\n1 -2 0\n3",
-            Some("line 3: the last clause has no closing 0"),
+            Some("line 3: the last clause does not end with 0"),
         ),
     ];
     for (text, warning) in cases {
@@ -332,9 +332,9 @@ fn dimacs_is_read_as_people_write_it() {
         ("1 2\n3 4\n", "no clause ends with 0"),
         (
             "0 1 2 3 0",
-            "line 1: a 0 stands where a variable should; 0 ends a clause, so number from 1",
+            "line 1: there is a 0 in place of a variable. In DIMACS, 0 ends a clause",
         ),
-        ("1 2 0\n-1 -0 0", "line 2: a 0 stands"),
+        ("1 2 0\n-1 -0 0", "line 2: there is a 0"),
     ] {
         assert!(
             Dimacs::read(source(text.as_bytes()))

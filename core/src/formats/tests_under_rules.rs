@@ -286,7 +286,7 @@ fn faulty_regions_are_refused_with_their_line() {
         ),
         (
             "https://puzz.link/p?starbattle/5/5/1/9a2".to_owned(),
-            "cut short",
+            "incomplete",
         ),
     ];
     for (text, expected) in cases {

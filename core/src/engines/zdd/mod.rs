@@ -185,7 +185,7 @@ pub(super) fn count_alongside(
                 SweepState::Sweeping(sweep) if sweep.is_finished() => {
                     SweepState::Won(sweep.totals(), Box::new(sweep.counters()))
                 }
-                SweepState::Sweeping(sweep) => match sweep.advance_briefly(run) {
+                SweepState::Sweeping(sweep) => match sweep.advance(run) {
                     Ok(work) => {
                         *credit -= if sweep.is_finished() { 0 } else { work as i64 };
                         run.note().layers(sweep.progress());

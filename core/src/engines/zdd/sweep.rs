@@ -115,20 +115,10 @@ impl Sweep {
 
     /// Decides a few more squares. Returns the work that this took, roughly in nanoseconds.
     pub(super) fn advance(&mut self, run: &Run<'_>) -> Result<u64, Stop> {
-        self.advance_by(MAX_STRIDE, run)
-    }
-
-    /// Like [`Self::advance`], but it takes fewer squares while the layers grow quickly. A step cannot
-    /// be paused, and one long step could take a thousand times longer than the step before it.
-    pub(super) fn advance_briefly(&mut self, run: &Run<'_>) -> Result<u64, Stop> {
-        self.advance_by(self.squares_to_double + 1, run)
-    }
-
-    fn advance_by(&mut self, max_squares: usize, run: &Run<'_>) -> Result<u64, Stop> {
         run.keep_going()?;
         let width = self.width();
         let parts = (width * self.format.stride() / PART_WORDS).clamp(1, MAX_PARTS);
-        let (decisions, unchanged) = self.plan(parts, max_squares.min(MAX_STRIDE));
+        let (decisions, unchanged) = self.plan(parts);
         // A new count is a sum of old ones, each taken at most once for each way to decide these
         // squares.
         let count_bits = self.count_bits + width.ilog2() + 1 + decisions.len() as u32;
@@ -170,12 +160,18 @@ impl Sweep {
             .unwrap_or(0);
         self.format = format;
         self.chunks = advanced.into_iter().map(|part| part.chunk).collect();
-        Ok(states * (8 + 2 * format.stride() as u64) + 1_000 * squares as u64)
+        let words = format.stride() as u64;
+        let moved = if part_count > 1 {
+            width + self.width()
+        } else {
+            0
+        };
+        Ok(states * (8 + 2 * words) + moved as u64 * (10 + 4 * words) + 1_000 * squares as u64)
     }
 
     /// Returns the next squares, and the bits that none of them changes. It takes as many squares
     /// as possible while those bits still vary enough to cut the layer into `parts` parts.
-    fn plan(&self, parts: usize, max_squares: usize) -> (Vec<Decision>, Vec<u64>) {
+    fn plan(&self, parts: usize) -> (Vec<Decision>, Vec<u64>) {
         let stride = self.format.stride();
         let words = self.format.state;
         let states = self
@@ -189,6 +185,9 @@ impl Sweep {
         };
         let mut decisions = Vec::new();
         let mut unchanged = vec![u64::MAX; words];
+        // While the layers grow quickly, take only a few squares. Otherwise a part would outgrow the
+        // cache, and one step could take a thousand times as long as the step before it.
+        let max_squares = MAX_STRIDE.min(self.squares_to_double + 2);
         for place in (self.place..self.program.squares.len()).take(max_squares) {
             let decision = self.program.decision(place);
             let mut changed = vec![0; words];

@@ -78,7 +78,7 @@ fn every_spelling_of_a_placement_gives_the_same_queens() {
         ("a1 b9", "b9 is off the board"),
         (".Q.\nQ..\n...", "size 3"),
         ("2 4 1 3 3 1 4 2", "could be pairs or several placements"),
-        ("2 4 1 3\n5", "line 2: '5' stands alone"),
+        ("2 4 1 3\n5", "line 2: '5' single number"),
         ("2 4 1 3 is my answer to this", "'is' is neither"),
         ("2 4 1 3\n3 x 4 2", "line 2: 'x' is neither"),
         ("#DIV/0!,4,1,3\n3,1,4,2", "line 1: '#DIV/0' is neither"),

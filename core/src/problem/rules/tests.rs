@@ -28,7 +28,10 @@ fn a_mistake_is_named_with_its_line() {
         ),
         ("each = 'row'", "has no bound"),
         ("exactly = 1", "missing key `each`"),
-        ("each = 'row', exactly = 1, at-most = 1", "leave one out"),
+        (
+            "each = 'row', exactly = 1, at-most = 1",
+            "remove one of them",
+        ),
         (
             "each = 'row', at-least = 3, at-most = 2",
             "no group can hold",
@@ -38,10 +41,10 @@ fn a_mistake_is_named_with_its_line() {
         ("each = 'row', exactly = 1.5", "a whole number"),
         (
             "each = 'row', by = [1, 2], exactly = 1",
-            "by belongs to each = \"leap\"",
+            "by is only allowed with each = \"leap\"",
         ),
         ("each = 'leap', at-most = 1", "as in by = [1, 2]"),
-        ("each = 'leap', by = [0, 0], at-most = 1", "goes nowhere"),
+        ("each = 'leap', by = [0, 0], at-most = 1", "does not move"),
         ("each = 'leap', by = [1, 2, 3], at-most = 1", "two numbers"),
         ("each = 'window', size = [0, 2], at-most = 1", "from 1 to"),
         (
@@ -60,7 +63,7 @@ fn a_mistake_is_named_with_its_line() {
         ("each = 'region', exactly = 1", "needs regions"),
         (
             "each = 'row', exactly = 1, name = \"two\\nlines\"",
-            "a name is one line",
+            "a name must be one line",
         ),
     ];
     for (rule, expected) in in_a_rule {

@@ -59,10 +59,10 @@ fn only_a_text_that_says_so_holds_no_placement() {
         assert_eq!(boards(text).as_deref(), Ok(""), "{text}");
     }
     let others = [
-        ("Segmentation fault", "no placement found"),
+        ("Segmentation fault", "contains no placement"),
         (
             "no solution found within the time limit",
-            "no placement found",
+            "contains no placement",
         ),
         ("=====UNKNOWN=====", "shows no answer"),
         ("sat", "shows no answer"),
