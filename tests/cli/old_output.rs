@@ -35,7 +35,7 @@ fn exports_are_checked_as_correct() {
     }
     dir.run("queens check kings.cnf")
         .expect(2)
-        .says("its rules are kings");
+        .says("its rules are 'kings, 2 pieces'");
 }
 
 #[test]

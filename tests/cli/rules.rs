@@ -221,7 +221,7 @@ fn verify_names_the_rule_and_the_group_and_judges_an_objective_only_with_all() {
         .says("not the objective");
     dir.feed("queens verify 4 - --rules domination --all", wasteful)
         .expect(1)
-        .says("has room for 2");
+        .says("may have at most 2");
     dir.feed("queens verify 3 - --rules domination", "(2,2)")
         .expect(3)
         .says("from 0 or from 1");

@@ -133,9 +133,9 @@ fn a_run_without_an_answer_costs_twice_its_limit_in_par2() {
         comparison["virtual_best"]["par2_seconds"],
         comparison["summary"][0]["par2_seconds"]
     );
+    dir.run("queens report run.json").says("0/4");
     dir.run("queens report run.json --only summary")
         .says("6.00 s")
-        .says("0/2")
         .says("virtual best");
 }
 

@@ -28,9 +28,7 @@ class Answer:
     def to_dict(self) -> dict[str, Any]:
         """The fields, as in the command line's JSON."""
         fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        return {
-            name: value for name, value in fields.items() if value is not None or name not in _OPTIONAL
-        }
+        return {name: value for name, value in fields.items() if value is not None or name not in _OPTIONAL}
 
     def __repr__(self) -> str:
         return self._reply.text.rstrip("\n")

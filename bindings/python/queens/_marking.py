@@ -110,7 +110,9 @@ def _about(
 def _map(square: Numbering, board: Problem, request: dict[str, Any]) -> str:
     """Tries counting from 0 and from 1, because the wrong choice would make a right formula look wrong."""
     if max(board.n, board.width) > _LARGEST_MAP:
-        raise InputError(f"square= supports sizes up to n = {_LARGEST_MAP}; check the formula of a smaller board")
+        raise InputError(
+            f"square= supports sizes up to n = {_LARGEST_MAP}; check the formula of a smaller board"
+        )
     candidates, failures = [], []
     for first in (1, 0):
         try:

@@ -64,15 +64,15 @@ fn only_a_text_that_says_so_holds_no_placement() {
             "no solution found within the time limit",
             "contains no placement",
         ),
-        ("=====UNKNOWN=====", "shows no answer"),
-        ("sat", "shows no answer"),
+        ("=====UNKNOWN=====", "printed no solution"),
+        ("sat", "printed no solution"),
         (
             "(error \"unknown constant x\")\nunknown",
             "unknown constant x",
         ),
         (
             "cell = [2, 8, 9, 15];\n----------",
-            "none of its values ('cell') is a board",
+            "none of the solver's values ('cell') describes a board",
         ),
         ("1 # a\n2 # b\n3\n4", "the labels of rows"),
     ];
