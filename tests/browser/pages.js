@@ -87,7 +87,7 @@ async function otherEngines(page) {
 
 async function report(page) {
   const [shown] = await texts(page, "main");
-  for (const expected of [name, "for each step in n", "varisat", "queens compare"]) assert.ok(shown.includes(expected), expected);
+  for (const expected of [name, "Time against board size", "varisat", "queens compare"]) assert.ok(shown.includes(expected), expected);
   assert.deepEqual(await texts(page, "b"), []);
   const drawn = await page.$$eval("figure", (figures) =>
     figures.map((figure) => [...figure.children].filter((plot) => plot.getBoundingClientRect().width > 0).length));
@@ -120,7 +120,7 @@ function numbering(n, model) {
 }
 
 /** Each step costs a layout, so one browser goes far into each trace, and the other only through its start. */
-const MOST_STEPS = { chromium: 400, firefox: 60 };
+const MAX_STEPS = { chromium: 400, firefox: 60 };
 
 inEachBrowser(async (open, browser) => {
   for (const width of [1024, 390]) {
@@ -138,7 +138,7 @@ inEachBrowser(async (open, browser) => {
     await open(`traces/${file.replace(".json", ".html")}`, 390, async (page) => {
       await legible(page);
       await page.keyboard.press("Home");
-      assert.equal(await page.evaluate(everyStep, events.slice(0, MOST_STEPS[browser]), givens, numbering(n, engines[0].model)), null);
+      assert.equal(await page.evaluate(everyStep, events.slice(0, MAX_STEPS[browser]), givens, numbering(n, engines[0].model)), null);
     });
   }
   for (const file of ["pair.html", "learning.html", "others.html"]) await open(file, 390, legible);

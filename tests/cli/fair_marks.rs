@@ -80,7 +80,7 @@ fn the_size_of_a_minizinc_model_is_confirmed_by_its_boards() {
         (minizinc("", "7", ""), "unknown --size 7"),
         (
             minizinc("int: n;", "7", "constraint q[1] > n + 3;"),
-            "unknown setting 'n'",
+            "unknown changing 'n'",
         ),
         (
             minizinc("int: n; int: k;", "n", ""),

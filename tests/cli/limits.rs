@@ -127,7 +127,7 @@ fn reading_takes_a_small_multiple_of_the_file() {
         ("verify 8 -", "1,", 2, "error"),
         ("check - --size 8", "0\n", 3, "unsatisfiable"),
         ("decode - --size 4", "v 2 8 9 15 0\n", 0, "1 board verified"),
-        ("decode - --size 4", "1 0\n", 2, "past the limit"),
+        ("decode - --size 4", "1 0\n", 2, "more than 5000000 models"),
         ("decode - --size 4", "1 ", 1, "Invalid"),
         ("report -", "[", 2, "error"),
     ];

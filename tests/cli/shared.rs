@@ -357,7 +357,10 @@ fn the_cause_of_a_rejection_is_named() {
             "helpers-overlap-squares",
             "auxiliary variables seem to have the same numbers as squares",
         ),
-        ("shared-helpers", "Variable 68 serves both row 1 and row 2"),
+        (
+            "shared-helpers",
+            "Variable 68 is used for both row 1 and row 2",
+        ),
         ("wraparound", "(1,3) and (8,1) do not attack each other"),
     ];
     for (name, cause) in causes {

@@ -13,7 +13,7 @@ from ._problem import Board, Placement, Problem, ProblemLike, Size, as_problem, 
 from ._requests import Path, Pieces, ask, rule_words, source, text, to_json, word
 
 Numbering = Callable[[int, int], SupportsIndex | Iterable[int] | None]
-_LARGEST_MAP = 1000
+_MAX_MAP_N = 1000
 Validity = Literal["valid", "invalid", "unsatisfiable", "unknown"]
 
 
@@ -109,9 +109,9 @@ def _about(
 
 def _map(square: Numbering, board: Problem, request: dict[str, Any]) -> str:
     """Tries counting from 0 and from 1, because the wrong choice would make a right formula look wrong."""
-    if max(board.n, board.width) > _LARGEST_MAP:
+    if max(board.n, board.width) > _MAX_MAP_N:
         raise InputError(
-            f"square= supports sizes up to n = {_LARGEST_MAP}; check the formula of a smaller board"
+            f"square= supports sizes up to n = {_MAX_MAP_N}; check the formula of a smaller board"
         )
     candidates, failures = [], []
     for first in (1, 0):

@@ -7,7 +7,7 @@ class Inbox {
   /** A longer text would make the box slow, and is kept as a file is. */
   static LONGEST = 200_000;
   /** A file is read no further than this. The core refuses one that is so long. */
-  static MOST_BYTES = (20 << 20) + 1;
+  static MAX_BYTES = (20 << 20) + 1;
 
   /** @param {HTMLElement} place @param {() => void} whenChanged @param {() => void} whenFilled */
   constructor(place, whenChanged, whenFilled) {
@@ -59,7 +59,7 @@ class Inbox {
   async input() {
     const { file, area: { value: text } } = this;
     if (!file) return text.trim() ? { text: { name: this.place.dataset.name, text } } : undefined;
-    const bytes = await file.slice(0, Inbox.MOST_BYTES).arrayBuffer().catch(() => Promise.reject({ kind: "input", message: "The file cannot be read; choose it again." }));
+    const bytes = await file.slice(0, Inbox.MAX_BYTES).arrayBuffer().catch(() => Promise.reject({ kind: "input", message: "The file cannot be read; choose it again." }));
     return { bytes: { name: file.name, bytes: new Uint8Array(bytes) } };
   }
 }
