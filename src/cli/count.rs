@@ -73,7 +73,7 @@ impl Args {
                 .for_each(|counters| say(&record.engine, counters));
             if record.reason.is_none()
                 && unproved(record).is_none()
-                && record.found() > 0
+                && (record.found() > 0 || self.request.checkpoint.is_some())
                 && self.request.by.is_none()
             {
                 error.message = error.message

@@ -199,3 +199,14 @@ fn a_trace_shows_layers_and_merges() {
     dir.run("queens count 4 --rules kings --engine zdd --stats")
         .says("in the widest layer");
 }
+
+#[test]
+fn the_layers_may_win_during_the_turn_of_any_search() {
+    let dir = TestDir::new();
+    // Kings on one row are counted by the Fibonacci numbers. At these lengths, the layers finish
+    // while `groups` has its turn for some, and while the SAT solver has its turn for others.
+    for length in [3_000, 10_000, 20_000, 30_000] {
+        let line = format!("queens count 1x{length} --rules kings --pieces any");
+        assert_eq!(dir.out(&line), dir.out(&format!("{line} --engine zdd")));
+    }
+}

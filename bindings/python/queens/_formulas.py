@@ -102,8 +102,8 @@ def export(
 
     The formats "dzn" and "facts" give only the problem, as data for a MiniZinc or ASP model.
 
-    >>> export(4, "asp", rules="kings").splitlines()[3]
-    '{ king(1..4,1..4) }.'
+    >>> export(4, "asp", rules="kings").splitlines()[5]
+    '{ king(1..n,1..width) }.'
     """
     puzzle, settings = (
         as_problem(problem, rules, stars, pieces),

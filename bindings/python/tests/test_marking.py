@@ -93,7 +93,7 @@ def test_placements_come_in_the_shapes_that_programs_make():
 
 
 def test_what_is_no_list_of_clauses_is_refused():
-    with pytest.raises(queens.InputError, match="line 2: 0 is no literal"):
+    with pytest.raises(queens.InputError, match="line 2: 0 is not a valid literal"):
         queens.check([[1, 2], [0, 1]])
     native = CNFPlus()
     native.append([[1, 2, 3], 1], is_atmost=True)

@@ -1,3 +1,4 @@
+import decimal
 import pickle
 
 import pytest
@@ -59,7 +60,7 @@ def test_the_other_commands_are_those_of_the_command_line(cli):
     for language in ["minizinc", "lp", "opb", "asp", "smt2"]:
         expected = cli.run("export", 4, "--rules", "kings", "--format", language).stdout
         assert queens.export(4, language, rules="kings") == expected
-    with pytest.raises(queens.InputError, match="cannot state an objective"):
+    with pytest.raises(queens.InputError, match="cannot express"):
         queens.export(4, rules="kings")
     assert queens.prove(5, rules="domination") == cli.json("prove", 5, "--rules", "domination")
     assert queens.trace(3, rules="kings").to_dict() == cli.json("trace", 3, "--rules", "kings")
@@ -97,7 +98,9 @@ def test_a_count_is_exact_beyond_what_python_parses_by_default():
         a, b = b, a + b
     assert queens.count("1x30000", rules="kings", pieces="any") == a > 10**4300
     rows = queens.compare(12, ["zdd"], rules="kings", pieces="any", runs=1).results
-    assert rows[0]["count"] == 69645620389200894313
+        assert rows[0]["count"] == 69645620389200894313
+    long = queens.compare("1x30000", ["zdd"], rules="kings", pieces="any", runs=1, timeout=120)
+    assert format(decimal.Decimal(a), "f") in long.render("csv")
 
 
 def test_counts_are_broken_down_and_solutions_are_drawn():

@@ -54,7 +54,7 @@ def test_a_problem_comes_from_a_file_or_a_text(cli):
     assert Problem.read("puzzle") == Problem.read(Path("puzzle")) == Problem.read(drawing) == expected
     assert queens.solve("puzzle") == [2, 4, 1, 3]
     assert len(Problem.read("n = 5\ndiags = [[0,1], [8,1]]", diagonals=1).blocks) == 1
-    with pytest.raises(queens.InputError, match="missing.txt: cannot open it"):
+    with pytest.raises(queens.InputError, match="missing.txt: the file cannot be opened"):
         queens.count("missing.txt")
 
 

@@ -51,6 +51,8 @@ struct State {
     turn: usize,
     /// Whether the engine whose turn it is has won, so that the others must stop.
     is_decided: bool,
+    /// Whether the whole race was stopped from outside.
+    is_stopped: bool,
     /// The part of the highest count that has already been reported to the run.
     reported: u64,
     listed: HashSet<Vec<Square>>,
@@ -73,6 +75,7 @@ pub(crate) fn race(racers: &[Racer], problem: &Problem, run: &Run<'_>) -> Flow {
             identities,
             turn: 0,
             is_decided: false,
+            is_stopped: false,
             reported: 0,
             listed: HashSet::new(),
             result: None,
@@ -123,11 +126,14 @@ impl Race<'_> {
     /// lost.
     fn account(&self, racer: usize, steps: u64) -> Flow {
         let work = steps as f64 * self.racers[racer].step_cost;
-        // The whole race may be taking turns with other work.
-        if steps > 0 {
-            self.run.count_steps(work as u64)?;
-        }
+        // The whole race may be taking turns with other work, which can win too. An engine may ask again
+        // with 0 steps whether it must stop, so that answer is remembered.
+        let is_stopped = steps > 0 && self.run.count_steps(work as u64).is_err();
         let mut state = lock(&self.state);
+        state.is_stopped |= is_stopped;
+        if state.is_stopped {
+            return Err(Stop(()));
+        }
         state.work[racer] += work;
         if state.turn == racer && steps > 0 {
             self.report_count(&mut state);
