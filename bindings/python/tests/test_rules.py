@@ -98,7 +98,7 @@ def test_a_count_is_exact_beyond_what_python_parses_by_default():
         a, b = b, a + b
     assert queens.count("1x30000", rules="kings", pieces="any") == a > 10**4300
     rows = queens.compare(12, ["zdd"], rules="kings", pieces="any", runs=1).results
-        assert rows[0]["count"] == 69645620389200894313
+    assert rows[0]["count"] == 69645620389200894313
     long = queens.compare("1x30000", ["zdd"], rules="kings", pieces="any", runs=1, timeout=120)
     assert format(decimal.Decimal(a), "f") in long.render("csv")
 
