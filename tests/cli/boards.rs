@@ -375,3 +375,18 @@ fn models_are_marked_on_rectangles() {
         "correct"
     );
 }
+
+#[test]
+fn an_empty_row_does_not_split_a_table_of_pieces() {
+    let dir = TestDir::new();
+    let verify = |table| dir.feed("queens verify 4x6 - --rules kings", table);
+    verify("row,col\n1,1\n2,4\n\n4,6\n")
+        .expect(0)
+        .says("3 kings");
+    verify("row,col\n1,1\n3,5\n\n4,6\n")
+        .expect(2)
+        .says("line 5: it is not clear");
+    verify("row,col\n1,1\n3,5\nrow,col\n4,6\n")
+        .expect(0)
+        .says("2 placements");
+}

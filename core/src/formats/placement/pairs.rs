@@ -29,6 +29,8 @@ struct Reader<'a> {
     /// Whether it counts from 1, if a chess square or a caption says so.
     first: Option<u32>,
     has_column_first: bool,
+    /// Whether the pairs are the rows of a table with a heading such as `row,col`.
+    has_heading: bool,
     skipped: Skipped,
     pending: Option<Break>,
     atom: Option<&'a str>,
@@ -56,7 +58,12 @@ pub(super) fn read(
         limit.check().map_err(|_| ParseError::stopped())?;
         reader.statement(line, statement, problem)?;
     }
-    let Reader { lists, first, .. } = reader;
+    let Reader {
+        lists,
+        first,
+        has_heading,
+        ..
+    } = reader;
     if !lists.is_empty() {
         *skipped = reader.skipped;
     } else if !holds_none(text, context) {
@@ -101,10 +108,22 @@ pub(super) fn read(
         let parts = run.chunk_by(|_, b| b.before != Break::Blank).collect_vec();
         let valid = parts.iter().filter(|part| is_valid(part)).count();
         let are_apart = valid == parts.len() || (are_many || valid > 0) && !is_valid(run);
-        if are_apart && parts.len() < run.len() {
-            runs.extend(parts);
-        } else {
+        // If the number of pieces is free, the parts of one table are often valid by themselves.
+        let may_be_one_table = has_heading && !are_many && problem.geometry().pieces().is_none();
+        if !are_apart
+            || parts.len() == 1
+            || parts.len() == run.len()
+            || may_be_one_table && is_valid(run)
+        {
             runs.push(run);
+        } else if may_be_one_table {
+            return Err(ParseError::at(
+                parts[1][0].line,
+                "it is not clear whether the empty row above starts another placement; remove \
+                 that row, or repeat the heading below it",
+            ));
+        } else {
+            runs.extend(parts);
         }
     }
     // Single pairs are the pieces of one placement, unless each pair is a complete placement.
@@ -244,6 +263,7 @@ impl<'a> Reader<'a> {
         let place = |names: &[&str]| tokens().position(|token| token.is_word(names));
         if let (Some(row), Some(col)) = (place(&ROW), place(&COLUMN)) {
             self.has_column_first = col < row;
+            self.has_heading |= tokens().count() == 2;
         } else if tokens().count() == 2 && place(&["x"]).and(place(&["y"])).is_some() {
             return Err(ParseError::at(
                 line,
