@@ -261,6 +261,18 @@ fn formulas_are_checked_on_the_board_that_they_are_for() {
 }
 
 #[test]
+fn a_few_clauses_are_not_blamed_under_an_unusual_numbering() {
+    let dir = TestDir::new();
+    // Row by row, this formula blocks the right square, and only forgets the second piece.
+    dir.write("two.toml", "rules = [{ each = 'board', at-least = 2 }]");
+    dir.write("one.cnf", "p cnf 6 2\n-4 0\n1 2 3 4 5 6 0\n");
+    let check = "queens check one.cnf --size 2x3 --rules two.toml --block 2,1 --format json";
+    dir.run(check).says(r#""verdict": "unknown""#);
+    dir.run(&format!("{check} --numbering row-major"))
+        .says(r#""verdict": "too-loose""#);
+}
+
+#[test]
 fn a_sweep_over_one_side_is_plotted_against_that_side() {
     let dir = TestDir::new();
     dir.out("queens compare 2x2..5 --rules kings --engine groups,sat --runs 1 --output run.json");

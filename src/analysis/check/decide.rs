@@ -102,7 +102,8 @@ pub(crate) fn judge(
             first.candidate,
             image.clone(),
         ]))),
-        (_, _, Some(judgement)) if agree => Ok(judgement),
+        // A rotated or mirrored guess can raise a doubt, but it cannot give the verdict.
+        (_, _, Some(judgement)) if agree && !judgement.candidate.is_turned => Ok(judgement),
         (Some(first), ..) => Err(UnjudgedReason::Guessed(Box::new(first))),
     })
 }

@@ -260,7 +260,8 @@ impl Fit {
     }
 
     /// Whether the fit is too good to be chance. A few variables of any formula fit a small board,
-    /// so more than that is needed, or a complete model.
+    /// so more than that is needed, or a complete model that nothing contradicts. A unit clause that
+    /// the puzzle does not explain may be a blocked square under another numbering.
     pub(crate) fn is_no_accident(&self) -> bool {
         const FEW: usize = 40;
         let least = if self.is_made_to_fit {
@@ -270,7 +271,7 @@ impl Fit {
         };
         let is_whole_model =
             self.open == self.floor && self.offered == self.open && self.hidden_attacks == 0;
-        self.agreeing >= least || is_whole_model && self.is_flawless()
+        self.agreeing >= least || is_whole_model && self.is_flawless() && self.false_units == 0
     }
 
     /// Whether the numbering explains every variable, and there is no evidence against it. A puzzle
