@@ -166,7 +166,12 @@ impl Sweep {
         } else {
             0
         };
-        Ok(states * (8 + 2 * words) + moved as u64 * (10 + 4 * words) + 1_000 * squares as u64)
+        // A layer that grows needs fresh memory, which is slow to touch for the first time.
+        let added = self.width().saturating_sub(width);
+        Ok(states * (8 + 2 * words)
+            + moved as u64 * (10 + 4 * words)
+            + added as u64 * 40 * words
+            + 1_000 * squares as u64)
     }
 
     /// Returns the next squares, and the bits that none of them changes. It takes as many squares
