@@ -267,9 +267,9 @@ fn a_few_clauses_are_not_blamed_under_an_unusual_numbering() {
     dir.write("two.toml", "rules = [{ each = 'board', at-least = 2 }]");
     dir.write("one.cnf", "p cnf 6 2\n-4 0\n1 2 3 4 5 6 0\n");
     let check = "queens check one.cnf --size 2x3 --rules two.toml --block 2,1 --format json";
-    dir.run(check).says(r#""verdict": "unknown""#);
+    dir.run(check).says(r#""verdict":"unknown""#);
     dir.run(&format!("{check} --numbering row-major"))
-        .says(r#""verdict": "too-loose""#);
+        .says(r#""verdict":"too-loose""#);
 }
 
 #[test]
