@@ -97,7 +97,7 @@ def test_what_is_no_list_of_clauses_is_refused():
         queens.check([[1, 2], [0, 1]])
     native = CNFPlus()
     native.append([[1, 2, 3], 1], is_atmost=True)
-    with pytest.raises(TypeError, match="no clauses"):
+    with pytest.raises(TypeError, match="not clauses"):
         queens.check(native)
 
 
